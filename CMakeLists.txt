@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.22)
+project(latent VERSION 0.1.0 LANGUAGES CXX)
+
+option(LATENT_BUILD_TESTS "Build the tests, which need GoogleTest" ON)
+option(LATENT_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+
+include(GNUInstallDirs)
+include(scripts/cmake/compiler.cmake)
+
+find_package(BZip2 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS formats/*.cc lib/*.cc)
+add_library(latent SHARED ${library_sources})
+set_target_properties(latent PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  INSTALL_RPATH "$ORIGIN")
+target_include_directories(latent PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(latent
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE BZip2::BZip2 CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog ZLIB::ZLIB
+          zstd::libzstd_shared)
+set_source_files_properties(lib/cli/command.cc PROPERTIES
+  COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
+install(TARGETS latent)
+
+# tools/ft_predict.cc becomes bin/ft-predict, and so on.
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(GLOB tool_sources CONFIGURE_DEPENDS tools/*.cc)
+add_custom_target(tools)
+foreach(source IN LISTS tool_sources)
+  get_filename_component(stem ${source} NAME_WE)
+  string(REPLACE "_" "-" tool ${stem})
+  add_executable(${tool} ${source})
+  target_link_libraries(${tool} PRIVATE latent)
+  set_target_properties(${tool} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+  add_dependencies(tools ${tool})
+  install(TARGETS ${tool})
+endforeach()
+
+if(LATENT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,34 @@
+// The pieces that every text format is made of: lines and numbers. None depends on the locale.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace latent::formats {
+
+// Removes the first line from `text` and returns it without its LF or CRLF.
+inline std::string_view TakeLine(std::string_view& text) {
+  const size_t end = text.find('\n');
+  std::string_view line = text.substr(0, end);
+  text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+// The decimal number that fills `text`, if it fits in T. A leading plus sign is allowed.
+// Floating-point types accept "nan" and "inf", so callers check the range they need.
+template <class T>
+std::optional<T> ParseNumber(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+// `text` in quotes for a one-line message: shortened, with control and non-UTF-8 bytes escaped.
+std::string Quote(std::string_view text);
+
+}  // namespace latent::formats

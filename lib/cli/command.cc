@@ -1,0 +1,160 @@
+#include "lib/cli/command.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <new>
+#include <optional>
+
+#include "lib/cli/process.h"
+#include "lib/io/input.h"
+#include "lib/parallel/resources.h"
+#include "lib/simd/target.h"
+
+namespace latent::cli {
+namespace {
+
+constexpr int kBadData = 1;
+constexpr int kBadUsage = 2;
+constexpr int kClosedPipe = 128 + SIGPIPE;  // What a shell reports when the signal is not ignored.
+constexpr int kMostThreads = 4096;
+
+// The device and inode of a regular file, whatever it is called.
+std::optional<std::pair<dev_t, ino_t>> Identify(const std::string& path, int standard_stream) {
+  struct stat status {};
+  const int result =
+      path == io::kStandardStream ? fstat(standard_stream, &status) : stat(path.c_str(), &status);
+  if (result != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
+
+// An unset shell variable is the usual cause of an empty name.
+const std::string& CheckedPath(const std::string& path) {
+  if (path.empty()) throw UsageError("the file name is empty");
+  return path;
+}
+
+}  // namespace
+
+Command::Command(Manual manual) : manual_(std::move(manual)), console_(manual_.name) {}
+
+Flag& Command::Custom(std::string names, std::string value_name,
+                      std::function<void(const std::string&)> assign, std::string help) {
+  return flags_.emplace_back(Flag{.names = std::move(names),
+                                  .value_name = std::move(value_name),
+                                  .help = std::move(help),
+                                  .assign = std::move(assign)});
+}
+
+Flag& Command::Switch(std::string names, bool& value, std::string help) {
+  const auto assign = [&value](const std::string&) { value = true; };
+  Flag& flag = Custom(std::move(names), "", assign, std::move(help));
+  flag.arity = Flag::Arity::kSwitch;
+  return flag;
+}
+
+Flag& Command::Text(std::string names, std::string value_name, std::string& value,
+                    std::string help) {
+  const auto assign = [&value](const std::string& text) { value = text; };
+  return Custom(std::move(names), std::move(value_name), assign, std::move(help))
+      .ShowDefault(value);
+}
+
+Flag& Command::Input(std::string names, std::string& path, std::string help) {
+  const auto assign = [this, &path](const std::string& text) {
+    input_paths_.push_back(path = CheckedPath(text));
+  };
+  return Custom(std::move(names), "FILE", assign, std::move(help));
+}
+
+Flag& Command::Inputs(std::string name, std::vector<std::string>& paths, std::string help) {
+  input_list_ = &paths;
+  const auto assign = [&paths](const std::string& text) { paths.push_back(CheckedPath(text)); };
+  Flag& flag = Custom(std::move(name), "FILE", assign, std::move(help));
+  flag.arity = Flag::Arity::kMany;
+  return flag.ShowDefault("standard input");
+}
+
+Flag& Command::Output(std::string& path, std::string help) {
+  path = io::kStandardStream;
+  const auto assign = [&path](const std::string& text) { path = CheckedPath(text); };
+  return Custom("-o,--output", "FILE", assign, std::move(help)).ShowDefault("standard output");
+}
+
+Flag& Command::Threads(int& threads, const std::string& other_names) {
+  threads = parallel::UsableCpus();
+  const std::string names =
+      other_names.empty() ? "-j,--threads" : "-j," + other_names + ",--threads";
+  return Number(names, threads, {1, kMostThreads}, "Threads").ShowDefault("all usable CPUs");
+}
+
+Flag& Command::Seed(uint64_t& seed) { return Number("--seed", seed, {}, "Random seed"); }
+
+int Command::Run(int argc, const char* const* argv, const std::function<void()>& work) {
+  ReserveStandardStreams();
+  InstallSignalHandlers(manual_.name);
+  bool verbose = false;
+  bool quiet = false;
+  Switch("-v", verbose, "Report progress and totals, even off a terminal");
+  Switch("-q,--quiet", quiet, "Report nothing but errors");
+  // ft-train has fastText's --verbose, which takes a level.
+  const auto has_level = [](const Flag& flag) { return flag.names == "--verbose"; };
+  if (std::none_of(flags_.begin(), flags_.end(), has_level)) flags_.end()[-2].names += ",--verbose";
+
+  try {
+    const std::string version =
+        fmt::format("{} (Latent) {}, {}", manual_.name, LATENT_VERSION, simd::ActiveTarget());
+    if (const auto answer = ParseArguments(manual_, version, flags_, {argv + 1, argv + argc})) {
+      io::Output out(io::kStandardStream);
+      out.Write(*answer);
+      out.Commit();
+      return 0;
+    }
+    if (verbose) console_.set_verbosity(Verbosity::kVerbose);
+    if (quiet) console_.set_verbosity(Verbosity::kQuiet);
+    CheckInputs();
+    work();
+    return 0;
+  } catch (const UsageError& error) {
+    console_.Error(error.what());
+    return kBadUsage;
+  } catch (const io::ClosedPipe&) {
+    return kClosedPipe;
+  } catch (const std::bad_alloc&) {
+    console_.Error("out of memory");
+  } catch (const std::exception& error) {
+    console_.Error(error.what());
+  }
+  return kBadData;
+}
+
+io::Output Command::OpenOutput(const std::string& path, Content content) {
+  const bool standard = path == io::kStandardStream;
+  if (const auto output = Identify(path, STDOUT_FILENO)) {
+    for (const std::string& input : input_paths_) {
+      if (Identify(input, STDIN_FILENO) != output) continue;
+      throw UsageError(fmt::format("{}: is both an input and the output", standard ? input : path));
+    }
+  }
+  if (standard && isatty(STDOUT_FILENO) != 0) {
+    if (content == Content::kBinary) {
+      throw UsageError("binary output is not written to a terminal; name a file with -o");
+    }
+    console_.HideProgress();
+  }
+  return io::Output(path);
+}
+
+void Command::CheckInputs() {
+  if (input_list_ != nullptr) {
+    if (input_list_->empty()) input_list_->emplace_back(io::kStandardStream);
+    input_paths_.insert(input_paths_.end(), input_list_->begin(), input_list_->end());
+  }
+  if (std::count(input_paths_.begin(), input_paths_.end(), io::kStandardStream) > 1) {
+    throw UsageError("only one input can come from standard input");
+  }
+}
+
+}  // namespace latent::cli

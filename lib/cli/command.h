@@ -1,0 +1,88 @@
+// What every tool's main is made of: declare the flags, then Run the work.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "lib/cli/console.h"
+#include "lib/cli/flag.h"
+#include "lib/cli/parser.h"
+#include "lib/io/output.h"
+
+namespace latent::cli {
+
+// Flags write to variables that outlive Run. A variable's value when it is declared is the default.
+class Command {
+ public:
+  explicit Command(Manual manual);
+
+  Flag& Switch(std::string names, bool& value, std::string help);
+  Flag& Text(std::string names, std::string value_name, std::string& value, std::string help);
+
+  template <class T>
+  Flag& Number(std::string names, T& value, Range range, std::string help) {
+    const auto assign = [&value, range](const std::string& text) {
+      value = ParseInRange<T>(text, range);
+    };
+    return Custom(std::move(names), std::is_integral_v<T> ? "N" : "X", assign, std::move(help))
+        .ShowDefault(fmt::format("{}", value));
+  }
+
+  template <class T>
+  Flag& Choice(std::string names, T& value, const std::vector<std::pair<std::string, T>>& choices,
+               std::string help) {
+    std::vector<std::string> words;
+    std::string value_name;
+    std::string current;
+    for (const auto& [word, meaning] : choices) {
+      words.push_back(word);
+      value_name += (value_name.empty() ? "" : "|") + word;
+      if (meaning == value && current.empty()) current = word;
+    }
+    const auto assign = [&value, choices, words](const std::string& text) {
+      value = choices[ParseChoice(text, words)].second;
+    };
+    return Custom(std::move(names), value_name, assign, std::move(help)).ShowDefault(current);
+  }
+
+  Flag& Custom(std::string names, std::string value_name,
+               std::function<void(const std::string&)> assign, std::string help);
+
+  // Files that the tool reads. Only one can be standard input, and none can also be an output.
+  Flag& Input(std::string names, std::string& path, std::string help);
+  // Positional, and standard input if none is given.
+  Flag& Inputs(std::string name, std::vector<std::string>& paths, std::string help);
+
+  // The flags that mean the same in every tool. -v and -q are always there.
+  Flag& Output(std::string& path, std::string help);  // -o; standard output unless required.
+  Flag& Threads(int& threads, const std::string& other_names = "");  // -j; all usable CPUs.
+  Flag& Seed(uint64_t& seed);
+
+  // Parses the command line and calls `work`. Turns any exception into one line on standard error,
+  // and returns the exit status: 0, 1 for bad data or I/O, or 2 for bad usage.
+  int Run(int argc, const char* const* argv, const std::function<void()>& work);
+
+  // For use inside `work`.
+  Console& console() { return console_; }
+  enum class Content { kText, kBinary };
+  // A UsageError if `path` is one of the inputs, or if binary data would go to a terminal.
+  io::Output OpenOutput(const std::string& path, Content content = Content::kText);
+
+ private:
+  void CheckInputs();
+
+  Manual manual_;
+  std::deque<Flag> flags_;  // A deque, so that the references handed out stay valid.
+  std::vector<std::string> input_paths_;
+  std::vector<std::string>* input_list_ = nullptr;
+  Console console_;
+};
+
+}  // namespace latent::cli

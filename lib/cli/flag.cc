@@ -1,0 +1,83 @@
+#include "lib/cli/flag.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+#include <numeric>
+
+#include "formats/text.h"
+
+namespace latent::cli {
+namespace {
+
+template <class T>
+std::string DescribeRange(Range range) {
+  const char* kind = std::is_integral_v<T> ? "a whole number" : "a number";
+  const double least = std::max<double>(range.least, std::numeric_limits<T>::lowest());
+  const bool has_least = least == range.least || std::is_unsigned_v<T>;
+  const std::string floor = least == kAboveZero ? "above 0" : fmt::format("of at least {}", least);
+  if (range.most < Range().most)
+    return fmt::format("{} {} and at most {}", kind, floor, range.most);
+  return has_least && least > Range().least ? fmt::format("{} {}", kind, floor) : kind;
+}
+
+// Levenshtein's distance, ignoring case.
+size_t EditDistance(std::string_view a, std::string_view b) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char from : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t replace = diagonal + (lower(from) == lower(b[j - 1]) ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+template <class T>
+T ParseInRange(std::string_view text, Range range) {
+  const std::optional<T> value = formats::ParseNumber<T>(text);
+  if (value && *value >= range.least && *value <= range.most) return *value;
+  const bool overflows = !value && formats::ParseNumber<long double>(text) >
+                                       static_cast<long double>(std::numeric_limits<T>::max());
+  if (overflows && range.most == Range().most) {
+    throw UsageError(fmt::format("{} is too large", formats::Quote(text)));
+  }
+  throw UsageError(
+      fmt::format("expected {}, not {}", DescribeRange<T>(range), formats::Quote(text)));
+}
+
+template int32_t ParseInRange(std::string_view, Range);
+template int64_t ParseInRange(std::string_view, Range);
+template uint32_t ParseInRange(std::string_view, Range);
+template uint64_t ParseInRange(std::string_view, Range);
+template float ParseInRange(std::string_view, Range);
+template double ParseInRange(std::string_view, Range);
+
+size_t ParseChoice(std::string_view text, const std::vector<std::string>& choices) {
+  const auto found = std::find(choices.begin(), choices.end(), text);
+  if (found != choices.end()) return found - choices.begin();
+  throw UsageError(
+      fmt::format("expected one of {}, not {}", fmt::join(choices, ", "), formats::Quote(text)));
+}
+
+std::optional<std::string> NearestSpelling(std::string_view word,
+                                           const std::vector<std::string>& candidates) {
+  std::optional<std::string> nearest;
+  size_t least = std::max<size_t>(word.size() / 3, 1) + 1;
+  for (const std::string& candidate : candidates) {
+    if (const size_t distance = EditDistance(word, candidate); distance < least) {
+      least = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace latent::cli

@@ -1,0 +1,67 @@
+// One flag or argument of a command: its definition, and how its text becomes a value.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <limits>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace latent::cli {
+
+// The command line is wrong, whatever the files hold. The exit status is 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Flag {
+  enum class Arity { kSwitch, kOne, kMany };
+
+  std::string names;       // "-o,--output", or "MODEL" for a positional argument.
+  std::string value_name;  // "FILE"
+  std::string help;
+  std::string shown_default;
+  Arity arity = Arity::kOne;
+  bool required = false;
+  // Called with each value given; with none for a switch. A UsageError says what was expected.
+  std::function<void(const std::string&)> assign;
+
+  Flag& Required() {
+    required = true;
+    return *this;
+  }
+
+  // Replaces the default that --help shows; an empty text hides it.
+  Flag& ShowDefault(std::string text) {
+    shown_default = std::move(text);
+    return *this;
+  }
+};
+
+// The numbers that a flag accepts, both ends included.
+struct Range {
+  double least = std::numeric_limits<double>::lowest();
+  double most = std::numeric_limits<double>::max();
+};
+
+// Smaller than any float but zero: Range{kAboveZero} accepts the positive numbers.
+inline constexpr double kAboveZero = std::numeric_limits<float>::min();
+
+// The number in `text`, or a UsageError. Defined for the 32- and 64-bit arithmetic types.
+template <class T>
+T ParseInRange(std::string_view text, Range range);
+
+// The position of `text` among `choices`, or a UsageError that lists them.
+size_t ParseChoice(std::string_view text, const std::vector<std::string>& choices);
+
+// The candidate that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string> NearestSpelling(std::string_view word,
+                                           const std::vector<std::string>& candidates);
+
+}  // namespace latent::cli

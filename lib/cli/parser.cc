@@ -1,0 +1,142 @@
+#include "lib/cli/parser.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "formats/text.h"
+
+namespace latent::cli {
+namespace {
+
+constexpr size_t kHelpColumn = 30;
+
+// Shows a flag as "--name VALUE", and leaves its default to the description.
+class HelpFormatter final : public CLI::Formatter {
+ public:
+  HelpFormatter() { column_width(kHelpColumn); }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const bool shows_value = option->nonpositional() && option->get_expected_max() > 0;
+    return shows_value ? " " + option->get_type_name() : "";
+  }
+};
+
+std::string HelpFor(const Flag& flag) {
+  if (flag.required) return flag.names.starts_with('-') ? flag.help + " (required)" : flag.help;
+  if (flag.shown_default.empty()) return flag.help;
+  return fmt::format("{} (default: {})", flag.help, flag.shown_default);
+}
+
+void Declare(CLI::App& app, const Flag& flag) {
+  if (flag.arity == Flag::Arity::kSwitch) {
+    const auto set = [&flag] { flag.assign(""); };
+    app.add_flag_callback(flag.names, set, flag.help)->disable_flag_override();
+    return;
+  }
+  const auto assign = [&flag](const CLI::results_t& values) {
+    try {
+      for (const std::string& value : values) flag.assign(value);
+    } catch (const UsageError& error) {
+      const std::string name = flag.names.substr(flag.names.rfind(',') + 1);
+      throw UsageError(fmt::format("{}: {}", name, error.what()));
+    }
+    return true;
+  };
+  CLI::Option* option = app.add_option(flag.names, CLI::callback_t(assign), HelpFor(flag));
+  option->type_name(flag.value_name)->required(flag.required);
+  if (flag.arity == Flag::Arity::kMany) {
+    option->expected(1, -1)->allow_extra_args();
+  } else {
+    option->take_last();
+  }
+}
+
+// CLI11 cannot declare -input, and would read -output as "-o utput". This gives long flags their
+// second dash, binds each flag to its value, and refuses the flags that do not exist.
+class Respeller {
+ public:
+  explicit Respeller(const CLI::App& app) {
+    for (const CLI::Option* option : app.get_options()) {
+      const bool takes_value = option->get_expected_max() > 0;
+      for (const std::string& name : option->get_snames()) takes_value_["-" + name] = takes_value;
+      for (const std::string& name : option->get_lnames()) takes_value_["--" + name] = takes_value;
+    }
+  }
+
+  std::vector<std::string> Respell(std::vector<std::string> words) const {
+    for (size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+      if (words[i].size() < 2 || words[i][0] != '-' || HasAttachedNumber(words[i])) continue;
+      const size_t equals = std::min(words[i].find('='), words[i].size());
+      const std::string name = Resolve(words[i].substr(0, equals));
+      if (equals < words[i].size()) {
+        if (!takes_value_.at(name)) throw UsageError(name + " takes no value");
+        words.insert(words.begin() + i + 1, words[i].substr(equals + 1));
+      }
+      words[i] = name;
+      if (takes_value_.at(name) && (++i == words.size() || takes_value_.contains(words[i]))) {
+        throw UsageError(name + " needs a value");
+      }
+    }
+    return words;
+  }
+
+ private:
+  // As in -j4 and -k-1.
+  bool HasAttachedNumber(const std::string& word) const {
+    const auto flag = takes_value_.find(word.substr(0, 2));
+    return flag != takes_value_.end() && flag->second &&
+           formats::ParseNumber<double>(word.substr(2));
+  }
+
+  std::string Resolve(const std::string& name) const {
+    if (takes_value_.contains(name)) return name;
+    if (takes_value_.contains("-" + name)) return "-" + name;
+
+    std::vector<std::string> known;
+    for (const auto& entry : takes_value_) known.push_back(entry.first);
+    const auto nearest = name.size() > 2 ? NearestSpelling(name, known) : std::nullopt;
+    throw UsageError(fmt::format("unknown flag {}{}", formats::Quote(name),
+                                 nearest ? "; did you mean " + *nearest + "?" : " (see --help)"));
+  }
+
+  std::map<std::string, bool> takes_value_;
+};
+
+std::string Footer(std::string_view example) {
+  std::string footer = "Example:";
+  while (!example.empty()) footer += fmt::format("\n  {}", formats::TakeLine(example));
+  return footer;
+}
+
+}  // namespace
+
+std::optional<std::string> ParseArguments(const Manual& manual, const std::string& version,
+                                          const std::deque<Flag>& flags,
+                                          const std::vector<std::string>& arguments) {
+  CLI::App app(manual.summary + "\n", manual.name);
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.footer(Footer(manual.example));
+  app.set_help_flag();  // Declared again below, to come last.
+  for (const Flag& flag : flags) Declare(app, flag);
+  app.set_help_flag("-h,--help", "Show this help");
+  app.set_version_flag("--version", version, "Show the version and the SIMD target");
+
+  std::vector<std::string> words = Respeller(app).Respell(arguments);
+  std::reverse(words.begin(), words.end());
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    return app.help();
+  } catch (const CLI::CallForVersion&) {
+    return version + "\n";
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{} (see --help)", error.what()));
+  }
+  return std::nullopt;
+}
+
+}  // namespace latent::cli

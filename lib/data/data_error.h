@@ -1,0 +1,30 @@
+// Errors in what a file holds, with the place where the user will find them.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+
+#include "formats/format_error.h"
+
+namespace latent::data {
+
+// Its message is "file: cause" or "file:line: cause".
+class DataError : public std::runtime_error {
+ public:
+  DataError(std::string_view file, std::string_view cause) : DataError(file, 0, cause) {}
+  DataError(std::string_view file, uint64_t line, std::string_view cause);
+};
+
+// Returns parse(), and turns its FormatError into a DataError. `first_line` is the line of the
+// file on which the parser's bytes begin.
+template <class Parse>
+decltype(auto) InFile(std::string_view file, const Parse& parse, uint64_t first_line = 1) {
+  try {
+    return parse();
+  } catch (const formats::FormatError& error) {
+    throw DataError(file, error.line() == 0 ? 0 : first_line + error.line() - 1, error.what());
+  }
+}
+
+}  // namespace latent::data

@@ -1,0 +1,42 @@
+// Cuts text inputs into blocks of whole lines, for workers to parse in parallel.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/data/input_list.h"
+
+namespace latent::data {
+
+struct LineBlock {
+  std::string text;  // Never empty, and ends in LF even if the file does not.
+  std::string file;
+  uint64_t first_line = 1;
+  uint64_t lines = 0;
+  std::optional<double> fraction;  // Of all the inputs, read so far.
+};
+
+class LineReader {
+ public:
+  static constexpr size_t kLongestLine = 1 << 30;
+
+  explicit LineReader(std::vector<std::string> paths, size_t block_bytes = 1 << 20);
+
+  // Fills `block` from one file, or returns false at the end of the last. A block is cut short
+  // rather than wait for more input, and grows to hold a long line.
+  bool Next(LineBlock& block);
+
+ private:
+  bool OpenNext();
+  void ReadLines(io::Input& input, std::string& text);
+
+  InputList inputs_;
+  size_t block_bytes_;
+  std::vector<char> buffer_;
+  std::string unfinished_line_;
+  uint64_t next_line_ = 1;
+};
+
+}  // namespace latent::data

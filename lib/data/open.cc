@@ -1,0 +1,31 @@
+#include "lib/data/open.h"
+
+#include <fmt/core.h>
+
+#include "lib/data/data_error.h"
+
+namespace latent::data {
+
+void ExpectText(io::Input& input) {
+  for (const formats::FileKind& kind : formats::KnownKinds()) {
+    if (!kind.is_text && input.StartsWith(kind.magic)) {
+      throw DataError(input.name(), fmt::format("this is {}, not text", kind.description));
+    }
+  }
+  input.DecodeAsText();
+}
+
+io::Input OpenText(const std::string& path) {
+  io::Input input(path);
+  ExpectText(input);
+  return input;
+}
+
+io::MappedFile OpenBinary(const std::string& path, const formats::FileKind& kind) {
+  constexpr size_t kLongerThanAnyMagic = 64;
+  io::Input input(path);
+  InFile(input.name(), [&] { formats::RequireKind(input.Peek(kLongerThanAnyMagic), kind); });
+  return io::MappedFile(input);
+}
+
+}  // namespace latent::data

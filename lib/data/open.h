@@ -1,0 +1,20 @@
+// Opens a file as the kind that the caller expects, or says what it is instead.
+#pragma once
+
+#include <string>
+
+#include "formats/file_kind.h"
+#include "lib/io/input.h"
+#include "lib/io/mapped_file.h"
+
+namespace latent::data {
+
+// Decodes `input` as text from here on. A known binary kind is a DataError.
+void ExpectText(io::Input& input);
+
+io::Input OpenText(const std::string& path);
+
+// A binary file of this kind, mapped if possible. A wrong kind is refused before it is read in.
+io::MappedFile OpenBinary(const std::string& path, const formats::FileKind& kind);
+
+}  // namespace latent::data

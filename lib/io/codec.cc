@@ -1,0 +1,154 @@
+#include "lib/io/codec.h"
+
+#define ZLIB_CONST
+#include <bzlib.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <new>
+
+namespace latent::io {
+namespace {
+
+enum class Direction { kCompress, kDecompress };
+
+// zlib and libbz2 share their stream fields, whose lengths have 32 bits. `call` is told whether
+// it sees the end of `in`.
+template <class Stream, class Call>
+int Advance(Stream& stream, std::string_view& in, std::span<char>& out, const Call& call) {
+  constexpr size_t kMostAtOnce = 1 << 30;
+  const size_t in_size = std::min(in.size(), kMostAtOnce);
+  const size_t out_size = std::min(out.size(), kMostAtOnce);
+  stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(in.data()));
+  stream.avail_in = in_size;
+  stream.next_out = reinterpret_cast<decltype(stream.next_out)>(out.data());
+  stream.avail_out = out_size;
+  const int status = call(in_size == in.size());
+  in.remove_prefix(in_size - stream.avail_in);
+  out = out.subspan(out_size - stream.avail_out);
+  return status;
+}
+
+class Gzip final : public Codec {
+ public:
+  explicit Gzip(Direction direction) : compress_(direction == Direction::kCompress) {
+    constexpr int kGzipWindow = MAX_WBITS + 16;
+    constexpr int kMemoryLevel = 8;
+    const int status = compress_ ? deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
+                                                kGzipWindow, kMemoryLevel, Z_DEFAULT_STRATEGY)
+                                 : inflateInit2(&stream_, kGzipWindow);
+    if (status != Z_OK) throw std::bad_alloc();
+  }
+  ~Gzip() override { compress_ ? deflateEnd(&stream_) : inflateEnd(&stream_); }
+
+  bool Step(std::string_view& in, std::span<char>& out, bool last) override {
+    const int status = Advance(stream_, in, out, [&](bool all) {
+      return compress_ ? deflate(&stream_, last && all ? Z_FINISH : Z_NO_FLUSH)
+                       : inflate(&stream_, Z_NO_FLUSH);
+    });
+    if (status == Z_OK || status == Z_BUF_ERROR) return false;
+    if (status == Z_STREAM_END) return true;
+    if (status == Z_MEM_ERROR) throw std::bad_alloc();
+    throw CodecError(stream_.msg != nullptr ? stream_.msg : zError(status));
+  }
+
+ private:
+  bool compress_;
+  z_stream stream_{};
+};
+
+class Bzip2 final : public Codec {
+ public:
+  explicit Bzip2(Direction direction) : compress_(direction == Direction::kCompress) {
+    constexpr int kLevel = 9;
+    const int status = compress_ ? BZ2_bzCompressInit(&stream_, kLevel, 0, 0)
+                                 : BZ2_bzDecompressInit(&stream_, 0, 0);
+    if (status != BZ_OK) throw std::bad_alloc();
+  }
+  ~Bzip2() override { compress_ ? BZ2_bzCompressEnd(&stream_) : BZ2_bzDecompressEnd(&stream_); }
+
+  bool Step(std::string_view& in, std::span<char>& out, bool last) override {
+    const int status = Advance(stream_, in, out, [&](bool all) {
+      return compress_ ? BZ2_bzCompress(&stream_, last && all ? BZ_FINISH : BZ_RUN)
+                       : BZ2_bzDecompress(&stream_);
+    });
+    if (status == BZ_MEM_ERROR) throw std::bad_alloc();
+    if (status < 0) throw CodecError("integrity check failed");
+    return status == BZ_STREAM_END;
+  }
+
+ private:
+  bool compress_;
+  bz_stream stream_{};
+};
+
+// Runs one call of either zstd direction. It returns 0 when nothing of the frame is pending.
+template <class Call>
+size_t AdvanceZstd(std::string_view& in, std::span<char>& out, const Call& call) {
+  ZSTD_inBuffer input{in.data(), in.size(), 0};
+  ZSTD_outBuffer output{out.data(), out.size(), 0};
+  const size_t pending = call(&output, &input);
+  if (ZSTD_isError(pending) != 0) throw CodecError(ZSTD_getErrorName(pending));
+  in.remove_prefix(input.pos);
+  out = out.subspan(output.pos);
+  return pending;
+}
+
+class ZstdCompressor final : public Codec {
+ public:
+  ZstdCompressor() {
+    if (context_ == nullptr) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context_, ZSTD_c_checksumFlag, 1);
+  }
+  ~ZstdCompressor() override { ZSTD_freeCCtx(context_); }
+
+  bool Step(std::string_view& in, std::span<char>& out, bool last) override {
+    const size_t pending = AdvanceZstd(in, out, [&](auto* output, auto* input) {
+      return ZSTD_compressStream2(context_, output, input, last ? ZSTD_e_end : ZSTD_e_continue);
+    });
+    return last && pending == 0;
+  }
+
+ private:
+  ZSTD_CCtx* context_ = ZSTD_createCCtx();
+};
+
+class ZstdDecompressor final : public Codec {
+ public:
+  ZstdDecompressor() {
+    if (context_ == nullptr) throw std::bad_alloc();
+    // Corpus dumps are often made with --long=31, which the library refuses by default.
+    ZSTD_DCtx_setParameter(context_, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
+  ~ZstdDecompressor() override { ZSTD_freeDCtx(context_); }
+
+  bool Step(std::string_view& in, std::span<char>& out, bool /*last*/) override {
+    return 0 == AdvanceZstd(in, out, [&](auto* output, auto* input) {
+             return ZSTD_decompressStream(context_, output, input);
+           });
+  }
+
+ private:
+  ZSTD_DCtx* context_ = ZSTD_createDCtx();
+};
+
+std::unique_ptr<Codec> MakeCodec(Compression compression, Direction direction) {
+  if (compression == Compression::kGzip) return std::make_unique<Gzip>(direction);
+  if (compression == Compression::kBzip2) return std::make_unique<Bzip2>(direction);
+  if (direction == Direction::kCompress) return std::make_unique<ZstdCompressor>();
+  return std::make_unique<ZstdDecompressor>();
+}
+
+}  // namespace
+
+std::unique_ptr<Codec> MakeCompressor(Compression compression) {
+  return MakeCodec(compression, Direction::kCompress);
+}
+
+std::unique_ptr<Codec> MakeDecompressor(Compression compression) {
+  return MakeCodec(compression, Direction::kDecompress);
+}
+
+}  // namespace latent::io

@@ -1,0 +1,103 @@
+#include "lib/io/decompress.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/io/descriptor.h"
+
+namespace latent::io {
+namespace {
+
+// Text can open with "BZh9", so the signature of a block or of the stream's end must follow it.
+// A file that ends on the way there is a truncated archive.
+bool IsBzip2(BufferedSource& source) {
+  if (!source.StartsWith("BZh")) return false;
+  for (char level = '1'; level <= '9'; ++level) {
+    for (const char* signature : {"1AY&SY", "\x17\x72\x45\x38\x50\x90"}) {
+      const std::string header = fmt::format("BZh{}{}", level, signature);
+      if (source.StartsWith(header) || header.starts_with(source.buffered())) return true;
+    }
+  }
+  return false;
+}
+
+// pzstd opens its files with a skippable frame, which has 16 magic numbers.
+bool IsZstd(BufferedSource& source) {
+  for (char first = 0x50; first <= 0x5F; ++first) {
+    if (source.StartsWith(std::string{first, 0x2A, 0x4D, 0x18})) return true;
+  }
+  return source.StartsWith("\x28\xB5\x2F\xFD");
+}
+
+const char* NameOf(Compression compression) {
+  if (compression == Compression::kGzip) return "gzip";
+  return compression == Compression::kBzip2 ? "bzip2" : "zstd";
+}
+
+class DecompressingSource final : public Source {
+ public:
+  DecompressingSource(std::unique_ptr<BufferedSource> source, std::string name)
+      : source_(std::move(source)), name_(std::move(name)) {}
+
+  size_t Read(std::span<char> buffer) override {
+    while (codec_ != nullptr || OpenStream()) {
+      std::string_view in = source_->buffered();
+      std::span<char> out = buffer;
+      if (Step(in, out)) codec_.reset();
+      source_->Skip(source_->buffered().size() - in.size());
+      if (out.size() < buffer.size()) return buffer.size() - out.size();
+      if (codec_ != nullptr && in.empty() && !source_->Fill()) {
+        throw IoError(name_, fmt::format("truncated: the {} data ends early", NameOf(kind_)));
+      }
+    }
+    return 0;
+  }
+
+  bool Ready() override { return source_->Ready(); }
+
+ private:
+  bool Step(std::string_view& in, std::span<char>& out) {
+    try {
+      return codec_->Step(in, out, false);
+    } catch (const CodecError& error) {
+      throw IoError(name_, fmt::format("corrupt {} data: {}", NameOf(kind_), error.what()));
+    }
+  }
+
+  // Returns false at the end of the file.
+  bool OpenStream() {
+    do {
+      const std::string_view next = source_->buffered();
+      source_->Skip(std::min(next.find_first_not_of('\0'), next.size()));
+    } while (source_->buffered().empty() && source_->Fill());
+    if (source_->buffered().empty()) return false;
+
+    const std::optional<Compression> kind = DetectCompression(*source_);
+    if (!kind) throw IoError(name_, fmt::format("stray bytes follow the {} data", NameOf(kind_)));
+    kind_ = *kind;
+    codec_ = MakeDecompressor(kind_);
+    return true;
+  }
+
+  std::unique_ptr<BufferedSource> source_;
+  std::string name_;
+  Compression kind_{};
+  std::unique_ptr<Codec> codec_;  // Null between streams.
+};
+
+}  // namespace
+
+std::optional<Compression> DetectCompression(BufferedSource& source) {
+  if (source.StartsWith("\x1F\x8B")) return Compression::kGzip;
+  if (IsBzip2(source)) return Compression::kBzip2;
+  if (IsZstd(source)) return Compression::kZstd;
+  return std::nullopt;
+}
+
+std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name) {
+  return std::make_unique<DecompressingSource>(std::move(source), std::move(name));
+}
+
+}  // namespace latent::io

@@ -1,0 +1,20 @@
+// Recognises compressed input by its first bytes and unpacks it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "lib/io/codec.h"
+#include "lib/io/source.h"
+
+namespace latent::io {
+
+std::optional<Compression> DetectCompression(BufferedSource& source);
+
+// The contents of all the streams in `source`, which may be of different kinds. Zero bytes after a
+// stream are padding; anything else that is no stream is an IoError, as is a truncated or corrupt
+// one. `name` is for those errors.
+std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name);
+
+}  // namespace latent::io

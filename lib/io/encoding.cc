@@ -1,0 +1,134 @@
+#include "lib/io/encoding.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <utility>
+
+#include "lib/io/descriptor.h"
+
+namespace latent::io {
+namespace {
+
+using std::string_view_literals::operator""sv;
+
+struct WideEncoding {
+  std::string_view mark;
+  const char* name;
+};
+
+// UTF-32LE comes first because its mark begins with that of UTF-16LE.
+constexpr std::array<WideEncoding, 4> kWideEncodings = {{{"\xFF\xFE\0\0"sv, "UTF-32LE"},
+                                                         {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+                                                         {"\xFF\xFE", "UTF-16LE"},
+                                                         {"\xFE\xFF", "UTF-16BE"}}};
+
+class TranscodingSource final : public Source {
+ public:
+  TranscodingSource(std::unique_ptr<BufferedSource> source, const char* encoding, std::string name)
+      : source_(std::move(source)),
+        encoding_(encoding),
+        name_(std::move(name)),
+        converter_(iconv_open("UTF-8", encoding)) {
+    if (reinterpret_cast<intptr_t>(converter_) == -1) {
+      throw IoError::FromErrno(name_, fmt::format("convert {}", encoding));
+    }
+  }
+  ~TranscodingSource() override { iconv_close(converter_); }
+
+  size_t Read(std::span<char> buffer) override {
+    while (converted_.empty() && !Convert()) {
+      if (source_->Fill()) continue;
+      if (source_->buffered().empty()) return 0;
+      throw IoError(name_,
+                    fmt::format("truncated: the file ends inside a {} character", encoding_));
+    }
+    const size_t count = converted_.copy(buffer.data(), buffer.size());
+    converted_.remove_prefix(count);
+    return count;
+  }
+
+  bool Ready() override { return !converted_.empty() || source_->Ready(); }
+
+ private:
+  // Returns false if no whole character is buffered.
+  bool Convert() {
+    char* in = const_cast<char*>(source_->buffered().data());
+    size_t in_left = source_->buffered().size();
+    char* out = storage_.data();
+    size_t out_left = storage_.size();
+    if (iconv(converter_, &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ) {
+      throw IoError(name_, fmt::format("has the byte-order mark of {}, but is not valid {}",
+                                       encoding_, encoding_));
+    }
+    source_->Skip(source_->buffered().size() - in_left);
+    converted_ = {storage_.data(), out};
+    return !converted_.empty();
+  }
+
+  std::unique_ptr<BufferedSource> source_;
+  const char* encoding_;
+  std::string name_;
+  iconv_t converter_;
+  std::array<char, 64 << 10> storage_{};
+  std::string_view converted_;
+};
+
+// Rewrites CR and CRLF as LF.
+class CarriageReturnSource final : public Source {
+ public:
+  explicit CarriageReturnSource(std::unique_ptr<Source> source) : source_(std::move(source)) {}
+
+  size_t Read(std::span<char> buffer) override {
+    while (const size_t count = source_->Read(buffer)) {
+      const std::string_view fresh(buffer.data(), count);
+      if (!after_return_ && fresh.find('\r') == std::string_view::npos) return count;
+      size_t kept = 0;
+      for (const char c : fresh) {
+        if (c != '\n' || !after_return_) buffer[kept++] = c == '\r' ? '\n' : c;
+        after_return_ = c == '\r';
+      }
+      if (kept > 0) return kept;
+    }
+    return 0;
+  }
+
+  bool Ready() override { return source_->Ready(); }
+
+ private:
+  std::unique_ptr<Source> source_;
+  bool after_return_ = false;
+};
+
+bool HasEarlyLineFeed(BufferedSource& source) {
+  constexpr size_t kHorizon = 1 << 20;
+  size_t searched = 0;
+  do {
+    if (source.buffered().find('\n', searched) < kHorizon) return true;
+    searched = source.buffered().size();
+  } while (searched < kHorizon && source.Fill());
+  return false;
+}
+
+}  // namespace
+
+std::unique_ptr<BufferedSource> DecodeText(std::unique_ptr<BufferedSource> source,
+                                           const std::string& name) {
+  for (const WideEncoding& encoding : kWideEncodings) {
+    if (!source->StartsWith(encoding.mark)) continue;
+    source = std::make_unique<BufferedSource>(
+        std::make_unique<TranscodingSource>(std::move(source), encoding.name, name));
+    break;
+  }
+  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+  if (source->StartsWith(kUtf8Mark)) source->Skip(kUtf8Mark.size());
+
+  if (HasEarlyLineFeed(*source)) return source;
+  return std::make_unique<BufferedSource>(
+      std::make_unique<CarriageReturnSource>(std::move(source)));
+}
+
+}  // namespace latent::io

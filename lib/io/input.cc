@@ -1,0 +1,91 @@
+#include "lib/io/input.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "lib/io/decompress.h"
+#include "lib/io/encoding.h"
+
+namespace latent::io {
+
+class Input::File final : public Source {
+ public:
+  explicit File(const std::string& path)
+      : descriptor(path == kStandardStream
+                       ? Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "stdin")
+                       : Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC), path)) {
+    const struct stat status = descriptor.Status();
+    if (S_ISDIR(status.st_mode)) throw IoError(descriptor.name(), "is a directory, not a file");
+    if (S_ISREG(status.st_mode) && status.st_size > 0 && lseek(descriptor.fd(), 0, SEEK_CUR) == 0) {
+      size = status.st_size;
+    }
+    // A roomier pipe lets a fast producer fill whole batches. It is fine if this is refused.
+    if (S_ISFIFO(status.st_mode)) fcntl(descriptor.fd(), F_SETPIPE_SZ, 1 << 20);
+  }
+
+  size_t Read(std::span<char> buffer) override {
+    const size_t count = descriptor.ReadSome(buffer);
+    bytes_read += count;
+    return count;
+  }
+
+  bool Ready() override { return descriptor.WaitReadable(0); }
+
+  Descriptor descriptor;
+  std::optional<uint64_t> size;
+  uint64_t bytes_read = 0;
+};
+
+Input::Input(const std::string& path) {
+  auto file = std::make_unique<File>(path);
+  file_ = file.get();
+  source_ = std::make_unique<BufferedSource>(std::move(file));
+
+  constexpr int kMostLayers = 3;  // Downloads are sometimes compressed twice.
+  for (int layer = 0; DetectCompression(*source_); ++layer) {
+    if (layer == kMostLayers) throw IoError(name(), "is compressed too many times over");
+    source_ = std::make_unique<BufferedSource>(Decompress(std::move(source_), name()));
+    compressed_ = true;
+  }
+}
+
+const std::string& Input::name() const { return file_->descriptor.name(); }
+
+void Input::DecodeAsText() { source_ = DecodeText(std::move(source_), name()); }
+
+size_t Input::ReadFull(std::span<char> buffer) {
+  size_t filled = 0;
+  while (const size_t count = ReadSome(buffer.subspan(filled))) filled += count;
+  return filled;
+}
+
+std::string Input::ReadAll(size_t limit) {
+  std::string contents;
+  do {
+    contents += source_->buffered();
+    source_->Skip(source_->buffered().size());
+    if (contents.size() > limit) {
+      throw IoError(name(), fmt::format("is larger than the limit of {} MiB", limit >> 20));
+    }
+  } while (source_->Fill());
+  return contents;
+}
+
+std::string_view Input::Peek(size_t count) {
+  while (source_->buffered().size() < count && source_->Fill()) {
+  }
+  return source_->buffered().substr(0, count);
+}
+
+uint64_t Input::stored_bytes_read() const { return file_->bytes_read; }
+
+std::optional<uint64_t> Input::stored_size() const { return file_->size; }
+
+const Descriptor* Input::plain_file() const {
+  return file_->size && !compressed_ ? &file_->descriptor : nullptr;
+}
+
+}  // namespace latent::io

@@ -1,0 +1,64 @@
+// The one reader: a file, standard input, a pipe or a FIFO, unpacked if it is compressed.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "lib/io/descriptor.h"
+#include "lib/io/source.h"
+
+namespace latent::io {
+
+// The path that stands for standard input or standard output.
+inline constexpr const char* kStandardStream = "-";
+
+// Every failure is an IoError that names the file.
+class Input {
+ public:
+  // Waits for the first byte, to see whether it is compressed.
+  explicit Input(const std::string& path);
+
+  // The path, or "stdin".
+  const std::string& name() const;
+
+  // From here on, reads UTF-8 with LF or CRLF line ends; see encoding.h.
+  void DecodeAsText();
+
+  // Waits for at least one byte, but not for a full buffer. Returns 0 at the end.
+  size_t ReadSome(std::span<char> buffer) { return source_->Read(buffer); }
+
+  // Returns less than a full buffer only at the end.
+  size_t ReadFull(std::span<char> buffer);
+
+  // All that is left. More than `limit` bytes is an error.
+  std::string ReadAll(size_t limit = SIZE_MAX);
+
+  // False if reading would wait for another process.
+  bool Ready() { return source_->Ready(); }
+
+  // Looks ahead without consuming, and waits only while the answer is open.
+  bool StartsWith(std::string_view prefix) { return source_->StartsWith(prefix); }
+
+  // The next `count` bytes, or fewer at the end, unconsumed. The view lives until the next call.
+  std::string_view Peek(size_t count);
+
+  // Bytes taken from the file so far, before unpacking, and their total if it has one.
+  uint64_t stored_bytes_read() const;
+  std::optional<uint64_t> stored_size() const;
+
+  // The open file, if it is a regular one whose stored bytes are its contents; otherwise null.
+  const Descriptor* plain_file() const;
+
+ private:
+  class File;
+
+  File* file_;  // The bottom of the stack that `source_` owns.
+  std::unique_ptr<BufferedSource> source_;
+  bool compressed_ = false;
+};
+
+}  // namespace latent::io

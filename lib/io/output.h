@@ -1,0 +1,48 @@
+// The one writer: standard output, a device or FIFO, or a file that appears whole or not at all.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "lib/io/codec.h"
+#include "lib/io/descriptor.h"
+#include "lib/io/pending_file.h"
+
+namespace latent::io {
+
+// Open it before the work starts, so that a bad path fails at once. Without Commit, a file that
+// was there before stays as it was. Every failure is an IoError that names the file.
+class Output {
+ public:
+  // "-" is standard output. A name that ends in .gz, .bz2 or .zst is compressed.
+  explicit Output(const std::string& path);
+
+  void Write(std::string_view bytes);
+
+  // Write, in the shape that the writers in formats/ take.
+  std::function<void(std::string_view)> sink() {
+    return [this](std::string_view bytes) { Write(bytes); };
+  }
+
+  // Hands what has been written to a reader who may be waiting for it. Filters call this after
+  // every batch; for a file that is not yet visible it does nothing.
+  void Flush();
+
+  void Commit();
+
+ private:
+  Descriptor& descriptor() { return file_ ? file_->descriptor() : stream_; }
+  void Emit(std::string_view bytes, bool last);
+  void Store(std::string_view bytes);
+
+  std::optional<PendingFile> file_;
+  Descriptor stream_;  // Used when there is no `file_`.
+  std::unique_ptr<Codec> compressor_;
+  std::string buffer_;
+  size_t unsynced_bytes_ = 0;
+};
+
+}  // namespace latent::io

@@ -1,0 +1,35 @@
+// Bytes that are written once and read again: in memory while they are few, then on disk.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "lib/io/descriptor.h"
+
+namespace latent::io {
+
+// The file has no name, so it vanishes with the process however that ends.
+class Spool {
+ public:
+  // An empty `folder` means $TMPDIR, or /tmp.
+  explicit Spool(size_t memory_limit, std::string folder = "");
+
+  uint64_t size() const { return size_; }
+
+  void Append(std::string_view bytes);
+
+  // Fills the buffer with bytes appended earlier. Threads may read at once, but not during Append.
+  void ReadAt(uint64_t offset, std::span<char> buffer) const;
+
+ private:
+  size_t memory_limit_;
+  std::string folder_;
+  uint64_t size_ = 0;
+  std::string memory_;  // The first bytes; the rest are in the file.
+  std::optional<Descriptor> file_;
+};
+
+}  // namespace latent::io

@@ -1,0 +1,102 @@
+#include "lib/parallel/resources.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <thread>
+
+namespace latent::parallel {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The number after `skip` others in the file. "max" and -1, which mean no limit, give nothing.
+std::optional<double> ReadLimit(const fs::path& file, int skip = 0) {
+  std::ifstream in(file);
+  double value = 0;
+  for (int i = 0; i <= skip; ++i) in >> value;
+  return in && value > 0 ? std::optional(value) : std::nullopt;
+}
+
+void Tighten(std::optional<double>& limit, std::optional<double> other) {
+  if (other && (!limit || *other < *limit)) limit = other;
+}
+
+std::optional<double> Ratio(std::optional<double> quota, std::optional<double> period) {
+  return quota && period ? std::optional(*quota / *period) : std::nullopt;
+}
+
+void TightenByGroup(CgroupLimits& limits, const fs::path& group) {
+  Tighten(limits.cpus, Ratio(ReadLimit(group / "cpu.max"), ReadLimit(group / "cpu.max", 1)));
+  Tighten(limits.cpus,
+          Ratio(ReadLimit(group / "cpu.cfs_quota_us"), ReadLimit(group / "cpu.cfs_period_us")));
+  Tighten(limits.memory_bytes, ReadLimit(group / "memory.max"));
+  Tighten(limits.memory_bytes, ReadLimit(group / "memory.limit_in_bytes"));
+}
+
+// A "Name: 123 kB" line of a file in /proc, in bytes.
+std::optional<double> ReadProcSize(const char* file, std::string_view name) {
+  std::ifstream in(file);
+  for (std::string word; in >> word;) {
+    if (double kilobytes = 0; word == name && in >> kilobytes) return kilobytes * 1024;
+  }
+  return std::nullopt;
+}
+
+double AvailableMemory() {
+  std::optional<double> available = ReadProcSize("/proc/meminfo", "MemAvailable:");
+  if (const auto limit = ReadCgroupLimits().memory_bytes) {
+    Tighten(available, *limit - ReadProcSize("/proc/self/status", "RssAnon:").value_or(0));
+  }
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    Tighten(available, limit.rlim_cur - ReadProcSize("/proc/self/status", "VmSize:").value_or(0));
+  }
+  return std::max(0.0, available.value_or(std::numeric_limits<double>::infinity()));
+}
+
+std::string DescribeBytes(double bytes) {
+  return bytes < 1e9 ? fmt::format("{:.0f} MB", bytes / 1e6)
+                     : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
+}  // namespace
+
+CgroupLimits ReadCgroupLimits(const fs::path& root) {
+  CgroupLimits limits;
+  std::ifstream memberships(root / "proc/self/cgroup");
+  std::string hierarchy;
+  std::string controllers;  // Empty in version 2, where all share one folder.
+  std::string path;
+  while (std::getline(memberships, hierarchy, ':') && std::getline(memberships, controllers, ':') &&
+         std::getline(memberships, path)) {
+    fs::path group = root / "sys/fs/cgroup" / controllers;
+    TightenByGroup(limits, group);
+    for (const fs::path& part : fs::path(path).relative_path())
+      TightenByGroup(limits, group /= part);
+  }
+  return limits;
+}
+
+int UsableCpus() {
+  cpu_set_t mask;
+  double cpus = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
+                                                              : std::thread::hardware_concurrency();
+  if (const auto quota = ReadCgroupLimits().cpus) cpus = std::min(cpus, std::ceil(*quota));
+  return std::max(1, static_cast<int>(cpus));
+}
+
+void RequireMemory(double bytes, std::string_view purpose) {
+  const double available = AvailableMemory();
+  if (bytes <= available) return;
+  throw std::runtime_error(fmt::format("{} would need {} of memory, and {} is available", purpose,
+                                       DescribeBytes(bytes), DescribeBytes(available)));
+}
+
+}  // namespace latent::parallel

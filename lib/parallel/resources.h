@@ -1,0 +1,26 @@
+// How much of the machine this process may use, which in a container is less than it can see.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+namespace latent::parallel {
+
+// The CPUs in the affinity mask, or fewer if a control group sets a quota.
+int UsableCpus();
+
+// Throws, saying what `purpose` needs, unless `bytes` more fit in free memory, the control group
+// and the address-space limit. A double, so that products of untrusted sizes cannot overflow.
+void RequireMemory(double bytes, std::string_view purpose);
+
+struct CgroupLimits {
+  std::optional<double> cpus;
+  std::optional<double> memory_bytes;
+};
+
+// The tightest limits of the process's control groups and their ancestors, version 1 or 2.
+// `root` is the folder that holds proc/ and sys/.
+CgroupLimits ReadCgroupLimits(const std::filesystem::path& root = "/");
+
+}  // namespace latent::parallel

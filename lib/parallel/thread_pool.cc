@@ -1,0 +1,90 @@
+#include "lib/parallel/thread_pool.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+namespace latent::parallel {
+namespace {
+
+// Loops often follow each other within microseconds, far less than it takes to wake a sleeping
+// thread, so a waiter yields for a moment before it sleeps.
+void WaitForChange(const std::atomic<uint32_t>& value, uint32_t old) {
+  constexpr int kYields = 256;
+  for (int i = 0; i < kYields && value.load() == old; ++i) std::this_thread::yield();
+  value.wait(old);
+}
+
+}  // namespace
+
+ThreadPool::ThreadPool(int threads) {
+  try {
+    for (int worker = 1; worker < threads; ++worker) {
+      helpers_.emplace_back(&ThreadPool::Serve, this, worker);
+    }
+  } catch (const std::system_error& error) {
+    Dismiss();
+    throw std::runtime_error(fmt::format("cannot start {} threads: {}", threads, error.what()));
+  }
+}
+
+ThreadPool::~ThreadPool() { Dismiss(); }
+
+void ThreadPool::RunOnAll(const std::function<void(int)>& task) {
+  task_ = &task;
+  busy_helpers_ = helpers_.size();
+  ++round_;
+  round_.notify_all();
+  RunTask(0);
+  while (const uint32_t busy = busy_helpers_) WaitForChange(busy_helpers_, busy);
+  if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
+}
+
+void ThreadPool::For(size_t count, const std::function<void(size_t, int)>& task) {
+  if (count == 1) return task(0, 0);
+  std::atomic<size_t> next = 0;
+  size_t failed_index = count;
+  RunOnAll([&](int worker) {
+    for (size_t index = next++; index < count; index = next++) {
+      try {
+        task(index, worker);
+      } catch (...) {
+        next = count;
+        const std::lock_guard lock(error_mutex_);
+        if (index < failed_index) {
+          failed_index = index;
+          error_ = std::current_exception();
+        }
+      }
+    }
+  });
+}
+
+void ThreadPool::Serve(int worker) {
+  for (uint32_t seen = 0;; ++seen) {
+    WaitForChange(round_, seen);
+    if (task_ == nullptr) return;
+    RunTask(worker);
+    if (--busy_helpers_ == 0) busy_helpers_.notify_one();
+  }
+}
+
+void ThreadPool::RunTask(int worker) {
+  try {
+    (*task_)(worker);
+  } catch (...) {
+    const std::lock_guard lock(error_mutex_);
+    if (!error_) error_ = std::current_exception();
+  }
+}
+
+void ThreadPool::Dismiss() {
+  task_ = nullptr;
+  ++round_;
+  round_.notify_all();
+  for (std::thread& helper : helpers_) helper.join();
+}
+
+}  // namespace latent::parallel

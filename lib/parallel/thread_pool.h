@@ -1,0 +1,46 @@
+// A fixed team of threads, and the one parallel loop.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace latent::parallel {
+
+// Work is told which worker runs it, a number below size(), so that it can keep scratch buffers
+// per worker. The calling thread is worker 0. One call runs at a time, and calls do not nest.
+class ThreadPool {
+ public:
+  explicit ThreadPool(int threads);
+  ~ThreadPool();
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+
+  int size() const { return static_cast<int>(helpers_.size()) + 1; }
+
+  // Runs `task` once on every worker, waits for all, and rethrows the first exception.
+  void RunOnAll(const std::function<void(int worker)>& task);
+
+  // Runs `task` for every index below `count`, each on whichever worker is free. An exception
+  // stops the loop early, and that of the lowest index is rethrown.
+  void For(size_t count, const std::function<void(size_t index, int worker)>& task);
+
+ private:
+  void Serve(int worker);
+  void RunTask(int worker);
+  void Dismiss();
+
+  std::vector<std::thread> helpers_;
+  const std::function<void(int)>* task_ = nullptr;  // Null tells the helpers to leave.
+  std::atomic<uint32_t> round_ = 0;
+  std::atomic<uint32_t> busy_helpers_ = 0;
+  std::mutex error_mutex_;
+  std::exception_ptr error_;
+};
+
+}  // namespace latent::parallel

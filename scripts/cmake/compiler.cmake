@@ -1,0 +1,32 @@
+# Language level, warnings and floating-point rules for every target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Designated initialisers leave members at their defaults on purpose, and GCC 12 reports
+  # overlapping copies inside std::string's operator+ that cannot happen (GCC bug 105329).
+  add_compile_options(-Wno-missing-field-initializers -Wno-restrict)
+endif()
+if(LATENT_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+
+# Exact results depend on one rounding per operation: a kernel that wants a fused multiply-add
+# asks for it by name. For the same reason nothing is built with -ffast-math or -march=native.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+
+# Lets calls inside the shared library be inlined.
+add_compile_options(-fno-semantic-interposition)
+
+# On x86 the kernels are built for AVX-512, AVX2, SSE4 and plain scalar code.
+add_compile_definitions(HWY_DISABLED_TARGETS=HWY_SSSE3)

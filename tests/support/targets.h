@@ -1,0 +1,11 @@
+// Runs a check on every SIMD target that this build has and this CPU can run.
+#pragma once
+
+#include <functional>
+
+namespace latent::test {
+
+// While `check` runs, every HWY_DYNAMIC_DISPATCH in the library goes to one target.
+void ForEachTarget(const std::function<void()>& check);
+
+}  // namespace latent::test
