@@ -3,6 +3,7 @@ project(latent VERSION 0.1.0 LANGUAGES CXX)
 
 option(LATENT_BUILD_TESTS "Build the tests, which need GoogleTest" ON)
 option(LATENT_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+set(LATENT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)
 include(scripts/cmake/compiler.cmake)

@@ -13,3 +13,20 @@ target_compile_definitions(latent-tests PRIVATE
   LATENT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(latent-tests tools)
 gtest_discover_tests(latent-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+# Comparisons with the Python peers, which scripts/test installs. Without them these are skipped.
+set(LATENT_PYTHON "" CACHE FILEPATH "A Python that has scripts/requirements.txt installed")
+file(GLOB peer_tests CONFIGURE_DEPENDS peers/test_*.py)
+foreach(script IN LISTS peer_tests)
+  get_filename_component(stem ${script} NAME_WE)
+  if(LATENT_PYTHON)
+    add_test(NAME Peers.${stem} COMMAND ${LATENT_PYTHON} -m pytest -q -p no:cacheprovider ${script})
+  else()
+    add_test(NAME Peers.${stem} COMMAND sh -c "exit 77")
+  endif()
+  set_tests_properties(Peers.${stem} PROPERTIES
+    LABELS peers
+    SKIP_RETURN_CODE 77
+    ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
+endforeach()

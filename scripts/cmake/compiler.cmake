@@ -30,3 +30,8 @@ add_compile_options(-fno-semantic-interposition)
 
 # On x86 the kernels are built for AVX-512, AVX2, SSE4 and plain scalar code.
 add_compile_definitions(HWY_DISABLED_TARGETS=HWY_SSSE3)
+
+if(LATENT_SANITIZE)
+  add_compile_options(-fsanitize=${LATENT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${LATENT_SANITIZE})
+endif()

@@ -1,0 +1,1 @@
+"""Times Latent beside its peers. Run it through scripts/bench."""
