@@ -1,0 +1,52 @@
+#include "lib/data/vocabulary.h"
+
+#include <fmt/core.h>
+
+#include "lib/data/data_error.h"
+#include "lib/data/open.h"
+
+namespace latent::data {
+
+Vocabulary::Vocabulary(const std::string& path, const MatrixReader& matrix) {
+  constexpr size_t kLargestFile = size_t{2} << 30;
+  io::Input input = OpenText(path);
+  name_ = input.name();
+  if (input.StartsWith(formats::kMatrixMarket.magic)) {
+    throw DataError(name_, "this is a Matrix Market file, not a dictionary");
+  }
+  entries_ = InFile(name_, [&] { return formats::ParseWordIds(input.ReadAll(kLargestFile)); });
+  if (id_limit() != matrix.terms() && id_limit() == matrix.documents()) {
+    const char* advice = matrix.transposed() ? "columns, not its rows; leave out --transpose"
+                                             : "rows, not its columns; add --transpose";
+    throw DataError(matrix.name(),
+                    fmt::format("the {} ids of {} match its {}", id_limit(), name_, advice));
+  }
+}
+
+std::vector<std::string> Vocabulary::WordsOf(const Corpus& corpus, Observer& observer) const {
+  std::vector<std::string> words(corpus.terms());
+  for (const formats::WordId& entry : entries_) {
+    if (entry.id < words.size()) words[entry.id] = entry.word;
+  }
+  size_t unnamed = 0;
+  for (size_t term = 0; term < words.size(); ++term) {
+    if (!words[term].empty() || corpus.term_totals()[term] == 0) continue;
+    if (term >= id_limit()) {
+      throw DataError(name_, fmt::format("its ids end at {}, but the corpus uses id {}; is it the "
+                                         "dictionary of another corpus?",
+                                         id_limit() - 1, term));
+    }
+    ++unnamed;
+  }
+  if (unnamed > 0) {
+    observer.Warn(fmt::format("{} has no word for {} of the terms in use", name_, unnamed));
+  }
+  if (id_limit() > words.size()) {
+    observer.Warn(
+        fmt::format("{} has ids up to {}, but the corpus's end at {}; is it the right dictionary?",
+                    name_, id_limit() - 1, words.size() - 1));
+  }
+  return words;
+}
+
+}  // namespace latent::data
