@@ -1,0 +1,61 @@
+// The arithmetic of collapsed variational Bayes in its zero-order form, CVB0 (Asuncion, Welling,
+// Smyth and Teh, 2009).
+//
+// A token is shared among topics in proportion to b[k] * (g[k] - r[k]): the topic's probability of
+// the word, times the document's count and prior for the topic without the token's own share r.
+// Solving that for r gives
+//
+//     r[k] = g[k] * b[k] / (z + b[k]),  where z is the number that makes the shares sum to 1.
+//
+// So a term of a document needs one number of state, z, and not one for each topic. A sweep
+// computes the shares, scales them to sum to 1, and multiplies z by the sum that they had.
+//
+// The kernels give the same bits on every call, but differ between SIMD targets by rounding.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "lib/simd/aligned_array.h"
+
+namespace latent::lda {
+
+// Every `float*` here is a row with a value for each topic: aligned as an AlignedArray is, this
+// long, and padded with zeros.
+constexpr size_t RowSize(size_t topics) { return simd::RoundUp(topics, simd::kMaxFloatLanes); }
+
+// What gives a word's row its meaning: b[k] = (scale * row[k] + eta) / totals[k].
+struct TopicScale {
+  size_t topics;
+  float scale;
+  float eta;
+  const float* totals;  // Padded with ones.
+};
+
+// One term of one document.
+struct Pairing {
+  const float* word;      // The word's row.
+  const float* document;  // g.
+  float weight;
+  float normaliser;  // z, divided by the weight of one token if that is a fraction.
+};
+
+// The floats of scratch space that a kernel needs.
+constexpr size_t ScratchSize(size_t topics) { return 5 * RowSize(topics); }
+
+struct FitLimits {
+  int sweeps;
+  float threshold;  // Stop once a sweep changes g by less than this, on average over topics.
+};
+
+// The E-step. Given each pairing's word and weight, fills in the rest, sets `document` to alpha
+// plus the tokens in each topic, and returns the number of sweeps.
+int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
+                std::span<Pairing> pairings, float* document, float* scratch);
+
+// The M-step. Shares out the pairings of one word, and adds the tokens in each topic to `tokens`,
+// and `step` times as much to `word`.
+void UpdateWord(const TopicScale& model, std::span<Pairing> pairings, float step, float* word,
+                float* tokens, float* scratch);
+
+}  // namespace latent::lda

@@ -1,0 +1,88 @@
+#include "lib/lda/minibatch.h"
+
+#include <numeric>
+#include <utility>
+
+namespace latent::lda {
+namespace {
+
+template <class Item>
+void DivideIntoRuns(Lists<Item>& lists) {
+  lists.run_starts.assign(1, 0);
+  for (size_t end = 1; end <= lists.size(); ++end) {
+    const size_t items = lists.starts[end] - lists.starts[lists.run_starts.back()];
+    if (items >= kItemsPerRun || end == lists.size()) lists.run_starts.push_back(end);
+  }
+}
+
+}  // namespace
+
+MinibatchDealer::MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass,
+                                 Random random)
+    : corpus_(corpus),
+      batches_per_pass_(batches_per_pass),
+      random_(random),
+      block_order_(corpus.blocks()),
+      next_block_(corpus.blocks()),
+      term_cursors_(corpus.terms()) {
+  std::iota(block_order_.begin(), block_order_.end(), 0);
+}
+
+void MinibatchDealer::Next(Minibatch& batch) {
+  const bool takes_one_more =
+      dealt_++ % batches_per_pass_ < corpus_.documents() % batches_per_pass_;
+  const uint64_t size = corpus_.documents() / batches_per_pass_ + (takes_one_more ? 1 : 0);
+  Lists<data::TermWeight>& documents = batch.documents;
+  documents.items.clear();
+  documents.starts.assign(1, 0);
+  while (documents.size() < size) {
+    const std::span<const data::TermWeight> terms = NextDocument().terms;
+    documents.items.insert(documents.items.end(), terms.begin(), terms.end());
+    documents.starts.push_back(documents.items.size());
+  }
+  IndexByWord(batch);
+  DivideIntoRuns(batch.documents);
+  DivideIntoRuns(batch.occurrences);
+}
+
+const data::Document& MinibatchDealer::NextDocument() {
+  if (next_document_ == block_.documents().size()) {
+    if (next_block_ == block_order_.size()) Shuffle();
+    corpus_.ReadBlock(block_order_[next_block_++], block_);
+    next_document_ = 0;
+  }
+  return block_.documents()[next_document_++];
+}
+
+// Not std::shuffle, whose result differs between standard libraries.
+void MinibatchDealer::Shuffle() {
+  for (size_t left = block_order_.size(); left > 1; --left) {
+    std::swap(block_order_[left - 1], block_order_[random_.Below(left)]);
+  }
+  next_block_ = 0;
+}
+
+// A counting sort, whose cost follows the minibatch and not the vocabulary.
+void MinibatchDealer::IndexByWord(Minibatch& batch) {
+  const Lists<data::TermWeight>& documents = batch.documents;
+  Lists<Occurrence>& occurrences = batch.occurrences;
+  batch.terms.clear();
+  for (const data::TermWeight& entry : documents.items) {
+    if (term_cursors_[entry.term]++ == 0) batch.terms.push_back(entry.term);
+  }
+  occurrences.starts.assign(1, 0);
+  for (const uint32_t term : batch.terms) {
+    const size_t start = occurrences.starts.back();
+    occurrences.starts.push_back(start + std::exchange(term_cursors_[term], start));
+  }
+  occurrences.items.resize(documents.items.size());
+  for (uint32_t document = 0; document < documents.size(); ++document) {
+    for (size_t i = documents.starts[document]; i < documents.starts[document + 1]; ++i) {
+      const data::TermWeight entry = documents.items[i];
+      occurrences.items[term_cursors_[entry.term]++] = {document, entry.weight, i};
+    }
+  }
+  for (const uint32_t term : batch.terms) term_cursors_[term] = 0;
+}
+
+}  // namespace latent::lda
