@@ -1,0 +1,74 @@
+// The chunk file: named sequences in checksummed frames, with an index at the end. It is written
+// and read in one pass, so it can go through a pipe. docs/sequences.md gives the layout.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/alphabet.h"
+#include "formats/bytes.h"
+#include "formats/chunk.h"
+#include "formats/sequence.h"
+
+namespace latent::formats {
+
+enum class ChunkContent : uint32_t { kObserved = 0, kDecoded = 1 };
+
+inline constexpr size_t kDefaultChunkSize = 65536;
+
+class ChunkFileWriter final : public SequenceWriter {
+ public:
+  // `alphabet` may grow meanwhile. `chunk_size` is from 1 to Chunk::kMostValues.
+  ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkContent content, size_t chunk_size);
+
+  void Begin(const SequenceName& name) override;
+  void Append(std::span<const uint32_t> values) override;
+  void End() override { chunk_.block.pieces.back().ends = true; }
+  void Finish() override;
+
+ private:
+  void WriteChunk();
+  void WriteFrame(std::string_view tag, std::string_view payload);
+
+  ByteSink sink_;
+  const Alphabet& alphabet_;
+  size_t chunk_size_;
+  Chunk chunk_;
+  ChunkIndex index_;
+  std::string payload_;
+  uint64_t offset_ = 0;
+};
+
+// Every fault in the file is a FormatError, and no chunk is handed out before it has been checked.
+class ChunkFileReader {
+ public:
+  // Fills the buffer and returns its size, or less at the end of the file.
+  using Source = std::function<size_t(std::span<char>)>;
+
+  // Reads the header.
+  explicit ChunkFileReader(Source source);
+
+  ChunkContent content() const { return content_; }
+
+  // The next chunk, which lives until the next call, or null after the last.
+  const Chunk* Next();
+
+ private:
+  std::string_view Read(uint64_t size, std::string_view what);
+  std::string ReadFrame();
+  void CheckChunk();
+  void CheckEnd(uint64_t index_offset);
+
+  Source source_;
+  ChunkContent content_;
+  Chunk chunk_;
+  ChunkIndex index_;
+  std::string bytes_;  // What Read returned last.
+  uint64_t offset_ = 0;
+  bool inside_sequence_ = false;
+};
+
+}  // namespace latent::formats

@@ -1,0 +1,63 @@
+// Named sequences of any length, in the two shapes that they travel in: blocks and writer calls.
+// A value is the number of a symbol or a state in some Alphabet.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace latent::formats {
+
+struct SequenceName {
+  std::string stem;
+  uint64_t line = 0;  // 0 if the stem alone is the name.
+
+  // "stem" or "stem:line".
+  std::string Text() const { return line == 0 ? stem : stem + ":" + std::to_string(line); }
+  bool operator==(const SequenceName&) const = default;
+};
+
+// The part of one sequence that lies in one block.
+struct Piece {
+  SequenceName name;
+  size_t size = 0;
+  bool begins = true;  // False only for a block's first piece.
+  bool ends = true;    // False only for its last.
+
+  bool is_whole() const { return begins && ends; }
+  bool operator==(const Piece&) const = default;
+};
+
+// A stretch of a stream of sequences. The values of the pieces lie back to back.
+struct SequenceBlock {
+  static constexpr size_t kMostPieces = 4096;
+
+  std::vector<Piece> pieces;
+  std::vector<uint32_t> values;
+
+  void Clear() {
+    pieces.clear();
+    values.clear();
+  }
+};
+
+// Takes Begin, any number of Appends and End for each sequence, then one Finish.
+// What is written does not depend on how a sequence is divided among the Appends.
+class SequenceWriter {
+ public:
+  virtual ~SequenceWriter() = default;
+
+  virtual void Begin(const SequenceName& name) = 0;
+  virtual void Append(std::span<const uint32_t> values) = 0;
+  virtual void End() = 0;
+  virtual void Finish() = 0;
+
+  void Write(const Piece& piece, std::span<const uint32_t> values) {
+    if (piece.begins) Begin(piece.name);
+    Append(values);
+    if (piece.ends) End();
+  }
+};
+
+}  // namespace latent::formats

@@ -1,0 +1,12 @@
+// Loads a hidden Markov model.
+#pragma once
+
+#include <string>
+
+#include "formats/hmm_json.h"
+
+namespace latent::data {
+
+formats::HmmParameters LoadHmm(const std::string& path);
+
+}  // namespace latent::data

@@ -1,0 +1,74 @@
+// Cuts the sequences of text files, chunk files and directories into blocks of bounded size.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/sequence.h"
+#include "lib/data/input_list.h"
+#include "lib/data/observer.h"
+#include "lib/data/sequence_source.h"
+
+namespace latent::data {
+
+struct SequenceBatch : formats::SequenceBlock {
+  std::string file;
+  std::optional<double> fraction;  // Of all the inputs, read so far.
+};
+
+// Each line of a text file is a sequence, and so is each file inside a directory.
+class SequenceReader {
+ public:
+  enum class Accept {
+    kObservations,  // Text, directories, and chunk files that are not decoded.
+    kChunkFiles,    // Observed or decoded.
+  };
+
+  struct Options {
+    Accept accept = Accept::kObservations;
+    // Whether the only line of a regular file is named "file" instead of "file:1". Finding out
+    // reads that line twice, so it is for callers that keep the names.
+    bool plain_lone_names = true;
+  };
+
+  SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder, Options options);
+
+  // Fills `batch` from one file with at most `capacity` values, or returns false at the end of the
+  // last. A batch in which a sequence ends is cut short rather than wait for more input.
+  // All that precedes an error is returned first, and the next call throws.
+  bool Next(SequenceBatch& batch, size_t capacity);
+
+ private:
+  struct File {
+    std::string path;
+    std::optional<std::string> name_in_directory;
+  };
+
+  static std::vector<File> ListFiles(const std::vector<std::string>& paths);
+  static std::vector<std::string> Paths(const std::vector<File>& files);
+  std::unique_ptr<SequenceSource> OpenSource(const File& file, io::Input& input) const;
+  void Fill(SequenceBatch& batch, size_t capacity);
+  SequenceSource::Stop ReadPiece(SequenceBatch& batch, size_t capacity);
+
+  SymbolCoder coder_;
+  Options options_;
+  std::vector<File> files_;
+  size_t next_file_ = 0;
+  InputList inputs_;
+  std::unique_ptr<SequenceSource> source_;  // Null between files.
+  std::exception_ptr error_;
+
+  // The current sequence.
+  bool inside_sequence_ = false;
+  formats::SequenceName name_;
+  uint64_t position_ = 0;
+};
+
+// Writes all that is left, but does not Finish.
+void CopySequences(SequenceReader& reader, formats::SequenceWriter& writer, Observer& observer);
+
+}  // namespace latent::data

@@ -1,0 +1,52 @@
+// Packs sequences into a chunk file, or turns one back into text.
+
+#include <string>
+#include <vector>
+
+#include "formats/chunk_file.h"
+#include "formats/symbol_text.h"
+#include "lib/cli/command.h"
+#include "lib/data/sequence_reader.h"
+
+int main(int argc, char** argv) {
+  using namespace latent;
+  using Accept = data::SequenceReader::Accept;
+  using Content = cli::Command::Content;
+
+  cli::Command command({.name = "hmm-chunk",
+                        .summary = "Packs sequences into one indexed, checksummed chunk file, or "
+                                   "turns observed or decoded chunks back into text.",
+                        .example = "hmm-chunk monday.txt traces/ -o week.chunks\n"
+                                   "hmm-chunk --unchunk week.chunks --names"});
+  std::vector<std::string> inputs;
+  std::string output_path;
+  uint32_t chunk_size = formats::kDefaultChunkSize;
+  bool unchunk = false;
+  bool names = false;
+  command.Inputs("INPUT", inputs,
+                 "Text with a sequence a line, directories with a sequence a file, or chunk files");
+  command.Output(output_path, "The chunk file, or the text");
+  command.Number("--chunk-size", chunk_size, {1, formats::Chunk::kMostValues},
+                 "The most symbols in a chunk");
+  command.Switch("--unchunk", unchunk, "Write each sequence of the chunk files as a line of text");
+  command.Switch("--names", names, "With --unchunk, open each line with its name and a tab");
+
+  return command.Run(argc, argv, [&] {
+    if (names && !unchunk) throw cli::UsageError("--names needs --unchunk");
+    formats::Alphabet words;
+    data::SequenceReader reader(inputs, data::SymbolCoder::Growing(words),
+                                {.accept = unchunk ? Accept::kChunkFiles : Accept::kObservations});
+    io::Output out = command.OpenOutput(output_path, unchunk ? Content::kText : Content::kBinary);
+    const auto copy_to = [&](formats::SequenceWriter&& writer) {
+      data::CopySequences(reader, writer, command.console());
+      writer.Finish();
+    };
+    if (unchunk) {
+      copy_to(formats::SymbolTextWriter(out.sink(), words, names));
+    } else {
+      copy_to(formats::ChunkFileWriter(out.sink(), words, formats::ChunkContent::kObserved,
+                                       chunk_size));
+    }
+    out.Commit();
+  });
+}
