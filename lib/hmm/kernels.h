@@ -1,0 +1,19 @@
+// The inner loops of Viterbi decoding, on a table of doubles whose rows are model.stride long.
+// They keep scores instead of back-pointers, and work out a predecessor only along the path.
+// While the scores are exact (see scores.h), every kernel and SIMD target gives the same bits.
+#pragma once
+
+#include <span>
+
+#include "lib/hmm/model.h"
+
+namespace latent::hmm {
+
+// Given the first of `rows`, computes one more for each symbol.
+void ForwardRows(const Model& model, std::span<const Symbol> symbols, double* rows);
+
+// `path` has a state for each of the first of `rows`. Given the last, fills in the others.
+// Of equally good predecessors it takes the lowest.
+void TraceRows(const Model& model, const double* rows, std::span<State> path);
+
+}  // namespace latent::hmm
