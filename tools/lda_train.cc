@@ -25,7 +25,7 @@ int main(int argc, char** argv) {
   command.Number("--passes", options.passes, {1}, "Passes over the corpus")
       .ShowDefault("enough for 320 updates");
   command.Number("--chunksize", options.chunksize, {1}, "Documents in each update")
-      .ShowDefault("1/32 of the corpus, from 64 to 2000");
+      .ShowDefault("by the size of the corpus, at most 2000");
   command.Number("--iterations", options.iterations, {1}, "Most sweeps over a document in a pass");
   command.Number("--gamma-threshold", options.gamma_threshold, {0},
                  "Stop sweeping once a document's topic counts change by less, on average");

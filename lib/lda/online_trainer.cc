@@ -30,10 +30,10 @@ class OnlineTrainer {
  public:
   OnlineTrainer(const data::Corpus& corpus, const TrainOptions& options, parallel::ThreadPool& pool)
       : options_(options),
-        documents_(corpus.documents()),
+        corpus_(corpus),
         row_size_(RowSize(options.topics)),
         pool_(pool),
-        dealer_(corpus, BatchesPerPass(options, documents_),
+        dealer_(corpus, BatchesPerPass(options, corpus.documents()),
                 Random(options.seed).Fork(kDocumentOrder)),
         counts_(corpus.term_totals(), options.topics, options.eta,
                 Random(options.seed).Fork(kFirstCounts), pool),
@@ -54,8 +54,8 @@ class OnlineTrainer {
   }
 
   formats::TopicModel IntoModel() && {
-    formats::TopicModel model = std::move(counts_).IntoModel(pool_);
-    model.documents = documents_;
+    formats::TopicModel model = std::move(counts_).IntoModel(corpus_.term_totals(), pool_);
+    model.documents = corpus_.documents();
     model.updates = updates_;
     model.alpha.assign(alpha_.data(), alpha_.data() + options_.topics);
     return model;
@@ -88,6 +88,7 @@ class OnlineTrainer {
     const std::span<Pairing> pairings(worker.pairings.data(), terms.size());
     for (size_t i = 0; i < terms.size(); ++i) {
       pairings[i] = {.word = counts_.Row(terms[i].term), .weight = terms[i].weight};
+      Prefetch(pairings[i].word, options_.topics);
     }
     const FitLimits limits{options_.iterations, static_cast<float>(options_.gamma_threshold)};
     FitDocument(counts_.scale(), alpha_.data(), limits, pairings, MixOf(document),
@@ -101,7 +102,7 @@ class OnlineTrainer {
     constexpr double kLeastKept = 1e-6;
     const double weight = std::pow(options_.offset + updates_, -options_.decay);
     return {.keep = std::max(1 - weight, kLeastKept),
-            .gain = weight * documents_ / batch_.documents.size()};
+            .gain = weight * corpus_.documents() / batch_.documents.size()};
   }
 
   // The M-step, which touches only the rows of the minibatch's words.
@@ -139,7 +140,7 @@ class OnlineTrainer {
   }
 
   TrainOptions options_;
-  uint64_t documents_;
+  const data::Corpus& corpus_;
   size_t row_size_;
   parallel::ThreadPool& pool_;
   MinibatchDealer dealer_;

@@ -25,8 +25,6 @@ struct TrainOptions {
 
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents);
 
-inline uint64_t BatchesPerPass(const TrainOptions& options, uint64_t documents) {
-  return (documents + options.chunksize - 1) / options.chunksize;
-}
+uint64_t BatchesPerPass(const TrainOptions& options, uint64_t documents);
 
 }  // namespace latent::lda

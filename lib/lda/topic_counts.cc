@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 namespace latent::lda {
@@ -61,8 +62,9 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
   if (scale_ < kSmallestScale) ApplyScale(pool);
 }
 
-formats::TopicModel TopicCounts::IntoModel(parallel::ThreadPool& pool) && {
-  ApplyScale(pool);
+formats::TopicModel TopicCounts::IntoModel(std::span<const double> term_totals,
+                                           parallel::ThreadPool& pool) && {
+  ForEachTerm(terms_, pool, [&](size_t term) { ScaleRowTo(term, term_totals[term]); });
   for (size_t term = 0; term < terms_; ++term) {
     std::memmove(rows_.data() + term * topics_, Row(term), topics_ * sizeof(float));
   }
@@ -72,6 +74,16 @@ formats::TopicModel TopicCounts::IntoModel(parallel::ThreadPool& pool) && {
           .eta = eta_,
           .counts = {rows->data(), size_t{terms_} * topics_},
           .storage = rows};
+}
+
+void TopicCounts::ScaleRowTo(size_t term, double total) {
+  const std::span<float> row(Row(term), topics_);
+  // A term whose counts have all decayed away follows the sizes of the topics.
+  if (std::all_of(row.begin(), row.end(), [](float stored) { return stored == 0; })) {
+    std::copy_n(smoothed_totals_.data(), topics_, row.begin());
+  }
+  const double factor = total / std::accumulate(row.begin(), row.end(), 0.0);
+  for (float& count : row) count = static_cast<float>(count * factor);
 }
 
 void TopicCounts::ApplyScale(parallel::ThreadPool& pool) {

@@ -34,10 +34,12 @@ class TopicCounts {
   // Then it reports the sum of those tokens in each topic.
   void FinishUpdate(Blend blend, std::span<const double> tokens, parallel::ThreadPool& pool);
 
-  // Hands the counts over without copying them.
-  formats::TopicModel IntoModel(parallel::ThreadPool& pool) &&;
+  // Hands the counts over without copying them. The average favours the words of the latest
+  // minibatches, so each term's counts are first scaled to its true total.
+  formats::TopicModel IntoModel(std::span<const double> term_totals, parallel::ThreadPool& pool) &&;
 
  private:
+  void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);
   void RefreshSmoothedTotals();
 
