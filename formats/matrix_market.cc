@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <initializer_list>
 #include <limits>
 #include <optional>
@@ -99,13 +100,13 @@ uint32_t ParseIndex(std::string_view field, std::string_view axis, uint32_t size
 }
 
 float ParseWeight(std::string_view field) {
-  const auto weight = ParseNumber<double>(field);
-  if (weight && *weight >= 0 && *weight <= kLargestWeight) {
-    return *weight < std::numeric_limits<float>::min() ? 0 : static_cast<float>(*weight);
+  const double weight = ParseNumber<double>(field).value_or(NAN);
+  if (weight >= 0 && weight <= kLargestWeight) {
+    return weight < std::numeric_limits<float>::min() ? 0 : static_cast<float>(weight);
   }
   std::string cause = "is not a number";
   if (field.find(',') != std::string_view::npos) cause += "; write decimals with a point";
-  if (weight < 0.0) cause = "is negative";
+  if (weight < 0) cause = "is negative";
   if (weight > kLargestWeight) cause = fmt::format("is above the limit of {:g}", kLargestWeight);
   throw FormatError(fmt::format("the weight {} {}", Quote(field), cause));
 }
@@ -152,7 +153,7 @@ std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHe
 
 bool MatrixHeaderParser::Feed(std::string_view& text) try {
   while (!has_size_ && !text.empty()) {
-    std::string_view line = TakeLine(text);
+    const std::string_view line = TakeLine(text);
     if (++lines_ == 2 && IsUnfilledSizeLine(line)) {
       throw FormatError("unfinished: the size line is blank, so its writer was interrupted");
     }

@@ -1,0 +1,111 @@
+// lda-train and lda-topics as a user runs them.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <set>
+
+#include "tests/support/sandbox.h"
+
+namespace latent {
+namespace {
+
+using testing::HasSubstr;
+
+class LdaToolsTest : public test::Sandbox {
+ protected:
+  LdaToolsTest() {
+    std::filesystem::copy(test::SourcePath("docs/examples/hobbies.mm"), Path("in.mm"));
+    std::filesystem::copy(test::SourcePath("docs/examples/hobbies_wordids.txt"), Path("ids"));
+    std::filesystem::copy(test::SourcePath("tests/formats/version1.lda"), Path("tiny.lda"));
+  }
+};
+
+TEST_F(LdaToolsTest, FindsTheExamplesTopicsThroughPipes) {
+  EXPECT_EQ(Output("bzip2 <in.mm | lda-train - --vocab <(gzip <ids) --topics 5 -o - |"
+                   "lda-topics - --top 3 | cut -f3 | sort"),
+            "butter flour oven\ngoal match striker\nmelody guitar chord\n"
+            "orbit planet telescope\nsoil seeds compost\n");
+}
+
+TEST_F(LdaToolsTest, TheFormOfTheInputDoesNotChangeTheModel) {
+  Output(R"(
+    train() { lda-train --topics 5 --passes 3 "$@"; }
+    train in.mm --vocab ids -j 1 -o clean.lda
+    iconv -f utf-8 -t utf-16 in.mm | train - --vocab <(tail -n +2 ids | tac) -j 16 -o utf16.lda
+    awk '/^%/ { print; next } { print $2, $1, $3 }' in.mm >turned.mm
+    train turned.mm --transpose --vocab ids -o turned.lda)");
+  EXPECT_TRUE(Read("utf16.lda") == Read("clean.lda"));
+  EXPECT_TRUE(Read("turned.lda") == Read("clean.lda"));
+  EXPECT_TRUE(Fails("lda-train turned.mm --vocab ids --topics 5 -o out", "add --transpose"));
+  EXPECT_TRUE(Fails("lda-train in.mm --transpose --vocab ids --topics 5 -o out", "leave out"));
+}
+
+TEST_F(LdaToolsTest, EveryControlChangesTheTopics) {
+  std::set<std::string> seen;
+  for (const char* flag :
+       {"", "--passes 9", "--chunksize 7", "--iterations 2", "--decay 0.9", "--gamma-threshold 1",
+        "--offset 8", "--alpha 1", "--eta 1", "--seed 1"}) {
+    const std::string script = "lda-train in.mm --topics 3 -o - " + std::string(flag);
+    EXPECT_TRUE(seen.insert(Output(script + " | lda-topics - --matrix")).second) << flag;
+  }
+}
+
+TEST_F(LdaToolsTest, PrintsTopWordsAndProbabilities) {
+  EXPECT_EQ(Output("lda-topics tiny.lda"), "0\t75.0%\tcafé #2\n1\t25.0%\t'new york' #2\n");
+  EXPECT_EQ(Output("lda-topics tiny.lda --top 1"), "0\t75.0%\tcafé\n1\t25.0%\t'new york'\n");
+  EXPECT_EQ(Output("lda-topics tiny.lda --matrix -o out.mtx.gz && gzip -dc out.mtx.gz"),
+            "%%MatrixMarket matrix array real general\n2 3\n"
+            "7.2222222e-01\n1.2500000e-01\n"
+            "2.2222222e-01\n2.5000000e-01\n"
+            "5.5555556e-02\n6.2500000e-01\n");
+}
+
+TEST_F(LdaToolsTest, OneTopicIsTheSmoothedWordCounts) {
+  Write("two.mm", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 1 4\n3 2 1\n");
+  EXPECT_THAT(Output("lda-train two.mm --topics 1 --eta 1 -o - | lda-topics - --matrix"),
+              testing::EndsWith("\n1 3\n6.2500000e-01\n2.5000000e-01\n1.2500000e-01\n"));
+}
+
+TEST_F(LdaToolsTest, WarnsOfADictionaryThatAlmostFits) {
+  const auto warning = [&](const std::string& vocabulary) {
+    const test::Outcome outcome = Shell("lda-train in.mm --topics 2 -o out --vocab " + vocabulary);
+    EXPECT_EQ(outcome.status, 0) << outcome;
+    return outcome.err;
+  };
+  EXPECT_THAT(warning("<(grep -v goal ids)"), HasSubstr("no word for 1 of the terms"));
+  EXPECT_THAT(warning(R"(<(cat ids; printf '70\tzebra\t1\n'))"), HasSubstr("ids up to 70"));
+}
+
+TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
+  Output(R"(
+    head -n 100 in.mm >short.mm
+    bzip2 <in.mm | head -c 500 >short.bz2 || true
+    head -c 300 tiny.lda >short.lda
+    head -n 20 ids >few
+    printf '\x80\x04pickled' >pickle
+    banner='%%MatrixMarket matrix coordinate real general'
+    printf '%s\n' "$banner" '2 40000000 1' '1 1 1' >wide.mm
+    printf '%s\n' "$banner" '2 4000000000 1' '1 1 1' >wider.mm)");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"lda-train --topics 5 absent.mm", "absent.mm"},
+      {"lda-train --topics 5 .", "is a directory"},
+      {"lda-train --topics 5 short.mm", "short.mm: truncated"},
+      {"lda-train --topics 5 short.bz2", "short.bz2"},
+      {"lda-train --topics 5 tiny.lda", "this is a topic model"},
+      {"lda-train --topics 5 ids", "not a Matrix Market file"},
+      {"lda-train --topics 5 in.mm --vocab pickle", "this is a Python pickle"},
+      {"lda-train --topics 5 in.mm --vocab short.mm", "not a dictionary"},
+      {"lda-train --topics 5 in.mm --vocab few", "dictionary of another corpus"},
+      {"lda-train --topics 60000 wide.mm", "60000 topics by 40000000 terms"},
+      {"lda-train --topics 5 wider.mm", "more than the limit"},
+      {"lda-topics absent.lda", "absent.lda"},
+      {"lda-topics short.lda", "short.lda: truncated"},
+      {"lda-topics in.mm", "this is a Matrix Market file, not a topic model"}};
+  for (const auto& [command, cause] : cases) EXPECT_TRUE(Fails(command + " -o out", cause));
+  EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o /dev/full", "/dev/full"));
+  EXPECT_TRUE(Fails("lda-train in.mm --topics 0 -o out", "--topics", 2));
+  EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o in.mm", "both an input and the output", 2));
+}
+
+}  // namespace
+}  // namespace latent
