@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -24,6 +25,7 @@ class Alphabet {
   size_t size() const { return names_.size(); }
   bool is_numbers() const { return is_numbers_; }
   const std::string& operator[](uint32_t id) const { return names_[id]; }
+  std::span<const std::string> names() const { return names_; }
 
   // The number of `name`, or kAbsent.
   uint32_t Find(std::string_view name) const {

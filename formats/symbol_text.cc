@@ -35,11 +35,12 @@ void SymbolTextWriter::Begin(const SequenceName& name) {
 }
 
 void SymbolTextWriter::Append(std::span<const uint32_t> values) {
+  const std::span<const std::string> names = alphabet_.names();
   char* const start = buffer_.data();
   for (auto value = values.begin(); value != values.end();) {
     char* end = start;
     for (; value != values.end() && end < start + kBufferSize; ++value) {
-      const std::string_view name = alphabet_[*value];
+      const std::string_view name = names[*value];
       *end++ = ' ';
       if (name.size() == 1) {
         *end++ = name[0];

@@ -50,8 +50,10 @@ bool ChunkSource::NextChunk() {
 
 // A word without a value is an error only where it is used, so that the error has a position.
 void ChunkSource::Translate(std::span<const uint32_t> words, std::vector<uint32_t>& values) const {
-  const auto fresh = values.insert(values.end(), words.begin(), words.end());
-  for (uint32_t& value : std::span(fresh, values.end())) value = value_of_word_[value];
+  values.resize(values.size() + words.size());
+  const auto fresh = values.end() - words.size();
+  std::transform(words.begin(), words.end(), fresh,
+                 [this](uint32_t word) { return value_of_word_[word]; });
   if (words_without_value_.empty()) return;
 
   const auto absent = std::find(fresh, values.end(), Alphabet::kAbsent);

@@ -49,18 +49,21 @@ SequenceSource::Stop TextSource::ReadValues(std::vector<uint32_t>& values, size_
   }
 }
 
-// Returns the token that stopped it, or kSymbol if `values` is full.
+// Returns the token that stopped it, or kSymbol if `values` is full. The loop runs on local
+// copies, which can stay in registers.
 Token TextSource::ScanSymbols(std::vector<uint32_t>& values, size_t capacity) {
-  formats::SymbolScanner scanner = scanner_;  // A local copy stays in registers.
+  formats::SymbolScanner scanner = scanner_;
+  const SymbolCoder coder = coder_;
   Token token = Token::kSymbol;
   std::string_view symbol;
-  for (size_t room = capacity - values.size(); room > 0; --room) {
-    token = scanner.Next(symbol);
-    if (token != Token::kSymbol) break;
-    const uint32_t value = coder_.Encode(symbol);
-    if (value == formats::Alphabet::kAbsent) throw BadSymbol(coder_.Explain(symbol));
-    values.push_back(value);
+  scanned_.resize(capacity);
+  uint32_t* next = scanned_.data();
+  for (const uint32_t* end = next + (capacity - values.size()); next < end; ++next) {
+    if (token = scanner.Next(symbol); token != Token::kSymbol) break;
+    if (*next = coder.Encode(symbol); *next == formats::Alphabet::kAbsent) break;
   }
+  values.insert(values.end(), scanned_.data(), next);
+  if (token == Token::kSymbol && values.size() < capacity) throw BadSymbol(coder_.Explain(symbol));
   scanner_ = scanner;
   return token;
 }

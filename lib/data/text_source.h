@@ -32,6 +32,7 @@ class TextSource final : public SequenceSource {
   uint64_t sequences_ = 0;
   std::string buffer_;
   formats::SymbolScanner scanner_;
+  std::vector<uint32_t> scanned_;
 };
 
 // Whether `path` is a regular file that holds exactly one line of text. Reads that line.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/hmm/kernels.cc"
@@ -38,6 +39,22 @@ void ForwardFew(const Model& model, std::span<const Symbol> symbols, double* HWY
       rows[to] = best + emission[symbol * kStates + to];
     }
     for (size_t state = 0; state < kStates; ++state) scores[state] = rows[state];
+  }
+}
+
+// Adding the emission to the transitions first takes it off the chain of dependent operations.
+void ForwardTwo(const Model& model, std::span<const Symbol> symbols, double* HWY_RESTRICT rows) {
+  const double* HWY_RESTRICT transition = model.from.data();
+  const double* HWY_RESTRICT emissions = model.emission.data();
+  double zero = rows[0];
+  double one = rows[1];
+  for (const Symbol symbol : symbols) {
+    const double* emission = emissions + 2 * size_t{symbol};
+    rows += 2;
+    rows[0] = std::max(zero + (transition[0] + emission[0]), one + (transition[2] + emission[0]));
+    rows[1] = std::max(zero + (transition[1] + emission[1]), one + (transition[3] + emission[1]));
+    zero = rows[0];
+    one = rows[1];
   }
 }
 
@@ -142,7 +159,19 @@ void ForwardPruned(const Model& model, std::span<const Symbol> symbols, double* 
   }
 }
 
-// Both tracers first ask whether staying beats every move. That is a branch, and while it is
+// Finding the predecessors of both states is cheaper than a branch.
+void TraceTwo(const Model& model, const double* rows, std::span<State> path) {
+  const double* transition = model.from.data();
+  State state = path.back();
+  for (size_t i = path.size() - 1; i-- > 0;) {
+    const double* row = rows + 2 * i;
+    const State before_zero = row[1] + transition[2] > row[0] + transition[0] ? 1 : 0;
+    const State before_one = row[1] + transition[3] > row[0] + transition[1] ? 1 : 0;
+    path[i] = state = ((before_zero + 2 * before_one) >> state) & 1;
+  }
+}
+
+// The other tracers first ask whether staying beats every move. That is a branch, and while it is
 // predicted a step does not wait for the one before.
 template <size_t kStates>
 void TraceFew(const Model& model, const double* rows, std::span<State> path) {
@@ -151,12 +180,13 @@ void TraceFew(const Model& model, const double* rows, std::span<State> path) {
     const double* row = rows + i * kStates;
     const double* into = model.into.data() + state * kStates;
     const double stay = row[state] + model.stay[state];
-    double best = row[0] + into[0];
-    for (State from = 1; from < kStates; ++from) best = std::max(best, row[from] + into[from]);
-    if (best >= stay) {
-      State rival = 0;
-      for (State from = kStates; from-- > 0;) rival = row[from] + into[from] == best ? from : rival;
-      state = best > stay ? rival : std::min(rival, state);
+    int rivals = 0;
+    for (State from = 0; from < kStates; ++from) rivals += row[from] + into[from] >= stay ? 1 : 0;
+    if (rivals > 0) {
+      std::array<double, kStates> arrivals;
+      std::transform(row, row + kStates, into, arrivals.begin(), std::plus());
+      arrivals[state] = stay;
+      state = std::max_element(arrivals.begin(), arrivals.end()) - arrivals.begin();
     }
     path[i] = state;
   }
@@ -183,7 +213,7 @@ void TraceMany(const Model& model, const double* rows, std::span<State> path) {
 }  // namespace
 
 void Forward(const Model& model, std::span<const Symbol> symbols, double* rows) {
-  static constexpr std::array kFew = {ForwardFew<1>, ForwardFew<2>, ForwardFew<3>, ForwardFew<4>};
+  static constexpr std::array kFew = {ForwardFew<1>, ForwardTwo, ForwardFew<3>, ForwardFew<4>};
   static_assert(kFew.size() == kFewStates);
   if (model.states <= kFewStates) return kFew[model.states - 1](model, symbols, rows);
   if (model.states <= kMostUnpruned) return ForwardAll(model, symbols, rows);
@@ -191,7 +221,7 @@ void Forward(const Model& model, std::span<const Symbol> symbols, double* rows) 
 }
 
 void Trace(const Model& model, const double* rows, std::span<State> path) {
-  static constexpr std::array kFew = {TraceFew<1>, TraceFew<2>, TraceFew<3>, TraceFew<4>};
+  static constexpr std::array kFew = {TraceFew<1>, TraceTwo, TraceFew<3>, TraceFew<4>};
   if (model.states <= kFewStates) return kFew[model.states - 1](model, rows, path);
   TraceMany(model, rows, path);
 }
