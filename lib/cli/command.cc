@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <new>
 #include <optional>
 
@@ -28,6 +29,16 @@ std::optional<std::pair<dev_t, ino_t>> Identify(const std::string& path, int sta
       path == io::kStandardStream ? fstat(standard_stream, &status) : stat(path.c_str(), &status);
   if (result != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return std::pair(status.st_dev, status.st_ino);
+}
+
+// Whether `input` is the file `wanted`, or a directory that holds it.
+bool Covers(const std::string& input, std::pair<dev_t, ino_t> wanted) {
+  if (const auto file = Identify(input, STDIN_FILENO)) return file == wanted;
+  std::error_code not_a_directory;
+  for (const auto& entry : std::filesystem::directory_iterator(input, not_a_directory)) {
+    if (Identify(entry.path(), STDIN_FILENO) == wanted) return true;
+  }
+  return false;
 }
 
 // An unset shell variable is the usual cause of an empty name.
@@ -134,7 +145,7 @@ io::Output Command::OpenOutput(const std::string& path, Content content) {
   const bool standard = path == io::kStandardStream;
   if (const auto output = Identify(path, STDOUT_FILENO)) {
     for (const std::string& input : input_paths_) {
-      if (Identify(input, STDIN_FILENO) != output) continue;
+      if (!Covers(input, *output)) continue;
       throw UsageError(fmt::format("{}: is both an input and the output", standard ? input : path));
     }
   }
