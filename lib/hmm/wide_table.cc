@@ -5,19 +5,19 @@
 namespace latent::hmm {
 namespace {
 
-// No score of an edge is positive, so a sum with kWideImpossible never rises above it.
-WideScore BestArrival(const WideScore* row, std::span<const Model::Edge> edges) {
-  WideScore best = kWideImpossible;
-  for (const Model::Edge& edge : edges) best = std::max(best, row[edge.from] + edge.score);
-  return best;
-}
+struct Arrival {
+  WideScore score = kWideImpossible;
+  State from = 0;
+};
 
-State Predecessor(const WideScore* row, std::span<const Model::Edge> edges) {
-  const WideScore best = BestArrival(row, edges);
+// No score of an edge is positive, so a sum with kWideImpossible never rises above it.
+Arrival BestArrival(const WideScore* row, std::span<const Model::Edge> edges) {
+  Arrival best;
   for (const Model::Edge& edge : edges) {
-    if (row[edge.from] + edge.score == best) return edge.from;
+    const WideScore score = row[edge.from] + edge.score;
+    if (score > best.score) best = {score, edge.from};
   }
-  return 0;
+  return best;
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ size_t WideTable::Fill(const Scores& entry, std::span<const Symbol> symbols) {
       next[to] = kWideImpossible;
       if (emission[to] == kImpossible) continue;
       const WideScore arrival =
-          is_first ? Widen(model_.start[to]) : BestArrival(Row(i), model_.edges_into[to]);
+          is_first ? Widen(model_.start[to]) : BestArrival(Row(i), model_.edges_into[to]).score;
       if (arrival == kWideImpossible) continue;
       next[to] = arrival + Widen(emission[to]);
       possible = true;
@@ -56,7 +56,7 @@ void WideTable::CopyRow(size_t row, Scores& scores) const {
 
 void WideTable::TraceBack(size_t first_row, std::span<State> path) const {
   for (size_t i = path.size() - 1; i-- > 0;) {
-    path[i] = Predecessor(Row(first_row + i), model_.edges_into[path[i + 1]]);
+    path[i] = BestArrival(Row(first_row + i), model_.edges_into[path[i + 1]]).from;
   }
 }
 
