@@ -17,7 +17,7 @@ static_assert(kBufferSize > formats::Alphabet::kLongestName);
 }  // namespace
 
 TextSource::TextSource(io::Input& input, SymbolCoder coder, Per per, std::string stem)
-    : input_(input), coder_(coder), per_(per), stem_(std::move(stem)), buffer_(kBufferSize, '\0') {
+    : input_(input), coder_(coder), per_(per), stem_(std::move(stem)), buffer_(kBufferSize) {
   ExpectText(input_);
   scanner_.Resume({buffer_.data(), 0});
 }
@@ -83,7 +83,7 @@ bool HoldsOneLine(const std::string& path) {
   if (path == io::kStandardStream || path.starts_with("/dev/")) return false;
   if (!std::filesystem::is_regular_file(path)) return false;
   io::Input input = OpenText(path);
-  std::string buffer(kBufferSize, '\0');
+  std::vector<char> buffer(kBufferSize);
   bool has_text = false;
   while (const size_t count = input.ReadSome(buffer)) {
     const size_t end = std::string_view(buffer.data(), count).find('\n');

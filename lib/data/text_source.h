@@ -30,7 +30,7 @@ class TextSource final : public SequenceSource {
   Per per_;
   std::string stem_;
   uint64_t sequences_ = 0;
-  std::string buffer_;
+  std::vector<char> buffer_;
   formats::SymbolScanner scanner_;
   std::vector<uint32_t> scanned_;
 };
