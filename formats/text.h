@@ -1,6 +1,7 @@
 // The pieces that every text format is made of: lines and numbers. None depends on the locale.
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -26,6 +27,14 @@ std::optional<T> ParseNumber(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
+}
+
+// Appends what printf's %g gives with this precision.
+inline void AppendGeneral(std::string& text, double value, int digits) {
+  std::array<char, 32> buffer;
+  text.append(
+      buffer.data(),
+      std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::general, digits).ptr);
 }
 
 // `text` in quotes for a one-line message: shortened, with control and non-UTF-8 bytes escaped.

@@ -103,16 +103,36 @@ Flag& Command::Threads(int& threads, const std::string& other_names) {
 
 Flag& Command::Seed(uint64_t& seed) { return Number("--seed", seed, {}, "Random seed"); }
 
+Flag& Command::OutputPrefix(std::string& prefix, std::string help) {
+  const auto assign = [&prefix](const std::string& text) {
+    if (text == io::kStandardStream || CheckedPath(text).ends_with('/')) {
+      throw UsageError("expected the start of a file name, not " + text);
+    }
+    prefix = text;
+  };
+  return Custom("-o,--output", "PREFIX", assign, std::move(help)).Required();
+}
+
+Flag& Command::VerbosityLevel() {
+  verbose_takes_level_ = true;
+  const auto assign = [this](const std::string& text) {
+    console_.set_verbosity(ParseInRange<int>(text, {0}) == 0 ? Verbosity::kQuiet
+                                                             : Verbosity::kVerbose);
+  };
+  return Custom("--verbose", "N", assign, "0 is -q, and any other level is -v");
+}
+
 int Command::Run(int argc, const char* const* argv, const std::function<void()>& work) {
   ReserveStandardStreams();
   InstallSignalHandlers(manual_.name);
-  bool verbose = false;
-  bool quiet = false;
-  Switch("-v", verbose, "Report progress and totals, even off a terminal");
-  Switch("-q,--quiet", quiet, "Report nothing but errors");
-  // ft-train has fastText's --verbose, which takes a level.
-  const auto has_level = [](const Flag& flag) { return flag.names == "--verbose"; };
-  if (std::none_of(flags_.begin(), flags_.end(), has_level)) flags_.end()[-2].names += ",--verbose";
+  const auto sets = [this](Verbosity verbosity) {
+    return [this, verbosity](const std::string&) { console_.set_verbosity(verbosity); };
+  };
+  Custom(verbose_takes_level_ ? "-v" : "-v,--verbose", "", sets(Verbosity::kVerbose),
+         "Report progress and totals, even off a terminal")
+      .arity = Flag::Arity::kSwitch;
+  Custom("-q,--quiet", "", sets(Verbosity::kQuiet), "Report nothing but errors").arity =
+      Flag::Arity::kSwitch;
 
   try {
     const std::string version =
@@ -123,8 +143,6 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
       out.Commit();
       return 0;
     }
-    if (verbose) console_.set_verbosity(Verbosity::kVerbose);
-    if (quiet) console_.set_verbosity(Verbosity::kQuiet);
     CheckInputs();
     work();
     return 0;

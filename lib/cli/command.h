@@ -64,6 +64,8 @@ class Command {
   Flag& Output(std::string& path, std::string help);  // -o; standard output unless required.
   Flag& Threads(int& threads, const std::string& other_names = "");  // -j; all usable CPUs.
   Flag& Seed(uint64_t& seed);
+  Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
+  Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
 
   // Parses the command line and calls `work`. Turns any exception into one line on standard error,
   // and returns the exit status: 0, 1 for bad data or I/O, or 2 for bad usage.
@@ -82,6 +84,7 @@ class Command {
   std::deque<Flag> flags_;  // A deque, so that the references handed out stay valid.
   std::vector<std::string> input_paths_;
   std::vector<std::string>* input_list_ = nullptr;
+  bool verbose_takes_level_ = false;
   Console console_;
 };
 

@@ -14,9 +14,9 @@ namespace latent::io {
 class Input::File final : public Source {
  public:
   explicit File(const std::string& path)
-      : descriptor(path == kStandardStream
-                       ? Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "stdin")
-                       : Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC), path)) {
+      : descriptor(path == kStandardStream ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                           : open(path.c_str(), O_RDONLY | O_CLOEXEC),
+                   DisplayName(path)) {
     const struct stat status = descriptor.Status();
     if (S_ISDIR(status.st_mode)) throw IoError(descriptor.name(), "is a directory, not a file");
     if (S_ISREG(status.st_mode) && status.st_size > 0 && lseek(descriptor.fd(), 0, SEEK_CUR) == 0) {

@@ -16,13 +16,18 @@ namespace latent::io {
 // The path that stands for standard input or standard output.
 inline constexpr const char* kStandardStream = "-";
 
+// What messages call the input at this path.
+inline std::string DisplayName(const std::string& path) {
+  return path == kStandardStream ? "stdin" : path;
+}
+
 // Every failure is an IoError that names the file.
 class Input {
  public:
   // Waits for the first byte, to see whether it is compressed.
   explicit Input(const std::string& path);
 
-  // The path, or "stdin".
+  // Its DisplayName.
   const std::string& name() const;
 
   // From here on, reads UTF-8 with LF or CRLF line ends; see encoding.h.

@@ -36,7 +36,7 @@ Output::Output(const std::string& path) : compressor_(CompressorFor(path)) {
   } else if (IsStream(path)) {
     stream_ = Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path, "write");
   } else {
-    file_.emplace(path);
+    file_ = std::make_unique<PendingFile>(path);
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -38,7 +37,7 @@ class Output {
   void Emit(std::string_view bytes, bool last);
   void Store(std::string_view bytes);
 
-  std::optional<PendingFile> file_;
+  std::unique_ptr<PendingFile> file_;
   Descriptor stream_;  // Used when there is no `file_`.
   std::unique_ptr<Codec> compressor_;
   std::string buffer_;

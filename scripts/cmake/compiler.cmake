@@ -28,8 +28,10 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 # Lets calls inside the shared library be inlined.
 add_compile_options(-fno-semantic-interposition)
 
-# On x86 the kernels are built for AVX-512, AVX2, SSE4 and plain scalar code.
-add_compile_definitions(HWY_DISABLED_TARGETS=HWY_SSSE3)
+# The kernels are built for AVX-512, AVX2 and SSE4 on x86, NEON on Arm, and plain scalar code.
+# They keep vectors in arrays, which SVE does not allow.
+add_compile_definitions(
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 if(LATENT_SANITIZE)
   add_compile_options(-fsanitize=${LATENT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)

@@ -1,0 +1,102 @@
+// fastText's model file, .bin and .ftz, versions 11 and 12. docs/formats.md gives the layout.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "formats/bytes.h"
+
+namespace latent::formats {
+
+enum class Loss : int32_t { kHierarchical = 1, kNegativeSampling, kSoftmax, kOneVsAll };
+enum class ModelKind : int32_t { kCbow = 1, kSkipgram, kSupervised };
+
+// The settings that a model stores, in the order of the file, with the supervised defaults.
+struct FastTextSettings {
+  static constexpr int32_t kMostDimensions = 65536;
+
+  int32_t dim = 100;
+  int32_t window = 5;
+  int32_t epochs = 5;
+  int32_t min_count = 1;
+  int32_t negatives = 5;
+  int32_t word_ngrams = 1;
+  Loss loss = Loss::kSoftmax;
+  ModelKind kind = ModelKind::kSupervised;
+  int32_t buckets = 2000000;
+  int32_t minn = 0;
+  int32_t maxn = 0;
+  int32_t rate_update_tokens = 100;
+  double sampling_threshold = 1e-4;
+
+  bool has_ngrams() const { return maxn > 0 || word_ngrams > 1; }
+};
+
+struct CountedToken {
+  std::string_view text;
+  int64_t count = 0;
+};
+
+// A hash bucket that survived pruning, and its row counted from the last word's.
+struct KeptBucket {
+  int32_t bucket;
+  int32_t row;
+};
+
+// Floats are given as bytes throughout, because the file does not align them.
+struct DenseMatrix {
+  int64_t rows = 0;
+  int64_t columns = 0;
+  std::string_view values;
+};
+
+// Cuts a vector into slices, and codes each as one of 256 centroids.
+struct ProductQuantizer {
+  static constexpr int kCentroids = 256;
+
+  int32_t dim = 0;
+  int32_t slices = 0;
+  int32_t slice_width = 0;
+  int32_t last_slice_width = 0;
+  std::string_view centroids;
+
+  // Writes the `dim` floats that `slices` codes stand for.
+  void Decode(const char* codes, float* vector) const;
+};
+
+struct QuantizedMatrix {
+  int64_t rows = 0;
+  int64_t columns = 0;
+  std::string_view codes;
+  ProductQuantizer quantizer;
+  std::string_view norm_codes;  // One a row, if there is a norm quantizer.
+  std::optional<ProductQuantizer> norm_quantizer;
+
+  // A row is its direction times its norm.
+  void DecodeDirection(size_t row, float* vector) const;
+  float Norm(size_t row) const;
+};
+
+using FastTextMatrix = std::variant<DenseMatrix, QuantizedMatrix>;
+
+// All the views point into bytes that must outlive the model.
+struct FastTextModel {
+  FastTextSettings settings;
+  int64_t training_tokens = 0;
+  std::vector<CountedToken> words;
+  std::vector<CountedToken> labels;
+  std::optional<std::vector<KeptBucket>> kept_buckets;  // Present if the model is pruned.
+  FastTextMatrix input;
+  FastTextMatrix output;
+};
+
+// Checks every size and shape, so that no row or code of the result points outside `bytes`.
+FastTextModel ParseFastTextModel(std::string_view bytes);
+
+// Writes version 12.
+void WriteFastTextModel(const FastTextModel& model, const ByteSink& sink);
+
+}  // namespace latent::formats

@@ -1,0 +1,25 @@
+// fastText's .vec text: a line "count dimension", then one word and its numbers on each line.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace latent::formats {
+
+struct VectorsHeader {
+  uint64_t count = 0;
+  uint64_t dim = 0;
+};
+
+// Both take one line without its line end, and throw a FormatError for line 1.
+VectorsHeader ParseVectorsHeader(std::string_view line);
+// Fills `values` and returns the word.
+std::string_view ParseVectorLine(std::string_view line, std::span<float> values);
+
+void AppendVectorsHeader(std::string& text, VectorsHeader header);
+// With five digits and a space after every number, as fastText writes them.
+void AppendVectorLine(std::string& text, std::string_view word, std::span<const float> values);
+
+}  // namespace latent::formats

@@ -1,0 +1,48 @@
+#include "lib/data/word_vectors.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "formats/text.h"
+#include "formats/word_vectors.h"
+#include "lib/data/data_error.h"
+#include "lib/data/line_reader.h"
+
+namespace latent::data {
+
+WordVectors ReadWordVectors(const std::string& path, size_t dim) {
+  WordVectors vectors;
+  std::optional<formats::VectorsHeader> header;
+  const auto parse = [&](std::string_view line) {
+    if (header) {
+      vectors.values.resize(vectors.values.size() + dim);
+      vectors.words.emplace_back(
+          formats::ParseVectorLine(line, std::span(vectors.values).last(dim)));
+      return;
+    }
+    header = formats::ParseVectorsHeader(line);
+    if (header->dim == dim) return;
+    throw formats::FormatError(fmt::format(
+        "the vectors have {0} dimensions, not {1}; train with -dim {0}", header->dim, dim));
+  };
+
+  LineReader reader({path});
+  for (LineBlock block; reader.Next(block);) {
+    std::string_view rest = block.text;
+    for (uint64_t number = block.first_line; !rest.empty(); ++number) {
+      const std::string_view line = formats::TakeLine(rest);
+      if (!line.empty())
+        InFile(
+            block.file, [&] { parse(line); }, number);
+    }
+  }
+  if (!header) throw DataError(io::DisplayName(path), "is empty");
+  if (header->count != vectors.words.size()) {
+    throw DataError(io::DisplayName(path), fmt::format("declares {} vectors but holds {}",
+                                                       header->count, vectors.words.size()));
+  }
+  return vectors;
+}
+
+}  // namespace latent::data

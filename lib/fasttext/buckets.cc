@@ -1,0 +1,53 @@
+#include "lib/fasttext/buckets.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace latent::fasttext {
+namespace {
+
+constexpr uint32_t kGroupSize = 32;
+
+}  // namespace
+
+Buckets::Buckets(const formats::FastTextModel& model)
+    : count_(std::max(model.settings.buckets, 1)),
+      reciprocal_(UINT64_MAX / count_ + 1),
+      first_row_(model.words.size()) {
+  if (!model.kept_buckets) return;
+  groups_.resize(count_ / kGroupSize + 1);
+  for (const formats::KeptBucket& kept : *model.kept_buckets) {
+    groups_[kept.bucket / kGroupSize].kept |= 1U << kept.bucket % kGroupSize;
+  }
+  uint32_t total = 0;
+  for (Group& group : groups_) {
+    group.before = total;
+    total += std::popcount(group.kept);
+  }
+  kept_rows_.resize(total);
+  for (const formats::KeptBucket& kept : *model.kept_buckets) {
+    kept_rows_[Rank(kept.bucket)] = first_row_ + kept.row;
+  }
+}
+
+size_t Buckets::ToRows(std::span<uint32_t> buckets) const {
+  if (groups_.empty()) {
+    for (uint32_t& bucket : buckets) bucket += first_row_;
+    return buckets.size();
+  }
+  // Whether a bucket was kept is a coin toss, so this loop does not branch on it.
+  size_t count = 0;
+  for (const uint32_t bucket : buckets) {
+    buckets[count] = bucket;
+    count += groups_[bucket / kGroupSize].kept >> bucket % kGroupSize & 1;
+  }
+  for (uint32_t& bucket : buckets.first(count)) bucket = kept_rows_[Rank(bucket)];
+  return count;
+}
+
+size_t Buckets::Rank(uint32_t bucket) const {
+  const Group& group = groups_[bucket / kGroupSize];
+  return group.before + std::popcount(group.kept & ((1U << bucket % kGroupSize) - 1));
+}
+
+}  // namespace latent::fasttext

@@ -1,0 +1,32 @@
+#include "lib/fasttext/encoder.h"
+
+#include <algorithm>
+
+namespace latent::fasttext {
+
+ExactEncoder::ExactEncoder(const Features& features, const InputRows& input)
+    : input_(input), walker_(features, [this](std::span<const uint32_t> ids) {
+        input_.Add(ids, sum_);
+        rows_ += ids.size();
+      }) {}
+
+RowView ExactEncoder::Encode(std::span<const std::string_view> texts,
+                             std::span<Encoding> encodings) {
+  const Token end_of_line(kEndOfLine);
+  hidden_.Reserve(texts.size() * input_.dim());
+  const MutableRows hidden{hidden_.data(), input_.dim()};
+  for (size_t i = 0; i < texts.size(); ++i) {
+    sum_ = hidden[i];
+    rows_ = 0;
+    std::fill_n(sum_, hidden.dim, 0.0F);
+    Tokenizer tokenizer(texts[i]);
+    for (Token token; tokenizer.Next(token);) walker_.Add(token);
+    walker_.Add(end_of_line);
+    walker_.Finish();
+    SumToMean({sum_, hidden.dim}, rows_);
+    encodings[i] = {.rows = rows_};
+  }
+  return hidden.view();
+}
+
+}  // namespace latent::fasttext

@@ -1,0 +1,89 @@
+#include "lib/fasttext/features.h"
+
+#include <algorithm>
+
+namespace latent::fasttext {
+namespace {
+
+// Fills a RowBuffer with buckets, and turns them into rows a stretch at a time.
+class BucketWriter {
+ public:
+  BucketWriter(const Buckets& buckets, RowBuffer& rows)
+      : buckets_(buckets), rows_(rows), room_(rows.Room()) {}
+
+  template <class Hash>
+  void Push(Hash hash) {
+    room_[used_++] = buckets_.Of(hash);
+    if (used_ < room_.size()) return;
+    Finish();
+    room_ = rows_.Room();
+  }
+
+  void Finish() { rows_.Commit(buckets_.ToRows(room_.first(std::exchange(used_, 0)))); }
+
+ private:
+  const Buckets& buckets_;
+  RowBuffer& rows_;
+  std::span<uint32_t> room_;
+  size_t used_ = 0;
+};
+
+bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
+
+uint64_t SignExtend(uint32_t hash) { return static_cast<int32_t>(hash); }
+
+}  // namespace
+
+Features::Features(const formats::FastTextModel& model, std::string_view label_prefix)
+    : vocabulary_(model.words.size() + model.labels.size()),
+      words_(model.words.size()),
+      label_prefix_(label_prefix),
+      buckets_(model),
+      minn_(model.settings.minn),
+      maxn_(model.settings.maxn),
+      word_ngrams_(std::max(model.settings.word_ngrams, 1)) {
+  for (const formats::CountedToken& word : model.words) vocabulary_.Add(Token(word.text));
+  for (const formats::CountedToken& label : model.labels) vocabulary_.Add(Token(label.text));
+}
+
+// The n-grams are those of "<word>", by start and then by length, leaving out each bracket alone.
+// A character is any byte with the continuation bytes after it, valid UTF-8 or not.
+void Features::AddCharacterNgrams(std::string_view word, RowBuffer& rows) const {
+  BucketWriter writer(buckets_, rows);
+  const size_t minn = minn_;
+  const size_t maxn = maxn_;
+  // Adds the n-grams whose first byte has the given hash and is followed by `next`.
+  const auto add_from = [&](uint32_t hash, const char* next, size_t shortest) {
+    for (size_t length = 1;; ++length) {
+      while (next != word.end() && ContinuesCharacter(*next)) hash = ExtendHash(hash, *next++);
+      if (length >= shortest) writer.Push(hash);
+      if (length == maxn) return;
+      if (next == word.end()) {
+        if (length + 1 >= minn) writer.Push(ExtendHash(hash, '>'));
+        return;
+      }
+      hash = ExtendHash(hash, *next++);
+    }
+  };
+
+  add_from(HashText("<"), word.begin(), std::max<size_t>(minn, 2));
+  for (const char& byte : word) {
+    if (!ContinuesCharacter(byte)) add_from(ExtendHash(kHashStart, byte), &byte + 1, minn);
+  }
+  writer.Finish();
+}
+
+void Features::AddWordNgrams(std::span<const uint32_t> hashes, RowBuffer& rows) const {
+  constexpr uint64_t kMultiplier = 116049371;
+  BucketWriter writer(buckets_, rows);
+  for (size_t start = 0; start < hashes.size(); ++start) {
+    uint64_t hash = SignExtend(hashes[start]);
+    for (size_t next = start + 1; next < std::min(start + word_ngrams_, hashes.size()); ++next) {
+      hash = hash * kMultiplier + SignExtend(hashes[next]);
+      writer.Push(hash);
+    }
+  }
+  writer.Finish();
+}
+
+}  // namespace latent::fasttext

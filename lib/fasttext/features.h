@@ -1,0 +1,124 @@
+// Which rows of the input matrix a text stands for, in the order in which fastText adds them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "formats/fasttext_model.h"
+#include "lib/fasttext/buckets.h"
+#include "lib/fasttext/token.h"
+#include "lib/fasttext/token_table.h"
+
+namespace latent::fasttext {
+
+// Collects row numbers and hands them on in batches, so that memory does not follow the length of
+// a line, or even of a word.
+class RowBuffer {
+ public:
+  using Consumer = std::function<void(std::span<const uint32_t>)>;
+  static constexpr size_t kCapacity = 4096;
+
+  explicit RowBuffer(Consumer consume) : consume_(std::move(consume)), rows_(kCapacity) {}
+
+  void Push(uint32_t row) {
+    Room().front() = row;
+    Commit(1);
+  }
+
+  // The free space, which is never empty. Commit says how much of its front was filled.
+  std::span<uint32_t> Room() {
+    if (size_ == kCapacity) Flush();
+    return std::span(rows_).subspan(size_);
+  }
+  void Commit(size_t count) { size_ += count; }
+
+  void Flush() {
+    if (size_ > 0) consume_(std::span(rows_).first(std::exchange(size_, 0)));
+  }
+
+ private:
+  Consumer consume_;
+  std::vector<uint32_t> rows_;
+  size_t size_ = 0;
+};
+
+// Immutable, and shared between threads.
+class Features {
+ public:
+  // What the vocabulary says of a token.
+  struct Entry {
+    bool is_label = false;
+    uint32_t id = TokenTable::kAbsent;  // Among the words, or among the labels.
+
+    bool known() const { return id != TokenTable::kAbsent; }
+  };
+
+  // Uses only the settings, the vocabulary and the pruning table, and keeps no view of them.
+  // A model does not store its label prefix, so once saved it has the default one.
+  explicit Features(const formats::FastTextModel& model,
+                    std::string_view label_prefix = kDefaultLabelPrefix);
+
+  bool has_character_ngrams() const { return maxn_ > 0; }
+  bool has_word_ngrams() const { return word_ngrams_ > 1; }
+
+  Entry Find(const Token& token) const {
+    const uint32_t id = vocabulary_.Find(token);
+    if (id == TokenTable::kAbsent) return {.is_label = token.text.starts_with(label_prefix_)};
+    return id < words_ ? Entry{false, id} : Entry{true, id - words_};
+  }
+
+  // The word's own row, if it has one, and then those of its character n-grams.
+  void AddWord(std::string_view word, Entry entry, RowBuffer& rows) const {
+    if (entry.known()) rows.Push(entry.id);
+    if (has_character_ngrams() && word != kEndOfLine) AddCharacterNgrams(word, rows);
+  }
+
+  // `hashes` has the HashText of every word of an example, unknown ones and kEndOfLine included.
+  void AddWordNgrams(std::span<const uint32_t> hashes, RowBuffer& rows) const;
+
+ private:
+  void AddCharacterNgrams(std::string_view word, RowBuffer& rows) const;
+
+  TokenTable vocabulary_;  // The words, then the labels.
+  uint32_t words_;
+  std::string label_prefix_;
+  Buckets buckets_;
+  size_t minn_;
+  size_t maxn_;
+  size_t word_ngrams_;
+};
+
+// Walks through one example after another. Each thread has its own.
+class ExampleWalker {
+ public:
+  ExampleWalker(const Features& features, RowBuffer::Consumer consume)
+      : features_(features), rows_(std::move(consume)) {}
+
+  // Labels add no rows, and do not interrupt word n-grams.
+  Features::Entry Add(const Token& token) {
+    const Features::Entry entry = features_.Find(token);
+    if (entry.is_label) return entry;
+    features_.AddWord(token.text, entry, rows_);
+    if (features_.has_word_ngrams()) hashes_.push_back(HashText(token.text));
+    return entry;
+  }
+
+  // Ends the example. All its rows have then been handed on.
+  void Finish() {
+    features_.AddWordNgrams(hashes_, rows_);
+    hashes_.clear();
+    rows_.Flush();
+  }
+
+ private:
+  const Features& features_;
+  RowBuffer rows_;
+  std::vector<uint32_t> hashes_;
+};
+
+}  // namespace latent::fasttext

@@ -1,0 +1,38 @@
+// The input matrix of a model, however it is stored, as something to sum rows of.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "formats/fasttext_model.h"
+#include "lib/fasttext/row_kernels.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::fasttext {
+
+// Dense rows are read where they lie. Quantized rows are decoded once if they are few, and on
+// every use if not; the sums are the same bits either way. Immutable, and shared between threads.
+class InputRows {
+ public:
+  static constexpr size_t kDefaultDecodeLimit = 32 << 20;
+
+  // The bytes behind `matrix` outlive this.
+  explicit InputRows(const formats::FastTextMatrix& matrix,
+                     size_t decode_limit = kDefaultDecodeLimit);
+
+  size_t rows() const { return rows_; }
+  size_t dim() const { return view_.dim; }
+
+  // See AddRows and ScatterRows.
+  void Add(std::span<const uint32_t> ids, float* sum) const;
+  void Scatter(std::span<const RowUse> uses, MutableRows sums) const;
+
+ private:
+  size_t rows_;
+  RowView view_;
+  simd::AlignedArray<float> decoded_;
+  std::optional<formats::QuantizedMatrix> undecoded_;
+};
+
+}  // namespace latent::fasttext

@@ -1,0 +1,45 @@
+// Draws targets in proportion to the square root of their counts, as fastText does.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "formats/fasttext_model.h"
+#include "lib/fasttext/random.h"
+
+namespace latent::fasttext {
+
+// fastText fills a table of ten million slots. Keeping only where each target's slots end gives
+// the same draws without the cache misses.
+class NegativeSampler {
+ public:
+  explicit NegativeSampler(std::span<const formats::CountedToken> targets) {
+    constexpr float kSlots = 1e7F;
+    float total = 0;
+    for (const formats::CountedToken& target : targets) {
+      total = static_cast<float>(total + std::sqrt(target.count));
+    }
+    uint32_t end = 0;
+    for (const formats::CountedToken& target : targets) {
+      const auto weight = static_cast<float>(std::sqrt(target.count));
+      ends_.push_back(end += static_cast<uint32_t>(std::ceil(weight * kSlots / total)));
+    }
+  }
+
+  // There must be a target other than `except`.
+  uint32_t Draw(uint32_t except, Random& random) const {
+    while (true) {
+      const uint32_t slot = random.Below(ends_.back());
+      const uint32_t target = std::upper_bound(ends_.begin(), ends_.end(), slot) - ends_.begin();
+      if (target != except) return target;
+    }
+  }
+
+ private:
+  std::vector<uint32_t> ends_;
+};
+
+}  // namespace latent::fasttext

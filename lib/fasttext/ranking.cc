@@ -1,0 +1,41 @@
+#include "lib/fasttext/ranking.h"
+
+#include <algorithm>
+
+#include "lib/fasttext/margin.h"
+
+namespace latent::fasttext {
+namespace {
+
+constexpr auto kIsBetter = [](const Guess& a, const Guess& b) { return a.key > b.key; };
+
+}  // namespace
+
+void BestGuesses::Add(const Guess& guess) {
+  guesses_.push_back(guess);
+  std::push_heap(guesses_.begin(), guesses_.end(), kIsBetter);
+  if (guesses_.size() > k_) {
+    std::pop_heap(guesses_.begin(), guesses_.end(), kIsBetter);
+    guesses_.pop_back();
+  }
+}
+
+void BestGuesses::Finish() { std::sort_heap(guesses_.begin(), guesses_.end(), kIsBetter); }
+
+bool Confirm(std::vector<Guess>& guesses, const Query& query, float lowest_key) {
+  float rival = lowest_key;  // The most that any label further down could reach.
+  for (size_t i = guesses.size(); i-- > 0;) {
+    const Guess& guess = guesses[i];
+    if (i < query.k) {
+      if (!(guess.key - guess.doubt > rival)) return false;
+      if (query.needs_probabilities && guess.probability() * guess.doubt > kProbabilityTolerance) {
+        return false;
+      }
+    }
+    rival = std::max(rival, guess.key + guess.doubt);
+  }
+  if (guesses.size() > query.k) guesses.resize(query.k);
+  return true;
+}
+
+}  // namespace latent::fasttext

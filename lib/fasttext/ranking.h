@@ -1,0 +1,56 @@
+// What a caller asks for, and fastText's way of keeping the best k labels.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace latent::fasttext {
+
+struct Query {
+  size_t k = 1;         // At least 1; SIZE_MAX for all.
+  float threshold = 0;  // Labels less probable than this are left out.
+  bool needs_probabilities = true;
+};
+
+// fastText ranks by this, so tiny probabilities tie, and it reports 1e-5 more than it computed.
+inline constexpr double kKeyOffset = 1e-5;
+inline float KeyOf(float probability) {
+  return static_cast<float>(std::log(probability + kKeyOffset));
+}
+
+struct Guess {
+  uint32_t label;
+  float key;
+  float doubt = 0;  // How far fastText's key may be from this one.
+
+  float probability() const { return std::exp(key); }
+};
+
+// Ties are routine, and their order is that of libstdc++'s heap given these very operations.
+class BestGuesses {
+ public:
+  // Uses `guesses` as its storage.
+  BestGuesses(size_t k, std::vector<Guess>& guesses) : k_(k), guesses_(guesses) { guesses.clear(); }
+
+  bool full() const { return guesses_.size() == k_; }
+  const Guess& worst() const { return guesses_.front(); }
+  bool Rejects(float key) const { return full() && key < worst().key; }
+
+  void Add(const Guess& guess);
+
+  // Leaves the storage sorted, best first.
+  void Finish();
+
+ private:
+  size_t k_;
+  std::vector<Guess>& guesses_;
+};
+
+// `guesses` are sorted, and hold every label that could be among the best k and reach
+// `lowest_key`. Cuts them to k, and returns whether fastText is sure to give the same ones, in the
+// same order and with close enough probabilities.
+bool Confirm(std::vector<Guess>& guesses, const Query& query, float lowest_key);
+
+}  // namespace latent::fasttext

@@ -1,0 +1,171 @@
+#include "lib/fasttext/row_kernels.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lib/fasttext/row_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "lib/fasttext/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace latent::fasttext::HWY_NAMESPACE {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+
+// Rows taken in one pass over the sum, which saves loading and storing it for each.
+constexpr size_t kGroup = 4;
+
+HWY_INLINE const float* Row(const RowView& rows, size_t id) {
+  return reinterpret_cast<const float*>(rows.data + id * rows.stride);
+}
+
+// Rows lie at random in a matrix far larger than the caches, so they are asked for early.
+HWY_INLINE void PrefetchRow(const RowView& rows, size_t id) {
+  const char* row = rows.data + id * rows.stride;
+  for (size_t offset = 0; offset < rows.stride; offset += kCacheLine) {
+    __builtin_prefetch(row + offset);
+  }
+  __builtin_prefetch(row + rows.stride - 1);
+}
+
+// Enough rows to keep the memory system busy, and few enough to stay in the first-level cache.
+HWY_INLINE size_t RowsAhead(const RowView& rows) {
+  return std::clamp<size_t>(2048 / rows.stride, kGroup, 32);
+}
+
+template <size_t kRows>
+HWY_INLINE void AddGroup(const RowView& rows, const uint32_t* ids, float* HWY_RESTRICT sum) {
+  const float* group[kRows];
+  for (size_t i = 0; i < kRows; ++i) group[i] = Row(rows, ids[i]);
+  ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+    auto total = hn::LoadU(d, sum + j);
+    for (const float* row : group) total = hn::Add(total, hn::LoadU(d, row + j));
+    hn::StoreU(total, d, sum + j);
+  });
+}
+
+template <size_t kRows>
+HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* hidden,
+                          MutableRows rows, float* gradient) {
+  float* group[kRows];
+  float rate[kRows];
+  for (size_t i = 0; i < kRows; ++i) {
+    group[i] = rows[ids[i]];
+    rate[i] = rates[i];
+  }
+  ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+    const auto h = hn::LoadU(d, hidden + j);
+    auto total = hn::LoadU(d, gradient + j);
+    for (size_t i = 0; i < kRows; ++i) {
+      const auto old = hn::LoadU(d, group[i] + j);
+      total = hn::Add(total, hn::Mul(hn::Set(d, rate[i]), old));
+      hn::StoreU(hn::Add(old, hn::Mul(hn::Set(d, rate[i]), h)), d, group[i] + j);
+    }
+    hn::StoreU(total, d, gradient + j);
+  });
+}
+
+}  // namespace
+
+void AddRows(const RowView& view, std::span<const uint32_t> ids, float* sum) {
+  const RowView rows = view;  // A copy, which the stores below cannot alias.
+  const size_t ahead = RowsAhead(rows);
+  size_t requested = 0;
+  size_t done = 0;
+  for (; done + kGroup <= ids.size(); done += kGroup) {
+    while (requested < std::min(done + kGroup + ahead, ids.size()))
+      PrefetchRow(rows, ids[requested++]);
+    AddGroup<kGroup>(rows, &ids[done], sum);
+  }
+  for (; done < ids.size(); ++done) AddGroup<1>(rows, &ids[done], sum);
+}
+
+void ScatterRows(const RowView& view, std::span<const RowUse> uses, MutableRows sums) {
+  const RowView rows = view;
+  const size_t ahead = 2 * RowsAhead(rows);
+  for (size_t i = 0; i < uses.size(); ++i) {
+    if (i + ahead < uses.size()) {
+      PrefetchRow(rows, uses[i + ahead].row);
+      PrefetchRow(sums.view(), uses[i + ahead / 2].target);
+    }
+    AddGroup<1>(rows, &uses[i].row, sums[uses[i].target]);
+  }
+}
+
+void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {
+  for (const uint32_t id : ids) {
+    float* row = rows[id];
+    ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+      hn::StoreU(hn::Add(hn::LoadU(d, row + j), hn::LoadU(d, addend + j)), d, row + j);
+    });
+  }
+}
+
+void StepRows(std::span<const uint32_t> ids, const float* rates, const float* hidden,
+              MutableRows rows, float* gradient) {
+  size_t done = 0;
+  for (; done + kGroup <= ids.size(); done += kGroup) {
+    StepGroup<kGroup>(&ids[done], rates + done, hidden, rows, gradient);
+  }
+  for (; done < ids.size(); ++done) StepGroup<1>(&ids[done], rates + done, hidden, rows, gradient);
+}
+
+void Scale(std::span<float> values, float factor) {
+  ForEachVector(values.size(), [&](auto d, size_t j) HWY_ATTR {
+    hn::StoreU(hn::Mul(hn::LoadU(d, &values[j]), hn::Set(d, factor)), d, &values[j]);
+  });
+}
+
+float LargestMagnitude(std::span<const float> values) {
+  const hn::ScalableTag<float> d;
+  auto largest = hn::Zero(d);
+  size_t j = 0;
+  for (; j + hn::Lanes(d) <= values.size(); j += hn::Lanes(d)) {
+    largest = hn::Max(largest, hn::Abs(hn::LoadU(d, &values[j])));
+  }
+  float result = hn::GetLane(hn::MaxOfLanes(d, largest));
+  for (; j < values.size(); ++j) result = std::max(result, std::abs(values[j]));
+  return result;
+}
+
+}  // namespace latent::fasttext::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace latent::fasttext {
+
+HWY_EXPORT(AddRows);
+HWY_EXPORT(ScatterRows);
+HWY_EXPORT(AddToRows);
+HWY_EXPORT(StepRows);
+HWY_EXPORT(Scale);
+HWY_EXPORT(LargestMagnitude);
+
+void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum) {
+  HWY_DYNAMIC_DISPATCH(AddRows)(rows, ids, sum);
+}
+
+void ScatterRows(const RowView& rows, std::span<const RowUse> uses, MutableRows sums) {
+  HWY_DYNAMIC_DISPATCH(ScatterRows)(rows, uses, sums);
+}
+
+void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {
+  HWY_DYNAMIC_DISPATCH(AddToRows)(addend, ids, rows);
+}
+
+void StepRows(std::span<const uint32_t> ids, const float* rates, const float* hidden,
+              MutableRows rows, float* gradient) {
+  HWY_DYNAMIC_DISPATCH(StepRows)(ids, rates, hidden, rows, gradient);
+}
+
+void Scale(std::span<float> values, float factor) { HWY_DYNAMIC_DISPATCH(Scale)(values, factor); }
+
+float LargestMagnitude(std::span<const float> values) {
+  return HWY_DYNAMIC_DISPATCH(LargestMagnitude)(values);
+}
+
+}  // namespace latent::fasttext
+#endif

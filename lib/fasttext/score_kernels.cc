@@ -1,0 +1,226 @@
+#include "lib/fasttext/score_kernels.h"
+
+#include <algorithm>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lib/fasttext/score_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "lib/fasttext/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace latent::fasttext::HWY_NAMESPACE {
+namespace {
+
+#if HWY_TARGET != HWY_SCALAR
+
+// DotRows reads four components from each of kTileRows rows and transposes them in registers.
+using TileTag = hn::CappedTag<float, 8>;
+using TileVec = hn::Vec<TileTag>;
+constexpr size_t kTileRows = hn::MaxLanes(TileTag());
+
+// Four components of rows[0] and, in the upper half of a wide vector, of rows[4].
+HWY_INLINE TileVec LoadQuads(const float* const* rows, size_t j) {
+  const TileTag d;
+#if HWY_MAX_BYTES >= 32
+  const hn::Half<TileTag> half;
+  return hn::Combine(d, hn::LoadU(half, rows[4] + j), hn::LoadU(half, rows[0] + j));
+#else
+  return hn::LoadU(d, rows[0] + j);
+#endif
+}
+
+// Adds the products of components j to j + 3, in that order, to the sum of each row.
+HWY_INLINE TileVec AddQuads(TileVec sums, const float* const* rows, size_t j, TileVec hidden) {
+  const TileTag d;
+  const hn::Repartition<uint64_t, TileTag> pairs;
+  const TileVec a = hn::Mul(LoadQuads(rows + 0, j), hidden);
+  const TileVec b = hn::Mul(LoadQuads(rows + 1, j), hidden);
+  const TileVec c = hn::Mul(LoadQuads(rows + 2, j), hidden);
+  const TileVec e = hn::Mul(LoadQuads(rows + 3, j), hidden);
+  const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(d, a, b));
+  const auto ce_low = hn::BitCast(pairs, hn::InterleaveLower(d, c, e));
+  const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(d, a, b));
+  const auto ce_high = hn::BitCast(pairs, hn::InterleaveUpper(d, c, e));
+  sums = hn::Add(sums, hn::BitCast(d, hn::InterleaveLower(pairs, ab_low, ce_low)));
+  sums = hn::Add(sums, hn::BitCast(d, hn::InterleaveUpper(pairs, ab_low, ce_low)));
+  sums = hn::Add(sums, hn::BitCast(d, hn::InterleaveLower(pairs, ab_high, ce_high)));
+  return hn::Add(sums, hn::BitCast(d, hn::InterleaveUpper(pairs, ab_high, ce_high)));
+}
+
+// Two tiles at once hide the latency of the running sums. Spare lanes repeat the last row.
+HWY_INLINE void DotTwoTiles(MutableRows matrix, std::span<const uint32_t> ids, const float* hidden,
+                            float* scores) {
+  const TileTag d;
+  const float* rows[2 * kTileRows];
+  for (size_t i = 0; i < 2 * kTileRows; ++i) rows[i] = matrix[ids[std::min(i, ids.size() - 1)]];
+  TileVec first = hn::Zero(d);
+  TileVec second = hn::Zero(d);
+  size_t j = 0;
+  for (; j + 4 <= matrix.dim; j += 4) {
+    const TileVec quad = hn::LoadDup128(d, hidden + j);
+    first = AddQuads(first, rows, j, quad);
+    second = AddQuads(second, rows + kTileRows, j, quad);
+  }
+  float sums[2 * kTileRows];
+  hn::StoreU(first, d, sums);
+  hn::StoreU(second, d, sums + kTileRows);
+  for (; j < matrix.dim; ++j) {
+    for (size_t i = 0; i < ids.size(); ++i) sums[i] += rows[i][j] * hidden[j];
+  }
+  std::copy_n(sums, ids.size(), scores);
+}
+
+#endif
+
+// One panel against kLines lines, with all the sums in registers.
+template <size_t kLines>
+HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t first_line,
+                           MutableRows scores) {
+  const hn::CappedTag<float, kPanelWidth> d;
+  constexpr size_t kLanes = hn::MaxLanes(d);
+  constexpr size_t kVectors = kLanes == kPanelWidth ? 1 : 2;
+  const float* lines[kLines];
+  for (size_t i = 0; i < kLines; ++i) {
+    lines[i] = reinterpret_cast<const float*>(hidden.data + (first_line + i) * hidden.stride);
+  }
+  for (size_t label = 0; label < kPanelWidth; label += kVectors * kLanes) {
+    hn::Vec<decltype(d)> sums[kLines][kVectors];
+    for (auto& line_sums : sums) {
+      for (auto& sum : line_sums) sum = hn::Zero(d);
+    }
+    for (size_t j = 0; j < hidden.dim; ++j) {
+      const float* weights = panel + j * kPanelWidth + label;
+      for (size_t i = 0; i < kLines; ++i) {
+        const auto component = hn::Set(d, lines[i][j]);
+        for (size_t v = 0; v < kVectors; ++v) {
+          sums[i][v] = hn::Add(sums[i][v], hn::Mul(hn::LoadU(d, weights + v * kLanes), component));
+        }
+      }
+    }
+    for (size_t i = 0; i < kLines; ++i) {
+      for (size_t v = 0; v < kVectors; ++v) {
+        hn::StoreU(sums[i][v], d, scores[first_line + i] + label + v * kLanes);
+      }
+    }
+  }
+}
+
+// values = float(exp(double(values - shift))), with the C library's exp. Ours differs from that by
+// a few units in the last place of a double, which shows only next to a rounding boundary of
+// float; those rare values are left to the library.
+HWY_INLINE void Exponentiate(std::span<float> values, float shift) {
+  const auto by_library = [shift](float& value) { value = std::exp(double{value - shift}); };
+  size_t i = 0;
+#if HWY_HAVE_FLOAT64
+  constexpr double kDoubt = 0x1p-44;
+  constexpr float kVanishes = -120;  // Its exp, and that of anything lower, rounds to zero.
+  const hn::ScalableTag<double> wide;
+  const hn::Rebind<float, decltype(wide)> d;
+  for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
+    const auto x = hn::Sub(hn::LoadU(d, &values[i]), hn::Set(d, shift));
+    const auto floor = hn::Set(d, kVanishes);
+    const auto y = hn::Exp(wide, hn::PromoteTo(wide, hn::IfThenElse(hn::Lt(x, floor), floor, x)));
+    const auto low = hn::DemoteTo(d, hn::Mul(y, hn::Set(wide, 1 - kDoubt)));
+    const auto high = hn::DemoteTo(d, hn::Mul(y, hn::Set(wide, 1 + kDoubt)));
+    if (hn::AllTrue(d, hn::And(hn::Eq(low, high), hn::Eq(x, x)))) {
+      hn::StoreU(low, d, &values[i]);
+    } else {
+      std::for_each_n(&values[i], hn::Lanes(d), by_library);
+    }
+  }
+#endif
+  std::for_each(values.begin() + i, values.end(), by_library);
+}
+
+}  // namespace
+
+void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores) {
+#if HWY_TARGET == HWY_SCALAR
+  for (size_t i = 0; i < ids.size(); ++i) scores[i] = Dot(rows[ids[i]], hidden, rows.dim);
+#else
+  for (size_t i = 0; i < ids.size(); i += 2 * kTileRows) {
+    DotTwoTiles(rows, ids.subspan(i, std::min(2 * kTileRows, ids.size() - i)), hidden, scores + i);
+  }
+#endif
+}
+
+void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores) {
+  constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
+  for (size_t label = 0; label < scores.dim; label += kPanelWidth) {
+    const float* panel = panels + label * hidden.dim;
+    const MutableRows columns{scores.data + label, scores.dim};
+    size_t line = 0;
+    for (; line + kLinesAtOnce <= lines; line += kLinesAtOnce) {
+      ScorePanel<kLinesAtOnce>(panel, hidden, line, columns);
+    }
+    for (; line < lines; ++line) ScorePanel<1>(panel, hidden, line, columns);
+  }
+}
+
+float Largest(std::span<const float> values) {
+  const hn::ScalableTag<float> d;
+  auto largest = hn::Set(d, -INFINITY);
+  size_t i = 0;
+  for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
+    largest = hn::Max(largest, hn::LoadU(d, &values[i]));
+  }
+  float result = hn::GetLane(hn::MaxOfLanes(d, largest));
+  for (; i < values.size(); ++i) result = std::max(result, values[i]);
+  return result;
+}
+
+size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff) {
+  const hn::ScalableTag<float> d;
+  while (start + hn::Lanes(d) <= values.size() &&
+         hn::AllTrue(d, hn::Lt(hn::LoadU(d, &values[start]), hn::Set(d, cutoff)))) {
+    start += hn::Lanes(d);
+  }
+  while (start < values.size() && values[start] < cutoff) ++start;
+  return start;
+}
+
+bool Softmax(std::span<float> scores) {
+  Exponentiate(scores, Largest(scores));
+  float total = 0;
+  for (const float value : scores) total += value;
+  ForEachVector(scores.size(), [&](auto d, size_t i) HWY_ATTR {
+    hn::StoreU(hn::Div(hn::LoadU(d, &scores[i]), hn::Set(d, total)), d, &scores[i]);
+  });
+  return std::isfinite(total);
+}
+
+}  // namespace latent::fasttext::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace latent::fasttext {
+
+HWY_EXPORT(DotRows);
+HWY_EXPORT(ScoreLines);
+HWY_EXPORT(Largest);
+HWY_EXPORT(FindAtLeast);
+HWY_EXPORT(Softmax);
+
+void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores) {
+  HWY_DYNAMIC_DISPATCH(DotRows)(rows, ids, hidden, scores);
+}
+
+void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores) {
+  HWY_DYNAMIC_DISPATCH(ScoreLines)(panels, hidden, lines, scores);
+}
+
+float Largest(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(Largest)(values); }
+
+size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff) {
+  return HWY_DYNAMIC_DISPATCH(FindAtLeast)(values, start, cutoff);
+}
+
+bool Softmax(std::span<float> scores) { return HWY_DYNAMIC_DISPATCH(Softmax)(scores); }
+
+}  // namespace latent::fasttext
+#endif

@@ -1,0 +1,43 @@
+#include "lib/fasttext/training_text.h"
+
+#include "lib/data/line_reader.h"
+#include "lib/parallel/pipeline.h"
+
+namespace latent::fasttext {
+namespace {
+
+constexpr size_t kBlockBytes = 64 << 10;
+constexpr size_t kMemoryBytes = 64 << 20;
+
+struct Job {
+  data::LineBlock block;
+  std::vector<Token> tokens;
+};
+
+}  // namespace
+
+TrainingText::TrainingText(const std::string& path, Vocabulary& vocabulary,
+                           parallel::ThreadPool& pool, data::Observer& observer)
+    : spool_(kMemoryBytes) {
+  data::LineReader reader({path}, kBlockBytes);
+  uint64_t lines = 0;
+  const auto read = [&](Job& job) { return reader.Next(job.block); };
+  const auto tokenize = [](Job& job, int /*worker*/) {
+    job.tokens.clear();
+    ForEachToken(job.block.text, [&](const Token& token) { job.tokens.push_back(token); });
+  };
+  const auto keep = [&](Job& job) {
+    vocabulary.Count(job.tokens);
+    spool_.Append(job.block.text);
+    starts_.push_back(spool_.size());
+    observer.Advance({"reading", lines += job.block.lines, "lines", job.block.fraction});
+  };
+  parallel::RunPipeline<Job>(pool, {read, tokenize, keep});
+}
+
+void TrainingText::Read(size_t block, std::string& lines) const {
+  lines.resize(starts_[block + 1] - starts_[block]);
+  spool_.ReadAt(starts_[block], lines);
+}
+
+}  // namespace latent::fasttext
