@@ -18,10 +18,6 @@ constexpr size_t kCacheLine = 64;
 // Rows taken in one pass over the sum, which saves loading and storing it for each.
 constexpr size_t kGroup = 4;
 
-HWY_INLINE const float* Row(const RowView& rows, size_t id) {
-  return reinterpret_cast<const float*>(rows.data + id * rows.stride);
-}
-
 // Rows lie at random in a matrix far larger than the caches, so they are asked for early.
 HWY_INLINE void PrefetchRow(const RowView& rows, size_t id) {
   const char* row = rows.data + id * rows.stride;
@@ -39,7 +35,7 @@ HWY_INLINE size_t RowsAhead(const RowView& rows) {
 template <size_t kRows>
 HWY_INLINE void AddGroup(const RowView& rows, const uint32_t* ids, float* HWY_RESTRICT sum) {
   const float* group[kRows];
-  for (size_t i = 0; i < kRows; ++i) group[i] = Row(rows, ids[i]);
+  for (size_t i = 0; i < kRows; ++i) group[i] = rows.Floats(ids[i]);
   ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
     auto total = hn::LoadU(d, sum + j);
     for (const float* row : group) total = hn::Add(total, hn::LoadU(d, row + j));

@@ -13,6 +13,10 @@ struct RowView {
   const char* data = nullptr;
   size_t stride = 0;  // Bytes from one row to the next.
   size_t dim = 0;
+
+  const float* Floats(size_t row) const {
+    return reinterpret_cast<const float*>(data + row * stride);
+  }
 };
 
 // Rows of floats, one straight after another.

@@ -85,9 +85,7 @@ HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t fir
   constexpr size_t kLanes = hn::MaxLanes(d);
   constexpr size_t kVectors = kLanes == kPanelWidth ? 1 : 2;
   const float* lines[kLines];
-  for (size_t i = 0; i < kLines; ++i) {
-    lines[i] = reinterpret_cast<const float*>(hidden.data + (first_line + i) * hidden.stride);
-  }
+  for (size_t i = 0; i < kLines; ++i) lines[i] = hidden.Floats(first_line + i);
   for (size_t label = 0; label < kPanelWidth; label += kVectors * kLanes) {
     hn::Vec<decltype(d)> sums[kLines][kVectors];
     for (auto& line_sums : sums) {

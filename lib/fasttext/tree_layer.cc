@@ -123,8 +123,7 @@ class TreeLayer final : public OutputLayer {
     for (size_t line = 0; line < encodings.size(); ++line) {
       const Encoding& encoding = encodings[line];
       Ranking& ranking = rankings[line];
-      Search search(tree_, rows_,
-                    reinterpret_cast<const float*>(hidden.data + line * hidden.stride), query);
+      Search search(tree_, rows_, hidden.Floats(line), query);
       ranking.guesses.clear();
       ranking.trusted =
           encoding.rows == 0 ||

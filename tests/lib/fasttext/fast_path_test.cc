@@ -1,0 +1,206 @@
+// The promises of the fast path, held against the exact one, which the tool tests hold against
+// fastText itself.
+#include <gmock/gmock.h>
+
+#include <cstring>
+#include <random>
+
+#include "formats/text.h"
+#include "lib/fasttext/fast_encoder.h"
+#include "lib/fasttext/margin.h"
+#include "lib/fasttext/predictor.h"
+#include "lib/fasttext/score_kernels.h"
+#include "tests/support/fasttext_sandbox.h"
+#include "tests/support/targets.h"
+
+namespace latent::fasttext {
+namespace {
+
+using Answers = std::vector<std::vector<Guess>>;
+
+std::string Repeat(const std::string& piece, size_t times) {
+  std::string text;
+  while (times-- > 0) text += piece;
+  return text;
+}
+
+// Ordinary lines, and long ones whose rounding errors pile up or whose sums cancel.
+std::vector<std::string> HardTexts() {
+  std::vector<std::string> texts = {""};
+  const std::string lines = test::LabelledText(600, 18, 5);
+  for (std::string_view rest = lines; !rest.empty();) texts.emplace_back(formats::TakeLine(rest));
+  for (const size_t times : {3, 30, 300, 3000}) {
+    texts.push_back(lines.substr(0, 20 * times));
+    texts.push_back(Repeat("bache ", times));
+    texts.push_back(Repeat("ba", times));
+    texts.push_back(Repeat("bache ", times) + Repeat("méni ", times));
+    std::string& numbered = texts.emplace_back();
+    for (size_t i = 0; i < times; ++i) numbered += "bachedi" + std::to_string(i) + " ";
+  }
+  return texts;
+}
+
+class FastPath : public test::FastTextSandbox, public testing::WithParamInterface<std::string> {
+ protected:
+  FastPath() { Train("m", "-minn 2 -maxn 4 -dim 40 -epoch 10 " + GetParam()); }
+
+  Answers Predict(const Classifier& classifier, const Query& query, Precision precision) {
+    Predictor predictor(classifier, query, precision);
+    Answers answers;
+    predictor.Predict(
+        texts, [&](size_t, auto guesses) { answers.emplace_back(guesses.begin(), guesses.end()); });
+    rescored = predictor.rescored();
+    return answers;
+  }
+
+  void ExpectSameAnswers(const Classifier& classifier, const Query& query) {
+    const Answers exact = Predict(classifier, query, Precision::kExact);
+    const Answers fast = Predict(classifier, query, Precision::kSameLabels);
+    for (size_t text = 0; text < texts.size(); ++text) {
+      ASSERT_EQ(fast[text].size(), exact[text].size()) << text;
+      for (size_t i = 0; i < exact[text].size(); ++i) {
+        ASSERT_EQ(fast[text][i].label, exact[text][i].label) << text;
+        if (!query.needs_probabilities) continue;
+        ASSERT_NEAR(fast[text][i].probability(), exact[text][i].probability(),
+                    kProbabilityTolerance)
+            << text;
+      }
+    }
+  }
+
+  // Writes the model again as edited.bin, after `edit` has changed its output rows.
+  void EditOutput(const std::function<void(MutableRows, size_t)>& edit) const {
+    std::string bytes = Read("m.bin");
+    const auto output = std::get<formats::DenseMatrix>(formats::ParseFastTextModel(bytes).output);
+    std::vector<float> values(output.rows * output.columns);
+    std::memcpy(values.data(), output.values.data(), output.values.size());
+    edit({values.data(), static_cast<size_t>(output.columns)}, output.rows);
+    bytes.replace(bytes.size() - output.values.size(), output.values.size(),
+                  formats::AsBytes(std::span(values)));
+    Write("edited.bin", bytes);
+  }
+
+  const std::vector<std::string> storage = HardTexts();
+  std::vector<std::string_view> texts{storage.begin(), storage.end()};
+  uint64_t rescored = 0;
+};
+INSTANTIATE_TEST_SUITE_P(Loss, FastPath,
+                         testing::Values("-loss softmax", "-loss hs", "-loss ova", "-loss ns",
+                                         "-wordNgrams 3"));
+
+TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
+  const Classifier classifier(Path("m.bin"));
+  for (const Query& query : {Query{3}, Query{SIZE_MAX}, Query{SIZE_MAX, 0.01F}, Query{2, -1},
+                             Query{1}, Query{1, 0, false}}) {
+    ExpectSameAnswers(classifier, query);
+  }
+  EXPECT_LT(rescored, texts.size() / 10);
+}
+
+TEST_P(FastPath, NearTiesAreScoredAgain) {
+  // Every row becomes the first, give or take a rounding error. In a tree it is the branches that
+  // must be even, so there the rows all but vanish.
+  const float scale = GetParam() == "-loss hs" ? 1e-7F : 1;
+  EditOutput([&](MutableRows rows, size_t count) {
+    std::mt19937 random(1);
+    for (size_t row = count; row-- > 0;) {
+      for (size_t j = 0; j < rows.dim; ++j) {
+        rows[row][j] = scale * std::nextafter(rows[0][j], random() % 2 == 0 ? INFINITY : -INFINITY);
+      }
+    }
+  });
+  const Classifier classifier(Path("edited.bin"));
+  for (const Query& query : {Query{1, 0, false}, Query{1}, Query{4}}) {
+    ExpectSameAnswers(classifier, query);
+    EXPECT_GT(rescored, 0);
+  }
+}
+
+TEST_P(FastPath, ScoresAtATableStepAreScoredAgain) {
+  // Scales the first row so that a text's score is 1, which is an edge of the sigmoid table.
+  const Classifier original(Path("m.bin"));
+  ExactEncoder encoder(original.features(), original.input());
+  for (const std::string_view text : std::span(storage).subspan(1, 30)) {
+    texts = {text};
+    Encoding encoding;
+    const float* hidden = encoder.Encode(texts, {&encoding, 1}).Floats(0);
+    EditOutput([&](MutableRows rows, size_t) {
+      Scale({rows[0], rows.dim}, 1 / Dot(rows[0], hidden, rows.dim));
+    });
+    ExpectSameAnswers(Classifier(Path("edited.bin")), {SIZE_MAX, 0.01F});
+  }
+}
+
+TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
+  const Classifier classifier(Path("m.bin"));
+  for (const std::string_view text : std::span(storage).subspan(1, 25)) {
+    texts = {text};
+    const auto edge = static_cast<float>(
+        Predict(classifier, {1}, Precision::kExact)[0][0].probability() - kKeyOffset);
+    for (int step = -3; step <= 3; ++step)
+      ExpectSameAnswers(classifier, {2, edge * (1 + 6e-8F * step)});
+  }
+}
+
+TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
+  const Classifier classifier(Path("m.bin"));
+  const OutputRows rows(formats::ParseFastTextModel(classifier.file().bytes()).output);
+  ExactEncoder exact_encoder(classifier.features(), classifier.input());
+  FastEncoder fast_encoder(classifier.features(), classifier.input());
+  std::vector<Encoding> encodings(texts.size());
+  const RowView exact = exact_encoder.Encode(texts, encodings);
+  const RowView fast = fast_encoder.Encode(texts, encodings);
+  float worst = 0;
+  for (size_t text = 0; text < texts.size(); ++text) {
+    for (size_t row = 0; row + 1 < rows.size(); ++row) {
+      const float score = Dot(rows[row], fast.Floats(text), rows.dim());
+      const ScoreMargin margin(encodings[text].noise, rows.norms()[row], rows.dim());
+      worst = std::max(
+          worst, std::abs(score - Dot(rows[row], exact.Floats(text), rows.dim())) / margin(score));
+    }
+  }
+  EXPECT_THAT(worst, testing::AllOf(testing::Gt(0), testing::Lt(0.5)));
+}
+
+TEST_P(FastPath, HiddenVectorsIgnoreTheCacheTheBatchAndTheTarget) {
+  // Enough buckets that the rows of new words are sorted before they are read.
+  Train("wide", "-minn 2 -maxn 4 -dim 40 -epoch 1 -bucket 250000 " + GetParam());
+  const Classifier classifier(Path("wide.bin"));
+  const auto encode = [&](size_t cache_bytes, size_t batch) {
+    FastEncoder encoder(classifier.features(), classifier.input(), cache_bytes);
+    std::vector<float> all;
+    for (size_t first = 0; first < texts.size(); first += batch) {
+      std::vector<Encoding> encodings(std::min(batch, texts.size() - first));
+      const RowView hidden =
+          encoder.Encode(std::span(texts).subspan(first, encodings.size()), encodings);
+      for (size_t i = 0; i < encodings.size(); ++i) {
+        all.insert(all.end(), hidden.Floats(i), hidden.Floats(i) + hidden.dim);
+        all.push_back(encodings[i].noise);
+      }
+    }
+    return all;
+  };
+  const std::vector<float> expected = encode(FastEncoder::kDefaultCacheBytes, texts.size());
+  EXPECT_TRUE(encode(5000, 7) == expected);
+  test::ForEachTarget([&] { EXPECT_TRUE(encode(1 << 20, 1) == expected); });
+}
+
+using QuantizedRows = test::FastTextOracle;
+
+TEST_F(QuantizedRows, SumToTheSameBitsDecodedEarlyOrLate) {
+  Train("m", "-dim 7");
+  Output("fasttext quantize -input train.txt -output m -qnorm -cutoff 300 -verbose 0");
+  const std::string bytes = Read("m.ftz");
+  const auto sums = [&](size_t decode_limit) {
+    const InputRows rows(formats::ParseFastTextModel(bytes).input, decode_limit);
+    std::vector<float> values(2 * rows.dim());
+    rows.Add(std::vector<uint32_t>{5, 5, 299, 0, 17, 42}, values.data());
+    rows.Scatter(std::vector<RowUse>{{3, 1}, {3, 0}, {8, 1}, {9, 1}, {299, 0}},
+                 {values.data(), rows.dim()});
+    return values;
+  };
+  EXPECT_EQ(sums(0), sums(InputRows::kDefaultDecodeLimit));
+}
+
+}  // namespace
+}  // namespace latent::fasttext

@@ -1,0 +1,167 @@
+// Each kernel against a plain loop, bit for bit, on every target, with odd sizes and offsets.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <random>
+
+#include "formats/bytes.h"
+#include "lib/fasttext/row_kernels.h"
+#include "lib/fasttext/score_kernels.h"
+#include "lib/simd/aligned_array.h"
+#include "tests/support/targets.h"
+
+namespace latent::fasttext {
+namespace {
+
+using Floats = std::vector<float>;
+
+constexpr uint32_t kRows = 37;
+
+class FastTextKernels : public testing::TestWithParam<size_t> {
+ protected:
+  FastTextKernels() {
+    for (uint32_t& id : ids) id = random() % kRows;
+  }
+
+  Floats RandomFloats(size_t count, float spread = 1) {
+    Floats values(count);
+    for (float& value : values) value = std::normal_distribution<float>(0, spread)(random);
+    return values;
+  }
+
+  // The matrix at an odd address, as it is in a mapped model.
+  RowView Unaligned() {
+    bytes = "x" + std::string(formats::AsBytes(std::span(matrix)));
+    return {bytes.data() + 1, dim * sizeof(float), dim};
+  }
+
+  std::mt19937 random{7};
+  const size_t dim = GetParam();
+  Floats matrix = RandomFloats(kRows * dim);
+  const Floats hidden = RandomFloats(dim);
+  std::vector<uint32_t> ids = std::vector<uint32_t>(103);  // With repeats, some adjacent.
+  std::string bytes;
+};
+INSTANTIATE_TEST_SUITE_P(Dim, FastTextKernels, testing::Values(1, 3, 16, 23, 100));
+
+TEST_P(FastTextKernels, AddAndScatterRows) {
+  Floats sum = hidden;
+  Floats sums(3 * (dim + 2));
+  std::vector<RowUse> uses;
+  for (const uint32_t id : ids) {
+    uses.push_back({id, static_cast<uint32_t>(random() % 3)});
+    for (size_t j = 0; j < dim; ++j) {
+      sum[j] += matrix[id * dim + j];
+      sums[uses.back().target * (dim + 2) + j] += matrix[id * dim + j];
+    }
+  }
+  test::ForEachTarget([&] {
+    Floats actual = hidden;
+    AddRows(Unaligned(), ids, actual.data());
+    EXPECT_EQ(actual, sum);
+    actual.assign(sums.size(), 0);
+    ScatterRows(Unaligned(), uses, {actual.data(), dim + 2});
+    EXPECT_EQ(actual, sums);
+  });
+}
+
+TEST_P(FastTextKernels, UpdateRows) {
+  const Floats rates = RandomFloats(ids.size());
+  Floats expected = matrix;
+  Floats gradient(dim);
+  for (size_t i = 0; i < ids.size(); ++i) {
+    for (size_t j = 0; j < dim; ++j) {
+      gradient[j] += rates[i] * expected[ids[i] * dim + j];
+      expected[ids[i] * dim + j] += rates[i] * hidden[j];
+    }
+  }
+  for (float& value : gradient) value *= 0.3F;
+  for (const uint32_t id : ids) {
+    for (size_t j = 0; j < dim; ++j) expected[id * dim + j] += gradient[j];
+  }
+  test::ForEachTarget([&] {
+    Floats actual = matrix;
+    Floats actual_gradient(dim);
+    StepRows(ids, rates.data(), hidden.data(), {actual.data(), dim}, actual_gradient.data());
+    Scale(actual_gradient, 0.3F);
+    AddToRows(actual_gradient.data(), ids, {actual.data(), dim});
+    EXPECT_EQ(actual_gradient, gradient);
+    EXPECT_EQ(actual, expected);
+  });
+}
+
+TEST_P(FastTextKernels, DotRows) {
+  Floats expected;
+  for (const uint32_t id : ids) expected.push_back(Dot(&matrix[id * dim], hidden.data(), dim));
+  test::ForEachTarget([&] {
+    Floats actual(ids.size());
+    DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data());
+    EXPECT_EQ(actual, expected);
+  });
+}
+
+TEST_P(FastTextKernels, ScoreLines) {
+  constexpr size_t kLines = 15;
+  constexpr size_t kPadded = simd::RoundUp(kRows, kPanelWidth);
+  Floats lines = RandomFloats(kLines * dim);
+  Floats panels(kPadded * dim);
+  Floats expected(kLines * kPadded);
+  for (size_t row = 0; row < kRows; ++row) {
+    for (size_t j = 0; j < dim; ++j) panels[PanelIndex(row, j, dim)] = matrix[row * dim + j];
+    for (size_t line = 0; line < kLines; ++line) {
+      expected[line * kPadded + row] = Dot(&matrix[row * dim], &lines[line * dim], dim);
+    }
+  }
+  test::ForEachTarget([&] {
+    Floats actual(expected.size(), NAN);
+    ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines,
+               {actual.data(), kPadded});
+    EXPECT_EQ(actual, expected);
+  });
+}
+
+TEST_P(FastTextKernels, Searches) {
+  const auto [least, most] = std::minmax_element(matrix.begin(), matrix.end());
+  const float largest = *most;
+  const float magnitude = std::max(largest, -*least);
+  test::ForEachTarget([&] {
+    EXPECT_EQ(Largest(matrix), largest);
+    EXPECT_EQ(LargestMagnitude(matrix), magnitude);
+    for (size_t start = 0; start <= matrix.size(); ++start) {
+      const auto next =
+          std::find_if(matrix.begin() + start, matrix.end(), [](float x) { return x >= 2; });
+      ASSERT_EQ(FindAtLeast(matrix, start, 2), next - matrix.begin());
+    }
+  });
+}
+
+TEST_P(FastTextKernels, SoftmaxRoundsLikeTheLibraryDownToSubnormals) {
+  for (const float spread : {0.1F, 4.0F, 40.0F}) {
+    const Floats scores = RandomFloats(dim * 2001, spread);
+    const float top = *std::max_element(scores.begin(), scores.end());
+    Floats expected = scores;
+    for (float& value : expected) value = static_cast<float>(std::exp(double{value - top}));
+    const float total = std::accumulate(expected.begin(), expected.end(), 0.0F);
+    for (float& value : expected) value /= total;
+    test::ForEachTarget([&] {
+      Floats actual = scores;
+      EXPECT_TRUE(Softmax(actual));
+      EXPECT_TRUE(actual == expected);
+    });
+  }
+}
+
+TEST_P(FastTextKernels, SoftmaxRefusesWhatIsNotANumber) {
+  test::ForEachTarget([&] {
+    for (const float bad : {NAN, INFINITY}) {
+      Floats scores = matrix;
+      scores[dim] = bad;
+      EXPECT_FALSE(Softmax(scores));
+    }
+  });
+}
+
+}  // namespace
+}  // namespace latent::fasttext

@@ -1,0 +1,124 @@
+// Tokens, hashes, n-grams and the vocabulary.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "lib/fasttext/features.h"
+#include "lib/fasttext/random.h"
+#include "lib/fasttext/vocabulary.h"
+
+namespace latent::fasttext {
+namespace {
+
+using std::string_view_literals::operator""sv;
+using testing::ElementsAre;
+
+std::string RandomBytes(std::mt19937& random, size_t length, std::string_view alphabet) {
+  std::string text(length, ' ');
+  for (char& byte : text) byte = alphabet[random() % alphabet.size()];
+  return text;
+}
+
+std::vector<uint32_t> RowsOf(const formats::FastTextModel& model, std::string_view text) {
+  const Features features(model);
+  std::vector<uint32_t> rows;
+  ExampleWalker walker(features,
+                       [&](auto ids) { rows.insert(rows.end(), ids.begin(), ids.end()); });
+  Tokenizer tokenizer(text);
+  for (Token token; tokenizer.Next(token);) walker.Add(token);
+  walker.Finish();
+  return rows;
+}
+
+// The definition, with nothing shared or skipped.
+std::vector<uint32_t> PlainNgrams(const std::string& word,
+                                  const formats::FastTextSettings& settings) {
+  const std::string wrapped = "<" + word + ">";
+  std::vector<size_t> starts;
+  for (size_t i = 0; i <= wrapped.size(); ++i) {
+    if ((wrapped[i] & 0xC0) != 0x80) starts.push_back(i);
+  }
+  const int characters = static_cast<int>(starts.size()) - 1;
+  std::vector<uint32_t> rows;
+  for (int first = 0; first < characters; ++first) {
+    for (int n = std::max(settings.minn, 1); n <= settings.maxn && first + n <= characters; ++n) {
+      if (n == 1 && (first == 0 || first == characters - 1)) continue;
+      rows.push_back(HashText(wrapped.substr(starts[first], starts[first + n] - starts[first])) %
+                     settings.buckets);
+    }
+  }
+  return rows;
+}
+
+TEST(Tokenizer, AgreesWithAByteByByteSplit) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 2000; ++round) {
+    const std::string text =
+        RandomBytes(random, random() % 60, "aaaaaaaaaaaaaaab!\x01\x1F\xA0\xFF \t\n\v\f\r\0"sv);
+    Tokenizer tokenizer(text);
+    Token token;
+    for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+      end = std::min(text.find_first_of(" \t\n\v\f\r\0"sv, start), text.size());
+      if (end == start) continue;
+      const std::string expected = text.substr(start, end - start);
+      ASSERT_TRUE(tokenizer.Next(token));
+      ASSERT_EQ(token.text, expected);
+      ASSERT_EQ(token.hash, Token(expected).hash);
+    }
+    ASSERT_FALSE(tokenizer.Next(token));
+  }
+}
+
+TEST(TokenTable, TellsApartTokensThatShareTheirHead) {
+  TokenTable table;
+  const auto name = [](uint32_t id) { return std::string(id % 12, 'x') + std::to_string(id); };
+  for (uint32_t id = 0; id < 50000; ++id) {
+    ASSERT_EQ(table.Find(Token(name(id))), TokenTable::kAbsent);
+    ASSERT_EQ(table.Add(Token(name(id))), id);
+  }
+  for (uint32_t id = 0; id < 50000; ++id) ASSERT_EQ(table.Find(Token(name(id))), id);
+  table.Clear();
+  EXPECT_EQ(table.Find(Token(name(7))), TokenTable::kAbsent);
+}
+
+TEST(Features, HashesSignExtend) {
+  EXPECT_EQ(HashText("a"), 0xE40C292C);
+  EXPECT_EQ(HashText("</s>"), 0xD79C9359);
+  EXPECT_EQ(HashText("é"), 0x3CFA68C1);
+  EXPECT_EQ(HashText("<中>"), 0xB834EE48);
+  EXPECT_THAT(RowsOf({.settings = {.word_ngrams = 2}}, "a __label__x b"), ElementsAre(152201));
+}
+
+TEST(Features, CharacterNgramsFollowTheDefinitionForAnyBytes) {
+  std::mt19937 random(4);
+  for (int round = 0; round < 1000; ++round) {
+    const formats::FastTextSettings settings{.buckets = static_cast<int>(1 + random() % 2000000000),
+                                             .minn = static_cast<int>(random() % 5),
+                                             .maxn = static_cast<int>(random() % 7)};
+    const size_t length = round % 100 == 0 ? 3 * RowBuffer::kCapacity : 1 + random() % 12;
+    const std::string word = RandomBytes(random, length, "ab\xC3\xE4\x80\xBF");
+    ASSERT_EQ(RowsOf({.settings = settings}, word), PlainNgrams(word, settings));
+  }
+}
+
+TEST(Random, GivesFastTextsNumbers) {
+  Random random(0);
+  EXPECT_EQ(random.Next(), 48271);
+  EXPECT_EQ(random.Next(), 182605794);
+  EXPECT_EQ(Random(1).Real(), 0.08503244871743366);
+}
+
+TEST(Vocabulary, DropsTheRarestTokensWheneverItOverflows) {
+  Vocabulary vocabulary("#", 3);
+  const std::vector<std::string> words = {"a", "#x", "a", "#x", "b", "c", "b", "a"};
+  vocabulary.Count(std::vector<Token>(words.begin(), words.end()));
+  vocabulary.Prune(1, 0);
+  formats::FastTextModel model;
+  vocabulary.Describe(model);
+  EXPECT_THAT(model.words, ElementsAre(testing::FieldsAre("a", 3), testing::FieldsAre("b", 1)));
+  EXPECT_THAT(model.labels, ElementsAre(testing::FieldsAre("#x", 2)));
+  EXPECT_EQ(model.training_tokens, 8);
+}
+
+}  // namespace
+}  // namespace latent::fasttext

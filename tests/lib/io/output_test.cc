@@ -1,0 +1,81 @@
+#include "lib/io/output.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/sandbox.h"
+#include "tests/support/throws.h"
+
+namespace latent::io {
+namespace {
+
+using test::ThrowsWith;
+using testing::ElementsAre;
+
+class Drafts : public test::Sandbox, public testing::WithParamInterface<PendingFile::Draft> {};
+INSTANTIATE_TEST_SUITE_P(Io, Drafts,
+                         testing::Values(PendingFile::Draft::kUnnamedIfPossible,
+                                         PendingFile::Draft::kNamed));
+
+TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
+  Write("out", "old");
+  {
+    PendingFile abandoned(Path("out"), GetParam());
+    abandoned.descriptor().Write("never");
+  }
+  EXPECT_THAT(Files(), ElementsAre("out"));
+
+  PendingFile first(Path("out"), GetParam());
+  PendingFile second(Path("out"), GetParam());
+  first.descriptor().Write("first");
+  second.descriptor().Write("second");
+  EXPECT_EQ(Read("out"), "old");
+  second.Commit();
+  EXPECT_EQ(Read("out"), "second");
+  first.Commit();
+  EXPECT_EQ(Read("out"), "first");
+  EXPECT_THAT(Files(), ElementsAre("out"));
+}
+
+TEST_P(Drafts, ASignalHandlerCanRemoveThem) {
+  const PendingFile file(Path("out"), GetParam());
+  RemoveDrafts();
+  EXPECT_THAT(Files(), testing::IsEmpty());
+}
+
+TEST_P(Drafts, LinksAndPermissionsSurvive) {
+  Output("mkdir store; echo old > store/v1; chmod 640 store/v1; ln -s store/v1 current");
+  PendingFile file(Path("current"), GetParam());
+  file.descriptor().Write("new\n");
+  file.Commit();
+  EXPECT_EQ(Output("readlink current; stat -c %a store/v1; cat store/v1"), "store/v1\n640\nnew\n");
+}
+
+using Writing = test::Sandbox;
+
+TEST_F(Writing, TheNameChoosesTheCompression) {
+  std::string text;
+  for (int i = 0; i < 200000; ++i) text += std::to_string(i * 7919) + "\n";
+  for (const auto& [ending, program] :
+       {std::pair{"gz", "gzip"}, {"bz2", "bzip2"}, {"zst", "zstd"}}) {
+    if (!HasProgram(program)) GTEST_SKIP() << program << " is not installed";
+    for (const std::string_view contents : {std::string_view(), std::string_view(text)}) {
+      io::Output output(Path(fmt::format("out.{}", ending)));
+      output.Write(contents.substr(0, contents.size() / 100));
+      output.Write(contents.substr(contents.size() / 100));
+      output.Commit();
+      EXPECT_TRUE(Output(fmt::format("{} -dc out.{}", program, ending)) == contents) << ending;
+    }
+  }
+}
+
+TEST_F(Writing, FailuresNameTheFile) {
+  EXPECT_THAT([&] { io::Output(Path("no/such")); }, ThrowsWith("no/such: cannot create: No such"));
+  EXPECT_THAT([&] { io::Output(Path("")); }, ThrowsWith("Is a directory"));
+  io::Output full("/dev/full");
+  full.Write("x");
+  EXPECT_THAT([&] { full.Commit(); }, ThrowsWith("/dev/full: cannot write: No space left"));
+}
+
+}  // namespace
+}  // namespace latent::io

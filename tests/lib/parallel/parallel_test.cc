@@ -1,0 +1,156 @@
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <chrono>
+#include <numeric>
+#include <stdexcept>
+#include <thread>
+
+#include "lib/parallel/pipeline.h"
+#include "lib/parallel/resources.h"
+#include "lib/parallel/thread_pool.h"
+#include "tests/support/sandbox.h"
+#include "tests/support/throws.h"
+
+namespace latent::parallel {
+namespace {
+
+using test::ThrowsWith;
+
+std::vector<int> Iota(int count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+// Makes jobs finish out of order.
+void Dawdle(int job) { std::this_thread::sleep_for(std::chrono::microseconds(job * 7919 % 200)); }
+
+class Threads : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Parallel, Threads, testing::Values(1, 2, 7, 64));
+
+TEST_P(Threads, LoopVisitsEachIndexOnceAndNoWorkerTwiceAtOnce) {
+  ThreadPool pool(GetParam());
+  for (const size_t count : {0, 1, 2, 1000}) {
+    std::vector<int> visits(count);
+    std::vector<std::atomic<bool>> busy(pool.size());
+    pool.For(count, [&](size_t index, int worker) {
+      EXPECT_FALSE(busy.at(worker).exchange(true));
+      ++visits[index];
+      busy[worker] = false;
+    });
+    EXPECT_EQ(visits, std::vector<int>(count, 1));
+  }
+}
+
+TEST_P(Threads, LoopRethrowsTheLowestFailureAndStaysUsable) {
+  ThreadPool pool(GetParam());
+  const auto fail_from_40 = [](size_t index, int) {
+    Dawdle(static_cast<int>(index));
+    if (index >= 40) throw std::runtime_error("index " + std::to_string(index));
+  };
+  EXPECT_THAT([&] { pool.For(1000, fail_from_40); }, ThrowsWith("index 40"));
+  std::atomic<int> calls = 0;
+  pool.RunOnAll([&](int) { ++calls; });
+  EXPECT_EQ(calls, GetParam());
+}
+
+TEST_P(Threads, PipelineKeepsOrderWithBoundedJobsInFlight) {
+  ThreadPool pool(GetParam());
+  int next = 0;
+  std::atomic<size_t> in_flight = 0;
+  std::vector<int> written;
+  const auto read = [&](int& job) {
+    EXPECT_LE(++in_flight, PipelineDepth(pool));
+    if (next == 500) return false;
+    job = next++;
+    return true;
+  };
+  const auto write = [&](int& job) {
+    written.push_back(job);
+    --in_flight;
+  };
+  RunPipeline<int>(pool, {read, [](int& job, int) { Dawdle(job); }, write});
+  EXPECT_EQ(written, Iota(500));
+}
+
+TEST_P(Threads, PipelineWritesExactlyTheJobsBeforeAFailure) {
+  ThreadPool pool(GetParam());
+  for (const std::string failing_stage : {"read", "work", "write"}) {
+    const auto step = [&](const std::string& stage, int job) {
+      if (stage == failing_stage && job >= 100)
+        throw std::runtime_error("job " + std::to_string(job));
+    };
+    int next = 0;
+    std::vector<int> written;
+    const Stages<int> stages{[&](int& job) {
+                               step("read", job = next++);
+                               return true;
+                             },
+                             [&](int& job, int) {
+                               Dawdle(job);
+                               step("work", job);
+                             },
+                             [&](int& job) {
+                               step("write", job);
+                               written.push_back(job);
+                             }};
+    EXPECT_THAT([&] { RunPipeline(pool, stages); }, ThrowsWith("job 100")) << failing_stage;
+    EXPECT_EQ(written, Iota(100)) << failing_stage;
+  }
+}
+
+TEST(Pipeline, AFailureEndsAReadThatWouldWaitForEver) {
+  ThreadPool pool(2);
+  std::atomic<int> reads = 0;
+  const auto read = [&](int&) {
+    if (reads++ == 0) return true;
+    while (true) LeaveFailedPipeline();
+  };
+  const auto work = [&](int&, int) {
+    while (reads < 2) std::this_thread::yield();
+    throw std::runtime_error("bad job");
+  };
+  EXPECT_THAT([&] { RunPipeline<int>(pool, {read, work, [](int&) {}}); }, ThrowsWith("bad job"));
+}
+
+TEST(ThreadPool, StartsAndStopsManyTimes) {
+  std::atomic<int> calls = 0;
+  for (int round = 0; round < 300; ++round) {
+    ThreadPool pool(3);
+    if (round % 2 == 0) pool.RunOnAll([&](int) { ++calls; });
+  }
+  EXPECT_EQ(calls, 450);
+}
+
+using Resources = test::Sandbox;
+
+TEST_F(Resources, TheTightestAncestorLimitsAVersion2Group) {
+  Write("proc/self/cgroup", "0::/jobs/nightly\n");
+  Write("sys/fs/cgroup/jobs/cpu.max", "150000 100000\n");
+  Write("sys/fs/cgroup/jobs/memory.max", "max\n");
+  Write("sys/fs/cgroup/jobs/nightly/cpu.max", "max 100000\n");
+  Write("sys/fs/cgroup/jobs/nightly/memory.max", "1000000\n");
+  const CgroupLimits limits = ReadCgroupLimits(Path(""));
+  EXPECT_EQ(limits.cpus, 1.5);
+  EXPECT_EQ(limits.memory_bytes, 1e6);
+}
+
+TEST_F(Resources, ReadsVersion1Groups) {
+  Write("proc/self/cgroup", "4:cpu,cpuacct:/box\n3:memory:/box\n");
+  Write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+  Write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+  Write("sys/fs/cgroup/cpu,cpuacct/box/cpu.cfs_quota_us", "300000\n");
+  Write("sys/fs/cgroup/cpu,cpuacct/box/cpu.cfs_period_us", "100000\n");
+  const CgroupLimits limits = ReadCgroupLimits(Path(""));
+  EXPECT_EQ(limits.cpus, 3);
+  EXPECT_EQ(limits.memory_bytes, std::nullopt);
+}
+
+TEST_F(Resources, RefusesWhatCannotFit) {
+  EXPECT_NO_THROW(RequireMemory(1000, "a little"));
+  EXPECT_THAT([] { RequireMemory(4e18, "a lot"); }, ThrowsWith("a lot would need 4000000000.0 GB"));
+}
+
+}  // namespace
+}  // namespace latent::parallel

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "lib/fasttext/trainer.h"
+#include "tests/support/fasttext_sandbox.h"
+#include "tests/support/targets.h"
+
+namespace latent {
+namespace {
+
+using std::string_literals::operator""s;
+
+class FtTrainOracle : public test::FastTextOracle, public testing::WithParamInterface<const char*> {
+ protected:
+  void ExpectSameBytes(const std::string& flags) const {
+    const std::string shared =
+        "-input train.txt -thread 1 -verbose 0 -dim 10 -bucket 3000 " + flags;
+    Output(
+        fmt::format("fasttext supervised -output theirs {0}\nft-train -output ours {0}\ncmp "
+                    "theirs.bin ours.bin",
+                    shared));
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(
+    Flags, FtTrainOracle,
+    testing::Values("", "-lr 0.1 -t 1e-4 -ws 3", "-dim 100 -lr 1 -epoch 12",
+                    "-dim 1 -seed -5 -lrUpdateRate 0", "-loss hs -lr 0.7 -minn 2 -maxn 4",
+                    "-loss hs -dim 17 -wordNgrams 3 -seed 9", "-loss ova -lr 0.5 -wordNgrams 2",
+                    "-loss one-vs-all -maxn 2 -minCount 5", "-loss ns -lr 0.5 -neg 20",
+                    "-loss ns -neg 0 -minn 3 -maxn 6", "-minCountLabel 60 -minCount 1500 -maxn 3",
+                    "-label ch -lrUpdateRate 5000"));
+
+TEST_P(FtTrainOracle, WritesFastTextsBytes) { ExpectSameBytes(GetParam()); }
+
+TEST_F(FtTrainOracle, OddLinesAreReadAsFastTextReadsThem) {
+  Write("train.txt", Read("test.txt") +
+                         "\n\nno label\n__label__l1\n__label__l2 a </s> __label__l3 b </s>\n"
+                         "a\0b\r\n__label__l1 __label__l1 \xFF\x80 x\ry\n"s);
+  ExpectSameBytes("-wordNgrams 2 -maxn 3");
+}
+
+TEST_F(FtTrainOracle, StartsFromPretrainedVectorsAndSavesTheOutputRows) {
+  Write("start.vec", "4 3\nba 1 -2 0.5 \nnew 1e-3 0 7 \n__label__l1 1 1 1 \nbaba 0.1 0.2 0.3 \n");
+  ExpectSameBytes("-dim 3 -maxn 2 -minCount 40 -pretrainedVectors start.vec -saveOutput");
+  EXPECT_EQ(Read("ours.output"), Read("theirs.output"));
+}
+
+using FtTrain = test::FastTextSandbox;
+
+TEST_F(FtTrain, PipesArchivesAndOtherEncodingsGiveTheSameModel) {
+  Train("clean", "-maxn 3");
+  for (const char* source :
+       {"gzip < train.txt", "iconv -f UTF-8 -t UTF-16 train.txt", "sed 's/$/\\r/' train.txt",
+        "tr '\\n' '\\r' < train.txt", "head -c -1 train.txt"}) {
+    Output(fmt::format(
+        "{} | ft-train --input - --output other -j 1 --dim 12 --bucket=3000 --lr 1 --maxn 3\n"
+        "cmp clean.bin other.bin",
+        source));
+  }
+}
+
+TEST_F(FtTrain, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
+  Write("train.txt", test::LabelledText(3000, 18, 1));
+  Train("expected", "-maxn 3 -epoch 2");
+  test::ForEachTarget([&] {
+    data::Observer observer;
+    const fasttext::TrainOptions options{
+        .settings = {.dim = 12, .epochs = 2, .buckets = 3000, .maxn = 3},
+        .rate = 1,
+        .example_cache_bytes = 1};
+    std::string bytes;
+    formats::WriteFastTextModel(
+        fasttext::TrainedModel(Path("train.txt"), options, observer).model(),
+        [&](std::string_view piece) { bytes += piece; });
+    EXPECT_TRUE(bytes == Read("expected.bin"));
+  });
+}
+
+TEST_F(FtTrain, SeveralThreadsLearnAsWellAsOne) {
+  const auto accuracy = [&](const std::string& flags) {
+    Train("m", "-epoch 30 -lr 0.5 " + flags);
+    return std::stod(
+        Output("ft-predict m.bin test.txt | paste - test.txt | awk '{ hits += $1 == $2 } END { "
+               "print hits / NR }'"));
+  };
+  for (const std::string loss : {"softmax", "hs", "ova", "ns"}) {
+    const double alone = accuracy("-loss " + loss);
+    EXPECT_GT(alone, 0.8) << loss;
+    EXPECT_NEAR(accuracy("-thread 3 -loss " + loss), alone, 0.04) << loss;
+  }
+}
+
+TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
+  Write("m.bin", "the old model");
+  Write("empty.txt", "");
+  Write("plain.txt", "no labels here\n");
+  Write("one.txt", "__label__a x\n");
+  Write("bare.txt", "__label__a\nx x\n");
+  Write("short.vec", "2 1\na 1\n");
+  Output("gzip < train.txt | head -c 5000 > cut.gz || true");
+  const std::string train = "ft-train -output m -input ";
+  EXPECT_TRUE(Fails(train + "absent.txt", "ft-train: absent.txt: cannot open"));
+  EXPECT_TRUE(Fails(train + "empty.txt", "empty.txt: is empty"));
+  EXPECT_TRUE(Fails(train + "plain.txt", "has no labels"));
+  EXPECT_TRUE(Fails(train + "cut.gz", "cut.gz: truncated"));
+  EXPECT_TRUE(Fails(train + ".", "is a directory"));
+  EXPECT_TRUE(Fails(train + "one.txt -loss ns", "needs at least two"));
+  EXPECT_TRUE(Fails(train + "one.txt -minCount 9", "lower -minCount"));
+  EXPECT_TRUE(Fails(train + "bare.txt -minCount 3 -wordNgrams 2", "no line has both"));
+  EXPECT_TRUE(Fails(train + "train.txt -lr 1e6", "training diverged"));
+  EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 2000000000 -dim 60000", "would need"));
+  EXPECT_TRUE(Fails(train + "train.txt -pretrainedVectors short.vec", "train with -dim 1"));
+  EXPECT_TRUE(Fails(train + "train.txt -pretrainedVectors short.vec -dim 1", "declares 2 vectors"));
+  EXPECT_TRUE(Fails("ulimit -f 8; " + train + "train.txt", "m.bin: cannot write"));
+  EXPECT_TRUE(Fails(train + "train.txt -lr -1", "--lr: expected a number above 0", 2));
+  EXPECT_TRUE(Fails(train + "train.txt -epochs 3", "did you mean --epoch?", 2));
+  EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 0", "-bucket 0", 2));
+  EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
+  EXPECT_EQ(Read("m.bin"), "the old model");
+}
+
+}  // namespace
+}  // namespace latent
