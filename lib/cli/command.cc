@@ -31,9 +31,7 @@ std::optional<std::pair<dev_t, ino_t>> Identify(const std::string& path, int sta
   return std::pair(status.st_dev, status.st_ino);
 }
 
-// Whether `input` is the file `wanted`, or a directory that holds it.
-bool Covers(const std::string& input, std::pair<dev_t, ino_t> wanted) {
-  if (const auto file = Identify(input, STDIN_FILENO)) return file == wanted;
+bool FolderHolds(const std::string& input, std::pair<dev_t, ino_t> wanted) {
   std::error_code not_a_directory;
   for (const auto& entry : std::filesystem::directory_iterator(input, not_a_directory)) {
     if (Identify(entry.path(), STDIN_FILENO) == wanted) return true;
@@ -163,8 +161,12 @@ io::Output Command::OpenOutput(const std::string& path, Content content) {
   const bool standard = path == io::kStandardStream;
   if (const auto output = Identify(path, STDOUT_FILENO)) {
     for (const std::string& input : input_paths_) {
-      if (!Covers(input, *output)) continue;
-      throw UsageError(fmt::format("{}: is both an input and the output", standard ? input : path));
+      if (Identify(input, STDIN_FILENO) == output) {
+ throw UsageError(fmt::format("{}: is both an input and the output", standard ? input : path));
+}
+if (FolderHolds(input, *output)) {
+ throw UsageError(fmt::format("{}: is a directory that holds the output", input));
+}
     }
   }
   if (standard && isatty(STDOUT_FILENO) != 0) {

@@ -27,17 +27,16 @@ class Command {
   Flag& Text(std::string names, std::string value_name, std::string& value, std::string help);
 
   template <class T>
-  Flag& Number(std::string names, T& value, Range range, std::string help) {
+  Flag& Number(const std::string& names, T& value, Range range, const std::string& help) {
     const auto assign = [&value, range](const std::string& text) {
       value = ParseInRange<T>(text, range);
     };
-    return Custom(std::move(names), std::is_integral_v<T> ? "N" : "X", assign, std::move(help))
+    return Custom(names, std::is_integral_v<T> ? "N" : "X", assign, help)
         .ShowDefault(fmt::format("{}", value));
   }
 
   template <class T>
-  Flag& Choice(std::string names, T& value, const std::vector<std::pair<std::string, T>>& choices,
-               std::string help) {
+  Flag& Choice(const std::string& names, T& value, const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
     std::vector<std::string> words;
     std::string value_name;
     std::string current;
@@ -49,7 +48,7 @@ class Command {
     const auto assign = [&value, choices, words](const std::string& text) {
       value = choices[ParseChoice(text, words)].second;
     };
-    return Custom(std::move(names), value_name, assign, std::move(help)).ShowDefault(current);
+    return Custom(names, value_name, assign, help).ShowDefault(current);
   }
 
   Flag& Custom(std::string names, std::string value_name,

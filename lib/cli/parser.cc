@@ -14,6 +14,9 @@ namespace {
 
 constexpr size_t kHelpColumn = 30;
 
+// Put before every value, so that CLI11 sees no flag in "-x" and no list in "[a,b]".
+constexpr char kValueMark = '=';
+
 // Shows a flag as "--name VALUE", and leaves its default to the description.
 class HelpFormatter final : public CLI::Formatter {
  public:
@@ -39,7 +42,7 @@ void Declare(CLI::App& app, const Flag& flag) {
   }
   const auto assign = [&flag](const CLI::results_t& values) {
     try {
-      for (const std::string& value : values) flag.assign(value);
+      for (const std::string& value : values) flag.assign(value.substr(1));
     } catch (const UsageError& error) {
       const std::string name = flag.names.substr(flag.names.rfind(',') + 1);
       throw UsageError(fmt::format("{}: {}", name, error.what()));
@@ -56,7 +59,7 @@ void Declare(CLI::App& app, const Flag& flag) {
 }
 
 // CLI11 cannot declare -input, and would read -output as "-o utput". This gives long flags their
-// second dash, binds each flag to its value, and refuses the flags that do not exist.
+// second dash, marks the values, and refuses the flags that do not exist.
 class Respeller {
  public:
   explicit Respeller(const CLI::App& app) {
@@ -67,18 +70,26 @@ class Respeller {
     }
   }
 
-  std::vector<std::string> Respell(std::vector<std::string> words) const {
-    for (size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
-      if (words[i].size() < 2 || words[i][0] != '-' || HasAttachedNumber(words[i])) continue;
-      const size_t equals = std::min(words[i].find('='), words[i].size());
-      const std::string name = Resolve(words[i].substr(0, equals));
-      if (equals < words[i].size()) {
+  std::vector<std::string> Respell(const std::vector<std::string>& arguments) const {
+    std::vector<std::string> words;
+    bool flags_ended = false;
+    for (auto next = arguments.begin(); next != arguments.end();) {
+      const std::string& word = *next++;
+      if (flags_ended || word.size() < 2 || word[0] != '-') {
+        words.push_back(kValueMark + word);
+      } else if (word == "--") {
+        flags_ended = true;
+      } else if (HasAttachedNumber(word)) {
+        words.insert(words.end(), {word.substr(0, 2), kValueMark + word.substr(2)});
+      } else if (const size_t equals = word.find('='); equals != std::string::npos) {
+        const std::string name = Resolve(word.substr(0, equals));
         if (!takes_value_.at(name)) throw UsageError(name + " takes no value");
-        words.insert(words.begin() + i + 1, words[i].substr(equals + 1));
-      }
-      words[i] = name;
-      if (takes_value_.at(name) && (++i == words.size() || takes_value_.contains(words[i]))) {
-        throw UsageError(name + " needs a value");
+        words.insert(words.end(), {name, kValueMark + word.substr(equals + 1)});
+      } else if (takes_value_.at(words.emplace_back(Resolve(word)))) {
+        if (next == arguments.end() || takes_value_.contains(*next)) {
+          throw UsageError(words.back() + " needs a value");
+        }
+        words.push_back(kValueMark + *next++);
       }
     }
     return words;
@@ -98,7 +109,7 @@ class Respeller {
 
     std::vector<std::string> known;
     for (const auto& entry : takes_value_) known.push_back(entry.first);
-    const auto nearest = name.size() > 2 ? NearestSpelling(name, known) : std::nullopt;
+    const auto nearest = name.size() > 2 ? NearestSpelling(name[1] == '-' ? name : "-" + name, known) : std::nullopt;
     throw UsageError(fmt::format("unknown flag {}{}", formats::Quote(name),
                                  nearest ? "; did you mean " + *nearest + "?" : " (see --help)"));
   }
@@ -120,6 +131,7 @@ std::optional<std::string> ParseArguments(const Manual& manual, const std::strin
   CLI::App app(manual.summary + "\n", manual.name);
   app.formatter(std::make_shared<HelpFormatter>());
   app.footer(Footer(manual.example));
+  app.allow_extras();
   app.set_help_flag();  // Declared again below, to come last.
   for (const Flag& flag : flags) Declare(app, flag);
   app.set_help_flag("-h,--help", "Show this help");
@@ -136,7 +148,10 @@ std::optional<std::string> ParseArguments(const Manual& manual, const std::strin
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{} (see --help)", error.what()));
   }
-  return std::nullopt;
+  if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
+ throw UsageError(fmt::format("unexpected argument {} (see --help)", formats::Quote(extras.front().substr(1))));
+}
+return std::nullopt;
 }
 
 }  // namespace latent::cli

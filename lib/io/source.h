@@ -28,7 +28,7 @@ class BufferedSource final : public Source {
   size_t Read(std::span<char> buffer) override;
   bool Ready() override { return ended_ || !buffered().empty() || source_->Ready(); }
 
-  std::string_view buffered() const { return std::string_view(buffer_).substr(start_); }
+  std::string_view buffered() const { return {buffer_.data() + start_, buffer_.size() - start_}; }
   void Skip(size_t count) { start_ += count; }
 
   // Reads once more into the buffer. Returns false at the end.

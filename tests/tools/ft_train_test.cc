@@ -104,7 +104,7 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "empty.txt", "empty.txt: is empty"));
   EXPECT_TRUE(Fails(train + "plain.txt", "has no labels"));
   EXPECT_TRUE(Fails(train + "cut.gz", "cut.gz: truncated"));
-  EXPECT_TRUE(Fails(train + ".", "is a directory"));
+  EXPECT_TRUE(Fails(train + "/", "is a directory"));
   EXPECT_TRUE(Fails(train + "one.txt -loss ns", "needs at least two"));
   EXPECT_TRUE(Fails(train + "one.txt -minCount 9", "lower -minCount"));
   EXPECT_TRUE(Fails(train + "bare.txt -minCount 3 -wordNgrams 2", "no line has both"));

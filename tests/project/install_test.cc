@@ -1,0 +1,26 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/sandbox.h"
+
+namespace latent {
+namespace {
+
+using testing::HasSubstr;
+
+using Install = test::Sandbox;
+
+TEST_F(Install, TheInstalledToolsCanBeMovedAndRunTheDemo) {
+  Output(fmt::format("cmake --install '{}/..' --prefix first; mv first moved", LATENT_BIN_DIR));
+  EXPECT_THAT(Output("ldd moved/bin/ft-predict"), testing::ContainsRegex("liblatent[^\n]*/moved/"));
+
+  const std::string demo = Output(fmt::format("'{}' moved/bin", test::SourcePath("scripts/demo")));
+  for (const char* line : {"en [0-9.]+\tWhere", "de [0-9.]+\tDie", "fr [0-9.]+\tNous", "es [0-9.]+\tMis"}) {
+    EXPECT_THAT(demo, testing::ContainsRegex(line));
+  }
+  EXPECT_THAT(demo, HasSubstr("telescope"));
+  EXPECT_THAT(demo, HasSubstr("\nhealthy healthy fever\n"));
+}
+
+}  // namespace
+}  // namespace latent
