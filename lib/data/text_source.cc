@@ -19,7 +19,6 @@ static_assert(kBufferSize > formats::Alphabet::kLongestName);
 TextSource::TextSource(io::Input& input, SymbolCoder coder, Per per, std::string stem)
     : input_(input), coder_(coder), per_(per), stem_(std::move(stem)), buffer_(kBufferSize) {
   ExpectText(input_);
-  scanner_.Resume({buffer_.data(), 0});
 }
 
 bool TextSource::NextSequence(formats::SequenceName& name) {
@@ -72,7 +71,7 @@ Token TextSource::ScanSymbols(std::vector<uint32_t>& values, size_t capacity) {
 bool TextSource::Refill() {
   const std::string_view rest = scanner_.rest();
   if (rest.size() > formats::Alphabet::kLongestName) throw BadSymbol(coder_.Explain(rest));
-  std::memmove(buffer_.data(), rest.data(), rest.size());
+  if (!rest.empty()) std::memmove(buffer_.data(), rest.data(), rest.size());
   size_t size = rest.size() + input_.ReadSome(std::span(buffer_).subspan(rest.size()));
   if (size == rest.size() && size > 0) buffer_[size++] = '\n';  // The file lacks its last one.
   scanner_.Resume({buffer_.data(), size});
