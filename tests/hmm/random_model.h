@@ -20,7 +20,7 @@ enum class Shape {
   kIdentity,     // Paths never meet, and the gaps between them outgrow a double.
   kLeftToRight,  // The same, with choices on the way.
   kPeriodic,     // Even and odd states take turns.
-  kRing,         // Two edges a state: sparse once there are enough states.
+  kRing,         // Two edges a state, with ties: sparse once there are enough states.
 };
 
 inline constexpr Shape kShapes[] = {Shape::kDense,    Shape::kSticky,   Shape::kTied,
@@ -30,6 +30,7 @@ inline constexpr Shape kShapes[] = {Shape::kDense,    Shape::kSticky,   Shape::k
 inline double RandomWeight(Shape shape, std::mt19937& random) {
   const double uniform = std::uniform_real_distribution(0.01, 1.0)(random);
   if (shape == Shape::kTied) return random() % 3;
+  if (shape == Shape::kRing) return 1 + random() % 2;
   const bool can_be_tiny =
       shape == Shape::kExtreme || shape == Shape::kIdentity || shape == Shape::kLeftToRight;
   return can_be_tiny && random() % 3 == 0 ? std::pow(10, -300 * uniform) : uniform;
