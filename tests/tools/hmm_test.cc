@@ -185,7 +185,7 @@ TEST_F(HmmTools, RefusesMissingTruncatedAndWrongFiles) {
       {"hmm-chunk --unchunk cut", "cut: truncated"},
   };
   for (const auto& [script, cause] : cases) EXPECT_TRUE(Fails(script + " -o out", cause));
-  EXPECT_TRUE(Fails("hmm-viterbi health.json . -o days.txt", "both an input and the output", 2));
+  EXPECT_TRUE(Fails("hmm-viterbi health.json . -o days.txt", "holds the output", 2));
   EXPECT_TRUE(Fails("hmm-chunk days.txt --names -o out", "--names needs --unchunk", 2));
   EXPECT_TRUE(Fails("hmm-viterbi health.json --chunk-size 0", "--chunk-size", 2));
 }
