@@ -3,13 +3,51 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
 namespace latent::formats {
+namespace {
+
+// Levenshtein's distance, ignoring case.
+size_t EditDistance(std::string_view a, std::string_view b) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char from : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t replace = diagonal + (lower(from) == lower(b[j - 1]) ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+
+std::optional<std::string> NearestSpelling(std::string_view word,
+                                           const std::vector<std::string>& candidates, size_t most_edits) {
+  std::optional<std::string> nearest;
+  size_t least = most_edits + 1;
+  for (const std::string& candidate : candidates) {
+    if (const size_t distance = EditDistance(word, candidate); distance < least) {
+      least = distance;
+      nearest = candidate;
+    }
+  }
+  return nearest;
+}
 
 std::string Quote(std::string_view text) {
   constexpr size_t kLongest = 40;
   size_t length = std::min(text.size(), kLongest);
   while (length < text.size() && length > kLongest - 3 && (text[length] & 0xC0) == 0x80) --length;
-  const bool is_utf8 = simdjson::validate_utf8(text.data(), length);
+  const bool is_utf8 = IsUtf8(text.substr(0, length));
 
   std::string quoted = "'";
   for (const char c : text.substr(0, length)) {

@@ -101,6 +101,10 @@ Flag& Command::Threads(int& threads, const std::string& other_names) {
 
 Flag& Command::Seed(uint64_t& seed) { return Number("--seed", seed, {}, "Random seed"); }
 
+Flag& Command::OnError(data::OnError& policy) {
+  return Choice("--on-error", policy, {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}}, "What to do with a record that cannot be read");
+}
+
 Flag& Command::OutputPrefix(std::string& prefix, std::string help) {
   const auto assign = [&prefix](const std::string& text) {
     if (text == io::kStandardStream || CheckedPath(text).ends_with('/')) {
@@ -144,7 +148,7 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
     CheckInputs();
     work();
     return 0;
-  } catch (const UsageError& error) {
+  } catch (const std::invalid_argument& error) {
     console_.Error(error.what());
     return kBadUsage;
   } catch (const io::ClosedPipe&) {

@@ -14,6 +14,7 @@
 #include "lib/cli/console.h"
 #include "lib/cli/flag.h"
 #include "lib/cli/parser.h"
+#include "lib/data/incidents.h"
 #include "lib/io/output.h"
 
 namespace latent::cli {
@@ -63,6 +64,7 @@ class Command {
   Flag& Output(std::string& path, std::string help);  // -o; standard output unless required.
   Flag& Threads(int& threads, const std::string& other_names = "");  // -j; all usable CPUs.
   Flag& Seed(uint64_t& seed);
+  Flag& OnError(data::OnError& policy);
   Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
   Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
 

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdint>
-#include <numeric>
 
 #include "formats/text.h"
 
@@ -21,21 +19,6 @@ std::string DescribeRange(Range range) {
   if (range.most < Range().most)
     return fmt::format("{} {} and at most {}", kind, floor, range.most);
   return has_least && least > Range().least ? fmt::format("{} {}", kind, floor) : kind;
-}
-
-// Levenshtein's distance, ignoring case.
-size_t EditDistance(std::string_view a, std::string_view b) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char from : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replace = diagonal + (lower(from) == lower(b[j - 1]) ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replace, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
 }
 
 }  // namespace
@@ -65,19 +48,6 @@ size_t ParseChoice(std::string_view text, const std::vector<std::string>& choice
   if (found != choices.end()) return found - choices.begin();
   throw UsageError(
       fmt::format("expected one of {}, not {}", fmt::join(choices, ", "), formats::Quote(text)));
-}
-
-std::optional<std::string> NearestSpelling(std::string_view word,
-                                           const std::vector<std::string>& candidates) {
-  std::optional<std::string> nearest;
-  size_t least = std::max<size_t>(word.size() / 3, 1) + 1;
-  for (const std::string& candidate : candidates) {
-    if (const size_t distance = EditDistance(word, candidate); distance < least) {
-      least = distance;
-      nearest = candidate;
-    }
-  }
-  return nearest;
 }
 
 }  // namespace latent::cli

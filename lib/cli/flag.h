@@ -2,9 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <initializer_list>
 #include <limits>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -14,10 +12,11 @@
 
 namespace latent::cli {
 
-// The command line is wrong, whatever the files hold. The exit status is 2.
-class UsageError : public std::runtime_error {
+// The command line is wrong. The exit status is 2, as it is for any std::invalid_argument, which
+// the engines throw for options that do not suit the model.
+class UsageError : public std::invalid_argument {
  public:
-  using std::runtime_error::runtime_error;
+  using std::invalid_argument::invalid_argument;
 };
 
 struct Flag {
@@ -59,9 +58,5 @@ T ParseInRange(std::string_view text, Range range);
 
 // The position of `text` among `choices`, or a UsageError that lists them.
 size_t ParseChoice(std::string_view text, const std::vector<std::string>& choices);
-
-// The candidate that `word` is most likely a misspelling of, if any is close.
-std::optional<std::string> NearestSpelling(std::string_view word,
-                                           const std::vector<std::string>& candidates);
 
 }  // namespace latent::cli

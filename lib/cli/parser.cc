@@ -109,7 +109,8 @@ class Respeller {
 
     std::vector<std::string> known;
     for (const auto& entry : takes_value_) known.push_back(entry.first);
-    const auto nearest = name.size() > 2 ? NearestSpelling(name[1] == '-' ? name : "-" + name, known) : std::nullopt;
+    const std::string long_name = name[1] == '-' ? name : "-" + name;
+const auto nearest = formats::NearestSpelling(long_name, known, (long_name.size() - 1) / 3);
     throw UsageError(fmt::format("unknown flag {}{}", formats::Quote(name),
                                  nearest ? "; did you mean " + *nearest + "?" : " (see --help)"));
   }

@@ -1,0 +1,189 @@
+#include "formats/json_record.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "formats/format_error.h"
+#include "formats/text.h"
+
+namespace latent::formats {
+namespace {
+
+namespace json = simdjson::ondemand;
+using Type = JsonField::Type;
+
+[[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, 1); }
+
+std::string_view TrimEnd(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+// The type of a value that is no string, array or object. A number may have any size.
+Type TypeOfAtom(std::string_view raw) {
+  if (raw == "null") return Type::kNull;
+  if (raw == "true" || raw == "false") return Type::kBoolean;
+  double ignored = 0;
+  if (raw.empty() || std::from_chars(raw.begin(), raw.end(), ignored).ptr != raw.end()) {
+    Fail(fmt::format("not valid JSON: {} is no value", Quote(raw)));
+  }
+  return Type::kNumber;
+}
+
+// The code unit of a \uXXXX escape at this place, or 0.
+unsigned EscapeAt(std::string_view text, size_t place) {
+  unsigned unit = 0;
+  if (place + 6 <= text.size() && text.substr(place, 2) == "\\u") {
+    std::from_chars(&text[place + 2], text.data() + place + 6, unit, 16);
+  }
+  return unit;
+}
+
+// Returns whether there were any.
+bool ReplaceLoneSurrogates(std::string& text) {
+  bool replaced = false;
+  for (size_t place = 0; (place = text.find('\\', place)) != std::string::npos; place += 2) {
+    const unsigned unit = EscapeAt(text, place);
+    if ((unit & 0xFC00) == 0xD800 && (EscapeAt(text, place + 6) & 0xFC00) == 0xDC00) {
+      place += 6;
+    } else if ((unit & 0xF800) == 0xD800) {
+      text.replace(place + 2, 4, "fffd");
+      replaced = true;
+    }
+  }
+  return replaced;
+}
+
+}  // namespace
+
+// simdjson checks only what it is asked to read, so this visits every value.
+class JsonRecordParser::Walker {
+ public:
+  Walker(const std::vector<std::string>& paths, std::vector<JsonField>& fields)
+      : paths_(paths), fields_(fields) {}
+
+  void Walk(std::string_view line) {
+    line_ = line;
+    copy_.reserve(line.size() + simdjson::SIMDJSON_PADDING);
+    copy_ = line;
+    for (bool retry = true; retry;) {
+      try {
+        return WalkCopy();
+      } catch (const simdjson::simdjson_error& error) {
+        retry = error.error() == simdjson::STRING_ERROR && ReplaceLoneSurrogates(copy_);
+        if (!retry) Fail(fmt::format("not valid JSON: {}", error.what()));
+      }
+    }
+  }
+
+ private:
+  void WalkCopy() {
+    std::fill(fields_.begin(), fields_.end(), JsonField());
+    path_.clear();
+    const size_t start = copy_.find_first_not_of(" \t\r\n");
+    if (start == std::string::npos || copy_[start] != '{') {
+      Fail(fmt::format("expected a JSON object on each line, not {}", Quote(line_)));
+    }
+    json::document document = parser_.iterate(copy_.data(), copy_.size(), copy_.capacity());
+    VisitObject(document.get_object(), 1);
+    if (document.current_location().error() == simdjson::SUCCESS) {
+      Fail("not valid JSON: more follows the record on its line");
+    }
+  }
+
+  void VisitObject(json::object object, int depth) {
+    const size_t parent_length = path_.size();
+    for (json::field member : object) {
+      path_ += member.unescaped_key().value();
+      const bool wanted = std::find(paths_.begin(), paths_.end(), path_) != paths_.end();
+      path_ += '.';
+      const size_t length = path_.size() - 1;
+      const JsonField field = Visit(member.value(), wanted, depth);
+      for (size_t i = 0; wanted && i < paths_.size(); ++i) {
+        if (paths_[i] == std::string_view(path_.data(), length)) fields_[i] = field;
+      }
+      path_.resize(parent_length);
+    }
+  }
+
+  JsonField Visit(json::value value, bool wanted, int depth) {
+    const std::string_view token = TrimEnd(value.raw_json_token());
+    if (depth >= kDeepestNesting) Fail(fmt::format("nested more than {} deep", kDeepestNesting));
+    if (token.starts_with('{')) {
+      VisitObject(value.get_object(), depth + 1);
+      return {Type::kObject};
+    }
+    if (token.starts_with('[')) {
+      JsonField array{Type::kArray};
+      path_ += "[]";  // Keys inside an array are on no path.
+      for (json::value element : value.get_array()) {
+        const JsonField item = Visit(element, wanted, depth + 1);
+        if (wanted && item.type != Type::kNull && !item.raw.empty()) array.items.push_back(item.text);
+      }
+      path_.resize(path_.size() - 2);
+      return array;
+    }
+    const std::string_view raw = line_.substr(token.data() - copy_.data(), token.size());
+    if (!token.starts_with('"')) return {TypeOfAtom(raw), raw, raw};
+    if (wanted) return {Type::kString, raw, value.get_string()};
+    value.get_raw_json_string().value();
+    return {Type::kString, raw};
+  }
+
+  const std::vector<std::string>& paths_;
+  std::vector<JsonField>& fields_;
+  json::parser parser_;
+  std::string_view line_;
+  std::string copy_;  // With the padding that simdjson reads into.
+  std::string path_;
+};
+
+JsonRecordParser::JsonRecordParser(std::vector<std::string> paths)
+    : paths_(std::move(paths)),
+      fields_(paths_.size()),
+      walker_(std::make_unique<Walker>(paths_, fields_)) {}
+
+JsonRecordParser::~JsonRecordParser() = default;
+
+std::span<const JsonField> JsonRecordParser::Parse(std::string_view line) {
+  walker_->Walk(line);
+  return fields_;
+}
+
+std::string_view JsonRecordParser::Text(size_t field) const {
+  const Type type = fields_[field].type;
+  if (type == Type::kNull) return {};
+  if (type != Type::kString && type != Type::kMissing) {
+    Fail(fmt::format("the field {} is not a string", Quote(paths_[field])));
+  }
+  return Scalar(field).text;
+}
+
+const JsonField& JsonRecordParser::Scalar(size_t field) const {
+  const Type type = fields_[field].type;
+  if (type == Type::kMissing) Fail(fmt::format("the record has no field {}", Quote(paths_[field])));
+  if (type == Type::kArray || type == Type::kObject) {
+    Fail(fmt::format("the field {} is not a single value", Quote(paths_[field])));
+  }
+  return fields_[field];
+}
+
+void AppendJsonString(std::string& json, std::string_view text) {
+  const bool is_utf8 = IsUtf8(text);
+  json += '"';
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < ' ' || (byte >= 0x80 && !is_utf8)) {
+      json += fmt::format("\\u{:04x}", byte);
+    } else {
+      if (c == '"' || c == '\\') json += '\\';
+      json += c;
+    }
+  }
+  json += '"';
+}
+
+}  // namespace latent::formats

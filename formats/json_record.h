@@ -1,0 +1,62 @@
+// JSON Lines: picks a few fields out of one record, and writes JSON strings.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace latent::formats {
+
+struct JsonField {
+  enum class Type { kMissing, kNull, kString, kNumber, kBoolean, kArray, kObject };
+
+  Type type = Type::kMissing;
+  // A scalar exactly as the record spells it, so that a long id is never rounded.
+  std::string_view raw;
+  // A string without its escapes; for any other scalar, the same as `raw`.
+  std::string_view text;
+  // The `text` of each scalar in an array, nulls left out.
+  std::vector<std::string_view> items;
+};
+
+// Each thread has its own.
+class JsonRecordParser {
+ public:
+  static constexpr int kDeepestNesting = 256;
+
+  // "meta.text" matches a key of that name, and the key "text" inside "meta". If several places
+  // match, the last counts.
+  explicit JsonRecordParser(std::vector<std::string> paths);
+  ~JsonRecordParser();
+
+  // One field for each path; its views live until the next call. Throws a FormatError for line 1
+  // unless `line` is one JSON object. NaN, Infinity and lone surrogates, which Python writes, are
+  // accepted; in `text` such a surrogate is U+FFFD.
+  std::span<const JsonField> Parse(std::string_view line);
+
+  // The `text` of a field of the last record: empty if it is null. Anything but a string or null
+  // is a FormatError for line 1.
+  std::string_view Text(size_t field) const;
+
+  // The field, or a FormatError for line 1 if it is missing, an array or an object.
+  const JsonField& Scalar(size_t field) const;
+
+ private:
+  class Walker;
+
+  std::vector<std::string> paths_;
+  std::vector<JsonField> fields_;
+  std::unique_ptr<Walker> walker_;
+};
+
+// Whether the line holds only white space, and so no record.
+inline bool IsBlank(std::string_view line) {
+  return line.find_first_not_of(" \t\r\n\v\f") == std::string_view::npos;
+}
+
+// Appends `text` in quotes, with escapes. If it is not UTF-8, its bytes are read as Latin-1.
+void AppendJsonString(std::string& json, std::string_view text);
+
+}  // namespace latent::formats

@@ -1,0 +1,35 @@
+// Faults that do not stop the work, counted so that one warning can cover them all.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "lib/data/line_reader.h"
+#include "lib/data/observer.h"
+
+namespace latent::data {
+
+// What to do with a record that cannot be read.
+enum class OnError { kFail, kSkip };
+
+class Incidents {
+ public:
+  uint64_t count() const { return count_; }
+
+  // `message` has the form "file:line: cause". Only the first is kept.
+  void Add(std::string_view message);
+  void Merge(const Incidents& later);
+
+  // If there were any, warns "<first message> (<summary>: <count>)".
+  void Report(Observer& observer, std::string_view summary) const;
+
+ private:
+  uint64_t count_ = 0;
+  std::string first_;
+};
+
+Incidents FindInvalidUtf8(const LineBlock& block);
+inline constexpr std::string_view kInvalidUtf8Summary = "such lines, read as plain bytes";
+
+}  // namespace latent::data
