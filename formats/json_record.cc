@@ -121,7 +121,8 @@ class JsonRecordParser::Walker {
       path_ += "[]";  // Keys inside an array are on no path.
       for (json::value element : value.get_array()) {
         const JsonField item = Visit(element, wanted, depth + 1);
-        if (wanted && item.type != Type::kNull && !item.raw.empty()) array.items.push_back(item.text);
+        if (wanted && item.type != Type::kNull && !item.raw.empty())
+          array.items.push_back(item.text);
       }
       path_.resize(path_.size() - 2);
       return array;

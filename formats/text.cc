@@ -31,7 +31,8 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
 
 std::optional<std::string> NearestSpelling(std::string_view word,
-                                           const std::vector<std::string>& candidates, size_t most_edits) {
+                                           const std::vector<std::string>& candidates,
+                                           size_t most_edits) {
   std::optional<std::string> nearest;
   size_t least = most_edits + 1;
   for (const std::string& candidate : candidates) {

@@ -41,7 +41,9 @@ inline void AppendGeneral(std::string& text, double value, int digits) {
 bool IsUtf8(std::string_view text);
 
 // The candidate with the fewest edits from `word`, ignoring case, if it needs at most `most_edits`.
-std::optional<std::string> NearestSpelling(std::string_view word, const std::vector<std::string>& candidates, size_t most_edits);
+std::optional<std::string> NearestSpelling(std::string_view word,
+                                           const std::vector<std::string>& candidates,
+                                           size_t most_edits);
 
 // `text` in quotes for a one-line message: shortened, with control and non-UTF-8 bytes escaped.
 std::string Quote(std::string_view text);

@@ -102,7 +102,9 @@ Flag& Command::Threads(int& threads, const std::string& other_names) {
 Flag& Command::Seed(uint64_t& seed) { return Number("--seed", seed, {}, "Random seed"); }
 
 Flag& Command::OnError(data::OnError& policy) {
-  return Choice("--on-error", policy, {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}}, "What to do with a record that cannot be read");
+  return Choice("--on-error", policy,
+                {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}},
+                "What to do with a record that cannot be read");
 }
 
 Flag& Command::OutputPrefix(std::string& prefix, std::string help) {
@@ -166,11 +168,12 @@ io::Output Command::OpenOutput(const std::string& path, Content content) {
   if (const auto output = Identify(path, STDOUT_FILENO)) {
     for (const std::string& input : input_paths_) {
       if (Identify(input, STDIN_FILENO) == output) {
- throw UsageError(fmt::format("{}: is both an input and the output", standard ? input : path));
-}
-if (FolderHolds(input, *output)) {
- throw UsageError(fmt::format("{}: is a directory that holds the output", input));
-}
+        throw UsageError(
+            fmt::format("{}: is both an input and the output", standard ? input : path));
+      }
+      if (FolderHolds(input, *output)) {
+        throw UsageError(fmt::format("{}: is a directory that holds the output", input));
+      }
     }
   }
   if (standard && isatty(STDOUT_FILENO) != 0) {

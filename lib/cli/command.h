@@ -37,7 +37,8 @@ class Command {
   }
 
   template <class T>
-  Flag& Choice(const std::string& names, T& value, const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
+  Flag& Choice(const std::string& names, T& value,
+               const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
     std::vector<std::string> words;
     std::string value_name;
     std::string current;

@@ -110,7 +110,7 @@ class Respeller {
     std::vector<std::string> known;
     for (const auto& entry : takes_value_) known.push_back(entry.first);
     const std::string long_name = name[1] == '-' ? name : "-" + name;
-const auto nearest = formats::NearestSpelling(long_name, known, (long_name.size() - 1) / 3);
+    const auto nearest = formats::NearestSpelling(long_name, known, (long_name.size() - 1) / 3);
     throw UsageError(fmt::format("unknown flag {}{}", formats::Quote(name),
                                  nearest ? "; did you mean " + *nearest + "?" : " (see --help)"));
   }
@@ -150,9 +150,10 @@ std::optional<std::string> ParseArguments(const Manual& manual, const std::strin
     throw UsageError(fmt::format("{} (see --help)", error.what()));
   }
   if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
- throw UsageError(fmt::format("unexpected argument {} (see --help)", formats::Quote(extras.front().substr(1))));
-}
-return std::nullopt;
+    throw UsageError(fmt::format("unexpected argument {} (see --help)",
+                                 formats::Quote(extras.front().substr(1))));
+  }
+  return std::nullopt;
 }
 
 }  // namespace latent::cli

@@ -8,7 +8,7 @@
 #include "formats/symbol_text.h"
 #include "lib/hmm/kernels.h"
 #include "lib/hmm/stitcher.h"
-#include "tests/hmm/random_model.h"
+#include "tests/lib/hmm/random_model.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/targets.h"
 #include "tests/support/throws.h"
