@@ -135,6 +135,7 @@ void WriteQuantizer(const ProductQuantizer& quantizer, const ByteSink& sink) {
 }
 
 void WriteMatrix(const FastTextMatrix& matrix, const ByteSink& sink) {
+  if (std::holds_alternative<CompactMatrix>(matrix)) return;
   if (const auto* dense = std::get_if<DenseMatrix>(&matrix)) {
     WriteFields(sink, false, dense->rows, dense->columns);
     sink(dense->values);
@@ -181,7 +182,7 @@ float QuantizedMatrix::Norm(size_t row) const {
   return norm;
 }
 
-FastTextModel ParseFastTextModel(std::string_view bytes) {
+FastTextModel ParseFastTextModel(std::string_view bytes, std::optional<CompactMatrix> input) {
   RequireKind(bytes, kFastTextModel);
   ByteReader reader(bytes.substr(kFastTextModel.magic.size()));
   FastTextModel model{.settings = ReadSettings(reader)};
@@ -198,10 +199,16 @@ FastTextModel ParseFastTextModel(std::string_view bytes) {
   model.labels = ReadTokens(reader, labels, TokenKind::kLabel);
   if (kept != kNotPruned) model.kept_buckets = ReadKeptBuckets(reader, kept, settings.buckets);
 
-  const bool quantized = ReadFlag(reader, "the input matrix");
+  const bool quantized = input || ReadFlag(reader, "the input matrix");
   Check(quantized || kept == kNotPruned, "it is pruned but not quantized");
   const int64_t input_rows = int64_t{words} + (kept == kNotPruned ? settings.buckets : kept);
-  model.input = ReadMatrix(reader, quantized, input_rows, settings.dim, "the input matrix");
+  if (input) {
+    Check(input->values.size() == input_rows * RowBytes(input->type, settings.dim),
+          "the rows have the wrong size");
+    model.input = CompactMatrix{input_rows, settings.dim, input->type, input->values};
+  } else {
+    model.input = ReadMatrix(reader, quantized, input_rows, settings.dim, "the input matrix");
+  }
 
   const bool output_quantized = ReadFlag(reader, "the output matrix") && quantized;
   const int64_t targets = settings.kind == ModelKind::kSupervised ? labels : words;

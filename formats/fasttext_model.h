@@ -80,7 +80,30 @@ struct QuantizedMatrix {
   float Norm(size_t row) const;
 };
 
-using FastTextMatrix = std::variant<DenseMatrix, QuantizedMatrix>;
+// A row of kInt8 is a float scale, then one signed multiple of it for each column.
+enum class RowType : uint32_t { kFloat, kHalf, kInt8 };
+
+constexpr size_t RowBytes(RowType type, size_t columns) {
+  if (type == RowType::kInt8) return sizeof(float) + columns;
+  return columns * (type == RowType::kHalf ? sizeof(uint16_t) : sizeof(float));
+}
+
+// Not fastText's: it is the input matrix of a compact model, and is stored beside the rest.
+struct CompactMatrix {
+  int64_t rows = 0;
+  int64_t columns = 0;
+  RowType type = RowType::kHalf;
+  std::string_view values;
+};
+
+using FastTextMatrix = std::variant<DenseMatrix, QuantizedMatrix, CompactMatrix>;
+
+inline size_t RowsOf(const FastTextMatrix& matrix) {
+  return std::visit([](const auto& stored) { return stored.rows; }, matrix);
+}
+inline size_t ColumnsOf(const FastTextMatrix& matrix) {
+  return std::visit([](const auto& stored) { return stored.columns; }, matrix);
+}
 
 // All the views point into bytes that must outlive the model.
 struct FastTextModel {
@@ -94,9 +117,11 @@ struct FastTextModel {
 };
 
 // Checks every size and shape, so that no row or code of the result points outside `bytes`.
-FastTextModel ParseFastTextModel(std::string_view bytes);
+// If `input` is given, the bytes lack an input matrix, and it gets its shape from them.
+FastTextModel ParseFastTextModel(std::string_view bytes,
+                                 std::optional<CompactMatrix> input = std::nullopt);
 
-// Writes version 12.
+// Writes version 12, leaving out a CompactMatrix.
 void WriteFastTextModel(const FastTextModel& model, const ByteSink& sink);
 
 }  // namespace latent::formats

@@ -14,6 +14,7 @@ using std::string_view_literals::operator""sv;
 constexpr std::array kKinds = {
     kChunkFile,
     kTopicModel,
+    kCompactModel,
     kFastTextModel,
     kMatrixMarket,
     FileKind{"\xFD\x37zXZ\0"sv, "an xz archive (pipe it through xz -dc)"},

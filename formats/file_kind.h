@@ -16,6 +16,7 @@ struct FileKind {
 // Our own magic numbers open with a byte that no UTF-8 text opens with.
 inline constexpr FileKind kChunkFile{"\x89LTNCHNK", "a chunk file"};
 inline constexpr FileKind kTopicModel{"\x89LTNLDAM", "a topic model"};
+inline constexpr FileKind kCompactModel{"\x89LTNFTRW", "a compact fastText model"};
 inline constexpr FileKind kFastTextModel{"\xBA\x16\x4F\x2F", "a fastText model"};
 inline constexpr FileKind kMatrixMarket{"%%MatrixMarket", "a Matrix Market file", true};
 

@@ -77,8 +77,9 @@ int main(int argc, char** argv) {
     formats::WriteFastTextModel(trained.model(), model_file.sink());
     if (vectors_file) {
       trained.WriteOutputVectors(vectors_file->sink());
-      vectors_file->Commit();
+      vectors_file->Finish();
     }
     model_file.Commit();
+    if (vectors_file) vectors_file->Commit();
   });
 }

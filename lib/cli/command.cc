@@ -71,6 +71,27 @@ Flag& Command::Text(std::string names, std::string value_name, std::string& valu
       .ShowDefault(value);
 }
 
+Flag& Command::Path(std::string names, std::string value_name, std::string& path,
+                    std::string help) {
+  const auto assign = [&path](const std::string& text) { path = CheckedPath(text); };
+  return Custom(std::move(names), std::move(value_name), assign, std::move(help));
+}
+
+Flag& Command::List(std::string names, const std::string& value_name,
+                    std::vector<std::string>& values, std::string help) {
+  const auto assign = [&values](const std::string& text) {
+    for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+      end = std::min(text.find(',', start), text.size());
+      start = std::min(text.find_first_not_of(' ', start), end);
+      if (start == end) throw UsageError("a value is empty");
+      values.push_back(text.substr(start, end - start));
+    }
+  };
+  Flag& flag = Custom(std::move(names), value_name + ",...", assign, std::move(help));
+  flag.arity = Flag::Arity::kRepeated;
+  return flag;
+}
+
 Flag& Command::Input(std::string names, std::string& path, std::string help) {
   const auto assign = [this, &path](const std::string& text) {
     input_paths_.push_back(path = CheckedPath(text));
@@ -88,8 +109,7 @@ Flag& Command::Inputs(std::string name, std::vector<std::string>& paths, std::st
 
 Flag& Command::Output(std::string& path, std::string help) {
   path = io::kStandardStream;
-  const auto assign = [&path](const std::string& text) { path = CheckedPath(text); };
-  return Custom("-o,--output", "FILE", assign, std::move(help)).ShowDefault("standard output");
+  return Path("-o,--output", "FILE", path, std::move(help)).ShowDefault("standard output");
 }
 
 Flag& Command::Threads(int& threads, const std::string& other_names) {
@@ -163,8 +183,14 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
   return kBadData;
 }
 
-io::Output Command::OpenOutput(const std::string& path, Content content) {
+void Command::ClaimOutput(const std::string& path) {
   const bool standard = path == io::kStandardStream;
+  std::error_code ignored;
+  const std::string place =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+  if (!output_paths_.insert(place).second && !std::filesystem::is_character_file(path, ignored)) {
+    throw UsageError(fmt::format("{}: is named for two outputs", path));
+  }
   if (const auto output = Identify(path, STDOUT_FILENO)) {
     for (const std::string& input : input_paths_) {
       if (Identify(input, STDIN_FILENO) == output) {
@@ -176,7 +202,11 @@ io::Output Command::OpenOutput(const std::string& path, Content content) {
       }
     }
   }
-  if (standard && isatty(STDOUT_FILENO) != 0) {
+}
+
+io::Output Command::OpenOutput(const std::string& path, Content content) {
+  ClaimOutput(path);
+  if (path == io::kStandardStream && isatty(STDOUT_FILENO) != 0) {
     if (content == Content::kBinary) {
       throw UsageError("binary output is not written to a terminal; name a file with -o");
     }

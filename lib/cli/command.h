@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -26,6 +27,12 @@ class Command {
 
   Flag& Switch(std::string names, bool& value, std::string help);
   Flag& Text(std::string names, std::string value_name, std::string& value, std::string help);
+
+  // The name of a file or folder that the tool writes.
+  Flag& Path(std::string names, std::string value_name, std::string& path, std::string help);
+  // Values with commas between them. The flag may be repeated.
+  Flag& List(std::string names, const std::string& value_name, std::vector<std::string>& values,
+             std::string help);
 
   template <class T>
   Flag& Number(const std::string& names, T& value, Range range, const std::string& help) {
@@ -76,7 +83,9 @@ class Command {
   // For use inside `work`.
   Console& console() { return console_; }
   enum class Content { kText, kBinary };
-  // A UsageError if `path` is one of the inputs, or if binary data would go to a terminal.
+  // A UsageError if `path` is an input or has been claimed before.
+  void ClaimOutput(const std::string& path);
+  // Claims it, and refuses to send binary data to a terminal.
   io::Output OpenOutput(const std::string& path, Content content = Content::kText);
 
  private:
@@ -86,6 +95,7 @@ class Command {
   std::deque<Flag> flags_;  // A deque, so that the references handed out stay valid.
   std::vector<std::string> input_paths_;
   std::vector<std::string>* input_list_ = nullptr;
+  std::set<std::string> output_paths_;
   bool verbose_takes_level_ = false;
   Console console_;
 };

@@ -20,7 +20,8 @@ class UsageError : public std::invalid_argument {
 };
 
 struct Flag {
-  enum class Arity { kSwitch, kOne, kMany };
+  // A repeated flag keeps its last value, unless it is kRepeated. kMany is for positionals.
+  enum class Arity { kSwitch, kOne, kRepeated, kMany };
 
   std::string names;       // "-o,--output", or "MODEL" for a positional argument.
   std::string value_name;  // "FILE"
@@ -30,6 +31,19 @@ struct Flag {
   bool required = false;
   // Called with each value given; with none for a switch. A UsageError says what was expected.
   std::function<void(const std::string&)> assign;
+
+  std::string needs;     // Another flag that must be given with this one,
+  std::string excludes;  // and one that must not.
+
+  Flag& Needs(std::string name) {
+    needs = std::move(name);
+    return *this;
+  }
+
+  Flag& Excludes(std::string name) {
+    excludes = std::move(name);
+    return *this;
+  }
 
   Flag& Required() {
     required = true;

@@ -28,6 +28,8 @@ class HelpFormatter final : public CLI::Formatter {
   }
 };
 
+std::string NameOf(const Flag& flag) { return flag.names.substr(flag.names.rfind(',') + 1); }
+
 std::string HelpFor(const Flag& flag) {
   if (flag.required) return flag.names.starts_with('-') ? flag.help + " (required)" : flag.help;
   if (flag.shown_default.empty()) return flag.help;
@@ -44,8 +46,7 @@ void Declare(CLI::App& app, const Flag& flag) {
     try {
       for (const std::string& value : values) flag.assign(value.substr(1));
     } catch (const UsageError& error) {
-      const std::string name = flag.names.substr(flag.names.rfind(',') + 1);
-      throw UsageError(fmt::format("{}: {}", name, error.what()));
+      throw UsageError(fmt::format("{}: {}", NameOf(flag), error.what()));
     }
     return true;
   };
@@ -53,6 +54,8 @@ void Declare(CLI::App& app, const Flag& flag) {
   option->type_name(flag.value_name)->required(flag.required);
   if (flag.arity == Flag::Arity::kMany) {
     option->expected(1, -1)->allow_extra_args();
+  } else if (flag.arity == Flag::Arity::kRepeated) {
+    option->take_all();
   } else {
     option->take_last();
   }
@@ -135,6 +138,10 @@ std::optional<std::string> ParseArguments(const Manual& manual, const std::strin
   app.allow_extras();
   app.set_help_flag();  // Declared again below, to come last.
   for (const Flag& flag : flags) Declare(app, flag);
+  for (const Flag& flag : flags) {
+    if (!flag.needs.empty()) app.get_option(NameOf(flag))->needs(flag.needs);
+    if (!flag.excludes.empty()) app.get_option(NameOf(flag))->excludes(flag.excludes);
+  }
   app.set_help_flag("-h,--help", "Show this help");
   app.set_version_flag("--version", version, "Show the version and the SIMD target");
 

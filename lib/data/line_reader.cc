@@ -11,9 +11,10 @@
 
 namespace latent::data {
 
-LineReader::LineReader(std::vector<std::string> paths, size_t block_bytes)
+LineReader::LineReader(std::vector<std::string> paths, size_t block_bytes, uint64_t most_lines)
     : inputs_(std::move(paths)),
       block_bytes_(block_bytes),
+      most_lines_(most_lines),
       buffer_(std::min<size_t>(block_bytes, 128 << 10)) {}
 
 bool LineReader::Next(LineBlock& block) {
@@ -26,6 +27,13 @@ bool LineReader::Next(LineBlock& block) {
   block.file = inputs_.current()->name();
   block.first_line = next_line_;
   block.lines = std::count(block.text.begin(), block.text.end(), '\n');
+  if (block.lines > most_lines_) {
+    size_t end = 0;
+    for (block.lines = 0; block.lines < most_lines_; ++block.lines)
+      end = block.text.find('\n', end) + 1;
+    left_over_.insert(0, block.text, end);
+    block.text.resize(end);
+  }
   block.fraction = inputs_.fraction();
   next_line_ += block.lines;
   return true;
@@ -40,8 +48,8 @@ bool LineReader::OpenNext() {
 
 // Leaves `text` empty only at the end of the input.
 void LineReader::ReadLines(io::Input& input, std::string& text) {
-  text = unfinished_line_;
-  size_t whole_lines = 0;  // The length of `text` up to its last LF.
+  text = left_over_;
+  size_t whole_lines = text.rfind('\n') + 1;  // The length of `text` up to its last LF.
   while (whole_lines == 0 || (text.size() < block_bytes_ && input.Ready())) {
     const std::string_view fresh(buffer_.data(), input.ReadSome(buffer_));
     if (fresh.empty()) {
@@ -57,7 +65,7 @@ void LineReader::ReadLines(io::Input& input, std::string& text) {
     }
     text += fresh;
   }
-  unfinished_line_.assign(text, whole_lines);
+  left_over_.assign(text, whole_lines);
   text.resize(whole_lines);
 }
 

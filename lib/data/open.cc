@@ -22,8 +22,12 @@ io::Input OpenText(const std::string& path) {
 }
 
 io::MappedFile OpenBinary(const std::string& path, const formats::FileKind& kind) {
-  constexpr size_t kLongerThanAnyMagic = 64;
   io::Input input(path);
+  return OpenBinary(input, kind);
+}
+
+io::MappedFile OpenBinary(io::Input& input, const formats::FileKind& kind) {
+  constexpr size_t kLongerThanAnyMagic = 64;
   InFile(input.name(), [&] { formats::RequireKind(input.Peek(kLongerThanAnyMagic), kind); });
   return io::MappedFile(input);
 }

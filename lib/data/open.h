@@ -16,5 +16,6 @@ io::Input OpenText(const std::string& path);
 
 // A binary file of this kind, mapped if possible. A wrong kind is refused before it is read in.
 io::MappedFile OpenBinary(const std::string& path, const formats::FileKind& kind);
+io::MappedFile OpenBinary(io::Input& input, const formats::FileKind& kind);
 
 }  // namespace latent::data

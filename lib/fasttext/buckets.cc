@@ -35,13 +35,18 @@ size_t Buckets::ToRows(std::span<uint32_t> buckets) const {
     for (uint32_t& bucket : buckets) bucket += first_row_;
     return buckets.size();
   }
-  // Whether a bucket was kept is a coin toss, so this loop does not branch on it.
+  // Whether a bucket was kept is a coin toss, so the answers are gathered without branching.
+  constexpr size_t kAtOnce = 64;
   size_t count = 0;
-  for (const uint32_t bucket : buckets) {
-    buckets[count] = bucket;
-    count += groups_[bucket / kGroupSize].kept >> bucket % kGroupSize & 1;
+  for (size_t first = 0; first < buckets.size(); first += kAtOnce) {
+    uint64_t kept = 0;
+    for (size_t i = std::min(first + kAtOnce, buckets.size()); i-- > first;) {
+      kept = kept << 1 | (groups_[buckets[i] / kGroupSize].kept >> buckets[i] % kGroupSize & 1);
+    }
+    for (; kept != 0; kept &= kept - 1) {
+      buckets[count++] = kept_rows_[Rank(buckets[first + std::countr_zero(kept)])];
+    }
   }
-  for (uint32_t& bucket : buckets.first(count)) bucket = kept_rows_[Rank(bucket)];
   return count;
 }
 

@@ -43,11 +43,14 @@ bool FindClearWinner(std::span<const float> scores, float top, float margin,
 bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact, const Query& query,
                  std::vector<Guess>& guesses) {
   const float top = Largest(scores);
-  if (query.k == 1 && query.threshold <= 0 && !query.needs_probabilities &&
+  if (query.k == 1 && query.threshold <= 0 && query.labels.empty() && !query.needs_probabilities &&
       FindClearWinner(scores, top, margin(top), guesses)) {
     return true;
   }
   if (!Softmax(scores)) return false;
+  for (size_t label = 0; label < query.labels.size(); ++label) {
+    if (!query.labels[label]) scores[label] = -INFINITY;
+  }
   if (exact) {
     KeepBest(scores, query.k, query.threshold, guesses);
     return true;
@@ -84,7 +87,7 @@ bool RankSigmoids(std::span<const float> scores, const ScoreMargin& margin, cons
     if (label == scores.size()) break;
     if (!std::isfinite(scores[label] + widest_margin)) return false;
     const size_t step = SigmoidTable::Step(scores[label] + widest_margin);
-    if (step < lowest_step) continue;
+    if (step < lowest_step || !query.Ranks(label)) continue;
     if (step != SigmoidTable::Step(scores[label] - widest_margin)) return false;
     best.Add({static_cast<uint32_t>(label), KeyOf(values[step])});
     // Keys rise strictly with the step.

@@ -1,5 +1,6 @@
 #include "lib/fasttext/input_rows.h"
 
+#include <algorithm>
 #include <variant>
 #include <vector>
 
@@ -39,11 +40,15 @@ constexpr size_t kRowsAhead = 4;
 }  // namespace
 
 InputRows::InputRows(const formats::FastTextMatrix& matrix, size_t decode_limit)
-    : rows_(std::visit([](const auto& stored) { return stored.rows; }, matrix)) {
-  view_.dim = std::visit([](const auto& stored) { return stored.columns; }, matrix);
+    : rows_(formats::RowsOf(matrix)) {
+  view_.dim = formats::ColumnsOf(matrix);
   view_.stride = dim() * sizeof(float);
   if (const auto* dense = std::get_if<formats::DenseMatrix>(&matrix)) {
     view_.data = dense->values.data();
+    return;
+  }
+  if (const auto* compact = std::get_if<formats::CompactMatrix>(&matrix)) {
+    view_ = {compact->values.data(), formats::RowBytes(compact->type, dim()), dim(), compact->type};
     return;
   }
   const auto& quantized = std::get<formats::QuantizedMatrix>(matrix);
@@ -55,6 +60,11 @@ InputRows::InputRows(const formats::FastTextMatrix& matrix, size_t decode_limit)
   for (size_t row = 0; row < rows_; ++row)
     DecodeRow(quantized, row, {&decoded_[row * dim()], dim()});
   view_ = MutableRows{decoded_.data(), dim()}.view();
+}
+
+void InputRows::Read(uint32_t row, std::span<float> values) const {
+  std::fill(values.begin(), values.end(), 0.0F);
+  Add({&row, 1}, values.data());
 }
 
 void InputRows::Add(std::span<const uint32_t> ids, float* sum) const {

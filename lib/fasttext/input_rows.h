@@ -24,6 +24,8 @@ class InputRows {
   size_t rows() const { return rows_; }
   size_t dim() const { return view_.dim; }
 
+  void Read(uint32_t row, std::span<float> values) const;
+
   // See AddRows and ScatterRows.
   void Add(std::span<const uint32_t> ids, float* sum) const;
   void Scatter(std::span<const RowUse> uses, MutableRows sums) const;

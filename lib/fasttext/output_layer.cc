@@ -8,8 +8,7 @@
 namespace latent::fasttext {
 
 OutputRows::OutputRows(const formats::FastTextMatrix& matrix)
-    : dim_(std::visit([](const auto& stored) { return stored.columns; }, matrix)),
-      scales_(std::visit([](const auto& stored) { return stored.rows; }, matrix), 1.0F) {
+    : dim_(formats::ColumnsOf(matrix)), scales_(formats::RowsOf(matrix), 1.0F) {
   values_.resize(size() * dim_);
   if (const auto* dense = std::get_if<formats::DenseMatrix>(&matrix)) {
     dense->values.copy(reinterpret_cast<char*>(values_.data()), dense->values.size());

@@ -1,4 +1,4 @@
-// Streams text through a classifier, and writes one answer for each line in the same order.
+// Streams lines or JSON records through a classifier, and writes them out in the same order.
 #pragma once
 
 #include <string>
@@ -7,17 +7,31 @@
 #include "lib/data/observer.h"
 #include "lib/fasttext/classifier.h"
 #include "lib/fasttext/predictor.h"
+#include "lib/fasttext/records.h"
+#include "lib/fasttext/selection.h"
 #include "lib/io/output.h"
+#include "lib/io/output_set.h"
 
 namespace latent::fasttext {
 
 struct PredictOptions {
-  Query query;  // If it needs probabilities, they are printed.
+  Query query;  // For plain text, probabilities are printed if it needs them.
   Precision precision = Precision::kSameLabels;
+  RecordOptions records;
+  // Makes it a filter, which passes plain lines on as they are in place of their labels.
+  const Selection* selection = nullptr;
   int threads = 1;
 };
 
-void PredictLines(const Classifier& classifier, const std::vector<std::string>& inputs,
-                  const PredictOptions& options, io::Output& output, data::Observer& observer);
+// One of `kept` and `by_label` is set. The caller commits them.
+struct Destinations {
+  io::Output* kept = nullptr;
+  io::OutputSet* by_label = nullptr;  // Has a file for each label, and needs a selection.
+  io::Output* rejects = nullptr;      // What the selection does not keep, and skipped lines.
+};
+
+void PredictStream(const Classifier& classifier, const std::vector<std::string>& inputs,
+                   const PredictOptions& options, Destinations destinations,
+                   data::Observer& observer);
 
 }  // namespace latent::fasttext

@@ -13,16 +13,24 @@ namespace {
 // As many texts as keep their hidden vectors and guesses within a few megabytes.
 size_t BatchSize(const Classifier& classifier, const Query& query) {
   constexpr size_t kBatchBytes = 8 << 20;
-  const size_t bytes_per_text = classifier.input().dim() * sizeof(float) +
-                                std::min(query.k, classifier.labels()) * sizeof(Guess);
+  const size_t bytes_per_text =
+      classifier.input().dim() * sizeof(float) + MostGuesses(classifier, query) * sizeof(Guess);
   return std::clamp<size_t>(kBatchBytes / bytes_per_text, 1, 4096);
 }
 
 }  // namespace
 
+size_t MostGuesses(const Classifier& classifier, const Query& query) {
+  const size_t most = std::min(query.k, classifier.names().size());
+  const formats::Loss loss = classifier.file().model().settings.loss;
+  const bool sums_to_one = loss == formats::Loss::kSoftmax || loss == formats::Loss::kHierarchical;
+  return sums_to_one && query.threshold * most > 1 ? 1 + static_cast<size_t>(1 / query.threshold)
+                                                   : most;
+}
+
 Predictor::Predictor(const Classifier& classifier, Query query, Precision precision)
     : classifier_(classifier),
-      query_(query),
+      query_(std::move(query)),
       batch_size_(BatchSize(classifier, query_)),
       exact_encoder_(classifier.features(), classifier.input()) {
   // Without character n-grams a word is one row already, and a cache would save nothing.
@@ -54,7 +62,8 @@ void Predictor::RankBatch(std::span<const std::string_view> texts) {
 
   texts_.clear();
   for (size_t i = 0; i < texts.size(); ++i) {
-    if (too_long(texts[i])) rankings_[i].trusted = false;
+    const bool close_call = query_.is_close_call && query_.is_close_call(rankings_[i].guesses);
+    if (too_long(texts[i]) || close_call) rankings_[i].trusted = false;
     if (!rankings_[i].trusted) texts_.push_back(texts[i]);
   }
   RankWith(exact_encoder_, texts_, second_rankings_);

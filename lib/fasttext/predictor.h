@@ -19,6 +19,9 @@ enum class Precision {
   kExact,       // fastText's bits.
 };
 
+// The most guesses that one text can get.
+size_t MostGuesses(const Classifier& classifier, const Query& query);
+
 // Holds one thread's caches and buffers. An answer depends on its text alone.
 class Predictor {
  public:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/text.h"
 #include "lib/fasttext/margin.h"
 
 namespace latent::fasttext {
@@ -10,6 +11,11 @@ namespace {
 constexpr auto kIsBetter = [](const Guess& a, const Guess& b) { return a.key > b.key; };
 
 }  // namespace
+
+void AppendProbability(std::string& text, const Guess& guess) {
+  constexpr int kDigits = 6;
+  formats::AppendGeneral(text, guess.probability(), kDigits);
+}
 
 void BestGuesses::Add(const Guess& guess) {
   guesses_.push_back(guess);

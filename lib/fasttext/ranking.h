@@ -3,16 +3,12 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace latent::fasttext {
-
-struct Query {
-  size_t k = 1;         // At least 1; SIZE_MAX for all.
-  float threshold = 0;  // Labels less probable than this are left out.
-  bool needs_probabilities = true;
-};
 
 // fastText ranks by this, so tiny probabilities tie, and it reports 1e-5 more than it computed.
 inline constexpr double kKeyOffset = 1e-5;
@@ -26,6 +22,20 @@ struct Guess {
   float doubt = 0;  // How far fastText's key may be from this one.
 
   float probability() const { return std::exp(key); }
+};
+
+// With the six digits that fastText prints.
+void AppendProbability(std::string& text, const Guess& guess);
+
+struct Query {
+  size_t k = 1;         // At least 1; SIZE_MAX for all.
+  float threshold = 0;  // Labels less probable than this are left out.
+  bool needs_probabilities = true;
+  std::vector<bool> labels;  // If not empty, those to rank. They keep their probabilities.
+  // For a caller who decides by the probabilities: a true answer has the text scored exactly.
+  std::function<bool(std::span<const Guess>)> is_close_call;
+
+  bool Ranks(size_t label) const { return labels.empty() || labels[label]; }
 };
 
 // Ties are routine, and their order is that of libstdc++'s heap given these very operations.

@@ -1,6 +1,7 @@
 #include "lib/fasttext/row_kernels.h"
 
 #include <algorithm>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/fasttext/row_kernels.cc"
@@ -32,15 +33,75 @@ HWY_INLINE size_t RowsAhead(const RowView& rows) {
   return std::clamp<size_t>(2048 / rows.stride, kGroup, 32);
 }
 
-template <size_t kRows>
+// Each of these three reads one type of row as floats.
+struct FloatRow {
+  const char* row;
+
+  template <class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t j) const {
+    return hn::LoadU(d, reinterpret_cast<const float*>(row) + j);
+  }
+};
+
+struct HalfRow {
+  const char* row;
+
+  template <class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t j) const {
+    const hn::Rebind<hwy::float16_t, D> halves;
+    return hn::PromoteTo(d, hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(row) + j));
+  }
+};
+
+struct Int8Row {
+  const char* row;
+
+  template <class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t j) const {
+    float scale = 0;
+    std::memcpy(&scale, row, sizeof scale);
+    const auto bytes =
+        hn::LoadU(hn::Rebind<int8_t, D>(), reinterpret_cast<const int8_t*>(row + sizeof scale) + j);
+    return hn::Mul(hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<D>(), bytes)),
+                   hn::Set(d, scale));
+  }
+};
+
+template <class Row, size_t kRows>
 HWY_INLINE void AddGroup(const RowView& rows, const uint32_t* ids, float* HWY_RESTRICT sum) {
-  const float* group[kRows];
-  for (size_t i = 0; i < kRows; ++i) group[i] = rows.Floats(ids[i]);
+  Row group[kRows];
+  for (size_t i = 0; i < kRows; ++i) group[i] = {rows.data + ids[i] * rows.stride};
   ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
     auto total = hn::LoadU(d, sum + j);
-    for (const float* row : group) total = hn::Add(total, hn::LoadU(d, row + j));
+    for (const Row& row : group) total = hn::Add(total, row.Load(d, j));
     hn::StoreU(total, d, sum + j);
   });
+}
+
+// The view is taken by value here and below, so that no store can alias it.
+template <class Row>
+void AddRowsOf(const RowView rows, std::span<const uint32_t> ids, float* sum) {
+  const size_t ahead = RowsAhead(rows);
+  size_t requested = 0;
+  size_t done = 0;
+  for (; done + kGroup <= ids.size(); done += kGroup) {
+    const size_t wanted = std::min(done + kGroup + ahead, ids.size());
+    while (requested < wanted) PrefetchRow(rows, ids[requested++]);
+    AddGroup<Row, kGroup>(rows, &ids[done], sum);
+  }
+  for (; done < ids.size(); ++done) AddGroup<Row, 1>(rows, &ids[done], sum);
+}
+
+template <class Row>
+void ScatterRowsOf(const RowView rows, std::span<const RowUse> uses, MutableRows sums) {
+  const size_t ahead = 2 * RowsAhead(rows);
+  for (size_t i = 0; i < uses.size(); ++i) {
+    if (i + ahead < uses.size()) {
+      if (uses[i + ahead].row != uses[i + ahead - 1].row) PrefetchRow(rows, uses[i + ahead].row);
+      PrefetchRow(sums.view(), uses[i + ahead / 2].target);
+    }
+    AddGroup<Row, 1>(rows, &uses[i].row, sums[uses[i].target]);
+  }
 }
 
 template <size_t kRows>
@@ -66,29 +127,16 @@ HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* 
 
 }  // namespace
 
-void AddRows(const RowView& view, std::span<const uint32_t> ids, float* sum) {
-  const RowView rows = view;  // A copy, which the stores below cannot alias.
-  const size_t ahead = RowsAhead(rows);
-  size_t requested = 0;
-  size_t done = 0;
-  for (; done + kGroup <= ids.size(); done += kGroup) {
-    while (requested < std::min(done + kGroup + ahead, ids.size()))
-      PrefetchRow(rows, ids[requested++]);
-    AddGroup<kGroup>(rows, &ids[done], sum);
-  }
-  for (; done < ids.size(); ++done) AddGroup<1>(rows, &ids[done], sum);
+void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum) {
+  if (rows.type == formats::RowType::kHalf) return AddRowsOf<HalfRow>(rows, ids, sum);
+  if (rows.type == formats::RowType::kInt8) return AddRowsOf<Int8Row>(rows, ids, sum);
+  AddRowsOf<FloatRow>(rows, ids, sum);
 }
 
-void ScatterRows(const RowView& view, std::span<const RowUse> uses, MutableRows sums) {
-  const RowView rows = view;
-  const size_t ahead = 2 * RowsAhead(rows);
-  for (size_t i = 0; i < uses.size(); ++i) {
-    if (i + ahead < uses.size()) {
-      PrefetchRow(rows, uses[i + ahead].row);
-      PrefetchRow(sums.view(), uses[i + ahead / 2].target);
-    }
-    AddGroup<1>(rows, &uses[i].row, sums[uses[i].target]);
-  }
+void ScatterRows(const RowView& rows, std::span<const RowUse> uses, MutableRows sums) {
+  if (rows.type == formats::RowType::kHalf) return ScatterRowsOf<HalfRow>(rows, uses, sums);
+  if (rows.type == formats::RowType::kInt8) return ScatterRowsOf<Int8Row>(rows, uses, sums);
+  ScatterRowsOf<FloatRow>(rows, uses, sums);
 }
 
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {

@@ -6,13 +6,16 @@
 #include <cstdint>
 #include <span>
 
+#include "formats/fasttext_model.h"
+
 namespace latent::fasttext {
 
-// Rows of floats that are only read. They need no alignment.
+// Rows that are only read. They need no alignment.
 struct RowView {
   const char* data = nullptr;
   size_t stride = 0;  // Bytes from one row to the next.
   size_t dim = 0;
+  formats::RowType type = formats::RowType::kFloat;
 
   const float* Floats(size_t row) const {
     return reinterpret_cast<const float*>(data + row * stride);

@@ -17,15 +17,17 @@ std::array<float, 2> BranchProbabilities(float score) {
   return {static_cast<float>(1.0 - right), right};
 }
 
+// Even at threshold 0 fastText cuts the branches below 1e-5, but not those of labels asked for.
+float LowestKey(const Query& query) {
+  const bool cuts = query.labels.empty() ? query.threshold >= -kKeyOffset : query.threshold > 0;
+  return cuts ? KeyOf(query.threshold) : -INFINITY;
+}
+
 // One line's search. A node's key is the sum of the keys of the branches that lead to it.
 class Search {
  public:
   Search(const HuffmanTree& tree, const OutputRows& rows, const float* hidden, const Query& query)
-      : tree_(tree),
-        rows_(rows),
-        hidden_(hidden),
-        query_(query),
-        lowest_key_(query.threshold < -kKeyOffset ? -INFINITY : KeyOf(query.threshold)) {}
+      : tree_(tree), rows_(rows), hidden_(hidden), query_(query), lowest_key_(LowestKey(query)) {}
 
   // fastText's own: depth first, left before right. Each branch adds its own 1e-5, so a key can
   // rise on the way down, and the order of the search is part of the result.
@@ -57,7 +59,10 @@ class Search {
 
   void VisitInOrder(uint32_t node, float key, BestGuesses& best) {
     if (key < lowest_key_ || best.Rejects(key)) return;
-    if (tree_.IsLeaf(node)) return best.Add({node, key});
+    if (tree_.IsLeaf(node)) {
+      if (query_.Ranks(node)) best.Add({node, key});
+      return;
+    }
     const std::array<float, 2> branches = BranchProbabilities(Score(node));
     for (const size_t side : {0, 1}) {
       VisitInOrder(tree_.Children(node)[side], key + KeyOf(branches[side]), best);
@@ -86,6 +91,7 @@ class Search {
   // Inserts the leaf in order, and raises the floor to what the best k are sure to reach.
   void Keep(const Guess& leaf, std::vector<Guess>& guesses) {
     constexpr size_t kMostLeaves = 256;  // So many leaves always include a close call.
+    if (!query_.Ranks(leaf.label)) return;
     const auto is_worse = [&](const Guess& guess) { return guess.key < leaf.key; };
     guesses.insert(std::find_if(guesses.begin(), guesses.end(), is_worse), leaf);
     crowded_ = guesses.size() > kMostLeaves;

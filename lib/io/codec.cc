@@ -35,8 +35,9 @@ class Gzip final : public Codec {
   explicit Gzip(Direction direction) : compress_(direction == Direction::kCompress) {
     constexpr int kGzipWindow = MAX_WBITS + 16;
     constexpr int kMemoryLevel = 8;
-    const int status = compress_ ? deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
-                                                kGzipWindow, kMemoryLevel, Z_DEFAULT_STRATEGY)
+    constexpr int kLevel = 4;  // Twice as fast as gzip's usual 6, for a few percent in size.
+    const int status = compress_ ? deflateInit2(&stream_, kLevel, Z_DEFLATED, kGzipWindow,
+                                                kMemoryLevel, Z_DEFAULT_STRATEGY)
                                  : inflateInit2(&stream_, kGzipWindow);
     if (status != Z_OK) throw std::bad_alloc();
   }
@@ -149,6 +150,26 @@ std::unique_ptr<Codec> MakeCompressor(Compression compression) {
 
 std::unique_ptr<Codec> MakeDecompressor(Compression compression) {
   return MakeCodec(compression, Direction::kDecompress);
+}
+
+std::string Compress(Compression compression, std::string_view bytes) {
+  const std::unique_ptr<Codec> compressor = MakeCompressor(compression);
+  std::string packed;
+  for (bool complete = false; !complete;) {
+    const size_t used = packed.size();
+    packed.resize(used + bytes.size() / 2 + 4096);
+    std::span<char> room = std::span(packed).subspan(used);
+    complete = compressor->Step(bytes, room, true);
+    packed.resize(packed.size() - room.size());
+  }
+  return packed;
+}
+
+std::optional<Compression> CompressionForName(std::string_view path) {
+  if (path.ends_with(".gz")) return Compression::kGzip;
+  if (path.ends_with(".bz2")) return Compression::kBzip2;
+  if (path.ends_with(".zst")) return Compression::kZstd;
+  return std::nullopt;
 }
 
 }  // namespace latent::io

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace latent::io {
@@ -31,5 +33,11 @@ class Codec {
 
 std::unique_ptr<Codec> MakeCompressor(Compression compression);
 std::unique_ptr<Codec> MakeDecompressor(Compression compression);
+
+// One whole stream. Streams may simply be joined, which is how threads share the work.
+std::string Compress(Compression compression, std::string_view bytes);
+
+// By the endings .gz, .bz2 and .zst.
+std::optional<Compression> CompressionForName(std::string_view path);
 
 }  // namespace latent::io

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <utility>
 
 #include "lib/io/input.h"
 
@@ -11,13 +12,6 @@ namespace latent::io {
 namespace {
 
 constexpr size_t kBufferSize = 256 << 10;
-
-std::unique_ptr<Codec> CompressorFor(std::string_view path) {
-  if (path.ends_with(".gz")) return MakeCompressor(Compression::kGzip);
-  if (path.ends_with(".bz2")) return MakeCompressor(Compression::kBzip2);
-  if (path.ends_with(".zst")) return MakeCompressor(Compression::kZstd);
-  return nullptr;
-}
 
 // Whether the path is a device, a FIFO, or a name for a descriptor that the shell has opened.
 bool IsStream(const std::string& path) {
@@ -30,7 +24,7 @@ bool IsStream(const std::string& path) {
 
 }  // namespace
 
-Output::Output(const std::string& path) : compressor_(CompressorFor(path)) {
+Output::Output(const std::string& path) : compression_(CompressionForName(path)) {
   if (path == kStandardStream) {
     stream_ = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "stdout");
   } else if (IsStream(path)) {
@@ -56,13 +50,26 @@ void Output::Flush() {
   buffer_.clear();
 }
 
-void Output::Commit() {
+void Output::Pack(std::string& batch) const {
+  if (compression_ && !batch.empty()) batch = Compress(*compression_, batch);
+}
+
+void Output::WritePacked(std::string_view batch) { Store(batch); }
+
+void Output::Finish() {
+  if (std::exchange(finished_, true)) return;
   Emit(buffer_, true);
-  file_ ? file_->Commit() : stream_.Close();
+  file_ ? file_->Seal() : stream_.Close();
+}
+
+void Output::Commit() {
+  Finish();
+  if (file_) file_->Commit();
 }
 
 void Output::Emit(std::string_view bytes, bool last) {
-  if (compressor_ == nullptr) return Store(bytes);
+  if (!compression_) return Store(bytes);
+  if (compressor_ == nullptr) compressor_ = MakeCompressor(*compression_);
   std::array<char, 64 << 10> packed;
   for (bool complete = false; last ? !complete : !bytes.empty();) {
     std::span<char> room = packed;

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,13 @@ class Output {
   // every batch; for a file that is not yet visible it does nothing.
   void Flush();
 
+  // The other way to write, for a pipeline: workers Pack their batches, compressing them side by
+  // side, and WritePacked hands each on at once. It does not mix with Write.
+  void Pack(std::string& batch) const;
+  void WritePacked(std::string_view batch);
+
+  // All of Commit that is likely to fail. A tool with several outputs finishes them all first.
+  void Finish();
   void Commit();
 
  private:
@@ -39,9 +47,11 @@ class Output {
 
   std::unique_ptr<PendingFile> file_;
   Descriptor stream_;  // Used when there is no `file_`.
+  std::optional<Compression> compression_;
   std::unique_ptr<Codec> compressor_;
   std::string buffer_;
   size_t unsynced_bytes_ = 0;
+  bool finished_ = false;
 };
 
 }  // namespace latent::io

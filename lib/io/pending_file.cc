@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdio>
 #include <random>
+#include <utility>
 
 namespace latent::io {
 namespace {
@@ -17,13 +18,14 @@ namespace fs = std::filesystem;
 constexpr mode_t kDefaultMode = 0666;
 
 // The paths for RemoveDrafts, in a form that needs no lock.
-std::array<std::atomic<const char*>, 4096> drafts;
+std::array<std::atomic<const char*>, 1 << 16> drafts;
 
-void ReplaceDraftEntry(const char* old_entry, const char* new_entry) {
+bool ReplaceDraftEntry(const char* old_entry, const char* new_entry) {
   for (std::atomic<const char*>& entry : drafts) {
     const char* expected = old_entry;
-    if (entry.compare_exchange_strong(expected, new_entry)) return;
+    if (entry == expected && entry.compare_exchange_strong(expected, new_entry)) return true;
   }
+  return false;
 }
 
 // Unlike fs::canonical, this also follows a link whose target does not exist yet.
@@ -61,9 +63,11 @@ PendingFile::PendingFile(const std::string& path, Draft draft) : target_(FollowL
 
   std::random_device random;
   draft_path_ = FolderOf(target_) / fmt::format(".latent-{:08x}{:08x}.tmp", random(), random());
+  if (!ReplaceDraftEntry(nullptr, draft_path_.c_str())) {
+    throw IoError(path, fmt::format("cannot write more than {} files at once", drafts.size()));
+  }
   int fd = draft == Draft::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
   unnamed_ = fd >= 0;
-  ReplaceDraftEntry(nullptr, draft_path_.c_str());
   if (!unnamed_) {
     fd = open(draft_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
   }
@@ -77,22 +81,41 @@ PendingFile::~PendingFile() {
   ReplaceDraftEntry(draft_path_.c_str(), nullptr);
 }
 
-void PendingFile::Commit() {
-  const std::string& name = descriptor_.name();
-  if (fsync(descriptor_.fd()) != 0 && errno != EINVAL) throw IoError::FromErrno(name, "write");
-  if (unnamed_ && linkat(AT_FDCWD, LinkTo(descriptor_.fd()).c_str(), AT_FDCWD, draft_path_.c_str(),
-                         AT_SYMLINK_FOLLOW) != 0) {
-    throw IoError::FromErrno(name, "create");
+Descriptor& PendingFile::descriptor() {
+  if (descriptor_.fd() < 0) {
+    descriptor_ = Descriptor(open(draft_path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC),
+                             descriptor_.name(), "write");
   }
-  descriptor_.Close();
-  if (std::rename(draft_path_.c_str(), target_.c_str()) != 0) {
-    throw IoError::FromErrno(name, "replace");
-  }
+  return descriptor_;
+}
 
-  // Makes the rename survive a power cut. The file is in place either way, so this cannot fail.
-  if (const int folder = open(FolderOf(target_).c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-    fsync(folder);
-    close(folder);
+void PendingFile::Seal() {
+  if (std::exchange(sealed_, true)) return;
+  Descriptor& draft = descriptor();
+  if (fsync(draft.fd()) != 0 && errno != EINVAL) throw IoError::FromErrno(draft.name(), "write");
+  if (unnamed_ && linkat(AT_FDCWD, LinkTo(draft.fd()).c_str(), AT_FDCWD, draft_path_.c_str(),
+                         AT_SYMLINK_FOLLOW) != 0) {
+    throw IoError::FromErrno(draft.name(), "create");
+  }
+  draft.Close();
+}
+
+void PendingFile::Publish() {
+  if (std::rename(draft_path_.c_str(), target_.c_str()) != 0) {
+    throw IoError::FromErrno(descriptor_.name(), "replace");
+  }
+}
+
+void PendingFile::Commit() {
+  Seal();
+  Publish();
+  SyncFolder(FolderOf(target_));
+}
+
+void SyncFolder(const fs::path& folder) {
+  if (const int fd = open(folder.c_str(), O_RDONLY | O_CLOEXEC); fd >= 0) {
+    fsync(fd);
+    close(fd);
   }
 }
 

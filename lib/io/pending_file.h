@@ -20,17 +20,23 @@ class PendingFile {
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
 
-  Descriptor& descriptor() { return descriptor_; }
+  // A named draft may be closed between writes; this opens it again.
+  Descriptor& descriptor();
 
-  // Syncs, closes and renames.
-  void Commit();
+  void Seal();     // Syncs and closes the draft.
+  void Publish();  // Renames the sealed draft.
+  void Commit();   // Both, and SyncFolder.
 
  private:
   std::filesystem::path target_;
   std::string draft_path_;  // Where the draft is, or will be just before the rename.
   bool unnamed_ = false;
+  bool sealed_ = false;
   Descriptor descriptor_;
 };
+
+// Makes renames survive a power cut. The files are in place either way, so this cannot fail.
+void SyncFolder(const std::filesystem::path& folder);
 
 // Unlinks the named drafts of all PendingFiles. Safe in a signal handler.
 void RemoveDrafts();

@@ -144,7 +144,7 @@ TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
 
 TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   const Classifier classifier(Path("m.bin"));
-  const OutputRows rows(formats::ParseFastTextModel(classifier.file().bytes()).output);
+  const OutputRows rows(classifier.file().model().output);
   ExactEncoder exact_encoder(classifier.features(), classifier.input());
   FastEncoder fast_encoder(classifier.features(), classifier.input());
   std::vector<Encoding> encodings(texts.size());

@@ -1,0 +1,15 @@
+// Shrinks a model by storing its input rows as 16-bit floats or 8-bit integers.
+#pragma once
+
+#include "formats/bytes.h"
+#include "formats/fasttext_model.h"
+#include "lib/fasttext/model_file.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::fasttext {
+
+// Everything but the input matrix is kept as it is.
+void WriteCompacted(const ModelFile& file, formats::RowType type, parallel::ThreadPool& pool,
+                    const formats::ByteSink& sink);
+
+}  // namespace latent::fasttext
