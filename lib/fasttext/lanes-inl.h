@@ -13,17 +13,28 @@ namespace latent::fasttext::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+inline constexpr size_t kFloatsPerLine = 16;
+
 // Calls step(tag, offset) with full vectors, then with narrower ones, so that exactly `count`
-// floats are covered and nothing beyond a mapped row is touched.
-template <class Step>
-HWY_INLINE void ForEachVector(size_t count, const Step& step) {
-  const hn::ScalableTag<float> full;
+// floats are covered and nothing beyond a mapped row is touched. Calls each_line(offset) before
+// every whole cache line's worth, which spreads prefetches evenly among the arithmetic.
+template <class Step, class EachLine>
+HWY_INLINE void ForEachVector(size_t count, const Step& step, const EachLine& each_line) {
+  const hn::CappedTag<float, kFloatsPerLine> full;
   const hn::CappedTag<float, 4> four;
   const hn::CappedTag<float, 1> one;
   size_t offset = 0;
-  for (; offset + hn::Lanes(full) <= count; offset += hn::Lanes(full)) step(full, offset);
+  for (; offset + kFloatsPerLine <= count; offset += kFloatsPerLine) {
+    each_line(offset);
+    for (size_t lane = 0; lane < kFloatsPerLine; lane += hn::Lanes(full)) step(full, offset + lane);
+  }
   for (; offset + hn::Lanes(four) <= count; offset += hn::Lanes(four)) step(four, offset);
   for (; offset < count; ++offset) step(one, offset);
+}
+
+template <class Step>
+HWY_INLINE void ForEachVector(size_t count, const Step& step) {
+  ForEachVector(count, step, [](size_t /*offset*/) {});
 }
 
 }  // namespace latent::fasttext::HWY_NAMESPACE

@@ -30,11 +30,12 @@ HWY_INLINE void PrefetchRow(const RowView& rows, size_t id) {
 
 // Enough rows to keep the memory system busy, and few enough to stay in the first-level cache.
 HWY_INLINE size_t RowsAhead(const RowView& rows) {
-  return std::clamp<size_t>(2048 / rows.stride, kGroup, 32);
+  return std::clamp<size_t>(4096 / rows.stride, 2 * kGroup, 32);
 }
 
 // Each of these three reads one type of row as floats.
 struct FloatRow {
+  static constexpr size_t kValueBytes = 4;
   const char* row;
 
   template <class D>
@@ -44,6 +45,7 @@ struct FloatRow {
 };
 
 struct HalfRow {
+  static constexpr size_t kValueBytes = 2;
   const char* row;
 
   template <class D>
@@ -54,6 +56,7 @@ struct HalfRow {
 };
 
 struct Int8Row {
+  static constexpr size_t kValueBytes = 1;
   const char* row;
 
   template <class D>
@@ -67,40 +70,50 @@ struct Int8Row {
   }
 };
 
+// Adds the rows `ids`, and meanwhile asks for as many `later` ones and for the sum they will go to.
+// The view is taken by value, so that no store can alias it.
 template <class Row, size_t kRows>
-HWY_INLINE void AddGroup(const RowView& rows, const uint32_t* ids, float* HWY_RESTRICT sum) {
+HWY_INLINE void AddGroup(const RowView rows, const uint32_t* ids, float* HWY_RESTRICT sum,
+                         const uint32_t* later_ids, const float* later_sum = nullptr) {
   Row group[kRows];
-  for (size_t i = 0; i < kRows; ++i) group[i] = {rows.data + ids[i] * rows.stride};
-  ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+  const char* later[kRows];
+  for (size_t i = 0; i < kRows; ++i) {
+    group[i] = {rows.data + ids[i] * rows.stride};
+    later[i] = rows.data + later_ids[i] * rows.stride;
+  }
+  const auto add = [&](auto d, size_t j) HWY_ATTR {
     auto total = hn::LoadU(d, sum + j);
     for (const Row& row : group) total = hn::Add(total, row.Load(d, j));
     hn::StoreU(total, d, sum + j);
+  };
+  ForEachVector(rows.dim, add, [&](size_t j) {
+    for (const char* row : later) __builtin_prefetch(row + j * Row::kValueBytes);
+    if (later_sum != nullptr) __builtin_prefetch(later_sum + j);
   });
+  for (const char* row : later) {  // An unaligned row reaches into one or two more lines.
+    __builtin_prefetch(row + rows.stride - std::min(rows.stride, kCacheLine));
+    __builtin_prefetch(row + rows.stride - 1);
+  }
 }
 
-// The view is taken by value here and below, so that no store can alias it.
 template <class Row>
 void AddRowsOf(const RowView rows, std::span<const uint32_t> ids, float* sum) {
   const size_t ahead = RowsAhead(rows);
-  size_t requested = 0;
+  for (const uint32_t id : ids.first(std::min(ahead, ids.size()))) PrefetchRow(rows, id);
   size_t done = 0;
   for (; done + kGroup <= ids.size(); done += kGroup) {
-    const size_t wanted = std::min(done + kGroup + ahead, ids.size());
-    while (requested < wanted) PrefetchRow(rows, ids[requested++]);
-    AddGroup<Row, kGroup>(rows, &ids[done], sum);
+    AddGroup<Row, kGroup>(rows, &ids[done], sum, &ids[std::min(done + ahead, ids.size() - kGroup)]);
   }
-  for (; done < ids.size(); ++done) AddGroup<Row, 1>(rows, &ids[done], sum);
+  for (; done < ids.size(); ++done) AddGroup<Row, 1>(rows, &ids[done], sum, &ids[done]);
 }
 
 template <class Row>
 void ScatterRowsOf(const RowView rows, std::span<const RowUse> uses, MutableRows sums) {
-  const size_t ahead = 2 * RowsAhead(rows);
+  const size_t ahead = RowsAhead(rows);
+  const auto use = [&](size_t i) -> const RowUse& { return uses[std::min(i, uses.size() - 1)]; };
   for (size_t i = 0; i < uses.size(); ++i) {
-    if (i + ahead < uses.size()) {
-      if (uses[i + ahead].row != uses[i + ahead - 1].row) PrefetchRow(rows, uses[i + ahead].row);
-      PrefetchRow(sums.view(), uses[i + ahead / 2].target);
-    }
-    AddGroup<Row, 1>(rows, &uses[i].row, sums[uses[i].target]);
+    AddGroup<Row, 1>(rows, &uses[i].row, sums[uses[i].target], &use(i + ahead).row,
+                     sums[use(i + ahead / 2).target]);
   }
 }
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+
 #include <iterator>
 #include <numeric>
 
 namespace latent::fasttext {
 namespace {
 
-constexpr size_t kBatchBytes = 8 << 20;  // New sums that stay in the last-level cache.
-constexpr size_t kMostWords = 1 << 19;   // Bounds the table when sums are small.
+constexpr size_t kBatchBytes = 16 << 20;  // New sums that stay in the last-level cache.
+constexpr size_t kMostWords = 1 << 19;    // Bounds the table when sums are small.
 constexpr size_t kMostTextBytes = 16 << 20;
 
 }  // namespace
@@ -36,7 +36,7 @@ WordCache::WordCache(const Features& features, const InputRows& input, size_t by
       width_(simd::RoundUp(input.dim() + Tally::kFloats, simd::kMaxFloatLanes)),
       capacity_(std::clamp<size_t>(bytes / (width_ * sizeof(float)), 1, kMostWords)),
       batch_(std::clamp<size_t>(kBatchBytes / (width_ * sizeof(float)), 1,
-                                std::min<size_t>(capacity_, 8192))),
+                                std::min<size_t>(capacity_, 16384))),
       sums_(capacity_ * width_),
       ripe_at_(batch_),
       new_rows_([this](std::span<const uint32_t> ids) {
@@ -74,17 +74,18 @@ void WordCache::MakeRoom() {
 }
 
 // Reading a large matrix from front to back, and each row once, is twice as fast as jumping about.
-// One stable pass by the top bits is enough, and orders each word's rows in the same way whatever
-// its neighbours are.
+// Each word then gets its rows in rising order, whatever its neighbours are.
 void WordCache::SortUses() {
-  constexpr int kBits = 12;
-  const int shift = std::max<int>(std::bit_width(input_.rows()), kBits) - kBits;
-  std::array<uint32_t, 1 << kBits> starts{};
-  for (const RowUse& use : uses_) ++starts[use.row >> shift];
-  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+  constexpr size_t kDigitBits = 11;
   sorted_uses_.resize(uses_.size());
-  for (const RowUse& use : uses_) sorted_uses_[starts[use.row >> shift]++] = use;
-  uses_.swap(sorted_uses_);
+  for (size_t shift = 0; (input_.rows() - 1) >> shift != 0; shift += kDigitBits) {
+    std::array<uint32_t, 1 << kDigitBits> starts{};
+    const auto digit = [&](const RowUse& use) { return (use.row >> shift) % starts.size(); };
+    for (const RowUse& use : uses_) ++starts[digit(use)];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (const RowUse& use : uses_) sorted_uses_[starts[digit(use)]++] = use;
+    uses_.swap(sorted_uses_);
+  }
 }
 
 }  // namespace latent::fasttext

@@ -4,10 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmark import ft, hmm, lda
+from benchmark import ft_predict, ft_train, hmm, lda
 from benchmark.harness import Bench, MissingData, Row, Workload
 
-WORKLOADS: dict[str, Workload] = ft.WORKLOADS | lda.WORKLOADS | hmm.WORKLOADS
+WORKLOADS: dict[str, Workload] = (
+    ft_predict.WORKLOADS | ft_train.WORKLOADS | lda.WORKLOADS | hmm.WORKLOADS
+)
 HEADER = "| Workload | Threads | Peer | Peer, s | Latent, s | Ratio | Target | Answer |"
 
 
@@ -31,7 +33,7 @@ def describe(row: Row) -> str:
         row.peer,
         f"{row.peer_seconds:.3g}",
         f"{row.our_seconds:.3g}",
-        f"{row.ratio:.1f}x",
+        f"{row.ratio:.3g}x",
         target if row.meets_target else f"{target}, **missed**",
         row.answer if row.agrees else f"**failed**: {row.answer}",
     ]

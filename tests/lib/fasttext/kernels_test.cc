@@ -7,6 +7,7 @@
 #include <random>
 
 #include "formats/bytes.h"
+#include "formats/compact_model.h"
 #include "lib/fasttext/row_kernels.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/simd/aligned_array.h"
@@ -18,6 +19,20 @@ namespace {
 using Floats = std::vector<float>;
 
 constexpr uint32_t kRows = 37;
+
+float Decode(formats::RowType type, const char* row, size_t j) {
+  if (type == formats::RowType::kInt8) {
+    float scale = 0;
+    std::memcpy(&scale, row, sizeof scale);
+    return scale * static_cast<int8_t>(row[sizeof scale + j]);
+  }
+  uint16_t half = 0;
+  std::memcpy(&half, row + j * sizeof half, sizeof half);
+  const int exponent = half >> 10 & 31;
+  const float magnitude =
+      std::ldexp((half & 1023) + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+  return half >> 15 != 0 ? -magnitude : magnitude;
+}
 
 class FastTextKernels : public testing::TestWithParam<size_t> {
  protected:
@@ -65,6 +80,36 @@ TEST_P(FastTextKernels, AddAndScatterRows) {
     ScatterRows(Unaligned(), uses, {actual.data(), dim + 2});
     EXPECT_EQ(actual, sums);
   });
+}
+
+TEST_P(FastTextKernels, CompactRowsAreCloseAndSumInOrder) {
+  matrix[0] = 3e-6F;  // Subnormal as a half.
+  for (const auto type : {formats::RowType::kHalf, formats::RowType::kInt8}) {
+    const size_t stride = formats::RowBytes(type, dim);
+    bytes.resize(kRows * stride);
+    Floats decoded;
+    for (size_t row = 0; row < kRows; ++row) {
+      const std::span<const float> values(&matrix[row * dim], dim);
+      ASSERT_TRUE(formats::EncodeCompactRow(type, values, &bytes[row * stride]));
+      for (size_t j = 0; j < dim; ++j) {
+        decoded.push_back(Decode(type, &bytes[row * stride], j));
+        const float half_step = type == formats::RowType::kHalf
+                                    ? std::max(std::abs(values[j]) * 0x1p-11F, 0x1p-25F)
+                                    : LargestMagnitude(values) / 253;
+        EXPECT_NEAR(decoded.back(), values[j], half_step);
+      }
+    }
+    Floats expected(dim);
+    for (const uint32_t id : ids) {
+      for (size_t j = 0; j < dim; ++j) expected[j] += decoded[id * dim + j];
+    }
+    test::ForEachTarget([&] {
+      Floats actual(dim);
+      AddRows({bytes.data(), stride, dim, type}, ids, actual.data());
+      EXPECT_EQ(actual, expected);
+    });
+    EXPECT_FALSE(formats::EncodeCompactRow(type, Floats(dim, NAN), bytes.data()));
+  }
 }
 
 TEST_P(FastTextKernels, UpdateRows) {

@@ -1,0 +1,40 @@
+"""A command line for fastText-turbo, whose package has none. It runs in turbo's own environment.
+
+turbo.py predict MODEL TEXT    prints each line's top label, and the time after loading
+turbo.py supervised FLAGS...   trains with fastText's flags, and saves the model
+"""
+
+import contextlib
+import sys
+import time
+
+import fasttext
+
+
+def predict(model_path: str, text_path: str) -> None:
+    model = fasttext.load_model(model_path)
+    start = time.perf_counter()
+    with open(text_path, encoding="utf-8", newline="\n") as text:
+        labels, _ = model.predict([line.removesuffix("\n") for line in text])
+    sys.stdout.writelines(" ".join(best) + "\n" for best in labels)
+    print(f"{time.perf_counter() - start:.3f} s", file=sys.stderr)
+
+
+def typed(value: str) -> int | float | str:
+    for kind in int, float:
+        with contextlib.suppress(ValueError):
+            return kind(value)
+    return value
+
+
+def supervised(*words: str) -> None:
+    flags = {name[1:]: typed(value) for name, value in zip(words[::2], words[1::2], strict=True)}
+    prefix = flags.pop("output")
+    fasttext.train_supervised(**flags).save_model(f"{prefix}.bin")
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "predict":
+        predict(*sys.argv[2:])
+    else:
+        supervised(*sys.argv[2:])

@@ -1,0 +1,311 @@
+// ft-predict as a corpus filter, and ft-quantize's compact rows.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "formats/thresholds.h"
+#include "lib/fasttext/cleaning.h"
+#include "tests/support/fasttext_sandbox.h"
+#include "tests/support/throws.h"
+
+namespace latent {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// m.bin knows four languages, under GlotLID's names.
+class FtFilter : public test::Sandbox {
+ protected:
+  FtFilter() {
+    Output(
+        fmt::format("sed 's/_en /_eng_Latn /; s/_de /_deu_Latn /; s/_fr /_srp_Latn /; s/_es "
+                    "/_srp_Cyrl /' '{}' > train.txt\n"
+                    "cut -d ' ' -f 2- train.txt > lines.txt",
+                    test::SourcePath("docs/examples/languages.txt")));
+    Train("m", "");
+  }
+
+  void Train(const std::string& name, const std::string& flags) const {
+    Output(
+        fmt::format("ft-train -input train.txt -output {} -thread 1 -minn 2 -maxn 4 -dim 16 "
+                    "-bucket 9000 -epoch 100 -lr 1 {}",
+                    name, flags));
+  }
+
+  // The score that is printed for the text's top label, or for the first that `flags` let through.
+  std::string Score(const std::string& text, const std::string& flags = "",
+                    const char* model = "m.bin") const {
+    Write("one.txt", text);
+    return Output(fmt::format("ft-predict {} one.txt --prob {} | cut -d ' ' -f 2 | tr -d '\\n'",
+                              model, flags));
+  }
+};
+
+TEST_F(FtFilter, ARecordKeepsItsBytesAndGainsALabel) {
+  Write("in.jsonl",
+        R"({ "id": 624430012345678901, "m": {"text": "The\nDas ist ein Haus </s> \u00fcber"} } )"
+        "\r\n\n"
+        R"({"id": "a\tb", "m": {"text": null}})"
+        "\n"
+        R"({"id": 1.50, "m": {"text": " "}})");
+  const std::string score = Score("The Das ist ein Haus </s> über");
+  EXPECT_EQ(
+      Output("ft-predict m.bin in.jsonl --field m.text"),
+      R"({ "id": 624430012345678901, "m": {"text": "The\nDas ist ein Haus </s> \u00fcber"} ,"label":"deu_Latn","score":)" +
+          score +
+          "} \n"
+          R"({"id": "a\tb", "m": {"text": null},"label":null,"score":null})"
+          "\n"
+          R"({"id": 1.50, "m": {"text": " "},"label":null,"score":null})"
+          "\n");
+  EXPECT_EQ(Output("ft-predict m.bin in.jsonl --field m.text --id-field id --label-name lang "
+                   "--score-name p"),
+            R"({"id":624430012345678901,"lang":"deu_Latn","p":)" + score +
+                "}\n"
+                R"({"id":"a\tb","lang":null,"p":null})"
+                "\n"
+                R"({"id":1.50,"lang":null,"p":null})"
+                "\n");
+  EXPECT_THAT(
+      Output("ft-predict m.bin in.jsonl --field m.text --id-field id -k 2 | head -2"),
+      testing::MatchesRegex(
+          R"(\{"id":[0-9]+,"labels":\[\{"label":"deu_Latn","score":)" + score +
+          R"(\},\{"label":"[^"]+","score":[0-9.e-]+\}\]\}.\{"id":"a.tb","labels":null\}.)"));
+}
+
+TEST_F(FtFilter, BadRecordsFailOrAreSkippedAndKept) {
+  Write("in.jsonl",
+        "{\"t\": \"Haus\"}\n{\"t\": \"cut\n{\"u\": 1}\n{\"t\": 5}\n{\"t\": \"house\"}\n");
+  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field t -o out", "in.jsonl:2: not valid JSON"));
+  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field text -o out",
+                    "in.jsonl:1: the record has no field 'text'"));
+  EXPECT_TRUE(
+      Fails("ft-predict m.bin lines.txt --field t -o out", "lines.txt:1: expected a JSON object"));
+  EXPECT_TRUE(
+      Fails("ft-predict m.bin in.jsonl --field t --label-name t", "already has a field 't'"));
+  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl --field t").out,
+              testing::StartsWith(R"({"t": "Haus",)"));
+
+  const test::Outcome outcome =
+      Shell("ft-predict m.bin in.jsonl --field t --on-error skip --rejects bad | wc -l");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out, "2\n");
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("warning: in.jsonl:2: .*lines skipped: 3"));
+  EXPECT_EQ(Read("bad"), "{\"t\": \"cut\n{\"u\": 1}\n{\"t\": 5}\n");
+}
+
+TEST_F(FtFilter, KeepTakesALabelOrALanguageAndRejectsGetTheRest) {
+  const auto lines_of = [&](const char* pattern) {
+    return Output(fmt::format("grep -E '{}' train.txt | cut -d ' ' -f 2-", pattern));
+  };
+  EXPECT_EQ(Output("ft-predict m.bin lines.txt --keep __label__srp_Cyrl"), lines_of("_Cyrl"));
+  EXPECT_EQ(Output("ft-predict m.bin lines.txt --keep srp,eng --keep eng_Latn --rejects rest.gz"),
+            lines_of("_srp_|_eng_"));
+  EXPECT_EQ(Output("gzip -dc rest.gz"), lines_of("_deu_"));
+  EXPECT_THAT(Shell("ft-predict m.bin lines.txt --keep deu -v").err,
+              testing::ContainsRegex("48 lines, 12 kept, 36 rejected.* lines/s"));
+}
+
+TEST_F(FtFilter, ThresholdsApplyToThePrintedScoreOfTheExactPath) {
+  for (const char* loss : {"softmax", "hs", "ova", "ns"}) {
+    Train("m", fmt::format("-loss {} -epoch 30", loss));
+    Output(R"(ft-predict m.bin lines.txt --prob --exact > exact
+              for line in 1 2 3 4 5 6; do
+                for nudge in 0 1e-7; do
+                  cut=$(awk -v n=$line -v d=$nudge 'NR == n { printf "%.7f", ($2 > 0.999 ? 0.999 : $2) + d }' exact)
+                  cmp <(ft-predict m.bin lines.txt --keep eng,deu,srp --threshold "$cut") \
+                      <(paste exact lines.txt | awk -v cut="$cut" '$2 >= cut' | cut -f 2)
+                done
+              done)");
+  }
+}
+
+TEST_F(FtFilter, EachLabelCanHaveItsOwnThreshold) {
+  Write("t.yml", "srp_Cyrl: 0.1\nsrp: 1\n'deu_Latn': 0.2 # sure enough\n");
+  EXPECT_EQ(Output("ft-predict m.bin lines.txt --thresholds t.yml --threshold 1"),
+            Output("ft-predict m.bin lines.txt --keep srp_Cyrl,deu"));
+  Write("typo.txt", "deu 0.5\nenq_Latn 0.5\n");
+  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --thresholds typo.txt",
+                    "typo.txt:2: the model has no label 'enq_Latn'"));
+  Write("twice.txt", "deu 0.5\n__label__deu_Latn 0.6\n");
+  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --thresholds twice.txt",
+                    "twice.txt:2: '__label__deu_Latn' is listed twice"));
+}
+
+TEST_F(FtFilter, MistakenRequestsAreUsageErrors) {
+  const std::string predict = "ft-predict m.bin lines.txt ";
+  EXPECT_TRUE(Fails(predict + "--keep deu_latin -o out",
+                    "no label 'deu_latin'; the nearest is 'deu_Latn'", 2));
+  EXPECT_TRUE(Fails(predict + "--labels eng,xx", "no label 'xx'", 2));
+  EXPECT_TRUE(Fails(predict + "--keep ''", "--keep: a value is empty", 2));
+  EXPECT_TRUE(Fails(predict + "--keep eng --prob", "need --field", 2));
+  EXPECT_TRUE(Fails(predict + "--rejects out", "--rejects needs", 2));
+  EXPECT_TRUE(Fails(predict + "--id-field id", "--id-field requires --field", 2));
+  EXPECT_TRUE(Fails(predict + "--keep eng -o out --rejects ./out", "is named for two outputs", 2));
+  EXPECT_TRUE(Fails(predict + "--split-by-label out -o x", "excludes", 2));
+}
+
+TEST_F(FtFilter, ChosenLabelsKeepTheirProbabilities) {
+  for (const char* loss : {"softmax", "hs", "ova", "ns"}) {
+    Train("m", fmt::format("-loss {}", loss));
+    const char* pairs = "| xargs -n 2 | grep srp | sort";
+    Output(
+        fmt::format("cmp <(ft-predict m.bin lines.txt --prob --exact -k -1 --labels srp {0}) "
+                    "<(ft-predict m.bin lines.txt --prob --exact -k -1 --threshold -1 {0})\n"
+                    "cmp <(ft-predict m.bin lines.txt --labels srp,deu) <(ft-predict m.bin "
+                    "lines.txt --labels srp,deu --exact)",
+                    pairs));
+    EXPECT_EQ(Output("ft-predict m.bin lines.txt --labels deu | uniq"), "__label__deu_Latn\n");
+  }
+}
+
+TEST_F(FtFilter, SplitsIntoMoreFilesThanMayBeOpen) {
+  std::string train = "__label__../up a0\n__label__a/b a1\n__label__%41 a2\n__label__-中 a3\n";
+  train += "__label__" + std::string(300, 'x') + " a4\n";
+  for (int label = 5; label < 2102; ++label) train += fmt::format("__label__n{0} a{0}\n", label);
+  Write("train.txt", train);
+  Output(
+      "ft-train -input train.txt -output many -thread 1 -dim 32 -epoch 150 -lr 0.3 -loss hs\n"
+      "(ulimit -n 32; ft-predict many.bin train.txt train.txt --split-by-label out)");
+  EXPECT_EQ(Output("ls -A out | wc -l; cat out/n2101.txt"),
+            "2102\n__label__n2101 a2101\n__label__n2101 a2101\n");
+  EXPECT_EQ(Output("LC_ALL=C ls out | grep -v ^n | cut -c 1-20"),
+            "%2541.txt\n%2D中.txt\n%2E.%2Fup.txt\na%2Fb.txt\nxxxxxxxxxxxxxxxxxxxx\n");
+}
+
+TEST_F(FtFilter, ASplitReplacesAnEarlierOneWhollyOrNotAtAll) {
+  Output(
+      "ft-predict m.bin lines.txt --split-by-label out; echo mine > out/notes; gzip < lines.txt | "
+      "head -c -9 > cut.gz");
+  const std::string before = Output("tail -n +1 out/* ; ls -A out");
+  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt cut.gz --split-by-label out", "truncated"));
+  EXPECT_TRUE(Fails("ft-predict m.bin cut.gz --split-by-label new", "truncated"));
+  EXPECT_TRUE(Fails("ft-predict m.bin out/eng_Latn.txt --split-by-label out", "both an input", 2));
+  EXPECT_EQ(Output("tail -n +1 out/* ; ls -A out"), before);
+  EXPECT_EQ(Output("head -1 lines.txt | ft-predict m.bin --split-by-label out; ls -A out"),
+            "eng_Latn.txt\nnotes\n");
+}
+
+TEST_F(FtFilter, TheFineWeb2Recipe) {
+  Write("in.jsonl",
+        "{\"text\":\"Der Zug und\\ndie Kinder\"}\n{\"text\":\"the children and the "
+        "train\"}\n{\"text\":\"\"}\n");
+  Write("thresholds.yml", "deu_Latn: 0.3\neng_Latn: 1\n");
+  Output(
+      "gzip in.jsonl; ft-predict m.bin in.jsonl.gz --field text -k -1 --threshold 0.01 "
+      "--thresholds thresholds.yml "
+      "--split-by-label out --split-suffix .jsonl.gz --rejects removed.jsonl.gz");
+  EXPECT_EQ(Output("ls out; gzip -dc removed.jsonl.gz | wc -l"), "deu_Latn.jsonl.gz\n2\n");
+  EXPECT_EQ(
+      Output("gzip -dc out/*"),
+      Output("ft-predict m.bin in.jsonl.gz --field text -k -1 --threshold 0.00999 | head -1"));
+  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl.gz --field text --split-by-label out").err,
+              HasSubstr("1 records without text"));
+}
+
+// DCLM scores a document whose top label is cc as 1 less the printed score, which is 2e-5 below
+// the score printed for hq.
+TEST_F(FtFilter, TheDclmRecipe) {
+  Output("sed -i -E 's/^__label__eng_Latn/__label__hq/; t; s/^[^ ]+/__label__cc/' train.txt");
+  Train("q", "-maxn 0 -wordNgrams 2 -epoch 10");
+  const double theirs = 1 - std::stod(Score("Der Zug und die Kinder", "", "q.bin"));
+  EXPECT_NEAR(std::stod(Score("Der Zug und die Kinder", "--labels hq", "q.bin")) - 2e-5, theirs,
+              1.1e-6);
+
+  Write("in.jsonl", R"({"text": "\u00a0Der Zug\u2028und\u001cdie\nKinder\u0085"})");
+  const auto kept = [&](double threshold) {
+    return Output(
+        fmt::format("ft-predict q.bin in.jsonl --field text --unicode-breaks --labels hq --keep hq "
+                    "--threshold {} | wc -l",
+                    threshold + 2e-5));
+  };
+  EXPECT_EQ(kept(theirs - 2e-6), "1\n");
+  EXPECT_EQ(kept(theirs + 2e-6), "0\n");
+}
+
+TEST_F(FtFilter, CleaningChangesWhatIsClassifiedAndNotWhatIsWritten) {
+  EXPECT_EQ(Score("ÜBER DIE STADT", "--lowercase"), Score("über die stadt"));
+  EXPECT_EQ(Score("Über 3 Städte!", "--normalize"), Score("über städte"));
+  EXPECT_EQ(Output("echo 'DER ZUG UND DIE KINDER!' | ft-predict m.bin --normalize --keep deu"),
+            "DER ZUG UND DIE KINDER!\n");
+}
+
+TEST_F(FtFilter, InvalidUtf8IsReadAsBytesWithOneWarning) {
+  Write("latin1.txt", "fine\nK\xE4se\nT\xFCr\n");
+  EXPECT_EQ(Shell("ft-predict m.bin latin1.txt | wc -l").out, "3\n");
+  EXPECT_EQ(
+      Shell("ft-predict m.bin latin1.txt").err,
+      "ft-predict: warning: latin1.txt:2: not valid UTF-8 (such lines, read as plain bytes: 2)\n");
+}
+
+TEST_F(FtFilter, LongAnswersToShortLinesStayInOrder) {
+  Write("train.txt", test::LabelledText(2000, 500, 1));
+  Train("wide", "-epoch 1");
+  Output(
+      "cmp <(seq 3000 | ft-predict wide.bin -k -1 -j 3) <(seq 3000 | split -l 400 --filter "
+      "'ft-predict wide.bin -k -1')");
+}
+
+TEST_F(FtFilter, CompactRowsAreSmallerAndAgree) {
+  for (const auto& [rows, share] : {std::pair{"f16", 0.52}, {"int8", 0.34}}) {
+    Output(fmt::format("ft-quantize m.bin --rows {} -o small -j 3", rows));
+    EXPECT_LT(Read("small").size(), share * Read("m.bin").size());
+    EXPECT_EQ(Output("ft-predict small lines.txt"), Output("ft-predict m.bin lines.txt"));
+    EXPECT_NEAR(std::stod(Score("la Stadt", "", "small")), std::stod(Score("la Stadt")), 0.005);
+  }
+  std::string bytes = Read("small");
+  Write("cut", bytes.substr(0, bytes.size() - 1));
+  bytes[bytes.size() / 2] ^= 1;
+  Write("damaged", bytes);
+  EXPECT_TRUE(Fails("ft-predict cut lines.txt -o out", "cut: truncated"));
+  EXPECT_TRUE(Fails("ft-predict damaged lines.txt -o out", "fails its checksum"));
+  EXPECT_TRUE(Fails("ft-quantize lines.txt --rows f16 -o out", "not a fastText model"));
+}
+
+TEST_F(FtFilter, TheRowsOfALargeCompactModelAreCheckedLateOrOnRequest) {
+  Train("big", "-epoch 1 -bucket 2200000");
+  Output(
+      "ft-quantize big.bin --rows f16 -o big; printf x | dd of=big bs=1 seek=60000000 conv=notrunc "
+      "status=none\n"
+      "ft-predict big lines.txt; head -c 3000000 < <(yes Haus) > long.txt");
+  EXPECT_TRUE(Fails("ft-predict big lines.txt --verify -o out", "fails its checksum"));
+  EXPECT_TRUE(Fails("ft-predict big long.txt -o out", "fails its checksum"));
+}
+
+TEST_F(FtFilter, Version1OfTheCompactFileStillOpens) {
+  EXPECT_EQ(Output(fmt::format("printf 'a\\nb\\n' | ft-predict '{}' --prob",
+                               test::SourcePath("tests/formats/version1.int8"))),
+            "__label__x 0.997876\n__label__y 0.997905\n");
+}
+
+TEST(Cleaning, FollowsTurbosRules) {
+  const auto clean = [](std::string_view text, fasttext::Cleaning cleaning) {
+    std::string cleaned;
+    AppendCleaned(cleaned, text, cleaning);
+    return cleaned;
+  };
+  EXPECT_EQ(clean("İΣ Ⱥ\xFF!", {.lowercase = true}), "i\u0307σ ⱥ\xFF!");
+  EXPECT_EQ(clean("Don't\t٣3 a_b\u200D\u00A0e\u0301—Ⅷ\xFF\xC3", {.normalize = true}),
+            "dont\t a_b\u200D\u00A0e\u0301ⅷ");
+  EXPECT_EQ(clean("\u3000 A\u2029\u00A0b \x1F\u00A0", {.unicode_breaks = true}), "A \u00A0b");
+}
+
+TEST(Thresholds, EveryCommonLayoutReads) {
+  using testing::FieldsAre;
+  for (const char* text :
+       {"en 0.5\nde\t.25\n", "label,threshold\r\n\"en\",\"0.5\"\r\nde, 0.25,\r\n",
+        "---\n# ours\nen: 0.5\n\n  de:   25e-2", "en;0.5\nde=0.25"}) {
+    EXPECT_THAT(formats::ParseThresholds(text),
+                ElementsAre(FieldsAre("en", 0.5, testing::_), FieldsAre("de", 0.25, testing::_)))
+        << text;
+  }
+  for (const char* text : {"en 65", "en 0,5", "en 0,0", "en 0.5\nde", "en 0.5 0.6", "0.5",
+                           "en -0.1", "en 0.5\nde nan"}) {
+    EXPECT_THAT([&] { formats::ParseThresholds(text); },
+                test::ThrowsWith("expected a label and a number"))
+        << text;
+  }
+}
+
+}  // namespace
+}  // namespace latent
