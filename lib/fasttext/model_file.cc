@@ -41,11 +41,8 @@ const formats::FastTextModel& ModelFile::supervised_model() const {
 }
 
 void ModelFile::PrepareFor(uint64_t bytes_before, uint64_t bytes_after) const {
-  const auto falls_due = [&](uint64_t bytes) {
-    return bytes_before < bytes && bytes <= bytes_after;
-  };
-  if (falls_due(kPopulateAfterBytes)) file_.Populate();
-  if (falls_due(verify_after_bytes_)) Verify();
+  if (bytes_after >= kPopulateAfterBytes) file_.Populate();
+  if (bytes_before < verify_after_bytes_ && verify_after_bytes_ <= bytes_after) Verify();
 }
 
 void ModelFile::Verify() const {

@@ -154,6 +154,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
                    data::Observer& observer) {
   Totals totals;
   data::LineReader reader(inputs, kBlockBytes, MostLines(classifier, FullQuery(options)));
+  reader.TaperFor(options.threads);
   parallel::ThreadPool pool(options.threads);
   std::vector<std::unique_ptr<Worker>> workers(
       pool.size());  // Each is made when it is first needed.

@@ -2,14 +2,16 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 namespace latent::io {
 
 MappedFile::MappedFile(Input& input) : name_(input.name()) {
   if (const Descriptor* file = input.plain_file()) {
     const size_t size = *input.stored_size();
     void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->fd(), 0);
-    mapped_ = address != MAP_FAILED;  // Some file systems cannot map.
-    if (mapped_) {
+    if (address != MAP_FAILED) {  // Some file systems cannot map.
+      populated_bytes_ = std::make_shared<std::atomic<size_t>>(0);
       owner_.reset(address, [size](void* start) { munmap(start, size); });
       bytes_ = {static_cast<const char*>(address), size};
       return;
@@ -21,9 +23,14 @@ MappedFile::MappedFile(Input& input) : name_(input.name()) {
 }
 
 void MappedFile::Populate() const {
-  // Kernels before Linux 5.14 refuse the first; starting to read ahead is the next best thing.
-  if (mapped_ && madvise(owner_.get(), bytes_.size(), MADV_POPULATE_READ) != 0) {
-    madvise(owner_.get(), bytes_.size(), MADV_WILLNEED);
+  constexpr size_t kPiece = 32 << 20;
+  while (populated_bytes_ != nullptr && *populated_bytes_ < bytes_.size()) {
+    const size_t start = populated_bytes_->fetch_add(kPiece);
+    if (start >= bytes_.size()) return;
+    char* piece = static_cast<char*>(owner_.get()) + start;
+    const size_t size = std::min(kPiece, bytes_.size() - start);
+    // Kernels before Linux 5.14 refuse the first; starting to read ahead is the next best thing.
+    if (madvise(piece, size, MADV_POPULATE_READ) != 0) madvise(piece, size, MADV_WILLNEED);
   }
 }
 

@@ -1,6 +1,7 @@
 // A whole file in memory: mapped if it is a plain file, read in if it is a pipe or compressed.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,14 +20,15 @@ class MappedFile {
   const std::string& name() const { return name_; }
   std::string_view bytes() const { return bytes_; }
 
-  // Maps every page now, far more cheaply than by faulting on each. For long jobs only.
+  // Maps every page now, far more cheaply than by faulting on each. For long jobs only. Threads
+  // that call it at once share the work, and later calls cost nothing.
   void Populate() const;
 
  private:
   std::string name_;
   std::shared_ptr<void> owner_;
   std::string_view bytes_;
-  bool mapped_ = false;
+  std::shared_ptr<std::atomic<size_t>> populated_bytes_;  // Null unless mapped.
 };
 
 }  // namespace latent::io

@@ -2,6 +2,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <deque>
+
+#include "formats/fasttext_model.h"
 #include "formats/thresholds.h"
 #include "lib/fasttext/cleaning.h"
 #include "tests/support/fasttext_sandbox.h"
@@ -12,6 +16,24 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+// Gives the word "7" the label at index 7: both point the same way around a circle.
+std::string ModelOfNumbers(const std::vector<std::string>& labels) {
+  formats::FastTextModel model{.settings = {.dim = 2, .buckets = 0}};
+  std::deque<std::string> texts;
+  std::vector<float> rows;
+  for (size_t i = 0; i < labels.size(); ++i) {
+    model.words.push_back({texts.emplace_back(std::to_string(i)), 1});
+    model.labels.push_back({texts.emplace_back("__label__" + labels[i]), 1});
+    const float angle = 6.28F * i / labels.size();
+    rows.insert(rows.end(), {1000 * std::cos(angle), 1000 * std::sin(angle)});
+  }
+  model.input = model.output = formats::DenseMatrix{static_cast<int64_t>(labels.size()), 2,
+                                                    formats::AsBytes(std::span(rows))};
+  std::string bytes;
+  formats::WriteFastTextModel(model, [&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
 
 // m.bin knows four languages, under GlotLID's names.
 class FtFilter : public test::Sandbox {
@@ -160,15 +182,11 @@ TEST_F(FtFilter, ChosenLabelsKeepTheirProbabilities) {
 }
 
 TEST_F(FtFilter, SplitsIntoMoreFilesThanMayBeOpen) {
-  std::string train = "__label__../up a0\n__label__a/b a1\n__label__%41 a2\n__label__-中 a3\n";
-  train += "__label__" + std::string(300, 'x') + " a4\n";
-  for (int label = 5; label < 2102; ++label) train += fmt::format("__label__n{0} a{0}\n", label);
-  Write("train.txt", train);
-  Output(
-      "ft-train -input train.txt -output many -thread 1 -dim 32 -epoch 150 -lr 0.3 -loss hs\n"
-      "(ulimit -n 32; ft-predict many.bin train.txt train.txt --split-by-label out)");
-  EXPECT_EQ(Output("ls -A out | wc -l; cat out/n2101.txt"),
-            "2102\n__label__n2101 a2101\n__label__n2101 a2101\n");
+  std::vector<std::string> labels = {"../up", "a/b", "%41", "-中", std::string(300, 'x')};
+  while (labels.size() < 2102) labels.push_back(fmt::format("n{}", labels.size()));
+  Write("many.bin", ModelOfNumbers(labels));
+  Output("ulimit -n 32; ft-predict many.bin <(seq 0 2101) <(seq 0 2101) --split-by-label out");
+  EXPECT_EQ(Output("ls -A out | wc -l; cat out/n2101.txt"), "2102\n2101\n2101\n");
   EXPECT_EQ(Output("LC_ALL=C ls out | grep -v ^n | cut -c 1-20"),
             "%2541.txt\n%2D中.txt\n%2E.%2Fup.txt\na%2Fb.txt\nxxxxxxxxxxxxxxxxxxxx\n");
 }
