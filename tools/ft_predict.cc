@@ -16,7 +16,7 @@ struct Flags {
   std::string output;
   int64_t k = 1;
   double threshold = 0;
-  bool exact = false;
+
   bool verify = false;
   std::string label_prefix{fasttext::kDefaultLabelPrefix};
   std::vector<std::string> labels;
@@ -39,7 +39,7 @@ void Declare(cli::Command& command, Flags& flags) {
   command.Number("--threshold", flags.threshold, {-1, 1}, "Leave out less probable labels");
   command.Switch("--prob", flags.options.query.needs_probabilities,
                  "Print each label's probability");
-  command.Switch("--exact", flags.exact, "Give fastText's probabilities to the last digit");
+  command.Switch("--exact", flags.options.exact, "Give fastText's probabilities to the last digit");
   command.List("--labels", "LABEL", flags.labels, "Rank only these labels");
   command.Text("--label-prefix", "PREFIX", flags.label_prefix,
                "What the model's labels start with");
@@ -93,7 +93,7 @@ void Predict(cli::Command& command, Flags& flags) {
   options.query.k = flags.k < 0 ? SIZE_MAX : flags.k;
   options.query.threshold = static_cast<float>(flags.threshold);
   if (!flags.labels.empty()) options.query.labels = names.Mask(flags.labels);
-  if (flags.exact) options.precision = fasttext::Precision::kExact;
+
   const fasttext::Selection selection(names, flags.keep, flags.threshold, flags.thresholds);
   if (flags.filters()) options.selection = &selection;
 

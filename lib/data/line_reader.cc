@@ -15,7 +15,7 @@ LineReader::LineReader(std::vector<std::string> paths, size_t block_bytes, uint6
     : inputs_(std::move(paths)),
       block_bytes_(block_bytes),
       most_lines_(most_lines),
-      buffer_(std::min<size_t>(block_bytes, 32 << 10)) {}
+      buffer_(std::min<size_t>(block_bytes, 128 << 10)) {}
 
 bool LineReader::Next(LineBlock& block) {
   block.text.clear();
@@ -36,7 +36,6 @@ bool LineReader::Next(LineBlock& block) {
   }
   block.fraction = inputs_.fraction();
   next_line_ += block.lines;
-  bytes_given_ += block.text.size();
   return true;
 }
 
@@ -47,21 +46,12 @@ bool LineReader::OpenNext() {
   return true;
 }
 
-size_t LineReader::NextBlockBytes() const {
-  const double fraction = inputs_.fraction().value_or(0);
-  if (threads_ == 1 || fraction == 0 || bytes_given_ == 0) return block_bytes_;
-  const double share = bytes_given_ * (1 / fraction - 1) / (2 * threads_);
-  return std::clamp<double>(share, block_bytes_ / 8 + 1, block_bytes_);
-}
-
 // Leaves `text` empty only at the end of the input.
 void LineReader::ReadLines(io::Input& input, std::string& text) {
-  const size_t wanted = NextBlockBytes();
-  const std::span<char> buffer(buffer_.data(), std::min(wanted, buffer_.size()));
   text = left_over_;
   size_t whole_lines = text.rfind('\n') + 1;  // The length of `text` up to its last LF.
-  while (whole_lines == 0 || (text.size() < wanted && input.Ready())) {
-    const std::string_view fresh(buffer.data(), input.ReadSome(buffer));
+  while (whole_lines == 0 || (text.size() < block_bytes_ && input.Ready())) {
+    const std::string_view fresh(buffer_.data(), input.ReadSome(buffer_));
     if (fresh.empty()) {
       if (text.size() > whole_lines) text += '\n';
       whole_lines = text.size();

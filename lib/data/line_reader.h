@@ -26,23 +26,17 @@ class LineReader {
   explicit LineReader(std::vector<std::string> paths, size_t block_bytes = 1 << 20,
                       uint64_t most_lines = UINT64_MAX);
 
-  // Makes the blocks smaller near the end of the input, so that this many threads finish together.
-  void TaperFor(int threads) { threads_ = threads; }
-
   // Fills `block` from one file, or returns false at the end of the last. A block is cut short
   // rather than wait for more input, and grows to hold a long line.
   bool Next(LineBlock& block);
 
  private:
   bool OpenNext();
-  size_t NextBlockBytes() const;
   void ReadLines(io::Input& input, std::string& text);
 
   InputList inputs_;
   size_t block_bytes_;
   uint64_t most_lines_;
-  int threads_ = 1;
-  uint64_t bytes_given_ = 0;
   std::vector<char> buffer_;
   std::string left_over_;  // Read, but not yet in any block.
   uint64_t next_line_ = 1;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lib/fasttext/encoder.h"
-#include "lib/fasttext/word_cache.h"
+#include "lib/fasttext/word_adder.h"
 
 namespace latent::fasttext {
 
@@ -13,37 +13,23 @@ namespace latent::fasttext {
 // kLongestFastText.
 class FastEncoder final : public Encoder {
  public:
-  static constexpr size_t kDefaultCacheBytes = 128 << 20;
-
-  FastEncoder(const Features& features, const InputRows& input,
-              size_t cache_bytes = kDefaultCacheBytes);
+  FastEncoder(const Features& features, const InputRows& input, WordCache& cache);
 
   RowView Encode(std::span<const std::string_view> texts, std::span<Encoding> encodings) override;
 
  private:
-  // The words of one text that wait in `slots_`, up to `end`.
-  struct Run {
-    size_t text;
-    size_t end;
-  };
-
-  float* Sum(size_t text) { return &sums_[text * cache_.width()]; }
-  void Queue(size_t text, std::string_view bytes);
-  void AddQueued();
-  void AddWordNgrams(size_t text);
+  void AddWordNgrams(float* sum);
 
   const Features& features_;
   const InputRows& input_;
-  WordCache cache_;
+  WordAdder adder_;
   simd::AlignedArray<float> sums_;
 
+  // All of the text at hand.
   std::vector<Token> tokens_;
-  std::vector<uint32_t> slots_;
-  std::vector<Run> runs_;
-
   std::vector<uint32_t> hashes_;
   RowBuffer ngram_rows_;
-  float* ngram_sum_ = nullptr;  // Of the text at hand.
+  float* ngram_sum_ = nullptr;
 };
 
 }  // namespace latent::fasttext

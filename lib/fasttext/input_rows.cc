@@ -12,31 +12,6 @@ void DecodeRow(const formats::QuantizedMatrix& matrix, size_t row, std::span<flo
   if (matrix.norm_quantizer) Scale(values, matrix.Norm(row));
 }
 
-// Adds quantized rows, decoding a row again only if it differs from the one before.
-class RowDecoder {
- public:
-  explicit RowDecoder(const formats::QuantizedMatrix& matrix)
-      : matrix_(matrix), values_(matrix.columns) {}
-
-  void Prefetch(uint32_t row) const {
-    __builtin_prefetch(&matrix_.codes[size_t{row} * matrix_.quantizer.slices]);
-  }
-
-  void Add(uint32_t row, float* sum) {
-    if (row_ != row) DecodeRow(matrix_, row, values_);
-    row_ = row;
-    const uint32_t only_row = 0;
-    AddToRows(values_.data(), {&only_row, 1}, {sum, values_.size()});
-  }
-
- private:
-  const formats::QuantizedMatrix& matrix_;
-  std::vector<float> values_;
-  uint32_t row_ = UINT32_MAX;
-};
-
-constexpr size_t kRowsAhead = 4;
-
 }  // namespace
 
 InputRows::InputRows(const formats::FastTextMatrix& matrix, size_t decode_limit)
@@ -68,20 +43,23 @@ void InputRows::Read(uint32_t row, std::span<float> values) const {
 }
 
 void InputRows::Add(std::span<const uint32_t> ids, float* sum) const {
-  if (!undecoded_) return AddRows(view_, ids, sum);
-  RowDecoder decoder(*undecoded_);
-  for (size_t i = 0; i < ids.size(); ++i) {
-    if (i + kRowsAhead < ids.size()) decoder.Prefetch(ids[i + kRowsAhead]);
-    decoder.Add(ids[i], sum);
-  }
+  const size_t end = ids.size();
+  AddLists(ids, {&end, 1}, {sum, dim()});
 }
 
-void InputRows::Scatter(std::span<const RowUse> uses, MutableRows sums) const {
-  if (!undecoded_) return ScatterRows(view_, uses, sums);
-  RowDecoder decoder(*undecoded_);
-  for (size_t i = 0; i < uses.size(); ++i) {
-    if (i + kRowsAhead < uses.size()) decoder.Prefetch(uses[i + kRowsAhead].row);
-    decoder.Add(uses[i].row, sums[uses[i].target]);
+void InputRows::AddLists(std::span<const uint32_t> ids, std::span<const size_t> ends,
+                         MutableRows sums) const {
+  if (!undecoded_) return AddRowLists(view_, ids, ends, sums);
+  constexpr size_t kAhead = 4;
+  std::vector<float> row(dim());
+  for (uint32_t list = 0, i = 0; list < ends.size(); ++list) {
+    for (; i < ends[list]; ++i) {
+      const size_t later = ids[std::min(i + kAhead, ids.size() - 1)];
+      __builtin_prefetch(&undecoded_->codes[later * undecoded_->quantizer.slices]);
+      DecodeRow(*undecoded_, ids[i], row);
+      const uint32_t only_sum = 0;
+      AddToRows(row.data(), {&only_sum, 1}, {sums[list], dim()});
+    }
   }
 }
 

@@ -26,9 +26,10 @@ class InputRows {
 
   void Read(uint32_t row, std::span<float> values) const;
 
-  // See AddRows and ScatterRows.
+  // See AddRows and AddRowLists.
   void Add(std::span<const uint32_t> ids, float* sum) const;
-  void Scatter(std::span<const RowUse> uses, MutableRows sums) const;
+  void AddLists(std::span<const uint32_t> ids, std::span<const size_t> ends,
+                MutableRows sums) const;
 
  private:
   size_t rows_;

@@ -7,8 +7,13 @@
 // A dot product weighs those errors by its output row, and adds one rounding for each dimension.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
-#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <limits>
+#include <numeric>
+#include <span>
 
 namespace latent::fasttext {
 
@@ -20,11 +25,34 @@ inline constexpr size_t kLongestFastText = 64 << 10;
 // the 2e-5 that is promised.
 inline constexpr float kProbabilityTolerance = 1.8e-5F;
 
-// `magnitude` is the sum over a text's words of the largest component of each, divided by the
-// number of rows; `squared_repeats` is the sum of m_r squared.
-inline float EncodingNoise(float magnitude, float squared_repeats, size_t dim) {
-  return magnitude * std::sqrt(squared_repeats + static_cast<float>(dim));
-}
+// What the margin needs to know about a sum of rows. It follows the sum in memory and holds only
+// floats that add up, so adding two sums adds their tallies too.
+struct Tally {
+  static constexpr size_t kFloats = 16;
+
+  float rows;
+  float magnitude;            // Over the words of the sum, the largest component of each.
+  float sketch[kFloats - 2];  // A count sketch of the row numbers (Charikar et al., 2002).
+
+  static Tally& After(float* sum, size_t dim) { return *reinterpret_cast<Tally*>(sum + dim); }
+
+  void Count(std::span<const uint32_t> ids) {
+    rows += static_cast<float>(ids.size());
+    for (const uint32_t id : ids) {
+      const uint32_t hash = id * 0x9E3779B1;
+      const auto sign = static_cast<int>(hash >> 14 & 2) - 1;
+      sketch[(hash >> 16) * std::size(sketch) >> 16] += static_cast<float>(sign);
+    }
+  }
+
+  // The scale of the rounding errors in the mean of the rows. It is never zero.
+  float Noise(size_t dim) const {
+    const float squared_repeats =
+        std::max(rows, std::inner_product(std::begin(sketch), std::end(sketch), sketch, 0.0F));
+    return magnitude / std::max(rows, 1.0F) * std::sqrt(squared_repeats + static_cast<float>(dim)) +
+           std::numeric_limits<float>::min();
+  }
+};
 
 class ScoreMargin {
  public:

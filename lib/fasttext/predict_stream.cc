@@ -13,7 +13,7 @@
 namespace latent::fasttext {
 namespace {
 
-constexpr size_t kBlockBytes = 256 << 10;
+constexpr size_t kBlockBytes = 128 << 10;
 
 struct Job {
   struct Kept {
@@ -46,12 +46,13 @@ uint64_t MostLines(const Classifier& classifier, const Query& query) {
 // One thread's part: from a block of input to the bytes of its output.
 class Worker {
  public:
-  Worker(const Classifier& classifier, const PredictOptions& options, Destinations destinations)
+  Worker(const Classifier& classifier, const PredictOptions& options, Destinations destinations,
+         WordCache& cache)
       : names_(classifier.names()),
         options_(options),
         destinations_(destinations),
         format_(options.records, names_, options.query.k != 1),
-        predictor_(classifier, FullQuery(options), options.precision) {}
+        predictor_(classifier, FullQuery(options), options.exact ? nullptr : &cache) {}
 
   uint64_t rescored() const { return predictor_.rescored(); }
 
@@ -154,7 +155,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
                    data::Observer& observer) {
   Totals totals;
   data::LineReader reader(inputs, kBlockBytes, MostLines(classifier, FullQuery(options)));
-  reader.TaperFor(options.threads);
+  WordCache cache(WordCache::BytesFor(options.threads));
   parallel::ThreadPool pool(options.threads);
   std::vector<std::unique_ptr<Worker>> workers(
       pool.size());  // Each is made when it is first needed.
@@ -167,7 +168,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
   const auto work = [&](Job& job, int worker) {
     classifier.file().PrepareFor(job.bytes_before, job.bytes_before + job.block.text.size());
     if (!workers[worker])
-      workers[worker] = std::make_unique<Worker>(classifier, options, destinations);
+      workers[worker] = std::make_unique<Worker>(classifier, options, destinations, cache);
     workers[worker]->Work(job);
   };
   const auto write = [&](Job& job) {

@@ -16,7 +16,7 @@ namespace latent::fasttext {
 
 struct PredictOptions {
   Query query;  // For plain text, probabilities are printed if it needs them.
-  Precision precision = Precision::kSameLabels;
+  bool exact = false;
   RecordOptions records;
   // Makes it a filter, which passes plain lines on as they are in place of their labels.
   const Selection* selection = nullptr;

@@ -28,14 +28,15 @@ size_t MostGuesses(const Classifier& classifier, const Query& query) {
                                                    : most;
 }
 
-Predictor::Predictor(const Classifier& classifier, Query query, Precision precision)
+Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache)
     : classifier_(classifier),
       query_(std::move(query)),
       batch_size_(BatchSize(classifier, query_)),
       exact_encoder_(classifier.features(), classifier.input()) {
   // Without character n-grams a word is one row already, and a cache would save nothing.
-  if (precision == Precision::kSameLabels && classifier.features().has_character_ngrams()) {
-    fast_encoder_ = std::make_unique<FastEncoder>(classifier.features(), classifier.input());
+  if (cache != nullptr && classifier.features().has_character_ngrams()) {
+    fast_encoder_ =
+        std::make_unique<FastEncoder>(classifier.features(), classifier.input(), *cache);
   }
 }
 

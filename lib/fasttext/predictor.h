@@ -11,23 +11,21 @@
 #include "lib/fasttext/classifier.h"
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/ranking.h"
+#include "lib/fasttext/word_cache.h"
 
 namespace latent::fasttext {
-
-enum class Precision {
-  kSameLabels,  // fastText's labels in its order, and its probabilities within 2e-5.
-  kExact,       // fastText's bits.
-};
 
 // The most guesses that one text can get.
 size_t MostGuesses(const Classifier& classifier, const Query& query);
 
-// Holds one thread's caches and buffers. An answer depends on its text alone.
+// Holds one thread's buffers. An answer depends on its text alone.
 class Predictor {
  public:
   using Answer = std::function<void(size_t index, std::span<const Guess> guesses)>;
 
-  Predictor(const Classifier& classifier, Query query, Precision precision);
+  // With a cache, which all threads share, it gives fastText's labels in fastText's order, and its
+  // probabilities within 2e-5. With none it gives fastText's bits.
+  Predictor(const Classifier& classifier, Query query, WordCache* cache);
 
   // Calls `answer` for each text in turn.
   void Predict(std::span<const std::string_view> texts, const Answer& answer);

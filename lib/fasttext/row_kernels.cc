@@ -22,10 +22,11 @@ constexpr size_t kGroup = 4;
 // Rows lie at random in a matrix far larger than the caches, so they are asked for early.
 HWY_INLINE void PrefetchRow(const RowView& rows, size_t id) {
   const char* row = rows.data + id * rows.stride;
-  for (size_t offset = 0; offset < rows.stride; offset += kCacheLine) {
+  const size_t bytes = formats::RowBytes(rows.type, rows.dim);
+  for (size_t offset = 0; offset < bytes; offset += kCacheLine) {
     __builtin_prefetch(row + offset);
   }
-  __builtin_prefetch(row + rows.stride - 1);
+  __builtin_prefetch(row + bytes - 1);
 }
 
 // Enough rows to keep the memory system busy, and few enough to stay in the first-level cache.
@@ -35,7 +36,7 @@ HWY_INLINE size_t RowsAhead(const RowView& rows) {
 
 // Each of these three reads one type of row as floats.
 struct FloatRow {
-  static constexpr size_t kValueBytes = 4;
+  static constexpr auto kType = formats::RowType::kFloat;
   const char* row;
 
   template <class D>
@@ -45,7 +46,7 @@ struct FloatRow {
 };
 
 struct HalfRow {
-  static constexpr size_t kValueBytes = 2;
+  static constexpr auto kType = formats::RowType::kHalf;
   const char* row;
 
   template <class D>
@@ -56,7 +57,7 @@ struct HalfRow {
 };
 
 struct Int8Row {
-  static constexpr size_t kValueBytes = 1;
+  static constexpr auto kType = formats::RowType::kInt8;
   const char* row;
 
   template <class D>
@@ -70,11 +71,11 @@ struct Int8Row {
   }
 };
 
-// Adds the rows `ids`, and meanwhile asks for as many `later` ones and for the sum they will go to.
+// Adds the rows `ids`, and meanwhile asks for as many later ones.
 // The view is taken by value, so that no store can alias it.
 template <class Row, size_t kRows>
 HWY_INLINE void AddGroup(const RowView rows, const uint32_t* ids, float* HWY_RESTRICT sum,
-                         const uint32_t* later_ids, const float* later_sum = nullptr) {
+                         const uint32_t* later_ids) {
   Row group[kRows];
   const char* later[kRows];
   for (size_t i = 0; i < kRows; ++i) {
@@ -87,33 +88,26 @@ HWY_INLINE void AddGroup(const RowView rows, const uint32_t* ids, float* HWY_RES
     hn::StoreU(total, d, sum + j);
   };
   ForEachVector(rows.dim, add, [&](size_t j) {
-    for (const char* row : later) __builtin_prefetch(row + j * Row::kValueBytes);
-    if (later_sum != nullptr) __builtin_prefetch(later_sum + j);
+    for (const char* row : later) __builtin_prefetch(row + formats::RowBytes(Row::kType, j));
   });
+  const size_t bytes = formats::RowBytes(Row::kType, rows.dim);
   for (const char* row : later) {  // An unaligned row reaches into one or two more lines.
-    __builtin_prefetch(row + rows.stride - std::min(rows.stride, kCacheLine));
-    __builtin_prefetch(row + rows.stride - 1);
+    __builtin_prefetch(row + bytes - std::min(bytes, kCacheLine));
+    __builtin_prefetch(row + bytes - 1);
   }
 }
 
 template <class Row>
-void AddRowsOf(const RowView rows, std::span<const uint32_t> ids, float* sum) {
+void AddLists(const RowView rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
+              MutableRows sums) {
   const size_t ahead = RowsAhead(rows);
   for (const uint32_t id : ids.first(std::min(ahead, ids.size()))) PrefetchRow(rows, id);
   size_t done = 0;
-  for (; done + kGroup <= ids.size(); done += kGroup) {
-    AddGroup<Row, kGroup>(rows, &ids[done], sum, &ids[std::min(done + ahead, ids.size() - kGroup)]);
-  }
-  for (; done < ids.size(); ++done) AddGroup<Row, 1>(rows, &ids[done], sum, &ids[done]);
-}
-
-template <class Row>
-void ScatterRowsOf(const RowView rows, std::span<const RowUse> uses, MutableRows sums) {
-  const size_t ahead = RowsAhead(rows);
-  const auto use = [&](size_t i) -> const RowUse& { return uses[std::min(i, uses.size() - 1)]; };
-  for (size_t i = 0; i < uses.size(); ++i) {
-    AddGroup<Row, 1>(rows, &uses[i].row, sums[uses[i].target], &use(i + ahead).row,
-                     sums[use(i + ahead / 2).target]);
+  const auto later = [&](size_t count) { return &ids[std::min(done + ahead, ids.size() - count)]; };
+  for (size_t list = 0; list < ends.size(); ++list) {
+    for (; done + kGroup <= ends[list]; done += kGroup)
+      AddGroup<Row, kGroup>(rows, &ids[done], sums[list], later(kGroup));
+    for (; done < ends[list]; ++done) AddGroup<Row, 1>(rows, &ids[done], sums[list], later(1));
   }
 }
 
@@ -140,16 +134,11 @@ HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* 
 
 }  // namespace
 
-void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum) {
-  if (rows.type == formats::RowType::kHalf) return AddRowsOf<HalfRow>(rows, ids, sum);
-  if (rows.type == formats::RowType::kInt8) return AddRowsOf<Int8Row>(rows, ids, sum);
-  AddRowsOf<FloatRow>(rows, ids, sum);
-}
-
-void ScatterRows(const RowView& rows, std::span<const RowUse> uses, MutableRows sums) {
-  if (rows.type == formats::RowType::kHalf) return ScatterRowsOf<HalfRow>(rows, uses, sums);
-  if (rows.type == formats::RowType::kInt8) return ScatterRowsOf<Int8Row>(rows, uses, sums);
-  ScatterRowsOf<FloatRow>(rows, uses, sums);
+void AddRowLists(const RowView& rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
+                 MutableRows sums) {
+  if (rows.type == formats::RowType::kHalf) return AddLists<HalfRow>(rows, ids, ends, sums);
+  if (rows.type == formats::RowType::kInt8) return AddLists<Int8Row>(rows, ids, ends, sums);
+  AddLists<FloatRow>(rows, ids, ends, sums);
 }
 
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {
@@ -194,19 +183,20 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace latent::fasttext {
 
-HWY_EXPORT(AddRows);
-HWY_EXPORT(ScatterRows);
+HWY_EXPORT(AddRowLists);
 HWY_EXPORT(AddToRows);
 HWY_EXPORT(StepRows);
 HWY_EXPORT(Scale);
 HWY_EXPORT(LargestMagnitude);
 
 void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum) {
-  HWY_DYNAMIC_DISPATCH(AddRows)(rows, ids, sum);
+  const size_t end = ids.size();
+  AddRowLists(rows, ids, {&end, 1}, {sum, rows.dim});
 }
 
-void ScatterRows(const RowView& rows, std::span<const RowUse> uses, MutableRows sums) {
-  HWY_DYNAMIC_DISPATCH(ScatterRows)(rows, uses, sums);
+void AddRowLists(const RowView& rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
+                 MutableRows sums) {
+  HWY_DYNAMIC_DISPATCH(AddRowLists)(rows, ids, ends, sums);
 }
 
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {

@@ -31,16 +31,13 @@ struct MutableRows {
   RowView view() const { return {reinterpret_cast<const char*>(data), dim * sizeof(float), dim}; }
 };
 
-struct RowUse {
-  uint32_t row;
-  uint32_t target;
-};
-
 // sum += rows[id], for each id.
 void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum);
 
-// The front of sums[use.target] += rows[use.row], for each use.
-void ScatterRows(const RowView& rows, std::span<const RowUse> uses, MutableRows sums);
+// AddRows for many short lists, which `ids` holds one after another: the rows of the list that ends
+// at ends[i] are added to the front of sums[i]. Prefetching runs on from one list to the next.
+void AddRowLists(const RowView& rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
+                 MutableRows sums);
 
 // rows[id] += addend, for each id.
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows);

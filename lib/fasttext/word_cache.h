@@ -1,80 +1,96 @@
-// The sum of each distinct word's rows, kept so that a word costs one row when it comes again.
+// The sum of each distinct word's rows, kept so that a word costs one row when any thread meets it
+// again. A sum depends on the word alone, so nothing here can change a result.
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
-#include <span>
-#include <vector>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string_view>
 
-#include "lib/fasttext/features.h"
-#include "lib/fasttext/input_rows.h"
+#include "lib/fasttext/row_kernels.h"
 #include "lib/fasttext/token_table.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::fasttext {
 
-// What margin.h needs to know about a sum of rows. It follows the sum in memory and holds only
-// floats that add up, so adding two sums adds their tallies too.
-struct Tally {
-  static constexpr size_t kFloats = 16;
-
-  float rows;
-  float magnitude;
-  float sketch[kFloats - 2];  // A count sketch of the row numbers (Charikar et al., 2002).
-
-  static Tally& After(float* sum, size_t dim) { return *reinterpret_cast<Tally*>(sum + dim); }
-
-  void Count(std::span<const uint32_t> ids);
-
-  // Estimates the sum over rows of the square of how often each was counted.
-  float SquaredRepeats() const;
-};
-
-// A sum depends on the word alone, never on what else is in the cache. Each thread has its own.
-class WordCache {
+// A fixed number of rows that start at zero and are written once. No call takes a lock: a thread
+// reserves rows, fills them, and only then publishes them. Two may publish the same word.
+class WordSums {
  public:
-  WordCache(const Features& features, const InputRows& input, size_t bytes);
+  static constexpr size_t kLongestWord = 63;  // Longer ones seldom come again, and are not found.
 
-  // Floats for each word: its sum, its Tally, and padding.
-  size_t width() const { return width_; }
-  RowView sums() { return MutableRows{sums_.data(), width_}.view(); }
+  WordSums(size_t floats_per_word, size_t bytes);
 
-  void Prefetch(const Token& token) const { words_.Prefetch(token); }
+  // Each row has the floats for one word, and then the word itself.
+  MutableRows rows() { return {values_.data(), stride_}; }
+  size_t capacity() const { return capacity_; }
 
-  // The token's row in sums(), which is complete after Settle. A label's is all zeros.
-  uint32_t Find(const Token& token) {
-    const uint32_t slot = words_.Find(token);
-    return slot != TokenTable::kAbsent ? slot : Add(token);
+  // The first of `count` rows, unless they have run out.
+  std::optional<uint32_t> Reserve(size_t count);
+  void Publish(const Token& word, uint32_t row);
+
+  void Prefetch(const Token& word) const { __builtin_prefetch(&slots_[word.hash & mask_]); }
+
+  // A published row, or TokenTable::kAbsent.
+  uint32_t Find(const Token& word) {
+    for (size_t index = word.hash & mask_;; index = (index + 1) & mask_) {
+      Slot& slot = slots_[index];
+      const uint32_t state = std::atomic_ref(slot.state).load(std::memory_order_acquire);
+      if (state == kEmpty) return TokenTable::kAbsent;
+      if (state != kBeingFilled && slot.head == word.head && slot.hash == word.hash &&
+          (word.text.size() < sizeof word.head || Spelling(state - kFirstRow) == word.text)) {
+        return state - kFirstRow;
+      }
+    }
   }
 
-  // Whether enough new words have gathered to make reading their rows together worth while.
-  bool ripe() const { return words_.size() >= ripe_at_ || uses_.size() >= kMostUses; }
+ private:
+  enum : uint32_t { kEmpty, kBeingFilled, kFirstRow };
+  struct Slot {
+    uint64_t head;
+    uint32_t hash;
+    uint32_t state;
+  };
 
-  // Reads the rows of the new words. It must follow as soon as the cache is ripe.
-  void Settle();
+  // A byte of length, and the text.
+  char* SpellingBytes(uint32_t row) {
+    return reinterpret_cast<char*>(rows()[row + 1]) - 1 - kLongestWord;
+  }
+  std::string_view Spelling(uint32_t row) {
+    const char* bytes = SpellingBytes(row);
+    return {bytes + 1, static_cast<size_t>(bytes[0])};
+  }
 
-  // Forgets every word, if the next batch might not fit.
-  void MakeRoom();
+  size_t stride_;
+  size_t capacity_;
+  simd::AlignedArray<float> values_;
+  simd::AlignedArray<Slot> slots_;
+  size_t mask_;
+  alignas(64) std::atomic<size_t> reserved_ = 0;
+};
+
+// When the sums are full they are replaced by empty ones, and freed once no thread uses them.
+class WordCache {
+ public:
+  explicit WordCache(size_t bytes) : bytes_(bytes) {}
+
+  // 128 MiB a thread, up to 512.
+  static size_t BytesFor(int threads) { return std::min<size_t>(threads, 4) << 27; }
+
+  // The current sums, which are new ones if they were `full`.
+  std::shared_ptr<WordSums> Sums(size_t floats_per_word, const WordSums* full = nullptr) {
+    const std::lock_guard lock(mutex_);
+    if (current_.get() == full) current_ = std::make_shared<WordSums>(floats_per_word, bytes_);
+    return current_;
+  }
 
  private:
-  static constexpr size_t kMostUses = 1 << 20;
-
-  uint32_t Add(const Token& token);
-  void SortUses();
-
-  const Features& features_;
-  const InputRows& input_;
-  size_t width_;
-  size_t capacity_;
-  size_t batch_;
-
-  TokenTable words_;
-  simd::AlignedArray<float> sums_;
-
-  size_t settled_ = 0;
-  size_t ripe_at_;
-  RowBuffer new_rows_;
-  std::vector<RowUse> uses_;
-  std::vector<RowUse> sorted_uses_;
+  size_t bytes_;
+  std::mutex mutex_;
+  std::shared_ptr<WordSums> current_;
 };
 
 }  // namespace latent::fasttext

@@ -10,12 +10,14 @@
 #include "lib/fasttext/margin.h"
 #include "lib/fasttext/predictor.h"
 #include "lib/fasttext/score_kernels.h"
+#include "lib/parallel/thread_pool.h"
 #include "tests/support/fasttext_sandbox.h"
 #include "tests/support/targets.h"
 
 namespace latent::fasttext {
 namespace {
 
+enum class Precision { kExact, kSameLabels };
 using Answers = std::vector<std::vector<Guess>>;
 
 std::string Repeat(const std::string& piece, size_t times) {
@@ -45,7 +47,8 @@ class FastPath : public test::FastTextSandbox, public testing::WithParamInterfac
   FastPath() { Train("m", "-minn 2 -maxn 4 -dim 40 -epoch 10 " + GetParam()); }
 
   Answers Predict(const Classifier& classifier, const Query& query, Precision precision) {
-    Predictor predictor(classifier, query, precision);
+    WordCache cache(1 << 20);
+    Predictor predictor(classifier, query, precision == Precision::kExact ? nullptr : &cache);
     Answers answers;
     predictor.Predict(
         texts, [&](size_t, auto guesses) { answers.emplace_back(guesses.begin(), guesses.end()); });
@@ -146,7 +149,8 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   const Classifier classifier(Path("m.bin"));
   const OutputRows rows(classifier.file().model().output);
   ExactEncoder exact_encoder(classifier.features(), classifier.input());
-  FastEncoder fast_encoder(classifier.features(), classifier.input());
+  WordCache cache(1 << 20);
+  FastEncoder fast_encoder(classifier.features(), classifier.input(), cache);
   std::vector<Encoding> encodings(texts.size());
   const RowView exact = exact_encoder.Encode(texts, encodings);
   const RowView fast = fast_encoder.Encode(texts, encodings);
@@ -162,12 +166,10 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   EXPECT_THAT(worst, testing::AllOf(testing::Gt(0), testing::Lt(0.5)));
 }
 
-TEST_P(FastPath, HiddenVectorsIgnoreTheCacheTheBatchAndTheTarget) {
-  // Enough buckets that the rows of new words are sorted before they are read.
-  Train("wide", "-minn 2 -maxn 4 -dim 40 -epoch 1 -bucket 250000 " + GetParam());
-  const Classifier classifier(Path("wide.bin"));
-  const auto encode = [&](size_t cache_bytes, size_t batch) {
-    FastEncoder encoder(classifier.features(), classifier.input(), cache_bytes);
+TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsTheBatchAndTheTarget) {
+  const Classifier classifier(Path("m.bin"));
+  const auto encode = [&](WordCache& cache, size_t batch) {
+    FastEncoder encoder(classifier.features(), classifier.input(), cache);
     std::vector<float> all;
     for (size_t first = 0; first < texts.size(); first += batch) {
       std::vector<Encoding> encodings(std::min(batch, texts.size() - first));
@@ -180,9 +182,12 @@ TEST_P(FastPath, HiddenVectorsIgnoreTheCacheTheBatchAndTheTarget) {
     }
     return all;
   };
-  const std::vector<float> expected = encode(FastEncoder::kDefaultCacheBytes, texts.size());
-  EXPECT_TRUE(encode(5000, 7) == expected);
-  test::ForEachTarget([&] { EXPECT_TRUE(encode(1 << 20, 1) == expected); });
+  WordCache roomy(WordCache::BytesFor(1));
+  const std::vector<float> expected = encode(roomy, texts.size());
+  WordCache cramped(100000);
+  parallel::ThreadPool(4).RunOnAll(
+      [&](int worker) { EXPECT_TRUE(encode(cramped, 1 + 7 * worker) == expected); });
+  test::ForEachTarget([&] { EXPECT_TRUE(encode(cramped, 50) == expected); });
 }
 
 using QuantizedRows = test::FastTextOracle;
@@ -195,8 +200,8 @@ TEST_F(QuantizedRows, SumToTheSameBitsDecodedEarlyOrLate) {
     const InputRows rows(formats::ParseFastTextModel(bytes).input, decode_limit);
     std::vector<float> values(2 * rows.dim());
     rows.Add(std::vector<uint32_t>{5, 5, 299, 0, 17, 42}, values.data());
-    rows.Scatter(std::vector<RowUse>{{3, 1}, {3, 0}, {8, 1}, {9, 1}, {299, 0}},
-                 {values.data(), rows.dim()});
+    rows.AddLists(std::vector<uint32_t>{3, 3, 8, 9, 299}, std::vector<size_t>{2, 5},
+                  {values.data(), rows.dim()});
     return values;
   };
   EXPECT_EQ(sums(0), sums(InputRows::kDefaultDecodeLimit));

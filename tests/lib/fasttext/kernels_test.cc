@@ -61,15 +61,15 @@ class FastTextKernels : public testing::TestWithParam<size_t> {
 };
 INSTANTIATE_TEST_SUITE_P(Dim, FastTextKernels, testing::Values(1, 3, 16, 23, 100));
 
-TEST_P(FastTextKernels, AddAndScatterRows) {
+TEST_P(FastTextKernels, AddRowsAndRowLists) {
   Floats sum = hidden;
   Floats sums(3 * (dim + 2));
-  std::vector<RowUse> uses;
-  for (const uint32_t id : ids) {
-    uses.push_back({id, static_cast<uint32_t>(random() % 3)});
+  const std::vector<size_t> ends = {7, 7, ids.size()};
+  for (size_t i = 0; i < ids.size(); ++i) {
+    const uint32_t id = ids[i];
     for (size_t j = 0; j < dim; ++j) {
       sum[j] += matrix[id * dim + j];
-      sums[uses.back().target * (dim + 2) + j] += matrix[id * dim + j];
+      sums[(i < 7 ? 0 : 2) * (dim + 2) + j] += matrix[id * dim + j];
     }
   }
   test::ForEachTarget([&] {
@@ -77,7 +77,7 @@ TEST_P(FastTextKernels, AddAndScatterRows) {
     AddRows(Unaligned(), ids, actual.data());
     EXPECT_EQ(actual, sum);
     actual.assign(sums.size(), 0);
-    ScatterRows(Unaligned(), uses, {actual.data(), dim + 2});
+    AddRowLists(Unaligned(), ids, ends, {actual.data(), dim + 2});
     EXPECT_EQ(actual, sums);
   });
 }
