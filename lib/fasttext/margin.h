@@ -25,6 +25,10 @@ inline constexpr size_t kLongestFastText = 64 << 10;
 // the 2e-5 that is promised.
 inline constexpr float kProbabilityTolerance = 1.8e-5F;
 
+// Labels get the whole margin, three times the largest error measured. Probabilities, for which
+// caution costs far more lines, get this share of it.
+inline constexpr float kProbabilityShareOfMargin = 0.5F;
+
 // What the margin needs to know about a sum of rows. It follows the sum in memory and holds only
 // floats that add up, so adding two sums adds their tallies too.
 struct Tally {
@@ -64,7 +68,7 @@ class ScoreMargin {
   float operator()(float score) const { return fixed_ + proportional_ * std::abs(score); }
 
  private:
-  static constexpr float kFromRows = 0x1p-24F;
+  static constexpr float kFromRows = 0x1p-22F;
   static constexpr float kFromDot = 0x1p-23F;
 
   float fixed_;

@@ -34,9 +34,8 @@ bool Confirm(std::vector<Guess>& guesses, const Query& query, float lowest_key) 
     const Guess& guess = guesses[i];
     if (i < query.k) {
       if (!(guess.key - guess.doubt > rival)) return false;
-      if (query.needs_probabilities && guess.probability() * guess.doubt > kProbabilityTolerance) {
-        return false;
-      }
+      const float error = guess.probability() * guess.doubt * kProbabilityShareOfMargin;
+      if (query.needs_probabilities && error > kProbabilityTolerance) return false;
     }
     rival = std::max(rival, guess.key + guess.doubt);
   }
