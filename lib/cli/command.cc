@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "lib/cli/process.h"
+#include "lib/io/decompress.h"
 #include "lib/io/input.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/target.h"
@@ -114,6 +115,7 @@ Flag& Command::Output(std::string& path, std::string help) {
 
 Flag& Command::Threads(int& threads, const std::string& other_names) {
   threads = parallel::UsableCpus();
+  threads_ = &threads;
   const std::string names =
       other_names.empty() ? "-j,--threads" : "-j," + other_names + ",--threads";
   return Number(names, threads, {1, kMostThreads}, "Threads").ShowDefault("all usable CPUs");
@@ -168,6 +170,7 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
       return 0;
     }
     CheckInputs();
+    io::SetDecodingThreads(threads_ != nullptr ? *threads_ : parallel::UsableCpus());
     work();
     return 0;
   } catch (const std::invalid_argument& error) {

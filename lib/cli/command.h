@@ -96,6 +96,7 @@ class Command {
   std::vector<std::string> input_paths_;
   std::vector<std::string>* input_list_ = nullptr;
   std::set<std::string> output_paths_;
+  const int* threads_ = nullptr;
   bool verbose_takes_level_ = false;
   Console console_;
 };

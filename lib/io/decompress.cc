@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "lib/io/descriptor.h"
+#include "lib/io/parallel_bzip2.h"
 
 namespace latent::io {
 namespace {
+
+std::atomic<int> decoding_threads = 1;
 
 // Text can open with "BZh9", so the signature of a block or of the stream's end must follow it.
 // A file that ends on the way there is a truncated archive.
@@ -42,7 +46,12 @@ class DecompressingSource final : public Source {
       : source_(std::move(source)), name_(std::move(name)) {}
 
   size_t Read(std::span<char> buffer) override {
-    while (codec_ != nullptr || OpenStream()) {
+    while (codec_ != nullptr || bzip2_ || OpenStream()) {
+      if (bzip2_) {
+        if (const size_t count = bzip2_->Read(buffer)) return count;
+        bzip2_.reset();
+        continue;
+      }
       std::string_view in = source_->buffered();
       std::span<char> out = buffer;
       if (Step(in, out)) codec_.reset();
@@ -55,7 +64,7 @@ class DecompressingSource final : public Source {
     return 0;
   }
 
-  bool Ready() override { return source_->Ready(); }
+  bool Ready() override { return bzip2_ ? bzip2_->Ready() : source_->Ready(); }
 
  private:
   bool Step(std::string_view& in, std::span<char>& out) {
@@ -77,14 +86,20 @@ class DecompressingSource final : public Source {
     const std::optional<Compression> kind = DetectCompression(*source_);
     if (!kind) throw IoError(name_, fmt::format("stray bytes follow the {} data", NameOf(kind_)));
     kind_ = *kind;
-    codec_ = MakeDecompressor(kind_);
+    if (kind_ == Compression::kBzip2 && decoding_threads > 1) {
+      bzip2_.emplace(*source_, name_, decoding_threads);
+    } else {
+      codec_ = MakeDecompressor(kind_);
+    }
     return true;
   }
 
   std::unique_ptr<BufferedSource> source_;
   std::string name_;
   Compression kind_{};
-  std::unique_ptr<Codec> codec_;  // Null between streams.
+  // One of these decodes the current stream. Between streams there is neither.
+  std::unique_ptr<Codec> codec_;
+  std::optional<ParallelBzip2> bzip2_;
 };
 
 }  // namespace
@@ -99,5 +114,7 @@ std::optional<Compression> DetectCompression(BufferedSource& source) {
 std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name) {
   return std::make_unique<DecompressingSource>(std::move(source), std::move(name));
 }
+
+void SetDecodingThreads(int threads) { decoding_threads = threads; }
 
 }  // namespace latent::io

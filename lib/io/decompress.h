@@ -17,4 +17,7 @@ std::optional<Compression> DetectCompression(BufferedSource& source);
 // one. `name` is for those errors.
 std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name);
 
+// How many threads decode each bzip2 stream that the process opens from now on. At first, one.
+void SetDecodingThreads(int threads);
+
 }  // namespace latent::io

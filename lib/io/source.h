@@ -26,13 +26,15 @@ class BufferedSource final : public Source {
   explicit BufferedSource(std::unique_ptr<Source> source) : source_(std::move(source)) {}
 
   size_t Read(std::span<char> buffer) override;
-  bool Ready() override { return ended_ || !buffered().empty() || source_->Ready(); }
+  bool Ready() override { return !buffered().empty() || ReadyToFill(); }
 
   std::string_view buffered() const { return {buffer_.data() + start_, buffer_.size() - start_}; }
   void Skip(size_t count) { start_ += count; }
 
   // Reads once more into the buffer. Returns false at the end.
   bool Fill();
+  // False if Fill would have to wait for another process.
+  bool ReadyToFill() { return ended_ || source_->Ready(); }
 
   // Waits only while the answer is open, so a short first line on a pipe is never held up.
   bool StartsWith(std::string_view prefix);
