@@ -11,10 +11,12 @@
 
 namespace latent::data {
 
-LineReader::LineReader(std::vector<std::string> paths, size_t block_bytes, uint64_t most_lines)
+LineReader::LineReader(std::vector<std::string> paths, size_t block_bytes, uint64_t most_lines,
+                       std::string encoding)
     : inputs_(std::move(paths)),
       block_bytes_(block_bytes),
       most_lines_(most_lines),
+      encoding_(std::move(encoding)),
       buffer_(std::min<size_t>(block_bytes, 128 << 10)) {}
 
 bool LineReader::Next(LineBlock& block) {
@@ -41,7 +43,7 @@ bool LineReader::Next(LineBlock& block) {
 
 bool LineReader::OpenNext() {
   if (!inputs_.OpenNext()) return false;
-  ExpectText(*inputs_.current());
+  ExpectText(*inputs_.current(), encoding_);
   next_line_ = 1;
   return true;
 }

@@ -6,13 +6,13 @@
 
 namespace latent::data {
 
-void ExpectText(io::Input& input) {
+void ExpectText(io::Input& input, const std::string& encoding) {
   for (const formats::FileKind& kind : formats::KnownKinds()) {
     if (!kind.is_text && input.StartsWith(kind.magic)) {
       throw DataError(input.name(), fmt::format("this is {}, not text", kind.description));
     }
   }
-  input.DecodeAsText();
+  input.DecodeAsText(encoding);
 }
 
 io::Input OpenText(const std::string& path) {

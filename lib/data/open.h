@@ -10,7 +10,7 @@
 namespace latent::data {
 
 // Decodes `input` as text from here on. A known binary kind is a DataError.
-void ExpectText(io::Input& input);
+void ExpectText(io::Input& input, const std::string& encoding = "");
 
 io::Input OpenText(const std::string& path);
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "lib/io/descriptor.h"
@@ -14,6 +15,8 @@ namespace latent::io {
 namespace {
 
 using std::string_view_literals::operator""sv;
+
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
 struct WideEncoding {
   std::string_view mark;
@@ -28,11 +31,12 @@ constexpr std::array<WideEncoding, 4> kWideEncodings = {{{"\xFF\xFE\0\0"sv, "UTF
 
 class TranscodingSource final : public Source {
  public:
-  TranscodingSource(std::unique_ptr<BufferedSource> source, const char* encoding, std::string name)
+  TranscodingSource(std::unique_ptr<BufferedSource> source, const std::string& encoding,
+                    std::string name)
       : source_(std::move(source)),
         encoding_(encoding),
         name_(std::move(name)),
-        converter_(iconv_open("UTF-8", encoding)) {
+        converter_(iconv_open("UTF-8", encoding.c_str())) {
     if (reinterpret_cast<intptr_t>(converter_) == -1) {
       throw IoError::FromErrno(name_, fmt::format("convert {}", encoding));
     }
@@ -61,8 +65,8 @@ class TranscodingSource final : public Source {
     char* out = storage_.data();
     size_t out_left = storage_.size();
     if (iconv(converter_, &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ) {
-      throw IoError(name_, fmt::format("has the byte-order mark of {}, but is not valid {}",
-                                       encoding_, encoding_));
+      throw IoError(name_,
+                    fmt::format("is marked or said to be {0}, but is not valid {0}", encoding_));
     }
     source_->Skip(source_->buffered().size() - in_left);
     converted_ = {storage_.data(), out};
@@ -70,7 +74,7 @@ class TranscodingSource final : public Source {
   }
 
   std::unique_ptr<BufferedSource> source_;
-  const char* encoding_;
+  std::string encoding_;
   std::string name_;
   iconv_t converter_;
   std::array<char, 64 << 10> storage_{};
@@ -103,6 +107,14 @@ class CarriageReturnSource final : public Source {
   bool after_return_ = false;
 };
 
+// Empty for UTF-8, which needs no converting.
+std::optional<std::string> MarkedEncoding(BufferedSource& source) {
+  for (const WideEncoding& encoding : kWideEncodings) {
+    if (source.StartsWith(encoding.mark)) return encoding.name;
+  }
+  return source.StartsWith(kUtf8Mark) ? std::optional<std::string>("") : std::nullopt;
+}
+
 bool HasEarlyLineFeed(BufferedSource& source) {
   constexpr size_t kHorizon = 1 << 20;
   size_t searched = 0;
@@ -115,15 +127,17 @@ bool HasEarlyLineFeed(BufferedSource& source) {
 
 }  // namespace
 
+bool IsKnownEncoding(const std::string& encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  return reinterpret_cast<intptr_t>(converter) != -1 && iconv_close(converter) == 0;
+}
+
 std::unique_ptr<BufferedSource> DecodeText(std::unique_ptr<BufferedSource> source,
-                                           const std::string& name) {
-  for (const WideEncoding& encoding : kWideEncodings) {
-    if (!source->StartsWith(encoding.mark)) continue;
+                                           const std::string& name, const std::string& encoding) {
+  if (const std::string actual = MarkedEncoding(*source).value_or(encoding); !actual.empty()) {
     source = std::make_unique<BufferedSource>(
-        std::make_unique<TranscodingSource>(std::move(source), encoding.name, name));
-    break;
+        std::make_unique<TranscodingSource>(std::move(source), actual, name));
   }
-  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
   if (source->StartsWith(kUtf8Mark)) source->Skip(kUtf8Mark.size());
 
   if (HasEarlyLineFeed(*source)) return source;

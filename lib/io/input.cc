@@ -54,7 +54,9 @@ Input::Input(const std::string& path) {
 
 const std::string& Input::name() const { return file_->descriptor.name(); }
 
-void Input::DecodeAsText() { source_ = DecodeText(std::move(source_), name()); }
+void Input::DecodeAsText(const std::string& encoding) {
+  source_ = DecodeText(std::move(source_), name(), encoding);
+}
 
 size_t Input::ReadFull(std::span<char> buffer) {
   size_t filled = 0;

@@ -31,7 +31,7 @@ class Input {
   const std::string& name() const;
 
   // From here on, reads UTF-8 with LF or CRLF line ends; see encoding.h.
-  void DecodeAsText();
+  void DecodeAsText(const std::string& encoding = "");
 
   // Waits for at least one byte, but not for a full buffer. Returns 0 at the end.
   size_t ReadSome(std::span<char> buffer) { return source_->Read(buffer); }
