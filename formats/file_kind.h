@@ -17,7 +17,9 @@ struct FileKind {
 inline constexpr FileKind kChunkFile{"\x89LTNCHNK", "a chunk file"};
 inline constexpr FileKind kTopicModel{"\x89LTNLDAM", "a topic model"};
 inline constexpr FileKind kCompactModel{"\x89LTNFTRW", "a compact fastText model"};
+inline constexpr FileKind kLdaCheckpoint{"\x89LTNLDAC", "a training checkpoint"};
 inline constexpr FileKind kFastTextModel{"\xBA\x16\x4F\x2F", "a fastText model"};
+inline constexpr FileKind kNumPyArray{"\x93NUMPY", "a NumPy array"};
 inline constexpr FileKind kMatrixMarket{"%%MatrixMarket", "a Matrix Market file", true};
 
 // The kinds above, and those that people pass by mistake.

@@ -17,6 +17,9 @@
 namespace latent::formats {
 namespace {
 
+constexpr std::string_view kTokenRulesComment = "%latent-tokeniser ";
+constexpr std::string_view kChecksumComment = "%latent-words-crc32 ";
+
 bool IsSpace(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
 // Removes the first field from `line` and returns it, or returns nothing if none is left.
@@ -33,6 +36,20 @@ std::string_view TakeField(std::string_view& line) {
 bool IsBlankOrComment(std::string_view line) {
   const std::string_view field = TakeField(line);
   return field.empty() || field.starts_with('%');
+}
+
+std::optional<uint64_t> LoneNumber(std::string_view line) {
+  const auto number = ParseNumber<uint64_t>(TakeField(line));
+  return TakeField(line).empty() ? number : std::nullopt;
+}
+
+void ParseComment(std::string_view line, MatrixHeader& header) {
+  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  if (line.starts_with(kTokenRulesComment)) {
+    header.token_rules = ParseTokenRules(line.substr(kTokenRulesComment.size()));
+  } else if (line.starts_with(kChecksumComment)) {
+    header.words_checksum = ParseNumber<uint32_t>(line.substr(kChecksumComment.size()));
+  }
 }
 
 std::string LowerCase(std::string_view text) {
@@ -151,16 +168,32 @@ std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHe
 
 }  // namespace
 
+bool OpensLikeAMatrix(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (LowerCase(text.substr(0, kMatrixMarket.magic.size())) == LowerCase(kMatrixMarket.magic))
+    return true;
+  for (int size = 0; size < 3; ++size) {
+    if (!LoneNumber(TakeLine(text))) return false;
+  }
+  std::string_view entry = TakeLine(text);
+  return LoneNumber(TakeField(entry)) && LoneNumber(TakeField(entry));
+}
+
 bool MatrixHeaderParser::Feed(std::string_view& text) try {
   while (!has_size_ && !text.empty()) {
     const std::string_view line = TakeLine(text);
     if (++lines_ == 2 && IsUnfilledSizeLine(line)) {
       throw FormatError("unfinished: the size line is blank, so its writer was interrupted");
     }
-    if (!has_banner_ && !std::all_of(line.begin(), line.end(), IsSpace)) {
+    if (std::all_of(line.begin(), line.end(), IsSpace)) continue;
+    if (!has_banner_ && (!uci_sizes_.empty() || LoneNumber(line))) {
+      FeedUciSize(line);
+    } else if (!has_banner_) {
       header_ = ParseBanner(line);
       has_banner_ = true;
-    } else if (!IsBlankOrComment(line)) {
+    } else if (IsBlankOrComment(line)) {
+      ParseComment(line, header_);
+    } else {
       ParseSizeLine(line, header_);
       has_size_ = true;
     }
@@ -170,8 +203,20 @@ bool MatrixHeaderParser::Feed(std::string_view& text) try {
   throw FormatError(error.what(), lines_);
 }
 
+void MatrixHeaderParser::FeedUciSize(std::string_view line) {
+  const auto size = LoneNumber(line);
+  if (!size) {
+    throw FormatError(fmt::format(
+        "not a Matrix Market file, and as UCI bag of words it needs a lone number, not {}",
+        Quote(line)));
+  }
+  uci_sizes_.push_back(*size);
+  has_size_ = uci_sizes_.size() == 3;
+  if (has_size_) ParseSizeLine(fmt::format("{}", fmt::join(uci_sizes_, " ")), header_);
+}
+
 const MatrixHeader& MatrixHeaderParser::Finish() const {
-  if (!has_banner_) throw FormatError("empty, not a Matrix Market file");
+  if (!has_banner_ && uci_sizes_.empty()) throw FormatError("empty, not a Matrix Market file");
   if (!has_size_) throw FormatError("truncated: the file ends before its size line");
   return header_;
 }
@@ -223,6 +268,27 @@ void MatrixAssembler::Finish() const {
   if (listed_ == header_.entries) return;
   throw FormatError(fmt::format("truncated: only {} of the {} entries that the size line declares",
                                 listed_, header_.entries));
+}
+
+std::string FormatCoordinateHeader(const MatrixHeader& header) {
+  std::string text = fmt::format("{} matrix coordinate real general\n", kMatrixMarket.magic);
+  if (header.token_rules)
+    text += fmt::format("{}{}\n", kTokenRulesComment, FormatTokenRules(*header.token_rules));
+  if (header.words_checksum)
+    text += fmt::format("{}{}\n", kChecksumComment, *header.words_checksum);
+  return text + fmt::format("{} {} {}\n", header.rows, header.columns, header.entries);
+}
+
+void AppendEntry(const MatrixEntry& entry, std::string& text) {
+  const auto append = [&](uint64_t number, char after) {
+    const fmt::format_int digits(number);
+    text.append(digits.data(), digits.size()) += after;
+  };
+  append(entry.row + uint64_t{1}, ' ');
+  append(entry.column + uint64_t{1}, ' ');
+  if (entry.weight == std::floor(entry.weight)) return append(entry.weight, '\n');
+  AppendGeneral(text, entry.weight, 7);
+  text += '\n';
 }
 
 std::string FormatArrayHeader(uint32_t rows, uint32_t columns) {

@@ -1,11 +1,15 @@
 // Matrix Market text whose values are weights, in every form that gensim, SciPy and R write.
+// UCI bag of words is read too: it differs only in having three lines of sizes for a header.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "formats/token_rules.h"
 
 namespace latent::formats {
 
@@ -19,6 +23,10 @@ struct MatrixHeader {
   uint32_t rows = 0;
   uint32_t columns = 0;
   uint64_t entries = 0;  // How many the file must list.
+
+  // What lda-corpus records, in comments.
+  std::optional<TokenRules> token_rules;
+  std::optional<uint32_t> words_checksum;
 };
 
 struct MatrixEntry {
@@ -28,6 +36,9 @@ struct MatrixEntry {
 
   bool operator==(const MatrixEntry&) const = default;
 };
+
+// Whether `text` opens like a Matrix Market or UCI file, rather than like prose.
+bool OpensLikeAMatrix(std::string_view text);
 
 // Reads the banner, the comments and the size line, from text that may arrive in pieces.
 class MatrixHeaderParser {
@@ -41,8 +52,11 @@ class MatrixHeaderParser {
   uint64_t lines() const { return lines_; }
 
  private:
+  void FeedUciSize(std::string_view line);
+
   MatrixHeader header_;
   uint64_t lines_ = 0;
+  std::vector<uint64_t> uci_sizes_;
   bool has_banner_ = false;
   bool has_size_ = false;
 };
@@ -71,6 +85,10 @@ class MatrixAssembler {
   uint32_t next_row_ = 0;
   uint32_t next_column_ = 0;
 };
+
+// A sparse matrix is its header, and then its entries. Weights have seven digits.
+std::string FormatCoordinateHeader(const MatrixHeader& header);
+void AppendEntry(const MatrixEntry& entry, std::string& text);
 
 // A dense matrix is its header, and then its values column by column, to eight digits.
 std::string FormatArrayHeader(uint32_t rows, uint32_t columns);

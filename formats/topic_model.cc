@@ -45,6 +45,8 @@ void WriteTopicModel(const TopicModel& model, const ByteSink& sink) {
   std::string words;
   for (const std::string& word : model.words) words += word + '\n';
   if (!words.empty()) sections.push_back({"WORD", words});
+  const std::string rules = model.token_rules ? FormatTokenRules(*model.token_rules) : "";
+  if (!rules.empty()) sections.push_back({"TOKN", rules});
   WriteContainer(kTopicModel, kVersion, sections, sink);
 }
 
@@ -61,6 +63,7 @@ TopicModel ParseTopicModel(std::string_view bytes) {
     throw FormatError("damaged: a prior or a count is out of range");
   }
   const auto words = file.Find("WORD");
+  const auto rules = file.Find("TOKN");
   return {.topics = head.topics,
           .terms = head.terms,
           .documents = head.documents,
@@ -68,7 +71,8 @@ TopicModel ParseTopicModel(std::string_view bytes) {
           .eta = head.eta,
           .alpha = {alpha.begin(), alpha.end()},
           .counts = counts,
-          .words = words ? SplitWords(*words, head.terms) : std::vector<std::string>()};
+          .words = words ? SplitWords(*words, head.terms) : std::vector<std::string>(),
+          .token_rules = rules ? std::optional(ParseTokenRules(*rules)) : std::nullopt};
 }
 
 }  // namespace latent::formats

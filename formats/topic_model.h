@@ -1,14 +1,16 @@
-// The topic model file, whichever algorithm trained it. docs/topics.md lists its sections.
+// The topic model file, whichever algorithm trained it. docs/topic-files.md lists its sections.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "formats/bytes.h"
+#include "formats/token_rules.h"
 
 namespace latent::formats {
 
@@ -22,10 +24,11 @@ struct TopicModel {
   uint64_t documents = 0;  // That it was trained on, leaving out the empty ones.
   uint64_t updates = 0;    // Steps of training so far.
   double eta = 0;
-  std::vector<float> alpha;             // The prior of a document, for each topic.
-  std::span<const float> counts;        // Tokens expected in the corpus, terms by topics.
-  std::vector<std::string> words;       // None, or one for each term. An empty one is unknown.
-  std::shared_ptr<const void> storage;  // Keeps `counts` alive.
+  std::vector<float> alpha;               // The prior of a document, for each topic.
+  std::span<const float> counts;          // Tokens expected in the corpus, terms by topics.
+  std::vector<std::string> words;         // None, or one for each term. An empty one is unknown.
+  std::optional<TokenRules> token_rules;  // If its corpus recorded them.
+  std::shared_ptr<const void> storage;    // Keeps `counts` alive.
 
   std::span<const float> CountsOf(size_t term) const {
     return counts.subspan(term * topics, topics);

@@ -1,27 +1,30 @@
 // lda-train: finds the topics of a Matrix Market corpus.
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <optional>
+#include <sstream>
 #include <string>
 
 #include "formats/topic_model.h"
 #include "lib/cli/command.h"
+#include "lib/data/topic_model_file.h"
 #include "lib/lda/train.h"
 
-int main(int argc, char** argv) {
-  using namespace latent;
-  cli::Command command(
-      {.name = "lda-train",
-       .summary = "Finds the topics of a corpus, by online collapsed variational Bayes.",
-       .example = "lda-train news.mm.bz2 --vocab news_wordids.txt --topics 100 -o news.lda\n"
-                  "lda-topics news.lda"});
-  lda::CorpusFiles files;
-  lda::TrainOptions options;
-  std::string model_path;
-  int threads = 0;
-  const cli::Range prior{lda::kSmallestPrior, lda::kLargestPrior};
-  command.Input("CORPUS", files.matrix, "Matrix Market, documents by terms").Required();
-  command.Input("--vocab", files.vocabulary, "The words of the terms, as a gensim text dictionary");
-  command.Switch("--transpose", files.transpose, "The corpus is terms by documents");
-  command.Number("--topics", options.topics, {1, formats::kMostTopics}, "Number of topics")
-      .Required();
+namespace latent {
+namespace {
+
+constexpr cli::Range kPrior{lda::kSmallestPrior, lda::kLargestPrior};
+
+void DeclareSchedule(cli::Command& command, lda::TrainOptions& options) {
+  const auto schedule = [&](const char* flag, lda::Schedule chosen, const char* help) {
+    const auto choose = [&options, chosen](const std::string& /*value*/) {
+      if (options.schedule != lda::Schedule::kOnline)
+        throw cli::UsageError("choose --batch or --async, not both");
+      options.schedule = chosen;
+    };
+    command.Custom(flag, "", choose, help).arity = cli::Flag::Arity::kSwitch;
+  };
   command.Number("--passes", options.passes, {1}, "Passes over the corpus")
       .ShowDefault("enough for 320 updates");
   command.Number("--chunksize", options.chunksize, {1}, "Documents in each update")
@@ -31,17 +34,115 @@ int main(int argc, char** argv) {
                  "Stop sweeping once a document's topic counts change by less, on average");
   command.Number("--decay", options.decay, {0, 1}, "Update t has the weight (offset + t) ^ -decay");
   command.Number("--offset", options.offset, {1}, "Larger values damp the first updates");
-  command.Number("--alpha", options.alpha, prior, "Prior count of each topic in a document")
+  schedule("--batch", lda::Schedule::kBatch, "Update once a pass");
+  schedule("--async", lda::Schedule::kAsync,
+           "Never wait for an update; the model then depends on -j");
+  const auto evaluate = [&](const std::string& text) {
+    options.eval_every = cli::ParseInRange<uint32_t>(text, {0});
+    if (options.eval_every > 0) command.console().set_verbosity(cli::Verbosity::kVerbose);
+  };
+  command.Custom("--eval-every", "N", evaluate,
+                 "Report the perplexity every N updates; implies -v");
+}
+
+void SetAlpha(const std::string& text, lda::TrainOptions& options) try {
+  options.learn_alpha = text == "auto";
+  if (text == "symmetric") options.alpha = {1.0F / options.topics};
+  if (text == "asymmetric") options.alpha = lda::AsymmetricAlpha(options.topics);
+  if (options.learn_alpha || !options.alpha.empty()) return;
+  std::istringstream list(text);
+  for (std::string number; std::getline(list, number, ',');) {
+    options.alpha.push_back(cli::ParseInRange<double>(number, kPrior));
+  }
+  if (options.alpha.size() != 1 && options.alpha.size() != options.topics) {
+    throw cli::UsageError(
+        fmt::format("{} numbers for {} topics", options.alpha.size(), options.topics));
+  }
+} catch (const cli::UsageError& error) {
+  throw cli::UsageError(
+      fmt::format("--alpha: {}; it can also be symmetric, asymmetric or auto", error.what()));
+}
+
+void SetTopics(const std::optional<formats::TopicModel>& base, lda::TrainOptions& options) {
+  if (!base && options.topics == 0) throw cli::UsageError("--topics is required");
+  if (!base) return;
+  if (options.topics != 0 && options.topics != base->topics) {
+    throw cli::UsageError(fmt::format("--topics: the model to update has {}", base->topics));
+  }
+  options.topics = base->topics;
+}
+
+// Finds a bad path now, and not when the first checkpoint is due.
+void CheckCheckpoint(cli::Command& command, const lda::TrainOptions& options,
+                     const std::string& model_path) {
+  namespace fs = std::filesystem;
+  const fs::path path = fs::weakly_canonical(fs::absolute(options.checkpoint));
+  if (options.schedule == lda::Schedule::kAsync)
+    throw cli::UsageError("--async cannot be resumed; leave out --checkpoint");
+  if (options.checkpoint == "-" || path == fs::weakly_canonical(fs::absolute(model_path))) {
+    throw cli::UsageError("--checkpoint needs a file of its own");
+  }
+  command.OpenOutput(options.checkpoint);
+}
+
+}  // namespace
+}  // namespace latent
+
+int main(int argc, char** argv) {
+  using namespace latent;
+  cli::Command command(
+      {.name = "lda-train",
+       .summary = "Finds the topics of a corpus, by online collapsed variational Bayes.",
+       .example = "lda-train news.mm.bz2 --vocab news_wordids.txt --topics 100 -o news.lda\n"
+                  "lda-train today.mm --vocab today_wordids.txt --update news.lda -o newer.lda"});
+  lda::CorpusFiles files;
+  lda::TrainOptions options;
+  std::optional<std::string> alpha;
+  std::string base_path;
+  std::string model_path;
+  int threads = 0;
+  const auto set_eta = [&](const std::string& text) {
+    options.learn_eta = text == "auto";
+    if (!options.learn_eta) options.eta = cli::ParseInRange<double>(text, kPrior);
+  };
+  command.Input("CORPUS", files.matrix, "Matrix Market or UCI, documents by terms").Required();
+  command.Input("--vocab", files.vocabulary,
+                "The words of the terms: a gensim text dictionary, or one a line");
+  command.Switch("--transpose", files.transpose, "The corpus is terms by documents");
+  command
+      .Number("--topics", options.topics, {1, formats::kMostTopics},
+              "Number of topics (required, except with --update)")
+      .ShowDefault("");
+  command.Input("--update", base_path, "A model to add the corpus's documents to");
+  DeclareSchedule(command, options);
+  command
+      .Custom(
+          "--alpha", "X", [&](const std::string& text) { alpha = text; },
+          "Prior count of each topic in a document: a number, a list with commas, symmetric, "
+          "asymmetric or auto")
       .ShowDefault("5/topics, at most 0.1");
-  command.Number("--eta", options.eta, prior, "Prior count of each term in a topic");
+  command.Custom("--eta", "X", set_eta, "Prior count of each term in a topic, or auto")
+      .ShowDefault("0.02");
+  command.Text("--checkpoint", "FILE", options.checkpoint,
+               "Save the state here, and resume from it if it exists");
+  command.Number("--checkpoint-every", options.checkpoint_seconds, {0},
+                 "Seconds between checkpoints");
   command.Seed(options.seed);
   command.Threads(threads);
   command.Output(model_path, "The model").Required();
 
   return command.Run(argc, argv, [&] {
     io::Output output = command.OpenOutput(model_path, cli::Command::Content::kBinary);
+    if (!options.checkpoint.empty()) CheckCheckpoint(command, options, model_path);
+    std::optional<formats::TopicModel> base;
+    if (!base_path.empty()) base = data::OpenTopicModel(base_path);
+    SetTopics(base, options);
+    if (alpha) SetAlpha(*alpha, options);
     parallel::ThreadPool pool(threads);
-    formats::WriteTopicModel(lda::Train(files, options, pool, command.console()), output.sink());
+    formats::WriteTopicModel(
+        lda::Train(files, options, pool, command.console(), base ? &*base : nullptr),
+        output.sink());
     output.Commit();
+    if (!options.checkpoint.empty()) std::filesystem::remove(options.checkpoint);
   });
 }

@@ -1,6 +1,7 @@
 // A parsed corpus, kept in a spool so that it can be read many times and in any order.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -43,6 +44,8 @@ class Corpus {
   explicit Corpus(uint32_t terms, size_t memory_limit = 64 << 20);
 
   void Append(const Document& document);
+  // Adds unused terms, if it has fewer than this.
+  void Widen(uint32_t least_terms) { term_totals_.resize(std::max(terms(), least_terms)); }
 
   uint32_t terms() const { return term_totals_.size(); }
   uint64_t documents() const { return documents_; }

@@ -1,8 +1,11 @@
 #include "lib/data/matrix_reader.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 #include <vector>
 
+#include "formats/topic_model.h"
 #include "lib/data/data_error.h"
 #include "lib/parallel/pipeline.h"
 
@@ -19,17 +22,33 @@ struct Job {
 }  // namespace
 
 MatrixReader::MatrixReader(const std::string& path, bool transpose)
-    : name_(path == io::kStandardStream ? "stdin" : path),
+    : name_(io::DisplayName(path)), transpose_(transpose), lines_({path}, kBlockBytes) {
+  ReadHeader();
+}
+
+MatrixReader::MatrixReader(LineReader lines, LineBlock first, bool transpose)
+    : name_(first.file),
       transpose_(transpose),
-      lines_({path}, kBlockBytes) {
+      lines_(std::move(lines)),
+      after_header_(std::move(first)) {
+  ReadHeader();
+}
+
+void MatrixReader::ReadHeader() {
   formats::MatrixHeaderParser parser;
-  std::string_view rest;
+  std::string_view rest = after_header_.text;
   header_ = InFile(name_, [&] {
     while (!parser.Feed(rest) && lines_.Next(after_header_)) rest = after_header_.text;
     return parser.Finish();
   });
   after_header_.text = std::string(rest);
   after_header_.first_line = parser.lines() + 1;
+}
+
+void MatrixReader::RequireTermsWithinLimit() const {
+  if (terms() <= formats::kMostTerms) return;
+  throw DataError(
+      name_, fmt::format("{} terms are more than the limit of {}", terms(), formats::kMostTerms));
 }
 
 void MatrixReader::Read(parallel::ThreadPool& pool, Observer& observer, const Consumer& consume) {

@@ -21,16 +21,25 @@ class MatrixReader {
   // With `transpose`, the file's columns are the documents.
   explicit MatrixReader(const std::string& path, bool transpose = false);
 
+  // Goes on from `first`, the block that has been taken from `lines`.
+  MatrixReader(LineReader lines, LineBlock first, bool transpose);
+
+  const formats::MatrixHeader& header() const { return header_; }
   const std::string& name() const { return name_; }
   bool transposed() const { return transpose_; }
   uint32_t documents() const { return transpose_ ? header_.columns : header_.rows; }
   uint32_t terms() const { return transpose_ ? header_.rows : header_.columns; }
+
+  // A DataError if there are more terms than a model can have.
+  void RequireTermsWithinLimit() const;
 
   // Hands over the entries that are not zero, in the file's order, one block at a time. A position
   // may be repeated. Call it once.
   void Read(parallel::ThreadPool& pool, Observer& observer, const Consumer& consume);
 
  private:
+  void ReadHeader();
+
   std::string name_;
   bool transpose_;
   LineReader lines_;

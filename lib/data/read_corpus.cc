@@ -109,7 +109,8 @@ class Sorter {
 
 }  // namespace
 
-Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
+Corpus ReadAnyCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
+  matrix.RequireTermsWithinLimit();
   Grouper grouper(matrix.terms());
   std::optional<Sorter> sorter;
   matrix.Read(pool, observer, [&](std::span<const MatrixEntry> entries) {
@@ -122,7 +123,11 @@ Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& ob
     }
     sorter->Add(entries);
   });
-  Corpus corpus = sorter ? sorter->Finish() : grouper.Finish();
+  return sorter ? sorter->Finish() : grouper.Finish();
+}
+
+Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
+  Corpus corpus = ReadAnyCorpus(matrix, pool, observer);
   if (corpus.documents() == 0) throw DataError(matrix.name(), "no document has any words");
   return corpus;
 }

@@ -13,4 +13,7 @@ namespace latent::data {
 // in memory. A matrix of nothing but zeros is a DataError.
 Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer);
 
+// The same, but it may be all zeros.
+Corpus ReadAnyCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer);
+
 }  // namespace latent::data

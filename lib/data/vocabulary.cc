@@ -21,6 +21,13 @@ Vocabulary::Vocabulary(const std::string& path, const MatrixReader& matrix) {
     throw DataError(matrix.name(),
                     fmt::format("the {} ids of {} match its {}", id_limit(), name_, advice));
   }
+  uint32_t checksum = 0;
+  for (const formats::WordId& entry : entries_)
+    checksum = formats::WordsChecksum({&entry.word, 1}, checksum);
+  if (matrix.header().words_checksum.value_or(checksum) != checksum) {
+    throw DataError(name_, fmt::format("this is not the dictionary that lda-corpus wrote with {}",
+                                       matrix.name()));
+  }
 }
 
 std::vector<std::string> Vocabulary::WordsOf(const Corpus& corpus, Observer& observer) const {

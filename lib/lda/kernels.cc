@@ -1,6 +1,7 @@
 #include "lib/lda/kernels.h"
 
 #include <algorithm>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/lda/kernels.cc"
@@ -19,93 +20,142 @@ using Vector = hn::Vec<Tag>;
 // So far above any probability that the first sweep leaves nothing out: no token has a share yet.
 constexpr float kFirstNormaliser = 1024;
 
+// Plain sweeps creep towards the fixed point; this about halves their number.
+constexpr float kMomentum = 0.88F;
+constexpr float kLeastKept = 0.25F;  // Of a topic's tokens, when momentum would take more away.
+
 HWY_INLINE float Sum(Vector values) { return hn::GetLane(hn::SumOfLanes(Tag(), values)); }
 
-// Stores the pairing's shares of the topics from `k` on, and returns them. Multiplying the
-// formula through by the topic's total leaves one division.
-HWY_INLINE Vector Share(const TopicScale& model, const Pairing& pairing, size_t k, float* shares) {
-  const Tag d;
-  const Vector count =
-      hn::MulAdd(hn::Set(d, model.scale), hn::Load(d, pairing.word + k), hn::Set(d, model.eta));
-  const Vector divisor =
-      hn::MulAdd(hn::Set(d, pairing.normaliser), hn::Load(d, model.totals + k), count);
-  const Vector share = hn::Mul(hn::Load(d, pairing.document + k), hn::Div(count, divisor));
-  hn::Store(share, d, shares + k);
-  return share;
+// x86 estimates a reciprocal to 11 bits, several times faster than it divides.
+HWY_INLINE Vector RoughQuotient(Vector dividend, Vector divisor) {
+  return HWY_ARCH_X86 ? hn::Mul(dividend, hn::ApproximateReciprocal(divisor))
+                      : hn::Div(dividend, divisor);
 }
 
-// Corrects the normaliser, and returns the factor that turns shares into tokens. A weight below 1
-// is a single token of that size.
-HWY_INLINE Vector Normalise(Pairing& pairing, Vector share_sums) {
-  constexpr float kSmallestToken = 1e-3F;
-  const float sum = Sum(share_sums);
-  pairing.normaliser *= sum;
+HWY_INLINE void ApplyCorrection(Pairing& pairing) {
+  pairing.normaliser *= pairing.share_sum;
   if (pairing.weight < 1) pairing.normaliser /= std::max(pairing.weight, kSmallestToken);
-  return hn::Set(Tag(), pairing.weight / sum);
 }
 
-HWY_INLINE void AssignOne(const TopicScale model, Pairing& pairing, float* shares, float* tokens) {
-  const Tag d;
-  const Pairing copy = pairing;
-  Vector sum = hn::Zero(d);
-  for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
-    sum = hn::Add(sum, Share(model, copy, k, shares));
-  }
-  const Vector factor = Normalise(pairing, sum);
-  for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
-    hn::Store(hn::MulAdd(factor, hn::Load(d, shares + k), hn::Load(d, tokens + k)), d, tokens + k);
-  }
-}
+// A share is g[k] times a ratio, b[k] / (z + b[k]).
+enum class SweepKind {
+  kFreshRatios,  // Leaves each pairing's ratios in a row of its own.
+  kOldRatios,    // Uses those again.
+  kShares,       // For the M-step, where each pairing has its own g. Divides exactly.
+};
 
-// Four at once hide the wait for each sum. Copies of the arguments stay in registers, which the
-// originals cannot, since a vector store may alias anything.
-HWY_INLINE void AssignFour(const TopicScale model, Pairing* pairings, float* shares,
-                           float* tokens) {
+// A pairing in registers, which the original cannot stay in, since a vector store may alias
+// anything. Its ratio is multiplied through by the topic's total and divided by the scale.
+template <SweepKind kKind>
+class Sharer {
+ public:
+  HWY_INLINE Sharer(const TopicScale& model, const Pairing& pairing, float* row)
+      : word_(pairing.word),
+        document_(pairing.document),
+        row_(row),
+        normaliser_(hn::Set(Tag(), pairing.normaliser * (1 / model.scale))),
+        sum_(hn::Zero(Tag())) {}
+
+  // Takes the topics from `k` on.
+  HWY_INLINE void Share(size_t k, Vector eta, Vector totals, Vector mix) {
+    const Tag d;
+    if constexpr (kKind == SweepKind::kOldRatios) {
+      sum_ = hn::MulAdd(hn::Load(d, row_ + k), mix, sum_);
+    } else {
+      const Vector count = hn::Add(hn::Load(d, word_ + k), eta);
+      const Vector divisor = hn::MulAdd(normaliser_, totals, count);
+      constexpr bool kExact = kKind == SweepKind::kShares;
+      const Vector value = kExact ? hn::Mul(hn::Div(count, divisor), hn::Load(d, document_ + k))
+                                  : RoughQuotient(count, divisor);
+      sum_ = kExact ? hn::Add(value, sum_) : hn::MulAdd(value, mix, sum_);
+      hn::Store(value, d, row_ + k);
+    }
+  }
+
+  // Returns the factor that turns shares into tokens.
+  HWY_INLINE Vector Finish(Pairing& pairing) const {
+    pairing.share_sum = Sum(sum_);
+    return hn::Set(Tag(), pairing.weight / pairing.share_sum);
+  }
+
+ private:
+  const float* word_;
+  const float* document_;
+  float* row_;
+  Vector normaliser_;
+  Vector sum_;
+};
+
+// Adds the tokens of as many pairings as there are indices. Several at once hide the wait for
+// each sum.
+template <SweepKind kKind, size_t... kIndex>
+HWY_INLINE void Assign(const TopicScale model, Pairing* pairings, float* rows, float* tokens,
+                       std::index_sequence<kIndex...> /*indices*/) {
   const Tag d;
   const size_t row = RowSize(model.topics);
-  const Pairing p0 = pairings[0], p1 = pairings[1], p2 = pairings[2], p3 = pairings[3];
-  Vector sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+  const float* document = pairings->document;
+  const Vector eta = hn::Set(d, model.eta * (1 / model.scale));
+  Sharer<kKind> sharers[] = {{model, pairings[kIndex], rows + kIndex * row}...};
   for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
-    sum0 = hn::Add(sum0, Share(model, p0, k, shares));
-    sum1 = hn::Add(sum1, Share(model, p1, k, shares + row));
-    sum2 = hn::Add(sum2, Share(model, p2, k, shares + 2 * row));
-    sum3 = hn::Add(sum3, Share(model, p3, k, shares + 3 * row));
+    const Vector totals = hn::Load(d, model.totals + k);
+    const Vector mix = hn::Load(d, document + k);
+    (sharers[kIndex].Share(k, eta, totals, mix), ...);
   }
-  const Vector factor0 = Normalise(pairings[0], sum0), factor1 = Normalise(pairings[1], sum1);
-  const Vector factor2 = Normalise(pairings[2], sum2), factor3 = Normalise(pairings[3], sum3);
+  const Vector factors[] = {sharers[kIndex].Finish(pairings[kIndex])...};
   for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
-    Vector total = hn::MulAdd(factor0, hn::Load(d, shares + k), hn::Load(d, tokens + k));
-    total = hn::MulAdd(factor1, hn::Load(d, shares + row + k), total);
-    total = hn::MulAdd(factor2, hn::Load(d, shares + 2 * row + k), total);
-    total = hn::MulAdd(factor3, hn::Load(d, shares + 3 * row + k), total);
+    Vector total = hn::Load(d, tokens + k);
+    ((total = hn::MulAdd(factors[kIndex], hn::Load(d, rows + kIndex * row + k), total)), ...);
     hn::Store(total, d, tokens + k);
   }
 }
 
-// Returns the row, within `scratch`, of the pairings' tokens in each topic.
-HWY_INLINE const float* Sweep(const TopicScale& model, std::span<Pairing> pairings,
-                              float* scratch) {
+// Returns the first row of `scratch`: the pairings' tokens in each topic. In the E-step they all
+// have the same g, and that factor is left out.
+template <SweepKind kKind>
+HWY_INLINE const float* Sweep(const TopicScale model, std::span<Pairing> pairings, float* scratch) {
+  constexpr size_t kAtOnce = kKind == SweepKind::kOldRatios ? 8 : 4;
   const Tag d;
-  float* tokens = scratch;
-  float* shares = scratch + RowSize(model.topics);
-  for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) hn::Store(hn::Zero(d), d, tokens + k);
+  const size_t row = RowSize(model.topics);
+  const size_t stride = kKind == SweepKind::kShares ? 0 : row;
+  float* rows = scratch + 2 * row;
+  for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) hn::Store(hn::Zero(d), d, scratch + k);
   size_t i = 0;
-  for (; i + 4 <= pairings.size(); i += 4) AssignFour(model, &pairings[i], shares, tokens);
-  for (; i < pairings.size(); ++i) AssignOne(model, pairings[i], shares, tokens);
-  return tokens;
+  for (; i + kAtOnce <= pairings.size(); i += kAtOnce) {
+    Assign<kKind>(model, &pairings[i], rows + i * stride, scratch,
+                  std::make_index_sequence<kAtOnce>());
+  }
+  for (; i < pairings.size(); ++i) {
+    Assign<kKind>(model, &pairings[i], rows + i * stride, scratch, std::make_index_sequence<1>());
+  }
+  return scratch;
 }
 
-// Sets `document` to alpha plus `tokens`, and returns the sum of its absolute changes.
-HWY_INLINE float Replace(size_t topics, const float* alpha, const float* tokens, float* document) {
+// Sets `tokens` to the result of a sweep, and returns how far that lies from `document`. Each
+// topic of `document` moves there, and on by `momentum` times its step unless it has overshot.
+HWY_INLINE float Advance(size_t topics, const float* alpha, const float* swept, float momentum,
+                         float* tokens, float* document) {
   const Tag d;
   Vector change = hn::Zero(d);
   for (size_t k = 0; k < topics; k += hn::Lanes(d)) {
-    const Vector fresh = hn::Add(hn::Load(d, alpha + k), hn::Load(d, tokens + k));
-    change = hn::Add(change, hn::AbsDiff(fresh, hn::Load(d, document + k)));
-    hn::Store(fresh, d, document + k);
+    const Vector prior = hn::Load(d, alpha + k);
+    const Vector mix = hn::Load(d, document + k);
+    const Vector fresh = hn::Mul(mix, hn::Load(d, swept + k));
+    const Vector step = hn::Sub(fresh, hn::Load(d, tokens + k));
+    const Vector pull = hn::Sub(hn::Add(prior, fresh), mix);
+    const Vector push =
+        hn::IfThenElseZero(hn::Gt(hn::Mul(step, pull), hn::Zero(d)), hn::Set(d, momentum));
+    const Vector ahead =
+        hn::Max(hn::MulAdd(push, step, fresh), hn::Mul(hn::Set(d, kLeastKept), fresh));
+    change = hn::Add(change, hn::Abs(pull));
+    hn::Store(fresh, d, tokens + k);
+    hn::Store(hn::Add(prior, ahead), d, document + k);
   }
   return Sum(change);
 }
+
+// Once z is near its mark, it changes all of a pairing's ratios by almost the same factor, which
+// cancels. So most sweeps keep the old ones, though only fresh ones can show that g has settled.
+bool IsFreshDue(int sweeps_done) { return sweeps_done < 3 || sweeps_done % 6 == 0; }
 
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
                 std::span<Pairing> pairings, float* document, float* scratch) {
@@ -116,19 +166,29 @@ int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
     pairing.normaliser = kFirstNormaliser;
     length += pairing.weight;
   }
-  const float even_share = length / topics;
-  for (size_t k = 0; k < topics; ++k) document[k] = alpha[k] + even_share;
+  float* tokens = scratch + RowSize(topics);
+  std::fill_n(tokens, RowSize(topics), 0.0F);
+  for (size_t k = 0; k < topics; ++k) document[k] = alpha[k] + length / topics;
 
-  for (int sweeps = 1;; ++sweeps) {
-    const float change = Replace(topics, alpha, Sweep(model, pairings, scratch), document);
-    if (sweeps >= limits.sweeps || change < limits.threshold * topics) return sweeps;
+  int sweeps = 0;
+  for (bool fresh = true, done = false; !done;) {
+    const float* swept = fresh ? Sweep<SweepKind::kFreshRatios>(model, pairings, scratch)
+                               : Sweep<SweepKind::kOldRatios>(model, pairings, scratch);
+    const float momentum = ++sweeps == 1 ? 0 : kMomentum;
+    const bool settled =
+        Advance(topics, alpha, swept, momentum, tokens, document) < limits.threshold * topics;
+    done = sweeps >= limits.sweeps || (settled && fresh);
+    fresh = done || settled || IsFreshDue(sweeps);
+    if (fresh) std::for_each(pairings.begin(), pairings.end(), ApplyCorrection);
   }
+  for (size_t k = 0; k < topics; ++k) document[k] = alpha[k] + tokens[k];
+  return sweeps;
 }
 
 void UpdateWord(const TopicScale& model, std::span<Pairing> pairings, float step, float* word,
                 float* tokens, float* scratch) {
   const Tag d;
-  const float* fresh = Sweep(model, pairings, scratch);
+  const float* fresh = Sweep<SweepKind::kShares>(model, pairings, scratch);
   for (size_t k = 0, topics = model.topics; k < topics; k += hn::Lanes(d)) {
     const Vector more = hn::Load(d, fresh + k);
     hn::Store(hn::MulAdd(hn::Set(d, step), more, hn::Load(d, word + k)), d, word + k);

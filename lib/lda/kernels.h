@@ -9,8 +9,10 @@
 //
 // So a term of a document needs one number of state, z, and not one for each topic. A sweep
 // computes the shares, scales them to sum to 1, and multiplies z by the sum that they had.
+// The E-step gets to the same fixed point sooner, with momentum and by seldom dividing.
 //
-// The kernels give the same bits on every call, but differ between SIMD targets by rounding.
+// The kernels give the same bits on every call, but differ between SIMD targets and makes of CPU:
+// a share is within 4e-4 of itself in the E-step, and exact but for rounding in the M-step.
 #pragma once
 
 #include <cstddef>
@@ -32,16 +34,23 @@ struct TopicScale {
   const float* totals;  // Padded with ones.
 };
 
+// A lighter weight is shared among topics as if it were this.
+inline constexpr float kSmallestToken = 1e-3F;
+
 // One term of one document.
 struct Pairing {
   const float* word;      // The word's row.
   const float* document;  // g.
   float weight;
   float normaliser;  // z, divided by the weight of one token if that is a fraction.
+  float share_sum;   // In the latest sweep.
 };
 
-// The floats of scratch space that a kernel needs.
-constexpr size_t ScratchSize(size_t topics) { return 5 * RowSize(topics); }
+// The floats of scratch space for FitDocument with this many pairings. UpdateWord needs no more
+// than for none.
+constexpr size_t ScratchSize(size_t topics, size_t pairings) {
+  return (6 + pairings) * RowSize(topics);
+}
 
 struct FitLimits {
   int sweeps;

@@ -28,10 +28,22 @@ MinibatchDealer::MinibatchDealer(const data::Corpus& corpus, uint64_t batches_pe
   std::iota(block_order_.begin(), block_order_.end(), 0);
 }
 
-void MinibatchDealer::Next(Minibatch& batch) {
+uint64_t MinibatchDealer::TakeSize() {
   const bool takes_one_more =
       dealt_++ % batches_per_pass_ < corpus_.documents() % batches_per_pass_;
-  const uint64_t size = corpus_.documents() / batches_per_pass_ + (takes_one_more ? 1 : 0);
+  return corpus_.documents() / batches_per_pass_ + (takes_one_more ? 1 : 0);
+}
+
+void MinibatchDealer::Skip(uint64_t batches) {
+  for (; dealt_ + batches_per_pass_ <= batches; dealt_ += batches_per_pass_) Shuffle();
+  next_block_ = block_order_.size();
+  while (dealt_ < batches) {
+    for (uint64_t left = TakeSize(); left > 0; --left) NextDocument();
+  }
+}
+
+void MinibatchDealer::Next(Minibatch& batch) {
+  const uint64_t size = TakeSize();
   Lists<data::TermWeight>& documents = batch.documents;
   documents.items.clear();
   documents.starts.assign(1, 0);

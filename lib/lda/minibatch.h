@@ -48,7 +48,11 @@ class MinibatchDealer {
   // There is always another: one pass follows the last.
   void Next(Minibatch& batch);
 
+  // Goes on as if this many had been dealt. Call it before the first Next.
+  void Skip(uint64_t batches);
+
  private:
+  uint64_t TakeSize();
   const data::Document& NextDocument();
   void Shuffle();
   void IndexByWord(Minibatch& batch);

@@ -3,192 +3,137 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 #include <utility>
 #include <vector>
 
-#include "lib/lda/kernels.h"
+#include "lib/lda/async_trainer.h"
 #include "lib/lda/minibatch.h"
-#include "lib/lda/topic_counts.h"
+#include "lib/lda/minibatch_fit.h"
+#include "lib/lda/online_model.h"
+#include "lib/lda/supervisor.h"
+#include "lib/parallel/pipeline.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {
 namespace {
 
-enum Stream { kFirstCounts, kDocumentOrder };
-
-// Asks for a row that is about to be used, which is seldom in this core's cache.
-void Prefetch(const float* row, size_t topics) {
-  constexpr size_t kFloatsPerLine = 16;
-  constexpr size_t kLongest = 128;  // The hardware follows a longer row by itself.
-  for (size_t k = 0; k < std::min(topics, kLongest); k += kFloatsPerLine) {
-    __builtin_prefetch(row + k);
-  }
-}
-
-class OnlineTrainer {
+// Puts all the threads to work on one minibatch after another.
+class Team {
  public:
-  OnlineTrainer(const data::Corpus& corpus, const TrainOptions& options, parallel::ThreadPool& pool)
-      : options_(options),
-        corpus_(corpus),
-        row_size_(RowSize(options.topics)),
+  Team(OnlineModel& model, MinibatchDealer& dealer, Supervisor& supervisor,
+       parallel::ThreadPool& pool)
+      : model_(model),
+        dealer_(dealer),
+        supervisor_(supervisor),
         pool_(pool),
-        dealer_(corpus, BatchesPerPass(options, corpus.documents()),
-                Random(options.seed).Fork(kDocumentOrder)),
-        counts_(corpus.term_totals(), options.topics, options.eta,
-                Random(options.seed).Fork(kFirstCounts), pool),
-        alpha_(row_size_),
-        workers_(pool.size()) {
-    std::fill_n(alpha_.data(), options.topics, static_cast<float>(options.alpha));
-    for (Worker& worker : workers_) worker.scratch.Reserve(ScratchSize(options.topics));
+        fitters_(pool.size()) {
     dealer_.Next(next_batch_);
   }
 
-  // Learns from the next minibatch, and returns its number of documents.
-  size_t Update() {
-    std::swap(batch_, next_batch_);
-    FitDocuments();
-    UpdateWords();
-    ++updates_;
-    return batch_.documents.size();
+  // Touches only the rows of the minibatch's words.
+  void UpdateFromMinibatch() {
+    UpdateTotals totals(model_.options().topics);
+    FitNext(model_.RowStep(next_batch_.documents.size()), model_.Row(0), totals);
+    model_.FinishUpdate(totals, pool_);
   }
 
-  formats::TopicModel IntoModel() && {
-    formats::TopicModel model = std::move(counts_).IntoModel(corpus_.term_totals(), pool_);
-    model.documents = corpus_.documents();
-    model.updates = updates_;
-    model.alpha.assign(alpha_.data(), alpha_.data() + options_.topics);
-    return model;
+  // `tokens` has a row for each term, and is zero before and after.
+  void UpdateFromPass(uint64_t documents, std::span<float> tokens) {
+    UpdateTotals totals(model_.options().topics);
+    while (totals.documents < documents) FitNext(1, tokens.data(), totals);
+    AddScaled(tokens, model_.RowStep(documents), model_.Row(0));
+    std::fill(tokens.begin(), tokens.end(), 0.0F);
+    model_.FinishUpdate(totals, pool_);
   }
 
  private:
-  struct alignas(64) Worker {
-    std::vector<Pairing> pairings;
-    simd::AlignedArray<float> scratch;
-  };
-
-  float* MixOf(size_t document) { return mixes_.data() + document * row_size_; }
-
-  // The E-step. Dealing the next minibatch is serial work, so it runs beside it as one more task.
-  void FitDocuments() {
-    const Lists<data::TermWeight>& documents = batch_.documents;
-    mixes_.Reserve(documents.size() * row_size_);
-    normalisers_.resize(documents.items.size());
-    pool_.For(1 + documents.runs(), [&](size_t task, int worker) {
+  // Dealing the next minibatch is serial work, so it runs beside the E-step as one more task.
+  void FitNext(float step, float* rows, UpdateTotals& totals) {
+    std::swap(batch_, next_batch_);
+    fit_.Start(batch_, model_.view(), model_.options());
+    pool_.For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
       if (task == 0) return dealer_.Next(next_batch_);
-      for (size_t i = documents.run_starts[task - 1]; i < documents.run_starts[task]; ++i) {
-        FitOne(i, workers_[worker]);
-      }
+      fit_.FitDocuments(task - 1, fitters_[worker]);
     });
+    pool_.For(batch_.occurrences.runs(),
+              [&](size_t run, int worker) { fit_.ShareWords(run, step, rows, fitters_[worker]); });
+    fit_.AddTo(totals);
+    supervisor_.AfterMinibatch(batch_.documents.size());
   }
 
-  void FitOne(size_t document, Worker& worker) {
-    const std::span<const data::TermWeight> terms = batch_.documents[document];
-    worker.pairings.resize(std::max(worker.pairings.size(), terms.size()));
-    const std::span<Pairing> pairings(worker.pairings.data(), terms.size());
-    for (size_t i = 0; i < terms.size(); ++i) {
-      pairings[i] = {.word = counts_.Row(terms[i].term), .weight = terms[i].weight};
-      Prefetch(pairings[i].word, options_.topics);
-    }
-    const FitLimits limits{options_.iterations, static_cast<float>(options_.gamma_threshold)};
-    FitDocument(counts_.scale(), alpha_.data(), limits, pairings, MixOf(document),
-                worker.scratch.data());
-    float* normalisers = &normalisers_[batch_.documents.starts[document]];
-    for (const Pairing& pairing : pairings) *normalisers++ = pairing.normaliser;
-  }
-
-  // The minibatch stands in for the whole corpus, with a weight that falls as training goes on.
-  TopicCounts::Blend NextBlend() const {
-    constexpr double kLeastKept = 1e-6;
-    const double weight = std::pow(options_.offset + updates_, -options_.decay);
-    return {.keep = std::max(1 - weight, kLeastKept),
-            .gain = weight * corpus_.documents() / batch_.documents.size()};
-  }
-
-  // The M-step, which touches only the rows of the minibatch's words.
-  void UpdateWords() {
-    const Lists<Occurrence>& words = batch_.occurrences;
-    const TopicCounts::Blend blend = NextBlend();
-    const float step = counts_.RowStep(blend);
-    run_tokens_.Reserve(words.runs() * row_size_);
-    pool_.For(words.runs(), [&](size_t run, int worker) {
-      float* tokens = run_tokens_.data() + run * row_size_;
-      std::fill_n(tokens, row_size_, 0.0F);
-      for (size_t i = words.run_starts[run], end = words.run_starts[run + 1]; i < end; ++i) {
-        if (i + 2 < end) Prefetch(counts_.Row(batch_.terms[i + 2]), options_.topics);
-        UpdateOne(i, step, tokens, workers_[worker]);
-      }
-    });
-
-    std::vector<double> tokens(options_.topics);
-    for (size_t run = 0; run < words.runs(); ++run) {
-      for (size_t k = 0; k < tokens.size(); ++k) tokens[k] += run_tokens_[run * row_size_ + k];
-    }
-    counts_.FinishUpdate(blend, tokens, pool_);
-  }
-
-  void UpdateOne(size_t word, float step, float* tokens, Worker& worker) {
-    const std::span<const Occurrence> occurrences = batch_.occurrences[word];
-    float* row = counts_.Row(batch_.terms[word]);
-    worker.pairings.resize(std::max(worker.pairings.size(), occurrences.size()));
-    const std::span<Pairing> pairings(worker.pairings.data(), occurrences.size());
-    for (size_t i = 0; i < occurrences.size(); ++i) {
-      const Occurrence& at = occurrences[i];
-      pairings[i] = {row, MixOf(at.document), at.weight, normalisers_[at.entry]};
-    }
-    UpdateWord(counts_.scale(), pairings, step, row, tokens, worker.scratch.data());
-  }
-
-  TrainOptions options_;
-  const data::Corpus& corpus_;
-  size_t row_size_;
+  OnlineModel& model_;
+  MinibatchDealer& dealer_;
+  Supervisor& supervisor_;
   parallel::ThreadPool& pool_;
-  MinibatchDealer dealer_;
-  TopicCounts counts_;
-  simd::AlignedArray<float> alpha_;
-  std::vector<Worker> workers_;
-  uint64_t updates_ = 0;
-
+  std::vector<Fitter> fitters_;
   Minibatch batch_;
   Minibatch next_batch_;
-  simd::AlignedArray<float> mixes_;       // The E-step's row for each document,
-  std::vector<float> normalisers_;        // and its number for each entry.
-  simd::AlignedArray<float> run_tokens_;  // The M-step's row for each run of words.
+  MinibatchFit fit_;
 };
 
-void RequireTrainingMemory(const data::Corpus& corpus, const TrainOptions& options) {
+void TrainInStep(const data::Corpus& corpus, OnlineModel& model, MinibatchDealer& dealer,
+                 Supervisor& supervisor, parallel::ThreadPool& pool) {
+  const bool by_pass = model.options().schedule == Schedule::kBatch;
+  simd::AlignedArray<float> pass_tokens;
+  if (by_pass)
+    pass_tokens = simd::AlignedArray<float>(corpus.terms() * RowSize(model.options().topics));
+  Team team(model, dealer, supervisor, pool);
+  while (model.updates_left() > 0) {
+    if (by_pass) {
+      team.UpdateFromPass(corpus.documents(), pass_tokens);
+    } else {
+      team.UpdateFromMinibatch();
+    }
+    supervisor.AfterUpdate();
+  }
+}
+
+void RequireTrainingMemory(const data::Corpus& corpus, const TrainOptions& options,
+                           const parallel::ThreadPool& pool) {
   constexpr double kBytesPerEntry = 2 * (sizeof(data::TermWeight) + sizeof(Occurrence)) + 4;
+  const double row = RowSize(options.topics) * sizeof(float);
+  const double terms = corpus.terms();
   const double documents = std::min<uint64_t>(options.chunksize, corpus.documents());
   const double entries = documents / corpus.documents() * corpus.entries();
-  const double rows = corpus.terms() + documents + entries / kItemsPerRun;
+  double work = (documents + entries / kItemsPerRun) * row + entries * kBytesPerEntry;
+  if (options.schedule == Schedule::kBatch) work += terms * row;
+  if (options.schedule == Schedule::kAsync) {
+    work = (work + 2 * std::min(terms, entries) * row) * parallel::PipelineDepth(pool);
+  }
   parallel::RequireMemory(
-      rows * RowSize(options.topics) * sizeof(float) + entries * kBytesPerEntry,
+      terms * row + work,
       fmt::format("training {} topics on minibatches of {} documents", options.topics, documents));
 }
 
 }  // namespace
 
 formats::TopicModel TrainOnline(const data::Corpus& corpus, const TrainOptions& options,
-                                parallel::ThreadPool& pool, data::Observer& observer) {
-  const TrainOptions chosen = WithDefaults(options, corpus.documents());
-  const uint64_t batches = BatchesPerPass(chosen, corpus.documents());
-  observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {} --alpha {:g}",
-                            corpus.documents(), corpus.terms(), chosen.passes, chosen.chunksize,
-                            chosen.alpha));
-  RequireTrainingMemory(corpus, chosen);
+                                parallel::ThreadPool& pool, data::Observer& observer,
+                                const formats::TopicModel* base) {
+  const uint64_t documents = corpus.documents();
+  const TrainOptions chosen = WithDefaults(options, documents);
+  observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}", documents,
+                            corpus.terms(), chosen.passes, chosen.chunksize));
+  RequireTrainingMemory(corpus, chosen, pool);
 
-  OnlineTrainer trainer(corpus, chosen, pool);
-  const uint64_t updates = chosen.passes * batches;
-  uint64_t done = 0;
-  for (uint64_t update = 0; update < updates; ++update) {
-    done += trainer.Update();
-    observer.Advance({.phase = "training",
-                      .done = done,
-                      .unit = "documents",
-                      .fraction = (update + 1.0) / updates,
-                      .detail = fmt::format("pass {} of {}", update / batches + 1, chosen.passes)});
+  OnlineModel model(corpus, chosen, base, pool);
+  Supervisor supervisor(model, corpus, observer);
+  MinibatchDealer dealer(corpus, BatchesPerPass(chosen, documents),
+                         Random(chosen.seed).Fork(kDocumentOrderStream));
+  dealer.Skip(model.updates() * BatchesPerUpdate(chosen, documents));
+  if (chosen.schedule == Schedule::kAsync) {
+    TrainAsynchronously(model, dealer, supervisor, pool);
+  } else {
+    TrainInStep(corpus, model, dealer, supervisor, pool);
   }
-  return std::move(trainer).IntoModel();
+  supervisor.WarnUnlessConverged();
+
+  formats::TopicModel result = std::move(model).IntoModel(pool);
+  observer.Note(fmt::format("{} updates; alpha sums to {:.3g}, eta is {:.3g}", result.updates,
+                            std::accumulate(result.alpha.begin(), result.alpha.end(), 0.0),
+                            result.eta));
+  return result;
 }
 
 }  // namespace latent::lda

@@ -12,8 +12,10 @@
 
 namespace latent::lda {
 
-// The model has no words. `corpus` has at least one document.
+// The model has no words. `corpus` has at least one document. If `base` is given, the
+// corpus's tokens are added to its counts: it has the same topics, and the corpus's first terms.
 formats::TopicModel TrainOnline(const data::Corpus& corpus, const TrainOptions& options,
-                                parallel::ThreadPool& pool, data::Observer& observer);
+                                parallel::ThreadPool& pool, data::Observer& observer,
+                                const formats::TopicModel* base = nullptr);
 
 }  // namespace latent::lda

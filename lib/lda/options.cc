@@ -1,13 +1,18 @@
 #include "lib/lda/options.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace latent::lda {
 namespace {
 
-// Topics improve with the number of updates, and need a few dozen to part at all.
-constexpr uint64_t kFewestUpdates = 32;
+// Topics improve with the number of updates.
 constexpr uint64_t kEnoughUpdates = 320;
+constexpr uint32_t kEnoughBatchPasses = 100;
+constexpr double kDefaultEta = 0.02;
 
 uint64_t DivideUp(uint64_t dividend, uint64_t divisor) {
   return (dividend + divisor - 1) / divisor;
@@ -23,17 +28,46 @@ uint32_t DefaultChunksize(uint64_t documents, uint32_t passes) {
 }  // namespace
 
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents) {
+  if (options.passes == 0 && options.schedule == Schedule::kBatch)
+    options.passes = kEnoughBatchPasses;
   if (options.chunksize == 0) options.chunksize = DefaultChunksize(documents, options.passes);
   if (options.passes == 0) {
     options.passes = DivideUp(kEnoughUpdates, BatchesPerPass(options, documents));
   }
   // However many topics there are, the prior weighs no more than five tokens of a document.
-  if (options.alpha == 0) options.alpha = std::min(0.1, 5.0 / options.topics);
+  if (options.alpha.empty()) options.alpha.push_back(std::min(0.1, 5.0 / options.topics));
+  options.alpha.resize(options.topics, options.alpha.back());
+  if (options.eta == 0) options.eta = kDefaultEta;
   return options;
 }
 
 uint64_t BatchesPerPass(const TrainOptions& options, uint64_t documents) {
   return DivideUp(documents, options.chunksize);
+}
+
+uint64_t BatchesPerUpdate(const TrainOptions& options, uint64_t documents) {
+  return options.schedule == Schedule::kBatch ? BatchesPerPass(options, documents) : 1;
+}
+
+uint64_t TotalUpdates(const TrainOptions& options, uint64_t documents) {
+  return options.passes * BatchesPerPass(options, documents) / BatchesPerUpdate(options, documents);
+}
+
+std::vector<float> AsymmetricAlpha(uint32_t topics) {
+  std::vector<float> alpha(topics);
+  for (uint32_t k = 0; k < topics; ++k) alpha[k] = 1 / (k + std::sqrt(topics));
+  const double sum = std::accumulate(alpha.begin(), alpha.end(), 0.0);
+  for (float& share : alpha) share /= sum;
+  return alpha;
+}
+
+std::string Fingerprint(const TrainOptions& options) {
+  return fmt::format(
+      "passes={} chunksize={} iterations={} gamma-threshold={} decay={} offset={} "
+      "alpha={} eta={} learn={},{} seed={} schedule={}",
+      options.passes, options.chunksize, options.iterations, options.gamma_threshold, options.decay,
+      options.offset, fmt::join(options.alpha, ","), options.eta, options.learn_alpha,
+      options.learn_eta, options.seed, static_cast<int>(options.schedule));
 }
 
 }  // namespace latent::lda

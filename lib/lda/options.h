@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace latent::lda {
 
@@ -9,7 +11,16 @@ namespace latent::lda {
 inline constexpr double kSmallestPrior = 1e-6;
 inline constexpr double kLargestPrior = 1e6;
 
-// A zero `passes`, `chunksize` or `alpha` asks WithDefaults to choose.
+// Topics need about this many updates to part at all.
+inline constexpr uint64_t kFewestUpdates = 32;
+
+enum class Schedule {
+  kOnline,  // An update after each minibatch.
+  kBatch,   // An update after each pass.
+  kAsync,   // As kOnline, but minibatches are fitted side by side, to copies of older topics.
+};
+
+// A zero `passes`, `chunksize` or `eta`, or an empty `alpha`, asks WithDefaults to choose.
 struct TrainOptions {
   uint32_t topics = 0;
   uint32_t passes = 0;
@@ -18,13 +29,30 @@ struct TrainOptions {
   double gamma_threshold = 0.001;
   double decay = 0.5;  // Update t, from 0, has the weight (offset + t) ^ -decay.
   double offset = 1;
-  double alpha = 0;
-  double eta = 0.02;
+  std::vector<float> alpha;  // One for all topics, or one for each.
+  double eta = 0;
+  bool learn_alpha = false;
+  bool learn_eta = false;
   uint64_t seed = 0;
+  Schedule schedule = Schedule::kOnline;
+
+  // These do not affect the model.
+  uint32_t eval_every = 0;  // Updates between notes of the perplexity; 0 for none.
+  std::string checkpoint;   // Empty for none. Not with kAsync.
+  double checkpoint_seconds = 60;
 };
 
+// The result has an alpha for each topic.
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents);
 
 uint64_t BatchesPerPass(const TrainOptions& options, uint64_t documents);
+uint64_t BatchesPerUpdate(const TrainOptions& options, uint64_t documents);
+uint64_t TotalUpdates(const TrainOptions& options, uint64_t documents);
+
+// gensim's "asymmetric": in proportion to 1 / (k + sqrt(topics)), and summing to 1.
+std::vector<float> AsymmetricAlpha(uint32_t topics);
+
+// Equal for two sets of options only if they train the same model.
+std::string Fingerprint(const TrainOptions& options);
 
 }  // namespace latent::lda

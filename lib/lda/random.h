@@ -5,6 +5,9 @@
 
 namespace latent::lda {
 
+// The uses of one seed, as keys for Fork.
+enum RandomStream { kFirstCountsStream, kDocumentOrderStream };
+
 // Steele, Lea and Flood's SplitMix64.
 class Random {
  public:

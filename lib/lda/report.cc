@@ -21,10 +21,9 @@ bool RanksHigher(Candidate a, Candidate b) {
   return a.count != b.count ? a.count > b.count : a.term < b.term;
 }
 
-// An unknown word is shown as its column, and one that would not read as one word is quoted.
+// A word that would not read as one word is quoted.
 std::string Label(const formats::TopicModel& model, uint32_t term) {
-  if (model.words.empty() || model.words[term].empty()) return fmt::format("#{}", term + 1);
-  const std::string& word = model.words[term];
+  const std::string word = WordOf(model, term);
   const auto is_space_or_control = [](unsigned char c) { return c <= ' ' || c == 0x7F; };
   return std::any_of(word.begin(), word.end(), is_space_or_control) ? formats::Quote(word) : word;
 }
@@ -38,6 +37,16 @@ std::vector<double> TopicSizes(const formats::TopicModel& model) {
     for (size_t k = 0; k < sizes.size(); ++k) sizes[k] += counts[k];
   }
   return sizes;
+}
+
+double Probability(const formats::TopicModel& model, std::span<const double> sizes, size_t term,
+                   size_t topic) {
+  return (model.CountsOf(term)[topic] + model.eta) / (sizes[topic] + model.eta * model.terms);
+}
+
+std::string WordOf(const formats::TopicModel& model, size_t term) {
+  const bool is_known = !model.words.empty() && !model.words[term].empty();
+  return is_known ? model.words[term] : fmt::format("#{}", term + 1);
 }
 
 std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, size_t most) {
@@ -82,10 +91,7 @@ void WriteProbabilities(const formats::TopicModel& model, const formats::ByteSin
   std::vector<double> column(model.topics);
   std::string text;
   for (uint32_t term = 0; term < model.terms; ++term) {
-    const std::span<const float> counts = model.CountsOf(term);
-    for (size_t k = 0; k < column.size(); ++k) {
-      column[k] = (counts[k] + model.eta) / (sizes[k] + model.eta * model.terms);
-    }
+    for (size_t k = 0; k < column.size(); ++k) column[k] = Probability(model, sizes, term, k);
     text.clear();
     formats::AppendArrayValues(column, text);
     sink(text);

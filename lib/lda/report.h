@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "formats/bytes.h"
@@ -11,6 +13,13 @@ namespace latent::lda {
 
 // The tokens of the training corpus in each topic.
 std::vector<double> TopicSizes(const formats::TopicModel& model);
+
+// `sizes` comes from TopicSizes.
+double Probability(const formats::TopicModel& model, std::span<const double> sizes, size_t term,
+                   size_t topic);
+
+// A term without a word is shown as its column, such as "#17".
+std::string WordOf(const formats::TopicModel& model, size_t term);
 
 // Each topic's likeliest terms, `most` at most, the likeliest first and ties by id. A term without
 // any tokens in the topic is left out.

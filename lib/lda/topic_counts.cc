@@ -26,26 +26,66 @@ void ForEachTerm(size_t terms, parallel::ThreadPool& pool, const Visit& visit) {
 
 }  // namespace
 
-TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta,
-                         Random random, parallel::ThreadPool& pool)
-    : terms_(term_totals.size()),
+TopicCounts::TopicCounts(uint32_t terms, uint32_t topics, double eta)
+    : terms_(terms),
       topics_(topics),
       eta_(eta),
-      rows_(terms_ * RowSize(topics)),
+      rows_(terms * RowSize(topics)),
       totals_(topics),
-      smoothed_totals_(RowSize(topics)) {
+      smoothed_totals_(RowSize(topics)),
+      base_totals_(topics) {
+  std::fill(smoothed_totals_.begin(), smoothed_totals_.end(), 1.0F);
+}
+
+TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta,
+                         Random random, parallel::ThreadPool& pool)
+    : TopicCounts(term_totals.size(), topics, eta) {
   ForEachTerm(terms_, pool, [&](size_t term) {
     Random noise = random.Fork(term);
     const auto even_share = static_cast<float>(term_totals[term] / topics);
     std::generate_n(Row(term), topics,
                     [&] { return even_share * (1 + kNoise * (2 * noise.Uniform() - 1)); });
   });
+  SumTotals();
+}
+
+TopicCounts::TopicCounts(const formats::TopicModel& base, uint32_t terms, double eta)
+    : TopicCounts(terms, base.topics, eta) {
+  base_ = &base;
+  for (size_t term = 0; term < base.terms; ++term) AddScaled(BaseOf(term), 1, Row(term));
+  SumTotals();
+  base_totals_ = totals_;
+}
+
+std::span<const float> TopicCounts::BaseOf(size_t term) const {
+  return base_ != nullptr && term < base_->terms ? base_->CountsOf(term) : std::span<const float>();
+}
+
+void TopicCounts::SumTotals() {
   for (size_t term = 0; term < terms_; ++term) {
     const float* row = Row(term);
-    for (size_t k = 0; k < topics; ++k) totals_[k] += row[k];
+    for (size_t k = 0; k < topics_; ++k) totals_[k] += row[k];
   }
-  std::fill(smoothed_totals_.begin(), smoothed_totals_.end(), 1.0F);
   RefreshSmoothedTotals();
+}
+
+void TopicCounts::set_eta(double eta) {
+  eta_ = eta;
+  RefreshSmoothedTotals();
+}
+
+void TopicCounts::SaveTo(formats::LdaCheckpoint& checkpoint) const {
+  checkpoint.head.scale = scale_;
+  checkpoint.head.eta = eta_;
+  checkpoint.totals = totals_;
+  checkpoint.rows = rows_;
+}
+
+void TopicCounts::Restore(const formats::LdaCheckpoint& checkpoint) {
+  scale_ = checkpoint.head.scale;
+  std::copy(checkpoint.totals.begin(), checkpoint.totals.end(), totals_.begin());
+  std::copy(checkpoint.rows.begin(), checkpoint.rows.end(), rows_.begin());
+  set_eta(checkpoint.head.eta);
 }
 
 TopicScale TopicCounts::scale() const {
@@ -55,10 +95,15 @@ TopicScale TopicCounts::scale() const {
 void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
                                parallel::ThreadPool& pool) {
   for (size_t k = 0; k < topics_; ++k) {
-    totals_[k] = blend.keep * totals_[k] + blend.gain * tokens[k];
+    totals_[k] =
+        blend.keep * totals_[k] + blend.gain * tokens[k] + (1 - blend.keep) * base_totals_[k];
   }
   RefreshSmoothedTotals();
   scale_ *= blend.keep;
+  if (base_ != nullptr) {
+    const auto decayed = static_cast<float>((1 - blend.keep) / scale_);
+    ForEachTerm(terms_, pool, [&](size_t term) { AddScaled(BaseOf(term), decayed, Row(term)); });
+  }
   if (scale_ < kSmallestScale) ApplyScale(pool);
 }
 
@@ -78,12 +123,15 @@ formats::TopicModel TopicCounts::IntoModel(std::span<const double> term_totals,
 
 void TopicCounts::ScaleRowTo(size_t term, double total) {
   const std::span<float> row(Row(term), topics_);
+  const std::span<const float> base = BaseOf(term);
+  for (size_t k = 0; k < base.size(); ++k) row[k] = std::max(row[k] * scale_ - base[k], 0.0);
   // A term whose counts have all decayed away follows the sizes of the topics.
   if (std::all_of(row.begin(), row.end(), [](float stored) { return stored == 0; })) {
     std::copy_n(smoothed_totals_.data(), topics_, row.begin());
   }
   const double factor = total / std::accumulate(row.begin(), row.end(), 0.0);
   for (float& count : row) count = static_cast<float>(count * factor);
+  AddScaled(base, 1, row.data());
 }
 
 void TopicCounts::ApplyScale(parallel::ThreadPool& pool) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "formats/lda_checkpoint.h"
 #include "formats/topic_model.h"
 #include "lib/lda/kernels.h"
 #include "lib/lda/random.h"
@@ -13,6 +14,10 @@
 
 namespace latent::lda {
 
+inline void AddScaled(std::span<const float> values, float factor, float* sums) {
+  for (size_t i = 0; i < values.size(); ++i) sums[i] += factor * values[i];
+}
+
 // A count is its stored value times one shared scale, so decaying all of them touches no row.
 class TopicCounts {
  public:
@@ -20,8 +25,19 @@ class TopicCounts {
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, Random random,
               parallel::ThreadPool& pool);
 
+  // Starts from the counts of `base`, which outlives this. They never decay: the average is of the
+  // tokens that come on top of them, and an update then costs a pass over its rows.
+  TopicCounts(const formats::TopicModel& base, uint32_t terms, double eta);
+
+  const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
   float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
   TopicScale scale() const;
+  std::span<const double> totals() const { return totals_; }
+  double eta() const { return eta_; }
+  void set_eta(double eta);
+
+  void SaveTo(formats::LdaCheckpoint& checkpoint) const;
+  void Restore(const formats::LdaCheckpoint& checkpoint);
 
   // An update makes every count `keep` times itself plus `gain` times the minibatch's tokens.
   struct Blend {
@@ -39,6 +55,10 @@ class TopicCounts {
   formats::TopicModel IntoModel(std::span<const double> term_totals, parallel::ThreadPool& pool) &&;
 
  private:
+  TopicCounts(uint32_t terms, uint32_t topics, double eta);
+
+  std::span<const float> BaseOf(size_t term) const;
+  void SumTotals();
   void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);
   void RefreshSmoothedTotals();
@@ -50,6 +70,8 @@ class TopicCounts {
   simd::AlignedArray<float> rows_;
   std::vector<double> totals_;                 // The sum of each topic's counts.
   simd::AlignedArray<float> smoothed_totals_;  // With eta for every term.
+  const formats::TopicModel* base_ = nullptr;
+  std::vector<double> base_totals_;
 };
 
 }  // namespace latent::lda

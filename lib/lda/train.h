@@ -17,7 +17,10 @@ struct CorpusFiles {
 };
 
 // Whatever the matrix's header shows to be wrong is reported before its entries are read.
+// If `base` is given, training goes on from it, with its topics and by default its priors. A corpus
+// with a vocabulary is matched to it by word, and may add words.
 formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
-                          parallel::ThreadPool& pool, data::Observer& observer);
+                          parallel::ThreadPool& pool, data::Observer& observer,
+                          const formats::TopicModel* base);
 
 }  // namespace latent::lda

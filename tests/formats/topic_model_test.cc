@@ -79,13 +79,16 @@ TEST(WordIdsTest, ReadsEveryForm) {
         "0\tnew york\n1\t1984\n5\tété\n"}) {
     EXPECT_EQ(ParseWordIds(text), expected) << text;
   }
+  EXPECT_THAT(ParseWordIds("1984\r\nnew york\r\nb"),
+              ElementsAre(WordId{0, "1984"}, WordId{1, "new york"}, WordId{2, "b"}));
 }
 
 TEST(WordIdsTest, NamesEachAccident) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "no words"},
       {"12\n", "no words"},
-      {"apple\npear\n", "expected a dictionary's"},
+      {"apple,3\npear,2\n", "expected a dictionary's"},
+      {"apple\npear\napple\n", "'apple' appears twice"},
       {"0 apple 3\n", "expected a dictionary's"},
       {"0\tapple\t3\n7\n", "expected a dictionary's"},
       {"0\tapple\tpie\t3\n", "expected a dictionary's"},

@@ -1,14 +1,19 @@
-"""lda-train and lda-topics beside gensim and SciPy, on a corpus drawn from known topics."""
+"""The topic tools beside gensim and SciPy, on a corpus drawn from known topics."""
 
+import csv
+import json
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from gensim.corpora import Dictionary, MmCorpus
+from benchmark.lda import completion_perplexity
+from gensim.corpora import Dictionary, MmCorpus, UciCorpus
 from gensim.matutils import Dense2Corpus
-from gensim.models import LdaModel, TfidfModel
+from gensim.models import CoherenceModel, LdaModel, TfidfModel
+from gensim.utils import tokenize
 from scipy.optimize import linear_sum_assignment
 
 TOPICS, TERMS, DOCUMENTS = 8, 200, 400
@@ -99,3 +104,84 @@ def test_top_words_come_from_gensims_dictionary(planted, tmp_path, sort_by_word)
     assert [line.split("\t")[2].split() for line in lines] == [
         [dictionary[term] for term in row] for row in ranks.tolist()
     ]
+
+
+def evaluate(models, test):
+    text = subprocess.check_output(["lda-eval", *models, "--test", test, "--top", "10"], text=True)
+    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+
+@pytest.mark.parametrize("repeats", [1, 50])
+def test_perplexity_of_another_trainers_matrix_agrees_with_numpy(planted, tmp_path, repeats):
+    truth, counts = planted
+    test = save_like_gensim(tmp_path / "test.mm", bags(repeats * counts))
+    np.save(tmp_path / "c.npy", truth)
+    np.save(tmp_path / "f.npy", np.asfortranarray(7 * truth, dtype=np.float32))
+    scipy.io.mmwrite(tmp_path / "m.mtx", truth)
+    expected = completion_perplexity(truth, scipy.io.mmread(test))
+    for row in evaluate([tmp_path / name for name in ("c.npy", "f.npy", "m.mtx")], test):
+        assert (float(row["perplexity"]), row["bound"]) == (round(expected, 1), "NA")
+
+
+def test_coherence_and_the_bound_agree_with_gensim(planted, tmp_path):
+    documents = [bag for bag in bags(planted[1]) if bag]
+    corpus = save_like_gensim(tmp_path / "corpus.mm", documents)
+    model = train(corpus, "--alpha", "0.3", "--eta", "0.1")
+    (tmp_path / "model").write_bytes(model)
+    (row,) = evaluate([tmp_path / "model"], corpus)
+
+    topics = topics_of(model, tmp_path)
+    dictionary = Dictionary.from_corpus(documents, {term: str(term) for term in range(TERMS)})
+    top = np.argsort(-topics, axis=1, kind="stable")[:, :10].astype(str).tolist()
+    texts = [[str(term) for term, _ in bag] for bag in documents]
+    for ours, theirs in [("umass", "u_mass"), ("npmi", "c_npmi")]:
+        peer = CoherenceModel(
+            topics=top,
+            texts=texts,
+            dictionary=dictionary,
+            coherence=theirs,
+            window_size=TERMS,
+            processes=1,
+        )
+        assert float(row[ours]) == pytest.approx(peer.get_coherence(), abs=1e-4)
+    assert float(row["diversity"]) == pytest.approx(len(np.unique(top)) / np.size(top), abs=1e-4)
+
+    report = json.loads(subprocess.check_output(["lda-topics", "-", "--json"], input=model))
+    sizes = np.array([topic["share"] for topic in report["topics"]]) * report["tokens"]
+    peer = LdaModel(None, TOPICS, dictionary, alpha=0.3, eta=0.1, dtype=np.float64, random_state=0)
+    peer.state.sstats = topics * (sizes[:, None] + 0.1 * TERMS) - 0.1
+    peer.sync_state()
+    assert float(row["bound"]) == pytest.approx(peer.log_perplexity(documents), abs=2e-3)
+
+
+def test_gensim_and_scipy_read_what_the_tools_write(tmp_path):
+    text = Path(__file__).parents[2] / "docs/examples/hobbies.txt"
+    subprocess.run(["lda-corpus", text, "-o", tmp_path / "c"], check=True)
+    dictionary = Dictionary.load_from_text(str(tmp_path / "c_wordids.txt"))
+    texts = [list(tokenize(line, lower=True)) for line in text.read_text().splitlines()]
+    assert list(MmCorpus(str(tmp_path / "c.mm"))) == [dictionary.doc2bow(words) for words in texts]
+
+    model = train(tmp_path / "c.mm", "--vocab", tmp_path / "c_wordids.txt")
+    infer = ["lda-infer", "-", text, "--format", "mm", "-o", tmp_path / "shares.mtx"]
+    subprocess.run(infer, input=model, check=True)
+    shares = scipy.io.mmread(tmp_path / "shares.mtx").toarray()
+    np.testing.assert_allclose(shares.sum(axis=1), 1, rtol=1e-5)
+
+    command = ["lda-topics", "-", "--pyldavis", "--corpus", text]
+    vis = json.loads(subprocess.check_output(command, input=model))
+    counts = scipy.io.mmread(tmp_path / "c.mm").toarray()
+    np.testing.assert_allclose(vis.pop("doc_topic_dists"), shares, rtol=1e-5)
+    np.testing.assert_allclose(vis.pop("topic_term_dists"), topics_of(model, tmp_path), rtol=1e-5)
+    assert vis == {
+        "doc_lengths": counts.sum(axis=1).tolist(),
+        "term_frequency": counts.sum(axis=0).tolist(),
+        "vocab": [dictionary[term] for term in range(len(dictionary))],
+    }
+
+
+def test_gensims_uci_files_give_the_same_model(planted, tmp_path):
+    documents, words = bags(planted[1]), {term: f"w{term}" for term in range(TERMS)}
+    UciCorpus.serialize(str(tmp_path / "uci"), documents, id2word=words)
+    vocabulary = ["--vocab", tmp_path / "uci.vocab"]
+    reference = save_like_gensim(tmp_path / "gensim.mm", documents)
+    assert train(tmp_path / "uci", *vocabulary) == train(reference, *vocabulary)

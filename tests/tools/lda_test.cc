@@ -29,11 +29,13 @@ TEST_F(LdaToolsTest, FindsTheExamplesTopicsThroughPipes) {
 
 TEST_F(LdaToolsTest, TheFormOfTheInputDoesNotChangeTheModel) {
   Output(R"(
-    train() { lda-train --topics 5 --passes 3 "$@"; }
+    train() { lda-train -q --topics 5 --passes 3 "$@"; }
     train in.mm --vocab ids -j 1 -o clean.lda
     iconv -f utf-8 -t utf-16 in.mm | train - --vocab <(tail -n +2 ids | tac) -j 16 -o utf16.lda
     awk '/^%/ { print; next } { print $2, $1, $3 }' in.mm >turned.mm
-    train turned.mm --transpose --vocab ids -o turned.lda)");
+    train turned.mm --transpose --vocab ids -o turned.lda
+    grep -v % in.mm | sed '1s/ /\n/g' | train - --vocab <(tail -n +2 ids | sort -n | cut -f2) -o uci.lda)");
+  EXPECT_TRUE(Read("uci.lda") == Read("clean.lda"));
   EXPECT_TRUE(Read("utf16.lda") == Read("clean.lda"));
   EXPECT_TRUE(Read("turned.lda") == Read("clean.lda"));
   EXPECT_TRUE(Fails("lda-train turned.mm --vocab ids --topics 5 -o out", "add --transpose"));
@@ -44,10 +46,55 @@ TEST_F(LdaToolsTest, EveryControlChangesTheTopics) {
   std::set<std::string> seen;
   for (const char* flag :
        {"", "--passes 9", "--chunksize 7", "--iterations 2", "--decay 0.9", "--gamma-threshold 1",
-        "--offset 8", "--alpha 1", "--eta 1", "--seed 1"}) {
-    const std::string script = "lda-train in.mm --topics 3 -o - " + std::string(flag);
+        "--offset 8", "--alpha 1", "--eta 1", "--seed 1", "--alpha symmetric", "--alpha asymmetric",
+        "--alpha auto", "--alpha 1,2,3", "--eta auto", "--batch", "--async -j 2"}) {
+    const std::string script = "lda-train in.mm -q --topics 3 -o - " + std::string(flag);
     EXPECT_TRUE(seen.insert(Output(script + " | lda-topics - --matrix")).second) << flag;
   }
+}
+
+TEST_F(LdaToolsTest, SaysWhenTrainingHasNotConvergedAndReportsPerplexityOnRequest) {
+  const std::string train = "lda-train in.mm --topics 5 ";
+  EXPECT_THAT(Shell(train + "--passes 3 --chunksize 999 -o m").err,
+              HasSubstr("3 updates are too few"));
+  EXPECT_THAT(Shell(train + "--passes 12 --chunksize 999 --offset 20 -o m").err,
+              HasSubstr("not converged: perplexity fell"));
+  EXPECT_THAT(Shell(train + "--eval-every 160 -o watched").err,
+              testing::ContainsRegex("update 160 of 320: perplexity [0-9.]+ .*update 320 of 320"));
+  Output(train + "-o plain && cmp plain watched");
+}
+
+TEST_F(LdaToolsTest, AKilledRunResumesToTheSameBytes) {
+  for (const std::string schedule : {"--passes 1000 --chunksize 7", "--passes 4000 --batch"}) {
+    SCOPED_TRACE(schedule);
+    Write("train",
+          "exec lda-train in.mm --topics 5 --alpha auto --eta auto " + schedule + R"( "$@")");
+    Shell(R"(bash train --checkpoint state --checkpoint-every 0 --eval-every 1 -o resumed 2>log &
+             until grep -qs 'update 20 ' log || ! kill -0 $!; do sleep 0.01; done; kill -KILL $!; wait)");
+    EXPECT_TRUE(Fails("bash train --checkpoint state --seed 1 -o out", "other options"));
+    EXPECT_THAT(Shell("bash train --checkpoint state -v -j 3 -o resumed").err,
+                HasSubstr("resuming"));
+    Output("bash train -j 1 -o whole && cmp whole resumed && test ! -e state && rm log resumed");
+  }
+}
+
+TEST_F(LdaToolsTest, AnUpdateAddsDocumentsAndWordsAndForgetsNothing) {
+  Output(R"(lda-train in.mm --vocab ids --topics 5 -o old.lda
+            for i in {1..50}; do echo quasar quasar orbit planet; done |
+              lda-corpus --max-df 1 -o new
+            lda-train new.mm --vocab new_wordids.txt --update old.lda -o new.lda)");
+  const auto topics = [&](const std::string& model) {
+    return "lda-topics --top 3 " + model + " | cut -f1,3";
+  };
+  EXPECT_EQ(Output(topics("new.lda") + " | grep -v orbit"),
+            Output(topics("old.lda") + " | grep -v orbit"));
+  EXPECT_THAT(Output(topics("new.lda") + " | grep orbit"), HasSubstr("quasar"));
+  const auto tokens = [&](const std::string& model) {
+    return std::stoi(Output("lda-topics --json " + model + R"( | grep -Po '"tokens":\K\d+')"));
+  };
+  EXPECT_EQ(tokens("new.lda"), tokens("old.lda") + 200);
+  EXPECT_TRUE(
+      Fails("lda-train new.mm --update old.lda -o out", "give its dictionary with --vocab"));
 }
 
 TEST_F(LdaToolsTest, PrintsTopWordsAndProbabilities) {
@@ -98,11 +145,20 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
       {"lda-train --topics 5 in.mm --vocab few", "dictionary of another corpus"},
       {"lda-train --topics 60000 wide.mm", "60000 topics by 40000000 terms"},
       {"lda-train --topics 5 wider.mm", "more than the limit"},
+      {"lda-train --update tiny.lda in.mm", "give that with --vocab"},
+      {"lda-train --topics 5 in.mm --checkpoint tiny.lda", "not a training checkpoint"},
+      {"lda-train --topics 5 in.mm --checkpoint absent/state", "absent/state"},
       {"lda-topics absent.lda", "absent.lda"},
       {"lda-topics short.lda", "short.lda: truncated"},
       {"lda-topics in.mm", "this is a Matrix Market file, not a topic model"}};
   for (const auto& [command, cause] : cases) EXPECT_TRUE(Fails(command + " -o out", cause));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o /dev/full", "/dev/full"));
+  for (const char* flags :
+       {"--alpha 1,2", "--alpha often", "--eta 0", "--batch --async", "--async --checkpoint state",
+        "--checkpoint ./out", "--update tiny.lda"}) {
+    EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o out " + std::string(flags), "--", 2));
+  }
+  EXPECT_TRUE(Fails("lda-train in.mm -o out", "--topics is required", 2));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 0 -o out", "--topics", 2));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o in.mm", "both an input and the output", 2));
 }

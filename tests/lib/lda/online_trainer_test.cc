@@ -75,10 +75,37 @@ TEST(OnlineTrainerTest, RecoversThemInOnePassOrFromFractionalWeights) {
   EXPECT_EQ(Recovered(Train(Planted(100, 0.15F), {.topics = kTopics})), kTopics);
 }
 
+TEST(OnlineTrainerTest, TheOtherSchedulesRecoverThemToo) {
+  const data::Corpus corpus = Planted(500);
+  for (const Schedule schedule : {Schedule::kBatch, Schedule::kAsync}) {
+    const formats::TopicModel model = Train(corpus, {.topics = kTopics, .schedule = schedule}, 3);
+    EXPECT_EQ(Recovered(model), kTopics);
+    ExpectEveryTokenCounted(model, corpus);
+  }
+}
+
+TEST(OnlineTrainerTest, ABatchUpdateDoesNotDependOnTheMinibatches) {
+  const data::Corpus corpus = Planted(100);
+  const auto train = [&](uint32_t chunksize) {
+    return Train(
+        corpus,
+        {.topics = kTopics, .passes = 1, .chunksize = chunksize, .schedule = Schedule::kBatch});
+  };
+  const formats::TopicModel whole = train(100), pieces = train(7);
+  EXPECT_EQ(pieces.updates, 1);
+  for (size_t i = 0; i < whole.counts.size(); ++i)
+    EXPECT_NEAR(pieces.counts[i], whole.counts[i], 1e-3);
+}
+
 TEST(OnlineTrainerTest, TheSeedDecidesTheBytesAndThreadsDoNot) {
   const data::Corpus corpus = Planted(500);
   const auto counts = [&](uint64_t seed, int threads) {
-    const TrainOptions options{.topics = 19, .passes = 3, .chunksize = 170, .seed = seed};
+    const TrainOptions options{.topics = 19,
+                               .passes = 3,
+                               .chunksize = 170,
+                               .learn_alpha = true,
+                               .learn_eta = true,
+                               .seed = seed};
     return std::string(formats::AsBytes(Train(corpus, options, threads).counts));
   };
   for (const int threads : {2, 7}) EXPECT_TRUE(counts(1, threads) == counts(1, 1)) << threads;
@@ -102,7 +129,7 @@ TEST(OnlineTrainerTest, StaysFiniteAtTheLimitsOfWeightsAndPriors) {
                                    .passes = 4,
                                    .iterations = 50,
                                    .gamma_threshold = 0,
-                                   .alpha = alpha,
+                                   .alpha = {static_cast<float>(alpha)},
                                    .eta = eta};
         ExpectEveryTokenCounted(Train(corpus, options), corpus);
       }

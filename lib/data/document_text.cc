@@ -1,0 +1,202 @@
+#include "lib/data/document_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
+#include <utility>
+
+#include "formats/json_record.h"
+#include "formats/text.h"
+#include "lib/data/data_error.h"
+#include "lib/data/open.h"
+#include "lib/io/encoding.h"
+
+namespace latent::data {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kBlockBytes = 256 << 10;
+constexpr size_t kBlockFiles = 32;
+
+bool IsFolder(const std::string& path) {
+  return path != io::kStandardStream && fs::is_directory(path);
+}
+
+// Sorted paths within the folder, at any depth. Hidden files and folders are left out.
+std::deque<std::string> ListFiles(const fs::path& folder) {
+  std::deque<std::string> files;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file() || !entry->exists()) {  // A broken link fails when opened.
+      files.push_back(entry->path().lexically_relative(folder));
+    }
+  }
+  if (files.empty()) throw DataError(folder.string(), "the folder has no files");
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+bool IsSoundText(std::string_view text) {
+  return formats::IsUtf8(text) && text.find('\0') == std::string_view::npos;
+}
+
+void RequireSoundText(std::string_view text) {
+  if (IsSoundText(text)) return;
+  uint64_t line = 1;
+  while (!text.empty() && IsSoundText(formats::TakeLine(text))) ++line;
+  throw formats::FormatError(
+      "not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16le",
+      line);
+}
+
+void RequireProse(const LineBlock& first) {
+  std::string_view text = first.text;
+  if (formats::OpensLikeAMatrix(text)) {
+    throw DataError(first.file,
+                    "this is a matrix of counts, not text; to read it as text, add --plain");
+  }
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n["), text.size()));
+  const size_t after_brace = text.find_first_not_of(" \t\r\n", 1);
+  if (text.starts_with('{') && after_brace != std::string_view::npos && text[after_brace] == '"') {
+    throw DataError(first.file,
+                    "this looks like JSON; name the text's key with --field, or add --plain");
+  }
+}
+
+DocumentId IdOf(const formats::JsonField& field) {
+  return {std::string(field.text), field.type != formats::JsonField::Type::kString};
+}
+
+}  // namespace
+
+DocumentTextReader::DocumentTextReader(TextInputs inputs) : inputs_(std::move(inputs)) {
+  if (!inputs_.id_field.empty() && inputs_.field.empty())
+    throw std::invalid_argument("--id-field needs --field");
+  if (inputs_.plain && !inputs_.field.empty())
+    throw std::invalid_argument("choose --plain or --field, not both");
+  if (!inputs_.encoding.empty() && !io::IsKnownEncoding(inputs_.encoding)) {
+    throw std::invalid_argument(fmt::format("--encoding: {} is unknown; iconv -l lists them",
+                                            formats::Quote(inputs_.encoding)));
+  }
+  const InputList all_readable(inputs_.paths);
+}
+
+std::optional<MatrixReader> DocumentTextReader::TakeMatrix(bool transpose) {
+  if (inputs_.paths.size() != 1 || inputs_.plain || !inputs_.field.empty()) return std::nullopt;
+  if (IsFolder(inputs_.paths[0]) || !OpenNext()) return std::nullopt;
+  LineBlock first;
+  if (!lines_->Next(first)) return std::nullopt;
+  if (formats::OpensLikeAMatrix(first.text))
+    return MatrixReader(std::move(*lines_), std::move(first), transpose);
+  peeked_ = std::move(first);
+  return std::nullopt;
+}
+
+bool DocumentTextReader::Next(TextBlock& block) {
+  block.files.clear();
+  while (!NextLines(block) && !NextFiles(block)) {
+    if (!OpenNext()) return false;
+  }
+  return true;
+}
+
+// Opens a folder, or all the files up to the next one. With JSON Lines, the files of a folder hold
+// records like any other.
+bool DocumentTextReader::OpenNext() {
+  lines_.reset();
+  std::vector<std::string> paths;
+  for (; next_path_ < inputs_.paths.size(); ++next_path_) {
+    const std::string& path = inputs_.paths[next_path_];
+    if (!IsFolder(path)) {
+      paths.push_back(path);
+    } else if (!inputs_.field.empty()) {
+      for (const std::string& file : ListFiles(path)) paths.push_back(fs::path(path) / file);
+    } else {
+      break;
+    }
+  }
+  if (!paths.empty()) {
+    lines_.emplace(std::move(paths), kBlockBytes, inputs_.encoding);
+  } else if (next_path_ < inputs_.paths.size()) {
+    folder_ = inputs_.paths[next_path_++];
+    files_ = ListFiles(folder_);
+  }
+  return lines_ || !files_.empty();
+}
+
+bool DocumentTextReader::NextLines(TextBlock& block) {
+  if (peeked_) {
+    block.lines = *std::exchange(peeked_, std::nullopt);
+  } else if (!lines_ || !lines_->Next(block.lines)) {
+    return false;
+  }
+  if (block.lines.first_line == 1 && !inputs_.plain && inputs_.field.empty())
+    RequireProse(block.lines);
+  block.lines_before = lines_read_;
+  lines_read_ += block.lines.lines;
+  return true;
+}
+
+bool DocumentTextReader::NextFiles(TextBlock& block) {
+  block.folder = folder_;
+  block.lines.fraction.reset();
+  for (; !files_.empty() && block.files.size() < kBlockFiles; files_.pop_front()) {
+    block.files.push_back(std::move(files_.front()));
+  }
+  return !block.files.empty();
+}
+
+Incidents DocumentTextReader::Parse(const TextBlock& block, const Consumer& consume) const {
+  if (block.files.empty()) return ParseLines(block, consume);
+  Incidents skipped;
+  for (const std::string& file : block.files) {
+    try {
+      io::Input input(fs::path(block.folder) / file);
+      ExpectText(input, inputs_.encoding);
+      const std::string text = input.ReadAll(LineReader::kLongestLine);
+      InFile(input.name(), [&] { RequireSoundText(text); });
+      consume({file, false}, text);
+    } catch (const DataError& error) {
+      if (inputs_.on_error == OnError::kFail) throw;
+      skipped.Add(error.what());
+    }
+  }
+  return skipped;
+}
+
+Incidents DocumentTextReader::ParseLines(const TextBlock& block, const Consumer& consume) const {
+  const bool has_ids = !inputs_.id_field.empty();
+  std::optional<formats::JsonRecordParser> json;
+  if (has_ids) {
+    json.emplace(std::vector{inputs_.field, inputs_.id_field});
+  } else if (!inputs_.field.empty()) {
+    json.emplace(std::vector{inputs_.field});
+  }
+  const auto parse = [&](std::string_view line, uint64_t number) {
+    RequireSoundText(line);
+    if (!json) return consume({std::to_string(number)}, line);
+    if (formats::IsBlank(line)) return;
+    json->Parse(line);
+    consume(has_ids ? IdOf(json->Scalar(1)) : DocumentId{std::to_string(number)}, json->Text(0));
+  };
+
+  Incidents skipped;
+  std::string_view text = block.lines.text;
+  for (uint64_t i = 0; !text.empty(); ++i) {
+    try {
+      InFile(
+          block.lines.file, [&] { parse(formats::TakeLine(text), block.lines_before + i + 1); },
+          block.lines.first_line + i);
+    } catch (const DataError& error) {
+      if (inputs_.on_error == OnError::kFail) throw;
+      skipped.Add(error.what());
+    }
+  }
+  return skipped;
+}
+
+}  // namespace latent::data

@@ -1,0 +1,77 @@
+// Documents as text: the lines of files, the records of JSON Lines, or the files of a folder.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/data/incidents.h"
+#include "lib/data/line_reader.h"
+#include "lib/data/matrix_reader.h"
+
+namespace latent::data {
+
+struct TextInputs {
+  std::vector<std::string> paths;
+  std::string field;     // If given, files are JSON Lines, and this holds the text.
+  std::string id_field;  // Needs `field`.
+  std::string encoding;  // Empty for UTF-8.
+  bool plain = false;    // Lines are documents, even if they look like JSON or a matrix.
+  OnError on_error = OnError::kFail;
+};
+
+// A file of a folder is known by its path within it, a record by its id field, and any other
+// document by its line, counting on from one input to the next.
+struct DocumentId {
+  std::string text;
+  bool is_json = true;  // It is a JSON value as it stands: a number, a Boolean or null.
+};
+
+// Lines of one file, or whole files of one folder.
+struct TextBlock {
+  LineBlock lines;
+  uint64_t lines_before = 0;  // In all the inputs.
+  std::string folder;
+  std::vector<std::string> files;
+};
+
+class DocumentTextReader {
+ public:
+  // The text is UTF-8, and lives for the call.
+  using Consumer = std::function<void(DocumentId id, std::string_view text)>;
+
+  // Throws std::invalid_argument for settings that do not go together.
+  explicit DocumentTextReader(TextInputs inputs);
+
+  // If the one input is a matrix, hands it over. Call it before the first Next.
+  std::optional<MatrixReader> TakeMatrix(bool transpose);
+
+  // Returns false at the end. A block is cut short rather than wait for more input.
+  bool Next(TextBlock& block);
+
+  // Hands over the block's documents in order, and returns the records that were skipped. Threads
+  // may parse at once.
+  Incidents Parse(const TextBlock& block, const Consumer& consume) const;
+
+  static constexpr std::string_view kSkippedSummary = "records skipped";
+
+ private:
+  bool OpenNext();
+  bool NextLines(TextBlock& block);
+  bool NextFiles(TextBlock& block);
+  Incidents ParseLines(const TextBlock& block, const Consumer& consume) const;
+
+  TextInputs inputs_;
+  size_t next_path_ = 0;
+  std::optional<LineReader> lines_;
+  std::optional<LineBlock> peeked_;
+  uint64_t lines_read_ = 0;
+  std::string folder_;
+  std::deque<std::string> files_;  // The unread ones of `folder_`.
+};
+
+}  // namespace latent::data

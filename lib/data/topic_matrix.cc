@@ -1,0 +1,108 @@
+#include "lib/data/topic_matrix.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "formats/file_kind.h"
+#include "formats/matrix_market.h"
+#include "formats/npy.h"
+#include "lib/data/data_error.h"
+#include "lib/io/mapped_file.h"
+#include "lib/parallel/resources.h"
+
+namespace latent::data {
+namespace {
+
+using formats::FormatError;
+
+class MatrixModel {
+ public:
+  MatrixModel(uint32_t topics, uint32_t terms) : topics_(topics), terms_(terms) {
+    if (topics == 0 || topics > formats::kMostTopics || terms == 0 || terms > formats::kMostTerms) {
+      throw FormatError(fmt::format("{} by {} is no size for topics by terms", topics, terms));
+    }
+    parallel::RequireMemory(1.0 * topics * terms * sizeof(float), "the matrix of topics");
+    counts_->resize(size_t{topics} * terms);
+    used_.resize(topics);
+  }
+
+  void Add(size_t topic, size_t term, float value) {
+    if (!std::isfinite(value) || value < 0) {
+      throw FormatError(
+          fmt::format("topic {} has {}, which is no probability or count", topic, value));
+    }
+    (*counts_)[term * topics_ + topic] += value;
+    if (value > 0) used_[topic] = true;
+  }
+
+  formats::TopicModel Finish() const {
+    if (const auto unused = std::find(used_.begin(), used_.end(), false); unused != used_.end()) {
+      throw FormatError(fmt::format("topic {} is all zeros", unused - used_.begin()));
+    }
+    return {.topics = topics_, .terms = terms_, .counts = *counts_, .storage = counts_};
+  }
+
+ private:
+  uint32_t topics_;
+  uint32_t terms_;
+  std::shared_ptr<std::vector<float>> counts_ = std::make_shared<std::vector<float>>();
+  std::vector<bool> used_;
+};
+
+formats::TopicModel FromNumPy(std::string_view bytes) {
+  const formats::NpyMatrix matrix(bytes);
+  MatrixModel model(matrix.rows(), matrix.columns());
+  for (size_t term = 0; term < matrix.columns(); ++term) {
+    for (size_t k = 0; k < matrix.rows(); ++k) model.Add(k, term, matrix.At(k, term));
+  }
+  return model.Finish();
+}
+
+formats::TopicModel FromMatrixMarket(std::string_view text) {
+  formats::MatrixHeaderParser parser;
+  parser.Feed(text);
+  const formats::MatrixHeader& header = parser.Finish();
+  MatrixModel model(header.rows, header.columns);
+  parallel::RequireMemory(3.0 * header.entries * sizeof(formats::MatrixEntry),
+                          "the matrix of topics");
+  std::vector<formats::MatrixEntry> entries;
+  try {
+    formats::ParseMatrixEntries(text, header, entries);
+  } catch (const FormatError& error) {
+    throw FormatError(error.what(), parser.lines() + error.line());
+  }
+  formats::MatrixAssembler assembler(header);
+  assembler.Complete(entries);
+  assembler.Finish();
+  for (const formats::MatrixEntry& entry : entries)
+    model.Add(entry.row, entry.column, entry.weight);
+  return model.Finish();
+}
+
+}  // namespace
+
+formats::TopicModel OpenAnyTopics(const std::string& path) {
+  constexpr size_t kLongerThanAnyMagic = 64;
+  io::Input input(path);
+  const std::string head(input.Peek(kLongerThanAnyMagic));
+  return InFile(input.name(), [&] {
+    if (head.starts_with(formats::kNumPyArray.magic))
+      return FromNumPy(io::MappedFile(input).bytes());
+    const auto kind = formats::IdentifyKind(head);
+    if (!head.empty() && (!kind || kind->magic == formats::kMatrixMarket.magic)) {
+      input.DecodeAsText();
+      return FromMatrixMarket(input.ReadAll());
+    }
+    formats::RequireKind(head, formats::kTopicModel);
+    const auto file = std::make_shared<io::MappedFile>(input);
+    formats::TopicModel model = formats::ParseTopicModel(file->bytes());
+    model.storage = file;
+    return model;
+  });
+}
+
+}  // namespace latent::data

@@ -1,0 +1,46 @@
+#include "lib/lda/inference.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "lib/lda/report.h"
+#include "lib/parallel/resources.h"
+
+namespace latent::lda {
+
+Inferrer::Inferrer(const formats::TopicModel& model, int workers)
+    : totals_(RowSize(model.topics)), alpha_(RowSize(model.topics)), fitters_(workers) {
+  const size_t row_size = RowSize(model.topics);
+  parallel::RequireMemory(1.0 * model.terms * row_size * sizeof(float), "a copy of the model");
+  rows_ = simd::AlignedArray<float>(model.terms * row_size);
+  for (size_t term = 0; term < model.terms; ++term) {
+    std::copy_n(model.CountsOf(term).data(), model.topics, &rows_[term * row_size]);
+  }
+  std::fill(totals_.begin(), totals_.end(), 1.0F);
+  const std::vector<double> sizes = TopicSizes(model);
+  for (size_t k = 0; k < model.topics; ++k) totals_[k] = sizes[k] + model.eta * model.terms;
+  std::copy(model.alpha.begin(), model.alpha.end(), alpha_.begin());
+  view_ = {{model.topics, 1, static_cast<float>(model.eta), totals_.data()},
+           rows_.data(),
+           alpha_.data()};
+  for (int worker = 0; worker < workers; ++worker) mixes_.emplace_back(row_size);
+}
+
+std::span<const float> Inferrer::Shares(std::span<const data::TermWeight> terms, int worker) {
+  constexpr FitLimits kLimits{.sweeps = 50, .threshold = 0.001F};
+  const std::span<float> mix(mixes_[worker].data(), view_.scale.topics);
+  fitters_[worker].Fit(view_, kLimits, terms, mix.data());
+  const double sum = std::accumulate(mix.begin(), mix.end(), 0.0);
+  for (float& share : mix) share = static_cast<float>(share / sum);
+  return mix;
+}
+
+void Inferrer::AllShares(std::span<const data::Bag> bags, int worker, std::vector<float>& shares) {
+  shares.clear();
+  for (const data::Bag& bag : bags) {
+    const std::span<const float> more = Shares(bag.terms, worker);
+    shares.insert(shares.end(), more.begin(), more.end());
+  }
+}
+
+}  // namespace latent::lda

@@ -1,0 +1,35 @@
+// The topics of documents that a model was not necessarily trained on.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formats/topic_model.h"
+#include "lib/data/bag_reader.h"
+#include "lib/lda/fitter.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::lda {
+
+class Inferrer {
+ public:
+  // Copies the counts once, into the kernels' layout.
+  Inferrer(const formats::TopicModel& model, int workers);
+
+  // The document's share of each topic, which depends on nothing but its terms. Without any it is
+  // the prior's. Workers may call at once; the result lives until that worker's next call.
+  std::span<const float> Shares(std::span<const data::TermWeight> terms, int worker);
+
+  // Replaces `shares` with those of each document, end to end.
+  void AllShares(std::span<const data::Bag> bags, int worker, std::vector<float>& shares);
+
+ private:
+  simd::AlignedArray<float> rows_;
+  simd::AlignedArray<float> totals_;
+  simd::AlignedArray<float> alpha_;
+  TopicView view_{};
+  std::vector<Fitter> fitters_;
+  std::vector<simd::AlignedArray<float>> mixes_;
+};
+
+}  // namespace latent::lda

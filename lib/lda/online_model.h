@@ -1,0 +1,57 @@
+// Everything that online training changes: the counts, the priors and the number of updates.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "formats/lda_checkpoint.h"
+#include "formats/topic_model.h"
+#include "lib/data/corpus.h"
+#include "lib/lda/fitter.h"
+#include "lib/lda/minibatch_fit.h"
+#include "lib/lda/options.h"
+#include "lib/lda/topic_counts.h"
+
+namespace latent::lda {
+
+class OnlineModel {
+ public:
+  // `options` have their defaults. `base` is the model that the corpus adds to, or null. All three
+  // outlive this.
+  OnlineModel(const data::Corpus& corpus, const TrainOptions& options,
+              const formats::TopicModel* base, parallel::ThreadPool& pool);
+
+  const TrainOptions& options() const { return options_; }
+  uint64_t updates() const { return updates_; }
+  uint64_t updates_left() const { return total_updates_ - updates_; }
+  // Valid until the next FinishUpdate.
+  TopicView view() const { return {counts_.scale(), counts_.Row(0), alpha_.data()}; }
+
+  // An update adds RowStep times its documents' tokens to the rows, and then calls FinishUpdate.
+  float* Row(size_t term) { return counts_.Row(term); }
+  float RowStep(uint64_t documents) const { return counts_.RowStep(NextBlend(documents)); }
+  void FinishUpdate(const UpdateTotals& totals, parallel::ThreadPool& pool);
+
+  // The result points into this, and lacks `run` and `earlier_perplexity`.
+  formats::LdaCheckpoint Save() const;
+  void Restore(const formats::LdaCheckpoint& checkpoint);
+
+  // Without words.
+  formats::TopicModel IntoModel(parallel::ThreadPool& pool) &&;
+
+ private:
+  double NextWeight() const;
+  TopicCounts::Blend NextBlend(uint64_t documents) const;
+  void LearnAlpha(const UpdateTotals& totals);
+  void LearnEta();
+
+  const data::Corpus& corpus_;
+  const TrainOptions& options_;
+  const formats::TopicModel* base_;
+  uint64_t total_updates_;
+  TopicCounts counts_;
+  simd::AlignedArray<float> alpha_;
+  uint64_t updates_ = 0;
+};
+
+}  // namespace latent::lda

@@ -1,0 +1,33 @@
+// Learning a Dirichlet prior by Minka's fixed point, which sets it to the ratio of two sums.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/lda/gamma.h"
+#include "lib/lda/options.h"
+
+namespace latent::lda {
+
+// Summed over cells, the numerator: how many of a cell's tokens are due to the prior and not to
+// each other. Only the mean of its count is known, so the count is taken to be Poisson (Teh,
+// Kurihara and Welling, 2008). Putting the mean in its place would drive priors up without end.
+inline double TokensDueToPrior(double mean, double prior) {
+  constexpr double kSeldomTwo = 0.01;
+  if (mean < kSeldomTwo) return std::max(mean, 0.0);
+  const double occupied = -std::expm1(-mean);
+  return occupied * prior * (Digamma(prior + mean / occupied) - Digamma(prior));
+}
+
+// Summed over groups of cells, the denominator.
+inline double Exposure(double tokens, double prior_sum) {
+  return Digamma(tokens + prior_sum) - Digamma(prior_sum);
+}
+
+// Goes `weight` of the way to the fixed point's next value.
+inline double MovePrior(double prior, double due, double exposure, double weight) {
+  if (exposure <= 0) return prior;
+  return std::clamp(prior + weight * (due / exposure - prior), kSmallestPrior, kLargestPrior);
+}
+
+}  // namespace latent::lda

@@ -1,0 +1,43 @@
+// lda-eval: scores topic models on held-out documents.
+#include <string>
+#include <vector>
+
+#include "lib/cli/command.h"
+#include "lib/cli/document_flags.h"
+#include "lib/lda/evaluate.h"
+
+int main(int argc, char** argv) {
+  using namespace latent;
+  cli::Command command(
+      {.name = "lda-eval",
+       .summary = "Prints the perplexity, coherence and diversity of models, a row for each.",
+       .example = "lda-eval news20.lda news50.lda news100.lda --test held-out.txt | column -t"});
+  std::vector<std::string> model_paths;
+  data::BagInputs test{.text = {.paths = {""}}};
+  lda::EvalOptions options;
+  std::string output_path;
+  int threads = 0;
+  command
+      .Inputs("MODEL", model_paths,
+              "Models from lda-train, or topics by terms as Matrix Market or .npy")
+      .Required();
+  command
+      .Input("--test", test.text.paths[0],
+             "Held-out documents: a matrix, text, a folder or JSON Lines")
+      .Required();
+  cli::DeclareBagFlags(command, test);
+  command.Number("--top", options.top, {2, 1000},
+                 "Words of each topic for coherence and diversity");
+  command.Choice("--split", options.split,
+                 {{"corpus", lda::Split::kCorpus}, {"document", lda::Split::kDocument}},
+                 "Seed the choice of hidden tokens once, or from each document's own words");
+  command.Threads(threads);
+  command.Output(output_path, "Where to write");
+
+  return command.Run(argc, argv, [&] {
+    io::Output output = command.OpenOutput(output_path);
+    parallel::ThreadPool pool(threads);
+    lda::Evaluate(model_paths, test, options, output.sink(), pool, command.console());
+    output.Commit();
+  });
+}

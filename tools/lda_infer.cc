@@ -1,0 +1,41 @@
+// lda-infer: gives each document its share of each topic.
+#include <string>
+
+#include "lib/cli/command.h"
+#include "lib/cli/document_flags.h"
+#include "lib/data/topic_model_file.h"
+#include "lib/lda/write_shares.h"
+
+int main(int argc, char** argv) {
+  using namespace latent;
+  cli::Command command(
+      {.name = "lda-infer",
+       .summary =
+           "Prints each document's id, its number of known words and its share of each topic.",
+       .example = "lda-infer news.lda today.txt\n"
+                  "lda-infer news.lda posts.jsonl --field text --id-field id --format jsonl"});
+  std::string model_path;
+  data::BagInputs inputs;
+  auto format = lda::ShareFormat::kTsv;
+  std::string output_path;
+  int threads = 0;
+  command.Input("MODEL", model_path, "A model from lda-train").Required();
+  command.Inputs("INPUT", inputs.text.paths, "Text, folders, JSON Lines, or one matrix");
+  cli::DeclareBagFlags(command, inputs);
+  command.Choice("--format", format,
+                 {{"tsv", lda::ShareFormat::kTsv},
+                  {"jsonl", lda::ShareFormat::kJsonLines},
+                  {"mm", lda::ShareFormat::kMatrixMarket}},
+                 "Of the output");
+  command.Threads(threads);
+  command.Output(output_path, "Where to write");
+
+  return command.Run(argc, argv, [&] {
+    io::Output output = command.OpenOutput(output_path);
+    const formats::TopicModel model = data::OpenTopicModel(model_path);
+    parallel::ThreadPool pool(threads);
+    data::BagReader documents(inputs, model, pool, command.console());
+    lda::WriteShares(model, documents, format, pool, output);
+    output.Commit();
+  });
+}
