@@ -1,7 +1,9 @@
-"""Training 100 topics from a .mm.bz2, beside gensim's LdaMulticore; both as whole processes."""
+"""Training 100 topics beside gensim's LdaMulticore; both as whole processes."""
 
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,21 +11,30 @@ import scipy.io
 import scipy.sparse
 from numpy.typing import NDArray
 
-from benchmark.harness import Bench, Row, Workload, process, run
+from benchmark.harness import Bench, Command, Row, Workload, process, run
+from benchmark.lda_wiki import write_corpus, write_words
 
 Floats = NDArray[np.float64]
 
 TOPICS = 100
 THREADS = 2
+LIKE_GENSIM = "--chunksize 2000 --iterations 50"
+
+PEAK_KILOBYTES = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 GENSIM = """
 import sys
 import numpy
 from gensim.corpora import Dictionary, MmCorpus
 from gensim.models import LdaMulticore
-corpus, words, topics, passes, workers, output = sys.argv[1:]
+corpus, words, topics, passes, workers, eta, output = sys.argv[1:]
 model = LdaMulticore(MmCorpus(corpus), int(topics), Dictionary.load_from_text(words),
-                     workers=int(workers), passes=int(passes), eval_every=None, random_state=0)
+                     workers=int(workers), passes=int(passes), eta=float(eta), eval_every=None,
+                     random_state=0)
 numpy.save(output, model.get_topics())
 """
 
@@ -59,38 +70,115 @@ def read_topics(model: Path) -> Floats:
     return np.asarray(scipy.io.mmread(matrix), dtype=np.float64)
 
 
-def training(name: str, passes: int, target: float | None = None) -> Workload:
-    def workload(bench: Bench) -> Iterator[Row]:
-        corpus = bench.data(f"{name}-train.mm.bz2")
-        words = bench.data(f"{name}_wordids.txt")
-        test = scipy.sparse.coo_matrix(scipy.io.mmread(bench.data(f"{name}-test.mm.bz2")))
-        model = bench.work / f"{name}.lda"
-        peer_topics = bench.work / f"{name}-gensim.npy"
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    matrix: Path
+    words: Path
+    test: Path
+    passes: int
 
-        flags = f"--topics {TOPICS} --passes {passes} -j {THREADS}".split()
-        our_seconds, peer_seconds = bench.race(
-            process(["lda-train", corpus, "--vocab", words, *flags, "-o", model]),
-            process(
-                [sys.executable, "-c", GENSIM, corpus, words, TOPICS, passes, THREADS, peer_topics]
-            ),
-        )
-        ours = completion_perplexity(read_topics(model), test)
-        theirs = completion_perplexity(np.load(peer_topics).astype(np.float64), test)
+    def score(self, topics: Floats) -> float:
+        return completion_perplexity(topics, scipy.sparse.coo_matrix(scipy.io.mmread(self.test)))
+
+    def ours(self, model: Path, flags: str = "", threads: int = THREADS) -> Command:
+        flags += f" --topics {TOPICS} --passes {self.passes} -j {threads} -q"
+        return ["lda-train", self.matrix, "--vocab", self.words, *flags.split(), "-o", model]
+
+    def gensim(self, topics: Path, eta: float = 1 / TOPICS) -> Command:
+        settings: Command = [TOPICS, self.passes, THREADS, eta]
+        return [sys.executable, "-c", GENSIM, self.matrix, self.words, *settings, topics]
+
+
+def beside_gensim(
+    bench: Bench, corpus: Corpus, target: float, etas: Sequence[float], others: Sequence[str]
+) -> Iterator[Row]:
+    """Times gensim's default eta, and holds our perplexity to 5% below that of its best."""
+    settings = [LIKE_GENSIM, *others]
+    models = [bench.work / f"ours-{i}.lda" for i in range(len(settings))]
+    peers = {eta: bench.work / f"gensim-{eta}.npy" for eta in (1 / TOPICS, *etas)}
+    seconds = bench.race(
+        *(process(corpus.ours(*pair)) for pair in zip(models, settings, strict=True)),
+        *(process(corpus.gensim(path, eta)) for eta, path in peers.items()),
+    )
+    theirs = min(corpus.score(np.load(path).astype(np.float64)) for path in peers.values())
+    for i, flags in enumerate(settings):
+        ours = corpus.score(read_topics(models[i]))
         yield Row(
-            workload=name,
+            workload=f"{corpus.name} {flags}".strip(),
             peer="gensim LdaMulticore",
             threads=THREADS,
-            our_seconds=our_seconds,
-            peer_seconds=peer_seconds,
-            target=target,
+            our_seconds=seconds[i],
+            peer_seconds=seconds[len(settings)],
+            target=target if flags == LIKE_GENSIM else None,
             answer=f"perplexity {ours:,.0f} against {theirs:,.0f}",
-            agrees=ours <= theirs,
+            agrees=ours <= 0.95 * theirs,
         )
+
+
+def training(name: str, passes: int) -> Workload:
+    def workload(bench: Bench) -> Iterator[Row]:
+        files = (f"{name}-train.mm.bz2", f"{name}_wordids.txt", f"{name}-test.mm.bz2")
+        matrix, words, test = map(bench.data, files)
+        corpus = Corpus(name, matrix, words, test, passes)
+        yield from beside_gensim(bench, corpus, target=30, etas=[0.1], others=["", "--async"])
 
     return workload
 
 
-WORKLOADS = {
-    "reuters": training("reuters", passes=10, target=10),
+def wiki(bench: Bench, documents: int) -> Corpus:
+    return Corpus(
+        name="wiki-shaped.mm",
+        matrix=bench.prepared(f"wiki-{documents}.mm", lambda p: write_corpus(p, documents, seed=1)),
+        words=bench.prepared("wiki_wordids.txt", write_words),
+        test=bench.prepared("wiki-test.mm", lambda p: write_corpus(p, 1000, seed=2)),
+        passes=1,
+    )
+
+
+def wiki_shaped(bench: Bench) -> Iterator[Row]:
+    plain = wiki(bench, 35_000)
+    archive = bench.prepared("wiki-35000.mm.bz2", lambda p: run(["bzip2", "-c", plain.matrix], p))
+    packed = replace(plain, name="wiki-shaped.mm.bz2", matrix=archive)
+    yield from beside_gensim(bench, plain, target=20, etas=[], others=[""])
+    yield from beside_gensim(bench, packed, target=12, etas=[], others=[""])
+
+
+def peak_megabytes(command: Command) -> float:
+    """Measured from a small process, since a child starts out with its parent's peak."""
+    script = [sys.executable, "-c", PEAK_KILOBYTES, *map(str, command)]
+    return int(subprocess.check_output(script)) * 1024 / 1e6
+
+
+def scaling(bench: Bench) -> Iterator[Row]:
+    """Against ourselves: two threads and one, and ten times the documents and a tenth of them."""
+    small, large = wiki(bench, 35_000), wiki(bench, 350_000)
+    one, two = bench.work / "one.lda", bench.work / "two.lda"
+    flags = "--chunksize 2000"
+    ten_times = large.ours(bench.work / "large.lda", flags)
+    alone, paired, longer = bench.race(
+        process(small.ours(one, flags, threads=1)),
+        process(small.ours(two, flags)),
+        process(ten_times),
+    )
+    same = one.read_bytes() == two.read_bytes()
+    yield Row("wiki-shaped.mm", "one thread", THREADS, paired, alone, 1.7, "identical bytes", same)
+    before, after = peak_megabytes(small.ours(two, flags)), peak_megabytes(ten_times)
+    yield Row(
+        workload="wiki-shaped.mm, 350,000 documents",
+        peer="ten runs on 35,000",
+        threads=THREADS,
+        our_seconds=longer,
+        peer_seconds=10 * paired,
+        target=0.9,
+        answer=f"{after:.0f} MB against {before:.0f} MB",
+        agrees=after < 500,
+    )
+
+
+WORKLOADS: dict[str, Workload] = {
+    "reuters": training("reuters", passes=10),
     "gcide": training("gcide", passes=5),
+    "wiki-shaped": wiki_shaped,
+    "lda-scaling": scaling,
 }

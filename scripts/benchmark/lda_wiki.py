@@ -1,0 +1,55 @@
+"""Draws a corpus of Wikipedia's shape from planted topics.
+
+It has 100,000 terms with Zipf frequencies, and log-normal lengths with about 200 distinct terms a
+document. The topics are the same for every seed, so that another seed gives a test set.
+"""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import scipy.io
+import scipy.sparse
+from numpy.typing import NDArray
+
+TERMS = 100_000
+TOPICS = 100
+MEDIAN_TOKENS = 138
+DOCUMENTS_AT_ONCE = 5000
+
+
+def cumulative_topics() -> NDArray[np.float64]:
+    """Each term's Zipf frequency, shared unevenly among the topics."""
+    rng = np.random.default_rng(0)
+    frequencies = 1 / (rng.permutation(TERMS) + 50)
+    topics = np.cumsum(frequencies * rng.gamma(0.1, size=(TOPICS, TERMS)), axis=1)
+    return np.asarray(topics / topics[:, -1:])
+
+
+def draw(
+    topics: NDArray[np.float64], documents: int, rng: np.random.Generator
+) -> scipy.sparse.csr_matrix:
+    lengths = np.ceil(rng.lognormal(np.log(MEDIAN_TOKENS), 1, documents)).astype(np.int64)
+    tokens = rng.multinomial(lengths, rng.dirichlet(np.full(TOPICS, 0.05), documents))
+    rows = [np.repeat(np.arange(documents), counts) for counts in tokens.T]
+    columns = [np.searchsorted(topics[k], rng.random(len(rows[k]))) for k in range(TOPICS)]
+    positions = (np.concatenate(rows), np.concatenate(columns))
+    ones = np.ones(lengths.sum(), dtype=np.int64)
+    return scipy.sparse.csr_matrix((ones, positions), shape=(documents, TERMS))
+
+
+def write_corpus(path: Path, documents: int, seed: int) -> None:
+    """Writes the one form that gensim reads: `real`, in order of documents."""
+    topics, rng = cumulative_topics(), np.random.default_rng(seed)
+    sizes = np.diff([*range(0, documents, DOCUMENTS_AT_ONCE), documents])
+    counts = scipy.sparse.vstack([draw(topics, size, rng) for size in sizes])
+    with tempfile.TemporaryFile(dir=path.parent) as integers, path.open("wb") as corpus:
+        scipy.io.mmwrite(integers, counts)
+        integers.seek(0)
+        corpus.write(integers.readline().replace(b"integer", b"real"))
+        shutil.copyfileobj(integers, corpus)
+
+
+def write_words(path: Path) -> None:
+    path.write_text("".join(f"{term}\tw{term}\t1\n" for term in range(TERMS)))
