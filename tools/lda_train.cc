@@ -73,15 +73,11 @@ void SetTopics(const std::optional<formats::TopicModel>& base, lda::TrainOptions
 }
 
 // Finds a bad path now, and not when the first checkpoint is due.
-void CheckCheckpoint(cli::Command& command, const lda::TrainOptions& options,
-                     const std::string& model_path) {
-  namespace fs = std::filesystem;
-  const fs::path path = fs::weakly_canonical(fs::absolute(options.checkpoint));
-  if (options.schedule == lda::Schedule::kAsync)
+void CheckCheckpoint(cli::Command& command, const lda::TrainOptions& options) {
+  if (options.schedule == lda::Schedule::kAsync) {
     throw cli::UsageError("--async cannot be resumed; leave out --checkpoint");
-  if (options.checkpoint == "-" || path == fs::weakly_canonical(fs::absolute(model_path))) {
-    throw cli::UsageError("--checkpoint needs a file of its own");
   }
+  if (options.checkpoint == io::kStandardStream) throw cli::UsageError("--checkpoint needs a file");
   command.OpenOutput(options.checkpoint);
 }
 
@@ -133,7 +129,7 @@ int main(int argc, char** argv) {
 
   return command.Run(argc, argv, [&] {
     io::Output output = command.OpenOutput(model_path, cli::Command::Content::kBinary);
-    if (!options.checkpoint.empty()) CheckCheckpoint(command, options, model_path);
+    if (!options.checkpoint.empty()) CheckCheckpoint(command, options);
     std::optional<formats::TopicModel> base;
     if (!base_path.empty()) base = data::OpenTopicModel(base_path);
     SetTopics(base, options);

@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kBlockBytes = 256 << 10;
+constexpr size_t kBlockLines = 2048;
 constexpr size_t kBlockFiles = 32;
 
 bool IsFolder(const std::string& path) {
@@ -120,7 +121,7 @@ bool DocumentTextReader::OpenNext() {
     }
   }
   if (!paths.empty()) {
-    lines_.emplace(std::move(paths), kBlockBytes, inputs_.encoding);
+    lines_.emplace(std::move(paths), kBlockBytes, kBlockLines, inputs_.encoding);
   } else if (next_path_ < inputs_.paths.size()) {
     folder_ = inputs_.paths[next_path_++];
     files_ = ListFiles(folder_);

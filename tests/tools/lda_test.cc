@@ -155,9 +155,10 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o /dev/full", "/dev/full"));
   for (const char* flags :
        {"--alpha 1,2", "--alpha often", "--eta 0", "--batch --async", "--async --checkpoint state",
-        "--checkpoint ./out", "--update tiny.lda"}) {
+        "--checkpoint -", "--update tiny.lda"}) {
     EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o out " + std::string(flags), "--", 2));
   }
+  EXPECT_TRUE(Fails("lda-train in.mm --topics 5 --checkpoint ./out -o out", "two outputs", 2));
   EXPECT_TRUE(Fails("lda-train in.mm -o out", "--topics is required", 2));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 0 -o out", "--topics", 2));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o in.mm", "both an input and the output", 2));
