@@ -169,9 +169,10 @@ std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHe
 }  // namespace
 
 bool OpensLikeAMatrix(std::string_view text) {
+  constexpr size_t kOpening = 256;  // A banner after a title is a broken matrix, and no prose.
+  const std::string opening = LowerCase(text.substr(0, kOpening));
+  if (opening.find(LowerCase(kMatrixMarket.magic)) != std::string::npos) return true;
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  if (LowerCase(text.substr(0, kMatrixMarket.magic.size())) == LowerCase(kMatrixMarket.magic))
-    return true;
   for (int size = 0; size < 3; ++size) {
     if (!LoneNumber(TakeLine(text))) return false;
   }

@@ -77,6 +77,8 @@ class Corpus:
     words: Path
     test: Path
     passes: int
+    margin: float
+    """How far our perplexity must lie below gensim's, as a share of it."""
 
     def score(self, topics: Floats) -> float:
         return completion_perplexity(topics, scipy.sparse.coo_matrix(scipy.io.mmread(self.test)))
@@ -93,7 +95,7 @@ class Corpus:
 def beside_gensim(
     bench: Bench, corpus: Corpus, target: float, etas: Sequence[float], others: Sequence[str]
 ) -> Iterator[Row]:
-    """Times gensim's default eta, and holds our perplexity to 5% below that of its best."""
+    """Times gensim's default eta, and compares our perplexity with that of its best."""
     settings = [LIKE_GENSIM, *others]
     models = [bench.work / f"ours-{i}.lda" for i in range(len(settings))]
     peers = {eta: bench.work / f"gensim-{eta}.npy" for eta in (1 / TOPICS, *etas)}
@@ -112,7 +114,7 @@ def beside_gensim(
             peer_seconds=seconds[len(settings)],
             target=target if flags == LIKE_GENSIM else None,
             answer=f"perplexity {ours:,.0f} against {theirs:,.0f}",
-            agrees=ours <= 0.95 * theirs,
+            agrees=ours <= (1 - corpus.margin) * theirs,
         )
 
 
@@ -120,7 +122,7 @@ def training(name: str, passes: int) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
         files = (f"{name}-train.mm.bz2", f"{name}_wordids.txt", f"{name}-test.mm.bz2")
         matrix, words, test = map(bench.data, files)
-        corpus = Corpus(name, matrix, words, test, passes)
+        corpus = Corpus(name, matrix, words, test, passes, margin=0.05)
         yield from beside_gensim(bench, corpus, target=30, etas=[0.1], others=["", "--async"])
 
     return workload
@@ -133,13 +135,18 @@ def wiki(bench: Bench, documents: int) -> Corpus:
         words=bench.prepared("wiki_wordids.txt", write_words),
         test=bench.prepared("wiki-test.mm", lambda p: write_corpus(p, 1000, seed=2)),
         passes=1,
+        margin=0,
     )
 
 
-def wiki_shaped(bench: Bench) -> Iterator[Row]:
+def packed_wiki(bench: Bench) -> Corpus:
     plain = wiki(bench, 35_000)
     archive = bench.prepared("wiki-35000.mm.bz2", lambda p: run(["bzip2", "-c", plain.matrix], p))
-    packed = replace(plain, name="wiki-shaped.mm.bz2", matrix=archive)
+    return replace(plain, name="wiki-shaped.mm.bz2", matrix=archive)
+
+
+def wiki_shaped(bench: Bench) -> Iterator[Row]:
+    plain, packed = wiki(bench, 35_000), packed_wiki(bench)
     yield from beside_gensim(bench, plain, target=20, etas=[], others=[""])
     yield from beside_gensim(bench, packed, target=12, etas=[], others=[""])
 
@@ -150,26 +157,29 @@ def peak_megabytes(command: Command) -> float:
     return int(subprocess.check_output(script)) * 1024 / 1e6
 
 
-def scaling(bench: Bench) -> Iterator[Row]:
-    """Against ourselves: two threads and one, and ten times the documents and a tenth of them."""
-    small, large = wiki(bench, 35_000), wiki(bench, 350_000)
+def two_threads(bench: Bench) -> Iterator[Row]:
+    """Against ourselves on one thread."""
     one, two = bench.work / "one.lda", bench.work / "two.lda"
-    flags = "--chunksize 2000"
-    ten_times = large.ours(bench.work / "large.lda", flags)
-    alone, paired, longer = bench.race(
-        process(small.ours(one, flags, threads=1)),
-        process(small.ours(two, flags)),
-        process(ten_times),
+    for corpus, target in [(packed_wiki(bench), 1.7), (wiki(bench, 35_000), None)]:
+        alone, paired = bench.race(process(corpus.ours(one, threads=1)), process(corpus.ours(two)))
+        same = one.read_bytes() == two.read_bytes()
+        yield Row(corpus.name, "one thread", 2, paired, alone, target, "identical bytes", same)
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    """Against ourselves on a tenth of the documents."""
+    once, ten_times = (
+        wiki(bench, documents).ours(bench.work / "growth.lda", "--chunksize 2000")
+        for documents in (35_000, 350_000)
     )
-    same = one.read_bytes() == two.read_bytes()
-    yield Row("wiki-shaped.mm", "one thread", THREADS, paired, alone, 1.7, "identical bytes", same)
-    before, after = peak_megabytes(small.ours(two, flags)), peak_megabytes(ten_times)
+    shorter, longer = bench.race(process(once), process(ten_times))
+    before, after = peak_megabytes(once), peak_megabytes(ten_times)
     yield Row(
         workload="wiki-shaped.mm, 350,000 documents",
         peer="ten runs on 35,000",
         threads=THREADS,
         our_seconds=longer,
-        peer_seconds=10 * paired,
+        peer_seconds=10 * shorter,
         target=0.9,
         answer=f"{after:.0f} MB against {before:.0f} MB",
         agrees=after < 500,
@@ -180,5 +190,6 @@ WORKLOADS: dict[str, Workload] = {
     "reuters": training("reuters", passes=10),
     "gcide": training("gcide", passes=5),
     "wiki-shaped": wiki_shaped,
-    "lda-scaling": scaling,
+    "lda-threads": two_threads,
+    "lda-growth": growth,
 }

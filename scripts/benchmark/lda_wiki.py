@@ -52,4 +52,4 @@ def write_corpus(path: Path, documents: int, seed: int) -> None:
 
 
 def write_words(path: Path) -> None:
-    path.write_text("".join(f"{term}\tw{term}\t1\n" for term in range(TERMS)))
+    path.write_text("1\n" + "".join(f"{term}\tw{term}\t1\n" for term in range(TERMS)))

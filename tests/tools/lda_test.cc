@@ -153,9 +153,8 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
       {"lda-topics in.mm", "this is a Matrix Market file, not a topic model"}};
   for (const auto& [command, cause] : cases) EXPECT_TRUE(Fails(command + " -o out", cause));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o /dev/full", "/dev/full"));
-  for (const char* flags :
-       {"--alpha 1,2", "--alpha often", "--eta 0", "--batch --async", "--async --checkpoint state",
-        "--checkpoint -", "--update tiny.lda"}) {
+  for (const char* flags : {"--alpha 1,2", "--alpha often", "--eta 0", "--batch --async",
+                            "--async --checkpoint state", "--checkpoint -", "--update tiny.lda"}) {
     EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o out " + std::string(flags), "--", 2));
   }
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 --checkpoint ./out -o out", "two outputs", 2));

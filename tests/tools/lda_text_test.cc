@@ -104,6 +104,7 @@ TEST_F(LdaModelTest, EveryFormOfTheDocumentsGivesTheSameRows) {
   EXPECT_EQ(Output("lda-infer m own.mm --vocab own_wordids.txt --ids own_docids.txt"), rows);
   EXPECT_TRUE(Fails("lda-infer m own.mm", "give its dictionary with --vocab"));
   EXPECT_TRUE(Fails("lda-infer m c.mm --ids <(seq 3)", "3 ids, but"));
+  EXPECT_TRUE(Fails("echo Title | cat - c.mm | lda-infer m", "not a Matrix Market file"));
   EXPECT_TRUE(Fails("lda-infer m c.mm text", "not text"));
   EXPECT_TRUE(
       Fails("lda-train c.mm --vocab own_wordids.txt --topics 2 -o out", "not the dictionary"));
