@@ -48,16 +48,23 @@ class Team {
   }
 
  private:
+  // Waking a thread on a busy machine takes longer than a tiny minibatch does.
+  bool IsWorthSharing() const {
+    constexpr size_t kLeastCells = 1 << 16;
+    return batch_.documents.items.size() * RowSize(model_.options().topics) >= kLeastCells;
+  }
+
   // Dealing the next minibatch is serial work, so it runs beside the E-step as one more task.
   void FitNext(float step, float* rows, UpdateTotals& totals) {
     std::swap(batch_, next_batch_);
     fit_.Start(batch_, model_.view(), model_.options());
-    pool_.For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
+    parallel::ThreadPool& pool = IsWorthSharing() ? pool_ : alone_;
+    pool.For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
       if (task == 0) return dealer_.Next(next_batch_);
       fit_.FitDocuments(task - 1, fitters_[worker]);
     });
-    pool_.For(batch_.occurrences.runs(),
-              [&](size_t run, int worker) { fit_.ShareWords(run, step, rows, fitters_[worker]); });
+    pool.For(batch_.occurrences.runs(),
+             [&](size_t run, int worker) { fit_.ShareWords(run, step, rows, fitters_[worker]); });
     fit_.AddTo(totals);
     supervisor_.AfterMinibatch(batch_.documents.size());
   }
@@ -66,6 +73,7 @@ class Team {
   MinibatchDealer& dealer_;
   Supervisor& supervisor_;
   parallel::ThreadPool& pool_;
+  parallel::ThreadPool alone_{1};
   std::vector<Fitter> fitters_;
   Minibatch batch_;
   Minibatch next_batch_;
