@@ -17,14 +17,6 @@ namespace {
 constexpr cli::Range kPrior{lda::kSmallestPrior, lda::kLargestPrior};
 
 void DeclareSchedule(cli::Command& command, lda::TrainOptions& options) {
-  const auto schedule = [&](const char* flag, lda::Schedule chosen, const char* help) {
-    const auto choose = [&options, chosen](const std::string& /*value*/) {
-      if (options.schedule != lda::Schedule::kOnline)
-        throw cli::UsageError("choose --batch or --async, not both");
-      options.schedule = chosen;
-    };
-    command.Custom(flag, "", choose, help).arity = cli::Flag::Arity::kSwitch;
-  };
   command.Number("--passes", options.passes, {1}, "Passes over the corpus")
       .ShowDefault("enough for 320 updates");
   command.Number("--chunksize", options.chunksize, {1}, "Documents in each update")
@@ -34,15 +26,18 @@ void DeclareSchedule(cli::Command& command, lda::TrainOptions& options) {
                  "Stop sweeping once a document's topic counts change by less, on average");
   command.Number("--decay", options.decay, {0, 1}, "Update t has the weight (offset + t) ^ -decay");
   command.Number("--offset", options.offset, {1}, "Larger values damp the first updates");
-  schedule("--batch", lda::Schedule::kBatch, "Update once a pass");
-  schedule("--async", lda::Schedule::kAsync,
-           "Never wait for an update; the model then depends on -j");
   const auto evaluate = [&](const std::string& text) {
     options.eval_every = cli::ParseInRange<uint32_t>(text, {0});
     if (options.eval_every > 0) command.console().set_verbosity(cli::Verbosity::kVerbose);
   };
   command.Custom("--eval-every", "N", evaluate,
                  "Report the perplexity every N updates; implies -v");
+}
+
+lda::Schedule ChooseSchedule(bool batch, bool async) {
+  if (batch && async) throw cli::UsageError("choose --batch or --async, not both");
+  if (batch) return lda::Schedule::kBatch;
+  return async ? lda::Schedule::kAsync : lda::Schedule::kOnline;
 }
 
 void SetAlpha(const std::string& text, lda::TrainOptions& options) try {
@@ -96,6 +91,8 @@ int main(int argc, char** argv) {
   std::optional<std::string> alpha;
   std::string base_path;
   std::string model_path;
+  bool batch = false;
+  bool async = false;
   int threads = 0;
   const auto set_eta = [&](const std::string& text) {
     options.learn_eta = text == "auto";
@@ -111,6 +108,8 @@ int main(int argc, char** argv) {
       .ShowDefault("");
   command.Input("--update", base_path, "A model to add the corpus's documents to");
   DeclareSchedule(command, options);
+  command.Switch("--batch", batch, "Update once a pass");
+  command.Switch("--async", async, "Never wait for an update; the model then depends on -j");
   command
       .Custom(
           "--alpha", "X", [&](const std::string& text) { alpha = text; },
@@ -128,6 +127,7 @@ int main(int argc, char** argv) {
   command.Output(model_path, "The model").Required();
 
   return command.Run(argc, argv, [&] {
+    options.schedule = ChooseSchedule(batch, async);
     io::Output output = command.OpenOutput(model_path, cli::Command::Content::kBinary);
     if (!options.checkpoint.empty()) CheckCheckpoint(command, options);
     std::optional<formats::TopicModel> base;

@@ -54,7 +54,7 @@ def scores(counts, flags=""):
 
 def test_a_seed_gives_one_model(tmp_path):
     for name, threads in [("a", 1), ("b", 4), ("c", 4)]:
-        train(planted(200), f"--topics 10 --passes 5 --seed 3 -j {threads}", name)
+        train(planted(200), f"--topics 70 --passes 5 --seed 3 -j {threads}", name)
     assert len({(tmp_path / name).read_bytes() for name in "abc"}) == 1
 
 

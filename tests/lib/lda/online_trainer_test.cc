@@ -100,7 +100,7 @@ TEST(OnlineTrainerTest, ABatchUpdateDoesNotDependOnTheMinibatches) {
 TEST(OnlineTrainerTest, TheSeedDecidesTheBytesAndThreadsDoNot) {
   const data::Corpus corpus = Planted(500);
   const auto counts = [&](uint64_t seed, int threads) {
-    const TrainOptions options{.topics = 19,
+    const TrainOptions options{.topics = 67,  // Enough work for threads to be used.
                                .passes = 3,
                                .chunksize = 170,
                                .learn_alpha = true,
