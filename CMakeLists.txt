@@ -17,6 +17,7 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(zstd REQUIRED)
 
@@ -30,7 +31,7 @@ target_include_directories(latent PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(latent
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE BZip2::BZip2 CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog ZLIB::ZLIB
-          zstd::libzstd_shared PkgConfig::utf8proc)
+          zstd::libzstd_shared PkgConfig::deflate PkgConfig::utf8proc)
 set_source_files_properties(lib/cli/command.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
 install(TARGETS latent)

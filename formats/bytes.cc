@@ -1,15 +1,15 @@
 #include "formats/bytes.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "formats/format_error.h"
 
 namespace latent::formats {
 
 uint32_t Checksum(std::string_view bytes, uint32_t so_far) {
-  if (bytes.empty()) return so_far;  // zlib takes a null pointer as a request to start again.
-  return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  if (bytes.empty()) return so_far;  // The library takes a null pointer as a request to start again.
+  return libdeflate_crc32(so_far, bytes.data(), bytes.size());
 }
 
 std::string_view ByteReader::TakeUntilNul(std::string_view what) {

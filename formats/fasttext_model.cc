@@ -211,7 +211,7 @@ FastTextModel ParseFastTextModel(std::string_view bytes, std::optional<CompactMa
   }
 
   const bool output_quantized = ReadFlag(reader, "the output matrix") && quantized;
-  const int64_t targets = settings.kind == ModelKind::kSupervised ? labels : words;
+  const auto targets = static_cast<int64_t>(model.targets().size());
   model.output = ReadMatrix(reader, output_quantized, targets, settings.dim, "the output matrix");
   Check(reader.remaining() == 0, fmt::format("{} bytes follow the end", reader.remaining()));
   return model;

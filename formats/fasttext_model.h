@@ -114,6 +114,11 @@ struct FastTextModel {
   std::optional<std::vector<KeptBucket>> kept_buckets;  // Present if the model is pruned.
   FastTextMatrix input;
   FastTextMatrix output;
+
+  // What the rows of the output matrix stand for.
+  const std::vector<CountedToken>& targets() const {
+    return settings.kind == ModelKind::kSupervised ? labels : words;
+  }
 };
 
 // Checks every size and shape, so that no row or code of the result points outside `bytes`.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <utility>
 
 #include "formats/format_error.h"
@@ -14,12 +16,21 @@ namespace {
 constexpr std::string_view kBlanks = " \t";
 constexpr std::string_view kSeparators = " \t:,;=";
 
+constexpr std::array kHeadingWords = {"thresh", "score", "prob", "confidence", "cutoff", "min", "value"};
+
 std::string_view Trim(std::string_view text, std::string_view characters) {
   text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
   return text.substr(0, text.find_last_not_of(characters) + 1);
 }
 
 std::string_view Unquote(std::string_view text) { return Trim(text, "\"'"); }
+
+bool IsHeading(std::string_view field) {
+  std::string lower(field);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const auto mentions = [&](const char* word) { return lower.find(word) != std::string::npos; };
+  return std::any_of(kHeadingWords.begin(), kHeadingWords.end(), mentions);
+}
 
 }  // namespace
 
@@ -33,8 +44,7 @@ std::vector<LabelThreshold> ParseThresholds(std::string_view text) {
 
     const size_t cut = line.find_last_of(kSeparators) + 1;
     const auto value = ParseNumber<double>(Unquote(line.substr(cut)));
-    const bool is_heading = line.find_first_of("0123456789") == std::string_view::npos;
-    if (std::exchange(first, false) && is_heading) continue;
+    if (std::exchange(first, false) && !value && IsHeading(line.substr(cut))) continue;
     const std::string_view label = Unquote(Trim(line.substr(0, cut), kSeparators));
     if (!value || !(*value >= 0 && *value <= 1) || label.empty() ||
         label.find_first_of(kBlanks) != std::string_view::npos) {

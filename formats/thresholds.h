@@ -15,7 +15,8 @@ struct LabelThreshold {
 };
 
 // A line is a label, then blanks or one of ":,;=", then a number from 0 to 1. Either may be quoted.
-// Blank lines, comments from "#", and a first line of headings are skipped.
+// Blank lines, comments from "#", and a first line that ends in a heading such as
+// "threshold" are skipped.
 std::vector<LabelThreshold> ParseThresholds(std::string_view text);
 
 }  // namespace latent::formats

@@ -53,8 +53,12 @@ void AppendVectorsHeader(std::string& text, VectorsHeader header) {
 }
 
 void AppendVectorLine(std::string& text, std::string_view word, std::span<const float> values) {
-  constexpr int kDigits = 5;
   text.append(word).push_back(' ');
+  AppendVectorValues(text, values);
+}
+
+void AppendVectorValues(std::string& text, std::span<const float> values) {
+  constexpr int kDigits = 5;
   for (const float value : values) {
     AppendGeneral(text, value, kDigits);
     text += ' ';

@@ -20,6 +20,7 @@ std::string_view ParseVectorLine(std::string_view line, std::span<float> values)
 
 void AppendVectorsHeader(std::string& text, VectorsHeader header);
 // With five digits and a space after every number, as fastText writes them.
+void AppendVectorValues(std::string& text, std::span<const float> values);
 void AppendVectorLine(std::string& text, std::string_view word, std::span<const float> values);
 
 }  // namespace latent::formats

@@ -6,8 +6,8 @@ build=${LATENT_BUILD_DIR:-$root/build}
 venv=$root/.venv
 
 build_packages=(
-  g++ cmake ninja-build libbz2-dev libcli11-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev
-  libsimdjson-dev libspdlog-dev libutf8proc-dev libzstd-dev pkg-config zlib1g-dev
+  g++ cmake ninja-build libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libgmock-dev libgtest-dev
+  libhwy-dev libsimdjson-dev libspdlog-dev libutf8proc-dev libzstd-dev pkg-config zlib1g-dev
 )
 
 say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }

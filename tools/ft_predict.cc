@@ -27,7 +27,7 @@ struct Flags {
   std::string split_suffix;
   fasttext::PredictOptions options{.query = {.needs_probabilities = false}};
 
-  bool filters() const { return !keep.empty() || !thresholds.empty() || !split_folder.empty(); }
+  bool filters() const { return !keep.empty() || !thresholds.empty() || !split_folder.empty() || (!rejects.empty() && threshold > 0); }
 };
 
 void Declare(cli::Command& command, Flags& flags) {
@@ -35,7 +35,7 @@ void Declare(cli::Command& command, Flags& flags) {
   command.Input("MODEL", flags.model, "A supervised model: .bin, .ftz or from ft-quantize")
       .Required();
   command.Inputs("INPUT", flags.inputs, "Text or JSON Lines, one document a line");
-  command.Number("-k", flags.k, {-1}, "Labels for each document; -1 for all");
+  command.LabelCount("-k", flags.k);
   command.Number("--threshold", flags.threshold, {-1, 1}, "Leave out less probable labels");
   command.Switch("--prob", flags.options.query.needs_probabilities,
                  "Print each label's probability");
@@ -72,10 +72,10 @@ void Declare(cli::Command& command, Flags& flags) {
 
 void Check(const Flags& flags) {
   const fasttext::RecordOptions& records = flags.options.records;
-  if (flags.k == 0) throw cli::UsageError("-k: expected at least 1, or -1 for all labels");
+
   if (!flags.rejects.empty() && !flags.filters() && records.on_error == data::OnError::kFail) {
     throw cli::UsageError(
-        "--rejects needs --keep, --thresholds, --split-by-label or --on-error skip");
+        "--rejects needs a filter, such as --keep or --threshold, or --on-error skip");
   }
   if (flags.filters() && !records.is_json() &&
       (flags.k != 1 || flags.options.query.needs_probabilities)) {
@@ -85,12 +85,15 @@ void Check(const Flags& flags) {
 }
 
 void Predict(cli::Command& command, Flags& flags) {
-  const fasttext::Classifier classifier(flags.model, flags.label_prefix);
+  const fasttext::Classifier classifier(fasttext::Model(flags.model), flags.label_prefix);
   const fasttext::LabelNames& names = classifier.names();
-  if (flags.verify) classifier.file().PrepareForAnything();
+  if (flags.verify && !std::holds_alternative<formats::CompactMatrix>(classifier.model().parts().input)) {
+ throw cli::UsageError("--verify: fastText's own files have no checksum");
+}
+if (flags.verify) classifier.model().PrepareForAnything();
 
   fasttext::PredictOptions& options = flags.options;
-  options.query.k = flags.k < 0 ? SIZE_MAX : flags.k;
+  options.query.k = flags.k;
   options.query.threshold = static_cast<float>(flags.threshold);
   if (!flags.labels.empty()) options.query.labels = names.Mask(flags.labels);
 

@@ -1,31 +1,46 @@
 // ft-quantize: makes a fastText model smaller.
 #include <string>
 
-#include "lib/cli/command.h"
+#include "lib/cli/training_command.h"
 #include "lib/fasttext/compact.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
   using formats::RowType;
-  cli::Command command({"ft-quantize", "Make a fastText model smaller, and faster to predict with.",
-                        "ft-quantize languages.bin --rows int8 -o languages.int8"});
+  cli::Command command(
+      {"ft-quantize",
+       "Make a fastText model smaller: a .ftz, or with --rows a faster model of our own.",
+       "ft-quantize news.bin -cutoff 100000 -retrain -input labelled.txt -qnorm -o news.ftz\n"
+       "ft-quantize languages.bin --rows int8 -o languages.int8"});
   std::string model_path;
   std::string output_path;
   RowType rows = RowType::kFloat;
-  int threads = 0;
+  fasttext::TrainOptions retraining{.rate = 0.05};
 
   command.Input("MODEL", model_path, "A fastText model").Required();
-  command
-      .Choice("--rows", rows, {{"f16", RowType::kHalf}, {"int8", RowType::kInt8}},
-              "Store the input rows at a half or a quarter of the size")
-      .Required();
-  command.Threads(threads);
   command.Output(output_path, "The smaller model").Required();
+  command.Choice("--rows", rows, {{"f16", RowType::kHalf}, {"int8", RowType::kInt8}},
+                 "Only store the input rows at a half or a quarter of the size");
+  cli::QuantizingCommand quantizing(command);
+  command.Input("--input", retraining.input, "Examples to retrain on");
+  command.Text("--label", "PREFIX", retraining.format.label_prefix, "What their labels start with");
+  cli::DeclareJsonExamples(command, retraining.format);
+  command.Number("--epoch", retraining.settings.epochs, {1}, "Passes over them");
+  cli::DeclareFloat(command, "--lr", retraining.rate, "Learning rate at the start");
+  command.Threads(retraining.threads, "--thread");
+  command.VerbosityLevel();
 
   return command.Run(argc, argv, [&] {
     io::Output output = command.OpenOutput(output_path, cli::Command::Content::kBinary);
-    parallel::ThreadPool pool(threads);
-    fasttext::WriteCompacted(fasttext::ModelFile(model_path), rows, pool, output.sink());
+    if (rows == RowType::kFloat) {
+      quantizing.Run(model_path, retraining, output);
+    } else {
+      for (const std::string flag : {"--cutoff", "--retrain", "--dsub", "--qnorm", "--qout"}) {
+        if (command.Given(flag)) throw cli::UsageError(flag + " is for a .ftz, not for --rows");
+      }
+      parallel::ThreadPool pool(retraining.threads);
+      fasttext::WriteCompacted(fasttext::Model(model_path), rows, pool, output.sink());
+    }
     output.Commit();
   });
 }

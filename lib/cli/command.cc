@@ -67,7 +67,10 @@ Flag& Command::Switch(std::string names, bool& value, std::string help) {
 
 Flag& Command::Text(std::string names, std::string value_name, std::string& value,
                     std::string help) {
-  const auto assign = [&value](const std::string& text) { value = text; };
+  const auto assign = [&value](const std::string& text) {
+ if (text.empty()) throw UsageError("the value is empty");
+ value = text;
+};
   return Custom(std::move(names), std::move(value_name), assign, std::move(help))
       .ShowDefault(value);
 }
@@ -122,6 +125,14 @@ Flag& Command::Threads(int& threads, const std::string& other_names) {
 }
 
 Flag& Command::Seed(uint64_t& seed) { return Number("--seed", seed, {}, "Random seed"); }
+
+Flag& Command::LabelCount(const std::string& name, int64_t& k) {
+  const auto assign = [&k](const std::string& text) {
+    k = ParseInRange<int64_t>(text, {});
+    if (k < 1 && k != -1) throw UsageError("expected at least 1, or -1 for all labels");
+  };
+  return Custom(name, "N", assign, "Labels for each document; -1 for all").ShowDefault("1");
+}
 
 Flag& Command::OnError(data::OnError& policy) {
   return Choice("--on-error", policy,
@@ -186,8 +197,16 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
   return kBadData;
 }
 
+bool Command::Given(std::string_view name) const {
+  return std::any_of(flags_.begin(), flags_.end(),
+                     [&](const Flag& flag) { return flag.given && flag.name() == name; });
+}
+
 void Command::ClaimOutput(const std::string& path) {
   const bool standard = path == io::kStandardStream;
+for (const std::string ending : {".xz", ".lz4", ".zip"}) {
+ if (path.ends_with(ending)) throw UsageError(fmt::format("{}: cannot write {}; use .gz, .bz2 or .zst", path, ending));
+}
   std::error_code ignored;
   const std::string place =
       std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);

@@ -72,6 +72,7 @@ class Command {
   Flag& Output(std::string& path, std::string help);  // -o; standard output unless required.
   Flag& Threads(int& threads, const std::string& other_names = "");  // -j; all usable CPUs.
   Flag& Seed(uint64_t& seed);
+  Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
   Flag& OnError(data::OnError& policy);
   Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
   Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
@@ -81,6 +82,7 @@ class Command {
   int Run(int argc, const char* const* argv, const std::function<void()>& work);
 
   // For use inside `work`.
+  bool Given(std::string_view name) const;  // By a flag's last name.
   Console& console() { return console_; }
   enum class Content { kText, kBinary };
   // A UsageError if `path` is an input or has been claimed before.

@@ -29,11 +29,14 @@ struct Flag {
   std::string shown_default;
   Arity arity = Arity::kOne;
   bool required = false;
+  bool given = false;  // Set by parsing.
   // Called with each value given; with none for a switch. A UsageError says what was expected.
   std::function<void(const std::string&)> assign;
 
   std::string needs;     // Another flag that must be given with this one,
   std::string excludes;  // and one that must not.
+
+  std::string name() const { return names.substr(names.rfind(',') + 1); }
 
   Flag& Needs(std::string name) {
     needs = std::move(name);

@@ -28,8 +28,6 @@ class HelpFormatter final : public CLI::Formatter {
   }
 };
 
-std::string NameOf(const Flag& flag) { return flag.names.substr(flag.names.rfind(',') + 1); }
-
 std::string HelpFor(const Flag& flag) {
   if (flag.required) return flag.names.starts_with('-') ? flag.help + " (required)" : flag.help;
   if (flag.shown_default.empty()) return flag.help;
@@ -45,8 +43,8 @@ void Declare(CLI::App& app, const Flag& flag) {
   const auto assign = [&flag](const CLI::results_t& values) {
     try {
       for (const std::string& value : values) flag.assign(value.substr(1));
-    } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}: {}", NameOf(flag), error.what()));
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(fmt::format("{}: {}", flag.name(), error.what()));
     }
     return true;
   };
@@ -78,7 +76,7 @@ class Respeller {
     bool flags_ended = false;
     for (auto next = arguments.begin(); next != arguments.end();) {
       const std::string& word = *next++;
-      if (flags_ended || word.size() < 2 || word[0] != '-') {
+      if (flags_ended || word.size() < 2 || word[0] != '-' || formats::ParseNumber<double>(word)) {
         words.push_back(kValueMark + word);
       } else if (word == "--") {
         flags_ended = true;
@@ -130,7 +128,7 @@ std::string Footer(std::string_view example) {
 }  // namespace
 
 std::optional<std::string> ParseArguments(const Manual& manual, const std::string& version,
-                                          const std::deque<Flag>& flags,
+                                          std::deque<Flag>& flags,
                                           const std::vector<std::string>& arguments) {
   CLI::App app(manual.summary + "\n", manual.name);
   app.formatter(std::make_shared<HelpFormatter>());
@@ -139,8 +137,8 @@ std::optional<std::string> ParseArguments(const Manual& manual, const std::strin
   app.set_help_flag();  // Declared again below, to come last.
   for (const Flag& flag : flags) Declare(app, flag);
   for (const Flag& flag : flags) {
-    if (!flag.needs.empty()) app.get_option(NameOf(flag))->needs(flag.needs);
-    if (!flag.excludes.empty()) app.get_option(NameOf(flag))->excludes(flag.excludes);
+    if (!flag.needs.empty()) app.get_option(flag.name())->needs(flag.needs);
+    if (!flag.excludes.empty()) app.get_option(flag.name())->excludes(flag.excludes);
   }
   app.set_help_flag("-h,--help", "Show this help");
   app.set_version_flag("--version", version, "Show the version and the SIMD target");
@@ -156,6 +154,7 @@ std::optional<std::string> ParseArguments(const Manual& manual, const std::strin
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{} (see --help)", error.what()));
   }
+  for (Flag& flag : flags) flag.given = app.count(flag.name()) > 0;
   if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
     throw UsageError(fmt::format("unexpected argument {} (see --help)",
                                  formats::Quote(extras.front().substr(1))));

@@ -19,7 +19,7 @@ struct Manual {
 // Assigns the flags, or returns the text that --help or --version asks for. Long flags may have
 // one dash, as fastText's do. Throws UsageError.
 std::optional<std::string> ParseArguments(const Manual& manual, const std::string& version,
-                                          const std::deque<Flag>& flags,
+                                          std::deque<Flag>& flags,
                                           const std::vector<std::string>& arguments);
 
 }  // namespace latent::cli

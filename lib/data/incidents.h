@@ -24,11 +24,15 @@ class Incidents {
   // If there were any, warns "<first message> (<summary>: <count>)".
   void Report(Observer& observer, std::string_view summary) const;
 
+   // Throws if these were all of the `records`, since then the request is at fault, not the data.
+ void RefuseIfAll(uint64_t records) const;
+
  private:
   uint64_t count_ = 0;
   std::string first_;
 };
 
+// The lines that are not UTF-8, or hold a NUL.
 Incidents FindInvalidUtf8(const LineBlock& block);
 inline constexpr std::string_view kInvalidUtf8Summary = "such lines, read as plain bytes";
 

@@ -11,11 +11,11 @@
 
 namespace latent::fasttext {
 
-void WriteCompacted(const ModelFile& file, formats::RowType type, parallel::ThreadPool& pool,
+void WriteCompacted(const Model& source, formats::RowType type, parallel::ThreadPool& pool,
                     const formats::ByteSink& sink) {
   constexpr size_t kRowsPerTask = 4096;
-  file.PrepareForAnything();
-  const InputRows input(file.model().input);
+  source.PrepareForAnything();
+  const InputRows input(source.parts().input);
   const size_t row_bytes = formats::RowBytes(type, input.dim());
   parallel::RequireMemory(static_cast<double>(input.rows()) * row_bytes, "the new rows");
   simd::AlignedArray<char> rows(input.rows() * row_bytes);
@@ -26,12 +26,12 @@ void WriteCompacted(const ModelFile& file, formats::RowType type, parallel::Thre
          ++row) {
       input.Read(row, values);
       if (!formats::EncodeCompactRow(type, values, &rows[row * row_bytes])) {
-        throw data::DataError(file.name(), "it holds a weight that is NaN or beyond 65504");
+        throw data::DataError(source.name(), "it holds a weight that is NaN or beyond 65504");
       }
     }
   });
 
-  formats::FastTextModel model = file.model();
+  formats::FastTextModel model = source.parts();
   model.input = formats::CompactMatrix{static_cast<int64_t>(input.rows()),
                                        static_cast<int64_t>(input.dim()),
                                        type,

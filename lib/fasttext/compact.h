@@ -3,13 +3,13 @@
 
 #include "formats/bytes.h"
 #include "formats/fasttext_model.h"
-#include "lib/fasttext/model_file.h"
+#include "lib/fasttext/model.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::fasttext {
 
 // Everything but the input matrix is kept as it is.
-void WriteCompacted(const ModelFile& file, formats::RowType type, parallel::ThreadPool& pool,
+void WriteCompacted(const Model& source, formats::RowType type, parallel::ThreadPool& pool,
                     const formats::ByteSink& sink);
 
 }  // namespace latent::fasttext

@@ -5,112 +5,86 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace latent::fasttext {
 namespace {
 
-// With several threads no result is exact anyway. Most output rows then need not be written at
-// all, which spares the threads from passing the whole matrix back and forth.
-constexpr float kNegligibleError = 1e-5F;
-
-// A moving average of the loss of every few examples. Threads may lose each other's updates.
-class LossMeter {
- public:
-  static constexpr uint64_t kExamplesPerSample = 16;
-
-  void Add(double loss) {
-    constexpr double kWindow = 1000;
-    const double samples = std::min(samples_.load(std::memory_order_relaxed) + 1, kWindow);
-    const double mean = samples == 1 ? loss : this->mean() + (loss - this->mean()) / samples;
-    mean_.store(mean, std::memory_order_relaxed);
-    samples_.store(samples, std::memory_order_relaxed);
-  }
-  double mean() const { return mean_.load(std::memory_order_relaxed); }
-
- private:
-  std::atomic<double> samples_ = 0;
-  std::atomic<double> mean_ = NAN;
-};
+Lessons LessonsFor(const LessonSources& sources) {
+  if (sources.model.settings.kind != formats::ModelKind::kSupervised)
+    return ContextLessons(sources);
+  return sources.options.augmentation.any() ? AugmentedLabelLessons(sources)
+                                            : LabelLessons(sources);
+}
 
 class Descent {
  public:
-  Descent(const Network& network, const Examples& examples, const Schedule& schedule, int threads,
+  Descent(const LessonSources& sources, MutableRows input, MutableRows output,
           data::Observer& observer)
-      : network_(network),
-        examples_(examples),
-        schedule_(schedule),
-        threads_(threads),
+      : options_(sources.options),
+        settings_(sources.model.settings),
+        total_(settings_.epochs * sources.model.training_tokens),
+        exact_(sources.pool.size() == 1),
+        network_(sources.model, input, output),
+        lessons_(LessonsFor(sources)),
         observer_(observer) {}
 
-  // Like fastText, a thread is not confined to its share of the text, and the last epoch ends
-  // wherever the count of tokens runs out.
-  void Work(int worker) {
-    Learner learner(network_, Random(int64_t{schedule_.seed} + worker),
-                    threads_ == 1 ? 0 : kNegligibleError);
-    ExampleBlock scratch;
-    int64_t unreported = 0;
-    uint64_t learned = 0;
-    // Each thread starts at its own point of the text, which may lie inside a block.
-    const size_t start = worker * examples_.blocks();
-    size_t skipped_share = start % threads_;
-    for (size_t number = start / threads_;; number = (number + 1) % examples_.blocks()) {
-      const ExampleBlock& block = examples_.Block(number, scratch);
-      for (size_t i = std::exchange(skipped_share, 0) * block.size() / threads_; i < block.size();
-           ++i) {
-        const int64_t done = done_.load(std::memory_order_relaxed);
-        if (done >= schedule_.total_tokens) return;
-        const Example example = block[i];
-        if (example.teaches()) {
-          learner.Learn(example, RateAt(done));
-          if (learned++ % LossMeter::kExamplesPerSample == 0) loss_.Add(learner.LastLoss());
-        }
-        unreported += static_cast<int64_t>(example.tokens);
-        if (unreported > schedule_.rate_update_tokens) done_ += std::exchange(unreported, 0);
-      }
-      if (worker == 0) Report();
+  // As in fastText, the last epoch ends wherever the count of tokens runs out. Returns the loss.
+  double Work(int worker) {
+    constexpr int64_t kTokensPerReport = 20000;
+    Learner learner(network_, Random(int64_t{options_.seed} + worker), exact_);
+    const std::unique_ptr<Teacher> teacher = lessons_(worker);
+    int64_t uncounted = 0;
+    int64_t reported = -kTokensPerReport;
+    for (int64_t done = 0; (done = done_.load(std::memory_order_relaxed)) < total_;) {
+      if (worker == 0 && done - reported >= kTokensPerReport)
+        Report(reported = done, learner.loss());
+      uncounted += static_cast<int64_t>(teacher->Teach(learner, RateAt(done)));
+      if (uncounted > settings_.rate_update_tokens) done_ += std::exchange(uncounted, 0);
     }
+    return learner.loss();
   }
 
-  void Stop() { done_ = schedule_.total_tokens; }
-  double loss() const { return loss_.mean(); }
+  void Stop() { done_ = total_; }
 
  private:
   float RateAt(int64_t done) const {
-    const float progress = static_cast<float>(done) / static_cast<float>(schedule_.total_tokens);
-    return static_cast<float>(schedule_.initial_rate * (1.0 - progress));
+    const float progress = static_cast<float>(done) / static_cast<float>(total_);
+    return static_cast<float>(options_.rate * (1.0 - progress));
   }
 
-  void Report() {
-    const int64_t done = std::min(done_.load(), schedule_.total_tokens);
+  void Report(int64_t done, double loss) {
     observer_.Advance({"training", static_cast<uint64_t>(done), "words",
-                       static_cast<double>(done) / schedule_.total_tokens,
-                       fmt::format("loss {:.3f}", loss())});
+                       static_cast<double>(done) / total_, fmt::format("loss {:.3f}", loss)});
   }
 
-  const Network& network_;
-  const Examples& examples_;
-  const Schedule& schedule_;
-  size_t threads_;
+  const TrainOptions& options_;
+  const formats::FastTextSettings& settings_;
+  int64_t total_;
+  bool exact_;
+  Network network_;
+  Lessons lessons_;
   data::Observer& observer_;
   alignas(64) std::atomic<int64_t> done_ = 0;
-  LossMeter loss_;
 };
 
 }  // namespace
 
-double Descend(const Network& network, const Examples& examples, const Schedule& schedule,
-               parallel::ThreadPool& pool, data::Observer& observer) {
-  Descent descent(network, examples, schedule, pool.size(), observer);
-  pool.RunOnAll([&](int worker) {
+double Descend(const LessonSources& sources, MutableRows input, MutableRows output,
+               data::Observer& observer) {
+  Descent descent(sources, input, output, observer);
+  std::vector<double> losses(sources.pool.size());
+  sources.pool.RunOnAll([&](int worker) {
     try {
-      descent.Work(worker);
+      losses[worker] = descent.Work(worker);
     } catch (...) {
       descent.Stop();
       throw;
     }
   });
-  return descent.loss();
+  std::erase_if(losses, [](double loss) { return std::isnan(loss); });
+  return losses.empty() ? NAN : std::accumulate(losses.begin(), losses.end(), 0.0) / losses.size();
 }
 
 }  // namespace latent::fasttext

@@ -28,8 +28,6 @@ class BucketWriter {
   size_t used_ = 0;
 };
 
-bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
-
 uint64_t SignExtend(uint32_t hash) { return static_cast<int32_t>(hash); }
 
 }  // namespace
@@ -47,7 +45,7 @@ Features::Features(const formats::FastTextModel& model, std::string_view label_p
 }
 
 // The n-grams are those of "<word>", by start and then by length, leaving out each bracket alone.
-// A character is any byte with the continuation bytes after it, valid UTF-8 or not.
+
 void Features::AddCharacterNgrams(std::string_view word, RowBuffer& rows) const {
   BucketWriter writer(buckets_, rows);
   const size_t minn = minn_;
@@ -71,6 +69,23 @@ void Features::AddCharacterNgrams(std::string_view word, RowBuffer& rows) const 
     if (!ContinuesCharacter(byte)) add_from(ExtendHash(kHashStart, byte), &byte + 1, minn);
   }
   writer.Finish();
+}
+
+void Features::SpellCharacterNgrams(
+    std::string_view word, const std::function<void(std::string_view, uint32_t)>& visit) const {
+  if (word == kEndOfLine) return;
+  const std::string wrapped = "<" + std::string(word) + ">";
+  for (size_t start = 0; start < wrapped.size(); ++start) {
+    if (ContinuesCharacter(wrapped[start])) continue;
+    for (size_t end = start, length = 1; end < wrapped.size() && length <= maxn_; ++length) {
+      while (ContinuesCharacter(wrapped[++end])) {
+      }
+      if (length < minn_ || (length == 1 && (start == 0 || end == wrapped.size()))) continue;
+      const std::string_view ngram(&wrapped[start], end - start);
+      uint32_t row = buckets_.Of(HashText(ngram));
+      if (buckets_.ToRows({&row, 1}) == 1) visit(ngram, row);
+    }
+  }
 }
 
 void Features::AddWordNgrams(std::span<const uint32_t> hashes, RowBuffer& rows) const {

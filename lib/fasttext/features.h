@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,7 +24,8 @@ class RowBuffer {
   using Consumer = std::function<void(std::span<const uint32_t>)>;
   static constexpr size_t kCapacity = 4096;
 
-  explicit RowBuffer(Consumer consume) : consume_(std::move(consume)), rows_(kCapacity) {}
+  explicit RowBuffer(Consumer consume)
+      : consume_(std::move(consume)), rows_(new uint32_t[kCapacity]) {}
 
   void Push(uint32_t row) {
     Room().front() = row;
@@ -33,17 +35,17 @@ class RowBuffer {
   // The free space, which is never empty. Commit says how much of its front was filled.
   std::span<uint32_t> Room() {
     if (size_ == kCapacity) Flush();
-    return std::span(rows_).subspan(size_);
+    return {&rows_[size_], kCapacity - size_};
   }
   void Commit(size_t count) { size_ += count; }
 
   void Flush() {
-    if (size_ > 0) consume_(std::span(rows_).first(std::exchange(size_, 0)));
+    if (size_ > 0) consume_({rows_.get(), std::exchange(size_, 0)});
   }
 
  private:
   Consumer consume_;
-  std::vector<uint32_t> rows_;
+  std::unique_ptr<uint32_t[]> rows_;
   size_t size_ = 0;
 };
 
@@ -77,6 +79,11 @@ class Features {
     if (entry.known()) rows.Push(entry.id);
     if (has_character_ngrams() && word != kEndOfLine) AddCharacterNgrams(word, rows);
   }
+
+  // The same n-grams, slowly, each with its text.
+  void SpellCharacterNgrams(
+      std::string_view word,
+      const std::function<void(std::string_view ngram, uint32_t row)>& visit) const;
 
   // `hashes` has the HashText of every word of an example, unknown ones and kEndOfLine included.
   void AddWordNgrams(std::span<const uint32_t> hashes, RowBuffer& rows) const;

@@ -14,6 +14,9 @@ namespace {
 
 using formats::Loss;
 
+constexpr uint64_t kStepsPerLossSample = 16;  // The loss costs logarithms.
+constexpr float kSmallError = 0.01F;
+
 [[noreturn]] void Diverged() {
   throw std::runtime_error("training diverged, and the weights are no longer numbers; lower -lr");
 }
@@ -24,17 +27,18 @@ Network::Network(const formats::FastTextModel& model, MutableRows input_rows,
                  MutableRows output_rows)
     : input(input_rows),
       output(output_rows),
-      targets(model.labels.size()),
+      targets(model.targets().size()),
+      supervised(model.settings.kind == formats::ModelKind::kSupervised),
       loss(model.settings.loss),
       negatives(model.settings.negatives) {
-  if (loss == Loss::kHierarchical) tree.emplace(model.labels);
-  if (loss == Loss::kNegativeSampling) sampler.emplace(model.labels);
+  if (loss == Loss::kHierarchical) tree.emplace(model.targets());
+  if (loss == Loss::kNegativeSampling) sampler.emplace(model.targets());
 }
 
-Learner::Learner(const Network& network, Random random, float negligible_error)
+Learner::Learner(const Network& network, Random random, bool exact)
     : network_(network),
       random_(random),
-      negligible_error_(negligible_error),
+      exact_(exact),
       hidden_(network.input.dim),
       gradient_(network.input.dim) {
   if (network.loss == Loss::kSoftmax || network.loss == Loss::kOneVsAll) {
@@ -43,13 +47,21 @@ Learner::Learner(const Network& network, Random random, float negligible_error)
   }
 }
 
-void Learner::Learn(const Example& example, float rate) {
+void Learner::LearnAnyOf(std::span<const uint32_t> rows, std::span<const uint32_t> labels,
+                         float rate) {
+  if (rows.empty() || labels.empty()) return;
+  Learn(rows, labels, network_.loss == Loss::kOneVsAll ? 0 : random_.Below(labels.size()), rate);
+}
+
+void Learner::Learn(std::span<const uint32_t> rows, std::span<const uint32_t> targets,
+                    size_t chosen, float rate) {
   std::fill(hidden_.begin(), hidden_.end(), 0.0F);
   std::fill(gradient_.begin(), gradient_.end(), 0.0F);
-  AddRows(network_.input.view(), example.rows, hidden_.data());
-  SumToMean(hidden_, example.rows.size());
+  AddRows(network_.input.view(), rows, hidden_.data());
+  SumToMean(hidden_, rows.size());
 
-  ChooseRows(example.labels);
+  ChooseRows(targets, targets[chosen]);
+  moved_ = false;
   answers_.resize(rows_.size());
   moving_rows_.resize(rows_.size());
   rates_.resize(rows_.size());
@@ -65,11 +77,13 @@ void Learner::Learn(const Example& example, float rate) {
   }
   TrainRows(first, rows_.size() - first, rate);
 
-  SumToMean(gradient_, example.rows.size());
-  AddToRows(gradient_.data(), example.rows, network_.input);
+  if (steps_++ % kStepsPerLossSample == 0) MeasureLoss();
+  if (!moved_ && !exact_) return;
+  if (network_.supervised) SumToMean(gradient_, rows.size());
+  AddToRows(gradient_.data(), rows, network_.input);
 }
 
-double Learner::LastLoss() const {
+void Learner::MeasureLoss() {
   double loss = 0;
   for (size_t i = 0; i < answers_.size(); ++i) {
     if (truths_[i] == 1) {
@@ -78,16 +92,18 @@ double Learner::LastLoss() const {
       loss -= KeyOf(1 - answers_[i]);
     }
   }
-  return loss;
+  constexpr uint64_t kWindow = 1000;
+  const uint64_t samples = std::min(1 + steps_ / kStepsPerLossSample, kWindow);
+  mean_loss_ = samples == 1 ? loss : mean_loss_ + (loss - mean_loss_) / samples;
 }
 
-void Learner::ChooseRows(std::span<const uint32_t> labels) {
+void Learner::ChooseRows(std::span<const uint32_t> targets, uint32_t target) {
   if (network_.loss == Loss::kOneVsAll) {
     truths_.assign(network_.targets, 0);
-    for (const uint32_t label : labels) truths_[label] = 1;
+    for (const uint32_t each : targets) truths_[each] = 1;
     return;
   }
-  const uint32_t target = labels[random_.Below(labels.size())];
+
   if (network_.loss == Loss::kSoftmax) {
     truths_.assign(network_.targets, 0);
     truths_[target] = 1;
@@ -124,13 +140,19 @@ void Learner::TrainRows(size_t first, size_t count, float rate) {
     }
   }
 
+  // An error below `small` is raised to it, with the chance that keeps the mean, or else dropped.
+  const float small = exact_ ? 0 : kSmallError;
   size_t moving = 0;
+  uint32_t lottery = lottery_;
   for (size_t i = first; i < first + count; ++i) {
     const float error = truths_[i] - answers_[i];
+    lottery += 0x9E3779B9;
+    if (std::abs(error) <= small * 0x1p-32F * static_cast<float>(lottery)) continue;
     moving_rows_[moving] = rows_[i];
-    rates_[moving] = rate * error;
-    moving += std::abs(error) > negligible_error_ ? 1 : 0;
+    rates_[moving++] = rate * std::copysign(std::max(std::abs(error), small), error);
   }
+  lottery_ = lottery * 747796405 + 1;
+  moved_ = moved_ || moving > 0;
   StepRows(std::span(moving_rows_).first(moving), rates_.data(), hidden_.data(), network_.output,
            gradient_.data());
 }

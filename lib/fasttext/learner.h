@@ -1,13 +1,14 @@
 // One step of stochastic gradient descent, for each of the four losses, with fastText's rounding.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "formats/fasttext_model.h"
-#include "lib/fasttext/examples.h"
+
 #include "lib/fasttext/huffman_tree.h"
 #include "lib/fasttext/negative_sampler.h"
 #include "lib/fasttext/random.h"
@@ -25,6 +26,7 @@ struct Network {
   MutableRows input;
   MutableRows output;
   size_t targets;
+  bool supervised;
   formats::Loss loss;
   int negatives;
   SigmoidTable sigmoid;
@@ -35,23 +37,37 @@ struct Network {
 // Each thread has its own.
 class Learner {
  public:
-  // An output row whose error is no more than `negligible_error` is left alone. Zero is exact.
-  Learner(const Network& network, Random random, float negligible_error);
+  // Unless it is `exact`, most of the smallest updates are left out, and the others enlarged to
+  // make up for them. That spares the threads from passing the output matrix back and forth.
+  Learner(const Network& network, Random random, bool exact);
 
-  // The example teaches something. Throws if the weights have diverged.
-  void Learn(const Example& example, float rate);
+  // fastText draws everything in a thread from one generator.
+  Random& random() { return random_; }
 
-  // It costs logarithms, so it is computed only on request.
-  double LastLoss() const;
+  // A moving average over a sample of the steps; NaN before the first.
+  double loss() const { return mean_loss_; }
+
+  // Teaches that these rows, which are not none, mean targets[chosen]; with ova, all the targets.
+  // Throws if the weights have diverged.
+  void Learn(std::span<const uint32_t> rows, std::span<const uint32_t> targets, size_t chosen,
+             float rate);
+
+  // The same for a label drawn at random. It does nothing if either list is empty.
+  void LearnAnyOf(std::span<const uint32_t> rows, std::span<const uint32_t> labels, float rate);
 
  private:
-  void ChooseRows(std::span<const uint32_t> labels);
+  void ChooseRows(std::span<const uint32_t> targets, uint32_t target);
   void ChooseRow(uint32_t row, float truth);
   void TrainRows(size_t first, size_t count, float rate);
+  void MeasureLoss();
 
   const Network& network_;
   Random random_;
-  float negligible_error_;
+  bool exact_;
+  uint32_t lottery_ = 0;  // Decides which small updates are made.
+  bool moved_ = false;    // Whether this step has updated anything.
+  uint64_t steps_ = 0;
+  double mean_loss_ = NAN;
   simd::AlignedArray<float> hidden_;
   simd::AlignedArray<float> gradient_;
 

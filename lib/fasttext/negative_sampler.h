@@ -1,7 +1,6 @@
 // Draws targets in proportion to the square root of their counts, as fastText does.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -12,8 +11,8 @@
 
 namespace latent::fasttext {
 
-// fastText fills a table of ten million slots. Keeping only where each target's slots end gives
-// the same draws without the cache misses.
+// fastText fills a table of ten million slots. Keeping where each target's slots end, and the
+// target of every few slots, gives the same draws without the cache misses.
 class NegativeSampler {
  public:
   explicit NegativeSampler(std::span<const formats::CountedToken> targets) {
@@ -26,6 +25,7 @@ class NegativeSampler {
     for (const formats::CountedToken& target : targets) {
       const auto weight = static_cast<float>(std::sqrt(target.count));
       ends_.push_back(end += static_cast<uint32_t>(std::ceil(weight * kSlots / total)));
+      firsts_.resize((end + kStride - 1) / kStride, ends_.size() - 1);
     }
   }
 
@@ -33,13 +33,17 @@ class NegativeSampler {
   uint32_t Draw(uint32_t except, Random& random) const {
     while (true) {
       const uint32_t slot = random.Below(ends_.back());
-      const uint32_t target = std::upper_bound(ends_.begin(), ends_.end(), slot) - ends_.begin();
+      uint32_t target = firsts_[slot / kStride];
+      while (ends_[target] <= slot) ++target;
       if (target != except) return target;
     }
   }
 
  private:
+  static constexpr uint32_t kStride = 256;
+
   std::vector<uint32_t> ends_;
+  std::vector<uint32_t> firsts_;
 };
 
 }  // namespace latent::fasttext

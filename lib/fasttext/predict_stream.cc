@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <cmath>
+
 #include <memory>
 #include <utility>
 
@@ -12,8 +12,6 @@
 
 namespace latent::fasttext {
 namespace {
-
-constexpr size_t kBlockBytes = 128 << 10;
 
 struct Job {
   struct Kept {
@@ -35,12 +33,6 @@ Query FullQuery(const PredictOptions& options) {
   if (options.records.is_json()) query.needs_probabilities = true;
   if (options.selection != nullptr) options.selection->Shape(query);
   return query;
-}
-
-// As many lines as keep a block's answers within a few megabytes.
-uint64_t MostLines(const Classifier& classifier, const Query& query) {
-  constexpr double kMostGuesses = 1 << 18;
-  return std::ceil(kMostGuesses / MostGuesses(classifier, query));
 }
 
 // One thread's part: from a block of input to the bytes of its output.
@@ -130,8 +122,19 @@ struct Totals {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
+bool LooksLikeJson(std::string_view line) { return line.starts_with("{\"") && line.ends_with('}'); }
+
 const char* UnitOf(const PredictOptions& options) {
   return options.records.is_json() ? "records" : "lines";
+}
+
+void WarnOfSplit(const Totals& totals, Destinations destinations, data::Observer& observer) {
+  if (totals.textless > 0 && destinations.rejects == nullptr) {
+    observer.Warn(fmt::format("{} records without text are in no file; --rejects FILE keeps them", totals.textless));
+  }
+  if (const std::vector<std::string> old = destinations.by_label->LeftOvers(); !old.empty()) {
+    observer.Warn(fmt::format("{} is not from this run, which has nothing for that label (such files: {})", old.front(), old.size()));
+  }
 }
 
 void Report(const Totals& totals, const PredictOptions& options, data::Observer& observer) {
@@ -154,7 +157,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
                    const PredictOptions& options, Destinations destinations,
                    data::Observer& observer) {
   Totals totals;
-  data::LineReader reader(inputs, kBlockBytes, MostLines(classifier, FullQuery(options)));
+  data::LineReader reader = ReaderFor(classifier, FullQuery(options), inputs);
   WordCache cache(WordCache::BytesFor(options.threads));
   parallel::ThreadPool pool(options.threads);
   std::vector<std::unique_ptr<Worker>> workers(
@@ -166,7 +169,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
     return true;
   };
   const auto work = [&](Job& job, int worker) {
-    classifier.file().PrepareFor(job.bytes_before, job.bytes_before + job.block.text.size());
+    classifier.model().PrepareFor(job.bytes_before, job.bytes_before + job.block.text.size());
     if (!workers[worker])
       workers[worker] = std::make_unique<Worker>(classifier, options, destinations, cache);
     workers[worker]->Work(job);
@@ -174,16 +177,17 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
   const auto write = [&](Job& job) {
     Deliver(job, destinations);
     if (job.batch.error) std::rethrow_exception(job.batch.error);
-    totals.Add(job);
+    if (!options.records.is_json() && job.block.first_line == 1 && LooksLikeJson(job.batch.records.front().line)) {
+ observer.Warn(job.block.file + ": looks like JSON Lines, but is read as plain text; use --field");
+}
+totals.Add(job);
     observer.Advance({"labelling", totals.records, UnitOf(options), job.block.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, work, write});
 
   for (const auto& worker : workers) totals.rescored += worker ? worker->rescored() : 0;
-  if (totals.textless > 0 && destinations.by_label != nullptr && destinations.rejects == nullptr) {
-    observer.Warn(fmt::format("{} records without text are in no file; --rejects FILE keeps them",
-                              totals.textless));
-  }
+  totals.skipped.RefuseIfAll(totals.records);
+  if (destinations.by_label != nullptr) WarnOfSplit(totals, destinations, observer);
   Report(totals, options, observer);
 }
 

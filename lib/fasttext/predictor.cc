@@ -10,6 +10,14 @@
 namespace latent::fasttext {
 namespace {
 
+size_t MostGuesses(const Classifier& classifier, const Query& query) {
+  const size_t most = std::min(query.k, classifier.names().size());
+  const formats::Loss loss = classifier.model().parts().settings.loss;
+  const bool sums_to_one = loss == formats::Loss::kSoftmax || loss == formats::Loss::kHierarchical;
+  return sums_to_one && query.threshold * most > 1 ? 1 + static_cast<size_t>(1 / query.threshold)
+                                                   : most;
+}
+
 // As many texts as keep their hidden vectors and guesses within a few megabytes.
 size_t BatchSize(const Classifier& classifier, const Query& query) {
   constexpr size_t kBatchBytes = 8 << 20;
@@ -20,12 +28,12 @@ size_t BatchSize(const Classifier& classifier, const Query& query) {
 
 }  // namespace
 
-size_t MostGuesses(const Classifier& classifier, const Query& query) {
-  const size_t most = std::min(query.k, classifier.names().size());
-  const formats::Loss loss = classifier.file().model().settings.loss;
-  const bool sums_to_one = loss == formats::Loss::kSoftmax || loss == formats::Loss::kHierarchical;
-  return sums_to_one && query.threshold * most > 1 ? 1 + static_cast<size_t>(1 / query.threshold)
-                                                   : most;
+data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
+                           std::vector<std::string> paths) {
+  constexpr size_t kBlockBytes = 128 << 10;
+  constexpr size_t kBlockGuesses = 1 << 18;
+  return data::LineReader(std::move(paths), kBlockBytes,
+                          1 + kBlockGuesses / MostGuesses(classifier, query));
 }
 
 Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache)
@@ -46,7 +54,7 @@ void Predictor::Predict(std::span<const std::string_view> texts, const Answer& a
     RankBatch(texts.subspan(first, count));
     for (size_t i = 0; i < count; ++i) {
       if (!rankings_[i].trusted) {
-        throw data::DataError(classifier_.file().name(), "damaged: it gives scores that are NaN");
+        throw data::DataError(classifier_.model().name(), "damaged: it gives scores that are NaN");
       }
       answer(first + i, rankings_[i].guesses);
     }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/data/line_reader.h"
 #include "lib/fasttext/classifier.h"
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/ranking.h"
@@ -15,8 +16,9 @@
 
 namespace latent::fasttext {
 
-// The most guesses that one text can get.
-size_t MostGuesses(const Classifier& classifier, const Query& query);
+// Gives blocks whose guesses fit in a few megabytes, however short the lines are.
+data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
+                           std::vector<std::string> paths);
 
 // Holds one thread's buffers. An answer depends on its text alone.
 class Predictor {

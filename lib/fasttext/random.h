@@ -4,8 +4,18 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 namespace latent::fasttext {
+
+// Not fastText's: output number `index` of SplitMix64 (Steele et al., 2014).
+constexpr uint64_t SplitMix(uint64_t index) {
+  uint64_t bits = (index + 1) * 0x9E3779B97F4A7C15;
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
 
 class Random {
  public:
@@ -30,6 +40,23 @@ class Random {
     while (true) {
       const auto value = static_cast<uint32_t>(Next() - 1);
       if (value < count * scale) return value / scale;
+    }
+  }
+
+  // std::shuffle, which gets two swaps out of a draw while there are few enough items.
+  template <class T>
+  void Shuffle(std::span<T> items) {
+    constexpr size_t kMostForPairs = 46340;
+    const bool in_pairs = items.size() <= kMostForPairs;
+    for (size_t i = 1; i < items.size(); ++i) {
+      if (!in_pairs || (i == 1 && items.size() % 2 == 0)) {
+        std::swap(items[i], items[Below(i + 1)]);
+        continue;
+      }
+      const size_t pair = Below((i + 1) * (i + 2));
+      std::swap(items[i], items[pair / (i + 2)]);
+      std::swap(items[i + 1], items[pair % (i + 2)]);
+      ++i;
     }
   }
 

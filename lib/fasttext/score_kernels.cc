@@ -53,18 +53,20 @@ HWY_INLINE TileVec AddQuads(TileVec sums, const float* const* rows, size_t j, Ti
 }
 
 // Two tiles at once hide the latency of the running sums. Spare lanes repeat the last row.
-HWY_INLINE void DotTwoTiles(MutableRows matrix, std::span<const uint32_t> ids, const float* hidden,
-                            float* scores) {
+template <size_t kTiles>
+HWY_INLINE void DotTiles(MutableRows matrix, std::span<const uint32_t> ids, const float* hidden,
+                         float* scores) {
   const TileTag d;
-  const float* rows[2 * kTileRows];
-  for (size_t i = 0; i < 2 * kTileRows; ++i) rows[i] = matrix[ids[std::min(i, ids.size() - 1)]];
+  const float* rows[kTiles * kTileRows];
+  for (size_t i = 0; i < kTiles * kTileRows; ++i)
+    rows[i] = matrix[ids[std::min(i, ids.size() - 1)]];
   TileVec first = hn::Zero(d);
   TileVec second = hn::Zero(d);
   size_t j = 0;
   for (; j + 4 <= matrix.dim; j += 4) {
     const TileVec quad = hn::LoadDup128(d, hidden + j);
     first = AddQuads(first, rows, j, quad);
-    second = AddQuads(second, rows + kTileRows, j, quad);
+    if constexpr (kTiles == 2) second = AddQuads(second, rows + kTileRows, j, quad);
   }
   float sums[2 * kTileRows];
   hn::StoreU(first, d, sums);
@@ -142,7 +144,9 @@ void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidde
   for (size_t i = 0; i < ids.size(); ++i) scores[i] = Dot(rows[ids[i]], hidden, rows.dim);
 #else
   for (size_t i = 0; i < ids.size(); i += 2 * kTileRows) {
-    DotTwoTiles(rows, ids.subspan(i, std::min(2 * kTileRows, ids.size() - i)), hidden, scores + i);
+    const auto some = ids.subspan(i, std::min(2 * kTileRows, ids.size() - i));
+    some.size() > kTileRows ? DotTiles<2>(rows, some, hidden, scores + i)
+                            : DotTiles<1>(rows, some, hidden, scores + i);
   }
 #endif
 }

@@ -14,6 +14,9 @@ inline constexpr std::string_view kDefaultLabelPrefix = "__label__";
 
 constexpr bool IsSeparator(char c) { return c == ' ' || c == '\0' || (c >= '\t' && c <= '\r'); }
 
+// A character is any byte with the continuation bytes after it, valid UTF-8 or not.
+constexpr bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
+
 // A token's text, with what a TokenTable needs to find it quickly. It holds no NUL.
 struct Token {
   std::string_view text;

@@ -5,37 +5,30 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/text.h"
-#include "formats/word_vectors.h"
 #include "lib/data/data_error.h"
 #include "lib/fasttext/descent.h"
 #include "lib/fasttext/random.h"
-#include "lib/io/input.h"
 #include "lib/parallel/resources.h"
+#include "lib/simd/aligned_array.h"
 
 namespace latent::fasttext {
 namespace {
 
-void CheckVocabulary(const formats::FastTextModel& model, const TrainOptions& options,
-                     const std::string& file) {
-  if (model.training_tokens == 0) throw data::DataError(file, "is empty");
-  if (model.labels.empty() && options.min_label_count > 1) {
-    throw data::DataError(
-        file, fmt::format("no word that starts with {} occurs {} times; lower -minCountLabel",
-                          formats::Quote(options.label_prefix), options.min_label_count));
-  }
-  if (model.labels.empty()) {
-    throw data::DataError(
-        file, fmt::format("has no labels: no word starts with {}; set the prefix with -label",
-                          formats::Quote(options.label_prefix)));
-  }
-  if (model.labels.size() == 1 && model.settings.loss == formats::Loss::kNegativeSampling) {
-    throw data::DataError(file, "has one label, and -loss ns needs at least two");
-  }
-  if (model.words.empty() && !model.settings.has_ngrams()) {
-    throw data::DataError(
-        file, fmt::format("no word occurs {} times; lower -minCount", model.settings.min_count));
-  }
+// Gives the model a dense matrix of zeros in the place of `matrix`.
+std::span<float> Allocate(Model& model, formats::FastTextMatrix& matrix, int64_t rows) {
+  const int64_t dim = model.parts().settings.dim;
+  parallel::RequireMemory(static_cast<double>(rows) * dim * sizeof(float),
+                          fmt::format("a matrix of {} rows and {} dimensions", rows, dim));
+  const std::span<float> values = model.Keep(simd::AlignedArray<float>(rows * dim));
+  matrix = formats::DenseMatrix{rows, dim, formats::AsBytes(values)};
+  return values;
+}
+
+std::span<float> MakeWritable(Model& model, formats::FastTextMatrix& matrix) {
+  const auto old = std::get<formats::DenseMatrix>(matrix);
+  const std::span<float> values = Allocate(model, matrix, old.rows);
+  old.values.copy(reinterpret_cast<char*>(values.data()), values.size_bytes());
+  return values;
 }
 
 // fastText gives each thread a tenth of the matrix, so one thread leaves nine tenths at zero.
@@ -47,99 +40,79 @@ void RandomizeFirstTenth(std::span<float> values, size_t dim, int32_t seed) {
   }
 }
 
-// Uniform in the same range, from SplitMix64 (Steele et al., 2014), which can start anywhere.
+// Uniform in the same range, from a generator that can start anywhere.
 void RandomizeAll(std::span<float> values, size_t dim, int32_t seed, parallel::ThreadPool& pool) {
   constexpr size_t kPiece = 1 << 19;
+  const uint64_t first = SplitMix(seed);
   const float scale = 0x1p-31F / static_cast<float>(dim);
   pool.For((values.size() + kPiece - 1) / kPiece, [&](size_t piece, int /*worker*/) {
     for (size_t i = piece * kPiece; i < std::min((piece + 1) * kPiece, values.size()); ++i) {
-      uint64_t bits = (i + 1) * 0x9E3779B97F4A7C15 + seed;
-      bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-      bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-      values[i] = static_cast<float>(static_cast<int32_t>(bits >> 32)) * scale;
+      values[i] = static_cast<float>(static_cast<int32_t>(SplitMix(first + i))) * scale;
     }
   });
 }
 
-}  // namespace
-
-TrainedModel::TrainedModel(const std::string& path, const TrainOptions& options,
-                           data::Observer& observer)
-    : vocabulary_(options.label_prefix), model_{.settings = options.settings} {
-  formats::FastTextSettings& settings = model_.settings;
-  if (!settings.has_ngrams()) settings.buckets = 0;
-  parallel::ThreadPool pool(options.threads);
-
-  const TrainingText text(path, vocabulary_, pool, observer);
-  vocabulary_.Prune(settings.min_count, options.min_label_count);
-  vocabulary_.Describe(model_);
-  CheckVocabulary(model_, options, io::DisplayName(path));
-  const data::WordVectors pretrained = AddPretrainedWords(options.pretrained_vectors);
-  observer.Note(fmt::format("{} tokens, {} words, {} labels", model_.training_tokens,
-                            model_.words.size(), model_.labels.size()));
-
-  const Features features(model_, options.label_prefix);
-  const size_t dim = settings.dim;
-  AllocateMatrices();
-  if (pool.size() == 1) {
-    RandomizeFirstTenth(input_, dim, options.seed);
-  } else {
-    RandomizeAll(input_, dim, options.seed, pool);
+void CopyPretrainedRows(const data::WordVectors& vectors, const Features& features,
+                        MutableRows input) {
+  for (size_t i = 0; i < vectors.words.size(); ++i) {
+    const Features::Entry entry = features.Find(Token(vectors.words[i]));
+    if (entry.known() && !entry.is_label)
+      std::copy_n(&vectors.values[i * input.dim], input.dim, input[entry.id]);
   }
-  CopyPretrainedRows(pretrained, features);
+}
 
-  const Examples examples(text, features, options.example_cache_bytes, pool);
-  const Network network(model_, {input_.data(), dim}, {output_.data(), dim});
-  const Schedule schedule{options.rate, settings.epochs * model_.training_tokens,
-                          settings.rate_update_tokens, options.seed};
-  const double loss = Descend(network, examples, schedule, pool, observer);
+void Fit(const LessonSources& sources, const std::string& corpus_name, std::span<float> input,
+         std::span<float> output, data::Observer& observer) {
+  const size_t dim = sources.model.settings.dim;
+  const double loss = Descend(sources, {input.data(), dim}, {output.data(), dim}, observer);
   if (std::isnan(loss)) {
-    throw data::DataError(io::DisplayName(path),
-                          "no line has both a label and a word to learn from");
+    throw data::DataError(corpus_name,
+                          sources.model.settings.kind == formats::ModelKind::kSupervised
+                              ? "no line has both a known label and a word to learn from"
+                              : "no two words came together; lower -minCount or raise -t");
   }
   observer.Note(fmt::format("final loss {:.4f}", loss));
 }
 
-void TrainedModel::WriteOutputVectors(const formats::ByteSink& sink) const {
-  const size_t dim = model_.settings.dim;
-  std::string text;
-  formats::AppendVectorsHeader(text, {model_.labels.size(), dim});
-  for (size_t label = 0; label < model_.labels.size(); ++label) {
-    formats::AppendVectorLine(text, model_.labels[label].text, {&output_[label * dim], dim});
-    sink(text);
-    text.clear();
+}  // namespace
+
+Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& observer) {
+  Model model;
+  formats::FastTextModel& parts = model.parts();
+  parts.settings = options.settings;
+  if (!parts.settings.has_ngrams()) parts.settings.buckets = 0;
+  corpus.vocabulary.Describe(parts);
+
+  const size_t dim = parts.settings.dim;
+  const std::span<float> input =
+      Allocate(model, parts.input, parts.words.size() + parts.settings.buckets);
+  const std::span<float> output = Allocate(model, parts.output, parts.targets().size());
+  parallel::ThreadPool pool(options.threads);
+  if (pool.size() == 1) {
+    RandomizeFirstTenth(input, dim, options.seed);
+  } else {
+    RandomizeAll(input, dim, options.seed, pool);
   }
+  const Features features(parts, options.format.label_prefix);
+  CopyPretrainedRows(corpus.pretrained, features, {input.data(), dim});
+  Fit({corpus.text, parts, features, options, pool}, corpus.name, input, output, observer);
+  return model;
 }
 
-// Each counts as one more occurrence, which also brings back a word that was too rare.
-data::WordVectors TrainedModel::AddPretrainedWords(const std::string& path) {
-  if (path.empty()) return {};
-  data::WordVectors vectors = data::ReadWordVectors(path, model_.settings.dim);
-  vocabulary_.Count(std::vector<Token>(vectors.words.begin(), vectors.words.end()));
-  vocabulary_.Prune(1, 0);
-  vocabulary_.Describe(model_);
-  return vectors;
-}
+Model Retrain(Model model, const Corpus& corpus, const TrainOptions& options,
+              data::Observer& observer) {
+  formats::FastTextModel& parts = model.parts();
+  parts.settings.epochs = options.settings.epochs;
+  const std::span<float> input = MakeWritable(model, parts.input);
+  const std::span<float> output = MakeWritable(model, parts.output);
 
-void TrainedModel::AllocateMatrices() {
-  const int64_t dim = model_.settings.dim;
-  const auto input_rows = static_cast<int64_t>(model_.words.size()) + model_.settings.buckets;
-  const auto output_rows = static_cast<int64_t>(model_.labels.size());
-  parallel::RequireMemory(static_cast<double>(input_rows + output_rows) * dim * sizeof(float),
-                          fmt::format("a model of {} rows and {} dimensions", input_rows, dim));
-  input_ = simd::AlignedArray<float>(input_rows * dim);
-  output_ = simd::AlignedArray<float>(output_rows * dim);
-  model_.input = formats::DenseMatrix{input_rows, dim, formats::AsBytes(std::span(input_))};
-  model_.output = formats::DenseMatrix{output_rows, dim, formats::AsBytes(std::span(output_))};
-}
-
-void TrainedModel::CopyPretrainedRows(const data::WordVectors& vectors, const Features& features) {
-  const size_t dim = model_.settings.dim;
-  for (size_t i = 0; i < vectors.words.size(); ++i) {
-    const Features::Entry entry = features.Find(Token(vectors.words[i]));
-    if (entry.known() && !entry.is_label)
-      std::copy_n(&vectors.values[i * dim], dim, &input_[entry.id * dim]);
-  }
+  TrainOptions plain = options;  // fastText retrains with seed 0, and turbo without augmentation.
+  plain.seed = 0;
+  plain.augmentation = {};
+  parallel::ThreadPool pool(options.threads);
+  const Features features(parts, options.format.label_prefix);
+  Fit({corpus.text, parts, features, plain, pool}, corpus.name, input, output, observer);
+  return model;
 }
 
 }  // namespace latent::fasttext

@@ -1,49 +1,78 @@
 #include "lib/fasttext/training_text.h"
 
-#include "lib/data/incidents.h"
-#include "lib/data/line_reader.h"
-#include "lib/parallel/pipeline.h"
+#include <utility>
+
+#include "lib/fasttext/random.h"
 
 namespace latent::fasttext {
 namespace {
 
-constexpr size_t kBlockBytes = 64 << 10;
 constexpr size_t kMemoryBytes = 64 << 20;
+constexpr size_t kShuffledBlocks = 4096;
 
-struct Job {
-  data::LineBlock block;
-  std::vector<Token> tokens;
-  data::Incidents invalid_utf8;
-};
+// Each with its line feed.
+std::vector<std::string_view> ShuffledLines(std::string_view text, uint64_t seed) {
+  std::vector<std::string_view> lines;
+  for (; !text.empty(); text.remove_prefix(lines.back().size())) {
+    lines.push_back(text.substr(0, text.find('\n') + 1));
+  }
+  Random(static_cast<int64_t>(SplitMix(seed))).Shuffle(std::span(lines));
+  return lines;
+}
 
 }  // namespace
 
-TrainingText::TrainingText(const std::string& path, Vocabulary& vocabulary,
-                           parallel::ThreadPool& pool, data::Observer& observer)
-    : spool_(kMemoryBytes) {
-  data::LineReader reader({path}, kBlockBytes);
-  uint64_t lines = 0;
-  data::Incidents invalid_utf8;
-  const auto read = [&](Job& job) { return reader.Next(job.block); };
-  const auto tokenize = [](Job& job, int /*worker*/) {
-    job.invalid_utf8 = data::FindInvalidUtf8(job.block);
-    job.tokens.clear();
-    ForEachToken(job.block.text, [&](const Token& token) { job.tokens.push_back(token); });
-  };
-  const auto keep = [&](Job& job) {
-    vocabulary.Count(job.tokens);
-    invalid_utf8.Merge(job.invalid_utf8);
-    spool_.Append(job.block.text);
-    starts_.push_back(spool_.size());
-    observer.Advance({"reading", lines += job.block.lines, "lines", job.block.fraction});
-  };
-  parallel::RunPipeline<Job>(pool, {read, tokenize, keep});
-  invalid_utf8.Report(observer, data::kInvalidUtf8Summary);
+std::string_view TakePiece(std::string_view& text, size_t bytes) {
+  const char* end =
+      std::find_if(text.begin() + std::min(bytes, text.size()), text.end(), IsSeparator);
+  const std::string_view piece(text.begin(), end);
+  text.remove_prefix(piece.size());
+  return piece;
 }
 
-void TrainingText::Read(size_t block, std::string& lines) const {
-  lines.resize(starts_[block + 1] - starts_[block]);
-  spool_.ReadAt(starts_[block], lines);
+TrainingText::TrainingText(std::optional<uint64_t> shuffle_seed, size_t run_bytes)
+    : shuffle_seed_(shuffle_seed), run_bytes_(run_bytes), spool_(kMemoryBytes) {
+  if (!shuffle_seed_) runs_.push_back({0});
+}
+
+void TrainingText::Append(std::string_view text) {
+  if (shuffle_seed_) {
+    open_run_ += text;
+    if (open_run_.size() >= run_bytes_) StoreShuffledRun();
+  } else {
+    spool_.Append(text);
+    runs_.front().push_back(spool_.size());
+  }
+}
+
+void TrainingText::Finish() {
+  if (runs_.empty() || !open_run_.empty()) StoreShuffledRun();
+}
+
+void TrainingText::Read(size_t block, std::string& text) const {
+  text.clear();
+  for (const std::vector<uint64_t>& starts : runs_) {
+    const size_t size = starts[block + 1] - starts[block];
+    text.resize(text.size() + size);
+    spool_.ReadAt(starts[block], std::span(text).last(size));
+  }
+  if (runs_.size() == 1) return;
+  const std::string slices = std::exchange(text, {});
+  for (const std::string_view line : ShuffledLines(slices, *shuffle_seed_ - 1 - block))
+    text += line;
+}
+
+void TrainingText::StoreShuffledRun() {
+  const std::string run = std::exchange(open_run_, {});
+  const std::vector<std::string_view> lines = ShuffledLines(run, *shuffle_seed_ + runs_.size());
+  std::vector<uint64_t>& starts = runs_.emplace_back(1, spool_.size());
+  std::string slice;
+  for (size_t block = 0, line = 0; block < kShuffledBlocks; ++block) {
+    slice.clear();
+    while (line < (block + 1) * lines.size() / kShuffledBlocks) slice += lines[line++];
+    spool_.Append(slice);
+    starts.push_back(spool_.size());
+  }
 }
 
 }  // namespace latent::fasttext

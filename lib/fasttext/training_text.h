@@ -1,45 +1,59 @@
-// The training text, read once from any kind of input and kept for all the epochs.
+// The training text, kept for all the epochs: in memory while it is small, and then on disk.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "formats/text.h"
-#include "lib/data/observer.h"
-#include "lib/fasttext/vocabulary.h"
+#include "lib/fasttext/token.h"
 #include "lib/io/spool.h"
-#include "lib/parallel/thread_pool.h"
 
 namespace latent::fasttext {
 
-// Calls visit(token) for the tokens of whole lines, with kEndOfLine after each line.
+// Calls visit(token) for the tokens of the text, with kEndOfLine for each line feed.
 template <class Visit>
-void ForEachToken(std::string_view lines, const Visit& visit) {
+void ForEachToken(std::string_view text, const Visit& visit) {
   const Token end_of_line(kEndOfLine);
-  while (!lines.empty()) {
-    Tokenizer tokenizer(formats::TakeLine(lines));
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find('\n', start), text.size());
+    Tokenizer tokenizer(text.substr(start, end - start));
     for (Token token; tokenizer.Next(token);) visit(token);
-    visit(end_of_line);
+    if (end < text.size()) visit(end_of_line);
   }
 }
 
-// Blocks of whole lines: in memory while they are few, and then in a temporary file.
+// Removes about `bytes` from the front of `text`, up to the end of a token, and returns them.
+std::string_view TakePiece(std::string_view& text, size_t bytes);
+
 class TrainingText {
  public:
-  // Counts the tokens into `vocabulary` on the way.
-  TrainingText(const std::string& path, Vocabulary& vocabulary, parallel::ThreadPool& pool,
-               data::Observer& observer);
+  static constexpr size_t kBlockBytes = 64 << 10;
 
-  size_t blocks() const { return starts_.size() - 1; }
+  // With a seed the lines are shuffled, `run_bytes` of them at a time. Each block is then a slice
+  // of every such run, so the whole text is mixed without seeking for each line.
+  explicit TrainingText(std::optional<uint64_t> shuffle_seed = std::nullopt,
+                        size_t run_bytes = 32 << 20);
 
-  // Safe to call from several threads.
-  void Read(size_t block, std::string& lines) const;
+  // Unless it is shuffled, each call makes one block; if it is, `text` holds whole lines.
+  void Append(std::string_view text);
+  void Finish();
+
+  size_t blocks() const { return runs_.front().size() - 1; }
+
+  // A block may be empty. Safe to call from several threads.
+  void Read(size_t block, std::string& text) const;
 
  private:
+  void StoreShuffledRun();
+
+  std::optional<uint64_t> shuffle_seed_;
+  size_t run_bytes_;
   io::Spool spool_;
-  std::vector<uint64_t> starts_ = {0};
+  std::string open_run_;
+  std::vector<std::vector<uint64_t>> runs_;  // Where each block's slice starts, and the last ends.
 };
 
 }  // namespace latent::fasttext

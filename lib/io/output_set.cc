@@ -1,9 +1,9 @@
 #include "lib/io/output_set.h"
 
-#include <sys/stat.h>
+
 #include <unistd.h>
 
-#include <cerrno>
+
 #include <filesystem>
 #include <utility>
 
@@ -19,16 +19,23 @@ constexpr size_t kAllBuffersBytes = 32 << 20;
 
 OutputSet::OutputSet(std::string folder, const std::vector<std::string>& names)
     : folder_(std::move(folder)) {
+  namespace fs = std::filesystem;
   std::error_code error;
-  remove_folder_ = std::filesystem::create_directories(folder_, error);
+  for (const std::string& name : names) {
+    const fs::file_status old = fs::status(files_.emplace_back(File{fs::path(folder_) / name}).path, error);
+    if (fs::exists(old) && !fs::is_regular_file(old)) throw IoError(files_.back().path, "is in the way, and is not a regular file");
+  }
+  for (fs::path path = folder_; path.has_relative_path() && !fs::exists(path, error); path = path.parent_path()) {
+    new_folders_.push_back(path);
+  }
+  fs::create_directories(folder_, error);
   if (error) throw IoError(folder_, "cannot create the directory: " + error.message());
   if (access(folder_.c_str(), W_OK) != 0) throw IoError::FromErrno(folder_, "write");
-  for (const std::string& name : names) files_.push_back({std::filesystem::path(folder_) / name});
 }
 
 OutputSet::~OutputSet() {
   files_.clear();
-  if (remove_folder_) rmdir(folder_.c_str());
+  for (const std::string& folder : new_folders_) rmdir(folder.c_str());
 }
 
 void OutputSet::Write(size_t file, std::string_view bytes) {
@@ -39,18 +46,22 @@ void OutputSet::Write(size_t file, std::string_view bytes) {
   for (File& each : files_) Drain(each);
 }
 
+std::vector<std::string> OutputSet::LeftOvers() const {
+  std::vector<std::string> paths;
+  for (const File& file : files_) {
+    if (!file.draft && file.buffer.empty() && access(file.path.c_str(), F_OK) == 0) paths.push_back(file.path);
+  }
+  return paths;
+}
+
 void OutputSet::Commit() {
   for (File& file : files_) Drain(file);
   for (File& file : files_) {
     if (file.draft) file.draft->Seal();
   }
-  remove_folder_ = false;
+  new_folders_.clear();
   for (File& file : files_) {
-    if (file.draft) {
-      file.draft->Publish();
-    } else if (unlink(file.path.c_str()) != 0 && errno != ENOENT) {
-      throw IoError::FromErrno(file.path, "remove");
-    }
+    if (file.draft) file.draft->Publish();
   }
   SyncFolder(folder_);
 }

@@ -25,8 +25,9 @@ class OutputSet {
 
   void Write(size_t file, std::string_view bytes);
 
-  // A file that got nothing is not created, and an older one of its name is removed, so that the
-  // folder never mixes two runs.
+  // A file that got nothing is not created. These are the older files that have such a name.
+  std::vector<std::string> LeftOvers() const;
+
   void Commit();
 
  private:
@@ -39,7 +40,7 @@ class OutputSet {
   void Drain(File& file);
 
   std::string folder_;
-  bool remove_folder_ = false;  // It is ours, and nothing has been committed.
+  std::vector<std::string> new_folders_;  // Innermost first. They go again unless we commit.
   std::vector<File> files_;
   size_t buffered_bytes_ = 0;
 };

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <random>
 #include <utility>
@@ -19,6 +20,32 @@ constexpr mode_t kDefaultMode = 0666;
 
 // The paths for RemoveDrafts, in a form that needs no lock.
 std::array<std::atomic<const char*>, 1 << 16> drafts;
+
+// Keeps RemoveDrafts from missing a draft that another thread is just now giving its name.
+std::atomic<int> drafts_being_named = 0;
+std::atomic<bool> dying = false;
+
+class NamingDraft {
+ public:
+  NamingDraft() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &old_mask_);  // A handler on this thread would wait for ever.
+    ++drafts_being_named;
+    if (!dying) return;
+    --drafts_being_named;
+    while (true) pause();
+  }
+  ~NamingDraft() {
+    --drafts_being_named;
+    pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
+  }
+  NamingDraft(const NamingDraft&) = delete;
+  NamingDraft& operator=(const NamingDraft&) = delete;
+
+ private:
+  sigset_t old_mask_{};
+};
 
 bool ReplaceDraftEntry(const char* old_entry, const char* new_entry) {
   for (std::atomic<const char*>& entry : drafts) {
@@ -69,7 +96,8 @@ PendingFile::PendingFile(const std::string& path, Draft draft) : target_(FollowL
   int fd = draft == Draft::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
   unnamed_ = fd >= 0;
   if (!unnamed_) {
-    fd = open(draft_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
+ const NamingDraft naming;
+ fd = open(draft_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
   }
   if (fd < 0) ReplaceDraftEntry(draft_path_.c_str(), nullptr);
   descriptor_ = Descriptor(fd, path, "create");
@@ -93,7 +121,7 @@ void PendingFile::Seal() {
   if (std::exchange(sealed_, true)) return;
   Descriptor& draft = descriptor();
   if (fsync(draft.fd()) != 0 && errno != EINVAL) throw IoError::FromErrno(draft.name(), "write");
-  if (unnamed_ && linkat(AT_FDCWD, LinkTo(draft.fd()).c_str(), AT_FDCWD, draft_path_.c_str(),
+  if (const NamingDraft naming; unnamed_ && linkat(AT_FDCWD, LinkTo(draft.fd()).c_str(), AT_FDCWD, draft_path_.c_str(),
                          AT_SYMLINK_FOLLOW) != 0) {
     throw IoError::FromErrno(draft.name(), "create");
   }
@@ -120,6 +148,8 @@ void SyncFolder(const fs::path& folder) {
 }
 
 void RemoveDrafts() {
+ dying = true;
+ while (drafts_being_named > 0) sched_yield();
   for (const std::atomic<const char*>& entry : drafts) {
     if (const char* path = entry) unlink(path);
   }

@@ -38,7 +38,8 @@ class PendingFile {
 // Makes renames survive a power cut. The files are in place either way, so this cannot fail.
 void SyncFolder(const std::filesystem::path& folder);
 
-// Unlinks the named drafts of all PendingFiles. Safe in a signal handler.
+// Unlinks the named drafts of all PendingFiles. Safe in a signal handler, after which the process
+// must end: a thread that goes on to name a draft waits for that.
 void RemoveDrafts();
 
 }  // namespace latent::io

@@ -105,7 +105,9 @@ TEST_F(FtFilter, BadRecordsFailOrAreSkippedAndKept) {
       Fails("ft-predict m.bin lines.txt --field t -o out", "lines.txt:1: expected a JSON object"));
   EXPECT_TRUE(
       Fails("ft-predict m.bin in.jsonl --field t --label-name t", "already has a field 't'"));
-  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl --field t").out,
+  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field tt --on-error skip -o out", "not one of the 5 records"));
+EXPECT_THAT(Shell("ft-predict m.bin in.jsonl").err, HasSubstr("looks like JSON Lines"));
+EXPECT_THAT(Shell("ft-predict m.bin in.jsonl --field t").out,
               testing::StartsWith(R"({"t": "Haus",)"));
 
   const test::Outcome outcome =
@@ -124,7 +126,8 @@ TEST_F(FtFilter, KeepTakesALabelOrALanguageAndRejectsGetTheRest) {
   EXPECT_EQ(Output("ft-predict m.bin lines.txt --keep srp,eng --keep eng_Latn --rejects rest.gz"),
             lines_of("_srp_|_eng_"));
   EXPECT_EQ(Output("gzip -dc rest.gz"), lines_of("_deu_"));
-  EXPECT_THAT(Shell("ft-predict m.bin lines.txt --keep deu -v").err,
+  EXPECT_EQ(Output("ft-predict m.bin lines.txt --threshold 1 --rejects all; cat all"), Read("lines.txt"));
+EXPECT_THAT(Shell("ft-predict m.bin lines.txt --keep deu -v").err,
               testing::ContainsRegex("48 lines, 12 kept, 36 rejected.* lines/s"));
 }
 
@@ -161,7 +164,9 @@ TEST_F(FtFilter, MistakenRequestsAreUsageErrors) {
   EXPECT_TRUE(Fails(predict + "--labels eng,xx", "no label 'xx'", 2));
   EXPECT_TRUE(Fails(predict + "--keep ''", "--keep: a value is empty", 2));
   EXPECT_TRUE(Fails(predict + "--keep eng --prob", "need --field", 2));
-  EXPECT_TRUE(Fails(predict + "--rejects out", "--rejects needs", 2));
+  EXPECT_TRUE(Fails(predict + "--field ''", "--field: the value is empty", 2));
+EXPECT_TRUE(Fails(predict + "-o out.xz", "cannot write .xz", 2));
+EXPECT_TRUE(Fails(predict + "--rejects out", "--rejects needs", 2));
   EXPECT_TRUE(Fails(predict + "--id-field id", "--id-field requires --field", 2));
   EXPECT_TRUE(Fails(predict + "--keep eng -o out --rejects ./out", "is named for two outputs", 2));
   EXPECT_TRUE(Fails(predict + "--split-by-label out -o x", "excludes", 2));
@@ -197,11 +202,15 @@ TEST_F(FtFilter, ASplitReplacesAnEarlierOneWhollyOrNotAtAll) {
       "head -c -9 > cut.gz");
   const std::string before = Output("tail -n +1 out/* ; ls -A out");
   EXPECT_TRUE(Fails("ft-predict m.bin lines.txt cut.gz --split-by-label out", "truncated"));
-  EXPECT_TRUE(Fails("ft-predict m.bin cut.gz --split-by-label new", "truncated"));
+  EXPECT_TRUE(Fails("ft-predict m.bin cut.gz --split-by-label new/deep", "truncated"));
   EXPECT_TRUE(Fails("ft-predict m.bin out/eng_Latn.txt --split-by-label out", "both an input", 2));
   EXPECT_EQ(Output("tail -n +1 out/* ; ls -A out"), before);
-  EXPECT_EQ(Output("head -1 lines.txt | ft-predict m.bin --split-by-label out; ls -A out"),
-            "eng_Latn.txt\nnotes\n");
+  
+const test::Outcome again = Shell("head -1 lines.txt | ft-predict m.bin --split-by-label out; cat out/* | wc -l");
+EXPECT_EQ(again.out, "38\n");
+EXPECT_THAT(again.err, HasSubstr("is not from this run, which has nothing for that label (such files: 3)"));
+Output("rm out/deu_Latn.txt; mkdir out/deu_Latn.txt");
+EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --split-by-label out", "deu_Latn.txt: is in the way"));
 }
 
 TEST_F(FtFilter, TheFineWeb2Recipe) {
@@ -249,7 +258,8 @@ TEST_F(FtFilter, CleaningChangesWhatIsClassifiedAndNotWhatIsWritten) {
 }
 
 TEST_F(FtFilter, InvalidUtf8IsReadAsBytesWithOneWarning) {
-  Write("latin1.txt", "fine\nK\xE4se\nT\xFCr\n");
+  EXPECT_THAT(Shell("iconv -f UTF-8 -t UTF-16LE lines.txt | ft-predict m.bin").err, HasSubstr("stdin:1: has NUL bytes"));
+Write("latin1.txt", "fine\nK\xE4se\nT\xFCr\n");
   EXPECT_EQ(Shell("ft-predict m.bin latin1.txt | wc -l").out, "3\n");
   EXPECT_EQ(
       Shell("ft-predict m.bin latin1.txt").err,
@@ -257,7 +267,7 @@ TEST_F(FtFilter, InvalidUtf8IsReadAsBytesWithOneWarning) {
 }
 
 TEST_F(FtFilter, LongAnswersToShortLinesStayInOrder) {
-  Write("train.txt", test::LabelledText(2000, 500, 1));
+  Write("train.txt", test::LabelledText(2000, 500, 1) );
   Train("wide", "-epoch 1");
   Output(
       "cmp <(seq 3000 | ft-predict wide.bin -k -1 -j 3) <(seq 3000 | split -l 400 --filter "
@@ -285,7 +295,7 @@ TEST_F(FtFilter, TheRowsOfALargeCompactModelAreCheckedLateOrOnRequest) {
   Output(
       "ft-quantize big.bin --rows f16 -o big; printf x | dd of=big bs=1 seek=60000000 conv=notrunc "
       "status=none\n"
-      "ft-predict big lines.txt; head -c 3000000 < <(yes Haus) > long.txt");
+      "ft-predict big lines.txt; head -c 9000 < <(yes Haus) > long.txt");
   EXPECT_TRUE(Fails("ft-predict big lines.txt --verify -o out", "fails its checksum"));
   EXPECT_TRUE(Fails("ft-predict big long.txt -o out", "fails its checksum"));
 }
@@ -318,7 +328,7 @@ TEST(Thresholds, EveryCommonLayoutReads) {
         << text;
   }
   for (const char* text : {"en 65", "en 0,5", "en 0,0", "en 0.5\nde", "en 0.5 0.6", "0.5",
-                           "en -0.1", "en 0.5\nde nan"}) {
+                           "en -0.1", "en 0.5\nde nan", "en:\nde: 0.5", "en,n/a\nde,0.5"}) {
     EXPECT_THAT([&] { formats::ParseThresholds(text); },
                 test::ThrowsWith("expected a label and a number"))
         << text;

@@ -24,7 +24,7 @@ class FtTrainOracle : public test::FastTextOracle, public testing::WithParamInte
 
 INSTANTIATE_TEST_SUITE_P(
     Flags, FtTrainOracle,
-    testing::Values("", "-lr 0.1 -t 1e-4 -ws 3", "-dim 100 -lr 1 -epoch 12",
+    testing::Values("" , "-lr 0.1 -t 1e-4 -ws 3", "-dim 100 -lr 1 -epoch 12",
                     "-dim 1 -seed -5 -lrUpdateRate 0", "-loss hs -lr 0.7 -minn 2 -maxn 4",
                     "-loss hs -dim 17 -wordNgrams 3 -seed 9", "-loss ova -lr 0.5 -wordNgrams 2",
                     "-loss one-vs-all -maxn 2 -minCount 5", "-loss ns -lr 0.5 -neg 20",
@@ -66,12 +66,13 @@ TEST_F(FtTrain, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
   test::ForEachTarget([&] {
     data::Observer observer;
     const fasttext::TrainOptions options{
+        .input = Path("train.txt"),
         .settings = {.dim = 12, .epochs = 2, .buckets = 3000, .maxn = 3},
         .rate = 1,
         .example_cache_bytes = 1};
     std::string bytes;
     formats::WriteFastTextModel(
-        fasttext::TrainedModel(Path("train.txt"), options, observer).model(),
+        fasttext::Train(fasttext::ReadCorpus(options, observer), options, observer).parts(),
         [&](std::string_view piece) { bytes += piece; });
     EXPECT_TRUE(bytes == Read("expected.bin"));
   });
@@ -91,12 +92,68 @@ TEST_F(FtTrain, SeveralThreadsLearnAsWellAsOne) {
   }
 }
 
+TEST_F(FtTrain, JsonLinesGiveTheModelOfTheSameText) {
+  Write("train.txt", "__label__a __label__b_c x y z\n__label__7 z w\n__label__a y\nx\n");
+  Write("train.jsonl", R"({"t": "x\ny </s> __label__q z", "m": {"l": ["a", "b c"]}})" "\n\n" R"({"t": "z w", "m": {"l": 7}})" "\nbroken\n"
+                       R"({"t": "y", "m": {"l": "__label__a"}})" "\n" R"({"t": "x", "m": {"l": null}})");
+  const std::string json = "ft-train -thread 1 -output json -input train.jsonl --field t --label-field m.l";
+  EXPECT_TRUE(Fails(json, "train.jsonl:4: expected a JSON object"));
+  EXPECT_THAT(Shell(json + " --on-error skip").err, testing::ContainsRegex("lines skipped: 1.*1 of 4 lines have no label"));
+  Output("ft-train -q -thread 1 -output text -input train.txt; cmp text.bin json.bin");
+}
+
+TEST_F(FtTrain, ASortedFileDrawsAWarningAndShufflingMendsIt) {
+  const auto accuracy = [&] { return std::stod(Output("ft-eval m.bin test.txt | awk '/^P@1/ { print $2 }'")); };
+  const std::string train = "sort train.txt | ft-train -input - -output m -thread 1 -dim 12 -epoch 2 -lr 1";
+  EXPECT_THAT(Shell(train).err, testing::HasSubstr("look sorted by label"));
+  const double sorted = accuracy();
+  Output(train + " --shuffle; cp m.bin first.bin;" + train + " --shuffle; cmp m.bin first.bin");
+  EXPECT_GT(accuracy(), sorted + 0.1);
+}
+
+TEST_F(FtTrain, AugmentationChangesNothingUntilItAltersALine) {
+  Train("plain", "-maxn 3");
+  Train("m", "-maxn 3 -cropProb 0 -cropMin 2 -cropMax 9 -cropUnit word -normProb 0");
+  EXPECT_TRUE(Read("m.bin") == Read("plain.bin"));
+  // ova draws nothing itself, so the draws for crops that are too long to cut leave no trace.
+  Train("plain", "-loss ova -wordNgrams 2");
+  Train("m", "-loss ova -wordNgrams 2 -cropProb 1 -cropMin 500 -cropMax 900");
+  EXPECT_TRUE(Read("m.bin") == Read("plain.bin"));
+}
+
+TEST_F(FtTrain, CroppingAndNormalizingTeachShortAndLowerCaseText) {
+  const auto accuracy = [&](const std::string& flags, const char* test) {
+    Train("m", "-minn 2 -maxn 4 -epoch 20 -bucket 30000 " + flags);
+    return std::stod(Output(fmt::format("ft-eval m.bin {} | awk '/^P@1/ {{ print $2 }}'", test)));
+  };
+  Output("awk '{ print $1, $NF }' test.txt > short.txt");
+  const double uncropped = accuracy("", "short.txt");
+  EXPECT_GT(accuracy("-cropProb 0.8 -cropMax 1 -cropUnit word", "short.txt"), uncropped);
+  EXPECT_GT(accuracy("-cropProb 0.8 -cropMin 3 -cropMax 9", "short.txt"), uncropped);
+  Output(R"(sed -i -E 's/ ([^_].*)/ \U\1/' train.txt; sed -i 's/Z/z/g' test.txt)");
+  EXPECT_GT(accuracy("-normProb 0.5", "test.txt"), accuracy("", "test.txt") + 0.1);
+}
+
+TEST_F(FtTrain, AutotuneKeepsGivenFlagsAndMeetsTheSize) {
+  const std::string tune = "ft-train -input train.txt -output m -dim 8 -bucket 9000 -thread 1 -autotune-validation test.txt ";
+  const test::Outcome outcome = Shell(tune + "-autotune-duration 5 -epoch 3 -v");
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("trial 1: [0-9.]+ with -epoch 3 -lr 0.1 -dim 8.*best of [0-9]+ trials: f1 0.[89][0-9]+ with -epoch 3 -lr [0-9.]+ -dim 8"));
+  Output("ft-eval m.bin test.txt --metric f1 --fail-under 0.8");
+
+  Output(tune + "-autotune-duration 4 -epoch 3 -autotune-modelsize 16k -autotune-metric recallAtPrecision:50:l0");
+  EXPECT_LE(Read("m.ftz").size(), 16000);
+  EXPECT_TRUE(Fails(tune + "-autotune-duration 2 -epoch 1 -autotune-modelsize 1k", "needs at least 256 rows"));
+  EXPECT_TRUE(Fails(tune + "-autotune-duration 1e-9", "no trial finished in time"));
+  EXPECT_TRUE(Fails(tune + "-autotune-metric f2", "'f2' is no metric", 2));
+  EXPECT_TRUE(Fails(tune + "-autotune-metric f1:zz", "no label 'zz'", 2));
+}
+
 TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   Write("m.bin", "the old model");
   Write("empty.txt", "");
   Write("plain.txt", "no labels here\n");
   Write("one.txt", "__label__a x\n");
-  Write("bare.txt", "__label__a\nx x\n");
+  Write("bare.txt", "__label__a\n__label__a\n");
   Write("short.vec", "2 1\na 1\n");
   Output("gzip < train.txt | head -c 5000 > cut.gz || true");
   const std::string train = "ft-train -output m -input ";
@@ -116,7 +173,9 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "train.txt -lr -1", "--lr: expected a number above 0", 2));
   EXPECT_TRUE(Fails(train + "train.txt -epochs 3", "did you mean --epoch?", 2));
   EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 0", "-bucket 0", 2));
-  EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
+  EXPECT_TRUE(Fails(train + "train.txt -cropProb 0.5", "needs a -cropMax", 2));
+EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));
+EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
   EXPECT_EQ(Read("m.bin"), "the old model");
 }
 

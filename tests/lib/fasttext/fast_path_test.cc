@@ -92,7 +92,7 @@ INSTANTIATE_TEST_SUITE_P(Loss, FastPath,
                                          "-wordNgrams 3"));
 
 TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
-  const Classifier classifier(Path("m.bin"));
+  const Classifier classifier{Model(Path("m.bin"))};
   for (const Query& query : {Query{3}, Query{SIZE_MAX}, Query{SIZE_MAX, 0.01F}, Query{2, -1},
                              Query{1}, Query{1, 0, false}}) {
     ExpectSameAnswers(classifier, query);
@@ -112,7 +112,7 @@ TEST_P(FastPath, NearTiesAreScoredAgain) {
       }
     }
   });
-  const Classifier classifier(Path("edited.bin"));
+  const Classifier classifier{Model(Path("edited.bin"))};
   for (const Query& query : {Query{1, 0, false}, Query{1}, Query{4}}) {
     ExpectSameAnswers(classifier, query);
     EXPECT_GT(rescored, 0);
@@ -121,7 +121,7 @@ TEST_P(FastPath, NearTiesAreScoredAgain) {
 
 TEST_P(FastPath, ScoresAtATableStepAreScoredAgain) {
   // Scales the first row so that a text's score is 1, which is an edge of the sigmoid table.
-  const Classifier original(Path("m.bin"));
+  const Classifier original{Model(Path("m.bin"))};
   ExactEncoder encoder(original.features(), original.input());
   for (const std::string_view text : std::span(storage).subspan(1, 30)) {
     texts = {text};
@@ -130,12 +130,12 @@ TEST_P(FastPath, ScoresAtATableStepAreScoredAgain) {
     EditOutput([&](MutableRows rows, size_t) {
       Scale({rows[0], rows.dim}, 1 / Dot(rows[0], hidden, rows.dim));
     });
-    ExpectSameAnswers(Classifier(Path("edited.bin")), {SIZE_MAX, 0.01F});
+    ExpectSameAnswers(Classifier(Model(Path("edited.bin"))), {SIZE_MAX, 0.01F});
   }
 }
 
 TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
-  const Classifier classifier(Path("m.bin"));
+  const Classifier classifier{Model(Path("m.bin"))};
   for (const std::string_view text : std::span(storage).subspan(1, 25)) {
     texts = {text};
     const auto edge = static_cast<float>(
@@ -146,8 +146,8 @@ TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
 }
 
 TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
-  const Classifier classifier(Path("m.bin"));
-  const OutputRows rows(classifier.file().model().output);
+  const Classifier classifier{Model(Path("m.bin"))};
+  const OutputRows rows(classifier.model().parts().output);
   ExactEncoder exact_encoder(classifier.features(), classifier.input());
   WordCache cache(1 << 20);
   FastEncoder fast_encoder(classifier.features(), classifier.input(), cache);
@@ -167,7 +167,7 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
 }
 
 TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsTheBatchAndTheTarget) {
-  const Classifier classifier(Path("m.bin"));
+  const Classifier classifier{Model(Path("m.bin"))};
   const auto encode = [&](WordCache& cache, size_t batch) {
     FastEncoder encoder(classifier.features(), classifier.input(), cache);
     std::vector<float> all;

@@ -8,6 +8,7 @@
 
 #include "formats/bytes.h"
 #include "formats/compact_model.h"
+#include "lib/fasttext/centroid_kernel.h"
 #include "lib/fasttext/row_kernels.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/simd/aligned_array.h"
@@ -138,8 +139,8 @@ TEST_P(FastTextKernels, UpdateRows) {
 }
 
 TEST_P(FastTextKernels, DotRows) {
-  Floats expected;
-  for (const uint32_t id : ids) expected.push_back(Dot(&matrix[id * dim], hidden.data(), dim));
+  Floats expected(ids.size());
+ for (size_t i = 0; i < ids.size(); ++i) expected[i] = Dot(&matrix[ids[i] * dim], hidden.data(), dim);
   test::ForEachTarget([&] {
     Floats actual(ids.size());
     DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data());
@@ -164,6 +165,28 @@ TEST_P(FastTextKernels, ScoreLines) {
     ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines,
                {actual.data(), kPadded});
     EXPECT_EQ(actual, expected);
+  });
+}
+
+TEST_P(FastTextKernels, NearestCentroidsWithTiesToTheFirst) {
+  constexpr size_t kPoints = 101;
+  constexpr size_t kStride = simd::RoundUp(kPoints, kPointsAtOnce);
+  const Floats points = RandomFloats(dim * kStride);
+  Floats centroids = RandomFloats(256 * dim);
+  std::copy_n(centroids.begin(), 100 * dim, centroids.begin() + 156 * dim);
+  std::vector<uint8_t> expected;
+  for (size_t point = 0; point < kPoints; ++point) {
+    Floats distances(256);
+    for (size_t i = 0; i < centroids.size(); ++i) {
+      const float gap = points[i % dim * kStride + point] - centroids[i];
+      distances[i / dim] += gap * gap;
+    }
+    expected.push_back(std::min_element(distances.begin(), distances.end()) - distances.begin());
+  }
+  test::ForEachTarget([&] {
+    std::vector<uint8_t> codes(kPoints);
+    FindNearestCentroids(points.data(), kStride, dim, centroids.data(), codes);
+    EXPECT_EQ(codes, expected);
   });
 }
 

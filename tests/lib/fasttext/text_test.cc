@@ -1,9 +1,13 @@
 // Tokens, hashes, n-grams and the vocabulary.
 #include <gmock/gmock.h>
 
+#include <numeric>
 #include <random>
+#include <set>
 
+#include "formats/text.h"
 #include "lib/fasttext/features.h"
+#include "lib/fasttext/training_text.h"
 #include "lib/fasttext/random.h"
 #include "lib/fasttext/vocabulary.h"
 
@@ -106,6 +110,36 @@ TEST(Random, GivesFastTextsNumbers) {
   EXPECT_EQ(random.Next(), 48271);
   EXPECT_EQ(random.Next(), 182605794);
   EXPECT_EQ(Random(1).Real(), 0.08503244871743366);
+}
+
+TEST(Random, ShufflesAsTheStandardLibraryOfFastTextDoes) {
+  for (const size_t size : {0, 1, 2, 3, 256, 257, 46340, 46341}) {
+    std::vector<size_t> ours(size);
+    std::iota(ours.begin(), ours.end(), 0);
+    std::vector<size_t> theirs = ours;
+    Random(1234).Shuffle(std::span(ours));
+    std::shuffle(theirs.begin(), theirs.end(), std::minstd_rand(1234));
+    EXPECT_TRUE(ours == theirs) << size;
+  }
+}
+
+TEST(TrainingText, AShuffleMixesAllItsRunsAndLosesNothing) {
+  constexpr int kLines = 50000;
+  TrainingText text(7, 20000);
+  for (int line = 0; line < kLines; ++line) text.Append(std::to_string(line) + "\n");
+  text.Finish();
+  std::vector<int> order;
+  std::string block;
+  for (size_t number = 0; number < text.blocks(); ++number) {
+    text.Read(number, block);
+    for (std::string_view rest = block; !rest.empty();) order.push_back(formats::ParseNumber<int>(formats::TakeLine(rest)).value());
+  }
+  ASSERT_EQ(order.size(), kLines);
+  int rises = 0;
+  for (size_t i = 1; i < order.size(); ++i) rises += order[i] > order[i - 1] ? 1 : 0;
+  EXPECT_NEAR(rises, kLines / 2.0, kLines / 100.0);
+  EXPECT_NEAR(std::accumulate(order.begin(), order.begin() + 1000, 0) / 1000.0, kLines / 2.0, kLines / 10.0);
+  EXPECT_EQ(std::set(order.begin(), order.end()).size(), kLines);
 }
 
 TEST(Vocabulary, DropsTheRarestTokensWheneverItOverflows) {

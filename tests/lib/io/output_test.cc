@@ -38,8 +38,12 @@ TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
 }
 
 TEST_P(Drafts, ASignalHandlerCanRemoveThem) {
-  const PendingFile file(Path("out"), GetParam());
-  RemoveDrafts();
+  const auto die_while_writing = [&] {
+ const PendingFile file(Path("out"), GetParam());
+ RemoveDrafts();
+ _exit(7);
+};
+EXPECT_EXIT(die_while_writing(), testing::ExitedWithCode(7), "");
   EXPECT_THAT(Files(), testing::IsEmpty());
 }
 
