@@ -8,7 +8,8 @@
 namespace latent::formats {
 
 uint32_t Checksum(std::string_view bytes, uint32_t so_far) {
-  if (bytes.empty()) return so_far;  // The library takes a null pointer as a request to start again.
+  if (bytes.empty())
+    return so_far;  // The library takes a null pointer as a request to start again.
   return libdeflate_crc32(so_far, bytes.data(), bytes.size());
 }
 

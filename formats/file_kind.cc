@@ -9,7 +9,7 @@
 namespace latent::formats {
 namespace {
 
-using std::string_view_literals::operator""sv;
+using namespace std::string_view_literals;
 
 constexpr std::array kKinds = {
     kChunkFile,

@@ -16,7 +16,8 @@ namespace {
 constexpr std::string_view kBlanks = " \t";
 constexpr std::string_view kSeparators = " \t:,;=";
 
-constexpr std::array kHeadingWords = {"thresh", "score", "prob", "confidence", "cutoff", "min", "value"};
+constexpr std::array kHeadingWords = {"thresh", "score", "prob", "confidence",
+                                      "cutoff", "min",   "value"};
 
 std::string_view Trim(std::string_view text, std::string_view characters) {
   text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));

@@ -27,7 +27,10 @@ struct Flags {
   std::string split_suffix;
   fasttext::PredictOptions options{.query = {.needs_probabilities = false}};
 
-  bool filters() const { return !keep.empty() || !thresholds.empty() || !split_folder.empty() || (!rejects.empty() && threshold > 0); }
+  bool filters() const {
+    return !keep.empty() || !thresholds.empty() || !split_folder.empty() ||
+           (!rejects.empty() && threshold > 0);
+  }
 };
 
 void Declare(cli::Command& command, Flags& flags) {
@@ -87,10 +90,11 @@ void Check(const Flags& flags) {
 void Predict(cli::Command& command, Flags& flags) {
   const fasttext::Classifier classifier(fasttext::Model(flags.model), flags.label_prefix);
   const fasttext::LabelNames& names = classifier.names();
-  if (flags.verify && !std::holds_alternative<formats::CompactMatrix>(classifier.model().parts().input)) {
- throw cli::UsageError("--verify: fastText's own files have no checksum");
-}
-if (flags.verify) classifier.model().PrepareForAnything();
+  if (flags.verify &&
+      !std::holds_alternative<formats::CompactMatrix>(classifier.model().parts().input)) {
+    throw cli::UsageError("--verify: fastText's own files have no checksum");
+  }
+  if (flags.verify) classifier.model().PrepareForAnything();
 
   fasttext::PredictOptions& options = flags.options;
   options.query.k = flags.k;

@@ -68,9 +68,9 @@ Flag& Command::Switch(std::string names, bool& value, std::string help) {
 Flag& Command::Text(std::string names, std::string value_name, std::string& value,
                     std::string help) {
   const auto assign = [&value](const std::string& text) {
- if (text.empty()) throw UsageError("the value is empty");
- value = text;
-};
+    if (text.empty()) throw UsageError("the value is empty");
+    value = text;
+  };
   return Custom(std::move(names), std::move(value_name), assign, std::move(help))
       .ShowDefault(value);
 }
@@ -204,9 +204,10 @@ bool Command::Given(std::string_view name) const {
 
 void Command::ClaimOutput(const std::string& path) {
   const bool standard = path == io::kStandardStream;
-for (const std::string ending : {".xz", ".lz4", ".zip"}) {
- if (path.ends_with(ending)) throw UsageError(fmt::format("{}: cannot write {}; use .gz, .bz2 or .zst", path, ending));
-}
+  for (const std::string ending : {".xz", ".lz4", ".zip"}) {
+    if (path.ends_with(ending))
+      throw UsageError(fmt::format("{}: cannot write {}; use .gz, .bz2 or .zst", path, ending));
+  }
   std::error_code ignored;
   const std::string place =
       std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);

@@ -21,18 +21,24 @@ void Incidents::Report(Observer& observer, std::string_view summary) const {
 }
 
 void Incidents::RefuseIfAll(uint64_t records) const {
-  if (count_ > 1 && count_ == records) throw std::runtime_error(fmt::format("{} (and not one of the {} records could be read)", first_, count_));
+  if (count_ > 1 && count_ == records)
+    throw std::runtime_error(
+        fmt::format("{} (and not one of the {} records could be read)", first_, count_));
 }
 
 Incidents FindInvalidUtf8(const LineBlock& block) {
   Incidents incidents;
   std::string_view rest = block.text;
-  const auto has_nul = [](std::string_view text) { return text.find('\0') != std::string_view::npos; };
+  const auto has_nul = [](std::string_view text) {
+    return text.find('\0') != std::string_view::npos;
+  };
   if (formats::IsUtf8(rest) && !has_nul(rest)) return incidents;
   for (uint64_t number = block.first_line; !rest.empty(); ++number) {
     const std::string_view line = formats::TakeLine(rest);
     if (formats::IsUtf8(line) && !has_nul(line)) continue;
-    const char* cause = has_nul(line) ? "has NUL bytes, as binary files and UTF-16 without a byte-order mark do" : "not valid UTF-8";
+    const char* cause =
+        has_nul(line) ? "has NUL bytes, as binary files and UTF-16 without a byte-order mark do"
+                      : "not valid UTF-8";
     incidents.Add(DataError(block.file, number, cause).what());
   }
   return incidents;

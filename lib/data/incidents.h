@@ -24,8 +24,8 @@ class Incidents {
   // If there were any, warns "<first message> (<summary>: <count>)".
   void Report(Observer& observer, std::string_view summary) const;
 
-   // Throws if these were all of the `records`, since then the request is at fault, not the data.
- void RefuseIfAll(uint64_t records) const;
+  // Throws if these were all of the `records`, since then the request is at fault, not the data.
+  void RefuseIfAll(uint64_t records) const;
 
  private:
   uint64_t count_ = 0;

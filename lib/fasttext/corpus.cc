@@ -19,11 +19,11 @@ class LabelCensus {
   void Add(std::span<const Token> tokens) {
     for (const Token& token : tokens) {
       if (token.text == kEndOfLine) {
- unlabelled_ += line_has_token_ && !line_has_label_ ? 1 : 0;
- line_has_token_ = line_has_label_ = false;
- continue;
-}
-line_has_token_ = true;
+        unlabelled_ += line_has_token_ && !line_has_label_ ? 1 : 0;
+        line_has_token_ = line_has_label_ = false;
+        continue;
+      }
+      line_has_token_ = true;
       if (!token.text.starts_with(prefix_) || std::exchange(line_has_label_, true)) continue;
       uint32_t label = labels_.Find(token);
       if (label == TokenTable::kAbsent) {
@@ -37,10 +37,10 @@ line_has_token_ = true;
   }
 
   uint64_t labelled() const { return lines_; }
-uint64_t unlabelled() const { return unlabelled_; }
+  uint64_t unlabelled() const { return unlabelled_; }
 
-// Whether the label changes from line to line far less often than chance would have it.
-bool LooksSorted() const {
+  // Whether the label changes from line to line far less often than chance would have it.
+  bool LooksSorted() const {
     constexpr double kEnoughToTell = 10;
     const double by_chance = lines_ - 1.0 - equal_pairs_ / lines_;
     return by_chance >= kEnoughToTell && changes_ < by_chance / 3;
@@ -51,10 +51,10 @@ bool LooksSorted() const {
   TokenTable labels_;
   std::vector<double> counts_;
   bool line_has_token_ = false;
- bool line_has_label_ = false;
+  bool line_has_label_ = false;
   uint32_t last_ = 0;
   uint64_t lines_ = 0;
- uint64_t unlabelled_ = 0;
+  uint64_t unlabelled_ = 0;
   double changes_ = 0;
   double equal_pairs_ = 0;
 };
@@ -104,9 +104,10 @@ void ReadText(Corpus& corpus, const TrainOptions& options, data::Observer& obser
 
   faults.Report(observer);
   if (census.labelled() > 0 && census.unlabelled() > 0) {
- observer.Warn(fmt::format("{}: {} of {} lines have no label, and teach nothing", corpus.name, census.unlabelled(), census.labelled() + census.unlabelled()));
-}
-if (!options.shuffle && census.LooksSorted()) {
+    observer.Warn(fmt::format("{}: {} of {} lines have no label, and teach nothing", corpus.name,
+                              census.unlabelled(), census.labelled() + census.unlabelled()));
+  }
+  if (!options.shuffle && census.LooksSorted()) {
     observer.Warn(corpus.name +
                   ": the lines look sorted by label, which harms accuracy; use --shuffle");
   }

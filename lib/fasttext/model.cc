@@ -10,7 +10,6 @@ namespace {
 constexpr uint64_t kLongInputBytes = 8 << 10;  // This much text touches most pages of a model.
 constexpr uint64_t kVerifyAtOnceBytes = 64 << 20;
 
-
 io::MappedFile Open(const std::string& path) {
   io::Input input(path);
   const bool compact = input.StartsWith(formats::kCompactModel.magic);
@@ -28,7 +27,7 @@ Model::Model(const std::string& path) : file_(Open(path)) {
   if (compact && bytes.size() <= kVerifyAtOnceBytes) {
     Verify();
   } else {
- unverified_ = compact;
+    unverified_ = compact;
   }
 }
 

@@ -36,7 +36,7 @@ class Model {
   }
 
   // Opening reads little, so that one line is answered at once. Two chores wait until the input is
- // more than a few lines: mapping every page, and checking the rows of a large compact model.
+  // more than a few lines: mapping every page, and checking the rows of a large compact model.
   // This does those that fall due as the input grows from `bytes_before` to `bytes_after`.
   void PrepareFor(uint64_t bytes_before, uint64_t bytes_after) const;
   void PrepareForAnything() const { PrepareFor(0, UINT64_MAX); }

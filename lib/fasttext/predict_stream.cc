@@ -130,10 +130,13 @@ const char* UnitOf(const PredictOptions& options) {
 
 void WarnOfSplit(const Totals& totals, Destinations destinations, data::Observer& observer) {
   if (totals.textless > 0 && destinations.rejects == nullptr) {
-    observer.Warn(fmt::format("{} records without text are in no file; --rejects FILE keeps them", totals.textless));
+    observer.Warn(fmt::format("{} records without text are in no file; --rejects FILE keeps them",
+                              totals.textless));
   }
   if (const std::vector<std::string> old = destinations.by_label->LeftOvers(); !old.empty()) {
-    observer.Warn(fmt::format("{} is not from this run, which has nothing for that label (such files: {})", old.front(), old.size()));
+    observer.Warn(
+        fmt::format("{} is not from this run, which has nothing for that label (such files: {})",
+                    old.front(), old.size()));
   }
 }
 
@@ -177,10 +180,12 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
   const auto write = [&](Job& job) {
     Deliver(job, destinations);
     if (job.batch.error) std::rethrow_exception(job.batch.error);
-    if (!options.records.is_json() && job.block.first_line == 1 && LooksLikeJson(job.batch.records.front().line)) {
- observer.Warn(job.block.file + ": looks like JSON Lines, but is read as plain text; use --field");
-}
-totals.Add(job);
+    if (!options.records.is_json() && job.block.first_line == 1 &&
+        LooksLikeJson(job.batch.records.front().line)) {
+      observer.Warn(job.block.file +
+                    ": looks like JSON Lines, but is read as plain text; use --field");
+    }
+    totals.Add(job);
     observer.Advance({"labelling", totals.records, UnitOf(options), job.block.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, work, write});

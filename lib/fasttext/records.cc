@@ -30,15 +30,17 @@ RecordFormat::RecordFormat(const RecordOptions& options, const LabelNames& names
   id_key_ = KeyFor(options.id_field);
   label_key_ = KeyFor(added_names_.front());
   score_key_ = KeyFor(options.score_name);
-  if (label_key_ == score_key_ || label_key_ == id_key_ || score_key_ == id_key_ || (lists && options.score_name == "label")) {
+  if (label_key_ == score_key_ || label_key_ == id_key_ || score_key_ == id_key_ ||
+      (lists && options.score_name == "label")) {
     throw std::invalid_argument("the id, the label and the score need three different names");
   }
 
   if ((options.label_name + options.score_name).find('.') != std::string::npos) {
- throw std::invalid_argument("the label and the score are added at the top level, so their names have no dots");
-}
+    throw std::invalid_argument(
+        "the label and the score are added at the top level, so their names have no dots");
+  }
 
-std::vector<std::string> paths =
+  std::vector<std::string> paths =
       options.id_field.empty() ? added_names_ : std::vector{options.id_field};
   paths.insert(paths.begin(), options.field);
   parser_.emplace(paths);

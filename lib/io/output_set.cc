@@ -1,8 +1,6 @@
 #include "lib/io/output_set.h"
 
-
 #include <unistd.h>
-
 
 #include <filesystem>
 #include <utility>
@@ -22,10 +20,13 @@ OutputSet::OutputSet(std::string folder, const std::vector<std::string>& names)
   namespace fs = std::filesystem;
   std::error_code error;
   for (const std::string& name : names) {
-    const fs::file_status old = fs::status(files_.emplace_back(File{fs::path(folder_) / name}).path, error);
-    if (fs::exists(old) && !fs::is_regular_file(old)) throw IoError(files_.back().path, "is in the way, and is not a regular file");
+    const fs::file_status old =
+        fs::status(files_.emplace_back(File{fs::path(folder_) / name}).path, error);
+    if (fs::exists(old) && !fs::is_regular_file(old))
+      throw IoError(files_.back().path, "is in the way, and is not a regular file");
   }
-  for (fs::path path = folder_; path.has_relative_path() && !fs::exists(path, error); path = path.parent_path()) {
+  for (fs::path path = folder_; path.has_relative_path() && !fs::exists(path, error);
+       path = path.parent_path()) {
     new_folders_.push_back(path);
   }
   fs::create_directories(folder_, error);
@@ -49,7 +50,8 @@ void OutputSet::Write(size_t file, std::string_view bytes) {
 std::vector<std::string> OutputSet::LeftOvers() const {
   std::vector<std::string> paths;
   for (const File& file : files_) {
-    if (!file.draft && file.buffer.empty() && access(file.path.c_str(), F_OK) == 0) paths.push_back(file.path);
+    if (!file.draft && file.buffer.empty() && access(file.path.c_str(), F_OK) == 0)
+      paths.push_back(file.path);
   }
   return paths;
 }

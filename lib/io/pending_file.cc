@@ -96,8 +96,8 @@ PendingFile::PendingFile(const std::string& path, Draft draft) : target_(FollowL
   int fd = draft == Draft::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
   unnamed_ = fd >= 0;
   if (!unnamed_) {
- const NamingDraft naming;
- fd = open(draft_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
+    const NamingDraft naming;
+    fd = open(draft_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
   }
   if (fd < 0) ReplaceDraftEntry(draft_path_.c_str(), nullptr);
   descriptor_ = Descriptor(fd, path, "create");
@@ -121,8 +121,8 @@ void PendingFile::Seal() {
   if (std::exchange(sealed_, true)) return;
   Descriptor& draft = descriptor();
   if (fsync(draft.fd()) != 0 && errno != EINVAL) throw IoError::FromErrno(draft.name(), "write");
-  if (const NamingDraft naming; unnamed_ && linkat(AT_FDCWD, LinkTo(draft.fd()).c_str(), AT_FDCWD, draft_path_.c_str(),
-                         AT_SYMLINK_FOLLOW) != 0) {
+  if (const NamingDraft naming; unnamed_ && linkat(AT_FDCWD, LinkTo(draft.fd()).c_str(), AT_FDCWD,
+                                                   draft_path_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
     throw IoError::FromErrno(draft.name(), "create");
   }
   draft.Close();
@@ -148,8 +148,8 @@ void SyncFolder(const fs::path& folder) {
 }
 
 void RemoveDrafts() {
- dying = true;
- while (drafts_being_named > 0) sched_yield();
+  dying = true;
+  while (drafts_being_named > 0) sched_yield();
   for (const std::atomic<const char*>& entry : drafts) {
     if (const char* path = entry) unlink(path);
   }

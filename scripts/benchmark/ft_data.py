@@ -9,9 +9,13 @@ from pathlib import Path
 
 from benchmark.harness import Bench, Command, run
 
+HS_FLAGS = "-dim 16 -minn 2 -maxn 4 -loss hs -epoch 25 -lr 1"
 TRAININGS = {
     "glot": ("lid", "-dim 256 -bucket 1600000 -minn 2 -maxn 5 -minCount 1000 -lr 0.8 -epoch 5"),
-    "hs": ("lid", "-dim 16 -minn 2 -maxn 4 -loss hs -epoch 25 -lr 1"),
+    "hs": ("lid", HS_FLAGS),
+    "hs-crop": ("lid", f"{HS_FLAGS} -cropProb 0.5 -cropMin 10 -cropMax 50"),
+    "hs-norm": ("lid", f"{HS_FLAGS} -normProb 0.5"),
+    "skipgram": ("reuters", ""),
     "news": ("reuters", "-epoch 25 -lr 0.5"),
     "ova": ("reuters", "-epoch 25 -lr 0.5 -wordNgrams 2 -bucket 200000 -loss ova"),
     "accurate": ("lid", "-dim 64 -bucket 400000 -minn 2 -maxn 5 -minCount 1000 -lr 2 -epoch 30"),
@@ -62,17 +66,18 @@ def trained(bench: Bench, name: str) -> Path:
     return bench.prepared(f"{name}.bin", train)
 
 
-def turbo_python(bench: Bench) -> Path:
-    """The newest turbo, compiled for this CPU, which makes it faster than a plain install."""
+def turbo_command(bench: Bench, native: bool = True) -> Command:
+    """The newest turbo. Compiling it for this CPU makes it faster than a plain install."""
 
     def install(folder: Path) -> None:
         run([sys.executable, "-m", "venv", folder])
-        flags = {name: "-O3 -march=native" for name in ("CFLAGS", "CXXFLAGS")}
+        flags = {name: "-O3 -march=native" for name in ("CFLAGS", "CXXFLAGS")} if native else {}
         pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-cache-dir"]
         command = [str(folder / "bin/python"), *pip, "--no-binary=fasttext-turbo", "fasttext-turbo"]
         subprocess.run(command, env=os.environ | flags, check=True)
 
-    return bench.prepared("turbo", install) / "bin/python"
+    folder = bench.prepared("turbo" if native else "turbo-plain", install)
+    return [folder / "bin/python", Path(__file__).with_name("turbo.py")]
 
 
 def output_of(command: Command) -> bytes:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmark import ft_data
-from benchmark.ft_data import corpus, output_of, trained, turbo_python
+from benchmark.ft_data import corpus, output_of, trained, turbo_command
 from benchmark.ft_limits import least_seconds
 from benchmark.harness import Bench, Command, Row, Workload, process, run
 
@@ -67,9 +67,7 @@ def prediction(name: str, target: float) -> Workload:
         ).read_bytes()
         labels = re.sub(rb" \S+\n", b"\n", reference)
 
-        turbo = Labeller(
-            [turbo_python(bench), Path(__file__).with_name("turbo.py"), "predict", model, text]
-        )
+        turbo = Labeller([*turbo_command(bench), "predict", model, text])
         one, two, scored, exact = (
             Labeller(["ft-predict", model, text, "-v", *flags.split()])
             for flags in ("-j 1", "-j 2", "-j 1 --prob", "-j 1 --prob --exact")

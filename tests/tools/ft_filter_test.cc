@@ -105,9 +105,10 @@ TEST_F(FtFilter, BadRecordsFailOrAreSkippedAndKept) {
       Fails("ft-predict m.bin lines.txt --field t -o out", "lines.txt:1: expected a JSON object"));
   EXPECT_TRUE(
       Fails("ft-predict m.bin in.jsonl --field t --label-name t", "already has a field 't'"));
-  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field tt --on-error skip -o out", "not one of the 5 records"));
-EXPECT_THAT(Shell("ft-predict m.bin in.jsonl").err, HasSubstr("looks like JSON Lines"));
-EXPECT_THAT(Shell("ft-predict m.bin in.jsonl --field t").out,
+  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field tt --on-error skip -o out",
+                    "not one of the 5 records"));
+  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl").err, HasSubstr("looks like JSON Lines"));
+  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl --field t").out,
               testing::StartsWith(R"({"t": "Haus",)"));
 
   const test::Outcome outcome =
@@ -126,8 +127,9 @@ TEST_F(FtFilter, KeepTakesALabelOrALanguageAndRejectsGetTheRest) {
   EXPECT_EQ(Output("ft-predict m.bin lines.txt --keep srp,eng --keep eng_Latn --rejects rest.gz"),
             lines_of("_srp_|_eng_"));
   EXPECT_EQ(Output("gzip -dc rest.gz"), lines_of("_deu_"));
-  EXPECT_EQ(Output("ft-predict m.bin lines.txt --threshold 1 --rejects all; cat all"), Read("lines.txt"));
-EXPECT_THAT(Shell("ft-predict m.bin lines.txt --keep deu -v").err,
+  EXPECT_EQ(Output("ft-predict m.bin lines.txt --threshold 1 --rejects all; cat all"),
+            Read("lines.txt"));
+  EXPECT_THAT(Shell("ft-predict m.bin lines.txt --keep deu -v").err,
               testing::ContainsRegex("48 lines, 12 kept, 36 rejected.* lines/s"));
 }
 
@@ -165,8 +167,8 @@ TEST_F(FtFilter, MistakenRequestsAreUsageErrors) {
   EXPECT_TRUE(Fails(predict + "--keep ''", "--keep: a value is empty", 2));
   EXPECT_TRUE(Fails(predict + "--keep eng --prob", "need --field", 2));
   EXPECT_TRUE(Fails(predict + "--field ''", "--field: the value is empty", 2));
-EXPECT_TRUE(Fails(predict + "-o out.xz", "cannot write .xz", 2));
-EXPECT_TRUE(Fails(predict + "--rejects out", "--rejects needs", 2));
+  EXPECT_TRUE(Fails(predict + "-o out.xz", "cannot write .xz", 2));
+  EXPECT_TRUE(Fails(predict + "--rejects out", "--rejects needs", 2));
   EXPECT_TRUE(Fails(predict + "--id-field id", "--id-field requires --field", 2));
   EXPECT_TRUE(Fails(predict + "--keep eng -o out --rejects ./out", "is named for two outputs", 2));
   EXPECT_TRUE(Fails(predict + "--split-by-label out -o x", "excludes", 2));
@@ -205,12 +207,15 @@ TEST_F(FtFilter, ASplitReplacesAnEarlierOneWhollyOrNotAtAll) {
   EXPECT_TRUE(Fails("ft-predict m.bin cut.gz --split-by-label new/deep", "truncated"));
   EXPECT_TRUE(Fails("ft-predict m.bin out/eng_Latn.txt --split-by-label out", "both an input", 2));
   EXPECT_EQ(Output("tail -n +1 out/* ; ls -A out"), before);
-  
-const test::Outcome again = Shell("head -1 lines.txt | ft-predict m.bin --split-by-label out; cat out/* | wc -l");
-EXPECT_EQ(again.out, "38\n");
-EXPECT_THAT(again.err, HasSubstr("is not from this run, which has nothing for that label (such files: 3)"));
-Output("rm out/deu_Latn.txt; mkdir out/deu_Latn.txt");
-EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --split-by-label out", "deu_Latn.txt: is in the way"));
+
+  const test::Outcome again =
+      Shell("head -1 lines.txt | ft-predict m.bin --split-by-label out; cat out/* | wc -l");
+  EXPECT_EQ(again.out, "38\n");
+  EXPECT_THAT(again.err,
+              HasSubstr("is not from this run, which has nothing for that label (such files: 3)"));
+  Output("rm out/deu_Latn.txt; mkdir out/deu_Latn.txt");
+  EXPECT_TRUE(
+      Fails("ft-predict m.bin lines.txt --split-by-label out", "deu_Latn.txt: is in the way"));
 }
 
 TEST_F(FtFilter, TheFineWeb2Recipe) {
@@ -258,8 +263,9 @@ TEST_F(FtFilter, CleaningChangesWhatIsClassifiedAndNotWhatIsWritten) {
 }
 
 TEST_F(FtFilter, InvalidUtf8IsReadAsBytesWithOneWarning) {
-  EXPECT_THAT(Shell("iconv -f UTF-8 -t UTF-16LE lines.txt | ft-predict m.bin").err, HasSubstr("stdin:1: has NUL bytes"));
-Write("latin1.txt", "fine\nK\xE4se\nT\xFCr\n");
+  EXPECT_THAT(Shell("iconv -f UTF-8 -t UTF-16LE lines.txt | ft-predict m.bin").err,
+              HasSubstr("stdin:1: has NUL bytes"));
+  Write("latin1.txt", "fine\nK\xE4se\nT\xFCr\n");
   EXPECT_EQ(Shell("ft-predict m.bin latin1.txt | wc -l").out, "3\n");
   EXPECT_EQ(
       Shell("ft-predict m.bin latin1.txt").err,
@@ -267,7 +273,7 @@ Write("latin1.txt", "fine\nK\xE4se\nT\xFCr\n");
 }
 
 TEST_F(FtFilter, LongAnswersToShortLinesStayInOrder) {
-  Write("train.txt", test::LabelledText(2000, 500, 1) );
+  Write("train.txt", test::LabelledText(2000, 500, 1));
   Train("wide", "-epoch 1");
   Output(
       "cmp <(seq 3000 | ft-predict wide.bin -k -1 -j 3) <(seq 3000 | split -l 400 --filter "

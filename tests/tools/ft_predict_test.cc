@@ -6,7 +6,7 @@
 namespace latent {
 namespace {
 
-using std::string_literals::operator""s;
+using namespace std::string_literals;
 
 struct ModelRecipe {
   const char* training;

@@ -8,7 +8,7 @@
 namespace latent {
 namespace {
 
-using std::string_literals::operator""s;
+using namespace std::string_literals;
 
 class FtTrainOracle : public test::FastTextOracle, public testing::WithParamInterface<const char*> {
  protected:
@@ -24,7 +24,7 @@ class FtTrainOracle : public test::FastTextOracle, public testing::WithParamInte
 
 INSTANTIATE_TEST_SUITE_P(
     Flags, FtTrainOracle,
-    testing::Values("" , "-lr 0.1 -t 1e-4 -ws 3", "-dim 100 -lr 1 -epoch 12",
+    testing::Values("", "-lr 0.1 -t 1e-4 -ws 3", "-dim 100 -lr 1 -epoch 12",
                     "-dim 1 -seed -5 -lrUpdateRate 0", "-loss hs -lr 0.7 -minn 2 -maxn 4",
                     "-loss hs -dim 17 -wordNgrams 3 -seed 9", "-loss ova -lr 0.5 -wordNgrams 2",
                     "-loss one-vs-all -maxn 2 -minCount 5", "-loss ns -lr 0.5 -neg 20",
@@ -94,17 +94,27 @@ TEST_F(FtTrain, SeveralThreadsLearnAsWellAsOne) {
 
 TEST_F(FtTrain, JsonLinesGiveTheModelOfTheSameText) {
   Write("train.txt", "__label__a __label__b_c x y z\n__label__7 z w\n__label__a y\nx\n");
-  Write("train.jsonl", R"({"t": "x\ny </s> __label__q z", "m": {"l": ["a", "b c"]}})" "\n\n" R"({"t": "z w", "m": {"l": 7}})" "\nbroken\n"
-                       R"({"t": "y", "m": {"l": "__label__a"}})" "\n" R"({"t": "x", "m": {"l": null}})");
-  const std::string json = "ft-train -thread 1 -output json -input train.jsonl --field t --label-field m.l";
+  Write("train.jsonl", R"({"t": "x\ny </s> __label__q z", "m": {"l": ["a", "b c"]}})"
+                       "\n\n"
+                       R"({"t": "z w", "m": {"l": 7}})"
+                       "\nbroken\n"
+                       R"({"t": "y", "m": {"l": "__label__a"}})"
+                       "\n"
+                       R"({"t": "x", "m": {"l": null}})");
+  const std::string json =
+      "ft-train -thread 1 -output json -input train.jsonl --field t --label-field m.l";
   EXPECT_TRUE(Fails(json, "train.jsonl:4: expected a JSON object"));
-  EXPECT_THAT(Shell(json + " --on-error skip").err, testing::ContainsRegex("lines skipped: 1.*1 of 4 lines have no label"));
+  EXPECT_THAT(Shell(json + " --on-error skip").err,
+              testing::ContainsRegex("lines skipped: 1.*1 of 4 lines have no label"));
   Output("ft-train -q -thread 1 -output text -input train.txt; cmp text.bin json.bin");
 }
 
 TEST_F(FtTrain, ASortedFileDrawsAWarningAndShufflingMendsIt) {
-  const auto accuracy = [&] { return std::stod(Output("ft-eval m.bin test.txt | awk '/^P@1/ { print $2 }'")); };
-  const std::string train = "sort train.txt | ft-train -input - -output m -thread 1 -dim 12 -epoch 2 -lr 1";
+  const auto accuracy = [&] {
+    return std::stod(Output("ft-eval m.bin test.txt | awk '/^P@1/ { print $2 }'"));
+  };
+  const std::string train =
+      "sort train.txt | ft-train -input - -output m -thread 1 -dim 12 -epoch 2 -lr 1";
   EXPECT_THAT(Shell(train).err, testing::HasSubstr("look sorted by label"));
   const double sorted = accuracy();
   Output(train + " --shuffle; cp m.bin first.bin;" + train + " --shuffle; cmp m.bin first.bin");
@@ -135,14 +145,21 @@ TEST_F(FtTrain, CroppingAndNormalizingTeachShortAndLowerCaseText) {
 }
 
 TEST_F(FtTrain, AutotuneKeepsGivenFlagsAndMeetsTheSize) {
-  const std::string tune = "ft-train -input train.txt -output m -dim 8 -bucket 9000 -thread 1 -autotune-validation test.txt ";
+  const std::string tune =
+      "ft-train -input train.txt -output m -dim 8 -bucket 9000 -thread 1 -autotune-validation "
+      "test.txt ";
   const test::Outcome outcome = Shell(tune + "-autotune-duration 5 -epoch 3 -v");
-  EXPECT_THAT(outcome.err, testing::ContainsRegex("trial 1: [0-9.]+ with -epoch 3 -lr 0.1 -dim 8.*best of [0-9]+ trials: f1 0.[89][0-9]+ with -epoch 3 -lr [0-9.]+ -dim 8"));
+  EXPECT_THAT(outcome.err, testing::ContainsRegex(
+                               "trial 1: [0-9.]+ with -epoch 3 -lr 0.1 -dim 8.*best of [0-9]+ "
+                               "trials: f1 0.[89][0-9]+ with -epoch 3 -lr [0-9.]+ -dim 8"));
   Output("ft-eval m.bin test.txt --metric f1 --fail-under 0.8");
 
-  Output(tune + "-autotune-duration 4 -epoch 3 -autotune-modelsize 16k -autotune-metric recallAtPrecision:50:l0");
+  Output(tune +
+         "-autotune-duration 4 -epoch 3 -autotune-modelsize 16k -autotune-metric "
+         "recallAtPrecision:50:l0");
   EXPECT_LE(Read("m.ftz").size(), 16000);
-  EXPECT_TRUE(Fails(tune + "-autotune-duration 2 -epoch 1 -autotune-modelsize 1k", "needs at least 256 rows"));
+  EXPECT_TRUE(Fails(tune + "-autotune-duration 2 -epoch 1 -autotune-modelsize 1k",
+                    "needs at least 256 rows"));
   EXPECT_TRUE(Fails(tune + "-autotune-duration 1e-9", "no trial finished in time"));
   EXPECT_TRUE(Fails(tune + "-autotune-metric f2", "'f2' is no metric", 2));
   EXPECT_TRUE(Fails(tune + "-autotune-metric f1:zz", "no label 'zz'", 2));
@@ -174,8 +191,8 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "train.txt -epochs 3", "did you mean --epoch?", 2));
   EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 0", "-bucket 0", 2));
   EXPECT_TRUE(Fails(train + "train.txt -cropProb 0.5", "needs a -cropMax", 2));
-EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));
-EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
+  EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));
+  EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
   EXPECT_EQ(Read("m.bin"), "the old model");
 }
 

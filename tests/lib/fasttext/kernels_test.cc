@@ -140,7 +140,8 @@ TEST_P(FastTextKernels, UpdateRows) {
 
 TEST_P(FastTextKernels, DotRows) {
   Floats expected(ids.size());
- for (size_t i = 0; i < ids.size(); ++i) expected[i] = Dot(&matrix[ids[i] * dim], hidden.data(), dim);
+  for (size_t i = 0; i < ids.size(); ++i)
+    expected[i] = Dot(&matrix[ids[i] * dim], hidden.data(), dim);
   test::ForEachTarget([&] {
     Floats actual(ids.size());
     DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data());

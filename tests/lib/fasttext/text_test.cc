@@ -7,14 +7,14 @@
 
 #include "formats/text.h"
 #include "lib/fasttext/features.h"
-#include "lib/fasttext/training_text.h"
 #include "lib/fasttext/random.h"
+#include "lib/fasttext/training_text.h"
 #include "lib/fasttext/vocabulary.h"
 
 namespace latent::fasttext {
 namespace {
 
-using std::string_view_literals::operator""sv;
+using namespace std::string_view_literals;
 using testing::ElementsAre;
 
 std::string RandomBytes(std::mt19937& random, size_t length, std::string_view alphabet) {
@@ -132,13 +132,15 @@ TEST(TrainingText, AShuffleMixesAllItsRunsAndLosesNothing) {
   std::string block;
   for (size_t number = 0; number < text.blocks(); ++number) {
     text.Read(number, block);
-    for (std::string_view rest = block; !rest.empty();) order.push_back(formats::ParseNumber<int>(formats::TakeLine(rest)).value());
+    for (std::string_view rest = block; !rest.empty();)
+      order.push_back(formats::ParseNumber<int>(formats::TakeLine(rest)).value());
   }
   ASSERT_EQ(order.size(), kLines);
   int rises = 0;
   for (size_t i = 1; i < order.size(); ++i) rises += order[i] > order[i - 1] ? 1 : 0;
   EXPECT_NEAR(rises, kLines / 2.0, kLines / 100.0);
-  EXPECT_NEAR(std::accumulate(order.begin(), order.begin() + 1000, 0) / 1000.0, kLines / 2.0, kLines / 10.0);
+  EXPECT_NEAR(std::accumulate(order.begin(), order.begin() + 1000, 0) / 1000.0, kLines / 2.0,
+              kLines / 10.0);
   EXPECT_EQ(std::set(order.begin(), order.end()).size(), kLines);
 }
 

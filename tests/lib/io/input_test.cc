@@ -15,7 +15,7 @@
 namespace latent::io {
 namespace {
 
-using std::string_literals::operator""s;
+using namespace std::string_literals;
 using test::ThrowsWith;
 
 std::string RandomLines(size_t bytes) {

@@ -39,11 +39,11 @@ TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
 
 TEST_P(Drafts, ASignalHandlerCanRemoveThem) {
   const auto die_while_writing = [&] {
- const PendingFile file(Path("out"), GetParam());
- RemoveDrafts();
- _exit(7);
-};
-EXPECT_EXIT(die_while_writing(), testing::ExitedWithCode(7), "");
+    const PendingFile file(Path("out"), GetParam());
+    RemoveDrafts();
+    _exit(7);
+  };
+  EXPECT_EXIT(die_while_writing(), testing::ExitedWithCode(7), "");
   EXPECT_THAT(Files(), testing::IsEmpty());
 }
 
