@@ -2,9 +2,9 @@
 #include <string>
 
 #include "lib/cli/training_command.h"
-#include "lib/fasttext/evaluate.h"
-#include "lib/fasttext/metric.h"
-#include "lib/fasttext/score_report.h"
+#include "lib/fasttext/evaluate/evaluate.h"
+#include "lib/fasttext/evaluate/metric.h"
+#include "lib/fasttext/evaluate/score_report.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lib/cli/command.h"
-#include "lib/fasttext/predict_stream.h"
+#include "lib/fasttext/predict/predict_stream.h"
 
 namespace {
 

@@ -2,7 +2,7 @@
 #include <string>
 
 #include "lib/cli/training_command.h"
-#include "lib/fasttext/compact.h"
+#include "lib/fasttext/quantize/compact.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

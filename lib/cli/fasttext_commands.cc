@@ -2,11 +2,11 @@
 
 #include "formats/word_vectors.h"
 #include "lib/cli/training_command.h"
-#include "lib/fasttext/evaluate.h"
-#include "lib/fasttext/model_text.h"
-#include "lib/fasttext/predict_stream.h"
-#include "lib/fasttext/score_report.h"
-#include "lib/fasttext/vector_queries.h"
+#include "lib/fasttext/evaluate/evaluate.h"
+#include "lib/fasttext/evaluate/score_report.h"
+#include "lib/fasttext/predict/predict_stream.h"
+#include "lib/fasttext/vectors/model_text.h"
+#include "lib/fasttext/vectors/vector_queries.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::cli {

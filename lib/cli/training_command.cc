@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "formats/text.h"
-#include "lib/fasttext/model_text.h"
-#include "lib/fasttext/trainer.h"
+#include "lib/fasttext/train/trainer.h"
+#include "lib/fasttext/vectors/model_text.h"
 
 namespace latent::cli {
 namespace {

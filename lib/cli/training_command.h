@@ -4,9 +4,9 @@
 #include <string>
 
 #include "lib/cli/command.h"
-#include "lib/fasttext/autotune.h"
-#include "lib/fasttext/quantize.h"
-#include "lib/fasttext/train_options.h"
+#include "lib/fasttext/quantize/quantize.h"
+#include "lib/fasttext/train/autotune.h"
+#include "lib/fasttext/train/train_options.h"
 
 namespace latent::cli {
 

@@ -15,7 +15,8 @@ TEST_F(Install, TheInstalledToolsCanBeMovedAndRunTheDemo) {
   EXPECT_THAT(Output("ldd moved/bin/ft-predict"), testing::ContainsRegex("liblatent[^\n]*/moved/"));
 
   const std::string demo = Output(fmt::format("'{}' moved/bin", test::SourcePath("scripts/demo")));
-  for (const char* line : {"en [0-9.]+\tWhere", "de [0-9.]+\tDie", "fr [0-9.]+\tNous", "es [0-9.]+\tMis"}) {
+  for (const char* line :
+       {"en [0-9.]+\tWhere", "de [0-9.]+\tDie", "fr [0-9.]+\tNous", "es [0-9.]+\tMis"}) {
     EXPECT_THAT(demo, testing::ContainsRegex(line));
   }
   EXPECT_THAT(demo, HasSubstr("telescope"));

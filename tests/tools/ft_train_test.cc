@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "lib/fasttext/trainer.h"
+#include "lib/fasttext/train/trainer.h"
 #include "tests/support/fasttext_sandbox.h"
 #include "tests/support/targets.h"
 

@@ -6,9 +6,9 @@
 #include <random>
 
 #include "formats/text.h"
-#include "lib/fasttext/fast_encoder.h"
-#include "lib/fasttext/margin.h"
-#include "lib/fasttext/predictor.h"
+#include "lib/fasttext/predict/fast_encoder.h"
+#include "lib/fasttext/predict/margin.h"
+#include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/parallel/thread_pool.h"
 #include "tests/support/fasttext_sandbox.h"

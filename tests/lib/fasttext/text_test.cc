@@ -8,8 +8,8 @@
 #include "formats/text.h"
 #include "lib/fasttext/features.h"
 #include "lib/fasttext/random.h"
-#include "lib/fasttext/training_text.h"
-#include "lib/fasttext/vocabulary.h"
+#include "lib/fasttext/train/training_text.h"
+#include "lib/fasttext/train/vocabulary.h"
 
 namespace latent::fasttext {
 namespace {

@@ -1,0 +1,60 @@
+#include "lib/fasttext/evaluate/scorecard.h"
+
+#include <algorithm>
+
+namespace latent::fasttext {
+
+void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Guess> guesses) {
+  ++examples_;
+  overall_.gold += gold.size();
+  for (const uint32_t label : gold) ++by_label_[label].gold;
+  for (const Guess& guess : guesses) {
+    const bool hit = std::find(gold.begin(), gold.end(), guess.label) != gold.end();
+    for (Counts* counts : {&overall_, &by_label_[guess.label]}) {
+      ++counts->predicted;
+      counts->hits += hit ? 1 : 0;
+    }
+    if (!hit && &guess == guesses.data()) ++confusions_[{gold.front(), guess.label}];
+    if (remembers_) predictions_.push_back({guess.key, guess.label, hit});
+  }
+}
+
+double Scorecard::MacroF1() const {
+  double sum = 0;
+  size_t labels = 0;
+  for (const Counts& counts : by_label_) {
+    if (counts.gold + counts.predicted == 0) continue;
+    sum += counts.f1();
+    ++labels;
+  }
+  return labels == 0 ? NAN : sum / labels;
+}
+
+std::vector<Scorecard::Confusion> Scorecard::Confusions(size_t most) const {
+  std::vector<Confusion> list;
+  list.reserve(confusions_.size());
+  for (const auto& [labels, count] : confusions_)
+    list.push_back({labels.first, labels.second, count});
+  std::stable_sort(list.begin(), list.end(),
+                   [](const Confusion& a, const Confusion& b) { return a.count > b.count; });
+  list.resize(std::min(most, list.size()));
+  return list;
+}
+
+std::vector<Counts> Scorecard::Curve(std::optional<uint32_t> label) const {
+  std::vector<Prediction> sorted = predictions_;
+  std::erase_if(sorted,
+                [&](const Prediction& prediction) { return label && prediction.label != label; });
+  std::sort(sorted.begin(), sorted.end(),
+            [](const Prediction& a, const Prediction& b) { return a.key > b.key; });
+  std::vector<Counts> curve;
+  Counts counts{.gold = (label ? by_label_[*label] : overall_).gold};
+  for (size_t i = 0; i < sorted.size(); ++i) {
+    ++counts.predicted;
+    counts.hits += sorted[i].hit ? 1 : 0;
+    if (i + 1 == sorted.size() || sorted[i + 1].key != sorted[i].key) curve.push_back(counts);
+  }
+  return curve;
+}
+
+}  // namespace latent::fasttext

@@ -1,0 +1,76 @@
+// How a classifier did on labelled examples.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "lib/fasttext/predict/ranking.h"
+
+namespace latent::fasttext {
+
+// Each measure is NaN where it is undefined.
+struct Counts {
+  uint64_t gold = 0;
+  uint64_t predicted = 0;
+  uint64_t hits = 0;
+
+  double precision() const { return Share(hits, predicted); }
+  double recall() const { return Share(hits, gold); }
+  double f1() const { return Share(2 * hits, gold + predicted); }
+
+ private:
+  static double Share(uint64_t part, uint64_t whole) {
+    return whole == 0 ? NAN : static_cast<double>(part) / whole;
+  }
+};
+
+class Scorecard {
+ public:
+  struct Confusion {
+    uint32_t gold;
+    uint32_t predicted;
+    uint64_t count;
+  };
+
+  // Curve needs every prediction to be remembered.
+  Scorecard(size_t labels, bool remembers) : by_label_(labels), remembers_(remembers) {}
+
+  // `gold` is not empty. As in fastText, a label that it repeats counts each time.
+  void Add(std::span<const uint32_t> gold, std::span<const Guess> guesses);
+
+  uint64_t examples() const { return examples_; }
+  const Counts& overall() const { return overall_; }
+  const std::vector<Counts>& by_label() const { return by_label_; }
+
+  // The mean F1 of the labels that were gold or predicted at least once.
+  double MacroF1() const;
+
+  // Where the top label was wrong, with the example's first gold label. The commonest come first.
+  std::vector<Confusion> Confusions(size_t most) const;
+
+  // The counts, of one label or of all, at each threshold that would make a difference.
+  std::vector<Counts> Curve(std::optional<uint32_t> label) const;
+
+  uint64_t unlabelled = 0;      // Lines that were left out: without any label,
+  uint64_t unknown_labels = 0;  // and with none that the model knows.
+
+ private:
+  struct Prediction {
+    float key;
+    uint32_t label;
+    bool hit;
+  };
+
+  uint64_t examples_ = 0;
+  Counts overall_;
+  std::vector<Counts> by_label_;
+  std::map<std::pair<uint32_t, uint32_t>, uint64_t> confusions_;
+  bool remembers_;
+  std::vector<Prediction> predictions_;
+};
+
+}  // namespace latent::fasttext

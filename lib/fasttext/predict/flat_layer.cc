@@ -1,0 +1,159 @@
+// The output layer of softmax, ova and ns: one matrix product for many lines, then a ranking.
+#include <algorithm>
+#include <cmath>
+
+#include "lib/fasttext/predict/margin.h"
+#include "lib/fasttext/predict/output_layer.h"
+#include "lib/fasttext/score_kernels.h"
+#include "lib/fasttext/sigmoid_table.h"
+
+namespace latent::fasttext {
+namespace {
+
+// The best k probabilities that reach the threshold, met in the order in which fastText meets them.
+void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
+              std::vector<Guess>& guesses) {
+  constexpr float kBelowAnyTie = 1 - 1e-5F;
+  BestGuesses best(k, guesses);
+  float cutoff = threshold;  // Spares most labels their logarithm.
+  for (size_t label = 0; (label = FindAtLeast(probabilities, label, cutoff)) < probabilities.size();
+       ++label) {
+    const float key = KeyOf(probabilities[label]);
+    if (best.Rejects(key)) continue;
+    best.Add({static_cast<uint32_t>(label), key});
+    if (best.full()) {
+      cutoff = std::max<float>(threshold, best.worst().probability() * kBelowAnyTie - kKeyOffset);
+    }
+  }
+  best.Finish();
+}
+
+// The label whose score is far enough ahead to win without any probability being computed.
+bool FindClearWinner(std::span<const float> scores, float top, float margin,
+                     std::vector<Guess>& guesses) {
+  constexpr float kDistinctKeys = 1e-3F;
+  const float cutoff = top - 2 * margin - kDistinctKeys;
+  const size_t label = FindAtLeast(scores, 0, cutoff);
+  if (!std::isfinite(cutoff) || FindAtLeast(scores, label + 1, cutoff) < scores.size())
+    return false;
+  guesses.assign(1, {static_cast<uint32_t>(label), 0});
+  return true;
+}
+
+bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact, const Query& query,
+                 std::vector<Guess>& guesses) {
+  const float top = Largest(scores);
+  if (query.k == 1 && query.threshold <= 0 && query.labels.empty() && !query.needs_probabilities &&
+      FindClearWinner(scores, top, margin(top), guesses)) {
+    return true;
+  }
+  if (!Softmax(scores)) return false;
+  for (size_t label = 0; label < query.labels.size(); ++label) {
+    if (!query.labels[label]) scores[label] = -INFINITY;
+  }
+  if (exact) {
+    KeepBest(scores, query.k, query.threshold, guesses);
+    return true;
+  }
+
+  // A logarithm of a probability moves with the label's own score and against the others'.
+  constexpr float kRounding = 1e-6F;
+  const auto doubt = [&](float probability, float key) {
+    const float from_scores = 2 * margin(std::abs(top) - key) * (1 - probability + kRounding);
+    return from_scores * probability / std::exp(key) + kRounding * (1 - key / 4);
+  };
+  const float lowest_key = query.threshold > 0 ? KeyOf(query.threshold) : -INFINITY;
+  const float slack = 2 * (margin(std::abs(top) - std::max(lowest_key, KeyOf(0))) + kRounding);
+  KeepBest(scores, std::min(query.k, scores.size()) + 1, query.threshold * (1 - 2 * slack),
+           guesses);
+  for (Guess& guess : guesses) guess.doubt = doubt(scores[guess.label], guess.key);
+  return Confirm(guesses, query, lowest_key);
+}
+
+// Probabilities come from a table, so if every label that matters is on a certain step, the
+// ranking is fastText's to the last digit and tie.
+bool RankSigmoids(std::span<const float> scores, const ScoreMargin& margin, const Query& query,
+                  std::vector<Guess>& guesses) {
+  static const SigmoidTable table;
+  const auto& values = table.values();
+  const float widest_margin = margin(SigmoidTable::LowerEdge(1));
+  BestGuesses best(query.k, guesses);
+  size_t lowest_step =
+      std::lower_bound(values.begin(), values.end(), query.threshold) - values.begin();
+  for (size_t label = 0; lowest_step < values.size(); ++label) {
+    constexpr float kEdgeRounding = 1e-5F;
+    label = FindAtLeast(scores, label,
+                        SigmoidTable::LowerEdge(lowest_step) - widest_margin - kEdgeRounding);
+    if (label == scores.size()) break;
+    if (!std::isfinite(scores[label] + widest_margin)) return false;
+    const size_t step = SigmoidTable::Step(scores[label] + widest_margin);
+    if (step < lowest_step || !query.Ranks(label)) continue;
+    if (step != SigmoidTable::Step(scores[label] - widest_margin)) return false;
+    best.Add({static_cast<uint32_t>(label), KeyOf(values[step])});
+    // Keys rise strictly with the step.
+    if (best.full()) lowest_step = SigmoidTable::Step(scores[best.worst().label]);
+  }
+  best.Finish();
+  return true;
+}
+
+class FlatLayer final : public OutputLayer {
+ public:
+  explicit FlatLayer(const formats::FastTextModel& model)
+      : softmax_(model.settings.loss == formats::Loss::kSoftmax),
+        labels_(model.labels.size()),
+        padded_labels_(simd::RoundUp(labels_, kPanelWidth)),
+        panels_(padded_labels_ * model.settings.dim) {
+    const OutputRows rows(model.output);
+    for (size_t label = 0; label < labels_; ++label) {
+      for (size_t j = 0; j < rows.dim(); ++j)
+        panels_[PanelIndex(label, j, rows.dim())] = rows[label][j];
+    }
+    if (std::holds_alternative<formats::QuantizedMatrix>(model.output)) scales_ = rows.scales();
+    largest_norm_ = Largest(rows.norms());
+  }
+
+  void Rank(const RowView& hidden, std::span<const Encoding> encodings, const Query& query,
+            std::span<Ranking> rankings, simd::AlignedArray<float>& scratch) const override {
+    constexpr size_t kMostScores = 1 << 20;
+    const size_t tile = std::clamp<size_t>(kMostScores / padded_labels_, 1, 48);
+    scratch.Reserve(std::min(tile, encodings.size()) * padded_labels_);
+    const MutableRows scores{scratch.data(), padded_labels_};
+    for (size_t first = 0; first < encodings.size(); first += tile) {
+      const size_t lines = std::min(tile, encodings.size() - first);
+      const RowView tile_hidden{hidden.data + first * hidden.stride, hidden.stride, hidden.dim};
+      ScoreLines(panels_.data(), tile_hidden, lines, scores);
+      for (size_t line = 0; line < lines; ++line) {
+        Ranking& ranking = rankings[first + line];
+        ranking.guesses.clear();
+        ranking.trusted = encodings[first + line].rows == 0 ||
+                          RankLine({scores[line], labels_}, encodings[first + line].noise,
+                                   hidden.dim, query, ranking.guesses);
+      }
+    }
+  }
+
+ private:
+  bool RankLine(std::span<float> scores, float noise, size_t dim, const Query& query,
+                std::vector<Guess>& guesses) const {
+    for (size_t label = 0; label < scales_.size(); ++label) scores[label] *= scales_[label];
+    const ScoreMargin margin(noise, largest_norm_, dim);
+    return softmax_ ? RankSoftmax(scores, margin, noise == 0, query, guesses)
+                    : RankSigmoids(scores, margin, query, guesses);
+  }
+
+  bool softmax_;
+  size_t labels_;
+  size_t padded_labels_;
+  simd::AlignedArray<float> panels_;
+  std::vector<float> scales_;  // Empty if all are 1.
+  float largest_norm_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<OutputLayer> MakeFlatLayer(const formats::FastTextModel& model) {
+  return std::make_unique<FlatLayer>(model);
+}
+
+}  // namespace latent::fasttext

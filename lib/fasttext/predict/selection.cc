@@ -1,0 +1,93 @@
+#include "lib/fasttext/predict/selection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <stdexcept>
+
+#include "formats/text.h"
+#include "formats/thresholds.h"
+#include "lib/data/data_error.h"
+#include "lib/data/open.h"
+
+namespace latent::fasttext {
+namespace {
+
+// More than the fast path's tolerance, or the offset of a printed score, with its rounding.
+constexpr double kSlack = 3e-5;
+
+bool Reaches(const Guess& guess, double threshold) {
+  if (threshold <= 0) return true;
+  std::string printed;
+  AppendProbability(printed, guess);
+  return formats::ParseNumber<double>(printed) >= threshold;
+}
+
+}  // namespace
+
+Selection::Selection(const LabelNames& names, const std::vector<std::string>& keep,
+                     double common_threshold, const std::string& thresholds_path)
+    : wanted_(keep.empty() ? std::vector<bool>(names.size(), true) : names.Mask(keep)),
+      common_threshold_(common_threshold),
+      thresholds_(names.size(), common_threshold) {
+  if (!thresholds_path.empty()) ReadThresholds(names, thresholds_path);
+}
+
+void Selection::Shape(Query& query) const {
+  const auto [lowest, highest] = std::minmax_element(thresholds_.begin(), thresholds_.end());
+  // A rejected record still gets its top label, unless that would mean ranking a long list.
+  const double floor = std::min(*lowest, common_threshold_) - kSlack;
+  query.threshold = query.k == 1 ? 0 : static_cast<float>(std::max(floor, 0.0));
+  if (std::max(*highest, common_threshold_) <= 0) return;
+  query.needs_probabilities = true;
+  query.is_close_call = [this](std::span<const Guess> guesses) { return IsCloseCall(guesses); };
+}
+
+bool Selection::Keeps(std::span<const Guess> guesses) const {
+  if (guesses.empty()) return false;
+  const Guess& top = guesses.front();
+  return wanted_[top.label] && Reaches(top, thresholds_[top.label]);
+}
+
+std::span<const Guess> Selection::Listed(std::span<const Guess> guesses) const {
+  while (guesses.size() > 1 && !Reaches(guesses.back(), common_threshold_)) {
+    guesses = guesses.first(guesses.size() - 1);
+  }
+  return guesses;
+}
+
+void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
+  constexpr size_t kLargestFile = 64 << 20;
+  io::Input input = data::OpenText(path);
+  const std::string text = input.ReadAll(kLargestFile);
+  std::set<std::vector<uint32_t>> seen;
+  for (const auto& entry :
+       data::InFile(input.name(), [&] { return formats::ParseThresholds(text); })) {
+    std::vector<uint32_t> labels;
+    try {
+      labels = names.Find(entry.label);
+    } catch (const std::invalid_argument& error) {
+      throw data::DataError(input.name(), entry.line, error.what());
+    }
+    if (!seen.insert(labels).second) {
+      throw data::DataError(input.name(), entry.line,
+                            fmt::format("{} is listed twice", formats::Quote(entry.label)));
+    }
+    // A label's own line wins over that of its language, whichever comes first.
+    for (const uint32_t label : labels) {
+      if (labels.size() == 1 || !seen.contains({label})) thresholds_[label] = entry.value;
+    }
+  }
+}
+
+bool Selection::IsCloseCall(std::span<const Guess> guesses) const {
+  return std::any_of(guesses.begin(), guesses.end(), [&](const Guess& guess) {
+    const double threshold =
+        &guess == guesses.data() ? thresholds_[guess.label] : common_threshold_;
+    return threshold > 0 && std::abs(guess.probability() - threshold) < kSlack;
+  });
+}
+
+}  // namespace latent::fasttext

@@ -1,0 +1,152 @@
+// The output layer of hierarchical softmax: a search of the Huffman tree for each line.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "lib/fasttext/huffman_tree.h"
+#include "lib/fasttext/predict/margin.h"
+#include "lib/fasttext/predict/output_layer.h"
+#include "lib/fasttext/score_kernels.h"
+
+namespace latent::fasttext {
+namespace {
+
+// The probabilities of going left and right, rounded as fastText rounds them.
+std::array<float, 2> BranchProbabilities(float score) {
+  const auto right = static_cast<float>(1.0 / (1 + std::exp(-score)));
+  return {static_cast<float>(1.0 - right), right};
+}
+
+// Even at threshold 0 fastText cuts the branches below 1e-5, but not those of labels asked for.
+float LowestKey(const Query& query) {
+  const bool cuts = query.labels.empty() ? query.threshold >= -kKeyOffset : query.threshold > 0;
+  return cuts ? KeyOf(query.threshold) : -INFINITY;
+}
+
+// One line's search. A node's key is the sum of the keys of the branches that lead to it.
+class Search {
+ public:
+  Search(const HuffmanTree& tree, const OutputRows& rows, const float* hidden, const Query& query)
+      : tree_(tree), rows_(rows), hidden_(hidden), query_(query), lowest_key_(LowestKey(query)) {}
+
+  // fastText's own: depth first, left before right. Each branch adds its own 1e-5, so a key can
+  // rise on the way down, and the order of the search is part of the result.
+  bool RankExactly(std::vector<Guess>& guesses) {
+    BestGuesses best(query_.k, guesses);
+    VisitInOrder(tree_.root(), 0, best);
+    best.Finish();
+    return finite_;
+  }
+
+  // Takes the likelier branch first, which prunes far more, and keeps every leaf that might
+  // matter. With no close call among them, the order of the search cannot have mattered.
+  bool RankWithNoise(float noise, std::vector<Guess>& guesses) {
+    noise_ = noise;
+    rise_ = static_cast<float>(1.1 * kKeyOffset * tree_.height());
+    floor_ = lowest_key_;
+    guesses.clear();
+    VisitLikeliest({tree_.root(), 0}, guesses);
+    return finite_ && !crowded_ && ConfirmDespiteRise(guesses);
+  }
+
+ private:
+  float Score(uint32_t node) {
+    const uint32_t row = tree_.Row(node);
+    const float score = Dot(rows_[row], hidden_, rows_.dim()) * rows_.scales()[row];
+    finite_ = finite_ && !std::isnan(score);
+    return score;
+  }
+
+  void VisitInOrder(uint32_t node, float key, BestGuesses& best) {
+    if (key < lowest_key_ || best.Rejects(key)) return;
+    if (tree_.IsLeaf(node)) {
+      if (query_.Ranks(node)) best.Add({node, key});
+      return;
+    }
+    const std::array<float, 2> branches = BranchProbabilities(Score(node));
+    for (const size_t side : {0, 1}) {
+      VisitInOrder(tree_.Children(node)[side], key + KeyOf(branches[side]), best);
+    }
+  }
+
+  void VisitLikeliest(const Guess& node, std::vector<Guess>& guesses) {
+    if (node.key + node.doubt + 2 * rise_ < floor_ || !finite_ || crowded_) return;
+    if (tree_.IsLeaf(node.label)) return Keep(node, guesses);
+
+    constexpr float kRounding = 2.4e-7F;
+    const float score = Score(node.label);
+    const std::array<float, 2> branches = BranchProbabilities(score);
+    const ScoreMargin margin(noise_, rows_.norms()[tree_.Row(node.label)], rows_.dim());
+    const float branch_doubt = margin(score) * branches[0] * branches[1] + kRounding * branches[1];
+    const size_t likelier = score > 0 ? 1 : 0;
+    for (const size_t side : {likelier, 1 - likelier}) {
+      const float key = node.key + KeyOf(branches[side]);
+      const auto doubt = static_cast<float>(branch_doubt / (branches[side] + kKeyOffset));
+      VisitLikeliest(
+          {tree_.Children(node.label)[side], key, node.doubt + doubt + kRounding * std::abs(key)},
+          guesses);
+    }
+  }
+
+  // Inserts the leaf in order, and raises the floor to what the best k are sure to reach.
+  void Keep(const Guess& leaf, std::vector<Guess>& guesses) {
+    constexpr size_t kMostLeaves = 256;  // So many leaves always include a close call.
+    if (!query_.Ranks(leaf.label)) return;
+    const auto is_worse = [&](const Guess& guess) { return guess.key < leaf.key; };
+    guesses.insert(std::find_if(guesses.begin(), guesses.end(), is_worse), leaf);
+    crowded_ = guesses.size() > kMostLeaves;
+    if (guesses.size() < query_.k) return;
+    const Guess& last = guesses[query_.k - 1];
+    floor_ = std::max(lowest_key_, last.key - last.doubt);
+  }
+
+  // fastText prunes by the key of a leaf's ancestors, which can be lower than the leaf's own.
+  bool ConfirmDespiteRise(std::vector<Guess>& guesses) const {
+    for (size_t i = query_.k; i < guesses.size(); ++i) guesses[i].doubt += rise_;
+    return Confirm(guesses, query_, lowest_key_ + rise_);
+  }
+
+  const HuffmanTree& tree_;
+  const OutputRows& rows_;
+  const float* hidden_;
+  const Query& query_;
+  float lowest_key_;
+  bool finite_ = true;
+
+  float noise_ = 0;
+  float rise_ = 0;   // The most that a key can gain between a node and a leaf.
+  float floor_ = 0;  // A leaf that cannot come within `rise_` of this does not matter.
+  bool crowded_ = false;
+};
+
+class TreeLayer final : public OutputLayer {
+ public:
+  explicit TreeLayer(const formats::FastTextModel& model)
+      : tree_(model.labels), rows_(model.output) {}
+
+  void Rank(const RowView& hidden, std::span<const Encoding> encodings, const Query& query,
+            std::span<Ranking> rankings, simd::AlignedArray<float>& /*scratch*/) const override {
+    for (size_t line = 0; line < encodings.size(); ++line) {
+      const Encoding& encoding = encodings[line];
+      Ranking& ranking = rankings[line];
+      Search search(tree_, rows_, hidden.Floats(line), query);
+      ranking.guesses.clear();
+      ranking.trusted =
+          encoding.rows == 0 ||
+          (encoding.noise == 0 ? search.RankExactly(ranking.guesses)
+                               : search.RankWithNoise(encoding.noise, ranking.guesses));
+    }
+  }
+
+ private:
+  HuffmanTree tree_;
+  OutputRows rows_;
+};
+
+}  // namespace
+
+std::unique_ptr<OutputLayer> MakeTreeLayer(const formats::FastTextModel& model) {
+  return std::make_unique<TreeLayer>(model);
+}
+
+}  // namespace latent::fasttext

@@ -1,0 +1,24 @@
+// Reads the training input once, from any kind of file: its text, and its vocabulary.
+#pragma once
+
+#include <string>
+
+#include "lib/data/observer.h"
+#include "lib/data/word_vectors.h"
+#include "lib/fasttext/train/train_options.h"
+#include "lib/fasttext/train/training_text.h"
+#include "lib/fasttext/train/vocabulary.h"
+
+namespace latent::fasttext {
+
+struct Corpus {
+  std::string name;
+  TrainingText text;
+  Vocabulary vocabulary;  // Pruned, with the pretrained words added.
+  data::WordVectors pretrained;
+};
+
+// Throws if there is nothing to train on, and warns if the lines look sorted by label.
+Corpus ReadCorpus(const TrainOptions& options, data::Observer& observer);
+
+}  // namespace latent::fasttext

@@ -1,0 +1,90 @@
+#include "lib/fasttext/train/descent.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace latent::fasttext {
+namespace {
+
+Lessons LessonsFor(const LessonSources& sources) {
+  if (sources.model.settings.kind != formats::ModelKind::kSupervised)
+    return ContextLessons(sources);
+  return sources.options.augmentation.any() ? AugmentedLabelLessons(sources)
+                                            : LabelLessons(sources);
+}
+
+class Descent {
+ public:
+  Descent(const LessonSources& sources, MutableRows input, MutableRows output,
+          data::Observer& observer)
+      : options_(sources.options),
+        settings_(sources.model.settings),
+        total_(settings_.epochs * sources.model.training_tokens),
+        exact_(sources.pool.size() == 1),
+        network_(sources.model, input, output),
+        lessons_(LessonsFor(sources)),
+        observer_(observer) {}
+
+  // As in fastText, the last epoch ends wherever the count of tokens runs out. Returns the loss.
+  double Work(int worker) {
+    constexpr int64_t kTokensPerReport = 20000;
+    Learner learner(network_, Random(int64_t{options_.seed} + worker), exact_);
+    const std::unique_ptr<Teacher> teacher = lessons_(worker);
+    int64_t uncounted = 0;
+    int64_t reported = -kTokensPerReport;
+    for (int64_t done = 0; (done = done_.load(std::memory_order_relaxed)) < total_;) {
+      if (worker == 0 && done - reported >= kTokensPerReport)
+        Report(reported = done, learner.loss());
+      uncounted += static_cast<int64_t>(teacher->Teach(learner, RateAt(done)));
+      if (uncounted > settings_.rate_update_tokens) done_ += std::exchange(uncounted, 0);
+    }
+    return learner.loss();
+  }
+
+  void Stop() { done_ = total_; }
+
+ private:
+  float RateAt(int64_t done) const {
+    const float progress = static_cast<float>(done) / static_cast<float>(total_);
+    return static_cast<float>(options_.rate * (1.0 - progress));
+  }
+
+  void Report(int64_t done, double loss) {
+    observer_.Advance({"training", static_cast<uint64_t>(done), "words",
+                       static_cast<double>(done) / total_, fmt::format("loss {:.3f}", loss)});
+  }
+
+  const TrainOptions& options_;
+  const formats::FastTextSettings& settings_;
+  int64_t total_;
+  bool exact_;
+  Network network_;
+  Lessons lessons_;
+  data::Observer& observer_;
+  alignas(64) std::atomic<int64_t> done_ = 0;
+};
+
+}  // namespace
+
+double Descend(const LessonSources& sources, MutableRows input, MutableRows output,
+               data::Observer& observer) {
+  Descent descent(sources, input, output, observer);
+  std::vector<double> losses(sources.pool.size());
+  sources.pool.RunOnAll([&](int worker) {
+    try {
+      losses[worker] = descent.Work(worker);
+    } catch (...) {
+      descent.Stop();
+      throw;
+    }
+  });
+  std::erase_if(losses, [](double loss) { return std::isnan(loss); });
+  return losses.empty() ? NAN : std::accumulate(losses.begin(), losses.end(), 0.0) / losses.size();
+}
+
+}  // namespace latent::fasttext

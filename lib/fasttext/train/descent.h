@@ -1,0 +1,14 @@
+// The epochs: every thread goes through its lessons while the learning rate falls to zero.
+#pragma once
+
+#include "lib/data/observer.h"
+#include "lib/fasttext/train/lessons.h"
+
+namespace latent::fasttext {
+
+// Trains the matrices of `sources.model`, to which `input` and `output` give write access. Returns
+// the mean loss near the end, or NaN if no example taught anything.
+double Descend(const LessonSources& sources, MutableRows input, MutableRows output,
+               data::Observer& observer);
+
+}  // namespace latent::fasttext

@@ -1,0 +1,118 @@
+#include "lib/fasttext/train/trainer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/data/data_error.h"
+#include "lib/fasttext/random.h"
+#include "lib/fasttext/train/descent.h"
+#include "lib/parallel/resources.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::fasttext {
+namespace {
+
+// Gives the model a dense matrix of zeros in the place of `matrix`.
+std::span<float> Allocate(Model& model, formats::FastTextMatrix& matrix, int64_t rows) {
+  const int64_t dim = model.parts().settings.dim;
+  parallel::RequireMemory(static_cast<double>(rows) * dim * sizeof(float),
+                          fmt::format("a matrix of {} rows and {} dimensions", rows, dim));
+  const std::span<float> values = model.Keep(simd::AlignedArray<float>(rows * dim));
+  matrix = formats::DenseMatrix{rows, dim, formats::AsBytes(values)};
+  return values;
+}
+
+std::span<float> MakeWritable(Model& model, formats::FastTextMatrix& matrix) {
+  const auto old = std::get<formats::DenseMatrix>(matrix);
+  const std::span<float> values = Allocate(model, matrix, old.rows);
+  old.values.copy(reinterpret_cast<char*>(values.data()), values.size_bytes());
+  return values;
+}
+
+// fastText gives each thread a tenth of the matrix, so one thread leaves nine tenths at zero.
+void RandomizeFirstTenth(std::span<float> values, size_t dim, int32_t seed) {
+  const double reach = static_cast<float>(1.0 / dim);
+  Random random(seed);
+  for (float& value : values.first(values.size() / 10)) {
+    value = static_cast<float>(random.Real() * (2 * reach) - reach);
+  }
+}
+
+// Uniform in the same range, from a generator that can start anywhere.
+void RandomizeAll(std::span<float> values, size_t dim, int32_t seed, parallel::ThreadPool& pool) {
+  constexpr size_t kPiece = 1 << 19;
+  const uint64_t first = SplitMix(seed);
+  const float scale = 0x1p-31F / static_cast<float>(dim);
+  pool.For((values.size() + kPiece - 1) / kPiece, [&](size_t piece, int /*worker*/) {
+    for (size_t i = piece * kPiece; i < std::min((piece + 1) * kPiece, values.size()); ++i) {
+      values[i] = static_cast<float>(static_cast<int32_t>(SplitMix(first + i))) * scale;
+    }
+  });
+}
+
+void CopyPretrainedRows(const data::WordVectors& vectors, const Features& features,
+                        MutableRows input) {
+  for (size_t i = 0; i < vectors.words.size(); ++i) {
+    const Features::Entry entry = features.Find(Token(vectors.words[i]));
+    if (entry.known() && !entry.is_label)
+      std::copy_n(&vectors.values[i * input.dim], input.dim, input[entry.id]);
+  }
+}
+
+void Fit(const LessonSources& sources, const std::string& corpus_name, std::span<float> input,
+         std::span<float> output, data::Observer& observer) {
+  const size_t dim = sources.model.settings.dim;
+  const double loss = Descend(sources, {input.data(), dim}, {output.data(), dim}, observer);
+  if (std::isnan(loss)) {
+    throw data::DataError(corpus_name,
+                          sources.model.settings.kind == formats::ModelKind::kSupervised
+                              ? "no line has both a known label and a word to learn from"
+                              : "no two words came together; lower -minCount or raise -t");
+  }
+  observer.Note(fmt::format("final loss {:.4f}", loss));
+}
+
+}  // namespace
+
+Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& observer) {
+  Model model;
+  formats::FastTextModel& parts = model.parts();
+  parts.settings = options.settings;
+  if (!parts.settings.has_ngrams()) parts.settings.buckets = 0;
+  corpus.vocabulary.Describe(parts);
+
+  const size_t dim = parts.settings.dim;
+  const std::span<float> input =
+      Allocate(model, parts.input, parts.words.size() + parts.settings.buckets);
+  const std::span<float> output = Allocate(model, parts.output, parts.targets().size());
+  parallel::ThreadPool pool(options.threads);
+  if (pool.size() == 1) {
+    RandomizeFirstTenth(input, dim, options.seed);
+  } else {
+    RandomizeAll(input, dim, options.seed, pool);
+  }
+  const Features features(parts, options.format.label_prefix);
+  CopyPretrainedRows(corpus.pretrained, features, {input.data(), dim});
+  Fit({corpus.text, parts, features, options, pool}, corpus.name, input, output, observer);
+  return model;
+}
+
+Model Retrain(Model model, const Corpus& corpus, const TrainOptions& options,
+              data::Observer& observer) {
+  formats::FastTextModel& parts = model.parts();
+  parts.settings.epochs = options.settings.epochs;
+  const std::span<float> input = MakeWritable(model, parts.input);
+  const std::span<float> output = MakeWritable(model, parts.output);
+
+  TrainOptions plain = options;  // fastText retrains with seed 0, and turbo without augmentation.
+  plain.seed = 0;
+  plain.augmentation = {};
+  parallel::ThreadPool pool(options.threads);
+  const Features features(parts, options.format.label_prefix);
+  Fit({corpus.text, parts, features, plain, pool}, corpus.name, input, output, observer);
+  return model;
+}
+
+}  // namespace latent::fasttext

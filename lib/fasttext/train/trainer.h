@@ -1,0 +1,19 @@
+// Trains a model of any kind. With one thread the result is fastText's, byte for byte.
+#pragma once
+
+#include "lib/data/observer.h"
+#include "lib/fasttext/model.h"
+#include "lib/fasttext/train/corpus.h"
+#include "lib/fasttext/train/train_options.h"
+
+namespace latent::fasttext {
+
+// The model's vocabulary points into the corpus, which must outlive it.
+Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& observer);
+
+// Trains a model with dense matrices further, on copies of them. It keeps its vocabulary and, but
+// for the number of epochs, its settings.
+Model Retrain(Model model, const Corpus& corpus, const TrainOptions& options,
+              data::Observer& observer);
+
+}  // namespace latent::fasttext

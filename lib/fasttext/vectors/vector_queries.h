@@ -1,0 +1,33 @@
+// Answers lines of text with vectors or with nearest words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lib/data/observer.h"
+#include "lib/fasttext/vectors/vectors.h"
+#include "lib/io/output.h"
+
+namespace latent::fasttext {
+
+struct VectorQueries {
+  enum class Kind {
+    kWords,       // For each word, its .vec line.
+    kSentences,   // For each line, its numbers.
+    kNeighbours,  // For each word, a line: the word, then a tab before each neighbour and its
+                  // cosine.
+    kAnalogies,   // The same for each line of three words.
+  };
+
+  Kind kind = Kind::kWords;
+  size_t k = 10;
+  // fastText's dialogue for the last two: a prompt, and a line for each neighbour. The three words
+  // of an analogy need not share a line.
+  bool prompts = false;
+  int threads = 1;
+};
+
+void AnswerQueries(const Vectors& vectors, const std::vector<std::string>& inputs,
+                   const VectorQueries& queries, io::Output& output, data::Observer& observer);
+
+}  // namespace latent::fasttext

@@ -1,0 +1,135 @@
+#include "lib/fasttext/vectors/vectors.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "lib/fasttext/encoder.h"
+#include "lib/fasttext/predict/ranking.h"
+#include "lib/fasttext/score_kernels.h"
+#include "lib/parallel/resources.h"
+
+namespace latent::fasttext {
+namespace {
+
+float Norm(const Vector& vector) {
+  return std::sqrt(Dot(vector.data(), vector.data(), vector.size()));
+}
+
+void AddScaled(float* sum, const Vector& vector, double factor) {
+  for (size_t j = 0; j < vector.size(); ++j) sum[j] += static_cast<float>(factor) * vector[j];
+}
+
+// Returns false, and adds nothing, for a vector of zeros.
+bool AddUnit(float* sum, const Vector& vector) {
+  const float norm = Norm(vector);
+  if (norm > 0) AddScaled(sum, vector, 1.0 / norm);
+  return norm > 0;
+}
+
+}  // namespace
+
+Vectors::Vectors(Model model)
+    : model_(std::move(model)), features_(model_.parts()), input_(model_.parts().input) {}
+
+Vector Vectors::OfWord(std::string_view word) const {
+  Vector sum(input_.dim());
+  size_t count = 0;
+  RowBuffer rows([&](std::span<const uint32_t> ids) {
+    input_.Add(ids, sum.data());
+    count += ids.size();
+  });
+  const Features::Entry entry = features_.Find(Token(word));
+  features_.AddWord(word, entry.is_label ? Features::Entry() : entry, rows);
+  rows.Flush();
+  SumToMean(sum, count);
+  return sum;
+}
+
+Vector Vectors::OfSentence(std::string_view line) const {
+  if (model_.parts().settings.kind == formats::ModelKind::kSupervised) {
+    ExactEncoder encoder(features_, input_);
+    Encoding encoding;
+    const float* hidden = encoder.Encode({&line, 1}, {&encoding, 1}).Floats(0);
+    return {hidden, hidden + input_.dim()};
+  }
+  Vector sum(input_.dim());
+  size_t count = 0;
+  Tokenizer tokenizer(line);
+  for (Token token; tokenizer.Next(token);)
+    count += AddUnit(sum.data(), OfWord(token.text)) ? 1 : 0;
+  SumToMean(sum, count);
+  return sum;
+}
+
+std::vector<Vectors::Named> Vectors::Ngrams(std::string_view word) const {
+  std::vector<Named> ngrams;
+  const auto add = [&](std::string_view text, uint32_t row) {
+    input_.Read(row, ngrams.emplace_back(Named{std::string(text), Vector(input_.dim())}).vector);
+  };
+  if (const Features::Entry entry = features_.Find(Token(word)); entry.known() && !entry.is_label)
+    add(word, entry.id);
+  features_.SpellCharacterNgrams(word, add);
+  return ngrams;
+}
+
+std::vector<Vectors::Neighbour> Vectors::Neighbours(std::string_view word, size_t k) const {
+  return Nearest(OfWord(word), {&word, 1}, k);
+}
+
+std::vector<Vectors::Neighbour> Vectors::Analogy(std::span<const std::string_view, 3> words,
+                                                 size_t k) const {
+  Vector query(input_.dim());
+  for (size_t i = 0; i < words.size(); ++i) {
+    const Vector vector = OfWord(words[i]);
+    AddScaled(query.data(), vector, (i == 1 ? -1.0 : 1.0) / (Norm(vector) + 1e-8));
+  }
+  return Nearest(query, words, k);
+}
+
+std::vector<Vectors::Neighbour> Vectors::Nearest(const Vector& query,
+                                                 std::span<const std::string_view> except,
+                                                 size_t k) const {
+  constexpr size_t kAtOnce = 256;
+  const std::vector<formats::CountedToken>& words = model_.parts().words;
+  const MutableRows units = UnitVectors();
+  const float norm = Norm(query) < 1e-8 ? 1 : Norm(query);
+  std::vector<Guess> guesses;
+  BestGuesses best(k, guesses);
+  std::array<uint32_t, kAtOnce> ids{};
+  std::array<float, kAtOnce> dots{};
+  for (size_t first = 0; first < words.size(); first += kAtOnce) {
+    const size_t count = std::min(kAtOnce, words.size() - first);
+    std::iota(ids.begin(), ids.end(), first);
+    DotRows(units, std::span(ids).first(count), query.data(), dots.data());
+    for (size_t i = 0; i < count; ++i) {
+      if (best.Rejects(dots[i] / norm)) continue;
+      if (std::find(except.begin(), except.end(), words[ids[i]].text) == except.end())
+        best.Add({ids[i], dots[i] / norm});
+    }
+  }
+  best.Finish();
+
+  std::vector<Neighbour> neighbours;
+  neighbours.reserve(guesses.size());
+  for (const Guess& guess : guesses) neighbours.push_back({words[guess.label].text, guess.key});
+  return neighbours;
+}
+
+MutableRows Vectors::UnitVectors() const {
+  const size_t dim = input_.dim();
+  std::call_once(units_made_, [&] {
+    const std::vector<formats::CountedToken>& words = model_.parts().words;
+    parallel::RequireMemory(static_cast<double>(words.size()) * dim * sizeof(float),
+                            "the words' vectors");
+    model_.PrepareForAnything();
+    units_ = simd::AlignedArray<float>(words.size() * dim);
+    for (size_t word = 0; word < words.size(); ++word)
+      AddUnit(&units_[word * dim], OfWord(words[word].text));
+  });
+  return {units_.data(), dim};
+}
+
+}  // namespace latent::fasttext
