@@ -50,6 +50,7 @@ need_python() {
 }
 
 # Any arguments go to CMake. A folder that exists keeps the generator that it has.
+# shellcheck disable=SC2120
 configure() {
   need_packages "${build_packages[@]}"
   CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING "$@" >/dev/null

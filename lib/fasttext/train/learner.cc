@@ -15,7 +15,8 @@ namespace {
 using formats::Loss;
 
 constexpr uint64_t kStepsPerLossSample = 16;  // The loss costs logarithms.
-constexpr float kSmallError = 0.01F;
+constexpr float kSmallRowError = 0.01F;
+constexpr float kSmallExampleError = 0.4F;
 
 [[noreturn]] void Diverged() {
   throw std::runtime_error("training diverged, and the weights are no longer numbers; lower -lr");
@@ -61,7 +62,7 @@ void Learner::Learn(std::span<const uint32_t> rows, std::span<const uint32_t> ta
   SumToMean(hidden_, rows.size());
 
   ChooseRows(targets, targets[chosen]);
-  moved_ = false;
+  total_error_ = 0;
   answers_.resize(rows_.size());
   moving_rows_.resize(rows_.size());
   rates_.resize(rows_.size());
@@ -78,7 +79,10 @@ void Learner::Learn(std::span<const uint32_t> rows, std::span<const uint32_t> ta
   TrainRows(first, rows_.size() - first, rate);
 
   if (steps_++ % kStepsPerLossSample == 0) MeasureLoss();
-  if (!moved_ && !exact_) return;
+  if (!exact_ && total_error_ < kSmallExampleError) {
+    if (!WinsLottery(total_error_, kSmallExampleError)) return;
+    Scale(gradient_, kSmallExampleError / total_error_);
+  }
   if (network_.supervised) SumToMean(gradient_, rows.size());
   AddToRows(gradient_.data(), rows, network_.input);
 }
@@ -123,6 +127,12 @@ void Learner::ChooseRows(std::span<const uint32_t> targets, uint32_t target) {
   }
 }
 
+// An update whose size is below `small` is made at that size, with the chance that keeps its mean.
+bool Learner::WinsLottery(float size, float small) {
+  lottery_ = lottery_ * 747796405 + 1;
+  return size > small * 0x1p-32F * static_cast<float>(lottery_);
+}
+
 void Learner::ChooseRow(uint32_t row, float truth) {
   rows_.push_back(row);
   truths_.push_back(truth);
@@ -140,19 +150,16 @@ void Learner::TrainRows(size_t first, size_t count, float rate) {
     }
   }
 
-  // An error below `small` is raised to it, with the chance that keeps the mean, or else dropped.
-  const float small = exact_ ? 0 : kSmallError;
+  const float small = exact_ ? 0 : kSmallRowError;
   size_t moving = 0;
-  uint32_t lottery = lottery_;
   for (size_t i = first; i < first + count; ++i) {
     const float error = truths_[i] - answers_[i];
-    lottery += 0x9E3779B9;
-    if (std::abs(error) <= small * 0x1p-32F * static_cast<float>(lottery)) continue;
+    if (exact_ ? error == 0 : !WinsLottery(std::abs(error), small)) continue;
+    const float size = std::max(std::abs(error), small);
     moving_rows_[moving] = rows_[i];
-    rates_[moving++] = rate * std::copysign(std::max(std::abs(error), small), error);
+    rates_[moving++] = rate * std::copysign(size, error);
+    total_error_ += size;
   }
-  lottery_ = lottery * 747796405 + 1;
-  moved_ = moved_ || moving > 0;
   StepRows(std::span(moving_rows_).first(moving), rates_.data(), hidden_.data(), network_.output,
            gradient_.data());
 }

@@ -38,7 +38,7 @@ struct Network {
 class Learner {
  public:
   // Unless it is `exact`, most of the smallest updates are left out, and the others enlarged to
-  // make up for them. That spares the threads from passing the output matrix back and forth.
+  // make up for them. That spares the threads from passing the same rows back and forth.
   Learner(const Network& network, Random random, bool exact);
 
   // fastText draws everything in a thread from one generator.
@@ -60,12 +60,13 @@ class Learner {
   void ChooseRow(uint32_t row, float truth);
   void TrainRows(size_t first, size_t count, float rate);
   void MeasureLoss();
+  bool WinsLottery(float size, float small);
 
   const Network& network_;
   Random random_;
   bool exact_;
-  uint32_t lottery_ = 0;  // Decides which small updates are made.
-  bool moved_ = false;    // Whether this step has updated anything.
+  uint32_t lottery_ = 0;   // Decides which small updates are made.
+  float total_error_ = 0;  // Of the output rows that this step has moved.
   uint64_t steps_ = 0;
   double mean_loss_ = NAN;
   simd::AlignedArray<float> hidden_;
