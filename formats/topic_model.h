@@ -28,7 +28,8 @@ struct TopicModel {
   std::span<const float> counts;          // Tokens expected in the corpus, terms by topics.
   std::vector<std::string> words;         // None, or one for each term. An empty one is unknown.
   std::optional<TokenRules> token_rules;  // If its corpus recorded them.
-  std::shared_ptr<const void> storage;    // Keeps `counts` alive.
+  std::optional<uint32_t> words_checksum;  // Likewise. It identifies the terms even without words.
+ std::shared_ptr<const void> storage;    // Keeps `counts` alive.
 
   std::span<const float> CountsOf(size_t term) const {
     return counts.subspan(term * topics, topics);

@@ -44,7 +44,9 @@ int main(int argc, char** argv) {
     const fasttext::Classifier classifier(fasttext::Model(model_path), options.format.label_prefix);
     const fasttext::Scorecard card =
         fasttext::EvaluateFile(classifier, test_path, options, command.console());
-    const double value = metric.Of(card, classifier.names());
+    // The report leaves out examples whose labels the model lacks, but the gate must not.
+const double known_share = 1.0 * card.examples() / (card.examples() + card.unknown_labels);
+const double value = known_share * metric.Of(card, classifier.names());
     const fasttext::ScoreReport report{card, classifier.names(), k, confusions};
     output.Write(json ? report.Json() : report.Table());
     output.Commit();

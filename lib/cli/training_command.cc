@@ -90,12 +90,14 @@ void TrainingCommand::DeclareModelFlags() {
               "Loss function")
       .ShowDefault("softmax; ns for vectors");
   command.Number("--neg", settings.negatives, {0, 1e6}, "Negative samples, for -loss ns");
-  command.Number("--ws", settings.window, {1, 1e9},
+  command.Number("--ws", settings.window, {0, 1e9},
                  "Words on each side that are context, for vectors");
   DeclareFloat(command, "-t", settings.sampling_threshold,
                "Words more frequent than this are sampled, for vectors");
-  command.Input("--pretrainedVectors", options_.pretrained_vectors,
-                "Start from these .vec vectors");
+  Flag& pretrained = command.Input("--pretrainedVectors", options_.pretrained_vectors, "Start from these .vec vectors");
+pretrained.assign = [assign = pretrained.assign](const std::string& path) {
+ if (!path.empty()) assign(path);  // Scripts pass fastText's default, the empty name.
+};
 }
 
 void TrainingCommand::DeclareAugmentationFlags() {
@@ -146,7 +148,13 @@ void TrainingCommand::Check() const {
   if (options_.settings.has_ngrams() && options_.settings.buckets == 0) {
     throw UsageError("-bucket 0 leaves no room for the n-grams of -maxn or -wordNgrams");
   }
-  if (augmentation.crop_probability > 0 && augmentation.crop_most < augmentation.crop_least) {
+  if (options_.settings.kind != formats::ModelKind::kSupervised && options_.settings.window == 0) {
+ throw UsageError("-ws 0 leaves a word no context");
+}
+if (command_.Given("--minn") && options_.settings.minn > options_.settings.maxn && tuning_.validation.empty()) {
+ command_.console().Warn("-minn is above -maxn, so there are no character n-grams");
+}
+if (augmentation.crop_probability > 0 && augmentation.crop_most < augmentation.crop_least) {
     throw UsageError("-cropProb needs a -cropMax of at least -cropMin");
   }
   if (options_.settings.kind != formats::ModelKind::kSupervised &&

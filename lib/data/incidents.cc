@@ -26,6 +26,13 @@ void Incidents::RefuseIfAll(uint64_t records) const {
         fmt::format("{} (and not one of the {} records could be read)", first_, count_));
 }
 
+void WarnIfJson(const LineBlock& block, Observer& observer) {
+  std::string_view text = block.text;
+  if (block.first_line == 1 && text.starts_with("{\"") && formats::TakeLine(text).ends_with('}')) {
+    observer.Warn(block.file + ": looks like JSON Lines, but is read as plain text; use --field");
+  }
+}
+
 Incidents FindInvalidUtf8(const LineBlock& block) {
   Incidents incidents;
   std::string_view rest = block.text;

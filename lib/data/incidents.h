@@ -32,6 +32,9 @@ class Incidents {
   std::string first_;
 };
 
+// For input that is read as plain text: warns if a file opens with a JSON record.
+void WarnIfJson(const LineBlock& block, Observer& observer);
+
 // The lines that are not UTF-8, or hold a NUL.
 Incidents FindInvalidUtf8(const LineBlock& block);
 inline constexpr std::string_view kInvalidUtf8Summary = "such lines, read as plain bytes";

@@ -87,7 +87,7 @@ void WriteTopWords(const formats::TopicModel& model, size_t most, const formats:
 
 void WriteProbabilities(const formats::TopicModel& model, const formats::ByteSink& sink) {
   const std::vector<double> sizes = TopicSizes(model);
-  sink(formats::FormatArrayHeader(model.topics, model.terms));
+  sink(formats::FormatArrayHeader(model.topics, model.terms, model.words_checksum));
   std::vector<double> column(model.topics);
   std::string text;
   for (uint32_t term = 0; term < model.terms; ++term) {

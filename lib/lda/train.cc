@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/word_ids.h"
 #include "lib/data/data_error.h"
 #include "lib/data/read_corpus.h"
 #include "lib/data/term_map.h"
@@ -72,6 +73,7 @@ formats::TopicModel Continue(const formats::TopicModel& base, data::MatrixReader
   formats::TopicModel model = TrainOnline(corpus, options, pool, observer, &base);
   model.words = std::move(words);
   model.token_rules = base.token_rules;
+ if (base.words_checksum) model.words_checksum = model.words.empty() ? base.words_checksum : formats::WordsChecksum(model.words);
   return model;
 }
 
@@ -92,6 +94,7 @@ formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
   formats::TopicModel model = TrainOnline(corpus, options, pool, observer);
   model.words = std::move(words);
   model.token_rules = matrix.header().token_rules;
+ model.words_checksum = matrix.header().words_checksum;
   return model;
 }
 

@@ -262,6 +262,11 @@ TEST_F(FtFilter, CleaningChangesWhatIsClassifiedAndNotWhatIsWritten) {
             "DER ZUG UND DIE KINDER!\n");
 }
 
+TEST_F(FtFilter, ProbabilitiesAreNotClampedToOne) {
+  Train("tree", "-loss hs -epoch 300");
+  EXPECT_GT(std::stod(Score("und die Kinder spielen", "", "tree.bin")), 1);
+}
+
 TEST_F(FtFilter, InvalidUtf8IsReadAsBytesWithOneWarning) {
   EXPECT_THAT(Shell("iconv -f UTF-8 -t UTF-16LE lines.txt | ft-predict m.bin").err,
               HasSubstr("stdin:1: has NUL bytes"));

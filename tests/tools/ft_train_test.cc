@@ -24,7 +24,7 @@ class FtTrainOracle : public test::FastTextOracle, public testing::WithParamInte
 
 INSTANTIATE_TEST_SUITE_P(
     Flags, FtTrainOracle,
-    testing::Values("", "-lr 0.1 -t 1e-4 -ws 3", "-dim 100 -lr 1 -epoch 12",
+    testing::Values("", "-lr 0.1 -t 1e-4 -ws 0 -pretrainedVectors ''", "-dim 100 -lr 1 -epoch 12",
                     "-dim 1 -seed -5 -lrUpdateRate 0", "-loss hs -lr 0.7 -minn 2 -maxn 4",
                     "-loss hs -dim 17 -wordNgrams 3 -seed 9", "-loss ova -lr 0.5 -wordNgrams 2",
                     "-loss one-vs-all -maxn 2 -minCount 5", "-loss ns -lr 0.5 -neg 20",
@@ -192,7 +192,8 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 0", "-bucket 0", 2));
   EXPECT_TRUE(Fails(train + "train.txt -cropProb 0.5", "needs a -cropMax", 2));
   EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));
-  EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
+  EXPECT_TRUE(Fails(train + "train.txt -input test.txt", "--input: takes one file", 2));
+ EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
   EXPECT_EQ(Read("m.bin"), "the old model");
 }
 

@@ -122,7 +122,7 @@ struct Totals {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
-bool LooksLikeJson(std::string_view line) { return line.starts_with("{\"") && line.ends_with('}'); }
+
 
 const char* UnitOf(const PredictOptions& options) {
   return options.records.is_json() ? "records" : "lines";
@@ -180,11 +180,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
   const auto write = [&](Job& job) {
     Deliver(job, destinations);
     if (job.batch.error) std::rethrow_exception(job.batch.error);
-    if (!options.records.is_json() && job.block.first_line == 1 &&
-        LooksLikeJson(job.batch.records.front().line)) {
-      observer.Warn(job.block.file +
-                    ": looks like JSON Lines, but is read as plain text; use --field");
-    }
+    if (!options.records.is_json()) data::WarnIfJson(job.block, observer);
     totals.Add(job);
     observer.Advance({"labelling", totals.records, UnitOf(options), job.block.fraction});
   };

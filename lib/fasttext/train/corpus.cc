@@ -96,7 +96,8 @@ void ReadText(Corpus& corpus, const TrainOptions& options, data::Observer& obser
     const size_t piece = supervised || options.shuffle ? SIZE_MAX : 2 * TrainingText::kBlockBytes;
     for (std::string_view rest = job.block.text; !rest.empty();)
       corpus.text.Append(TakePiece(rest, piece));
-    faults.Merge(job.faults);
+    if (!supervised && options.format.field.empty()) data::WarnIfJson(job.block, observer);
+ faults.Merge(job.faults);
     observer.Advance({"reading", lines += job.block.lines, "lines", job.block.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, tokenize, keep});

@@ -48,6 +48,8 @@ Vector Vectors::OfWord(std::string_view word) const {
   return sum;
 }
 
+bool Vectors::HasVector(std::string_view word) const { return Norm(OfWord(word)) > 0; }
+
 Vector Vectors::OfSentence(std::string_view line) const {
   if (model_.parts().settings.kind == formats::ModelKind::kSupervised) {
     ExactEncoder encoder(features_, input_);

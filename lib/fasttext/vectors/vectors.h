@@ -35,7 +35,9 @@ class Vectors {
   // The mean of the word's own row, if it has one, and those of its character n-grams.
   Vector OfWord(std::string_view word) const;
 
-  // For a classifier, the hidden vector. Otherwise the mean of the words' unit vectors.
+  bool HasVector(std::string_view word) const;  // Whether that is more than zeros.
+
+ // For a classifier, the hidden vector. Otherwise the mean of the words' unit vectors.
   Vector OfSentence(std::string_view line) const;
 
   // The rows that OfWord takes the mean of.
