@@ -292,9 +292,12 @@ void AppendEntry(const MatrixEntry& entry, std::string& text) {
   text += '\n';
 }
 
-std::string FormatArrayHeader(uint32_t rows, uint32_t columns, std::optional<uint32_t> words_checksum) {
- const std::string comment = words_checksum ? fmt::format("{}{}\n", kChecksumComment, *words_checksum) : "";
- return fmt::format("{} matrix array real general\n{}{} {}\n", kMatrixMarket.magic, comment, rows, columns);
+std::string FormatArrayHeader(uint32_t rows, uint32_t columns,
+                              std::optional<uint32_t> words_checksum) {
+  const std::string comment =
+      words_checksum ? fmt::format("{}{}\n", kChecksumComment, *words_checksum) : "";
+  return fmt::format("{} matrix array real general\n{}{} {}\n", kMatrixMarket.magic, comment, rows,
+                     columns);
 }
 
 void AppendArrayValues(std::span<const double> values, std::string& text) {

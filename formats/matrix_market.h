@@ -91,7 +91,8 @@ std::string FormatCoordinateHeader(const MatrixHeader& header);
 void AppendEntry(const MatrixEntry& entry, std::string& text);
 
 // A dense matrix is its header, and then its values column by column, to eight digits.
-std::string FormatArrayHeader(uint32_t rows, uint32_t columns, std::optional<uint32_t> words_checksum = std::nullopt);
+std::string FormatArrayHeader(uint32_t rows, uint32_t columns,
+                              std::optional<uint32_t> words_checksum = std::nullopt);
 void AppendArrayValues(std::span<const double> values, std::string& text);
 
 }  // namespace latent::formats

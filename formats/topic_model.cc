@@ -47,8 +47,9 @@ void WriteTopicModel(const TopicModel& model, const ByteSink& sink) {
   if (!words.empty()) sections.push_back({"WORD", words});
   const std::string rules = model.token_rules ? FormatTokenRules(*model.token_rules) : "";
   if (!rules.empty()) sections.push_back({"TOKN", rules});
-  if (model.words_checksum) sections.push_back({"WCRC", AsBytes(std::span(&*model.words_checksum, 1))});
- WriteContainer(kTopicModel, kVersion, sections, sink);
+  if (model.words_checksum)
+    sections.push_back({"WCRC", AsBytes(std::span(&*model.words_checksum, 1))});
+  WriteContainer(kTopicModel, kVersion, sections, sink);
 }
 
 TopicModel ParseTopicModel(std::string_view bytes) {
@@ -74,7 +75,9 @@ TopicModel ParseTopicModel(std::string_view bytes) {
           .counts = counts,
           .words = words ? SplitWords(*words, head.terms) : std::vector<std::string>(),
           .token_rules = rules ? std::optional(ParseTokenRules(*rules)) : std::nullopt,
- .words_checksum = file.Find("WCRC") ? std::optional(file.RequireArray<uint32_t>("WCRC", 1).front()) : std::nullopt};
+          .words_checksum = file.Find("WCRC")
+                                ? std::optional(file.RequireArray<uint32_t>("WCRC", 1).front())
+                                : std::nullopt};
 }
 
 }  // namespace latent::formats

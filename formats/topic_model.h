@@ -24,12 +24,12 @@ struct TopicModel {
   uint64_t documents = 0;  // That it was trained on, leaving out the empty ones.
   uint64_t updates = 0;    // Steps of training so far.
   double eta = 0;
-  std::vector<float> alpha;               // The prior of a document, for each topic.
-  std::span<const float> counts;          // Tokens expected in the corpus, terms by topics.
-  std::vector<std::string> words;         // None, or one for each term. An empty one is unknown.
-  std::optional<TokenRules> token_rules;  // If its corpus recorded them.
+  std::vector<float> alpha;                // The prior of a document, for each topic.
+  std::span<const float> counts;           // Tokens expected in the corpus, terms by topics.
+  std::vector<std::string> words;          // None, or one for each term. An empty one is unknown.
+  std::optional<TokenRules> token_rules;   // If its corpus recorded them.
   std::optional<uint32_t> words_checksum;  // Likewise. It identifies the terms even without words.
- std::shared_ptr<const void> storage;    // Keeps `counts` alive.
+  std::shared_ptr<const void> storage;     // Keeps `counts` alive.
 
   std::span<const float> CountsOf(size_t term) const {
     return counts.subspan(term * topics, topics);

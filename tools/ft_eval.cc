@@ -45,8 +45,8 @@ int main(int argc, char** argv) {
     const fasttext::Scorecard card =
         fasttext::EvaluateFile(classifier, test_path, options, command.console());
     // The report leaves out examples whose labels the model lacks, but the gate must not.
-const double known_share = 1.0 * card.examples() / (card.examples() + card.unknown_labels);
-const double value = known_share * metric.Of(card, classifier.names());
+    const double known_share = 1.0 * card.examples() / (card.examples() + card.unknown_labels);
+    const double value = known_share * metric.Of(card, classifier.names());
     const fasttext::ScoreReport report{card, classifier.names(), k, confusions};
     output.Write(json ? report.Json() : report.Table());
     output.Commit();

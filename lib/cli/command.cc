@@ -97,13 +97,15 @@ Flag& Command::List(std::string names, const std::string& value_name,
 }
 
 Flag& Command::Input(std::string names, std::string& path, std::string help) {
-  const auto assign = [this, &path](const std::string& text) {
-    if (!path.empty()) throw UsageError("takes one file; join several with cat, through a pipe");
- input_paths_.push_back(path = CheckedPath(text));
-};
-Flag& flag = Custom(std::move(names), "FILE", assign, std::move(help));
-flag.arity = Flag::Arity::kRepeated;  // So that a second file is seen, and not silently preferred.
-return flag;
+  auto assign = [this, &path, seen = false](const std::string& text) mutable {
+    if (std::exchange(seen, true))
+      throw UsageError("takes one file; join several with cat, through a pipe");
+    input_paths_.push_back(path = CheckedPath(text));
+  };
+  Flag& flag = Custom(std::move(names), "FILE", assign, std::move(help));
+  flag.arity =
+      Flag::Arity::kRepeated;  // So that a second file is seen, and not silently preferred.
+  return flag;
 }
 
 Flag& Command::Inputs(std::string name, std::vector<std::string>& paths, std::string help) {

@@ -94,10 +94,11 @@ void TrainingCommand::DeclareModelFlags() {
                  "Words on each side that are context, for vectors");
   DeclareFloat(command, "-t", settings.sampling_threshold,
                "Words more frequent than this are sampled, for vectors");
-  Flag& pretrained = command.Input("--pretrainedVectors", options_.pretrained_vectors, "Start from these .vec vectors");
-pretrained.assign = [assign = pretrained.assign](const std::string& path) {
- if (!path.empty()) assign(path);  // Scripts pass fastText's default, the empty name.
-};
+  Flag& pretrained = command.Input("--pretrainedVectors", options_.pretrained_vectors,
+                                   "Start from these .vec vectors");
+  pretrained.assign = [assign = pretrained.assign](const std::string& path) {
+    if (!path.empty()) assign(path);  // Scripts pass fastText's default, the empty name.
+  };
 }
 
 void TrainingCommand::DeclareAugmentationFlags() {
@@ -149,12 +150,13 @@ void TrainingCommand::Check() const {
     throw UsageError("-bucket 0 leaves no room for the n-grams of -maxn or -wordNgrams");
   }
   if (options_.settings.kind != formats::ModelKind::kSupervised && options_.settings.window == 0) {
- throw UsageError("-ws 0 leaves a word no context");
-}
-if (command_.Given("--minn") && options_.settings.minn > options_.settings.maxn && tuning_.validation.empty()) {
- command_.console().Warn("-minn is above -maxn, so there are no character n-grams");
-}
-if (augmentation.crop_probability > 0 && augmentation.crop_most < augmentation.crop_least) {
+    throw UsageError("-ws 0 leaves a word no context");
+  }
+  if (!command_.Given("--maxn") && options_.settings.minn > options_.settings.maxn &&
+      tuning_.validation.empty()) {
+    command_.console().Warn("-minn is above -maxn, so there are no character n-grams");
+  }
+  if (augmentation.crop_probability > 0 && augmentation.crop_most < augmentation.crop_least) {
     throw UsageError("-cropProb needs a -cropMax of at least -cropMin");
   }
   if (options_.settings.kind != formats::ModelKind::kSupervised &&

@@ -149,7 +149,7 @@ void BagReader::Count(const Batch& batch) {
 void BagReader::Report() const {
   constexpr uint64_t kEnoughToJudge = 10;
   skipped_.RefuseIfAll(documents_ + skipped_.count());
- skipped_.Report(observer_, DocumentTextReader::kSkippedSummary);
+  skipped_.Report(observer_, DocumentTextReader::kSkippedSummary);
   const std::string totals =
       fmt::format("{} documents, {} without a known word", documents_, wordless_);
   if (documents_ >= kEnoughToJudge && wordless_ == documents_) {

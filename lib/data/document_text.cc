@@ -29,7 +29,10 @@ bool IsFolder(const std::string& path) {
 // Sorted paths within the folder, at any depth. Hidden files and folders are left out.
 std::deque<std::string> ListFiles(const fs::path& folder) {
   std::deque<std::string> files;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end; entry != end; ++entry) {
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::follow_directory_symlink),
+       end;
+       entry != end; ++entry) {
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file() || !entry->exists()) {  // A broken link fails when opened.
@@ -125,10 +128,10 @@ bool DocumentTextReader::OpenNext() {
   } else if (next_path_ < inputs_.paths.size()) {
     folder_ = inputs_.paths[next_path_++];
     files_ = ListFiles(folder_);
-if (inputs_.paths.size() > 1) {  // Ids must then tell the folders apart.
- for (std::string& file : files_) file = fs::path(folder_) / file;
- folder_.clear();
-}
+    if (inputs_.paths.size() > 1) {  // Ids must then tell the folders apart.
+      for (std::string& file : files_) file = fs::path(folder_) / file;
+      folder_.clear();
+    }
   }
   return lines_ || !files_.empty();
 }

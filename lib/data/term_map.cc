@@ -19,8 +19,9 @@ void RequireSameTerms(const MatrixReader& matrix, const formats::TopicModel& mod
                       Observer& observer) {
   constexpr std::string_view kRemedy = "if it has a dictionary of its own, give that with --vocab";
   const auto checksum = matrix.header().words_checksum;
-  const auto expected = model.words.empty() ? model.words_checksum : formats::WordsChecksum(model.words);
- if (checksum && expected && checksum != expected) {
+  const auto expected =
+      model.words.empty() ? model.words_checksum : formats::WordsChecksum(model.words);
+  if (checksum && expected && checksum != expected) {
     throw DataError(matrix.name(),
                     "its columns are not the model's terms; give its dictionary with --vocab");
   }

@@ -80,9 +80,9 @@ formats::TopicModel FromMatrixMarket(std::string_view text) {
   assembler.Finish();
   for (const formats::MatrixEntry& entry : entries)
     model.Add(entry.row, entry.column, entry.weight);
- formats::TopicModel topics = model.Finish();
- topics.words_checksum = header.words_checksum;
- return topics;
+  formats::TopicModel topics = model.Finish();
+  topics.words_checksum = header.words_checksum;
+  return topics;
 }
 
 }  // namespace

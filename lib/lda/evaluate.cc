@@ -21,7 +21,8 @@ const formats::TopicModel& RequireComparable(const std::vector<formats::TopicMod
   for (size_t i = 1; i < models.size(); ++i) {
     const bool both_have_words = !models[i].words.empty() && !models[chosen].words.empty();
     const bool both_have_checksums = models[i].words_checksum && models[chosen].words_checksum;
- if (models[i].terms != models[chosen].terms || (both_have_checksums && models[i].words_checksum != models[chosen].words_checksum) ||
+    if (models[i].terms != models[chosen].terms ||
+        (both_have_checksums && models[i].words_checksum != models[chosen].words_checksum) ||
         (both_have_words && models[i].words != models[chosen].words)) {
       throw data::DataError(
           io::DisplayName(paths[i]),

@@ -73,7 +73,9 @@ formats::TopicModel Continue(const formats::TopicModel& base, data::MatrixReader
   formats::TopicModel model = TrainOnline(corpus, options, pool, observer, &base);
   model.words = std::move(words);
   model.token_rules = base.token_rules;
- if (base.words_checksum) model.words_checksum = model.words.empty() ? base.words_checksum : formats::WordsChecksum(model.words);
+  if (base.words_checksum)
+    model.words_checksum =
+        model.words.empty() ? base.words_checksum : formats::WordsChecksum(model.words);
   return model;
 }
 
@@ -94,7 +96,7 @@ formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
   formats::TopicModel model = TrainOnline(corpus, options, pool, observer);
   model.words = std::move(words);
   model.token_rules = matrix.header().token_rules;
- model.words_checksum = matrix.header().words_checksum;
+  model.words_checksum = matrix.header().words_checksum;
   return model;
 }
 

@@ -263,7 +263,7 @@ TEST_F(FtFilter, CleaningChangesWhatIsClassifiedAndNotWhatIsWritten) {
 }
 
 TEST_F(FtFilter, ProbabilitiesAreNotClampedToOne) {
-  Train("tree", "-loss hs -epoch 300");
+  Train("tree", "-loss hs -epoch 3000 -lr 2");
   EXPECT_GT(std::stod(Score("und die Kinder spielen", "", "tree.bin")), 1);
 }
 

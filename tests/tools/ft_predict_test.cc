@@ -85,8 +85,8 @@ TEST_F(FtPredict, OutputDoesNotDependOnThreadsOrOnHowTextArrives) {
         "gzip -1 < big.txt | ft-predict m.bin --prob -k 2",
         "ft-predict <(gzip -1 < m.bin) <(head -9 big.txt) - --prob -k 2 < <(tail -n +10 big.txt)",
         "ft-predict m.bin big.txt --prob -k 2 -o out.gz; gzip -dc out.gz",
-        "head -c -1 big.txt | tr '\\n' '\\r' | iconv -f UTF-8 -t UTF-16 | ft-predict m.bin --prob "
-        "-k 2"}) {
+        "tr '\\n' '\\r' < big.txt | iconv -f UTF-8 -t UTF-16 | ft-predict m.bin --prob -k 2",
+        "head -c -1 big.txt | ft-predict m.bin --prob -k 2"}) {
     EXPECT_TRUE(Output(script) == expected) << script;
   }
 }

@@ -193,7 +193,7 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "train.txt -cropProb 0.5", "needs a -cropMax", 2));
   EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));
   EXPECT_TRUE(Fails(train + "train.txt -input test.txt", "--input: takes one file", 2));
- EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
+  EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
   EXPECT_EQ(Read("m.bin"), "the old model");
 }
 

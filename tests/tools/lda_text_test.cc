@@ -96,19 +96,22 @@ class LdaModelTest : public test::Sandbox {
 };
 
 TEST_F(LdaModelTest, AnotherCorpusOfAsManyTermsIsRefusedEvenWithoutWords) {
-  Output("lda-train c.mm --topics 5 -o bare; sed 's/butter/aardvark/g' text | lda-corpus -o other\n"
-         "lda-train other.mm --topics 5 -o o; lda-topics o --matrix -o o.mtx; lda-infer bare c.mm");
+  Output(
+      "lda-train c.mm --topics 5 -o bare; sed 's/butter/aardvark/g' text | lda-corpus -o other\n"
+      "lda-train other.mm --topics 5 -o o; lda-topics o --matrix -o o.mtx; lda-infer bare c.mm");
   EXPECT_TRUE(Fails("lda-infer bare other.mm -o out", "its columns are not the model's terms"));
   EXPECT_TRUE(Fails("lda-train other.mm --update bare -o out", "its columns are not the model's"));
   EXPECT_TRUE(Fails("lda-eval m o.mtx --test text", "cannot be compared"));
 }
 
 TEST_F(LdaModelTest, SkippingEveryRecordIsAnError) {
-  EXPECT_TRUE(Fails(R"(sed 's/.*/{"t":"&"}/' text | lda-infer m --field u --on-error skip -o out)", "not one of the"));
+  EXPECT_TRUE(Fails(R"(sed 's/.*/{"t":"&"}/' text | lda-infer m --field u --on-error skip -o out)",
+                    "not one of the"));
 }
 
 TEST_F(LdaModelTest, LinkedFoldersAreReadAndSeveralFoldersKeepTheirNames) {
-  Output("mkdir p q real; echo oven > p/a; echo moon > q/a; echo goal > real/b; ln -s ../real q/link");
+  Output(
+      "mkdir p q real; echo oven > p/a; echo moon > q/a; echo goal > real/b; ln -s ../real q/link");
   EXPECT_THAT(Output("lda-infer m p q | cut -f 1"), testing::EndsWith("p/a\nq/a\nq/link/b\n"));
 }
 

@@ -122,8 +122,6 @@ struct Totals {
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
-
-
 const char* UnitOf(const PredictOptions& options) {
   return options.records.is_json() ? "records" : "lines";
 }

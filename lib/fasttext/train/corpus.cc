@@ -97,7 +97,7 @@ void ReadText(Corpus& corpus, const TrainOptions& options, data::Observer& obser
     for (std::string_view rest = job.block.text; !rest.empty();)
       corpus.text.Append(TakePiece(rest, piece));
     if (!supervised && options.format.field.empty()) data::WarnIfJson(job.block, observer);
- faults.Merge(job.faults);
+    faults.Merge(job.faults);
     observer.Advance({"reading", lines += job.block.lines, "lines", job.block.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, tokenize, keep});

@@ -43,20 +43,23 @@ class Answerer {
     if (queries_.kind == Kind::kWords)
       return formats::AppendVectorLine(out, word, vectors_.OfWord(word));
     if (queries_.kind == Kind::kNeighbours)
-      return List(word, IsAnswered(word) ? vectors_.Neighbours(word, queries_.k) : Neighbours(), out);
+      return List(word, IsAnswered(word) ? vectors_.Neighbours(word, queries_.k) : Neighbours(),
+                  out);
     triplet_.emplace_back(word);
     if (triplet_.size() < 3) return;
     const std::array<std::string_view, 3> words = {triplet_[0], triplet_[1], triplet_[2]};
     const bool answered = IsAnswered(words[0]) && IsAnswered(words[1]) && IsAnswered(words[2]);
- List(fmt::format("{}", fmt::join(words, " ")), answered ? vectors_.Analogy(words, queries_.k) : Neighbours(), out);
+    List(fmt::format("{}", fmt::join(words, " ")),
+         answered ? vectors_.Analogy(words, queries_.k) : Neighbours(), out);
     triplet_.clear();
   }
 
   // For a word without a vector fastText lists arbitrary ones, which only its dialogue keeps.
- bool IsAnswered(std::string_view word) const { return queries_.prompts || vectors_.HasVector(word); }
+  bool IsAnswered(std::string_view word) const {
+    return queries_.prompts || vectors_.HasVector(word);
+  }
 
- void List(std::string_view query, const Neighbours& neighbours,
-            std::string& out) const {
+  void List(std::string_view query, const Neighbours& neighbours, std::string& out) const {
     if (!queries_.prompts) out += query;
     for (const Vectors::Neighbour& neighbour : neighbours) {
       const std::string entry = fmt::format("{} {:g}", neighbour.word, neighbour.similarity);

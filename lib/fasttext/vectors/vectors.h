@@ -37,7 +37,7 @@ class Vectors {
 
   bool HasVector(std::string_view word) const;  // Whether that is more than zeros.
 
- // For a classifier, the hidden vector. Otherwise the mean of the words' unit vectors.
+  // For a classifier, the hidden vector. Otherwise the mean of the words' unit vectors.
   Vector OfSentence(std::string_view line) const;
 
   // The rows that OfWord takes the mean of.

@@ -16,7 +16,7 @@ std::string Parse(const std::vector<std::string>& arguments) {
   std::deque<Flag> flags;
   for (const std::string names : {"FILE", "-o,--output", "-k", "--label", "--prob"}) {
     flags.push_back({.names = names, .assign = [&seen, names](const std::string& value) {
-                       seen += names + "=" + value + " ";
+                       seen.append(names).append("=").append(value).append(" ");
                      }});
   }
   flags.front().arity = Flag::Arity::kMany;
