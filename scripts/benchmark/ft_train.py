@@ -1,16 +1,13 @@
 """Training and quantizing beside Debian's fastText, and beside fastText-turbo."""
 
 import filecmp
-import os
 import re
 import shutil
-import subprocess
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmark.ft_data import TRAININGS, corpus, precision, trained, training_flags, turbo_command
-from benchmark.harness import Bench, Command, Row, Workload, run
+from benchmark.harness import Bench, Command, Row, Workload, run, run_measured
 
 MEMORY_ALLOWANCE_MB = 256
 
@@ -21,18 +18,12 @@ class Trainer:
     def __init__(self, bench: Bench, side: str, command: Command, name: str, threads: int) -> None:
         prefix = bench.work / f"trained-by-{side}"
         self.model = prefix.with_suffix(".bin")
-        self.command = [
-            str(word) for word in [*command, *training_flags(bench, name, prefix, threads)]
-        ]
+        self.command = [*command, *training_flags(bench, name, prefix, threads)]
         self.megabytes = 0.0
 
     def __call__(self) -> float:
-        start = time.perf_counter()
-        _, status, usage = os.wait4(os.posix_spawnp(self.command[0], self.command, os.environ), 0)
-        if status != 0:
-            raise subprocess.CalledProcessError(status, self.command)
-        self.megabytes = usage.ru_maxrss / 1024
-        return time.perf_counter() - start
+        seconds, self.megabytes = run_measured(self.command)
+        return seconds
 
 
 def compare(

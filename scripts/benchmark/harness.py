@@ -7,6 +7,7 @@ yield Rows. Our tools are on the PATH.
 import contextlib
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -79,6 +80,13 @@ def run(command: Command, stdout: Path | None = None) -> float:
         start = time.perf_counter()
         subprocess.run([str(word) for word in command], stdout=out, check=True)
         return time.perf_counter() - start
+
+
+def run_measured(command: Command) -> tuple[float, float]:
+    """Seconds and peak megabytes. A direct child would start out with our own peak."""
+    with tempfile.NamedTemporaryFile() as report:
+        seconds = run(["time", "--format=%M", "--output", report.name, *command])
+        return seconds, int(report.read()) * 1024 / 1e6
 
 
 def process(command: Command, stdout: Path | None = None) -> Contestant:

@@ -1,6 +1,5 @@
 """Training 100 topics beside gensim's LdaMulticore; both as whole processes."""
 
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ import scipy.io
 import scipy.sparse
 from numpy.typing import NDArray
 
-from benchmark.harness import Bench, Command, Row, Workload, process, run
+from benchmark.harness import Bench, Command, Row, Workload, process, run, run_measured
 from benchmark.lda_wiki import write_corpus, write_words
 
 Floats = NDArray[np.float64]
@@ -19,12 +18,6 @@ Floats = NDArray[np.float64]
 TOPICS = 100
 THREADS = 2
 LIKE_GENSIM = "--chunksize 2000 --iterations 50"
-
-PEAK_KILOBYTES = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 GENSIM = """
 import sys
@@ -151,12 +144,6 @@ def wiki_shaped(bench: Bench) -> Iterator[Row]:
     yield from beside_gensim(bench, packed, target=12, etas=[], others=[""])
 
 
-def peak_megabytes(command: Command) -> float:
-    """Measured from a small process, since a child starts out with its parent's peak."""
-    script = [sys.executable, "-c", PEAK_KILOBYTES, *map(str, command)]
-    return int(subprocess.check_output(script)) * 1024 / 1e6
-
-
 def two_threads(bench: Bench) -> Iterator[Row]:
     """Against ourselves on one thread."""
     one, two = bench.work / "one.lda", bench.work / "two.lda"
@@ -173,7 +160,7 @@ def growth(bench: Bench) -> Iterator[Row]:
         for documents in (35_000, 350_000)
     )
     shorter, longer = bench.race(process(once), process(ten_times))
-    before, after = peak_megabytes(once), peak_megabytes(ten_times)
+    before, after = run_measured(once)[1], run_measured(ten_times)[1]
     yield Row(
         workload="wiki-shaped.mm, 350,000 documents",
         peer="ten runs on 35,000",
