@@ -41,7 +41,13 @@ struct FloatRow {
 
   template <class D>
   HWY_INLINE hn::Vec<D> Load(D d, size_t j) const {
-    return hn::LoadU(d, reinterpret_cast<const float*>(row) + j);
+    if constexpr (hn::MaxLanes(D()) == 1) {  // LoadU wants a single float to be aligned.
+      float value = 0;
+      std::memcpy(&value, row + j * sizeof value, sizeof value);
+      return hn::Set(d, value);
+    } else {
+      return hn::LoadU(d, reinterpret_cast<const float*>(row) + j);
+    }
   }
 };
 
