@@ -11,7 +11,7 @@ using testing::HasSubstr;
 using Install = test::Sandbox;
 
 TEST_F(Install, TheInstalledToolsCanBeMovedAndRunTheDemo) {
-  Output(fmt::format("cmake --install '{}/..' --prefix first; mv first moved", LATENT_BIN_DIR));
+  Output(fmt::format("cmake --install '{}' --prefix first; mv first moved", test::BuildPath("")));
   EXPECT_THAT(Output("ldd moved/bin/ft-predict"), testing::ContainsRegex("liblatent[^\n]*/moved/"));
 
   const std::string demo = Output(fmt::format("'{}' moved/bin", test::SourcePath("scripts/demo")));

@@ -37,6 +37,7 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 }
 
 std::string SourcePath(std::string_view relative) { return fs::path(LATENT_SOURCE_DIR) / relative; }
+std::string BuildPath(std::string_view relative) { return fs::path(LATENT_BUILD_DIR) / relative; }
 
 Sandbox::Sandbox() {
   std::string pattern = fs::temp_directory_path() / "latent-test-XXXXXX";
@@ -71,7 +72,7 @@ Outcome Sandbox::Shell(std::string_view script) const {
   const std::string command = fmt::format(
       "cd '{}' && PATH='{}':\"$PATH\" timeout 240 bash -o pipefail ../script "
       "</dev/null >../out 2>../err",
-      Path(""), LATENT_BIN_DIR);
+      Path(""), BuildPath("bin"));
   const int status = std::system(command.c_str());
   return {WEXITSTATUS(status), ReadFile(folder_ / "out"), ReadFile(folder_ / "err")};
 }

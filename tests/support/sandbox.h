@@ -21,6 +21,8 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
 
 // A file of the source tree, such as "docs/examples/weather.json".
 std::string SourcePath(std::string_view relative);
+// A file of the build tree, such as "bin".
+std::string BuildPath(std::string_view relative);
 
 class Sandbox : public testing::Test {
  protected:
