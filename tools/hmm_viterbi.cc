@@ -24,7 +24,7 @@ int main(int argc, char** argv) {
   std::vector<std::string> inputs;
   std::string output_path;
   Content content = Content::kText;
-  hmm::ViterbiOptions options;
+  hmm::DecodeOptions options;
   command.Input("MODEL", model_path, "A JSON model").Required();
   command.Inputs("INPUT", inputs,
                  "Text with a sequence a line, directories with a sequence a file, or chunk files");
@@ -42,7 +42,7 @@ int main(int argc, char** argv) {
     io::Output out = command.OpenOutput(output_path, content);
     options.flush = [&] { out.Flush(); };
     const auto decode_to = [&](formats::SequenceWriter&& writer) {
-      hmm::DecodeSequences(hmm::Model(parameters), reader, writer, options, command.console());
+      hmm::DecodeSequences(parameters, reader, writer, options, command.console());
       writer.Finish();
     };
     if (content == Content::kText) {

@@ -28,7 +28,8 @@ double WorstCost(const simd::AlignedArray<double>& scores) {
 }
 
 void SetEmissions(const formats::HmmParameters& parameters, Model& model) {
-  model.emission = ImpossibleScores(parameters.symbols.size() * model.stride);
+  model.emission = ImpossibleScores((parameters.symbols.size() + 2) * model.stride);
+  std::fill_n(&model.emission[parameters.symbols.size() * model.stride], model.states, 0);
   for (State state = 0; state < model.states; ++state) {
     for (Symbol symbol = 0; symbol < parameters.symbols.size(); ++symbol) {
       model.emission[symbol * model.stride + state] = ToScore(parameters.emission[state][symbol]);

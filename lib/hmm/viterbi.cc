@@ -94,14 +94,16 @@ class Decoder {
 
 }  // namespace
 
-void DecodeSequences(const Model& model, data::SequenceReader& reader,
-                     formats::SequenceWriter& writer, const ViterbiOptions& options,
+void DecodeSequences(const formats::HmmParameters& parameters, data::SequenceReader& reader,
+                     formats::SequenceWriter& writer, const DecodeOptions& options,
                      data::Observer& observer) {
+  const Model model(parameters);
   const size_t block_length = std::min(options.chunk_size, LongestBlock(model));
   parallel::ThreadPool pool(options.threads);
   Decoder decoder(model, writer, pool.size());
 
   const auto write = [&](Job& job) {
+    if (options.on_batch) options.on_batch(job.batch);
     try {
       decoder.Write(job);
     } catch (const data::DataError&) {

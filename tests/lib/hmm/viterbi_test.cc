@@ -174,7 +174,7 @@ class Decoding : public test::Sandbox {
     formats::SymbolTextWriter writer([&](std::string_view bytes) { text += bytes; },
                                      parameters.states);
     data::Observer observer;
-    DecodeSequences(Model(parameters), reader, writer, {threads, chunk_size}, observer);
+    DecodeSequences(parameters, reader, writer, {threads, chunk_size}, observer);
     return text;
   }
 };

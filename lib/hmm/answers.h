@@ -1,0 +1,60 @@
+// Stands between a decoder and its writer, and deals with the sequences that no path can produce.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "formats/sequence.h"
+#include "lib/data/incidents.h"
+#include "lib/data/observer.h"
+#include "lib/hmm/decoding.h"
+#include "lib/hmm/scores.h"
+#include "lib/io/spool.h"
+
+namespace latent::hmm {
+
+// Takes either Write, or Begin, any number of Appends and End, for each sequence.
+class Answers {
+ public:
+  static constexpr size_t kBytesInMemory = 1 << 20;
+
+  Answers(formats::SequenceWriter& writer, const DecodeOptions& options)
+      : writer_(writer), options_(options) {}
+
+  // A whole sequence that is known to be possible.
+  void Write(const formats::SequenceName& name, std::span<const State> path, double score,
+             double likelihood);
+
+  void Begin(const formats::SequenceName& name);
+
+  // If sequences may be skipped, the states are held back until End.
+  void Append(std::span<const State> states);
+
+  // No path produces the symbol at `index`. Throws a DataError, or else skips the sequence, which
+  // still needs its End.
+  void Reject(std::string_view file, uint64_t index, bool is_unknown_symbol);
+  bool is_rejected() const { return is_rejected_; }
+
+  void End(uint64_t length, double score, double likelihood);
+
+  uint64_t symbols() const { return symbols_; }  // Of the sequences that have ended.
+
+  // Warns of skipped sequences, and throws if those were all.
+  void Report(data::Observer& observer) const;
+
+ private:
+  void WriteHeldStates();
+
+  formats::SequenceWriter& writer_;
+  const DecodeOptions& options_;
+  SequenceScores current_;
+  std::optional<io::Spool> held_;
+  bool is_rejected_ = false;
+  data::Incidents skipped_;
+  uint64_t sequences_ = 0;
+  uint64_t symbols_ = 0;
+};
+
+}  // namespace latent::hmm
