@@ -4,10 +4,10 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "formats/format_error.h"
 #include "formats/symbol_text.h"
@@ -18,22 +18,36 @@ namespace {
 
 namespace json = simdjson::ondemand;
 
-using Row = std::vector<double>;
+// A list of probabilities, or an object that names the outcomes which are possible.
+struct Row {
+  bool is_sparse = false;
+  std::vector<double> values;
+  std::vector<std::string_view> names;  // Of the values of a sparse row. They live in the parser.
+};
+
+// A model as it is written. Rows wait here because the names that they use may follow them.
+struct Fields {
+  Alphabet states;
+  Alphabet symbols;
+  Row start;
+  std::vector<Row> transition;
+  std::vector<Row> emission;
+};
 
 // Reads the document into the fields, as they are. Its errors have a line.
 class ModelParser {
  public:
   explicit ModelParser(std::string_view text) : text_(text) {}
 
-  HmmParameters Parse() {
-    HmmParameters model;
+  Fields Parse() {
+    Fields fields;
     try {
       document_ = parser_.iterate(text_);
       started_ = true;
       for (json::field field : document_.get_object()) {
         key_ = field.unescaped_key().value();
         if (!keys_.insert(key_).second) Fail(fmt::format("the key {} appears twice", Quote(key_)));
-        ParseField(field.value(), model);
+        ParseField(field.value(), fields);
       }
     } catch (const simdjson::simdjson_error& error) {
       Fail(Describe(error));
@@ -42,23 +56,21 @@ class ModelParser {
     for (const char* key : {"start", "transition", "emission"}) {
       if (!keys_.contains(key)) throw FormatError(fmt::format("the key '{}' is missing", key));
     }
-    return model;
+    return fields;
   }
 
  private:
-  void ParseField(json::value value, HmmParameters& model) {
+  void ParseField(json::value value, Fields& fields) {
     if (key_ == "start") {
-      expected_ = "a list of numbers";
-      model.start = ParseRow(value);
+      expected_ = "a list of numbers, or an object of them,";
+      fields.start = ParseRow(value);
     } else if (key_ == "transition" || key_ == "emission") {
-      expected_ = "a list of lists of numbers";
-      std::vector<Row>& matrix = key_ == "transition" ? model.transition : model.emission;
+      expected_ = "a list of lists of numbers, or of objects of them,";
+      std::vector<Row>& matrix = key_ == "transition" ? fields.transition : fields.emission;
       for (json::value row : value.get_array()) matrix.push_back(ParseRow(row));
     } else if (key_ == "states" || key_ == "symbols") {
-      expected_ = "a list of names";
-      Alphabet& alphabet = key_ == "states" ? model.states : model.symbols;
-      for (json::value name : value.get_array()) AddName(ParseName(name), alphabet);
-      if (alphabet.size() == 0) Fail(fmt::format("'{}' is empty", key_));
+      expected_ = "a list of names, or their number,";
+      (key_ == "states" ? fields.states : fields.symbols) = ParseAlphabet(value);
     } else {
       Fail(
           fmt::format("unknown key {}; a model has start, transition, emission, states and symbols",
@@ -66,16 +78,38 @@ class ModelParser {
     }
   }
 
-  Row ParseRow(json::value list) {
-    Row row;
-    for (json::value item : list.get_array()) {
-      const double probability = row.emplace_back(item.get_double().value());
-      if (probability >= 0) continue;
-      Fail(
-          fmt::format("'{}' holds {}; give plain probabilities, not negative numbers or logarithms",
-                      key_, probability));
+  Row ParseRow(json::value value) {
+    Row row{.is_sparse = value.type() == json::json_type::object};
+    if (row.is_sparse) {
+      for (json::field field : value.get_object()) {
+        row.names.push_back(field.unescaped_key().value());
+        row.values.push_back(ParseProbability(field.value()));
+      }
+    } else {
+      for (json::value item : value.get_array()) row.values.push_back(ParseProbability(item));
     }
     return row;
+  }
+
+  double ParseProbability(json::value value) {
+    const double probability = value.get_double();
+    if (probability >= 0) return probability;
+    Fail(fmt::format("'{}' holds {}; give plain probabilities, not negative numbers or logarithms",
+                     key_, probability));
+  }
+
+  Alphabet ParseAlphabet(json::value value) {
+    constexpr uint64_t kMostNumbered = 1 << 20;  // A few bytes must not claim much memory.
+    Alphabet alphabet;
+    if (value.type() == json::json_type::number) {
+      const uint64_t count = value.get_uint64();
+      if (count > kMostNumbered) Fail(fmt::format("'{}' may count up to {}", key_, kMostNumbered));
+      alphabet = Alphabet::Numbers(count);
+    } else {
+      for (json::value name : value.get_array()) AddName(ParseName(name), alphabet);
+    }
+    if (alphabet.size() == 0) Fail(fmt::format("'{}' is empty", key_));
+    return alphabet;
   }
 
   // The faces of a die are named 1 to 6, and few people would put them in quotes.
@@ -90,8 +124,10 @@ class ModelParser {
     };
     if (name.empty()) refuse("is empty");
     if (name.size() > Alphabet::kLongestName) refuse("is too long");
-    if (name.find_first_of(kWhitespace) != name.npos) refuse("holds white space");
-    if (key_ == "symbols" && name.find(',') != name.npos) refuse("holds a comma");
+    if (key_ == "states" && name.find_first_of(kWhitespace) != name.npos) {
+      refuse("holds white space");
+    }
+    if (name.find('\n') != name.npos) refuse("holds a line break");
     if (alphabet.Find(name) != Alphabet::kAbsent) refuse("appears twice");
     alphabet.Add(name);
   }
@@ -130,31 +166,31 @@ class ModelParser {
   std::string_view expected_;
 };
 
-void RequireOneEach(size_t size, std::string_view what, std::string_view items, size_t expected,
-                    std::string_view kind) {
-  if (size == expected) return;
-  throw FormatError(fmt::format("{} needs as many {} as there are {} ({}), but has {}", what, items,
-                                kind, expected, size));
+// Empties `row`, so that a large model is not held twice.
+Distribution Resolve(Row& row, std::string_view key, const Alphabet& outcomes,
+                     std::string_view kind) {
+  const Row taken = std::exchange(row, {});
+  if (!taken.is_sparse) return taken.values;
+  std::vector<Distribution::Entry> entries(taken.values.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    entries[i] = {outcomes.Find(taken.names[i]), taken.values[i]};
+    if (entries[i].index != Alphabet::kAbsent) continue;
+    throw FormatError(
+        fmt::format("'{}' names {}, which is not among the {}", key, Quote(taken.names[i]), kind));
+  }
+  std::ranges::sort(entries, {}, &Distribution::Entry::index);
+  const auto twin = std::ranges::adjacent_find(entries, {}, &Distribution::Entry::index);
+  if (twin != entries.end()) {
+    throw FormatError(fmt::format("a row of '{}' names {} twice", key, Quote(outcomes[twin->index])));
+  }
+  return Distribution::Sparse(outcomes.size(), std::move(entries));
 }
 
-void Normalise(Row& row, std::string_view what) {
-  constexpr double kRoundedByHand = 0.0101;    // Three times 0.33 passes.
-  constexpr double kRoundedByMachine = 1e-12;  // Rescaling this little would only upset ties.
-  const double sum = std::accumulate(row.begin(), row.end(), 0.0);
-  if (std::abs(sum - 1) > kRoundedByHand) {
-    throw FormatError(fmt::format("{} sums to {:.6g}, not 1", what, sum));
-  }
-  if (std::abs(sum - 1) <= kRoundedByMachine) return;
-  for (double& probability : row) probability /= sum;
-}
-
-void CheckMatrix(std::vector<Row>& matrix, std::string_view key, const Alphabet& states,
-                 size_t columns, std::string_view column_kind) {
-  for (size_t state = 0; state < matrix.size(); ++state) {
-    const std::string what = fmt::format("the '{}' row of state {}", key, Quote(states[state]));
-    RequireOneEach(matrix[state].size(), what, "values", columns, column_kind);
-    Normalise(matrix[state], what);
-  }
+Alphabet DefaultSymbols(const std::vector<Row>& emission) {
+  const auto list = std::ranges::find(emission, false, &Row::is_sparse);
+  if (list != emission.end()) return Alphabet::Numbers(list->values.size());
+  if (emission.empty()) return {};
+  throw FormatError("sparse 'emission' rows need the key 'symbols': their names, or their number");
 }
 
 }  // namespace
@@ -163,18 +199,23 @@ HmmParameters ParseHmmJson(std::string_view text) {
   const size_t first = text.find_first_not_of(kWhitespace);
   if (first == text.npos) throw FormatError("empty, not a JSON model");
   if (text[first] != '{') throw FormatError("not a JSON model, which begins with '{'");
-  HmmParameters model = ModelParser(text).Parse();
+  ModelParser parser(text);
+  Fields fields = parser.Parse();
 
-  if (model.states.size() == 0) model.states = Alphabet::Numbers(model.start.size());
-  const size_t states = model.states.size();
-  RequireOneEach(model.start.size(), "'start'", "values", states, "states");
-  Normalise(model.start, "'start'");
-  RequireOneEach(model.transition.size(), "'transition'", "rows", states, "states");
-  RequireOneEach(model.emission.size(), "'emission'", "rows", states, "states");
-
-  if (model.symbols.size() == 0) model.symbols = Alphabet::Numbers(model.emission[0].size());
-  CheckMatrix(model.transition, "transition", model.states, states, "states");
-  CheckMatrix(model.emission, "emission", model.states, model.symbols.size(), "symbols");
+  HmmParameters model{.states = std::move(fields.states), .symbols = std::move(fields.symbols)};
+  if (model.states.size() == 0) {
+    model.states = Alphabet::Numbers(fields.start.is_sparse ? fields.transition.size()
+                                                            : fields.start.values.size());
+  }
+  if (model.symbols.size() == 0) model.symbols = DefaultSymbols(fields.emission);
+  model.start = Resolve(fields.start, "start", model.states, "states");
+  for (Row& row : fields.transition) {
+    model.transition.push_back(Resolve(row, "transition", model.states, "states"));
+  }
+  for (Row& row : fields.emission) {
+    model.emission.push_back(Resolve(row, "emission", model.symbols, "symbols"));
+  }
+  CheckAndNormalise(model);
   return model;
 }
 

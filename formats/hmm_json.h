@@ -1,23 +1,18 @@
-// A discrete hidden Markov model as JSON that a person can write. docs/sequences.md describes it.
+// A hidden Markov model as JSON that a person can write. docs/sequence-models.md describes it.
 #pragma once
 
 #include <string_view>
-#include <vector>
 
-#include "formats/alphabet.h"
+#include "formats/bytes.h"
+#include "formats/hmm_parameters.h"
 
 namespace latent::formats {
 
-// Plain probabilities. `start` and every row sum to 1.
-struct HmmParameters {
-  Alphabet states;
-  Alphabet symbols;
-  std::vector<double> start;
-  std::vector<std::vector<double>> transition;  // [from][to]
-  std::vector<std::vector<double>> emission;    // [state][symbol]
-};
-
 // Rescales rows that sum to nearly 1. Anything else that is amiss is a FormatError.
 HmmParameters ParseHmmJson(std::string_view text);
+
+// Parsing the result gives the same doubles. A matrix that is mostly zeros takes the sparse form.
+// A name that is not UTF-8 is a FormatError, because JSON cannot hold it.
+void WriteHmmJson(const HmmParameters& model, const ByteSink& sink);
 
 }  // namespace latent::formats

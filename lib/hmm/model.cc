@@ -75,7 +75,7 @@ Model::Model(const formats::HmmParameters& parameters)
   parallel::RequireMemory(rows * stride * sizeof(double), "the model");
 
   start = ImpossibleScores(stride);
-  std::transform(parameters.start.begin(), parameters.start.end(), start.begin(), ToScore);
+  std::ranges::transform(parameters.start.Dense(), start.begin(), ToScore);
   SetEmissions(parameters, *this);
   SetTransitions(parameters, *this);
   is_sparse = IsSparse(*this);

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
 
 #include "formats/format_error.h"
@@ -26,9 +27,9 @@ std::string Changed(std::string_view from, std::string_view to) {
 
 TEST(HmmJson, ReadsNamesAndRescalesRoundedRows) {
   const HmmParameters model = ParseHmmJson(kModel);
-  EXPECT_THAT(model.start, ElementsAre(1, 0));
-  EXPECT_THAT(model.transition, ElementsAre(ElementsAre(0.7, 0.3), ElementsAre(0.4, 0.6)));
-  EXPECT_THAT(model.emission[0], Each(DoubleEq(1.0 / 3)));
+  EXPECT_THAT(model.start.Dense(), ElementsAre(1, 0));
+  EXPECT_THAT(model.transition, ElementsAre(Distribution{0.7, 0.3}, Distribution{0.4, 0.6}));
+  EXPECT_THAT(model.emission[0].Dense(), Each(DoubleEq(1.0 / 3)));
   EXPECT_EQ(model.states[1], "höher");
   EXPECT_EQ(model.symbols.Find("1"), 0);
   EXPECT_EQ(model.symbols.Find("0"), Alphabet::kAbsent);
@@ -44,6 +45,69 @@ TEST(HmmJson, NumbersFromZeroWithoutNames) {
   for (const char* other : {"2", "-1", "0.5", "nan", "1x", "4294967296"}) {
     EXPECT_EQ(model.symbols.Find(other), Alphabet::kAbsent) << other;
   }
+}
+
+std::string Written(const HmmParameters& model) {
+  std::string text;
+  WriteHmmJson(model, [&](std::string_view bytes) { text += bytes; });
+  return text;
+}
+
+void ExpectRoundTrip(const HmmParameters& model) {
+  const HmmParameters copy = ParseHmmJson(Written(model));
+  EXPECT_TRUE(std::ranges::equal(copy.states.names(), model.states.names()));
+  EXPECT_TRUE(std::ranges::equal(copy.symbols.names(), model.symbols.names()));
+  EXPECT_EQ(copy.symbols.is_numbers(), model.symbols.is_numbers());
+  EXPECT_EQ(copy.start, model.start);
+  EXPECT_EQ(copy.transition, model.transition);
+  EXPECT_EQ(copy.emission, model.emission);
+}
+
+TEST(HmmJson, ReadsSparseRowsBesideLists) {
+  const HmmParameters model = ParseHmmJson(R"({"start": {"b": 1},
+      "transition": [{"b": 0.25, "a": 0.75}, [0, 1]],
+      "emission": [{"1,000": 1, "New York": 0}, {"New York": 1}],
+      "states": ["a", "b"], "symbols": ["New York", "1,000"]})");
+  EXPECT_EQ(model.start, Distribution({0, 1}));
+  EXPECT_THAT(model.transition, ElementsAre(Distribution{0.75, 0.25}, Distribution{0, 1}));
+  EXPECT_THAT(model.emission, ElementsAre(Distribution{0, 1}, Distribution{1, 0}));
+  ExpectRoundTrip(model);
+}
+
+TEST(HmmJson, WritesSmallModelsAsAPersonWould) {
+  HmmParameters model = ParseHmmJson(Changed("0.333, 0.333, 0.333", "1, 5e-324, 0"));
+  EXPECT_EQ(Written(model), R"({
+  "states": ["low", "höher"],
+  "symbols": ["1", "2", "x"],
+  "start": [1, 0],
+  "transition": [
+    [0.7, 0.3],
+    [0.4, 0.6]
+  ],
+  "emission": [
+    [1, 5e-324, 0],
+    [0.1, 0.3, 0.6]
+  ]
+}
+)");
+  ExpectRoundTrip(model);
+  ExpectRoundTrip(ParseHmmJson(kModel));
+  model.symbols.Add("caf\xe9");
+  EXPECT_THAT([&] { Written(model); }, ThrowsWith<FormatError>("is not UTF-8"));
+}
+
+TEST(HmmJson, ALargeSparseModelCostsOnlyItsEdges) {
+  constexpr uint32_t kSize = 100'000;
+  HmmParameters model{.states = Alphabet::Numbers(kSize),
+                      .symbols = Alphabet::Numbers(kSize),
+                      .start = Distribution::Sparse(kSize, {{7, 1}})};
+  for (uint32_t i = 0; i < kSize; ++i) {
+    model.transition.push_back(
+        Distribution::Sparse(kSize, {{i, 0.5}, {(i + 1) % kSize, 0.3}, {(i + 9) % kSize, 0.2}}));
+    model.emission.push_back(Distribution::Sparse(kSize, {{i / 2, 1}}));
+  }
+  EXPECT_LT(Written(model).size(), 100 * kSize);
+  ExpectRoundTrip(model);
 }
 
 TEST(HmmJson, NamesEachMistake) {
@@ -66,7 +130,13 @@ TEST(HmmJson, NamesEachMistake) {
       {Changed("[1, 0]", "[1 0]"), "not valid JSON"},
       {Changed("[[0.7, 0.3], [4e-1, 0.6]]", "[0.7, 0.3]"), "must be a list of lists"},
       {Changed("\"x\"", "\"2\""), "the name '2' in 'symbols' appears twice"},
-      {Changed("\"x\"", "\"x,y\""), "holds a comma"},
+      {Changed("\"x\"", R"("x\ny")"), "holds a line break"},
+      {Changed("[1, 0]", R"({"high": 1})"), "'start' names 'high', which is not among the states"},
+      {Changed("[1, 0]", R"({"low": 0.5, "low": 0.5})"), "names 'low' twice"},
+      {Changed("[1, 0]", R"({"low": -1})"), "'start' holds -1"},
+      {Changed("[0.7, 0.3]", "{}"), "'transition' row of state 'low' sums to 0"},
+      {Changed("[1, 2, \"x\"]", "4000000000"), "'symbols' may count up to"},
+      {R"({"start": [1], "transition": [[1]], "emission": [{"0": 1}]})", "need the key 'symbols'"},
       {Changed("low", "very low"), "holds white space"},
       {Changed("low", ""), "is empty"},
   };

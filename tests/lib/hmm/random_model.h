@@ -77,7 +77,8 @@ inline formats::HmmParameters RandomModel(Shape shape, size_t states, size_t sym
 
 inline std::vector<Symbol> Sample(const formats::HmmParameters& model, size_t length,
                                   std::mt19937& random) {
-  const auto draw = [&](const std::vector<double>& row) {
+  const auto draw = [&](const formats::Distribution& distribution) {
+    const std::vector<double> row = distribution.Dense();
     return std::discrete_distribution<uint32_t>(row.begin(), row.end())(random);
   };
   std::vector<Symbol> symbols(length);

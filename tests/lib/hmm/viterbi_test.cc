@@ -33,7 +33,7 @@ struct Reference {
   Reference(const HmmParameters& model, const Symbols& symbols) {
     const size_t states = model.states.size();
     std::vector<Scores> into(states);
-    for (const std::vector<double>& row : model.transition) {
+    for (const formats::Distribution& row : model.transition) {
       for (State to = 0; to < states; ++to) into[to].push_back(ScoreOf(row[to]));
     }
     std::vector<Path> predecessors;
