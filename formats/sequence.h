@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -42,6 +43,12 @@ struct SequenceBlock {
   }
 };
 
+// Natural logarithms of probabilities.
+struct SequenceScores {
+  std::optional<double> path;  // Of the symbols together with the states written.
+  double likelihood = 0;       // Of the symbols, over all paths.
+};
+
 // Takes Begin, any number of Appends and End for each sequence, then one Finish.
 // What is written does not depend on how a sequence is divided among the Appends.
 class SequenceWriter {
@@ -52,6 +59,15 @@ class SequenceWriter {
   virtual void Append(std::span<const uint32_t> values) = 0;
   virtual void End() = 0;
   virtual void Finish() = 0;
+
+  // In place of every Append of a sequence: also the probability that each value is right.
+  virtual void AppendWithConfidences(std::span<const uint32_t> values,
+                                     std::span<const float> /*confidences*/) {
+    Append(values);
+  }
+
+  // Optional, just before End.
+  virtual void Score(const SequenceScores& /*scores*/) {}
 
   void Write(const Piece& piece, std::span<const uint32_t> values) {
     if (piece.begins) Begin(piece.name);

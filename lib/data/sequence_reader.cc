@@ -74,14 +74,15 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
 
 std::unique_ptr<SequenceSource> SequenceReader::OpenSource(const File& file,
                                                            io::Input& input) const {
-  using Per = TextSource::Per;
+  using Unit = TextSource::Per;
   if (options_.accept == Accept::kChunkFiles) return std::make_unique<ChunkSource>(input, coder_);
   if (file.name_in_directory) {
-    return std::make_unique<TextSource>(input, coder_, Per::kFile, *file.name_in_directory);
+    return std::make_unique<TextSource>(input, coder_, Unit::kFile, *file.name_in_directory);
   }
   // No text opens with this byte, and a chunk file may have been cut off just after it.
   if (!input.StartsWith(formats::kChunkFile.magic.substr(0, 1))) {
-    const Per per = options_.plain_lone_names && HoldsOneLine(file.path) ? Per::kFile : Per::kLine;
+    const Unit per =
+        options_.plain_lone_names && HoldsOneLine(file.path) ? Unit::kFile : Unit::kLine;
     return std::make_unique<TextSource>(input, coder_, per, input.name());
   }
   auto chunks = std::make_unique<ChunkSource>(input, coder_);

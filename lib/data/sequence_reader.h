@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/sequence.h"
+#include "lib/data/incidents.h"
 #include "lib/data/input_list.h"
 #include "lib/data/observer.h"
 #include "lib/data/sequence_source.h"
@@ -28,8 +29,17 @@ class SequenceReader {
     kChunkFiles,    // Observed or decoded.
   };
 
+  // What one sequence is in a text file. By default a line, but a file inside a directory.
+  enum class Per { kDefault, kLine, kFile };
+
   struct Options {
     Accept accept = Accept::kObservations;
+    Per per = Per::kDefault;
+    bool tokens = false;  // Text has a symbol a line, and an empty line between sequences.
+    // Whether a symbol that the alphabet lacks becomes the value alphabet.size(), or an error.
+    bool unknown_is_missing = false;
+    // With kSkip, any other bad symbol becomes the value alphabet.size() + 1.
+    OnError on_error = OnError::kFail;
     // Whether the only line of a regular file is named "file" instead of "file:1". Finding out
     // reads that line twice, so it is for callers that keep the names.
     bool plain_lone_names = true;
