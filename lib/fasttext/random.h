@@ -9,14 +9,6 @@
 
 namespace latent::fasttext {
 
-// Not fastText's: output number `index` of SplitMix64 (Steele et al., 2014).
-constexpr uint64_t SplitMix(uint64_t index) {
-  uint64_t bits = (index + 1) * 0x9E3779B97F4A7C15;
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
-}
-
 class Random {
  public:
   // Seeds 0 and 1 give the same numbers.

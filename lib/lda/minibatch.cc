@@ -18,7 +18,7 @@ void DivideIntoRuns(Lists<Item>& lists) {
 }  // namespace
 
 MinibatchDealer::MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass,
-                                 Random random)
+                                 simd::Random random)
     : corpus_(corpus),
       batches_per_pass_(batches_per_pass),
       random_(random),

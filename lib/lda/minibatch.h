@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lib/data/corpus.h"
-#include "lib/lda/random.h"
+#include "lib/simd/random.h"
 
 namespace latent::lda {
 
@@ -43,7 +43,7 @@ struct Minibatch {
 // subject or date trains like a mixed one. A pass's minibatches differ in size by one at most.
 class MinibatchDealer {
  public:
-  MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass, Random random);
+  MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass, simd::Random random);
 
   // There is always another: one pass follows the last.
   void Next(Minibatch& batch);
@@ -59,7 +59,7 @@ class MinibatchDealer {
 
   const data::Corpus& corpus_;
   uint64_t batches_per_pass_;
-  Random random_;
+  simd::Random random_;
   uint64_t dealt_ = 0;
   std::vector<uint32_t> block_order_;
   size_t next_block_;

@@ -20,9 +20,10 @@ OnlineModel::OnlineModel(const data::Corpus& corpus, const TrainOptions& options
       options_(options),
       base_(base),
       total_updates_(TotalUpdates(options, corpus.documents())),
-      counts_(base != nullptr ? TopicCounts(*base, corpus.terms(), options.eta)
-                              : TopicCounts(corpus.term_totals(), options.topics, options.eta,
-                                            Random(options.seed).Fork(kFirstCountsStream), pool)),
+      counts_(base != nullptr
+                  ? TopicCounts(*base, corpus.terms(), options.eta)
+                  : TopicCounts(corpus.term_totals(), options.topics, options.eta,
+                                simd::Random(options.seed).Fork(kFirstCountsStream), pool)),
       alpha_(RowSize(options.topics)) {
   std::copy(options.alpha.begin(), options.alpha.end(), alpha_.begin());
 }

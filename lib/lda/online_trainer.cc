@@ -128,7 +128,7 @@ formats::TopicModel TrainOnline(const data::Corpus& corpus, const TrainOptions& 
   OnlineModel model(corpus, chosen, base, pool);
   Supervisor supervisor(model, corpus, observer);
   MinibatchDealer dealer(corpus, BatchesPerPass(chosen, documents),
-                         Random(chosen.seed).Fork(kDocumentOrderStream));
+                         simd::Random(chosen.seed).Fork(kDocumentOrderStream));
   dealer.Skip(model.updates() * BatchesPerUpdate(chosen, documents));
   if (chosen.schedule == Schedule::kAsync) {
     TrainAsynchronously(model, dealer, supervisor, pool);

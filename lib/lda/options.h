@@ -14,6 +14,9 @@ inline constexpr double kLargestPrior = 1e6;
 // Topics need about this many updates to part at all.
 inline constexpr uint64_t kFewestUpdates = 32;
 
+// The uses of one seed, as keys for simd::Random::Fork.
+enum RandomStream { kFirstCountsStream, kDocumentOrderStream, kSweepStream };
+
 enum class Schedule {
   kOnline,  // An update after each minibatch.
   kBatch,   // An update after each pass.

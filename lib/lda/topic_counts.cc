@@ -38,10 +38,10 @@ TopicCounts::TopicCounts(uint32_t terms, uint32_t topics, double eta)
 }
 
 TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta,
-                         Random random, parallel::ThreadPool& pool)
+                         simd::Random random, parallel::ThreadPool& pool)
     : TopicCounts(term_totals.size(), topics, eta) {
   ForEachTerm(terms_, pool, [&](size_t term) {
-    Random noise = random.Fork(term);
+    simd::Random noise = random.Fork(term);
     const auto even_share = static_cast<float>(term_totals[term] / topics);
     std::generate_n(Row(term), topics,
                     [&] { return even_share * (1 + kNoise * (2 * noise.Uniform() - 1)); });

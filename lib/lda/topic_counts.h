@@ -8,9 +8,9 @@
 #include "formats/lda_checkpoint.h"
 #include "formats/topic_model.h"
 #include "lib/lda/kernels.h"
-#include "lib/lda/random.h"
 #include "lib/parallel/thread_pool.h"
 #include "lib/simd/aligned_array.h"
+#include "lib/simd/random.h"
 
 namespace latent::lda {
 
@@ -22,7 +22,7 @@ inline void AddScaled(std::span<const float> values, float factor, float* sums) 
 class TopicCounts {
  public:
   // Spreads each term's total over the topics, with a little noise to set them apart.
-  TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, Random random,
+  TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, simd::Random random,
               parallel::ThreadPool& pool);
 
   // Starts from the counts of `base`, which outlives this. They never decay: the average is of the

@@ -10,6 +10,7 @@
 #include "lib/fasttext/train/descent.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/aligned_array.h"
+#include "lib/simd/random.h"
 
 namespace latent::fasttext {
 namespace {
@@ -43,11 +44,11 @@ void RandomizeFirstTenth(std::span<float> values, size_t dim, int32_t seed) {
 // Uniform in the same range, from a generator that can start anywhere.
 void RandomizeAll(std::span<float> values, size_t dim, int32_t seed, parallel::ThreadPool& pool) {
   constexpr size_t kPiece = 1 << 19;
-  const uint64_t first = SplitMix(seed);
+  const simd::Random noise = simd::Random(seed).Fork(0);
   const float scale = 0x1p-31F / static_cast<float>(dim);
   pool.For((values.size() + kPiece - 1) / kPiece, [&](size_t piece, int /*worker*/) {
     for (size_t i = piece * kPiece; i < std::min((piece + 1) * kPiece, values.size()); ++i) {
-      values[i] = static_cast<float>(static_cast<int32_t>(SplitMix(first + i))) * scale;
+      values[i] = static_cast<float>(static_cast<int32_t>(noise.At(i))) * scale;
     }
   });
 }

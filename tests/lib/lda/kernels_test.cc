@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "lib/lda/random.h"
+#include "lib/simd/random.h"
 #include "tests/support/targets.h"
 
 namespace latent::lda {
@@ -25,7 +25,7 @@ struct Problem {
         scratch(ScratchSize(topics, words)),
         model{topics, 0.5F, 0.02F, totals.data()} {
     constexpr std::array kWeights = {1.0F, 3.0F, 0.25F, 1.0F, 20.0F};
-    Random random(topics * 100 + words);
+    simd::Random random(topics * 100 + words);
     std::fill(totals.begin(), totals.end(), 1.0F);
     for (size_t k = 0; k < topics; ++k) {
       totals[k] = 500 + 500 * random.Uniform();

@@ -22,7 +22,7 @@ constexpr uint32_t kWordsPerTopic = 12;
 // worst order for online training, and the last term is never used.
 data::Corpus Planted(uint32_t documents, float weight = 1) {
   data::Corpus corpus(kTopics * kWordsPerTopic + 1);
-  Random random(7);
+  simd::Random random(7);
   for (uint32_t row = 0; row < documents; ++row) {
     const uint64_t side_topic = random.Below(kTopics);
     std::map<uint32_t, float> counts;
@@ -150,7 +150,7 @@ TEST(OnlineTrainerTest, DefaultsFollowTheSizeOfTheCorpus) {
 
 TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
   parallel::ThreadPool pool(1);
-  TopicCounts counts(std::vector<double>{0, 0, 0}, 1, 0.5, Random(0), pool);
+  TopicCounts counts(std::vector<double>{0, 0, 0}, 1, 0.5, simd::Random(0), pool);
   std::vector<double> expected(3);
   const TopicCounts::Blend blend{.keep = 0.25, .gain = 2};
   for (size_t update = 0; update < 100; ++update) {  // 0.25 ^ 100 is no float.
@@ -167,7 +167,7 @@ TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
 
 TEST(MinibatchDealerTest, EachPassHoldsEveryEntryOnceInBothLayouts) {
   const data::Corpus corpus = Planted(103);
-  MinibatchDealer dealer(corpus, 5, Random(0));
+  MinibatchDealer dealer(corpus, 5, simd::Random(0));
   Minibatch batch;
   for (int pass = 0; pass < 3; ++pass) {
     std::vector<double> totals(corpus.terms());
