@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "lib/fasttext/random.h"
+#include "lib/simd/random.h"
 
 namespace latent::fasttext {
 namespace {
@@ -16,7 +16,7 @@ std::vector<std::string_view> ShuffledLines(std::string_view text, uint64_t seed
   for (; !text.empty(); text.remove_prefix(lines.back().size())) {
     lines.push_back(text.substr(0, text.find('\n') + 1));
   }
-  Random(static_cast<int64_t>(SplitMix(seed))).Shuffle(std::span(lines));
+  Random(static_cast<int64_t>(simd::Random(0).At(seed))).Shuffle(std::span(lines));
   return lines;
 }
 
