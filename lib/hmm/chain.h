@@ -1,0 +1,42 @@
+// A model laid out for sums over all paths: likelihoods, posteriors and expected counts.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "formats/hmm_parameters.h"
+#include "lib/hmm/scores.h"
+#include "lib/hmm/weight.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::hmm {
+
+// Threads may share it.
+struct Chain {
+  // Up to here the weights of all states fit in scalar registers, and rows are not padded.
+  static constexpr size_t kMostUnpadded = 4;
+
+  // Rows of probabilities, each for some states, lowest first. The rows of a dense chain have all
+  // `stride` cells, and those that are zero name no particular state.
+  struct Table {
+    const double* Row(size_t row) const { return &probabilities[offsets[row]]; }
+
+    std::vector<size_t> offsets;  // Row r has the cells from offsets[r] up to offsets[r + 1].
+    std::vector<State> states;
+    simd::AlignedArray<double> probabilities;
+  };
+
+  explicit Chain(const formats::HmmParameters& parameters);
+
+  size_t states;
+  bool is_dense;  // Whether whole rows in vectors beat following the edges.
+  size_t stride;  // The length of a padded row.
+
+  Weights start;
+  Table successors;    // A row for each state.
+  Table predecessors;  // The same, transposed.
+  Table emitters;      // A row for each symbol, then one for a missing and an unknown one.
+};
+
+}  // namespace latent::hmm
