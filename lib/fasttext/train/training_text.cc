@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "lib/fasttext/random.h"
 #include "lib/simd/random.h"
 
 namespace latent::fasttext {
