@@ -240,13 +240,16 @@ void ParseMatrixEntries(std::string_view text, const MatrixHeader& header,
   }
 }
 
-void MatrixAssembler::Complete(std::vector<MatrixEntry>& entries) {
+void MatrixAssembler::Place(std::span<MatrixEntry> entries) {
   listed_ += entries.size();
   if (listed_ > header_.entries) {
     throw FormatError(
         fmt::format("more entries than the {} that the size line declares", header_.entries));
   }
   if (header_.is_array) Position(entries);
+}
+
+void MatrixAssembler::Complete(std::vector<MatrixEntry>& entries) const {
   std::erase_if(entries, [](const MatrixEntry& entry) { return entry.weight == 0; });
   if (!header_.is_symmetric) return;
   for (size_t i = 0, listed = entries.size(); i < listed; ++i) {

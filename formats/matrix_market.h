@@ -71,8 +71,11 @@ class MatrixAssembler {
  public:
   explicit MatrixAssembler(const MatrixHeader& header) : header_(header) {}
 
-  // Counts the entries, positions those of an array, drops zeros and mirrors a triangle.
-  void Complete(std::vector<MatrixEntry>& entries);
+  // Counts the entries, and positions those of an array.
+  void Place(std::span<MatrixEntry> entries);
+
+  // Then drops zeros and mirrors a triangle.
+  void Complete(std::vector<MatrixEntry>& entries) const;
 
   // Throws if entries are missing.
   void Finish() const;

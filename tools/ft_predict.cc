@@ -69,6 +69,7 @@ void Declare(cli::Command& command, Flags& flags) {
       .ShowDefault(".txt or .jsonl")
       .Needs("--split-by-label");
   command.Switch("--verify", flags.verify, "Check all of a compact model before starting");
+  command.Shard(flags.options.shard);
   command.Threads(flags.options.threads);
   command.Output(flags.output, "Where the answers go");
 }

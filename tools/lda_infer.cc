@@ -27,10 +27,14 @@ int main(int argc, char** argv) {
                   {"jsonl", lda::ShareFormat::kJsonLines},
                   {"mm", lda::ShareFormat::kMatrixMarket}},
                  "Of the output");
+  command.Shard(inputs.text.shard);
   command.Threads(threads);
   command.Output(output_path, "Where to write");
 
   return command.Run(argc, argv, [&] {
+    if (format == lda::ShareFormat::kMatrixMarket && !inputs.text.shard.is_whole()) {
+      throw cli::UsageError("a matrix opens with its size, so shards of it cannot be joined; use --format tsv or jsonl");
+    }
     io::Output output = command.OpenOutput(output_path);
     const formats::TopicModel model = data::OpenTopicModel(model_path);
     parallel::ThreadPool pool(threads);

@@ -9,6 +9,7 @@
 #include <new>
 #include <optional>
 
+#include "formats/text.h"
 #include "lib/cli/process.h"
 #include "lib/io/decompress.h"
 #include "lib/io/input.h"
@@ -32,10 +33,19 @@ std::optional<std::pair<dev_t, ino_t>> Identify(const std::string& path, int sta
   return std::pair(status.st_dev, status.st_ino);
 }
 
+// At any depth. Hidden files and folders do not count, since no tool reads them.
 bool FolderHolds(const std::string& input, std::pair<dev_t, ino_t> wanted) {
-  std::error_code not_a_directory;
-  for (const auto& entry : std::filesystem::directory_iterator(input, not_a_directory)) {
-    if (Identify(entry.path(), STDIN_FILENO) == wanted) return true;
+  namespace fs = std::filesystem;
+  std::error_code unreadable;  // Not a folder, or else for its reader to report.
+  for (fs::recursive_directory_iterator
+           entry(input, fs::directory_options::follow_directory_symlink, unreadable),
+       end;
+       entry != end; entry.increment(unreadable)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (Identify(entry->path(), STDIN_FILENO) == wanted) {
+      return true;
+    }
   }
   return false;
 }
@@ -143,6 +153,22 @@ Flag& Command::OnError(data::OnError& policy) {
   return Choice("--on-error", policy,
                 {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}},
                 "What to do with a record that cannot be read");
+}
+
+Flag& Command::Shard(data::Shard& shard) {
+  const auto assign = [&shard](std::string_view text) {
+    const size_t slash = text.find('/');
+    const auto index = formats::ParseNumber<uint32_t>(text.substr(0, slash));
+    const auto count = formats::ParseNumber<uint32_t>(text.substr(slash + 1));
+    if (slash == std::string_view::npos || !index || count.value_or(0) == 0) {
+      throw UsageError("expected I/N, such as 0/8, not " + formats::Quote(text));
+    }
+    if (*index >= *count) {
+      throw UsageError(fmt::format("I counts from 0, so the last of {0} is {1}/{0}", *count, *count - 1));
+    }
+    shard = {*index, *count};
+  };
+  return Custom("--shard", "I/N", assign, "Do part I of N, from 0. Joined in order, the outputs are the whole");
 }
 
 Flag& Command::OutputPrefix(std::string& prefix, std::string help) {

@@ -16,6 +16,7 @@
 #include "lib/cli/flag.h"
 #include "lib/cli/parser.h"
 #include "lib/data/incidents.h"
+#include "lib/data/shard.h"
 #include "lib/io/output.h"
 
 namespace latent::cli {
@@ -74,6 +75,7 @@ class Command {
   Flag& Seed(uint64_t& seed);
   Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
   Flag& OnError(data::OnError& policy);
+  Flag& Shard(data::Shard& shard);
   Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
   Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
 

@@ -62,6 +62,7 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
                      parallel::ThreadPool& pool, Observer& observer)
     : pool_(pool),
       observer_(observer),
+      shard_(inputs.text.shard),
       text_(inputs.text),
       index_(model.words),
       rules_(model.token_rules.value_or(formats::TokenRules{.min_length = 1})) {
@@ -78,7 +79,9 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
 
 void BagReader::ReadMatrix(MatrixReader& matrix, const BagInputs& inputs,
                            const formats::TopicModel& model) {
-  rows_ = matrix.documents();
+  rows_ = matrix.kept_documents();
+  next_row_ = rows_.begin;
+  if (shard_.is_last()) matrix.RequireAllEntries(pool_);
   if (!inputs.ids.empty()) row_ids_ = ReadIds(inputs.ids, matrix);
   if (inputs.vocabulary.empty()) {
     RequireSameTerms(matrix, model, observer_);
@@ -99,7 +102,7 @@ bool BagReader::Read(Batch& batch) {
 
 bool BagReader::ReadRows(std::vector<Bag>& bags) {
   constexpr size_t kRows = 64;
-  for (; next_row_ < rows_ && bags.size() < kRows; ++next_row_) {
+  for (; next_row_ < rows_.end && bags.size() < kRows; ++next_row_) {
     Bag& bag = bags.emplace_back();
     bag.id = row_ids_.empty() ? DocumentId{std::to_string(next_row_ + 1)}
                               : DocumentId{std::move(row_ids_[next_row_]), false};
@@ -143,12 +146,12 @@ void BagReader::Count(const Batch& batch) {
   observer_.Advance({.phase = "fitting",
                      .done = documents_,
                      .unit = "documents",
-                     .fraction = corpus_ ? 1.0 * documents_ / rows_ : batch.text.lines.fraction});
+                     .fraction = corpus_ ? 1.0 * documents_ / (rows_.end - rows_.begin) : batch.text.lines.fraction});
 }
 
 void BagReader::Report() const {
   constexpr uint64_t kEnoughToJudge = 10;
-  skipped_.RefuseIfAll(documents_ + skipped_.count());
+  if (shard_.is_whole()) skipped_.RefuseIfAll(documents_ + skipped_.count());
   skipped_.Report(observer_, DocumentTextReader::kSkippedSummary);
   const std::string totals =
       fmt::format("{} documents, {} without a known word", documents_, wordless_);

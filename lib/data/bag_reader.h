@@ -78,13 +78,14 @@ class BagReader {
 
   parallel::ThreadPool& pool_;
   Observer& observer_;
+  Shard shard_;
   DocumentTextReader text_;
   TermIndex index_;
   formats::TokenRules rules_;
 
   std::optional<Corpus> corpus_;  // The matrix, if that is what the input is.
   std::vector<std::string> row_ids_;
-  uint32_t rows_ = 0;
+  Interval rows_;
   uint32_t next_row_ = 0;
   Corpus::Block block_;
   size_t next_block_ = 0;

@@ -27,8 +27,8 @@ bool IsFolder(const std::string& path) {
 }
 
 // Sorted paths within the folder, at any depth. Hidden files and folders are left out.
-std::deque<std::string> ListFiles(const fs::path& folder) {
-  std::deque<std::string> files;
+std::vector<std::string> ListFiles(const fs::path& folder) {
+  std::vector<std::string> files;
   for (fs::recursive_directory_iterator
            entry(folder, fs::directory_options::follow_directory_symlink),
        end;
@@ -41,6 +41,23 @@ std::deque<std::string> ListFiles(const fs::path& folder) {
   }
   if (files.empty()) throw DataError(folder.string(), "the folder has no files");
   std::sort(files.begin(), files.end());
+  return files;
+}
+
+// With JSON Lines, the files of a folder hold records like any other.
+std::vector<DocumentFile> ExpandFolders(const TextInputs& inputs) {
+  std::vector<DocumentFile> files;
+  for (const std::string& input : inputs.paths) {
+    if (!IsFolder(input)) {
+      files.push_back({input});
+      continue;
+    }
+    for (const std::string& name : ListFiles(input)) {
+      DocumentFile& file = files.emplace_back(DocumentFile{fs::path(input) / name});
+      // With several inputs, ids must tell the folders apart.
+      if (inputs.field.empty()) file.id = inputs.paths.size() > 1 ? file.path : name;
+    }
+  }
   return files;
 }
 
@@ -91,49 +108,64 @@ DocumentTextReader::DocumentTextReader(TextInputs inputs) : inputs_(std::move(in
 
 std::optional<MatrixReader> DocumentTextReader::TakeMatrix(bool transpose) {
   if (inputs_.paths.size() != 1 || inputs_.plain || !inputs_.field.empty()) return std::nullopt;
-  if (IsFolder(inputs_.paths[0]) || !OpenNext()) return std::nullopt;
+  const std::string& path = inputs_.paths[0];
+  if (IsFolder(path)) return std::nullopt;
+  if (!inputs_.shard.is_whole()) RequireSplittable(path);
+  LineReader lines({path}, kBlockBytes, kBlockLines, inputs_.encoding);
   LineBlock first;
-  if (!lines_->Next(first)) return std::nullopt;
-  if (formats::OpensLikeAMatrix(first.text))
-    return MatrixReader(std::move(*lines_), std::move(first), transpose);
-  peeked_ = std::move(first);
+  const bool has_text = lines.Next(first);
+  if (has_text && formats::OpensLikeAMatrix(first.text)) {
+    MatrixReader matrix(path, std::move(lines), std::move(first), transpose);
+    matrix.KeepShard(inputs_.shard);
+    return matrix;
+  }
+  if (inputs_.shard.is_whole()) {  // It may be a pipe, which cannot be read again.
+    started_ = true;
+    lines_ = std::move(lines);
+    if (has_text) peeked_ = std::move(first);
+  } else if (has_text) {
+    RequireProse(first);
+  }
   return std::nullopt;
 }
 
 bool DocumentTextReader::Next(TextBlock& block) {
+  if (!std::exchange(started_, true)) FindShard();
   block.files.clear();
   while (!NextLines(block) && !NextFiles(block)) {
-    if (!OpenNext()) return false;
+    if (!OpenLines()) return false;
   }
   return true;
 }
 
-// Opens a folder, or all the files up to the next one. With JSON Lines, the files of a folder hold
-// records like any other.
-bool DocumentTextReader::OpenNext() {
-  lines_.reset();
+// A file that is one document goes to the shard that has its first byte.
+void DocumentTextReader::FindShard() {
+  std::vector<DocumentFile> files = ExpandFolders(inputs_);
   std::vector<std::string> paths;
-  for (; next_path_ < inputs_.paths.size(); ++next_path_) {
-    const std::string& path = inputs_.paths[next_path_];
-    if (!IsFolder(path)) {
-      paths.push_back(path);
-    } else if (!inputs_.field.empty()) {
-      for (const std::string& file : ListFiles(path)) paths.push_back(fs::path(path) / file);
-    } else {
-      break;
+  paths.reserve(files.size());
+  for (const DocumentFile& file : files) paths.push_back(file.path);
+  const std::vector<Overlap> overlaps = Overlaps(paths, inputs_.shard);
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (files[i].id.empty()) {
+      InputPart part = TextPart(paths[i], overlaps[i], inputs_.encoding);
+      if (inputs_.id_field.empty()) lines_read_ += LinesBefore(part, inputs_.encoding);
+      unread_.emplace_back(std::move(part));
+    } else if (overlaps[i].has_start()) {
+      unread_.emplace_back(std::move(files[i]));
     }
   }
-  if (!paths.empty()) {
-    lines_.emplace(std::move(paths), kBlockBytes, kBlockLines, inputs_.encoding);
-  } else if (next_path_ < inputs_.paths.size()) {
-    folder_ = inputs_.paths[next_path_++];
-    files_ = ListFiles(folder_);
-    if (inputs_.paths.size() > 1) {  // Ids must then tell the folders apart.
-      for (std::string& file : files_) file = fs::path(folder_) / file;
-      folder_.clear();
-    }
+}
+
+// Opens all the files of lines that come next.
+bool DocumentTextReader::OpenLines() {
+  std::vector<InputPart> parts;
+  for (; !unread_.empty() && std::holds_alternative<InputPart>(unread_.front());
+       unread_.pop_front()) {
+    parts.push_back(std::get<InputPart>(std::move(unread_.front())));
   }
-  return lines_ || !files_.empty();
+  if (parts.empty()) return false;
+  lines_.emplace(std::move(parts), kBlockBytes, kBlockLines, inputs_.encoding);
+  return true;
 }
 
 bool DocumentTextReader::NextLines(TextBlock& block) {
@@ -142,7 +174,7 @@ bool DocumentTextReader::NextLines(TextBlock& block) {
   } else if (!lines_ || !lines_->Next(block.lines)) {
     return false;
   }
-  if (block.lines.first_line == 1 && !inputs_.plain && inputs_.field.empty())
+  if (block.lines.opens_file && !inputs_.plain && inputs_.field.empty())
     RequireProse(block.lines);
   block.lines_before = lines_read_;
   lines_read_ += block.lines.lines;
@@ -150,10 +182,11 @@ bool DocumentTextReader::NextLines(TextBlock& block) {
 }
 
 bool DocumentTextReader::NextFiles(TextBlock& block) {
-  block.folder = folder_;
   block.lines.fraction.reset();
-  for (; !files_.empty() && block.files.size() < kBlockFiles; files_.pop_front()) {
-    block.files.push_back(std::move(files_.front()));
+  for (; !unread_.empty() && std::holds_alternative<DocumentFile>(unread_.front()) &&
+         block.files.size() < kBlockFiles;
+       unread_.pop_front()) {
+    block.files.push_back(std::get<DocumentFile>(std::move(unread_.front())));
   }
   return !block.files.empty();
 }
@@ -161,13 +194,13 @@ bool DocumentTextReader::NextFiles(TextBlock& block) {
 Incidents DocumentTextReader::Parse(const TextBlock& block, const Consumer& consume) const {
   if (block.files.empty()) return ParseLines(block, consume);
   Incidents skipped;
-  for (const std::string& file : block.files) {
+  for (const DocumentFile& file : block.files) {
     try {
-      io::Input input(fs::path(block.folder) / file);
+      io::Input input(file.path);
       ExpectText(input, inputs_.encoding);
       const std::string text = input.ReadAll(LineReader::kLongestLine);
       InFile(input.name(), [&] { RequireSoundText(text); });
-      consume({file, false}, text);
+      consume({file.id, false}, text);
     } catch (const DataError& error) {
       if (inputs_.on_error == OnError::kFail) throw;
       skipped.Add(error.what());
@@ -196,9 +229,7 @@ Incidents DocumentTextReader::ParseLines(const TextBlock& block, const Consumer&
   std::string_view text = block.lines.text;
   for (uint64_t i = 0; !text.empty(); ++i) {
     try {
-      InFile(
-          block.lines.file, [&] { parse(formats::TakeLine(text), block.lines_before + i + 1); },
-          block.lines.first_line + i);
+InBlock(block.lines, i, [&] { parse(formats::TakeLine(text), block.lines_before + i + 1); });
     } catch (const DataError& error) {
       if (inputs_.on_error == OnError::kFail) throw;
       skipped.Add(error.what());

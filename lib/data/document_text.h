@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "lib/data/incidents.h"
@@ -22,6 +23,7 @@ struct TextInputs {
   std::string encoding;  // Empty for UTF-8.
   bool plain = false;    // Lines are documents, even if they look like JSON or a matrix.
   OnError on_error = OnError::kFail;
+  Shard shard;
 };
 
 // A file of a folder is known by its path within it, a record by its id field, and any other
@@ -31,12 +33,16 @@ struct DocumentId {
   bool is_json = true;  // It is a JSON value as it stands: a number, a Boolean or null.
 };
 
-// Lines of one file, or whole files of one folder.
+struct DocumentFile {
+  std::string path;
+  std::string id;  // Empty for a file whose lines are the documents.
+};
+
+// Lines of one file, or whole files.
 struct TextBlock {
   LineBlock lines;
-  uint64_t lines_before = 0;  // In all the inputs.
-  std::string folder;
-  std::vector<std::string> files;
+  uint64_t lines_before = 0;  // In all the inputs, unless there is an id field.
+  std::vector<DocumentFile> files;
 };
 
 class DocumentTextReader {
@@ -60,18 +66,19 @@ class DocumentTextReader {
   static constexpr std::string_view kSkippedSummary = "records skipped";
 
  private:
-  bool OpenNext();
+  void FindShard();
+  bool OpenLines();
   bool NextLines(TextBlock& block);
   bool NextFiles(TextBlock& block);
   Incidents ParseLines(const TextBlock& block, const Consumer& consume) const;
 
   TextInputs inputs_;
-  size_t next_path_ = 0;
+  bool started_ = false;
+  // What the shard has yet to read, in order.
+  std::deque<std::variant<InputPart, DocumentFile>> unread_;
   std::optional<LineReader> lines_;
   std::optional<LineBlock> peeked_;
   uint64_t lines_read_ = 0;
-  std::string folder_;
-  std::deque<std::string> files_;  // The unread ones of `folder_`.
 };
 
 }  // namespace latent::data

@@ -28,7 +28,7 @@ void Incidents::RefuseIfAll(uint64_t records) const {
 
 void WarnIfJson(const LineBlock& block, Observer& observer) {
   std::string_view text = block.text;
-  if (block.first_line == 1 && text.starts_with("{\"") && formats::TakeLine(text).ends_with('}')) {
+  if (block.opens_file && text.starts_with("{\"") && formats::TakeLine(text).ends_with('}')) {
     observer.Warn(block.file + ": looks like JSON Lines, but is read as plain text; use --field");
   }
 }
@@ -40,13 +40,13 @@ Incidents FindInvalidUtf8(const LineBlock& block) {
     return text.find('\0') != std::string_view::npos;
   };
   if (formats::IsUtf8(rest) && !has_nul(rest)) return incidents;
-  for (uint64_t number = block.first_line; !rest.empty(); ++number) {
+  for (uint64_t index = 0; !rest.empty(); ++index) {
     const std::string_view line = formats::TakeLine(rest);
     if (formats::IsUtf8(line) && !has_nul(line)) continue;
     const char* cause =
         has_nul(line) ? "has NUL bytes, as binary files and UTF-16 without a byte-order mark do"
                       : "not valid UTF-8";
-    incidents.Add(DataError(block.file, number, cause).what());
+    incidents.Add(block.ErrorAt(index, cause).what());
   }
   return incidents;
 }

@@ -25,6 +25,7 @@ class Incidents {
   void Report(Observer& observer, std::string_view summary) const;
 
   // Throws if these were all of the `records`, since then the request is at fault, not the data.
+  // A shard sees too little to judge.
   void RefuseIfAll(uint64_t records) const;
 
  private:

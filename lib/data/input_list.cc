@@ -6,10 +6,33 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/data/open.h"
+
 namespace latent::data {
 
-InputList::InputList(std::vector<std::string> paths) : paths_(std::move(paths)) {
-  for (const std::string& path : paths_) {
+InputPart TextPart(const std::string& path, const Overlap& overlap, const std::string& encoding) {
+  if (overlap.is_all()) return {path};
+  if (overlap.bytes.end == 0) return {path, {0, 0}};
+  if (overlap.bytes.begin == overlap.size) return {path, {UINT64_MAX, UINT64_MAX}};
+  io::Input input(path);
+  ExpectText(input, encoding);
+  const double passed = input.seekable_size() ? overlap.bytes.begin : 0;
+  return {path, overlap.Of(input.Discard(UINT64_MAX)), (overlap.bytes.end - passed) / overlap.size};
+}
+
+std::vector<InputPart> TextParts(const std::vector<std::string>& paths, Shard shard) {
+  std::vector<InputPart> parts;
+  parts.reserve(paths.size());
+  for (const Overlap& overlap : Overlaps(paths, shard))
+    parts.push_back(TextPart(paths[parts.size()], overlap));
+  return parts;
+}
+
+InputList::InputList(const std::vector<std::string>& paths) : InputList(TextParts(paths, {})) {}
+
+InputList::InputList(std::vector<InputPart> parts) : parts_(std::move(parts)) {
+  std::erase_if(parts_, [](const InputPart& part) { return part.text.empty(); });
+  for (const auto& [path, text, effort] : parts_) {
     struct stat status {};
     if (path == io::kStandardStream) {
       fstat(STDIN_FILENO, &status);
@@ -17,14 +40,14 @@ InputList::InputList(std::vector<std::string> paths) : paths_(std::move(paths)) 
       throw io::IoError::FromErrno(path, "open");
     }
     if (!S_ISREG(status.st_mode)) total_bytes_.reset();
-    if (total_bytes_) *total_bytes_ += status.st_size;
+    if (total_bytes_) *total_bytes_ += effort * status.st_size;
   }
 }
 
 bool InputList::OpenNext() {
   if (current_) closed_bytes_ += current_->stored_bytes_read();
   current_.reset();
-  if (next_ < paths_.size()) current_.emplace(paths_[next_++]);
+  if (next_ < parts_.size()) current_.emplace(parts_[next_++].path);
   return current_.has_value();
 }
 

@@ -6,26 +6,42 @@
 #include <string>
 #include <vector>
 
+#include "lib/data/shard.h"
 #include "lib/io/input.h"
 
 namespace latent::data {
 
+// What one shard reads of a file.
+struct InputPart {
+  std::string path;
+  Interval text;      // In bytes, once it is unpacked and decoded. By default, all of it.
+  double effort = 1;  // The share of the stored bytes that must be read to get that.
+};
+
+// A file that is cut, and cannot be sought, is read once here to learn the length of its text.
+InputPart TextPart(const std::string& path, const Overlap& overlap,
+                   const std::string& encoding = "");
+std::vector<InputPart> TextParts(const std::vector<std::string>& paths, Shard shard);
+
 class InputList {
  public:
   // Checks now that every path can be read, so that a typo in the last does not waste the run.
-  explicit InputList(std::vector<std::string> paths);
+  explicit InputList(const std::vector<std::string>& paths);
+  // Passes over the empty ones. It is for the caller to keep within the others.
+  explicit InputList(std::vector<InputPart> parts);
 
   // Closes the current input and opens the next. Returns false after the last.
   bool OpenNext();
 
   // Null before the first input and after the last.
   io::Input* current() { return current_ ? &*current_ : nullptr; }
+  const InputPart& part() const { return parts_[next_ - 1]; }
 
   // The share of all stored bytes that has been read, unless an input is a pipe.
   std::optional<double> fraction() const;
 
  private:
-  std::vector<std::string> paths_;
+  std::vector<InputPart> parts_;
   size_t next_ = 0;
   std::optional<io::Input> current_;
   std::optional<uint64_t> total_bytes_ = 0;

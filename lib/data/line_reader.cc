@@ -3,31 +3,38 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <string_view>
 #include <utility>
 
-#include "lib/data/data_error.h"
 #include "lib/data/open.h"
 
 namespace latent::data {
+namespace {
 
-LineReader::LineReader(std::vector<std::string> paths, size_t block_bytes, uint64_t most_lines,
+constexpr size_t kReadBytes = 128 << 10;
+
+// Further into a file than this, a line number is not worth the reading that it takes.
+constexpr uint64_t kFarthestCounted = uint64_t{4} << 30;
+
+}  // namespace
+
+LineReader::LineReader(const std::vector<std::string>& paths, size_t block_bytes,
+                       uint64_t most_lines, std::string encoding)
+    : LineReader(TextParts(paths, {}), block_bytes, most_lines, std::move(encoding)) {}
+
+LineReader::LineReader(std::vector<InputPart> parts, size_t block_bytes, uint64_t most_lines,
                        std::string encoding)
-    : inputs_(std::move(paths)),
+    : inputs_(std::move(parts)),
       block_bytes_(block_bytes),
       most_lines_(most_lines),
       encoding_(std::move(encoding)),
-      buffer_(std::min<size_t>(block_bytes, 128 << 10)) {}
+      buffer_(std::min(block_bytes, kReadBytes)) {}
 
 bool LineReader::Next(LineBlock& block) {
-  block.text.clear();
-  if (inputs_.current() != nullptr) ReadLines(*inputs_.current(), block.text);
-  while (block.text.empty()) {
+  for (ReadPart(block.text); block.text.empty(); ReadPart(block.text)) {
     if (!OpenNext()) return false;
-    ReadLines(*inputs_.current(), block.text);
   }
-  block.file = inputs_.current()->name();
-  block.first_line = next_line_;
   block.lines = std::count(block.text.begin(), block.text.end(), '\n');
   if (block.lines > most_lines_) {
     size_t end = 0;
@@ -36,19 +43,55 @@ bool LineReader::Next(LineBlock& block) {
     left_over_.insert(0, block.text, end);
     block.text.resize(end);
   }
+  block.file = place_.file;
+  block.opens_file = position_ == 0;
   block.fraction = inputs_.fraction();
-  next_line_ += block.lines;
+  block.lines_read_before = place_.lines_read_before;
+  block.lines_passed_over = place_.lines_passed_over;
+  place_.lines_read_before += block.lines;
+  position_ += block.text.size();
   return true;
 }
 
 bool LineReader::OpenNext() {
   if (!inputs_.OpenNext()) return false;
-  ExpectText(*inputs_.current(), encoding_);
-  next_line_ = 1;
+  io::Input& input = *inputs_.current();
+  ExpectText(input, encoding_);
+  left_over_.clear();
+  position_ = 0;
+  place_ = {.file = input.name()};
+  if (inputs_.part().text.begin > 0) PassOverStart(input);
   return true;
 }
 
-// Leaves `text` empty only at the end of the input.
+// Goes to the first line that starts in the part, if there is one.
+void LineReader::PassOverStart(io::Input& input) {
+  const InputPart& part = inputs_.part();
+  position_ = input.Discard(part.text.begin - 1);
+  while (position_ < part.text.end) {
+    const std::string_view fresh(buffer_.data(), input.ReadSome(buffer_));
+    const size_t line_feed = fresh.find('\n');
+    position_ += std::min(line_feed, fresh.size() - 1) + 1;
+    if (line_feed != std::string_view::npos) left_over_ = fresh.substr(line_feed + 1);
+    if (line_feed != std::string_view::npos || fresh.empty()) break;
+  }
+  if (position_ > kFarthestCounted) {
+    place_.file += fmt::format(" after byte {}", position_);
+  } else {
+    const auto count = std::async(std::launch::deferred, LinesBefore, part, encoding_).share();
+    place_.lines_passed_over = [count] { return count.get(); };
+  }
+}
+
+// Leaves `text` empty only at the end of the part.
+void LineReader::ReadPart(std::string& text) {
+  text.clear();
+  if (inputs_.current() == nullptr || position_ >= inputs_.part().text.end) return;
+  ReadLines(*inputs_.current(), text);
+  const uint64_t room = inputs_.part().text.end - position_;
+  if (text.size() > room) text.resize(text.find('\n', room - 1) + 1);
+}
+
 void LineReader::ReadLines(io::Input& input, std::string& text) {
   text = left_over_;
   size_t whole_lines = text.rfind('\n') + 1;  // The length of `text` up to its last LF.
@@ -62,13 +105,20 @@ void LineReader::ReadLines(io::Input& input, std::string& text) {
     if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) {
       whole_lines = text.size() + last + 1;
     } else if (text.size() + fresh.size() > kLongestLine) {
-      throw DataError(input.name(), next_line_,
-                      fmt::format("a line is longer than the limit of {} MiB", kLongestLine >> 20));
+      throw place_.ErrorAt(
+          0, fmt::format("a line is longer than the limit of {} MiB", kLongestLine >> 20));
     }
     text += fresh;
   }
   left_over_.assign(text, whole_lines);
   text.resize(whole_lines);
+}
+
+uint64_t LinesBefore(const InputPart& part, const std::string& encoding) {
+  LineReader reader({InputPart{part.path, {0, part.text.begin}}}, kReadBytes, UINT64_MAX, encoding);
+  uint64_t lines = 0;
+  for (LineBlock block; reader.Next(block);) lines += block.lines;
+  return lines;
 }
 
 }  // namespace latent::data

@@ -2,21 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "lib/data/input_list.h"
+#include "lib/data/line_block.h"
 
 namespace latent::data {
-
-struct LineBlock {
-  std::string text;  // Never empty, and ends in LF even if the file does not.
-  std::string file;
-  uint64_t first_line = 1;
-  uint64_t lines = 0;
-  std::optional<double> fraction;  // Of all the inputs, read so far.
-};
 
 class LineReader {
  public:
@@ -24,16 +17,24 @@ class LineReader {
 
   // `most_lines` bounds a block for callers whose output is far longer than their input.
   // `encoding` is that of the files without a byte-order mark; see lib/io/encoding.h.
-  explicit LineReader(std::vector<std::string> paths, size_t block_bytes = 1 << 20,
+  explicit LineReader(const std::vector<std::string>& paths, size_t block_bytes = 1 << 20,
+                      uint64_t most_lines = UINT64_MAX, std::string encoding = "");
+  // Reads the lines that start inside the parts.
+  explicit LineReader(std::vector<InputPart> parts, size_t block_bytes = 1 << 20,
                       uint64_t most_lines = UINT64_MAX, std::string encoding = "");
 
   // Fills `block` from one file, or returns false at the end of the last. A block is cut short
   // rather than wait for more input, and grows to hold a long line.
   bool Next(LineBlock& block);
 
+  // Where the next line starts, in the text of the last block's file.
+  uint64_t position() const { return position_; }
+
  private:
   bool OpenNext();
+  void PassOverStart(io::Input& input);
   void ReadLines(io::Input& input, std::string& text);
+  void ReadPart(std::string& text);
 
   InputList inputs_;
   size_t block_bytes_;
@@ -41,7 +42,11 @@ class LineReader {
   std::string encoding_;
   std::vector<char> buffer_;
   std::string left_over_;  // Read, but not yet in any block.
-  uint64_t next_line_ = 1;
+  uint64_t position_ = 0;
+  LineBlock place_;  // That of the next block. It has no text.
 };
+
+// How many lines start before the part does. It reads them.
+uint64_t LinesBefore(const InputPart& part, const std::string& encoding = "");
 
 }  // namespace latent::data

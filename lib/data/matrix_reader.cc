@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -22,27 +23,49 @@ struct Job {
 }  // namespace
 
 MatrixReader::MatrixReader(const std::string& path, bool transpose)
-    : name_(io::DisplayName(path)), transpose_(transpose), lines_({path}, kBlockBytes) {
-  ReadHeader();
-}
+    : MatrixReader(path, LineReader({path}, kBlockBytes), {}, transpose) {}
 
-MatrixReader::MatrixReader(LineReader lines, LineBlock first, bool transpose)
-    : name_(first.file),
-      transpose_(transpose),
+MatrixReader::MatrixReader(const std::string& path, LineReader lines, LineBlock first,
+                           bool transpose)
+    : name_(io::DisplayName(path)),
+      layout_{.path = path, .transpose = transpose},
       lines_(std::move(lines)),
       after_header_(std::move(first)) {
   ReadHeader();
+  kept_.end = documents();
 }
 
 void MatrixReader::ReadHeader() {
   formats::MatrixHeaderParser parser;
   std::string_view rest = after_header_.text;
-  header_ = InFile(name_, [&] {
+  layout_.header = InFile(name_, [&] {
     while (!parser.Feed(rest) && lines_.Next(after_header_)) rest = after_header_.text;
     return parser.Finish();
   });
+  layout_.header_bytes = lines_.position() - rest.size();
   after_header_.text = std::string(rest);
-  after_header_.first_line = parser.lines() + 1;
+  after_header_.lines_read_before = header_lines_ = parser.lines();
+}
+
+void MatrixReader::KeepShard(Shard shard, Access access) {
+  if (shard.is_whole()) return;
+  RequireSplittable(layout_.path);
+  kept_ = shard.Of(documents());
+  if (access == Access::kScan) return;
+  if (const auto part = SeekMatrixPart(layout_, shard)) {
+    lines_ = LineReader({InputPart{layout_.path, part->text, 1.0 / shard.count}}, kBlockBytes);
+    after_header_ = {};
+    kept_ = part->documents;
+    sought_ = true;
+  }
+}
+
+void MatrixReader::RequireAllEntries(parallel::ThreadPool& pool) const {
+  if (!sought_) return;
+  const uint64_t lines = LinesBefore({layout_.path, {UINT64_MAX}});
+  if (lines - header_lines_ == header().entries) return;
+  Observer quiet;  // Blank lines or comments may make up the difference.
+  MatrixReader(layout_.path).Read(pool, quiet, [](auto /*entries*/) {});
 }
 
 void MatrixReader::RequireTermsWithinLimit() const {
@@ -52,7 +75,7 @@ void MatrixReader::RequireTermsWithinLimit() const {
 }
 
 void MatrixReader::Read(parallel::ThreadPool& pool, Observer& observer, const Consumer& consume) {
-  formats::MatrixAssembler assembler(header_);
+  formats::MatrixAssembler assembler(header());
   uint64_t done = 0;
   const auto read = [&](Job& job) {
     if (after_header_.text.empty()) return lines_.Next(job.block);
@@ -60,21 +83,40 @@ void MatrixReader::Read(parallel::ThreadPool& pool, Observer& observer, const Co
     return true;
   };
   const auto parse = [&](Job& job, int /*worker*/) {
-    const auto entries = [&] { formats::ParseMatrixEntries(job.block.text, header_, job.entries); };
-    InFile(name_, entries, job.block.first_line);
+    InBlock(job.block, 0,
+            [&] { formats::ParseMatrixEntries(job.block.text, header(), job.entries); });
   };
   const auto deliver = [&](Job& job) {
     done += job.entries.size();
-    InFile(name_, [&] { assembler.Complete(job.entries); });
-    if (transpose_) {
-      for (formats::MatrixEntry& entry : job.entries) std::swap(entry.row, entry.column);
-    }
+    KeepOwn(job.entries, assembler);
     consume(job.entries);
     observer.Advance(
         {.phase = "reading", .done = done, .unit = "entries", .fraction = job.block.fraction});
   };
   parallel::RunPipeline<Job>(pool, {.read = read, .work = parse, .write = deliver});
-  InFile(name_, [&] { assembler.Finish(); });
+  if (!sought_) InFile(name_, [&] { assembler.Finish(); });
+}
+
+// Turns the entries that a block lists into those of the kept documents, with these as rows.
+void MatrixReader::KeepOwn(std::vector<formats::MatrixEntry>& entries,
+                           formats::MatrixAssembler& assembler) {
+  const auto is_foreign = [this](const formats::MatrixEntry& entry) {
+    return !kept_.Holds(layout_.DocumentOf(entry));
+  };
+  InFile(name_, [&] { assembler.Place(entries); });
+  const bool keeps_all = kept_.begin == 0 && kept_.end == documents();
+  const size_t foreign = keeps_all ? 0 : std::count_if(entries.begin(), entries.end(), is_foreign);
+  if (sought_ && foreign > 0) {
+    const auto stray = std::find_if(entries.begin(), entries.end(), is_foreign);
+    throw StrayEntry(name_, fmt::format("an entry of document {} is out of order, so shards cannot "
+                                        "seek; sort the file, or compress it to have them scan",
+                                        layout_.DocumentOf(*stray) + 1));
+  }
+  entries_seen_ += entries.size() - foreign;
+  assembler.Complete(entries);
+  if (!keeps_all) std::erase_if(entries, is_foreign);
+  if (!transposed()) return;
+  for (formats::MatrixEntry& entry : entries) std::swap(entry.row, entry.column);
 }
 
 }  // namespace latent::data

@@ -8,10 +8,17 @@
 
 #include "formats/matrix_market.h"
 #include "lib/data/line_reader.h"
+#include "lib/data/matrix_seek.h"
 #include "lib/data/observer.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::data {
+
+// A shard that was sought holds an entry of another's document, so all of them have to scan.
+class StrayEntry : public DataError {
+ public:
+  using DataError::DataError;
+};
 
 class MatrixReader {
  public:
@@ -21,14 +28,26 @@ class MatrixReader {
   // With `transpose`, the file's columns are the documents.
   explicit MatrixReader(const std::string& path, bool transpose = false);
 
-  // Goes on from `first`, the block that has been taken from `lines`.
-  MatrixReader(LineReader lines, LineBlock first, bool transpose);
+  // Goes on from `first`, the block that has been taken from `lines`, which reads `path`.
+  MatrixReader(const std::string& path, LineReader lines, LineBlock first, bool transpose);
 
-  const formats::MatrixHeader& header() const { return header_; }
+  const formats::MatrixHeader& header() const { return layout_.header; }
   const std::string& name() const { return name_; }
-  bool transposed() const { return transpose_; }
-  uint32_t documents() const { return transpose_ ? header_.columns : header_.rows; }
-  uint32_t terms() const { return transpose_ ? header_.rows : header_.columns; }
+  bool transposed() const { return layout_.transpose; }
+  uint32_t documents() const { return layout_.documents(); }
+  uint32_t terms() const { return transposed() ? header().rows : header().columns; }
+
+  enum class Access { kSeekIfInOrder, kScan };
+  // Before Read: keeps it to a run of whole documents, which may be empty. A plain file in order of
+  // documents is sought, and cut by bytes. Any other is read through, and cut by documents.
+  void KeepShard(Shard shard, Access access = Access::kSeekIfInOrder);
+  Interval kept_documents() const { return kept_; }
+
+  // A shard that is sought cannot tell that the file lacks entries. So either add this up over all
+  // the shards, after Read, which must give header().entries,
+  uint64_t entries_seen() const { return entries_seen_; }
+  // or have one of them call this, which goes through the whole file if it has to.
+  void RequireAllEntries(parallel::ThreadPool& pool) const;
 
   // A DataError if there are more terms than a model can have.
   void RequireTermsWithinLimit() const;
@@ -39,12 +58,16 @@ class MatrixReader {
 
  private:
   void ReadHeader();
+  void KeepOwn(std::vector<formats::MatrixEntry>& entries, formats::MatrixAssembler& assembler);
 
   std::string name_;
-  bool transpose_;
+  MatrixLayout layout_;
+  uint64_t header_lines_ = 0;
   LineReader lines_;
   LineBlock after_header_;  // The rest of the block in which the header ended.
-  formats::MatrixHeader header_;
+  Interval kept_;
+  bool sought_ = false;
+  uint64_t entries_seen_ = 0;
 };
 
 }  // namespace latent::data

@@ -76,6 +76,7 @@ formats::TopicModel FromMatrixMarket(std::string_view text) {
     throw FormatError(error.what(), parser.lines() + error.line());
   }
   formats::MatrixAssembler assembler(header);
+  assembler.Place(entries);
   assembler.Complete(entries);
   assembler.Finish();
   for (const formats::MatrixEntry& entry : entries)

@@ -30,11 +30,10 @@ WordVectors ReadWordVectors(const std::string& path, size_t dim) {
   LineReader reader({path});
   for (LineBlock block; reader.Next(block);) {
     std::string_view rest = block.text;
-    for (uint64_t number = block.first_line; !rest.empty(); ++number) {
+    for (uint64_t index = 0; !rest.empty(); ++index) {
       const std::string_view line = formats::TakeLine(rest);
       if (!line.empty())
-        InFile(
-            block.file, [&] { parse(line); }, number);
+InBlock(block, index, [&] { parse(line); });
     }
   }
   if (!header) throw DataError(io::DisplayName(path), "is empty");

@@ -54,12 +54,11 @@ ExampleFaults ToLabelledLines(data::LineBlock& block, const ExampleFormat& forma
   ExampleFaults faults;
   const std::string records = std::exchange(block.text, {});
   std::string_view rest = records;
-  for (uint64_t number = block.first_line; !rest.empty(); ++number) {
+  for (uint64_t index = 0; !rest.empty(); ++index) {
     const std::string_view record = formats::TakeLine(rest);
     if (formats::IsBlank(record)) continue;
     try {
-      data::InFile(
-          block.file, [&] { AppendExample(block.text, record, parser, format); }, number);
+      data::InBlock(block, index, [&] { AppendExample(block.text, record, parser, format); });
     } catch (const data::DataError& error) {
       if (format.on_error == data::OnError::kFail) throw;
       faults.skipped.Add(error.what());

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "lib/io/decompress.h"
@@ -29,6 +30,7 @@ class Input::File final : public Source {
   size_t Read(std::span<char> buffer) override {
     const size_t count = descriptor.ReadSome(buffer);
     bytes_read += count;
+    position += count;
     return count;
   }
 
@@ -37,12 +39,14 @@ class Input::File final : public Source {
   Descriptor descriptor;
   std::optional<uint64_t> size;
   uint64_t bytes_read = 0;
+  uint64_t position = 0;
 };
 
 Input::Input(const std::string& path) {
   auto file = std::make_unique<File>(path);
   file_ = file.get();
   source_ = std::make_unique<BufferedSource>(std::move(file));
+  buffered_file_ = source_.get();
 
   constexpr int kMostLayers = 3;  // Downloads are sometimes compressed twice.
   for (int layer = 0; DetectCompression(*source_); ++layer) {
@@ -56,6 +60,7 @@ const std::string& Input::name() const { return file_->descriptor.name(); }
 
 void Input::DecodeAsText(const std::string& encoding) {
   source_ = DecodeText(std::move(source_), name(), encoding);
+  if (seekable_size()) mark_bytes_ = StoredPosition();
 }
 
 size_t Input::ReadFull(std::span<char> buffer) {
@@ -80,6 +85,39 @@ std::string_view Input::Peek(size_t count) {
   while (source_->buffered().size() < count && source_->Fill()) {
   }
   return source_->buffered().substr(0, count);
+}
+
+std::optional<uint64_t> Input::seekable_size() const {
+  if (!file_->size || source_.get() != buffered_file_) return std::nullopt;
+  return *file_->size - mark_bytes_;
+}
+
+void Input::Seek(uint64_t offset) {
+  file_->position = mark_bytes_ + offset;
+  if (lseek(file_->descriptor.fd(), static_cast<off_t>(file_->position), SEEK_SET) < 0) {
+    throw IoError::FromErrno(name(), "seek");
+  }
+  source_->Forget();
+}
+
+uint64_t Input::Discard(uint64_t count) {
+  if (const auto size = seekable_size()) {
+    const uint64_t offset = std::min(*size, StoredPosition() - mark_bytes_);
+    count = std::min(count, *size - offset);
+    Seek(offset + count);
+    return count;
+  }
+  uint64_t left = count;
+  while (left > 0 && (!source_->buffered().empty() || source_->Fill())) {
+    const size_t step = std::min<uint64_t>(left, source_->buffered().size());
+    source_->Skip(step);
+    left -= step;
+  }
+  return count - left;
+}
+
+uint64_t Input::StoredPosition() const {
+  return file_->position - buffered_file_->buffered().size();
 }
 
 uint64_t Input::stored_bytes_read() const { return file_->bytes_read; }

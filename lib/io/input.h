@@ -51,6 +51,14 @@ class Input {
   // The next `count` bytes, or fewer at the end, unconsumed. The view lives until the next call.
   std::string_view Peek(size_t count);
 
+  // The length of the contents, if they lie unchanged in a regular file, so that Seek works. A
+  // byte-order mark that DecodeAsText dropped is no part of them.
+  std::optional<uint64_t> seekable_size() const;
+  void Seek(uint64_t offset);
+
+  // Passes over `count` bytes, by seeking if it can. Returns fewer only at the end.
+  uint64_t Discard(uint64_t count);
+
   // Bytes taken from the file so far, before unpacking, and their total if it has one.
   uint64_t stored_bytes_read() const;
   std::optional<uint64_t> stored_size() const;
@@ -61,9 +69,13 @@ class Input {
  private:
   class File;
 
-  File* file_;  // The bottom of the stack that `source_` owns.
+  uint64_t StoredPosition() const;
+
+  File* file_;                     // The bottom of the stack that `source_` owns,
+  BufferedSource* buffered_file_;  // and the layer above it.
   std::unique_ptr<BufferedSource> source_;
   bool compressed_ = false;
+  uint64_t mark_bytes_ = 0;
 };
 
 }  // namespace latent::io

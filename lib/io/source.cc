@@ -11,6 +11,11 @@ size_t BufferedSource::Read(std::span<char> buffer) {
   return count;
 }
 
+void BufferedSource::Forget() {
+  Skip(buffered().size());
+  ended_ = false;
+}
+
 bool BufferedSource::Fill() {
   constexpr size_t kReadSize = 64 << 10;
   buffer_.erase(0, std::exchange(start_, 0));

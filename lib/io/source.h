@@ -31,6 +31,9 @@ class BufferedSource final : public Source {
   std::string_view buffered() const { return {buffer_.data() + start_, buffer_.size() - start_}; }
   void Skip(size_t count) { start_ += count; }
 
+  // Drops what is buffered, after the source has been moved to another place.
+  void Forget();
+
   // Reads once more into the buffer. Returns false at the end.
   bool Fill();
   // False if Fill would have to wait for another process.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <chrono>
-
 #include <memory>
 #include <utility>
 
@@ -158,7 +157,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
                    const PredictOptions& options, Destinations destinations,
                    data::Observer& observer) {
   Totals totals;
-  data::LineReader reader = ReaderFor(classifier, FullQuery(options), inputs);
+  data::LineReader reader = ReaderFor(classifier, FullQuery(options), inputs, options.shard);
   WordCache cache(WordCache::BytesFor(options.threads));
   parallel::ThreadPool pool(options.threads);
   std::vector<std::unique_ptr<Worker>> workers(
@@ -185,7 +184,7 @@ void PredictStream(const Classifier& classifier, const std::vector<std::string>&
   parallel::RunPipeline<Job>(pool, {read, work, write});
 
   for (const auto& worker : workers) totals.rescored += worker ? worker->rescored() : 0;
-  totals.skipped.RefuseIfAll(totals.records);
+  if (options.shard.is_whole()) totals.skipped.RefuseIfAll(totals.records);
   if (destinations.by_label != nullptr) WarnOfSplit(totals, destinations, observer);
   Report(totals, options, observer);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lib/data/observer.h"
+#include "lib/data/shard.h"
 #include "lib/fasttext/predict/classifier.h"
 #include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/predict/records.h"
@@ -20,6 +21,7 @@ struct PredictOptions {
   RecordOptions records;
   // Makes it a filter, which passes plain lines on as they are in place of their labels.
   const Selection* selection = nullptr;
+  data::Shard shard;
   int threads = 1;
 };
 

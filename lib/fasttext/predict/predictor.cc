@@ -29,10 +29,10 @@ size_t BatchSize(const Classifier& classifier, const Query& query) {
 }  // namespace
 
 data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
-                           std::vector<std::string> paths) {
+                           const std::vector<std::string>& paths, data::Shard shard) {
   constexpr size_t kBlockBytes = 128 << 10;
   constexpr size_t kBlockGuesses = 1 << 18;
-  return data::LineReader(std::move(paths), kBlockBytes,
+  return data::LineReader(data::TextParts(paths, shard), kBlockBytes,
                           1 + kBlockGuesses / MostGuesses(classifier, query));
 }
 

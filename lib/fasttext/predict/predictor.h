@@ -18,7 +18,7 @@ namespace latent::fasttext {
 
 // Gives blocks whose guesses fit in a few megabytes, however short the lines are.
 data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
-                           std::vector<std::string> paths);
+                           const std::vector<std::string>& paths, data::Shard shard = {});
 
 // Holds one thread's buffers. An answer depends on its text alone.
 class Predictor {

@@ -58,14 +58,13 @@ void RecordFormat::Read(const data::LineBlock& block, RecordBatch& batch) {
   if (parser_ || options_.cleaning.any()) storage.reserve(block.text.size() * 3 / 2);
 
   std::string_view rest = block.text;
-  for (uint64_t number = block.first_line; !rest.empty(); ++number) {
+  for (uint64_t index = 0; !rest.empty(); ++index) {
     Record record{.line = formats::TakeLine(rest)};
     std::string_view text = record.line;
     if (parser_ && formats::IsBlank(record.line)) continue;
     try {
       if (parser_)
-        text = data::InFile(
-            block.file, [&] { return ReadJson(record); }, number);
+        text = data::InBlock(block, index, [&] { return ReadJson(record); });
     } catch (const data::DataError& error) {
       if (options_.on_error == data::OnError::kFail) {
         batch.error = std::current_exception();

@@ -104,10 +104,8 @@ void AnswerQueries(const Vectors& vectors, const std::vector<std::string>& input
     job.invalid_utf8 = data::FindInvalidUtf8(job.block);
     job.answers.clear();
     std::string_view rest = job.block.text;
-    for (uint64_t number = job.block.first_line; !rest.empty(); ++number) {
-      data::InFile(
-          job.block.file, [&] { answerers[worker].Answer(formats::TakeLine(rest), job.answers); },
-          number);
+    for (uint64_t index = 0; !rest.empty(); ++index) {
+      data::InBlock(job.block, index, [&] { answerers[worker].Answer(formats::TakeLine(rest), job.answers); });
     }
     output.Pack(job.answers);
   };

@@ -143,7 +143,7 @@ TEST_F(Reading, BlocksHoldWholeLinesAndKnowWhereTheyBegin) {
     std::map<std::string, std::string> texts;
     for (data::LineBlock block; reader.Next(block);) {
       std::string& text = texts[block.file];
-      EXPECT_EQ(block.first_line, 1 + std::count(text.begin(), text.end(), '\n'));
+      EXPECT_EQ(block.lines_read_before, std::count(text.begin(), text.end(), '\n'));
       EXPECT_TRUE(block.text.ends_with('\n'));
       text += block.text;
     }

@@ -1,0 +1,35 @@
+// Finds a shard's documents in a Matrix Market file without reading the rest of it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "formats/matrix_market.h"
+#include "lib/data/shard.h"
+
+namespace latent::data {
+
+struct MatrixLayout {
+  std::string path;
+  formats::MatrixHeader header;
+  bool transpose = false;
+  uint64_t header_bytes = 0;
+
+  uint32_t documents() const { return transpose ? header.columns : header.rows; }
+  uint32_t DocumentOf(const formats::MatrixEntry& entry) const {
+    return transpose ? entry.column : entry.row;
+  }
+};
+
+struct MatrixPart {
+  Interval text;
+  Interval documents;
+};
+
+// The parts of all shards tile the entries' text, and also the documents. Gives nothing unless the
+// file is plain and a sample of it, which is the same for every shard, is in order of documents.
+// The caller must still check that each entry of the part belongs to one of its documents.
+std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, Shard shard);
+
+}  // namespace latent::data
