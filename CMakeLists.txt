@@ -50,6 +50,8 @@ foreach(source IN LISTS tool_sources)
   install(TARGETS ${tool})
 endforeach()
 
+include(scripts/cmake/bundle.cmake)
+
 if(LATENT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -23,5 +23,18 @@ TEST_F(Install, TheInstalledToolsCanBeMovedAndRunTheDemo) {
   EXPECT_THAT(demo, HasSubstr("\nhealthy healthy fever\n"));
 }
 
+TEST_F(Install, TheBundleNeedsOnlyTheCLibraryWhereverItIsMoved) {
+  Output(fmt::format(
+      "cmake --install '{}' --component bundle --prefix first; mkdir moved; tar cC first . | "
+      "tar xC moved; rm -r first",
+      test::BuildPath("")));
+  const std::string from_elsewhere = Output(R"(
+      for tool in moved/bin/*; do [[ $tool == *-mpi ]] || ldd $tool; done |
+        awk '/=>/ && !/\/moved\// && !/^\s*ld-linux/ { print $1 }' | sort -u)");
+  EXPECT_EQ(from_elsewhere, "libc.so.6\nlibm.so.6\n");
+  EXPECT_THAT(Output(fmt::format("'{}' moved/bin", test::SourcePath("scripts/demo"))),
+              HasSubstr("\nhealthy healthy fever\n"));
+}
+
 }  // namespace
 }  // namespace latent

@@ -61,6 +61,7 @@ TEST_F(FtCompat, QuantizesToTheSameBytes) {
   EXPECT_TRUE(Read("threaded.ftz") == Read("theirs/m.ftz"));
   EXPECT_TRUE(Fails("ft-quantize threaded.ftz -o out", "quantized already"));
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin -cutoff 99 -o out", "needs at least 256 rows"));
+  EXPECT_TRUE(Fails("ft-quantize ours/m.bin -input train.txt -o out", "needs --retrain", 2));
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin -retrain -o out", "-retrain needs -input", 2));
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin --rows f16 -qnorm -o out", "not for --rows", 2));
 }

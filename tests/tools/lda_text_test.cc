@@ -48,6 +48,11 @@ TEST_F(LdaCorpusTest, FiltersWords) {
   EXPECT_EQ(Words(text, "--stop-words none --max-df 3 --max-terms 2"), "most some ");
 }
 
+TEST_F(LdaCorpusTest, DoesNotReadItsOwnEarlierOutput) {
+  Write("folder/deep/c.mm", "words");
+  EXPECT_TRUE(Fails("lda-corpus folder -o folder/deep/c", "holds the output", 2));
+}
+
 TEST_F(LdaCorpusTest, LinesFoldersAndJsonGiveOneCorpusAtAnyThreadCount) {
   Output(R"(
     for i in {1..70}; do seq $i 7 20000 | tr '0-9\n' 'a-j '; echo; done >lines

@@ -1,0 +1,12 @@
+# The relocatable bundle: the tools in bin/, and in lib/ all that they need but the C library.
+#   cmake --install build --component bundle --prefix DIR
+# MPI and the GPU's driver must be the node's own, so they are left out too.
+
+set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
+get_target_property(bundled_tools tools MANUALLY_ADDED_DEPENDENCIES)
+
+install(TARGETS ${bundled_tools} RUNTIME ${in_bundle})
+install(TARGETS latent RUNTIME_DEPENDENCY_SET bundled_libraries LIBRARY ${in_bundle} NAMELINK_SKIP)
+install(RUNTIME_DEPENDENCY_SET bundled_libraries
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|cuda)\\.so"
+  LIBRARY ${in_bundle})

@@ -1,0 +1,78 @@
+// The recipes of docs/clusters.md, run as they are printed there.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/fasttext_sandbox.h"
+
+namespace latent {
+namespace {
+
+class ClusterRecipes : public test::FastTextSandbox {
+ protected:
+  ClusterRecipes() {
+    Train("model", "");
+    Output("cp train.txt lines.txt; ft-predict model.bin lines.txt -o expected");
+  }
+
+  // Saves the block of shell code that holds `marker`.
+  void Extract(std::string_view marker, std::string_view file) const {
+    Output(fmt::format(R"(awk -v RS='```' '/^sh\n/ && index($0, "{}") {{ print substr($0, 4) }}' \
+                            '{}' >{} && test -s {})",
+                       marker, test::SourcePath("docs/clusters.md"), file, file));
+  }
+};
+
+TEST_F(ClusterRecipes, GnuParallelGivesTheSingleRunOrFails) {
+  if (!HasProgram("parallel")) GTEST_SKIP() << "GNU parallel is not installed";
+  Extract("parallel --keep-order", "shards");
+  Extract("parallel --joblog", "files");
+  Output(R"(export HOME=$PWD
+            bash -e shards; cmp labels.txt expected
+            mkdir crawl; split -l 500 --filter 'gzip >"$FILE.txt.gz"' lines.txt 'crawl/a b'
+            bash -e files; cat crawl/*.labels | cmp - expected)");
+
+  // A failure leaves the last result alone, and a second run does only what is missing.
+  Output(
+      "export HOME=$PWD; mv lines.txt gone; bash -e shards 2>log && exit 1; cmp labels.txt "
+      "expected");
+  Output(R"(export HOME=$PWD; rm jobs.log crawl/*.labels
+            mv 'crawl/a bab.txt.gz' whole; head -c 99 whole >'crawl/a bab.txt.gz'
+            if bash -e files 2>log; then exit 1; fi
+            mv whole 'crawl/a bab.txt.gz'; bash -e files
+            cat crawl/*.labels | cmp - expected; test $(grep -c baa jobs.log) = 1)");
+}
+
+TEST_F(ClusterRecipes, TheTasksOfTheSlurmArrayMakeTheSingleRun) {
+  Extract("#SBATCH", "label.sbatch");
+  Output(R"(for task in $(seq $(sed -n 's/^#SBATCH --array=\(.*\)-/\1 /p' label.sbatch)); do
+              SLURM_ARRAY_TASK_ID=$task bash label.sbatch
+            done
+            cat labels.*.txt | cmp - expected)");
+}
+
+TEST_F(ClusterRecipes, TheNightlyJobSurvivesBeingKilledAtAnyMoment) {
+  if (!HasProgram("make")) GTEST_SKIP() << "make is not installed";
+  Write("nightly", fmt::format("exec make -s -f '{}' LANGUAGES=languages.bin TOPICS=3 \"$@\"",
+                               test::SourcePath("docs/examples/nightly.mk")));
+  Output(R"(unset MAKEFLAGS
+    sed -i 's/__label__l[0-4]\b/__label__en/g' train.txt
+    ft-train -input train.txt -output languages -thread 1 -dim 12 -lr 1
+    awk '{ print "{\"id\":" NR ",\"text\":\"" $0 "\"}" }' lines.txt >crawl.jsonl
+    bash nightly OUT=plain SHARDS=1
+    test $(wc -l <plain/topics.tsv) -gt 300
+
+    # timeout kills the whole process group, and each try gets a little longer.
+    signals=(KILL TERM INT)
+    for ((try = 1; ; ++try)); do
+      timeout -s ${signals[try % 3]} $((try * try))e-3 bash nightly -j 4 SHARDS=$((try < 5 ? 3 : 5)) && break
+      for file in english.jsonl model.lda topics.tsv; do
+        test ! -e out/$file || cmp out/$file plain/$file || exit
+      done
+      test $try -lt 80 || exit
+    done 2>log
+    test $try -gt 2; cmp out/topics.tsv plain/topics.tsv
+    bash nightly -q SHARDS=5)");
+}
+
+}  // namespace
+}  // namespace latent
