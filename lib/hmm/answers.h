@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -11,17 +10,17 @@
 #include "lib/data/observer.h"
 #include "lib/hmm/decoding.h"
 #include "lib/hmm/scores.h"
-#include "lib/io/spool.h"
+#include "lib/hmm/spooled_stack.h"
 
 namespace latent::hmm {
 
 // Takes either Write, or Begin, any number of Appends and End, for each sequence.
 class Answers {
  public:
-  static constexpr size_t kBytesInMemory = 1 << 20;
+  static constexpr size_t kBytesInMemory = 1 << 20;  // The most that it holds.
 
   Answers(formats::SequenceWriter& writer, const DecodeOptions& options)
-      : writer_(writer), options_(options) {}
+      : writer_(writer), options_(options), held_(options.temp_dir) {}
 
   // A whole sequence that is known to be possible.
   void Write(const formats::SequenceName& name, std::span<const State> path, double score,
@@ -37,6 +36,7 @@ class Answers {
   void Reject(std::string_view file, uint64_t index, bool is_unknown_symbol);
   bool is_rejected() const { return is_rejected_; }
 
+  // `score` is that of the path, or NaN if there is none.
   void End(uint64_t length, double score, double likelihood);
 
   uint64_t symbols() const { return symbols_; }  // Of the sequences that have ended.
@@ -49,8 +49,8 @@ class Answers {
 
   formats::SequenceWriter& writer_;
   const DecodeOptions& options_;
-  SequenceScores current_;
-  std::optional<io::Spool> held_;
+  formats::SequenceName name_;
+  SpooledStack held_;
   bool is_rejected_ = false;
   data::Incidents skipped_;
   uint64_t sequences_ = 0;

@@ -29,7 +29,7 @@ size_t ProcessBytes(std::string_view field) {
 MemoryBudget::MemoryBudget(const DecodeOptions& options) : limit_(options.max_memory) {
   malloc_trim(0);  // Hands back what parsing the model has freed.
   peak_ = ProcessBytes("VmHWM:");
-  set_aside_ = ProcessBytes("VmRSS:") + kStreamBytes;
+  set_aside_ = ProcessBytes("VmRSS:") + kStreamBytes + options.writer_bytes;
 }
 
 void MemoryBudget::Require(size_t bytes) const {
@@ -38,6 +38,15 @@ void MemoryBudget::Require(size_t bytes) const {
   throw std::runtime_error(
       fmt::format("{} MB of memory is too little for this model; give --max-memory {}M or more",
                   limit_ / kMegabyte, LimitNeeded(bytes) / kMegabyte + 2));
+}
+
+void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
+  const size_t peak = ProcessBytes("VmHWM:");
+  if (peak <= limit_) return;
+  observer.Warn(fmt::format(
+      "took {} MB, more than --max-memory; huge chunks or a wide compression window in the input "
+      "or output can cause that",
+      peak / kMegabyte + 1));
 }
 
 size_t MemoryBudget::LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }

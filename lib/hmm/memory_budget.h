@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "lib/data/observer.h"
 #include "lib/hmm/decoding.h"
 
 namespace latent::hmm {
@@ -17,6 +18,9 @@ class MemoryBudget {
 
   // Throws unless it may, naming a limit that would do.
   void Require(size_t bytes) const;
+
+  // At the end. An input can need more than was set aside, as one of huge chunks does.
+  void WarnIfExceeded(data::Observer& observer) const;
 
  private:
   size_t LimitNeeded(size_t bytes) const;

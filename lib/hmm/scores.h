@@ -2,10 +2,11 @@
 //
 // A score is a log probability in units of 2^-40, rounded once to a whole number. Whole numbers add
 // and compare without error in any order, so the result cannot depend on how the work is divided.
-// Kernels hold scores in doubles while those are exact, and otherwise in 128-bit integers.
+// Scores pass from block to block as 128-bit integers, and kernels hold them in narrower types.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -18,9 +19,9 @@ using State = uint32_t;
 inline constexpr double kScoreScale = 0x1p40;
 inline constexpr double kImpossible = -std::numeric_limits<double>::infinity();
 
-// A double is exact up to 2^53. Half of that is allowed for the gap between the best state and the
-// worst, and half for the fall of both between two shifts of the best to zero.
-inline constexpr double kWidestGap = 0x1p52;
+inline double ToScore(double probability) {
+  return probability == 0 ? kImpossible : std::round(std::log(probability) * kScoreScale);
+}
 
 // A step costs less than 2^51, so 2^64 of them come nowhere near kWideImpossible.
 using WideScore = __int128;
@@ -30,13 +31,17 @@ inline WideScore Widen(double score) {
   return score == kImpossible ? kWideImpossible : static_cast<int64_t>(score);
 }
 
-// For each state, the score of the best path that ends in it, shifted so that the highest is 0.
-// It is all that the symbols so far mean for those to come. Before the first symbol it is empty.
+inline double LogProbability(WideScore score) { return static_cast<double>(score) / kScoreScale; }
+
+// For each state, the score of the best path that ends in it. That is all that the symbols so far
+// mean for those to come, and adding the same number to every score changes no path.
 using Scores = std::vector<WideScore>;
 
 // The lowest of the states whose score is highest.
 inline State BestState(const Scores& scores) {
   return std::max_element(scores.begin(), scores.end()) - scores.begin();
 }
+
+inline WideScore BestScore(const Scores& scores) { return scores[BestState(scores)]; }
 
 }  // namespace latent::hmm

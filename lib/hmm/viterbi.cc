@@ -2,13 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
+#include <deque>
 #include <optional>
 #include <vector>
 
-#include "lib/hmm/stitcher.h"
-#include "lib/hmm/trellis.h"
+#include "lib/hmm/answers.h"
+#include "lib/hmm/chain.h"
+#include "lib/hmm/likelihood.h"
+#include "lib/hmm/memory_budget.h"
+#include "lib/hmm/viterbi/draft.h"
+#include "lib/hmm/viterbi/plan.h"
+#include "lib/hmm/viterbi/whole_sequences.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::hmm {
@@ -16,80 +21,148 @@ namespace {
 
 struct Job {
   data::SequenceBatch batch;
-  std::vector<State> paths;      // Of the whole sequences, at the same places as their symbols.
-  std::vector<size_t> possible;  // For each piece that is whole, what Trellis::Decode returned.
-  std::array<Draft, 2> drafts;   // Of the first and last pieces, the only ones that can be partial.
+  bool wants_drafts = false;
+  std::array<Draft, 2> drafts;  // Of the first and last pieces, the only ones that can be partial.
+  std::vector<WholeSequence> wholes;  // The other pieces.
+  std::vector<double> likelihoods;    // Theirs, if scores are wanted.
+  std::vector<State> paths;           // Theirs, at the same places as their symbols.
 
-  Draft& DraftOf(size_t piece) { return drafts[piece == 0 ? 0 : 1]; }
+  Draft& DraftOf(const formats::Piece& piece) { return drafts[piece.begins ? 1 : 0]; }
 };
 
-// The two stages of the pipeline that follow reading.
-class Decoder {
+// What all threads share.
+struct Task {
+  const Model& model;
+  const Chain* chain;  // Null unless scores are wanted.
+  const Plan& plan;
+  const DecodeOptions& options;
+};
+
+// The parallel stage: decodes whole sequences, and drafts the pieces of longer ones.
+class Worker {
  public:
-  Decoder(const Model& model, formats::SequenceWriter& writer, int threads)
-      : writer_(writer), stitcher_(model, writer), guess_(model.states, 0), drafts_(threads > 1) {
-    trellises_.reserve(threads);
-    for (int i = 0; i < threads; ++i) trellises_.emplace_back(model);
+  explicit Worker(const Task& task)
+      : model_(task.model),
+        viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
+        wholes_(task.model, task.chain != nullptr) {
+    if (task.chain != nullptr) likelihood_.emplace(*task.chain);
   }
 
-  uint64_t sequences() const { return sequences_; }
-  uint64_t symbols() const { return symbols_; }
-
-  void Work(Job& job, int worker) {
+  void Work(Job& job) {
     job.paths.resize(job.batch.values.size());
-    job.possible.resize(job.batch.pieces.size());
-    for (size_t i = 0, first = 0; i < job.batch.pieces.size(); ++i) {
-      const formats::Piece& piece = job.batch.pieces[i];
+    job.wholes.clear();
+    size_t first = 0;
+    for (const formats::Piece& piece : job.batch.pieces) {
       const auto symbols = std::span(job.batch.values).subspan(first, piece.size);
       if (piece.is_whole()) {
-        const auto path = std::span(job.paths).subspan(first, piece.size);
-        job.possible[i] = trellises_[worker].Decode(symbols, path);
-      } else if (drafts_ && !symbols.empty()) {
-        job.DraftOf(i).Make(trellises_[worker], piece.begins ? Scores() : guess_, symbols);
+        job.wholes.push_back({symbols, std::span(job.paths).subspan(first, piece.size)});
+      } else if (job.wants_drafts && !symbols.empty()) {
+        job.DraftOf(piece).Make(model_, symbols.subspan(1), viterbi_);
       }
       first += piece.size;
     }
-  }
+    wholes_.Decode(job.wholes, viterbi_);
 
-  void Write(Job& job) {
-    for (size_t i = 0, first = 0; i < job.batch.pieces.size(); ++i) {
-      const formats::Piece& piece = job.batch.pieces[i];
-      if (piece.is_whole()) {
-        if (job.possible[i] < piece.size) throw Impossible(job, piece, job.possible[i]);
-        writer_.Write(piece, std::span(job.paths).subspan(first, piece.size));
-      } else {
-        Stitch(job, i, std::span(job.batch.values).subspan(first, piece.size));
-      }
-      first += piece.size;
-      symbols_ += piece.size;
-      sequences_ += piece.ends ? 1 : 0;
+    job.likelihoods.resize(job.wholes.size());
+    for (size_t i = 0; likelihood_ && i < job.wholes.size(); ++i) {
+      likelihood_->Extend(job.wholes[i].symbols);
+      job.likelihoods[i] = likelihood_->Finish();
     }
   }
 
  private:
-  static data::DataError Impossible(const Job& job, const formats::Piece& piece, uint64_t index) {
-    return data::SequenceError(job.batch.file, piece.name, index,
-                               "impossible: no path through the model produces this symbol here");
+  const Model& model_;
+  OnlineViterbi viterbi_;
+  WholeSequenceDecoder wholes_;
+  std::optional<Likelihood> likelihood_;
+};
+
+// The ordered stage: joins the pieces of long sequences, and writes every answer.
+class Stitcher {
+ public:
+  Stitcher(const Task& task, Answers& answers)
+      : model_(task.model),
+        answers_(answers),
+        sink_([&answers](std::span<const State> states) { answers.Append(states); }),
+        viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
+        has_helpers_(task.plan.threads > 1) {
+    if (task.chain != nullptr) likelihood_.emplace(*task.chain);
   }
 
-  void Stitch(Job& job, size_t i, std::span<const Symbol> symbols) {
-    const formats::Piece& piece = job.batch.pieces[i];
-    if (piece.begins) writer_.Begin(piece.name);
-    if (const auto index = stitcher_.Extend(symbols, drafts_ ? &job.DraftOf(i) : nullptr)) {
-      throw Impossible(job, piece, *index);
+  // The reading stage may ask at any time. One thread has no need to guess.
+  bool WantsDrafts() { return has_helpers_ && drafts_.ShouldTry(); }
+
+  void Write(Job& job) {
+    size_t first = 0;
+    size_t whole = 0;
+    for (const formats::Piece& piece : job.batch.pieces) {
+      if (piece.is_whole()) {
+        WriteWhole(job, piece, whole++);
+      } else {
+        WritePart(job, piece, std::span(job.batch.values).subspan(first, piece.size));
+      }
+      first += piece.size;
     }
-    if (!piece.ends) return;
-    stitcher_.Finish();
-    writer_.End();
   }
 
-  formats::SequenceWriter& writer_;
-  std::vector<Trellis> trellises_;
-  Stitcher stitcher_;
-  Scores guess_;  // Every state is as good as any other.
-  bool drafts_;   // One thread has no need to guess.
-  uint64_t sequences_ = 0;
-  uint64_t symbols_ = 0;
+ private:
+  void WriteWhole(const Job& job, const formats::Piece& piece, size_t index) {
+    const WholeSequence& whole = job.wholes[index];
+    if (whole.possible == piece.size) {
+      answers_.Write(piece.name, whole.path, LogProbability(whole.score), job.likelihoods[index]);
+      return;
+    }
+    answers_.Begin(piece.name);
+    Reject(job, whole.possible, whole.symbols[whole.possible]);
+    answers_.End(piece.size, kImpossible, kImpossible);
+  }
+
+  void WritePart(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
+    if (piece.begins) answers_.Begin(piece.name);
+    if (!answers_.is_rejected()) {
+      const size_t possible = Extend(job, piece, symbols);
+      if (possible < symbols.size()) Reject(job, length_ + possible, symbols[possible]);
+      if (likelihood_) likelihood_->Extend(symbols);
+    }
+    length_ += symbols.size();
+    if (!piece.ends) return;
+
+    WideScore score = 0;
+    if (length_ > 0 && !answers_.is_rejected()) {
+      viterbi_.Finish({}, sink_);
+      score = BestScore(viterbi_.scores());
+    }
+    answers_.End(length_, LogProbability(score), likelihood_ ? likelihood_->Finish() : 0);
+    length_ = 0;
+  }
+
+  // Returns how many of the symbols some path can produce. Drafts leave out the first, which may
+  // be the one that starts the sequence.
+  size_t Extend(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
+    if (symbols.empty()) return 0;
+    const bool is_possible = length_ == 0 ? viterbi_.Start(symbols.front())
+                                          : viterbi_.Extend(symbols.first(1), sink_) == 1;
+    if (!is_possible) return 0;
+    if (job.wants_drafts) {
+      const bool is_spliced = job.DraftOf(piece).Splice(symbols.subspan(1), viterbi_, sink_);
+      drafts_.Record(is_spliced);
+      if (is_spliced) return symbols.size();
+    }
+    return 1 + viterbi_.Extend(symbols.subspan(1), sink_);
+  }
+
+  void Reject(const Job& job, uint64_t index, Symbol symbol) {
+    answers_.Reject(job.batch.file, index, symbol == model_.unknown_symbol);
+  }
+
+  const Model& model_;
+  Answers& answers_;
+  PathSink sink_;
+  OnlineViterbi viterbi_;
+  std::optional<Likelihood> likelihood_;
+  bool has_helpers_;
+  Backoff drafts_;
+  uint64_t length_ = 0;  // Of the long sequence so far.
 };
 
 }  // namespace
@@ -97,28 +170,38 @@ class Decoder {
 void DecodeSequences(const formats::HmmParameters& parameters, data::SequenceReader& reader,
                      formats::SequenceWriter& writer, const DecodeOptions& options,
                      data::Observer& observer) {
+  std::optional<Chain> chain;
+  if (options.scores) chain.emplace(parameters);
+  const MemoryBudget budget(options);
+  const Plan plan = MakePlan(parameters, chain ? Carrier::Bytes(*chain) : 0, options, budget);
+  if (plan.threads < options.threads) {
+    observer.Note(fmt::format("--max-memory leaves room for {} of {} threads", plan.threads,
+                              options.threads));
+  }
   const Model model(parameters);
-  const size_t block_length = std::min(options.chunk_size, LongestBlock(model));
-  parallel::ThreadPool pool(options.threads);
-  Decoder decoder(model, writer, pool.size());
+  const Task task{model, chain ? &*chain : nullptr, plan, options};
 
-  const auto write = [&](Job& job) {
-    if (options.on_batch) options.on_batch(job.batch);
-    try {
-      decoder.Write(job);
-    } catch (const data::DataError&) {
-      options.flush();  // The sequences before an impossible one have their answers.
-      throw;
-    }
-    options.flush();
-    observer.Advance({"decoding", decoder.symbols(), "symbols", job.batch.fraction});
+  parallel::ThreadPool pool(plan.threads);
+  std::deque<Worker> workers;
+  for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task);
+  Answers answers(writer, options);
+  Stitcher stitcher(task, answers);
+  uint64_t symbols = 0;
+
+  const auto read = [&](Job& job) {
+    job.wants_drafts = stitcher.WantsDrafts();
+    return reader.Next(job.batch, plan.longest_batch);
   };
-  parallel::RunPipeline<Job>(
-      pool, {.read = [&](Job& job) { return reader.Next(job.batch, block_length); },
-             .work = [&](Job& job, int worker) { decoder.Work(job, worker); },
-             .write = write});
-  observer.Note(
-      fmt::format("decoded {} symbols in {} sequences", decoder.symbols(), decoder.sequences()));
+  const auto work = [&](Job& job, int worker) { workers[worker].Work(job); };
+  const auto write = [&](Job& job) {
+    stitcher.Write(job);
+    options.flush();
+    symbols += job.batch.values.size();
+    observer.Advance({"decoding", symbols, "symbols", job.batch.fraction});
+  };
+  parallel::RunPipeline<Job>(pool, {read, work, write});
+  answers.Report(observer);
+  budget.WarnIfExceeded(observer);
 }
 
 }  // namespace latent::hmm

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -35,6 +36,16 @@ void Spool::Append(std::string_view bytes) {
   if (kept.size() == bytes.size()) return;
   if (!file_) file_ = CreateUnnamedFile(folder_);
   file_->Write(bytes.substr(kept.size()));
+}
+
+void Spool::Truncate(uint64_t size) {
+  size_ = size;
+  memory_.resize(std::min<uint64_t>(size, memory_.size()));
+  if (!file_) return;
+  const auto in_file = static_cast<off_t>(size - memory_.size());
+  if (ftruncate(file_->fd(), in_file) != 0 || lseek(file_->fd(), in_file, SEEK_SET) < 0) {
+    throw IoError::FromErrno(file_->name(), "shorten");
+  }
 }
 
 void Spool::ReadAt(uint64_t offset, std::span<char> buffer) const {

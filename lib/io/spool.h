@@ -21,6 +21,9 @@ class Spool {
 
   void Append(std::string_view bytes);
 
+  // Forgets all but the first `size` bytes.
+  void Truncate(uint64_t size);
+
   // Fills the buffer with bytes appended earlier. Threads may read at once, but not during Append.
   void ReadAt(uint64_t offset, std::span<char> buffer) const;
 

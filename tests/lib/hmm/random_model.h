@@ -21,11 +21,12 @@ enum class Shape {
   kLeftToRight,  // The same, with choices on the way.
   kPeriodic,     // Even and odd states take turns.
   kRing,         // Two edges a state, with ties: sparse once there are enough states.
+  kScattered,    // Three edges a state, that lie in no band.
 };
 
 inline constexpr Shape kShapes[] = {Shape::kDense,    Shape::kSticky,   Shape::kTied,
                                     Shape::kExtreme,  Shape::kIdentity, Shape::kLeftToRight,
-                                    Shape::kPeriodic, Shape::kRing};
+                                    Shape::kPeriodic, Shape::kRing,     Shape::kScattered};
 
 inline double RandomWeight(Shape shape, std::mt19937& random) {
   const double uniform = std::uniform_real_distribution(0.01, 1.0)(random);
@@ -48,6 +49,8 @@ inline double TransitionFactor(Shape shape, size_t from, size_t to, size_t state
       return from % 2 != to % 2;
     case Shape::kRing:
       return to == from || to == (from + 1) % states;
+    case Shape::kScattered:
+      return to == (from + 1) % states || to == 5 * from % states || to == from * from % states;
     default:
       return 1;
   }

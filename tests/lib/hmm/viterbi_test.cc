@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <optional>
+#include <limits>
 
-#include "formats/symbol_text.h"
-#include "lib/hmm/kernels.h"
-#include "lib/hmm/stitcher.h"
 #include "tests/lib/hmm/random_model.h"
+#include "tests/lib/hmm/viterbi/reference.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/targets.h"
 #include "tests/support/throws.h"
@@ -17,166 +14,68 @@ namespace latent::hmm {
 namespace {
 
 using formats::HmmParameters;
-using Path = std::vector<State>;
-using Symbols = std::vector<Symbol>;
 
-WideScore ScoreOf(double probability) {
-  return probability == 0 ? kWideImpossible : std::llround(std::log(probability) * kScoreScale);
-}
+struct Answer {
+  Path path;
+  double score = 0;
 
-WideScore Plus(WideScore a, WideScore b) {
-  return a == kWideImpossible || b == kWideImpossible ? kWideImpossible : a + b;
-}
-
-// The textbook algorithm with back-pointers, in one pass and without shifts.
-struct Reference {
-  Reference(const HmmParameters& model, const Symbols& symbols) {
-    const size_t states = model.states.size();
-    std::vector<Scores> into(states);
-    for (const formats::Distribution& row : model.transition) {
-      for (State to = 0; to < states; ++to) into[to].push_back(ScoreOf(row[to]));
-    }
-    std::vector<Path> predecessors;
-    Scores arrivals(states);
-    for (const Symbol symbol : symbols) {
-      Scores row(states);
-      Path& best = predecessors.emplace_back(states);
-      for (State to = 0; to < states; ++to) {
-        for (State from = 0; from < states; ++from) {
-          arrivals[from] =
-              rows.empty() ? ScoreOf(model.start[to]) : Plus(rows.back()[from], into[to][from]);
-        }
-        best[to] = BestState(arrivals);
-        row[to] = Plus(arrivals[best[to]], ScoreOf(model.emission[to][symbol]));
-      }
-      if (row[BestState(row)] == kWideImpossible) return;
-      rows.push_back(row);
-    }
-    path.assign(symbols.size(), rows.empty() ? 0 : BestState(rows.back()));
-    for (size_t i = path.size(); i > 1; --i) path[i - 2] = predecessors[i - 1][path[i - 1]];
-  }
-
-  std::vector<Scores> rows;  // For as many symbols as are possible.
-  Path path;                 // If they all are.
+  bool operator==(const Answer&) const = default;
 };
 
-double LogProbability(const HmmParameters& model, const Symbols& symbols, const Path& path) {
-  double sum = 0;
-  for (size_t i = 0; i < path.size(); ++i) {
-    sum += std::log(i == 0 ? model.start[path[0]] : model.transition[path[i - 1]][path[i]]);
-    sum += std::log(model.emission[path[i]][symbols[i]]);
+Answer Expected(const HmmParameters& parameters, const Symbols& symbols) {
+  if (symbols.empty()) return {};
+  const Reference reference(parameters, symbols);
+  if (reference.path.empty()) return {{}, kImpossible};
+  return {reference.path, LogProbability(BestScore(reference.rows.back()))};
+}
+
+class Recorder final : public formats::SequenceWriter {
+ public:
+  void Begin(const formats::SequenceName& /*name*/) override { answers.emplace_back(); }
+  void Append(std::span<const uint32_t> values) override {
+    answers.back().path.insert(answers.back().path.end(), values.begin(), values.end());
   }
-  return sum;
-}
-
-double BestOfAllPaths(const HmmParameters& model, const Symbols& symbols, Path path = {}) {
-  if (path.size() == symbols.size()) return LogProbability(model, symbols, path);
-  double best = kImpossible;
-  for (path.push_back(0); path.back() < model.states.size(); ++path.back()) {
-    best = std::max(best, BestOfAllPaths(model, symbols, path));
+  void Score(const formats::SequenceScores& scores) override {
+    answers.back().score = scores.path.value();
   }
-  return best;
-}
+  void End() override {}
+  void Finish() override {}
 
-// Symbols that the model may find very unlikely, or impossible.
-Symbols Arbitrary(const HmmParameters& model, size_t length, std::mt19937& random) {
-  Symbols symbols(length);
-  for (Symbol& symbol : symbols) symbol = random() % model.symbols.size();
-  return symbols;
-}
-
-std::string Line(const std::vector<uint32_t>& values) {
-  return fmt::format("{}\n", fmt::join(values, " "));
-}
-
-TEST(ViterbiKernels, EqualTheReferenceOnEveryTarget) {
-  std::mt19937 random(1);
-  for (const size_t states : {1, 2, 3, 4, 5, 8, 9, 23, 24, 25, 33, 67}) {
-    for (const Shape shape : {Shape::kDense, Shape::kSticky, Shape::kTied, Shape::kPeriodic}) {
-      SCOPED_TRACE(fmt::format("{} states, shape {}", states, static_cast<int>(shape)));
-      const HmmParameters parameters = RandomModel(shape, states, 3, random);
-      const Symbols symbols = Sample(parameters, 61, random);
-      const Reference expected(parameters, symbols);
-      const Model model(parameters);
-      test::ForEachTarget([&] {
-        simd::AlignedArray<double> rows(symbols.size() * model.stride);
-        std::transform(model.start.begin(), model.start.end(), model.Emission(symbols[0]),
-                       rows.begin(), std::plus());
-        ForwardRows(model, std::span(symbols).subspan(1), rows.data());
-        for (size_t i = 0; i < symbols.size() * states; ++i) {
-          const double actual = rows[i / states * model.stride + i % states];
-          ASSERT_TRUE(Widen(actual) == expected.rows[i / states][i % states]) << "cell " << i;
-        }
-        Path path(symbols.size(), expected.path.back());
-        TraceRows(model, rows.data(), path);
-        EXPECT_EQ(path, expected.path);
-      });
-    }
-  }
-}
-
-TEST(Trellis, FindsTheBestOfAllPaths) {
-  std::mt19937 random(2);
-  for (int trial = 0; trial < 400; ++trial) {
-    const HmmParameters parameters = RandomModel(kShapes[trial % 8], 1 + trial % 5, 3, random);
-    const Symbols symbols = Arbitrary(parameters, 1 + random() % 5, random);
-    const Model model(parameters);
-    Path path(symbols.size());
-    const bool possible = Trellis(model).Decode(symbols, path) == symbols.size();
-    const double best = BestOfAllPaths(parameters, symbols);
-    ASSERT_EQ(possible, best != kImpossible) << "trial " << trial;
-    if (!possible) continue;
-    ASSERT_NEAR(LogProbability(parameters, symbols, path), best, 1e-10) << "trial " << trial;
-  }
-}
-
-TEST(Trellis, KeepsHugeGapsExact) {
-  std::mt19937 random(3);
-  const HmmParameters parameters{.states = formats::Alphabet::Numbers(2),
-                                 .symbols = formats::Alphabet::Numbers(2),
-                                 .start = {0.5, 0.5},
-                                 .transition = {{1, 0}, {0, 1}},
-                                 .emission = {{0.3, 0.7}, {1e-100, 1}}};
-  const Symbols symbols = Arbitrary(parameters, 5000, random);
-  const Scores expected = Reference(parameters, symbols).rows.back();
-  const Model model(parameters);
-  Trellis trellis(model);
-  Scores scores;
-  trellis.CopyRow(trellis.Fill({}, symbols), scores);
-  EXPECT_TRUE(scores == (Scores{0, expected[1] - expected[0]}));
-}
-
-TEST(Stitcher, UsesDraftsAndWritesEarlyWhenPathsMeet) {
-  std::mt19937 random(4);
-  const HmmParameters parameters = RandomModel(Shape::kDense, 5, 4, random);
-  const Symbols symbols = Sample(parameters, 1000, random);
-  const Model model(parameters);
-  Trellis trellis(model);
-  Draft draft;
-  draft.Make(trellis, Scores(model.states, 0), symbols);
-  ASSERT_GT(draft.settled.size(), 900);
-  const State mark = draft.settled[500] = (draft.settled[500] + 1) % 5;
-
-  std::string text;
-  formats::SymbolTextWriter writer([&](std::string_view bytes) { text += bytes; },
-                                   parameters.states);
-  ASSERT_EQ(Stitcher(model, writer).Extend(symbols, &draft), std::nullopt);
-  ASSERT_EQ(text.size(), 2 * draft.settled.size() - 1);
-  EXPECT_EQ(text[2 * 500], '0' + mark);
-}
+  std::vector<Answer> answers;
+};
 
 class Decoding : public test::Sandbox {
  protected:
-  // Of the file "in".
-  std::string Decode(const HmmParameters& parameters, int threads, size_t chunk_size) const {
+  void Prepare(HmmParameters parameters, const std::vector<Symbols>& sequences) {
+    parameters_ = std::move(parameters);
     std::string text;
-    data::SequenceReader reader({Path("in")}, data::SymbolCoder::Fixed(parameters.symbols), {});
-    formats::SymbolTextWriter writer([&](std::string_view bytes) { text += bytes; },
-                                     parameters.states);
-    data::Observer observer;
-    DecodeSequences(parameters, reader, writer, {threads, chunk_size}, observer);
-    return text;
+    expected_.clear();
+    for (const Symbols& symbols : sequences) {
+      text += fmt::format("{}\n", fmt::join(symbols, " "));
+      expected_.push_back(Expected(parameters_, symbols));
+    }
+    Write("in", text);
   }
+
+  // One past the model's last symbol is the missing one.
+  std::vector<Answer> Decode(int threads, size_t chunk_size,
+                             data::OnError on_error = data::OnError::kFail) const {
+    const formats::Alphabet alphabet = formats::Alphabet::Numbers(parameters_.symbols.size() + 1);
+    data::SequenceReader reader({Path("in")}, data::SymbolCoder::Fixed(alphabet), {});
+    Recorder recorder;
+    data::Observer observer;
+    DecodeSequences(parameters_, reader, recorder,
+                    {.threads = threads,
+                     .chunk_size = chunk_size,
+                     .max_memory = std::numeric_limits<size_t>::max(),
+                     .on_error = on_error,
+                     .scores = true},
+                    observer);
+    return recorder.answers;
+  }
+
+  HmmParameters parameters_;
+  std::vector<Answer> expected_;
 };
 
 TEST_F(Decoding, EqualsTheReferenceAtAnyThreadCountAndChunkSize) {
@@ -184,18 +83,15 @@ TEST_F(Decoding, EqualsTheReferenceAtAnyThreadCountAndChunkSize) {
   for (const size_t states : {2, 3, 7, 37}) {
     for (const Shape shape : kShapes) {
       const HmmParameters parameters = RandomModel(shape, states, 4, random);
-      std::string input;
-      std::string expected;
+      std::vector<Symbols> sequences;
       for (const size_t length : {3, 0, 700, 1, 64, 300, 0}) {
         const bool arbitrary = shape != Shape::kTied && length >= 64 && length != 300;
-        const Symbols symbols = (arbitrary ? Arbitrary : Sample)(parameters, length, random);
-        input += Line(symbols);
-        expected += Line(Reference(parameters, symbols).path);
+        sequences.push_back((arbitrary ? Arbitrary : Sample)(parameters, length, random));
       }
-      Write("in", input);
+      Prepare(parameters, sequences);
       for (const size_t chunk_size : {1, 7, 64, 500, 65536}) {
         for (const int threads : {1, 3}) {
-          ASSERT_EQ(Decode(parameters, threads, chunk_size), expected)
+          ASSERT_TRUE(Decode(threads, chunk_size) == expected_)
               << states << " states, shape " << static_cast<int>(shape) << ", chunks of "
               << chunk_size << ", " << threads << " threads";
         }
@@ -204,20 +100,35 @@ TEST_F(Decoding, EqualsTheReferenceAtAnyThreadCountAndChunkSize) {
   }
 }
 
-TEST_F(Decoding, SettlesABacklogOfManyBlocks) {
+TEST_F(Decoding, LongSequencesWithRunsOfMissingSymbols) {
   std::mt19937 random(6);
-  for (const Shape shape : {Shape::kPeriodic, Shape::kLeftToRight}) {
-    const HmmParameters parameters = RandomModel(shape, 6, 4, random);
-    const Symbols symbols = Arbitrary(parameters, 3 * LongestBlock(Model(parameters)) + 5, random);
-    Write("in", Line(symbols));
-    const std::string expected = Line(Reference(parameters, symbols).path);
-    EXPECT_TRUE(Decode(parameters, 1, 65536) == expected);
-    EXPECT_TRUE(Decode(parameters, 2, 1000) == expected);
+  for (const Shape shape : kShapes) {
+    SCOPED_TRACE(static_cast<int>(shape));
+    const HmmParameters parameters = RandomModel(shape, 3 + random() % 3, 4, random);
+    Symbols symbols = (shape == Shape::kTied ? Sample : Arbitrary)(parameters, 140'000, random);
+    std::fill_n(symbols.begin() + 20'000, 50'000, 4);
+    Prepare(parameters, {symbols});
+    EXPECT_TRUE(Decode(1, 65536) == expected_);
+    EXPECT_TRUE(Decode(2, 65536) == expected_);
+    EXPECT_TRUE(Decode(3, 3000) == expected_);
+  }
+}
+
+TEST_F(Decoding, ManyShortSequencesOnEveryTarget) {
+  std::mt19937 random(7);
+  for (const size_t states : {2, 7, 15, 16}) {
+    for (const Shape shape : {Shape::kDense, Shape::kTied, Shape::kExtreme, Shape::kIdentity}) {
+      const HmmParameters parameters = RandomModel(shape, states, 4, random);
+      std::vector<Symbols> sequences(200);
+      for (Symbols& symbols : sequences) symbols = Sample(parameters, random() % 30, random);
+      Prepare(parameters, sequences);
+      test::ForEachTarget([&] { EXPECT_TRUE(Decode(1, 65536) == expected_) << states; });
+    }
   }
 }
 
 TEST_F(Decoding, NamesTheFirstImpossibleSymbol) {
-  std::mt19937 random(7);
+  std::mt19937 random(8);
   int impossible = 0;
   for (int trial = 0; trial < 120; ++trial) {
     const HmmParameters parameters = RandomModel(Shape::kTied, 2 + trial % 4, 5, random);
@@ -225,13 +136,30 @@ TEST_F(Decoding, NamesTheFirstImpossibleSymbol) {
     const size_t possible = Reference(parameters, symbols).rows.size();
     if (possible == symbols.size()) continue;
     ++impossible;
-    Write("in", "\n" + Line(symbols));
+    Prepare(parameters, {{}, symbols});
     for (const size_t chunk_size : {1, 9, 1000}) {
-      ASSERT_THAT([&] { Decode(parameters, 1 + trial % 3, chunk_size); },
+      ASSERT_THAT([&] { Decode(1 + trial % 3, chunk_size); },
                   test::ThrowsWith(fmt::format("in:2: position {}: impossible", possible + 1)));
     }
   }
   EXPECT_GT(impossible, 30);
+}
+
+TEST_F(Decoding, WritesNoStateOfASkippedSequence) {
+  std::mt19937 random(9);
+  HmmParameters parameters = RandomModel(Shape::kDense, 3, 3, random);
+  parameters.emission = {{0.5, 0.5, 0}, {0.2, 0.8, 0}, {0.9, 0.1, 0}};
+  std::vector<Symbols> sequences;
+  for (int i = 0; i < 300; ++i) {
+    Symbols& symbols =
+        sequences.emplace_back(Sample(parameters, i % 50 < 2 ? 6000 : 1 + i % 20, random));
+    if (i % 3 == 0) symbols[i % 2 == 0 ? symbols.size() - 1 : random() % symbols.size()] = 2;
+  }
+  Prepare(parameters, sequences);
+  for (const size_t chunk_size : {5, 2500, 65536}) {
+    EXPECT_TRUE(Decode(1, chunk_size, data::OnError::kSkip) == expected_);
+    EXPECT_TRUE(Decode(3, chunk_size, data::OnError::kSkip) == expected_);
+  }
 }
 
 }  // namespace

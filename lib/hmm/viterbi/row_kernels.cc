@@ -1,11 +1,11 @@
-#include "lib/hmm/kernels.h"
+#include "lib/hmm/viterbi/row_kernels.h"
 
 #include <algorithm>
 #include <array>
 #include <functional>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "lib/hmm/kernels.cc"
+#define HWY_TARGET_INCLUDE "lib/hmm/viterbi/row_kernels.cc"
 #include <hwy/foreach_target.h>  // Must precede highway.h.
 #include <hwy/highway.h>
 

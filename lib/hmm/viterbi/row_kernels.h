@@ -1,11 +1,11 @@
-// The inner loops of Viterbi decoding, on a table of doubles whose rows are model.stride long.
+// The Viterbi kernels for dense transitions, on a table of doubles whose rows are model.stride long.
 // They keep scores instead of back-pointers, and work out a predecessor only along the path.
-// While the scores are exact (see scores.h), every kernel and SIMD target gives the same bits.
+// While the scores are exact (see narrowing.h), every kernel and SIMD target gives the same bits.
 #pragma once
 
 #include <span>
 
-#include "lib/hmm/model.h"
+#include "lib/hmm/viterbi/model.h"
 
 namespace latent::hmm {
 

@@ -1,0 +1,57 @@
+#include "lib/hmm/viterbi/draft.h"
+
+#include <algorithm>
+
+namespace latent::hmm {
+namespace {
+
+// Every state is as good as any other.
+Scores Guess(size_t states) {
+  Scores scores(states, 0);
+  return scores;
+}
+
+void Shift(Scores& scores, WideScore amount) {
+  for (WideScore& score : scores) {
+    if (score != kWideImpossible) score += amount;
+  }
+}
+
+}  // namespace
+
+void Draft::Make(const Model& model, std::span<const Symbol> symbols, OnlineViterbi& scratch) {
+  settled_.clear();
+  settled_.reserve(symbols.size());
+  const auto keep = [this](std::span<const State> states) {
+    settled_.insert(settled_.end(), states.begin(), states.end());
+  };
+  scratch.Start(Guess(model.states));
+  if (scratch.Extend(symbols, keep) < symbols.size()) settled_.clear();
+  exit_ = scratch.scores();
+}
+
+// Runs the true scores and the guessed ones side by side, in growing steps, until they agree.
+bool Draft::Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, const PathSink& sink) {
+  Trellis& trellis = decoding.trellis();
+  Scores truth = decoding.scores();
+  Scores guess = Guess(truth.size());
+  WideScore lead = 0;  // Of the true scores over those that the draft had.
+  for (size_t done = 0;;) {
+    const size_t count = std::min(done / 2 + 4, trellis.longest_block());
+    if (done + count >= settled_.size()) return false;
+    const auto step = symbols.subspan(done, count);
+    if (trellis.Fill(truth, step) < count) return false;
+    trellis.Fill(guess, step);
+    done += count;
+
+    const WideScore gap = BestScore(truth) - BestScore(guess);
+    Shift(guess, gap);
+    lead += gap;
+    if (guess != truth) continue;
+    Shift(exit_, lead);
+    decoding.Adopt(symbols, exit_, done, std::span(settled_).subspan(done), sink);
+    return true;
+  }
+}
+
+}  // namespace latent::hmm

@@ -1,0 +1,81 @@
+#include "lib/hmm/viterbi/online_viterbi.h"
+
+#include <algorithm>
+
+namespace latent::hmm {
+
+bool OnlineViterbi::Start(Symbol first) {
+  backlog_.Clear();
+  meetings_.Reset();
+  return model_.FirstScores(first, scores_);
+}
+
+void OnlineViterbi::Start(const Scores& scores) {
+  backlog_.Clear();
+  meetings_.Reset();
+  scores_ = scores;
+}
+
+size_t OnlineViterbi::Extend(std::span<const Symbol> symbols, const PathSink& sink) {
+  for (size_t done = 0; done < symbols.size(); done += trellis_.longest_block()) {
+    const auto block =
+        symbols.subspan(done, std::min(trellis_.longest_block(), symbols.size() - done));
+    entry_ = scores_;
+    const size_t possible = trellis_.Fill(scores_, block);
+    if (possible < block.size()) return done + possible;
+    SettleBlock(block, sink);
+  }
+  backlog_.SettleIfPathsMeet(scores_, sink);
+  return symbols.size();
+}
+
+size_t OnlineViterbi::Finish(std::span<const Symbol> symbols, const PathSink& sink) {
+  const auto block = symbols.last(std::min(trellis_.longest_block(), symbols.size()));
+  size_t possible = Extend(symbols.first(symbols.size() - block.size()), sink);
+  if (possible + block.size() == symbols.size()) possible += trellis_.Fill(scores_, block);
+  if (possible < symbols.size()) return possible;
+  SettleRows(block.size(), BestState(scores_), sink);
+  sink(path_);
+  return possible;
+}
+
+void OnlineViterbi::Adopt(std::span<const Symbol> symbols, const Scores& exit, size_t offset,
+                          std::span<const State> path, const PathSink& sink) {
+  backlog_.Append(scores_, symbols.first(offset));
+  backlog_.Settle(path.front(), sink);
+  sink(path.first(path.size() - 1));
+  DeferFrom(path.back(), symbols.subspan(offset + path.size() - 1));
+  scores_ = exit;
+}
+
+// Writes what the block in the trellis settles, and defers the rest.
+void OnlineViterbi::SettleBlock(std::span<const Symbol> block, const PathSink& sink) {
+  if (meetings_.ShouldTry()) {
+    Survivors survivors = PossibleStates(scores_);
+    const size_t row = trellis_.TraceSurvivors(block.size(), survivors);
+    meetings_.Record(survivors.size() == 1);
+    if (survivors.size() == 1) {
+      SettleRows(row, survivors.front(), sink);
+      sink(std::span(path_).first(row));
+      return DeferFrom(survivors.front(), block.subspan(row));
+    }
+  }
+  backlog_.Append(entry_, block);
+}
+
+// Writes all that precedes the block, and leaves the states of its rows in `path_`.
+void OnlineViterbi::SettleRows(size_t last_row, State state, const PathSink& sink) {
+  path_.resize(last_row + 1);
+  path_.back() = state;
+  trellis_.TraceBack(0, path_);
+  backlog_.Settle(path_.front(), sink);
+}
+
+// Every path that is still open runs through the state, so the symbols need no other scores.
+void OnlineViterbi::DeferFrom(State state, std::span<const Symbol> symbols) {
+  entry_.assign(model_.states, kWideImpossible);
+  entry_[state] = 0;
+  backlog_.Append(entry_, symbols);
+}
+
+}  // namespace latent::hmm

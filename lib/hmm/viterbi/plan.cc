@@ -1,0 +1,65 @@
+#include "lib/hmm/viterbi/plan.h"
+
+#include <algorithm>
+
+#include "lib/hmm/answers.h"
+#include "lib/hmm/spooled_stack.h"
+#include "lib/hmm/viterbi/trellis.h"
+#include "lib/parallel/resources.h"
+
+namespace latent::hmm {
+namespace {
+
+constexpr size_t kTableBytes = 2 << 20;  // For a table to stay in the processor's cache.
+constexpr size_t kShortBlock = 1024;     // Paths need room to meet, however many states there are.
+constexpr size_t kShortestBlock = 16;
+constexpr size_t kBlocksPerBatch = 32;
+constexpr size_t kLongestBatch = 64 << 10;
+
+Plan WithBlocks(int threads, size_t longest_block, const DecodeOptions& options) {
+  const size_t batch =
+      std::min({options.chunk_size, kLongestBatch, kBlocksPerBatch * longest_block});
+  return {threads, batch, std::min(longest_block, batch)};
+}
+
+// An upper bound: no input fills all of these buffers.
+size_t BytesNeeded(const Plan& plan, size_t states) {
+  constexpr size_t kPieces = formats::SequenceBlock::kMostPieces;
+  constexpr size_t kBytesPerPiece = 192;
+  constexpr size_t kThreadBytes = 256 << 10;  // Its stack, and the slack of its heap.
+  const size_t values = plan.longest_batch * sizeof(Symbol);
+  const size_t scores = states * sizeof(WideScore);
+
+  // Symbols, paths, and two drafts.
+  const size_t job = 4 * values + kPieces * kBytesPerPiece + 2 * scores;
+  const size_t online = Trellis::BytesNeeded(states, plan.longest_block) +
+                        3 * SpooledStack::kBytesInMemory + 4 * values + 16 * scores;
+  const size_t joined =
+      (plan.longest_batch + kPieces) * (2 * sizeof(Symbol) + LaneTable::kMostBytesPerSymbol);
+  const size_t worker = online + (states < kMostLaneStates ? joined : 0) + kThreadBytes;
+  const size_t writer = online + Answers::kBytesInMemory;
+  return writer + plan.threads * worker + (plan.threads == 1 ? 1 : 2 * plan.threads) * job;
+}
+
+}  // namespace
+
+Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
+              const DecodeOptions& options, const MemoryBudget& budget) {
+  const size_t states = parameters.states.size();
+  const size_t model_bytes = Model::BytesNeeded(parameters);
+  const size_t cached_rows = kTableBytes / (RowLength(states) * sizeof(double));
+  Plan plan = WithBlocks(options.threads, std::max(cached_rows, kShortBlock), options);
+
+  const auto bytes = [&] {
+    return model_bytes + BytesNeeded(plan, states) + (plan.threads + 1) * likelihood_bytes;
+  };
+  while (!budget.Allows(bytes()) && plan.threads > 1) --plan.threads;
+  while (!budget.Allows(bytes()) && plan.longest_block > kShortestBlock) {
+    plan = WithBlocks(1, std::max(plan.longest_block / 2, kShortestBlock), options);
+  }
+  budget.Require(bytes());
+  parallel::RequireMemory(static_cast<double>(model_bytes), "the model");
+  return plan;
+}
+
+}  // namespace latent::hmm

@@ -1,0 +1,23 @@
+// How the work of Viterbi decoding is divided, so that it is fast and fits in the memory allowed.
+#pragma once
+
+#include <cstddef>
+
+#include "formats/hmm_parameters.h"
+#include "lib/hmm/decoding.h"
+#include "lib/hmm/memory_budget.h"
+
+namespace latent::hmm {
+
+struct Plan {
+  int threads;
+  size_t longest_batch;  // The symbols that a thread takes at a time.
+  size_t longest_block;  // Those in one table.
+};
+
+// Gives up threads, and then shortens the blocks, until the budget allows it. Throws if it never
+// does. The Model must not have been built yet. `likelihood_bytes` are for each thread.
+Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
+              const DecodeOptions& options, const MemoryBudget& budget);
+
+}  // namespace latent::hmm

@@ -1,0 +1,58 @@
+#include "lib/hmm/viterbi/trellis.h"
+
+#include <algorithm>
+#include <array>
+
+namespace latent::hmm {
+
+Survivors PossibleStates(const Scores& scores) {
+  Survivors survivors;
+  for (State state = 0; state < scores.size(); ++state) {
+    if (scores[state] != kWideImpossible) survivors.push_back(state);
+  }
+  return survivors;
+}
+
+Trellis::Trellis(const Model& model, size_t longest_block)
+    : longest_block_(longest_block), rows_(model, longest_block), wide_(model, longest_block) {
+  if (model.lanes) lanes_.emplace(*model.lanes, model.states);
+}
+
+size_t Trellis::BytesNeeded(size_t states, size_t longest_block) {
+  const size_t row = RowLength(states) * (sizeof(double) + sizeof(State)) +
+                     (states <= kMostLaneStates ? LaneTable::kMostBytesPerSymbol : 0);
+  return (longest_block + 1) * row;
+}
+
+size_t Trellis::Fill(Scores& scores, std::span<const Symbol> symbols) {
+  std::optional<size_t> possible;
+  const auto attempt = [&](Table& table) {
+    filled_ = &table;
+    possible = table.Fill(scores, symbols);
+    return possible.has_value();
+  };
+  if (lanes_ && symbols.size() >= LaneTable::kShortestBlock && lane_backoff_.ShouldTry()) {
+    lane_backoff_.Record(attempt(*lanes_));
+  }
+  if (!possible && !attempt(rows_)) attempt(wide_);
+  return possible.value_or(0);
+}
+
+// Most paths join within a few steps, so the strides start short, and grow for those that do not.
+size_t Trellis::TraceSurvivors(size_t row, Survivors& survivors) const {
+  std::array<State, 256> path;
+  for (size_t stride = 1; survivors.size() > 1 && row > 0; stride *= 2) {
+    stride = std::min({stride, path.size() - 1, row});
+    row -= stride;
+    for (State& state : survivors) {
+      path[stride] = state;
+      TraceBack(row, std::span(path).first(stride + 1));
+      state = path[0];
+    }
+    std::sort(survivors.begin(), survivors.end());
+    survivors.erase(std::unique(survivors.begin(), survivors.end()), survivors.end());
+  }
+  return row;
+}
+
+}  // namespace latent::hmm

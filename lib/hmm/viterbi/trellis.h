@@ -1,0 +1,49 @@
+// Decodes one block at a time, in the fastest table that takes it. table.h explains the rows and
+// the calls. Each thread needs its own.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "lib/hmm/viterbi/backoff.h"
+#include "lib/hmm/viterbi/lane_table.h"
+#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/viterbi/row_table.h"
+#include "lib/hmm/viterbi/wide_table.h"
+
+namespace latent::hmm {
+
+// Distinct states of one row, at the ends of paths that may yet turn out to be the best.
+using Survivors = std::vector<State>;
+
+Survivors PossibleStates(const Scores& scores);
+
+class Trellis {
+ public:
+  Trellis(const Model& model, size_t longest_block);
+
+  static size_t BytesNeeded(size_t states, size_t longest_block);
+
+  size_t longest_block() const { return longest_block_; }
+
+  size_t Fill(Scores& scores, std::span<const Symbol> symbols);
+
+  void TraceBack(size_t first_row, std::span<State> path) const {
+    filled_->TraceBack(first_row, path);
+  }
+
+  // Moves the survivors back from `row` until they have met in one state or reached row 0, and
+  // returns the row that they are in.
+  size_t TraceSurvivors(size_t row, Survivors& survivors) const;
+
+ private:
+  size_t longest_block_;
+  std::optional<LaneTable> lanes_;
+  Backoff lane_backoff_;
+  RowTable rows_;
+  WideTable wide_;
+  const Table* filled_ = nullptr;
+};
+
+}  // namespace latent::hmm

@@ -1,0 +1,43 @@
+// Decodes the sequences that begin and end in one batch.
+//
+// With few states, short ones are joined into one long one, which fills the lanes of the vectors.
+// A separator follows each, and the state that emits it (see LaneModel) keeps their paths apart.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "lib/hmm/viterbi/backoff.h"
+#include "lib/hmm/viterbi/lane_table.h"
+#include "lib/hmm/viterbi/online_viterbi.h"
+
+namespace latent::hmm {
+
+struct WholeSequence {
+  std::span<const Symbol> symbols;
+  std::span<State> path;
+  size_t possible = 0;  // How many symbols some path can produce. Only if that is all is there one.
+  WideScore score = 0;
+};
+
+class WholeSequenceDecoder {
+ public:
+  // Without `needs_scores` they may be left out.
+  WholeSequenceDecoder(const Model& model, bool needs_scores);
+
+  // Given the symbols of each, and room for its path, fills in the rest.
+  void Decode(std::span<WholeSequence> sequences, OnlineViterbi& scratch);
+
+ private:
+  bool DecodeJoined(std::span<WholeSequence> sequences);
+
+  const Model& model_;
+  bool needs_scores_;
+  std::optional<LaneTable> table_;
+  Backoff joining_;
+  std::vector<Symbol> joined_symbols_;
+  std::vector<State> joined_path_;
+};
+
+}  // namespace latent::hmm

@@ -1,0 +1,25 @@
+// The table that never declines: scalar code on 128-bit integers, which are exact at any gap
+// between states. Its time follows the number of edges.
+#pragma once
+
+#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/viterbi/table.h"
+
+namespace latent::hmm {
+
+class WideTable final : public Table {
+ public:
+  WideTable(const Model& model, size_t longest_block)
+      : model_(model), longest_block_(longest_block) {}
+
+  std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
+  void TraceBack(size_t first_row, std::span<State> path) const override;
+
+ private:
+  const Model& model_;
+  size_t longest_block_;
+  Scores next_;
+  simd::AlignedArray<State> predecessors_;  // [symbol][state]
+};
+
+}  // namespace latent::hmm
