@@ -96,33 +96,49 @@ void ChunkFileWriter::WriteFrame(std::string_view tag, std::string_view payload)
 }
 
 ChunkFileReader::ChunkFileReader(Source source) : source_(std::move(source)) {
+  const std::optional<ChunkContent> content = ReadHeader();
+  if (!content) throw FormatError(fmt::format("empty, not {}", kChunkFile.description));
+  content_ = *content;
+}
+
+const Chunk* ChunkFileReader::Next() {
+  uint64_t offset = offset_;
+  for (std::string tag = ReadFrame(); tag != kChunkTag; tag = ReadFrame()) {
+    if (tag != kIndexTag) {
+      throw FormatError(fmt::format("damaged: unknown frame at byte {}", offset));
+    }
+    if (!FinishFile(offset)) return nullptr;
+    offset = offset_;
+  }
+  DecodeChunk(bytes_, chunk_);
+  chunk_.words_before = index_.words();
+  CheckChunk();
+  index_.Add(offset - file_start_, chunk_);
+  return &chunk_;
+}
+
+// Returns nothing at the end of the bytes.
+std::optional<ChunkContent> ChunkFileReader::ReadHeader() {
   std::string header(kHeaderSize, '\0');
-  header.resize(offset_ = source_(header));
+  header.resize(source_(header));
+  if (header.empty()) return std::nullopt;
+  if (offset_ > 0 && header[0] != kChunkFile.magic[0]) {
+    throw FormatError("damaged: what follows the index is not another chunk file");
+  }
   RequireKind(header, kChunkFile);
   ByteReader fields(ByteReader(header).Take(kHeaderSize, 1, "its header"));
   if (!PassesChecksum(header)) throw FormatError("damaged: the header fails its checksum");
+  file_start_ = offset_;
+  offset_ += kHeaderSize;
 
   fields.Take(kChunkFile.magic.size(), 1, "its header");
   if (const auto version = fields.Field<uint32_t>("its header"); version > kVersion) {
     throw FormatError(fmt::format("format version {} needs a newer Latent; this one reads up to {}",
                                   version, kVersion));
   }
-  content_ = fields.Field<ChunkContent>("its header");
-  if (content_ > ChunkContent::kDecoded) throw FormatError("damaged: the content is unknown");
-}
-
-const Chunk* ChunkFileReader::Next() {
-  const uint64_t offset = offset_;
-  const std::string tag = ReadFrame();
-  if (tag == kIndexTag) {
-    CheckEnd(offset);
-    return nullptr;
-  }
-  if (tag != kChunkTag) throw FormatError(fmt::format("damaged: unknown frame at byte {}", offset));
-  DecodeChunk(bytes_, chunk_);
-  CheckChunk();
-  index_.Add(offset, chunk_);
-  return &chunk_;
+  const auto content = fields.Field<ChunkContent>("its header");
+  if (content > ChunkContent::kDecoded) throw FormatError("damaged: the content is unknown");
+  return content;
 }
 
 // The buffer grows as bytes arrive, so a false size cannot cause a huge allocation.
@@ -167,13 +183,15 @@ void ChunkFileReader::CheckChunk() {
   inside_sequence_ = !block.pieces.back().ends;
 }
 
-void ChunkFileReader::CheckEnd(uint64_t index_offset) {
-  if (inside_sequence_ || bytes_ != index_.Encode(index_offset)) {
+// Checks the index in `bytes_`, and returns whether another file follows.
+bool ChunkFileReader::FinishFile(uint64_t index_offset) {
+  if (inside_sequence_ || bytes_ != index_.Encode(index_offset - file_start_)) {
     throw FormatError("damaged: the index does not match the chunks");
   }
-  if (char extra = 0; source_({&extra, 1}) > 0) {
-    throw FormatError("damaged: bytes follow the index (chunk files cannot be joined with cat)");
-  }
+  index_ = {};
+  const std::optional<ChunkContent> next = ReadHeader();
+  if (next && next != content_) throw FormatError("joins observed symbols and decoded states");
+  return next.has_value();
 }
 
 }  // namespace latent::formats

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,7 @@ class ChunkFileWriter final : public SequenceWriter {
 };
 
 // Every fault in the file is a FormatError, and no chunk is handed out before it has been checked.
+// Files that were joined with cat are read in turn, and each starts its own list of words.
 class ChunkFileReader {
  public:
   // Fills the buffer and returns its size, or less at the end of the file.
@@ -58,9 +60,10 @@ class ChunkFileReader {
 
  private:
   std::string_view Read(uint64_t size, std::string_view what);
+  std::optional<ChunkContent> ReadHeader();
   std::string ReadFrame();
   void CheckChunk();
-  void CheckEnd(uint64_t index_offset);
+  bool FinishFile(uint64_t index_offset);
 
   Source source_;
   ChunkContent content_;
@@ -68,6 +71,7 @@ class ChunkFileReader {
   ChunkIndex index_;
   std::string bytes_;  // What Read returned last.
   uint64_t offset_ = 0;
+  uint64_t file_start_ = 0;  // The index counts from here.
   bool inside_sequence_ = false;
 };
 

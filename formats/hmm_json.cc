@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "formats/format_error.h"
-#include "formats/symbol_text.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -181,7 +180,8 @@ Distribution Resolve(Row& row, std::string_view key, const Alphabet& outcomes,
   std::ranges::sort(entries, {}, &Distribution::Entry::index);
   const auto twin = std::ranges::adjacent_find(entries, {}, &Distribution::Entry::index);
   if (twin != entries.end()) {
-    throw FormatError(fmt::format("a row of '{}' names {} twice", key, Quote(outcomes[twin->index])));
+    throw FormatError(
+        fmt::format("a row of '{}' names {} twice", key, Quote(outcomes[twin->index])));
   }
   return Distribution::Sparse(outcomes.size(), std::move(entries));
 }

@@ -10,6 +10,16 @@
 
 namespace latent::formats {
 
+inline constexpr std::string_view kWhitespace = " \t\n\r\v\f";
+
+inline bool IsWhitespace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+inline std::string_view Trimmed(std::string_view text) {
+  while (!text.empty() && IsWhitespace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && IsWhitespace(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 // Removes the first line from `text` and returns it without its LF or CRLF.
 inline std::string_view TakeLine(std::string_view& text) {
   const size_t end = text.find('\n');

@@ -6,11 +6,11 @@
 #include "formats/chunk_file.h"
 #include "formats/symbol_text.h"
 #include "lib/cli/command.h"
+#include "lib/cli/sequence_flags.h"
 #include "lib/data/sequence_reader.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
-  using Accept = data::SequenceReader::Accept;
   using Content = cli::Command::Content;
 
   cli::Command command({.name = "hmm-chunk",
@@ -19,23 +19,26 @@ int main(int argc, char** argv) {
                         .example = "hmm-chunk monday.txt traces/ -o week.chunks\n"
                                    "hmm-chunk --unchunk week.chunks --names"});
   std::vector<std::string> inputs;
+  data::SequenceReader::Options reading;
   std::string output_path;
-  uint32_t chunk_size = formats::kDefaultChunkSize;
+  size_t chunk_size = formats::kDefaultChunkSize;
   bool unchunk = false;
   bool names = false;
-  command.Inputs("INPUT", inputs,
-                 "Text with a sequence a line, directories with a sequence a file, or chunk files");
+  cli::DeclareSequenceInputs(command, inputs, reading);
   command.Output(output_path, "The chunk file, or the text");
-  command.Number("--chunk-size", chunk_size, {1, formats::Chunk::kMostValues},
-                 "The most symbols in a chunk");
-  command.Switch("--unchunk", unchunk, "Write each sequence of the chunk files as a line of text");
+  cli::DeclareChunkSize(command, chunk_size, "The most symbols in a chunk");
+  command.Switch("-u,--unchunk", unchunk,
+                 "Write each sequence of the chunk files as a line of text");
   command.Switch("--names", names, "With --unchunk, open each line with its name and a tab");
 
   return command.Run(argc, argv, [&] {
     if (names && !unchunk) throw cli::UsageError("--names needs --unchunk");
+    for (const std::string flag : {"--per", "--tokens", "--plain"}) {
+      if (unchunk && command.Given(flag)) throw cli::UsageError(flag + " excludes --unchunk");
+    }
+    if (unchunk) reading.accept = data::SequenceReader::Accept::kChunkFiles;
     formats::Alphabet words;
-    data::SequenceReader reader(inputs, data::SymbolCoder::Growing(words),
-                                {.accept = unchunk ? Accept::kChunkFiles : Accept::kObservations});
+    data::SequenceReader reader(inputs, data::SymbolCoder::Growing(words), reading);
     io::Output out = command.OpenOutput(output_path, unchunk ? Content::kText : Content::kBinary);
     const auto copy_to = [&](formats::SequenceWriter&& writer) {
       data::CopySequences(reader, writer, command.console());

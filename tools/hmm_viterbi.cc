@@ -3,54 +3,78 @@
 #include <string>
 #include <vector>
 
-#include "formats/chunk_file.h"
-#include "formats/symbol_text.h"
 #include "lib/cli/command.h"
+#include "lib/cli/sequence_flags.h"
 #include "lib/data/hmm_file.h"
 #include "lib/data/sequence_reader.h"
+#include "lib/data/state_output.h"
 #include "lib/hmm/viterbi.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
   using Content = cli::Command::Content;
+  using Format = data::StateOutput::Format;
 
   cli::Command command({.name = "hmm-viterbi",
                         .summary = "Finds the most probable hidden states of each sequence, "
                                    "exactly and in parallel, however long it is.",
-                        .example =
-                            "echo normal cold dizzy | hmm-viterbi health.json\n"
-                            "hmm-viterbi model.json in.chunks --format chunks -o out.chunks"});
+                        .example = "echo normal cold dizzy | hmm-viterbi health.json\n"
+                                   "hmm-viterbi islands.json genome.fa.gz --format bed -o out.bed\n"
+                                   "hmm-viterbi tagger.json words.txt --tokens --format tsv"});
   std::string model_path;
   std::vector<std::string> inputs;
+  data::SequenceReader::Options reading;
   std::string output_path;
-  Content content = Content::kText;
+  data::StateOutput::Options writing;
   hmm::DecodeOptions options;
-  command.Input("MODEL", model_path, "A JSON model").Required();
-  command.Inputs("INPUT", inputs,
-                 "Text with a sequence a line, directories with a sequence a file, or chunk files");
-  command.Output(output_path, "The paths");
-  command.Choice("--format", content, {{"text", Content::kText}, {"chunks", Content::kBinary}},
-                 "A line of states for each sequence, or a chunk file");
-  command.Number("--chunk-size", options.chunk_size, {1, formats::Chunk::kMostValues},
-                 "The most symbols decoded or stored at a time. It never changes a path");
+  bool scores = false;
+  cli::DeclareSequenceInputs(command, inputs, reading, &model_path);
+  cli::DeclareUnknownSymbols(command, reading);
+  command.OnError(options.on_error).help = "What to do with an impossible or unreadable sequence";
+  command.Output(output_path, "The states");
+  command.Choice("--format", writing.format,
+                 {{"text", Format::kText},
+                  {"chunks", Format::kChunks},
+                  {"bed", Format::kBed},
+                  {"tsv", Format::kTsv},
+                  {"jsonl", Format::kJsonl}},
+                 "A line a sequence, a chunk file, a line a segment, a line a symbol, or JSON");
+  command.Switch("--names", writing.names, "Open each line of text with its name and a tab");
+  command.Switch("--scores", scores, "Add each sequence's path score and log-likelihood");
+  cli::DeclareChunkSize(command, options.chunk_size,
+                        "The most symbols decoded or stored at a time. It never changes a path");
+  cli::DeclareMemoryFlags(command, options.max_memory, options.temp_dir);
   command.Threads(options.threads);
 
   return command.Run(argc, argv, [&] {
-    const formats::HmmParameters parameters = data::LoadHmm(model_path);
-    data::SequenceReader reader(inputs, data::SymbolCoder::Fixed(parameters.symbols),
-                                {.plain_lone_names = content == Content::kBinary});
-    io::Output out = command.OpenOutput(output_path, content);
-    options.flush = [&] { out.Flush(); };
-    const auto decode_to = [&](formats::SequenceWriter&& writer) {
-      hmm::DecodeSequences(parameters, reader, writer, options, command.console());
-      writer.Finish();
-    };
-    if (content == Content::kText) {
-      decode_to(formats::SymbolTextWriter(out.sink(), parameters.states));
-    } else {
-      decode_to(formats::ChunkFileWriter(out.sink(), parameters.states,
-                                         formats::ChunkContent::kDecoded, options.chunk_size));
+    const bool is_binary = writing.format == Format::kChunks;
+    if (model_path.empty()) throw cli::UsageError("MODEL is required (see --help)");
+    if (writing.names && writing.format != Format::kText) {
+      throw cli::UsageError("--names needs --format text");
     }
+    if (scores && (is_binary || writing.format == Format::kTsv)) {
+      throw cli::UsageError("--scores needs --format text, bed or jsonl");
+    }
+    reading.on_error = options.on_error;
+    writing.chunk_size = options.chunk_size;
+    writing.temp_dir = options.temp_dir;
+
+    const formats::HmmParameters model = data::LoadHmm(model_path);
+    io::Output out = command.OpenOutput(output_path, is_binary ? Content::kBinary : Content::kText);
+    cli::PrepareTempDir(command, options.temp_dir);
+    data::StateOutput states(out.sink(), model.states, writing);
+    states.Request(reading);
+    data::SequenceReader reader(inputs, data::SymbolCoder::Fixed(model.symbols), reading);
+
+    options.flush = [&] { out.Flush(); };
+    if (scores) {
+      options.on_scores = [&](const hmm::SequenceScores& sequence) {
+        states.writer().Score({sequence.path, sequence.likelihood});
+      };
+    }
+    hmm::DecodeSequences(model, reader, states.writer(), options, command.console());
+    states.writer().Finish();
+    reader.Report(command.console());
     out.Commit();
   });
 }

@@ -17,14 +17,13 @@ bool ChunkSource::NextSequence(formats::SequenceName& name) {
   return true;
 }
 
-SequenceSource::Stop ChunkSource::ReadValues(std::vector<uint32_t>& values, size_t capacity,
-                                             bool may_wait) {
-  while (values.size() < capacity) {
+SequenceSource::Stop ChunkSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
+  while (!sink.is_full()) {
     if (!may_wait && WouldWait()) return Stop::kWouldWait;
     if (pieces_.empty()) NextChunk();  // The reader throws if the file ends inside a sequence.
     const formats::Piece& piece = pieces_.front();
-    const size_t count = std::min(piece.size - taken_, capacity - values.size());
-    Translate(words_.first(count), values);
+    const size_t count = std::min(piece.size - taken_, sink.room().size());
+    Translate(words_.first(count), sink);
     words_ = words_.subspan(count);
     taken_ += count;
     if (taken_ < piece.size) break;
@@ -38,9 +37,13 @@ SequenceSource::Stop ChunkSource::ReadValues(std::vector<uint32_t>& values, size
 bool ChunkSource::NextChunk() {
   const formats::Chunk* chunk = reader_.Next();
   if (chunk == nullptr) return false;
+  spelling_of_word_.resize(chunk->words_before);
+  value_of_word_.resize(chunk->words_before);
   for (const std::string& word : chunk->new_words) {
-    const uint32_t value = coder_.Encode(word);
-    if (value == Alphabet::kAbsent) words_without_value_.emplace(value_of_word_.size(), word);
+    // The file does not say whether a letter came from FASTA.
+    const uint32_t value = word.size() == 1 ? coder_.FindLetter(word[0]) : coder_.Find(word);
+    if (value == Alphabet::kAbsent) has_word_without_value_ = true;
+    spelling_of_word_.push_back(word);
     value_of_word_.push_back(value);
   }
   pieces_ = chunk->block.pieces;
@@ -49,18 +52,17 @@ bool ChunkSource::NextChunk() {
 }
 
 // A word without a value is an error only where it is used, so that the error has a position.
-void ChunkSource::Translate(std::span<const uint32_t> words, std::vector<uint32_t>& values) const {
-  values.resize(values.size() + words.size());
-  const auto fresh = values.end() - words.size();
-  std::transform(words.begin(), words.end(), fresh,
-                 [this](uint32_t word) { return value_of_word_[word]; });
-  if (words_without_value_.empty()) return;
-
-  const auto absent = std::find(fresh, values.end(), Alphabet::kAbsent);
-  if (absent == values.end()) return;
-  const std::string& word = words_without_value_.at(words[absent - fresh]);
-  values.erase(absent, values.end());
-  throw BadSymbol(coder_.Explain(word));
+void ChunkSource::Translate(std::span<const uint32_t> words, SymbolSink& sink) const {
+  if (!has_word_without_value_ && !sink.wants_spellings()) {
+    const uint32_t* const values = value_of_word_.data();
+    std::ranges::transform(words, sink.room().begin(), [=](uint32_t word) { return values[word]; });
+    return sink.Advance(words.size());
+  }
+  for (const uint32_t word : words) {
+    const std::string& spelling = spelling_of_word_[word];
+    const uint32_t value = value_of_word_[word];
+    sink.Put(value == Alphabet::kAbsent ? coder_.RefuseSymbol(spelling) : value, spelling);
+  }
 }
 
 }  // namespace latent::data

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "formats/chunk_file.h"
@@ -20,17 +19,18 @@ class ChunkSource final : public SequenceSource {
 
   bool WouldWait() override { return pieces_.empty() && !input_.Ready(); }
   bool NextSequence(formats::SequenceName& name) override;
-  Stop ReadValues(std::vector<uint32_t>& values, size_t capacity, bool may_wait) override;
+  Stop ReadSymbols(SymbolSink& sink, bool may_wait) override;
 
  private:
   bool NextChunk();
-  void Translate(std::span<const uint32_t> words, std::vector<uint32_t>& values) const;
+  void Translate(std::span<const uint32_t> words, SymbolSink& sink) const;
 
   io::Input& input_;
   SymbolCoder coder_;
   formats::ChunkFileReader reader_;
+  std::vector<std::string> spelling_of_word_;
   std::vector<uint32_t> value_of_word_;
-  std::unordered_map<uint32_t, std::string> words_without_value_;
+  bool has_word_without_value_ = false;
 
   // What is left of the current chunk, and how much of its first piece has been read.
   std::span<const formats::Piece> pieces_;

@@ -1,4 +1,4 @@
-// Loads a hidden Markov model.
+// Loads a hidden Markov model from JSON, or from Mahout's binary file.
 #pragma once
 
 #include <string>

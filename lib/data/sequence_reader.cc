@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "formats/file_kind.h"
 #include "lib/data/chunk_source.h"
+#include "lib/data/fasta_source.h"
+#include "lib/data/open.h"
 #include "lib/data/text_source.h"
+#include "lib/data/token_source.h"
 
 namespace latent::data {
 namespace {
@@ -32,7 +36,14 @@ std::vector<std::string> NamesInDirectory(const std::string& path) {
 
 SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder,
                                Options options)
-    : coder_(coder), options_(options), files_(ListFiles(paths)), inputs_(Paths(files_)) {}
+    : coder_(coder),
+      options_(std::move(options)),
+      files_(ListFiles(paths)),
+      inputs_(Paths(files_)),
+      sink_(options_.spellings) {
+  if (options_.unknown_is_missing) coder_.ReadUnknownAsMissing();
+  if (options_.on_error == OnError::kSkip) coder_.MarkBadSymbols();
+}
 
 std::vector<SequenceReader::File> SequenceReader::ListFiles(const std::vector<std::string>& paths) {
   std::vector<File> files;
@@ -57,10 +68,11 @@ std::vector<std::string> SequenceReader::Paths(const std::vector<File>& files) {
 }
 
 bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
-  batch.Clear();
+  batch.pieces.clear();
+  filled_ = 0;
   while (batch.pieces.empty()) {
     if (error_) std::rethrow_exception(error_);
-    if (source_ == nullptr && !inputs_.OpenNext()) return false;
+    if (source_ == nullptr && !inputs_.OpenNext()) break;
     batch.file = inputs_.current()->name();
     try {
       InFile(batch.file, [&] { Fill(batch, capacity); });
@@ -68,23 +80,38 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
       error_ = std::current_exception();
     }
   }
+  batch.values.resize(filled_);
   batch.fraction = inputs_.fraction();
-  return true;
+  sink_.Flush();
+  NoteKnownSymbols(batch);
+  return !batch.pieces.empty();
+}
+
+bool SequenceReader::WouldWait() {
+  if (error_) return false;
+  if (source_ == nullptr) return true;
+  return inside_sequence_ ? !inputs_.current()->Ready() : source_->WouldWait();
+}
+
+void SequenceReader::Report(Observer& observer) const {
+  if (!has_symbols_ || has_known_symbols_) return;
+  observer.Warn(options_.tokens
+                    ? "the model has not one of these tokens; a tab, not a space, ends a token"
+                    : "the model has not one of these symbols");
+}
+
+void SequenceReader::NoteKnownSymbols(const SequenceBatch& batch) {
+  if (has_known_symbols_ || batch.values.empty()) return;
+  has_symbols_ = true;
+  has_known_symbols_ = !std::ranges::all_of(
+      batch.values, [this](uint32_t value) { return coder_.IsStandIn(value); });
 }
 
 std::unique_ptr<SequenceSource> SequenceReader::OpenSource(const File& file,
                                                            io::Input& input) const {
-  using Unit = TextSource::Per;
   if (options_.accept == Accept::kChunkFiles) return std::make_unique<ChunkSource>(input, coder_);
-  if (file.name_in_directory) {
-    return std::make_unique<TextSource>(input, coder_, Unit::kFile, *file.name_in_directory);
-  }
   // No text opens with this byte, and a chunk file may have been cut off just after it.
-  if (!input.StartsWith(formats::kChunkFile.magic.substr(0, 1))) {
-    const Unit per =
-        options_.plain_lone_names && HoldsOneLine(file.path) ? Unit::kFile : Unit::kLine;
-    return std::make_unique<TextSource>(input, coder_, per, input.name());
-  }
+  if (!input.StartsWith(formats::kChunkFile.magic.substr(0, 1))) return OpenTextSource(file, input);
   auto chunks = std::make_unique<ChunkSource>(input, coder_);
   if (chunks->content() == formats::ChunkContent::kDecoded) {
     throw DataError(input.name(),
@@ -93,9 +120,30 @@ std::unique_ptr<SequenceSource> SequenceReader::OpenSource(const File& file,
   return chunks;
 }
 
+std::unique_ptr<SequenceSource> SequenceReader::OpenTextSource(const File& file,
+                                                               io::Input& input) const {
+  ExpectText(input);
+  TextWindow window(input);
+  window.Refill();
+  const formats::SequenceName whole{file.name_in_directory.value_or(input.name()), 0};
+  const formats::SequenceName first_line{whole.stem, 1};
+  if (options_.tokens) {
+    return std::make_unique<TokenSource>(std::move(window), coder_,
+                                         options_.per == Per::kFile ? whole : first_line);
+  }
+  if (!options_.plain && !coder_.has_fasta_marks() && formats::LooksLikeFasta(window.text())) {
+    return std::make_unique<FastaSource>(std::move(window), coder_, whole.stem);
+  }
+  const bool is_whole =
+      options_.per == Per::kDefault
+          ? file.name_in_directory || (options_.plain_lone_names && HoldsOneLine(file.path))
+          : options_.per == Per::kFile;
+  return std::make_unique<TextSource>(std::move(window), coder_, is_whole ? whole : first_line);
+}
+
 void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
   if (source_ == nullptr) source_ = OpenSource(files_[next_file_++], *inputs_.current());
-  while (batch.values.size() < capacity && batch.pieces.size() < SequenceBatch::kMostPieces) {
+  while (filled_ < capacity && batch.pieces.size() < SequenceBatch::kMostPieces) {
     if (!inside_sequence_) {
       if (!batch.pieces.empty() && source_->WouldWait()) return;
       if (!source_->NextSequence(name_)) return source_.reset();
@@ -106,22 +154,37 @@ void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
 }
 
 SequenceSource::Stop SequenceReader::ReadPiece(SequenceBatch& batch, size_t capacity) {
-  const bool may_wait = batch.pieces.empty();
-  const size_t first = batch.values.size();
+  using Stop = SequenceSource::Stop;
+  constexpr size_t kGrowth = 16 << 10;  // So that a short batch does not pay for a large capacity.
+  const size_t first = filled_;
+  const auto count_filled = [&] { filled_ = sink_.room().data() - batch.values.data(); };
   const auto add_piece = [&](bool ends) {
-    const size_t size = batch.values.size() - first;
-    batch.pieces.push_back({name_, size, !inside_sequence_, ends});
-    position_ += size;
+    batch.pieces.push_back({name_, filled_ - first, !inside_sequence_, ends});
+    position_ += filled_ - first;
     inside_sequence_ = !ends;
+    if (ends) sink_.EndSequence();
   };
+
+  Stop stop = Stop::kFull;
   try {
-    const SequenceSource::Stop stop = source_->ReadValues(batch.values, capacity, may_wait);
-    add_piece(stop == SequenceSource::Stop::kSequenceEnd);
-    return stop;
-  } catch (const SequenceSource::BadSymbol& error) {
+    while (stop == Stop::kFull && filled_ < capacity) {
+      if (filled_ == batch.values.size())
+        batch.values.resize(std::min(capacity, filled_ + kGrowth));
+      sink_.Offer(
+          std::span(batch.values).first(std::min(capacity, batch.values.size())).subspan(filled_));
+      stop = source_->ReadSymbols(sink_, /*may_wait=*/batch.pieces.empty());
+      count_filled();
+    }
+  } catch (const BadSymbol& error) {
+    count_filled();
     add_piece(false);
     throw SequenceError(batch.file, name_, position_, error.what());
+  } catch (...) {
+    filled_ = first;
+    throw;
   }
+  add_piece(stop == Stop::kSequenceEnd);
+  return stop;
 }
 
 void CopySequences(SequenceReader& reader, formats::SequenceWriter& writer, Observer& observer) {

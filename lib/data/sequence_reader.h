@@ -1,4 +1,4 @@
-// Cuts the sequences of text files, chunk files and directories into blocks of bounded size.
+// Cuts the sequences of text, FASTA, chunk files and directories into blocks of bounded size.
 #pragma once
 
 #include <cstdint>
@@ -21,11 +21,11 @@ struct SequenceBatch : formats::SequenceBlock {
   std::optional<double> fraction;  // Of all the inputs, read so far.
 };
 
-// Each line of a text file is a sequence, and so is each file inside a directory.
+// docs/sequences.md says what a sequence is in each kind of input, and what it is called.
 class SequenceReader {
  public:
   enum class Accept {
-    kObservations,  // Text, directories, and chunk files that are not decoded.
+    kObservations,  // Text, FASTA, and chunk files that are not decoded.
     kChunkFiles,    // Observed or decoded.
   };
 
@@ -36,6 +36,7 @@ class SequenceReader {
     Accept accept = Accept::kObservations;
     Per per = Per::kDefault;
     bool tokens = false;  // Text has a symbol a line, and an empty line between sequences.
+    bool plain = false;   // Text is never FASTA.
     // Whether a symbol that the alphabet lacks becomes the value alphabet.size(), or an error.
     bool unknown_is_missing = false;
     // With kSkip, any other bad symbol becomes the value alphabet.size() + 1.
@@ -43,6 +44,8 @@ class SequenceReader {
     // Whether the only line of a regular file is named "file" instead of "file:1". Finding out
     // reads that line twice, so it is for callers that keep the names.
     bool plain_lone_names = true;
+    // If set, it gets each symbol as it is spelt, before its batch is returned; see SymbolSink.
+    formats::ByteSink spellings;
   };
 
   SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder, Options options);
@@ -51,6 +54,12 @@ class SequenceReader {
   // last. A batch in which a sequence ends is cut short rather than wait for more input.
   // All that precedes an error is returned first, and the next call throws.
   bool Next(SequenceBatch& batch, size_t capacity);
+
+  // Whether Next might wait for another process.
+  bool WouldWait();
+
+  // Warns if there were symbols, but the model had none of them.
+  void Report(Observer& observer) const;
 
  private:
   struct File {
@@ -61,6 +70,8 @@ class SequenceReader {
   static std::vector<File> ListFiles(const std::vector<std::string>& paths);
   static std::vector<std::string> Paths(const std::vector<File>& files);
   std::unique_ptr<SequenceSource> OpenSource(const File& file, io::Input& input) const;
+  std::unique_ptr<SequenceSource> OpenTextSource(const File& file, io::Input& input) const;
+  void NoteKnownSymbols(const SequenceBatch& batch);
   void Fill(SequenceBatch& batch, size_t capacity);
   SequenceSource::Stop ReadPiece(SequenceBatch& batch, size_t capacity);
 
@@ -70,7 +81,11 @@ class SequenceReader {
   size_t next_file_ = 0;
   InputList inputs_;
   std::unique_ptr<SequenceSource> source_;  // Null between files.
+  SymbolSink sink_;
+  size_t filled_ = 0;  // The values of a batch are kept longer than this while it is filled.
   std::exception_ptr error_;
+  bool has_symbols_ = false;
+  bool has_known_symbols_ = false;
 
   // The current sequence.
   bool inside_sequence_ = false;

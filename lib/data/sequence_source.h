@@ -2,14 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
-#include "formats/alphabet.h"
+#include "formats/bytes.h"
 #include "formats/sequence.h"
 #include "lib/data/data_error.h"
+#include "lib/data/symbol_coder.h"
 
 namespace latent::data {
 
@@ -17,31 +18,36 @@ namespace latent::data {
 DataError SequenceError(std::string_view file, const formats::SequenceName& name, uint64_t index,
                         std::string_view cause);
 
-// Turns symbols into values. The alphabet outlives it.
-class SymbolCoder {
+// Where a source puts its symbols: their values, and their spellings if someone wants those.
+class SymbolSink {
  public:
-  // A symbol that the model's alphabet lacks has no value.
-  static SymbolCoder Fixed(const formats::Alphabet& alphabet) { return {alphabet, nullptr}; }
-  // Each new symbol is added.
-  static SymbolCoder Growing(formats::Alphabet& alphabet) { return {alphabet, &alphabet}; }
+  // `spellings` may be empty. It gets an LF after each symbol, and another after each sequence.
+  explicit SymbolSink(formats::ByteSink spellings) : spellings_(std::move(spellings)) {}
 
-  // The value, or Alphabet::kAbsent.
-  uint32_t Encode(std::string_view symbol) const {
-    const uint32_t value = alphabet_->Find(symbol);
-    return value == formats::Alphabet::kAbsent ? Learn(symbol) : value;
+  bool wants_spellings() const { return spellings_ != nullptr; }
+  bool is_full() const { return room_.empty(); }
+  std::span<uint32_t> room() const { return room_; }
+
+  void Put(uint32_t value, std::string_view spelling) {
+    room_.front() = value;
+    Advance(1);
+    if (wants_spellings()) Spell(spelling);
   }
 
-  // Why `symbol` has no value.
-  std::string Explain(std::string_view symbol) const;
+  // After writing straight into room(), which is only for when spellings are not wanted.
+  void Advance(size_t count) { room_ = room_.subspan(count); }
+
+  // For the reader.
+  void Offer(std::span<uint32_t> room) { room_ = room; }
+  void EndSequence();
+  void Flush();
 
  private:
-  SymbolCoder(const formats::Alphabet& alphabet, formats::Alphabet* growing)
-      : alphabet_(&alphabet), growing_(growing) {}
+  void Spell(std::string_view spelling);
 
-  uint32_t Learn(std::string_view symbol) const;
-
-  const formats::Alphabet* alphabet_;
-  formats::Alphabet* growing_;
+  std::span<uint32_t> room_;
+  formats::ByteSink spellings_;
+  std::string spelt_;
 };
 
 class SequenceSource {
@@ -56,15 +62,9 @@ class SequenceSource {
 
   enum class Stop { kFull, kSequenceEnd, kWouldWait };
 
-  // Appends values of the current sequence until there are `capacity`, or it ends, or it would
-  // have to wait without `may_wait`. A bad symbol is a BadSymbol, thrown after those before it
-  // have been appended.
-  virtual Stop ReadValues(std::vector<uint32_t>& values, size_t capacity, bool may_wait) = 0;
-
-  class BadSymbol : public std::runtime_error {
-   public:
-    using std::runtime_error::runtime_error;
-  };
+  // Puts symbols of the current sequence until the sink is full, or the sequence ends, or it would
+  // have to wait without `may_wait`. A BadSymbol is thrown after those before it have been put.
+  virtual Stop ReadSymbols(SymbolSink& sink, bool may_wait) = 0;
 };
 
 }  // namespace latent::data

@@ -1,38 +1,30 @@
-// Reads sequences from text, through a buffer of fixed size however long the lines are.
+// Reads sequences from text in which spaces, tabs or commas separate the symbols.
 #pragma once
 
+#include <cstdint>
 #include <string>
-#include <vector>
 
-#include "formats/symbol_text.h"
+#include "formats/symbol_scanner.h"
 #include "lib/data/sequence_source.h"
-#include "lib/io/input.h"
+#include "lib/data/text_window.h"
 
 namespace latent::data {
 
 class TextSource final : public SequenceSource {
  public:
-  enum class Per { kLine, kFile };
+  // `first` names the first line. If its line is 0, it names all the text as one sequence.
+  TextSource(TextWindow window, SymbolCoder coder, formats::SequenceName first);
 
-  // The sequence of a whole file is named `stem`, and that of a line "stem:line".
-  TextSource(io::Input& input, SymbolCoder coder, Per per, std::string stem);
-
-  bool WouldWait() override { return scanner_.rest().empty() && !input_.Ready(); }
+  bool WouldWait() override { return window_.text().empty() && !window_.Ready(); }
   bool NextSequence(formats::SequenceName& name) override;
-  Stop ReadValues(std::vector<uint32_t>& values, size_t capacity, bool may_wait) override;
+  Stop ReadSymbols(SymbolSink& sink, bool may_wait) override;
 
  private:
-  formats::SymbolScanner::Token ScanSymbols(std::vector<uint32_t>& values, size_t capacity);
-  bool Refill();
-
-  io::Input& input_;
+  TextWindow window_;
   SymbolCoder coder_;
-  Per per_;
-  std::string stem_;
-  uint64_t sequences_ = 0;
-  std::vector<char> buffer_;
+  formats::SequenceName first_;
   formats::SymbolScanner scanner_;
-  std::vector<uint32_t> scanned_;
+  uint64_t sequences_ = 0;
 };
 
 // Whether `path` is a regular file that holds exactly one line of text. Reads that line.

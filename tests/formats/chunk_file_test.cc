@@ -46,6 +46,7 @@ std::vector<Sequence> Decode(std::string_view bytes) {
   std::vector<Sequence> sequences;
   std::vector<std::string> words;
   while (const Chunk* chunk = reader.Next()) {
+    words.resize(chunk->words_before);
     words.insert(words.end(), chunk->new_words.begin(), chunk->new_words.end());
     auto value = chunk->block.values.begin();
     for (const Piece& piece : chunk->block.pieces) {
@@ -123,7 +124,16 @@ TEST(ChunkFile, NoticesEveryCutAndEveryChangedByte) {
     changed[i] ^= 4;
     EXPECT_THROW(Decode(changed), FormatError) << i;
   }
-  EXPECT_THAT([&] { Decode(bytes + bytes); }, ThrowsWith("bytes follow the index"));
+  EXPECT_THAT([&] { Decode(bytes + "\n"); }, ThrowsWith("not another chunk file"));
+}
+
+TEST(ChunkFile, ReadsJoinedFilesAsOne) {
+  const std::string first = Encode({kSequences[0], kSequences[1]}, 2);
+  const std::string second = Encode({kSequences.begin() + 2, kSequences.end()}, 3);
+  EXPECT_EQ(Decode(first + Encode({}, 1) + second + Encode({}, 1)), kSequences);
+  for (size_t size = 1; size < second.size(); ++size) {
+    EXPECT_THAT([&] { Decode(first + second.substr(0, size)); }, ThrowsWith("truncated")) << size;
+  }
 }
 
 TEST(ChunkFile, NoticesEveryMissingChunk) {

@@ -1,0 +1,33 @@
+#include "formats/fasta.h"
+
+#include <algorithm>
+
+#include "formats/text.h"
+
+namespace latent::formats {
+
+bool LooksLikeFasta(std::string_view head) {
+  return FastaScanner().Seek(head) == FastaScanner::Front::kHeader;
+}
+
+FastaScanner::Front FastaScanner::Seek(std::string_view& text) {
+  for (;; text.remove_prefix(1)) {
+    if (skips_line_) text.remove_prefix(std::min(text.find('\n'), text.size()));
+    if (text.empty()) return Front::kNeedMore;
+    if (text.front() == '>') return Front::kHeader;
+    skips_line_ = text.front() == ';';
+    if (!skips_line_ && !IsWhitespace(text.front())) return Front::kResidue;
+  }
+}
+
+std::optional<std::string_view> FastaScanner::TakeName(std::string_view& text) {
+  const size_t start = text.find_first_not_of(" \t", 1);
+  const size_t end = text.find_first_of(kWhitespace, start);
+  if (end == std::string_view::npos) return std::nullopt;
+  const std::string_view name = text.substr(start, end - start);
+  text.remove_prefix(end);
+  skips_line_ = true;
+  return name;
+}
+
+}  // namespace latent::formats

@@ -1,0 +1,103 @@
+#include "lib/data/symbol_coder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "formats/text.h"
+#include "formats/word_class.h"
+
+namespace latent::data {
+namespace {
+
+using formats::Alphabet;
+
+bool IsBinary(std::string_view symbol) { return symbol.find('\0') != std::string_view::npos; }
+
+std::string ListSymbols(const Alphabet& alphabet) {
+  constexpr size_t kMostListed = 6;
+  if (alphabet.is_numbers()) return fmt::format("0 to {}", alphabet.size() - 1);
+  std::string list = formats::Quote(alphabet[0]);
+  for (size_t id = 1; id < std::min(alphabet.size(), kMostListed); ++id) {
+    list += ", " + formats::Quote(alphabet[id]);
+  }
+  if (alphabet.size() <= kMostListed) return list;
+  return fmt::format("{} and {} more", list, alphabet.size() - kMostListed);
+}
+
+}  // namespace
+
+SymbolCoder SymbolCoder::Fixed(const Alphabet& alphabet) {
+  SymbolCoder coder(alphabet);
+  const auto any_name = [&](const auto& test) { return std::ranges::any_of(alphabet.names(), test); };
+  coder.has_classes_ = alphabet.Find(formats::kAnyUnknownWord) != Alphabet::kAbsent;
+  coder.has_commas_ = coder.has_classes_ ||
+                      any_name([](std::string_view name) { return name.find(',') != name.npos; });
+  coder.has_fasta_marks_ =
+      coder.has_classes_ || any_name([](std::string_view name) { return name.starts_with('>'); });
+  coder.is_letters_ = !any_name([](std::string_view name) { return name.size() > 1; });
+  coder.is_nucleotides_ =
+      coder.is_letters_ && std::ranges::all_of(std::string_view("ACG"), [&](char base) {
+        return coder.FindInEitherCase(base) != Alphabet::kAbsent;
+      });
+  return coder;
+}
+
+SymbolCoder SymbolCoder::Growing(Alphabet& alphabet) {
+  SymbolCoder coder(alphabet);
+  coder.growing_ = &alphabet;
+  return coder;
+}
+
+uint32_t SymbolCoder::Find(std::string_view symbol) const {
+  if (const uint32_t value = alphabet_->Find(symbol); value != Alphabet::kAbsent) return value;
+  if (symbol.size() > Alphabet::kLongestName || IsBinary(symbol)) return Alphabet::kAbsent;
+  if (grows()) return growing_->Add(symbol);
+  if (has_classes_) return formats::FindWordClass(*alphabet_, symbol);
+  return unknown_is_missing_ ? alphabet_->size() : Alphabet::kAbsent;
+}
+
+uint32_t SymbolCoder::FindLetter(char letter) const {
+  if (is_letters_) {
+    if (const uint32_t value = FindInEitherCase(letter); value != Alphabet::kAbsent) return value;
+    if (is_nucleotides_ && (letter == 'N' || letter == 'n')) return alphabet_->size();
+  }
+  return Find({&letter, 1});
+}
+
+uint32_t SymbolCoder::FindInEitherCase(char letter) const {
+  const uint32_t value = alphabet_->FindByte(letter);
+  const bool has_case = std::isalpha(static_cast<uint8_t>(letter)) != 0;
+  return value == Alphabet::kAbsent && has_case ? alphabet_->FindByte(letter ^ ('a' ^ 'A')) : value;
+}
+
+uint32_t SymbolCoder::Refuse(std::string_view cause) const {
+  if (!marks_bad_symbols_) throw BadSymbol(std::string(cause));
+  return alphabet_->size() + 1;
+}
+
+uint32_t SymbolCoder::RefuseSymbol(std::string_view symbol) const {
+  if (IsBinary(symbol)) throw BadSymbol("a NUL byte: this is neither text nor a chunk file");
+  return Refuse(marks_bad_symbols_ ? "" : Explain(symbol));
+}
+
+bool SymbolCoder::IsStandIn(uint32_t value) const {
+  return value >= alphabet_->size() || (has_classes_ && formats::IsWordClass((*alphabet_)[value]));
+}
+
+std::string SymbolCoder::Explain(std::string_view symbol) const {
+  const auto is_known = [this](char letter) { return FindLetter(letter) != Alphabet::kAbsent; };
+  const bool is_run = is_letters_ && !alphabet_->is_numbers() && symbol.size() > 1 &&
+                      std::ranges::all_of(symbol, is_known);
+  if (is_run || symbol.size() > Alphabet::kLongestName) {
+    return fmt::format(
+        "{} is {}; separate symbols by spaces, tabs or commas, or put a FASTA header above them",
+        formats::Quote(symbol),
+        is_run ? "an unknown symbol" : fmt::format("longer than {} bytes", Alphabet::kLongestName));
+  }
+  return fmt::format("unknown symbol {}; the model has {}", formats::Quote(symbol),
+                     ListSymbols(*alphabet_));
+}
+
+}  // namespace latent::data

@@ -1,0 +1,109 @@
+#include "lib/data/tag_counts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "formats/tagged_text.h"
+#include "formats/text.h"
+#include "lib/data/line_reader.h"
+
+namespace latent::data {
+namespace {
+
+using Line = formats::TaggedTextParser::Line;
+
+constexpr std::string_view kColumnHint =
+    "the first column must be the word, and the second its tag";
+
+class Counter {
+ public:
+  void Add(const LineBlock& block) {
+    if (block.opens_file) {
+      parser_ = {};
+      previous_.reset();
+    }
+    std::string_view text = block.text;
+    for (uint64_t index = 0; !text.empty(); ++index) {
+      InBlock(block, index, [&] { Add(parser_.Parse(formats::TakeLine(text))); });
+    }
+  }
+
+  uint64_t tokens() const { return tokens_; }
+  uint64_t sentences() const { return sentences_; }
+  TagCounts Take() { return std::move(counts_); }
+
+ private:
+  void Add(const Line& line) {
+    if (line.kind != Line::Kind::kWord) return previous_.reset();
+    const uint32_t tag = AddTag(line.tag);
+    const uint32_t word = counts_.words.Add(line.word);
+    counts_.uses.resize(counts_.words.size());
+    std::vector<TagCounts::Use>& uses = counts_.uses[word];
+    const auto use = std::ranges::find(uses, tag, &TagCounts::Use::tag);
+    ++(use == uses.end() ? uses.emplace_back(TagCounts::Use{tag, 0}) : *use).count;
+
+    ++counts_.totals[tag];
+    ++(previous_ ? counts_.follows[*previous_] : counts_.openings)[tag];
+    sentences_ += previous_ ? 0 : 1;
+    ++tokens_;
+    previous_ = tag;
+  }
+
+  uint32_t AddTag(std::string_view name) {
+    const uint32_t tag = counts_.tags.Add(name);
+    if (tag < counts_.totals.size()) return tag;
+    if (tag == TagCounts::kMostTags) {
+      throw formats::FormatError(fmt::format("more than {} tags; {}", tag, kColumnHint), 1);
+    }
+    counts_.totals.push_back(0);
+    counts_.openings.push_back(0);
+    counts_.follows.emplace_back();
+    for (std::vector<uint64_t>& row : counts_.follows) row.resize(tag + 1);
+    return tag;
+  }
+
+  TagCounts counts_;
+  formats::TaggedTextParser parser_;
+  std::optional<uint32_t> previous_;
+  uint64_t tokens_ = 0;
+  uint64_t sentences_ = 0;
+};
+
+// Swapped columns, or a first column that numbers the words, make a model that is worthless.
+void CheckColumns(const TagCounts& counts, const std::string& file) {
+  constexpr size_t kManyTags = 100;
+  if (counts.words.size() == 0) throw DataError(file, "holds no tagged words");
+  if (counts.tags.size() > std::max(kManyTags, 2 * counts.words.size())) {
+    throw DataError(file, fmt::format("has {} tags for only {} words; {}", counts.tags.size(),
+                                      counts.words.size(), kColumnHint));
+  }
+}
+
+}  // namespace
+
+TagCounts CountTags(const std::vector<std::string>& paths, Observer& observer) {
+  constexpr uint64_t kManyTokens = 1000;
+  LineReader reader(paths);
+  Counter counter;
+  for (LineBlock block; reader.Next(block);) {
+    counter.Add(block);
+    observer.Advance({"counting", counter.tokens(), "words", block.fraction});
+  }
+  TagCounts counts = counter.Take();
+  const std::string file = io::DisplayName(paths.front());
+  CheckColumns(counts, file);
+  if (counts.totals[0] == 1 && counter.tokens() >= kManyTokens) {
+    observer.Warn(
+        fmt::format("{}: only the first line has the tag {}; if it is a header, remove it", file,
+                    formats::Quote(counts.tags[0])));
+  }
+  observer.Note(fmt::format("counted {} words in {} sentences: {} distinct, with {} tags",
+                            counter.tokens(), counter.sentences(), counts.words.size(),
+                            counts.tags.size()));
+  return counts;
+}
+
+}  // namespace latent::data

@@ -1,0 +1,39 @@
+#include "lib/data/text_window.h"
+
+#include <cstring>
+
+namespace latent::data {
+namespace {
+
+constexpr size_t kBufferSize = 64 << 10;
+constexpr size_t kLongestKept = 2 * formats::Alphabet::kLongestName;  // A name and some spaces.
+static_assert(kBufferSize > kLongestKept);
+
+}  // namespace
+
+TextWindow::TextWindow(io::Input& input) : input_(&input), buffer_(kBufferSize) {}
+
+bool TextWindow::IsOverlong() const { return text_.size() > kLongestKept; }
+
+bool TextWindow::Refill() {
+  const size_t kept = text_.size();
+  if (kept > 0) std::memmove(buffer_.data(), text_.data(), kept);
+  size_t size = kept + input_->ReadSome(std::span(buffer_).subspan(kept));
+  if (size == kept && size > 0) buffer_[size++] = '\n';
+  text_ = {buffer_.data(), size};
+  return size > 0;
+}
+
+std::optional<SequenceSource::Stop> TextWindow::Continue(const SymbolCoder& coder, SymbolSink& sink,
+                                                         bool may_wait) {
+  if (IsOverlong()) {
+    // If this returns, the sequence is being skipped, and only its end remains to be found.
+    sink.Put(coder.RefuseSymbol(text_), "?");
+    text_ = text_.substr(0, 1);
+  }
+  if (!may_wait && !Ready()) return SequenceSource::Stop::kWouldWait;
+  if (!Refill()) return SequenceSource::Stop::kSequenceEnd;
+  return std::nullopt;
+}
+
+}  // namespace latent::data
