@@ -27,7 +27,6 @@ int main(int argc, char** argv) {
   std::string output_path;
   data::StateOutput::Options writing;
   hmm::DecodeOptions options;
-  bool scores = false;
   cli::DeclareSequenceInputs(command, inputs, reading, &model_path);
   cli::DeclareUnknownSymbols(command, reading);
   command.OnError(options.on_error).help = "What to do with an impossible or unreadable sequence";
@@ -40,7 +39,7 @@ int main(int argc, char** argv) {
                   {"jsonl", Format::kJsonl}},
                  "A line a sequence, a chunk file, a line a segment, a line a symbol, or JSON");
   command.Switch("--names", writing.names, "Open each line of text with its name and a tab");
-  command.Switch("--scores", scores, "Add each sequence's path score and log-likelihood");
+  command.Switch("--scores", options.scores, "Add each sequence's path score and log-likelihood");
   cli::DeclareChunkSize(command, options.chunk_size,
                         "The most symbols decoded or stored at a time. It never changes a path");
   cli::DeclareMemoryFlags(command, options.max_memory, options.temp_dir);
@@ -52,7 +51,7 @@ int main(int argc, char** argv) {
     if (writing.names && writing.format != Format::kText) {
       throw cli::UsageError("--names needs --format text");
     }
-    if (scores && (is_binary || writing.format == Format::kTsv)) {
+    if (options.scores && (is_binary || writing.format == Format::kTsv)) {
       throw cli::UsageError("--scores needs --format text, bed or jsonl");
     }
     reading.on_error = options.on_error;
@@ -66,12 +65,8 @@ int main(int argc, char** argv) {
     states.Request(reading);
     data::SequenceReader reader(inputs, data::SymbolCoder::Fixed(model.symbols), reading);
 
+    options.writer_bytes = states.chunk_bytes();
     options.flush = [&] { out.Flush(); };
-    if (scores) {
-      options.on_scores = [&](const hmm::SequenceScores& sequence) {
-        states.writer().Score({sequence.path, sequence.likelihood});
-      };
-    }
     hmm::DecodeSequences(model, reader, states.writer(), options, command.console());
     states.writer().Finish();
     reader.Report(command.console());
