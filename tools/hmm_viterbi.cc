@@ -8,6 +8,7 @@
 #include "lib/data/hmm_file.h"
 #include "lib/data/sequence_reader.h"
 #include "lib/data/state_output.h"
+#include "lib/hmm/posterior.h"
 #include "lib/hmm/viterbi.h"
 
 int main(int argc, char** argv) {
@@ -40,6 +41,9 @@ int main(int argc, char** argv) {
                  "A line a sequence, a chunk file, a line a segment, a line a symbol, or JSON");
   command.Switch("--names", writing.names, "Open each line of text with its name and a tab");
   command.Switch("--scores", options.scores, "Add each sequence's path score and log-likelihood");
+  command.Switch(
+      "--posterior", writing.confidences,
+      "Choose the most probable state at each symbol on its own, and add its probability");
   cli::DeclareChunkSize(command, options.chunk_size,
                         "The most symbols decoded or stored at a time. It never changes a path");
   cli::DeclareMemoryFlags(command, options.max_memory, options.temp_dir);
@@ -67,7 +71,8 @@ int main(int argc, char** argv) {
 
     options.writer_bytes = states.chunk_bytes();
     options.flush = [&] { out.Flush(); };
-    hmm::DecodeSequences(model, reader, states.writer(), options, command.console());
+    const auto decode = writing.confidences ? hmm::DecodePosteriors : hmm::DecodeSequences;
+    decode(model, reader, states.writer(), options, command.console());
     states.writer().Finish();
     reader.Report(command.console());
     out.Commit();

@@ -25,38 +25,45 @@ constexpr size_t kLanes = hn::MaxLanes(Tag());
 constexpr size_t kTile = 64;
 
 // A step waits for the one before it, so with few states what counts is to stay in registers.
-template <size_t kStates, Direction kDirection>
+template <size_t kStride, Direction kDirection>
 void SweepFew(const Chain& chain, SweepTask<double> task) {
-  using Row = std::array<double, kStates>;
+  const hn::CappedTag < double, kStride<8 ? 1 : 4> d;
+  constexpr size_t kWidth = hn::MaxLanes(d);
+  constexpr size_t kVectors = kStride / kWidth;
   task.direction = kDirection;
-  std::array<Row, kStates> matrix;
-  const Chain::Table& table = task.is_forward() ? chain.successors : chain.predecessors;
-  for (size_t i = 0; i < kStates; ++i) std::copy_n(table.Row(i), kStates, matrix[i].begin());
+  const double* matrix = (task.is_forward() ? chain.successors : chain.predecessors).Row(0);
   const double* emissions = chain.emitters.Row(0);
-  Row row;
-  std::copy_n(task.rows + task.Source(0) * kStates, kStates, row.begin());
+  hn::Vec<decltype(d)> row[kVectors];
+  for (size_t v = 0; v < kVectors; ++v) {
+    row[v] = hn::Load(d, task.rows + task.Source(0) * kStride + v * kWidth);
+  }
 
   for (size_t step = 0; step < task.symbols.size(); ++step) {
-    const double* emission = emissions + task.symbols[task.Position(step)] * kStates;
-    const double scale = task.Scale(step, row);
-    const auto emit = [&] {
-      for (size_t i = 0; i < kStates; ++i) row[i] *= emission[i] * scale;
+    const double* emission = emissions + task.symbols[task.Position(step)] * kStride;
+    const auto scale =
+        hn::Set(d, task.Scale(step, {task.rows + task.Source(step) * kStride, kStride}));
+    const auto emit = [&](size_t v) HWY_ATTR {
+      return hn::Mul(row[v], hn::Mul(hn::Load(d, emission + v * kWidth), scale));
     };
-    if (task.is_forward()) emit();
-    const Row in = row;
-    for (size_t j = 0; j < kStates; ++j) {
-      row[j] = in[0] * matrix[0][j];
-      for (size_t i = 1; i < kStates; ++i) row[j] += in[i] * matrix[i][j];
+    HWY_ALIGN double in[kStride];
+    for (size_t v = 0; v < kVectors; ++v)
+      hn::Store(task.is_forward() ? emit(v) : row[v], d, in + v * kWidth);
+    for (size_t v = 0; v < kVectors; ++v) {
+      row[v] = hn::Mul(hn::Set(d, in[0]), hn::Load(d, matrix + v * kWidth));
+      for (size_t i = 1; i < kStride; ++i) {
+        row[v] = hn::Add(
+            row[v], hn::Mul(hn::Set(d, in[i]), hn::Load(d, matrix + i * kStride + v * kWidth)));
+      }
+      if (!task.is_forward()) row[v] = emit(v);
+      hn::Store(row[v], d, task.rows + task.Target(step) * kStride + v * kWidth);
     }
-    if (!task.is_forward()) emit();
-    for (size_t i = 0; i < kStates; ++i) task.rows[task.Target(step) * kStates + i] = row[i];
   }
 }
 
-template <size_t kStates>
+template <size_t kStride>
 void SweepFew(const Chain& chain, const SweepTask<double>& task) {
-  task.is_forward() ? SweepFew<kStates, Direction::kForward>(chain, task)
-                    : SweepFew<kStates, Direction::kBackward>(chain, task);
+  task.is_forward() ? SweepFew<kStride, Direction::kForward>(chain, task)
+                    : SweepFew<kStride, Direction::kBackward>(chain, task);
 }
 
 template <size_t kStates>
@@ -114,6 +121,25 @@ HWY_INLINE void Multiply(const double* in, const double* matrix, size_t states, 
   if constexpr (kVectors > 2) Multiply<kVectors - 2>(in, matrix, states, stride, out, column);
 }
 
+// The same for a matrix that outgrows the cache, which must be read in order to come quickly.
+HWY_INLINE void MultiplyByRows(const double* in, const double* matrix, size_t states, size_t stride,
+                               double* out) {
+  constexpr size_t kRows = 4;
+  const Tag d;
+  std::fill_n(out, stride, 0.0);
+  for (size_t first = 0; first < states; first += kRows, matrix += kRows * stride) {
+    Vector weights[kRows];
+    for (size_t i = 0; i < kRows; ++i) weights[i] = hn::Set(d, in[first + i]);
+    for (size_t column = 0; column < stride; column += kLanes) {
+      Vector sum = hn::Load(d, out + column);
+      for (size_t i = 0; i < kRows; ++i) {
+        sum = hn::Add(sum, hn::Mul(weights[i], hn::Load(d, matrix + i * stride + column)));
+      }
+      hn::Store(sum, d, out + column);
+    }
+  }
+}
+
 void SweepMany(const Chain& chain, SweepTask<double> task) {
   const size_t states = chain.states;
   const size_t stride = chain.stride;
@@ -126,7 +152,11 @@ void SweepMany(const Chain& chain, SweepTask<double> task) {
     double* out = task.rows + task.Target(step) * stride;
     const double scale = task.Scale(step, {in, states});
     if (task.is_forward()) Emit(in, emission, scale, stride, spare);
-    Multiply<8>(task.is_forward() ? spare : in, matrix, states, stride, out);
+    if (stride > 128) {
+      MultiplyByRows(task.is_forward() ? spare : in, matrix, states, stride, out);
+    } else {
+      Multiply<8>(task.is_forward() ? spare : in, matrix, states, stride, out);
+    }
     if (!task.is_forward()) Emit(out, emission, scale, stride, out);
   }
 }
@@ -187,6 +217,7 @@ void Sweep(const Chain& chain, const SweepTask<double>& task) {
   if (chain.states == 2) return SweepFew<2>(chain, task);
   if (chain.states == 3) return SweepFew<3>(chain, task);
   if (chain.states == 4) return SweepFew<4>(chain, task);
+  if (chain.stride == 8) return SweepFew<8>(chain, task);
   SweepMany(chain, task);
 }
 

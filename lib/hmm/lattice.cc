@@ -16,9 +16,11 @@ Weight Lattice<Real>::Sweep(Direction direction, std::span<const Symbol> symbols
   const SweepTask<Real> task{direction, symbols, rows_.data(), nullptr, scales_.data()};
   RunSweep(chain_, task);
   if constexpr (std::is_same_v<Real, double>) {
+    Weight scaling = 1;
     for (size_t step = 0; step < symbols.size(); step += task.kStepsPerScale) {
-      factor = factor / scales_[task.Position(step)];
+      scaling = scaling * scales_[task.Position(step)];
     }
+    factor = factor / scaling;
   }
   return factor;
 }
@@ -41,8 +43,10 @@ template <class Real>
 void Lattice<Real>::Start(Direction direction, size_t length, const Weights& weights,
                           Weight factor) {
   rows_.Reserve((length + 2) * chain_.stride);
-  std::ranges::transform(weights, Row(direction == Direction::kForward ? 0 : length),
+  Real* row = Row(direction == Direction::kForward ? 0 : length);
+  std::ranges::transform(weights, row,
                          [&](Weight weight) { return static_cast<Real>(weight * factor); });
+  std::fill(row + chain_.states, row + chain_.stride, Real(0));
 }
 
 template class Lattice<double>;

@@ -1,0 +1,90 @@
+#include "lib/hmm/observations.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "formats/chunk_file.h"
+#include "formats/text.h"
+#include "lib/data/data_error.h"
+
+namespace latent::hmm {
+namespace {
+
+using formats::Alphabet;
+
+constexpr size_t kBytesInMemory = 128 << 20;
+
+// The names in order. If they spell the numbers from 0 up, the alphabet is one of numbers. Among
+// nucleotides N is left out, since it means that the base is missing.
+Alphabet Arrange(const Alphabet& found) {
+  std::vector<std::string> names(found.names().begin(), found.names().end());
+  const auto is_base = [](const std::string& name) {
+    return name.size() == 1 && std::string_view("ACGTUN").find(name) != std::string_view::npos;
+  };
+  if (names.size() >= 5 && std::ranges::all_of(names, is_base)) std::erase(names, "N");
+
+  std::vector<std::pair<double, std::string>> keys;
+  for (std::string& name : names) {
+    const double number = formats::ParseNumber<double>(name).value_or(INFINITY);
+    keys.emplace_back(std::isnan(number) ? INFINITY : number, std::move(name));
+  }
+  std::ranges::sort(keys);
+  Alphabet arranged;
+  size_t counted = 0;
+  bool is_count = true;
+  for (const auto& [number, name] : keys) {
+    arranged.Add(name);
+    if (number == static_cast<double>(counted)) ++counted;
+    is_count = is_count && counted > 0 && number == static_cast<double>(counted - 1);
+  }
+  return is_count ? Alphabet::Numbers(counted) : arranged;
+}
+
+void Rearrange(Observations& observations) {
+  Alphabet arranged = Arrange(observations.symbols);
+  std::vector<Symbol> codes;
+  std::vector<uint64_t> frequencies(arranged.size() + 1);
+  for (const std::string& name : observations.symbols.names()) {
+    const Symbol code = std::min<Symbol>(arranged.Find(name), arranged.size());  // Or missing.
+    frequencies[code] += observations.frequencies[codes.size()];
+    codes.push_back(code);
+  }
+  observations.symbols = std::move(arranged);
+  observations.frequencies = std::move(frequencies);
+  observations.sequences.Recode(std::move(codes));
+}
+
+}  // namespace
+
+Observations ReadObservations(const std::vector<std::string>& paths,
+                              const data::SequenceReader::Options& options, const Alphabet* symbols,
+                              const std::string& temp_dir, data::Observer& observer) {
+  Observations observations{.symbols = symbols != nullptr ? *symbols : Alphabet(),
+                            .sequences = SequenceStore(kBytesInMemory, temp_dir)};
+  data::SequenceReader reader(paths,
+                              symbols != nullptr ? data::SymbolCoder::Fixed(*symbols)
+                                                 : data::SymbolCoder::Growing(observations.symbols),
+                              options);
+  uint64_t read = 0;
+  for (data::SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
+    observations.frequencies.resize(observations.symbols.size() + 1);
+    for (const Symbol symbol : batch.values) ++observations.frequencies[symbol];
+    std::span<const Symbol> rest = batch.values;
+    for (const formats::Piece& piece : batch.pieces) {
+      observations.sequences.Add(batch.file, piece, rest.first(piece.size));
+      rest = rest.subspan(piece.size);
+    }
+    observer.Advance({"reading", read += batch.values.size(), "symbols", batch.fraction});
+  }
+  if (read == 0 || observations.frequencies.back() == read) {
+    throw data::DataError(io::DisplayName(paths.front()), "there are no symbols to train on");
+  }
+  if (symbols == nullptr) Rearrange(observations);
+  observations.frequencies.pop_back();  // That of missing symbols.
+  return observations;
+}
+
+}  // namespace latent::hmm

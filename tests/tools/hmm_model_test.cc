@@ -1,0 +1,187 @@
+// hmm-sample, hmm-train and hmm-viterbi --posterior. tests/peers compares them with hmmlearn.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "formats/hmm_json.h"
+#include "tests/support/sandbox.h"
+
+namespace latent {
+namespace {
+
+using formats::Distribution;
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pointwise;
+
+class HmmModels : public test::Sandbox {
+ protected:
+  HmmModels() {
+    Output("cp '" + test::SourcePath("docs/examples/health.json") + "' .");
+    Write("dna.json", R"({"states": ["AT", "GC"], "symbols": ["A", "C", "G", "T"],
+        "start": [0.5, 0.5], "transition": [[0.98, 0.02], [0.05, 0.95]],
+        "emission": [[0.4, 0.1, 0.1, 0.4], [0.1, 0.3, 0.5, 0.1]]})");
+    Write("fixed.json",
+          R"({"start": [1, 0], "transition": [[1, 0], [0, 1]], "emission": [[1, 0], [0, 1]]})");
+  }
+
+  formats::HmmParameters Model(const std::string& script) const {
+    return formats::ParseHmmJson(Output(script));
+  }
+
+  std::vector<double> Numbers(const std::string& script) const {
+    std::istringstream text(Output(script));
+    return {std::istream_iterator<double>(text), {}};
+  }
+};
+
+TEST_F(HmmModels, SamplesDependOnlyOnTheSeedAndGrowByAppending) {
+  Output("hmm-sample dna.json -n 3 -l 70000 --seed 5 -j 1 -o a --true-states a.states");
+  EXPECT_EQ(Output("hmm-sample dna.json -n 3 -l 70000 --seed 5 -j 3"), Read("a"));
+  EXPECT_NE(Output("hmm-sample dna.json -n 3 -l 70000 --seed 6"), Read("a"));
+  EXPECT_EQ(Output("hmm-sample dna.json -n 2 -l 66000 --seed 5"),
+            Output("sed -n 1,2p a | cut -d ' ' -f -66000"));
+  EXPECT_EQ(Output("wc -lw < a.states"), Output("wc -lw < a"));
+  EXPECT_EQ(Output("hmm-sample dna.json -n 2 -l 0; hmm-sample dna.json -n 0"), "\n\n");
+}
+
+TEST_F(HmmModels, EveryFormatHoldsTheSameSample) {
+  const std::string sample = "hmm-sample dna.json -n 3 -l 121 ";
+  const std::string paths = Output(sample + "--true-states true | hmm-viterbi dna.json");
+  EXPECT_EQ(Output(sample + "--format chunks | hmm-viterbi dna.json"), paths);
+  EXPECT_EQ(Output(sample + "--format fasta | hmm-viterbi dna.json"), paths);
+  EXPECT_EQ(Output(sample + "--format tsv | hmm-viterbi dna.json --tokens"), paths);
+  EXPECT_EQ(Output(sample + "--format tsv | cut -s -f 2"), Output("tr ' ' '\\n' < true"));
+  EXPECT_TRUE(Fails("hmm-sample health.json --format fasta -o x", "cannot spell the symbol", 2));
+}
+
+TEST_F(HmmModels, SamplesFollowTheModel) {
+  const std::vector<double> counts = Numbers(
+      "hmm-sample dna.json -l 200000 --format tsv | grep . | LC_ALL=C sort | uniq -c | "
+      "awk '{print $1 / 200000}'");
+  const double at = 5.0 / 7;
+  const double gc = 2.0 / 7;
+  EXPECT_THAT(counts, Pointwise(DoubleNear(0.005), {0.4 * at, 0.1 * gc, 0.1 * at, 0.3 * gc,
+                                                    0.1 * at, 0.5 * gc, 0.4 * at, 0.1 * gc}));
+  EXPECT_EQ(Output("hmm-sample fixed.json -n 5000 -l 3 | uniq"), "0 0 0\n");
+}
+
+TEST_F(HmmModels, TrainingRecoversAModelWithTheSameBytesAtAnyThreadCount) {
+  Output(
+      "hmm-sample dna.json -l 70000 --format fasta -o long.fa; hmm-sample dna.json -n 300 -o "
+      "short");
+  const std::string train = "hmm-train --states 2 --restarts 2 --seed 1 long.fa short ";
+  const formats::HmmParameters model = Model(train + "-j 1 --report log | tee model");
+  EXPECT_EQ(Output(train + "-j 3"), Read("model"));
+
+  EXPECT_THAT(model.symbols.names(), ElementsAre("A", "C", "G", "T"));
+  const uint32_t at = model.emission[0][0] > model.emission[1][0] ? 0 : 1;
+  EXPECT_NEAR(model.transition[at][at], 0.98, 0.003);
+  EXPECT_THAT(model.emission[1 - at].Dense(), Pointwise(DoubleNear(0.015), {0.1, 0.3, 0.5, 0.1}));
+
+  const std::vector<double> climb = Numbers("awk '$1 == 1 {print $3}' log");
+  EXPECT_TRUE(std::ranges::is_sorted(climb));
+  const double best = std::ranges::max(Numbers("tail -n +2 log | cut -f 3"));
+  EXPECT_THAT(Numbers("hmm-viterbi model long.fa short --scores | "
+                      "awk '{sum += $NF} END {printf \"%.6f\", sum}'"),
+              ElementsAre(DoubleNear(best, 1e-3)));
+}
+
+TEST_F(HmmModels, TrainingSaysWhenItHasNotConverged) {
+  Output("hmm-sample dna.json -l 5000 -o in");
+  const test::Outcome cut = Shell("hmm-train --states 2 --iterations 2 in -o model");
+  EXPECT_EQ(cut.status, 0);
+  EXPECT_THAT(cut.err, HasSubstr("start 1 had not converged after 2 iterations"));
+  EXPECT_THAT(Shell("hmm-train --init model in -v").err, HasSubstr("start 1 converged after"));
+  EXPECT_EQ(Output("hmm-train --states 2 --iterations 5 --tolerance 0 in"),
+            Output("hmm-train --init model --iterations 3 --tolerance 0 in"));
+}
+
+TEST_F(HmmModels, TrainingPutsSymbolsInOrder) {
+  const auto symbols = [&](const std::string& text) {
+    Write("in", text);
+    return Output("hmm-train --states 1 in | grep symbols");
+  };
+  EXPECT_EQ(symbols("2 0 1.0 1\n"), "  \"symbols\": 3,\n");
+  EXPECT_EQ(symbols("10 9 b a 1\n"), R"(  "symbols": ["1", "9", "10", "a", "b"],)"
+                                     "\n");
+  EXPECT_EQ(symbols(">x\nTgNNca\n"), R"(  "symbols": ["A", "C", "G", "T"],)"
+                                     "\n");
+  EXPECT_THAT(Model("echo b a b b | hmm-train --states 1").emission[0].Dense(), Pointwise(DoubleNear(1e-15), {0.25, 0.75}));
+}
+
+TEST_F(HmmModels, TrainingKeepsZerosAndUnvisitedStates) {
+  const test::Outcome outcome =
+      Shell("echo 0 '?' 0 | hmm-train --init fixed.json --unknown missing");
+  EXPECT_THAT(outcome.err, HasSubstr("the symbol '1' never occurs"));
+  const formats::HmmParameters model = formats::ParseHmmJson(outcome.out);
+  EXPECT_THAT(model.transition, ElementsAre(Distribution{1, 0}, Distribution{0, 1}));
+  EXPECT_THAT(model.emission, ElementsAre(Distribution{1, 0}, Distribution{0, 1}));
+}
+
+TEST_F(HmmModels, TrainingNamesEachMistake) {
+  Write("in", "0 0\n0 0 1 0\n");
+  Write("blank", "\n\n");
+  const auto fails = [&](const std::string& flags, const std::string& cause, int status) {
+    return Fails("hmm-train -o model " + flags, cause, status);
+  };
+  EXPECT_TRUE(fails("--init fixed.json in --report log", "in:2: position 3: impossible", 1));
+  EXPECT_TRUE(fails("--init dna.json in", "in:1: position 1: unknown symbol '0'", 1));
+  EXPECT_TRUE(fails("--states 2 blank", "blank: there are no symbols", 1));
+  EXPECT_TRUE(fails("--init dna.json --unknown missing in", "no symbols", 1));
+  EXPECT_TRUE(fails("--states 1000000 in", "a dense model", 1));
+  EXPECT_TRUE(fails("in", "give --states", 2));
+  EXPECT_TRUE(fails("--states 0 in", "--states", 2));
+  EXPECT_TRUE(fails("--states 3 --init fixed.json in", "fixed.json has 2", 2));
+  EXPECT_TRUE(fails("--init fixed.json --seed 1 in", "--seed does nothing", 2));
+  EXPECT_TRUE(fails("--tagged in --states 2", "does not apply to --tagged", 2));
+  EXPECT_TRUE(fails("--states 2 in --report in", "in", 2));
+}
+
+TEST_F(HmmModels, PosteriorsOfTheWorkedExample) {
+  EXPECT_EQ(Output("echo normal cold dizzy | hmm-viterbi health.json --posterior --format tsv"),
+            "normal\thealthy\t0.876516\ncold\thealthy\t0.622933\ndizzy\tfever\t0.787872\n\n");
+  EXPECT_THAT(Numbers("printf 'normal cold dizzy\\ndizzy\\n' | "
+                      "hmm-viterbi health.json --posterior --scores | awk '{print $NF}'"),
+              Pointwise(DoubleNear(1e-6), {-3.316489, -1.203973}));
+}
+
+TEST_F(HmmModels, PosteriorsDoNotDependOnThreadsOrChunksAndStayInMemory) {
+  Output("(hmm-sample dna.json -n 3000 -l 9; hmm-sample dna.json -l 8000000) > in");
+  const std::string decode = "hmm-viterbi dna.json --posterior --scores --format bed ";
+  const std::string expected = Output(decode + "-j 1 < in | cksum");
+  EXPECT_EQ(Output("cat in | " + decode + "-j 3 --chunk-size 7 | cksum"), expected);
+  // It would warn if it passed the limit, which the symbols alone would fill.
+  EXPECT_EQ(Output(decode + "-j 8 --max-memory 48M --temp-dir . < in | cksum"), expected);
+  EXPECT_TRUE(Fails(decode + "--max-memory 10M in", "give --max-memory"));
+}
+
+TEST_F(HmmModels, PosteriorsNameOrSkipImpossibleSequences) {
+  Output("(echo 0; hmm-sample fixed.json -l 70000 | sed 's/0/1/40001'; echo 0 x; echo 0) > in");
+  const test::Outcome failed = Shell("hmm-viterbi fixed.json in --posterior");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_EQ(failed.out, "0\t1.000000\n");
+  EXPECT_THAT(failed.err, HasSubstr("in:2: position 40001: impossible"));
+  const test::Outcome skipped =
+      Shell("hmm-viterbi fixed.json in --posterior --on-error skip | cut -f 1");
+  EXPECT_EQ(skipped.out, "0\n\n\n0\n");
+  EXPECT_THAT(skipped.err, HasSubstr("sequences skipped: 2"));
+}
+
+TEST_F(HmmModels, PosteriorsAnswerEachLineAsItArrives) {
+  EXPECT_EQ(Output(R"(coproc hmm-viterbi health.json --posterior -j 2
+                      for line in normal dizzy; do
+                        echo "$line" >&"${COPROC[1]}"
+                        read -r -t 60 state _ <&"${COPROC[0]}"
+                        echo "$state"
+                      done)"),
+            "healthy\nfever\n");
+}
+
+}  // namespace
+}  // namespace latent

@@ -1,0 +1,52 @@
+// Draws random sequences from a hidden Markov model.
+
+#include <optional>
+#include <string>
+
+#include "formats/symbol_text.h"
+#include "lib/cli/command.h"
+#include "lib/data/hmm_file.h"
+#include "lib/hmm/sampler.h"
+
+int main(int argc, char** argv) {
+  using namespace latent;
+  using Content = cli::Command::Content;
+  using Format = formats::SampleWriter::Format;
+
+  cli::Command command({.name = "hmm-sample",
+                        .summary = "Draws random sequences from a model, with their true states "
+                                   "if you wish.",
+                        .example = "hmm-sample health.json --count 3 --length 7 --seed 1\n"
+                                   "hmm-sample dna.json -l 1000000 --format fasta -o dna.fa"});
+  std::string model_path;
+  std::string output_path;
+  std::string states_path;
+  Format format = Format::kText;
+  hmm::SampleOptions options;
+  command.Input("MODEL", model_path, "A JSON or Mahout model").Required();
+  command.Number("-l,--length", options.length, {}, "Symbols in each sequence");
+  command.Number("-n,--count", options.count, {}, "Sequences");
+  command.Seed(options.seed);
+  command.Output(output_path, "The symbols");
+  command.Path("--true-states", "FILE", states_path, "The true states, a line for each sequence");
+  command.Choice("--format", format,
+                 {{"text", Format::kText}, {"chunks", Format::kChunks}, {"fasta", Format::kFasta}, {"tsv", Format::kTsv}},
+                 "A line for each sequence, a chunk file, FASTA, or lines of symbol, tab, state");
+  command.Threads(options.threads);
+
+  return command.Run(argc, argv, [&] {
+    const formats::HmmParameters model = data::LoadHmm(model_path);
+    io::Output out = command.OpenOutput(output_path, format == Format::kChunks ? Content::kBinary : Content::kText);
+    formats::SampleWriter writer(out.sink(), model, format);
+    std::optional<io::Output> states_out;
+    std::optional<formats::SymbolTextWriter> states;
+    if (!states_path.empty()) {
+      states.emplace(states_out.emplace(command.OpenOutput(states_path)).sink(), model.states);
+    }
+    hmm::SampleSequences(model, options, writer, states ? &*states : nullptr, command.console());
+    writer.Finish();
+    out.Finish();
+    if (states_out) states_out->Commit();
+    out.Commit();
+  });
+}
