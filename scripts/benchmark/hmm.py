@@ -1,11 +1,6 @@
-"""Viterbi decoding of one long sequence, beside hmmlearn.
+"""Hidden Markov models, sequences drawn from them, and hmmlearn as a decoder."""
 
-hmmlearn is timed on `decode` alone, with the symbols in memory; hmm-viterbi as a whole process.
-"""
-
-import filecmp
 import json
-import math
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,8 +9,6 @@ from pathlib import Path
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 from numpy.typing import NDArray
-
-from benchmark.harness import Bench, Contestant, Row, Workload, process, run
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -52,31 +45,47 @@ class Model:
             symbols[here] = rng.choice(len(row), size=int(here.sum()), p=row)
         return symbols
 
-    def score(self, symbols: Ints, path: Ints) -> float:
-        """The log probability of a path, summed from counts so that little rounding builds up."""
+    def score(self, symbols: Ints, path: Ints, lengths: Ints | None = None) -> float:
+        """The log probability of paths, summed from counts so that little rounding builds up."""
 
         def total(table: Floats, rows: Ints, columns: Ints) -> float:
             counts = np.bincount(rows * table.shape[1] + columns, minlength=table.size)
-            return float(counts @ np.log(table).ravel())
+            return float(counts[counts > 0] @ np.log(table.ravel()[counts > 0]))
 
-        moves = total(self.transition, path[:-1], path[1:])
-        return math.log(self.start[path[0]]) + moves + total(self.emission, path, symbols)
+        is_first = np.zeros(len(path), dtype=bool)
+        is_first[0 if lengths is None else np.cumsum(lengths) - lengths] = True
+        goes_on = ~is_first[1:]
+        starts = float(np.log(self.start[path[is_first]]).sum())
+        moves = total(self.transition, path[:-1][goes_on], path[1:][goes_on])
+        return starts + moves + total(self.emission, path, symbols)
+
+    def write(self, path: Path, symbols: str | None = None) -> None:
+        """As JSON, with the transitions in the sparse form if most are impossible."""
+        fields = {key: table.tolist() for key, table in vars(self).items()}
+        if np.count_nonzero(self.transition) < self.transition.size / 8:
+            fields["transition"] = [
+                {str(to): row[to] for to in np.flatnonzero(row)} for row in self.transition
+            ]
+        if symbols is not None:
+            fields["symbols"] = list(symbols)
+        path.write_text(json.dumps(fields))
 
 
 class Peer:
     """hmmlearn as a contestant, which keeps the path it found."""
 
-    def __init__(self, model: Model, symbols: Ints) -> None:
+    def __init__(self, model: Model, symbols: Ints, lengths: Ints | None = None) -> None:
         states, features = model.emission.shape
         self.hmm = CategoricalHMM(n_components=states, n_features=features)
         self.hmm.startprob_ = model.start
         self.hmm.transmat_ = model.transition
         self.hmm.emissionprob_ = model.emission
         self.symbols = symbols.reshape(-1, 1)
+        self.lengths = lengths
 
     def __call__(self) -> float:
         start = time.perf_counter()
-        self.path: Ints = self.hmm.decode(self.symbols)[1]
+        self.path: Ints = self.hmm.decode(self.symbols, self.lengths)[1]
         return time.perf_counter() - start
 
 
@@ -85,66 +94,14 @@ def draw_for_ever(probabilities: Floats, rng: np.random.Generator) -> Iterator[i
         yield from rng.choice(len(probabilities), size=1024, p=probabilities).tolist()
 
 
-def write_text(symbols: Ints, path: Path) -> None:
-    words = np.array([f"{symbol} ".encode() for symbol in range(symbols.max() + 1)])
-    path.write_bytes(words[symbols].tobytes().replace(b"\0", b"")[:-1] + b"\n")
+def write_text(symbols: Ints, path: Path, lengths: Ints | None = None) -> None:
+    """One line, or one of each length."""
+    count = symbols.max() + 1
+    words = np.array([f"{symbol}{end}".encode() for end in " \n" for symbol in range(count)])
+    codes = symbols.copy()
+    codes[-1 if lengths is None else np.cumsum(lengths) - 1] += count
+    path.write_bytes(words[codes].tobytes().replace(b"\0", b""))
 
 
 def read_text(path: Path) -> Ints:
     return np.fromstring(path.read_bytes(), dtype=np.int64, sep=" ")
-
-
-def viterbi(states: int, alphabet: int, length: int, target: float | None = None) -> Workload:
-    name = f"viterbi-{states}"
-
-    def workload(bench: Bench) -> Iterator[Row]:
-        rng = np.random.default_rng(states)
-        model = Model.random(states, alphabet, rng)
-        fields = json.dumps({key: table.tolist() for key, table in vars(model).items()})
-        model_file = bench.prepared(f"{name}.json", lambda path: path.write_text(fields))
-        text = bench.prepared(f"{name}.txt", lambda to: write_text(model.sample(length, rng), to))
-        chunks = bench.prepared(f"{name}.chunks", lambda to: run(["hmm-chunk", text, "-o", to]))
-        symbols = read_text(text)
-
-        def output(form: str, threads: int) -> Path:
-            return bench.work / f"{name}-decoded-{threads}.{form}"
-
-        def ours(form: str, threads: int) -> Contestant:
-            source = chunks if form == "chunks" else text
-            flags = ["--format", form, "-j", str(threads), "-o", str(output(form, threads))]
-            return process(["hmm-viterbi", model_file, source, *flags])
-
-        peer = Peer(model, symbols)
-        entries = [("chunks", 1), ("chunks", 2), ("text", 2)]
-        peer_seconds, *our_seconds = bench.race(peer, *(ours(*entry) for entry in entries))
-
-        decoded = output("text", 2)
-        scores = [model.score(symbols, path) for path in (read_text(decoded), peer.path)]
-        for (form, threads), seconds in zip(entries, our_seconds, strict=True):
-            as_text = output(form, threads)
-            if form == "chunks":
-                as_text = bench.work / f"{name}-unchunked.text"
-                run(["hmm-chunk", "--unchunk", output(form, threads), "-o", as_text])
-            same_path = filecmp.cmp(as_text, decoded, shallow=False)
-            yield Row(
-                workload=name if form == "chunks" else f"{name}, text",
-                peer="hmmlearn",
-                threads=threads,
-                our_seconds=seconds,
-                peer_seconds=peer_seconds,
-                target=target if form == "chunks" else None,
-                answer="path scores within 1e-9",
-                agrees=same_path and math.isclose(scores[0], scores[1], rel_tol=1e-9),
-            )
-
-    return workload
-
-
-# Each sequence takes hmmlearn about five seconds or more.
-WORKLOADS: dict[str, Workload] = {
-    "viterbi-2": viterbi(2, 4, 100_000_000),
-    "viterbi-8": viterbi(8, 4, 30_000_000, target=3),
-    "viterbi-16": viterbi(16, 32, 12_000_000),
-    "viterbi-64": viterbi(64, 64, 2_000_000),
-    "viterbi-256": viterbi(256, 256, 60_000),
-}

@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<int64_t, kLanes> kTag;
 using Vector = hn::Vec<decltype(kTag)>;
 
-// A number for each step and lane.
+// The predecessors at each step in each lane.
 struct alignas(64) Cells {
   std::array<std::array<int64_t, kLanes>, kMostLaneSteps> at_step;
 };
@@ -30,39 +30,90 @@ HWY_INLINE Vector Cheaper(Vector a, Vector b) {
   return BitCast(kTag, Min(BitCast(kDoubles, a), BitCast(kDoubles, b)));
 }
 
-// Each cell holds the offset of a row of emissions, and is replaced by the predecessors.
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE std::array<Vector, 2> LoadColumns(const int64_t* const* rows, size_t column) {
+  return {LoadU(kTag, rows[0] + column), LoadU(kTag, rows[0] + column + 1)};
+}
+#else
+// Two numbers from every second row.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> LoadPairs(Tag tag, const int64_t* const* rows, size_t column) {
+  if constexpr (hn::MaxLanes(Tag()) == 2) {
+    return LoadU(tag, rows[0] + column);
+  } else {
+    constexpr hn::Half<Tag> kHalf;
+    return Combine(tag, LoadPairs(kHalf, rows + hn::Lanes(kHalf), column),
+                   LoadPairs(kHalf, rows, column));
+  }
+}
+
+// A column and the next, from a row for each lane. It is twice as fast as gathering them.
+HWY_INLINE std::array<Vector, 2> LoadColumns(const int64_t* const* rows, size_t column) {
+  const Vector even = LoadPairs(kTag, rows, column);
+  const Vector odd = LoadPairs(kTag, rows + 1, column);
+  return {InterleaveLower(kTag, even, odd), InterleaveUpper(kTag, even, odd)};
+}
+#endif
+
 template <size_t kStates>
-void Steps(const LaneModel& model, size_t steps, LaneCosts& costs, Cells& cells) {
-  std::array<std::array<Vector, kStates>, kStates> into;
-  for (State to = 0; to < kStates; ++to) {
-    for (State from = 0; from < kStates; ++from) {
-      into[to][from] = hn::Set(kTag, model.Transition(from, to) | from);
+using Transitions = std::array<std::array<Vector, kStates>, kStates>;  // [from][to]
+
+// One step of the lanes in one vector, four states at a time. Returns their predecessors.
+template <size_t kStates>
+HWY_INLINE Vector Step(const Transitions<kStates>& transitions, const int64_t* const* emissions,
+                       size_t lane, const LaneCosts& before, LaneCosts& after) {
+  const Vector state_bits = hn::Set(kTag, kMostLaneStates - 1);
+  const Vector impossible = hn::Set(kTag, kImpossibleCost);
+  Vector predecessors = hn::Zero(kTag);
+#pragma GCC unroll 4
+  for (size_t first = 0; first < kStates; first += 4) {
+    const size_t count = std::min<size_t>(4, kStates - first);
+    std::array<Vector, 4> best;
+#pragma GCC unroll 16
+    for (size_t from = 0; from < kStates; ++from) {
+      const Vector cost = Load(kTag, &before.of_state[from][lane]);
+      for (size_t i = 0; i < count; ++i) {
+        const Vector arrival = Add(cost, transitions[from][first + i]);
+        best[i] = from == 0 ? arrival : Cheaper(best[i], arrival);
+      }
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) {
+      const size_t to = first + i;
+      predecessors = Or(predecessors, ShiftLeftSame(And(best[i], state_bits), to * kStateBits));
+      const Vector emission = LoadColumns(emissions, to - i % 2)[i % 2];
+      Store(Cheaper(Add(AndNot(state_bits, best[i]), emission), impossible), kTag,
+            &after.of_state[to][lane]);
+    }
+  }
+  return predecessors;
+}
+
+template <size_t kStates>
+void Steps(const LaneModel& model, const Symbol* symbols, size_t distance, size_t steps,
+           LaneCosts& costs, Cells& cells) {
+  Transitions<kStates> transitions;
+  for (State from = 0; from < kStates; ++from) {
+    for (State to = 0; to < kStates; ++to) {
+      transitions[from][to] = hn::Set(kTag, model.Transition(from, to) | from);
     }
   }
   const int64_t* emission = model.emission.data();
-  const Vector state_bits = hn::Set(kTag, kMostLaneStates - 1);
-  const Vector impossible = hn::Set(kTag, kImpossibleCost);
-
-  for (size_t step = 0; step < steps; ++step) {
+  const size_t stride = model.stride;
+  LaneCosts spare;
+  LaneCosts* before = &costs;
+  LaneCosts* after = &spare;
+  for (size_t step = 0; step < steps; ++step, std::swap(before, after)) {
     for (size_t lane = 0; lane < kLanes; lane += hn::Lanes(kTag)) {
-      std::array<Vector, kStates> before;
-      for (State from = 0; from < kStates; ++from) {
-        before[from] = Load(kTag, &costs.of_state[from][lane]);
+      std::array<const int64_t*, hn::MaxLanes(kTag)> emissions;
+      for (size_t i = 0; i < emissions.size(); ++i) {
+        emissions[i] = emission + symbols[(lane + i) * distance + step] * stride;
       }
-      const Vector offsets = Load(kTag, &cells.at_step[step][lane]);
-      Vector predecessors = hn::Zero(kTag);
-      for (State to = kStates; to-- > 0;) {
-        Vector best = Add(before[0], into[to][0]);
-        for (State from = 1; from < kStates; ++from) {
-          best = Cheaper(best, Add(before[from], into[to][from]));
-        }
-        predecessors = Or(hn::ShiftLeft<kStateBits>(predecessors), And(best, state_bits));
-        best = Add(AndNot(state_bits, best), GatherIndex(kTag, emission + to, offsets));
-        Store(Cheaper(best, impossible), kTag, &costs.of_state[to][lane]);
-      }
-      Store(predecessors, kTag, &cells.at_step[step][lane]);
+      Store(Step<kStates>(transitions, emissions.data(), lane, *before, *after), kTag,
+            &cells.at_step[step][lane]);
     }
   }
+  if (before == &spare) std::copy_n(spare.of_state.begin(), kStates, costs.of_state.begin());
 }
 
 template <size_t... kIndices>
@@ -75,14 +126,8 @@ constexpr auto ListSteps(std::index_sequence<kIndices...> /*unused*/) {
 void Advance(const LaneModel& model, size_t states, const Symbol* symbols, size_t distance,
              size_t steps, LaneCosts& costs, Predecessors* predecessors) {
   static constexpr std::array kSteps = ListSteps(std::make_index_sequence<kMostLaneStates>());
-  const size_t stride = model.stride;
   Cells cells;
-  for (size_t lane = 0; lane < kLanes; ++lane) {
-    for (size_t step = 0; step < steps; ++step) {
-      cells.at_step[step][lane] = static_cast<int64_t>(symbols[lane * distance + step] * stride);
-    }
-  }
-  kSteps[states - 1](model, steps, costs, cells);
+  kSteps[states - 1](model, symbols, distance, steps, costs, cells);
   for (size_t lane = 0; lane < kLanes; ++lane) {
     for (size_t step = 0; step < steps; ++step) {
       predecessors[lane * distance + step] = cells.at_step[step][lane];
@@ -106,7 +151,7 @@ int64_t ToCost(double score) {
 HWY_EXPORT(Advance);
 
 LaneModel::LaneModel(const Model& model)
-    : stride(model.states + 1),
+    : stride(simd::RoundUp(model.states + 1, 2)),
       separator(model.unknown_symbol + 1),
       most_steps(std::min<size_t>(kMostLaneSteps, kLaneSpan / model.worst_step)),
       transition(stride * stride, kImpossibleStep),

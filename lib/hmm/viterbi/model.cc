@@ -1,6 +1,7 @@
 #include "lib/hmm/viterbi/model.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace latent::hmm {
@@ -27,7 +28,8 @@ bool IsSparse(size_t states, size_t edges) { return edges * 8 <= states * states
 int64_t WorstCost(const std::vector<Distribution>& rows) {
   double least = 1;
   for (const Distribution& row : rows) {
-    for (const Distribution::Entry& entry : row.entries()) least = std::min(least, entry.probability);
+    for (const Distribution::Entry& entry : row.entries())
+      least = std::min(least, entry.probability);
   }
   return static_cast<int64_t>(-ToScore(least));
 }
@@ -79,6 +81,15 @@ void SetRows(Model& model) {
   }
 }
 
+void SetPoorExits(Model& model) {
+  const auto rank = static_cast<ptrdiff_t>(std::sqrt(model.states - 1));
+  for (State from = 0; from < model.states; ++from) {
+    std::vector<double> row(model.From(from), model.From(from) + model.states);
+    std::ranges::nth_element(row, row.begin() + rank);
+    model.poor_exit.push_back(row[rank]);
+  }
+}
+
 }  // namespace
 
 Model::Model(const HmmParameters& parameters)
@@ -96,15 +107,16 @@ Model::Model(const HmmParameters& parameters)
     bands.emplace(*this);
   } else {
     SetRows(*this);
+    SetPoorExits(*this);
   }
 }
 
 size_t Model::BytesNeeded(const HmmParameters& parameters) {
   const size_t states = parameters.states.size();
   const size_t edges = CountEdges(parameters);
-  const size_t row = (RowLength(states) + 1) * sizeof(double);
+  const size_t row = (RowLength(states) + 2) * sizeof(double);
   const size_t emissions = (parameters.symbols.size() + 3) * row;
-  return emissions * (states <= kMostLaneStates ? 2 : 1) + 4 * row + edges * sizeof(Edge) +
+  return emissions * (states <= kMostLaneStates ? 2 : 1) + 6 * row + edges * sizeof(Edge) +
          (IsSparse(states, edges) ? edges * Bands::kMostBytesPerEdge : 2 * RowLength(states) * row);
 }
 

@@ -64,6 +64,7 @@ struct Model {
   simd::AlignedArray<double> into;       // [to][from], with staying marked impossible.
   simd::AlignedArray<double> stay;       // [state]
   simd::AlignedArray<double> best_exit;  // [state]: its best transition to another.
+  std::vector<double> poor_exit;  // [state]: a transition that only a few of its own are below.
 };
 
 }  // namespace latent::hmm

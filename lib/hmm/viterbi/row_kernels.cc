@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 
 #undef HWY_TARGET_INCLUDE
@@ -20,7 +21,7 @@ constexpr hn::CappedTag<double, kRowMultiple> kFull;
 constexpr hn::CappedTag<double, kRowMultiple / 2> kHalf;
 
 // Beyond this many states, finding the predecessors that matter costs less than trying them all.
-constexpr size_t kMostUnpruned = 24;
+constexpr size_t kMostUnpruned = 32;
 
 // With few states a step is bound by latency, and scalars in registers have the least.
 template <size_t kStates>
@@ -100,59 +101,100 @@ HWY_INLINE State FirstEqual(size_t stride, const Score& score, double value) {
 
 template <class Score>
 HWY_INLINE double Highest(size_t stride, const Score& score) {
-  auto highest = score(0);
-  for (size_t i = hn::Lanes(kFull); i < stride; i += hn::Lanes(kFull)) {
-    highest = Max(highest, score(i));
+  const size_t lanes = hn::Lanes(kFull);
+  auto even = score(stride - lanes);
+  auto odd = even;
+  for (size_t i = 0; i + lanes < stride; i += 2 * lanes) {
+    even = Max(even, score(i));
+    odd = Max(odd, score(i + lanes));
   }
-  return GetLane(MaxOfLanes(kFull, highest));
+  return GetLane(MaxOfLanes(kFull, Max(even, odd)));
 }
 
-// Gives each state the better of staying and of coming from the leader. Returns the lowest result.
+// Calls visit(index) for each index at which mask(index), a vector's, is true.
+template <class Mask, class Visit>
+HWY_INLINE void ForEachTrue(size_t stride, const Mask& mask, const Visit& visit) {
+  constexpr size_t kWordBits = 64;
+  for (size_t first = 0; first < stride; first += kWordBits) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < std::min(kWordBits, stride - first); i += hn::Lanes(kFull)) {
+      std::array<uint8_t, 8> bits;
+      StoreMaskBits(kFull, mask(first + i), bits.data());
+      word |= uint64_t{bits[0]} << i;
+    }
+    for (; word != 0; word &= word - 1) visit(first + std::countr_zero(word));
+  }
+}
+
+// Gives each state the better of staying and of coming from the leader. Returns the most that a
+// state behind the leader could give to another.
 HWY_INLINE double SeedRow(const Model& model, const double* row, State leader, double* next) {
   const auto lead = hn::Set(kFull, row[leader]);
   const double* transition = model.From(leader);
   const double* stay = model.stay.data();
-  auto lowest = hn::Zero(kFull);
+  const double* best_exit = model.best_exit.data();
+  const auto impossible = hn::Set(kFull, kImpossible);
+  auto best_offer = impossible;
+  for (size_t i = 0, stride = model.stride; i < stride; i += hn::Lanes(kFull)) {
+    const auto score = Load(kFull, row + i);
+    Store(Max(Add(score, Load(kFull, stay + i)), Add(lead, Load(kFull, transition + i))), kFull,
+          next + i);
+    const auto offer = Add(score, Load(kFull, best_exit + i));
+    best_offer = Max(best_offer, IfThenElse(Eq(score, lead), impossible, offer));
+  }
+  return GetLane(MaxOfLanes(kFull, best_offer));
+}
+
+// Tries the transitions from four states, which share one load and one store of the next row.
+HWY_INLINE void RaiseRow(const Model& model, const double* row, const std::array<State, 4>& sources,
+                         double* next) {
+  const auto offer = [&](size_t source) HWY_ATTR {
+    return [score = row[sources[source]], from = model.From(sources[source])](size_t to)
+               HWY_ATTR { return Add(hn::Set(kFull, score), Load(kFull, from + to)); };
+  };
+  const std::array offers = {offer(0), offer(1), offer(2), offer(3)};
   for (size_t to = 0, stride = model.stride; to < stride; to += hn::Lanes(kFull)) {
-    const auto best = Max(Add(Load(kFull, row + to), Load(kFull, stay + to)),
-                          Add(lead, Load(kFull, transition + to)));
-    Store(best, kFull, next + to);
-    lowest = Min(lowest, best);
-  }
-  return GetLane(MinOfLanes(kFull, lowest));
-}
-
-HWY_INLINE void RaiseRow(double score, const double* transition, size_t stride, double* next) {
-  const auto base = hn::Set(kFull, score);
-  for (size_t to = 0; to < stride; to += hn::Lanes(kFull)) {
-    Store(Max(Load(kFull, next + to), Add(base, Load(kFull, transition + to))), kFull, next + to);
+    const auto best = Max(Max(offers[0](to), offers[1](to)), Max(offers[2](to), offers[3](to)));
+    Store(Max(Load(kFull, next + to), best), kFull, next + to);
   }
 }
 
-// After SeedRow, a state whose best exit cannot beat even the lowest score changes nothing, so its
-// transitions are never read. That is exact, and it usually leaves a few states out of hundreds.
+// After SeedRow, take any bar. A transition can matter only if it leaves a state that may offer
+// more than the bar, or enters one that has less. So those rows and columns of the matrix are all
+// that is read. That is exact, and a good bar leaves a few of them out of hundreds.
 void ForwardPruned(const Model& model, std::span<const Symbol> symbols, double* rows) {
-  const size_t lanes = hn::Lanes(kFull);
   const size_t stride = model.stride;
   const double* best_exit = model.best_exit.data();
   for (const Symbol symbol : symbols) {
     double* next = rows + stride;
+    const double* emission = model.Emission(symbol);
+    for (size_t i = 0; i < stride; i += kRowMultiple) __builtin_prefetch(emission + i);
     const auto score = [rows](size_t i) HWY_ATTR { return Load(kFull, rows + i); };
     const State leader = FirstEqual(stride, score, Highest(stride, score));
-    const auto lowest = hn::Set(kFull, SeedRow(model, rows, leader, next));
+    const double best_offer = SeedRow(model, rows, leader, next);
+    const auto bar = hn::Set(kFull, std::min(best_offer, rows[leader] + model.poor_exit[leader]));
 
-    for (size_t first = 0; first < stride; first += lanes) {
-      std::array<uint8_t, 8> bits;
-      StoreMaskBits(kFull, Gt(Add(score(first), Load(kFull, best_exit + first)), lowest),
-                    bits.data());
-      for (uint32_t contenders = bits[0]; contenders != 0; contenders &= contenders - 1) {
-        const State from = first + hwy::Num0BitsBelowLS1Bit_Nonzero32(contenders);
-        if (from != leader) RaiseRow(rows[from], model.From(from), stride, next);
-      }
-    }
+    const auto offers_more = [&](size_t i) HWY_ATTR {
+      return Gt(Add(score(i), Load(kFull, best_exit + i)), bar);
+    };
+    std::array<State, 4> sources = {leader, leader, leader, leader};  // Repeats do no harm.
+    size_t count = 0;
+    ForEachTrue(stride, offers_more, [&](State from) HWY_ATTR {
+      if (from == leader) return;
+      sources[count++ % 4] = from;
+      if (count % 4 == 0) RaiseRow(model, rows, sources, next);
+    });
+    if (count % 4 != 0) RaiseRow(model, rows, sources, next);
 
-    const double* emission = model.Emission(symbol);
-    for (size_t to = 0; to < stride; to += lanes) {
+    const auto has_less = [&](size_t i) HWY_ATTR { return Lt(Load(kFull, next + i), bar); };
+    ForEachTrue(stride, has_less, [&](State to) HWY_ATTR {
+      if (emission[to] == kImpossible) return;
+      const double* into = model.Into(to);
+      const auto move = [&](size_t i) HWY_ATTR { return Add(score(i), Load(kFull, into + i)); };
+      next[to] = std::max(next[to], Highest(stride, move));
+    });
+
+    for (size_t to = 0; to < stride; to += hn::Lanes(kFull)) {
       Store(Add(Load(kFull, next + to), Load(kFull, emission + to)), kFull, next + to);
     }
     rows = next;

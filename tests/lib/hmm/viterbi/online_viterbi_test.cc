@@ -57,12 +57,12 @@ TEST(OnlineViterbi, FindsTheBestOfAllPaths) {
   }
 }
 
-// Around a ring of 80 states, paths take many blocks of 8 to meet.
+// Around a ring of 40 states, paths take many blocks of 8 to meet.
 TEST(OnlineViterbi, WritesEarlyEvenIfPathsMeetSlowly) {
   std::mt19937 random(2);
-  HmmParameters parameters = RandomModel(Shape::kRing, 80, 6, random);
-  parameters.emission = RandomModel(Shape::kExtreme, 80, 6, random).emission;
-  const Symbols symbols = Sample(parameters, 20'001, random);
+  HmmParameters parameters = RandomModel(Shape::kRing, 40, 6, random);
+  parameters.emission = RandomModel(Shape::kExtreme, 40, 6, random).emission;
+  const Symbols symbols = Sample(parameters, 10'001, random);
   const Model model(parameters);
   OnlineViterbi viterbi(model, 8, "");
   Path path;

@@ -27,7 +27,7 @@ std::string Describe(size_t states, Shape shape) {
 
 TEST(ViterbiTables, RowsEqualTheReferenceOnEveryTarget) {
   std::mt19937 random(1);
-  for (const size_t states : {1, 2, 3, 4, 5, 8, 9, 23, 24, 25, 33, 67}) {
+  for (const size_t states : {1, 2, 3, 4, 5, 8, 9, 23, 32, 33, 67, 131}) {
     for (const Shape shape : {Shape::kDense, Shape::kSticky, Shape::kTied, Shape::kPeriodic,
                               Shape::kRing, Shape::kScattered}) {
       SCOPED_TRACE(Describe(states, shape));

@@ -1,0 +1,101 @@
+// hmm-viterbi's peak resident size, as the kernel reports it.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/sandbox.h"
+
+namespace latent {
+namespace {
+
+class HmmMemory : public test::Sandbox {
+ protected:
+  void SetUp() override {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    GTEST_SKIP() << "sanitizers take memory of their own";
+#endif
+    if (!HasProgram("/usr/bin/time")) GTEST_SKIP() << "GNU time is not installed";
+  }
+
+  // Both states emit A. Only the first emits C, and only the second G.
+  void WriteModel(std::string_view transition) const {
+    Write("model.json", fmt::format(R"({{"symbols": ["A", "C", "G"], "start": [0.5, 0.5],
+        "transition": {}, "emission": [[0.75, 0.25, 0], [0.25, 0, 0.75]]}})",
+                                    transition));
+  }
+
+  // A FASTA record of one line, with a run of 16 million, which would take 64 MB as symbols.
+  static std::string LongLine(char run, char last) {
+    return fmt::format("(echo '>x'; head -c 16000000 /dev/zero | tr '\\0' {}; echo {})", run, last);
+  }
+
+  // Decodes what the script `source` prints, and expects the limit to hold.
+  std::string Decode(std::string_view source, int megabytes, std::string_view flags) const {
+    std::string out = Output(
+        fmt::format("{} | /usr/bin/time -f %M -o peak hmm-viterbi model.json --max-memory {}M {}",
+                    source, megabytes, flags));
+    EXPECT_LE(std::stoi(Read("peak")), megabytes * 1024) << flags;
+    return out;
+  }
+};
+
+TEST_F(HmmMemory, HoldsAtAnyThreadCount) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  for (const std::string_view flags : {"-j 1", "-j 64", "-j 2 --on-error skip"}) {
+    EXPECT_EQ(Decode(LongLine('A', 'G'), 48, fmt::format("--format bed {}", flags)),
+              "x\t0\t16000000\t0\nx\t16000000\t16000001\t1\n");
+  }
+  EXPECT_EQ(
+      Decode("awk 'BEGIN { for (i = 0; i < 1000000; ++i) print \"C A A G\" }'", 48, "-j 64 | uniq"),
+      "0 0 0 1\n");
+}
+
+TEST_F(HmmMemory, HoldsWhenTheLastSymbolDecidesEveryState) {
+  WriteModel("[[1, 0], [0, 1]]");
+  EXPECT_EQ(Decode(LongLine('A', 'G'), 40, "--format bed -j 3"), "x\t0\t16000001\t1\n");
+  WriteModel("[[0.5, 0.5], [0, 1]]");
+  EXPECT_EQ(Decode(LongLine('A', 'C'), 40, "--format bed -j 3"), "x\t0\t16000001\t0\n");
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  EXPECT_EQ(Decode(LongLine('N', 'G'), 40, "--format bed -j 3"), "x\t0\t16000001\t1\n");
+  WriteModel("[[0, 1], [1, 0]]");
+  EXPECT_EQ(Decode(LongLine('A', 'G'), 40, "-j 3 | cut -c 1-7,32000001-"), "1 0 1 01\n");
+}
+
+TEST_F(HmmMemory, SpillsToTheFolderGiven) {
+  WriteModel("[[1, 0], [0, 1]]");
+  const std::string decode =
+      LongLine('A', 'C') + " >in; TMPDIR=absent hmm-viterbi model.json in --format bed";
+  EXPECT_THAT(Shell(decode).err, testing::HasSubstr("temporary file in absent"));
+  EXPECT_EQ(Output("mkdir spill; " + decode + " --temp-dir spill; ls spill"),
+            "x\t0\t16000001\t0\n");
+}
+
+TEST_F(HmmMemory, WritesSettledStatesBeforeTheSequenceEnds) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  EXPECT_EQ(Shell("yes C G | tr '\\n' ' ' | timeout 60 hmm-viterbi model.json | head -c 7").out,
+            "0 1 0 1");
+}
+
+TEST_F(HmmMemory, NamesALimitThatIsEnoughForAHugeSparseModel) {
+  constexpr int kStates = 100'000;
+  std::vector<std::string> transitions;
+  transitions.reserve(kStates);
+  for (int state = 0; state < kStates; ++state) {
+    transitions.push_back(fmt::format(R"({{"{}": 0.4, "{}": 0.6}})", state, (state + 1) % kStates));
+  }
+  Write("model.json", fmt::format(R"({{"states": {}, "start": {{"0": 1}}, "transition": [{}],
+                                       "emission": [{}]}})",
+                                  kStates, fmt::join(transitions, ","),
+                                  fmt::join(std::vector<std::string>(kStates, "[1]"), ",")));
+  const test::Outcome refusal = Shell("hmm-viterbi model.json --max-memory 20M </dev/null");
+  EXPECT_EQ(refusal.status, 1);
+  ASSERT_THAT(refusal.err, testing::HasSubstr("give --max-memory "));
+  const int advice = std::stoi(refusal.err.substr(refusal.err.find("--max-memory ") + 13));
+  EXPECT_LT(advice, 256);
+
+  const std::string zeros = "seq -s ' ' 500 | sed 's/[0-9][0-9]*/0/g'";
+  EXPECT_EQ(Decode(zeros, advice, "-j 4"), Output("seq -s ' ' 0 499"));
+}
+
+}  // namespace
+}  // namespace latent
