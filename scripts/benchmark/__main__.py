@@ -4,11 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmark import ft_predict, ft_train, hmm, hmm_train, lda
+from benchmark import ft_predict, ft_train, hmm_train, lda, viterbi, viterbi_growth
 from benchmark.harness import Bench, MissingData, Row, Workload
 
 WORKLOADS: dict[str, Workload] = (
-    ft_predict.WORKLOADS | ft_train.WORKLOADS | lda.WORKLOADS | hmm.WORKLOADS | hmm_train.WORKLOADS
+    ft_predict.WORKLOADS
+    | ft_train.WORKLOADS
+    | lda.WORKLOADS
+    | viterbi.WORKLOADS
+    | viterbi_growth.WORKLOADS
+    | hmm_train.WORKLOADS
 )
 HEADER = "| Workload | Threads | Peer | Peer, s | Latent, s | Ratio | Target | Answer |"
 

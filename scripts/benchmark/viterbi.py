@@ -56,7 +56,9 @@ def never_merging(states: int, stay: float) -> MakeModel:
 
 def write_fasta(symbols: Ints, path: Path) -> None:
     text = np.frombuffer(BASES.encode(), dtype=np.uint8)[symbols].tobytes()
-    path.write_bytes(b"\n".join([b">one", *(text[i : i + 60] for i in range(0, len(text), 60)), b""]))
+    path.write_bytes(
+        b"\n".join([b">one", *(text[i : i + 60] for i in range(0, len(text), 60)), b""])
+    )
 
 
 @dataclass(frozen=True)
