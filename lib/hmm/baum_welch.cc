@@ -55,82 +55,95 @@ struct Fit {
   double likelihood = 0;  // The logarithm, under this very model.
   double gain = 0;        // By the last iteration.
   bool has_converged = false;
-  bool forgets = true;  // Whether one pass has been enough so far.
 };
 
-class Trainer {
+// Iterates from one start.
+class Climber {
  public:
-  Trainer(const SequenceStore& sequences, const TrainOptions& options, data::Observer& observer)
-      : sequences_(sequences), options_(options), observer_(observer), pool_(options.threads) {}
+  Climber(Fit& fit, const SequenceStore& sequences, const TrainOptions& options,
+          parallel::ThreadPool& pool, data::Observer& observer)
+      : fit_(fit),
+        sequences_(sequences),
+        options_(options),
+        observer_(observer),
+        chain_(fit.model),
+        counts_(chain_),
+        engine_(chain_, ForwardBackward::Goal::kCounts, pool, options.temp_dir) {}
 
-  Fit Climb(HmmParameters model, uint32_t start) {
-    for (Fit fit{.model = std::move(model), .start = start};; ++fit.iterations) {
-      const Chain chain(fit.model);
-      Counts counts(chain);
-      Assess(Expect(chain, fit, counts), fit);
-      if (fit.has_converged || fit.iterations == options_.iterations) return fit;
-      counts.Reestimate(chain, fit.model);
+  void Climb() {
+    for (;; ++fit_.iterations) {
+      Assess(Expect());
+      if (fit_.has_converged || fit_.iterations == options_.iterations) return;
+      counts_.Reestimate(chain_, fit_.model);
+      chain_.Update(fit_.model);
     }
   }
 
  private:
-  // Returns the log-likelihood.
-  double Expect(const Chain& chain, Fit& fit, Counts& counts) {
-    std::string detail = fmt::format("start {}, iteration {}", fit.start + 1, fit.iterations);
-    if (fit.iterations > 0) detail += fmt::format(", log-likelihood {:.2f}", fit.likelihood);
-    ForwardBackward engine(chain, ForwardBackward::Goal::kCounts, pool_, options_.temp_dir);
+  // Fills the counts, and returns the log-likelihood.
+  double Expect() {
+    const std::string phase = fmt::format("start {}", fit_.start + 1);
+    const std::string detail =
+        fit_.iterations == 0
+            ? ""
+            : fmt::format("iteration {}, log-likelihood {:.2f}", fit_.iterations, fit_.likelihood);
     Weight probability = 1;
     const auto consume = [&](const Block& block) {
       for (size_t i = 0; block.ends && i < block.lengths.size(); ++i) {
-        if (block.probabilities[i] == 0) throw Impossible(engine, block.first_sequence + i);
+        if (block.probabilities[i] == 0) throw Impossible(block.first_sequence + i);
         probability = probability * block.probabilities[i];
       }
-      counts.Add(chain, *block.findings.counts);
-      observer_.Advance({"training", visited_ += block.symbols.size(), "symbols", {}, detail});
+      counts_.Add(chain_, *block.findings.counts);
+      observer_.Advance({phase, visited_ += block.symbols.size(), "symbols", {}, detail});
     };
-    fit.forgets = fit.forgets && engine.TryOnePass(sequences_, consume);
-    if (!fit.forgets) {
-      counts.Clear(chain);
+    counts_.Clear(chain_);
+    one_pass_is_enough_ = one_pass_is_enough_ && engine_.TryOnePass(sequences_, consume);
+    if (!one_pass_is_enough_) {
+      counts_.Clear(chain_);
       probability = 1;
-      engine.Run(sequences_, consume);
+      engine_.Run(sequences_, consume);
     }
     return probability.Log();
   }
 
-  void Assess(double likelihood, Fit& fit) const {
+  void Assess(double likelihood) {
     std::string gain_text;
-    if (fit.iterations > 0) {
-      const double gain = likelihood - fit.likelihood;
+    if (fit_.iterations > 0) {
+      const double gain = likelihood - fit_.likelihood;
       // Gains that are small but growing mean that it is leaving a plateau.
-      const bool is_slowing = gain <= std::max(fit.gain, 0.0);
-      fit.has_converged = options_.tolerance > 0 && gain < options_.tolerance && is_slowing;
-      fit.gain = gain;
+      const bool is_slowing = gain <= std::max(fit_.gain, 0.0);
+      fit_.has_converged = options_.tolerance > 0 && gain < options_.tolerance && is_slowing;
+      fit_.gain = gain;
       gain_text = fmt::format("{:.6g}", gain);
     }
-    fit.likelihood = likelihood;
-    options_.report(fmt::format("{}\t{}\t{:.6f}\t{}\t{}\n", fit.start + 1, fit.iterations,
-                                likelihood, gain_text, fit.has_converged ? "yes" : "no"));
+    fit_.likelihood = likelihood;
+    options_.report(fmt::format("{}\t{}\t{:.6f}\t{}\t{}\n", fit_.start + 1, fit_.iterations,
+                                likelihood, gain_text, fit_.has_converged ? "yes" : "no"));
   }
 
-  data::DataError Impossible(const ForwardBackward& engine, size_t sequence) const {
+  data::DataError Impossible(size_t sequence) const {
     return data::SequenceError(
         sequences_.File(sequence), sequences_.Name(sequence),
-        engine.FindObstacle(sequences_, sequence).index,
+        engine_.FindObstacle(sequences_, sequence).index,
         "impossible: no path through the initial model produces this symbol here");
   }
 
+  Fit& fit_;
   const SequenceStore& sequences_;
   const TrainOptions& options_;
   data::Observer& observer_;
-  parallel::ThreadPool pool_;
+  Chain chain_;
+  Counts counts_;
+  ForwardBackward engine_;
+  bool one_pass_is_enough_ = true;
   uint64_t visited_ = 0;
 };
 
 std::string Describe(const Fit& fit) {
   return fmt::format(
-      "start {} {} after {} iterations: log-likelihood {:.6f}, of which the last gained {:.3g}",
+      "start {} {} at iteration {}, which raised the log-likelihood by {:.3g} to {:.6f}",
       fit.start + 1, fit.has_converged ? "converged" : "had not converged", fit.iterations,
-      fit.likelihood, fit.gain);
+      fit.gain, fit.likelihood);
 }
 
 void WarnOfAbsentSymbols(const Observations& observations, data::Observer& observer) {
@@ -153,12 +166,12 @@ HmmParameters TrainBaumWelch(const Observations& observations, const TrainOption
     parallel::RequireMemory(cells * (80 + 16 * options.threads), "a dense model of so many states");
   }
   options.report("start\titeration\tlog_likelihood\tgain\tconverged\n");
-  Trainer trainer(observations.sequences, options, observer);
+  parallel::ThreadPool pool(options.threads);
   Fit best;
   for (uint32_t start = 0; start < options.starts; ++start) {
     const bool is_given = start == 0 && options.initial;
-    Fit fit = trainer.Climb(is_given ? *options.initial : RandomStart(observations, options, start),
-                            start);
+    Fit fit{is_given ? *options.initial : RandomStart(observations, options, start), start};
+    Climber(fit, observations.sequences, options, pool, observer).Climb();
     observer.Note(Describe(fit));
     if (start == 0 || fit.likelihood > best.likelihood) best = std::move(fit);
   }

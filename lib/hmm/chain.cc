@@ -24,29 +24,6 @@ bool IsDense(const formats::HmmParameters& model) {
   return share * kCellsPerEdge >= 1;
 }
 
-// for_each_cell(add) calls add(row, state, probability), in the order of states within any row.
-template <class ForEachCell>
-Chain::Table MakeTable(const Chain& chain, size_t rows, const ForEachCell& for_each_cell) {
-  Chain::Table table;
-  std::vector<size_t> next(rows, chain.is_dense ? chain.stride : 0);
-  if (!chain.is_dense) for_each_cell([&](size_t row, State, double) { ++next[row]; });
-  table.offsets.resize(rows + 1);
-  std::partial_sum(next.begin(), next.end(), table.offsets.begin() + 1);
-  std::copy_n(table.offsets.begin(), rows, next.begin());
-
-  const size_t cells = table.offsets.back();
-  constexpr size_t kFewCells = 1 << 20;  // Asking costs more than making so small a table.
-  if (cells > kFewCells) parallel::RequireMemory(12.0 * cells, "the model");
-  table.states.resize(cells);
-  table.probabilities = simd::AlignedArray<double>(cells);
-  for_each_cell([&](size_t row, State state, double probability) {
-    const size_t cell = chain.is_dense ? table.offsets[row] + state : next[row]++;
-    table.states[cell] = state;
-    table.probabilities[cell] = probability;
-  });
-  return table;
-}
-
 // Calls visit(row, column, probability) for each cell that is not zero.
 template <class Visit>
 void ForEachEntry(const Matrix& matrix, const Visit& visit) {
@@ -55,25 +32,59 @@ void ForEachEntry(const Matrix& matrix, const Visit& visit) {
   }
 }
 
+void Allocate(const std::vector<size_t>& row_sizes, Chain::Table& table) {
+  table.offsets.resize(row_sizes.size() + 1);
+  std::partial_sum(row_sizes.begin(), row_sizes.end(), table.offsets.begin() + 1);
+  const size_t cells = table.offsets.back();
+  parallel::RequireMemory(12.0 * cells, "the model");
+  table.states.resize(cells);
+  table.probabilities = simd::AlignedArray<double>(cells);
+}
+
+// for_each_cell(add) calls add(row, state, probability), in the order of states within any row.
+// The first call makes room.
+template <class ForEachCell>
+void Fill(const Chain& chain, size_t rows, const ForEachCell& for_each_cell, Chain::Table& table) {
+  if (table.offsets.empty()) {
+    std::vector<size_t> sizes(rows, chain.is_dense ? chain.stride : 0);
+    if (!chain.is_dense) for_each_cell([&](size_t row, State, double) { ++sizes[row]; });
+    Allocate(sizes, table);
+  }
+  std::ranges::fill(table.probabilities, 0);
+  std::vector<size_t> next = table.offsets;
+  for_each_cell([&](size_t row, State state, double probability) {
+    const size_t cell = chain.is_dense ? table.offsets[row] + state : next[row]++;
+    table.states[cell] = state;
+    table.probabilities[cell] = probability;
+  });
+}
+
 }  // namespace
 
 Chain::Chain(const formats::HmmParameters& parameters)
     : states(parameters.states.size()),
       is_dense(IsDense(parameters)),
-      stride(is_dense && states > kMostUnpadded ? simd::RoundUp(states, 8) : states),
-      start(states) {
+      stride(is_dense && states > kMostUnpadded ? simd::RoundUp(states, 8) : states) {
+  Update(parameters);
+}
+
+void Chain::Update(const formats::HmmParameters& parameters) {
+  start.assign(states, 0);
   for (const auto& entry : parameters.start.entries()) start[entry.index] = entry.probability;
-  successors =
-      MakeTable(*this, stride, [&](const auto& add) { ForEachEntry(parameters.transition, add); });
-  predecessors = MakeTable(*this, stride, [&](const auto& add) {
-    ForEachEntry(parameters.transition, [&](State from, State to, double p) { add(to, from, p); });
-  });
+
   const Symbol missing = parameters.symbols.size();
-  emitters = MakeTable(*this, missing + 2, [&](const auto& add) {
+  const auto moves = [&](const auto& add) { ForEachEntry(parameters.transition, add); };
+  const auto moves_back = [&](const auto& add) {
+    moves([&](State from, State to, double p) { add(to, from, p); });
+  };
+  const auto emissions = [&](const auto& add) {
     ForEachEntry(parameters.emission,
                  [&](State by, Symbol symbol, double p) { add(symbol, by, p); });
     for (State state = 0; state < states; ++state) add(missing, state, 1.0);
-  });
+  };
+  Fill(*this, stride, moves, successors);
+  if (is_dense) Fill(*this, stride, moves_back, predecessors);
+  Fill(*this, missing + 2, emissions, emitters);
 }
 
 }  // namespace latent::hmm

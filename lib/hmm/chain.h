@@ -29,13 +29,16 @@ struct Chain {
 
   explicit Chain(const formats::HmmParameters& parameters);
 
+  // Keeps the size of every row, so nothing that was impossible may have become possible.
+  void Update(const formats::HmmParameters& parameters);
+
   size_t states;
   bool is_dense;  // Whether whole rows in vectors beat following the edges.
   size_t stride;  // The length of a padded row.
 
   Weights start;
   Table successors;    // A row for each state.
-  Table predecessors;  // The same, transposed.
+  Table predecessors;  // The same, transposed, if it is dense.
   Table emitters;      // A row for each symbol, then one for a missing and an unknown one.
 };
 

@@ -33,7 +33,7 @@ class ForwardBackward {
   enum class Goal { kStates, kCounts };
   using Consumer = std::function<void(const Block&)>;
 
-  // The chain and the pool outlive it.
+  // The chain and the pool outlive it. The chain may be updated between runs.
   ForwardBackward(const Chain& chain, Goal goal, parallel::ThreadPool& pool, std::string temp_dir);
 
   // The most that it allocates to find states.

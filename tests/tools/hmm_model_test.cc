@@ -96,8 +96,8 @@ TEST_F(HmmModels, TrainingSaysWhenItHasNotConverged) {
   Output("hmm-sample dna.json -l 5000 -o in");
   const test::Outcome cut = Shell("hmm-train --states 2 --iterations 2 in -o model");
   EXPECT_EQ(cut.status, 0);
-  EXPECT_THAT(cut.err, HasSubstr("start 1 had not converged after 2 iterations"));
-  EXPECT_THAT(Shell("hmm-train --init model in -v").err, HasSubstr("start 1 converged after"));
+  EXPECT_THAT(cut.err, HasSubstr("start 1 had not converged at iteration 2"));
+  EXPECT_THAT(Shell("hmm-train --init model in -v").err, HasSubstr("start 1 converged at"));
   EXPECT_EQ(Output("hmm-train --states 2 --iterations 5 --tolerance 0 in"),
             Output("hmm-train --init model --iterations 3 --tolerance 0 in"));
 }
@@ -112,7 +112,8 @@ TEST_F(HmmModels, TrainingPutsSymbolsInOrder) {
                                      "\n");
   EXPECT_EQ(symbols(">x\nTgNNca\n"), R"(  "symbols": ["A", "C", "G", "T"],)"
                                      "\n");
-  EXPECT_THAT(Model("echo b a b b | hmm-train --states 1").emission[0].Dense(), Pointwise(DoubleNear(1e-15), {0.25, 0.75}));
+  EXPECT_THAT(Model("echo b a b b | hmm-train --states 1").emission[0].Dense(),
+              Pointwise(DoubleNear(1e-15), {0.25, 0.75}));
 }
 
 TEST_F(HmmModels, TrainingKeepsZerosAndUnvisitedStates) {
