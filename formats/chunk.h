@@ -1,4 +1,4 @@
-// What the frames of a chunk file hold: chunks, and the index. docs/sequences.md gives the layout.
+// What the frames of a chunk file hold: chunks, and the index. docs/formats.md gives the layout.
 #pragma once
 
 #include <cstdint>

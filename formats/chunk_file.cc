@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "formats/file_kind.h"
@@ -177,7 +178,11 @@ void ChunkFileReader::CheckChunk() {
   if (chunk_.values_before != index_.values() || block.pieces.front().begins == inside_sequence_) {
     throw FormatError("damaged: a chunk is missing or out of order");
   }
-  if (WordsNeeded(block.values) > index_.words() + chunk_.new_words.size()) {
+  const size_t words = index_.words() + chunk_.new_words.size();
+  // No value is above all their bits together, which are much quicker to find than the largest.
+  const uint32_t all_bits =
+      std::accumulate(block.values.begin(), block.values.end(), 0U, std::bit_or());
+  if (all_bits >= words && WordsNeeded(block.values) > words) {
     throw FormatError("damaged: a chunk holds a value that has no word");
   }
   inside_sequence_ = !block.pieces.back().ends;

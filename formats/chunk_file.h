@@ -1,5 +1,5 @@
 // The chunk file: named sequences in checksummed frames, with an index at the end. It is written
-// and read in one pass, so it can go through a pipe. docs/sequences.md gives the layout.
+// and read in one pass, so it can go through a pipe. docs/formats.md gives the layout.
 #pragma once
 
 #include <cstdint>

@@ -11,6 +11,7 @@ namespace {
 
 constexpr uint64_t kEachByte = 0x0101010101010101;
 constexpr uint64_t kTopBits = kEachByte * 0x80;
+constexpr int kBlockSize = 64;
 
 uint64_t LoadEight(const char* bytes) {
   uint64_t eight = 0;
@@ -18,9 +19,19 @@ uint64_t LoadEight(const char* bytes) {
   return eight;
 }
 
-// Sets the top bit of the first byte that is below `limit`, and of none before it.
-uint64_t MarkBelow(uint64_t eight, uint8_t limit) {
-  return (eight - kEachByte * limit) & ~eight & kTopBits;
+// Sets the top bit of each byte up to the comma: every separator, and little else.
+uint64_t MarkStops(uint64_t eight) {
+  return ~(((eight & ~kTopBits) + kEachByte * (0x7F - ',')) | eight) & kTopBits;
+}
+
+// The same as a bit for each of kBlockSize bytes.
+uint64_t FindStops(const char* bytes) {
+  constexpr uint64_t kGatherTopBits = 0x0002040810204081;
+  uint64_t stops = 0;
+  for (int i = 0; i < kBlockSize; i += 8) {
+    stops |= MarkStops(LoadEight(bytes + i)) * kGatherTopBits >> 56 << i;
+  }
+  return stops;
 }
 
 }  // namespace
@@ -72,8 +83,7 @@ size_t SymbolScanner::TakeKnownBytes(std::string_view& text, const Alphabet& alp
   size_t count = 0;
   for (const char* next = text.data(); count < most; count += 4, next += 8) {
     const uint64_t eight = LoadEight(next);
-    // Leaves the bytes up to the comma to the general loop, because some of them separate.
-    if ((eight & kOddBytes) != separators || MarkBelow(eight | kOddBytes, ',' + 1) != 0) break;
+    if ((eight & kOddBytes) != separators || MarkStops(eight | kOddBytes) != 0) break;
     uint32_t all = 0;
     for (size_t i = 0; i < 4; ++i) all |= values[count + i] = alphabet.FindByte(next[2 * i]);
     if (all == Alphabet::kAbsent) break;
@@ -83,35 +93,41 @@ size_t SymbolScanner::TakeKnownBytes(std::string_view& text, const Alphabet& alp
   return count;
 }
 
-// One symbol of up to seven bytes at a time, without a branch on its length.
+// Symbols of up to seven bytes. Their ends are found for a block at a time, so that no look-up
+// waits for the one before, and none branches on its length.
 size_t SymbolScanner::TakeKnownWords(std::string_view& text, const Alphabet& alphabet,
                                      std::span<uint32_t> values) {
-  std::string_view rest = text;
-  uint64_t commas = commas_;
+  const char* next = text.data();
+  const char* const end = next + text.size();
   size_t count = 0;
-  while (count < values.size() && rest.size() >= 8) {
-    const uint64_t eight = LoadEight(rest.data());
-    const uint64_t marks = MarkBelow(eight, ',' + 1);  // Every separator, and little else.
-    if (marks == 0) break;
-    const size_t size = std::countr_zero(marks) / 8;
-    const Role after = RoleOf(rest[size]);
-    if (size == 0) {
-      if (after != Role::kBlank) break;
-      rest.remove_prefix(1);
-      continue;
+  Role last_separator = commas_ == 0 ? Role::kBlank : Role::kComma;
+
+  // Returns whether it has passed the separator at `stop`.
+  const auto take = [&](const char* stop) {
+    const size_t size = stop - next;
+    const Role after = RoleOf(*stop);
+    if (size > 0) {
+      if (size >= 8 || after == Role::kSymbol || count == values.size()) return false;
+      values[count] = alphabet.FindShort(LoadEight(next) & ((1ULL << 8 * size) - 1), size);
+      if (values[count] == Alphabet::kAbsent) return false;
+      ++count;
+      next = stop;
+      if (after == Role::kLineEnd) return false;
+      last_separator = after;
+    } else if (after != Role::kBlank) {
+      return false;
     }
-    const uint32_t value = alphabet.FindShort(eight & ((1ULL << 8 * size) - 1), size);
-    if (value == Alphabet::kAbsent || after == Role::kSymbol) break;
-    values[count++] = value;
-    if (after == Role::kLineEnd) {
-      rest.remove_prefix(size);
-      break;
-    }
-    commas = after == Role::kBlank ? 0 : 1;
-    rest.remove_prefix(size + 1);
+    ++next;
+    return true;
+  };
+
+  for (const char* block = next; end - block >= kBlockSize + 8; block += kBlockSize) {
+    uint64_t stops = FindStops(block);
+    while (stops != 0 && take(block + std::countr_zero(stops))) stops &= stops - 1;
+    if (stops != 0) break;
   }
-  text = rest;
-  commas_ = commas;
+  text = {next, end};
+  commas_ = last_separator == Role::kBlank ? 0 : 1;
   return count;
 }
 

@@ -11,15 +11,15 @@ namespace latent::formats {
 namespace {
 
 constexpr size_t kBufferSize = 64 << 10;
-// A spelling up to this size is copied in one move, together with whatever follows it.
-constexpr size_t kMove = 16;
+constexpr int kSizeShift = 56;
 
 }  // namespace
 
 void AppendConfidence(std::string& text, float confidence) {
   auto millionths = static_cast<uint32_t>(std::clamp<double>(confidence, 0, 1) * 2e6 + 1) / 2;
   std::array<char, 8> digits = {'0', '.'};
-  for (size_t i = digits.size() - 1; i > 1; --i, millionths /= 10) digits[i] = '0' + millionths % 10;
+  for (size_t i = digits.size() - 1; i > 1; --i, millionths /= 10)
+    digits[i] = '0' + millionths % 10;
   digits[0] += millionths;
   text.append(digits.data(), digits.size());
 }
@@ -27,37 +27,38 @@ void AppendConfidence(std::string& text, float confidence) {
 ValueList::ValueList(const Alphabet& alphabet, Style style) : alphabet_(alphabet), style_(style) {}
 
 void ValueList::Write(std::span<const uint32_t> values, const ByteSink& sink) {
-  if (starts_.size() <= alphabet_.size()) LearnNewNames();
-  const char* const spellings = spellings_.data();
-  const size_t* const starts = starts_.data();
+  if (cells_.size() < alphabet_.size()) LearnNewNames();
+  const uint64_t* const cells = cells_.data();
   char* const start = buffer_.data();
   for (auto value = values.begin(); value != values.end();) {
     char* end = start;
     for (; value != values.end() && end < start + kBufferSize; ++value) {
-      const char* spelling = spellings + starts[*value];
-      const size_t size = starts[*value + 1] - starts[*value];
-      std::memcpy(end, spelling, kMove);
-      if (size > kMove) std::memcpy(end, spelling, size);
-      end += size;
+      const uint64_t cell = cells[*value];
+      std::memcpy(end, &cell, sizeof(cell));
+      end += cell >> kSizeShift;
+      if (cell == 0) [[unlikely]] {
+        end = std::ranges::copy(spellings_[*value], end).out;
+      }
     }
     sink({std::exchange(is_empty_, false) ? start + 1 : start, end});
   }
 }
 
 void ValueList::LearnNewNames() {
-  spellings_.resize(starts_.back());
-  for (const std::string& name : alphabet_.names().subspan(starts_.size() - 1)) {
-    spellings_ += style_ == Style::kJson ? ',' : ' ';
+  for (const std::string& name : alphabet_.names().subspan(cells_.size())) {
+    std::string& spelling = spellings_.emplace_back(style_ == Style::kJson ? "," : " ");
     if (style_ == Style::kJson && !alphabet_.is_numbers()) {
-      AppendJsonString(spellings_, name);
+      AppendJsonString(spelling, name);
     } else {
-      spellings_ += name;
+      spelling += name;
     }
-    const size_t room = kBufferSize + kMove + spellings_.size() - starts_.back();
-    buffer_.resize(std::max(buffer_.size(), room));
-    starts_.push_back(spellings_.size());
+    uint64_t& cell = cells_.emplace_back(0);
+    if (spelling.size() < sizeof(cell)) {
+      std::memcpy(&cell, spelling.data(), spelling.size());
+      cell |= uint64_t{spelling.size()} << kSizeShift;
+    }
+    buffer_.resize(std::max(buffer_.size(), kBufferSize + sizeof(cell) + spelling.size()));
   }
-  spellings_.append(kMove, '\0');
 }
 
 void ConfidenceList::Append(std::span<const float> confidences) {

@@ -30,8 +30,9 @@ class ValueList {
 
   const Alphabet& alphabet_;
   Style style_;
-  std::string spellings_;  // Of each name, after its separator.
-  std::vector<size_t> starts_ = {0};
+  std::vector<std::string> spellings_;  // Of each name, after its separator.
+  // A short spelling and, in the top byte, its size, to be copied in one move; otherwise 0.
+  std::vector<uint64_t> cells_;
   std::vector<char> buffer_;
   bool is_empty_ = true;
 };

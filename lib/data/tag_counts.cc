@@ -33,6 +33,7 @@ class Counter {
 
   uint64_t tokens() const { return tokens_; }
   uint64_t sentences() const { return sentences_; }
+  bool numbers_its_words() const { return sentences_ > 1 && tokens_ > sentences_ && numbered_ == tokens_; }
   TagCounts Take() { return std::move(counts_); }
 
  private:
@@ -49,6 +50,8 @@ class Counter {
     ++(previous_ ? counts_.follows[*previous_] : counts_.openings)[tag];
     sentences_ += previous_ ? 0 : 1;
     ++tokens_;
+    position_ = previous_ ? position_ + 1 : 1;
+    if (formats::ParseNumber<uint64_t>(line.word) == position_) ++numbered_;
     previous_ = tag;
   }
 
@@ -70,9 +73,11 @@ class Counter {
   std::optional<uint32_t> previous_;
   uint64_t tokens_ = 0;
   uint64_t sentences_ = 0;
+  uint64_t position_ = 0;  // In the sentence, from 1.
+  uint64_t numbered_ = 0;  // Words that spell their position.
 };
 
-// Swapped columns, or a first column that numbers the words, make a model that is worthless.
+// Swapped columns make a model that is worthless.
 void CheckColumns(const TagCounts& counts, const std::string& file) {
   constexpr size_t kManyTags = 100;
   if (counts.words.size() == 0) throw DataError(file, "holds no tagged words");
@@ -94,6 +99,9 @@ TagCounts CountTags(const std::vector<std::string>& paths, Observer& observer) {
   }
   TagCounts counts = counter.Take();
   const std::string file = io::DisplayName(paths.front());
+  if (counter.numbers_its_words()) {
+    throw DataError(file, fmt::format("its lines are numbered; {}", kColumnHint));
+  }
   CheckColumns(counts, file);
   if (counts.totals[0] == 1 && counter.tokens() >= kManyTokens) {
     observer.Warn(

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmark import ft_predict, ft_train, hmm_train, lda, viterbi, viterbi_growth
+from benchmark import ft_predict, ft_train, hmm_train, lda, viterbi, viterbi_growth, tagging
 from benchmark.harness import Bench, MissingData, Row, Workload
 
 WORKLOADS: dict[str, Workload] = (

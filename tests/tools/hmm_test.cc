@@ -3,18 +3,13 @@
 #include <string>
 #include <utility>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/hmm_sandbox.h"
 
 namespace latent {
 namespace {
 
 constexpr const char* kSymptoms = "normal cold dizzy\n\ndizzy\n";
 constexpr const char* kDiagnoses = "healthy healthy fever\n\nfever\n";
-
-std::string Model(std::string_view start, std::string_view transition, std::string_view emission) {
-  return fmt::format(R"({{"start": {}, "transition": {}, "emission": {}}})", start, transition,
-                     emission);
-}
 
 // A line of one-digit values, each `offset` less than the digit given.
 std::string Line(std::string_view digits, int offset = 0) {
@@ -24,10 +19,9 @@ std::string Line(std::string_view digits, int offset = 0) {
   return line;
 }
 
-class HmmTools : public test::Sandbox {
+class HmmTools : public test::HmmSandbox {
  protected:
   HmmTools() {
-    std::filesystem::copy(test::SourcePath("docs/examples/health.json"), Path("health.json"));
     Write("days.txt", kSymptoms);
   }
 
@@ -49,9 +43,7 @@ class HmmTools : public test::Sandbox {
 
 TEST_F(HmmTools, DecodesMahoutsTestModel) {
   ExpectAtEveryChunkSize(
-      Model("[0.2, 0.1, 0.4, 0.3]",
-            "[[0.5,0.1,0.1,0.3], [0.4,0.4,0.1,0.1], [0.1,0,0.8,0.1], [0.1,0.1,0.1,0.7]]",
-            "[[0.8,0.1,0.1], [0.6,0.1,0.3], [0.1,0.8,0.1], [0,0.1,0.9]]"),
+Read("mahout.json"),
       Line("1022001"), Line("2033002"));
 }
 
@@ -79,8 +71,7 @@ TEST_F(HmmTools, DecodesTheDishonestCasino) {
 // Eisner (2002). Day 27 is a true tie, which goes to state 0.
 TEST_F(HmmTools, DecodesIceCreams) {
   ExpectAtEveryChunkSize(
-      Model("[0.5, 0.5]", fmt::format("[[{0},{1}], [{1},{0}]]", 8.0 / 9, 1.0 / 9),
-            "[[0.7, 0.2, 0.1], [0.1, 0.2, 0.7]]"),
+Read("ice.json"),
       Line("233232322313311121113121112332322", 1), Line("111111111111100000000000000111111"));
 }
 
@@ -149,7 +140,6 @@ TEST_F(HmmTools, AnswersEachLineBeforeTheNextArrives) {
 
 TEST_F(HmmTools, SaysWhereASequenceGoesWrong) {
   Write("bad.txt", "cold\nnormal cold sneezy\n");
-  Write("stuck.json", Model("[1, 0]", "[[1, 0], [0, 1]]", "[[1, 0], [0, 1]]"));
   const std::pair<std::string, std::string> cases[] = {
       {"hmm-viterbi health.json bad.txt", "bad.txt:2: position 3: unknown symbol 'sneezy'"},
       {"hmm-chunk bad.txt --chunk-size 2 | hmm-viterbi health.json",

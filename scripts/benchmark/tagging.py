@@ -1,0 +1,96 @@
+"""Part-of-speech tagging: the accuracy of a counted model, and hmmlearn decoding the same model.
+
+hmmlearn is timed on `decode` alone, with the model and the symbols in memory; hmm-viterbi as a
+whole process, which reads both.
+"""
+
+import gzip
+import json
+import time
+import unicodedata
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+from hmmlearn.hmm import CategoricalHMM
+from numpy.typing import NDArray
+
+from benchmark.harness import Bench, Row, Workload, process, run
+
+LEAST_ACCURACY = 0.965
+KINDS = {"Lu": "A", "Lt": "A", "Ll": "a", "Lm": "x", "Lo": "x", "Nd": "0", "Pd": "-"}
+
+Sentence = list[tuple[str, str]]
+
+
+def read_sentences(text: str) -> list[Sentence]:
+    blocks = (block.split("\n") for block in text.strip("\n").split("\n\n"))
+    return [[line.partition("\t")[::2] for line in block] for block in blocks]
+
+
+def word_classes(word: str) -> list[str]:
+    """As docs/sequences.md defines them, from the widest to the narrowest."""
+    kinds = [KINDS.get(unicodedata.category(character), ".") for character in word]
+    shape = kinds[0] + "".join(kind for kind in "ax0-" if kind in kinds and kind != kinds[0])
+    folded = "".join("0" if character.isdecimal() else character.lower() for character in word)
+    suffixes = (folded[-length:] for length in range(1, min(5, len(word)) + 1))
+    return ["<unknown>", f"<unknown:{shape}>", *(f"<unknown:{shape}:{end}>" for end in suffixes)]
+
+
+class Peer:
+    """hmmlearn as a contestant, which keeps the tags it found."""
+
+    def __init__(self, model_file: Path, sentences: list[Sentence]) -> None:
+        model = json.loads(model_file.read_text(encoding="utf-8"))
+        self.states: list[str] = model["states"]
+        ids = {name: number for number, name in enumerate(model["symbols"])}
+
+        def dense(row: list[float] | dict[str, float], names: list[str]) -> NDArray[np.float64]:
+            return np.array(row if isinstance(row, list) else [row.get(name, 0) for name in names])
+
+        def encode(word: str) -> int:
+            known = [word] if word in ids else list(takewhile(ids.__contains__, word_classes(word)))
+            return ids[known[-1]]
+
+        self.hmm = CategoricalHMM(n_components=len(self.states), n_features=len(ids))
+        self.hmm.startprob_ = dense(model["start"], self.states)
+        self.hmm.transmat_ = np.array([dense(row, self.states) for row in model["transition"]])
+        self.hmm.emissionprob_ = np.array([dense(row, list(ids)) for row in model["emission"]])
+        self.symbols = np.array([[encode(word)] for sentence in sentences for word, _ in sentence])
+        self.lengths = [len(sentence) for sentence in sentences]
+
+    def __call__(self) -> float:
+        start = time.perf_counter()
+        path = self.hmm.decode(self.symbols, self.lengths)[1]
+        seconds = time.perf_counter() - start
+        self.tags = [self.states[state] for state in path]
+        return seconds
+
+
+def tagging(bench: Bench) -> Iterator[Row]:
+    test = bench.data("pos-test.tsv.gz")
+    model, output = bench.work / "tagging.json", bench.work / "tagging.tsv"
+    run(["hmm-train", "--tagged", bench.data("pos-train.tsv.gz"), "-o", model])
+    sentences = read_sentences(gzip.decompress(test.read_bytes()).decode())
+    peer = Peer(model, sentences)
+    ours = process(["hmm-viterbi", model, test, "--tokens", "--format", "tsv", "-j", 1], output)
+    peer_seconds, our_seconds = bench.race(peer, ours)
+
+    truth = [pair for sentence in sentences for pair in sentence]
+    found = [pair for sentence in read_sentences(output.read_text("utf-8")) for pair in sentence]
+    accuracy = float(np.mean([ours == true for ours, true in zip(found, truth, strict=True)]))
+    differences = sum(tag != other for (_, tag), other in zip(found, peer.tags, strict=True))
+    yield Row(
+        workload="tagging",
+        peer="hmmlearn",
+        threads=1,
+        our_seconds=our_seconds,
+        peer_seconds=peer_seconds,
+        target=None,
+        answer=f"{accuracy:.2%} right (target {LEAST_ACCURACY:.1%}); {differences} tags differ",
+        agrees=accuracy >= LEAST_ACCURACY and differences <= len(truth) // 10_000,  # Ties.
+    )
+
+
+WORKLOADS: dict[str, Workload] = {"tagging": tagging}

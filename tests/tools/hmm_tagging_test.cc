@@ -1,0 +1,88 @@
+#include <gmock/gmock.h>
+
+#include <string>
+#include <utility>
+
+#include "tests/support/sandbox.h"
+
+namespace latent {
+namespace {
+
+class HmmTagging : public test::Sandbox {
+ protected:
+  HmmTagging() {
+    std::filesystem::copy(test::SourcePath("docs/examples/tagged.tsv"), Path("clean"));
+    Output("hmm-train --tagged clean -o model.json");
+  }
+
+  std::string Tags(const std::string& sentence) const {
+    Write("sentence", sentence);
+    return Output("tr ' ' '\\n' < sentence | hmm-viterbi model.json --tokens");
+  }
+};
+
+TEST_F(HmmTagging, ReproducesItsTrainingText) {
+  Output("hmm-viterbi model.json clean --tokens --format tsv | cmp - clean");
+}
+
+TEST_F(HmmTagging, ContextDecidesAnAmbiguousWord) {
+  EXPECT_EQ(Tags("They book a table ."), "PRON VERB DET NOUN PUNCT\n");
+  EXPECT_EQ(Tags("They opened a book ."), "PRON VERB DET NOUN PUNCT\n");
+}
+
+TEST_F(HmmTagging, GuessesNewWordsFromShapeAndSuffix) {
+  EXPECT_EQ(Tags("Zoë polished 7,500 spoons , gladly ."), "PROPN VERB NUM NOUN PUNCT ADV PUNCT\n");
+  EXPECT_EQ(Output("echo Zoë polished 7,500 spoons , gladly . | hmm-viterbi model.json"),
+            "PROPN VERB NUM NOUN PUNCT ADV PUNCT\n");
+}
+
+TEST_F(HmmTagging, NeedsNoEnglish) {
+  Write("russian", "читать\tV\n\nписать\tV\n\nдумать\tV\n\nкнига\tN\n\nрука\tN\n\nвода\tN\n\nи\tC\n");
+  Output("hmm-train --tagged russian -o model.json");
+  EXPECT_EQ(Tags("и  делать  гора"), "C\nV\nN\n");
+}
+
+TEST_F(HmmTagging, CanTagAnything) {
+  EXPECT_EQ(Output(R"(printf '.\n.\nthe\nthe\n\xff\n東京\n<unknown>\n' |
+                      hmm-viterbi model.json --tokens | wc -w)"),
+            "7\n");
+  Output(R"(printf '<unknown>\tX\n' | hmm-train --tagged - -o model.json)");
+  EXPECT_EQ(Output("echo word | hmm-viterbi model.json -q"), "X\n");
+}
+
+TEST_F(HmmTagging, ReadsTaggedTextHoweverItWasSaved) {
+  for (const std::string resave :
+       {R"(sed 's/$/\r/')", R"(tr '\n' '\r')", "sed 's/$/  /'", R"(sed 's/\t/ \t\t/')",
+        R"(sed 's/$/\t/')", R"(sed '/./s/$/\tB-NP\tx y/')", R"(sed 's/\t/  /')",
+        R"(sed '/./s/\t\(.*\)/ \1 O/')", R"(sed '1i Word\tPOS')", "sed '1i token tag'",
+        R"(sed 's/^$/\n\n/')", "head -c -2", "iconv -t UTF-16", "gzip"}) {
+    Output(resave + " < clean | hmm-train --tagged - | cmp - model.json");
+  }
+}
+
+TEST_F(HmmTagging, NamesWhatItCannotRead) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"\n\n", "in: holds no tagged words"},
+      {"a\tX\nb\n", "in:2: 'b' has no tag"},
+      {"a\tX\nNew York\n", "in:2: 'New York' has no tag"},
+      {"a,X\n", "in:1: 'a,X' has no tag"},
+      {"a X\nNew York X\n", "in:2: 3 columns, but the first line has 2"},
+      {"a\tX\n\tY\n", "in:2: the word is missing"},
+      {"a\tproper noun\n", "the tag 'proper noun' holds white space"},
+      {"\"a\"\t\"X\"\n", "quoted"},
+      {"caf\xE9\tX\n", "in:1: 'caf\\xe9' is not UTF-8"},
+      {"1\tThe\tDET\n2\tcat\tNOUN\n3\tsat\tVERB\n\n1\tIt\tPRON\n", "the first column"},
+  };
+  for (const auto& [text, cause] : cases) {
+    Write("in", text);
+    EXPECT_TRUE(Fails("hmm-train --tagged in -o out", cause));
+  }
+  EXPECT_TRUE(Fails("seq -f 'X w%g' 200 | hmm-train --tagged - -o out", "200 tags for only 1"));
+  EXPECT_THAT(Shell("(echo Wort Art; for i in {1..20}; do tr '\\t' ' ' < clean; done) |"
+                    "hmm-train --tagged - -o out")
+                  .err,
+              testing::HasSubstr("if it is a header, remove it"));
+}
+
+}  // namespace
+}  // namespace latent
