@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <initializer_list>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "formats/alphabet.h"
 #include "formats/format_error.h"
@@ -25,11 +24,11 @@ std::string_view TakeField(std::string_view& line, std::string_view separators) 
   return Trimmed(field);
 }
 
-bool IsHeading(std::string_view field, std::initializer_list<std::string_view> headings) {
-  std::string lower(field.substr(field.starts_with('#') ? 1 : 0));
-  for (char& c : lower) c = std::tolower(static_cast<unsigned char>(c));
-  if (lower.ends_with('s') && !lower.ends_with("pos")) lower.pop_back();
-  return std::ranges::find(headings, Trimmed(lower)) != headings.end();
+bool IsHeading(std::string_view field, const std::vector<std::string>& headings) {
+  if (field.starts_with('#')) field = Trimmed(field.substr(1));
+  const bool is_plural = field.ends_with('s') || field.ends_with('S');
+  return NearestSpelling(field, headings, 0) ||
+         (is_plural && NearestSpelling(field.substr(0, field.size() - 1), headings, 0));
 }
 
 bool IsHeader(const Line& line) {
@@ -66,9 +65,12 @@ Line TaggedTextParser::Parse(std::string_view line) {
   const bool is_first = std::exchange(is_first_, false);
   const bool has_tab = Trimmed(line).find('\t') != std::string_view::npos;
   if (is_first) has_tabs_ = has_tab;
+  if (has_tab && !has_tabs_) {
+    Fail("has a tab, but the first line has none; remove any title or comments above the words");
+  }
 
   Line fields;
-  if (has_tabs_ || has_tab) {
+  if (has_tabs_) {
     fields.word = TakeField(line, "\t");
     line = Trimmed(line);  // Several tabs may align the tags.
     fields.tag = TakeField(line, "\t");

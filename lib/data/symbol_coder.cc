@@ -13,6 +13,8 @@ namespace {
 
 using formats::Alphabet;
 
+constexpr std::string_view kSeparateHint = "separate symbols by spaces, tabs or commas, or put a FASTA header above letters";
+
 bool IsBinary(std::string_view symbol) { return symbol.find('\0') != std::string_view::npos; }
 
 std::string ListSymbols(const Alphabet& alphabet) {
@@ -90,11 +92,11 @@ std::string SymbolCoder::Explain(std::string_view symbol) const {
   const auto is_known = [this](char letter) { return FindLetter(letter) != Alphabet::kAbsent; };
   const bool is_run = is_letters_ && !alphabet_->is_numbers() && symbol.size() > 1 &&
                       std::ranges::all_of(symbol, is_known);
-  if (is_run || symbol.size() > Alphabet::kLongestName) {
-    return fmt::format(
-        "{} is {}; separate symbols by spaces, tabs or commas, or put a FASTA header above them",
-        formats::Quote(symbol),
-        is_run ? "an unknown symbol" : fmt::format("longer than {} bytes", Alphabet::kLongestName));
+  if (symbol.size() > Alphabet::kLongestName) {
+    return fmt::format("{} is longer than {} bytes; {}", formats::Quote(symbol), Alphabet::kLongestName, kSeparateHint);
+  }
+  if (is_run || symbol.substr(1).find(';') != symbol.npos) {
+    return fmt::format("unknown symbol {}; {}", formats::Quote(symbol), kSeparateHint);
   }
   return fmt::format("unknown symbol {}; the model has {}", formats::Quote(symbol),
                      ListSymbols(*alphabet_));

@@ -77,20 +77,31 @@ class Counter {
   uint64_t numbered_ = 0;  // Words that spell their position.
 };
 
-// Swapped columns make a model that is worthless.
-void CheckColumns(const TagCounts& counts, const std::string& file) {
+// Tags that look like accidents would quietly make the model worse, or worthless.
+void CheckTags(const TagCounts& counts, uint64_t tokens, const std::string& file, Observer& observer) {
   constexpr size_t kManyTags = 100;
-  if (counts.words.size() == 0) throw DataError(file, "holds no tagged words");
-  if (counts.tags.size() > std::max(kManyTags, 2 * counts.words.size())) {
-    throw DataError(file, fmt::format("has {} tags for only {} words; {}", counts.tags.size(),
-                                      counts.words.size(), kColumnHint));
+  constexpr uint64_t kManyTokens = 1000;
+  if (counts.tags.size() > 2 * counts.words.size()) {
+    const std::string message = fmt::format("has {} tags for only {} words; {}", counts.tags.size(), counts.words.size(), kColumnHint);
+    if (counts.tags.size() > kManyTags) throw DataError(file, message);
+    return observer.Warn(DataError(file, message).what());
+  }
+  if (counts.totals[0] == 1 && tokens >= kManyTokens) {
+    observer.Warn(fmt::format("{}: only the first line has the tag {}; if it is a header, remove it",
+                              file, formats::Quote(counts.tags[0])));
+  }
+  std::vector<std::string> earlier;
+  for (const std::string& tag : counts.tags.names()) {
+    if (const auto twin = formats::NearestSpelling(tag, earlier, 0)) {
+      return observer.Warn(fmt::format("{}: the tags {} and {} differ only in case, but count as two", file, formats::Quote(*twin), formats::Quote(tag)));
+    }
+    earlier.push_back(tag);
   }
 }
 
 }  // namespace
 
 TagCounts CountTags(const std::vector<std::string>& paths, Observer& observer) {
-  constexpr uint64_t kManyTokens = 1000;
   LineReader reader(paths);
   Counter counter;
   for (LineBlock block; reader.Next(block);) {
@@ -99,15 +110,11 @@ TagCounts CountTags(const std::vector<std::string>& paths, Observer& observer) {
   }
   TagCounts counts = counter.Take();
   const std::string file = io::DisplayName(paths.front());
+  if (counter.tokens() == 0) throw DataError(file, "holds no tagged words");
   if (counter.numbers_its_words()) {
     throw DataError(file, fmt::format("its lines are numbered; {}", kColumnHint));
   }
-  CheckColumns(counts, file);
-  if (counts.totals[0] == 1 && counter.tokens() >= kManyTokens) {
-    observer.Warn(
-        fmt::format("{}: only the first line has the tag {}; if it is a header, remove it", file,
-                    formats::Quote(counts.tags[0])));
-  }
+  CheckTags(counts, counter.tokens(), file, observer);
   observer.Note(fmt::format("counted {} words in {} sentences: {} distinct, with {} tags",
                             counter.tokens(), counter.sentences(), counts.words.size(),
                             counts.tags.size()));

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmark import ft_predict, ft_train, hmm_train, lda, viterbi, viterbi_growth, tagging
+from benchmark import ft_predict, ft_train, hmm_train, lda, tagging, viterbi, viterbi_growth
 from benchmark.harness import Bench, MissingData, Row, Workload
 
 WORKLOADS: dict[str, Workload] = (
@@ -14,6 +14,7 @@ WORKLOADS: dict[str, Workload] = (
     | viterbi.WORKLOADS
     | viterbi_growth.WORKLOADS
     | hmm_train.WORKLOADS
+    | tagging.WORKLOADS
 )
 HEADER = "| Workload | Threads | Peer | Peer, s | Latent, s | Ratio | Target | Answer |"
 

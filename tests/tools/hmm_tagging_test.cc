@@ -65,6 +65,7 @@ TEST_F(HmmTagging, NamesWhatItCannotRead) {
       {"\n\n", "in: holds no tagged words"},
       {"a\tX\nb\n", "in:2: 'b' has no tag"},
       {"a\tX\nNew York\n", "in:2: 'New York' has no tag"},
+      {"My corpus\na\tX\n", "in:2: has a tab, but the first line has none"},
       {"a,X\n", "in:1: 'a,X' has no tag"},
       {"a X\nNew York X\n", "in:2: 3 columns, but the first line has 2"},
       {"a\tX\n\tY\n", "in:2: the word is missing"},
@@ -78,10 +79,17 @@ TEST_F(HmmTagging, NamesWhatItCannotRead) {
     EXPECT_TRUE(Fails("hmm-train --tagged in -o out", cause));
   }
   EXPECT_TRUE(Fails("seq -f 'X w%g' 200 | hmm-train --tagged - -o out", "200 tags for only 1"));
-  EXPECT_THAT(Shell("(echo Wort Art; for i in {1..20}; do tr '\\t' ' ' < clean; done) |"
-                    "hmm-train --tagged - -o out")
-                  .err,
-              testing::HasSubstr("if it is a header, remove it"));
+}
+
+TEST_F(HmmTagging, WarnsOfLikelyAccidents) {
+  const std::pair<std::string, std::string> cases[] = {
+      {R"(printf 'Wort\tArt\n'; for i in {1..20}; do cat clean; done)", "if it is a header"},
+      {"awk '{print $2, $1}' clean", "the first column must be the word"},
+      {"sed 2s/VERB/Verb/ clean", "'Verb' and 'VERB' differ only in case"},
+  };
+  for (const auto& [script, warning] : cases) {
+    EXPECT_THAT(Output("(" + script + ") | hmm-train --tagged - -o out 2>&1"), testing::HasSubstr(warning));
+  }
 }
 
 }  // namespace
