@@ -9,7 +9,7 @@
 
 #include "formats/text.h"
 #include "lib/data/sequence_source.h"
-#include "lib/hmm/forward_backward.h"
+#include "lib/hmm/sums/forward_backward.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/random.h"
 

@@ -69,6 +69,7 @@ Observations ReadObservations(const std::vector<std::string>& paths,
                                                  : data::SymbolCoder::Growing(observations.symbols),
                               options);
   uint64_t read = 0;
+  bool has_transitions = false;
   for (data::SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
     observations.frequencies.resize(observations.symbols.size() + 1);
     for (const Symbol symbol : batch.values) ++observations.frequencies[symbol];
@@ -76,11 +77,17 @@ Observations ReadObservations(const std::vector<std::string>& paths,
     for (const formats::Piece& piece : batch.pieces) {
       observations.sequences.Add(batch.file, piece, rest.first(piece.size));
       rest = rest.subspan(piece.size);
+      has_transitions |= piece.size > (piece.begins ? 1U : 0U);
     }
     observer.Advance({"reading", read += batch.values.size(), "symbols", batch.fraction});
   }
   if (read == 0 || observations.frequencies.back() == read) {
     throw data::DataError(io::DisplayName(paths.front()), "there are no symbols to train on");
+  }
+  if (!has_transitions) {
+    observer.Warn(
+        "no sequence has two symbols, so no transition can be learnt; separate symbols by spaces, "
+        "or see --tokens and --per");
   }
   if (symbols == nullptr) Rearrange(observations);
   observations.frequencies.pop_back();  // That of missing symbols.

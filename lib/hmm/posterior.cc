@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "lib/hmm/answers.h"
-#include "lib/hmm/forward_backward.h"
 #include "lib/hmm/memory_budget.h"
+#include "lib/hmm/sums/forward_backward.h"
 
 namespace latent::hmm {
 namespace {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "lib/hmm/answers.h"
-#include "lib/hmm/chain.h"
-#include "lib/hmm/likelihood.h"
 #include "lib/hmm/memory_budget.h"
+#include "lib/hmm/sums/chain.h"
+#include "lib/hmm/sums/likelihood.h"
 #include "lib/hmm/viterbi/draft.h"
 #include "lib/hmm/viterbi/plan.h"
 #include "lib/hmm/viterbi/whole_sequences.h"

@@ -21,15 +21,11 @@ ITERATIONS = PEER_ITERATIONS["scaling"]
 THREADS = (1, 2)
 
 
-def save(model: Model, path: Path) -> None:
-    path.write_text(json.dumps({key: table.tolist() for key, table in vars(model).items()}))
-
-
 def prepare(
     bench: Bench, name: str, model: Model, count: int, length: int
 ) -> tuple[Path, Path, Ints]:
     """The model's file, and sequences drawn from it as a chunk file and as hmmlearn takes them."""
-    source = bench.prepared(f"{name}.json", lambda path: save(model, path))
+    source = bench.prepared(f"{name}.json", model.write)
     sample = ["hmm-sample", str(source), "--count", str(count), "--length", str(length)]
     chunks = bench.prepared(f"{name}.chunks", lambda to: run([*sample, "--format", "chunks"], to))
     text = bench.prepared(f"{name}.txt", lambda to: run(sample, to))
@@ -61,7 +57,7 @@ def baum_welch(name: str, states: int, alphabet: int, length: int, count: int = 
         rng = np.random.default_rng(states)
         truth, start = (Model.random(states, alphabet, rng) for _ in range(2))
         _, chunks, symbols = prepare(bench, name, truth, count, length)
-        initial = bench.prepared(f"{name}-start.json", lambda path: save(start, path))
+        initial = bench.prepared(f"{name}-start.json", start.write)
         outputs = {threads: bench.work / f"{name}-fitted-{threads}.json" for threads in THREADS}
         fitted = {}
 

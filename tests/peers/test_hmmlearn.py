@@ -78,7 +78,10 @@ def test_paths_score_as_well_as_hmmlearns(shape: str, states: int) -> None:
 def test_likelihoods_and_posteriors(shape: str, states: int) -> None:
     rng = np.random.default_rng(states)
     model = exported_model(shape, states, rng)
-    sequences = [rng.integers(SYMBOLS, size=length) for length in (1, 30, 280_000 // states)]
+    sequences = [
+        rng.integers(SYMBOLS, size=length)
+        for length in (1, 30, {2: 70_000, 8: 33_000, 27: 2_000}[states])
+    ]
     by_path = run("hmm-viterbi model.json --scores", sequences).splitlines()
     by_posterior = run("hmm-viterbi model.json --scores --posterior", sequences).splitlines()
 

@@ -125,6 +125,11 @@ TEST_F(HmmModels, TrainingKeepsZerosAndUnvisitedStates) {
   EXPECT_THAT(model.emission, ElementsAre(Distribution{1, 0}, Distribution{0, 1}));
 }
 
+TEST_F(HmmModels, TrainingWarnsOfSymbolsThatWereNotSeparated) {
+  EXPECT_THAT(Shell("printf 'ACGT\\nGGCA\\n' | hmm-train --states 2").err,
+              HasSubstr("no sequence has two symbols"));
+}
+
 TEST_F(HmmModels, TrainingNamesEachMistake) {
   Write("in", "0 0\n0 0 1 0\n");
   Write("blank", "\n\n");

@@ -1,4 +1,4 @@
-#include "lib/hmm/forward_backward.h"
+#include "lib/hmm/sums/forward_backward.h"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <random>
 #include <vector>
 
-#include "lib/hmm/likelihood.h"
+#include "lib/hmm/sums/likelihood.h"
 #include "tests/lib/hmm/random_model.h"
 #include "tests/support/targets.h"
 
@@ -111,23 +111,26 @@ struct Found {
     for (const Symbols& symbols : sequences) store.Add("", {}, symbols);
     const Chain chain(model);
     parallel::ThreadPool pool(threads);
-    ForwardBackward(chain, ForwardBackward::Goal::kStates, pool, "").Run(store, [&](const Block& block) {
-      const Findings& findings = block.findings;
-      states.insert(states.end(), findings.states.begin(), findings.states.end());
-      confidences.insert(confidences.end(), findings.confidences.begin(), findings.confidences.end());
-      if (!block.begins) return;
-      for (const Weight probability : block.probabilities) likelihoods.push_back(probability.Log());
-    });
+    ForwardBackward(chain, ForwardBackward::Goal::kStates, pool, "")
+        .Run(store, [&](const Block& block) {
+          const Findings& findings = block.findings;
+          states.insert(states.end(), findings.states.begin(), findings.states.end());
+          confidences.insert(confidences.end(), findings.confidences.begin(),
+                             findings.confidences.end());
+          if (!block.begins) return;
+          for (const Weight probability : block.probabilities)
+            likelihoods.push_back(probability.Log());
+        });
     Counts counts(chain);
-    ForwardBackward(chain, ForwardBackward::Goal::kCounts, pool, "").Run(store, [&](const Block& block) {
-      counts.Add(chain, *block.findings.counts);
-    });
+    ForwardBackward(chain, ForwardBackward::Goal::kCounts, pool, "")
+        .Run(store, [&](const Block& block) { counts.Add(chain, *block.findings.counts); });
     starts = counts.starts;
     moves = Unpack(chain, chain.successors, chain.states, counts.transitions.data());
     emissions = Unpack(chain, chain.emitters, model.symbols.size() + 1, counts.emissions.data());
   }
 
-  static Matrix Unpack(const Chain& chain, const Chain::Table& table, size_t rows, const double* cells) {
+  static Matrix Unpack(const Chain& chain, const Chain::Table& table, size_t rows,
+                       const double* cells) {
     Matrix matrix(rows, std::vector<double>(chain.states));
     for (size_t row = 0; row < rows; ++row) {
       for (size_t i = table.offsets[row]; i < table.offsets[row + 1]; ++i) {
@@ -186,7 +189,9 @@ double LikelihoodInParts(const Chain& chain, std::span<const Symbol> symbols, si
 
 TEST(Weight, RoundsLikeADoubleAtAnyScale) {
   std::mt19937 random(1);
-  const auto draw = [&] { return std::exp2(std::uniform_real_distribution(-300.0, 300.0)(random)); };
+  const auto draw = [&] {
+    return std::exp2(std::uniform_real_distribution(-300.0, 300.0)(random));
+  };
   Weight far = 1;
   for (int trial = 0; trial < 10'000; ++trial) {
     const double a = draw();
@@ -229,7 +234,9 @@ TEST(ForwardBackward, AgreesWithTheTextbookOnEveryTarget) {
       const Symbols symbols = SampleWithGaps(model, 131, random);
       ExpectTruth(model, symbols, Textbook(model, symbols));
       const Found expected(model, {symbols, {}, {symbols[0]}}, 1);
-      test::ForEachTarget([&] { EXPECT_TRUE(Found(model, {symbols, {}, {symbols[0]}}, 1) == expected); });
+      test::ForEachTarget([&] {
+        EXPECT_TRUE(Found(model, {symbols, {}, {symbols[0]}}, 1) == expected);
+      });
     }
   }
 }
@@ -243,8 +250,11 @@ TEST(ForwardBackward, ManyBlocksGiveOneAnswerAtAnyThreadCount) {
     Symbols symbols = SampleWithGaps(model, 3 * block + 1, random);
     std::fill_n(&symbols[block - 5000], 9000, 4);  // Nothing to guess from, on either side.
     ExpectTruth(model, symbols, Textbook(model, symbols));
-    const std::vector<Symbols> sequences = {
-        {symbols[0]}, symbols, {}, Symbols(symbols.begin(), symbols.begin() + 2 * block), {symbols[0]}};
+    const std::vector<Symbols> sequences = {{symbols[0]},
+                                            symbols,
+                                            {},
+                                            Symbols(symbols.begin(), symbols.begin() + 2 * block),
+                                            {symbols[0]}};
     EXPECT_TRUE(Found(model, sequences, 1) == Found(model, sequences, 3));
   }
 }
@@ -268,7 +278,8 @@ TEST(ForwardBackward, OnePassIsRightOrSaysThatItIsNot) {
     if (!holds) return false;
     const Found expected(model, {symbols}, 1);
     EXPECT_NEAR(likelihood, expected.likelihoods[0], 1e-8);
-    ExpectNear(Found::Unpack(chain, chain.successors, 2, counts.transitions.data()), expected.moves);
+    ExpectNear(Found::Unpack(chain, chain.successors, 2, counts.transitions.data()),
+               expected.moves);
     return true;
   };
   Symbols symbols = Sample(model, 3 * block + 5, random);
@@ -287,7 +298,8 @@ TEST(ForwardBackward, FollowsTheEdgesOfALargeModel) {
                       .symbols = formats::Alphabet::Numbers(kStates),
                       .start = Distribution::Sparse(kStates, {{0, 1}})};
   for (State i = 0; i < kStates; ++i) {
-    model.transition.push_back(Distribution::Sparse(kStates, {{i, 0.25}, {(i + 1) % kStates, 0.75}}));
+    model.transition.push_back(
+        Distribution::Sparse(kStates, {{i, 0.25}, {(i + 1) % kStates, 0.75}}));
     model.emission.push_back(Distribution::Sparse(kStates, {{i, 1}}));
   }
   Symbols path(2500);

@@ -14,9 +14,9 @@
 #include <string>
 #include <vector>
 
-#include "lib/hmm/chain.h"
 #include "lib/hmm/sequence_store.h"
-#include "lib/hmm/smoother.h"
+#include "lib/hmm/sums/chain.h"
+#include "lib/hmm/sums/smoother.h"
 #include "lib/io/spool.h"
 #include "lib/parallel/thread_pool.h"
 

@@ -1,4 +1,4 @@
-#include "lib/hmm/forward_backward.h"
+#include "lib/hmm/sums/forward_backward.h"
 
 #include <algorithm>
 #include <atomic>

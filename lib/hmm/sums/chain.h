@@ -7,7 +7,7 @@
 
 #include "formats/hmm_parameters.h"
 #include "lib/hmm/scores.h"
-#include "lib/hmm/weight.h"
+#include "lib/hmm/sums/weight.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::hmm {

@@ -1,9 +1,9 @@
-#include "lib/hmm/lattice.h"
+#include "lib/hmm/sums/lattice.h"
 
 #include <algorithm>
 #include <type_traits>
 
-#include "lib/hmm/sum_kernels.h"
+#include "lib/hmm/sums/sum_kernels.h"
 
 namespace latent::hmm {
 

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <array>
 
-#include "lib/hmm/sum_kernels.h"
+#include "lib/hmm/sums/sum_kernels.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "lib/hmm/dense_sum_kernels.cc"
+#define HWY_TARGET_INCLUDE "lib/hmm/sums/dense_sum_kernels.cc"
 #include <hwy/foreach_target.h>
 // highway.h must follow foreach_target.h.
 #include <hwy/highway.h>

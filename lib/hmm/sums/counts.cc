@@ -1,4 +1,4 @@
-#include "lib/hmm/counts.h"
+#include "lib/hmm/sums/counts.h"
 
 #include <algorithm>
 #include <utility>
@@ -63,13 +63,15 @@ void Counts::Reestimate(const Chain& chain, formats::HmmParameters& model) const
   Entries first_states;
   std::vector<Entries> emitted(chain.states);
   for (Symbol symbol = 0; symbol < model.symbols.size(); ++symbol) {
-    ForEachUse(chain.emitters, symbol, emissions.data(),
-               [&](State state, double count) { emitted[state].push_back({symbol, count}); });
+    ForEachUse(chain.emitters, symbol, emissions.data(), [&](State state, double count) {
+      emitted[state].push_back({symbol, count});
+    });
   }
   for (State state = 0; state < chain.states; ++state) {
     Entries moves;
-    ForEachUse(chain.successors, state, transitions.data(),
-               [&](State to, double count) { moves.push_back({to, count}); });
+    ForEachUse(chain.successors, state, transitions.data(), [&](State to, double count) {
+      moves.push_back({to, count});
+    });
     SetToShares(std::move(moves), model.transition[state]);
     SetToShares(std::move(emitted[state]), model.emission[state]);
     if (starts[state] > 0) first_states.push_back({state, starts[state]});

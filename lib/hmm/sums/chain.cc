@@ -1,4 +1,4 @@
-#include "lib/hmm/chain.h"
+#include "lib/hmm/sums/chain.h"
 
 #include <algorithm>
 #include <numeric>

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "lib/hmm/chain.h"
-#include "lib/hmm/counts.h"
-#include "lib/hmm/lattice.h"
-#include "lib/hmm/likelihood.h"
-#include "lib/hmm/weight.h"
+#include "lib/hmm/sums/chain.h"
+#include "lib/hmm/sums/counts.h"
+#include "lib/hmm/sums/lattice.h"
+#include "lib/hmm/sums/likelihood.h"
+#include "lib/hmm/sums/weight.h"
 
 namespace latent::hmm {
 

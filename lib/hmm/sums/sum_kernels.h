@@ -8,8 +8,8 @@
 #include <numeric>
 #include <span>
 
-#include "lib/hmm/chain.h"
-#include "lib/hmm/lattice.h"
+#include "lib/hmm/sums/chain.h"
+#include "lib/hmm/sums/lattice.h"
 
 namespace latent::hmm {
 

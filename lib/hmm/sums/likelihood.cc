@@ -1,4 +1,4 @@
-#include "lib/hmm/likelihood.h"
+#include "lib/hmm/sums/likelihood.h"
 
 #include <algorithm>
 

@@ -14,8 +14,8 @@
 #include <cstddef>
 #include <span>
 
-#include "lib/hmm/chain.h"
-#include "lib/hmm/weight.h"
+#include "lib/hmm/sums/chain.h"
+#include "lib/hmm/sums/weight.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::hmm {

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <span>
 
-#include "lib/hmm/chain.h"
-#include "lib/hmm/lattice.h"
-#include "lib/hmm/weight.h"
+#include "lib/hmm/sums/chain.h"
+#include "lib/hmm/sums/lattice.h"
+#include "lib/hmm/sums/weight.h"
 
 namespace latent::hmm {
 

@@ -1,10 +1,10 @@
-#include "lib/hmm/smoother.h"
+#include "lib/hmm/sums/smoother.h"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
-#include "lib/hmm/sum_kernels.h"
+#include "lib/hmm/sums/sum_kernels.h"
 
 namespace latent::hmm {
 namespace {
@@ -53,7 +53,8 @@ size_t Smoother::Capacity(const Chain& chain) {
 
 size_t Smoother::Bytes(const Chain& chain) {
   constexpr size_t kMostHalvings = 12;
-  const size_t cells = (Capacity(chain) + 2) * (chain.stride + 1) * 5 / 4;  // Reserve adds a quarter.
+  const size_t cells =
+      (Capacity(chain) + 2) * (chain.stride + 1) * 5 / 4;  // Reserve adds a quarter.
   return 2 * cells * (sizeof(double) + sizeof(Weight)) + Carrier::Bytes(chain) +
          kMostHalvings * chain.states * sizeof(Weight);
 }

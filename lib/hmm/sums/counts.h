@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "formats/hmm_parameters.h"
-#include "lib/hmm/chain.h"
+#include "lib/hmm/sums/chain.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::hmm {

@@ -1,6 +1,6 @@
 // The kernels that follow edges. They serve sparse chains, and any chain in Weights.
 
-#include "lib/hmm/sum_kernels.h"
+#include "lib/hmm/sums/sum_kernels.h"
 
 #include <algorithm>
 #include <type_traits>
