@@ -33,7 +33,8 @@ TEST_F(HmmFormats, TextMayOpenLikeFasta) {
 
 TEST_F(HmmFormats, TsvRepeatsEachTokenAsItWasSpelt) {
   Write("in", "\n normal \tx\ty\r\nvery \"odd\\\ndizzy\n\n \n\ncold");
-  const char* expected = "normal\thealthy\nvery \"odd\\\thealthy\ndizzy\tfever\n\ncold\thealthy\n\n";
+  const char* expected =
+      "normal\thealthy\nvery \"odd\\\thealthy\ndizzy\tfever\n\ncold\thealthy\n\n";
   const std::string decode = "hmm-viterbi health.json --unknown missing --format tsv";
   EXPECT_EQ(Output(decode + " --tokens in -c 2 -j 3"), expected);
   EXPECT_EQ(Output("hmm-chunk --tokens in | " + decode), expected);
@@ -61,7 +62,8 @@ TEST_F(HmmFormats, PerOverridesWhatASequenceIs) {
 }
 
 TEST_F(HmmFormats, JoinedChunkFilesReadAsOne) {
-  Output(R"(mkdir parts; hmm-chunk <<< 'normal cold dizzy' > parts/1; hmm-chunk < /dev/null > parts/2
+  Output(
+      R"(mkdir parts; hmm-chunk <<< 'normal cold dizzy' > parts/1; hmm-chunk < /dev/null > parts/2
             hmm-chunk <<< dizzy > parts/3; hmm-viterbi health.json parts/1 --format chunks > states)");
   EXPECT_EQ(Output("cat parts/* | hmm-viterbi health.json"), "healthy healthy fever\nfever\n");
   EXPECT_EQ(Output("hmm-viterbi health.json parts"), "healthy healthy fever\nfever\n");
@@ -138,6 +140,10 @@ TEST_F(HmmFormats, LongLinesAndWaitingTokensStayWithinTheMemoryLimit) {
   EXPECT_EQ(Read("out"), "a\t0\t70000000\tL\n");
   EXPECT_LT(PeakMegabytes("printf 'A\\t'; " + many, decode + "gc.json --tokens"), 48);
   EXPECT_EQ(Read("out"), "L\n");
+  EXPECT_LT(
+      PeakMegabytes("yes A | head -c 900000 | bzip2 > part; for i in {1..40}; do cat part; done",
+                    "hmm-viterbi -j 16 --max-memory 48M gc.json --per file --format bed"),
+      48);
 
   Write("late.json", Model("[0.5, 0.5]", "[[1, 0], [0, 1]]", "[[0.5, 0.5, 0], [0.5, 0, 0.5]]"));
   EXPECT_LT(PeakMegabytes("yes $(printf %099d 0) | head -n 700000; echo 2",
@@ -157,7 +163,8 @@ TEST_F(HmmFormats, TakesMahoutsModelAndFlags) {
               --format chunks)");
   EXPECT_EQ(Output("hmm-chunk -unchunk -i out.chunks"), "0 1 1\n0 0\n");
   EXPECT_EQ(Output("hmm-chunk -u --input out.chunks --names"), "a\t0 1 1\nb\t0 0\n");
-  EXPECT_EQ(Output("hmm-viterbi --model <(gzip < model) -i observed b b -im ."), "0 1 1\n0 0\n0 0\n");
+  EXPECT_EQ(Output("hmm-viterbi --model <(gzip < model) -i observed b b -im ."),
+            "0 1 1\n0 0\n0 0\n");
   EXPECT_TRUE(Fails("hmm-viterbi <(head -c 50 model) b -o out", "truncated"));
 }
 
