@@ -109,6 +109,7 @@ class Respeller {
     if (takes_value_.contains("-" + name)) return "-" + name;
 
     std::vector<std::string> known;
+    known.reserve(takes_value_.size());
     for (const auto& entry : takes_value_) known.push_back(entry.first);
     const std::string long_name = name[1] == '-' ? name : "-" + name;
     const auto nearest = formats::NearestSpelling(long_name, known, (long_name.size() - 1) / 3);

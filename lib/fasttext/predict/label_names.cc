@@ -17,6 +17,7 @@ LabelNames::LabelNames(std::span<const formats::CountedToken> labels, std::strin
 
 std::vector<std::string> LabelNames::FileNames(const std::string& suffix) const {
   std::vector<std::string> names;
+  names.reserve(size());
   for (size_t label = 0; label < size(); ++label) names.push_back(FileStem(label) + suffix);
   return names;
 }
@@ -49,6 +50,7 @@ std::vector<uint32_t> LabelNames::Find(std::string_view name) const {
   if (!relatives.empty()) return relatives;
 
   std::vector<std::string> known;
+  known.reserve(size());
   for (size_t label = 0; label < size(); ++label) known.emplace_back(Short(label));
   throw std::invalid_argument(
       fmt::format("the model has no label {}; the nearest is {}", formats::Quote(wanted),
