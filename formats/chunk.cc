@@ -41,6 +41,13 @@ std::string_view TakeString(ByteReader& reader) {
   return reader.Take(TakeVarint(reader, Alphabet::kLongestName), 1, kWhat);
 }
 
+void TakeWords(ByteReader& reader, std::vector<std::string>& words) {
+  words.clear();
+  for (uint64_t left = TakeVarint(reader); left > 0; --left) {
+    if (words.emplace_back(TakeString(reader)).empty()) Malformed();
+  }
+}
+
 // The name of a file's next line goes without saying, so a short sequence costs one byte.
 void AppendPieces(const std::vector<Piece>& pieces, std::string& bytes) {
   AppendVarint(bytes, (pieces.front().begins ? 0 : kContinuesEarlier) |
@@ -100,10 +107,7 @@ void EncodeChunk(const Chunk& chunk, std::string& bytes) {
 void DecodeChunk(std::string_view bytes, Chunk& chunk) {
   ByteReader reader(bytes);
   chunk.values_before = TakeVarint(reader);
-  chunk.new_words.clear();
-  for (uint64_t left = TakeVarint(reader); left > 0; --left) {
-    if (chunk.new_words.emplace_back(TakeString(reader)).empty()) Malformed();
-  }
+  TakeWords(reader, chunk.new_words);
   UnpackValues(reader, TakePieces(reader, chunk.block.pieces), chunk.block.values);
   if (reader.remaining() > 0) Malformed();
 }
@@ -129,6 +133,18 @@ std::string ChunkIndex::Encode(uint64_t offset) const {
   bytes += encoded_words_;
   AppendField(bytes, offset);
   return bytes;
+}
+
+StoredChunkIndex DecodeChunkIndex(std::string_view bytes) {
+  constexpr std::string_view kIndex = "its index";
+  ByteReader reader(bytes);
+  StoredChunkIndex index;
+  index.sequences = reader.Field<uint64_t>(kIndex);
+  index.values = reader.Field<uint64_t>(kIndex);
+  for (auto left = reader.Field<uint64_t>(kIndex); left > 0; --left)
+    index.entries.push_back(reader.Field<ChunkIndex::Entry>(kIndex));
+  TakeWords(reader, index.words);
+  return index;
 }
 
 }  // namespace latent::formats

@@ -27,6 +27,12 @@ void DecodeChunk(std::string_view bytes, Chunk& chunk);
 // and so does a reader that starts at the beginning, to check it.
 class ChunkIndex {
  public:
+  struct Entry {
+    uint64_t offset;
+    uint64_t sequences_begun;
+    uint64_t values_before;
+  };
+
   // `offset` is that of the chunk's frame.
   void Add(uint64_t offset, const Chunk& chunk);
 
@@ -37,17 +43,20 @@ class ChunkIndex {
   std::string Encode(uint64_t offset) const;
 
  private:
-  struct Entry {
-    uint64_t offset;
-    uint64_t sequences_begun;
-    uint64_t values_before;
-  };
-
   std::vector<Entry> entries_;
   uint64_t sequences_ = 0;
   uint64_t values_ = 0;
   size_t words_ = 0;
   std::string encoded_words_;
 };
+
+struct StoredChunkIndex {
+  uint64_t sequences = 0;
+  uint64_t values = 0;
+  std::vector<ChunkIndex::Entry> entries;
+  std::vector<std::string> words;
+};
+
+StoredChunkIndex DecodeChunkIndex(std::string_view bytes);
 
 }  // namespace latent::formats

@@ -112,10 +112,25 @@ const Chunk* ChunkFileReader::Next() {
     offset = offset_;
   }
   DecodeChunk(bytes_, chunk_);
+  if (resumed_words_) chunk_.new_words = std::exchange(*resumed_words_, {});
   chunk_.words_before = index_.words();
   CheckChunk();
   index_.Add(offset - file_start_, chunk_);
   return &chunk_;
+}
+
+StoredChunkIndex ChunkFileReader::ReadIndex(uint64_t size) {
+  if (ReadFrame() != kIndexTag || kHeaderSize + bytes_.size() != size) {
+    throw FormatError("the file does not end in its index");
+  }
+  return DecodeChunkIndex(bytes_);
+}
+
+void ChunkFileReader::Resume(const ChunkIndex::Entry& entry, std::vector<std::string> words) {
+  offset_ = entry.offset;
+  values_passed_over_ = entry.values_before;
+  inside_sequence_.reset();
+  resumed_words_ = std::move(words);
 }
 
 // Returns nothing at the end of the bytes.
@@ -175,7 +190,8 @@ std::string ChunkFileReader::ReadFrame() {
 
 void ChunkFileReader::CheckChunk() {
   const SequenceBlock& block = chunk_.block;
-  if (chunk_.values_before != index_.values() || block.pieces.front().begins == inside_sequence_) {
+  if (chunk_.values_before != values_passed_over_ + index_.values() ||
+      block.pieces.front().begins == inside_sequence_) {
     throw FormatError("damaged: a chunk is missing or out of order");
   }
   const size_t words = index_.words() + chunk_.new_words.size();
@@ -190,7 +206,8 @@ void ChunkFileReader::CheckChunk() {
 
 // Checks the index in `bytes_`, and returns whether another file follows.
 bool ChunkFileReader::FinishFile(uint64_t index_offset) {
-  if (inside_sequence_ || bytes_ != index_.Encode(index_offset - file_start_)) {
+  if (inside_sequence_ != false ||
+      (!resumed_words_ && bytes_ != index_.Encode(index_offset - file_start_))) {
     throw FormatError("damaged: the index does not match the chunks");
   }
   index_ = {};

@@ -58,6 +58,11 @@ class ChunkFileReader {
   // The next chunk, which lives until the next call, or null after the last.
   const Chunk* Next();
 
+  // For a caller that has moved the source: to the last `size` bytes, which must be an index,
+  StoredChunkIndex ReadIndex(uint64_t size);
+  // or to one of its entries. The first chunk then brings all the words.
+  void Resume(const ChunkIndex::Entry& entry, std::vector<std::string> words);
+
  private:
   std::string_view Read(uint64_t size, std::string_view what);
   std::optional<ChunkContent> ReadHeader();
@@ -72,7 +77,9 @@ class ChunkFileReader {
   std::string bytes_;  // What Read returned last.
   uint64_t offset_ = 0;
   uint64_t file_start_ = 0;  // The index counts from here.
-  bool inside_sequence_ = false;
+  uint64_t values_passed_over_ = 0;
+  std::optional<bool> inside_sequence_ = false;            // Unknown just after Resume.
+  std::optional<std::vector<std::string>> resumed_words_;  // Empty once they are handed out.
 };
 
 }  // namespace latent::formats

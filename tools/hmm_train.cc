@@ -54,7 +54,7 @@ int main(int argc, char** argv) {
   std::string initial_path;
   std::string model_path;
   std::string report_path;
-  data::SequenceReader::Options reading{.plain_lone_names = false};
+  data::SequenceReader::Options reading{.keeps_names = false};
   hmm::TrainOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading);
   cli::DeclareUnknownSymbols(command, reading);

@@ -47,6 +47,7 @@ int main(int argc, char** argv) {
   cli::DeclareChunkSize(command, options.chunk_size,
                         "The most symbols decoded or stored at a time. It never changes a path");
   cli::DeclareMemoryFlags(command, options.max_memory, options.temp_dir);
+  command.Shard(reading.shard);
   command.Threads(options.threads);
 
   return command.Run(argc, argv, [&] {

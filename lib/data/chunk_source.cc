@@ -2,19 +2,33 @@
 
 #include <algorithm>
 
+#include "lib/data/chunk_seek.h"
+
 namespace latent::data {
 
 using formats::Alphabet;
 
 ChunkSource::ChunkSource(io::Input& input, SymbolCoder coder)
-    : input_(input),
-      coder_(coder),
-      reader_([&input](std::span<char> buffer) { return input.ReadFull(buffer); }) {}
+    : input_(input), coder_(coder), reader_(ChunkReaderOf(input)) {}
+
+void ChunkSource::KeepOnly(const std::string& path, const Overlap& overlap) {
+  const ChunkSeeker seeker(path);
+  kept_ = seeker.SequencesOf(overlap);
+  next_sequence_ = seeker.Approach(kept_.begin, input_, reader_).sequence;
+}
 
 bool ChunkSource::NextSequence(formats::SequenceName& name) {
-  if (pieces_.empty() && !NextChunk()) return false;
-  name = pieces_.front().name;
-  return true;
+  while (!kept_.empty() && next_sequence_ < kept_.end && (!pieces_.empty() || NextChunk())) {
+    const formats::Piece& piece = pieces_.front();
+    next_sequence_ += piece.begins ? 1 : 0;
+    if (next_sequence_ > kept_.begin) {
+      name = piece.name;
+      return true;
+    }
+    words_ = words_.subspan(piece.size);
+    pieces_ = pieces_.subspan(1);
+  }
+  return false;
 }
 
 SequenceSource::Stop ChunkSource::ReadSymbols(SymbolSink& sink, bool may_wait) {

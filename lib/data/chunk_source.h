@@ -6,6 +6,7 @@
 
 #include "formats/chunk_file.h"
 #include "lib/data/sequence_source.h"
+#include "lib/data/shard.h"
 #include "lib/io/input.h"
 
 namespace latent::data {
@@ -16,6 +17,9 @@ class ChunkSource final : public SequenceSource {
   ChunkSource(io::Input& input, SymbolCoder coder);
 
   formats::ChunkContent content() const { return reader_.content(); }
+
+  // Before reading: keeps it to a shard's sequences. `path` is that of the input.
+  void KeepOnly(const std::string& path, const Overlap& overlap);
 
   bool WouldWait() override { return pieces_.empty() && !input_.Ready(); }
   bool NextSequence(formats::SequenceName& name) override;
@@ -31,6 +35,9 @@ class ChunkSource final : public SequenceSource {
   std::vector<std::string> spelling_of_word_;
   std::vector<uint32_t> value_of_word_;
   bool has_word_without_value_ = false;
+
+  Interval kept_;
+  uint64_t next_sequence_ = 0;
 
   // What is left of the current chunk, and how much of its first piece has been read.
   std::span<const formats::Piece> pieces_;

@@ -148,7 +148,8 @@ void DocumentTextReader::FindShard() {
   for (size_t i = 0; i < files.size(); ++i) {
     if (files[i].id.empty()) {
       InputPart part = TextPart(paths[i], overlaps[i], inputs_.encoding);
-      if (inputs_.id_field.empty()) lines_read_ += LinesBefore(part, inputs_.encoding);
+      if (inputs_.id_field.empty())
+        lines_read_ += LinesBefore(part.path, part.text.begin, inputs_.encoding);
       unread_.emplace_back(std::move(part));
     } else if (overlaps[i].has_start()) {
       unread_.emplace_back(std::move(files[i]));
@@ -174,8 +175,7 @@ bool DocumentTextReader::NextLines(TextBlock& block) {
   } else if (!lines_ || !lines_->Next(block.lines)) {
     return false;
   }
-  if (block.lines.opens_file && !inputs_.plain && inputs_.field.empty())
-    RequireProse(block.lines);
+  if (block.lines.opens_file && !inputs_.plain && inputs_.field.empty()) RequireProse(block.lines);
   block.lines_before = lines_read_;
   lines_read_ += block.lines.lines;
   return true;
@@ -229,7 +229,7 @@ Incidents DocumentTextReader::ParseLines(const TextBlock& block, const Consumer&
   std::string_view text = block.lines.text;
   for (uint64_t i = 0; !text.empty(); ++i) {
     try {
-InBlock(block.lines, i, [&] { parse(formats::TakeLine(text), block.lines_before + i + 1); });
+      InBlock(block.lines, i, [&] { parse(formats::TakeLine(text), block.lines_before + i + 1); });
     } catch (const DataError& error) {
       if (inputs_.on_error == OnError::kFail) throw;
       skipped.Add(error.what());

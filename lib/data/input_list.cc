@@ -6,27 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "lib/data/open.h"
-
 namespace latent::data {
-
-InputPart TextPart(const std::string& path, const Overlap& overlap, const std::string& encoding) {
-  if (overlap.is_all()) return {path};
-  if (overlap.bytes.end == 0) return {path, {0, 0}};
-  if (overlap.bytes.begin == overlap.size) return {path, {UINT64_MAX, UINT64_MAX}};
-  io::Input input(path);
-  ExpectText(input, encoding);
-  const double passed = input.seekable_size() ? overlap.bytes.begin : 0;
-  return {path, overlap.Of(input.Discard(UINT64_MAX)), (overlap.bytes.end - passed) / overlap.size};
-}
-
-std::vector<InputPart> TextParts(const std::vector<std::string>& paths, Shard shard) {
-  std::vector<InputPart> parts;
-  parts.reserve(paths.size());
-  for (const Overlap& overlap : Overlaps(paths, shard))
-    parts.push_back(TextPart(paths[parts.size()], overlap));
-  return parts;
-}
 
 InputList::InputList(const std::vector<std::string>& paths) : InputList(TextParts(paths, {})) {}
 

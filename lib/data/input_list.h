@@ -6,22 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "lib/data/shard.h"
+#include "lib/data/input_part.h"
 #include "lib/io/input.h"
 
 namespace latent::data {
-
-// What one shard reads of a file.
-struct InputPart {
-  std::string path;
-  Interval text;      // In bytes, once it is unpacked and decoded. By default, all of it.
-  double effort = 1;  // The share of the stored bytes that must be read to get that.
-};
-
-// A file that is cut, and cannot be sought, is read once here to learn the length of its text.
-InputPart TextPart(const std::string& path, const Overlap& overlap,
-                   const std::string& encoding = "");
-std::vector<InputPart> TextParts(const std::vector<std::string>& paths, Shard shard);
 
 class InputList {
  public:

@@ -3,21 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 #include <string_view>
 #include <utility>
 
 #include "lib/data/open.h"
 
 namespace latent::data {
-namespace {
-
-constexpr size_t kReadBytes = 128 << 10;
-
-// Further into a file than this, a line number is not worth the reading that it takes.
-constexpr uint64_t kFarthestCounted = uint64_t{4} << 30;
-
-}  // namespace
 
 LineReader::LineReader(const std::vector<std::string>& paths, size_t block_bytes,
                        uint64_t most_lines, std::string encoding)
@@ -29,7 +20,7 @@ LineReader::LineReader(std::vector<InputPart> parts, size_t block_bytes, uint64_
       block_bytes_(block_bytes),
       most_lines_(most_lines),
       encoding_(std::move(encoding)),
-      buffer_(std::min(block_bytes, kReadBytes)) {}
+      buffer_(std::min(block_bytes, size_t{128} << 10)) {}
 
 bool LineReader::Next(LineBlock& block) {
   for (ReadPart(block.text); block.text.empty(); ReadPart(block.text)) {
@@ -75,12 +66,8 @@ void LineReader::PassOverStart(io::Input& input) {
     if (line_feed != std::string_view::npos) left_over_ = fresh.substr(line_feed + 1);
     if (line_feed != std::string_view::npos || fresh.empty()) break;
   }
-  if (position_ > kFarthestCounted) {
-    place_.file += fmt::format(" after byte {}", position_);
-  } else {
-    const auto count = std::async(std::launch::deferred, LinesBefore, part, encoding_).share();
-    place_.lines_passed_over = [count] { return count.get(); };
-  }
+  place_.lines_passed_over = LazyLinesBefore(part.path, position_, encoding_);
+  if (!place_.lines_passed_over) place_.file = NameAfter(place_.file, position_);
 }
 
 // Leaves `text` empty only at the end of the part.
@@ -112,13 +99,6 @@ void LineReader::ReadLines(io::Input& input, std::string& text) {
   }
   left_over_.assign(text, whole_lines);
   text.resize(whole_lines);
-}
-
-uint64_t LinesBefore(const InputPart& part, const std::string& encoding) {
-  LineReader reader({InputPart{part.path, {0, part.text.begin}}}, kReadBytes, UINT64_MAX, encoding);
-  uint64_t lines = 0;
-  for (LineBlock block; reader.Next(block);) lines += block.lines;
-  return lines;
 }
 
 }  // namespace latent::data

@@ -46,7 +46,4 @@ class LineReader {
   LineBlock place_;  // That of the next block. It has no text.
 };
 
-// How many lines start before the part does. It reads them.
-uint64_t LinesBefore(const InputPart& part, const std::string& encoding = "");
-
 }  // namespace latent::data

@@ -62,7 +62,7 @@ void MatrixReader::KeepShard(Shard shard, Access access) {
 
 void MatrixReader::RequireAllEntries(parallel::ThreadPool& pool) const {
   if (!sought_) return;
-  const uint64_t lines = LinesBefore({layout_.path, {UINT64_MAX}});
+  const uint64_t lines = LinesBefore(layout_.path, UINT64_MAX);
   if (lines - header_lines_ == header().entries) return;
   Observer quiet;  // Blank lines or comments may make up the difference.
   MatrixReader(layout_.path).Read(pool, quiet, [](auto /*entries*/) {});

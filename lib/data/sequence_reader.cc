@@ -38,14 +38,15 @@ SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCode
                                Options options)
     : coder_(coder),
       options_(std::move(options)),
-      files_(ListFiles(paths)),
-      inputs_(Paths(files_)),
+      files_(ListFiles(paths, options_.shard)),
+      inputs_(Parts(files_)),
       sink_(options_.spellings) {
   if (options_.unknown_is_missing) coder_.ReadUnknownAsMissing();
   if (options_.on_error == OnError::kSkip) coder_.MarkBadSymbols();
 }
 
-std::vector<SequenceReader::File> SequenceReader::ListFiles(const std::vector<std::string>& paths) {
+std::vector<SequenceReader::File> SequenceReader::ListFiles(const std::vector<std::string>& paths,
+                                                            Shard shard) {
   std::vector<File> files;
   for (const std::string& path : paths) {
     std::error_code ignored;  // InputList reports a path that cannot be read.
@@ -57,14 +58,22 @@ std::vector<SequenceReader::File> SequenceReader::ListFiles(const std::vector<st
       files.push_back({fs::path(path) / name, name});
     }
   }
+  std::vector<std::string> all(files.size());
+  std::ranges::transform(files, all.begin(), &File::path);
+  const std::vector<Overlap> overlaps = Overlaps(all, shard);
+  for (size_t i = 0; i < files.size(); ++i) files[i].overlap = overlaps[i];
+  std::erase_if(files, [](const File& file) { return file.overlap.bytes.empty(); });
   return files;
 }
 
-std::vector<std::string> SequenceReader::Paths(const std::vector<File>& files) {
-  std::vector<std::string> paths;
-  paths.reserve(files.size());
-  for (const File& file : files) paths.push_back(file.path);
-  return paths;
+std::vector<InputPart> SequenceReader::Parts(const std::vector<File>& files) {
+  std::vector<InputPart> parts;
+  parts.reserve(files.size());
+  for (const auto& [path, name, overlap] : files) {
+    parts.push_back(
+        {.path = path, .effort = 1.0 * (overlap.bytes.end - overlap.bytes.begin) / overlap.size});
+  }
+  return parts;
 }
 
 bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
@@ -93,6 +102,14 @@ bool SequenceReader::WouldWait() {
   return inside_sequence_ ? !inputs_.current()->Ready() : source_->WouldWait();
 }
 
+DataError SequenceReader::ErrorAt(std::string_view file, const formats::SequenceName& name,
+                                  uint64_t index, std::string_view cause) const {
+  if (!uncounted_.lines_before || name.stem != uncounted_.stand_in)
+    return SequenceError(file, name, index, cause);
+  return SequenceError(file, {uncounted_.stem, uncounted_.lines_before() + name.line}, index,
+                       cause);
+}
+
 void SequenceReader::Report(Observer& observer) const {
   if (!has_symbols_ || has_known_symbols_) return;
   observer.Warn(options_.tokens
@@ -107,43 +124,64 @@ void SequenceReader::NoteKnownSymbols(const SequenceBatch& batch) {
       batch.values, [this](uint32_t value) { return coder_.IsStandIn(value); });
 }
 
-std::unique_ptr<SequenceSource> SequenceReader::OpenSource(const File& file,
-                                                           io::Input& input) const {
-  if (options_.accept == Accept::kChunkFiles) return std::make_unique<ChunkSource>(input, coder_);
+std::unique_ptr<SequenceSource> SequenceReader::OpenSource(const File& file, io::Input& input) {
+  const bool wants_observations = options_.accept == Accept::kObservations;
   // No text opens with this byte, and a chunk file may have been cut off just after it.
-  if (!input.StartsWith(formats::kChunkFile.magic.substr(0, 1))) return OpenTextSource(file, input);
+  if (wants_observations && !input.StartsWith(formats::kChunkFile.magic.substr(0, 1)))
+    return OpenTextSource(file, input);
   auto chunks = std::make_unique<ChunkSource>(input, coder_);
-  if (chunks->content() == formats::ChunkContent::kDecoded) {
+  if (wants_observations && chunks->content() == formats::ChunkContent::kDecoded) {
     throw DataError(input.name(),
                     "holds decoded states, not observations; read it with hmm-chunk --unchunk");
   }
+  if (!file.overlap.is_all()) chunks->KeepOnly(file.path, file.overlap);
   return chunks;
 }
 
-std::unique_ptr<SequenceSource> SequenceReader::OpenTextSource(const File& file,
-                                                               io::Input& input) const {
+// Null if the shard has none of its sequences.
+std::unique_ptr<SequenceSource> SequenceReader::OpenTextSource(const File& file, io::Input& input) {
   ExpectText(input);
   TextWindow window(input);
   window.Refill();
-  const formats::SequenceName whole{file.name_in_directory.value_or(input.name()), 0};
-  const formats::SequenceName first_line{whole.stem, 1};
-  if (options_.tokens) {
-    return std::make_unique<TokenSource>(std::move(window), coder_,
-                                         options_.per == Per::kFile ? whole : first_line);
-  }
-  if (!options_.plain && !coder_.has_fasta_marks() && formats::LooksLikeFasta(window.text())) {
-    return std::make_unique<FastaSource>(std::move(window), coder_, whole.stem);
-  }
+  const SequenceText kind = KindOf(file, window.text());
+  const Interval part =
+      file.overlap.is_all() ? Interval() : SeekSequences(file.path, kind, file.overlap);
+  if (part.empty()) return nullptr;
+  window.KeepOnly(part);
+
+  const std::string stem = file.name_in_directory.value_or(input.name());
+  if (kind == SequenceText::kFasta)
+    return std::make_unique<FastaSource>(std::move(window), coder_, stem);
+  const formats::SequenceName first =
+      kind == SequenceText::kWhole ? formats::SequenceName{stem} : NameAt(file, stem, part.begin);
+  if (options_.tokens) return std::make_unique<TokenSource>(std::move(window), coder_, first);
+  return std::make_unique<TextSource>(std::move(window), coder_, first);
+}
+
+SequenceText SequenceReader::KindOf(const File& file, std::string_view head) const {
+  if (options_.tokens)
+    return options_.per == Per::kFile ? SequenceText::kWhole : SequenceText::kSentences;
+  if (!options_.plain && !coder_.has_fasta_marks() && formats::LooksLikeFasta(head))
+    return SequenceText::kFasta;
   const bool is_whole =
       options_.per == Per::kDefault
-          ? file.name_in_directory || (options_.plain_lone_names && HoldsOneLine(file.path))
+          ? file.name_in_directory || (options_.keeps_names && HoldsOneLine(file.path))
           : options_.per == Per::kFile;
-  return std::make_unique<TextSource>(std::move(window), coder_, is_whole ? whole : first_line);
+  return is_whole ? SequenceText::kWhole : SequenceText::kLines;
+}
+
+// That of the line which starts at this byte.
+formats::SequenceName SequenceReader::NameAt(const File& file, const std::string& stem,
+                                             uint64_t position) {
+  if (position == 0 || options_.keeps_names) return {stem, 1 + LinesBefore(file.path, position)};
+  uncounted_ = {NameAfter(stem, position), stem, LazyLinesBefore(file.path, position)};
+  return {uncounted_.stand_in, 1};
 }
 
 void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
   if (source_ == nullptr) source_ = OpenSource(files_[next_file_++], *inputs_.current());
-  while (filled_ < capacity && batch.pieces.size() < SequenceBatch::kMostPieces) {
+  while (source_ != nullptr && filled_ < capacity &&
+         batch.pieces.size() < SequenceBatch::kMostPieces) {
     if (!inside_sequence_) {
       if (!batch.pieces.empty() && source_->WouldWait()) return;
       if (!source_->NextSequence(name_)) return source_.reset();
@@ -178,7 +216,7 @@ SequenceSource::Stop SequenceReader::ReadPiece(SequenceBatch& batch, size_t capa
   } catch (const BadSymbol& error) {
     count_filled();
     add_piece(false);
-    throw SequenceError(batch.file, name_, position_, error.what());
+    throw ErrorAt(batch.file, name_, position_, error.what());
   } catch (...) {
     filled_ = first;
     throw;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "lib/data/incidents.h"
 #include "lib/data/input_list.h"
 #include "lib/data/observer.h"
+#include "lib/data/sequence_seek.h"
 #include "lib/data/sequence_source.h"
 
 namespace latent::data {
@@ -41,11 +43,12 @@ class SequenceReader {
     bool unknown_is_missing = false;
     // With kSkip, any other bad symbol becomes the value alphabet.size() + 1.
     OnError on_error = OnError::kFail;
-    // Whether the only line of a regular file is named "file" instead of "file:1". Finding out
-    // reads that line twice, so it is for callers that keep the names.
-    bool plain_lone_names = true;
+    // Whether names matter, and not only in messages. Getting them right takes more reading: the
+    // only line of a regular file is "file", not "file:1", and a shard counts the lines before it.
+    bool keeps_names = true;
     // If set, it gets each symbol as it is spelt, before its batch is returned; see SymbolSink.
     formats::ByteSink spellings;
+    Shard shard;
   };
 
   SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder, Options options);
@@ -58,6 +61,12 @@ class SequenceReader {
   // Whether Next might wait for another process.
   bool WouldWait();
 
+  bool is_shard() const { return !options_.shard.is_whole(); }
+
+  // A SequenceError that names the line in the whole file, even if a shard did not count to there.
+  DataError ErrorAt(std::string_view file, const formats::SequenceName& name, uint64_t index,
+                    std::string_view cause) const;
+
   // Warns if there were symbols, but the model had none of them.
   void Report(Observer& observer) const;
 
@@ -65,12 +74,22 @@ class SequenceReader {
   struct File {
     std::string path;
     std::optional<std::string> name_in_directory;
+    Overlap overlap;
   };
 
-  static std::vector<File> ListFiles(const std::vector<std::string>& paths);
-  static std::vector<std::string> Paths(const std::vector<File>& files);
-  std::unique_ptr<SequenceSource> OpenSource(const File& file, io::Input& input) const;
-  std::unique_ptr<SequenceSource> OpenTextSource(const File& file, io::Input& input) const;
+  // The first sequences of a shard, if their lines are counted from its start.
+  struct Uncounted {
+    std::string stand_in;  // For the stem of their names.
+    std::string stem;
+    std::function<uint64_t()> lines_before;
+  };
+
+  static std::vector<File> ListFiles(const std::vector<std::string>& paths, Shard shard);
+  static std::vector<InputPart> Parts(const std::vector<File>& files);
+  std::unique_ptr<SequenceSource> OpenSource(const File& file, io::Input& input);
+  std::unique_ptr<SequenceSource> OpenTextSource(const File& file, io::Input& input);
+  SequenceText KindOf(const File& file, std::string_view head) const;
+  formats::SequenceName NameAt(const File& file, const std::string& stem, uint64_t position);
   void NoteKnownSymbols(const SequenceBatch& batch);
   void Fill(SequenceBatch& batch, size_t capacity);
   SequenceSource::Stop ReadPiece(SequenceBatch& batch, size_t capacity);
@@ -81,6 +100,7 @@ class SequenceReader {
   size_t next_file_ = 0;
   InputList inputs_;
   std::unique_ptr<SequenceSource> source_;  // Null between files.
+  Uncounted uncounted_;
   SymbolSink sink_;
   size_t filled_ = 0;  // The values of a batch are kept longer than this while it is filled.
   std::exception_ptr error_;

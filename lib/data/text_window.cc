@@ -1,5 +1,6 @@
 #include "lib/data/text_window.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace latent::data {
@@ -18,10 +19,19 @@ bool TextWindow::IsOverlong() const { return text_.size() > kLongestKept; }
 bool TextWindow::Refill() {
   const size_t kept = text_.size();
   if (kept > 0) std::memmove(buffer_.data(), text_.data(), kept);
-  size_t size = kept + input_->ReadSome(std::span(buffer_).subspan(kept));
+  size_t size = kept + input_->ReadSome({buffer_.data() + kept,
+                                         std::min<uint64_t>(kBufferSize - kept, unread_)});
+  unread_ -= size - kept;
   if (size == kept && size > 0) buffer_[size++] = '\n';
   text_ = {buffer_.data(), size};
   return size > 0;
+}
+
+void TextWindow::KeepOnly(Interval part) {
+  const uint64_t read = text_.size();
+  if (part.begin > read) input_->Discard(part.begin - read);
+  text_ = text_.substr(std::min(part.begin, read), part.end - part.begin);
+  unread_ = part.end - part.begin - text_.size();
 }
 
 std::optional<SequenceSource::Stop> TextWindow::Continue(const SymbolCoder& coder, SymbolSink& sink,

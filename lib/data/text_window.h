@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lib/data/sequence_source.h"
+#include "lib/data/shard.h"
 #include "lib/io/input.h"
 
 namespace latent::data {
@@ -28,6 +29,9 @@ class TextWindow {
   // file, unscanned text gets the line end that it lacks.
   bool Refill();
 
+  // Just after the first Refill: from now on, this part of the text is all of it.
+  void KeepOnly(Interval part);
+
   // For a scanner that needs more of a sequence: refills, or says why reading stops.
   // An overlong symbol is refused, so the sink must have room.
   std::optional<SequenceSource::Stop> Continue(const SymbolCoder& coder, SymbolSink& sink,
@@ -37,6 +41,7 @@ class TextWindow {
   io::Input* input_;
   std::vector<char> buffer_;
   std::string_view text_;
+  uint64_t unread_ = UINT64_MAX;  // The most that is left to read.
 };
 
 }  // namespace latent::data

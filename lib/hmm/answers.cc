@@ -6,8 +6,6 @@
 #include <optional>
 #include <vector>
 
-#include "lib/data/sequence_source.h"
-
 namespace latent::hmm {
 
 void Answers::Write(const formats::SequenceName& name, std::span<const State> path, double score,
@@ -28,7 +26,7 @@ void Answers::Append(std::span<const State> states) {
 }
 
 void Answers::Reject(std::string_view file, uint64_t index, bool is_unknown_symbol) {
-  const data::DataError error = data::SequenceError(
+  const data::DataError error = reader_.ErrorAt(
       file, name_, index,
       is_unknown_symbol ? "unknown symbol"
                         : "impossible: no path through the model produces this symbol here");
@@ -54,7 +52,7 @@ void Answers::End(uint64_t length, double score, double likelihood) {
 }
 
 void Answers::Report(data::Observer& observer) const {
-  skipped_.RefuseIfAll(sequences_);
+  if (!reader_.is_shard()) skipped_.RefuseIfAll(sequences_);
   skipped_.Report(observer, "sequences skipped");
   observer.Note(fmt::format("decoded {} symbols in {} sequences", symbols_, sequences_));
 }

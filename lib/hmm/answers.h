@@ -8,6 +8,7 @@
 #include "formats/sequence.h"
 #include "lib/data/incidents.h"
 #include "lib/data/observer.h"
+#include "lib/data/sequence_reader.h"
 #include "lib/hmm/decoding.h"
 #include "lib/hmm/scores.h"
 #include "lib/hmm/spooled_stack.h"
@@ -19,8 +20,9 @@ class Answers {
  public:
   static constexpr size_t kBytesInMemory = 1 << 20;  // The most that it holds.
 
-  Answers(formats::SequenceWriter& writer, const DecodeOptions& options)
-      : writer_(writer), options_(options), held_(options.temp_dir) {}
+  Answers(const data::SequenceReader& reader, formats::SequenceWriter& writer,
+          const DecodeOptions& options)
+      : reader_(reader), writer_(writer), options_(options), held_(options.temp_dir) {}
 
   // A whole sequence that is known to be possible.
   void Write(const formats::SequenceName& name, std::span<const State> path, double score,
@@ -47,6 +49,7 @@ class Answers {
  private:
   void WriteHeldStates();
 
+  const data::SequenceReader& reader_;
   formats::SequenceWriter& writer_;
   const DecodeOptions& options_;
   formats::SequenceName name_;

@@ -29,14 +29,15 @@ int ThreadsThatFit(const Chain& chain, const MemoryBudget& budget, int most) {
 
 class PosteriorDecoder {
  public:
-  PosteriorDecoder(const formats::HmmParameters& parameters, formats::SequenceWriter& writer,
-                   const DecodeOptions& options, data::Observer& observer)
+  PosteriorDecoder(const formats::HmmParameters& parameters, const data::SequenceReader& reader,
+                   formats::SequenceWriter& writer, const DecodeOptions& options,
+                   data::Observer& observer)
       : chain_(parameters),
         unknown_(parameters.symbols.size() + 1),
         writer_(writer),
         options_(options),
         observer_(observer),
-        answers_(writer, options),
+        answers_(reader, writer, options),
         budget_(options),
         pool_(ThreadsThatFit(chain_, budget_, options.threads)),
         engine_(chain_, ForwardBackward::Goal::kStates, pool_, options.temp_dir),
@@ -128,7 +129,7 @@ class PosteriorDecoder {
 void DecodePosteriors(const formats::HmmParameters& parameters, data::SequenceReader& reader,
                       formats::SequenceWriter& writer, const DecodeOptions& options,
                       data::Observer& observer) {
-  PosteriorDecoder(parameters, writer, options, observer).Decode(reader);
+  PosteriorDecoder(parameters, reader, writer, options, observer).Decode(reader);
 }
 
 }  // namespace latent::hmm

@@ -184,7 +184,7 @@ void DecodeSequences(const formats::HmmParameters& parameters, data::SequenceRea
   parallel::ThreadPool pool(plan.threads);
   std::deque<Worker> workers;
   for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task);
-  Answers answers(writer, options);
+  Answers answers(reader, writer, options);
   Stitcher stitcher(task, answers);
   uint64_t symbols = 0;
 

@@ -15,11 +15,11 @@ Key = TypeVar("Key")
 Record = str | Sequence[object] | None
 
 # The flags that have each tool read every line as one record, whatever it looks like.
-TOOLS: dict[str, list[str]] = {"ft-predict": [], "lda-infer": ["--plain"], "hmm-viterbi": []}
+TOOLS = {"ft-predict": [], "lda-infer": ["--plain"], "hmm-viterbi": ["--plain"]}
 
 # With these, a line in would no longer mean a line out.
 UNFIT_FLAGS = {
-    *("i", "input", "o", "output", "format", "shard", "field", "per", "tokens", "scores"),
+    *("i", "input", "o", "output", "format", "shard", "field", "per", "tokens", "names"),
     *("keep", "thresholds", "rejects", "split-by-label"),
 }
 

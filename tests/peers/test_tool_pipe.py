@@ -26,6 +26,8 @@ def test_every_kind_of_record_gets_one_answer() -> None:
     records: list[Record] = ["normal\r\ncold\ndizzy", "", None, ["normal", "cold", "dizzy"]]
     assert decode(records) == [(0, path), (1, ""), (2, ""), (3, path)]
     assert decode([]) == []
+    with pytest.raises(ToolError, match="unknown symbol '>cold'"):  # It is not FASTA.
+        decode([">cold"])
 
 
 @pytest.mark.parametrize("first", ["BZh91AY&SY", '{"a": 1}', "%%MatrixMarket", "PK\3\4"])

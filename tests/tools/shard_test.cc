@@ -2,59 +2,18 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <array>
-#include <random>
-
-#include "tests/support/fasttext_sandbox.h"
+#include "tests/support/shard_sandbox.h"
 
 namespace latent {
 namespace {
 
 using testing::HasSubstr;
 
-// Filters that save a text in each of the ways that cut differently.
-constexpr std::array kSavings = {"cat",
-                                 "head -c -1",
-                                 R"(sed 's/$/\r/')",
-                                 R"(tr '\n' '\r')",
-                                 R"({ printf '\xEF\xBB\xBF'; cat; })",
-                                 "iconv -f utf-8 -t utf-16",
-                                 "gzip",
-                                 "bzip2",
-                                 "zstd -q"};
-
-class Shards : public test::FastTextSandbox {
+class Shards : public test::ShardSandbox {
  protected:
-  std::string Joined(std::string_view command, uint32_t count) const {
-    return Output(fmt::format("for ((i = 0; i < {1}; ++i)); do {0} -j 2 --shard $i/{1}; done",
-                              command, count));
-  }
-
-  void ExpectAsOneRun(const std::string& command, uint32_t count) const {
-    EXPECT_TRUE(Joined(command, count) == Output(command)) << command << " in " << count;
-  }
-
-  // Saves a few files in random ways, some of them empty, and returns their names.
-  template <class MakeText>
-  std::string RandomFiles(const MakeText& make_text) {
-    std::string names;
-    for (uint32_t file = random() % 4; file < 4; ++file) {
-      const size_t saving = saved_++ % kSavings.size();
-      Write("clean", make_text(std::array{0, 1, 5, 60, 200}[random() % 5]));
-      Output(fmt::format("{} <clean >in{}", kSavings[saving], file));
-      names += fmt::format(" in{}", file);
-    }
-    return names;
-  }
-
   void TrainTopics() const {
     Output("lda-corpus train.txt -o c; lda-train c.mm --vocab c_wordids.txt --topics 3 -o m.lda");
   }
-
-  std::mt19937 random{8};
-
- private:
-  size_t saved_ = 0;
 };
 
 TEST_F(Shards, AnyTextInputsAreCoveredOnce) {
