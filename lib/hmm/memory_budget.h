@@ -13,11 +13,12 @@ class MemoryBudget {
  public:
   explicit MemoryBudget(const DecodeOptions& options);
 
-  // Whether the decoder may take so many bytes, besides what readers and writers need.
-  bool Allows(size_t bytes) const { return LimitNeeded(bytes) <= limit_; }
+  // Whether the decoder can take so many bytes and leave readers and writers plenty.
+  bool Allows(size_t bytes) const;
 
-  // Throws unless it may, naming a limit that would do.
-  void Require(size_t bytes) const;
+  // Call it once, before any input is opened: bzip2 gets as many threads as fit in what is left.
+  // Throws if the bytes do not fit at all, naming a limit that would do.
+  void Claim(size_t bytes) const;
 
   // At the end. An input can need more than was set aside, as one of huge chunks does.
   void WarnIfExceeded(data::Observer& observer) const;
@@ -26,6 +27,7 @@ class MemoryBudget {
   size_t LimitNeeded(size_t bytes) const;
 
   size_t limit_;
+  size_t threads_;
   size_t peak_ = 0;       // Loading the model may have taken more than it left behind.
   size_t set_aside_ = 0;  // What is resident, and the buffers of readers and writers.
 };

@@ -23,7 +23,7 @@ int ThreadsThatFit(const Chain& chain, const MemoryBudget& budget, int most) {
   };
   int threads = most;
   while (threads > 1 && !budget.Allows(bytes(threads))) --threads;
-  budget.Require(bytes(threads));
+  budget.Claim(bytes(threads));
   return threads;
 }
 

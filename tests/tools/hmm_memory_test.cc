@@ -3,18 +3,15 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/hmm_sandbox.h"
 
 namespace latent {
 namespace {
 
-class HmmMemory : public test::Sandbox {
+class HmmMemory : public test::HmmSandbox {
  protected:
   void SetUp() override {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    GTEST_SKIP() << "sanitizers take memory of their own";
-#endif
-    if (!HasProgram("/usr/bin/time")) GTEST_SKIP() << "GNU time is not installed";
+    if (!CanMeasureMemory()) GTEST_SKIP() << "needs GNU time, and no sanitizer";
   }
 
   // Both states emit A. Only the first emits C, and only the second G.
@@ -31,11 +28,10 @@ class HmmMemory : public test::Sandbox {
 
   // Decodes what the script `source` prints, and expects the limit to hold.
   std::string Decode(std::string_view source, int megabytes, std::string_view flags) const {
-    std::string out = Output(
-        fmt::format("{} | /usr/bin/time -f %M -o peak hmm-viterbi model.json --max-memory {}M {}",
-                    source, megabytes, flags));
-    EXPECT_LE(std::stoi(Read("peak")), megabytes * 1024) << flags;
-    return out;
+    const std::string command =
+        fmt::format("hmm-viterbi model.json --max-memory {}M {}", megabytes, flags);
+    EXPECT_LE(PeakMegabytes(source, command), megabytes) << flags;
+    return Read("out");
   }
 };
 
@@ -45,9 +41,16 @@ TEST_F(HmmMemory, HoldsAtAnyThreadCount) {
     EXPECT_EQ(Decode(LongLine('A', 'G'), 48, fmt::format("--format bed {}", flags)),
               "x\t0\t16000000\t0\nx\t16000000\t16000001\t1\n");
   }
-  EXPECT_EQ(
-      Decode("awk 'BEGIN { for (i = 0; i < 1000000; ++i) print \"C A A G\" }'", 48, "-j 64 | uniq"),
-      "0 0 0 1\n");
+  Decode("yes C A A G | head -n 500000", 48, "-j 64");
+  EXPECT_EQ(Output("uniq -c out | xargs"), "500000 0 0 0 1\n");
+}
+
+TEST_F(HmmMemory, HoldsWhileBzip2IsDecoded) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  Output("hmm-sample model.json --length 900000 --format fasta -o one.bz2");
+  Output("for i in {1..16}; do cat one.bz2; done > all.bz2");
+  EXPECT_LE(PeakMegabytes(":", "hmm-viterbi model.json all.bz2 --max-memory 48M -j 64"), 48);
+  EXPECT_EQ(Output("uniq out | wc -w"), "900000\n");
 }
 
 TEST_F(HmmMemory, HoldsWhenTheLastSymbolDecidesEveryState) {
@@ -58,7 +61,8 @@ TEST_F(HmmMemory, HoldsWhenTheLastSymbolDecidesEveryState) {
   WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
   EXPECT_EQ(Decode(LongLine('N', 'G'), 40, "--format bed -j 3"), "x\t0\t16000001\t1\n");
   WriteModel("[[0, 1], [1, 0]]");
-  EXPECT_EQ(Decode(LongLine('A', 'G'), 40, "-j 3 | cut -c 1-7,32000001-"), "1 0 1 01\n");
+  Decode(LongLine('A', 'G'), 40, "-j 3");
+  EXPECT_EQ(Output("head -c 8 out; tail -c 4 out"), "1 0 1 0 0 1\n");
 }
 
 TEST_F(HmmMemory, SpillsToTheFolderGiven) {

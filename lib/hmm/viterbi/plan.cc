@@ -57,7 +57,7 @@ Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
   while (!budget.Allows(bytes()) && plan.longest_block > kShortestBlock) {
     plan = WithBlocks(1, std::max(plan.longest_block / 2, kShortestBlock), options);
   }
-  budget.Require(bytes());
+  budget.Claim(bytes());
   parallel::RequireMemory(static_cast<double>(model_bytes), "the model");
   return plan;
 }
