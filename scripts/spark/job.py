@@ -15,12 +15,19 @@ from pyspark import SparkFiles
 from pyspark.sql import DataFrame, Row, SparkSession
 from pyspark.sql.types import StructType
 
-# Left to itself, Spark reads a damaged record as nulls and cuts a CSV field at a line break.
+# Left to itself, Spark reads a damaged record as nulls, and cuts and trims the fields of CSV.
 FORMATS: dict[str, dict[str, str]] = {
     "parquet": {},
     "orc": {},
     "json": {"mode": "FAILFAST"},
-    "csv": {"mode": "FAILFAST", "header": "true", "multiLine": "true", "escape": '"'},
+    "csv": {
+        "mode": "FAILFAST",
+        "header": "true",
+        "multiLine": "true",
+        "escape": '"',
+        "ignoreLeadingWhiteSpace": "false",
+        "ignoreTrailingWhiteSpace": "false",
+    },
 }
 
 
@@ -34,6 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--input-format", choices=[*FORMATS, "files"], default="parquet")
     add("--key", default="id", help="the columns to keep, with commas between them (id)")
     add("--column", default="text", help="the column of text, or of arrays of symbols (text)")
+    add("--answer", default="answer", help="the name of the new column (answer)")
     add("--partitions", type=int, help="spread the records over this many tasks first")
     add("--output", required=True, help="a folder that does not exist yet")
     add("--output-format", choices=FORMATS, default="parquet")
@@ -84,7 +92,7 @@ def answer_all(spark: SparkSession, records: DataFrame, job: argparse.Namespace)
         for key, answer in tool_pipe.answers(tool, arguments, ((r[:-1], r[-1]) for r in rows)):
             yield *key, answer
 
-    schema = StructType(records.schema.fields[:-1]).add("answer", "string")
+    schema = StructType(records.schema.fields[:-1]).add(job.answer, "string")
     return spark.createDataFrame(records.rdd.mapPartitions(answer_partition), schema)
 
 

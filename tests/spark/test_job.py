@@ -47,7 +47,7 @@ def bundle(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 
 
 def submit(flags: str, *command: str | Path) -> subprocess.CompletedProcess[str]:
-    Path("events").mkdir()
+    Path("events").mkdir(exist_ok=True)
     settings = SETTINGS | {"spark.eventLog.dir": str(Path("events").resolve())}
     python = Path(sys.executable)
     environment = os.environ | {
@@ -135,6 +135,17 @@ def test_hmm_viterbi_on_a_folder_of_sequences() -> None:
     found = answers(flags, "hmm-viterbi", HEALTH, key="path")
     expected = run("hmm-viterbi", HEALTH, "in").splitlines()
     assert found == {f"file:{file}": path for file, path in zip(files, expected, strict=True)}
+
+
+def test_parquet_and_several_key_columns() -> None:
+    Path("in.json").write_text('{"id": " a", "text": "normal cold", "next": ["dizzy"]}\n')
+    first = "--input in.json --input-format json --key id,next --output mid --output-format parquet"
+    second = "--input mid --key id,answer --column next --output-format csv --answer later"
+    for flags in first, second:
+        result = submit(f"--bundle latent {flags}", "hmm-viterbi", HEALTH)
+        assert result.returncode == 0, result.stdout
+    rows = [row for file in Path().glob("out/part-*") for row in csv.DictReader(file.open())]
+    assert rows == [{"id": " a", "answer": "healthy healthy", "later": "fever"}]
 
 
 def test_a_failing_tool_fails_the_job_with_its_message() -> None:
