@@ -72,8 +72,8 @@ inline formats::HmmParameters RandomModel(Shape shape, size_t states, size_t sym
                                .start = make_row(states, any)};
   for (size_t from = 0; from < states; ++from) {
     const auto factor = [&](size_t to) { return TransitionFactor(shape, from, to, states); };
-    model.transition.push_back(make_row(states, factor));
-    model.emission.push_back(make_row(symbols, any));
+    model.transition.emplace_back(make_row(states, factor));
+    model.emission.emplace_back(make_row(symbols, any));
   }
   return model;
 }
