@@ -15,7 +15,9 @@ using test::ThrowsWith;
 std::string FromHex(std::string hex) {
   std::erase(hex, ' ');
   std::string bytes;
-  for (size_t i = 0; i < hex.size(); i += 2) bytes += std::stoi(hex.substr(i, 2), nullptr, 16);
+  for (size_t i = 0; i < hex.size(); i += 2) {
+    bytes += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+  }
   return bytes;
 }
 
@@ -32,10 +34,11 @@ const std::string kFiles[] = {
             "                              0000000000000000 3ff0000000000000"
             "0302 3ff0000000000000 0000000000000000"),
     // The old layout in floats: sparse rows, unordered and in gaps; a name; labels.
-    FromHex("00000004 00000002 00000002 0a02 01 00 3f800000  0802 02 01 3f400000 00 3e800000"
-            "         00000001 0001 61 00000000  00000000"
-            "00000002 00000002 00000002 0a02 02 00 3f000000 01 3f000000  0e02 01 01 3f800000 0001 62"
-            "0b02 3f800000 00000000"),
+    FromHex(
+        "00000004 00000002 00000002 0a02 01 00 3f800000  0802 02 01 3f400000 00 3e800000"
+        "         00000001 0001 61 00000000  00000000"
+        "00000002 00000002 00000002 0a02 02 00 3f000000 01 3f000000  0e02 01 01 3f800000 0001 62"
+        "0b02 3f800000 00000000"),
     // The new layout: sparse rows, all of them, and then numbered ones.
     FromHex("00000008 00000002 00000002 0a 01 00 3f800000  02 00 3e800000 01 3f400000"
             "00000000 00000002 00000002 08 00000002 00000001 01 01 3f800000"
