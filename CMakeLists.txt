@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(latent VERSION 0.1.0 LANGUAGES CXX)
 
 option(LATENT_BUILD_TESTS "Build the tests, which need GoogleTest" ON)
+option(LATENT_CUDA "Build the GPU sampler, if nvcc is found" ON)
 option(LATENT_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 set(LATENT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -20,8 +21,11 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(zstd REQUIRED)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS formats/*.cc lib/*.cc)
+list(FILTER library_sources EXCLUDE REGEX "/mpi_[a-z]+.cc$")
 add_library(latent SHARED ${library_sources})
 set_target_properties(latent PROPERTIES
   VERSION ${PROJECT_VERSION}
@@ -35,10 +39,16 @@ target_link_libraries(latent
 set_source_files_properties(lib/cli/command.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
 install(TARGETS latent)
+if(LATENT_CUDA)
+  include(scripts/cmake/cuda.cmake)
+endif()
 
 # tools/ft_predict.cc becomes bin/ft-predict, and so on.
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(GLOB tool_sources CONFIGURE_DEPENDS tools/*.cc)
+if(NOT MPI_FOUND)
+  list(FILTER tool_sources EXCLUDE REGEX "_mpi.cc$")
+endif()
 add_custom_target(tools)
 foreach(source IN LISTS tool_sources)
   get_filename_component(stem ${source} NAME_WE)
@@ -49,6 +59,10 @@ foreach(source IN LISTS tool_sources)
   add_dependencies(tools ${tool})
   install(TARGETS ${tool})
 endforeach()
+if(MPI_FOUND)
+  target_sources(lda-train-mpi PRIVATE lib/parallel/mpi_ranks.cc)
+  target_link_libraries(lda-train-mpi PRIVATE MPI::MPI_CXX)
+endif()
 
 include(scripts/cmake/bundle.cmake)
 

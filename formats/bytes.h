@@ -26,6 +26,12 @@ std::string_view AsBytes(std::span<T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
+// The reverse, for bytes that are aligned for T.
+template <class T>
+std::span<const T> AsArray(std::string_view bytes) {
+  return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
 template <class T>
 void AppendField(std::string& bytes, T value) {
   bytes += AsBytes(std::span<const T>(&value, 1));

@@ -37,7 +37,7 @@ class Container {
   // The section as exactly `count` values.
   template <class T>
   std::span<const T> RequireArray(std::string_view tag, uint64_t count) const {
-    return {reinterpret_cast<const T*>(RequireItems(tag, count, sizeof(T)).data()), count};
+    return AsArray<T>(RequireItems(tag, count, sizeof(T)));
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "formats/lda_checkpoint.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "formats/container.h"
@@ -13,25 +14,33 @@ constexpr uint32_t kVersion = 1;
 }  // namespace
 
 void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink) {
-  const std::vector<Section> sections = {{"HEAD", AsBytes(std::span(&checkpoint.head, 1))},
-                                         {"RUNS", checkpoint.run},
-                                         {"ALPH", AsBytes(checkpoint.alpha)},
-                                         {"TOTL", AsBytes(checkpoint.totals)},
-                                         {"ROWS", AsBytes(checkpoint.rows)}};
+  std::vector<Section> sections = {{"HEAD", AsBytes(std::span(&checkpoint.head, 1))},
+                                   {"RUNS", checkpoint.run},
+                                   {"ALPH", AsBytes(checkpoint.alpha)},
+                                   {"TOTL", AsBytes(checkpoint.totals)},
+                                   {"ROWS", AsBytes(checkpoint.rows)}};
+  if (!checkpoint.assignments.empty())
+    sections.push_back({"ASGN", AsBytes(checkpoint.assignments)});
   WriteContainer(kLdaCheckpoint, kVersion, sections, sink);
 }
 
-LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run, size_t topics,
-                                 size_t row_values) {
+LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
+                                 const LdaCheckpoint::Sizes& sizes) {
   const Container file(bytes, kLdaCheckpoint, kVersion);
   if (file.Require("RUNS") != run) {
     throw FormatError("a checkpoint of another corpus or other options; delete it to start afresh");
   }
-  return {.head = file.RequireArray<LdaCheckpoint::Head>("HEAD", 1).front(),
-          .run = file.Require("RUNS"),
-          .alpha = file.RequireArray<float>("ALPH", topics),
-          .totals = file.RequireArray<double>("TOTL", topics),
-          .rows = file.RequireArray<float>("ROWS", row_values)};
+  LdaCheckpoint checkpoint{.head = file.RequireArray<LdaCheckpoint::Head>("HEAD", 1).front(),
+                           .run = file.Require("RUNS"),
+                           .alpha = file.RequireArray<float>("ALPH", sizes.alpha),
+                           .totals = file.RequireArray<double>("TOTL", sizes.totals),
+                           .rows = file.RequireArray<float>("ROWS", sizes.rows)};
+  if (sizes.assignments == 0) return checkpoint;
+  checkpoint.assignments = file.RequireArray<uint16_t>("ASGN", sizes.assignments);
+  if (std::ranges::max(checkpoint.assignments) >= sizes.alpha) {
+    throw FormatError("damaged: a token has a topic that does not exist");
+  }
+  return checkpoint;
 }
 
 }  // namespace latent::formats

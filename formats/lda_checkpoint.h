@@ -1,4 +1,4 @@
-// The state of online training between two updates. docs/topic-files.md lists its sections.
+// The state of training between two updates or sweeps. docs/topic-files.md lists its sections.
 #pragma once
 
 #include <cstdint>
@@ -12,23 +12,31 @@ namespace latent::formats {
 // Its views point into the trainer that is saved, or into the bytes that were parsed.
 struct LdaCheckpoint {
   struct Head {
-    uint64_t updates;
-    double scale;  // Turns `rows` into counts.
+    uint64_t updates;  // Or sweeps.
+    double scale;      // Turns `rows` into counts.
     double eta;
     double earlier_perplexity;  // What the last is compared with; 0 until it has been measured.
+  };
+
+  struct Sizes {
+    size_t alpha = 0;
+    size_t totals = 0;
+    size_t rows = 0;
+    size_t assignments = 0;
   };
 
   Head head;
   std::string_view run;  // Describes the corpus and the options, which a resumed run must share.
   std::span<const float> alpha;
-  std::span<const double> totals;
+  std::span<const double> totals;  // Variational Bayes has these two,
   std::span<const float> rows;
+  std::span<const uint16_t> assignments;  // and Gibbs sampling the topic of each token.
 };
 
 void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink);
 
-// A FormatError unless it is of this `run`, and has these numbers of topics and values in `rows`.
-LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run, size_t topics,
-                                 size_t row_values);
+// A FormatError unless it is of this `run`, and its arrays have these sizes.
+LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
+                                 const LdaCheckpoint::Sizes& sizes);
 
 }  // namespace latent::formats

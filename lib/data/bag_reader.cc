@@ -90,9 +90,10 @@ void BagReader::ReadMatrix(MatrixReader& matrix, const BagInputs& inputs,
   }
   if (model.words.empty())
     throw DataError(matrix.name(), "the model has no words to match --vocab with; leave it out");
-  const Vocabulary vocabulary(inputs.vocabulary, matrix);
+  const Vocabulary vocabulary(inputs.vocabulary);
+  vocabulary.RequireFit(matrix);
   const Corpus own = ReadAnyCorpus(matrix, pool_, observer_);
-  corpus_ = Renumber(own, vocabulary.WordsOf(own, observer_), index_, model.terms);
+  corpus_ = Renumber(own, vocabulary.WordsOf(own.term_totals(), observer_), index_, model.terms);
 }
 
 bool BagReader::Read(Batch& batch) {
@@ -146,7 +147,8 @@ void BagReader::Count(const Batch& batch) {
   observer_.Advance({.phase = "fitting",
                      .done = documents_,
                      .unit = "documents",
-                     .fraction = corpus_ ? 1.0 * documents_ / (rows_.end - rows_.begin) : batch.text.lines.fraction});
+                     .fraction = corpus_ ? 1.0 * documents_ / (rows_.end - rows_.begin)
+                                         : batch.text.lines.fraction});
 }
 
 void BagReader::Report() const {

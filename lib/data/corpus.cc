@@ -50,4 +50,12 @@ void Corpus::ReadBlock(size_t index, Block& block) const {
   }
 }
 
+void Corpus::ForEach(const std::function<void(const Document&)>& visit) const {
+  Block block;
+  for (size_t i = 0; i < blocks(); ++i) {
+    ReadBlock(i, block);
+    for (const Document& document : block.documents()) visit(document);
+  }
+}
+
 }  // namespace latent::data

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -56,6 +57,8 @@ class Corpus {
   size_t blocks() const { return block_starts_.size(); }
   // Threads may read at once.
   void ReadBlock(size_t index, Block& block) const;
+  // In order. A document lives only for its call.
+  void ForEach(const std::function<void(const Document&)>& visit) const;
 
  private:
   io::Spool spool_;

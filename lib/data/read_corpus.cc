@@ -69,16 +69,12 @@ class Sorter {
  public:
   Sorter(const Corpus& so_far, const std::string& file)
       : terms_(so_far.terms()), purpose_(fmt::format("sorting {} by document", file)) {
-    Corpus::Block block;
-    for (size_t i = 0; i < so_far.blocks(); ++i) {
-      so_far.ReadBlock(i, block);
-      for (const Document& document : block.documents()) {
-        MakeRoom(document.terms.size());
-        for (const TermWeight& entry : document.terms) {
-          entries_.push_back({document.row, entry.term, entry.weight});
-        }
+    so_far.ForEach([&](const Document& document) {
+      MakeRoom(document.terms.size());
+      for (const TermWeight& entry : document.terms) {
+        entries_.push_back({document.row, entry.term, entry.weight});
       }
-    }
+    });
   }
 
   void Add(std::span<const MatrixEntry> entries) {
@@ -128,7 +124,7 @@ Corpus ReadAnyCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer&
 
 Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
   Corpus corpus = ReadAnyCorpus(matrix, pool, observer);
-  if (corpus.documents() == 0) throw DataError(matrix.name(), "no document has any words");
+  if (corpus.documents() == 0) throw DataError(matrix.name(), kNoEntries);
   return corpus;
 }
 

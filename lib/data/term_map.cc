@@ -43,21 +43,16 @@ Corpus Renumber(const Corpus& corpus, std::span<const std::string> column_words,
   std::transform(column_words.begin(), column_words.end(), term_of.begin(),
                  [&](const std::string& word) { return index.Find(word); });
   Corpus renumbered(terms);
-  Corpus::Block block;
   std::vector<TermWeight> kept;
-  for (size_t i = 0; i < corpus.blocks(); ++i) {
-    corpus.ReadBlock(i, block);
-    for (const Document& document : block.documents()) {
-      kept.clear();
-      for (const TermWeight& entry : document.terms) {
-        const uint32_t term = term_of[entry.term];
-        if (term != WordTable::kAbsent) kept.push_back({term, entry.weight});
-      }
-      std::sort(kept.begin(), kept.end(),
-                [](TermWeight a, TermWeight b) { return a.term < b.term; });
-      if (!kept.empty()) renumbered.Append({document.row, kept});
+  corpus.ForEach([&](const Document& document) {
+    kept.clear();
+    for (const TermWeight& entry : document.terms) {
+      const uint32_t term = term_of[entry.term];
+      if (term != WordTable::kAbsent) kept.push_back({term, entry.weight});
     }
-  }
+    std::sort(kept.begin(), kept.end(), [](TermWeight a, TermWeight b) { return a.term < b.term; });
+    if (!kept.empty()) renumbered.Append({document.row, kept});
+  });
   return renumbered;
 }
 

@@ -7,7 +7,7 @@
 
 namespace latent::data {
 
-Vocabulary::Vocabulary(const std::string& path, const MatrixReader& matrix) {
+Vocabulary::Vocabulary(const std::string& path) {
   constexpr size_t kLargestFile = size_t{2} << 30;
   io::Input input = OpenText(path);
   name_ = input.name();
@@ -15,6 +15,9 @@ Vocabulary::Vocabulary(const std::string& path, const MatrixReader& matrix) {
     throw DataError(name_, "this is a Matrix Market file, not a dictionary");
   }
   entries_ = InFile(name_, [&] { return formats::ParseWordIds(input.ReadAll(kLargestFile)); });
+}
+
+void Vocabulary::RequireFit(const MatrixReader& matrix) const {
   if (id_limit() != matrix.terms() && id_limit() == matrix.documents()) {
     const char* advice = matrix.transposed() ? "columns, not its rows; leave out --transpose"
                                              : "rows, not its columns; add --transpose";
@@ -30,14 +33,15 @@ Vocabulary::Vocabulary(const std::string& path, const MatrixReader& matrix) {
   }
 }
 
-std::vector<std::string> Vocabulary::WordsOf(const Corpus& corpus, Observer& observer) const {
-  std::vector<std::string> words(corpus.terms());
+std::vector<std::string> Vocabulary::WordsOf(std::span<const double> term_totals,
+                                             Observer& observer) const {
+  std::vector<std::string> words(term_totals.size());
   for (const formats::WordId& entry : entries_) {
     if (entry.id < words.size()) words[entry.id] = entry.word;
   }
   size_t unnamed = 0;
   for (size_t term = 0; term < words.size(); ++term) {
-    if (!words[term].empty() || corpus.term_totals()[term] == 0) continue;
+    if (!words[term].empty() || term_totals[term] == 0) continue;
     if (term >= id_limit()) {
       throw DataError(name_, fmt::format("its ids end at {}, but the corpus uses id {}; is it the "
                                          "dictionary of another corpus?",

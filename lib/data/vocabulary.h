@@ -1,11 +1,11 @@
 // The words of a corpus's terms, and the checks that the two belong together.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "formats/word_ids.h"
-#include "lib/data/corpus.h"
 #include "lib/data/matrix_reader.h"
 #include "lib/data/observer.h"
 
@@ -13,13 +13,15 @@ namespace latent::data {
 
 class Vocabulary {
  public:
-  // Reads a gensim text dictionary. If it fits the documents of `matrix` rather than its terms,
-  // the matrix is the wrong way round, which is a DataError.
-  Vocabulary(const std::string& path, const MatrixReader& matrix);
+  // Reads a gensim text dictionary.
+  explicit Vocabulary(const std::string& path);
+
+  // A DataError if it was written with another matrix, or fits this one the wrong way round.
+  void RequireFit(const MatrixReader& matrix) const;
 
   // One word for each term, empty where the ids have a gap. A dictionary that ends before the
   // last term in use is a DataError; lesser mismatches are warnings.
-  std::vector<std::string> WordsOf(const Corpus& corpus, Observer& observer) const;
+  std::vector<std::string> WordsOf(std::span<const double> term_totals, Observer& observer) const;
 
  private:
   uint64_t id_limit() const { return uint64_t{entries_.back().id} + 1; }

@@ -18,17 +18,13 @@ std::map<uint32_t, Documents> DocumentsOf(const std::vector<std::vector<uint32_t
   for (const std::vector<uint32_t>& terms : top_terms) {
     for (const uint32_t term : terms) wanted[term] = &postings[term];
   }
-  data::Corpus::Block block;
   uint32_t number = 0;
-  for (size_t i = 0; i < corpus.blocks(); ++i) {
-    corpus.ReadBlock(i, block);
-    for (const data::Document& document : block.documents()) {
-      for (const data::TermWeight& entry : document.terms) {
-        if (wanted[entry.term] != nullptr) wanted[entry.term]->push_back(number);
-      }
-      ++number;
+  corpus.ForEach([&](const data::Document& document) {
+    for (const data::TermWeight& entry : document.terms) {
+      if (wanted[entry.term] != nullptr) wanted[entry.term]->push_back(number);
     }
-  }
+    ++number;
+  });
   return postings;
 }
 

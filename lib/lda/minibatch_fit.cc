@@ -6,6 +6,13 @@
 
 namespace latent::lda {
 
+void UpdateTotals::SumOver(parallel::Ranks& ranks) {
+  documents = static_cast<uint64_t>(ranks.SumOf(static_cast<double>(documents)));
+  ranks.Sum(tokens);
+  ranks.Sum(due_to_alpha);
+  exposure = ranks.SumOf(exposure);
+}
+
 void MinibatchFit::Start(const Minibatch& batch, const TopicView& view,
                          const TrainOptions& options) {
   batch_ = &batch;
@@ -40,7 +47,8 @@ void MinibatchFit::WeighAlpha(const float* mix, UpdateTotals& totals) const {
   totals.exposure += Exposure(length, alpha_sum);
 }
 
-void MinibatchFit::ShareWords(size_t run, float step, float* rows, Fitter& fitter) {
+void MinibatchFit::ShareWords(size_t run, float step, float* rows, Fitter& fitter,
+                              std::span<const uint32_t> row_of_term) {
   const Lists<Occurrence>& words = batch_->occurrences;
   const size_t row_size = RowSize(topics());
   float* tokens = run_tokens_.data() + run * row_size;
@@ -54,7 +62,8 @@ void MinibatchFit::ShareWords(size_t run, float step, float* rows, Fitter& fitte
       const Occurrence& at = occurrences[i];
       pairings[i] = {view_.Row(term), MixOf(at.document), at.weight, normalisers_[at.entry]};
     }
-    UpdateWord(view_.scale, pairings, step, rows + term * row_size, tokens,
+    const size_t row = row_of_term.empty() ? term : row_of_term[term];
+    UpdateWord(view_.scale, pairings, step, rows + row * row_size, tokens,
                fitter.Scratch(topics(), 0));
   }
 }

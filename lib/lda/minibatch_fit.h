@@ -7,12 +7,15 @@
 #include "lib/lda/fitter.h"
 #include "lib/lda/minibatch.h"
 #include "lib/lda/options.h"
+#include "lib/parallel/ranks.h"
 
 namespace latent::lda {
 
 // What an update needs to know of its documents, apart from their tokens by term and topic.
 struct UpdateTotals {
   explicit UpdateTotals(size_t topics) : tokens(topics), due_to_alpha(topics) {}
+
+  void SumOver(parallel::Ranks& ranks);
 
   uint64_t documents = 0;
   std::vector<double> tokens;
@@ -29,7 +32,9 @@ class MinibatchFit {
   void FitDocuments(size_t run, Fitter& fitter);
 
   // Adds `step` times each word's tokens to its row of `rows`, which may be the view's own.
-  void ShareWords(size_t run, float step, float* rows, Fitter& fitter);
+  // That row has the term's number, unless `row_of_term` gives another.
+  void ShareWords(size_t run, float step, float* rows, Fitter& fitter,
+                  std::span<const uint32_t> row_of_term = {});
 
   // Sums in the order of the runs, and so alike at any thread count.
   void AddTo(UpdateTotals& totals) const;

@@ -14,18 +14,16 @@ constexpr double kPriorStep = 0.5;
 
 }  // namespace
 
-OnlineModel::OnlineModel(const data::Corpus& corpus, const TrainOptions& options,
-                         const formats::TopicModel* base, parallel::ThreadPool& pool)
-    : corpus_(corpus),
-      options_(options),
-      base_(base),
-      total_updates_(TotalUpdates(options, corpus.documents())),
-      counts_(base != nullptr
-                  ? TopicCounts(*base, corpus.terms(), options.eta)
-                  : TopicCounts(corpus.term_totals(), options.topics, options.eta,
-                                simd::Random(options.seed).Fork(kFirstCountsStream), pool)),
-      alpha_(RowSize(options.topics)) {
-  std::copy(options.alpha.begin(), options.alpha.end(), alpha_.begin());
+OnlineModel::OnlineModel(const TrainingJob& job)
+    : job_(job),
+      options_(job.options),
+      total_updates_(TotalUpdates(options_, job.documents)),
+      counts_(job.base != nullptr
+                  ? TopicCounts(*job.base, job.corpus.terms(), options_.eta)
+                  : TopicCounts(job.term_totals, options_.topics, options_.eta,
+                                simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
+      alpha_(RowSize(options_.topics)) {
+  std::copy(options_.alpha.begin(), options_.alpha.end(), alpha_.begin());
 }
 
 double OnlineModel::NextWeight() const {
@@ -36,7 +34,7 @@ double OnlineModel::NextWeight() const {
 TopicCounts::Blend OnlineModel::NextBlend(uint64_t documents) const {
   constexpr double kLeastKept = 1e-6;
   return {.keep = std::max(1 - NextWeight(), kLeastKept),
-          .gain = NextWeight() * corpus_.documents() / documents};
+          .gain = NextWeight() * job_.documents / documents};
 }
 
 void OnlineModel::FinishUpdate(const UpdateTotals& totals, parallel::ThreadPool& pool) {
@@ -57,17 +55,18 @@ void OnlineModel::LearnAlpha(const UpdateTotals& totals) {
 // Every update looks at another sample of the terms, so its cost does not follow the vocabulary.
 void OnlineModel::LearnEta() {
   constexpr size_t kSample = 512;
-  const size_t stride = (corpus_.terms() + kSample - 1) / kSample;
+  const size_t stride = (job_.corpus.terms() + kSample - 1) / kSample;
   const TopicScale scale = counts_.scale();
   const double eta = counts_.eta();
   double due = 0;
   size_t sampled = 0;
-  for (size_t term = updates_ % stride; term < corpus_.terms(); term += stride, ++sampled) {
+  for (size_t term = updates_ % stride; term < job_.corpus.terms(); term += stride, ++sampled) {
     for (size_t k = 0; k < scale.topics; ++k)
       due += TokensDueToPrior(scale.scale * Row(term)[k], eta);
   }
   double exposure = 0;
-  for (const double total : counts_.totals()) exposure += Exposure(total, eta * corpus_.terms());
+  for (const double total : counts_.totals())
+    exposure += Exposure(total, eta * job_.corpus.terms());
   counts_.set_eta(MovePrior(eta, due / sampled, exposure, kPriorStep));
 }
 
@@ -85,9 +84,8 @@ void OnlineModel::Restore(const formats::LdaCheckpoint& checkpoint) {
 }
 
 formats::TopicModel OnlineModel::IntoModel(parallel::ThreadPool& pool) && {
-  formats::TopicModel model = std::move(counts_).IntoModel(corpus_.term_totals(), pool);
-  model.documents = corpus_.documents() + (base_ != nullptr ? base_->documents : 0);
-  model.updates = updates_ + (base_ != nullptr ? base_->updates : 0);
+  formats::TopicModel model = std::move(counts_).IntoModel(job_.term_totals, pool);
+  model.updates = updates_;
   model.alpha.assign(alpha_.data(), alpha_.data() + options_.topics);
   return model;
 }

@@ -6,20 +6,18 @@
 
 #include "formats/lda_checkpoint.h"
 #include "formats/topic_model.h"
-#include "lib/data/corpus.h"
 #include "lib/lda/fitter.h"
 #include "lib/lda/minibatch_fit.h"
 #include "lib/lda/options.h"
 #include "lib/lda/topic_counts.h"
+#include "lib/lda/training_job.h"
 
 namespace latent::lda {
 
 class OnlineModel {
  public:
-  // `options` have their defaults. `base` is the model that the corpus adds to, or null. All three
-  // outlive this.
-  OnlineModel(const data::Corpus& corpus, const TrainOptions& options,
-              const formats::TopicModel* base, parallel::ThreadPool& pool);
+  // The job outlives this.
+  explicit OnlineModel(const TrainingJob& job);
 
   const TrainOptions& options() const { return options_; }
   uint64_t updates() const { return updates_; }
@@ -36,7 +34,7 @@ class OnlineModel {
   formats::LdaCheckpoint Save() const;
   void Restore(const formats::LdaCheckpoint& checkpoint);
 
-  // Without words.
+  // Sets the counts, the priors and the number of updates.
   formats::TopicModel IntoModel(parallel::ThreadPool& pool) &&;
 
  private:
@@ -45,9 +43,8 @@ class OnlineModel {
   void LearnAlpha(const UpdateTotals& totals);
   void LearnEta();
 
-  const data::Corpus& corpus_;
+  const TrainingJob& job_;
   const TrainOptions& options_;
-  const formats::TopicModel* base_;
   uint64_t total_updates_;
   TopicCounts counts_;
   simd::AlignedArray<float> alpha_;

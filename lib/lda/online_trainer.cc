@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -11,6 +11,7 @@
 #include "lib/lda/minibatch.h"
 #include "lib/lda/minibatch_fit.h"
 #include "lib/lda/online_model.h"
+#include "lib/lda/shared_rows.h"
 #include "lib/lda/supervisor.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/parallel/resources.h"
@@ -21,93 +22,105 @@ namespace {
 // Puts all the threads to work on one minibatch after another.
 class Team {
  public:
-  Team(OnlineModel& model, MinibatchDealer& dealer, Supervisor& supervisor,
-       parallel::ThreadPool& pool)
-      : model_(model),
+  Team(const TrainingJob& job, OnlineModel& model, MinibatchDealer& dealer, Supervisor& supervisor)
+      : job_(job),
+        model_(model),
         dealer_(dealer),
         supervisor_(supervisor),
-        pool_(pool),
-        fitters_(pool.size()) {
+        fitters_(job.pool.size()) {
     dealer_.Next(next_batch_);
+    if (job.options.schedule == Schedule::kBatch) {
+      pass_tokens_ = simd::AlignedArray<float>(job.corpus.terms() * RowSize(job.options.topics));
+    } else if (job.ranks.size() > 1) {
+      shared_rows_.emplace(job);
+    }
   }
 
-  // Touches only the rows of the minibatch's words.
-  void UpdateFromMinibatch() {
-    UpdateTotals totals(model_.options().topics);
-    FitNext(model_.RowStep(next_batch_.documents.size()), model_.Row(0), totals);
-    model_.FinishUpdate(totals, pool_);
-  }
-
-  // `tokens` has a row for each term, and is zero before and after.
-  void UpdateFromPass(uint64_t documents, std::span<float> tokens) {
-    UpdateTotals totals(model_.options().topics);
-    while (totals.documents < documents) FitNext(1, tokens.data(), totals);
-    AddScaled(tokens, model_.RowStep(documents), model_.Row(0));
-    std::fill(tokens.begin(), tokens.end(), 0.0F);
-    model_.FinishUpdate(totals, pool_);
+  void Update() {
+    UpdateTotals totals(job_.options.topics);
+    if (job_.options.schedule == Schedule::kBatch) {
+      AddPass(totals);
+    } else {
+      AddMinibatch(totals);
+    }
+    totals.SumOver(job_.ranks);
+    model_.FinishUpdate(totals, job_.pool);
   }
 
  private:
-  // Waking a thread on a busy machine takes longer than a tiny minibatch does.
-  bool IsWorthSharing() const {
-    constexpr size_t kLeastCells = 1 << 16;
-    return batch_.documents.items.size() * RowSize(model_.options().topics) >= kLeastCells;
+  // Touches only the rows of the minibatch's words.
+  void AddMinibatch(UpdateTotals& totals) {
+    const float step = model_.RowStep(FitNext());
+    if (!shared_rows_) return ShareWords(step, model_.Row(0), {}, totals);
+    shared_rows_->Open(batch_.terms);
+    ShareWords(1, shared_rows_->rows(), shared_rows_->row_of_term(), totals);
+    shared_rows_->AddTo(model_, step);
   }
 
-  // Dealing the next minibatch is serial work, so it runs beside the E-step as one more task.
-  void FitNext(float step, float* rows, UpdateTotals& totals) {
+  void AddPass(UpdateTotals& totals) {
+    for (uint64_t left = BatchesPerPass(job_.options, job_.documents); left > 0; --left) {
+      FitNext();
+      ShareWords(1, pass_tokens_.data(), {}, totals);
+    }
+    job_.ranks.Sum(pass_tokens_);
+    AddScaled(pass_tokens_, model_.RowStep(job_.documents), model_.Row(0));
+    std::fill(pass_tokens_.begin(), pass_tokens_.end(), 0.0F);
+  }
+
+  // Waking a thread on a busy machine takes longer than a tiny minibatch does.
+  parallel::ThreadPool& Pool() {
+    constexpr size_t kLeastCells = 1 << 16;
+    const size_t cells = batch_.documents.items.size() * RowSize(job_.options.topics);
+    return cells >= kLeastCells ? job_.pool : alone_;
+  }
+
+  // The E-step. Dealing the next minibatch is serial work, so it runs beside that as one more task.
+  // Returns the number of documents, on all ranks.
+  uint64_t FitNext() {
     std::swap(batch_, next_batch_);
-    fit_.Start(batch_, model_.view(), model_.options());
-    parallel::ThreadPool& pool = IsWorthSharing() ? pool_ : alone_;
-    pool.For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
+    fit_.Start(batch_, model_.view(), job_.options);
+    Pool().For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
       if (task == 0) return dealer_.Next(next_batch_);
       fit_.FitDocuments(task - 1, fitters_[worker]);
     });
-    pool.For(batch_.occurrences.runs(),
-             [&](size_t run, int worker) { fit_.ShareWords(run, step, rows, fitters_[worker]); });
-    fit_.AddTo(totals);
-    supervisor_.AfterMinibatch(batch_.documents.size());
+    const auto documents =
+        static_cast<uint64_t>(job_.ranks.SumOf(static_cast<double>(batch_.documents.size())));
+    supervisor_.AfterMinibatch(documents);
+    return documents;
   }
 
+  void ShareWords(float step, float* rows, std::span<const uint32_t> row_of_term,
+                  UpdateTotals& totals) {
+    Pool().For(batch_.occurrences.runs(), [&](size_t run, int worker) {
+      fit_.ShareWords(run, step, rows, fitters_[worker], row_of_term);
+    });
+    fit_.AddTo(totals);
+  }
+
+  const TrainingJob& job_;
   OnlineModel& model_;
   MinibatchDealer& dealer_;
   Supervisor& supervisor_;
-  parallel::ThreadPool& pool_;
   parallel::ThreadPool alone_{1};
   std::vector<Fitter> fitters_;
   Minibatch batch_;
   Minibatch next_batch_;
   MinibatchFit fit_;
+  simd::AlignedArray<float> pass_tokens_;  // Zero between passes.
+  std::optional<SharedRows> shared_rows_;
 };
 
-void TrainInStep(const data::Corpus& corpus, OnlineModel& model, MinibatchDealer& dealer,
-                 Supervisor& supervisor, parallel::ThreadPool& pool) {
-  const bool by_pass = model.options().schedule == Schedule::kBatch;
-  simd::AlignedArray<float> pass_tokens;
-  if (by_pass)
-    pass_tokens = simd::AlignedArray<float>(corpus.terms() * RowSize(model.options().topics));
-  Team team(model, dealer, supervisor, pool);
-  while (model.updates_left() > 0) {
-    if (by_pass) {
-      team.UpdateFromPass(corpus.documents(), pass_tokens);
-    } else {
-      team.UpdateFromMinibatch();
-    }
-    supervisor.AfterUpdate();
-  }
-}
-
-void RequireTrainingMemory(const data::Corpus& corpus, const TrainOptions& options,
-                           const parallel::ThreadPool& pool) {
+void RequireTrainingMemory(const TrainingJob& job) {
+  const TrainOptions& options = job.options;
   constexpr double kBytesPerEntry = 2 * (sizeof(data::TermWeight) + sizeof(Occurrence)) + 4;
   const double row = RowSize(options.topics) * sizeof(float);
-  const double terms = corpus.terms();
-  const double documents = std::min<uint64_t>(options.chunksize, corpus.documents());
-  const double entries = documents / corpus.documents() * corpus.entries();
+  const double terms = job.corpus.terms();
+  const double documents = std::min<uint64_t>(options.chunksize, job.documents);
+  const double entries = documents / job.documents * job.corpus.entries();
   double work = (documents + entries / kItemsPerRun) * row + entries * kBytesPerEntry;
-  if (options.schedule == Schedule::kBatch) work += terms * row;
+  if (options.schedule == Schedule::kBatch || job.ranks.size() > 1) work += terms * row;
   if (options.schedule == Schedule::kAsync) {
-    work = (work + 2 * std::min(terms, entries) * row) * parallel::PipelineDepth(pool);
+    work = (work + 2 * std::min(terms, entries) * row) * parallel::PipelineDepth(job.pool);
   }
   parallel::RequireMemory(
       terms * row + work,
@@ -116,32 +129,30 @@ void RequireTrainingMemory(const data::Corpus& corpus, const TrainOptions& optio
 
 }  // namespace
 
-formats::TopicModel TrainOnline(const data::Corpus& corpus, const TrainOptions& options,
-                                parallel::ThreadPool& pool, data::Observer& observer,
-                                const formats::TopicModel* base) {
-  const uint64_t documents = corpus.documents();
-  const TrainOptions chosen = WithDefaults(options, documents);
-  observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}", documents,
-                            corpus.terms(), chosen.passes, chosen.chunksize));
-  RequireTrainingMemory(corpus, chosen, pool);
+formats::TopicModel TrainOnline(const TrainingJob& job) {
+  const TrainOptions& options = job.options;
+  job.observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}", job.documents,
+                                job.corpus.terms(), options.passes, options.chunksize));
+  RequireTrainingMemory(job);
 
-  OnlineModel model(corpus, chosen, base, pool);
-  Supervisor supervisor(model, corpus, observer);
-  MinibatchDealer dealer(corpus, BatchesPerPass(chosen, documents),
-                         simd::Random(chosen.seed).Fork(kDocumentOrderStream));
-  dealer.Skip(model.updates() * BatchesPerUpdate(chosen, documents));
-  if (chosen.schedule == Schedule::kAsync) {
-    TrainAsynchronously(model, dealer, supervisor, pool);
+  OnlineModel model(job);
+  Supervisor supervisor(model, job);
+  MinibatchDealer dealer(job.corpus, BatchesPerPass(options, job.documents),
+                         simd::Random(options.seed + job.ranks.rank()).Fork(kDocumentOrderStream));
+  dealer.Skip(model.updates() * BatchesPerUpdate(options, job.documents));
+  const uint64_t first_bytes = job.ranks.bytes_exchanged();
+  const uint64_t updates = model.updates_left();
+  if (options.schedule == Schedule::kAsync) {
+    TrainAsynchronously(model, dealer, supervisor, job.pool);
   } else {
-    TrainInStep(corpus, model, dealer, supervisor, pool);
+    for (Team team(job, model, dealer, supervisor); model.updates_left() > 0;) {
+      team.Update();
+      supervisor.AfterUpdate();
+    }
   }
+  job.NoteTraffic(first_bytes, updates, "update");
   supervisor.WarnUnlessConverged();
-
-  formats::TopicModel result = std::move(model).IntoModel(pool);
-  observer.Note(fmt::format("{} updates; alpha sums to {:.3g}, eta is {:.3g}", result.updates,
-                            std::accumulate(result.alpha.begin(), result.alpha.end(), 0.0),
-                            result.eta));
-  return result;
+  return std::move(model).IntoModel(job.pool);
 }
 
 }  // namespace latent::lda

@@ -2,20 +2,15 @@
 //
 // An update fits a minibatch's documents in parallel, and then updates its words in parallel. Each
 // word sums its own occurrences in order, so the model does not depend on the number of threads.
+// With several ranks, each brings its share of the minibatch, and all make the same update.
 #pragma once
 
 #include "formats/topic_model.h"
-#include "lib/data/corpus.h"
-#include "lib/data/observer.h"
-#include "lib/lda/options.h"
-#include "lib/parallel/thread_pool.h"
+#include "lib/lda/training_job.h"
 
 namespace latent::lda {
 
-// The model has no words. `corpus` has at least one document. If `base` is given, the
-// corpus's tokens are added to its counts: it has the same topics, and the corpus's first terms.
-formats::TopicModel TrainOnline(const data::Corpus& corpus, const TrainOptions& options,
-                                parallel::ThreadPool& pool, data::Observer& observer,
-                                const formats::TopicModel* base = nullptr);
+// Sets the counts, the priors and the number of updates.
+formats::TopicModel TrainOnline(const TrainingJob& job);
 
 }  // namespace latent::lda

@@ -62,6 +62,12 @@ std::vector<float> AsymmetricAlpha(uint32_t topics) {
 }
 
 std::string Fingerprint(const TrainOptions& options) {
+  if (options.algorithm == Algorithm::kGibbs) {
+    return fmt::format("gibbs sweeps={} device={} alpha={} eta={} learn={},{} seed={}",
+                       options.sweeps, static_cast<int>(options.device),
+                       fmt::join(options.alpha, ","), options.eta, options.learn_alpha,
+                       options.learn_eta, options.seed);
+  }
   return fmt::format(
       "passes={} chunksize={} iterations={} gamma-threshold={} decay={} offset={} "
       "alpha={} eta={} learn={},{} seed={} schedule={}",

@@ -17,6 +17,11 @@ inline constexpr uint64_t kFewestUpdates = 32;
 // The uses of one seed, as keys for simd::Random::Fork.
 enum RandomStream { kFirstCountsStream, kDocumentOrderStream, kSweepStream };
 
+enum class Algorithm { kVariational, kGibbs };
+enum class DeviceKind { kCpu, kCuda };
+// What each of a GPU's warps gets an equal number of.
+enum class GpuSplit { kTokens, kDocuments };
+
 enum class Schedule {
   kOnline,  // An update after each minibatch.
   kBatch,   // An update after each pass.
@@ -26,12 +31,17 @@ enum class Schedule {
 // A zero `passes`, `chunksize` or `eta`, or an empty `alpha`, asks WithDefaults to choose.
 struct TrainOptions {
   uint32_t topics = 0;
+  Algorithm algorithm = Algorithm::kVariational;
+
+  // For variational Bayes.
   uint32_t passes = 0;
   uint32_t chunksize = 0;  // The most documents in a minibatch.
   int iterations = 5;      // The most sweeps over a document in one visit.
   double gamma_threshold = 0.001;
   double decay = 0.5;  // Update t, from 0, has the weight (offset + t) ^ -decay.
   double offset = 1;
+
+  // For both.
   std::vector<float> alpha;  // One for all topics, or one for each.
   double eta = 0;
   bool learn_alpha = false;
@@ -39,8 +49,13 @@ struct TrainOptions {
   uint64_t seed = 0;
   Schedule schedule = Schedule::kOnline;
 
+  // For Gibbs sampling.
+  uint32_t sweeps = 1000;
+  DeviceKind device = DeviceKind::kCpu;
+  GpuSplit split = GpuSplit::kTokens;
+
   // These do not affect the model.
-  uint32_t eval_every = 0;  // Updates between notes of the perplexity; 0 for none.
+  uint32_t eval_every = 0;  // Updates or sweeps between notes of the fit; 0 for none.
   std::string checkpoint;   // Empty for none. Not with kAsync.
   double checkpoint_seconds = 60;
 };

@@ -4,22 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <numeric>
-
-#include "lib/data/data_error.h"
-#include "lib/data/open.h"
-#include "lib/io/output.h"
 
 namespace latent::lda {
 namespace {
 
-// Training has converged if its last quarter lowered the perplexity by less than this.
-constexpr double kSettledFall = 0.05;
-
 std::vector<std::vector<data::TermWeight>> SampleOf(const data::Corpus& corpus) {
   constexpr uint64_t kEntries = 16'384;
   constexpr uint64_t kFewest = 16;
+  if (corpus.documents() == 0) return {};
   const uint64_t wanted = std::max(kEntries * corpus.documents() / corpus.entries(), kFewest);
   std::vector<std::vector<data::TermWeight>> sample(std::min(wanted, corpus.documents()));
   data::Corpus::Block block;
@@ -32,94 +25,57 @@ std::vector<std::vector<data::TermWeight>> SampleOf(const data::Corpus& corpus) 
   return sample;
 }
 
-uint32_t ChecksumOf(const data::Corpus& corpus) {
-  uint32_t checksum = 0;
-  data::Corpus::Block block;
-  for (size_t i = 0; i < corpus.blocks(); ++i) {
-    corpus.ReadBlock(i, block);
-    for (const data::Document& document : block.documents()) {
-      checksum = formats::Checksum(formats::AsBytes(document.terms), checksum);
-    }
-  }
-  return checksum;
-}
-
 }  // namespace
 
-Supervisor::Supervisor(OnlineModel& model, const data::Corpus& corpus, data::Observer& observer)
+Supervisor::Supervisor(OnlineModel& model, const TrainingJob& job)
     : model_(model),
-      options_(model.options()),
-      observer_(observer),
-      corpus_documents_(corpus.documents()),
-      sample_(SampleOf(corpus)) {
-  if (options_.checkpoint.empty()) return;
-  run_ =
-      fmt::format("{} documents={} corpus={} start={}", Fingerprint(options_), corpus.documents(),
-                  ChecksumOf(corpus), formats::Checksum(formats::AsBytes(model.Save().rows)));
-  if (std::filesystem::exists(options_.checkpoint)) Resume();
-}
-
-void Supervisor::Resume() {
-  const io::MappedFile file = data::OpenBinary(options_.checkpoint, formats::kLdaCheckpoint);
-  const formats::LdaCheckpoint checkpoint = data::InFile(file.name(), [&] {
-    return formats::ParseLdaCheckpoint(file.bytes(), run_, options_.topics,
-                                       model_.Save().rows.size());
+      job_(job),
+      options_(job.options),
+      checkpoint_(options_, job.corpus, model.Save().rows, job.ranks),
+      sample_(SampleOf(job.corpus)) {
+  const formats::LdaCheckpoint::Sizes sizes{
+      .alpha = options_.topics, .totals = options_.topics, .rows = model.Save().rows.size()};
+  checkpoint_.Resume(sizes, [&](const formats::LdaCheckpoint& saved) {
+    model_.Restore(saved);
+    earlier_perplexity_ = saved.head.earlier_perplexity;
+    const double share = 1.0 * model_.updates() / TotalUpdates(options_, job.documents);
+    documents_done_ = share * options_.passes * job.documents;
+    job.observer.Note(
+        fmt::format("resuming from {} after update {}", options_.checkpoint, model_.updates()));
   });
-  model_.Restore(checkpoint);
-  earlier_perplexity_ = checkpoint.head.earlier_perplexity;
-  const double share = 1.0 * model_.updates() / TotalUpdates(options_, corpus_documents_);
-  documents_done_ = share * options_.passes * corpus_documents_;
-  observer_.Note(fmt::format("resuming from {} after update {}", file.name(), model_.updates()));
-}
-
-void Supervisor::WriteCheckpoint() {
-  formats::LdaCheckpoint checkpoint = model_.Save();
-  checkpoint.run = run_;
-  checkpoint.head.earlier_perplexity = earlier_perplexity_;
-  io::Output output(options_.checkpoint);
-  formats::WriteLdaCheckpoint(checkpoint, output.sink());
-  output.Commit();
-  last_checkpoint_ = Clock::now();
 }
 
 void Supervisor::AfterMinibatch(size_t documents) {
-  const uint64_t pass = documents_done_ / corpus_documents_ + 1;
+  const uint64_t pass = documents_done_ / job_.documents + 1;
   documents_done_ += documents;
-  observer_.Advance({.phase = "training",
-                     .done = documents_done_,
-                     .unit = "documents",
-                     .fraction = 1.0 * documents_done_ / corpus_documents_ / options_.passes,
-                     .detail = fmt::format("pass {} of {}", pass, options_.passes)});
+  job_.observer.Advance({.phase = "training",
+                         .done = documents_done_,
+                         .unit = "documents",
+                         .fraction = 1.0 * documents_done_ / job_.documents / options_.passes,
+                         .detail = fmt::format("pass {} of {}", pass, options_.passes)});
 }
 
 void Supervisor::AfterUpdate() {
   const uint64_t total = model_.updates() + model_.updates_left();
   if (model_.updates() == total * 3 / 4) earlier_perplexity_ = Perplexity();
   if (options_.eval_every > 0 && model_.updates() % options_.eval_every == 0) {
-    observer_.Note(fmt::format("update {} of {}: perplexity {:.1f} on {} training documents",
-                               model_.updates(), total, Perplexity(), sample_.size()));
+    job_.observer.Note(fmt::format("update {} of {}: perplexity {:.1f} on a sample of the corpus",
+                                   model_.updates(), total, Perplexity()));
   }
-  const std::chrono::duration<double> unsaved = Clock::now() - last_checkpoint_;
-  if (!options_.checkpoint.empty() && unsaved.count() >= options_.checkpoint_seconds) {
-    WriteCheckpoint();
-  }
+  if (!checkpoint_.IsDue()) return;
+  formats::LdaCheckpoint state = model_.Save();
+  state.head.earlier_perplexity = earlier_perplexity_;
+  checkpoint_.Write(state);
 }
 
 void Supervisor::WarnUnlessConverged() {
-  constexpr uint64_t kTooFewToJudge = 10;
   if (options_.topics == 1) return;
-  const double fall = 1 - Perplexity() / earlier_perplexity_;
-  const char* remedy = options_.schedule == Schedule::kBatch
-                           ? "raise --passes"
-                           : "raise --passes or lower --chunksize";
-  if (model_.updates() < kTooFewToJudge) {
-    observer_.Warn(fmt::format("training has not converged: {} updates are too few; {}",
-                               model_.updates(), remedy));
-  } else if (fall > kSettledFall) {
-    observer_.Warn(fmt::format(
-        "training has not converged: perplexity fell by {:.0f}% in its last quarter; {}",
-        100 * fall, remedy));
-  }
+  const auto doubt =
+      DoubtAboutConvergence(model_.updates(), "updates", earlier_perplexity_, Perplexity());
+  if (!doubt) return;
+  const bool by_pass = options_.schedule == Schedule::kBatch;
+  job_.observer.Warn(*doubt +
+                     (by_pass ? "; raise --passes" : "; raise --passes or lower --chunksize"));
 }
 
 // How well each token of the sample is predicted from the rest of its document. The fit leaves
@@ -141,7 +97,7 @@ double Supervisor::Perplexity() {
     }
     tokens += length;
   }
-  return std::exp(-log_likelihood / tokens);
+  return std::exp(-job_.ranks.SumOf(log_likelihood) / job_.ranks.SumOf(tokens));
 }
 
 }  // namespace latent::lda

@@ -15,14 +15,7 @@ constexpr double kSmallestScale = 1e-8;
 // Counts that have decayed this far become zero, and so never subnormal, which is slow.
 constexpr float kNegligibleCount = 1e-20F;
 
-template <class Visit>
-void ForEachTerm(size_t terms, parallel::ThreadPool& pool, const Visit& visit) {
-  constexpr size_t kTermsPerTask = 1024;
-  pool.For((terms + kTermsPerTask - 1) / kTermsPerTask, [&](size_t task, int /*worker*/) {
-    const size_t end = std::min(terms, (task + 1) * kTermsPerTask);
-    for (size_t term = task * kTermsPerTask; term < end; ++term) visit(term);
-  });
-}
+constexpr size_t kTermsPerTask = 1024;
 
 }  // namespace
 
@@ -40,7 +33,7 @@ TopicCounts::TopicCounts(uint32_t terms, uint32_t topics, double eta)
 TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta,
                          simd::Random random, parallel::ThreadPool& pool)
     : TopicCounts(term_totals.size(), topics, eta) {
-  ForEachTerm(terms_, pool, [&](size_t term) {
+  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
     simd::Random noise = random.Fork(term);
     const auto even_share = static_cast<float>(term_totals[term] / topics);
     std::generate_n(Row(term), topics,
@@ -102,14 +95,15 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
   scale_ *= blend.keep;
   if (base_ != nullptr) {
     const auto decayed = static_cast<float>((1 - blend.keep) / scale_);
-    ForEachTerm(terms_, pool, [&](size_t term) { AddScaled(BaseOf(term), decayed, Row(term)); });
+    pool.ForRanges(terms_, kTermsPerTask,
+                   [&](size_t term) { AddScaled(BaseOf(term), decayed, Row(term)); });
   }
   if (scale_ < kSmallestScale) ApplyScale(pool);
 }
 
 formats::TopicModel TopicCounts::IntoModel(std::span<const double> term_totals,
                                            parallel::ThreadPool& pool) && {
-  ForEachTerm(terms_, pool, [&](size_t term) { ScaleRowTo(term, term_totals[term]); });
+  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) { ScaleRowTo(term, term_totals[term]); });
   for (size_t term = 0; term < terms_; ++term) {
     std::memmove(rows_.data() + term * topics_, Row(term), topics_ * sizeof(float));
   }
@@ -139,7 +133,7 @@ void TopicCounts::ApplyScale(parallel::ThreadPool& pool) {
     const float count = stored * scale;
     return count < kNegligibleCount ? 0 : count;
   };
-  ForEachTerm(terms_, pool, [&](size_t term) {
+  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
     std::transform(Row(term), Row(term) + topics_, Row(term), scaled);
   });
   scale_ = 1;

@@ -2,15 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
 #include "formats/word_ids.h"
 #include "lib/data/data_error.h"
-#include "lib/data/read_corpus.h"
 #include "lib/data/term_map.h"
 #include "lib/data/vocabulary.h"
+#include "lib/lda/gibbs/census.h"
+#include "lib/lda/gibbs/gpu/device.h"
+#include "lib/lda/gibbs/trainer.h"
 #include "lib/lda/kernels.h"
 #include "lib/lda/online_trainer.h"
 #include "lib/parallel/resources.h"
@@ -41,62 +45,82 @@ void RequireFit(const data::MatrixReader& matrix, bool has_words, const formats:
 }
 
 // The model's words, and then those of the corpus that it lacks.
-std::vector<std::string> MergeWords(const formats::TopicModel& base, const data::Corpus& corpus,
+std::vector<std::string> MergeWords(const formats::TopicModel& base,
+                                    std::span<const double> column_totals,
                                     std::span<const std::string> column_words) {
   const data::TermIndex known(base.words);
   std::vector<std::string> words = base.words;
   for (size_t column = 0; column < column_words.size(); ++column) {
     const std::string& word = column_words[column];
-    const bool is_used = !word.empty() && corpus.term_totals()[column] > 0;
+    const bool is_used = !word.empty() && column_totals[column] > 0;
     if (is_used && known.Find(word) == data::WordTable::kAbsent) words.push_back(word);
   }
   return words;
 }
 
-formats::TopicModel Continue(const formats::TopicModel& base, data::MatrixReader& matrix,
+formats::TopicModel Run(const TrainingJob& job) {
+  if (job.documents == 0) throw std::runtime_error("no document has a word of the dictionary");
+  formats::TopicModel model =
+      job.options.algorithm == Algorithm::kGibbs ? gibbs::Train(job) : TrainOnline(job);
+  job.observer.Note(fmt::format("alpha sums to {:.3g}, eta is {:.3g}",
+                                std::accumulate(model.alpha.begin(), model.alpha.end(), 0.0),
+                                model.eta));
+  model.documents = job.documents;
+  return model;
+}
+
+formats::TopicModel Continue(const formats::TopicModel& base, data::Corpus corpus,
                              const std::optional<data::Vocabulary>& vocabulary,
-                             TrainOptions options, parallel::ThreadPool& pool,
-                             data::Observer& observer) {
-  RequireFit(matrix, vocabulary.has_value(), base, observer);
-  data::Corpus corpus = data::ReadCorpus(matrix, pool, observer);
+                             TrainOptions options, const Workers& workers) {
   std::vector<std::string> words = base.words;
   if (vocabulary) {
-    const std::vector<std::string> column_words = vocabulary->WordsOf(corpus, observer);
-    words = MergeWords(base, corpus, column_words);
-    observer.Note(fmt::format("{} new words", words.size() - base.terms));
+    const std::vector<double> totals = SumTermTotals(corpus, workers.ranks);
+    const std::vector<std::string> column_words = vocabulary->WordsOf(totals, workers.observer);
+    words = MergeWords(base, totals, column_words);
+    workers.observer.Note(fmt::format("{} new words", words.size() - base.terms));
     corpus = data::Renumber(corpus, column_words, data::TermIndex(words), words.size());
-    if (corpus.documents() == 0) throw data::DataError(matrix.name(), "no document has any words");
   }
   corpus.Widen(base.terms);
   if (options.alpha.empty()) options.alpha = base.alpha;
   if (options.eta == 0) options.eta = base.eta;
-  formats::TopicModel model = TrainOnline(corpus, options, pool, observer, &base);
+  formats::TopicModel model = Run(TrainingJob(corpus, options, workers, &base));
+  model.documents += base.documents;
+  model.updates += base.updates;
   model.words = std::move(words);
   model.token_rules = base.token_rules;
-  if (base.words_checksum)
+  if (base.words_checksum) {
     model.words_checksum =
         model.words.empty() ? base.words_checksum : formats::WordsChecksum(model.words);
+  }
   return model;
 }
 
 }  // namespace
 
 formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
-                          parallel::ThreadPool& pool, data::Observer& observer,
-                          const formats::TopicModel* base) {
-  data::MatrixReader matrix(files.matrix, files.transpose);
+                          const Workers& workers, const formats::TopicModel* base) {
+  if (options.device == DeviceKind::kCuda) gibbs::OpenCudaDevice();  // Fails before the long wait.
   std::optional<data::Vocabulary> vocabulary;
-  if (!files.vocabulary.empty()) vocabulary.emplace(files.vocabulary, matrix);
-  RequireRoomForModel(matrix, options.topics);
-  if (base != nullptr) return Continue(*base, matrix, vocabulary, options, pool, observer);
+  if (!files.vocabulary.empty()) vocabulary.emplace(files.vocabulary);
+  const auto check_header = [&](const data::MatrixReader& matrix) {
+    if (vocabulary) vocabulary->RequireFit(matrix);
+    RequireRoomForModel(matrix, options.topics);
+    if (base != nullptr) RequireFit(matrix, vocabulary.has_value(), *base, workers.observer);
+  };
+  const auto check_entries = [&](const data::Corpus& corpus, const std::string& name) {
+    if (options.algorithm == Algorithm::kGibbs) gibbs::RequireWholeCounts(corpus, name);
+  };
+  CorpusShare share = ReadShare(files, {check_header, check_entries}, workers);
+  if (base != nullptr)
+    return Continue(*base, std::move(share.corpus), vocabulary, options, workers);
 
-  const data::Corpus corpus = data::ReadCorpus(matrix, pool, observer);
+  const TrainingJob job(share.corpus, options, workers);
   std::vector<std::string> words;
-  if (vocabulary) words = vocabulary->WordsOf(corpus, observer);
-  formats::TopicModel model = TrainOnline(corpus, options, pool, observer);
+  if (vocabulary) words = vocabulary->WordsOf(job.term_totals, workers.observer);
+  formats::TopicModel model = Run(job);
   model.words = std::move(words);
-  model.token_rules = matrix.header().token_rules;
-  model.words_checksum = matrix.header().words_checksum;
+  model.token_rules = share.header.token_rules;
+  model.words_checksum = share.header.words_checksum;
   return model;
 }
 

@@ -1,6 +1,7 @@
 // A fixed team of threads, and the one parallel loop.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -29,6 +30,15 @@ class ThreadPool {
   // Runs `task` for every index below `count`, each on whichever worker is free. An exception
   // stops the loop early, and that of the lowest index is rethrown.
   void For(size_t count, const std::function<void(size_t index, int worker)>& task);
+
+  // For work too small to be a task: `visit(index)` is called in ranges of `range` indices.
+  template <class Visit>
+  void ForRanges(size_t count, size_t range, const Visit& visit) {
+    For((count + range - 1) / range, [&](size_t task, int /*worker*/) {
+      const size_t end = std::min(count, (task + 1) * range);
+      for (size_t index = task * range; index < end; ++index) visit(index);
+    });
+  }
 
  private:
   void Serve(int worker);

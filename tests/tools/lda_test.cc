@@ -4,18 +4,16 @@
 #include <filesystem>
 #include <set>
 
-#include "tests/support/sandbox.h"
+#include "tests/support/topics_sandbox.h"
 
 namespace latent {
 namespace {
 
 using testing::HasSubstr;
 
-class LdaToolsTest : public test::Sandbox {
+class LdaToolsTest : public test::TopicsSandbox {
  protected:
   LdaToolsTest() {
-    std::filesystem::copy(test::SourcePath("docs/examples/hobbies.mm"), Path("in.mm"));
-    std::filesystem::copy(test::SourcePath("docs/examples/hobbies_wordids.txt"), Path("ids"));
     std::filesystem::copy(test::SourcePath("tests/formats/version1.lda"), Path("tiny.lda"));
   }
 };
@@ -89,10 +87,7 @@ TEST_F(LdaToolsTest, AnUpdateAddsDocumentsAndWordsAndForgetsNothing) {
   EXPECT_EQ(Output(topics("new.lda") + " | grep -v orbit"),
             Output(topics("old.lda") + " | grep -v orbit"));
   EXPECT_THAT(Output(topics("new.lda") + " | grep orbit"), HasSubstr("quasar"));
-  const auto tokens = [&](const std::string& model) {
-    return std::stoi(Output("lda-topics --json " + model + R"( | grep -Po '"tokens":\K\d+')"));
-  };
-  EXPECT_EQ(tokens("new.lda"), tokens("old.lda") + 200);
+  EXPECT_EQ(TokensOf("new.lda"), TokensOf("old.lda") + 200);
   EXPECT_TRUE(
       Fails("lda-train new.mm --update old.lda -o out", "give its dictionary with --vocab"));
 }

@@ -1,0 +1,32 @@
+// What a kernel is given to sample one block of a Grid.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "lib/lda/gibbs/sampler.h"
+#include "lib/simd/random.h"
+
+namespace latent::lda::gibbs {
+
+struct Block {
+  std::span<const Token> tokens;
+  Topic* topics;
+  int64_t* totals;  // Its own copy, which lacks the changes in the other blocks of its round.
+  simd::Random random;
+};
+
+// The priors as the kernels want them.
+struct Smoothing {
+  float InverseTotal(int64_t total) const { return 1 / (static_cast<float>(total) + eta_sum); }
+
+  uint32_t topics;
+  const float* alpha;  // Aligned, and followed by kAlphaPadding zeros.
+  float eta;
+  float eta_sum;  // Over the terms.
+};
+
+inline constexpr size_t kAlphaPadding = 256;
+
+}  // namespace latent::lda::gibbs

@@ -1,0 +1,157 @@
+#include "lib/lda/gibbs/cpu_sampler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "lib/lda/gibbs/dense_counts.h"
+#include "lib/lda/gibbs/grid.h"
+#include "lib/lda/gibbs/sparse_counts.h"
+#include "lib/parallel/resources.h"
+
+namespace latent::lda::gibbs {
+namespace {
+
+template <class Counts>
+class GridSampler : public Sampler {
+ public:
+  GridSampler(const data::Corpus& corpus, const Census& census, uint32_t topics, size_t parts,
+              parallel::ThreadPool& pool)
+      : pool_(pool),
+        terms_(corpus.terms()),
+        grid_(corpus, census, parts),
+        counts_(grid_, census, topics),
+        totals_(topics),
+        block_totals_(parts * TotalsStride()),
+        alpha_(topics + kAlphaPadding),
+        scratch_(pool.size()) {
+    if (Counts::kOrderByTerm) grid_.OrderBlocksByTerm(pool);
+  }
+
+  std::span<const Token> tokens() const override { return grid_.tokens; }
+
+  void Start(std::vector<Topic> topics) override {
+    topics_ = std::move(topics);
+    for (size_t first = 0; first < grid_.parts * grid_.parts; first += grid_.parts) {
+      pool_.For(grid_.parts, [&](size_t part, int /*worker*/) {
+        for (size_t i = grid_.starts[first + part]; i < grid_.starts[first + part + 1]; ++i) {
+          counts_.AddToDocument(grid_.tokens[i].document, topics_[i]);
+          counts_.AddToTerm({grid_.tokens[i].term, topics_[i], 1});
+        }
+      });
+    }
+    for (const Topic topic : topics_) ++totals_[topic];
+  }
+
+  void AddToTerms(std::span<const Cell> changes) override {
+    for (const Cell& change : changes) totals_[change.topic] += change.count;
+    pool_.For(pool_.size(), [&](size_t share, int /*worker*/) {
+      const size_t first = terms_ * share / pool_.size();
+      const size_t size = terms_ * (share + 1) / pool_.size() - first;
+      for (const Cell& change : changes) {
+        if (change.row - first < size) counts_.AddToTerm(change);
+      }
+    });
+  }
+
+  void BeginStage() override { counts_.SortRows(pool_); }
+
+  void Sweep(const Priors& priors, simd::Random random) override {
+    std::copy(priors.alpha.begin(), priors.alpha.end(), alpha_.begin());
+    const Smoothing smoothing{.topics = static_cast<uint32_t>(totals_.size()),
+                              .alpha = alpha_.data(),
+                              .eta = static_cast<float>(priors.eta),
+                              .eta_sum = static_cast<float>(priors.eta * terms_)};
+    for (size_t round = 0; round < grid_.parts; ++round) {
+      std::vector<Block> blocks = BlocksOf(round, random);
+      const size_t group =
+          std::clamp<size_t>(blocks.size() / pool_.size(), 1, Counts::kBlocksAtOnce);
+      pool_.For((blocks.size() + group - 1) / group, [&](size_t task, int worker) {
+        const std::span<Block> rest = std::span(blocks).subspan(task * group);
+        counts_.Sample(rest.first(std::min(group, rest.size())), smoothing, scratch_[worker]);
+      });
+      MergeTotals(blocks);
+    }
+  }
+
+  std::span<const Topic> Topics() override { return topics_; }
+  std::vector<int64_t> Totals() override { return totals_; }
+  void VisitDocuments(const RowVisitor& visit) override { counts_.VisitDocuments(visit); }
+  void VisitTerms(const RowVisitor& visit) override { counts_.VisitTerms(visit); }
+
+ private:
+  size_t TotalsStride() const { return simd::RoundUp(totals_.size(), 16); }
+
+  // The largest come first, so that no thread is left with one at the end.
+  std::vector<Block> BlocksOf(size_t round, simd::Random random) {
+    std::vector<Block> blocks;
+    for (size_t part = 0; part < grid_.parts; ++part) {
+      const size_t block = round * grid_.parts + part;
+      const size_t start = grid_.starts[block];
+      blocks.push_back({.tokens = tokens().subspan(start, grid_.starts[block + 1] - start),
+                        .topics = topics_.data() + start,
+                        .totals = &block_totals_[part * TotalsStride()],
+                        .random = random.Fork(block)});
+      std::copy(totals_.begin(), totals_.end(), blocks.back().totals);
+    }
+    std::sort(blocks.begin(), blocks.end(),
+              [](const Block& a, const Block& b) { return a.tokens.size() > b.tokens.size(); });
+    return blocks;
+  }
+
+  void MergeTotals(std::span<const Block> blocks) {
+    const std::vector<int64_t> before = totals_;
+    for (const Block& block : blocks) {
+      for (size_t k = 0; k < totals_.size(); ++k) totals_[k] += block.totals[k] - before[k];
+    }
+  }
+
+  parallel::ThreadPool& pool_;
+  uint32_t terms_;
+  Grid grid_;
+  Counts counts_;
+  std::vector<Topic> topics_;
+  std::vector<int64_t> totals_;
+  simd::AlignedArray<int64_t> block_totals_;
+  simd::AlignedArray<float> alpha_;
+  std::vector<typename Counts::Scratch> scratch_;
+};
+
+template <class Counts>
+std::unique_ptr<Sampler> Make(const data::Corpus& corpus, const Census& census, uint32_t topics,
+                              size_t parts, parallel::ThreadPool& pool) {
+  const double model_bytes = 1.0 * corpus.terms() * topics * sizeof(float);
+  parallel::RequireMemory(
+      1.0 * census.tokens * (sizeof(Token) + sizeof(Topic)) + Counts::BytesFor(census, topics) +
+          model_bytes,
+      fmt::format("Gibbs sampling of {} tokens in {} topics", census.tokens, topics));
+  return std::make_unique<GridSampler<Counts>>(corpus, census, topics, parts, pool);
+}
+
+}  // namespace
+
+// More parts give work to more threads. But a block must be worth waking one for, and the sparse
+// kernel loads a term once for each block that it is in.
+CpuPlan PlanForCpu(const Census& census, uint32_t topics) {
+  constexpr uint32_t kMostDenseTopics = 256;
+  const bool sparse = topics > kMostDenseTopics && SparseCounts::CanHold(census, topics);
+  const uint64_t most_blocks = census.tokens / (sparse ? 16'384 : 4096);
+  const size_t parts = std::bit_floor(static_cast<size_t>(std::sqrt(most_blocks)));
+  return {sparse, std::clamp<size_t>(parts, 1, Grid::kMostParts)};
+}
+
+std::unique_ptr<Sampler> MakeCpuSampler(const data::Corpus& corpus, const Census& census,
+                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool) {
+  const bool is_short = census.longest <= std::numeric_limits<uint16_t>::max();
+  const auto make = plan.sparse ? Make<SparseCounts>
+                    : is_short  ? Make<DenseCounts<uint16_t>>
+                                : Make<DenseCounts<int32_t>>;
+  return make(corpus, census, topics, plan.parts, pool);
+}
+
+}  // namespace latent::lda::gibbs

@@ -1,0 +1,27 @@
+// The sampler for CPUs. One seed gives one result at any number of threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "lib/data/corpus.h"
+#include "lib/lda/gibbs/census.h"
+#include "lib/lda/gibbs/sampler.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda::gibbs {
+
+struct CpuPlan {
+  bool sparse;
+  size_t parts;  // Of the Grid. With one, the totals never lag.
+};
+
+// The faster kind of counts for this corpus.
+CpuPlan PlanForCpu(const Census& census, uint32_t topics);
+
+// Throws if it would not fit in memory. The pool outlives it.
+std::unique_ptr<Sampler> MakeCpuSampler(const data::Corpus& corpus, const Census& census,
+                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool);
+
+}  // namespace latent::lda::gibbs

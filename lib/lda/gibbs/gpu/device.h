@@ -1,0 +1,31 @@
+// The little that the sampler needs of a GPU. The tests have another, which runs on the CPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "lib/lda/gibbs/gpu/kernel.h"
+
+namespace latent::lda::gibbs {
+
+// Every call has finished, or thrown, when it returns.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual std::string name() const = 0;
+  virtual size_t FreeBytes() const = 0;
+  virtual size_t MostSharedBytes() const = 0;  // For a block.
+
+  virtual std::shared_ptr<void> Allocate(size_t bytes) = 0;
+  // Either may be in the device's memory.
+  virtual void Copy(const void* from, size_t bytes, void* to) = 0;
+  virtual void Sweep(const SweepArguments& sweep, uint32_t warps_per_block) = 0;
+};
+
+// The first card that CUDA_VISIBLE_DEVICES allows. Throws, saying why, if none can be used.
+std::unique_ptr<Device> OpenCudaDevice();
+
+}  // namespace latent::lda::gibbs

@@ -1,0 +1,30 @@
+// The sampler for a GPU. Its warps race, so two runs give different, equally good, models.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "lib/data/corpus.h"
+#include "lib/lda/gibbs/census.h"
+#include "lib/lda/gibbs/gpu/device.h"
+#include "lib/lda/gibbs/sampler.h"
+#include "lib/lda/options.h"
+
+namespace latent::lda::gibbs {
+
+struct GpuPlan {
+  // Whether a term's tokens follow each other, so that its row is read once for many of them.
+  // Otherwise a document's do.
+  bool order_by_term;
+  GpuSplit split;
+  uint32_t tokens_per_warp = 1024;  // So no more than this share of the tokens is ever in flight.
+};
+
+GpuPlan PlanForGpu(uint32_t topics, GpuSplit split);
+
+// Throws, saying what it would need, if it does not fit on the device or in memory.
+std::unique_ptr<Sampler> MakeGpuSampler(const data::Corpus& corpus, const Census& census,
+                                        uint32_t topics, GpuPlan plan,
+                                        std::unique_ptr<Device> device);
+
+}  // namespace latent::lda::gibbs

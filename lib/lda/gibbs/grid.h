@@ -1,0 +1,34 @@
+// Cuts the tokens into blocks that threads can sample side by side (Yan, Xu and Qi, 2009).
+//
+// The documents are divided into P parts with about equal numbers of tokens, and so are the terms.
+// A block is the tokens of one part of each. A round is P blocks that share no document and no
+// term, and a sweep is P rounds. P depends on the corpus alone, and so the result of a sweep does
+// not depend on the number of threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "lib/data/corpus.h"
+#include "lib/lda/gibbs/census.h"
+#include "lib/lda/gibbs/sampler.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda::gibbs {
+
+struct Grid {
+  static constexpr size_t kMostParts = 128;
+
+  // A block's tokens are in order of documents, which are renumbered so that a part's are together.
+  Grid(const data::Corpus& corpus, const Census& census, size_t part_count);
+
+  void OrderBlocksByTerm(parallel::ThreadPool& pool);
+
+  size_t parts;
+  std::vector<Token> tokens;
+  std::vector<size_t> starts;     // Block b of round r is the tokens from starts[r * parts + b] on.
+  std::vector<uint32_t> lengths;  // Of the documents, by their new numbers.
+};
+
+}  // namespace latent::lda::gibbs

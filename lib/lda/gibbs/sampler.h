@@ -1,0 +1,90 @@
+// Collapsed Gibbs sampling (Griffiths and Steyvers, 2004), as the trainer sees it on any device.
+//
+// Every token has a topic. A sweep takes each token out of the counts, draws its topic k anew with
+// the weight
+//
+//     (its document's tokens in k + alpha[k]) * (its term's tokens in k + eta)
+//     ------------------------------------------------------------------------
+//                        all tokens in k + terms * eta
+//
+// and puts it back.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "lib/simd/random.h"
+
+namespace latent::lda::gibbs {
+
+using Topic = uint16_t;
+
+struct Token {
+  uint32_t document;
+  uint32_t term;
+};
+
+struct Priors {
+  std::vector<float> alpha;  // For each topic.
+  double eta = 0;
+};
+
+// So many tokens of one term or document in one topic; or a change in that number.
+struct Cell {
+  uint32_t row;
+  uint32_t topic;
+  int32_t count;
+
+  auto operator<=>(const Cell&) const = default;
+};
+
+// Called with the cells of one row that are not zero.
+using RowVisitor = std::function<void(std::span<const Cell>)>;
+
+// The sweeps from one checkpoint, or one look at the priors, to the next.
+inline constexpr uint32_t kSweepsPerStage = 10;
+
+class Sampler {
+ public:
+  virtual ~Sampler() = default;
+
+  // In an order, and with numbers for the documents, of the sampler's own choosing.
+  virtual std::span<const Token> tokens() const = 0;
+
+  // Gives each token its first topic. Call it once, before all that follows.
+  virtual void Start(std::vector<Topic> topics) = 0;
+
+  // Adds tokens that are sampled elsewhere, or not at all, to the counts of the terms.
+  // No count may fall below zero on the way, and no term may exceed the total it was made for.
+  virtual void AddToTerms(std::span<const Cell> changes) = 0;
+
+  // Forgets all history, so that the next sweeps depend on nothing but the topics and counts.
+  virtual void BeginStage() {}
+
+  virtual void Sweep(const Priors& priors, simd::Random random) = 0;
+
+  // Valid until the next sweep.
+  virtual std::span<const Topic> Topics() = 0;
+  virtual std::vector<int64_t> Totals() = 0;
+  virtual void VisitDocuments(const RowVisitor& visit) = 0;
+  virtual void VisitTerms(const RowVisitor& visit) = 0;
+};
+
+// Visits a table that has a count for every topic, in rows `stride` apart.
+template <class Count>
+void VisitDenseRows(std::span<const Count> table, size_t stride, uint32_t topics,
+                    const RowVisitor& visit) {
+  std::vector<Cell> cells(topics);
+  for (uint32_t row = 0; row < table.size() / stride; ++row) {
+    size_t size = 0;
+    for (uint32_t topic = 0; topic < topics; ++topic) {
+      cells[size] = {row, topic, table[row * stride + topic]};
+      size += cells[size].count != 0 ? 1 : 0;
+    }
+    visit({cells.data(), size});
+  }
+}
+
+}  // namespace latent::lda::gibbs

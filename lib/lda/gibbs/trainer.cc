@@ -1,0 +1,222 @@
+#include "lib/lda/gibbs/trainer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "formats/format_error.h"
+#include "lib/lda/checkpoint_file.h"
+#include "lib/lda/gibbs/census.h"
+#include "lib/lda/gibbs/cpu_sampler.h"
+#include "lib/lda/gibbs/exchange.h"
+#include "lib/lda/gibbs/gpu/gpu_sampler.h"
+#include "lib/lda/gibbs/tally.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::lda::gibbs {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+// Sampling sees a model's counts as whole tokens.
+int32_t Whole(float count) { return static_cast<int32_t>(std::min(count + 0.5, 0x1p31 - 1)); }
+
+std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job) {
+  Census census(job.corpus);
+  std::vector<double> others = job.term_totals;
+  for (size_t term = 0; term < others.size(); ++term) {
+    others[term] -= census.own_tokens[term];
+    if (job.base == nullptr || term >= job.base->terms) continue;
+    for (const float count : job.base->CountsOf(term)) others[term] += Whole(count);
+  }
+  census.AddOtherTokens(others);
+  const uint32_t topics = job.options.topics;
+  if (job.options.device == DeviceKind::kCpu) {
+    return MakeCpuSampler(job.corpus, census, topics, PlanForCpu(census, topics), job.pool);
+  }
+  std::unique_ptr<Device> device = OpenCudaDevice();
+  job.observer.Note(fmt::format("sampling on {}", device->name()));
+  return MakeGpuSampler(job.corpus, census, topics, PlanForGpu(topics, job.options.split),
+                        std::move(device));
+}
+
+class Trainer {
+ public:
+  explicit Trainer(const TrainingJob& job)
+      : job_(job),
+        options_(job.options),
+        tokens_(std::accumulate(job.term_totals.begin(), job.term_totals.end(), 0.0)),
+        sampler_(MakeSampler(job)),
+        priors_{options_.alpha, options_.eta},
+        checkpoint_(options_, job.corpus,
+                    job.base != nullptr ? job.base->counts : std::span<const float>(), job.ranks) {
+    sampler_->Start(FirstTopics());
+    if (job.base != nullptr) AddBase(*job.base);
+  }
+
+  formats::TopicModel Run() {
+    CountExchange exchange(*sampler_, job_.corpus.terms(), options_.topics, job_.ranks);
+    exchange.Run();
+    const uint32_t first_sweep = sweeps_;
+    const uint64_t first_bytes = job_.ranks.bytes_exchanged();
+    Seconds sampling{};
+    while (sweeps_ < options_.sweeps) {
+      const Clock::time_point start = Clock::now();
+      if (sweeps_ % kSweepsPerStage == 0) sampler_->BeginStage();
+      sampler_->Sweep(priors_, StreamOf(kSweepStream).Fork(sweeps_++));
+      exchange.Run();
+      sampling += Clock::now() - start;
+      AfterSweep();
+    }
+    const double sweeps = std::max(sweeps_ - first_sweep, 1U);
+    job_.observer.Note(fmt::format("sampled {:.1f} million tokens/s; log-likelihood {:.4f} a token",
+                                   sweeps * tokens_ / sampling.count() / 1e6, log_likelihood_));
+    job_.NoteTraffic(first_bytes, sweeps, "sweep");
+    WarnUnlessConverged();
+    return Model();
+  }
+
+ private:
+  simd::Random StreamOf(RandomStream use) const {
+    return simd::Random(options_.seed).Fork(use).Fork(job_.ranks.rank());
+  }
+
+  std::vector<Topic> FirstTopics() {
+    std::vector<Topic> topics(sampler_->tokens().size());
+    simd::Random random = StreamOf(kFirstCountsStream);
+    for (Topic& topic : topics) topic = random.Below(options_.topics);
+
+    const std::vector<double> sizes = job_.ranks.EachOf(static_cast<double>(topics.size()));
+    const auto before = std::accumulate(sizes.begin(), sizes.begin() + job_.ranks.rank(), 0.0);
+    checkpoint_.Resume({.alpha = options_.topics, .assignments = static_cast<size_t>(tokens_)},
+                       [&](const formats::LdaCheckpoint& saved) {
+                         std::copy_n(saved.assignments.begin() + static_cast<ptrdiff_t>(before),
+                                     topics.size(), topics.begin());
+                         Restore(saved);
+                       });
+    return topics;
+  }
+
+  void Restore(const formats::LdaCheckpoint& saved) {
+    if (saved.head.updates >= options_.sweeps) throw formats::FormatError("it has no sweeps left");
+    sweeps_ = saved.head.updates;
+    priors_ = {{saved.alpha.begin(), saved.alpha.end()}, saved.head.eta};
+    earlier_perplexity_ = saved.head.earlier_perplexity;
+    job_.observer.Note(
+        fmt::format("resuming from {} after sweep {}", options_.checkpoint, sweeps_));
+  }
+
+  void Save() {
+    std::span<const Topic> topics = sampler_->Topics();
+    std::vector<Topic> of_all;
+    if (job_.ranks.size() > 1) {
+      for (const std::string_view bytes :
+           job_.ranks.Gather(formats::AsBytes(topics), parallel::Ranks::Audience::kFirst)) {
+        const auto more = formats::AsArray<Topic>(bytes);
+        of_all.insert(of_all.end(), more.begin(), more.end());
+      }
+      topics = of_all;
+    }
+    checkpoint_.Write({.head = {.updates = sweeps_,
+                                .scale = 1,
+                                .eta = priors_.eta,
+                                .earlier_perplexity = earlier_perplexity_},
+                       .alpha = priors_.alpha,
+                       .assignments = topics});
+  }
+
+  void AddBase(const formats::TopicModel& base) {
+    std::vector<Cell> cells;
+    for (uint32_t term = 0; term < base.terms; ++term) {
+      for (uint32_t topic = 0; topic < base.topics; ++topic) {
+        const int32_t count = Whole(base.CountsOf(term)[topic]);
+        if (count > 0) cells.push_back({term, topic, count});
+      }
+    }
+    sampler_->AddToTerms(cells);
+  }
+
+  void AfterSweep() {
+    // Topics that have not yet parted would call for priors that keep them together.
+    constexpr uint32_t kBurnIn = 50;
+    const bool ends_stage = sweeps_ % kSweepsPerStage == 0;
+    const bool is_last = sweeps_ == options_.sweeps;
+    const bool learns = (options_.learn_alpha || options_.learn_eta) && (ends_stage || is_last) &&
+                        sweeps_ >= std::min(kBurnIn, options_.sweeps / 4);
+    const bool notes = options_.eval_every > 0 && sweeps_ % options_.eval_every == 0;
+    const bool is_earlier = sweeps_ == uint64_t{options_.sweeps} * 3 / 4;
+    const bool is_stale = job_.ranks.SumOf(Clock::now() > next_look_ ? 1 : 0) > 0;
+    if (learns || notes || is_earlier || is_last || is_stale) Look(learns);
+    if (is_earlier) earlier_perplexity_ = std::exp(-log_likelihood_);
+
+    const std::string state = fmt::format("sweep {} of {}: log-likelihood {:.4f} a token", sweeps_,
+                                          options_.sweeps, log_likelihood_);
+    if (notes) job_.observer.Note(state);
+    job_.observer.Advance({.phase = "sampling",
+                           .done = static_cast<uint64_t>(sweeps_ * tokens_),
+                           .unit = "tokens",
+                           .fraction = 1.0 * sweeps_ / options_.sweeps,
+                           .detail = state});
+    if (ends_stage && !is_last && checkpoint_.IsDue()) Save();
+  }
+
+  // For the progress line alone, this gets a hundredth of the time at most.
+  void Look(bool learns) {
+    const Clock::time_point start = Clock::now();
+    const Tally tally(*sampler_, options_.topics, job_.ranks);
+    if (learns && options_.learn_alpha) tally.LearnAlpha(priors_);
+    if (learns && options_.learn_eta) tally.LearnEta(priors_);
+    log_likelihood_ = tally.LogLikelihood(priors_);
+    next_look_ = Clock::now() + 100 * (Clock::now() - start);
+  }
+
+  void WarnUnlessConverged() const {
+    if (options_.topics == 1) return;
+    if (const auto doubt = DoubtAboutConvergence(sweeps_, "sweeps", earlier_perplexity_,
+                                                 std::exp(-log_likelihood_))) {
+      job_.observer.Warn(*doubt + "; raise --sweeps");
+    }
+  }
+
+  formats::TopicModel Model() {
+    const size_t topics = options_.topics;
+    const auto counts = std::make_shared<simd::AlignedArray<float>>(job_.corpus.terms() * topics);
+    sampler_->VisitTerms([&](std::span<const Cell> cells) {
+      for (const Cell& cell : cells) (*counts)[cell.row * topics + cell.topic] = cell.count;
+    });
+    for (size_t i = 0; job_.base != nullptr && i < job_.base->counts.size(); ++i) {
+      const float count = job_.base->counts[i];
+      (*counts)[i] = std::max((*counts)[i] - static_cast<float>(Whole(count)), 0.0F) + count;
+    }
+    return {.topics = options_.topics,
+            .terms = job_.corpus.terms(),
+            .updates = sweeps_,
+            .eta = priors_.eta,
+            .alpha = priors_.alpha,
+            .counts = *counts,
+            .storage = counts};
+  }
+
+  const TrainingJob& job_;
+  const TrainOptions& options_;
+  double tokens_;  // On all ranks.
+  std::unique_ptr<Sampler> sampler_;
+  Priors priors_;
+  CheckpointFile checkpoint_;
+  uint32_t sweeps_ = 0;
+  double log_likelihood_ = 0;
+  double earlier_perplexity_ = 0;
+  Clock::time_point next_look_;
+};
+
+}  // namespace
+
+formats::TopicModel Train(const TrainingJob& job) { return Trainer(job).Run(); }
+
+}  // namespace latent::lda::gibbs

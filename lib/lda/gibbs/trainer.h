@@ -1,0 +1,12 @@
+// Training by Gibbs sampling: the sweeps, and all that goes on between them.
+#pragma once
+
+#include "formats/topic_model.h"
+#include "lib/lda/training_job.h"
+
+namespace latent::lda::gibbs {
+
+// Sets the counts, which are those of the last sweep, the priors and the number of sweeps.
+formats::TopicModel Train(const TrainingJob& job);
+
+}  // namespace latent::lda::gibbs

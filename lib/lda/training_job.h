@@ -1,0 +1,49 @@
+// What either algorithm is given, and what they have to say alike.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/topic_model.h"
+#include "lib/data/corpus.h"
+#include "lib/data/observer.h"
+#include "lib/lda/options.h"
+#include "lib/parallel/ranks.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda {
+
+// Who does the work, and who hears of it.
+struct Workers {
+  parallel::ThreadPool& pool;
+  data::Observer& observer;
+  parallel::Ranks& ranks = parallel::Alone();
+};
+
+// The tokens of each term, on all ranks together.
+std::vector<double> SumTermTotals(const data::Corpus& share, parallel::Ranks& ranks);
+
+struct TrainingJob : Workers {
+  // Some rank has a document. If `to_add_to` is given, the corpus's tokens are added to its counts:
+  // it has the same topics, and the corpus's first terms.
+  TrainingJob(const data::Corpus& share, const TrainOptions& given, const Workers& workers,
+              const formats::TopicModel* to_add_to = nullptr);
+
+  // Notes the bytes exchanged for each step, if there are other ranks.
+  void NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const;
+
+  const data::Corpus& corpus;  // This rank's share.
+  const formats::TopicModel* base;
+  uint64_t documents;               // On all ranks,
+  std::vector<double> term_totals;  // as are these.
+  TrainOptions options;             // With their defaults.
+};
+
+// Why training seems not to have converged, from its perplexity at three quarters and at the end.
+std::optional<std::string> DoubtAboutConvergence(uint64_t steps, std::string_view unit,
+                                                 double earlier, double last);
+
+}  // namespace latent::lda

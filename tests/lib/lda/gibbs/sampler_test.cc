@@ -1,0 +1,359 @@
+// What every sampler must do. Those named Cuda need a real card, and are skipped without one.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <map>
+#include <string>
+
+#include "lib/lda/gamma.h"
+#include "lib/lda/gibbs/cpu_sampler.h"
+#include "lib/lda/gibbs/gpu/gpu_sampler.h"
+#include "lib/lda/gibbs/grid.h"
+#include "lib/lda/gibbs/tally.h"
+#include "tests/lib/lda/gibbs/emulated_device.h"
+#include "tests/lib/lda/planted.h"
+#include "tests/support/targets.h"
+#include "tests/support/throws.h"
+
+namespace latent::lda::gibbs {
+namespace {
+
+using Table = std::map<std::pair<uint32_t, uint32_t>, int64_t>;  // By row and topic.
+
+data::Corpus CorpusOf(uint32_t terms, const std::vector<std::vector<data::TermWeight>>& documents) {
+  data::Corpus corpus(terms);
+  for (uint32_t row = 0; row < documents.size(); ++row) corpus.Append({row, documents[row]});
+  return corpus;
+}
+
+// Lengths and frequencies are both far from even.
+data::Corpus Skewed(uint32_t documents, uint64_t seed) {
+  constexpr uint32_t kTerms = 300;
+  simd::Random random(seed);
+  std::vector<std::vector<data::TermWeight>> rows(documents);
+  for (auto& row : rows) {
+    std::map<uint32_t, float> counts;
+    for (auto left = static_cast<int>(std::pow(200, random.Uniform())); left > 0; --left) {
+      ++counts[static_cast<uint32_t>(std::pow(kTerms - 1, random.Uniform())) - 1];
+    }
+    for (const auto& [term, count] : counts) row.push_back({term, count});
+  }
+  return CorpusOf(kTerms, rows);
+}
+
+void StartAtRandom(Sampler& sampler, uint32_t topics) {
+  simd::Random random(topics);
+  std::vector<Topic> first(sampler.tokens().size());
+  for (Topic& topic : first) topic = random.Below(topics);
+  sampler.Start(first);
+}
+
+void Sweep(Sampler& sampler, const Priors& priors, int sweeps) {
+  for (int i = 0; i < sweeps; ++i) sampler.Sweep(priors, simd::Random(5).Fork(i));
+}
+
+std::vector<Topic> TopicsOf(Sampler& sampler) {
+  const std::span<const Topic> topics = sampler.Topics();
+  return {topics.begin(), topics.end()};
+}
+
+struct Counts {
+  Counts() = default;
+  Counts(std::span<const Token> tokens, std::span<const Topic> topics) {
+    for (size_t i = 0; i < tokens.size(); ++i) {
+      ++documents[{tokens[i].document, topics[i]}];
+      ++terms[{tokens[i].term, topics[i]}];
+      ++totals[topics[i]];
+    }
+  }
+  bool operator==(const Counts&) const = default;
+
+  // ln p(tokens, topics), from its definition.
+  double LogJoint(const Priors& priors, uint32_t vocabulary) const {
+    const auto rise = [](double count, double prior) {
+      return LogGamma(count + prior) - LogGamma(prior);
+    };
+    std::map<uint32_t, double> lengths;
+    double sum = 0;
+    for (const auto& [cell, count] : documents) {
+      sum += rise(count, priors.alpha[cell.second]);
+      lengths[cell.first] += count;
+    }
+    const double alpha_sum = std::accumulate(priors.alpha.begin(), priors.alpha.end(), 0.0);
+    for (const auto& [document, length] : lengths) sum -= rise(length, alpha_sum);
+    for (const auto& [cell, count] : terms) sum += rise(count, priors.eta);
+    for (const auto& [topic, count] : totals) sum -= rise(count, priors.eta * vocabulary);
+    return sum;
+  }
+
+  Table documents;
+  Table terms;
+  std::map<uint32_t, int64_t> totals;
+};
+
+Counts LiveCounts(Sampler& sampler) {
+  const auto into = [](Table& table) {
+    return [&table](std::span<const Cell> cells) {
+      for (const Cell& cell : cells) table[{cell.row, cell.topic}] += cell.count;
+    };
+  };
+  Counts counts;
+  sampler.VisitDocuments(into(counts.documents));
+  sampler.VisitTerms(into(counts.terms));
+  const std::vector<int64_t> totals = sampler.Totals();
+  for (uint32_t k = 0; k < totals.size(); ++k) {
+    if (totals[k] != 0) counts.totals[k] = totals[k];
+  }
+  return counts;
+}
+
+class SamplerTest : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    try {
+      if (Is("Cuda")) OpenCudaDevice();
+    } catch (const std::runtime_error& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  static bool Is(std::string_view word) { return GetParam().find(word) != std::string::npos; }
+  static bool IsCpu() { return Is("Dense") || Is("Sparse"); }
+
+  static void OnEveryTarget(const std::function<void()>& check) {
+    IsCpu() ? test::ForEachTarget(check) : check();
+  }
+
+  // A corpus of more than a few tokens is cut into many blocks or warps.
+  std::unique_ptr<Sampler> Make(const data::Corpus& corpus, const Census& census, uint32_t topics) {
+    std::unique_ptr<Sampler> sampler;
+    if (IsCpu()) {
+      const CpuPlan plan{.sparse = Is("Sparse"), .parts = census.tokens < 100 ? 1U : 5U};
+      sampler = MakeCpuSampler(corpus, census, topics, plan, pool_);
+    } else {
+      const GpuPlan plan{.order_by_term = Is("ByTerm"),
+                         .split = Is("WholeDocuments") ? GpuSplit::kDocuments : GpuSplit::kTokens,
+                         .tokens_per_warp = 150};
+      sampler = MakeGpuSampler(
+          corpus, census, topics, plan,
+          Is("Cuda") ? OpenCudaDevice() : std::make_unique<EmulatedDevice>(Is("Reversed")));
+    }
+    StartAtRandom(*sampler, topics);
+    return sampler;
+  }
+
+  std::unique_ptr<Sampler> Make(const data::Corpus& corpus, uint32_t topics) {
+    return Make(corpus, Census(corpus), topics);
+  }
+
+  // The total variation between how often the sampler visits each state and its posterior. Only the
+  // `live` topics have an alpha worth the name, and so a state is a number in base live.size().
+  double DistanceFromPosterior(const data::Corpus& corpus, uint32_t topics,
+                               const std::vector<Topic>& live, int sweeps) {
+    Priors priors{std::vector<float>(topics, 1e-12F), 0.3};
+    for (size_t i = 0; i < live.size(); ++i) priors.alpha[live[i]] = 0.4F * (i + 1);
+    const std::unique_ptr<Sampler> sampler = Make(corpus, topics);
+    std::map<std::vector<Topic>, double> visits;
+    for (int i = 0; i < sweeps; ++i) {
+      sampler->Sweep(priors, simd::Random(1).Fork(i));
+      visits[TopicsOf(*sampler)] += 1.0 / sweeps;
+    }
+
+    std::map<std::vector<Topic>, double> joint;
+    double evidence = 0;
+    std::vector<Topic> state(sampler->tokens().size());
+    for (size_t code = 0; code < std::pow(live.size(), state.size()); ++code) {
+      for (size_t i = 0, rest = code; i < state.size(); ++i, rest /= live.size()) {
+        state[i] = live[rest % live.size()];
+      }
+      joint[state] = std::exp(Counts(sampler->tokens(), state).LogJoint(priors, corpus.terms()));
+      evidence += joint[state];
+    }
+    double overlap = 0;
+    for (const auto& [each, weight] : joint) overlap += std::min(weight / evidence, visits[each]);
+    return 1 - overlap;
+  }
+
+ private:
+  parallel::ThreadPool pool_{2};
+};
+
+TEST_P(SamplerTest, VisitsTheStatesOfSixTokensAsOftenAsThePosteriorSays) {
+  const data::Corpus corpus = CorpusOf(3, {{{0, 2}, {1, 1}, {2, 1}}, {{0, 1}, {2, 1}}});
+  OnEveryTarget([&] { EXPECT_LT(DistanceFromPosterior(corpus, 2, {0, 1}, 40'000), 0.025); });
+}
+
+// These lie in different lanes, vectors and groups, and two in the same lane of a warp.
+TEST_P(SamplerTest, DoesSoTooAmongManyTopics) {
+  const data::Corpus corpus = CorpusOf(2, {{{0, 1}, {1, 1}}, {{0, 1}}});
+  OnEveryTarget([&] { EXPECT_LT(DistanceFromPosterior(corpus, 70, {3, 35, 69}, 15'000), 0.03); });
+}
+
+TEST_P(SamplerTest, TheLiveCountsAreThoseOfTheAssignments) {
+  OnEveryTarget([&] {
+    for (const uint32_t topics : {1, 2, 7, 33, 100, 1100}) {
+      const data::Corpus corpus = Skewed(60, topics);
+      const std::unique_ptr<Sampler> sampler = Make(corpus, topics);
+      const std::vector<Topic> first = TopicsOf(*sampler);
+      Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.01}, 3);
+      ASSERT_LT(std::ranges::max(sampler->Topics()), topics);
+      EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics())) << topics;
+      EXPECT_EQ(TopicsOf(*sampler) == first, topics == 1);
+    }
+  });
+}
+
+TEST_P(SamplerTest, StaysInRangeWithTenThousandTopicsAndTheMostExtremePriors) {
+  constexpr uint32_t kMany = 10'000;
+  const data::Corpus corpus = Skewed(4, 3);
+  for (const double alpha : {kSmallestPrior, kLargestPrior}) {
+    for (const double eta : {kSmallestPrior, kLargestPrior}) {
+      const std::unique_ptr<Sampler> sampler = Make(corpus, kMany);
+      Sweep(*sampler, {std::vector<float>(kMany, alpha), eta}, 2);
+      ASSERT_LT(std::ranges::max(sampler->Topics()), kMany);
+      EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics()));
+    }
+  }
+}
+
+TEST_P(SamplerTest, CountsPastSixteenBits) {
+  const data::Corpus corpus = CorpusOf(2, {{{0, 70'000}}, {{0, 3}, {1, 2}}});
+  const std::unique_ptr<Sampler> sampler = Make(corpus, 1);
+  Sweep(*sampler, {{0.1F}, 0.1}, 1);
+  EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics()));
+}
+
+TEST_P(SamplerTest, RecoversPlantedTopics) {
+  const data::Corpus corpus = Planted(100);
+  const std::unique_ptr<Sampler> sampler = Make(corpus, kTopics);
+  Sweep(*sampler, {std::vector<float>(kTopics, 0.3F), 0.1}, 60);
+  std::vector<float> counts(size_t{corpus.terms()} * kTopics);
+  for (const auto& [cell, count] : LiveCounts(*sampler).terms) {
+    counts[cell.first * kTopics + cell.second] = count;
+  }
+  const formats::TopicModel model{
+      .topics = kTopics, .terms = corpus.terms(), .eta = 0.1, .counts = counts};
+  EXPECT_EQ(Recovered(model), kTopics);
+  ExpectEveryTokenCounted(model, corpus);
+}
+
+TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
+  const data::Corpus corpus = CorpusOf(2, {{{0, 3}}, {{1, 3}}});
+  Census census(corpus);
+  census.AddOtherTokens(std::vector<double>{1e6, 1e6});
+  const std::unique_ptr<Sampler> sampler = Make(corpus, census, 2);
+  sampler->AddToTerms(std::vector<Cell>{{0, 0, 1'000'000}, {1, 0, 1'000'000}});
+  sampler->AddToTerms(std::vector<Cell>{{0, 0, -1'000'000}, {0, 1, 1'000'000}});
+  Sweep(*sampler, {{0.1F, 0.1F}, 0.01}, 2);
+  EXPECT_EQ(LiveCounts(*sampler).terms, (Table{{{0, 1}, 1'000'003}, {{1, 0}, 1'000'003}}));
+  EXPECT_THAT(sampler->Totals(), testing::Each(1'000'003));
+}
+
+TEST_P(SamplerTest, TheTallyGivesTheLikelihoodAndPriorsThatRaiseIt) {
+  const data::Corpus corpus = Skewed(300, 1);
+  const std::unique_ptr<Sampler> sampler = Make(corpus, 3);
+  Priors priors{{0.1F, 0.2F, 2}, 5};
+  Sweep(*sampler, priors, 2);
+  const Tally tally(*sampler, 3, parallel::Alone());
+  const double before = tally.LogLikelihood(priors);
+  EXPECT_NEAR(before * sampler->tokens().size(),
+              Counts(sampler->tokens(), sampler->Topics()).LogJoint(priors, corpus.terms()), 1e-5);
+  tally.LearnAlpha(priors);
+  const double between = tally.LogLikelihood(priors);
+  tally.LearnEta(priors);
+  EXPECT_GT(between, before);
+  EXPECT_GT(tally.LogLikelihood(priors), between);
+}
+
+INSTANTIATE_TEST_SUITE_P(Gibbs, SamplerTest,
+                         testing::Values("Dense", "Sparse", "Emulated", "EmulatedReversedByTerm",
+                                         "EmulatedReversedWholeDocuments", "Cuda", "CudaByTerm",
+                                         "CudaWholeDocuments"),
+                         [](const auto& each) { return each.param; });
+
+TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
+  const data::Corpus corpus = Skewed(200, 1);
+  for (const bool sparse : {false, true}) {
+    std::set<std::vector<Topic>> results;
+    for (const int threads : {1, 2, 3, 7, 64}) {
+      parallel::ThreadPool pool(threads);
+      const auto sampler = MakeCpuSampler(corpus, Census(corpus), 40, {sparse, 8}, pool);
+      StartAtRandom(*sampler, 40);
+      Sweep(*sampler, {std::vector<float>(40, 0.1F), 0.01}, 3);
+      results.insert(TopicsOf(*sampler));
+    }
+    EXPECT_EQ(results.size(), 1);
+  }
+}
+
+TEST(GridTest, TheBlocksOfARoundShareNothingAndHaveAboutEqualTokens) {
+  constexpr size_t kParts = 4;
+  const data::Corpus corpus = Skewed(2000, 2);
+  const Grid grid(corpus, Census(corpus), kParts);
+  const double mean = 1.0 * grid.tokens.size() / kParts / kParts;
+  for (size_t round = 0; round < kParts; ++round) {
+    std::map<uint32_t, size_t> document_owners;
+    std::map<uint32_t, size_t> term_owners;
+    for (size_t block = round * kParts; block < (round + 1) * kParts; ++block) {
+      EXPECT_NEAR(grid.starts[block + 1] - grid.starts[block], mean, 0.05 * mean);
+      for (size_t i = grid.starts[block]; i < grid.starts[block + 1]; ++i) {
+        ASSERT_EQ(document_owners.emplace(grid.tokens[i].document, block).first->second, block);
+        ASSERT_EQ(term_owners.emplace(grid.tokens[i].term, block).first->second, block);
+      }
+    }
+  }
+}
+
+TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
+  const data::Corpus corpus = Skewed(20, 4);
+  for (const uint32_t topics : {5, 50, 1100}) {
+    std::set<std::vector<Topic>> results;
+    for (const bool reversed : {false, true}) {
+      const GpuPlan plan{.order_by_term = true, .tokens_per_warp = 1 << 20};
+      const auto sampler = MakeGpuSampler(corpus, Census(corpus), topics, plan,
+                                          std::make_unique<EmulatedDevice>(reversed));
+      StartAtRandom(*sampler, topics);
+      Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.01}, 3);
+      results.insert(TopicsOf(*sampler));
+    }
+    EXPECT_EQ(results.size(), 1) << topics;
+  }
+}
+
+TEST(GpuSamplerTest, WhatDoesNotFitOnTheCardIsRefusedWithItsSize) {
+  const auto make = [](const data::Corpus& corpus, uint32_t topics) {
+    return [&corpus, topics] {
+      MakeGpuSampler(corpus, Census(corpus), topics, {},
+                     std::make_unique<EmulatedDevice>(false, 1e9));
+    };
+  };
+  const data::Corpus huge = CorpusOf(1, {{{0, 1e9}}});
+  EXPECT_THAT(make(huge, 2), test::ThrowsWith("needs 14 GB on the emulator, which has 1 GB free"));
+  const data::Corpus tiny = CorpusOf(1, {{{0, 1}}});
+  EXPECT_THAT(make(tiny, 30'000), test::ThrowsWith("30000 topics need 364 kB of shared memory"));
+}
+
+TEST(GpuSamplerTest, TheExtremeDrawsChooseAnItemWithWeight) {
+  for (const uint64_t bits : {uint64_t{0}, ~uint64_t{0}}) {
+    for (const uint32_t count : {1, 7, 33, 1100, 40'000}) {
+      const auto weight = [&](uint32_t item) { return item % 3 == 1 || count == 1 ? 0.1F : 0.0F; };
+      const auto of_lane = [&](uint32_t lane) {
+        float sum = 0;
+        for (uint32_t item = lane; item < count; item += kWarpLanes) sum += weight(item);
+        return sum;
+      };
+      const EmulatedWarp warp;
+      struct Stuck {
+        uint64_t Next() const { return bits; }
+        uint64_t bits;
+      } stuck{bits};
+      const int lane = warp.Choose(of_lane, UniformFrom(bits));
+      const uint32_t item = ChooseInLane(warp, lane, count, weight, stuck);
+      ASSERT_LT(item, count);
+      EXPECT_GT(weight(item), 0);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace latent::lda::gibbs

@@ -1,0 +1,137 @@
+// lda-train-mpi under mpirun, on this machine. Skipped if it was not built.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "tests/support/topics_sandbox.h"
+
+namespace latent {
+namespace {
+
+using testing::HasSubstr;
+
+class MpiTest : public test::TopicsSandbox {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(test::BuildPath("bin/lda-train-mpi")) || !HasProgram("mpirun")) {
+      GTEST_SKIP() << "needs Open MPI";
+    }
+    // Open MPI leaks, and is not built for the sanitizers.
+    Write("on", R"(ranks=$1; shift
+      ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=report_bugs=0 exec mpirun --quiet -n "$ranks" \
+        --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader \
+        --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0 \
+        lda-train-mpi "$@" </dev/null)");
+  }
+
+  double PerplexityOf(const std::string& model) const {
+    return std::stod(Output("lda-eval --test test.mm " + model + R"( | awk -F'\t' '
+        NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
+        NR == 2 { print $column["perplexity"] }')"));
+  }
+
+  // Cuts big.mm into part0.mm and so on, by documents.
+  void WriteParts(int parts) const {
+    Output(fmt::format(R"sh(for ((i = 0; i < {0}; i++)); do
+        awk -v i=$i 'NR > 2 && $1 % {0} == i' big.mm >entries
+        sizes=$(sed -n '2s/ [0-9]*$//p' big.mm)
+        (head -1 big.mm; echo $sizes $(wc -l <entries); cat entries) >part$i.mm
+      done; rm entries)sh",
+                       parts));
+  }
+};
+
+class MpiAlgorithmTest : public MpiTest, public testing::WithParamInterface<std::string> {
+ protected:
+  static std::string Flags() {
+    return GetParam() == "gibbs" ? " --topics 16 --algorithm gibbs --sweeps 100 "
+           : GetParam() == "vb"  ? " --topics 16 --passes 10 "
+                                 : " --topics 16 --passes 60 --batch ";
+  }
+};
+
+TEST_P(MpiAlgorithmTest, RanksFindAsGoodAModelAsOneProcess) {
+  WritePlanted("big.mm", 1000);
+  WritePlanted("test.mm", 200, 1);
+  Output("lda-train big.mm -q -o alone" + Flags());
+  for (const int ranks : {2, 4}) {
+    Output(fmt::format("bash on {} big.mm -q -o shared {}", ranks, Flags()));
+    EXPECT_LT(PerplexityOf("shared"), 1.02 * PerplexityOf("alone")) << ranks;
+    EXPECT_EQ(TokensOf("shared"), 60'000);
+  }
+  Output("bash on 1 big.mm -q -o one" + Flags() + "&& cmp one alone");
+}
+
+TEST_P(MpiAlgorithmTest, AKilledRankEndsTheJobAndTheCheckpointResumesIt) {
+  WritePlanted("big.mm", 2500);
+  const std::string train = "bash on 2 big.mm --alpha auto --eta auto" + Flags();
+  const test::Outcome killed =
+      Shell(train + R"sh(--checkpoint state --checkpoint-every 0 -o resumed &
+      until [[ -e state ]] || ! kill -0 $!; do sleep 0.001; done
+      kill -KILL "$(pgrep -n -P $!)"; wait $!)sh");
+  EXPECT_NE(killed.status, 0);
+  EXPECT_THAT(Files(), testing::Not(testing::Contains("resumed")));
+  EXPECT_THAT(Shell(train + "--checkpoint state -v -j 2 -o resumed").err, HasSubstr("resuming"));
+  Output(train + "-q -j 1 -o whole && cmp whole resumed && test ! -e state");
+}
+
+INSTANTIATE_TEST_SUITE_P(Lda, MpiAlgorithmTest, testing::Values("vb", "batch", "gibbs"),
+                         [](const auto& each) { return each.param; });
+
+TEST_F(MpiTest, EveryTokenIsCountedOnceHoweverTheFilesAndRanksCompare) {
+  WritePlanted("big.mm", 1500);
+  WriteParts(3);
+  Output("gzip part1.mm; lda-train part* --topics 2 --passes 1 -q -o m");
+  EXPECT_EQ(TokensOf("m"), 90'000);
+  for (const int ranks : {2, 5}) {
+    Output(
+        fmt::format("bash on {} part* --topics 300 --algorithm gibbs --sweeps 3 -q -o m", ranks));
+    EXPECT_EQ(TokensOf("m"), 90'000) << ranks;
+  }
+  // One line out of order, where no sample of the file will see it.
+  Output("{ sed 700d big.mm; sed -n 700p big.mm; } | sed '40000{h;d};$G' >stray.mm");
+  Output("bash on 3 stray.mm --topics 2 --passes 1 -q -o m");
+  EXPECT_EQ(TokensOf("m"), 90'000);
+}
+
+TEST_F(MpiTest, ARankMayHaveNoDocuments) {
+  Write("one.mm", "%%MatrixMarket matrix coordinate integer general\n1 3 2\n1 1 4\n1 3 1\n");
+  for (const std::string flags : {"--chunksize 1 --passes 20", "--algorithm gibbs --sweeps 20"}) {
+    Output("bash on 3 one.mm --topics 2 -q -o m " + flags);
+    EXPECT_EQ(TokensOf("m"), 5);
+  }
+}
+
+TEST_F(MpiTest, TakesADictionaryAndAddsToAModel) {
+  Output("bash on 2 in.mm --vocab ids --topics 5 --algorithm gibbs -q -o old");
+  EXPECT_EQ(Output(SubjectsOf("old")), kSubjects);
+  Output(R"(for i in {1..50}; do echo orbit planet; ((i < 40)) || echo quasar quasar; done |
+              lda-corpus --max-df 1 -o new
+            bash on 2 new.mm --vocab new_wordids.txt --update old -q -o newer)");
+  EXPECT_EQ(TokensOf("newer"), TokensOf("old") + 122);
+}
+
+TEST_F(MpiTest, ABadShardEndsTheJobWithOneErrorAndNoModel) {
+  WritePlanted("big.mm", 1500);
+  WriteParts(2);
+  Output("sed -i '900s/ [0-9]*$/ x/' part1.mm; head -n -5 big.mm >short.mm");
+  const std::string train = "bash on 2 --topics 5 -o out ";
+  EXPECT_TRUE(Fails(train + "part0.mm part1.mm", "part1.mm:900"));
+  EXPECT_TRUE(Fails(train + "part0.mm absent.mm", "absent.mm"));
+  EXPECT_TRUE(Fails(train + "short.mm", "short.mm"));
+  EXPECT_TRUE(Fails(train + "big.mm --async", "leave out --async", 2));
+  EXPECT_TRUE(Fails(train + "-", "name a file", 2));
+  EXPECT_TRUE(Fails(train + "big.mm --misspelt", "misspelt", 2));
+  EXPECT_EQ(Output("bash on 3 --version | grep -c lda-train-mpi"), "1\n");
+}
+
+TEST_F(MpiTest, ShardsWithDifferentDictionariesAreRefused) {
+  Output(R"(printf 'aaa bbb %d\n' {1..9} | lda-corpus --max-df 1 -o a
+            printf 'ccc ddd %d\n' {1..9} | lda-corpus --max-df 1 -o b)");
+  EXPECT_TRUE(Fails("bash on 2 a.mm b.mm --topics 2 -o out", "another dictionary"));
+  EXPECT_TRUE(Fails("lda-train a.mm b.mm --topics 2 -o out", "another dictionary"));
+}
+
+}  // namespace
+}  // namespace latent
