@@ -4,13 +4,29 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmark import ft_predict, ft_train, hmm_train, lda, tagging, viterbi, viterbi_growth
+from benchmark import (
+    ft_predict,
+    ft_train,
+    gibbs,
+    gibbs_cuda,
+    hmm_train,
+    lda,
+    lda_curves,
+    lda_mpi,
+    tagging,
+    viterbi,
+    viterbi_growth,
+)
 from benchmark.harness import Bench, MissingData, Row, Workload
 
 WORKLOADS: dict[str, Workload] = (
     ft_predict.WORKLOADS
     | ft_train.WORKLOADS
     | lda.WORKLOADS
+    | gibbs.WORKLOADS
+    | gibbs_cuda.WORKLOADS
+    | lda_curves.WORKLOADS
+    | lda_mpi.WORKLOADS
     | viterbi.WORKLOADS
     | viterbi_growth.WORKLOADS
     | hmm_train.WORKLOADS
@@ -59,7 +75,7 @@ def main() -> int:
                 print(describe(row), flush=True)
                 rows.append(row)
         except MissingData as missing:
-            print(f"skipped {name}: it needs {missing} in --data", file=sys.stderr)
+            print(f"skipped {name}: it needs {missing}", file=sys.stderr)
     return 0 if rows and all(row.agrees and row.meets_target for row in rows) else 1
 
 

@@ -19,7 +19,7 @@ Contestant = Callable[[], float]
 
 
 class MissingData(Exception):
-    """The workload is skipped, because it needs a file that --data does not hold."""
+    """The workload is skipped, for want of the file, program or device that the message names."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Bench:
 
     def data(self, name: str) -> Path:
         if self.data_folder is None or not (self.data_folder / name).exists():
-            raise MissingData(name)
+            raise MissingData(f"{name} in --data")
         return self.data_folder / name
 
     def prepared(self, name: str, make: Callable[[Path], object]) -> Path:
@@ -74,11 +74,13 @@ class Bench:
 Workload = Callable[[Bench], Iterator[Row]]
 
 
-def run(command: Command, stdout: Path | None = None) -> float:
+def run(command: Command, stdout: Path | None = None, stderr: Path | None = None) -> float:
     """Runs a process that must succeed, and returns its wall-clock seconds."""
-    with stdout.open("wb") if stdout else contextlib.nullcontext(subprocess.DEVNULL) as out:
+    with contextlib.ExitStack() as files:
+        out = files.enter_context(stdout.open("wb")) if stdout else subprocess.DEVNULL
+        errors = files.enter_context(stderr.open("wb")) if stderr else None
         start = time.perf_counter()
-        subprocess.run([str(word) for word in command], stdout=out, check=True)
+        subprocess.run([str(word) for word in command], stdout=out, stderr=errors, check=True)
         return time.perf_counter() - start
 
 

@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 
 TOPICS = 100
 THREADS = 2
+PASSES = {"reuters": 10, "gcide": 5}
 LIKE_GENSIM = "--chunksize 2000 --iterations 50"
 
 GENSIM = """
@@ -111,11 +112,15 @@ def beside_gensim(
         )
 
 
-def training(name: str, passes: int) -> Workload:
+def real_corpus(bench: Bench, name: str) -> Corpus:
+    files = (f"{name}-train.mm.bz2", f"{name}_wordids.txt", f"{name}-test.mm.bz2")
+    matrix, words, test = map(bench.data, files)
+    return Corpus(name, matrix, words, test, PASSES[name], margin=0.05)
+
+
+def training(name: str) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
-        files = (f"{name}-train.mm.bz2", f"{name}_wordids.txt", f"{name}-test.mm.bz2")
-        matrix, words, test = map(bench.data, files)
-        corpus = Corpus(name, matrix, words, test, passes, margin=0.05)
+        corpus = real_corpus(bench, name)
         yield from beside_gensim(bench, corpus, target=30, etas=[0.1], others=["", "--async"])
 
     return workload
@@ -174,8 +179,8 @@ def growth(bench: Bench) -> Iterator[Row]:
 
 
 WORKLOADS: dict[str, Workload] = {
-    "reuters": training("reuters", passes=10),
-    "gcide": training("gcide", passes=5),
+    "reuters": training("reuters"),
+    "gcide": training("gcide"),
     "wiki-shaped": wiki_shaped,
     "lda-threads": two_threads,
     "lda-growth": growth,
