@@ -13,8 +13,9 @@ namespace {
 // A minibatch with its own copy of all that it needs from the model.
 class Job {
  public:
-  void Prepare(MinibatchDealer& dealer, const OnlineModel& model) {
+  void Prepare(MinibatchDealer& dealer, WordIndexer& indexer, const OnlineModel& model) {
     dealer.Next(batch_);
+    indexer.Index(batch_);
     terms_ = batch_.terms;
     const TopicView source = model.view();
     row_size_ = RowSize(source.scale.topics);
@@ -71,16 +72,16 @@ class Job {
 
 // Only the writing stage touches the model. It refills the job that it has merged, so a worker
 // that is free finds a job ready and takes no lock.
-void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, Supervisor& supervisor,
-                         parallel::ThreadPool& pool) {
+void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, WordIndexer& indexer,
+                         Supervisor& supervisor, parallel::ThreadPool& pool) {
   uint64_t unread = model.updates_left();
   std::vector<Job> jobs(std::min<uint64_t>(parallel::PipelineDepth(pool), unread));
   std::vector<Fitter> fitters(pool.size());
-  for (Job& job : jobs) job.Prepare(dealer, model);
+  for (Job& job : jobs) job.Prepare(dealer, indexer, model);
   const auto merge = [&](size_t slot) {
     supervisor.AfterMinibatch(jobs[slot].MergeInto(model));
     supervisor.AfterUpdate();
-    if (model.updates_left() >= jobs.size()) jobs[slot].Prepare(dealer, model);
+    if (model.updates_left() >= jobs.size()) jobs[slot].Prepare(dealer, indexer, model);
   };
   parallel::RunSlots(pool,
                      {.read = [&](size_t /*slot*/) { return unread-- > 0; },

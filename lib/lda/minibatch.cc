@@ -23,8 +23,7 @@ MinibatchDealer::MinibatchDealer(const data::Corpus& corpus, uint64_t batches_pe
       batches_per_pass_(batches_per_pass),
       random_(random),
       block_order_(corpus.blocks()),
-      next_block_(corpus.blocks()),
-      term_cursors_(corpus.terms()) {
+      next_block_(corpus.blocks()) {
   std::iota(block_order_.begin(), block_order_.end(), 0);
 }
 
@@ -52,9 +51,7 @@ void MinibatchDealer::Next(Minibatch& batch) {
     documents.items.insert(documents.items.end(), terms.begin(), terms.end());
     documents.starts.push_back(documents.items.size());
   }
-  IndexByWord(batch);
   DivideIntoRuns(batch.documents);
-  DivideIntoRuns(batch.occurrences);
 }
 
 const data::Document& MinibatchDealer::NextDocument() {
@@ -74,27 +71,30 @@ void MinibatchDealer::Shuffle() {
   next_block_ = 0;
 }
 
-// A counting sort, whose cost follows the minibatch and not the vocabulary.
-void MinibatchDealer::IndexByWord(Minibatch& batch) {
+// A counting sort. The terms come out in rising order, so the M-step streams through the model.
+void WordIndexer::Index(Minibatch& batch) {
   const Lists<data::TermWeight>& documents = batch.documents;
   Lists<Occurrence>& occurrences = batch.occurrences;
   batch.terms.clear();
   for (const data::TermWeight& entry : documents.items) {
-    if (term_cursors_[entry.term]++ == 0) batch.terms.push_back(entry.term);
+    ++cursors_[entry.term];
+    present_.Add(entry.term);
   }
+  present_.Drain([&](uint32_t term) { batch.terms.push_back(term); });
   occurrences.starts.assign(1, 0);
   for (const uint32_t term : batch.terms) {
     const size_t start = occurrences.starts.back();
-    occurrences.starts.push_back(start + std::exchange(term_cursors_[term], start));
+    occurrences.starts.push_back(start + std::exchange(cursors_[term], start));
   }
   occurrences.items.resize(documents.items.size());
   for (uint32_t document = 0; document < documents.size(); ++document) {
     for (size_t i = documents.starts[document]; i < documents.starts[document + 1]; ++i) {
       const data::TermWeight entry = documents.items[i];
-      occurrences.items[term_cursors_[entry.term]++] = {document, entry.weight, i};
+      occurrences.items[cursors_[entry.term]++] = {document, entry.weight, i};
     }
   }
-  for (const uint32_t term : batch.terms) term_cursors_[term] = 0;
+  for (const uint32_t term : batch.terms) cursors_[term] = 0;
+  DivideIntoRuns(occurrences);
 }
 
 }  // namespace latent::lda

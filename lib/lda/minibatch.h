@@ -1,4 +1,4 @@
-// Deals a corpus into minibatches, each laid out both by document and by word.
+// Deals a corpus into minibatches, and lays them out both by document and by word.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lib/data/corpus.h"
+#include "lib/lda/term_set.h"
 #include "lib/simd/random.h"
 
 namespace latent::lda {
@@ -35,8 +36,20 @@ struct Occurrence {
 
 struct Minibatch {
   Lists<data::TermWeight> documents;
-  std::vector<uint32_t> terms;    // Each one that occurs.
+  std::vector<uint32_t> terms;    // Each one that occurs, in rising order.
   Lists<Occurrence> occurrences;  // Of each of `terms`, in order of documents.
+};
+
+// Lays out a minibatch by word, once it has its documents.
+class WordIndexer {
+ public:
+  explicit WordIndexer(uint32_t terms) : cursors_(terms), present_(terms) {}
+
+  void Index(Minibatch& batch);
+
+ private:
+  std::vector<size_t> cursors_;  // For each term; zero between calls.
+  TermSet present_;
 };
 
 // Every pass takes the corpus's blocks in a new random order, so a corpus that is sorted by
@@ -45,7 +58,7 @@ class MinibatchDealer {
  public:
   MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass, simd::Random random);
 
-  // There is always another: one pass follows the last.
+  // Sets only its documents. There is always another: one pass follows the last.
   void Next(Minibatch& batch);
 
   // Goes on as if this many had been dealt. Call it before the first Next.
@@ -55,7 +68,6 @@ class MinibatchDealer {
   uint64_t TakeSize();
   const data::Document& NextDocument();
   void Shuffle();
-  void IndexByWord(Minibatch& batch);
 
   const data::Corpus& corpus_;
   uint64_t batches_per_pass_;
@@ -65,7 +77,6 @@ class MinibatchDealer {
   size_t next_block_;
   data::Corpus::Block block_;
   size_t next_document_ = 0;
-  std::vector<size_t> term_cursors_;  // For IndexByWord, which leaves them zero.
 };
 
 }  // namespace latent::lda

@@ -1,17 +1,11 @@
 #include "lib/lda/minibatch_fit.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "lib/lda/prior_evidence.h"
 
 namespace latent::lda {
-
-void UpdateTotals::SumOver(parallel::Ranks& ranks) {
-  documents = static_cast<uint64_t>(ranks.SumOf(static_cast<double>(documents)));
-  ranks.Sum(tokens);
-  ranks.Sum(due_to_alpha);
-  exposure = ranks.SumOf(exposure);
-}
 
 void MinibatchFit::Start(const Minibatch& batch, const TopicView& view,
                          const TrainOptions& options) {
@@ -21,7 +15,7 @@ void MinibatchFit::Start(const Minibatch& batch, const TopicView& view,
   mixes_.Reserve(batch.documents.size() * RowSize(topics()));
   normalisers_.resize(batch.documents.items.size());
   alpha_evidence_.assign(options.learn_alpha ? batch.documents.runs() : 0, UpdateTotals(topics()));
-  run_tokens_.Reserve(batch.occurrences.runs() * RowSize(topics()));
+  run_tokens_.Reserve(batch.occurrences.run_starts.size() * RowSize(topics()));
 }
 
 void MinibatchFit::FitDocuments(size_t run, Fitter& fitter) {
@@ -45,6 +39,24 @@ void MinibatchFit::WeighAlpha(const float* mix, UpdateTotals& totals) const {
     alpha_sum += view_.alpha[k];
   }
   totals.exposure += Exposure(length, alpha_sum);
+}
+
+void MinibatchFit::Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatch& all) {
+  const Lists<data::TermWeight>& own = batch_->documents;
+  std::vector<size_t> lengths(own.size());
+  for (size_t i = 0; i < own.size(); ++i) lengths[i] = own[i].size();
+  lengths = ranks.Join<size_t>(lengths);
+  all.documents.starts.resize(lengths.size() + 1);
+  std::partial_sum(lengths.begin(), lengths.end(), all.documents.starts.begin() + 1);
+  all.documents.items = ranks.Join<data::TermWeight>(own.items);
+  indexer.Index(all);
+
+  normalisers_ = ranks.Join<float>(normalisers_);
+  const std::vector mixes = ranks.Join<float>({mixes_.data(), own.size() * RowSize(topics())});
+  mixes_.Reserve(mixes.size());
+  std::copy(mixes.begin(), mixes.end(), mixes_.begin());
+  batch_ = &all;
+  run_tokens_.Reserve(all.occurrences.runs() * RowSize(topics()));
 }
 
 void MinibatchFit::ShareWords(size_t run, float step, float* rows, Fitter& fitter,

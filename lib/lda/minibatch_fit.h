@@ -15,8 +15,6 @@ namespace latent::lda {
 struct UpdateTotals {
   explicit UpdateTotals(size_t topics) : tokens(topics), due_to_alpha(topics) {}
 
-  void SumOver(parallel::Ranks& ranks);
-
   uint64_t documents = 0;
   std::vector<double> tokens;
   std::vector<double> due_to_alpha;  // This and the next are zero unless alpha is being learned.
@@ -30,6 +28,9 @@ class MinibatchFit {
   void Start(const Minibatch& batch, const TopicView& view, const TrainOptions& options);
 
   void FitDocuments(size_t run, Fitter& fitter);
+
+  // Between the two steps: puts the fitted documents of all ranks, and `all`, in place of its own.
+  void Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatch& all);
 
   // Adds `step` times each word's tokens to its row of `rows`, which may be the view's own.
   // That row has the term's number, unless `row_of_term` gives another.

@@ -42,6 +42,22 @@ class Ranks {
     return {mine};
   }
 
+  // The values of all ranks, end to end.
+  template <class T>
+  std::vector<T> Join(std::span<const T> mine, Audience audience = Audience::kAll) {
+    const auto parts =
+        Gather({reinterpret_cast<const char*>(mine.data()), mine.size_bytes()}, audience);
+    size_t bytes = 0;
+    for (const std::string_view part : parts) bytes += part.size();
+    std::vector<T> all;
+    all.reserve(bytes / sizeof(T));
+    for (const std::string_view part : parts) {
+      const T* values = reinterpret_cast<const T*>(part.data());
+      all.insert(all.end(), values, values + part.size() / sizeof(T));
+    }
+    return all;
+  }
+
   // Into this rank's buffers so far: what it summed and what it gathered.
   virtual uint64_t bytes_exchanged() const { return 0; }
 };

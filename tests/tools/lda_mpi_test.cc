@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <map>
 
 #include "tests/support/topics_sandbox.h"
 
@@ -45,9 +46,12 @@ class MpiTest : public test::TopicsSandbox {
 class MpiAlgorithmTest : public MpiTest, public testing::WithParamInterface<std::string> {
  protected:
   static std::string Flags() {
-    return GetParam() == "gibbs" ? " --topics 16 --algorithm gibbs --sweeps 100 "
-           : GetParam() == "vb"  ? " --topics 16 --passes 10 "
-                                 : " --topics 16 --passes 60 --batch ";
+    static const std::map<std::string, std::string> flags = {
+        {"PooledDocuments", "--passes 10 --chunksize 50"},
+        {"SummedRows", "--passes 40 --chunksize 400"},
+        {"Batch", "--passes 60 --batch"},
+        {"Gibbs", "--algorithm gibbs --sweeps 100"}};
+    return " --topics 16 " + flags.at(GetParam()) + " ";
   }
 };
 
@@ -76,7 +80,8 @@ TEST_P(MpiAlgorithmTest, AKilledRankEndsTheJobAndTheCheckpointResumesIt) {
   Output(train + "-q -j 1 -o whole && cmp whole resumed && test ! -e state");
 }
 
-INSTANTIATE_TEST_SUITE_P(Lda, MpiAlgorithmTest, testing::Values("vb", "batch", "gibbs"),
+INSTANTIATE_TEST_SUITE_P(Lda, MpiAlgorithmTest,
+                         testing::Values("PooledDocuments", "SummedRows", "Batch", "Gibbs"),
                          [](const auto& each) { return each.param; });
 
 TEST_F(MpiTest, EveryTokenIsCountedOnceHoweverTheFilesAndRanksCompare) {

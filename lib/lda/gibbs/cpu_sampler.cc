@@ -37,9 +37,10 @@ class GridSampler : public Sampler {
 
   void Start(std::vector<Topic> topics) override {
     topics_ = std::move(topics);
-    for (size_t first = 0; first < grid_.parts * grid_.parts; first += grid_.parts) {
+    for (size_t round = 0; round < grid_.parts; ++round) {
       pool_.For(grid_.parts, [&](size_t part, int /*worker*/) {
-        for (size_t i = grid_.starts[first + part]; i < grid_.starts[first + part + 1]; ++i) {
+        const size_t block = grid_.BlockOf(round, part);
+        for (size_t i = grid_.starts[block]; i < grid_.starts[block + 1]; ++i) {
           counts_.AddToDocument(grid_.tokens[i].document, topics_[i]);
           counts_.AddToTerm({grid_.tokens[i].term, topics_[i], 1});
         }
@@ -53,8 +54,13 @@ class GridSampler : public Sampler {
     pool_.For(pool_.size(), [&](size_t share, int /*worker*/) {
       const size_t first = terms_ * share / pool_.size();
       const size_t size = terms_ * (share + 1) / pool_.size() - first;
-      for (const Cell& change : changes) {
-        if (change.row - first < size) counts_.AddToTerm(change);
+      const auto is_own = [=](const Cell& change) { return change.row - first < size; };
+      for (size_t i = 0; i < changes.size(); ++i) {
+        constexpr size_t kAhead = 48;
+        if (i + kAhead < changes.size() && is_own(changes[i + kAhead])) {
+          counts_.PrefetchTerm(changes[i + kAhead]);
+        }
+        if (is_own(changes[i])) counts_.AddToTerm(changes[i]);
       }
     });
   }
@@ -91,7 +97,7 @@ class GridSampler : public Sampler {
   std::vector<Block> BlocksOf(size_t round, simd::Random random) {
     std::vector<Block> blocks;
     for (size_t part = 0; part < grid_.parts; ++part) {
-      const size_t block = round * grid_.parts + part;
+      const size_t block = grid_.BlockOf(round, part);
       const size_t start = grid_.starts[block];
       blocks.push_back({.tokens = tokens().subspan(start, grid_.starts[block + 1] - start),
                         .topics = topics_.data() + start,

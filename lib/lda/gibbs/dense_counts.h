@@ -36,6 +36,7 @@ class DenseCounts {
 
   void AddToDocument(uint32_t document, Topic topic) { ++Document(document)[topic]; }
   void AddToTerm(const Cell& change) { Term(change.row)[change.topic] += change.count; }
+  void PrefetchTerm(const Cell& cell) { __builtin_prefetch(Term(cell.row) + cell.topic); }
   void SortRows(parallel::ThreadPool& /*pool*/) {}
 
   // Blocks of one round. The result does not depend on how they are grouped into calls.

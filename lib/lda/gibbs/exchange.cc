@@ -84,7 +84,7 @@ void CountExchange::SumTables(std::span<const Move> moves) {
 }
 
 void CountExchange::Queue(const Cell& change) {
-  constexpr size_t kLongest = 1 << 16;
+  constexpr size_t kLongest = 1 << 14;
   queue_.push_back(change);
   if (queue_.size() == kLongest) Flush();
 }

@@ -40,8 +40,7 @@ Grid::Grid(const data::Corpus& corpus, const Census& census, size_t part_count)
   const std::vector<Part> document_parts = Balance(census.lengths, parts);
   const std::vector<Part> term_parts = Balance(census.own_tokens, parts);
   const auto block_of = [&](size_t document, uint32_t term) {
-    const size_t round = (term_parts[term] + parts - document_parts[document]) % parts;
-    return round * parts + document_parts[document];
+    return term_parts[term] * parts + document_parts[document];
   };
 
   std::vector<uint32_t> next_number(parts + 1);

@@ -23,11 +23,15 @@ struct Grid {
   // A block's tokens are in order of documents, which are renumbered so that a part's are together.
   Grid(const data::Corpus& corpus, const Census& census, size_t part_count);
 
+  // The blocks of one part of the terms lie together, so that a walk through all the tokens stays
+  // among few rows at a time.
+  size_t BlockOf(size_t round, size_t part) const { return part * parts + (part + round) % parts; }
+
   void OrderBlocksByTerm(parallel::ThreadPool& pool);
 
   size_t parts;
   std::vector<Token> tokens;
-  std::vector<size_t> starts;     // Block b of round r is the tokens from starts[r * parts + b] on.
+  std::vector<size_t> starts;     // Block b is the tokens from starts[b] to starts[b + 1].
   std::vector<uint32_t> lengths;  // Of the documents, by their new numbers.
 };
 

@@ -77,6 +77,7 @@ class SparseCounts {
 
   void AddToDocument(uint32_t document, Topic topic) { documents.Add({document, topic, 1}); }
   void AddToTerm(const Cell& change) { terms.Add(change); }
+  void PrefetchTerm(const Cell& cell) { __builtin_prefetch(terms[cell.row]); }
   // A draw depends on the order of a list, and that on all the draws before.
   void SortRows(parallel::ThreadPool& pool);
 

@@ -113,16 +113,8 @@ class Trainer {
   }
 
   void Save() {
-    std::span<const Topic> topics = sampler_->Topics();
-    std::vector<Topic> of_all;
-    if (job_.ranks.size() > 1) {
-      for (const std::string_view bytes :
-           job_.ranks.Gather(formats::AsBytes(topics), parallel::Ranks::Audience::kFirst)) {
-        const auto more = formats::AsArray<Topic>(bytes);
-        of_all.insert(of_all.end(), more.begin(), more.end());
-      }
-      topics = of_all;
-    }
+    const std::vector topics =
+        job_.ranks.Join(sampler_->Topics(), parallel::Ranks::Audience::kFirst);
     checkpoint_.Write({.head = {.updates = sweeps_,
                                 .scale = 1,
                                 .eta = priors_.eta,

@@ -127,11 +127,13 @@ TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
 TEST(MinibatchDealerTest, EachPassHoldsEveryEntryOnceInBothLayouts) {
   const data::Corpus corpus = Planted(103);
   MinibatchDealer dealer(corpus, 5, simd::Random(0));
+  WordIndexer indexer(corpus.terms());
   Minibatch batch;
   for (int pass = 0; pass < 3; ++pass) {
     std::vector<double> totals(corpus.terms());
     for (const size_t size : {21, 21, 21, 20, 20}) {
       dealer.Next(batch);
+      indexer.Index(batch);
       EXPECT_EQ(batch.documents.size(), size);
       EXPECT_EQ(batch.documents.run_starts.back(), size);
       EXPECT_EQ(batch.occurrences.run_starts.back(), batch.terms.size());

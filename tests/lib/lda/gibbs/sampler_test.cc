@@ -294,7 +294,8 @@ TEST(GridTest, TheBlocksOfARoundShareNothingAndHaveAboutEqualTokens) {
   for (size_t round = 0; round < kParts; ++round) {
     std::map<uint32_t, size_t> document_owners;
     std::map<uint32_t, size_t> term_owners;
-    for (size_t block = round * kParts; block < (round + 1) * kParts; ++block) {
+    for (size_t part = 0; part < kParts; ++part) {
+      const size_t block = grid.BlockOf(round, part);
       EXPECT_NEAR(grid.starts[block + 1] - grid.starts[block], mean, 0.05 * mean);
       for (size_t i = grid.starts[block]; i < grid.starts[block + 1]; ++i) {
         ASSERT_EQ(document_owners.emplace(grid.tokens[i].document, block).first->second, block);
