@@ -1,5 +1,6 @@
 """Gibbs sampling on a GPU, beside the CPU sampler, on a corpus of 100 million tokens."""
 
+import os
 import re
 import subprocess
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ def sample(matrix: Path, model: Path, topics: int, *flags: str) -> tuple[float, 
     """Tokens a second within the sweeps, and the device's name."""
     command = [str(word) for word in ours(matrix, model, topics, None) if word != "-q"]
     result = subprocess.run([*command, "-v", *flags], stderr=subprocess.PIPE, text=True)
+    if result.stderr.endswith("; use --device cpu\n"):
+        raise MissingData(f"a GPU ({result.stderr.strip()})")
     if result.returncode != 0:
         raise RuntimeError(result.stderr)
     name = re.findall(r"sampling on (.*)", result.stderr) or ["the CPU"]
@@ -29,10 +32,8 @@ def sample(matrix: Path, model: Path, topics: int, *flags: str) -> tuple[float, 
 
 def on_a_card(bench: Bench) -> Iterator[Row]:
     model = bench.work / "cuda.lda"
-    try:
-        sample(wiki(bench, 1).matrix, model, 2, "--device", "cuda")
-    except RuntimeError as error:
-        raise MissingData(f"a GPU ({str(error).strip()})") from error
+    # Without a card, this skips before the large corpus is drawn.
+    sample(wiki(bench, 1).matrix, model, 2, "--device", "cuda")
 
     corpus = wiki(bench, DOCUMENTS)
     tokens = SWEEPS * scipy.io.mmread(corpus.matrix).sum()
@@ -44,7 +45,7 @@ def on_a_card(bench: Bench) -> Iterator[Row]:
         row = Row(
             workload=f"{card}, --topics {topics}",
             peer="the CPU sampler",
-            threads=0,
+            threads=len(os.sched_getaffinity(0)),
             our_seconds=tokens / rate,
             peer_seconds=tokens / cpu_rate,
             target=target / cpu_rate,
@@ -54,12 +55,14 @@ def on_a_card(bench: Bench) -> Iterator[Row]:
         )
         yield row
         uneven, _ = sample(corpus.matrix, model, topics, "--device=cuda", "--gpu-split=documents")
+        uneven_score = corpus.score(read_topics(model))
         yield replace(
             row,
             peer="the split by documents",
             peer_seconds=tokens / uneven,
             target=None,
             answer=f"{rate / 1e9:.2f} billion tokens/s against {uneven / 1e9:.2f}",
+            agrees=uneven_score < 1.02 * cpu_score,
         )
 
 

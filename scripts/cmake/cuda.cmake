@@ -18,7 +18,7 @@ file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS lib/*.cu)
 add_library(latent-cuda OBJECT ${cuda_sources})
 target_include_directories(latent-cuda PRIVATE ${PROJECT_SOURCE_DIR})
 # The options replace those of compiler.cmake, which are for the host's compiler.
-set(cuda_options --expt-relaxed-constexpr --prec-div=false -Xcompiler=-Wall,-Wextra)
+set(cuda_options --expt-relaxed-constexpr --use_fast_math -Xcompiler=-Wall,-Wextra)
 if(LATENT_WARNINGS_AS_ERRORS)
   list(APPEND cuda_options --Werror=all-warnings)
 endif()

@@ -43,6 +43,19 @@ struct CudaWarp {
     return *static_cast<const volatile T*>(value);
   }
 
+  // C++ would read a volatile structure one member at a time.
+  template <class T>
+  static __device__ Four<T> Read(const Four<T>* values) {
+    uint4 bits;
+    asm volatile("ld.volatile.v4.b32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+                 : "l"(values)
+                 : "memory");
+    Four<T> four;
+    memcpy(&four, &bits, sizeof(four));
+    return four;
+  }
+
   static __device__ int32_t Add(int32_t* value, int32_t change) { return atomicAdd(value, change); }
   static __device__ int64_t Add(int64_t* value, int64_t change) {
     using Bits = unsigned long long;
@@ -52,15 +65,18 @@ struct CudaWarp {
   static __device__ int32_t Take(int32_t* value) { return atomicExch(value, 0); }
 };
 
-__global__ void SweepKernel(const __grid_constant__ SweepArguments sweep) {
-  extern __shared__ int32_t words[];
+// Registers are held to what lets four blocks share a multiprocessor.
+template <template <class> class Draw>
+__global__ void __launch_bounds__(kMostWarpsPerBlock* kWarpLanes, 4)
+    SweepKernel(const __grid_constant__ SweepArguments sweep) {
+  extern __shared__ __align__(16) char bytes[];
   const uint32_t warp_in_block = threadIdx.x / kWarpLanes;
-  const SharedMemory shared(words, sweep.topics, warp_in_block);
+  const SharedMemory shared(bytes, sweep.topics, warp_in_block);
   PrepareBlock<CudaWarp>(sweep, shared, threadIdx.x, blockDim.x);
   __syncthreads();
   const uint32_t index = blockIdx.x * (blockDim.x / kWarpLanes) + warp_in_block;
   const CudaWarp warp;
-  if (index < sweep.warps) WarpSampler<CudaWarp>(warp, sweep, shared).Sample(index);
+  if (index < sweep.warps) SampleWarp<Draw>(warp, sweep, shared, index);
 }
 
 void Check(cudaError_t status, const char* action) {
@@ -74,12 +90,14 @@ class CudaDevice : public Device {
   CudaDevice() {
     int driver = 0;
     Check(cudaDriverGetVersion(&driver), "ask for the driver");
-    if (driver == 0) {
-      throw std::runtime_error("--device cuda: no NVIDIA driver is installed; use --device cpu");
+    if (driver == 0) throw NoGpu("no NVIDIA driver is installed");
+    int cards = 0;
+    if (const cudaError_t status = cudaGetDeviceCount(&cards); status != cudaSuccess) {
+      throw NoGpu(cudaGetErrorString(status));
     }
     Check(cudaSetDevice(0), "use a GPU");
     Check(cudaGetDeviceProperties(&properties_, 0), "ask about the GPU");
-    Check(cudaFuncSetAttribute(SweepKernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+    Check(cudaFuncSetAttribute(SweepKernel<SparseDraw>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(properties_.sharedMemPerBlockOptin)),
           "load the kernel");
   }
@@ -97,7 +115,7 @@ class CudaDevice : public Device {
   // A destructor cannot throw; a failure to free is reported by the next sweep, if there is one.
   std::shared_ptr<void> Allocate(size_t bytes) override {
     void* memory = nullptr;
-    Check(cudaMalloc(&memory, bytes), "allocate memory on the GPU");
+    if (bytes > 0) Check(cudaMalloc(&memory, bytes), "allocate memory on the GPU");
     return {memory, cudaFree};
   }
 
@@ -107,9 +125,9 @@ class CudaDevice : public Device {
 
   void Sweep(const SweepArguments& sweep, uint32_t warps_per_block) override {
     const uint32_t blocks = (sweep.warps + warps_per_block - 1) / warps_per_block;
-    const size_t shared_bytes =
-        SharedMemory::Words(sweep.topics, warps_per_block) * sizeof(int32_t);
-    SweepKernel<<<blocks, warps_per_block * kWarpLanes, shared_bytes>>>(sweep);
+    const size_t shared_bytes = SharedMemory::Bytes(sweep.topics, warps_per_block);
+    const auto kernel = sweep.dense ? SweepKernel<DenseDraw> : SweepKernel<SparseDraw>;
+    kernel<<<blocks, warps_per_block * kWarpLanes, shared_bytes>>>(sweep);
     Check(cudaGetLastError(), "start a sweep");
     Check(cudaDeviceSynchronize(), "finish a sweep");
   }

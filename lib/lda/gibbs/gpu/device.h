@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 
 #include "lib/lda/gibbs/gpu/kernel.h"
@@ -25,7 +26,14 @@ class Device {
   virtual void Sweep(const SweepArguments& sweep, uint32_t warps_per_block) = 0;
 };
 
-// The first card that CUDA_VISIBLE_DEVICES allows. Throws, saying why, if none can be used.
+// There is no card to run on, as opposed to one on which our code fails.
+class NoGpu : public std::runtime_error {
+ public:
+  explicit NoGpu(const std::string& reason)
+      : std::runtime_error("--device cuda: " + reason + "; use --device cpu") {}
+};
+
+// The first card that CUDA_VISIBLE_DEVICES allows.
 std::unique_ptr<Device> OpenCudaDevice();
 
 }  // namespace latent::lda::gibbs

@@ -65,20 +65,25 @@ std::vector<GpuToken> OrderTokens(std::span<const Token> tokens, const Census& c
   return ordered;
 }
 
-std::vector<GpuDocument> ListDocuments(const Census& census, uint32_t topics) {
+bool HasRow(uint32_t length, uint32_t topics, GpuPlan plan) {
+  return plan.dense || length > topics;
+}
+
+std::vector<GpuDocument> ListDocuments(const Census& census, uint32_t topics, GpuPlan plan) {
   std::vector<GpuDocument> documents;
   uint32_t first = 0;
   uint32_t rows = 0;
   for (const uint32_t length : census.lengths) {
-    documents.push_back({first, length, length > topics ? rows++ : GpuDocument::kNoRow});
+    documents.push_back(
+        {first, length, HasRow(length, topics, plan) ? rows++ : GpuDocument::kNoRow});
     first += length;
   }
   return documents;
 }
 
-size_t CountRows(const Census& census, uint32_t topics) {
+size_t CountRows(const Census& census, uint32_t topics, GpuPlan plan) {
   return std::count_if(census.lengths.begin(), census.lengths.end(),
-                       [&](uint32_t length) { return length > topics; });
+                       [&](uint32_t length) { return HasRow(length, topics, plan); });
 }
 
 std::vector<uint32_t> SplitAmongWarps(uint64_t tokens, std::span<const GpuDocument> documents,
@@ -94,8 +99,8 @@ std::vector<uint32_t> SplitAmongWarps(uint64_t tokens, std::span<const GpuDocume
 }
 
 uint32_t WarpsPerBlock(uint32_t topics, const Device& device) {
-  const auto bytes = [&](uint32_t warps) { return SharedMemory::Words(topics, warps) * 4; };
-  for (uint32_t warps = 8; warps > 0; --warps) {
+  const auto bytes = [&](uint32_t warps) { return SharedMemory::Bytes(topics, warps); };
+  for (uint32_t warps = kMostWarpsPerBlock; warps > 0; --warps) {
     if (bytes(warps) <= device.MostSharedBytes()) return warps;
   }
   throw std::runtime_error(fmt::format(
@@ -103,13 +108,12 @@ uint32_t WarpsPerBlock(uint32_t topics, const Device& device) {
       bytes(1) / 1000, device.name(), device.MostSharedBytes() / 1000));
 }
 
-void RequireRoom(const Census& census, uint32_t topics, const Device& device) {
+void RequireRoom(const Census& census, uint32_t topics, GpuPlan plan, const Device& device) {
   const auto tokens = static_cast<double>(census.tokens);
-  const double row =
-      sizeof(int32_t) * static_cast<double>(SweepArguments{.topics = topics}.stride());
+  const double row = sizeof(int32_t) * static_cast<double>(GpuStride(topics));
   const double terms = row * static_cast<double>(census.term_totals.size());
   const double bytes = tokens * (sizeof(GpuToken) + sizeof(Topic)) + terms +
-                       row * static_cast<double>(CountRows(census, topics)) +
+                       row * static_cast<double>(CountRows(census, topics, plan)) +
                        sizeof(GpuDocument) * static_cast<double>(census.lengths.size());
   const std::string job =
       fmt::format("Gibbs sampling of {} tokens in {} topics", census.tokens, topics);
@@ -130,26 +134,27 @@ class GpuSampler : public Sampler {
              std::unique_ptr<Device> device)
       : device_(std::move(device)),
         warps_per_block_(WarpsPerBlock(topics, *device_)),
+        dense_(plan.dense),
         topics_(topics),
-        stride_(SweepArguments{.topics = topics}.stride()),
+        stride_(GpuStride(topics)),
         terms_(corpus.terms()),
         tokens_(ListTokens(corpus, census)),
-        documents_(ListDocuments(census, topics)),
+        documents_(ListDocuments(census, topics, plan)),
         warp_starts_(*device_, SplitAmongWarps(census.tokens, documents_, plan)),
         device_tokens_(*device_, OrderTokens(tokens_, census, plan.order_by_term)),
         device_documents_(*device_, documents_),
         assignments_(*device_, tokens_.size()),
-        document_counts_(*device_, CountRows(census, topics) * stride_),
+        document_counts_(*device_, CountRows(census, topics, plan) * stride_),
         term_counts_(*device_, terms_ * stride_),
-        totals_(*device_, topics),
-        alpha_(*device_, topics) {}
+        totals_(*device_, stride_),
+        alpha_(*device_, stride_) {}
 
   std::span<const Token> tokens() const override { return tokens_; }
 
   void Start(std::vector<Topic> topics) override {
     std::vector<int32_t> in_documents(document_counts_.size());
     std::vector<int32_t> in_terms(term_counts_.size());
-    std::vector<int64_t> totals(topics_);
+    std::vector<int64_t> totals(stride_);
     for (size_t i = 0; i < tokens_.size(); ++i) {
       const uint32_t row = documents_[tokens_[i].document].row;
       if (row != GpuDocument::kNoRow) ++in_documents[row * stride_ + topics[i]];
@@ -176,8 +181,11 @@ class GpuSampler : public Sampler {
 
   void Sweep(const Priors& priors, simd::Random random) override {
     UploadEdits();
-    alpha_.Upload(priors.alpha);
-    device_->Sweep({.topics = topics_,
+    std::vector<float> alpha = priors.alpha;
+    alpha.resize(stride_);
+    alpha_.Upload(alpha);
+    device_->Sweep({.dense = dense_,
+                    .topics = topics_,
                     .warps = static_cast<uint32_t>(warp_starts_.size() - 1),
                     .warp_starts = warp_starts_.data(),
                     .tokens = device_tokens_.data(),
@@ -197,7 +205,9 @@ class GpuSampler : public Sampler {
 
   std::vector<int64_t> Totals() override {
     UploadEdits();
-    return totals_.Download();
+    std::vector<int64_t> totals = totals_.Download();
+    totals.resize(topics_);
+    return totals;
   }
 
   void VisitDocuments(const RowVisitor& visit) override {
@@ -236,6 +246,7 @@ class GpuSampler : public Sampler {
 
   std::unique_ptr<Device> device_;
   uint32_t warps_per_block_;
+  bool dense_;
   uint32_t topics_;
   size_t stride_;
   uint32_t terms_;
@@ -257,17 +268,15 @@ class GpuSampler : public Sampler {
 
 }  // namespace
 
-// Up to here, reading a term's row for every token costs less than leaving the document does.
 GpuPlan PlanForGpu(uint32_t topics, GpuSplit split) {
-  constexpr uint32_t kMostTopicsInDocumentOrder = 128;
-  return {.order_by_term = split == GpuSplit::kTokens && topics > kMostTopicsInDocumentOrder,
-          .split = split};
+  const bool dense = topics <= kMostDenseGpuTopics;
+  return {.dense = dense, .order_by_term = !dense && split == GpuSplit::kTokens, .split = split};
 }
 
 std::unique_ptr<Sampler> MakeGpuSampler(const data::Corpus& corpus, const Census& census,
                                         uint32_t topics, GpuPlan plan,
                                         std::unique_ptr<Device> device) {
-  RequireRoom(census, topics, *device);
+  RequireRoom(census, topics, plan, *device);
   return std::make_unique<GpuSampler>(corpus, census, topics, plan, std::move(device));
 }
 

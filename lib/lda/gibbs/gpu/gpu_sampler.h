@@ -13,6 +13,7 @@
 namespace latent::lda::gibbs {
 
 struct GpuPlan {
+  bool dense;  // Which draw. The dense one takes at most kMostDenseGpuTopics.
   // Whether a term's tokens follow each other, so that its row is read once for many of them.
   // Otherwise a document's do.
   bool order_by_term;

@@ -70,17 +70,19 @@ class EmulatedDevice : public Device {
   }
 
   void Sweep(const SweepArguments& sweep, uint32_t warps_per_block) override {
+    const auto sample =
+        sweep.dense ? SampleWarp<DenseDraw, EmulatedWarp> : SampleWarp<SparseDraw, EmulatedWarp>;
     const uint32_t threads = warps_per_block * kWarpLanes;
     warp_.Each((sweep.warps + warps_per_block - 1) / warps_per_block, [&](uint32_t block) {
-      std::vector<char> words(4 * SharedMemory::Words(sweep.topics, warps_per_block), kRubbish);
+      std::vector<char> bytes(SharedMemory::Bytes(sweep.topics, warps_per_block), kRubbish);
       warp_.Each(threads, [&](uint32_t thread) {
-        const SharedMemory shared(words.data(), sweep.topics, thread / kWarpLanes);
+        const SharedMemory shared(bytes.data(), sweep.topics, thread / kWarpLanes);
         PrepareBlock<EmulatedWarp>(sweep, shared, thread, threads);
       });
       warp_.Each(warps_per_block, [&](uint32_t warp_in_block) {
         const uint32_t index = block * warps_per_block + warp_in_block;
-        const SharedMemory shared(words.data(), sweep.topics, warp_in_block);
-        if (index < sweep.warps) WarpSampler<EmulatedWarp>(warp_, sweep, shared).Sample(index);
+        const SharedMemory shared(bytes.data(), sweep.topics, warp_in_block);
+        if (index < sweep.warps) sample(warp_, sweep, shared, index);
       });
     });
   }

@@ -112,7 +112,7 @@ class SamplerTest : public testing::TestWithParam<std::string> {
   void SetUp() override {
     try {
       if (Is("Cuda")) OpenCudaDevice();
-    } catch (const std::runtime_error& error) {
+    } catch (const NoGpu& error) {
       GTEST_SKIP() << error.what();
     }
   }
@@ -131,7 +131,8 @@ class SamplerTest : public testing::TestWithParam<std::string> {
       const CpuPlan plan{.sparse = Is("Sparse"), .parts = census.tokens < 100 ? 1U : 5U};
       sampler = MakeCpuSampler(corpus, census, topics, plan, pool_);
     } else {
-      const GpuPlan plan{.order_by_term = Is("ByTerm"),
+      const GpuPlan plan{.dense = Is("FewTopics") && topics <= kMostDenseGpuTopics,
+                         .order_by_term = Is("ByTerm"),
                          .split = Is("WholeDocuments") ? GpuSplit::kDocuments : GpuSplit::kTokens,
                          .tokens_per_warp = 150};
       sampler = MakeGpuSampler(
@@ -191,7 +192,7 @@ TEST_P(SamplerTest, DoesSoTooAmongManyTopics) {
 
 TEST_P(SamplerTest, TheLiveCountsAreThoseOfTheAssignments) {
   OnEveryTarget([&] {
-    for (const uint32_t topics : {1, 2, 7, 33, 100, 1100}) {
+    for (const uint32_t topics : {1, 2, 7, 33, 100, 128, 1100}) {
       const data::Corpus corpus = Skewed(60, topics);
       const std::unique_ptr<Sampler> sampler = Make(corpus, topics);
       const std::vector<Topic> first = TopicsOf(*sampler);
@@ -266,9 +267,9 @@ TEST_P(SamplerTest, TheTallyGivesTheLikelihoodAndPriorsThatRaiseIt) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Gibbs, SamplerTest,
-                         testing::Values("Dense", "Sparse", "Emulated", "EmulatedReversedByTerm",
-                                         "EmulatedReversedWholeDocuments", "Cuda", "CudaByTerm",
-                                         "CudaWholeDocuments"),
+                         testing::Values("Dense", "Sparse", "Emulated", "EmulatedFewTopics",
+                                         "EmulatedReversedByTerm", "EmulatedReversedWholeDocuments",
+                                         "CudaFewTopics", "CudaByTerm", "CudaWholeDocuments"),
                          [](const auto& each) { return each.param; });
 
 TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
@@ -310,7 +311,7 @@ TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
   for (const uint32_t topics : {5, 50, 1100}) {
     std::set<std::vector<Topic>> results;
     for (const bool reversed : {false, true}) {
-      const GpuPlan plan{.order_by_term = true, .tokens_per_warp = 1 << 20};
+      const GpuPlan plan{.dense = topics == 5, .order_by_term = true, .tokens_per_warp = 1 << 20};
       const auto sampler = MakeGpuSampler(corpus, Census(corpus), topics, plan,
                                           std::make_unique<EmulatedDevice>(reversed));
       StartAtRandom(*sampler, topics);
@@ -331,7 +332,47 @@ TEST(GpuSamplerTest, WhatDoesNotFitOnTheCardIsRefusedWithItsSize) {
   const data::Corpus huge = CorpusOf(1, {{{0, 1e9}}});
   EXPECT_THAT(make(huge, 2), test::ThrowsWith("needs 14 GB on the emulator, which has 1 GB free"));
   const data::Corpus tiny = CorpusOf(1, {{{0, 1}}});
-  EXPECT_THAT(make(tiny, 30'000), test::ThrowsWith("30000 topics need 364 kB of shared memory"));
+  EXPECT_THAT(make(tiny, 30'000), test::ThrowsWith("30000 topics need 365 kB of shared memory"));
+}
+
+TEST(GpuSamplerTest, TheLanesTogetherSumEveryItemOnce) {
+  for (const uint32_t count : {0, 1, 33, 255, 256, 257, 512, 1100}) {
+    std::vector<int32_t> values(count);
+    std::iota(values.begin(), values.end(), 1);
+    const auto weight = [](uint32_t item, int32_t value) {
+      return static_cast<float>(item + value);
+    };
+    float sum = 0;
+    for (uint32_t lane = 0; lane < kWarpLanes; ++lane) {
+      sum += SumInLane<EmulatedWarp>(lane, values.data(), count, weight);
+    }
+    EXPECT_EQ(sum, count * count);
+  }
+}
+
+TEST(GpuSamplerTest, TheExtremeDenseDrawsChooseTheFirstAndLastTopics) {
+  for (const uint32_t topics : {1, 5, 6, 7, 8, 127, 128}) {
+    for (const uint64_t bits : {uint64_t{0}, ~uint64_t{0}}) {
+      const uint32_t stride = GpuStride(topics);
+      std::vector<int32_t> in_document(stride);
+      std::vector<int32_t> in_term(stride);
+      std::vector<float> alpha(stride);
+      std::fill_n(alpha.begin(), topics, 0.1F);
+      Topic topic = topics / 2;
+      const SweepArguments sweep{.topics = topics,
+                                 .assignments = &topic,
+                                 .document_counts = in_document.data(),
+                                 .term_counts = in_term.data(),
+                                 .alpha = alpha.data(),
+                                 .eta = 0.01F,
+                                 .eta_sum = 0.3F};
+      std::vector<char> bytes(SharedMemory::Bytes(topics, 1));
+      const EmulatedWarp warp;
+      DenseDraw<EmulatedWarp>(warp, sweep, SharedMemory(bytes.data(), topics, 0))
+          .Redraw({.random_bits = bits, .old_topic = topic});
+      EXPECT_EQ(topic, bits == 0 ? 0 : topics - 1);
+    }
+  }
 }
 
 TEST(GpuSamplerTest, TheExtremeDrawsChooseAnItemWithWeight) {
