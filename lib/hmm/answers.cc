@@ -2,17 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-#include <optional>
 #include <vector>
 
 namespace latent::hmm {
 
-void Answers::Write(const formats::SequenceName& name, std::span<const State> path, double score,
-                    double likelihood) {
+void Answers::Write(const formats::SequenceName& name, std::span<const State> path,
+                    const formats::SequenceScores& scores) {
   writer_.Begin(name);
   writer_.Append(path);
-  End(path.size(), score, likelihood);
+  End(path.size(), scores);
 }
 
 void Answers::Begin(const formats::SequenceName& name) {
@@ -39,12 +37,13 @@ void Answers::Reject(std::string_view file, uint64_t index, bool is_unknown_symb
   held_.Clear();
 }
 
-void Answers::End(uint64_t length, double score, double likelihood) {
+void Answers::End(uint64_t length, formats::SequenceScores scores) {
   if (!held_.empty()) WriteHeldStates();
-  if (is_rejected_) score = likelihood = kImpossible;
-  if (options_.scores) {
-    writer_.Score({std::isnan(score) ? std::nullopt : std::optional(score), likelihood});
+  if (is_rejected_) {
+    if (scores.path) scores.path = kImpossible;
+    scores.likelihood = kImpossible;
   }
+  if (options_.scores) writer_.Score(scores);
   writer_.End();
   is_rejected_ = false;
   ++sequences_;

@@ -25,8 +25,8 @@ class Answers {
       : reader_(reader), writer_(writer), options_(options), held_(options.temp_dir) {}
 
   // A whole sequence that is known to be possible.
-  void Write(const formats::SequenceName& name, std::span<const State> path, double score,
-             double likelihood);
+  void Write(const formats::SequenceName& name, std::span<const State> path,
+             const formats::SequenceScores& scores);
 
   void Begin(const formats::SequenceName& name);
 
@@ -38,8 +38,8 @@ class Answers {
   void Reject(std::string_view file, uint64_t index, bool is_unknown_symbol);
   bool is_rejected() const { return is_rejected_; }
 
-  // `score` is that of the path, or NaN if there is none.
-  void End(uint64_t length, double score, double likelihood);
+  // The scores of a sequence that was rejected become impossible.
+  void End(uint64_t length, formats::SequenceScores scores);
 
   uint64_t symbols() const { return symbols_; }  // Of the sequences that have ended.
 

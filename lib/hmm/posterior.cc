@@ -1,6 +1,5 @@
 #include "lib/hmm/posterior.h"
 
-#include <limits>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -87,8 +86,7 @@ class PosteriorDecoder {
             std::span(block.findings.states).subspan(place, block.lengths[i]),
             std::span(block.findings.confidences).subspan(place, block.lengths[i]));
       }
-      if (!block.ends) continue;
-      answers_.End(store_.Length(sequence), std::numeric_limits<double>::quiet_NaN(), likelihood_);
+      if (block.ends) answers_.End(store_.Length(sequence), {.likelihood = likelihood_});
     }
     answered_ += block.symbols.size();
     ShowProgress();

@@ -109,12 +109,12 @@ class Stitcher {
   void WriteWhole(const Job& job, const formats::Piece& piece, size_t index) {
     const WholeSequence& whole = job.wholes[index];
     if (whole.possible == piece.size) {
-      answers_.Write(piece.name, whole.path, LogProbability(whole.score), job.likelihoods[index]);
+      answers_.Write(piece.name, whole.path, {LogProbability(whole.score), job.likelihoods[index]});
       return;
     }
     answers_.Begin(piece.name);
     Reject(job, whole.possible, whole.symbols[whole.possible]);
-    answers_.End(piece.size, kImpossible, kImpossible);
+    answers_.End(piece.size, {kImpossible, kImpossible});
   }
 
   void WritePart(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
@@ -132,7 +132,7 @@ class Stitcher {
       viterbi_.Finish({}, sink_);
       score = BestScore(viterbi_.scores());
     }
-    answers_.End(length_, LogProbability(score), likelihood_ ? likelihood_->Finish() : 0);
+    answers_.End(length_, {LogProbability(score), likelihood_ ? likelihood_->Finish() : 0});
     length_ = 0;
   }
 

@@ -174,8 +174,8 @@ TEST_F(HmmModels, PosteriorsNameOrSkipImpossibleSequences) {
   EXPECT_EQ(failed.out, "0\t1.000000\n");
   EXPECT_THAT(failed.err, HasSubstr("in:2: position 40001: impossible"));
   const test::Outcome skipped =
-      Shell("hmm-viterbi fixed.json in --posterior --on-error skip | cut -f 1");
-  EXPECT_EQ(skipped.out, "0\n\n\n0\n");
+      Shell("hmm-viterbi fixed.json in --posterior --scores --on-error skip");
+  EXPECT_EQ(skipped.out, "0\t1.000000\t0\n\t\t-inf\n\t\t-inf\n0\t1.000000\t0\n");
   EXPECT_THAT(skipped.err, HasSubstr("sequences skipped: 2"));
 }
 
