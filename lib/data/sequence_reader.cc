@@ -42,7 +42,7 @@ SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCode
       inputs_(Parts(files_)),
       sink_(options_.spellings) {
   if (options_.unknown_is_missing) coder_.ReadUnknownAsMissing();
-  if (options_.on_error == OnError::kSkip) coder_.MarkBadSymbols();
+  if (options_.on_error == OnError::kSkip) coder_.MarkBadSymbols(first_fault_);
 }
 
 std::vector<SequenceReader::File> SequenceReader::ListFiles(const std::vector<std::string>& paths,
@@ -113,8 +113,8 @@ DataError SequenceReader::ErrorAt(std::string_view file, const formats::Sequence
 void SequenceReader::Report(Observer& observer) const {
   if (!has_symbols_ || has_known_symbols_) return;
   observer.Warn(options_.tokens
-                    ? "the model has not one of these tokens; a tab, not a space, ends a token"
-                    : "the model has not one of these symbols");
+                    ? "the model has none of these tokens; a tab, not a space, ends a token"
+                    : "the model has none of these symbols");
 }
 
 void SequenceReader::NoteKnownSymbols(const SequenceBatch& batch) {

@@ -67,6 +67,10 @@ class SequenceReader {
   DataError ErrorAt(std::string_view file, const formats::SequenceName& name, uint64_t index,
                     std::string_view cause) const;
 
+  // With kSkip, what was wrong with the first bad symbol. Any thread that has been given a bad
+  // symbol may ask.
+  const std::string& first_fault() const { return first_fault_; }
+
   // Warns if there were symbols, but the model had none of them.
   void Report(Observer& observer) const;
 
@@ -94,6 +98,7 @@ class SequenceReader {
   void Fill(SequenceBatch& batch, size_t capacity);
   SequenceSource::Stop ReadPiece(SequenceBatch& batch, size_t capacity);
 
+  std::string first_fault_;
   SymbolCoder coder_;
   Options options_;
   std::vector<File> files_;

@@ -13,7 +13,8 @@ namespace {
 
 using formats::Alphabet;
 
-constexpr std::string_view kSeparateHint = "separate symbols by spaces, tabs or commas, or put a FASTA header above letters";
+constexpr std::string_view kSeparateHint =
+    "separate symbols by spaces, tabs or commas, or put a FASTA header above letters";
 
 bool IsBinary(std::string_view symbol) { return symbol.find('\0') != std::string_view::npos; }
 
@@ -32,7 +33,9 @@ std::string ListSymbols(const Alphabet& alphabet) {
 
 SymbolCoder SymbolCoder::Fixed(const Alphabet& alphabet) {
   SymbolCoder coder(alphabet);
-  const auto any_name = [&](const auto& test) { return std::ranges::any_of(alphabet.names(), test); };
+  const auto any_name = [&](const auto& test) {
+    return std::ranges::any_of(alphabet.names(), test);
+  };
   coder.has_classes_ = alphabet.Find(formats::kAnyUnknownWord) != Alphabet::kAbsent;
   coder.has_commas_ = coder.has_classes_ ||
                       any_name([](std::string_view name) { return name.find(',') != name.npos; });
@@ -75,13 +78,15 @@ uint32_t SymbolCoder::FindInEitherCase(char letter) const {
 }
 
 uint32_t SymbolCoder::Refuse(std::string_view cause) const {
-  if (!marks_bad_symbols_) throw BadSymbol(std::string(cause));
+  if (first_fault_ == nullptr) throw BadSymbol(std::string(cause));
+  if (first_fault_->empty()) *first_fault_ = cause;
   return alphabet_->size() + 1;
 }
 
 uint32_t SymbolCoder::RefuseSymbol(std::string_view symbol) const {
   if (IsBinary(symbol)) throw BadSymbol("a NUL byte: this is neither text nor a chunk file");
-  return Refuse(marks_bad_symbols_ ? "" : Explain(symbol));
+  const bool needs_cause = first_fault_ == nullptr || first_fault_->empty();
+  return Refuse(needs_cause ? Explain(symbol) : "");
 }
 
 bool SymbolCoder::IsStandIn(uint32_t value) const {
@@ -93,7 +98,8 @@ std::string SymbolCoder::Explain(std::string_view symbol) const {
   const bool is_run = is_letters_ && !alphabet_->is_numbers() && symbol.size() > 1 &&
                       std::ranges::all_of(symbol, is_known);
   if (symbol.size() > Alphabet::kLongestName) {
-    return fmt::format("{} is longer than {} bytes; {}", formats::Quote(symbol), Alphabet::kLongestName, kSeparateHint);
+    return fmt::format("{} is longer than {} bytes; {}", formats::Quote(symbol),
+                       Alphabet::kLongestName, kSeparateHint);
   }
   if (is_run || symbol.substr(1).find(';') != symbol.npos) {
     return fmt::format("unknown symbol {}; {}", formats::Quote(symbol), kSeparateHint);

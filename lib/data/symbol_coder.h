@@ -26,7 +26,8 @@ class SymbolCoder {
 
   // These apply to a fixed alphabet. A missing symbol has the value size(), a bad one size() + 1.
   void ReadUnknownAsMissing() { unknown_is_missing_ = !grows(); }
-  void MarkBadSymbols() { marks_bad_symbols_ = !grows(); }
+  // `first_fault` outlives it and its copies, and gets what the first one would have thrown.
+  void MarkBadSymbols(std::string& first_fault) { first_fault_ = grows() ? nullptr : &first_fault; }
 
   const formats::Alphabet& alphabet() const { return *alphabet_; }
   bool grows() const { return growing_ != nullptr; }
@@ -66,7 +67,7 @@ class SymbolCoder {
   bool is_letters_ = false;
   bool is_nucleotides_ = false;
   bool unknown_is_missing_ = false;
-  bool marks_bad_symbols_ = false;
+  std::string* first_fault_ = nullptr;  // Null unless bad symbols are marked.
 };
 
 }  // namespace latent::data

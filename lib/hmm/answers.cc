@@ -23,11 +23,12 @@ void Answers::Append(std::span<const State> states) {
   if (!states.empty()) held_.Push(states);
 }
 
-void Answers::Reject(std::string_view file, uint64_t index, bool is_unknown_symbol) {
-  const data::DataError error = reader_.ErrorAt(
-      file, name_, index,
-      is_unknown_symbol ? "unknown symbol"
-                        : "impossible: no path through the model produces this symbol here");
+void Answers::Reject(std::string_view file, uint64_t index, bool is_bad_symbol) {
+  constexpr std::string_view kNoPath =
+      "impossible: no path through the model produces this symbol here";
+  // Only the first message is shown, and if a bad symbol caused that, none came before it.
+  const data::DataError error =
+      reader_.ErrorAt(file, name_, index, is_bad_symbol ? reader_.first_fault() : kNoPath);
   if (options_.on_error == data::OnError::kFail) {
     options_.flush();  // The sequences before this one have their answers.
     throw data::DataError(error);

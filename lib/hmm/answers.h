@@ -35,7 +35,7 @@ class Answers {
 
   // No path produces the symbol at `index`. Throws a DataError, or else skips the sequence, which
   // still needs its End.
-  void Reject(std::string_view file, uint64_t index, bool is_unknown_symbol);
+  void Reject(std::string_view file, uint64_t index, bool is_bad_symbol);
   bool is_rejected() const { return is_rejected_; }
 
   // The scores of a sequence that was rejected become impossible.

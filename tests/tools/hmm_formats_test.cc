@@ -117,7 +117,7 @@ TEST_F(HmmFormats, WarnsIfTheModelHasNoneOfTheSymbols) {
   const test::Outcome outcome =
       Shell("echo normal JJ | hmm-viterbi health.json --tokens --unknown missing");
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("not one of these tokens"));
+  EXPECT_THAT(outcome.err, HasSubstr("none of these tokens"));
 }
 
 TEST_F(HmmFormats, AnswersEachSentenceBeforeTheNextArrives) {
@@ -166,6 +166,21 @@ TEST_F(HmmFormats, TakesMahoutsModelAndFlags) {
   EXPECT_EQ(Output("hmm-viterbi --model <(gzip < model) -i observed b b -im ."),
             "0 1 1\n0 0\n0 0\n");
   EXPECT_TRUE(Fails("hmm-viterbi <(head -c 50 model) b -o out", "truncated"));
+}
+
+TEST_F(HmmFormats, SkippingGivesTheCauseThatFailingWould) {
+  for (const std::string feed :
+       {R"(printf 'A\nA x\ny\n')", R"(printf 'A\nA,,C\ny\n')", R"(printf '>a\nA\n>b\nAR\n>c\nY\n')",
+        R"(printf 'A\nA x\ny\n' | hmm-chunk)"}) {
+    std::string error = Shell(feed + " | hmm-viterbi gc.json").err;
+    ASSERT_THAT(error, HasSubstr("position 2"));
+    error.insert(error.find(' '), " warning:");
+    error.insert(error.size() - 1, " (sequences skipped: 2)");
+    const std::string skip = feed + " | hmm-viterbi gc.json --on-error skip ";
+    for (const char* flags : {"-j 1", "-j 3 -c 1", "--posterior"}) {
+      EXPECT_EQ(Shell(skip + flags).err, error) << flags;
+    }
+  }
 }
 
 TEST_F(HmmFormats, SaysWhatIsWrong) {
