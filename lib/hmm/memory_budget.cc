@@ -1,15 +1,12 @@
 #include "lib/hmm/memory_budget.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
 #include <algorithm>
-#include <fstream>
 #include <stdexcept>
-#include <string>
-#include <string_view>
 
 #include "lib/io/decompress.h"
+#include "lib/parallel/resources.h"
 
 namespace latent::hmm {
 namespace {
@@ -18,22 +15,13 @@ constexpr size_t kMegabyte = 1 << 20;
 constexpr size_t kStreamBytes = 16 * kMegabyte;
 constexpr size_t kBzip2ThreadBytes = 10 * kMegabyte;  // A lone thread fits in kStreamBytes.
 
-// A size from /proc/self/status, or 0 where there is no such file.
-size_t ProcessBytes(std::string_view field) {
-  std::ifstream status("/proc/self/status");
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with(field)) return std::stoull(line.substr(field.size())) << 10;
-  }
-  return 0;
-}
-
 }  // namespace
 
 MemoryBudget::MemoryBudget(const DecodeOptions& options)
     : limit_(options.max_memory), threads_(options.threads) {
-  malloc_trim(0);  // Hands back what parsing the model has freed.
-  peak_ = ProcessBytes("VmHWM:");
-  set_aside_ = ProcessBytes("VmRSS:") + kStreamBytes + options.writer_bytes;
+  const parallel::ResidentBytes resident = parallel::MeasureResidentBytes();
+  peak_ = resident.peak;
+  set_aside_ = resident.now + kStreamBytes + options.writer_bytes;
 }
 
 bool MemoryBudget::Allows(size_t bytes) const {
@@ -53,7 +41,7 @@ void MemoryBudget::Claim(size_t bytes) const {
 }
 
 void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
-  const size_t peak = ProcessBytes("VmHWM:");
+  const size_t peak = parallel::MeasureResidentBytes().peak;
   if (peak <= limit_) return;
   observer.Warn(fmt::format(
       "took {} MB, more than --max-memory; an input of huge chunks, or one that is compressed "

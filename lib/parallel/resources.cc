@@ -1,6 +1,7 @@
 #include "lib/parallel/resources.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 
@@ -97,6 +98,18 @@ void RequireMemory(double bytes, std::string_view purpose) {
   if (bytes <= available) return;
   throw std::runtime_error(fmt::format("{} would need {} of memory, and {} is available", purpose,
                                        DescribeBytes(bytes), DescribeBytes(available)));
+}
+
+ResidentBytes MeasureResidentBytes() {
+#ifdef LATENT_SANITIZED_HEAP
+  return {};
+#else
+  malloc_trim(0);
+  const auto read = [](std::string_view name) {
+    return static_cast<size_t>(ReadProcSize("/proc/self/status", name).value_or(0));
+  };
+  return {read("VmRSS:"), read("VmHWM:")};
+#endif
 }
 
 }  // namespace latent::parallel

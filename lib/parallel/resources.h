@@ -1,6 +1,7 @@
 // How much of the machine this process may use, which in a container is less than it can see.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string_view>
@@ -13,6 +14,15 @@ int UsableCpus();
 // Throws, saying what `purpose` needs, unless `bytes` more fit in free memory, the control group
 // and the address-space limit. A double, so that products of untrusted sizes cannot overflow.
 void RequireMemory(double bytes, std::string_view purpose);
+
+struct ResidentBytes {
+  size_t now = 0;
+  size_t peak = 0;
+};
+
+// Of this process, once the heap has handed back what is free. Zeros if they cannot be known, as
+// under a sanitizer, whose own memory would dwarf them.
+ResidentBytes MeasureResidentBytes();
 
 struct CgroupLimits {
   std::optional<double> cpus;

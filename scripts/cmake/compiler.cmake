@@ -36,4 +36,7 @@ add_compile_definitions(
 if(LATENT_SANITIZE)
   add_compile_options(-fsanitize=${LATENT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${LATENT_SANITIZE})
+  if(LATENT_SANITIZE MATCHES "address|thread")
+    add_compile_definitions(LATENT_SANITIZED_HEAP)
+  endif()
 endif()

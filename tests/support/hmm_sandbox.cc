@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "lib/parallel/resources.h"
+
 namespace latent::test {
 
 HmmSandbox::HmmSandbox() {
@@ -32,7 +34,7 @@ double HmmSandbox::PeakMegabytes(std::string_view feed, std::string_view command
 }
 
 bool HmmSandbox::CanMeasureMemory() const {
-  return Shell("type -P time && ! nm -D $(command -v hmm-viterbi) | grep '__[at]san'").status == 0;
+  return parallel::MeasureResidentBytes().peak > 0 && Shell("type -P time").status == 0;
 }
 
 }  // namespace latent::test
