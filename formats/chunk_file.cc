@@ -34,7 +34,9 @@ uint64_t WordsNeeded(std::span<const uint32_t> values) {
 
 ChunkFileWriter::ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkContent content,
                                  size_t chunk_size)
-    : sink_(std::move(sink)), alphabet_(alphabet), chunk_size_(chunk_size) {
+    : sink_(std::move(sink)),
+      alphabet_(alphabet),
+      chunk_size_(std::min(chunk_size, kLongestChunk)) {
   std::string header(kChunkFile.magic);
   AppendField(header, kVersion);
   AppendField(header, content);
@@ -45,9 +47,7 @@ ChunkFileWriter::ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkC
 
 void ChunkFileWriter::Begin(const SequenceName& name) {
   SequenceBlock& block = chunk_.block;
-  if (block.values.size() == chunk_size_ || block.pieces.size() == SequenceBlock::kMostPieces) {
-    WriteChunk();
-  }
+  if (block.values.size() == chunk_size_ || !block.HasRoomForPiece()) WriteChunk();
   block.pieces.push_back({.name = name, .ends = false});
 }
 

@@ -22,7 +22,10 @@ inline constexpr size_t kDefaultChunkSize = 65536;
 
 class ChunkFileWriter final : public SequenceWriter {
  public:
-  // `alphabet` may grow meanwhile. `chunk_size` is from 1 to Chunk::kMostValues.
+  // A reader unpacks a chunk whole, so a longer one would break its limit on memory.
+  static constexpr size_t kLongestChunk = 256 << 10;
+
+  // `alphabet` may grow meanwhile. `chunk_size` is the most values in a chunk, and at least 1.
   ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkContent content, size_t chunk_size);
 
   void Begin(const SequenceName& name) override;

@@ -37,6 +37,13 @@ struct SequenceBlock {
   std::vector<Piece> pieces;
   std::vector<uint32_t> values;
 
+  // Long names make for fewer pieces, so that all of them take about a megabyte at most.
+  bool HasRoomForPiece() const {
+    constexpr size_t kNameBytes = 64 * kMostPieces;
+    return pieces.empty() || (pieces.size() < kMostPieces &&
+                              pieces.size() * pieces.back().name.stem.size() < kNameBytes);
+  }
+
   void Clear() {
     pieces.clear();
     values.clear();

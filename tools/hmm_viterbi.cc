@@ -71,7 +71,6 @@ int main(int argc, char** argv) {
     states.Request(reading);
     data::SequenceReader reader(inputs, data::SymbolCoder::Fixed(model.symbols), reading);
 
-    options.writer_bytes = states.chunk_bytes();
     options.flush = [&] { out.Flush(); };
     const auto decode = writing.confidences ? hmm::DecodePosteriors : hmm::DecodeSequences;
     decode(model, reader, states.writer(), options, command.console());

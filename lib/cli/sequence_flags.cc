@@ -7,7 +7,6 @@
 #include <cmath>
 #include <filesystem>
 
-#include "formats/chunk.h"
 #include "formats/text.h"
 #include "lib/io/decompress.h"
 #include "lib/io/spool.h"
@@ -71,7 +70,7 @@ void DeclareUnknownSymbols(Command& command, data::SequenceReader::Options& opti
 }
 
 void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help) {
-  command.Number("-c,--chunksize,--chunk-size", chunk_size, {1, formats::Chunk::kMostValues}, help);
+  command.Number("-c,--chunksize,--chunk-size", chunk_size, {1}, help);
 }
 
 void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir) {

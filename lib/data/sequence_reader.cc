@@ -180,8 +180,7 @@ formats::SequenceName SequenceReader::NameAt(const File& file, const std::string
 
 void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
   if (source_ == nullptr) source_ = OpenSource(files_[next_file_++], *inputs_.current());
-  while (source_ != nullptr && filled_ < capacity &&
-         batch.pieces.size() < SequenceBatch::kMostPieces) {
+  while (source_ != nullptr && filled_ < capacity && batch.HasRoomForPiece()) {
     if (!inside_sequence_) {
       if (!batch.pieces.empty() && source_->WouldWait()) return;
       if (!source_->NextSequence(name_)) return source_.reset();

@@ -33,11 +33,6 @@ class StateOutput {
 
   formats::SequenceWriter& writer() { return *writer_; }
 
-  // The most memory that a chunk takes while it is gathered and packed.
-  size_t chunk_bytes() const {
-    return options_.format == Format::kChunks ? 12 * options_.chunk_size : 0;
-  }
-
  private:
   Options options_;
   SpoolQueue queue_;  // Tokens for TSV, which writes confidences at once; otherwise confidences.

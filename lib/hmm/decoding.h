@@ -24,7 +24,6 @@ struct DecodeOptions {
 
   bool scores = false;  // Whether to call the writer's Score. A skipped sequence's are impossible.
 
-  size_t writer_bytes = 0;              // If the writer holds more than a few megabytes.
   std::function<void()> flush = [] {};  // Called when the writer has all that is ready.
 };
 

@@ -21,7 +21,7 @@ MemoryBudget::MemoryBudget(const DecodeOptions& options)
     : limit_(options.max_memory), threads_(options.threads) {
   const parallel::ResidentBytes resident = parallel::MeasureResidentBytes();
   peak_ = resident.peak;
-  set_aside_ = resident.now + kStreamBytes + options.writer_bytes;
+  set_aside_ = resident.now + kStreamBytes;
 }
 
 bool MemoryBudget::Allows(size_t bytes) const {
@@ -43,10 +43,11 @@ void MemoryBudget::Claim(size_t bytes) const {
 void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
   const size_t peak = parallel::MeasureResidentBytes().peak;
   if (peak <= limit_) return;
-  observer.Warn(fmt::format(
-      "took {} MB, more than --max-memory; an input of huge chunks, or one that is compressed "
-      "very tightly, can cause that",
-      peak / kMegabyte + 1));
+  observer.Warn(
+      fmt::format("took {} MB, more than --max-memory; a chunk file of very many distinct symbols, "
+                  "or input that "
+                  "is compressed very tightly, can cause that",
+                  peak / kMegabyte + 1));
 }
 
 size_t MemoryBudget::LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }

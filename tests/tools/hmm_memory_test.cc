@@ -53,6 +53,22 @@ TEST_F(HmmMemory, HoldsWhileBzip2IsDecoded) {
   EXPECT_EQ(Output("uniq out | wc -w"), "900000\n");
 }
 
+TEST_F(HmmMemory, HoldsAtAnyChunkSize) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  const std::string source = LongLine('A', 'G') + " | hmm-chunk --chunk-size 16000000";
+  Decode(source, 40, "--format chunks --chunk-size 1000000000");
+  EXPECT_EQ(Output("hmm-chunk --unchunk out | tail -c 4"), "0 1\n");
+}
+
+TEST_F(HmmMemory, HoldsWhenNamesAreLong) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  Output("seq -f $'>%04000.0f\\nG' 15000 > in");
+  EXPECT_LE(PeakMegabytes(":", "hmm-viterbi model.json in -j 2 --format chunks --max-memory 48M"),
+            48);
+  Decode("hmm-chunk in", 48, "--posterior");
+  EXPECT_EQ(Output("uniq -c out | xargs"), "15000 1 1.000000\n");
+}
+
 TEST_F(HmmMemory, HoldsWhenTheLastSymbolDecidesEveryState) {
   WriteModel("[[1, 0], [0, 1]]");
   EXPECT_EQ(Decode(LongLine('A', 'G'), 40, "--format bed -j 3"), "x\t0\t16000001\t1\n");
