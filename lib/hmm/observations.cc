@@ -15,7 +15,7 @@ namespace {
 
 using formats::Alphabet;
 
-constexpr size_t kBytesInMemory = 128 << 20;
+constexpr size_t kBytesInMemory = 256 << 20;
 
 // The names in order. If they spell the numbers from 0 up, the alphabet is one of numbers. Among
 // nucleotides N is left out, since it means that the base is missing.

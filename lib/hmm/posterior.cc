@@ -13,12 +13,12 @@ namespace {
 
 // Sequences are gathered until they take this much, so that all threads have work.
 constexpr size_t kGatheredBytes = 2 << 20;
-// What a sequence holds beyond this waits on disk.
-constexpr size_t kStoreBytes = 2 * kGatheredBytes;
+// Enough to keep those in memory. Most of a longer sequence waits on disk.
+constexpr size_t kStoreBytes = 4 * kGatheredBytes;
 
 int ThreadsThatFit(const Chain& chain, const MemoryBudget& budget, int most) {
   const auto bytes = [&](int threads) {
-    return ForwardBackward::Bytes(chain, threads) + kStoreBytes + 2 * kGatheredBytes;
+    return ForwardBackward::Bytes(chain, threads) + kStoreBytes;
   };
   int threads = most;
   while (threads > 1 && !budget.Allows(bytes(threads))) --threads;

@@ -1,7 +1,7 @@
 #include "lib/hmm/sequence_store.h"
 
 #include <algorithm>
-#include <iterator>
+#include <array>
 
 #include "formats/bytes.h"
 
@@ -9,29 +9,44 @@ namespace latent::hmm {
 
 void SequenceStore::Add(const std::string& file, const formats::Piece& piece,
                         std::span<const Symbol> symbols) {
-  if (piece.begins && !ContinuesRun(file, piece.name)) {
-    runs_.push_back({size(), file, piece.name});
-    name_bytes_ += sizeof(Run) + file.size() + piece.name.stem.size();
+  if (piece.begins) {
+    if (size() == 0 || file != newest_origin_.file || piece.name.stem != newest_origin_.stem) {
+      AddOrigin(file, piece.name.stem);
+    }
+    newest_.start = newest_.end;
+    newest_.line = piece.name.line;
   }
-  spool_.Append(formats::AsBytes(symbols));
-  if (piece.ends) starts_.push_back(spool_.size() / sizeof(Symbol));
+  symbols_.Append(formats::AsBytes(symbols));
+  newest_.end += symbols.size();
+  if (piece.ends) entries_.Append(formats::AsBytes(std::span(&newest_, 1)));
+}
+
+uint64_t SequenceStore::Length(size_t sequence) const {
+  const Entry entry = EntryOf(sequence);
+  return entry.end - entry.start;
 }
 
 formats::SequenceName SequenceStore::Name(size_t sequence) const {
-  const Run& run = RunOf(sequence);
-  return {run.name.stem, run.name.line + (sequence - run.first)};
+  const Entry entry = EntryOf(sequence);
+  return {OriginOf(entry).stem, entry.line};
 }
 
 void SequenceStore::Cut(size_t sequence, uint64_t start, size_t capacity, Slice& slice) const {
+  const Entry first = EntryOf(sequence);
   slice.first_sequence = sequence;
   slice.start = start;
-  slice.end = std::min(Start(sequence + 1), start + capacity);
-  slice.begins = start == Start(sequence);
-  slice.ends = slice.end == Start(sequence + 1);
+  slice.end = std::min(first.end, start + capacity);
+  slice.begins = start == first.start;
+  slice.ends = slice.end == first.end;
   slice.lengths.assign(1, slice.end - start);
-  const size_t last = std::min(size(), sequence + Slice::kMostSequences);
-  while (slice.begins && ++sequence < last && Start(sequence + 1) <= start + capacity) {
-    slice.end += slice.lengths.emplace_back(Length(sequence));
+  if (!slice.begins || !slice.ends) return;
+
+  std::vector<Entry> others(std::min(size() - sequence, Slice::kMostSequences) - 1);
+  entries_.ReadArrayAt((sequence + 1) * sizeof(Entry), std::span(others));
+  for (const Entry& other : others) {
+    if (other.end > start + capacity) break;
+    slice.lengths.push_back(other.end - other.start);
+    slice.end = other.end;
   }
 }
 
@@ -44,21 +59,32 @@ bool SequenceStore::CutNext(size_t capacity, Slice& slice) const {
 
 void SequenceStore::Read(uint64_t start, size_t count, std::vector<Symbol>& symbols) const {
   symbols.resize(count);
-  spool_.ReadAt(start * sizeof(Symbol),
-                {reinterpret_cast<char*>(symbols.data()), count * sizeof(Symbol)});
+  symbols_.ReadArrayAt(start * sizeof(Symbol), std::span(symbols));
   if (codes_.empty()) return;
   for (Symbol& symbol : symbols) symbol = codes_[symbol];
 }
 
-const SequenceStore::Run& SequenceStore::RunOf(size_t sequence) const {
-  return *std::prev(std::ranges::upper_bound(runs_, sequence, {}, &Run::first));
+void SequenceStore::AddOrigin(const std::string& file, const std::string& stem) {
+  newest_.origin = origins_.size();
+  newest_origin_ = {file, stem};
+  std::string bytes;
+  formats::AppendField(bytes, std::array{file.size(), stem.size()});
+  origins_.Append(bytes + file + stem);
 }
 
-bool SequenceStore::ContinuesRun(const std::string& file, const formats::SequenceName& name) const {
-  if (runs_.empty()) return false;
-  const Run& run = runs_.back();
-  return name.line == run.name.line + (size() - run.first) && name.stem == run.name.stem &&
-         file == run.file;
+SequenceStore::Entry SequenceStore::EntryOf(size_t sequence) const {
+  Entry entry;
+  entries_.ReadArrayAt(sequence * sizeof(Entry), std::span(&entry, 1));
+  return entry;
+}
+
+SequenceStore::Origin SequenceStore::OriginOf(const Entry& entry) const {
+  std::array<size_t, 2> sizes{};
+  origins_.ReadArrayAt<size_t>(entry.origin, sizes);
+  Origin origin{std::string(sizes[0], '\0'), std::string(sizes[1], '\0')};
+  origins_.ReadAt(entry.origin + sizeof(sizes), origin.file);
+  origins_.ReadAt(entry.origin + sizeof(sizes) + sizes[0], origin.stem);
+  return origin;
 }
 
 }  // namespace latent::hmm

@@ -29,21 +29,24 @@ class SequenceStore {
     bool ends = true;
   };
 
+  // Half of `memory_limit` is for the symbols, and half for the places and names of the sequences.
   SequenceStore(size_t memory_limit, const std::string& temp_dir)
-      : spool_(memory_limit, temp_dir) {}
+      : symbols_(memory_limit / 2, temp_dir),
+        entries_(memory_limit / 4, temp_dir),
+        origins_(memory_limit / 4, temp_dir) {}
 
   void Add(const std::string& file, const formats::Piece& piece, std::span<const Symbol> symbols);
 
   // From now on, a symbol that was added as `s` is read as codes[s].
   void Recode(std::vector<Symbol> codes) { codes_ = std::move(codes); }
 
-  size_t size() const { return starts_.size() - 1; }
-  uint64_t symbols() const { return starts_.back(); }
-  uint64_t bytes() const { return spool_.size() + size() * sizeof(uint64_t) + name_bytes_; }
+  size_t size() const { return entries_.size() / sizeof(Entry); }
+  uint64_t bytes() const { return symbols_.size() + entries_.size() + origins_.size(); }
 
-  uint64_t Start(size_t sequence) const { return starts_[sequence]; }
-  uint64_t Length(size_t sequence) const { return starts_[sequence + 1] - starts_[sequence]; }
-  const std::string& File(size_t sequence) const { return RunOf(sequence).file; }
+  uint64_t Start(size_t sequence) const { return EntryOf(sequence).start; }
+  uint64_t End(size_t sequence) const { return EntryOf(sequence).end; }
+  uint64_t Length(size_t sequence) const;
+  std::string File(size_t sequence) const { return OriginOf(EntryOf(sequence)).file; }
   formats::SequenceName Name(size_t sequence) const;
 
   // Sets `slice` to as much as fits in `capacity`, from `start`, which lies in `sequence`.
@@ -55,20 +58,27 @@ class SequenceStore {
   void Read(uint64_t start, size_t count, std::vector<Symbol>& symbols) const;
 
  private:
-  // Sequences on consecutive lines of one file.
-  struct Run {
-    size_t first;
-    std::string file;
-    formats::SequenceName name;
+  struct Entry {
+    uint64_t start = 0;
+    uint64_t end = 0;
+    uint64_t line = 0;
+    uint64_t origin = 0;  // Its offset in `origins_`. Neighbours share one where they can.
   };
 
-  const Run& RunOf(size_t sequence) const;
-  bool ContinuesRun(const std::string& file, const formats::SequenceName& name) const;
+  struct Origin {
+    std::string file;
+    std::string stem;
+  };
 
-  io::Spool spool_;
-  std::vector<uint64_t> starts_ = {0};  // And the end of the last.
-  std::vector<Run> runs_;
-  uint64_t name_bytes_ = 0;
+  void AddOrigin(const std::string& file, const std::string& stem);
+  Entry EntryOf(size_t sequence) const;
+  Origin OriginOf(const Entry& entry) const;
+
+  io::Spool symbols_;
+  io::Spool entries_;
+  io::Spool origins_;  // The sizes of its two strings, and then their bytes.
+  Entry newest_;
+  Origin newest_origin_;
   std::vector<Symbol> codes_;
 };
 

@@ -47,7 +47,7 @@ void SpooledStack::PushBytes(size_t count) {
 size_t SpooledStack::PopBytes() {
   io::Spool& spool = spool_.value();
   Footer footer{};
-  spool.ReadAt(spool.size() - sizeof(footer), {reinterpret_cast<char*>(&footer), sizeof(footer)});
+  spool.ReadArrayAt(spool.size() - sizeof(footer), std::span(&footer, 1));
   const uint64_t start = spool.size() - sizeof(footer) - footer.bytes;
   bytes_.resize(footer.bytes);
   spool.ReadAt(start, bytes_);

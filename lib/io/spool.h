@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "lib/io/descriptor.h"
 
@@ -26,6 +27,12 @@ class Spool {
 
   // Fills the buffer with bytes appended earlier. Threads may read at once, but not during Append.
   void ReadAt(uint64_t offset, std::span<char> buffer) const;
+
+  template <class T>
+  void ReadArrayAt(uint64_t offset, std::span<T> values) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    ReadAt(offset, {reinterpret_cast<char*>(values.data()), values.size_bytes()});
+  }
 
  private:
   size_t memory_limit_;

@@ -65,8 +65,8 @@ void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {
     static_cast<Slice&>(job) = slice;
     job.after = ones_;
     if (job.ends) return true;
-    const size_t bytes = chain_.states * sizeof(Weight);
-    edges.ReadAt(edge -= bytes, {reinterpret_cast<char*>(job.after.data()), bytes});
+    edge -= chain_.states * sizeof(Weight);
+    edges.ReadArrayAt(edge, std::span(job.after));
     return true;
   };
   const auto smooth = [&](Job& job, Smoother& smoother) { Smooth(job, smoother); };
@@ -155,8 +155,7 @@ Weights ForwardBackward::Guess(const SequenceStore& store, Direction direction, 
   if (direction == Direction::kForward) {
     store.Read(block.start - lead, lead, symbols);
   } else {
-    store.Read(block.end, std::min(lead, store.Start(block.first_sequence + 1) - block.end),
-               symbols);
+    store.Read(block.end, std::min(lead, store.End(block.first_sequence) - block.end), symbols);
   }
   Weights weights = ones_;
   carrier.Carry(direction, symbols, weights);
