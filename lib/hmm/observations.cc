@@ -17,14 +17,22 @@ using formats::Alphabet;
 
 constexpr size_t kBytesInMemory = 256 << 20;
 
+// Whether they are the four bases, and perhaps IUPAC's codes for uncertain ones.
+bool AreNucleotides(const Alphabet& found) {
+  const auto has = [&](std::string_view name) { return found.Find(name) != Alphabet::kAbsent; };
+  const auto is_code = [](const std::string& name) {
+    return name.size() == 1 &&
+           std::string_view("ACGTUNRYSWKMBDHV").find(name) != std::string_view::npos;
+  };
+  return has("A") && has("C") && has("G") && (has("T") || has("U")) &&
+         std::ranges::all_of(found.names(), is_code);
+}
+
 // The names in order. If they spell the numbers from 0 up, the alphabet is one of numbers. Among
 // nucleotides N is left out, since it means that the base is missing.
 Alphabet Arrange(const Alphabet& found) {
   std::vector<std::string> names(found.names().begin(), found.names().end());
-  const auto is_base = [](const std::string& name) {
-    return name.size() == 1 && std::string_view("ACGTUN").find(name) != std::string_view::npos;
-  };
-  if (names.size() >= 5 && std::ranges::all_of(names, is_base)) std::erase(names, "N");
+  if (AreNucleotides(found)) std::erase(names, "N");
 
   std::vector<std::pair<double, std::string>> keys;
   for (std::string& name : names) {

@@ -112,6 +112,9 @@ TEST_F(HmmModels, TrainingPutsSymbolsInOrder) {
                                      "\n");
   EXPECT_EQ(symbols(">x\nTgNNca\n"), R"(  "symbols": ["A", "C", "G", "T"],)"
                                      "\n");
+  EXPECT_EQ(symbols(">x\nTgNNcRa\n"), R"(  "symbols": ["A", "C", "G", "R", "T"],)"
+                                      "\n");
+  EXPECT_THAT(symbols(">protein\nTGNCLA\n"), HasSubstr(R"("N")"));
   EXPECT_THAT(Model("echo b a b b | hmm-train --states 1").emission[0].Dense(),
               Pointwise(DoubleNear(1e-15), {0.25, 0.75}));
 }
