@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats/file_kind.h"
+#include "formats/text.h"
 #include "lib/data/chunk_source.h"
 #include "lib/data/fasta_source.h"
 #include "lib/data/open.h"
@@ -24,7 +25,12 @@ std::vector<std::string> NamesInDirectory(const std::string& path) {
   std::vector<std::string> names;
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
     std::string name = entry.path().filename();
-    if (!name.starts_with('.')) names.push_back(std::move(name));
+    if (name.starts_with('.')) continue;
+    if (std::error_code ignored; entry.is_directory(ignored)) {
+      throw DataError(path, fmt::format("holds the directory {}, but only files can be sequences",
+                                        formats::Quote(name)));
+    }
+    names.push_back(std::move(name));
   }
   if (error) throw io::IoError(path, "cannot list: " + error.message());
   if (names.empty()) throw DataError(path, "the directory holds no files");

@@ -1,5 +1,7 @@
 #include "lib/hmm/observations.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -51,6 +53,15 @@ Alphabet Arrange(const Alphabet& found) {
   return is_count ? Alphabet::Numbers(counted) : arranged;
 }
 
+// Otherwise the model could not be written, which would come to light only after the training.
+void RequireUtf8(std::span<const std::string> names, const std::string& file) {
+  for (const std::string& name : names) {
+    if (formats::IsUtf8(name)) continue;
+    throw data::DataError(
+        file, fmt::format("the symbol {} is not UTF-8, which a model needs", formats::Quote(name)));
+  }
+}
+
 void Rearrange(Observations& observations) {
   Alphabet arranged = Arrange(observations.symbols);
   std::vector<Symbol> codes;
@@ -77,8 +88,11 @@ Observations ReadObservations(const std::vector<std::string>& paths,
                                                  : data::SymbolCoder::Growing(observations.symbols),
                               options);
   uint64_t read = 0;
+  size_t checked = 0;  // Names of symbols.
   bool has_transitions = false;
   for (data::SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
+    RequireUtf8(observations.symbols.names().subspan(checked), batch.file);
+    checked = observations.symbols.size();
     observations.frequencies.resize(observations.symbols.size() + 1);
     for (const Symbol symbol : batch.values) ++observations.frequencies[symbol];
     std::span<const Symbol> rest = batch.values;

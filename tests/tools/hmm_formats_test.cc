@@ -185,7 +185,9 @@ TEST_F(HmmFormats, SkippingGivesTheCauseThatFailingWould) {
 
 TEST_F(HmmFormats, SaysWhatIsWrong) {
   Write("in.fa", ">a\nAC\n>b c\nAC\nGR\n");
+  Output("mkdir -p tree/z; cp in.fa tree");
   const std::pair<std::string, std::string> faults[] = {
+      {"hmm-viterbi gc.json tree", "tree: holds the directory 'z'"},
       {"hmm-viterbi gc.json in.fa", "in.fa: sequence 'b', position 4: unknown symbol 'R'"},
       {"hmm-viterbi mahout.json in.fa", "position 1: unknown symbol 'A'; name the model's"},
       {"echo ACGT | hmm-viterbi gc.json", "put a FASTA header above letters"},

@@ -143,6 +143,8 @@ TEST_F(HmmModels, TrainingNamesEachMistake) {
   EXPECT_TRUE(fails("--init dna.json in", "in:1: position 1: unknown symbol '0'", 1));
   EXPECT_TRUE(fails("--states 2 blank", "blank: there are no symbols", 1));
   EXPECT_TRUE(fails("--init dna.json --unknown missing in", "no symbols", 1));
+  Write("latin1", "caf\xe9 th\xe9\n");
+  EXPECT_TRUE(fails("--states 2 in latin1", "latin1: the symbol 'caf\\xe9' is not UTF-8", 1));
   EXPECT_TRUE(fails("--states 1000000 in", "a dense model", 1));
   EXPECT_TRUE(fails("in", "give --states", 2));
   EXPECT_TRUE(fails("--states 0 in", "--states", 2));
