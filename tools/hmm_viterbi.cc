@@ -62,7 +62,6 @@ int main(int argc, char** argv) {
     reading.on_error = options.on_error;
     writing.chunk_size = options.chunk_size;
     writing.temp_dir = options.temp_dir;
-    cli::LimitDecodingThreads(options.threads, options.max_memory);
 
     const formats::HmmParameters model = data::LoadHmm(model_path);
     io::Output out = command.OpenOutput(output_path, is_binary ? Content::kBinary : Content::kText);

@@ -8,7 +8,6 @@
 #include <filesystem>
 
 #include "formats/text.h"
-#include "lib/io/decompress.h"
 #include "lib/io/spool.h"
 
 namespace latent::cli {
@@ -83,11 +82,6 @@ void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_
       .ShowDefault("$TMPDIR, or /tmp");
   command.Path("--im,--intermediate", "DIR", temp_dir, "The same, but created if it is missing")
       .Excludes("--temp-dir");
-}
-
-void LimitDecodingThreads(int threads, size_t max_memory) {
-  constexpr size_t kLimitPerThread = 64 * kMegabyte;
-  io::SetDecodingThreads(std::min<size_t>(threads, 1 + max_memory / kLimitPerThread));
 }
 
 void PrepareTempDir(const Command& command, const std::string& temp_dir) {

@@ -25,9 +25,6 @@ void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& h
 // --max-memory, and --temp-dir with Mahout's names for it.
 void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir);
 
-// Each thread that decodes bzip2 holds several megabytes, so a small limit allows only a few.
-void LimitDecodingThreads(int threads, size_t max_memory);
-
 // Fails now, and not hours later, if the folder that --temp-dir names cannot take files.
 void PrepareTempDir(const Command& command, const std::string& temp_dir);
 
