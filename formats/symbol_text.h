@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "formats/alphabet.h"
 #include "formats/byte_queue.h"
@@ -13,6 +14,9 @@
 #include "formats/value_list.h"
 
 namespace latent::formats {
+
+// The first name that such a line cannot tell from several.
+std::optional<std::string_view> FindNameWithWhitespace(const Alphabet& alphabet);
 
 // Tabs separate the name, the values, the confidences and the scores, as far as there are any.
 // No value is held back between calls.

@@ -47,6 +47,15 @@ TokenScanner::Token TokenScanner::Seek(std::string_view& text) {
   return text.empty() ? Token::kNeedMore : Token::kSymbol;
 }
 
+TokenListWriter::TokenListWriter(ByteSink sink, const Alphabet& alphabet)
+    : sink_(std::move(sink)), alphabet_(alphabet) {}
+
+void TokenListWriter::Append(std::span<const uint32_t> values) {
+  text_.clear();
+  for (const uint32_t value : values) (text_ += alphabet_[value]) += '\n';
+  sink_(text_);
+}
+
 TokenWriter::TokenWriter(ByteSink sink, const Alphabet& states, ByteQueue& tokens)
     : sink_(std::move(sink)), states_(states), tokens_(tokens) {}
 

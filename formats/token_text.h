@@ -43,6 +43,23 @@ class TokenScanner {
   bool has_passed_tab_ = false;
 };
 
+// Writes a value on each line, and an empty line after each sequence.
+class TokenListWriter final : public SequenceWriter {
+ public:
+  // `alphabet` may grow meanwhile.
+  TokenListWriter(ByteSink sink, const Alphabet& alphabet);
+
+  void Begin(const SequenceName& /*name*/) override {}
+  void Append(std::span<const uint32_t> values) override;
+  void End() override { sink_("\n"); }
+  void Finish() override {}
+
+ private:
+  ByteSink sink_;
+  const Alphabet& alphabet_;
+  std::string text_;
+};
+
 // Writes each token with its state, and its confidence if there is one, between tabs.
 class TokenWriter final : public SequenceWriter {
  public:

@@ -5,6 +5,8 @@
 
 #include "formats/chunk_file.h"
 #include "formats/symbol_text.h"
+#include "formats/text.h"
+#include "formats/token_text.h"
 #include "lib/cli/command.h"
 #include "lib/cli/sequence_flags.h"
 #include "lib/data/sequence_reader.h"
@@ -28,12 +30,13 @@ int main(int argc, char** argv) {
   command.Output(output_path, "The chunk file, or the text");
   cli::DeclareChunkSize(command, chunk_size, "The most symbols in a chunk");
   command.Switch("-u,--unchunk", unchunk,
-                 "Write each sequence of the chunk files as a line of text");
-  command.Switch("--names", names, "With --unchunk, open each line with its name and a tab");
+                 "Write the chunk files as text: a line a sequence, or with --tokens a symbol");
+  command.Switch("--names", names, "With --unchunk, open each line with its name and a tab")
+      .Excludes("--tokens");
 
   return command.Run(argc, argv, [&] {
     if (names && !unchunk) throw cli::UsageError("--names needs --unchunk");
-    for (const std::string flag : {"--per", "--tokens", "--plain"}) {
+    for (const std::string flag : {"--per", "--plain"}) {
       if (unchunk && command.Given(flag)) throw cli::UsageError(flag + " excludes --unchunk");
     }
     if (unchunk) reading.accept = data::SequenceReader::Accept::kChunkFiles;
@@ -44,8 +47,14 @@ int main(int argc, char** argv) {
       data::CopySequences(reader, writer, command.console());
       writer.Finish();
     };
-    if (unchunk) {
+    if (unchunk && reading.tokens) {
+      copy_to(formats::TokenListWriter(out.sink(), words));
+    } else if (unchunk) {
       copy_to(formats::SymbolTextWriter(out.sink(), words, names));
+      if (const auto word = formats::FindNameWithWhitespace(words)) {
+        command.console().Warn("the symbol " + formats::Quote(*word) +
+                               " now reads as several; --tokens keeps it whole");
+      }
     } else {
       copy_to(formats::ChunkFileWriter(out.sink(), words, formats::ChunkContent::kObserved,
                                        chunk_size));

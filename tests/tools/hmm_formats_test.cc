@@ -51,6 +51,14 @@ TEST_F(HmmFormats, SymbolsMayHoldCommas) {
   EXPECT_EQ(Output(R"(printf ',\n1,000\n' | hmm-viterbi model.json --tokens)"), "0 1\n");
 }
 
+TEST_F(HmmFormats, TokensSurviveChunking) {
+  Write("in", "New York\n,\n\nis\n\n");
+  Output("hmm-chunk --tokens in -o chunks");
+  EXPECT_EQ(Output("hmm-chunk --unchunk --tokens chunks"), Read("in"));
+  EXPECT_THAT(Shell("hmm-chunk --unchunk chunks").err,
+              HasSubstr("'New York' now reads as several"));
+}
+
 TEST_F(HmmFormats, PerOverridesWhatASequenceIs) {
   Write("ward/a", "normal\ncold dizzy\n");
   const std::string decode = "hmm-viterbi health.json --names ";
@@ -207,7 +215,7 @@ TEST_F(HmmFormats, SaysWhatIsWrong) {
       {"hmm-viterbi gc.json --format bed --names", "--names needs"},
       {"hmm-viterbi gc.json --max-memory lots", "expected a size"},
       {"hmm-viterbi -m gc.json in.fa -o in.fa", "both an input and the output"},
-      {"hmm-chunk -u --tokens", "excludes"},
+      {"hmm-chunk -u --per file", "excludes"},
   };
   for (const auto& [script, cause] : misuses) EXPECT_TRUE(Fails(script, cause, 2));
 }
