@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/hmm_json.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/hmm_sandbox.h"
 
 namespace latent {
 namespace {
@@ -19,18 +19,15 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pointwise;
 
-class HmmModels : public test::Sandbox {
+class HmmModels : public test::HmmSandbox {
  protected:
   HmmModels() {
-    Output("cp '" + test::SourcePath("docs/examples/health.json") + "' .");
     Write("dna.json", R"({"states": ["AT", "GC"], "symbols": ["A", "C", "G", "T"],
         "start": [0.5, 0.5], "transition": [[0.98, 0.02], [0.05, 0.95]],
         "emission": [[0.4, 0.1, 0.1, 0.4], [0.1, 0.3, 0.5, 0.1]]})");
-    Write("fixed.json",
-          R"({"start": [1, 0], "transition": [[1, 0], [0, 1]], "emission": [[1, 0], [0, 1]]})");
   }
 
-  formats::HmmParameters Model(const std::string& script) const {
+  formats::HmmParameters Trained(const std::string& script) const {
     return formats::ParseHmmJson(Output(script));
   }
 
@@ -68,7 +65,7 @@ TEST_F(HmmModels, SamplesFollowTheModel) {
   const double gc = 2.0 / 7;
   EXPECT_THAT(counts, Pointwise(DoubleNear(0.005), {0.4 * at, 0.1 * gc, 0.1 * at, 0.3 * gc,
                                                     0.1 * at, 0.5 * gc, 0.4 * at, 0.1 * gc}));
-  EXPECT_EQ(Output("hmm-sample fixed.json -n 5000 -l 3 | uniq"), "0 0 0\n");
+  EXPECT_EQ(Output("hmm-sample stuck.json -n 5000 -l 3 | uniq"), "0 0 0\n");
 }
 
 TEST_F(HmmModels, TrainingRecoversAModelWithTheSameBytesAtAnyThreadCount) {
@@ -76,7 +73,7 @@ TEST_F(HmmModels, TrainingRecoversAModelWithTheSameBytesAtAnyThreadCount) {
       "hmm-sample dna.json -l 70000 --format fasta -o long.fa; hmm-sample dna.json -n 300 -o "
       "short");
   const std::string train = "hmm-train --states 2 --restarts 2 --seed 1 long.fa short ";
-  const formats::HmmParameters model = Model(train + "-j 1 --report log | tee model");
+  const formats::HmmParameters model = Trained(train + "-j 1 --report log | tee model");
   EXPECT_EQ(Output(train + "-j 3"), Read("model"));
 
   EXPECT_THAT(model.symbols.names(), ElementsAre("A", "C", "G", "T"));
@@ -115,13 +112,13 @@ TEST_F(HmmModels, TrainingPutsSymbolsInOrder) {
   EXPECT_EQ(symbols(">x\nTgNNcRa\n"), R"(  "symbols": ["A", "C", "G", "R", "T"],)"
                                       "\n");
   EXPECT_THAT(symbols(">protein\nTGNCLA\n"), HasSubstr(R"("N")"));
-  EXPECT_THAT(Model("echo b a b b | hmm-train --states 1").emission[0].Dense(),
+  EXPECT_THAT(Trained("echo b a b b | hmm-train --states 1").emission[0].Dense(),
               Pointwise(DoubleNear(1e-15), {0.25, 0.75}));
 }
 
 TEST_F(HmmModels, TrainingKeepsZerosAndUnvisitedStates) {
   const test::Outcome outcome =
-      Shell("echo 0 '?' 0 | hmm-train --init fixed.json --unknown missing");
+      Shell("echo 0 '?' 0 | hmm-train --init stuck.json --unknown missing");
   EXPECT_THAT(outcome.err, HasSubstr("the symbol '1' never occurs"));
   const formats::HmmParameters model = formats::ParseHmmJson(outcome.out);
   EXPECT_THAT(model.transition, ElementsAre(Distribution{1, 0}, Distribution{0, 1}));
@@ -139,7 +136,7 @@ TEST_F(HmmModels, TrainingNamesEachMistake) {
   const auto fails = [&](const std::string& flags, const std::string& cause, int status) {
     return Fails("hmm-train -o model " + flags, cause, status);
   };
-  EXPECT_TRUE(fails("--init fixed.json in --report log", "in:2: position 3: impossible", 1));
+  EXPECT_TRUE(fails("--init stuck.json in --report log", "in:2: position 3: impossible", 1));
   EXPECT_TRUE(fails("--init dna.json in", "in:1: position 1: unknown symbol '0'", 1));
   EXPECT_TRUE(fails("--states 2 blank", "blank: there are no symbols", 1));
   EXPECT_TRUE(fails("--init dna.json --unknown missing in", "no symbols", 1));
@@ -148,8 +145,8 @@ TEST_F(HmmModels, TrainingNamesEachMistake) {
   EXPECT_TRUE(fails("--states 1000000 in", "a dense model", 1));
   EXPECT_TRUE(fails("in", "give --states", 2));
   EXPECT_TRUE(fails("--states 0 in", "--states", 2));
-  EXPECT_TRUE(fails("--states 3 --init fixed.json in", "fixed.json has 2", 2));
-  EXPECT_TRUE(fails("--init fixed.json --seed 1 in", "--seed does nothing", 2));
+  EXPECT_TRUE(fails("--states 3 --init stuck.json in", "stuck.json has 2", 2));
+  EXPECT_TRUE(fails("--init stuck.json --seed 1 in", "--seed does nothing", 2));
   EXPECT_TRUE(fails("--tagged in --states 2", "does not apply to --tagged", 2));
   EXPECT_TRUE(fails("--states 2 in --report in", "in", 2));
 }
@@ -173,13 +170,13 @@ TEST_F(HmmModels, PosteriorsDoNotDependOnThreadsOrChunksAndStayInMemory) {
 }
 
 TEST_F(HmmModels, PosteriorsNameOrSkipImpossibleSequences) {
-  Output("(echo 0; hmm-sample fixed.json -l 70000 | sed 's/0/1/40001'; echo 0 x; echo 0) > in");
-  const test::Outcome failed = Shell("hmm-viterbi fixed.json in --posterior");
+  Output("(echo 0; hmm-sample stuck.json -l 70000 | sed 's/0/1/40001'; echo 0 x; echo 0) > in");
+  const test::Outcome failed = Shell("hmm-viterbi stuck.json in --posterior");
   EXPECT_EQ(failed.status, 1);
   EXPECT_EQ(failed.out, "0\t1.000000\n");
   EXPECT_THAT(failed.err, HasSubstr("in:2: position 40001: impossible"));
   const test::Outcome skipped =
-      Shell("hmm-viterbi fixed.json in --posterior --scores --on-error skip");
+      Shell("hmm-viterbi stuck.json in --posterior --scores --on-error skip");
   EXPECT_EQ(skipped.out, "0\t1.000000\t0\n\t\t-inf\n\t\t-inf\n0\t1.000000\t0\n");
   EXPECT_THAT(skipped.err, HasSubstr("sequences skipped: 2"));
 }
