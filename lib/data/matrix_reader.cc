@@ -44,7 +44,7 @@ void MatrixReader::ReadHeader() {
   });
   layout_.header_bytes = lines_.position() - rest.size();
   after_header_.text = std::string(rest);
-  after_header_.lines_read_before = header_lines_ = parser.lines();
+  after_header_.lines_read_before = parser.lines();
 }
 
 void MatrixReader::KeepShard(Shard shard, Access access) {
@@ -62,9 +62,8 @@ void MatrixReader::KeepShard(Shard shard, Access access) {
 
 void MatrixReader::RequireAllEntries(parallel::ThreadPool& pool) const {
   if (!sought_) return;
-  const uint64_t lines = LinesBefore(layout_.path, UINT64_MAX);
-  if (lines - header_lines_ == header().entries) return;
-  Observer quiet;  // Blank lines or comments may make up the difference.
+  if (CountEntryLines(layout_) == header().entries) return;
+  Observer quiet;  // Indented entries may make up the difference.
   MatrixReader(layout_.path).Read(pool, quiet, [](auto /*entries*/) {});
 }
 

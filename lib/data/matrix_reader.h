@@ -62,7 +62,6 @@ class MatrixReader {
 
   std::string name_;
   MatrixLayout layout_;
-  uint64_t header_lines_ = 0;
   LineReader lines_;
   LineBlock after_header_;  // The rest of the block in which the header ended.
   Interval kept_;

@@ -1,6 +1,7 @@
 #include "lib/data/matrix_seek.h"
 
 #include <algorithm>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -76,6 +77,24 @@ std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, Shard shard
   return MatrixPart{{begin.position, end.position}, {begin.document, end.document}};
 } catch (const formats::FormatError&) {
   return std::nullopt;  // Reading from the start will say on which line.
+}
+
+uint64_t CountEntryLines(const MatrixLayout& layout) {
+  io::Input input = OpenText(layout.path);
+  input.Seek(layout.header_bytes);
+  std::vector<char> buffer(128 << 10, '\n');  // Its first byte is the last of the read before.
+  const std::span<char> fresh = std::span(buffer).subspan(1);
+  uint64_t lines = 0;
+  while (const size_t size = input.ReadSome(fresh)) {
+    uint32_t starts = 0;
+    for (size_t i = 0; i < size; ++i) {
+      const bool is_digit = static_cast<uint8_t>(fresh[i] - '0') < 10;
+      starts += static_cast<int>(buffer[i] == '\n') & static_cast<int>(is_digit);
+    }
+    lines += starts;
+    buffer[0] = fresh[size - 1];
+  }
+  return lines;
 }
 
 }  // namespace latent::data

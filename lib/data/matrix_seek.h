@@ -32,4 +32,7 @@ struct MatrixPart {
 // The caller must still check that each entry of the part belongs to one of its documents.
 std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, Shard shard);
 
+// The lines after the header of a plain file that start with a digit.
+uint64_t CountEntryLines(const MatrixLayout& layout);
+
 }  // namespace latent::data

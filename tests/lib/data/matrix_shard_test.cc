@@ -109,6 +109,7 @@ TEST_F(MatrixShards, AStrayEntryThatTheSampleMissesIsAnError) {
 TEST_F(MatrixShards, MissingEntriesAreFound) {
   Write("rows", TextOf(entries));
   Output("sed 5000d rows >short; sed 5000G rows >spaced");
+  Output("sed '5000s/.*//' rows >blanked; sed '5000s/^/ /' rows >indented");
   const auto check = [&](const char* name) {
     MatrixReader matrix(Path(name));
     matrix.KeepShard({2, 3});
@@ -116,6 +117,8 @@ TEST_F(MatrixShards, MissingEntriesAreFound) {
   };
   check("rows");
   check("spaced");
+  check("indented");
+  EXPECT_THAT([&] { check("blanked"); }, test::ThrowsWith("truncated"));
   EXPECT_THAT([&] { check("short"); }, test::ThrowsWith("truncated"));
 }
 
