@@ -40,7 +40,7 @@ TEST_F(HmmFormats, TsvRepeatsEachTokenAsItWasSpelt) {
   EXPECT_EQ(Output("hmm-chunk --tokens in | " + decode), expected);
   EXPECT_EQ(Output("echo 00,2.0 | hmm-viterbi numbered.json --format tsv"), "00\t0\n2.0\t1\n\n");
   EXPECT_EQ(Output(R"(printf '>a\ngN' | hmm-viterbi gc.json --format tsv | cut -f 1)"), "g\nN\n\n");
-  EXPECT_EQ(Output("hmm-chunk --tokens in | hmm-chunk -u --names | cut -f 1"), "in:2\nin:8\n");
+  EXPECT_EQ(Output("hmm-chunk --tokens in | hmm-chunk -u -q --names | cut -f 1"), "in:2\nin:8\n");
 }
 
 TEST_F(HmmFormats, SymbolsMayHoldCommas) {
