@@ -10,6 +10,8 @@
 namespace latent::io {
 namespace {
 
+constexpr size_t kLongestTail = 32 << 10;
+
 Descriptor CreateUnnamedFile(std::string folder) {
   if (folder.empty()) {
     const char* preferred = std::getenv("TMPDIR");
@@ -35,13 +37,22 @@ void Spool::Append(std::string_view bytes) {
   memory_ += kept;
   if (kept.size() == bytes.size()) return;
   if (!file_) file_ = CreateUnnamedFile(folder_);
-  file_->Write(bytes.substr(kept.size()));
+  bytes.remove_prefix(kept.size());
+  if (tail_.size() + bytes.size() < kLongestTail) {
+    tail_ += bytes;
+    return;
+  }
+  file_->Write(tail_);
+  file_->Write(bytes);
+  tail_.clear();
 }
 
 void Spool::Truncate(uint64_t size) {
+  const uint64_t tail_start = size_ - tail_.size();
   size_ = size;
   memory_.resize(std::min<uint64_t>(size, memory_.size()));
-  if (!file_) return;
+  tail_.resize(size - std::min(size, tail_start));
+  if (!file_ || size >= tail_start) return;
   const auto in_file = static_cast<off_t>(size - memory_.size());
   if (ftruncate(file_->fd(), in_file) != 0 || lseek(file_->fd(), in_file, SEEK_SET) < 0) {
     throw IoError::FromErrno(file_->name(), "shorten");
@@ -52,7 +63,15 @@ void Spool::ReadAt(uint64_t offset, std::span<char> buffer) const {
   const size_t copied =
       offset < memory_.size() ? memory_.copy(buffer.data(), buffer.size(), offset) : 0;
   if (copied == buffer.size()) return;
-  file_.value().ReadAt(offset + copied - memory_.size(), buffer.subspan(copied));
+  offset += copied;
+  buffer = buffer.subspan(copied);
+
+  const uint64_t tail_start = size_ - tail_.size();
+  const size_t in_file =
+      std::min<uint64_t>(buffer.size(), tail_start - std::min(offset, tail_start));
+  if (in_file > 0) file_.value().ReadAt(offset - memory_.size(), buffer.first(in_file));
+  if (in_file == buffer.size()) return;
+  tail_.copy(buffer.data() + in_file, buffer.size() - in_file, offset + in_file - tail_start);
 }
 
 }  // namespace latent::io

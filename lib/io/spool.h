@@ -38,8 +38,9 @@ class Spool {
   size_t memory_limit_;
   std::string folder_;
   uint64_t size_ = 0;
-  std::string memory_;  // The first bytes; the rest are in the file.
-  std::optional<Descriptor> file_;
+  std::string memory_;              // The first bytes,
+  std::optional<Descriptor> file_;  // the next,
+  std::string tail_;                // and the last, until they are worth a system call.
 };
 
 }  // namespace latent::io
