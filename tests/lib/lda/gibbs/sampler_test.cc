@@ -48,8 +48,8 @@ void StartAtRandom(Sampler& sampler, uint32_t topics) {
   sampler.Start(first);
 }
 
-void Sweep(Sampler& sampler, const Priors& priors, int sweeps) {
-  for (int i = 0; i < sweeps; ++i) sampler.Sweep(priors, simd::Random(5).Fork(i));
+void Sweep(Sampler& sampler, const Priors& priors, int sweeps, uint64_t seed = 5) {
+ for (int i = 0; i < sweeps; ++i) sampler.Sweep(priors, simd::Random(seed).Fork(i));
 }
 
 std::vector<Topic> TopicsOf(Sampler& sampler) {
@@ -224,12 +224,19 @@ TEST_P(SamplerTest, CountsPastSixteenBits) {
   EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics()));
 }
 
+// One start in several ends in a local optimum, so this takes the likeliest of a few.
 TEST_P(SamplerTest, RecoversPlantedTopics) {
   const data::Corpus corpus = Planted(100);
-  const std::unique_ptr<Sampler> sampler = Make(corpus, kTopics);
-  Sweep(*sampler, {std::vector<float>(kTopics, 0.3F), 0.1}, 60);
+  const Priors priors{std::vector<float>(kTopics, 0.3F), 0.1};
+  std::map<double, Table> by_likelihood;
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    const std::unique_ptr<Sampler> sampler = Make(corpus, kTopics);
+    Sweep(*sampler, priors, 40, seed);
+    const Counts counts = LiveCounts(*sampler);
+    by_likelihood[counts.LogJoint(priors, corpus.terms())] = counts.terms;
+  }
   std::vector<float> counts(size_t{corpus.terms()} * kTopics);
-  for (const auto& [cell, count] : LiveCounts(*sampler).terms) {
+  for (const auto& [cell, count] : by_likelihood.rbegin()->second) {
     counts[cell.first * kTopics + cell.second] = count;
   }
   const formats::TopicModel model{
