@@ -2,6 +2,7 @@
 
 import shutil
 import time
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -41,6 +42,7 @@ class Tomotopy:
     def __init__(self, corpus: Corpus, topics: int, threads: int) -> None:
         import tomotopy
 
+        warnings.filterwarnings("ignore", "The training result may differ")
         self.terms = scipy.io.mminfo(corpus.matrix)[1]
         self.threads = threads
         self.model = tomotopy.LDAModel(k=topics, alpha=ALPHA, eta=ETA, seed=0)
