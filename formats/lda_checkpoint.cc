@@ -28,7 +28,9 @@ LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
                                  const LdaCheckpoint::Sizes& sizes) {
   const Container file(bytes, kLdaCheckpoint, kVersion);
   if (file.Require("RUNS") != run) {
-    throw FormatError("a checkpoint of another corpus or other options; delete it to start afresh");
+    throw FormatError(
+        "a checkpoint of another corpus, other options or another number of ranks; "
+        "repeat the command that wrote it, or delete it to start afresh");
   }
   LdaCheckpoint checkpoint{.head = file.RequireArray<LdaCheckpoint::Head>("HEAD", 1).front(),
                            .run = file.Require("RUNS"),

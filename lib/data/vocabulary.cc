@@ -17,6 +17,14 @@ Vocabulary::Vocabulary(const std::string& path) {
   entries_ = InFile(name_, [&] { return formats::ParseWordIds(input.ReadAll(kLargestFile)); });
 }
 
+uint32_t Vocabulary::checksum() const {
+  uint32_t so_far = 0;
+  for (const formats::WordId& entry : entries_) {
+    so_far = formats::WordsChecksum({&entry.word, 1}, so_far);
+  }
+  return so_far;
+}
+
 void Vocabulary::RequireFit(const MatrixReader& matrix) const {
   if (id_limit() != matrix.terms() && id_limit() == matrix.documents()) {
     const char* advice = matrix.transposed() ? "columns, not its rows; leave out --transpose"
@@ -24,10 +32,7 @@ void Vocabulary::RequireFit(const MatrixReader& matrix) const {
     throw DataError(matrix.name(),
                     fmt::format("the {} ids of {} match its {}", id_limit(), name_, advice));
   }
-  uint32_t checksum = 0;
-  for (const formats::WordId& entry : entries_)
-    checksum = formats::WordsChecksum({&entry.word, 1}, checksum);
-  if (matrix.header().words_checksum.value_or(checksum) != checksum) {
+  if (const auto recorded = matrix.header().words_checksum; recorded && *recorded != checksum()) {
     throw DataError(name_, fmt::format("this is not the dictionary that lda-corpus wrote with {}",
                                        matrix.name()));
   }

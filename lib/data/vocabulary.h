@@ -16,6 +16,9 @@ class Vocabulary {
   // Reads a gensim text dictionary.
   explicit Vocabulary(const std::string& path);
 
+  // Of its words, as a corpus records it.
+  uint32_t checksum() const;
+
   // A DataError if it was written with another matrix, or fits this one the wrong way round.
   void RequireFit(const MatrixReader& matrix) const;
 

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "lib/data/data_error.h"
@@ -46,11 +48,9 @@ class ShareReader {
     data::MatrixReader matrix(files_.matrices[file], files_.transpose);
     checks_.before_reading(matrix);
     name_ = matrix.name();
-    if (speaks) {
-      terms_[file] = matrix.terms();
-      const auto checksum = matrix.header().words_checksum;
-      dictionaries_[file] = checksum ? *checksum + 1.0 : 0;
-    }
+    const auto checksum = matrix.header().words_checksum;
+    seen_[file] = {1.0 * matrix.terms(), checksum ? *checksum + 1.0 : 0};
+    if (speaks) std::tie(terms_[file], dictionaries_[file]) = seen_[file];
     return matrix;
   }
 
@@ -95,6 +95,10 @@ class ShareReader {
     ranks_.Sum(terms_);
     ranks_.Sum(dictionaries_);
     const std::vector<std::string>& names = files_.matrices;
+    for (const auto& [file, header] : seen_) {
+      if (header == std::pair(terms_[file], dictionaries_[file])) continue;
+      throw data::DataError(names[file], "the ranks see different files under this name");
+    }
     const size_t known = std::ranges::max_element(dictionaries_) - dictionaries_.begin();
     for (size_t i = 0; i < names.size(); ++i) {
       if (dictionaries_[i] == 0 || dictionaries_[i] == dictionaries_[known]) continue;
@@ -118,7 +122,8 @@ class ShareReader {
   parallel::Ranks& ranks_;
   std::optional<CorpusShare> share_;
   std::string name_;
-  std::vector<double> terms_;  // Of each file.
+  std::map<size_t, std::pair<double, double>> seen_;  // The next two, of the files opened here.
+  std::vector<double> terms_;                         // Of each file.
   std::vector<double>
       dictionaries_;  // Likewise: one more than the checksum, or 0 if there is none.
 };

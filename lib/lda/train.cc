@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -58,6 +59,19 @@ std::vector<std::string> MergeWords(const formats::TopicModel& base,
   return words;
 }
 
+// Each rank opens its own copy, and arrays of different sizes cannot be summed.
+void RequireSameOnAllRanks(const std::optional<data::Vocabulary>& vocabulary,
+                           const formats::TopicModel* base, parallel::Ranks& ranks) {
+  if (ranks.size() == 1) return;
+  const auto require = [&](uint32_t checksum, const char* flag) {
+    if (std::ranges::count(ranks.EachOf(checksum), checksum) == ranks.size()) return;
+    throw std::runtime_error(
+        fmt::format("{}: the ranks see different files under this name", flag));
+  };
+  require(vocabulary ? vocabulary->checksum() : 0, "--vocab");
+  require(base != nullptr ? formats::Checksum(formats::AsBytes(base->counts)) : 0, "--update");
+}
+
 formats::TopicModel Run(const TrainingJob& job) {
   if (job.documents == 0) throw std::runtime_error("no document has a word of the dictionary");
   formats::TopicModel model =
@@ -102,6 +116,7 @@ formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
   if (options.device == DeviceKind::kCuda) gibbs::OpenCudaDevice();  // Fails before the long wait.
   std::optional<data::Vocabulary> vocabulary;
   if (!files.vocabulary.empty()) vocabulary.emplace(files.vocabulary);
+  RequireSameOnAllRanks(vocabulary, base, workers.ranks);
   const auto check_header = [&](const data::MatrixReader& matrix) {
     if (vocabulary) vocabulary->RequireFit(matrix);
     RequireRoomForModel(matrix, options.topics);

@@ -23,12 +23,10 @@ class MpiRanks final : public Ranks {
   void Sum(std::span<int32_t> values) override;
   std::vector<std::string_view> Gather(std::string_view mine, Audience audience) override;
   uint64_t bytes_exchanged() const override { return bytes_exchanged_; }
+  void Abandon() override { abandoned_ = true; }
 
   // The usable CPUs, or fewer if the ranks on this machine would together have more than it has.
   int ShareOfCpus() const;
-
-  // For a rank that has failed: it leaves without waiting for the others, whom the launcher ends.
-  void Abandon() { abandoned_ = true; }
 
  private:
   int rank_ = 0;

@@ -60,6 +60,9 @@ class Ranks {
 
   // Into this rank's buffers so far: what it summed and what it gathered.
   virtual uint64_t bytes_exchanged() const { return 0; }
+
+  // For a rank that has failed: it leaves without waiting for the others, whom the launcher ends.
+  virtual void Abandon() {}
 };
 
 inline Ranks& Alone() {

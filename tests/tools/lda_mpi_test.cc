@@ -131,6 +131,14 @@ TEST_F(MpiTest, ABadShardEndsTheJobWithOneErrorAndNoModel) {
   EXPECT_EQ(Output("bash on 3 --version | grep -c lda-train-mpi"), "1\n");
 }
 
+TEST_F(MpiTest, RanksThatSeeDifferentFilesUnderOneNameAreRefused) {
+  Output(R"(mkdir 0 1; sed -i '/^% /d' in.mm; cp in.mm ids 0; cp in.mm 0/wide.mm; cp in.mm 1
+            sed 's/flour/flower/' ids >1/ids; awk 'NR == 2 { $2++ } 1' in.mm >1/wide.mm
+            sed -i 's/lda-train-mpi/sh -c '\''cd $OMPI_COMM_WORLD_RANK; exec & "$@"'\'' - /' on)");
+  EXPECT_TRUE(Fails("bash on 2 wide.mm --topics 2 -o out", "wide.mm: the ranks see different"));
+  EXPECT_TRUE(Fails("bash on 2 in.mm --vocab ids --topics 2 -o out", "--vocab: the ranks see"));
+}
+
 TEST_F(MpiTest, ShardsWithDifferentDictionariesAreRefused) {
   Output(R"(printf 'aaa bbb %d\n' {1..9} | lda-corpus --max-df 1 -o a
             printf 'ccc ddd %d\n' {1..9} | lda-corpus --max-df 1 -o b)");

@@ -25,6 +25,9 @@ struct Smoothing {
   const float* alpha;  // Aligned, and followed by kAlphaPadding zeros.
   float eta;
   float eta_sum;  // Over the terms.
+  // Whether draws use the totals as the round began. A block cannot see the others' changes, so
+  // following its own would cost two divisions a token for next to nothing.
+  bool totals_lag;
 };
 
 inline constexpr size_t kAlphaPadding = 256;

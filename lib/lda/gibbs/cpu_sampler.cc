@@ -72,7 +72,8 @@ class GridSampler : public Sampler {
     const Smoothing smoothing{.topics = static_cast<uint32_t>(totals_.size()),
                               .alpha = alpha_.data(),
                               .eta = static_cast<float>(priors.eta),
-                              .eta_sum = static_cast<float>(priors.eta * terms_)};
+                              .eta_sum = static_cast<float>(priors.eta * terms_),
+                              .totals_lag = grid_.parts > 1};
     for (size_t round = 0; round < grid_.parts; ++round) {
       std::vector<Block> blocks = BlocksOf(round, random);
       const size_t group =
@@ -93,7 +94,6 @@ class GridSampler : public Sampler {
  private:
   size_t TotalsStride() const { return simd::RoundUp(totals_.size(), 16); }
 
-  // The largest come first, so that no thread is left with one at the end.
   std::vector<Block> BlocksOf(size_t round, simd::Random random) {
     std::vector<Block> blocks;
     for (size_t part = 0; part < grid_.parts; ++part) {
@@ -105,8 +105,6 @@ class GridSampler : public Sampler {
                         .random = random.Fork(block)});
       std::copy(totals_.begin(), totals_.end(), blocks.back().totals);
     }
-    std::sort(blocks.begin(), blocks.end(),
-              [](const Block& a, const Block& b) { return a.tokens.size() > b.tokens.size(); });
     return blocks;
   }
 

@@ -41,12 +41,13 @@ struct Walk {
 };
 
 // Where one token is counted.
-template <class Count>
+template <class Count, bool kLag>
 struct Cells {
   HWY_INLINE void Change(const Walk& walk, int change, const Smoothing& smoothing) const {
     document[topic] += change;
     term[topic] += change;
-    walk.inverses[topic] = smoothing.InverseTotal(walk.totals[topic] += change);
+    walk.totals[topic] += change;
+    if constexpr (!kLag) walk.inverses[topic] = smoothing.InverseTotal(walk.totals[topic]);
   }
 
   Count* document;
@@ -55,7 +56,7 @@ struct Cells {
 };
 
 // Takes all the walks a step at a time, until one has ended.
-template <size_t kWalks, class Count>
+template <size_t kWalks, bool kLag, class Count>
 HWY_NOINLINE void WalkTogether(DenseCounts<Count>& counts, Walk* all, const Smoothing smoothing,
                                float* scratch) {
   constexpr ptrdiff_t kAhead = 3;
@@ -67,7 +68,7 @@ HWY_NOINLINE void WalkTogether(DenseCounts<Count>& counts, Walk* all, const Smoo
     steps = std::min(steps, walks[w].end - walks[w].token);
   }
   for (ptrdiff_t step = 0; step < steps; ++step) {
-    std::array<Cells<Count>, kWalks> cells;
+    std::array<Cells<Count, kLag>, kWalks> cells;
     std::array<float, kWalks> uniforms;
     for (size_t w = 0; w < kWalks; ++w) {
       const Token token = walks[w].token[step];
@@ -86,7 +87,8 @@ HWY_NOINLINE void WalkTogether(DenseCounts<Count>& counts, Walk* all, const Smoo
       const auto in_document =
           hn::Add(LoadCounts(cells[w].document + k), hn::Load(d, smoothing.alpha + k));
       const auto in_term = hn::Add(LoadCounts(cells[w].term + k), hn::Set(d, smoothing.eta));
-      return hn::MulAdd(in_document, hn::Mul(in_term, hn::Load(d, walks[w].inverses + k)), sums);
+      return hn::MulAdd(in_document,
+                        hn::Mul(in_term, hn::Load(d, walks[kLag ? 0 : w].inverses + k)), sums);
     };
     const std::array topics = Wheels<kWalks>(smoothing.topics, scratch, add).Draw(uniforms);
     for (size_t w = 0; w < kWalks; ++w) {
@@ -117,9 +119,10 @@ void SampleTogether(DenseCounts<Count>& counts, std::span<Block> blocks, const S
         {first, first + block.tokens.size(), block.topics, block.totals, inverses, block.random});
   }
   while (!walks.empty()) {
-    const auto walk = walks.size() >= 4   ? WalkTogether<4, Count>
-                      : walks.size() >= 2 ? WalkTogether<2, Count>
-                                          : WalkTogether<1, Count>;
+    const auto walk = !smoothing.totals_lag ? WalkTogether<1, false, Count>
+                      : walks.size() >= 4   ? WalkTogether<4, true, Count>
+                      : walks.size() >= 2   ? WalkTogether<2, true, Count>
+                                            : WalkTogether<1, true, Count>;
     walk(counts, walks.data(), smoothing, scratch.data());
     std::erase_if(walks, [](const Walk& each) { return each.token == each.end; });
   }

@@ -25,7 +25,9 @@ struct Grid {
 
   // The blocks of one part of the terms lie together, so that a walk through all the tokens stays
   // among few rows at a time.
-  size_t BlockOf(size_t round, size_t part) const { return part * parts + (part + round) % parts; }
+  size_t BlockOf(size_t round, size_t document_part) const {
+    return (document_part + round) % parts * parts + document_part;
+  }
 
   void OrderBlocksByTerm(parallel::ThreadPool& pool);
 

@@ -44,6 +44,7 @@ HWY_INLINE size_t Find(const int32_t* list, size_t size, IntVector topic_bits, s
 }
 
 // A block under way. Call the four phases in order for each token, and then Finish.
+template <bool kLag>
 class Walk {
  public:
   HWY_INLINE Walk(SparseCounts& counts, const Block& block, const Smoothing& smoothing,
@@ -66,12 +67,12 @@ class Walk {
     if (term != term_ || --run_left_ == 0) {
       if (term_ != nullptr) weights_.Store(term_, shift_);
       weights_.Load(term_ = term, shift_);
-      run_left_ = TermWeights::kLongestRun;
+      run_left_ = TermWeights<kLag>::kLongestRun;
       PrefetchTerm();
     }
     list_ = counts_.documents[token_->document];
     size_ = list_[-1];
-    weights_.Change<-1>(*topic_);
+    weights_.template Change<-1>(*topic_);
     PrefetchAhead();
   }
 
@@ -111,7 +112,7 @@ class Walk {
     const int32_t left = list_[old_place_] - (place_ == old_place_ ? 0 : one_);
     const size_t last = size_ - (place_ == size_ ? 0 : 1);
     const size_t emptied = left < one_ ? 1 : 0;  // Then the last entry takes its place.
-    weights_.Change<1>(*topic_);
+    weights_.template Change<1>(*topic_);
     list_[place_] = gained;
     list_[old_place_] = left;
     list_[old_place_] = list_[old_place_ + (last - old_place_) * emptied];
@@ -154,7 +155,7 @@ class Walk {
   }
 
   SparseCounts& counts_;
-  TermWeights weights_;
+  TermWeights<kLag> weights_;
   const Token* token_;
   const Token* end_;
   Topic* topic_;
@@ -177,9 +178,10 @@ class Walk {
 // Two blocks take turns, so that each fills the other's waits.
 void SampleByTerm(SparseCounts& counts, std::span<Block> blocks, const Smoothing& smoothing,
                   SparseCounts::Scratch& scratch) {
-  Walk first(counts, blocks[0], smoothing, scratch[0]);
+  if (!smoothing.totals_lag) return Walk<false>(counts, blocks[0], smoothing, scratch[0]).Finish();
+  Walk<true> first(counts, blocks[0], smoothing, scratch[0]);
   if (blocks.size() > 1) {
-    Walk second(counts, blocks[1], smoothing, scratch[1]);
+    Walk<true> second(counts, blocks[1], smoothing, scratch[1]);
     while (!first.has_ended() && !second.has_ended()) {
       first.TakeOut();
       second.TakeOut();

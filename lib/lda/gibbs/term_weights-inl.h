@@ -21,6 +21,7 @@ HWY_BEFORE_NAMESPACE();
 namespace latent::lda::gibbs::HWY_NAMESPACE {
 
 // q, and the sums of alpha * q over groups of topics, for one term at a time.
+template <bool kLag>
 class TermWeights {
  public:
   // Rounding errors gather in the sums, so a term is loaded afresh after this many tokens.
@@ -94,16 +95,21 @@ class TermWeights {
   HWY_INLINE void Change(size_t k) {
     const auto [total, old_inverse, count] = states_[k];
     const float alpha = smoothing_.alpha[k];
-    const float inverse = smoothing_.InverseTotal(total + kChange);
+    const float inverse = kLag ? old_inverse : smoothing_.InverseTotal(total + kChange);
     const float share = static_cast<float>(count + kChange) * inverse;
-    const float eta_change = alpha * smoothing_.eta * (inverse - old_inverse);
-    const float term_change = alpha * (share - static_cast<float>(count) * old_inverse);
-    states_[k] = {total + kChange, inverse, count + kChange};
+    const float term_change =
+        alpha * (kLag ? kChange * inverse : share - static_cast<float>(count) * old_inverse);
+    states_[k].total = total + kChange;
+    states_[k].count = count + kChange;
     q_[k] = smoothing_.eta * inverse + share;
-    eta_sums_[k >> group_shift_] += eta_change;
     term_sums_[k >> group_shift_] += term_change;
-    eta_part_ += eta_change;
     term_part_ += term_change;
+    if constexpr (!kLag) {
+      const float eta_change = alpha * smoothing_.eta * (inverse - old_inverse);
+      states_[k].inverse = inverse;
+      eta_sums_[k >> group_shift_] += eta_change;
+      eta_part_ += eta_change;
+    }
     if constexpr (kChange > 0) {
       listed_[listed_size_] = k;
       listed_size_ += count == 0 ? 1 : 0;

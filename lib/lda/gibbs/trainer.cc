@@ -169,9 +169,12 @@ class Trainer {
   }
 
   void WarnUnlessConverged() const {
+    // In fewer tokens, the likelihood wanders by as much as is taken for a rise.
+    constexpr double kFewestToJudge = 10'000;
     if (options_.topics == 1) return;
-    if (const auto doubt = DoubtAboutConvergence(sweeps_, "sweeps", earlier_perplexity_,
-                                                 std::exp(-log_likelihood_))) {
+    const double last = std::exp(-log_likelihood_);
+    const double earlier = tokens_ < kFewestToJudge ? last : earlier_perplexity_;
+    if (const auto doubt = DoubtAboutConvergence(sweeps_, "sweeps", earlier, last)) {
       job_.observer.Warn(*doubt + "; raise --sweeps");
     }
   }
