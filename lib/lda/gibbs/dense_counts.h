@@ -22,17 +22,18 @@ class DenseCounts {
   using Scratch = simd::AlignedArray<float>;
 
   static double BytesFor(const Census& census, uint32_t topics) {
-    return static_cast<double>(DocumentStride(topics)) * sizeof(Count) * census.lengths.size() +
-           static_cast<double>(TermStride(topics)) * sizeof(int32_t) * census.term_totals.size();
+    return static_cast<double>(Stride(topics)) * sizeof(Count) * census.lengths.size() +
+           static_cast<double>(Stride(topics)) * sizeof(int32_t) * census.term_totals.size();
   }
 
   DenseCounts(const Grid& grid, const Census& census, uint32_t topics)
       : topics_(topics),
-        documents_(grid.lengths.size() * DocumentStride(topics)),
-        terms_(census.term_totals.size() * TermStride(topics)) {}
+        term_places_(grid.term_places),
+        documents_(grid.lengths.size() * Stride(topics)),
+        terms_(census.term_totals.size() * Stride(topics)) {}
 
-  Count* Document(size_t document) { return &documents_[document * DocumentStride(topics_)]; }
-  int32_t* Term(size_t term) { return &terms_[term * TermStride(topics_)]; }
+  Count* Document(size_t document) { return &documents_[document * Stride(topics_)]; }
+  int32_t* Term(size_t term) { return &terms_[term_places_[term] * Stride(topics_)]; }
 
   void AddToDocument(uint32_t document, Topic topic) { ++Document(document)[topic]; }
   void AddToTerm(const Cell& change) { Term(change.row)[change.topic] += change.count; }
@@ -43,18 +44,19 @@ class DenseCounts {
   void Sample(std::span<Block> blocks, const Smoothing& smoothing, Scratch& scratch);
 
   void VisitDocuments(const RowVisitor& visit) const {
-    VisitDenseRows<Count>(documents_, DocumentStride(topics_), topics_, visit);
+    VisitDenseRows<Count>(documents_, Stride(topics_), topics_, visit);
   }
   void VisitTerms(const RowVisitor& visit) const {
-    VisitDenseRows<int32_t>(terms_, TermStride(topics_), topics_, visit);
+    VisitDenseRows<int32_t>(terms_, Stride(topics_), topics_, visit, term_places_);
   }
 
  private:
-  // Whole vectors; and for terms whole cache lines, since neighbours belong to different threads.
-  static size_t DocumentStride(size_t topics) { return simd::RoundUp(topics, 8); }
-  static size_t TermStride(size_t topics) { return simd::RoundUp(topics, 16); }
+  // Whole vectors.
+  static size_t Stride(size_t topics) { return simd::RoundUp(topics, 8); }
 
   uint32_t topics_;
+  // Keeps one thread's rows from another's, which the CPU would otherwise fetch along with them.
+  std::span<const uint32_t> term_places_;
   simd::AlignedArray<Count> documents_;
   simd::AlignedArray<int32_t> terms_;
 };

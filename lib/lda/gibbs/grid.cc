@@ -30,6 +30,17 @@ std::vector<Part> Balance(std::span<const uint32_t> weights, size_t parts) {
   return part_of;
 }
 
+// A new number for each item, such that those of one part are consecutive.
+std::vector<uint32_t> NumberByPart(std::span<const Part> part_of, size_t parts) {
+  std::vector<uint32_t> next(parts + 1);
+  for (const Part part : part_of) ++next[part + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<uint32_t> numbers;
+  numbers.reserve(part_of.size());
+  for (const Part part : part_of) numbers.push_back(next[part]++);
+  return numbers;
+}
+
 }  // namespace
 
 Grid::Grid(const data::Corpus& corpus, const Census& census, size_t part_count)
@@ -43,22 +54,22 @@ Grid::Grid(const data::Corpus& corpus, const Census& census, size_t part_count)
     return term_parts[term] * parts + document_parts[document];
   };
 
-  std::vector<uint32_t> next_number(parts + 1);
+  const std::vector<uint32_t> numbers = NumberByPart(document_parts, parts);
+  term_places = NumberByPart(term_parts, parts);
+
   size_t index = 0;
   corpus.ForEach([&](const data::Document& document) {
-    ++next_number[document_parts[index] + 1];
     for (const auto [term, weight] : document.terms) {
       starts[block_of(index, term) + 1] += static_cast<size_t>(weight);
     }
     ++index;
   });
-  std::partial_sum(next_number.begin(), next_number.end(), next_number.begin());
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
   std::vector<size_t> ends = starts;
   index = 0;
   corpus.ForEach([&](const data::Document& document) {
-    const uint32_t number = next_number[document_parts[index]]++;
+    const uint32_t number = numbers[index];
     lengths[number] = census.lengths[index];
     for (const auto [term, weight] : document.terms) {
       size_t& end = ends[block_of(index, term)];

@@ -33,8 +33,9 @@ struct Grid {
 
   size_t parts;
   std::vector<Token> tokens;
-  std::vector<size_t> starts;     // Block b is the tokens from starts[b] to starts[b + 1].
-  std::vector<uint32_t> lengths;  // Of the documents, by their new numbers.
+  std::vector<size_t> starts;         // Block b is the tokens from starts[b] to starts[b + 1].
+  std::vector<uint32_t> lengths;      // Of the documents, by their new numbers.
+  std::vector<uint32_t> term_places;  // In an order that has each part's terms together.
 };
 
 }  // namespace latent::lda::gibbs

@@ -72,15 +72,17 @@ class Sampler {
   virtual void VisitTerms(const RowVisitor& visit) = 0;
 };
 
-// Visits a table that has a count for every topic, in rows `stride` apart.
+// Visits a table that has a count for every topic, in rows `stride` apart. They are in order,
+// unless `places` says where each is.
 template <class Count>
 void VisitDenseRows(std::span<const Count> table, size_t stride, uint32_t topics,
-                    const RowVisitor& visit) {
+                    const RowVisitor& visit, std::span<const uint32_t> places = {}) {
   std::vector<Cell> cells(topics);
   for (uint32_t row = 0; row < table.size() / stride; ++row) {
+    const Count* counts = &table[(places.empty() ? row : places[row]) * stride];
     size_t size = 0;
     for (uint32_t topic = 0; topic < topics; ++topic) {
-      cells[size] = {row, topic, table[row * stride + topic]};
+      cells[size] = {row, topic, counts[topic]};
       size += cells[size].count != 0 ? 1 : 0;
     }
     visit({cells.data(), size});
