@@ -117,8 +117,10 @@ def beside_tomotopy(
         )
 
 
-def speed(name: str, topics: int, target: float) -> Workload:
-    return lambda bench: beside_tomotopy(bench, real_corpus(bench, name), topics, target)
+def speed(name: str, topics: int, target: float, peer_sweeps: int = SWEEPS) -> Workload:
+    return lambda bench: beside_tomotopy(
+        bench, real_corpus(bench, name), topics, target, peer_sweeps
+    )
 
 
 def long_documents(bench: Bench) -> Iterator[Row]:
@@ -148,7 +150,7 @@ WORKLOADS: dict[str, Workload] = {
     "gibbs-reuters-100": speed("reuters", 100, target=3),
     "gibbs-reuters-1000": speed("reuters", 1000, target=12),
     "gibbs-gcide-100": speed("gcide", 100, target=3),
-    "gibbs-gcide-1000": speed("gcide", 1000, target=12),
+    "gibbs-gcide-1000": speed("gcide", 1000, target=12, peer_sweeps=20),
     "gibbs-wiki-1000": long_documents,
     "gibbs-quality": quality,
 }
