@@ -72,6 +72,7 @@ class Trainer {
       sampler_->Sweep(priors_, StreamOf(kSweepStream).Fork(sweeps_++));
       exchange.Run();
       sampling += Clock::now() - start;
+      if (sweeps_ + Averaged() > options_.sweeps) AddToSums();
       AfterSweep();
     }
     const double sweeps = std::max(sweeps_ - first_sweep, 1U);
@@ -83,6 +84,9 @@ class Trainer {
   }
 
  private:
+  // The model is the mean of this many last sweeps, which has less noise than any one of them.
+  uint32_t Averaged() const { return std::clamp(options_.sweeps / 20, 1U, kSweepsPerStage); }
+
   simd::Random StreamOf(RandomStream use) const {
     return simd::Random(options_.seed).Fork(use).Fork(job_.ranks.rank());
   }
@@ -104,7 +108,9 @@ class Trainer {
   }
 
   void Restore(const formats::LdaCheckpoint& saved) {
-    if (saved.head.updates >= options_.sweeps) throw formats::FormatError("it has no sweeps left");
+    if (saved.head.updates > options_.sweeps - Averaged()) {
+      throw formats::FormatError("damaged: it has too few sweeps left");
+    }
     sweeps_ = saved.head.updates;
     priors_ = {{saved.alpha.begin(), saved.alpha.end()}, saved.head.eta};
     earlier_perplexity_ = saved.head.earlier_perplexity;
@@ -155,7 +161,7 @@ class Trainer {
                            .unit = "tokens",
                            .fraction = 1.0 * sweeps_ / options_.sweeps,
                            .detail = state});
-    if (ends_stage && !is_last && checkpoint_.IsDue()) Save();
+    if (ends_stage && !sums_ && checkpoint_.IsDue()) Save();
   }
 
   // For the progress line alone, this gets a hundredth of the time at most.
@@ -179,23 +185,29 @@ class Trainer {
     }
   }
 
-  formats::TopicModel Model() {
+  void AddToSums() {
     const size_t topics = options_.topics;
-    const auto counts = std::make_shared<simd::AlignedArray<float>>(job_.corpus.terms() * topics);
+    if (!sums_) sums_ = std::make_shared<simd::AlignedArray<float>>(job_.corpus.terms() * topics);
     sampler_->VisitTerms([&](std::span<const Cell> cells) {
-      for (const Cell& cell : cells) (*counts)[cell.row * topics + cell.topic] = cell.count;
+      for (const Cell& cell : cells) (*sums_)[cell.row * topics + cell.topic] += cell.count;
     });
+  }
+
+  formats::TopicModel Model() {
+    simd::AlignedArray<float>& counts = *sums_;
+    const auto averaged = static_cast<float>(Averaged());
+    for (float& count : counts) count /= averaged;
     for (size_t i = 0; job_.base != nullptr && i < job_.base->counts.size(); ++i) {
-      const float count = job_.base->counts[i];
-      (*counts)[i] = std::max((*counts)[i] - static_cast<float>(Whole(count)), 0.0F) + count;
+      const float exact = job_.base->counts[i];
+      counts[i] = std::max(counts[i] - static_cast<float>(Whole(exact)), 0.0F) + exact;
     }
     return {.topics = options_.topics,
             .terms = job_.corpus.terms(),
             .updates = sweeps_,
             .eta = priors_.eta,
             .alpha = priors_.alpha,
-            .counts = *counts,
-            .storage = counts};
+            .counts = counts,
+            .storage = sums_};
   }
 
   const TrainingJob& job_;
@@ -205,6 +217,8 @@ class Trainer {
   Priors priors_;
   CheckpointFile checkpoint_;
   uint32_t sweeps_ = 0;
+  std::shared_ptr<simd::AlignedArray<float>>
+      sums_;  // Of the terms' counts. No checkpoint has them.
   double log_likelihood_ = 0;
   double earlier_perplexity_ = 0;
   Clock::time_point next_look_;

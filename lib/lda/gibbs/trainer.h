@@ -6,7 +6,7 @@
 
 namespace latent::lda::gibbs {
 
-// Sets the counts, which are those of the last sweep, the priors and the number of sweeps.
+// Sets the counts, which are the mean of the last few sweeps, the priors and the number of sweeps.
 formats::TopicModel Train(const TrainingJob& job);
 
 }  // namespace latent::lda::gibbs
