@@ -52,7 +52,8 @@ uint32_t Alphabet::Add(std::string_view name) {
 uint64_t Alphabet::Key(std::string_view name) {
   if (name.size() > kLongestShortName) return std::hash<std::string_view>()(name) | 1ULL << 63;
   uint64_t bytes = 0;
-  for (size_t i = 0; i < name.size(); ++i) bytes |= uint64_t{static_cast<uint8_t>(name[i])} << 8 * i;
+  for (size_t i = 0; i < name.size(); ++i)
+    bytes |= uint64_t{static_cast<uint8_t>(name[i])} << 8 * i;
   return ShortKey(bytes, name.size());
 }
 

@@ -1,4 +1,5 @@
-// Where a writer finds or leaves bytes whose turn has not come, which may be more than fit in memory.
+// Where a writer finds or leaves bytes whose turn has not come, which may be more than fit in
+// memory.
 #pragma once
 
 #include <string_view>

@@ -159,9 +159,9 @@ HmmParameters ParseEitherLayout(std::string_view bytes) {
     try {
       return ModelParser(bytes, Layout::kNew).Parse();
     } catch (const FormatError& new_error) {
-      throw FormatError(fmt::format(
-          "{} (read as a Mahout model)",
-          old_layout.rows_taken() > 0 ? old_error.what() : new_error.what()));
+      throw FormatError(fmt::format("{} (read as a Mahout model)", old_layout.rows_taken() > 0
+                                                                       ? old_error.what()
+                                                                       : new_error.what()));
     }
   }
 }

@@ -31,8 +31,10 @@ int main(int argc, char** argv) {
   command.VerbosityLevel();
 
   return command.Run(argc, argv, [&] {
-    for (const std::string flag : {"--input", "--label", "--field", "--on-error", "--epoch", "--lr"}) {
-      if (command.Given(flag) && !command.Given("--retrain")) throw cli::UsageError(flag + " needs --retrain");
+    for (const std::string flag :
+         {"--input", "--label", "--field", "--on-error", "--epoch", "--lr"}) {
+      if (command.Given(flag) && !command.Given("--retrain"))
+        throw cli::UsageError(flag + " needs --retrain");
     }
     io::Output output = command.OpenOutput(output_path, cli::Command::Content::kBinary);
     if (rows == RowType::kFloat) {

@@ -30,13 +30,17 @@ int main(int argc, char** argv) {
   command.Output(output_path, "The symbols");
   command.Path("--true-states", "FILE", states_path, "The true states, a line for each sequence");
   command.Choice("--format", format,
-                 {{"text", Format::kText}, {"chunks", Format::kChunks}, {"fasta", Format::kFasta}, {"tsv", Format::kTsv}},
+                 {{"text", Format::kText},
+                  {"chunks", Format::kChunks},
+                  {"fasta", Format::kFasta},
+                  {"tsv", Format::kTsv}},
                  "A line for each sequence, a chunk file, FASTA, or lines of symbol, tab, state");
   command.Threads(options.threads);
 
   return command.Run(argc, argv, [&] {
     const formats::HmmParameters model = data::LoadHmm(model_path);
-    io::Output out = command.OpenOutput(output_path, format == Format::kChunks ? Content::kBinary : Content::kText);
+    io::Output out = command.OpenOutput(
+        output_path, format == Format::kChunks ? Content::kBinary : Content::kText);
     formats::SampleWriter writer(out.sink(), model, format);
     std::optional<io::Output> states_out;
     std::optional<formats::SymbolTextWriter> states;

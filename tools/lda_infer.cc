@@ -33,7 +33,9 @@ int main(int argc, char** argv) {
 
   return command.Run(argc, argv, [&] {
     if (format == lda::ShareFormat::kMatrixMarket && !inputs.text.shard.is_whole()) {
-      throw cli::UsageError("a matrix opens with its size, so shards of it cannot be joined; use --format tsv or jsonl");
+      throw cli::UsageError(
+          "a matrix opens with its size, so shards of it cannot be joined; use --format tsv or "
+          "jsonl");
     }
     io::Output output = command.OpenOutput(output_path);
     const formats::TopicModel model = data::OpenTopicModel(model_path);

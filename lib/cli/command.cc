@@ -164,11 +164,13 @@ Flag& Command::Shard(data::Shard& shard) {
       throw UsageError("expected I/N, such as 0/8, not " + formats::Quote(text));
     }
     if (*index >= *count) {
-      throw UsageError(fmt::format("I counts from 0, so the last of {0} is {1}/{0}", *count, *count - 1));
+      throw UsageError(
+          fmt::format("I counts from 0, so the last of {0} is {1}/{0}", *count, *count - 1));
     }
     shard = {*index, *count};
   };
-  return Custom("--shard", "I/N", assign, "Do part I of N, from 0. Joined in order, the outputs are the whole");
+  return Custom("--shard", "I/N", assign,
+                "Do part I of N, from 0. Joined in order, the outputs are the whole");
 }
 
 Flag& Command::OutputPrefix(std::string& prefix, std::string help) {

@@ -106,11 +106,15 @@ void TrainingCommand::DeclareAugmentationFlags() {
   fasttext::Augmentation& augmentation = options_.augmentation;
   command_.Number("--cropProb", augmentation.crop_probability, {0, 1},
                   "Chance of learning from only a part of a line");
-  command_.Number("--cropMin", augmentation.crop_least, {1, 1e9}, "Least length of that part").Needs("--cropProb");
+  command_.Number("--cropMin", augmentation.crop_least, {1, 1e9}, "Least length of that part")
+      .Needs("--cropProb");
   command_.Number("--cropMax", augmentation.crop_most, {0, 1e9}, "Greatest length of that part")
-      .ShowDefault("").Needs("--cropProb");
-  command_.Choice("--cropUnit", augmentation.crop_unit,
-                  {{"char", Unit::kCharacter}, {"word", Unit::kWord}}, "Unit of those lengths").Needs("--cropProb");
+      .ShowDefault("")
+      .Needs("--cropProb");
+  command_
+      .Choice("--cropUnit", augmentation.crop_unit,
+              {{"char", Unit::kCharacter}, {"word", Unit::kWord}}, "Unit of those lengths")
+      .Needs("--cropProb");
   command_.Number("--normProb", augmentation.normalize_probability, {0, 1},
                   "Chance of dropping case, digits and punctuation");
 }

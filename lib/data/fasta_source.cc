@@ -59,7 +59,8 @@ void FastaSource::TakeResidue(SymbolSink& sink) {
   if (value == Alphabet::kAbsent && std::isgraph(byte) == 0 && byte != 0) {
     value = coder_.Refuse(fmt::format("{} is no letter of FASTA", formats::Quote(residue)));
   }
-  if (value == Alphabet::kAbsent) value = coder_.FindLetter(coder_.grows() ? std::toupper(byte) : byte);
+  if (value == Alphabet::kAbsent)
+    value = coder_.FindLetter(coder_.grows() ? std::toupper(byte) : byte);
   if (value == Alphabet::kAbsent && coder_.alphabet().is_numbers() && std::isalpha(byte) != 0) {
     value = coder_.Refuse(
         fmt::format(R"(unknown symbol {}; name the model's, as in "symbols": ["A", "C", "G", "T"])",

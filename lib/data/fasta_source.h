@@ -17,7 +17,9 @@ class FastaSource final : public SequenceSource {
   // The text opens with a header. A record without a name is called `stem`.
   FastaSource(TextWindow window, SymbolCoder coder, std::string stem);
 
-  bool WouldWait() override { return window_.text().find('\n') == std::string::npos && !window_.Ready(); }
+  bool WouldWait() override {
+    return window_.text().find('\n') == std::string::npos && !window_.Ready();
+  }
   bool NextSequence(formats::SequenceName& name) override;
   Stop ReadSymbols(SymbolSink& sink, bool may_wait) override;
 

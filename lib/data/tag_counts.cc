@@ -33,7 +33,9 @@ class Counter {
 
   uint64_t tokens() const { return tokens_; }
   uint64_t sentences() const { return sentences_; }
-  bool numbers_its_words() const { return sentences_ > 1 && tokens_ > sentences_ && numbered_ == tokens_; }
+  bool numbers_its_words() const {
+    return sentences_ > 1 && tokens_ > sentences_ && numbered_ == tokens_;
+  }
   TagCounts Take() { return std::move(counts_); }
 
  private:
@@ -78,22 +80,27 @@ class Counter {
 };
 
 // Tags that look like accidents would quietly make the model worse, or worthless.
-void CheckTags(const TagCounts& counts, uint64_t tokens, const std::string& file, Observer& observer) {
+void CheckTags(const TagCounts& counts, uint64_t tokens, const std::string& file,
+               Observer& observer) {
   constexpr size_t kManyTags = 100;
   constexpr uint64_t kManyTokens = 1000;
   if (counts.tags.size() > 2 * counts.words.size()) {
-    const std::string message = fmt::format("has {} tags for only {} words; {}", counts.tags.size(), counts.words.size(), kColumnHint);
+    const std::string message = fmt::format("has {} tags for only {} words; {}", counts.tags.size(),
+                                            counts.words.size(), kColumnHint);
     if (counts.tags.size() > kManyTags) throw DataError(file, message);
     return observer.Warn(DataError(file, message).what());
   }
   if (counts.totals[0] == 1 && tokens >= kManyTokens) {
-    observer.Warn(fmt::format("{}: only the first line has the tag {}; if it is a header, remove it",
-                              file, formats::Quote(counts.tags[0])));
+    observer.Warn(
+        fmt::format("{}: only the first line has the tag {}; if it is a header, remove it", file,
+                    formats::Quote(counts.tags[0])));
   }
   std::vector<std::string> earlier;
   for (const std::string& tag : counts.tags.names()) {
     if (const auto twin = formats::NearestSpelling(tag, earlier, 0)) {
-      return observer.Warn(fmt::format("{}: the tags {} and {} differ only in case, but count as two", file, formats::Quote(*twin), formats::Quote(tag)));
+      return observer.Warn(
+          fmt::format("{}: the tags {} and {} differ only in case, but count as two", file,
+                      formats::Quote(*twin), formats::Quote(tag)));
     }
     earlier.push_back(tag);
   }

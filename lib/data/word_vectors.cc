@@ -32,8 +32,7 @@ WordVectors ReadWordVectors(const std::string& path, size_t dim) {
     std::string_view rest = block.text;
     for (uint64_t index = 0; !rest.empty(); ++index) {
       const std::string_view line = formats::TakeLine(rest);
-      if (!line.empty())
-InBlock(block, index, [&] { parse(line); });
+      if (!line.empty()) InBlock(block, index, [&] { parse(line); });
     }
   }
   if (!header) throw DataError(io::DisplayName(path), "is empty");

@@ -18,9 +18,9 @@ using Entries = std::vector<Distribution::Entry>;
 // These were chosen on a part of the CoNLL-2000 training text that was held out.
 constexpr uint64_t kRareCount = 10;  // Words seen at most so often resemble unseen ones.
 constexpr size_t kLeastWordsInClass = 2;
-constexpr double kClassPrior = 5;   // How many words a class borrows from the wider one,
-constexpr double kWordPrior = 0.1;  // how many uses a word borrows from its class,
-constexpr double kTagPrior = 5;     // and how many successors a tag borrows from all the text.
+constexpr double kClassPrior = 5;     // How many words a class borrows from the wider one,
+constexpr double kWordPrior = 0.1;    // how many uses a word borrows from its class,
+constexpr double kTagPrior = 5;       // and how many successors a tag borrows from all the text.
 constexpr double kLeastShare = 3e-3;  // A tag that would borrow less of a symbol cannot emit it.
 
 uint64_t CountOf(std::span<const TagCounts::Use> uses) {

@@ -37,7 +37,8 @@ TEST_F(HmmTagging, GuessesNewWordsFromShapeAndSuffix) {
 }
 
 TEST_F(HmmTagging, NeedsNoEnglish) {
-  Write("russian", "читать\tV\n\nписать\tV\n\nдумать\tV\n\nкнига\tN\n\nрука\tN\n\nвода\tN\n\nи\tC\n");
+  Write("russian",
+        "читать\tV\n\nписать\tV\n\nдумать\tV\n\nкнига\tN\n\nрука\tN\n\nвода\tN\n\nи\tC\n");
   Output("hmm-train --tagged russian -o model.json");
   EXPECT_EQ(Tags("и  делать  гора"), "C\nV\nN\n");
 }
@@ -88,7 +89,8 @@ TEST_F(HmmTagging, WarnsOfLikelyAccidents) {
       {"sed 2s/VERB/Verb/ clean", "'Verb' and 'VERB' differ only in case"},
   };
   for (const auto& [script, warning] : cases) {
-    EXPECT_THAT(Output("(" + script + ") | hmm-train --tagged - -o out 2>&1"), testing::HasSubstr(warning));
+    EXPECT_THAT(Output("(" + script + ") | hmm-train --tagged - -o out 2>&1"),
+                testing::HasSubstr(warning));
   }
 }
 

@@ -21,9 +21,7 @@ std::string Line(std::string_view digits, int offset = 0) {
 
 class HmmTools : public test::HmmSandbox {
  protected:
-  HmmTools() {
-    Write("days.txt", kSymptoms);
-  }
+  HmmTools() { Write("days.txt", kSymptoms); }
 
   void ExpectAtEveryChunkSize(const std::string& model, const std::string& symbols,
                               const std::string& path) {
@@ -42,9 +40,7 @@ class HmmTools : public test::HmmSandbox {
 };
 
 TEST_F(HmmTools, DecodesMahoutsTestModel) {
-  ExpectAtEveryChunkSize(
-Read("mahout.json"),
-      Line("1022001"), Line("2033002"));
+  ExpectAtEveryChunkSize(Read("mahout.json"), Line("1022001"), Line("2033002"));
 }
 
 TEST_F(HmmTools, DecodesWikipediasPatient) {
@@ -70,9 +66,8 @@ TEST_F(HmmTools, DecodesTheDishonestCasino) {
 
 // Eisner (2002). Day 27 is a true tie, which goes to state 0.
 TEST_F(HmmTools, DecodesIceCreams) {
-  ExpectAtEveryChunkSize(
-Read("ice.json"),
-      Line("233232322313311121113121112332322", 1), Line("111111111111100000000000000111111"));
+  ExpectAtEveryChunkSize(Read("ice.json"), Line("233232322313311121113121112332322", 1),
+                         Line("111111111111100000000000000111111"));
 }
 
 TEST_F(HmmTools, DecodesGonzesGcContent) {

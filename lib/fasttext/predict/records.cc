@@ -63,8 +63,7 @@ void RecordFormat::Read(const data::LineBlock& block, RecordBatch& batch) {
     std::string_view text = record.line;
     if (parser_ && formats::IsBlank(record.line)) continue;
     try {
-      if (parser_)
-        text = data::InBlock(block, index, [&] { return ReadJson(record); });
+      if (parser_) text = data::InBlock(block, index, [&] { return ReadJson(record); });
     } catch (const data::DataError& error) {
       if (options_.on_error == data::OnError::kFail) {
         batch.error = std::current_exception();

@@ -105,7 +105,8 @@ void AnswerQueries(const Vectors& vectors, const std::vector<std::string>& input
     job.answers.clear();
     std::string_view rest = job.block.text;
     for (uint64_t index = 0; !rest.empty(); ++index) {
-      data::InBlock(job.block, index, [&] { answerers[worker].Answer(formats::TakeLine(rest), job.answers); });
+      data::InBlock(job.block, index,
+                    [&] { answerers[worker].Answer(formats::TakeLine(rest), job.answers); });
     }
     output.Pack(job.answers);
   };

@@ -2,7 +2,8 @@
 // no lane waits for another and none is padding. It is exact on every SIMD target.
 //
 // It minimises costs, which are negated scores as 64-bit integers. Their lowest four bits carry the
-// state that a transition leaves, so a minimum also names the best predecessor, the lowest in a tie.
+// state that a transition leaves, so a minimum also names the best predecessor, the lowest in a
+// tie.
 #pragma once
 
 #include <array>

@@ -29,9 +29,9 @@ size_t Narrowing::Narrow(const Scores& scores, double* row) {
 void Narrowing::Widen(const double* row, Scores& scores) const {
   for (State state = 0; state < model_.states; ++state) {
     const double score = row[state];
-    const auto below = std::partition_point(
-        clusters_.begin() + 1, clusters_.end(),
-        [score](const Cluster& cluster) { return cluster.highest >= score; });
+    const auto below =
+        std::partition_point(clusters_.begin() + 1, clusters_.end(),
+                             [score](const Cluster& cluster) { return cluster.highest >= score; });
     scores[state] =
         score == kImpossible ? kWideImpossible : below[-1].offset + static_cast<int64_t>(score);
   }

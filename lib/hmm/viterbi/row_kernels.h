@@ -1,5 +1,5 @@
-// The Viterbi kernels for dense transitions, on a table of doubles whose rows are model.stride long.
-// They keep scores instead of back-pointers, and work out a predecessor only along the path.
+// The Viterbi kernels for dense transitions, on a table of doubles whose rows are model.stride
+// long. They keep scores instead of back-pointers, and work out a predecessor only along the path.
 // While the scores are exact (see narrowing.h), every kernel and SIMD target gives the same bits.
 #pragma once
 

@@ -1,5 +1,6 @@
 // The Viterbi table of one block of symbols. Row 0 is the position before the block, and row n that
-// of its nth symbol. All kinds of table give the same scores and paths, but some may decline a block.
+// of its nth symbol. All kinds of table give the same scores and paths, but some may decline a
+// block.
 #pragma once
 
 #include <optional>

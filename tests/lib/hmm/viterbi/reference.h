@@ -40,7 +40,8 @@ struct Reference {
               rows.empty() ? ScoreOf(model.start[to]) : Plus(rows.back()[from], into[to][from]);
         }
         best[to] = BestState(arrivals);
-        row[to] = Plus(arrivals[best[to]], symbol == model.symbols.size() ? 0 : ScoreOf(model.emission[to][symbol]));
+        row[to] = Plus(arrivals[best[to]],
+                       symbol == model.symbols.size() ? 0 : ScoreOf(model.emission[to][symbol]));
       }
       if (row[BestState(row)] == kWideImpossible) return;
       rows.push_back(row);

@@ -49,7 +49,7 @@ void StartAtRandom(Sampler& sampler, uint32_t topics) {
 }
 
 void Sweep(Sampler& sampler, const Priors& priors, int sweeps, uint64_t seed = 5) {
- for (int i = 0; i < sweeps; ++i) sampler.Sweep(priors, simd::Random(seed).Fork(i));
+  for (int i = 0; i < sweeps; ++i) sampler.Sweep(priors, simd::Random(seed).Fork(i));
 }
 
 std::vector<Topic> TopicsOf(Sampler& sampler) {
