@@ -20,9 +20,14 @@ ETA = 0.01
 
 
 def ours(
-    matrix: Path, model: Path, topics: int, threads: int | None, sweeps: int = SWEEPS
+    matrix: Path,
+    model: Path,
+    topics: int,
+    threads: int | None,
+    sweeps: int = SWEEPS,
+    alpha: float = ALPHA,
 ) -> Command:
-    flags = f"--algorithm gibbs --topics {topics} --sweeps {sweeps} --alpha {ALPHA} --eta {ETA}"
+    flags = f"--algorithm gibbs --topics {topics} --sweeps {sweeps} --alpha {alpha} --eta {ETA}"
     flags += "" if threads is None else f" -j {threads}"
     return ["lda-train", matrix, *flags.split(), "-q", "-o", model]
 
@@ -39,13 +44,13 @@ def documents_of(corpus: Corpus) -> Iterator[list[str]]:
 class Tomotopy:
     """Timed on its sweeps alone, with the documents in memory and the priors fixed."""
 
-    def __init__(self, corpus: Corpus, topics: int, threads: int) -> None:
+    def __init__(self, corpus: Corpus, topics: int, threads: int, alpha: float = ALPHA) -> None:
         import tomotopy
 
         warnings.filterwarnings("ignore", "The training result may differ")
         self.terms = scipy.io.mminfo(corpus.matrix)[1]
         self.threads = threads
-        self.model = tomotopy.LDAModel(k=topics, alpha=ALPHA, eta=ETA, seed=0)
+        self.model = tomotopy.LDAModel(k=topics, alpha=alpha, eta=ETA, seed=0)
         self.model.optim_interval = 0
         for tokens in documents_of(corpus):
             self.model.add_doc(tokens)
@@ -90,22 +95,23 @@ def mallet(bench: Bench, corpus: Corpus, sweeps: int) -> tuple[float, Floats]:
 
 
 def beside_tomotopy(
-    bench: Bench, corpus: Corpus, topics: int, target: float, peer_sweeps: int = SWEEPS
+    bench: Bench, corpus: Corpus, topics: int, target: float, peer_sweeps: int, alpha: float = ALPHA
 ) -> Iterator[Row]:
     """tomotopy weighs every topic for every token, so all its sweeps take about the same time."""
     tokens = scipy.io.mmread(corpus.matrix).sum()
     models = [bench.work / f"gibbs-{threads}.lda" for threads in (1, THREADS)]
 
     def peer(threads: int) -> float:
-        return Tomotopy(corpus, topics, threads).sweep(peer_sweeps) * SWEEPS / peer_sweeps
+        return Tomotopy(corpus, topics, threads, alpha).sweep(peer_sweeps) * SWEEPS / peer_sweeps
 
     for threads, model in zip((1, THREADS), models, strict=True):
         mine, theirs = bench.race(
-            process(ours(corpus.matrix, model, topics, threads)), partial(peer, threads)
+            process(ours(corpus.matrix, model, topics, threads, alpha=alpha)),
+            partial(peer, threads),
         )
         rates = [f"{tokens * SWEEPS / seconds / 1e6:.3g}" for seconds in (mine, theirs)]
         yield Row(
-            workload=f"{corpus.name} --topics {topics}",
+            workload=f"{corpus.name} --topics {topics} --alpha {alpha}",
             peer="tomotopy" if peer_sweeps == SWEEPS else f"tomotopy, from {peer_sweeps} sweeps",
             threads=threads,
             our_seconds=mine,
@@ -117,9 +123,11 @@ def beside_tomotopy(
         )
 
 
-def speed(name: str, topics: int, target: float, peer_sweeps: int = SWEEPS) -> Workload:
+def speed(
+    name: str, topics: int, target: float, peer_sweeps: int, alpha: float = ALPHA
+) -> Workload:
     return lambda bench: beside_tomotopy(
-        bench, real_corpus(bench, name), topics, target, peer_sweeps
+        bench, real_corpus(bench, name), topics, target, peer_sweeps, alpha
     )
 
 
@@ -147,10 +155,12 @@ def quality(bench: Bench) -> Iterator[Row]:
 
 
 WORKLOADS: dict[str, Workload] = {
-    "gibbs-reuters-100": speed("reuters", 100, target=3),
-    "gibbs-reuters-1000": speed("reuters", 1000, target=12),
-    "gibbs-gcide-100": speed("gcide", 100, target=3),
+    "gibbs-reuters-100": speed("reuters", 100, target=3, peer_sweeps=SWEEPS),
+    "gibbs-gcide-100": speed("gcide", 100, target=3, peer_sweeps=SWEEPS),
+    "gibbs-reuters-1000": speed("reuters", 1000, target=12, peer_sweeps=20),
     "gibbs-gcide-1000": speed("gcide", 1000, target=12, peer_sweeps=20),
+    "gibbs-reuters-1000-default": speed("reuters", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
+    "gibbs-gcide-1000-default": speed("gcide", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
     "gibbs-wiki-1000": long_documents,
     "gibbs-quality": quality,
 }

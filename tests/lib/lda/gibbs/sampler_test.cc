@@ -219,9 +219,11 @@ TEST_P(SamplerTest, StaysInRangeWithTenThousandTopicsAndTheMostExtremePriors) {
 
 TEST_P(SamplerTest, CountsPastSixteenBits) {
   const data::Corpus corpus = CorpusOf(2, {{{0, 70'000}}, {{0, 3}, {1, 2}}});
-  const std::unique_ptr<Sampler> sampler = Make(corpus, 1);
-  Sweep(*sampler, {{0.1F}, 0.1}, 1);
-  EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics()));
+  for (const uint32_t topics : {1, 9}) {
+    const std::unique_ptr<Sampler> sampler = Make(corpus, topics);
+    Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.1}, 1);
+    EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics()));
+  }
 }
 
 // One start in several ends in a local optimum, so this takes the likeliest of a few.
