@@ -52,8 +52,8 @@ class Ranks {
     std::vector<T> all;
     all.reserve(bytes / sizeof(T));
     for (const std::string_view part : parts) {
-      const T* values = reinterpret_cast<const T*>(part.data());
-      all.insert(all.end(), values, values + part.size() / sizeof(T));
+      const std::span values(reinterpret_cast<const T*>(part.data()), part.size() / sizeof(T));
+      all.insert(all.end(), values.begin(), values.end());
     }
     return all;
   }
