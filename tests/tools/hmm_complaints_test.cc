@@ -31,7 +31,7 @@ class HmmComplaints : public test::HmmSandbox {
   }
 };
 
-// scikit-allel, issue 132.
+// Reported to scikit-allel.
 TEST_F(HmmComplaints, FindsARunOfHeterozygosity) {
   WriteHomozygosityModel();
   EXPECT_EQ(Output("hmm-viterbi model.json sites --format bed"),
@@ -49,26 +49,26 @@ TEST_F(HmmComplaints, AChromosomeTakesNoMoreMemoryThanAGene) {
   EXPECT_EQ(Output("grep -c '1$' out"), "30000\n");
 }
 
-// mlpack, issue 160.
+// Reported to mlpack.
 TEST_F(HmmComplaints, LongInputDoesNotUnderflow) {
   Output("printf '2 %.0s' {1..2000} | hmm-viterbi numbered.json --scores > out");
   EXPECT_EQ(Output("cut -f 1 out | tr ' ' '\\n' | uniq -c | xargs"), "2000 1\n");
   ExpectNumbers("cut -f 2 out", {-2043.707960});
 }
 
-// madmom, issue 100.
+// Reported to madmom.
 TEST_F(HmmComplaints, NoPathIsInvented) {
   EXPECT_TRUE(
       Fails("echo 0 0 1 0 | hmm-viterbi stuck.json -o out", "stdin:1: position 3: impossible"));
 }
 
-// madmom, issue 285.
+// Reported to madmom.
 TEST_F(HmmComplaints, AStateMayHaveNoWayIn) {
   Write("model.json", Model("[0.5, 0.5]", "[[1, 0], [1, 0]]", "[[0.1, 0.9], [0.9, 0.1]]"));
   ExpectNumbers("echo 0 0 1 | hmm-viterbi model.json --scores", {1, 0, 0, -3.206453});
 }
 
-// hmmlearn, issue 538.
+// Reported to hmmlearn.
 TEST_F(HmmComplaints, AnUnseenSymbolIsNamed) {
   for (const char* symbol : {"3", "-1"}) {
     EXPECT_TRUE(Fails(fmt::format("echo 0 {} | hmm-viterbi numbered.json --scores", symbol),
@@ -76,13 +76,13 @@ TEST_F(HmmComplaints, AnUnseenSymbolIsNamed) {
   }
 }
 
-// NLTK, issue 1095.
+// Reported to NLTK.
 TEST_F(HmmComplaints, AnUnknownWordDoesNotSpoilTheRest) {
   ExpectNumbers("echo '0 ? 2' | hmm-viterbi numbered.json --unknown missing --scores",
                 {0, 0, 1, -3.275446});  // ln 0.0378
 }
 
-// hmmlearn, issue 100. A dense table for the larger ring would not fit in the memory allowed.
+// Reported to hmmlearn. A dense table for the larger ring would not fit in the memory allowed.
 TEST_F(HmmComplaints, ARingCostsOnlyItsEdges) {
   for (const int states : {3, 1024, 20'000}) {
     std::string edges;
@@ -99,7 +99,7 @@ TEST_F(HmmComplaints, ARingCostsOnlyItsEdges) {
   }
 }
 
-// hmmlearn, issue 272.
+// Reported to hmmlearn.
 TEST_F(HmmComplaints, EachSequenceHasItsOwnScores) {
   ExpectNumbers(R"(printf '0 1 2\n2\n' | hmm-viterbi numbered.json --scores | cut -f 2,3)",
                 {-4.191737, -3.316489, -1.427116, -1.203973});
@@ -115,7 +115,7 @@ TEST_F(HmmComplaints, ManySequencesLeaveNothingBehind) {
   EXPECT_LT(PeakMegabytes("yes 0 1 2 | head -n 1000000", decode), few + 4);
 }
 
-// seqHMM, issue 59.
+// Reported to seqHMM.
 TEST_F(HmmComplaints, ThreadsAndChunksChangeNoByte) {
   Write("mahout.txt", "1 0 2 2 0 0 1\n");
   Write("ice.txt", "1 2 2 1 2 1 2 1 1 2 0 2 2 0 0 0 1 0 0 0 2 0 1 0 0 0 1 2 2 1 2 1 1\n");
@@ -127,7 +127,7 @@ TEST_F(HmmComplaints, ThreadsAndChunksChangeNoByte) {
             "2033002\n111111111111100000000000000111111\n");
 }
 
-// HMMER, issue 271.
+// Reported to HMMER.
 TEST_F(HmmComplaints, FastaNeedNotHoldEveryBase) {
   Output(R"(printf 'CCCTAA%.0s' {1..1000} > bases
             (echo '>telomere'; cat bases) | hmm-viterbi gc.json > clean
@@ -140,7 +140,7 @@ TEST_F(HmmComplaints, FastaNeedNotHoldEveryBase) {
   EXPECT_EQ(Output("wc -w < clean; wc -w < gap"), "6000\n6004\n");
 }
 
-// ChromHMM, issue 58.
+// Reported to ChromHMM.
 TEST_F(HmmComplaints, SegmentsEndWhereTheSequenceDoes) {
   Write("in.fa", ">chr1 a description\nGGCACTGAA\n>chr2\n>chr3\nA\n");
   for (const int size : {1, 3, 4, 100}) {

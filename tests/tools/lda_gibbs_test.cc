@@ -22,7 +22,7 @@ TEST_F(GibbsToolTest, OneSeedGivesTheSameBytesOnAnyThreadsAndAfterAKill) {
   WritePlanted("big.mm", 1500);
   for (const std::string topics : {"8", "400"}) {
     Write("train",
-          "exec lda-train big.mm --algorithm gibbs --sweeps 60 --alpha auto --eta auto "
+          "exec lda-train big.mm --algorithm gibbs --sweeps 140 --alpha auto --eta auto "
           "--topics " +
               topics + " \"$@\"");
     Shell(R"(bash train --checkpoint state --checkpoint-every 0 --eval-every 1 -o resumed 2>log &
@@ -34,6 +34,21 @@ TEST_F(GibbsToolTest, OneSeedGivesTheSameBytesOnAnyThreadsAndAfterAKill) {
     Output("bash train -q -j 1 -o whole && cmp whole resumed && test ! -e state && rm log resumed");
     Output("bash train -q --seed 1 -o other && ! cmp -s whole other");
   }
+}
+
+// Had the order of the tokens changed, the saved topics would be no better than random ones.
+TEST_F(GibbsToolTest, ResumesFromACheckpointOfVersion1) {
+  WritePlanted("big.mm", 300);
+  const std::string train =
+      "lda-train big.mm --topics 8 --algorithm gibbs --sweeps 60 --eval-every 1 ";
+  Output("cp " + test::SourcePath("tests/formats/version1.gibbs-checkpoint") + " state");
+  const std::string log = Shell(train + "--checkpoint state -o m").err;
+  ASSERT_THAT(log, HasSubstr("resuming from state after sweep 50"));
+  const auto likelihood_at = [&](const std::string& sweep) {
+    const std::string opening = "sweep " + sweep + " of 60: log-likelihood ";
+    return std::stod(log.substr(log.find(opening) + opening.size()));
+  };
+  EXPECT_NEAR(likelihood_at("51"), likelihood_at("60"), 0.1);
 }
 
 TEST_F(GibbsToolTest, LearnsAnUnevenAlphaAndASmallEta) {

@@ -68,7 +68,7 @@ TEST_P(MpiAlgorithmTest, RanksFindAsGoodAModelAsOneProcess) {
 }
 
 TEST_P(MpiAlgorithmTest, AKilledRankEndsTheJobAndTheCheckpointResumesIt) {
-  WritePlanted("big.mm", 2500);
+  WritePlanted("big.mm", 6000);
   const std::string train = "bash on 2 big.mm --alpha auto --eta auto" + Flags();
   const test::Outcome killed =
       Shell(train + R"sh(--checkpoint state --checkpoint-every 0 -o resumed &

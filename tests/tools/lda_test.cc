@@ -76,6 +76,13 @@ TEST_F(LdaToolsTest, AKilledRunResumesToTheSameBytes) {
   }
 }
 
+TEST_F(LdaToolsTest, ResumesFromACheckpointOfVersion1) {
+  Output("cp " + test::SourcePath("tests/formats/version1.vb-checkpoint") + " state");
+  EXPECT_THAT(Shell("lda-train in.mm --vocab ids --topics 5 --checkpoint state -v -o m").err,
+              HasSubstr("resuming from state after update 320"));
+  EXPECT_EQ(Output(SubjectsOf("m")), kSubjects);
+}
+
 TEST_F(LdaToolsTest, AnUpdateAddsDocumentsAndWordsAndForgetsNothing) {
   Output(R"(lda-train in.mm --vocab ids --topics 5 -o old.lda
             for i in {1..50}; do echo quasar quasar orbit planet; done |

@@ -4,6 +4,8 @@
 // A block is the tokens of one part of each. A round is P blocks that share no document and no
 // term, and a sweep is P rounds. P depends on the corpus alone, and so the result of a sweep does
 // not depend on the number of threads.
+//
+// A checkpoint lists topics in the order of these tokens, so that order is part of its format.
 #pragma once
 
 #include <cstddef>

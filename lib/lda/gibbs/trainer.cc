@@ -217,8 +217,8 @@ class Trainer {
   Priors priors_;
   CheckpointFile checkpoint_;
   uint32_t sweeps_ = 0;
-  std::shared_ptr<simd::AlignedArray<float>>
-      sums_;  // Of the terms' counts. No checkpoint has them.
+  // Of the terms' counts over the last sweeps, during which no checkpoint is written.
+  std::shared_ptr<simd::AlignedArray<float>> sums_;
   double log_likelihood_ = 0;
   double earlier_perplexity_ = 0;
   Clock::time_point next_look_;
