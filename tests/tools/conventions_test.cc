@@ -17,6 +17,7 @@ TEST_F(EveryTool, HasHelpWithAnExampleAVersionAndUsageErrors) {
   for (const auto& entry : std::filesystem::directory_iterator(test::SourcePath("tools"))) {
     std::string tool = entry.path().stem();
     std::replace(tool.begin(), tool.end(), '_', '-');
+    if (tool == "lda-train-mpi") continue;  // It may not be built, and is tested under mpirun.
     EXPECT_THAT(Output(tool + " --help"), testing::ContainsRegex("Example:\n.*" + tool));
     EXPECT_THAT(Output(tool + " --version"), testing::StartsWith(tool + " (Latent) "));
     EXPECT_TRUE(Fails(tool + " --no-such-flag", tool + ": unknown flag '--no-such-flag'", 2));

@@ -101,10 +101,9 @@ TEST_F(FtCompat, AnswersQueriesAboutVectors) {
   EXPECT_EQ(Output("ft-vectors ours/m.bin words --sentences"),
             Output("fasttext print-sentence-vectors ours/m.bin < words"));
   EXPECT_TRUE(Output("ft-vectors ours/m.bin --vocabulary") == Read("theirs/m.vec"));
-  EXPECT_EQ(
-      Output("echo ba | ft-vectors ours/m.bin --neighbours -k 2"),
-      Output(
-          "echo ba | fasttext nn ours/m.bin 2 | head -2 | paste -s | sed 's/Query word? /ba\\t/'"));
+  EXPECT_EQ(Output("echo ba | ft-vectors ours/m.bin --neighbours -k 2"),
+            Output("echo ba | fasttext nn ours/m.bin 2 | sed -n 1,2p | paste -s | sed 's/Query "
+                   "word? /ba\\t/'"));
   EXPECT_THAT(Output("echo ba che di | ft-vectors ours/m.bin --analogies -k 1"),
               testing::MatchesRegex("ba che di\t[^ ]+ 0.[0-9]+\n"));
   EXPECT_TRUE(

@@ -89,7 +89,7 @@ TEST_F(FtFilter, ARecordKeepsItsBytesAndGainsALabel) {
                 R"({"id":1.50,"lang":null,"p":null})"
                 "\n");
   EXPECT_THAT(
-      Output("ft-predict m.bin in.jsonl --field m.text --id-field id -k 2 | head -2"),
+      Output("ft-predict m.bin in.jsonl --field m.text --id-field id -k 2 | sed -n 1,2p"),
       testing::MatchesRegex(
           R"(\{"id":[0-9]+,"labels":\[\{"label":"deu_Latn","score":)" + score +
           R"(\},\{"label":"[^"]+","score":[0-9.e-]+\}\]\}.\{"id":"a.tb","labels":null\}.)"));
@@ -230,7 +230,7 @@ TEST_F(FtFilter, TheFineWeb2Recipe) {
   EXPECT_EQ(Output("ls out; gzip -dc removed.jsonl.gz | wc -l"), "deu_Latn.jsonl.gz\n2\n");
   EXPECT_EQ(
       Output("gzip -dc out/*"),
-      Output("ft-predict m.bin in.jsonl.gz --field text -k -1 --threshold 0.00999 | head -1"));
+      Output("ft-predict m.bin in.jsonl.gz --field text -k -1 --threshold 0.00999 | sed -n 1p"));
   EXPECT_THAT(Shell("ft-predict m.bin in.jsonl.gz --field text --split-by-label out").err,
               HasSubstr("1 records without text"));
 }

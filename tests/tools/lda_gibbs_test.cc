@@ -14,7 +14,8 @@ using GibbsToolTest = test::TopicsSandbox;
 TEST_F(GibbsToolTest, FindsTheExamplesTopicsAndTheOtherToolsTakeThem) {
   Output("gzip <in.mm | lda-train - --vocab ids --topics 5 --algorithm gibbs -o m.lda");
   EXPECT_EQ(Output(SubjectsOf("m.lda")), kSubjects);
-  EXPECT_EQ(Output("lda-infer m.lda in.mm | wc -l"), Output("grep -v % in.mm | sed 's/ .*//;q'"));
+  EXPECT_EQ(Output("lda-infer m.lda in.mm | wc -l"),
+            Output("grep -v % in.mm | sed -n '1s/ .*//p'"));
   EXPECT_THAT(Output("lda-eval m.lda --test in.mm"), HasSubstr("perplexity"));
 }
 

@@ -129,6 +129,7 @@ TEST_F(MpiTest, ABadShardEndsTheJobWithOneErrorAndNoModel) {
   EXPECT_TRUE(Fails(train + "-", "name a file", 2));
   EXPECT_TRUE(Fails(train + "big.mm --misspelt", "misspelt", 2));
   EXPECT_EQ(Output("bash on 3 --version | grep -c lda-train-mpi"), "1\n");
+  EXPECT_THAT(Output("bash on 2 --help"), testing::ContainsRegex("Example:\n.*lda-train-mpi"));
 }
 
 TEST_F(MpiTest, RanksThatSeeDifferentFilesUnderOneNameAreRefused) {
