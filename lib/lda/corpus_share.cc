@@ -30,10 +30,13 @@ class ShareReader {
     const size_t files = files_.matrices.size();
     const size_t ranks = ranks_.size();
     const size_t first = ranks_.rank() * files / ranks;
-    if (files < ranks) ReadPartOf(first);
-    for (size_t i = first; files >= ranks && i < (ranks_.rank() + 1) * files / ranks; ++i) {
-      data::MatrixReader matrix = Open(i, true);
-      Add(matrix);
+    if (files < ranks) {
+      ReadPartOf(first);
+    } else {
+      for (size_t i = first; i < (ranks_.rank() + 1) * files / ranks; ++i) {
+        data::MatrixReader matrix = Open(i, true);
+        Add(matrix);
+      }
     }
     CompareFiles();
     if (ranks_.SumOf(static_cast<double>(share_->corpus.documents())) == 0) {
