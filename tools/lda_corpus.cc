@@ -5,7 +5,7 @@
 #include "formats/topic_model.h"
 #include "lib/cli/command.h"
 #include "lib/cli/document_flags.h"
-#include "lib/lda/build_corpus.h"
+#include "lib/lda/corpus/build_corpus.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

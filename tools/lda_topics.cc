@@ -7,9 +7,9 @@
 #include "lib/cli/command.h"
 #include "lib/cli/document_flags.h"
 #include "lib/data/topic_model_file.h"
-#include "lib/lda/html_report.h"
-#include "lib/lda/json_report.h"
-#include "lib/lda/report.h"
+#include "lib/lda/report/html_report.h"
+#include "lib/lda/report/json_report.h"
+#include "lib/lda/report/report.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

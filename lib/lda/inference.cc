@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "lib/lda/report.h"
+#include "lib/lda/report/report.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {

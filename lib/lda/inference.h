@@ -6,7 +6,7 @@
 
 #include "formats/topic_model.h"
 #include "lib/data/bag_reader.h"
-#include "lib/lda/fitter.h"
+#include "lib/lda/variational/fitter.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::lda {

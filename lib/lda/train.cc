@@ -16,8 +16,8 @@
 #include "lib/lda/gibbs/census.h"
 #include "lib/lda/gibbs/gpu/device.h"
 #include "lib/lda/gibbs/trainer.h"
-#include "lib/lda/kernels.h"
-#include "lib/lda/online_trainer.h"
+#include "lib/lda/variational/kernels.h"
+#include "lib/lda/variational/online_trainer.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "lib/data/corpus.h"
-#include "lib/lda/report.h"
+#include "lib/lda/report/report.h"
 #include "lib/simd/random.h"
 
 namespace latent::lda {

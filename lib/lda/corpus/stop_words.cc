@@ -1,0 +1,68 @@
+#include "lib/lda/corpus/stop_words.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "formats/text.h"
+#include "formats/tokeniser.h"
+#include "lib/data/data_error.h"
+#include "lib/data/open.h"
+
+namespace latent::lda {
+namespace {
+
+// Function words by class, and the pieces that contractions are cut into.
+constexpr std::string_view kEnglish = R"(
+a an the this that these those each every either neither some any no all both few many much more
+most less least several such other others another own same enough
+i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his himself
+she her hers herself it its itself they them their theirs themselves one ones
+who whom whose which what whoever whatever whichever when where why how whenever wherever
+anybody anyone anything everybody everyone everything nobody none nothing somebody someone something
+be am is are was were been being have has had having do does did done doing
+can cannot could may might must shall should will would ought
+about above across after against along among around as at before behind below beside besides between
+beyond by despite down during except for from in inside into near of off on onto out outside over
+per since than through throughout till to toward towards under until up upon via with within without
+and but or nor so yet because although though if unless whether while whereas
+again almost already also always else even ever here there however just never not now often once only
+perhaps quite rather still then therefore thus too very etc
+d ll m re s t ve aren couldn didn doesn don hadn hasn haven isn mustn shouldn wasn weren wouldn
+)";
+
+// Snowball's lists put a remark after a bar. A bar between words is a separator like any other.
+std::string_view WithoutComment(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  if (line.starts_with('#') || line.starts_with('|')) return {};
+  return line.substr(0, std::min(line.find(" |"), line.find("\t|")));
+}
+
+data::WordTable ParseStopWords(std::string_view text, const formats::TokenRules& rules) {
+  formats::Tokeniser tokeniser(rules);
+  data::WordTable words;
+  for (uint64_t number = 1; !text.empty(); ++number) {
+    std::string_view line = WithoutComment(formats::TakeLine(text));
+    if (!formats::IsUtf8(line) || line.find('\0') != std::string_view::npos) {
+      throw formats::FormatError("not UTF-8 text; convert it with iconv", number);
+    }
+    for (std::string_view word; !(word = tokeniser.TakeWord(line)).empty();) words.Add(word);
+  }
+  if (words.size() == 0)
+    throw formats::FormatError("no stop words; for none, say --stop-words none");
+  return words;
+}
+
+}  // namespace
+
+data::WordTable ReadStopWords(const std::string& source, formats::TokenRules rules) {
+  constexpr size_t kLargestFile = 256 << 20;
+  rules.keep_case = false;
+  rules.min_length = 1;
+  if (source == "none") return {};
+  if (source == "english") return ParseStopWords(kEnglish, rules);
+  io::Input input = data::OpenText(source);
+  return data::InFile(input.name(),
+                      [&] { return ParseStopWords(input.ReadAll(kLargestFile), rules); });
+}
+
+}  // namespace latent::lda

@@ -1,0 +1,76 @@
+#include "lib/lda/evaluate/evaluate.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "formats/tsv.h"
+#include "lib/data/data_error.h"
+#include "lib/data/topic_matrix.h"
+#include "lib/lda/evaluate/coherence.h"
+#include "lib/lda/evaluate/perplexity.h"
+#include "lib/lda/report/report.h"
+
+namespace latent::lda {
+namespace {
+
+// Returns the model to read the test documents with: the first that has words, if any has.
+const formats::TopicModel& RequireComparable(const std::vector<formats::TopicModel>& models,
+                                             const std::vector<std::string>& paths) {
+  size_t chosen = 0;
+  for (size_t i = 1; i < models.size(); ++i) {
+    const bool both_have_words = !models[i].words.empty() && !models[chosen].words.empty();
+    const bool both_have_checksums = models[i].words_checksum && models[chosen].words_checksum;
+    if (models[i].terms != models[chosen].terms ||
+        (both_have_checksums && models[i].words_checksum != models[chosen].words_checksum) ||
+        (both_have_words && models[i].words != models[chosen].words)) {
+      throw data::DataError(
+          io::DisplayName(paths[i]),
+          fmt::format("its {} terms are not the {} of {}, so their scores cannot be compared",
+                      models[i].terms, models[chosen].terms, io::DisplayName(paths[chosen])));
+    }
+    if (models[chosen].words.empty()) chosen = i;
+  }
+  return models[chosen];
+}
+
+std::string Cell(std::optional<double> value) {
+  return value ? fmt::format("{:.4f}", *value) : "NA";
+}
+
+std::string Scores(const formats::TopicModel& model, const TestSet& test, uint32_t top,
+                   parallel::ThreadPool& pool) {
+  const Coherence coherence = MeasureCoherence(TopTerms(model, top), test.corpus(), pool);
+  const bool has_priors = !model.alpha.empty();
+  return fmt::format(
+      "{}\t{:.1f}\t{}\t{}\t{}\t{}\t{}", model.topics, CompletionPerplexity(model, test, pool),
+      Cell(coherence.npmi), Cell(coherence.umass), Cell(coherence.diversity),
+      Cell(has_priors ? std::optional(VariationalBound(model, test, pool)) : std::nullopt),
+      coherence.missing_words);
+}
+
+}  // namespace
+
+void Evaluate(const std::vector<std::string>& model_paths, const data::BagInputs& test_inputs,
+              const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
+              data::Observer& observer) {
+  std::vector<formats::TopicModel> models;
+  models.reserve(model_paths.size());
+  for (const std::string& path : model_paths) models.push_back(data::OpenAnyTopics(path));
+  const formats::TopicModel& first = RequireComparable(models, model_paths);
+  data::BagReader documents(test_inputs, first, pool, observer);
+  const TestSet test(documents, first.terms, options.split);
+
+  sink("model\ttopics\tperplexity\tnpmi\tumass\tdiversity\tbound\tmissing_words\n");
+  for (size_t i = 0; i < models.size(); ++i) {
+    std::string name;
+    formats::AppendTsvField(name, io::DisplayName(model_paths[i]));
+    sink(fmt::format("{}\t{}\n", name, Scores(models[i], test, options.top, pool)));
+    observer.Advance({.phase = "scoring",
+                      .done = i + 1,
+                      .unit = "models",
+                      .fraction = (i + 1.0) / models.size()});
+  }
+}
+
+}  // namespace latent::lda

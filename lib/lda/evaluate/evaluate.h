@@ -1,0 +1,26 @@
+// The whole job of evaluation: from models and held-out documents to one table.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "formats/bytes.h"
+#include "lib/data/bag_reader.h"
+#include "lib/data/observer.h"
+#include "lib/lda/evaluate/test_set.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda {
+
+struct EvalOptions {
+  uint32_t top = 20;  // The words of a topic that coherence and diversity look at.
+  Split split = Split::kCorpus;
+};
+
+// Writes TSV: a heading, and a row for each model. All must have the same terms.
+void Evaluate(const std::vector<std::string>& model_paths, const data::BagInputs& test_inputs,
+              const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
+              data::Observer& observer);
+
+}  // namespace latent::lda

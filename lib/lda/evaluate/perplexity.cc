@@ -1,0 +1,174 @@
+#include "lib/lda/evaluate/perplexity.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "lib/lda/gamma.h"
+#include "lib/lda/report/report.h"
+
+namespace latent::lda {
+namespace {
+
+using Doubles = std::vector<double>;
+using Terms = std::span<const data::TermWeight>;
+
+constexpr int kSteps = 50;
+
+double Sum(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+// A value for each term of a document and each topic.
+class TermRows {
+ public:
+  template <class Value>
+  TermRows(Terms terms, size_t topics, const Value& value) : topics_(topics) {
+    values_.reserve(terms.size() * topics);
+    for (const data::TermWeight& entry : terms) {
+      for (size_t k = 0; k < topics; ++k) values_.push_back(value(entry.term, k));
+    }
+  }
+
+  std::span<double> operator[](size_t i) { return {&values_[i * topics_], topics_}; }
+
+  double Dot(size_t i, const Doubles& mix) const {
+    return std::transform_reduce(mix.begin(), mix.end(), &values_[i * topics_], 0.0);
+  }
+
+  // Shares each token among the topics in proportion to `mix` times its row.
+  Doubles Tokens(Terms terms, const Doubles& mix) const {
+    Doubles tokens(topics_);
+    for (size_t i = 0; i < terms.size(); ++i) {
+      if (terms[i].weight == 0) continue;
+      const double factor = terms[i].weight / Dot(i, mix);
+      for (size_t k = 0; k < topics_; ++k) tokens[k] += factor * values_[i * topics_ + k];
+    }
+    for (size_t k = 0; k < topics_; ++k) tokens[k] *= mix[k];
+    return tokens;
+  }
+
+ private:
+  size_t topics_;
+  Doubles values_;
+};
+
+double HiddenLogLikelihood(const TermRows& probabilities, size_t topics,
+                           const TestDocument& document) {
+  constexpr double kPriorTokens = 5;
+  Doubles mix(topics, 1.0 / topics);
+  for (int step = 0; step < kSteps; ++step) {
+    mix = probabilities.Tokens(document.shown, mix);
+    const double total = Sum(mix) + kPriorTokens;
+    for (double& share : mix) share = (share + kPriorTokens / topics) / total;
+  }
+  double sum = 0;
+  for (size_t i = 0; i < document.terms.size(); ++i) {
+    sum +=
+        (document.terms[i].weight - document.shown[i].weight) * std::log(probabilities.Dot(i, mix));
+  }
+  return sum;
+}
+
+// Exponentiates logarithms less their largest, so that not all underflow, and returns that.
+double ExpScaled(std::span<double> logs) {
+  const double largest = *std::max_element(logs.begin(), logs.end());
+  for (double& value : logs) value = std::exp(value - largest);
+  return largest;
+}
+
+Doubles ExpectedLogs(const Doubles& dirichlet) {
+  Doubles logs = dirichlet;
+  const double of_sum = Digamma(Sum(dirichlet));
+  for (double& value : logs) value = Digamma(value) - of_sum;
+  return logs;
+}
+
+// Mean-field updates, with gensim's default limits.
+Doubles FitGamma(const TermRows& weights, const Doubles& alpha, Terms terms) {
+  constexpr double kThreshold = 0.001;
+  Doubles gamma(alpha.size(), 1.0);
+  for (int step = 0; step < kSteps; ++step) {
+    Doubles mix = ExpectedLogs(gamma);
+    ExpScaled(mix);
+    const Doubles tokens = weights.Tokens(terms, mix);
+    double change = 0;
+    for (size_t k = 0; k < gamma.size(); ++k) {
+      change += std::abs(alpha[k] + tokens[k] - gamma[k]);
+      gamma[k] = alpha[k] + tokens[k];
+    }
+    if (change < kThreshold * gamma.size()) break;
+  }
+  return gamma;
+}
+
+// `rows` holds the expected logarithms of the terms' probabilities.
+double DocumentBound(TermRows rows, const Doubles& alpha, Terms terms) {
+  double bound = 0;
+  for (size_t i = 0; i < terms.size(); ++i) bound += terms[i].weight * ExpScaled(rows[i]);
+  const Doubles gamma = FitGamma(rows, alpha, terms);
+  Doubles mix = ExpectedLogs(gamma);
+  for (size_t k = 0; k < mix.size(); ++k) {
+    bound += (alpha[k] - gamma[k]) * mix[k] + LogGamma(gamma[k]) - LogGamma(alpha[k]);
+  }
+  const double shift = ExpScaled(mix);
+  for (size_t i = 0; i < terms.size(); ++i)
+    bound += terms[i].weight * (std::log(rows.Dot(i, mix)) + shift);
+  return bound + LogGamma(Sum(alpha)) - LogGamma(Sum(gamma));
+}
+
+template <class ExpectedLog>
+double TopicsBound(const formats::TopicModel& model, const Doubles& sizes,
+                   const ExpectedLog& expected_log, parallel::ThreadPool& pool) {
+  const double of_eta = LogGamma(model.eta);
+  Doubles by_term(model.terms);
+  pool.For(model.terms, [&](size_t term, int /*worker*/) {
+    double sum = 0;
+    for (size_t k = 0; k < model.topics; ++k) {
+      const double count = model.CountsOf(term)[k];
+      if (count > 0) sum += LogGamma(count + model.eta) - of_eta - count * expected_log(term, k);
+    }
+    by_term[term] = sum;
+  });
+  double bound = Sum(by_term);
+  const double eta_sum = model.eta * model.terms;
+  for (const double size : sizes) bound += LogGamma(eta_sum) - LogGamma(size + eta_sum);
+  return bound;
+}
+
+}  // namespace
+
+double CompletionPerplexity(const formats::TopicModel& model, const TestSet& test,
+                            parallel::ThreadPool& pool) {
+  constexpr double kUniformShare = 1e-3;
+  Doubles factors = TopicSizes(model);
+  for (double& factor : factors) factor = (1 - kUniformShare) / (factor + model.eta * model.terms);
+  const auto probability = [&](size_t term, size_t k) {
+    return (model.CountsOf(term)[k] + model.eta) * factors[k] + kUniformShare / model.terms;
+  };
+  const double log_likelihood = test.Sum(pool, [&](const TestDocument& document) {
+    return HiddenLogLikelihood(TermRows(document.terms, model.topics, probability), model.topics,
+                               document);
+  });
+  return std::exp(-log_likelihood / test.hidden_tokens());
+}
+
+double VariationalBound(const formats::TopicModel& model, const TestSet& test,
+                        parallel::ThreadPool& pool) {
+  const Doubles sizes = TopicSizes(model);
+  const Doubles alpha(model.alpha.begin(), model.alpha.end());
+  Doubles of_totals = sizes;
+  for (double& value : of_totals) value = Digamma(value + model.eta * model.terms);
+  const auto expected_log = [&](size_t term, size_t k) {
+    return Digamma(model.CountsOf(term)[k] + model.eta) - of_totals[k];
+  };
+  const double documents = test.Sum(pool, [&](const TestDocument& document) {
+    return DocumentBound(TermRows(document.terms, model.topics, expected_log), alpha,
+                         document.terms);
+  });
+  return (documents + TopicsBound(model, sizes, expected_log, pool)) / test.tokens();
+}
+
+}  // namespace latent::lda

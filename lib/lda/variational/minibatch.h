@@ -1,0 +1,82 @@
+// Deals a corpus into minibatches, and lays them out both by document and by word.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lib/data/corpus.h"
+#include "lib/lda/variational/term_set.h"
+#include "lib/simd/random.h"
+
+namespace latent::lda {
+
+inline constexpr size_t kItemsPerRun = 256;
+
+// Lists that lie end to end, and their division into runs of about equal work. The division
+// depends only on the lists, so sums over runs are the same at any thread count.
+template <class Item>
+struct Lists {
+  std::vector<Item> items;
+  std::vector<size_t> starts;      // List i is the items from starts[i] to starts[i + 1].
+  std::vector<size_t> run_starts;  // Run r is the lists from run_starts[r] to run_starts[r + 1].
+
+  size_t size() const { return starts.size() - 1; }
+  size_t runs() const { return run_starts.size() - 1; }
+  std::span<const Item> operator[](size_t i) const {
+    return {items.data() + starts[i], items.data() + starts[i + 1]};
+  }
+};
+
+struct Occurrence {
+  uint32_t document;  // Within the minibatch.
+  float weight;
+  size_t entry;  // Its place among the items of Minibatch::documents.
+};
+
+struct Minibatch {
+  Lists<data::TermWeight> documents;
+  std::vector<uint32_t> terms;    // Each one that occurs, in rising order.
+  Lists<Occurrence> occurrences;  // Of each of `terms`, in order of documents.
+};
+
+// Lays out a minibatch by word, once it has its documents.
+class WordIndexer {
+ public:
+  explicit WordIndexer(uint32_t terms) : cursors_(terms), present_(terms) {}
+
+  void Index(Minibatch& batch);
+
+ private:
+  std::vector<size_t> cursors_;  // For each term; zero between calls.
+  TermSet present_;
+};
+
+// Every pass takes the corpus's blocks in a new random order, so a corpus that is sorted by
+// subject or date trains like a mixed one. A pass's minibatches differ in size by one at most.
+class MinibatchDealer {
+ public:
+  MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass, simd::Random random);
+
+  // Sets only its documents. There is always another: one pass follows the last.
+  void Next(Minibatch& batch);
+
+  // Goes on as if this many had been dealt. Call it before the first Next.
+  void Skip(uint64_t batches);
+
+ private:
+  uint64_t TakeSize();
+  const data::Document& NextDocument();
+  void Shuffle();
+
+  const data::Corpus& corpus_;
+  uint64_t batches_per_pass_;
+  simd::Random random_;
+  uint64_t dealt_ = 0;
+  std::vector<uint32_t> block_order_;
+  size_t next_block_;
+  data::Corpus::Block block_;
+  size_t next_document_ = 0;
+};
+
+}  // namespace latent::lda

@@ -1,0 +1,57 @@
+// The E-step and the M-step of one minibatch, in runs that threads can take in any order.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lib/lda/options.h"
+#include "lib/lda/variational/fitter.h"
+#include "lib/lda/variational/minibatch.h"
+#include "lib/parallel/ranks.h"
+
+namespace latent::lda {
+
+// What an update needs to know of its documents, apart from their tokens by term and topic.
+struct UpdateTotals {
+  explicit UpdateTotals(size_t topics) : tokens(topics), due_to_alpha(topics) {}
+
+  uint64_t documents = 0;
+  std::vector<double> tokens;
+  std::vector<double> due_to_alpha;  // This and the next are zero unless alpha is being learned.
+  double exposure = 0;
+};
+
+// Call Start, every FitDocuments, every ShareWords and AddTo, in that order.
+class MinibatchFit {
+ public:
+  // Both arguments, and what `view` points to, outlive the fit.
+  void Start(const Minibatch& batch, const TopicView& view, const TrainOptions& options);
+
+  void FitDocuments(size_t run, Fitter& fitter);
+
+  // Between the two steps: puts the fitted documents of all ranks, and `all`, in place of its own.
+  void Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatch& all);
+
+  // Adds `step` times each word's tokens to its row of `rows`, which may be the view's own.
+  // That row has the term's number, unless `row_of_term` gives another.
+  void ShareWords(size_t run, float step, float* rows, Fitter& fitter,
+                  std::span<const uint32_t> row_of_term = {});
+
+  // Sums in the order of the runs, and so alike at any thread count.
+  void AddTo(UpdateTotals& totals) const;
+
+ private:
+  size_t topics() const { return view_.scale.topics; }
+  float* MixOf(size_t document) { return mixes_.data() + document * RowSize(topics()); }
+  void WeighAlpha(const float* mix, UpdateTotals& totals) const;
+
+  const Minibatch* batch_ = nullptr;
+  TopicView view_{};
+  FitLimits limits_{};
+  simd::AlignedArray<float> mixes_;           // The E-step's row for each document,
+  std::vector<float> normalisers_;            // its number for each entry,
+  std::vector<UpdateTotals> alpha_evidence_;  // and, if wanted, these for each run of documents.
+  simd::AlignedArray<float> run_tokens_;      // The M-step's row for each run of words.
+};
+
+}  // namespace latent::lda

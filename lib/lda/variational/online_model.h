@@ -1,0 +1,54 @@
+// Everything that online training changes: the counts, the priors and the number of updates.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "formats/lda_checkpoint.h"
+#include "formats/topic_model.h"
+#include "lib/lda/options.h"
+#include "lib/lda/training_job.h"
+#include "lib/lda/variational/fitter.h"
+#include "lib/lda/variational/minibatch_fit.h"
+#include "lib/lda/variational/topic_counts.h"
+
+namespace latent::lda {
+
+class OnlineModel {
+ public:
+  // The job outlives this.
+  explicit OnlineModel(const TrainingJob& job);
+
+  const TrainOptions& options() const { return options_; }
+  uint64_t updates() const { return updates_; }
+  uint64_t updates_left() const { return total_updates_ - updates_; }
+  // Valid until the next FinishUpdate.
+  TopicView view() const { return {counts_.scale(), counts_.Row(0), alpha_.data()}; }
+
+  // An update adds RowStep times its documents' tokens to the rows, and then calls FinishUpdate.
+  float* Row(size_t term) { return counts_.Row(term); }
+  float RowStep(uint64_t documents) const { return counts_.RowStep(NextBlend(documents)); }
+  void FinishUpdate(const UpdateTotals& totals, parallel::ThreadPool& pool);
+
+  // The result points into this, and lacks `run` and `earlier_perplexity`.
+  formats::LdaCheckpoint Save() const;
+  void Restore(const formats::LdaCheckpoint& checkpoint);
+
+  // Sets the counts, the priors and the number of updates.
+  formats::TopicModel IntoModel(parallel::ThreadPool& pool) &&;
+
+ private:
+  double NextWeight() const;
+  TopicCounts::Blend NextBlend(uint64_t documents) const;
+  void LearnAlpha(const UpdateTotals& totals);
+  void LearnEta();
+
+  const TrainingJob& job_;
+  const TrainOptions& options_;
+  uint64_t total_updates_;
+  TopicCounts counts_;
+  simd::AlignedArray<float> alpha_;
+  uint64_t updates_ = 0;
+};
+
+}  // namespace latent::lda

@@ -1,0 +1,148 @@
+#include "lib/lda/variational/topic_counts.h"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+namespace latent::lda {
+namespace {
+
+constexpr float kNoise = 0.17F;  // The most that a first count differs from an even share.
+constexpr double kSmallestScale = 1e-8;
+
+// Counts that have decayed this far become zero, and so never subnormal, which is slow.
+constexpr float kNegligibleCount = 1e-20F;
+
+constexpr size_t kTermsPerTask = 1024;
+
+}  // namespace
+
+TopicCounts::TopicCounts(uint32_t terms, uint32_t topics, double eta)
+    : terms_(terms),
+      topics_(topics),
+      eta_(eta),
+      rows_(terms * RowSize(topics)),
+      totals_(topics),
+      smoothed_totals_(RowSize(topics)),
+      base_totals_(topics) {
+  std::fill(smoothed_totals_.begin(), smoothed_totals_.end(), 1.0F);
+}
+
+TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta,
+                         simd::Random random, parallel::ThreadPool& pool)
+    : TopicCounts(term_totals.size(), topics, eta) {
+  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
+    simd::Random noise = random.Fork(term);
+    const auto even_share = static_cast<float>(term_totals[term] / topics);
+    std::generate_n(Row(term), topics,
+                    [&] { return even_share * (1 + kNoise * (2 * noise.Uniform() - 1)); });
+  });
+  SumTotals();
+}
+
+TopicCounts::TopicCounts(const formats::TopicModel& base, uint32_t terms, double eta)
+    : TopicCounts(terms, base.topics, eta) {
+  base_ = &base;
+  for (size_t term = 0; term < base.terms; ++term) AddScaled(BaseOf(term), 1, Row(term));
+  SumTotals();
+  base_totals_ = totals_;
+}
+
+std::span<const float> TopicCounts::BaseOf(size_t term) const {
+  return base_ != nullptr && term < base_->terms ? base_->CountsOf(term) : std::span<const float>();
+}
+
+void TopicCounts::SumTotals() {
+  for (size_t term = 0; term < terms_; ++term) {
+    const float* row = Row(term);
+    for (size_t k = 0; k < topics_; ++k) totals_[k] += row[k];
+  }
+  RefreshSmoothedTotals();
+}
+
+void TopicCounts::set_eta(double eta) {
+  eta_ = eta;
+  RefreshSmoothedTotals();
+}
+
+void TopicCounts::SaveTo(formats::LdaCheckpoint& checkpoint) const {
+  checkpoint.head.scale = scale_;
+  checkpoint.head.eta = eta_;
+  checkpoint.totals = totals_;
+  checkpoint.rows = rows_;
+}
+
+void TopicCounts::Restore(const formats::LdaCheckpoint& checkpoint) {
+  scale_ = checkpoint.head.scale;
+  std::copy(checkpoint.totals.begin(), checkpoint.totals.end(), totals_.begin());
+  std::copy(checkpoint.rows.begin(), checkpoint.rows.end(), rows_.begin());
+  set_eta(checkpoint.head.eta);
+}
+
+TopicScale TopicCounts::scale() const {
+  return {topics_, static_cast<float>(scale_), static_cast<float>(eta_), smoothed_totals_.data()};
+}
+
+void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
+                               parallel::ThreadPool& pool) {
+  for (size_t k = 0; k < topics_; ++k) {
+    totals_[k] =
+        blend.keep * totals_[k] + blend.gain * tokens[k] + (1 - blend.keep) * base_totals_[k];
+  }
+  RefreshSmoothedTotals();
+  scale_ *= blend.keep;
+  if (base_ != nullptr) {
+    const auto decayed = static_cast<float>((1 - blend.keep) / scale_);
+    pool.ForRanges(terms_, kTermsPerTask,
+                   [&](size_t term) { AddScaled(BaseOf(term), decayed, Row(term)); });
+  }
+  if (scale_ < kSmallestScale) ApplyScale(pool);
+}
+
+formats::TopicModel TopicCounts::IntoModel(std::span<const double> term_totals,
+                                           parallel::ThreadPool& pool) && {
+  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) { ScaleRowTo(term, term_totals[term]); });
+  for (size_t term = 0; term < terms_; ++term) {
+    std::memmove(rows_.data() + term * topics_, Row(term), topics_ * sizeof(float));
+  }
+  const auto rows = std::make_shared<simd::AlignedArray<float>>(std::move(rows_));
+  return {.topics = topics_,
+          .terms = terms_,
+          .eta = eta_,
+          .counts = {rows->data(), size_t{terms_} * topics_},
+          .storage = rows};
+}
+
+void TopicCounts::ScaleRowTo(size_t term, double total) {
+  const std::span<float> row(Row(term), topics_);
+  const std::span<const float> base = BaseOf(term);
+  for (size_t k = 0; k < base.size(); ++k) row[k] = std::max(row[k] * scale_ - base[k], 0.0);
+  // A term whose counts have all decayed away follows the sizes of the topics.
+  if (std::all_of(row.begin(), row.end(), [](float stored) { return stored == 0; })) {
+    std::copy_n(smoothed_totals_.data(), topics_, row.begin());
+  }
+  const double factor = total / std::accumulate(row.begin(), row.end(), 0.0);
+  for (float& count : row) count = static_cast<float>(count * factor);
+  AddScaled(base, 1, row.data());
+}
+
+void TopicCounts::ApplyScale(parallel::ThreadPool& pool) {
+  const auto scaled = [scale = static_cast<float>(scale_)](float stored) {
+    const float count = stored * scale;
+    return count < kNegligibleCount ? 0 : count;
+  };
+  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
+    std::transform(Row(term), Row(term) + topics_, Row(term), scaled);
+  });
+  scale_ = 1;
+}
+
+void TopicCounts::RefreshSmoothedTotals() {
+  for (size_t k = 0; k < topics_; ++k) {
+    smoothed_totals_[k] = static_cast<float>(totals_[k] + eta_ * terms_);
+  }
+}
+
+}  // namespace latent::lda

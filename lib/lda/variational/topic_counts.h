@@ -1,0 +1,77 @@
+// The running average of tokens by term and topic, which online training decays and adds to.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "formats/lda_checkpoint.h"
+#include "formats/topic_model.h"
+#include "lib/lda/variational/kernels.h"
+#include "lib/parallel/thread_pool.h"
+#include "lib/simd/aligned_array.h"
+#include "lib/simd/random.h"
+
+namespace latent::lda {
+
+inline void AddScaled(std::span<const float> values, float factor, float* sums) {
+  for (size_t i = 0; i < values.size(); ++i) sums[i] += factor * values[i];
+}
+
+// A count is its stored value times one shared scale, so decaying all of them touches no row.
+class TopicCounts {
+ public:
+  // Spreads each term's total over the topics, with a little noise to set them apart.
+  TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, simd::Random random,
+              parallel::ThreadPool& pool);
+
+  // Starts from the counts of `base`, which outlives this. They never decay: the average is of the
+  // tokens that come on top of them, and an update then costs a pass over its rows.
+  TopicCounts(const formats::TopicModel& base, uint32_t terms, double eta);
+
+  const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
+  float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
+  TopicScale scale() const;
+  std::span<const double> totals() const { return totals_; }
+  double eta() const { return eta_; }
+  void set_eta(double eta);
+
+  void SaveTo(formats::LdaCheckpoint& checkpoint) const;
+  void Restore(const formats::LdaCheckpoint& checkpoint);
+
+  // An update makes every count `keep` times itself plus `gain` times the minibatch's tokens.
+  struct Blend {
+    double keep;  // Above 0.
+    double gain;
+  };
+
+  // First the caller adds this many times its tokens to each row; scale() does not change.
+  float RowStep(Blend blend) const { return static_cast<float>(blend.gain / scale_ / blend.keep); }
+  // Then it reports the sum of those tokens in each topic.
+  void FinishUpdate(Blend blend, std::span<const double> tokens, parallel::ThreadPool& pool);
+
+  // Hands the counts over without copying them. The average favours the words of the latest
+  // minibatches, so each term's counts are first scaled to its true total.
+  formats::TopicModel IntoModel(std::span<const double> term_totals, parallel::ThreadPool& pool) &&;
+
+ private:
+  TopicCounts(uint32_t terms, uint32_t topics, double eta);
+
+  std::span<const float> BaseOf(size_t term) const;
+  void SumTotals();
+  void ScaleRowTo(size_t term, double total);
+  void ApplyScale(parallel::ThreadPool& pool);
+  void RefreshSmoothedTotals();
+
+  uint32_t terms_;
+  uint32_t topics_;
+  double eta_;
+  double scale_ = 1;
+  simd::AlignedArray<float> rows_;
+  std::vector<double> totals_;                 // The sum of each topic's counts.
+  simd::AlignedArray<float> smoothed_totals_;  // With eta for every term.
+  const formats::TopicModel* base_ = nullptr;
+  std::vector<double> base_totals_;
+};
+
+}  // namespace latent::lda
