@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <numeric>
+#include <vector>
 
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
@@ -21,46 +23,58 @@ uint32_t ChecksumOf(const data::Corpus& corpus) {
 
 }  // namespace
 
-CheckpointFile::CheckpointFile(const TrainOptions& options, const data::Corpus& corpus,
-                               std::span<const float> start, parallel::Ranks& ranks)
-    : options_(options), ranks_(ranks) {
-  if (options.checkpoint.empty()) return;
-  const std::vector<double> documents = ranks.EachOf(static_cast<double>(corpus.documents()));
-  const std::vector<double> checksums = ranks.EachOf(ChecksumOf(corpus));
-  run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", Fingerprint(options),
+CheckpointFile::CheckpointFile(const TrainingJob& job, std::span<const float> start)
+    : job_(job), path_(job.options.checkpoint) {
+  if (path_.empty()) return;
+  const std::vector<double> documents =
+      job.ranks.EachOf(static_cast<double>(job.corpus.documents()));
+  const std::vector<double> checksums = job.ranks.EachOf(ChecksumOf(job.corpus));
+  run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", Fingerprint(job.options),
                      fmt::join(documents, ","), fmt::join(checksums, ","),
                      formats::Checksum(formats::AsBytes(start)));
 }
 
 void CheckpointFile::Resume(
-    const formats::LdaCheckpoint::Sizes& sizes,
+    formats::LdaCheckpoint::Sizes sizes,
     const std::function<void(const formats::LdaCheckpoint&)>& restore) const {
-  if (options_.checkpoint.empty()) return;
-  const bool exists = std::filesystem::exists(options_.checkpoint);
-  if (ranks_.SumOf(exists ? 1 : 0) == 0) return;
+  if (path_.empty()) return;
+  const bool exists = std::filesystem::exists(path_);
+  if (job_.ranks.SumOf(exists ? 1 : 0) == 0) return;
+  const size_t own = sizes.assignments;
+  const std::vector<size_t> shares = job_.ranks.Join<size_t>({&own, 1});
+  const size_t before = std::reduce(shares.begin(), shares.begin() + job_.ranks.rank());
+  sizes.assignments = std::reduce(shares.begin(), shares.end());
   if (!exists) {
-    throw data::DataError(options_.checkpoint,
-                          "only some ranks can see it; keep it on a shared file system");
+    throw data::DataError(path_, "only some ranks can see it; keep it on a shared file system");
   }
-  const io::MappedFile file = data::OpenBinary(options_.checkpoint, formats::kLdaCheckpoint);
-  data::InFile(file.name(),
-               [&] { restore(formats::ParseLdaCheckpoint(file.bytes(), run_, sizes)); });
+  const io::MappedFile file = data::OpenBinary(path_, formats::kLdaCheckpoint);
+  data::InFile(file.name(), [&] {
+    formats::LdaCheckpoint saved = formats::ParseLdaCheckpoint(file.bytes(), run_, sizes);
+    saved.assignments = saved.assignments.subspan(before, own);
+    restore(saved);
+    const char* step = job_.options.algorithm == Algorithm::kGibbs ? "sweep" : "update";
+    job_.observer.Note(
+        fmt::format("resuming from {} after {} {}", path_, step, saved.head.updates));
+  });
 }
 
 bool CheckpointFile::IsDue() const {
-  if (options_.checkpoint.empty()) return false;
+  if (path_.empty()) return false;
   const std::chrono::duration<double> unsaved = Clock::now() - last_written_;
-  return ranks_.SumOf(unsaved.count() >= options_.checkpoint_seconds ? 1 : 0) > 0;
+  return job_.ranks.SumOf(unsaved.count() >= job_.options.checkpoint_seconds ? 1 : 0) > 0;
 }
 
 void CheckpointFile::Write(formats::LdaCheckpoint checkpoint) {
-  if (ranks_.is_first()) {
+  const std::vector assignments =
+      job_.ranks.Join(checkpoint.assignments, parallel::Ranks::Audience::kFirst);
+  if (job_.ranks.is_first()) {
     checkpoint.run = run_;
-    io::Output output(options_.checkpoint);
+    checkpoint.assignments = assignments;
+    io::Output output(path_);
     formats::WriteLdaCheckpoint(checkpoint, output.sink());
     output.Commit();
   }
-  ranks_.SumOf(0);  // So that no rank's clock counts the time of writing.
+  job_.ranks.SumOf(0);  // So that no rank's clock counts the time of writing.
   last_written_ = Clock::now();
 }
 

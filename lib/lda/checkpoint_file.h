@@ -4,25 +4,24 @@
 
 #include <chrono>
 #include <functional>
+#include <span>
 #include <string>
 
 #include "formats/lda_checkpoint.h"
-#include "lib/data/corpus.h"
-#include "lib/lda/options.h"
-#include "lib/parallel/ranks.h"
+#include "lib/lda/training_job.h"
 
 namespace latent::lda {
 
-// Does nothing unless the options name a file.
+// Does nothing unless the options name a file. A rank gives and gets only its own `assignments`;
+// the rest of a checkpoint is the same on all.
 class CheckpointFile {
  public:
   // `start` holds any counts that training began with. A run resumes only from one that had the
-  // same, and the same options and corpus.
-  CheckpointFile(const TrainOptions& options, const data::Corpus& corpus,
-                 std::span<const float> start, parallel::Ranks& ranks);
+  // same, and the same options and corpus. The job outlives this.
+  CheckpointFile(const TrainingJob& job, std::span<const float> start);
 
   // If the file exists, calls `restore` with its contents, which must have these sizes.
-  void Resume(const formats::LdaCheckpoint::Sizes& sizes,
+  void Resume(formats::LdaCheckpoint::Sizes sizes,
               const std::function<void(const formats::LdaCheckpoint&)>& restore) const;
 
   // The same on every rank.
@@ -32,8 +31,8 @@ class CheckpointFile {
  private:
   using Clock = std::chrono::steady_clock;
 
-  const TrainOptions& options_;
-  parallel::Ranks& ranks_;
+  const TrainingJob& job_;
+  const std::string& path_;
   std::string run_;
   Clock::time_point last_written_ = Clock::now();
 };

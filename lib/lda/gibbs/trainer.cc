@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <memory>
 #include <numeric>
-#include <optional>
 #include <utility>
+#include <vector>
 
 #include "formats/format_error.h"
 #include "lib/lda/checkpoint_file.h"
@@ -54,8 +55,7 @@ class Trainer {
         tokens_(std::accumulate(job.term_totals.begin(), job.term_totals.end(), 0.0)),
         sampler_(MakeSampler(job)),
         priors_{options_.alpha, options_.eta},
-        checkpoint_(options_, job.corpus,
-                    job.base != nullptr ? job.base->counts : std::span<const float>(), job.ranks) {
+        checkpoint_(job, job.base != nullptr ? job.base->counts : std::span<const float>()) {
     sampler_->Start(FirstTopics());
     if (job.base != nullptr) AddBase(*job.base);
   }
@@ -95,38 +95,28 @@ class Trainer {
     std::vector<Topic> topics(sampler_->tokens().size());
     simd::Random random = StreamOf(kFirstCountsStream);
     for (Topic& topic : topics) topic = random.Below(options_.topics);
-
-    const std::vector<double> sizes = job_.ranks.EachOf(static_cast<double>(topics.size()));
-    const auto before = std::accumulate(sizes.begin(), sizes.begin() + job_.ranks.rank(), 0.0);
-    checkpoint_.Resume({.alpha = options_.topics, .assignments = static_cast<size_t>(tokens_)},
-                       [&](const formats::LdaCheckpoint& saved) {
-                         std::copy_n(saved.assignments.begin() + static_cast<ptrdiff_t>(before),
-                                     topics.size(), topics.begin());
-                         Restore(saved);
-                       });
+    checkpoint_.Resume({.alpha = options_.topics, .assignments = topics.size()},
+                       [&](const formats::LdaCheckpoint& saved) { Restore(saved, topics); });
     return topics;
   }
 
-  void Restore(const formats::LdaCheckpoint& saved) {
+  void Restore(const formats::LdaCheckpoint& saved, std::vector<Topic>& topics) {
     if (saved.head.updates > options_.sweeps - Averaged()) {
       throw formats::FormatError("damaged: it has too few sweeps left");
     }
     sweeps_ = saved.head.updates;
     priors_ = {{saved.alpha.begin(), saved.alpha.end()}, saved.head.eta};
     earlier_perplexity_ = saved.head.earlier_perplexity;
-    job_.observer.Note(
-        fmt::format("resuming from {} after sweep {}", options_.checkpoint, sweeps_));
+    topics.assign(saved.assignments.begin(), saved.assignments.end());
   }
 
   void Save() {
-    const std::vector topics =
-        job_.ranks.Join(sampler_->Topics(), parallel::Ranks::Audience::kFirst);
     checkpoint_.Write({.head = {.updates = sweeps_,
                                 .scale = 1,
                                 .eta = priors_.eta,
                                 .earlier_perplexity = earlier_perplexity_},
                        .alpha = priors_.alpha,
-                       .assignments = topics});
+                       .assignments = sampler_->Topics()});
   }
 
   void AddBase(const formats::TopicModel& base) {
@@ -149,8 +139,8 @@ class Trainer {
                         sweeps_ >= std::min(kBurnIn, options_.sweeps / 4);
     const bool notes = options_.eval_every > 0 && sweeps_ % options_.eval_every == 0;
     const bool is_earlier = sweeps_ == uint64_t{options_.sweeps} * 3 / 4;
-    const bool is_stale = job_.ranks.SumOf(Clock::now() > next_look_ ? 1 : 0) > 0;
-    if (learns || notes || is_earlier || is_last || is_stale) Look(learns);
+    const bool is_stale = job_.ranks.SumOf(Clock::now() > next_measure_ ? 1 : 0) > 0;
+    if (learns || notes || is_earlier || is_last || is_stale) Measure(learns);
     if (is_earlier) earlier_perplexity_ = std::exp(-log_likelihood_);
 
     const std::string state = fmt::format("sweep {} of {}: log-likelihood {:.4f} a token", sweeps_,
@@ -164,14 +154,14 @@ class Trainer {
     if (ends_stage && !sums_ && checkpoint_.IsDue()) Save();
   }
 
-  // For the progress line alone, this gets a hundredth of the time at most.
-  void Look(bool learns) {
+  // When only the progress line wants the likelihood, this gets a hundredth of the time at most.
+  void Measure(bool learns) {
     const Clock::time_point start = Clock::now();
     const Tally tally(*sampler_, options_.topics, job_.ranks);
     if (learns && options_.learn_alpha) tally.LearnAlpha(priors_);
     if (learns && options_.learn_eta) tally.LearnEta(priors_);
     log_likelihood_ = tally.LogLikelihood(priors_);
-    next_look_ = Clock::now() + 100 * (Clock::now() - start);
+    next_measure_ = Clock::now() + 100 * (Clock::now() - start);
   }
 
   void WarnUnlessConverged() const {
@@ -221,7 +211,7 @@ class Trainer {
   std::shared_ptr<simd::AlignedArray<float>> sums_;
   double log_likelihood_ = 0;
   double earlier_perplexity_ = 0;
-  Clock::time_point next_look_;
+  Clock::time_point next_measure_;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ Supervisor::Supervisor(OnlineModel& model, const TrainingJob& job)
     : model_(model),
       job_(job),
       options_(job.options),
-      checkpoint_(options_, job.corpus, model.Save().rows, job.ranks),
+      checkpoint_(job, model.Save().rows),
       sample_(SampleOf(job.corpus)) {
   const formats::LdaCheckpoint::Sizes sizes{
       .alpha = options_.topics, .totals = options_.topics, .rows = model.Save().rows.size()};
@@ -40,8 +40,6 @@ Supervisor::Supervisor(OnlineModel& model, const TrainingJob& job)
     earlier_perplexity_ = saved.head.earlier_perplexity;
     const double share = 1.0 * model_.updates() / TotalUpdates(options_, job.documents);
     documents_done_ = share * options_.passes * job.documents;
-    job.observer.Note(
-        fmt::format("resuming from {} after update {}", options_.checkpoint, model_.updates()));
   });
 }
 
