@@ -178,6 +178,18 @@ TEST_F(LdaModelTest, SeveralModelsMakeOneTable) {
   EXPECT_TRUE(Fails("lda-eval two --test text", "the model has no words"));
 }
 
+TEST_F(LdaModelTest, AModelIsComparedWithItsUpdateOnTheWordsThatBothHave) {
+  Output(
+      "sed 's/butter/aardvark/g' text | lda-corpus -o more\n"
+      "lda-train more.mm --vocab more_wordids.txt --update m -o grown");
+  EXPECT_THAT(Output("lda-eval grown m --test text 2>&1 >table"),
+              HasSubstr("grown is scored on the"));
+  EXPECT_EQ(Output("tail -n 1 table"), Output("lda-eval m --test text | tail -n 1"));
+  EXPECT_EQ(
+      Output("cut -f3 table | awk 'NR == 2 { a = $1 } END { print (a / $1 - 1) ^ 2 < 0.01 }'"),
+      "1\n");
+}
+
 TEST_F(LdaModelTest, ReportsShowTheBestDocumentsAndKeepMarkupAsText) {
   Output(
       "{ cat text; echo '</script> flour flour flour flour flour flour oven oven oven oven butter "

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "formats/tsv.h"
@@ -13,6 +14,27 @@
 
 namespace latent::lda {
 namespace {
+
+// Training on from a model appends any new words to its own. Such models are cut back to the words
+// that all have, so that they are scored on the same tokens and spend no probability on others.
+void KeepSharedTerms(std::vector<formats::TopicModel>& models,
+                     const std::vector<std::string>& paths, data::Observer& observer) {
+  const formats::TopicModel& least = *std::ranges::min_element(
+      models, {}, [](const auto& model) { return model.words.empty() ? UINT32_MAX : model.terms; });
+  for (size_t i = 0; i < models.size(); ++i) {
+    formats::TopicModel& model = models[i];
+    if (model.words.size() <= least.words.size() ||
+        !std::equal(least.words.begin(), least.words.end(), model.words.begin())) {
+      continue;
+    }
+    observer.Warn(fmt::format("{} is scored on the {} of its {} terms that all the models have",
+                              io::DisplayName(paths[i]), least.terms, model.terms));
+    model.terms = least.terms;
+    model.counts = model.counts.first(size_t{model.terms} * model.topics);
+    model.words = least.words;
+    model.words_checksum = least.words_checksum;
+  }
+}
 
 // Returns the model to read the test documents with: the first that has words, if any has.
 const formats::TopicModel& RequireComparable(const std::vector<formats::TopicModel>& models,
@@ -57,6 +79,7 @@ void Evaluate(const std::vector<std::string>& model_paths, const data::BagInputs
   std::vector<formats::TopicModel> models;
   models.reserve(model_paths.size());
   for (const std::string& path : model_paths) models.push_back(data::OpenAnyTopics(path));
+  KeepSharedTerms(models, model_paths, observer);
   const formats::TopicModel& first = RequireComparable(models, model_paths);
   data::BagReader documents(test_inputs, first, pool, observer);
   const TestSet test(documents, first.terms, options.split);

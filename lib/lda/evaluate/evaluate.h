@@ -18,7 +18,8 @@ struct EvalOptions {
   Split split = Split::kCorpus;
 };
 
-// Writes TSV: a heading, and a row for each model. All must have the same terms.
+// Writes TSV: a heading, and a row for each model. All must have the same terms, but for words that
+// were added by training on, which are left out with a warning.
 void Evaluate(const std::vector<std::string>& model_paths, const data::BagInputs& test_inputs,
               const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
               data::Observer& observer);
