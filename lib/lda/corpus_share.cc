@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <optional>
-#include <tuple>
 #include <utility>
 
 #include "lib/data/data_error.h"
@@ -16,15 +14,19 @@ namespace {
 
 using Access = data::MatrixReader::Access;
 
+// What the ranks compare of a matrix's header.
+struct Outline {
+  uint32_t file;
+  uint32_t terms;
+  std::optional<uint32_t> words_checksum;
+
+  bool operator==(const Outline&) const = default;
+};
+
 class ShareReader {
  public:
   ShareReader(const CorpusFiles& files, const FileChecks& checks, const Workers& workers)
-      : files_(files),
-        checks_(checks),
-        workers_(workers),
-        ranks_(workers.ranks),
-        terms_(files.matrices.size()),
-        dictionaries_(files.matrices.size()) {}
+      : files_(files), checks_(checks), workers_(workers), ranks_(workers.ranks) {}
 
   CorpusShare Read() && {
     const size_t files = files_.matrices.size();
@@ -34,7 +36,7 @@ class ShareReader {
       ReadPartOf(first);
     } else {
       for (size_t i = first; i < (ranks_.rank() + 1) * files / ranks; ++i) {
-        data::MatrixReader matrix = Open(i, true);
+        data::MatrixReader matrix = Open(i);
         Add(matrix);
       }
     }
@@ -46,14 +48,11 @@ class ShareReader {
   }
 
  private:
-  // One rank speaks for each file.
-  data::MatrixReader Open(size_t file, bool speaks) {
+  data::MatrixReader Open(uint32_t file) {
     data::MatrixReader matrix(files_.matrices[file], files_.transpose);
     checks_.before_reading(matrix);
     name_ = matrix.name();
-    const auto checksum = matrix.header().words_checksum;
-    seen_[file] = {1.0 * matrix.terms(), checksum ? *checksum + 1.0 : 0};
-    if (speaks) std::tie(terms_[file], dictionaries_[file]) = seen_[file];
+    outlines_.push_back({file, matrix.terms(), matrix.header().words_checksum});
     return matrix;
   }
 
@@ -75,7 +74,7 @@ class ShareReader {
                             static_cast<uint32_t>(first_rank_of(file + 1) - first_rank_of(file))};
     std::vector<double> entries(files);
     for (const Access access : {Access::kSeekIfInOrder, Access::kScan}) {
-      data::MatrixReader matrix = Open(file, shard.index == 0);
+      data::MatrixReader matrix = Open(file);
       matrix.KeepShard(shard, access);
       share_.reset();
       try {
@@ -95,28 +94,28 @@ class ShareReader {
   }
 
   void CompareFiles() {
-    ranks_.Sum(terms_);
-    ranks_.Sum(dictionaries_);
-    const std::vector<std::string>& names = files_.matrices;
-    for (const auto& [file, header] : seen_) {
-      if (header == std::pair(terms_[file], dictionaries_[file])) continue;
-      throw data::DataError(names[file], "the ranks see different files under this name");
+    const std::vector<Outline> all = ranks_.Join<Outline>(outlines_);  // In order of files.
+    const auto name = [&](const Outline& outline) { return files_.matrices[outline.file]; };
+    const auto differ = [](const Outline& a, const Outline& b) {
+      return a.file == b.file && a != b;
+    };
+    if (const auto odd = std::ranges::adjacent_find(all, differ); odd != all.end()) {
+      throw data::DataError(name(*odd), "the ranks see different files under this name");
     }
-    const size_t known = std::ranges::max_element(dictionaries_) - dictionaries_.begin();
-    for (size_t i = 0; i < names.size(); ++i) {
-      if (dictionaries_[i] == 0 || dictionaries_[i] == dictionaries_[known]) continue;
+    const Outline known = std::ranges::max(all, {}, &Outline::words_checksum);
+    for (const Outline& outline : all) {
+      if (!outline.words_checksum || outline.words_checksum == known.words_checksum) continue;
       throw data::DataError(
-          names[i],
-          fmt::format("it has another dictionary than {}; make them with one", names[known]));
+          name(outline),
+          fmt::format("it has another dictionary than {}; make them with one", name(known)));
     }
-    const auto [fewest, most] = std::minmax_element(terms_.begin(), terms_.end());
-    if (*fewest != *most) {
-      workers_.observer.Warn(fmt::format(
-          "{} has {:.0f} terms, but {} has {:.0f}; do they share one "
-          "dictionary?",
-          names[fewest - terms_.begin()], *fewest, names[most - terms_.begin()], *most));
+    const auto [fewest, most] = std::ranges::minmax(all, {}, &Outline::terms);
+    if (fewest.terms != most.terms) {
+      workers_.observer.Warn(
+          fmt::format("{} has {} terms, but {} has {}; do they share one dictionary?", name(fewest),
+                      fewest.terms, name(most), most.terms));
     }
-    share_->corpus.Widen(static_cast<uint32_t>(*most));
+    share_->corpus.Widen(most.terms);
   }
 
   const CorpusFiles& files_;
@@ -125,10 +124,7 @@ class ShareReader {
   parallel::Ranks& ranks_;
   std::optional<CorpusShare> share_;
   std::string name_;
-  std::map<size_t, std::pair<double, double>> seen_;  // The next two, of the files opened here.
-  std::vector<double> terms_;                         // Of each file.
-  std::vector<double>
-      dictionaries_;  // Likewise: one more than the checksum, or 0 if there is none.
+  std::vector<Outline> outlines_;  // Of the files opened here.
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -11,7 +10,7 @@
 #include "formats/matrix_market.h"
 #include "formats/text.h"
 #include "formats/tsv.h"
-#include "lib/io/spool.h"
+#include "lib/data/spool_queue.h"
 #include "lib/lda/inference.h"
 
 namespace latent::lda {
@@ -61,22 +60,13 @@ void WriteLines(Inferrer& inferrer, data::BagReader& documents, ShareFormat form
       });
 }
 
-void Drain(const io::Spool& spool, io::Output& output) {
-  std::string buffer;
-  for (uint64_t at = 0; at < spool.size(); at += buffer.size()) {
-    buffer.resize(std::min<uint64_t>(spool.size() - at, 1 << 20));
-    spool.ReadAt(at, buffer);
-    output.Write(buffer);
-  }
-}
-
 // A document without a known word is an empty row. Ids go in comments before the size line.
 void WriteMatrix(Inferrer& inferrer, uint32_t topics, data::BagReader& documents,
                  io::Output& output) {
-  constexpr size_t kSpoolMemory = 32 << 20;
+  constexpr size_t kSpoolMemory = 64 << 20;
   formats::MatrixHeader header{.columns = topics};
-  io::Spool comments(kSpoolMemory);
-  io::Spool entries(kSpoolMemory);
+  data::SpoolQueue comments("", kSpoolMemory);
+  data::SpoolQueue entries("", kSpoolMemory);
   const auto infer = [&](std::span<const data::Bag> bags, std::vector<float>& all, int worker) {
     inferrer.AllShares(bags, worker, all);
   };
@@ -93,17 +83,17 @@ void WriteMatrix(Inferrer& inferrer, uint32_t topics, data::BagReader& documents
         formats::AppendEntry({header.rows, k, all[i * topics + k]}, text);
       header.entries += topics;
     }
-    comments.Append(ids);
-    entries.Append(text);
+    comments.Push(ids);
+    entries.Push(text);
   };
   documents.Run<std::vector<float>>(infer, spool);
 
   const std::string banner_and_size = formats::FormatCoordinateHeader(header);
   std::string_view size_line = banner_and_size;
   output.Write(fmt::format("{}\n", formats::TakeLine(size_line)));
-  Drain(comments, output);
+  comments.DrainTo(output.sink());
   output.Write(size_line);
-  Drain(entries, output);
+  entries.DrainTo(output.sink());
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ class Block {
 void WordCounts::ReadBlock(size_t index, std::vector<WordCount>& counts) const {
   const size_t bytes = block_starts[index + 1] - block_starts[index];
   counts.resize(bytes / sizeof(WordCount));
-  if (bytes > 0) spool.ReadAt(block_starts[index], {reinterpret_cast<char*>(counts.data()), bytes});
+  if (bytes > 0) spool.ReadArrayAt(block_starts[index], std::span(counts));
 }
 
 WordCounts CountWords(data::DocumentTextReader& reader, const formats::TokenRules& rules,

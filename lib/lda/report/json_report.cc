@@ -61,15 +61,14 @@ template <class Use>
 void ForEachFit(const formats::TopicModel& model, data::BagReader& documents,
                 parallel::ThreadPool& pool, const Use& use) {
   Inferrer inferrer(model, pool.size());
-  documents.Run<std::vector<float>>([&](Bags bags, std::vector<float>& shares,
-                                        int worker) { inferrer.AllShares(bags, worker, shares); },
-                                    [&](Bags bags, std::span<const float> shares) {
-                                      for (size_t i = 0; i < bags.size(); ++i) {
-                                        if (!bags[i].terms.empty())
-                                          use(bags[i],
-                                              shares.subspan(i * model.topics, model.topics));
-                                      }
-                                    });
+  const auto infer = [&](Bags bags, std::vector<float>& shares, int worker) {
+    inferrer.AllShares(bags, worker, shares);
+  };
+  documents.Run<std::vector<float>>(infer, [&](Bags bags, std::span<const float> shares) {
+    for (size_t i = 0; i < bags.size(); ++i) {
+      if (!bags[i].terms.empty()) use(bags[i], shares.subspan(i * model.topics, model.topics));
+    }
+  });
 }
 
 }  // namespace
