@@ -5,9 +5,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${LATENT_BUILD_DIR:-$root/build}
 venv=$root/.venv
 
-build_packages=(
-  g++ cmake ninja-build libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libgmock-dev libgtest-dev
-  libhwy-dev libsimdjson-dev libspdlog-dev libutf8proc-dev libzstd-dev pkg-config zlib1g-dev
+build_programs=(g++ cmake ninja-build pkg-config)
+libraries=(
+  libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev
+  libsimdjson-dev libspdlog-dev libutf8proc-dev libzstd-dev zlib1g-dev
 )
 
 say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }
@@ -49,11 +50,35 @@ need_python() {
   cp "$wanted" "$venv/requirements.txt"
 }
 
+# need_sysroot ARCHITECTURE FOLDER unpacks Debian's libraries for another architecture. apt keeps
+# its state in the folder too, so the machine's own is neither needed nor changed.
+need_sysroot() {
+  local architecture=$1 folder=$2 archive link
+  [[ -f $folder/contents && $(<"$folder/contents") == "${libraries[*]}" ]] && return
+  say "unpacking the $architecture libraries into $folder"
+  rm -rf "$folder"
+  mkdir -p "$folder"/apt/{lists,archives}/partial
+  local apt=(
+    apt-get -qq -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
+    -o "Dir::State=$folder/apt" -o "Dir::Cache=$folder/apt" -o Dir::State::status=/dev/null
+    -o "APT::Sandbox::User=$(id -un)" -o Acquire::Languages=none
+  )
+  "${apt[@]}" update
+  "${apt[@]}" install --download-only --yes --no-install-recommends "${libraries[@]}"
+  for archive in "$folder"/apt/archives/*.deb; do dpkg-deb --extract "$archive" "$folder"; done
+  find "$folder" -type l -lname '/*' | while read -r link; do
+    ln -sfn "$folder$(readlink "$link")" "$link"
+  done
+  rm -r "$folder/apt"
+  echo "${libraries[*]}" >"$folder/contents"
+}
+
 # Any arguments go to CMake. A folder that exists keeps the generator that it has.
 # shellcheck disable=SC2120
 configure() {
-  need_packages "${build_packages[@]}"
-  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING "$@" >/dev/null
+  need_packages "${build_programs[@]}" "${libraries[@]}"
+  CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true) \
+    cmake -S "$root" -B "$build" --log-level=WARNING "$@" >/dev/null
 }
 
 build_target() { cmake --build "$build" --parallel "$(nproc)" --target "$1" >&2; }

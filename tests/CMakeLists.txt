@@ -6,6 +6,8 @@ add_compile_options(-O1)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
+set(LATENT_TEST_FILES "" CACHE STRING "Build only the tests whose paths match this expression")
+list(FILTER test_sources INCLUDE REGEX "tests/(support/|${LATENT_TEST_FILES}.*)")
 add_executable(latent-tests ${test_sources})
 target_link_libraries(latent-tests PRIVATE latent hwy::hwy GTest::gmock GTest::gtest_main)
 set_property(SOURCE support/sandbox.cc PROPERTY COMPILE_DEFINITIONS
@@ -13,6 +15,17 @@ set_property(SOURCE support/sandbox.cc PROPERTY COMPILE_DEFINITIONS
   LATENT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(latent-tests tools)
 gtest_discover_tests(latent-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+# In a cross build the tests find the tools as scripts that start the emulator.
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  get_target_property(emulated_tools tools MANUALLY_ADDED_DEPENDENCIES)
+  foreach(tool IN LISTS emulated_tools)
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/emulated/${tool}
+      CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:${tool}>' \"$@\"\n"
+      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  endforeach()
+endif()
 
 # Comparisons with the Python peers, which scripts/test installs. Without them these are skipped.
 set(LATENT_PYTHON "" CACHE FILEPATH "A Python that has scripts/requirements.txt installed")

@@ -40,3 +40,15 @@ if(LATENT_SANITIZE)
     add_compile_definitions(LATENT_SANITIZED_HEAP)
   endif()
 endif()
+
+# The builds that only serve to run the tests take half the time with these headers precompiled.
+# The ordinary build does without, since they would hide a missing include.
+function(precompile_common_headers)
+  set(headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <memory> <mutex>
+              <optional> <span> <string> <unordered_map> <vector> <fmt/core.h>)
+  target_precompile_headers(latent PRIVATE ${headers})
+  target_precompile_headers(latent-tests PRIVATE ${headers} <random> <gmock/gmock.h>)
+endfunction()
+if(LATENT_BUILD_TESTS AND (LATENT_SANITIZE OR CMAKE_CROSSCOMPILING_EMULATOR))
+  cmake_language(DEFER CALL precompile_common_headers)
+endif()

@@ -70,9 +70,9 @@ std::vector<std::string> Sandbox::Files() const {
 Outcome Sandbox::Shell(std::string_view script) const {
   WriteFile(folder_ / "script", script);
   const std::string command = fmt::format(
-      "cd '{}' && PATH='{}':\"$PATH\" timeout 240 bash -o pipefail ../script "
+      "cd '{}' && PATH='{}:{}':\"$PATH\" timeout 240 bash -o pipefail ../script "
       "</dev/null >../out 2>../err",
-      Path(""), BuildPath("bin"));
+      Path(""), BuildPath("emulated"), BuildPath("bin"));
   const int status = std::system(command.c_str());
   return {WEXITSTATUS(status), ReadFile(folder_ / "out"), ReadFile(folder_ / "err")};
 }
