@@ -1,4 +1,4 @@
-// A hidden Markov model as JSON that a person can write. docs/sequence-models.md describes it.
+// A hidden Markov model as JSON that a person can write. docs/formats.md describes it.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// The state of training between two updates or sweeps. docs/topic-files.md lists its sections.
+// The state of training between two updates or sweeps. docs/formats.md lists its sections.
 #pragma once
 
 #include <cstdint>

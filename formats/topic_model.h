@@ -1,4 +1,4 @@
-// The topic model file, whichever algorithm trained it. docs/topic-files.md lists its sections.
+// The topic model file, whichever algorithm trained it. docs/formats.md lists its sections.
 #pragma once
 
 #include <cstdint>

@@ -20,7 +20,7 @@ class MemoryBudget {
   // Throws if the bytes do not fit at all, naming a limit that would do.
   void Claim(size_t bytes) const;
 
-  // At the end. An input can need more than was set aside; docs/decoding.md says which.
+  // At the end. An input can need more than was set aside; docs/methods.md says which.
   void WarnIfExceeded(data::Observer& observer) const;
 
  private:

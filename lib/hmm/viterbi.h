@@ -11,7 +11,7 @@ namespace latent::hmm {
 
 // Writes an optimal path for each sequence, in order, but does not Finish the writer. Where paths
 // tie, the lowest state wins, deciding from the last symbol backwards. A sequence that no path can
-// produce is a DataError, unless it is skipped. docs/decoding.md explains the method.
+// produce is a DataError, unless it is skipped. docs/methods.md explains the method.
 void DecodeSequences(const formats::HmmParameters& parameters, data::SequenceReader& reader,
                      formats::SequenceWriter& writer, const DecodeOptions& options,
                      data::Observer& observer);

@@ -30,7 +30,7 @@ def read_sentences(text: str) -> list[Sentence]:
 
 
 def word_classes(word: str) -> list[str]:
-    """As docs/sequences.md defines them, from the widest to the narrowest."""
+    """As docs/methods.md defines them, from the widest to the narrowest."""
     kinds = [KINDS.get(unicodedata.category(character), ".") for character in word]
     shape = kinds[0] + "".join(kind for kind in "ax0-" if kind in kinds and kind != kinds[0])
     folded = "".join("0" if character.isdecimal() else character.lower() for character in word)

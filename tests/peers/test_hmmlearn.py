@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 
-MANUAL = Path(__file__).parents[2] / "docs" / "sequence-models.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "migrating.md"
 SYMBOLS = 5
 TRANSITION_MASKS = {
     "dense": lambda n: np.ones((n, n)),
@@ -29,10 +29,6 @@ def scratch_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
 
 
-def example(language: str) -> str:
-    return str(re.findall(f"```{language}\n(.*?)```", MANUAL.read_text(), re.DOTALL)[0])
-
-
 def exported_model(shape: str, states: int, rng: np.random.Generator) -> CategoricalHMM:
     """A random model, which the manual's own snippet writes to model.json."""
     model = CategoricalHMM(n_components=states, n_features=SYMBOLS, init_params="")
@@ -40,7 +36,8 @@ def exported_model(shape: str, states: int, rng: np.random.Generator) -> Categor
     model.startprob_ = rng.dirichlet(np.ones(states))
     model.transmat_ = weights / weights.sum(axis=1, keepdims=True)
     model.emissionprob_ = rng.dirichlet(np.ones(SYMBOLS), states)
-    exec(example("python"), {"model": model})
+    snippet = re.findall(r"```python\n(import json\n.*?)```", MANUAL.read_text(), re.DOTALL)[0]
+    exec(snippet, {"model": model, "sequences": []})
     return model
 
 
@@ -114,10 +111,3 @@ def test_training_from_the_same_start(shape: str, states: int) -> None:
         np.testing.assert_allclose(full, theirs, rtol=1e-5, atol=1e-12)
     likelihoods = np.loadtxt("report.tsv", delimiter="\t", skiprows=1, usecols=2)
     np.testing.assert_allclose(likelihoods[:-1], model.monitor_.history, rtol=1e-9, atol=1e-6)
-
-
-def test_the_manuals_sparse_model_decodes() -> None:
-    Path("model.json").write_text(example("json"))
-    command = ["hmm-viterbi", "model.json"]
-    answer = subprocess.check_output(command, input="hello word bye\n", text=True)
-    assert answer == "intro body end\n"

@@ -1,4 +1,4 @@
-// How far a score on the fast path may lie from fastText's. docs/classify.md has the measurements.
+// How far a score on the fast path may lie from fastText's. docs/methods.md has the measurements.
 //
 // The two paths add the same rows in different orders. Each addition rounds by a fraction of the
 // running sum, so after m_r additions of each row r a component is off by about

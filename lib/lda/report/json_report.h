@@ -17,7 +17,7 @@ struct ReportSizes {
 };
 
 // Each topic's size and top words. If `documents` is not null, also those of them that it has the
-// largest shares of. docs/topics.md gives the keys.
+// largest shares of. docs/formats.md gives the keys.
 std::string TopicsAsJson(const formats::TopicModel& model, ReportSizes most,
                          data::BagReader* documents, parallel::ThreadPool& pool);
 
