@@ -36,7 +36,7 @@ target_link_libraries(latent
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE BZip2::BZip2 CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog ZLIB::ZLIB
           zstd::libzstd_shared PkgConfig::deflate PkgConfig::utf8proc)
-set_source_files_properties(lib/cli/command.cc PROPERTIES
+set_source_files_properties(lib/cli/parser.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
 install(TARGETS latent)
 if(LATENT_CUDA)

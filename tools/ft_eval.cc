@@ -1,4 +1,7 @@
 // ft-eval: measures a fastText classifier on labelled examples.
+#include <fmt/core.h>
+
+#include <stdexcept>
 #include <string>
 
 #include "lib/cli/training_command.h"
@@ -8,8 +11,10 @@
 
 int main(int argc, char** argv) {
   using namespace latent;
-  cli::Command command({"ft-eval", "Measure a fastText classifier on labelled examples.",
-                        "ft-eval news.bin test.txt.gz --json --fail-under 0.9 -o report.json"});
+  cli::Command command(
+      {.name = "ft-eval",
+       .summary = "Measure a fastText classifier on labelled examples.",
+       .example = "ft-eval news.bin test.txt.gz --json --fail-under 0.9 -o report.json"});
   std::string model_path;
   std::string test_path;
   std::string output_path;
@@ -20,21 +25,23 @@ int main(int argc, char** argv) {
   double floor = 0;
   std::string metric_name = "precision";
 
-  command.Input("MODEL", model_path, "A supervised fastText model").Required();
+  command.Input("MODEL", model_path, "A fastText classifier").Required();
   command.Input("TEST", test_path, "Examples with their labels, as for training").Required();
   command.LabelCount("-k", k);
   command.Number("--threshold", options.query.threshold, {-1, 1}, "Leave out less probable labels");
-  command.Text("--label-prefix", "PREFIX", options.format.label_prefix, "What labels start with");
-  cli::DeclareJsonExamples(command, options.format);
+  cli::DeclareExampleFlags(command, options.format);
   command.Number("--confusions", confusions, {}, "How many of the commonest mistakes to list");
-  command.Switch("--json", json, "Write the report as one line of JSON");
+  command.Choice("--format", json, {{"text", false}, {"json", true}},
+                 "A table, or one line of JSON");
+  command.Switch("--json", json, "Short for --format json").Excludes("--format");
   command.Number("--fail-under", floor, {0, 1},
                  "After the report, exit with 1 if the metric is lower");
   command
       .Text("--metric", "NAME", metric_name, "precision, recall, f1, macro-f1, f1:LABEL and others")
+      .Suggest(cli::MetricSuggestions())
       .Needs("--fail-under");
   command.Threads(options.threads);
-  command.Output(output_path, "Where the report goes");
+  command.Output(output_path, "The report");
 
   return command.Run(argc, argv, [&] {
     const fasttext::Metric metric(metric_name);
@@ -44,9 +51,7 @@ int main(int argc, char** argv) {
     const fasttext::Classifier classifier(fasttext::Model(model_path), options.format.label_prefix);
     const fasttext::Scorecard card =
         fasttext::EvaluateFile(classifier, test_path, options, command.console());
-    // The report leaves out examples whose labels the model lacks, but the gate must not.
-    const double known_share = 1.0 * card.examples() / (card.examples() + card.unknown_labels);
-    const double value = known_share * metric.Of(card, classifier.names());
+    const double value = metric.OfAllExamples(card, classifier.names());
     const fasttext::ScoreReport report{card, classifier.names(), k, confusions};
     output.Write(json ? report.Json() : report.Table());
     output.Commit();

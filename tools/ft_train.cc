@@ -5,14 +5,18 @@ int main(int argc, char** argv) {
   using namespace latent;
   using formats::ModelKind;
   cli::Command command(
-      {"ft-train", "Train a fastText classifier or word vectors. Flags take one dash or two.",
-       "ft-train -input labelled.txt.gz -output news -epoch 25 -lr 0.5 -wordNgrams 2\n"
-       "ft-train --model skipgram -input wiki.txt -output vectors"});
+      {.name = "ft-train",
+       .summary = "Train a fastText classifier or word vectors.",
+       .example = "ft-train -input labelled.txt.gz -output news -epoch 25 -lr 0.5 -wordNgrams 2\n"
+                  "ft-train --model skipgram -input wiki.txt -output vectors"});
   cli::TrainingCommand training(command);
   command.Choice("--model", training.options().settings.kind,
                  {{"supervised", ModelKind::kSupervised},
                   {"skipgram", ModelKind::kSkipgram},
                   {"cbow", ModelKind::kCbow}},
                  "A classifier, or word vectors, which also go to PREFIX.vec");
-  return command.Run(argc, argv, [&] { training.Run(/*always_vec=*/false); });
+  return command.Run(argc, argv, [&] {
+    training.RefuseIdleFlags();
+    training.Run(/*always_vec=*/false);
+  });
 }

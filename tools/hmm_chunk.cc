@@ -1,5 +1,4 @@
-// Packs sequences into a chunk file, or turns one back into text.
-
+// hmm-chunk: packs sequences into a chunk file, or turns one back into text.
 #include <string>
 #include <vector>
 
@@ -15,31 +14,34 @@ int main(int argc, char** argv) {
   using namespace latent;
   using Content = cli::Command::Content;
 
-  cli::Command command({.name = "hmm-chunk",
-                        .summary = "Packs sequences into one indexed, checksummed chunk file, or "
-                                   "turns observed or decoded chunks back into text.",
-                        .example = "hmm-chunk monday.txt traces/ -o week.chunks\n"
-                                   "hmm-chunk --unchunk week.chunks --names"});
+  cli::Command command(
+      {.name = "hmm-chunk",
+       .summary =
+           "Pack sequences into an indexed, checksummed chunk file, or turn one back into text.",
+       .example = "hmm-chunk monday.txt traces/ -o week.chunks\n"
+                  "hmm-chunk --unchunk week.chunks --names"});
   std::vector<std::string> inputs;
   data::SequenceReader::Options reading;
   std::string output_path;
   size_t chunk_size = formats::kDefaultChunkSize;
   bool unchunk = false;
   bool names = false;
+  int threads = 0;
   cli::DeclareSequenceInputs(command, inputs, reading);
-  command.Output(output_path, "The chunk file, or the text");
   cli::DeclareChunkSize(command, chunk_size, "The most symbols in a chunk");
   command.Switch("-u,--unchunk", unchunk,
                  "Write the chunk files as text: a line a sequence, or with --tokens a symbol");
-  command.Switch("--names", names, "With --unchunk, open each line with its name and a tab")
+  command.Switch("--names", names, "Open each line of text with its name and a tab")
+      .Needs("--unchunk")
       .Excludes("--tokens");
+  command.Threads(threads).help = "Threads that decode bzip2";
+  command.Output(output_path, "The chunk file, or the text");
 
   return command.Run(argc, argv, [&] {
-    if (names && !unchunk) throw cli::UsageError("--names needs --unchunk");
-    for (const std::string flag : {"--per", "--plain"}) {
-      if (unchunk && command.Given(flag)) throw cli::UsageError(flag + " excludes --unchunk");
+    if (unchunk) {
+      command.Refuse({"--per", "--plain", "--chunk-size"}, "excludes --unchunk");
+      reading.accept = data::SequenceReader::Accept::kChunkFiles;
     }
-    if (unchunk) reading.accept = data::SequenceReader::Accept::kChunkFiles;
     formats::Alphabet words;
     data::SequenceReader reader(inputs, data::SymbolCoder::Growing(words), reading);
     io::Output out = command.OpenOutput(output_path, unchunk ? Content::kText : Content::kBinary);

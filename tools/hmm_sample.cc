@@ -1,5 +1,4 @@
-// Draws random sequences from a hidden Markov model.
-
+// hmm-sample: draws random sequences from a hidden Markov model.
 #include <optional>
 #include <string>
 
@@ -13,21 +12,19 @@ int main(int argc, char** argv) {
   using Content = cli::Command::Content;
   using Format = formats::SampleWriter::Format;
 
-  cli::Command command({.name = "hmm-sample",
-                        .summary = "Draws random sequences from a model, with their true states "
-                                   "if you wish.",
-                        .example = "hmm-sample health.json --count 3 --length 7 --seed 1\n"
-                                   "hmm-sample dna.json -l 1000000 --format fasta -o dna.fa"});
+  cli::Command command(
+      {.name = "hmm-sample",
+       .summary = "Draw random sequences, and their true states, from a hidden Markov model.",
+       .example = "hmm-sample health.json --count 3 --length 7 --seed 1\n"
+                  "hmm-sample dna.json -l 1000000 --format fasta -o dna.fa"});
   std::string model_path;
   std::string output_path;
   std::string states_path;
   Format format = Format::kText;
   hmm::SampleOptions options;
-  command.Input("MODEL", model_path, "A JSON or Mahout model").Required();
+  command.Input("MODEL", model_path, "A JSON model, or one of Mahout's").Required();
   command.Number("-l,--length", options.length, {}, "Symbols in each sequence");
   command.Number("-n,--count", options.count, {}, "Sequences");
-  command.Seed(options.seed);
-  command.Output(output_path, "The symbols");
   command.Path("--true-states", "FILE", states_path, "The true states, a line for each sequence");
   command.Choice("--format", format,
                  {{"text", Format::kText},
@@ -35,7 +32,9 @@ int main(int argc, char** argv) {
                   {"fasta", Format::kFasta},
                   {"tsv", Format::kTsv}},
                  "A line for each sequence, a chunk file, FASTA, or lines of symbol, tab, state");
+  command.Seed(options.seed);
   command.Threads(options.threads);
+  command.Output(output_path, "The symbols");
 
   return command.Run(argc, argv, [&] {
     const formats::HmmParameters model = data::LoadHmm(model_path);

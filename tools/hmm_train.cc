@@ -1,5 +1,4 @@
-// Makes a hidden Markov model, from tagged text or from sequences alone.
-
+// hmm-train: makes a hidden Markov model, from tagged text or from sequences alone.
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,36 +6,23 @@
 #include "formats/hmm_json.h"
 #include "lib/cli/command.h"
 #include "lib/cli/sequence_flags.h"
-#include "lib/data/hmm_file.h"
-#include "lib/hmm/baum_welch.h"
 #include "lib/hmm/tagger.h"
+#include "lib/hmm/train_on_files.h"
 
 namespace latent {
 namespace {
 
 void CheckFlags(const cli::Command& command, const hmm::TrainOptions& options) {
   if (command.Given("--tagged")) {
-    for (const std::string flag :
-         {"--states", "--init", "--restarts", "--seed", "--iterations", "--tolerance", "--report",
-          "--temp-dir", "--per", "--tokens", "--plain", "--unknown"}) {
-      if (command.Given(flag)) throw cli::UsageError(flag + " does not apply to --tagged");
-    }
+    command.Refuse({"--states", "--init", "--restarts", "--seed", "--iterations", "--tolerance",
+                    "--report", "--temp-dir", "--per", "--tokens", "--plain"},
+                   "does not apply to --tagged");
   } else if (!command.Given("--init")) {
     if (!command.Given("--states"))
       throw cli::UsageError("give --states N, --init MODEL or --tagged FILE");
-    if (command.Given("--unknown")) throw cli::UsageError("--unknown needs --init");
-  } else if (command.Given("--seed") && options.starts == 1) {
-    throw cli::UsageError("--seed does nothing with --init, unless --restarts adds random starts");
+  } else if (options.starts == 1) {
+    command.Refuse({"--seed"}, "does nothing with --init, unless --restarts adds random starts");
   }
-}
-
-void LoadInitialModel(const std::string& path, hmm::TrainOptions& options) {
-  const size_t states = options.initial.emplace(data::LoadHmm(path)).states.size();
-  if (options.states != 0 && options.states != states) {
-    throw cli::UsageError(
-        fmt::format("--states is {}, but {} has {}", options.states, path, states));
-  }
-  options.states = states;
 }
 
 }  // namespace
@@ -45,11 +31,11 @@ void LoadInitialModel(const std::string& path, hmm::TrainOptions& options) {
 int main(int argc, char** argv) {
   using namespace latent;
 
-  cli::Command command({.name = "hmm-train",
-                        .summary = "Makes a model for hmm-viterbi: by Baum-Welch from sequences "
-                                   "alone, or by counting in text that has tags.",
-                        .example = "hmm-train --states 2 --restarts 4 genome.fa -o model.json\n"
-                                   "hmm-train --tagged words-and-tags.tsv -o tagger.json"});
+  cli::Command command(
+      {.name = "hmm-train",
+       .summary = "Train a hidden Markov model, by Baum-Welch or by counting in tagged text.",
+       .example = "hmm-train --states 2 --restarts 4 genome.fa -o model.json\n"
+                  "hmm-train --tagged words-and-tags.tsv -o tagger.json"});
   std::vector<std::string> inputs;
   std::string initial_path;
   std::string model_path;
@@ -57,8 +43,8 @@ int main(int argc, char** argv) {
   data::SequenceReader::Options reading{.keeps_names = false};
   hmm::TrainOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading);
-  cli::DeclareUnknownSymbols(command, reading);
-  const auto add_input = [&](const std::string& path) { inputs.push_back(path); };
+  cli::DeclareUnknownSymbols(command, reading).Needs("--init");
+  const auto add_input = [&](const std::string& path) { inputs.push_back(cli::CheckedPath(path)); };
   command
       .Custom("--tagged", "FILE", add_input,
               "Count in lines of word, tab, tag, with an empty line between sentences")
@@ -73,8 +59,7 @@ int main(int argc, char** argv) {
                  "Stop once an iteration gains less log-likelihood; 0 runs them all");
   command.Seed(options.seed);
   command.Path("--report", "FILE", report_path, "The log-likelihood at each iteration, as TSV");
-  command.Path("--temp-dir", "DIR", options.temp_dir, "Where sequences wait that exceed memory")
-      .ShowDefault("$TMPDIR, or /tmp");
+  cli::DeclareTempDir(command, options.temp_dir);
   command.Threads(options.threads);
   command.Output(model_path, "The model, as JSON");
 
@@ -86,16 +71,11 @@ int main(int argc, char** argv) {
     if (!report_path.empty()) {
       options.report = report.emplace(command.OpenOutput(report_path)).sink();
     }
-    if (command.Given("--tagged")) {
-      formats::WriteHmmJson(hmm::TrainTagger(inputs, command.console()), out.sink());
-    } else {
-      if (!initial_path.empty()) LoadInitialModel(initial_path, options);
-      const hmm::Observations observations = hmm::ReadObservations(
-          inputs, reading, options.initial ? &options.initial->symbols : nullptr, options.temp_dir,
-          command.console());
-      formats::WriteHmmJson(hmm::TrainBaumWelch(observations, options, command.console()),
-                            out.sink());
-    }
+    formats::WriteHmmJson(
+        command.Given("--tagged")
+            ? hmm::TrainTagger(inputs, command.console())
+            : hmm::TrainOnFiles(inputs, reading, initial_path, options, command.console()),
+        out.sink());
     out.Finish();
     if (report) report->Commit();
     out.Commit();

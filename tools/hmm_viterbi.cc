@@ -1,5 +1,4 @@
-// Decodes sequences of symbols into the most probable hidden states.
-
+// hmm-viterbi: decodes sequences of symbols into the most probable hidden states.
 #include <string>
 #include <vector>
 
@@ -16,12 +15,12 @@ int main(int argc, char** argv) {
   using Content = cli::Command::Content;
   using Format = data::StateOutput::Format;
 
-  cli::Command command({.name = "hmm-viterbi",
-                        .summary = "Finds the most probable hidden states of each sequence, "
-                                   "exactly and in parallel, however long it is.",
-                        .example = "echo normal cold dizzy | hmm-viterbi health.json\n"
-                                   "hmm-viterbi islands.json genome.fa.gz --format bed -o out.bed\n"
-                                   "hmm-viterbi tagger.json words.txt --tokens --format tsv"});
+  cli::Command command(
+      {.name = "hmm-viterbi",
+       .summary = "Find the most probable hidden states of each sequence, however long it is.",
+       .example = "echo normal cold dizzy | hmm-viterbi health.json\n"
+                  "hmm-viterbi islands.json genome.fa.gz --format bed -o out.bed\n"
+                  "hmm-viterbi tagger.json words.txt --tokens --format tsv"});
   std::string model_path;
   std::vector<std::string> inputs;
   data::SequenceReader::Options reading;
@@ -30,8 +29,7 @@ int main(int argc, char** argv) {
   hmm::DecodeOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading, &model_path);
   cli::DeclareUnknownSymbols(command, reading);
-  command.OnError(options.on_error).help = "What to do with an impossible or unreadable sequence";
-  command.Output(output_path, "The states");
+  command.OnError(options.on_error, "a sequence that is impossible or cannot be read");
   command.Choice("--format", writing.format,
                  {{"text", Format::kText},
                   {"chunks", Format::kChunks},
@@ -49,15 +47,14 @@ int main(int argc, char** argv) {
   cli::DeclareMemoryFlags(command, options.max_memory, options.temp_dir);
   command.Shard(reading.shard);
   command.Threads(options.threads);
+  command.Output(output_path, "The states");
 
   return command.Run(argc, argv, [&] {
     const bool is_binary = writing.format == Format::kChunks;
     if (model_path.empty()) throw cli::UsageError("MODEL is required (see --help)");
-    if (writing.names && writing.format != Format::kText) {
-      throw cli::UsageError("--names needs --format text");
-    }
-    if (options.scores && (is_binary || writing.format == Format::kTsv)) {
-      throw cli::UsageError("--scores needs --format text, bed or jsonl");
+    if (writing.format != Format::kText) command.Refuse({"--names"}, "needs --format text");
+    if (is_binary || writing.format == Format::kTsv) {
+      command.Refuse({"--scores"}, "needs --format text, bed or jsonl");
     }
     reading.on_error = options.on_error;
     writing.chunk_size = options.chunk_size;

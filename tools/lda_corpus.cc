@@ -10,8 +10,7 @@
 int main(int argc, char** argv) {
   using namespace latent;
   cli::Command command({.name = "lda-corpus",
-                        .summary = "Counts the words of documents into PREFIX.mm, "
-                                   "PREFIX_wordids.txt and PREFIX_docids.txt.",
+                        .summary = "Count the words of documents into a matrix and a dictionary.",
                         .example =
                             "lda-corpus articles/ -o news\n"
                             "lda-corpus posts.jsonl.gz --field text --id-field id -o posts"});
@@ -23,7 +22,8 @@ int main(int argc, char** argv) {
                  "Files with a document on each line, or folders with one in each file");
   cli::DeclareTextFlags(command, inputs);
   command.Input("--stop-words", options.stop_words, "Words to leave out: a file, english or none")
-      .ShowDefault(options.stop_words);
+      .ShowDefault(options.stop_words)
+      .Suggest({"english", "none"});
   command.Number("--min-df", options.min_df, {1}, "Drop words that are in fewer documents")
       .ShowDefault("5, or 2 below 1000 documents");
   command.Number(
@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
   command.Switch("--keep-case", options.rules.keep_case, "Tell upper from lower case");
   command.Switch("--keep-digits", options.rules.keep_digits, "Count digits as letters");
   command.Threads(threads);
-  command.OutputPrefix(prefix, "The start of the three files' names");
+  command.OutputPrefix(prefix, "The files are PREFIX.mm, PREFIX_wordids.txt and PREFIX_docids.txt");
 
   return command.Run(argc, argv, [&] {
     io::Output matrix = command.OpenOutput(prefix + ".mm");

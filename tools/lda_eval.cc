@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   using namespace latent;
   cli::Command command(
       {.name = "lda-eval",
-       .summary = "Prints the perplexity, coherence and diversity of models, a row for each.",
+       .summary = "Print the perplexity, coherence and diversity of models, a row for each.",
        .example = "lda-eval news20.lda news50.lda news100.lda --test held-out.txt | column -t"});
   std::vector<std::string> model_paths;
   data::BagInputs test{.text = {.paths = {""}}};
@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
                  {{"corpus", lda::Split::kCorpus}, {"document", lda::Split::kDocument}},
                  "Seed the choice of hidden tokens once, or from each document's own words");
   command.Threads(threads);
-  command.Output(output_path, "Where to write");
+  command.Output(output_path, "The table");
 
   return command.Run(argc, argv, [&] {
     io::Output output = command.OpenOutput(output_path);

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   cli::Command command(
       {.name = "lda-infer",
        .summary =
-           "Prints each document's id, its number of known words and its share of each topic.",
+           "Print each document's id, its number of known words and its share of each topic.",
        .example = "lda-infer news.lda today.txt\n"
                   "lda-infer news.lda posts.jsonl --field text --id-field id --format jsonl"});
   std::string model_path;
@@ -26,10 +26,10 @@ int main(int argc, char** argv) {
                  {{"tsv", lda::ShareFormat::kTsv},
                   {"jsonl", lda::ShareFormat::kJsonLines},
                   {"mm", lda::ShareFormat::kMatrixMarket}},
-                 "Of the output");
+                 "A line of TSV or of JSON for each document, or Matrix Market");
   command.Shard(inputs.text.shard);
   command.Threads(threads);
-  command.Output(output_path, "Where to write");
+  command.Output(output_path, "The shares");
 
   return command.Run(argc, argv, [&] {
     if (format == lda::ShareFormat::kMatrixMarket && !inputs.text.shard.is_whole()) {

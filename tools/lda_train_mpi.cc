@@ -1,5 +1,6 @@
 // lda-train-mpi: lda-train on the ranks of an MPI job.
 #include "lib/cli/command.h"
+#include "lib/cli/parser.h"
 #include "lib/cli/rank_command.h"
 #include "lib/cli/topic_training.h"
 #include "lib/parallel/mpi_ranks.h"
@@ -8,12 +9,15 @@ int main(int argc, char** argv) {
   using namespace latent;
   cli::Command command(
       {.name = "lda-train-mpi",
-       .summary = "Finds the topics of a corpus as lda-train does, on many machines.",
+       .summary = "Find the topics of a corpus as lda-train does, on many machines.",
        .example = "mpirun -n 4 lda-train-mpi news.mm --topics 100 -o news.lda\n"
                   "mpirun -n 8 --map-by node --bind-to none lda-train-mpi part-*.mm.zst "
                   "--algorithm gibbs --topics 1000 -o web.lda"});
   int threads = 0;
   cli::TopicTraining training(command, threads);
+  // The build asks for these, perhaps where MPI cannot start.
+  if (cli::AsksForDocument({argv + 1, argv + argc})) return command.Run(argc, argv, [] {});
+
   parallel::MpiRanks ranks;
 
   return cli::RunOnRanks(

@@ -4,17 +4,17 @@
 #include <fmt/core.h>
 
 #include <cstdint>
-#include <deque>
 #include <functional>
-#include <set>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "lib/cli/console.h"
+#include "lib/cli/file_claims.h"
 #include "lib/cli/flag.h"
-#include "lib/cli/parser.h"
+#include "lib/cli/usage.h"
 #include "lib/data/incidents.h"
 #include "lib/data/shard.h"
 #include "lib/io/output.h"
@@ -26,7 +26,7 @@ class Command {
  public:
   explicit Command(Manual manual);
 
-  Flag& Switch(std::string names, bool& value, std::string help);
+  Flag& Switch(const std::string& names, bool& value, const std::string& help);
   Flag& Text(std::string names, std::string value_name, std::string& value, std::string help);
 
   // The name of a file or folder that the tool writes.
@@ -58,9 +58,19 @@ class Command {
     const auto assign = [&value, choices, words](const std::string& text) {
       value = choices[ParseChoice(text, words)].second;
     };
-    return Custom(names, value_name, assign, help).ShowDefault(current);
+    return Custom(names, value_name, assign, help).ShowDefault(current).Suggest(words);
   }
 
+  // A switch that is short for one value of a choice.
+  template <class T>
+  Flag& Shorthand(const std::string& names, T& value, T meaning, const std::string& help) {
+    Flag& flag = Custom(
+        names, "", [&value, meaning](const std::string&) { value = meaning; }, help);
+    flag.arity = Flag::Arity::kSwitch;
+    return flag;
+  }
+
+  // The value names FILE, PREFIX and DIR make the shell complete a path.
   Flag& Custom(std::string names, std::string value_name,
                std::function<void(const std::string&)> assign, std::string help);
 
@@ -74,10 +84,13 @@ class Command {
   Flag& Threads(int& threads, const std::string& other_names = "");  // -j; all usable CPUs.
   Flag& Seed(uint64_t& seed);
   Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
-  Flag& OnError(data::OnError& policy);
+  Flag& OnError(data::OnError& policy, const std::string& faulty = "a record that cannot be read");
   Flag& Shard(data::Shard& shard);
   Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
   Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
+
+  // Lists a subcommand in the help. `run` declares its flags and calls Run, which does nothing.
+  void DescribeSubcommand(Manual manual, const std::function<void(Command&)>& run);
 
   // Parses the command line and calls `work`. Turns any exception into one line on standard error,
   // and returns the exit status: 0, 1 for bad data or I/O, or 2 for bad usage.
@@ -85,21 +98,23 @@ class Command {
 
   // For use inside `work`.
   bool Given(std::string_view name) const;  // By a flag's last name.
+  // For flags that would do nothing: the UsageError "NAME REASON" if one of them was given.
+  void Refuse(const std::vector<std::string>& names, std::string_view reason) const;
+  void AllowOnlyOne(const std::vector<std::string>& names) const;
   Console& console() { return console_; }
   enum class Content { kText, kBinary };
   // A UsageError if `path` is an input or has been claimed before.
-  void ClaimOutput(const std::string& path);
+  void ClaimOutput(const std::string& path) { files_.AddOutput(path); }
   // Claims it, and refuses to send binary data to a terminal.
   io::Output OpenOutput(const std::string& path, Content content = Content::kText);
 
  private:
-  void CheckInputs();
+  void DeclareVerbosity();
 
-  Manual manual_;
-  std::deque<Flag> flags_;  // A deque, so that the references handed out stay valid.
-  std::vector<std::string> input_paths_;
+  Usage usage_;
+  bool only_describes_ = false;
+  FileClaims files_;
   std::vector<std::string>* input_list_ = nullptr;
-  std::set<std::string> output_paths_;
   const int* threads_ = nullptr;
   bool verbose_takes_level_ = false;
   Console console_;

@@ -2,24 +2,38 @@
 
 namespace latent::cli {
 
+void DeclareTextField(Command& command, std::string& field) {
+  command.Text("--field", "KEY", field, "Read JSON Lines, with the text under this key");
+}
+
+void DeclareTranspose(Command& command, bool& transpose) {
+  command.Switch("--transpose", transpose, "The matrix is terms by documents");
+}
+
 void DeclareTextFlags(Command& command, data::TextInputs& inputs) {
-  command.Text("--field", "KEY", inputs.field, "Read JSON Lines, with the text under this key");
+  DeclareTextField(command, inputs.field);
   command.Text("--id-field", "KEY", inputs.id_field, "The key of each record's id")
-      .ShowDefault("its line");
-  command.Text("--encoding", "NAME", inputs.encoding, "Of text without a byte-order mark")
+      .ShowDefault("its line")
+      .Needs("--field");
+  command
+      .Text("--encoding", "NAME", inputs.encoding, "The encoding of text without a byte-order mark")
       .ShowDefault("UTF-8");
   command.Switch("--plain", inputs.plain,
                  "Read lines as text, even if they look like JSON or a matrix");
-  command.Choice("--on-error", inputs.on_error,
-                 {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}},
-                 "What to do with a record or file that is not readable text");
+  command.OnError(inputs.on_error, "a record or file that cannot be read");
 }
 
 void DeclareBagFlags(Command& command, data::BagInputs& inputs) {
   DeclareTextFlags(command, inputs.text);
-  command.Input("--vocab", inputs.vocabulary, "A matrix's dictionary, if it is not the model's");
-  command.Input("--ids", inputs.ids, "A matrix's document ids, one a line");
-  command.Switch("--transpose", inputs.transpose, "The matrix is terms by documents");
+  command.Input("--vocab", inputs.vocabulary, "The matrix's dictionary, if it is not the model's");
+  command.Input("--ids", inputs.ids, "The matrix's document ids, one a line");
+  DeclareTranspose(command, inputs.transpose);
+}
+
+void RefuseBagFlags(const Command& command, std::string_view reason) {
+  command.Refuse(
+      {"--field", "--encoding", "--plain", "--on-error", "--vocab", "--ids", "--transpose"},
+      reason);
 }
 
 }  // namespace latent::cli

@@ -1,14 +1,23 @@
 // The flags that say how documents are read, for the tools that take them.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "lib/cli/command.h"
 #include "lib/data/bag_reader.h"
 #include "lib/data/document_text.h"
 
 namespace latent::cli {
 
+void DeclareTextField(Command& command, std::string& field);
+void DeclareTranspose(Command& command, bool& transpose);
+
 // The tool declares the paths itself.
 void DeclareTextFlags(Command& command, data::TextInputs& inputs);
 void DeclareBagFlags(Command& command, data::BagInputs& inputs);
+
+// For a run that reads no documents; see Command::Refuse.
+void RefuseBagFlags(const Command& command, std::string_view reason);
 
 }  // namespace latent::cli

@@ -1,5 +1,9 @@
 #include "lib/cli/fasttext_commands.h"
 
+#include <functional>
+#include <string>
+#include <utility>
+
 #include "formats/word_vectors.h"
 #include "lib/cli/training_command.h"
 #include "lib/fasttext/evaluate/evaluate.h"
@@ -12,7 +16,7 @@
 namespace latent::cli {
 namespace {
 
-using Runner = decltype(FastTextCommand::run);
+using Runner = decltype(Subcommand::run);
 using fasttext::Model;
 using formats::ModelKind;
 using QueryKind = fasttext::VectorQueries::Kind;
@@ -59,7 +63,7 @@ int Quantizing(Command& command, int argc, const char* const* argv) {
 
 struct LabellingArguments {
   explicit LabellingArguments(Command& command) {
-    command.Input("MODEL", model, "A supervised model").Required();
+    command.Input("MODEL", model, "A fastText classifier").Required();
     command.Input("FILE", text, "Text, or - for standard input").Required();
     command.LabelCount("K", k);
     command.Number("THRESHOLD", threshold, {}, "Leave out less probable labels");
@@ -111,7 +115,8 @@ Runner Querying(QueryKind kind) {
     fasttext::VectorQueries queries{
         .kind = kind, .prompts = prompts, .threads = parallel::UsableCpus()};
     std::string model;
-    command.Input("MODEL", model, "Any model; the queries come from standard input").Required();
+    command.Input("MODEL", model, "Any fastText model; the queries come from standard input")
+        .Required();
     if (prompts) command.Number("K", queries.k, {1}, "How many nearest words");
     return Print(command, argc, argv, [&](io::Output& output) {
       const fasttext::Vectors vectors{Model(model)};
@@ -124,7 +129,7 @@ Runner Querying(QueryKind kind) {
 int PrintingNgrams(Command& command, int argc, const char* const* argv) {
   std::string model;
   std::string word;
-  command.Input("MODEL", model, "Any model").Required();
+  command.Input("MODEL", model, "Any fastText model").Required();
   command.Text("WORD", "", word, "The word to take apart").Required();
   return Print(command, argc, argv, [&](io::Output& output) {
     std::string lines;
@@ -138,7 +143,7 @@ int Dumping(Command& command, int argc, const char* const* argv) {
   using Part = fasttext::ModelPart;
   std::string model;
   Part part{};
-  command.Input("MODEL", model, "Any model").Required();
+  command.Input("MODEL", model, "Any fastText model").Required();
   command
       .Choice("PART", part,
               {{"args", Part::kSettings},
@@ -151,25 +156,42 @@ int Dumping(Command& command, int argc, const char* const* argv) {
                [&](io::Output& output) { fasttext::Dump(Model(model), part, output.sink()); });
 }
 
+Subcommand Named(const std::string& name, std::string summary, const std::string& arguments,
+                 Runner run) {
+  const std::string command = "ft-compat " + name;
+  return {{command, std::move(summary), command + " " + arguments}, std::move(run)};
+}
+
 }  // namespace
 
-const std::vector<FastTextCommand>& FastTextCommands() {
-  static const std::vector<FastTextCommand> commands = {
-      {"supervised", Training(ModelKind::kSupervised)},
-      {"skipgram", Training(ModelKind::kSkipgram)},
-      {"cbow", Training(ModelKind::kCbow)},
-      {"quantize", Quantizing},
-      {"test", Testing(/*by_label=*/false)},
-      {"test-label", Testing(/*by_label=*/true)},
-      {"predict", Predicting(/*with_probabilities=*/false)},
-      {"predict-prob", Predicting(/*with_probabilities=*/true)},
-      {"print-word-vectors", Querying(QueryKind::kWords)},
-      {"print-sentence-vectors", Querying(QueryKind::kSentences)},
-      {"print-ngrams", PrintingNgrams},
-      {"nn", Querying(QueryKind::kNeighbours)},
-      {"analogies", Querying(QueryKind::kAnalogies)},
-      {"dump", Dumping}};
-  return commands;
+std::vector<Subcommand> FastTextCommands() {
+  return {Named("supervised", "Train a classifier.", "-input labelled.txt -output news",
+                Training(ModelKind::kSupervised)),
+          Named("skipgram", "Train word vectors by skip-gram.", "-input wiki.txt -output wiki",
+                Training(ModelKind::kSkipgram)),
+          Named("cbow", "Train word vectors by CBOW.", "-input wiki.txt -output wiki",
+                Training(ModelKind::kCbow)),
+          Named("quantize", "Make PREFIX.ftz from PREFIX.bin.",
+                "-input labelled.txt -output news -qnorm", Quantizing),
+          Named("test", "Print precision and recall.", "news.bin test.txt",
+                Testing(/*by_label=*/false)),
+          Named("test-label", "Print precision and recall for each label.", "news.bin test.txt",
+                Testing(/*by_label=*/true)),
+          Named("predict", "Print the labels of each line.", "news.bin lines.txt",
+                Predicting(/*with_probabilities=*/false)),
+          Named("predict-prob", "Print the labels of each line, with probabilities.",
+                "news.bin lines.txt 2 0.1", Predicting(/*with_probabilities=*/true)),
+          Named("print-word-vectors", "Print the vector of each word.", "wiki.bin < words.txt",
+                Querying(QueryKind::kWords)),
+          Named("print-sentence-vectors", "Print the vector of each line.", "wiki.bin < lines.txt",
+                Querying(QueryKind::kSentences)),
+          Named("print-ngrams", "Print the n-grams of a word, with their vectors.", "wiki.bin king",
+                PrintingNgrams),
+          Named("nn", "Print the nearest words to each word.", "wiki.bin 5",
+                Querying(QueryKind::kNeighbours)),
+          Named("analogies", "Print the nearest words to A - B + C.", "wiki.bin 5",
+                Querying(QueryKind::kAnalogies)),
+          Named("dump", "Print a part of a model as text.", "news.bin args", Dumping)};
 }
 
 }  // namespace latent::cli

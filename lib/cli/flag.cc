@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <sstream>
 
 #include "formats/text.h"
 
@@ -22,6 +23,18 @@ std::string DescribeRange(Range range) {
 }
 
 }  // namespace
+
+std::vector<std::string> Flag::Spellings() const {
+  std::vector<std::string> spellings;
+  std::istringstream list(names);
+  for (std::string spelling; std::getline(list, spelling, ',');) spellings.push_back(spelling);
+  return spellings;
+}
+
+std::string Flag::Description() const {
+  if (required) return is_positional() ? help : help + " (required)";
+  return shown_default.empty() ? help : fmt::format("{} (default: {})", help, shown_default);
+}
 
 template <class T>
 T ParseInRange(std::string_view text, Range range) {
@@ -48,6 +61,11 @@ size_t ParseChoice(std::string_view text, const std::vector<std::string>& choice
   if (found != choices.end()) return found - choices.begin();
   throw UsageError(
       fmt::format("expected one of {}, not {}", fmt::join(choices, ", "), formats::Quote(text)));
+}
+
+const std::string& CheckedPath(const std::string& path) {
+  if (path.empty()) throw UsageError("the file name is empty");
+  return path;
 }
 
 }  // namespace latent::cli

@@ -36,7 +36,17 @@ struct Flag {
   std::string needs;     // Another flag that must be given with this one,
   std::string excludes;  // and one that must not.
 
+  std::vector<std::string> suggestions;  // Values for the shell to complete.
+
   std::string name() const { return names.substr(names.rfind(',') + 1); }
+  bool is_positional() const { return !names.starts_with('-'); }
+  std::vector<std::string> Spellings() const;
+  std::string Description() const;  // The help, with the default or that it is required.
+
+  Flag& Suggest(std::vector<std::string> values) {
+    suggestions = std::move(values);
+    return *this;
+  }
 
   Flag& Needs(std::string name) {
     needs = std::move(name);
@@ -75,5 +85,8 @@ T ParseInRange(std::string_view text, Range range);
 
 // The position of `text` among `choices`, or a UsageError that lists them.
 size_t ParseChoice(std::string_view text, const std::vector<std::string>& choices);
+
+// `path`, unless it is empty. An unset shell variable is the usual cause of that UsageError.
+const std::string& CheckedPath(const std::string& path);
 
 }  // namespace latent::cli

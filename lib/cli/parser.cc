@@ -4,15 +4,17 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "formats/text.h"
+#include "lib/simd/target.h"
 
 namespace latent::cli {
 namespace {
 
 constexpr size_t kHelpColumn = 30;
+constexpr std::string_view kManPageFlag = "--help=man";
+constexpr std::string_view kCompletionFlag = "--help=bash";
 
 // Put before every value, so that CLI11 sees no flag in "-x" and no list in "[a,b]".
 constexpr char kValueMark = '=';
@@ -28,12 +30,6 @@ class HelpFormatter final : public CLI::Formatter {
   }
 };
 
-std::string HelpFor(const Flag& flag) {
-  if (flag.required) return flag.names.starts_with('-') ? flag.help + " (required)" : flag.help;
-  if (flag.shown_default.empty()) return flag.help;
-  return fmt::format("{} (default: {})", flag.help, flag.shown_default);
-}
-
 void Declare(CLI::App& app, const Flag& flag) {
   if (flag.arity == Flag::Arity::kSwitch) {
     const auto set = [&flag] { flag.assign(""); };
@@ -48,7 +44,7 @@ void Declare(CLI::App& app, const Flag& flag) {
     }
     return true;
   };
-  CLI::Option* option = app.add_option(flag.names, CLI::callback_t(assign), HelpFor(flag));
+  CLI::Option* option = app.add_option(flag.names, CLI::callback_t(assign), flag.Description());
   option->type_name(flag.value_name)->required(flag.required);
   if (flag.arity == Flag::Arity::kMany) {
     option->expected(1, -1)->allow_extra_args();
@@ -120,29 +116,48 @@ class Respeller {
   std::map<std::string, bool> takes_value_;
 };
 
-std::string Footer(std::string_view example) {
-  std::string footer = "Example:";
-  while (!example.empty()) footer += fmt::format("\n  {}", formats::TakeLine(example));
+std::string Footer(const Usage& usage) {
+  std::string footer = usage.subcommands.empty() ? "" : "Commands:\n";
+  for (const Usage& subcommand : usage.subcommands) {
+    footer += fmt::format("  {:{}}{}\n", subcommand.manual.subcommand(), kHelpColumn - 2,
+                          subcommand.manual.summary);
+  }
+  footer += footer.empty() ? "Example:" : "\nExample:";
+  for (std::string_view example = usage.manual.example; !example.empty();) {
+    footer += fmt::format("\n  {}", formats::TakeLine(example));
+  }
   return footer;
+}
+
+void CheckCompanions(const CLI::App& app, const Flag& flag) {
+  if (!flag.needs.empty() && app.count(flag.needs) == 0) {
+    throw UsageError(fmt::format("{} needs {}", flag.name(), flag.needs));
+  }
+  if (!flag.excludes.empty() && app.count(flag.excludes) > 0) {
+    throw UsageError(fmt::format("{} excludes {}", flag.name(), flag.excludes));
+  }
 }
 
 }  // namespace
 
-std::optional<std::string> ParseArguments(const Manual& manual, const std::string& version,
-                                          std::deque<Flag>& flags,
-                                          const std::vector<std::string>& arguments) {
-  CLI::App app(manual.summary + "\n", manual.name);
+bool AsksForDocument(const std::vector<std::string>& arguments) {
+  return arguments.size() == 1 && (arguments[0] == kManPageFlag || arguments[0] == kCompletionFlag);
+}
+
+std::optional<std::string> ParseArguments(Usage& usage, const std::vector<std::string>& arguments) {
+  if (AsksForDocument(arguments)) {
+    return arguments[0] == kManPageFlag ? ManPage(usage, LATENT_VERSION) : BashCompletion(usage);
+  }
+  const std::string version =
+      fmt::format("{} (Latent) {}, {}", usage.manual.tool(), LATENT_VERSION, simd::ActiveTarget());
+  CLI::App app(usage.manual.summary + "\n", usage.manual.name);
   app.formatter(std::make_shared<HelpFormatter>());
-  app.footer(Footer(manual.example));
+  app.footer(Footer(usage));
   app.allow_extras();
   app.set_help_flag();  // Declared again below, to come last.
-  for (const Flag& flag : flags) Declare(app, flag);
-  for (const Flag& flag : flags) {
-    if (!flag.needs.empty()) app.get_option(flag.name())->needs(flag.needs);
-    if (!flag.excludes.empty()) app.get_option(flag.name())->excludes(flag.excludes);
-  }
-  app.set_help_flag("-h,--help", "Show this help");
-  app.set_version_flag("--version", version, "Show the version and the SIMD target");
+  for (const Flag& flag : usage.flags) Declare(app, flag);
+  app.set_help_flag(HelpFlag().names, HelpFlag().help);
+  app.set_version_flag(VersionFlag().names, version, VersionFlag().help);
 
   std::vector<std::string> words = Respeller(app).Respell(arguments);
   std::reverse(words.begin(), words.end());
@@ -155,7 +170,10 @@ std::optional<std::string> ParseArguments(const Manual& manual, const std::strin
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{} (see --help)", error.what()));
   }
-  for (Flag& flag : flags) flag.given = app.count(flag.name()) > 0;
+  for (Flag& flag : usage.flags) {
+    flag.given = app.count(flag.name()) > 0;
+    if (flag.given) CheckCompanions(app, flag);
+  }
   if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
     throw UsageError(fmt::format("unexpected argument {} (see --help)",
                                  formats::Quote(extras.front().substr(1))));

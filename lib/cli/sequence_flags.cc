@@ -41,7 +41,7 @@ void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
                            data::SequenceReader::Options& options, std::string* model_path) {
   using Per = data::SequenceReader::Per;
   // Flags take their values in the order in which they are declared, so -i and -m come first.
-  Flag& named_input = command.Custom("-i,--input", "PATH", {}, "An INPUT, before any others");
+  Flag& named_input = command.Custom("-i,--input", "FILE", {}, "An INPUT, before any others");
   named_input.arity = Flag::Arity::kRepeated;
   if (model_path != nullptr) {
     const Flag& named_model = command.Input("-m,--model", *model_path, "The MODEL");
@@ -51,25 +51,31 @@ void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
     command.Custom("MODEL", "FILE", assign, "A JSON model, or one of Mahout's");
   }
   named_input.assign =
-      command.Inputs("INPUT", paths, "Text, FASTA, chunk files, or directories of them").assign;
+      command.Inputs("INPUT", paths, "Text, FASTA, chunk files, or folders of them").assign;
 
   command
       .Choice("--per", options.per, {{"file", Per::kFile}, {"line", Per::kLine}},
               "What one sequence is in text")
-      .ShowDefault("line, but file in a directory");
+      .ShowDefault("line, but file in a folder");
   command.Switch("--tokens", options.tokens,
                  "Text has a token a line, before any tab, and an empty line between sequences");
-  command.Switch("--plain", options.plain, "Text that opens with > is not FASTA")
+  command.Switch("--plain", options.plain, "Read lines as text, even if they look like FASTA")
       .Excludes("--tokens");
 }
 
-void DeclareUnknownSymbols(Command& command, data::SequenceReader::Options& options) {
-  command.Choice("--unknown", options.unknown_is_missing, {{"error", false}, {"missing", true}},
-                 "Whether a symbol that the model lacks is an error, or says nothing of the state");
+Flag& DeclareUnknownSymbols(Command& command, data::SequenceReader::Options& options) {
+  return command.Choice(
+      "--unknown", options.unknown_is_missing, {{"error", false}, {"missing", true}},
+      "Whether a symbol that the model lacks is an error, or says nothing of the state");
 }
 
 void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help) {
   command.Number("-c,--chunksize,--chunk-size", chunk_size, {1}, help);
+}
+
+void DeclareTempDir(Command& command, std::string& temp_dir) {
+  command.Path("--temp-dir", "DIR", temp_dir, "Where what does not fit in memory waits")
+      .ShowDefault("$TMPDIR, or /tmp");
 }
 
 void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir) {
@@ -78,8 +84,7 @@ void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_
   };
   command.Custom("--max-memory", "SIZE", assign, "The peak resident size, such as 64M or 2G")
       .ShowDefault(fmt::format("{}M", max_memory / kMegabyte));
-  command.Path("--temp-dir", "DIR", temp_dir, "Where what does not fit in memory waits")
-      .ShowDefault("$TMPDIR, or /tmp");
+  DeclareTempDir(command, temp_dir);
   command.Path("--im,--intermediate", "DIR", temp_dir, "The same, but created if it is missing")
       .Excludes("--temp-dir");
 }

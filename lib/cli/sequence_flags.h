@@ -17,10 +17,12 @@ void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
                            std::string* model_path = nullptr);
 
 // --unknown, for a tool that reads with a model's symbols.
-void DeclareUnknownSymbols(Command& command, data::SequenceReader::Options& options);
+Flag& DeclareUnknownSymbols(Command& command, data::SequenceReader::Options& options);
 
 // --chunk-size, and Mahout's names for it.
 void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help);
+
+void DeclareTempDir(Command& command, std::string& temp_dir);
 
 // --max-memory, and --temp-dir with Mahout's names for it.
 void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir);

@@ -4,21 +4,15 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <initializer_list>
 #include <sstream>
 
+#include "lib/cli/document_flags.h"
 #include "lib/data/topic_model_file.h"
 
 namespace latent::cli {
 namespace {
 
 constexpr Range kPrior{lda::kSmallestPrior, lda::kLargestPrior};
-
-void Refuse(const Command& command, std::initializer_list<const char*> flags, const char* needs) {
-  for (const char* flag : flags) {
-    if (command.Given(flag)) throw UsageError(fmt::format("{} needs {}", flag, needs));
-  }
-}
 
 }  // namespace
 
@@ -28,8 +22,8 @@ TopicTraining::TopicTraining(Command& command, int& threads) : command_(command)
               "Matrix Market or UCI, documents by terms; in several files, with one dictionary")
       .Required();
   command.Input("--vocab", files_.vocabulary,
-                "The words of the terms: a gensim text dictionary, or one a line");
-  command.Switch("--transpose", files_.transpose, "The corpus is terms by documents");
+                "The matrix's dictionary: gensim's text form, or a word a line");
+  DeclareTranspose(command, files_.transpose);
   command
       .Number("--topics", options_.topics, {1, formats::kMostTopics},
               "Number of topics (required, except with --update)")
@@ -60,7 +54,8 @@ TopicTraining::TopicTraining(Command& command, int& threads) : command_(command)
 void TopicTraining::DeclareVariational() {
   command_.Number("--passes", options_.passes, {1}, "vb: Passes over the corpus")
       .ShowDefault("enough for 320 updates");
-  command_.Number("--chunksize", options_.chunksize, {1}, "vb: Documents in each update")
+  command_
+      .Number("--chunk-size,--chunksize", options_.chunksize, {1}, "vb: Documents in each update")
       .ShowDefault("by the size of the corpus, at most 2000");
   command_.Number("--iterations", options_.iterations, {1},
                   "vb: Most sweeps over a document in a pass");
@@ -69,8 +64,9 @@ void TopicTraining::DeclareVariational() {
   command_.Number("--decay", options_.decay, {0, 1},
                   "vb: Update t has the weight (offset + t) ^ -decay");
   command_.Number("--offset", options_.offset, {1}, "vb: Larger values damp the first updates");
-  command_.Switch("--batch", batch_, "vb: Update once a pass");
-  command_.Switch("--async", async_, "vb: Never wait for an update; the model then depends on -j");
+  command_.Shorthand("--batch", options_.schedule, lda::Schedule::kBatch, "vb: Update once a pass");
+  command_.Shorthand("--async", options_.schedule, lda::Schedule::kAsync,
+                     "vb: Never wait for an update; the model then depends on -j");
 }
 
 void TopicTraining::DeclareGibbs() {
@@ -89,19 +85,19 @@ void TopicTraining::DeclarePriors() {
           "--alpha", "X", [this](const std::string& text) { alpha_ = text; },
           "Prior count of each topic in a document: a number, a list with commas, symmetric, "
           "asymmetric or auto")
-      .ShowDefault("5/topics, at most 0.1");
+      .ShowDefault("5/topics, at most 0.1")
+      .Suggest({"symmetric", "asymmetric", "auto"});
   const auto set_eta = [this](const std::string& text) {
     options_.learn_eta = text == "auto";
     if (!options_.learn_eta) options_.eta = ParseInRange<double>(text, kPrior);
   };
   command_.Custom("--eta", "X", set_eta, "Prior count of each term in a topic, or auto")
-      .ShowDefault("0.02");
+      .ShowDefault("0.02")
+      .Suggest({"auto"});
 }
 
 void TopicTraining::Prepare(const parallel::Ranks& ranks) {
   CheckFlags(ranks);
-  if (batch_) options_.schedule = lda::Schedule::kBatch;
-  if (async_) options_.schedule = lda::Schedule::kAsync;
   if (ranks.is_first()) {
     output_.emplace(command_.OpenOutput(model_path_, Command::Content::kBinary));
     // Finds a bad path now, and not when the first checkpoint is due.
@@ -115,22 +111,21 @@ void TopicTraining::Prepare(const parallel::Ranks& ranks) {
 void TopicTraining::CheckFlags(const parallel::Ranks& ranks) {
   const bool on_gpu = options_.device == lda::DeviceKind::kCuda;
   if (options_.algorithm == lda::Algorithm::kGibbs) {
-    Refuse(command_,
-           {"--passes", "--chunksize", "--iterations", "--gamma-threshold", "--decay", "--offset",
-            "--batch", "--async"},
-           "--algorithm vb; Gibbs sampling has --sweeps");
+    command_.Refuse({"--passes", "--chunksize", "--iterations", "--gamma-threshold", "--decay",
+                     "--offset", "--batch", "--async"},
+                    "needs --algorithm vb; Gibbs sampling has --sweeps");
   } else {
-    Refuse(command_, {"--sweeps"}, "--algorithm gibbs");
+    command_.Refuse({"--sweeps"}, "needs --algorithm gibbs");
     if (on_gpu) throw UsageError("--device cuda needs --algorithm gibbs");
   }
-  if (!on_gpu) Refuse(command_, {"--gpu-split"}, "--device cuda");
-  if (batch_ && async_) throw UsageError("choose --batch or --async, not both");
-  if (async_ && !options_.checkpoint.empty()) {
+  if (!on_gpu) command_.Refuse({"--gpu-split"}, "needs --device cuda");
+  command_.AllowOnlyOne({"--batch", "--async"});
+  if (command_.Given("--async") && !options_.checkpoint.empty()) {
     throw UsageError("--async cannot be resumed; leave out --checkpoint");
   }
   if (options_.checkpoint == io::kStandardStream) throw UsageError("--checkpoint needs a file");
   if (ranks.size() == 1) return;
-  if (async_) throw UsageError("ranks update in step; leave out --async");
+  if (command_.Given("--async")) throw UsageError("ranks update in step; leave out --async");
   if (std::ranges::count(files_.matrices, io::kStandardStream) > 0 ||
       files_.vocabulary == io::kStandardStream || base_path_ == io::kStandardStream) {
     throw UsageError("only the first rank has standard input; name a file");

@@ -34,8 +34,6 @@ class TopicTraining {
   std::optional<std::string> alpha_;
   std::string base_path_;
   std::string model_path_;
-  bool batch_ = false;
-  bool async_ = false;
   std::optional<formats::TopicModel> base_;
   std::optional<io::Output> output_;
 };

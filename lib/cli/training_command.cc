@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "formats/text.h"
+#include "lib/cli/document_flags.h"
 #include "lib/fasttext/train/trainer.h"
 #include "lib/fasttext/vectors/model_text.h"
 
@@ -30,14 +31,16 @@ uint64_t ParseSize(std::string_view text) {
 
 }  // namespace
 
-void DeclareJsonExamples(Command& command, fasttext::ExampleFormat& format) {
-  command.Text("--field", "NAME", format.field, "Read JSON Lines, with the text in this field");
+void DeclareExampleFlags(Command& command, fasttext::ExampleFormat& format) {
+  command.Text("--label,--label-prefix", "TEXT", format.label_prefix, "What labels start with");
+  DeclareTextField(command, format.field);
   command
-      .Text("--label-field", "NAME", format.label_field,
-            "And the label, or a list of them, in this one")
+      .Text("--label-field", "KEY", format.label_field, "The key of each record's label or labels")
       .Needs("--field");
   command.OnError(format.on_error);
 }
+
+std::vector<std::string> MetricSuggestions() { return {"precision", "recall", "f1", "macro-f1"}; }
 
 Flag& DeclareFloat(Command& command, const std::string& name, double& value,
                    const std::string& help) {
@@ -51,8 +54,7 @@ TrainingCommand::TrainingCommand(Command& command) : command_(command) {
   command.Input("--input", options_.input, "Text, one example a line").Required();
   command.OutputPrefix(prefix_, "The model is written to PREFIX.bin");
   command.Switch("--saveOutput", save_output_, "Also write the output matrix to PREFIX.output");
-  command.Text("--label", "PREFIX", options_.format.label_prefix, "What labels start with");
-  DeclareJsonExamples(command, options_.format);
+  DeclareExampleFlags(command, options_.format);
   command.Switch("--shuffle", options_.shuffle, "Put the lines in a random order first");
   DeclareModelFlags();
   DeclareAugmentationFlags();
@@ -106,37 +108,40 @@ void TrainingCommand::DeclareAugmentationFlags() {
   fasttext::Augmentation& augmentation = options_.augmentation;
   command_.Number("--cropProb", augmentation.crop_probability, {0, 1},
                   "Chance of learning from only a part of a line");
-  command_.Number("--cropMin", augmentation.crop_least, {1, 1e9}, "Least length of that part")
-      .Needs("--cropProb");
+  command_.Number("--cropMin", augmentation.crop_least, {1, 1e9}, "Least length of that part");
   command_.Number("--cropMax", augmentation.crop_most, {0, 1e9}, "Greatest length of that part")
-      .ShowDefault("")
-      .Needs("--cropProb");
-  command_
-      .Choice("--cropUnit", augmentation.crop_unit,
-              {{"char", Unit::kCharacter}, {"word", Unit::kWord}}, "Unit of those lengths")
-      .Needs("--cropProb");
+      .ShowDefault("");
+  command_.Choice("--cropUnit", augmentation.crop_unit,
+                  {{"char", Unit::kCharacter}, {"word", Unit::kWord}}, "Unit of those lengths");
   command_.Number("--normProb", augmentation.normalize_probability, {0, 1},
                   "Chance of dropping case, digits and punctuation");
 }
 
 void TrainingCommand::DeclareAutotuneFlags() {
-  constexpr const char* kValidation = "--autotune-validation";
   const auto set_metric = [this](const std::string& text) {
     tuning_.metric = fasttext::Metric(text);
   };
   const auto set_size = [this](const std::string& text) { tuning_.most_bytes = ParseSize(text); };
-  command_.Input(kValidation, tuning_.validation,
+  command_.Input("--autotune-validation", tuning_.validation,
                  "Search for the flags that do best on these examples");
-  command_.Number("--autotune-duration", tuning_.seconds, {kAboveZero}, "Seconds to search")
-      .Needs(kValidation);
+  command_.Number("--autotune-duration", tuning_.seconds, {kAboveZero}, "Seconds to search");
   command_.Custom("--autotune-metric", "NAME", set_metric, "As ft-eval's --metric")
       .ShowDefault("f1")
-      .Needs(kValidation);
-  command_.LabelCount("--autotune-predictions", tuning_.predictions).Needs(kValidation);
-  command_
-      .Custom("--autotune-modelsize", "SIZE", set_size,
-              "Write PREFIX.ftz, of at most 500k or 2M, say")
-      .Needs(kValidation);
+      .Suggest(MetricSuggestions());
+  command_.LabelCount("--autotune-predictions", tuning_.predictions);
+  command_.Custom("--autotune-modelsize", "SIZE", set_size,
+                  "Write PREFIX.ftz, of at most 500k or 2M, say");
+}
+
+void TrainingCommand::RefuseIdleFlags() const {
+  if (!command_.Given("--cropProb")) {
+    command_.Refuse({"--cropMin", "--cropMax", "--cropUnit"}, "needs --cropProb");
+  }
+  if (tuning_.validation.empty()) {
+    command_.Refuse({"--autotune-duration", "--autotune-metric", "--autotune-predictions",
+                     "--autotune-modelsize"},
+                    "needs --autotune-validation");
+  }
 }
 
 void TrainingCommand::ApplyWordVectorDefaults() {
@@ -170,6 +175,7 @@ void TrainingCommand::Check() const {
 }
 
 void TrainingCommand::Run(bool always_vec) {
+  if (tuning_.validation.empty()) tuning_.most_bytes = 0;
   const bool supervised = options_.settings.kind == formats::ModelKind::kSupervised;
   if (!supervised) ApplyWordVectorDefaults();
   Check();

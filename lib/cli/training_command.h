@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "lib/cli/command.h"
 #include "lib/fasttext/quantize/quantize.h"
@@ -10,8 +11,11 @@
 
 namespace latent::cli {
 
-// --field, --label-field and --on-error.
-void DeclareJsonExamples(Command& command, fasttext::ExampleFormat& format);
+// --label-prefix, --field, --label-field and --on-error.
+void DeclareExampleFlags(Command& command, fasttext::ExampleFormat& format);
+
+// The metrics whose names are whole without a number or a label.
+std::vector<std::string> MetricSuggestions();
 
 // fastText reads -lr and -t as floats, although their defaults are doubles. So -lr 0.1 trains
 // another model than the default does, and ours must too.
@@ -26,6 +30,9 @@ class TrainingCommand {
   fasttext::TrainOptions& options() { return options_; }
   fasttext::AutotuneOptions& tuning() { return tuning_; }
   const std::string& prefix() const { return prefix_; }
+
+  // ft-compat does not call this, since fastText ignores such flags.
+  void RefuseIdleFlags() const;
 
   // Writes PREFIX.bin, or PREFIX.ftz under -autotune-modelsize. Word vectors, or any model if
   // `always_vec`, also get PREFIX.vec.

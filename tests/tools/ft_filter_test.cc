@@ -169,7 +169,7 @@ TEST_F(FtFilter, MistakenRequestsAreUsageErrors) {
   EXPECT_TRUE(Fails(predict + "--field ''", "--field: the value is empty", 2));
   EXPECT_TRUE(Fails(predict + "-o out.xz", "cannot write .xz", 2));
   EXPECT_TRUE(Fails(predict + "--rejects out", "--rejects needs", 2));
-  EXPECT_TRUE(Fails(predict + "--id-field id", "--id-field requires --field", 2));
+  EXPECT_TRUE(Fails(predict + "--id-field id", "--id-field needs --field", 2));
   EXPECT_TRUE(Fails(predict + "--keep eng -o out --rejects ./out", "is named for two outputs", 2));
   EXPECT_TRUE(Fails(predict + "--split-by-label out -o x", "excludes", 2));
 }

@@ -190,7 +190,7 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "train.txt -lr -1", "--lr: expected a number above 0", 2));
   EXPECT_TRUE(Fails(train + "train.txt -epochs 3", "did you mean --epoch?", 2));
   EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 0", "-bucket 0", 2));
-  EXPECT_TRUE(Fails(train + "train.txt -cropMax 9", "requires --cropProb", 2));
+  EXPECT_TRUE(Fails(train + "train.txt -cropMax 9", "needs --cropProb", 2));
   EXPECT_TRUE(Fails(train + "train.txt -cropProb 0.5", "needs a -cropMax", 2));
   EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));
   EXPECT_TRUE(Fails(train + "train.txt -input test.txt", "--input: takes one file", 2));

@@ -23,6 +23,11 @@ class Metric {
   // Zero where it is undefined. Throws std::invalid_argument if the model lacks the label.
   double Of(const Scorecard& card, const LabelNames& names) const;
 
+  // For a gate. The card leaves out examples whose labels the model lacks; here they are failures.
+  double OfAllExamples(const Scorecard& card, const LabelNames& names) const {
+    return 1.0 * card.examples() / (card.examples() + card.unknown_labels) * Of(card, names);
+  }
+
  private:
   enum class Kind { kPrecision, kRecall, kF1, kMacroF1, kPrecisionAtRecall, kRecallAtPrecision };
 

@@ -13,7 +13,8 @@ using test::ThrowsWith;
 // The assignments that a command line makes, in the order in which the flags are declared.
 std::string Parse(const std::vector<std::string>& arguments) {
   std::string seen;
-  std::deque<Flag> flags;
+  Usage usage{{"tool", "Summary", "example"}};
+  std::deque<Flag>& flags = usage.flags;
   for (const std::string names : {"FILE", "-o,--output", "-k", "--label", "--prob"}) {
     flags.push_back({.names = names, .assign = [&seen, names](const std::string& value) {
                        seen.append(names).append("=").append(value).append(" ");
@@ -21,7 +22,7 @@ std::string Parse(const std::vector<std::string>& arguments) {
   }
   flags.front().arity = Flag::Arity::kMany;
   flags.back().arity = Flag::Arity::kSwitch;
-  ParseArguments({"tool", "Summary", "example"}, "1", flags, arguments);
+  ParseArguments(usage, arguments);
   return seen;
 }
 

@@ -1,0 +1,78 @@
+#include "lib/cli/file_claims.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+#include "lib/cli/flag.h"
+#include "lib/io/input.h"
+
+namespace latent::cli {
+namespace {
+
+// The device and inode of a regular file, whatever it is called.
+std::optional<std::pair<dev_t, ino_t>> Identify(const std::string& path, int standard_stream) {
+  struct stat status {};
+  const int result =
+      path == io::kStandardStream ? fstat(standard_stream, &status) : stat(path.c_str(), &status);
+  if (result != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
+
+// At any depth. Hidden files and folders do not count, since no tool reads them.
+bool FolderHolds(const std::string& input, std::pair<dev_t, ino_t> wanted) {
+  namespace fs = std::filesystem;
+  std::error_code unreadable;  // Not a folder, or else for its reader to report.
+  for (fs::recursive_directory_iterator
+           entry(input, fs::directory_options::follow_directory_symlink, unreadable),
+       end;
+       entry != end; entry.increment(unreadable)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (Identify(entry->path(), STDIN_FILENO) == wanted) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void FileClaims::AddInput(const std::string& path) {
+  if (path == io::kStandardStream && std::ranges::count(inputs_, path) > 0) {
+    throw UsageError("only one input can come from standard input");
+  }
+  inputs_.push_back(path);
+}
+
+void FileClaims::AddOutput(const std::string& path) {
+  const bool standard = path == io::kStandardStream;
+  for (const std::string ending : {".xz", ".lz4", ".zip"}) {
+    if (path.ends_with(ending))
+      throw UsageError(fmt::format("{}: cannot write {}; use .gz, .bz2 or .zst", path, ending));
+  }
+  std::error_code ignored;
+  const std::string place =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+  if (!outputs_.insert(place).second && !std::filesystem::is_character_file(path, ignored)) {
+    throw UsageError(fmt::format("{}: is named for two outputs", path));
+  }
+  if (const auto output = Identify(path, STDOUT_FILENO)) {
+    for (const std::string& input : inputs_) {
+      if (Identify(input, STDIN_FILENO) == output) {
+        throw UsageError(
+            fmt::format("{}: is both an input and the output", standard ? input : path));
+      }
+      if (FolderHolds(input, *output)) {
+        throw UsageError(fmt::format("{}: is a directory that holds the output", input));
+      }
+    }
+  }
+}
+
+}  // namespace latent::cli

@@ -1,0 +1,25 @@
+// A model's topics, in whichever form is asked for.
+#pragma once
+
+#include <string>
+
+#include "formats/bytes.h"
+#include "lib/data/bag_reader.h"
+#include "lib/lda/report/json_report.h"
+
+namespace latent::lda {
+
+enum class ReportFormat { kText, kJson, kHtml, kPyLdaVis, kMatrixMarket };
+
+struct ReportOptions {
+  ReportFormat format = ReportFormat::kText;
+  ReportSizes most{.words = 0, .documents = 5};  // No words means 10, or 30 on the page.
+  // Its one path is empty if there is none. kPyLdaVis needs one; kJson and kHtml can use one.
+  data::BagInputs corpus{.text = {.paths = {""}}};
+  int threads = 1;
+};
+
+void WriteReport(const std::string& model_path, ReportOptions options,
+                 const formats::ByteSink& sink, data::Observer& observer);
+
+}  // namespace latent::lda
