@@ -8,6 +8,7 @@
 
 #include "lib/data/data_error.h"
 #include "lib/data/read_corpus.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::lda {
 namespace {
@@ -69,7 +70,7 @@ class ShareReader {
 
   void ReadPartOf(size_t file) {
     const size_t files = files_.matrices.size();
-    const auto first_rank_of = [&](size_t i) { return (i * ranks_.size() + files - 1) / files; };
+    const auto first_rank_of = [&](size_t i) { return simd::DivideUp(i * ranks_.size(), files); };
     const data::Shard shard{static_cast<uint32_t>(ranks_.rank() - first_rank_of(file)),
                             static_cast<uint32_t>(first_rank_of(file + 1) - first_rank_of(file))};
     std::vector<double> entries(files);

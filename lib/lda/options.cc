@@ -6,17 +6,17 @@
 #include <cmath>
 #include <numeric>
 
+#include "lib/simd/rounding.h"
+
 namespace latent::lda {
 namespace {
+
+using simd::DivideUp;
 
 // Topics improve with the number of updates.
 constexpr uint64_t kEnoughUpdates = 320;
 constexpr uint32_t kEnoughBatchPasses = 100;
 constexpr double kDefaultEta = 0.02;
-
-uint64_t DivideUp(uint64_t dividend, uint64_t divisor) {
-  return (dividend + divisor - 1) / divisor;
-}
 
 uint32_t DefaultChunksize(uint64_t documents, uint32_t passes) {
   constexpr uint64_t kSmallest = 128;

@@ -6,14 +6,12 @@
 #include <span>
 #include <type_traits>
 
+#include "lib/simd/rounding.h"
+
 namespace latent::simd {
 
 // The floats in the widest vector of any target. Rows padded to a multiple need no tail loop.
 inline constexpr size_t kMaxFloatLanes = 16;
-
-constexpr size_t RoundUp(size_t count, size_t multiple) {
-  return (count + multiple - 1) / multiple * multiple;
-}
 
 // Both serve AlignedArray. Large blocks take up memory only as their pages are touched.
 void* AllocateZeroed(size_t count, size_t item_size);

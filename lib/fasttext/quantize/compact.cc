@@ -8,6 +8,7 @@
 #include "lib/fasttext/input_rows.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/aligned_array.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
 
@@ -20,10 +21,10 @@ void WriteCompacted(const Model& source, formats::RowType type, parallel::Thread
   parallel::RequireMemory(static_cast<double>(input.rows()) * row_bytes, "the new rows");
   simd::AlignedArray<char> rows(input.rows() * row_bytes);
 
-  pool.For((input.rows() + kRowsPerTask - 1) / kRowsPerTask, [&](size_t task, int /*worker*/) {
+  pool.For(simd::DivideUp(input.rows(), kRowsPerTask), [&](size_t task, int /*worker*/) {
     std::vector<float> values(input.dim());
-    for (size_t row = task * kRowsPerTask; row < std::min((task + 1) * kRowsPerTask, input.rows());
-         ++row) {
+    const size_t end = std::min((task + 1) * kRowsPerTask, input.rows());
+    for (size_t row = task * kRowsPerTask; row < end; ++row) {
       input.Read(row, values);
       if (!formats::EncodeCompactRow(type, values, &rows[row * row_bytes])) {
         throw data::DataError(source.name(), "it holds a weight that is NaN or beyond 65504");

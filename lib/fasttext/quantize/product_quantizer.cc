@@ -7,6 +7,7 @@
 #include "lib/fasttext/quantize/centroid_kernel.h"
 #include "lib/fasttext/random.h"
 #include "lib/simd/aligned_array.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
 namespace {
@@ -17,7 +18,7 @@ constexpr int kIterations = 25;
 constexpr int kSeed = 1234;
 constexpr size_t kPointsPerTask = 1024;
 
-size_t TasksFor(size_t points) { return (points + kPointsPerTask - 1) / kPointsPerTask; }
+size_t TasksFor(size_t points) { return simd::DivideUp(points, kPointsPerTask); }
 
 std::vector<uint32_t> Iota(size_t count) {
   std::vector<uint32_t> numbers(count);
@@ -139,7 +140,7 @@ void EncodeRows(const VectorSource& vectors, Codebook& book, parallel::ThreadPoo
 
 Codebook LearnCodebook(const VectorSource& vectors, size_t slice_width, parallel::ThreadPool& pool,
                        const std::function<void(size_t, size_t)>& advance) {
-  const size_t slices = (vectors.dim + slice_width - 1) / slice_width;
+  const size_t slices = simd::DivideUp(vectors.dim, slice_width);
   Codebook book{{static_cast<int32_t>(vectors.dim), static_cast<int32_t>(slices),
                  static_cast<int32_t>(slice_width),
                  static_cast<int32_t>(vectors.dim - (slices - 1) * slice_width)},

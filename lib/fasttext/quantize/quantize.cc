@@ -11,6 +11,7 @@
 #include "lib/data/data_error.h"
 #include "lib/fasttext/quantize/product_quantizer.h"
 #include "lib/fasttext/token.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
 namespace {
@@ -54,13 +55,12 @@ std::vector<uint32_t> RowsByImportance(const Model& model) {
 // How many of these rows a file of options.most_bytes has room for.
 size_t RowsThatFit(const formats::FastTextModel& model, std::span<const uint32_t> rows,
                    const QuantizeOptions& options) {
-  constexpr size_t kHeaderBytes =
-      256;  // Of the file, the matrices and the quantizers, with some to spare.
-  constexpr size_t kEntryBytes = 10;  // Beside a token's text.
+  constexpr size_t kHeaderBytes = 256;  // All the headers together, with some to spare.
+  constexpr size_t kEntryBytes = 10;    // Beside a token's text.
   const size_t dim = model.settings.dim;
   const size_t norm_bytes = options.norms ? 1 : 0;
   const size_t quantizer_bytes = (dim + norm_bytes) * kCentroids * sizeof(float);
-  const auto code_bytes = [&](size_t width) { return (dim + width - 1) / width + norm_bytes; };
+  const auto code_bytes = [&](size_t width) { return simd::DivideUp(dim, width) + norm_bytes; };
 
   size_t bytes = kHeaderBytes + quantizer_bytes * (options.output ? 2 : 1);
   for (const formats::CountedToken& label : model.labels) {

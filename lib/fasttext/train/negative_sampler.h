@@ -8,6 +8,7 @@
 
 #include "formats/fasttext_model.h"
 #include "lib/fasttext/random.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
 
@@ -25,7 +26,7 @@ class NegativeSampler {
     for (const formats::CountedToken& target : targets) {
       const auto weight = static_cast<float>(std::sqrt(target.count));
       ends_.push_back(end += static_cast<uint32_t>(std::ceil(weight * kSlots / total)));
-      firsts_.resize((end + kStride - 1) / kStride, ends_.size() - 1);
+      firsts_.resize(simd::DivideUp(end, kStride), ends_.size() - 1);
     }
   }
 

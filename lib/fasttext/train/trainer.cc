@@ -46,10 +46,8 @@ void RandomizeAll(std::span<float> values, size_t dim, int32_t seed, parallel::T
   constexpr size_t kPiece = 1 << 19;
   const simd::Random noise = simd::Random(seed).Fork(0);
   const float scale = 0x1p-31F / static_cast<float>(dim);
-  pool.For((values.size() + kPiece - 1) / kPiece, [&](size_t piece, int /*worker*/) {
-    for (size_t i = piece * kPiece; i < std::min((piece + 1) * kPiece, values.size()); ++i) {
-      values[i] = static_cast<float>(static_cast<int32_t>(noise.At(i))) * scale;
-    }
+  pool.ForRanges(values.size(), kPiece, [&](size_t i) {
+    values[i] = static_cast<float>(static_cast<int32_t>(noise.At(i))) * scale;
   });
 }
 

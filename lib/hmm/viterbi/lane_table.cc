@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "lib/simd/rounding.h"
+
 namespace latent::hmm {
 
 std::optional<size_t> LaneTable::Fill(Scores& scores, std::span<const Symbol> symbols) {
   const size_t length = symbols.size() / kLanes;
   if (length == 0) return std::nullopt;
   predecessors_.resize(std::max(predecessors_.size(), symbols.size()));
-  checkpoints_.resize((length + model_.most_steps - 1) / model_.most_steps);
+  checkpoints_.resize(simd::DivideUp(length, model_.most_steps));
 
   Checkpoint entry;
   for (State state = 0; state < states_; ++state) entry.costs.of_state[state].fill(kNoCost);

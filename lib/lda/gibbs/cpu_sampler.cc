@@ -13,6 +13,7 @@
 #include "lib/lda/gibbs/grid.h"
 #include "lib/lda/gibbs/sparse_counts.h"
 #include "lib/parallel/resources.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::lda::gibbs {
 namespace {
@@ -78,7 +79,7 @@ class GridSampler : public Sampler {
       std::vector<Block> blocks = BlocksOf(round, random);
       const size_t group =
           std::clamp<size_t>(blocks.size() / pool_.size(), 1, Counts::kBlocksAtOnce);
-      pool_.For((blocks.size() + group - 1) / group, [&](size_t task, int worker) {
+      pool_.For(simd::DivideUp(blocks.size(), group), [&](size_t task, int worker) {
         const std::span<Block> rest = std::span(blocks).subspan(task * group);
         counts_.Sample(rest.first(std::min(group, rest.size())), smoothing, scratch_[worker]);
       });

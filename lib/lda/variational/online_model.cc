@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lib/lda/prior_evidence.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::lda {
 namespace {
@@ -55,7 +56,7 @@ void OnlineModel::LearnAlpha(const UpdateTotals& totals) {
 // Every update looks at another sample of the terms, so its cost does not follow the vocabulary.
 void OnlineModel::LearnEta() {
   constexpr size_t kSample = 512;
-  const size_t stride = (job_.corpus.terms() + kSample - 1) / kSample;
+  const size_t stride = simd::DivideUp(job_.corpus.terms(), kSample);
   const TopicScale scale = counts_.scale();
   const double eta = counts_.eta();
   double due = 0;
