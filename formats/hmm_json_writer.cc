@@ -44,9 +44,7 @@ std::string JsonName(const std::string& name) {
   if (!IsUtf8(name)) {
     throw FormatError(fmt::format("the name {} is not UTF-8, which JSON needs", Quote(name)));
   }
-  std::string json;
-  AppendJsonString(json, name);
-  return json;
+  return JsonString(name);
 }
 
 std::string FormatAlphabet(std::string_view key, const Alphabet& alphabet) {

@@ -59,4 +59,10 @@ inline bool IsBlank(std::string_view line) {
 // Appends `text` in quotes, with escapes. If it is not UTF-8, its bytes are read as Latin-1.
 void AppendJsonString(std::string& json, std::string_view text);
 
+inline std::string JsonString(std::string_view text) {
+  std::string json;
+  AppendJsonString(json, text);
+  return json;
+}
+
 }  // namespace latent::formats

@@ -10,6 +10,8 @@
 namespace latent::fasttext {
 namespace {
 
+using formats::JsonString;
+
 std::vector<size_t> LabelsSeen(const Scorecard& card) {
   const std::vector<Counts>& counts = card.by_label();
   std::vector<size_t> labels;
@@ -23,12 +25,6 @@ std::vector<size_t> LabelsSeen(const Scorecard& card) {
 
 std::string Fixed(double value, int digits, const char* undefined) {
   return std::isnan(value) ? undefined : fmt::format("{:.{}f}", value, digits);
-}
-
-std::string Quoted(std::string_view text) {
-  std::string json;
-  formats::AppendJsonString(json, text);
-  return json;
 }
 
 std::string JsonMeasures(const Counts& counts) {
@@ -64,14 +60,14 @@ std::string ScoreReport::Table() const {
 std::string ScoreReport::Json() const {
   std::vector<std::string> labels;
   for (const size_t label : LabelsSeen(card)) {
-    labels.push_back(fmt::format(R"({{"label":{},{}}})", Quoted(names.Short(label)),
+    labels.push_back(fmt::format(R"({{"label":{},{}}})", JsonString(names.Short(label)),
                                  JsonMeasures(card.by_label()[label])));
   }
   std::vector<std::string> commonest;
   for (const Scorecard::Confusion& confusion : card.Confusions(confusions)) {
     commonest.push_back(fmt::format(R"({{"gold":{},"predicted":{},"count":{}}})",
-                                    Quoted(names.Short(confusion.gold)),
-                                    Quoted(names.Short(confusion.predicted)), confusion.count));
+                                    JsonString(names.Short(confusion.gold)),
+                                    JsonString(names.Short(confusion.predicted)), confusion.count));
   }
   return fmt::format(
       R"({{"examples":{},"unlabelled":{},"unknown_labels":{},"k":{},{},"macro_f1":{},"labels":[{}],"confusions":[{}]}})"

@@ -14,11 +14,7 @@ namespace {
 constexpr size_t kTextField = 0;
 constexpr size_t kIdField = 1;
 
-std::string KeyFor(std::string_view name) {
-  std::string key;
-  formats::AppendJsonString(key, name);
-  return key + ':';
-}
+std::string KeyFor(std::string_view name) { return formats::JsonString(name) + ':'; }
 
 }  // namespace
 

@@ -1,5 +1,7 @@
 #include "lib/lda/report/html_report.h"
 
+#include <fmt/core.h>
+
 #include <string>
 
 #include "formats/json_record.h"
@@ -159,9 +161,7 @@ std::string WithoutTags(std::string_view json) {
 
 void WriteHtmlReport(std::string_view title, std::string_view topics_json,
                      const formats::ByteSink& sink) {
-  std::string data = "[";
-  formats::AppendJsonString(data, title);
-  data.append(",").append(topics_json).append("]");
+  const std::string data = fmt::format("[{},{}]", formats::JsonString(title), topics_json);
   sink(kPage);
   sink(R"(<script id="data" type="application/json">)" + WithoutTags(data) + "</script>\n");
   sink(kScript);

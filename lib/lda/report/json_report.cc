@@ -15,15 +15,10 @@
 namespace latent::lda {
 namespace {
 
+using formats::JsonString;
 using Bags = std::span<const data::Bag>;
 
-std::string Json(std::string_view text) {
-  std::string json;
-  formats::AppendJsonString(json, text);
-  return json;
-}
-
-std::string Json(double number) {
+std::string JsonNumber(double number) {
   constexpr int kDigits = 7;
   std::string json;
   formats::AppendGeneral(json, number, kDigits);
@@ -51,8 +46,9 @@ void Offer(const data::Bag& bag, float share, size_t most, std::vector<Example>&
   if (examples.size() == most && share <= examples.back().share) return;
   const auto place = std::find_if(examples.begin(), examples.end(),
                                   [&](const Example& other) { return other.share < share; });
-  examples.insert(place, {share, fmt::format(R"({{"id":{},"share":{},"text":{}}})",
-                                             Json(bag.id.text), Json(share), Json(bag.opening))});
+  examples.insert(
+      place, {share, fmt::format(R"({{"id":{},"share":{},"text":{}}})", JsonString(bag.id.text),
+                                 JsonNumber(share), JsonString(bag.opening))});
   examples.resize(std::min(examples.size(), most));
 }
 
@@ -86,18 +82,20 @@ std::string TopicsAsJson(const formats::TopicModel& model, ReportSizes most,
   const std::vector<std::vector<uint32_t>> terms = TopTerms(model, most.words);
   const auto topic = [&](size_t k) {
     const auto word = [&](size_t i) {
-      return fmt::format(R"({{"word":{},"probability":{}}})", Json(WordOf(model, terms[k][i])),
-                         Json(Probability(model, sizes, terms[k][i], k)));
+      return fmt::format(R"({{"word":{},"probability":{}}})",
+                         JsonString(WordOf(model, terms[k][i])),
+                         JsonNumber(Probability(model, sizes, terms[k][i], k)));
     };
     const auto example = [&](size_t i) { return examples[k][i].json; };
     return fmt::format(
         R"({{"topic":{},"share":{},"alpha":{},"words":{}{}}})", k,
-        Json(total > 0 ? sizes[k] / total : 0), Json(model.alpha[k]), Array(terms[k].size(), word),
+        JsonNumber(total > 0 ? sizes[k] / total : 0), JsonNumber(model.alpha[k]),
+        Array(terms[k].size(), word),
         documents != nullptr ? R"(,"documents":)" + Array(examples[k].size(), example) : "");
   };
   return fmt::format(R"({{"documents":{},"terms":{},"tokens":{:.0f},"eta":{},"topics":{}}})"
                      "\n",
-                     model.documents, model.terms, total, Json(model.eta),
+                     model.documents, model.terms, total, JsonNumber(model.eta),
                      Array(model.topics, topic, ",\n"));
 }
 
@@ -107,7 +105,7 @@ void WritePyLdaVis(const formats::TopicModel& model, data::BagReader& documents,
   std::vector<double> frequencies(model.terms);
   ForEachFit(model, documents, pool, [&](const data::Bag& bag, std::span<const float> shares) {
     sink(lengths.empty() ? R"({"doc_topic_dists":[)" : ",\n");
-    sink(Array(shares.size(), [&](size_t k) { return Json(shares[k]); }));
+    sink(Array(shares.size(), [&](size_t k) { return JsonNumber(shares[k]); }));
     lengths.push_back(bag.Tokens());
     for (const data::TermWeight& entry : bag.terms) frequencies[entry.term] += entry.weight;
   });
@@ -116,13 +114,15 @@ void WritePyLdaVis(const formats::TopicModel& model, data::BagReader& documents,
   const std::vector<double> sizes = TopicSizes(model);
   for (size_t k = 0; k < model.topics; ++k) {
     sink(k == 0 ? "],\n\"topic_term_dists\":[" : ",\n");
-    sink(Array(model.terms, [&](size_t term) { return Json(Probability(model, sizes, term, k)); }));
+    sink(Array(model.terms,
+               [&](size_t term) { return JsonNumber(Probability(model, sizes, term, k)); }));
   }
-  sink("],\n\"doc_lengths\":" + Array(lengths.size(), [&](size_t i) { return Json(lengths[i]); }));
+  sink("],\n\"doc_lengths\":" +
+       Array(lengths.size(), [&](size_t i) { return JsonNumber(lengths[i]); }));
   sink(",\n\"vocab\":" +
-       Array(model.terms, [&](size_t term) { return Json(WordOf(model, term)); }));
+       Array(model.terms, [&](size_t term) { return JsonString(WordOf(model, term)); }));
   sink(",\n\"term_frequency\":" +
-       Array(model.terms, [&](size_t term) { return Json(frequencies[term]); }));
+       Array(model.terms, [&](size_t term) { return JsonNumber(frequencies[term]); }));
   sink("}\n");
 }
 
