@@ -44,6 +44,16 @@ struct SequenceBlock {
                               pieces.size() * pieces.back().name.stem.size() < kNameBytes);
   }
 
+  // Calls visit(piece, its values), in order.
+  template <class Visit>
+  void ForEachPiece(const Visit& visit) const {
+    std::span<const uint32_t> rest = values;
+    for (const Piece& piece : pieces) {
+      visit(piece, rest.first(piece.size));
+      rest = rest.subspan(piece.size);
+    }
+  }
+
   void Clear() {
     pieces.clear();
     values.clear();

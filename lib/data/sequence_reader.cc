@@ -234,13 +234,11 @@ void CopySequences(SequenceReader& reader, formats::SequenceWriter& writer, Obse
   uint64_t sequences = 0;
   uint64_t values = 0;
   for (SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
-    const uint32_t* next = batch.values.data();
-    for (const formats::Piece& piece : batch.pieces) {
-      writer.Write(piece, {next, piece.size});
-      next += piece.size;
-      values += piece.size;
+    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const uint32_t> its_values) {
+      writer.Write(piece, its_values);
       sequences += piece.ends ? 1 : 0;
-    }
+    });
+    values += batch.values.size();
     observer.Advance({"copying", values, "values", batch.fraction});
   }
   observer.Note(fmt::format("copied {} values in {} sequences", values, sequences));

@@ -95,12 +95,10 @@ Observations ReadObservations(const std::vector<std::string>& paths,
     checked = observations.symbols.size();
     observations.frequencies.resize(observations.symbols.size() + 1);
     for (const Symbol symbol : batch.values) ++observations.frequencies[symbol];
-    std::span<const Symbol> rest = batch.values;
-    for (const formats::Piece& piece : batch.pieces) {
-      observations.sequences.Add(batch.file, piece, rest.first(piece.size));
-      rest = rest.subspan(piece.size);
+    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> values) {
+      observations.sequences.Add(batch.file, piece, values);
       has_transitions |= piece.size > (piece.begins ? 1U : 0U);
-    }
+    });
     observer.Advance({"reading", read += batch.values.size(), "symbols", batch.fraction});
   }
   if (read == 0 || observations.frequencies.back() == read) {

@@ -45,12 +45,10 @@ class PosteriorDecoder {
   void Decode(data::SequenceReader& reader) {
     data::SequenceBatch batch;
     while (Read(reader, batch)) {
-      std::span<const Symbol> symbols = batch.values;
-      for (const formats::Piece& piece : batch.pieces) {
-        store_.Add(batch.file, piece, symbols.first(piece.size));
-        symbols = symbols.subspan(piece.size);
+      batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
+        store_.Add(batch.file, piece, symbols);
         if (piece.ends && store_.bytes() >= kGatheredBytes) AnswerGathered();
-      }
+      });
       read_ += batch.values.size();
       fraction_ = batch.fraction;
       ShowProgress();

@@ -51,16 +51,14 @@ class Worker {
   void Work(Job& job) {
     job.paths.resize(job.batch.values.size());
     job.wholes.clear();
-    size_t first = 0;
-    for (const formats::Piece& piece : job.batch.pieces) {
-      const auto symbols = std::span(job.batch.values).subspan(first, piece.size);
+    job.batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
       if (piece.is_whole()) {
-        job.wholes.push_back({symbols, std::span(job.paths).subspan(first, piece.size)});
+        State* path = job.paths.data() + (symbols.data() - job.batch.values.data());
+        job.wholes.push_back({symbols, {path, piece.size}});
       } else if (job.wants_drafts && !symbols.empty()) {
         job.DraftOf(piece).Make(model_, symbols.subspan(1), viterbi_);
       }
-      first += piece.size;
-    }
+    });
     wholes_.Decode(job.wholes, viterbi_);
 
     job.likelihoods.resize(job.wholes.size());
@@ -93,16 +91,14 @@ class Stitcher {
   bool WantsDrafts() { return has_helpers_ && drafts_.ShouldTry(); }
 
   void Write(Job& job) {
-    size_t first = 0;
     size_t whole = 0;
-    for (const formats::Piece& piece : job.batch.pieces) {
+    job.batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
       if (piece.is_whole()) {
         WriteWhole(job, piece, whole++);
       } else {
-        WritePart(job, piece, std::span(job.batch.values).subspan(first, piece.size));
+        WritePart(job, piece, symbols);
       }
-      first += piece.size;
-    }
+    });
   }
 
  private:
