@@ -18,7 +18,7 @@ constexpr size_t kStoreBytes = 4 * kGatheredBytes;
 
 int ThreadsThatFit(const Chain& chain, const MemoryBudget& budget, int most) {
   const auto bytes = [&](int threads) {
-    return ForwardBackward::Bytes(chain, threads) + kStoreBytes;
+    return ForwardBackward::BytesNeeded(chain, threads) + kStoreBytes;
   };
   int threads = most;
   while (threads > 1 && !budget.Allows(bytes(threads))) --threads;

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/hmm/scores.h"
+#include "lib/hmm/states.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/simd/random.h"
 

@@ -11,10 +11,9 @@
 #include <limits>
 #include <vector>
 
-namespace latent::hmm {
+#include "lib/hmm/states.h"
 
-using Symbol = uint32_t;
-using State = uint32_t;
+namespace latent::hmm {
 
 inline constexpr double kScoreScale = 0x1p40;
 inline constexpr double kImpossible = -std::numeric_limits<double>::infinity();

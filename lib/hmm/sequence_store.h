@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "formats/sequence.h"
-#include "lib/hmm/scores.h"
+#include "lib/hmm/states.h"
 #include "lib/io/spool.h"
 
 namespace latent::hmm {

@@ -169,7 +169,7 @@ void DecodeSequences(const formats::HmmParameters& parameters, data::SequenceRea
   std::optional<Chain> chain;
   if (options.scores) chain.emplace(parameters);
   const MemoryBudget budget(options);
-  const Plan plan = MakePlan(parameters, chain ? Carrier::Bytes(*chain) : 0, options, budget);
+  const Plan plan = MakePlan(parameters, chain ? Carrier::BytesNeeded(*chain) : 0, options, budget);
   if (plan.threads < options.threads) {
     observer.Note(fmt::format("--max-memory leaves room for {} of {} threads", plan.threads,
                               options.threads));

@@ -64,7 +64,7 @@ void Fill(const Chain& chain, size_t rows, const ForEachCell& for_each_cell, Cha
 Chain::Chain(const formats::HmmParameters& parameters)
     : states(parameters.states.size()),
       is_dense(IsDense(parameters)),
-      stride(is_dense && states > kMostUnpadded ? simd::RoundUp(states, 8) : states) {
+      stride(is_dense ? RowLength(states) : states) {
   Update(parameters);
 }
 

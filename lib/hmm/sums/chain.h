@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/hmm_parameters.h"
-#include "lib/hmm/scores.h"
+#include "lib/hmm/states.h"
 #include "lib/hmm/sums/weight.h"
 #include "lib/simd/aligned_array.h"
 
@@ -14,9 +14,6 @@ namespace latent::hmm {
 
 // Threads may share it.
 struct Chain {
-  // Up to here the weights of all states fit in scalar registers, and rows are not padded.
-  static constexpr size_t kMostUnpadded = 4;
-
   // Rows of probabilities, each for some states, lowest first. The rows of a dense chain have all
   // `stride` cells, and those that are zero name no particular state.
   struct Table {

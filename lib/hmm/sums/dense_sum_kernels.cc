@@ -27,7 +27,7 @@ constexpr size_t kTile = 64;
 // A step waits for the one before it, so with few states what counts is to stay in registers.
 template <size_t kStride, Direction kDirection>
 void SweepFew(const Chain& chain, SweepTask<double> task) {
-  const hn::CappedTag < double, kStride<8 ? 1 : 4> d;
+  const hn::CappedTag<double, (kStride <= kFewStates ? 1 : 4)> d;
   constexpr size_t kWidth = hn::MaxLanes(d);
   constexpr size_t kVectors = kStride / kWidth;
   task.direction = kDirection;
@@ -212,7 +212,7 @@ void CountMany(const Chain& chain, CountTask<double> task) {
 }  // namespace
 
 void Sweep(const Chain& chain, const SweepTask<double>& task) {
-  static_assert(Chain::kMostUnpadded == 4);
+  static_assert(kFewStates == 4 && kRowMultiple == 8);
   if (chain.states == 1) return SweepFew<1>(chain, task);
   if (chain.states == 2) return SweepFew<2>(chain, task);
   if (chain.states == 3) return SweepFew<3>(chain, task);

@@ -46,12 +46,12 @@ ForwardBackward::ForwardBackward(const Chain& chain, Goal goal, parallel::Thread
   for (int i = 0; i <= pool.size(); ++i) smoothers_.emplace_back(chain);
 }
 
-size_t ForwardBackward::Bytes(const Chain& chain, int threads) {
+size_t ForwardBackward::BytesNeeded(const Chain& chain, int threads) {
   const size_t job = BlockLength(chain) * (sizeof(Symbol) + sizeof(State) + sizeof(float)) +
                      (4 * chain.states + 2 * Slice::kMostSequences) * sizeof(Weight);
   const size_t smoothers = threads == 1 ? 1 : threads + 1;
-  return smoothers * Smoother::Bytes(chain) + 2 * job * threads + Carrier::Bytes(chain) +
-         kEdgeBytesInMemory;
+  return smoothers * Smoother::BytesNeeded(chain) + 2 * job * threads +
+         Carrier::BytesNeeded(chain) + kEdgeBytesInMemory;
 }
 
 void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {

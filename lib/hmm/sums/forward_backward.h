@@ -37,7 +37,7 @@ class ForwardBackward {
   ForwardBackward(const Chain& chain, Goal goal, parallel::ThreadPool& pool, std::string temp_dir);
 
   // The most that it allocates to find states.
-  static size_t Bytes(const Chain& chain, int threads);
+  static size_t BytesNeeded(const Chain& chain, int threads);
 
   // Passes every block to `consume`, one at a time and in order.
   void Run(const SequenceStore& store, const Consumer& consume);

@@ -1,39 +1,22 @@
-// Carries weights across any number of symbols in little memory, and so finds likelihoods.
+// The probability of a sequence over all paths, from symbols that arrive in parts.
 #pragma once
 
-#include <cstddef>
 #include <span>
 
+#include "lib/hmm/sums/carrier.h"
 #include "lib/hmm/sums/chain.h"
-#include "lib/hmm/sums/lattice.h"
 #include "lib/hmm/sums/weight.h"
 
 namespace latent::hmm {
 
-// Works in doubles wherever they stay in range. The result is what Weights alone would give, so it
-// does not depend on how the symbols are divided among the calls. Each thread has its own.
-class Carrier {
- public:
-  explicit Carrier(const Chain& chain);
-
-  static size_t Bytes(const Chain& chain);  // The most that it allocates.
-
-  void Carry(Direction direction, std::span<const Symbol> symbols, Weights& weights);
-
- private:
-  size_t run_length_;
-  Lattice<double> fast_;
-  Lattice<Weight> wide_;
-};
-
-// The probability of a sequence over all paths. The chain outlives it.
+// The chain outlives it.
 class Likelihood {
  public:
   explicit Likelihood(const Chain& chain) : chain_(chain), carrier_(chain), weights_(chain.start) {}
 
   void Extend(std::span<const Symbol> symbols);
 
-  // Returns the natural logarithm, or kImpossible, and starts a new sequence.
+  // Returns the natural logarithm, or minus infinity, and starts a new sequence.
   double Finish();
 
  private:

@@ -51,11 +51,11 @@ size_t Smoother::Capacity(const Chain& chain) {
   return std::clamp<size_t>((1 << 18) / chain.stride, 4, 1 << 15);
 }
 
-size_t Smoother::Bytes(const Chain& chain) {
+size_t Smoother::BytesNeeded(const Chain& chain) {
   constexpr size_t kMostHalvings = 12;
-  const size_t cells =
-      (Capacity(chain) + 2) * (chain.stride + 1) * 5 / 4;  // Reserve adds a quarter.
-  return 2 * cells * (sizeof(double) + sizeof(Weight)) + Carrier::Bytes(chain) +
+  // AlignedArray::Reserve adds a quarter.
+  const size_t cells = (Capacity(chain) + 2) * (chain.stride + 1) * 5 / 4;
+  return 2 * cells * (sizeof(double) + sizeof(Weight)) + Carrier::BytesNeeded(chain) +
          kMostHalvings * chain.states * sizeof(Weight);
 }
 

@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "lib/hmm/sums/carrier.h"
 #include "lib/hmm/sums/chain.h"
 #include "lib/hmm/sums/counts.h"
 #include "lib/hmm/sums/lattice.h"
-#include "lib/hmm/sums/likelihood.h"
 #include "lib/hmm/sums/weight.h"
 
 namespace latent::hmm {
@@ -35,7 +35,7 @@ class Smoother {
 
   // The most symbols whose rows it keeps. A longer stretch is halved, which costs half a sweep.
   static size_t Capacity(const Chain& chain);
-  static size_t Bytes(const Chain& chain);  // The most that it allocates.
+  static size_t BytesNeeded(const Chain& chain);  // The most that it allocates.
 
   // Carries `forward` from the start of the stretch to its end, and `backward`, up to a factor, the
   // other way. Returns the sum of their products, which is the probability of the whole sequence.

@@ -9,20 +9,12 @@
 
 #include "formats/hmm_parameters.h"
 #include "lib/hmm/scores.h"
+#include "lib/hmm/states.h"
 #include "lib/hmm/viterbi/bands.h"
 #include "lib/hmm/viterbi/lane_kernels.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::hmm {
-
-// Up to here the scores of all states fit in scalar registers, and rows are not padded.
-inline constexpr size_t kFewStates = 4;
-// Beyond, rows are padded to a multiple of this, with states that emit nothing.
-inline constexpr size_t kRowMultiple = 8;
-
-constexpr size_t RowLength(size_t states) {
-  return states <= kFewStates ? states : simd::RoundUp(states, kRowMultiple);
-}
 
 struct Model {
   struct Edge {
