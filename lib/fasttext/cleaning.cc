@@ -47,7 +47,7 @@ std::string_view Strip(std::string_view text) {
   while (!text.empty() && IsSpace(Decode(text).code)) text.remove_prefix(Decode(text).length);
   while (!text.empty()) {
     size_t last = text.size() - 1;
-    while (last > 0 && (text[last] & 0xC0) == 0x80) --last;
+    while (last > 0 && ContinuesCharacter(text[last])) --last;
     const Character character = Decode(text.substr(last));
     if (!IsSpace(character.code) || last + character.length != text.size()) break;
     text.remove_suffix(character.length);

@@ -12,17 +12,13 @@ ExactEncoder::ExactEncoder(const Features& features, const InputRows& input)
 
 RowView ExactEncoder::Encode(std::span<const std::string_view> texts,
                              std::span<Encoding> encodings) {
-  const Token end_of_line(kEndOfLine);
   hidden_.Reserve(texts.size() * input_.dim());
   const MutableRows hidden{hidden_.data(), input_.dim()};
   for (size_t i = 0; i < texts.size(); ++i) {
     sum_ = hidden[i];
     rows_ = 0;
     std::fill_n(sum_, hidden.dim, 0.0F);
-    Tokenizer tokenizer(texts[i]);
-    for (Token token; tokenizer.Next(token);) walker_.Add(token);
-    walker_.Add(end_of_line);
-    walker_.Finish();
+    walker_.Walk(texts[i]);
     SumToMean({sum_, hidden.dim}, rows_);
     encodings[i] = {.rows = rows_};
   }

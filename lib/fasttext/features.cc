@@ -45,7 +45,6 @@ Features::Features(const formats::FastTextModel& model, std::string_view label_p
 }
 
 // The n-grams are those of "<word>", by start and then by length, leaving out each bracket alone.
-
 void Features::AddCharacterNgrams(std::string_view word, RowBuffer& rows) const {
   BucketWriter writer(buckets_, rows);
   const size_t minn = minn_;

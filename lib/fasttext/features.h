@@ -24,6 +24,10 @@ class RowBuffer {
   using Consumer = std::function<void(std::span<const uint32_t>)>;
   static constexpr size_t kCapacity = 4096;
 
+  static Consumer AppendTo(std::vector<uint32_t>& all) {
+    return [&all](std::span<const uint32_t> ids) { all.insert(all.end(), ids.begin(), ids.end()); };
+  }
+
   explicit RowBuffer(Consumer consume)
       : consume_(std::move(consume)), rows_(new uint32_t[kCapacity]) {}
 
@@ -122,8 +126,17 @@ class ExampleWalker {
     rows_.Flush();
   }
 
+  // A whole example: the tokens of `text`, and kEndOfLine.
+  void Walk(std::string_view text) {
+    Tokenizer tokenizer(text);
+    for (Token token; tokenizer.Next(token);) Add(token);
+    Add(end_of_line_);
+    Finish();
+  }
+
  private:
   const Features& features_;
+  Token end_of_line_{kEndOfLine};
   RowBuffer rows_;
   std::vector<uint32_t> hashes_;
 };

@@ -41,11 +41,9 @@ struct ExampleBlock {
 class AugmentingTeacher final : public Teacher {
  public:
   AugmentingTeacher(const ParsedText<ExampleBlock>& text, const LessonSources& sources, int worker)
-      : cursor_(text, worker, sources.pool.size()),
+      : cursor_(text, worker),
         augmentation_(sources.options.augmentation),
-        walker_(sources.features, [this](std::span<const uint32_t> ids) {
-          rows_.insert(rows_.end(), ids.begin(), ids.end());
-        }) {}
+        walker_(sources.features, RowBuffer::AppendTo(rows_)) {}
 
   size_t Teach(Learner& learner, float rate) override {
     if (!cursor_.Advance()) {
@@ -54,10 +52,7 @@ class AugmentingTeacher final : public Teacher {
     }
     const Example& example = *cursor_.item();
     rows_.clear();
-    Tokenizer tokenizer(Alter(example.words, learner.random()));
-    for (Token token; tokenizer.Next(token);) walker_.Add(token);
-    walker_.Add(Token(kEndOfLine));
-    walker_.Finish();
+    walker_.Walk(Alter(example.words, learner.random()));
     learner.LearnAnyOf(rows_, example.labels, rate);
     return example.tokens;
   }
@@ -101,14 +96,7 @@ class AugmentingTeacher final : public Teacher {
 }  // namespace
 
 Lessons AugmentedLabelLessons(const LessonSources& sources) {
-  const auto parse = [sources](std::string_view text, ExampleBlock& block) {
-    block.Parse(text, sources.features);
-  };
-  const auto text = std::make_shared<ParsedText<ExampleBlock>>(
-      sources.text, parse, sources.options.example_cache_bytes, sources.pool);
-  return [text, sources](int worker) {
-    return std::make_unique<AugmentingTeacher>(*text, sources, worker);
-  };
+  return MakeLessons<ParsedText<ExampleBlock>, AugmentingTeacher>(sources);
 }
 
 }  // namespace latent::fasttext

@@ -10,7 +10,6 @@
 #include <random>
 
 #include "lib/data/data_error.h"
-
 #include "lib/fasttext/evaluate/evaluate.h"
 #include "lib/fasttext/quantize/quantize.h"
 #include "lib/fasttext/train/trainer.h"
@@ -139,11 +138,11 @@ class Search : public data::Observer {
       if (best_score_ >= score) return;
       best_score_ = score;
       best_ = trial;
-    } catch (const OutOfTime&) {
+    } catch (const OutOfTime&) {  // Run sees that for itself.
     } catch (const data::DataError&) {
       throw;
-    } catch (
-        const std::runtime_error& error) {  // It diverged, or fits neither memory nor the size.
+    } catch (const std::runtime_error& error) {
+      // It diverged, or was too large for memory or for the size asked for.
       last_failure_ = error.what();
       observer_.Note(fmt::format("trial {} with {}: {}", trials_, FlagsOf(trial), last_failure_));
     }

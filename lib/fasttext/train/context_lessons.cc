@@ -13,6 +13,14 @@ constexpr size_t kMostTokens = 1025;     // In one example.
 
 // The known tokens of a block.
 struct WordBlock : std::vector<uint32_t> {
+  void Parse(std::string_view text, const Features& features) {
+    clear();
+    ForEachToken(text, [&](const Token& token) {
+      const Features::Entry entry = features.Find(token);
+      if (entry.known()) push_back(entry.is_label ? kLabel : entry.id);
+    });
+  }
+
   size_t bytes() const { return size() * sizeof(uint32_t); }
 };
 
@@ -20,12 +28,9 @@ struct WordBlock : std::vector<uint32_t> {
 class Words {
  public:
   explicit Words(const LessonSources& sources)
-      : text(sources.text, ParserFor(sources.features), sources.options.example_cache_bytes,
-             sources.pool),
-        end_of_line(sources.features.Find(Token(kEndOfLine)).id) {
+      : text(sources), end_of_line(sources.features.Find(Token(kEndOfLine)).id) {
     const formats::FastTextModel& model = sources.model;
-    RowBuffer buffer(
-        [&](std::span<const uint32_t> ids) { rows_.insert(rows_.end(), ids.begin(), ids.end()); });
+    RowBuffer buffer(RowBuffer::AppendTo(rows_));
     for (uint32_t word = 0; word < model.words.size(); ++word) {
       sources.features.AddWord(model.words[word].text, {.id = word}, buffer);
       buffer.Flush();
@@ -46,16 +51,6 @@ class Words {
   std::vector<float> keep_probabilities;  // Frequent words are mostly passed over.
 
  private:
-  static ParsedText<WordBlock>::Parser ParserFor(const Features& features) {
-    return [&features](std::string_view bytes, WordBlock& block) {
-      block.clear();
-      ForEachToken(bytes, [&](const Token& token) {
-        const Features::Entry entry = features.Find(token);
-        if (entry.known()) block.push_back(entry.is_label ? kLabel : entry.id);
-      });
-    };
-  }
-
   std::vector<uint32_t> rows_;
   std::vector<size_t> starts_ = {0};
 };
@@ -63,9 +58,7 @@ class Words {
 class ContextTeacher final : public Teacher {
  public:
   ContextTeacher(const Words& words, const LessonSources& sources, int worker)
-      : words_(words),
-        settings_(sources.model.settings),
-        cursor_(words.text, worker, sources.pool.size()) {}
+      : words_(words), settings_(sources.model.settings), cursor_(words.text, worker) {}
 
   size_t Teach(Learner& learner, float rate) override {
     const size_t tokens = ReadLine(learner.random());
@@ -112,10 +105,7 @@ class ContextTeacher final : public Teacher {
 }  // namespace
 
 Lessons ContextLessons(const LessonSources& sources) {
-  const auto words = std::make_shared<Words>(sources);
-  return [words, sources](int worker) {
-    return std::make_unique<ContextTeacher>(*words, sources, worker);
-  };
+  return MakeLessons<Words, ContextTeacher>(sources);
 }
 
 }  // namespace latent::fasttext

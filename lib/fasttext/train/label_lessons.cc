@@ -17,9 +17,7 @@ class ExampleBlock {
     rows_.clear();
     labels_.clear();
     ends_.assign(1, End());
-    ExampleWalker walker(features, [&](std::span<const uint32_t> ids) {
-      rows_.insert(rows_.end(), ids.begin(), ids.end());
-    });
+    ExampleWalker walker(features, RowBuffer::AppendTo(rows_));
     size_t tokens = 0;
     ForEachToken(text, [&](const Token& token) {
       ++tokens;
@@ -58,8 +56,8 @@ class ExampleBlock {
 
 class LabelTeacher final : public Teacher {
  public:
-  LabelTeacher(const ParsedText<ExampleBlock>& text, int worker, int workers)
-      : cursor_(text, worker, workers) {}
+  LabelTeacher(const ParsedText<ExampleBlock>& text, const LessonSources& /*sources*/, int worker)
+      : cursor_(text, worker) {}
 
   size_t Teach(Learner& learner, float rate) override {
     if (!cursor_.Advance()) return 0;
@@ -75,14 +73,7 @@ class LabelTeacher final : public Teacher {
 }  // namespace
 
 Lessons LabelLessons(const LessonSources& sources) {
-  const auto parse = [sources](std::string_view text, ExampleBlock& block) {
-    block.Parse(text, sources.features);
-  };
-  const auto text = std::make_shared<ParsedText<ExampleBlock>>(
-      sources.text, parse, sources.options.example_cache_bytes, sources.pool);
-  return [text, sources](int worker) {
-    return std::make_unique<LabelTeacher>(*text, worker, sources.pool.size());
-  };
+  return MakeLessons<ParsedText<ExampleBlock>, LabelTeacher>(sources);
 }
 
 }  // namespace latent::fasttext

@@ -34,6 +34,14 @@ struct LessonSources {
   parallel::ThreadPool& pool;
 };
 
+// For the functions below: makes one Shared, and a OneTeacher of it for each worker.
+template <class Shared, class OneTeacher>
+Lessons MakeLessons(const LessonSources& sources) {
+  return [shared = std::make_shared<const Shared>(sources), sources](int worker) {
+    return std::make_unique<OneTeacher>(*shared, sources, worker);
+  };
+}
+
 // In training, as in fastText, a literal </s> ends an example too.
 Lessons LabelLessons(const LessonSources& sources);
 Lessons AugmentedLabelLessons(const LessonSources& sources);

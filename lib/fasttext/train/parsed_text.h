@@ -2,33 +2,29 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "lib/fasttext/train/training_text.h"
+#include "lib/fasttext/train/lessons.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
 
-// Parses once as many blocks as fit in `cache_bytes`, and the others whenever they are needed.
-// A Block is a sequence, with size() and [], that also knows its bytes().
+// Parses once as many blocks as fit in the cache, and the others whenever they are needed.
+// A Block is a sequence, with size() and [], that has Parse(text, features) and knows its bytes().
 template <class Block>
 class ParsedText {
  public:
-  using Parser = std::function<void(std::string_view text, Block& block)>;
-
   // Goes round and round the text, which must have at least one item.
   class Cursor {
    public:
-    // Starts `worker` out of `workers` parts into it.
-    Cursor(const ParsedText& text, size_t worker, size_t workers)
+    // The workers start at even distances.
+    Cursor(const ParsedText& text, size_t worker)
         : text_(text),
-          number_(worker * text.blocks() / workers),
-          block_(&text.Get(number_, scratch_)) {
-      next_ = worker * text.blocks() % workers * block_->size() / workers;
-    }
+          number_(worker * text.blocks() / text.workers_),
+          block_(&text.Get(number_, scratch_)),
+          next_(worker * text.blocks() % text.workers_ * block_->size() / text.workers_) {}
     Cursor(const Cursor&) = delete;
     Cursor& operator=(const Cursor&) = delete;
 
@@ -53,13 +49,14 @@ class ParsedText {
     size_t next_;
   };
 
-  ParsedText(const TrainingText& text, Parser parse, size_t cache_bytes, parallel::ThreadPool& pool)
-      : text_(text), parse_(std::move(parse)) {
+  explicit ParsedText(const LessonSources& sources)
+      : text_(sources.text), features_(sources.features), workers_(sources.pool.size()) {
+    const size_t cache_bytes = sources.options.example_cache_bytes;
     using Job = std::pair<size_t, Block>;
     size_t next = 0;
     std::atomic<size_t> bytes = 0;
     parallel::RunPipeline<Job>(
-        pool,
+        sources.pool,
         {.read = [&](Job& job) { return (job.first = next++) < blocks() && bytes < cache_bytes; },
          .work = [&](Job& job, int /*worker*/) { Parse(job.first, job.second); },
          .write = [&](Job& job) { bytes += cached_.emplace_back(job.second).bytes(); }});
@@ -71,7 +68,7 @@ class ParsedText {
   void Parse(size_t number, Block& block) const {
     std::string text;
     text_.Read(number, text);
-    parse_(text, block);
+    block.Parse(text, features_);
   }
 
   const Block& Get(size_t number, Block& scratch) const {
@@ -81,7 +78,8 @@ class ParsedText {
   }
 
   const TrainingText& text_;
-  Parser parse_;
+  const Features& features_;
+  size_t workers_;
   std::vector<Block> cached_;  // The first blocks.
 };
 

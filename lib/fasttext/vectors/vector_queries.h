@@ -14,8 +14,7 @@ struct VectorQueries {
   enum class Kind {
     kWords,       // For each word, its .vec line.
     kSentences,   // For each line, its numbers.
-    kNeighbours,  // For each word, a line: the word, then a tab before each neighbour and its
-                  // cosine.
+    kNeighbours,  // For each word, a line: it, and its neighbours with their cosines.
     kAnalogies,   // The same for each line of three words.
   };
 

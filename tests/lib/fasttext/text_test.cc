@@ -26,8 +26,7 @@ std::string RandomBytes(std::mt19937& random, size_t length, std::string_view al
 std::vector<uint32_t> RowsOf(const formats::FastTextModel& model, std::string_view text) {
   const Features features(model);
   std::vector<uint32_t> rows;
-  ExampleWalker walker(features,
-                       [&](auto ids) { rows.insert(rows.end(), ids.begin(), ids.end()); });
+  ExampleWalker walker(features, RowBuffer::AppendTo(rows));
   Tokenizer tokenizer(text);
   for (Token token; tokenizer.Next(token);) walker.Add(token);
   walker.Finish();
