@@ -309,6 +309,8 @@ TEST_F(FtFilter, TheRowsOfALargeCompactModelAreCheckedLateOrOnRequest) {
       "ft-predict big lines.txt; head -c 9000 < <(yes Haus) > long.txt");
   EXPECT_TRUE(Fails("ft-predict big lines.txt --verify -o out", "fails its checksum"));
   EXPECT_TRUE(Fails("ft-predict big long.txt -o out", "fails its checksum"));
+  EXPECT_TRUE(Fails("ft-vectors big --vocabulary -o out", "fails its checksum"));
+  EXPECT_TRUE(Fails("ft-compat dump big input >/dev/null", "fails its checksum"));
 }
 
 TEST_F(FtFilter, Version1OfTheCompactFileStillOpens) {

@@ -69,6 +69,7 @@ void DumpMatrix(const InputRows& rows, const formats::ByteSink& sink) {
 }  // namespace
 
 void WriteWordVectors(const Model& model, int threads, const formats::ByteSink& sink) {
+  model.PrepareForAnything();
   const Vectors vectors(model);
   const std::vector<formats::CountedToken>& words = model.parts().words;
   WriteVectors(
@@ -89,8 +90,11 @@ void WriteOutputVectors(const Model& model, const formats::ByteSink& sink) {
 void Dump(const Model& model, ModelPart part, const formats::ByteSink& sink) {
   const formats::FastTextModel& parts = model.parts();
   if (part == ModelPart::kSettings) return sink(DescribeSettings(parts.settings));
-  if (part != ModelPart::kVocabulary)
-    return DumpMatrix(InputRows(part == ModelPart::kInput ? parts.input : parts.output), sink);
+  if (part == ModelPart::kOutput) return DumpMatrix(InputRows(parts.output), sink);
+  if (part == ModelPart::kInput) {
+    model.PrepareForAnything();
+    return DumpMatrix(InputRows(parts.input), sink);
+  }
   sink(fmt::format("{}\n", parts.words.size() + parts.labels.size()));
   for (const formats::CountedToken& word : parts.words)
     sink(fmt::format("{} {} word\n", word.text, word.count));
