@@ -13,7 +13,6 @@ namespace latent::formats {
 class Alphabet {
  public:
   static constexpr uint32_t kAbsent = UINT32_MAX;
-  static constexpr size_t kLongestName = 4096;
 
   Alphabet() { single_bytes_.fill(kAbsent); }
 

@@ -5,6 +5,7 @@
 #include "formats/alphabet.h"
 #include "formats/bytes.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/packed_values.h"
 
 namespace latent::formats {
@@ -38,7 +39,7 @@ void AppendString(std::string& bytes, std::string_view text) {
 }
 
 std::string_view TakeString(ByteReader& reader) {
-  return reader.Take(TakeVarint(reader, Alphabet::kLongestName), 1, kWhat);
+  return reader.Take(TakeVarint(reader, kLongestName), 1, kWhat);
 }
 
 void TakeWords(ByteReader& reader, std::vector<std::string>& words) {
@@ -74,7 +75,7 @@ size_t TakePieces(ByteReader& reader, std::vector<Piece>& pieces) {
   size_t values = 0;
   const SequenceName* previous = nullptr;
   for (Piece& piece : pieces) {
-    const uint64_t head = TakeVarint(reader, 2 * (Chunk::kMostValues - values) + 1);
+    const uint64_t head = TakeVarint(reader, 2 * (kLongestChunk - values) + 1);
     if (head % 2 == 1) {
       piece.name.stem = TakeString(reader);
       piece.name.line = TakeVarint(reader);

@@ -11,8 +11,6 @@
 namespace latent::formats {
 
 struct Chunk {
-  static constexpr size_t kMostValues = 1 << 24;
-
   uint64_t values_before = 0;          // In all earlier chunks.
   size_t words_before = 0;             // Likewise. It is not stored, but counted by the reader.
   std::vector<std::string> new_words;  // They extend the file's list, which the values index.

@@ -8,6 +8,7 @@
 
 #include "formats/file_kind.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 
 namespace latent::formats {
 namespace {

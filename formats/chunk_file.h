@@ -22,9 +22,6 @@ inline constexpr size_t kDefaultChunkSize = 65536;
 
 class ChunkFileWriter final : public SequenceWriter {
  public:
-  // A reader unpacks a chunk whole, so a longer one would break its limit on memory.
-  static constexpr size_t kLongestChunk = 256 << 10;
-
   // `alphabet` may grow meanwhile. `chunk_size` is the most values in a chunk, and at least 1.
   ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkContent content, size_t chunk_size);
 

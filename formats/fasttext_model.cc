@@ -7,6 +7,7 @@
 
 #include "formats/file_kind.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 
 namespace latent::formats {
 namespace {
@@ -38,7 +39,7 @@ FastTextSettings ReadSettings(ByteReader& reader) {
   // Supervised models of version 11 were trained without character n-grams, whatever they say.
   if (version == kOldestVersion && settings.kind == ModelKind::kSupervised) settings.maxn = 0;
 
-  Check(settings.dim >= 1 && settings.dim <= FastTextSettings::kMostDimensions,
+  Check(settings.dim >= 1 && settings.dim <= kMostDimensions,
         fmt::format("the dimension is {}", settings.dim));
   Check(settings.loss >= Loss::kHierarchical && settings.loss <= Loss::kOneVsAll, "unknown loss");
   Check(settings.kind >= ModelKind::kCbow && settings.kind <= ModelKind::kSupervised,

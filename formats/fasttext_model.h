@@ -16,8 +16,6 @@ enum class ModelKind : int32_t { kCbow = 1, kSkipgram, kSupervised };
 
 // The settings that a model stores, in the order of the file, with the supervised defaults.
 struct FastTextSettings {
-  static constexpr int32_t kMostDimensions = 65536;
-
   int32_t dim = 100;
   int32_t window = 5;
   int32_t epochs = 5;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -122,7 +123,7 @@ class ModelParser {
       Fail(fmt::format("the name {} in '{}' {}", Quote(name), key_, reason));
     };
     if (name.empty()) refuse("is empty");
-    if (name.size() > Alphabet::kLongestName) refuse("is too long");
+    if (name.size() > kLongestName) refuse("is too long");
     if (key_ == "states" && name.find_first_of(kWhitespace) != name.npos) {
       refuse("holds white space");
     }

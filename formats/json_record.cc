@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 
 namespace latent::formats {

@@ -24,8 +24,6 @@ struct JsonField {
 // Each thread has its own.
 class JsonRecordParser {
  public:
-  static constexpr int kDeepestNesting = 256;
-
   // "meta.text" matches a key of that name, and the key "text" inside "meta". If several places
   // match, the last counts.
   explicit JsonRecordParser(std::vector<std::string> paths);

@@ -12,6 +12,7 @@
 
 #include "formats/file_kind.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 
 namespace latent::formats {

@@ -13,9 +13,6 @@
 
 namespace latent::formats {
 
-// Keeps sums and products of weights well inside the range of a float.
-inline constexpr double kLargestWeight = 1e9;
-
 struct MatrixHeader {
   bool is_array = false;      // Every value is listed, column by column, without its position.
   bool is_pattern = false;    // Positions are listed without values, and each weighs 1.

@@ -9,6 +9,7 @@
 
 #include "formats/alphabet.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -50,8 +51,8 @@ void Check(const Line& line) {
   }
   if (IsQuoted(line.word) && IsQuoted(line.tag)) Fail("the fields are quoted; save them plain");
   for (const std::string_view field : {line.word, line.tag}) {
-    if (field.size() > Alphabet::kLongestName) {
-      Fail(fmt::format("{} is longer than {} bytes", Quote(field), Alphabet::kLongestName));
+    if (field.size() > kLongestName) {
+      Fail(fmt::format("{} is longer than {} bytes", Quote(field), kLongestName));
     }
     if (field.find('\0') != std::string_view::npos) Fail("a NUL byte: this is not UTF-8 text");
     if (!IsUtf8(field)) Fail(fmt::format("{} is not UTF-8; convert it with iconv", Quote(field)));

@@ -5,6 +5,7 @@
 
 #include "formats/container.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 
 namespace latent::formats {
 namespace {

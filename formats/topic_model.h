@@ -14,9 +14,6 @@
 
 namespace latent::formats {
 
-inline constexpr uint32_t kMostTopics = 65'535;
-inline constexpr uint32_t kMostTerms = 50'000'000;
-
 // Topic k gives term w a probability proportional to CountsOf(w)[k] + eta.
 struct TopicModel {
   uint32_t topics = 0;

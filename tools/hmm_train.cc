@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "formats/hmm_json.h"
+#include "formats/limits.h"
 #include "lib/cli/command.h"
 #include "lib/cli/sequence_flags.h"
 #include "lib/hmm/tagger.h"
@@ -49,7 +50,9 @@ int main(int argc, char** argv) {
       .Custom("--tagged", "FILE", add_input,
               "Count in lines of word, tab, tag, with an empty line between sentences")
       .arity = cli::Flag::Arity::kRepeated;
-  command.Number("--states", options.states, {1, 1 << 20}, "Run Baum-Welch with so many states")
+  command
+      .Number("--states", options.states, {1, formats::kMostStates},
+              "Run Baum-Welch with so many states")
       .ShowDefault("those of --init");
   command.Input("--init", initial_path, "Start from this model, whose zeros stay zero");
   command.Number("--restarts", options.starts, {1},

@@ -1,6 +1,7 @@
 // lda-corpus: turns text into a bag-of-words corpus.
 #include <string>
 
+#include "formats/limits.h"
 #include "formats/tokeniser.h"
 #include "formats/topic_model.h"
 #include "lib/cli/command.h"

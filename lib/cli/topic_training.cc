@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "formats/limits.h"
 #include "lib/cli/document_flags.h"
 #include "lib/data/topic_model_file.h"
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <deque>
 
+#include "formats/limits.h"
 #include "formats/text.h"
 #include "lib/cli/document_flags.h"
 #include "lib/fasttext/train/trainer.h"
@@ -76,8 +77,7 @@ void TrainingCommand::DeclareModelFlags() {
   command.Number("--maxn", settings.maxn, {0}, "Longest character n-gram")
       .ShowDefault("0; 6 for vectors");
   command.Number("--bucket", settings.buckets, {0}, "Hash buckets for n-grams");
-  command.Number("--dim", settings.dim, {1, formats::FastTextSettings::kMostDimensions},
-                 "Size of the vectors");
+  command.Number("--dim", settings.dim, {1, formats::kMostDimensions}, "Size of the vectors");
   command.Number("--epoch", settings.epochs, {1}, "Passes over the text");
   DeclareFloat(command, "--lr", options_.rate, "Learning rate at the start")
       .ShowDefault("0.1; 0.05 for vectors");
@@ -208,7 +208,7 @@ QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
   command.Number("--cutoff", options_.cutoff, {}, "Keep this many words and n-grams")
       .ShowDefault("all");
   command.Switch("--retrain", retrain_, "Train those again, on -input");
-  command.Number("--dsub", options_.slice_width, {1, formats::FastTextSettings::kMostDimensions},
+  command.Number("--dsub", options_.slice_width, {1, formats::kMostDimensions},
                  "Dimensions for each byte of code");
   command.Switch("--qnorm", options_.norms, "Quantize the rows' lengths apart");
   command.Switch("--qout", options_.output, "Quantize the output matrix too");

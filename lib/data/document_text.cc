@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "formats/json_record.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
@@ -198,7 +199,7 @@ Incidents DocumentTextReader::Parse(const TextBlock& block, const Consumer& cons
     try {
       io::Input input(file.path);
       ExpectText(input, inputs_.encoding);
-      const std::string text = input.ReadAll(LineReader::kLongestLine);
+      const std::string text = input.ReadAll(formats::kLongestLine);
       InFile(input.name(), [&] { RequireSoundText(text); });
       consume({file.id, false}, text);
     } catch (const DataError& error) {

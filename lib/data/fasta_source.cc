@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 
 namespace latent::data {
@@ -26,10 +27,10 @@ bool FastaSource::NextSequence(formats::SequenceName& name) {
     if (window_.IsOverlong()) break;
     if (!window_.Refill()) return false;
   }
-  if (!word || word->size() > Alphabet::kLongestName) {
+  if (!word || word->size() > formats::kLongestName) {
     throw formats::FormatError(fmt::format("the name {} is longer than {} bytes",
                                            formats::Quote(word.value_or(text.substr(1))),
-                                           Alphabet::kLongestName));
+                                           formats::kLongestName));
   }
   name.stem = word->empty() ? stem_ : *word;
   name.line = 0;

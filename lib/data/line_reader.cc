@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "formats/limits.h"
 #include "lib/data/open.h"
 
 namespace latent::data {
@@ -91,9 +92,9 @@ void LineReader::ReadLines(io::Input& input, std::string& text) {
     }
     if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) {
       whole_lines = text.size() + last + 1;
-    } else if (text.size() + fresh.size() > kLongestLine) {
+    } else if (text.size() + fresh.size() > formats::kLongestLine) {
       throw place_.ErrorAt(
-          0, fmt::format("a line is longer than the limit of {} MiB", kLongestLine >> 20));
+          0, fmt::format("a line is longer than the limit of {} MiB", formats::kLongestLine >> 20));
     }
     text += fresh;
   }

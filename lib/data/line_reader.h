@@ -13,8 +13,6 @@ namespace latent::data {
 
 class LineReader {
  public:
-  static constexpr size_t kLongestLine = 1 << 30;
-
   // `most_lines` bounds a block for callers whose output is far longer than their input.
   // `encoding` is that of the files without a byte-order mark; see lib/io/encoding.h.
   explicit LineReader(const std::vector<std::string>& paths, size_t block_bytes = 1 << 20,

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/limits.h"
 #include "formats/topic_model.h"
 #include "lib/data/data_error.h"
 #include "lib/parallel/pipeline.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "formats/limits.h"
 #include "formats/text.h"
 #include "formats/word_class.h"
 
@@ -57,7 +58,7 @@ SymbolCoder SymbolCoder::Growing(Alphabet& alphabet) {
 
 uint32_t SymbolCoder::Find(std::string_view symbol) const {
   if (const uint32_t value = alphabet_->Find(symbol); value != Alphabet::kAbsent) return value;
-  if (symbol.size() > Alphabet::kLongestName || IsBinary(symbol)) return Alphabet::kAbsent;
+  if (symbol.size() > formats::kLongestName || IsBinary(symbol)) return Alphabet::kAbsent;
   if (grows()) return growing_->Add(symbol);
   if (has_classes_) return formats::FindWordClass(*alphabet_, symbol);
   return unknown_is_missing_ ? alphabet_->size() : Alphabet::kAbsent;
@@ -97,9 +98,9 @@ std::string SymbolCoder::Explain(std::string_view symbol) const {
   const auto is_known = [this](char letter) { return FindLetter(letter) != Alphabet::kAbsent; };
   const bool is_run = is_letters_ && !alphabet_->is_numbers() && symbol.size() > 1 &&
                       std::ranges::all_of(symbol, is_known);
-  if (symbol.size() > Alphabet::kLongestName) {
+  if (symbol.size() > formats::kLongestName) {
     return fmt::format("{} is longer than {} bytes; {}", formats::Quote(symbol),
-                       Alphabet::kLongestName, kSeparateHint);
+                       formats::kLongestName, kSeparateHint);
   }
   if (is_run || symbol.substr(1).find(';') != symbol.npos) {
     return fmt::format("unknown symbol {}; {}", formats::Quote(symbol), kSeparateHint);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "formats/limits.h"
 #include "formats/tagged_text.h"
 #include "formats/text.h"
 #include "lib/data/line_reader.h"
@@ -60,7 +61,7 @@ class Counter {
   uint32_t AddTag(std::string_view name) {
     const uint32_t tag = counts_.tags.Add(name);
     if (tag < counts_.totals.size()) return tag;
-    if (tag == TagCounts::kMostTags) {
+    if (tag == formats::kMostTags) {
       throw formats::FormatError(fmt::format("more than {} tags; {}", tag, kColumnHint), 1);
     }
     counts_.totals.push_back(0);

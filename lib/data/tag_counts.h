@@ -12,8 +12,6 @@ namespace latent::data {
 
 // Words and tags are numbered in the order of their first appearance.
 struct TagCounts {
-  static constexpr size_t kMostTags = 4096;
-
   struct Use {
     uint32_t tag;
     uint64_t count;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
+#include "formats/limits.h"
+
 namespace latent::data {
 namespace {
 
 constexpr size_t kBufferSize = 64 << 10;
-constexpr size_t kLongestKept = 2 * formats::Alphabet::kLongestName;  // A name and some spaces.
+constexpr size_t kLongestKept = 2 * formats::kLongestName;  // A name and some spaces.
 static_assert(kBufferSize > kLongestKept);
 
 }  // namespace

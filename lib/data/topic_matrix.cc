@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/file_kind.h"
+#include "formats/limits.h"
 #include "formats/matrix_market.h"
 #include "formats/npy.h"
 #include "lib/data/data_error.h"

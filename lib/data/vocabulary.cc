@@ -2,19 +2,20 @@
 
 #include <fmt/core.h>
 
+#include "formats/limits.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 
 namespace latent::data {
 
 Vocabulary::Vocabulary(const std::string& path) {
-  constexpr size_t kLargestFile = size_t{2} << 30;
   io::Input input = OpenText(path);
   name_ = input.name();
   if (input.StartsWith(formats::kMatrixMarket.magic)) {
     throw DataError(name_, "this is a Matrix Market file, not a dictionary");
   }
-  entries_ = InFile(name_, [&] { return formats::ParseWordIds(input.ReadAll(kLargestFile)); });
+  entries_ = InFile(
+      name_, [&] { return formats::ParseWordIds(input.ReadAll(formats::kLargestTextFile)); });
 }
 
 uint32_t Vocabulary::checksum() const {

@@ -7,6 +7,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "formats/limits.h"
 #include "formats/text.h"
 #include "formats/thresholds.h"
 #include "lib/data/data_error.h"
@@ -59,9 +60,8 @@ std::span<const Guess> Selection::Listed(std::span<const Guess> guesses) const {
 }
 
 void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
-  constexpr size_t kLargestFile = 64 << 20;
   io::Input input = data::OpenText(path);
-  const std::string text = input.ReadAll(kLargestFile);
+  const std::string text = input.ReadAll(formats::kLargestTextFile);
   std::set<std::vector<uint32_t>> seen;
   for (const auto& entry :
        data::InFile(input.name(), [&] { return formats::ParseThresholds(text); })) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "formats/limits.h"
 #include "formats/text.h"
 #include "formats/tokeniser.h"
 #include "lib/data/data_error.h"
@@ -55,14 +56,14 @@ data::WordTable ParseStopWords(std::string_view text, const formats::TokenRules&
 }  // namespace
 
 data::WordTable ReadStopWords(const std::string& source, formats::TokenRules rules) {
-  constexpr size_t kLargestFile = 256 << 20;
   rules.keep_case = false;
   rules.min_length = 1;
   if (source == "none") return {};
   if (source == "english") return ParseStopWords(kEnglish, rules);
   io::Input input = data::OpenText(source);
-  return data::InFile(input.name(),
-                      [&] { return ParseStopWords(input.ReadAll(kLargestFile), rules); });
+  return data::InFile(input.name(), [&] {
+    return ParseStopWords(input.ReadAll(formats::kLargestTextFile), rules);
+  });
 }
 
 }  // namespace latent::lda
