@@ -74,6 +74,7 @@ class JsonRecordParser::Walker {
       try {
         return WalkCopy();
       } catch (const simdjson::simdjson_error& error) {
+        if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
         retry = error.error() == simdjson::STRING_ERROR && ReplaceLoneSurrogates(copy_);
         if (!retry) Fail(fmt::format("not valid JSON: {}", error.what()));
       }

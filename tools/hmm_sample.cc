@@ -48,8 +48,6 @@ int main(int argc, char** argv) {
     }
     hmm::SampleSequences(model, options, writer, states ? &*states : nullptr, command.console());
     writer.Finish();
-    out.Finish();
-    if (states_out) states_out->Commit();
-    out.Commit();
+    io::CommitTogether(states_out, out);
   });
 }

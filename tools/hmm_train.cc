@@ -79,8 +79,6 @@ int main(int argc, char** argv) {
             ? hmm::TrainTagger(inputs, command.console())
             : hmm::TrainOnFiles(inputs, reading, initial_path, options, command.console()),
         out.sink());
-    out.Finish();
-    if (report) report->Commit();
-    out.Commit();
+    io::CommitTogether(report, out);
   });
 }

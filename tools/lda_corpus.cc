@@ -46,6 +46,6 @@ int main(int argc, char** argv) {
     parallel::ThreadPool pool(threads);
     lda::BuildCorpus(inputs, options, {matrix.sink(), dictionary.sink(), ids.sink()}, pool,
                      command.console());
-    for (io::Output* output : {&matrix, &dictionary, &ids}) output->Commit();
+    io::CommitTogether(matrix, dictionary, ids);
   });
 }

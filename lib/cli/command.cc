@@ -22,7 +22,9 @@ constexpr int kClosedPipe = 128 + SIGPIPE;  // What a shell reports when the sig
 
 }  // namespace
 
-Command::Command(Manual manual) : usage_{std::move(manual)}, console_(usage_.manual.tool()) {}
+Command::Command(Manual manual) : usage_{std::move(manual)}, console_(usage_.manual.tool()) {
+  ReserveStandardStreams();
+}
 
 Flag& Command::Custom(std::string names, std::string value_name,
                       std::function<void(const std::string&)> assign, std::string help) {
@@ -96,10 +98,10 @@ void Command::DescribeSubcommand(Manual manual, const std::function<void(Command
 int Command::Run(int argc, const char* const* argv, const std::function<void()>& work) {
   DeclareVerbosity();
   if (only_describes_) return 0;
-  ReserveStandardStreams();
   InstallSignalHandlers(usage_.manual.tool());
 
   try {
+    ApplyEnvironment();
     if (const auto answer = ParseArguments(usage_, {argv + 1, argv + argc})) {
       io::Output out(io::kStandardStream);
       out.Write(*answer);

@@ -11,11 +11,7 @@
 #include "lib/parallel/resources.h"
 
 namespace latent::cli {
-namespace {
-
-constexpr int kMostThreads = 4096;
-
-}  // namespace
+namespace {}  // namespace
 
 Flag& Command::Output(std::string& path, std::string help) {
   path = io::kStandardStream;
@@ -27,7 +23,8 @@ Flag& Command::Threads(int& threads, const std::string& other_names) {
   threads_ = &threads;
   const std::string names =
       other_names.empty() ? "-j,--threads" : "-j," + other_names + ",--threads";
-  return Number(names, threads, {1, kMostThreads}, "Threads").ShowDefault("all usable CPUs");
+  return Number(names, threads, {1, parallel::kMostThreads}, "Threads")
+      .ShowDefault("all usable CPUs");
 }
 
 Flag& Command::Seed(uint64_t& seed) { return Number("--seed", seed, {}, "Random seed"); }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -11,6 +11,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "lib/io/descriptor.h"
+
 namespace latent::cli {
 namespace {
 
@@ -18,6 +20,16 @@ using namespace std::chrono_literals;
 
 constexpr auto kRedrawInterval = 250ms;
 constexpr auto kLogInterval = 5000ms;
+
+// spdlog's own sink drops a message that a non-blocking pipe has no room for.
+class StandardErrorSink final : public spdlog::sinks::base_sink<std::mutex> {
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    io::WriteAll(STDERR_FILENO, {line.data(), line.size()});
+  }
+  void flush_() override {}
+};
 
 std::string Abbreviate(double count) {
   for (const char* suffix : {"", "k", "M"}) {
@@ -60,8 +72,7 @@ std::string DescribeProgress(const data::Progress& progress, double seconds) {
 }
 
 Console::Console(const std::string& tool)
-    : logger_(std::make_unique<spdlog::logger>(tool,
-                                               std::make_shared<spdlog::sinks::stderr_sink_mt>())),
+    : logger_(std::make_unique<spdlog::logger>(tool, std::make_shared<StandardErrorSink>())),
       terminal_(isatty(STDERR_FILENO) != 0) {
   logger_->set_pattern("%n: %v");
   set_verbosity(verbosity_);

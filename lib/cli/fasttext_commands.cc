@@ -67,7 +67,8 @@ struct LabellingArguments {
     command.Input("FILE", text, "Text, or - for standard input").Required();
     command.LabelCount("K", k);
     command.Number("THRESHOLD", threshold, {}, "Leave out less probable labels");
-    command.Number("THREADS", threads, {0, 4096}, "Threads").ShowDefault("all usable CPUs");
+    command.Number("THREADS", threads, {0, parallel::kMostThreads}, "Threads")
+        .ShowDefault("all usable CPUs");
   }
 
   fasttext::Query Query(bool with_probabilities) const {

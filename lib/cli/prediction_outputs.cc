@@ -28,11 +28,6 @@ fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names
   return destinations;
 }
 
-void PredictionOutputs::Commit() {
-  if (rejects_) rejects_->Finish();
-  if (kept_) kept_->Commit();
-  if (by_label_) by_label_->Commit();
-  if (rejects_) rejects_->Commit();
-}
+void PredictionOutputs::Commit() { io::CommitTogether(kept_, by_label_, rejects_); }
 
 }  // namespace latent::cli

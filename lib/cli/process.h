@@ -13,4 +13,7 @@ void InstallSignalHandlers(const std::string& tool);
 // stream still fails.
 void ReserveStandardStreams();
 
+// Follows $LATENT_SIMD. A bad value there or in $LATENT_THREADS is bad usage.
+void ApplyEnvironment();
+
 }  // namespace latent::cli

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <thread>
 
+#include "lib/io/litter.h"
+
 namespace latent::cli {
 
 int RunOnRanks(Command& command, int argc, const char* const* argv, parallel::Ranks& ranks,
@@ -25,7 +27,10 @@ int RunOnRanks(Command& command, int argc, const char* const* argv, parallel::Ra
     }
   });
   if (!started) ranks.SumOf(0);
-  if (started && !finished) ranks.Abandon();
+  if (started && !finished && ranks.size() > 1) {
+    io::RemoveAllLitter();
+    ranks.Abort(status);
+  }
   return status;
 }
 

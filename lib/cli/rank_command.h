@@ -9,7 +9,7 @@
 namespace latent::cli {
 
 // As Command::Run. The first rank alone prints help and finds bad usage, in `prepare`, which talks
-// to no other rank; only then do the others start. A rank that fails later abandons the job.
+// to no other rank; only then do the others start. A rank that fails later aborts the job.
 int RunOnRanks(Command& command, int argc, const char* const* argv, parallel::Ranks& ranks,
                const std::function<void()>& prepare, const std::function<void()>& work);
 

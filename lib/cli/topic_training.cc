@@ -9,6 +9,7 @@
 #include "formats/limits.h"
 #include "lib/cli/document_flags.h"
 #include "lib/data/topic_model_file.h"
+#include "lib/io/decompress.h"
 
 namespace latent::cli {
 namespace {
@@ -161,6 +162,7 @@ void TopicTraining::SetAlpha(const std::string& text) try {
 }
 
 void TopicTraining::Train(parallel::Ranks& ranks, int threads) {
+  io::SetDecodingThreads(threads);
   parallel::ThreadPool pool(threads);
   const formats::TopicModel model =
       lda::Train(files_, options_, {pool, command_.console(), ranks}, base_ ? &*base_ : nullptr);

@@ -1,7 +1,7 @@
 #include "lib/cli/training_command.h"
 
 #include <cmath>
-#include <deque>
+#include <optional>
 
 #include "formats/limits.h"
 #include "formats/text.h"
@@ -184,24 +184,21 @@ void TrainingCommand::Run(bool always_vec) {
   }
   if (!options_.pretrained_vectors.empty()) tuning_.fixed.insert("dim");
 
-  std::deque<io::Output> files;
-  const auto open = [&](const char* ending) {
-    return files.emplace_back(command_.OpenOutput(prefix_ + ending)).sink();
-  };
-  const formats::ByteSink words = always_vec || !supervised ? open(".vec") : nullptr;
-  const formats::ByteSink targets = save_output_ ? open(".output") : nullptr;
-  const formats::ByteSink whole = open(tuning_.most_bytes > 0 ? ".ftz" : ".bin");
+  std::optional<io::Output> words;
+  std::optional<io::Output> targets;
+  if (always_vec || !supervised) words = command_.OpenOutput(prefix_ + ".vec");
+  if (save_output_) targets = command_.OpenOutput(prefix_ + ".output");
+  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.most_bytes > 0 ? ".ftz" : ".bin"));
 
   Console& console = command_.console();
   const fasttext::Corpus corpus = fasttext::ReadCorpus(options_, console);
   const fasttext::Model model = tuning_.validation.empty()
                                     ? fasttext::Train(corpus, options_, console)
                                     : fasttext::Autotune(corpus, options_, tuning_, console);
-  formats::WriteFastTextModel(model.parts(), whole);
-  if (words) fasttext::WriteWordVectors(model, options_.threads, words);
-  if (targets) fasttext::WriteOutputVectors(model, targets);
-  for (io::Output& file : files) file.Finish();
-  for (io::Output& file : files) file.Commit();
+  formats::WriteFastTextModel(model.parts(), whole.sink());
+  if (words) fasttext::WriteWordVectors(model, options_.threads, words->sink());
+  if (targets) fasttext::WriteOutputVectors(model, targets->sink());
+  io::CommitTogether(words, targets, whole);
 }
 
 QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {

@@ -4,6 +4,7 @@
 #include <bzlib.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <new>
@@ -90,6 +91,7 @@ size_t AdvanceZstd(std::string_view& in, std::span<char>& out, const Call& call)
   ZSTD_inBuffer input{in.data(), in.size(), 0};
   ZSTD_outBuffer output{out.data(), out.size(), 0};
   const size_t pending = call(&output, &input);
+  if (ZSTD_getErrorCode(pending) == ZSTD_error_memory_allocation) throw std::bad_alloc();
   if (ZSTD_isError(pending) != 0) throw CodecError(ZSTD_getErrorName(pending));
   in.remove_prefix(input.pos);
   out = out.subspan(output.pos);

@@ -27,6 +27,20 @@ IoError IoError::FromErrno(std::string_view name, std::string_view action) {
   return {name, fmt::format("cannot {}: {}", action, std::generic_category().message(errno))};
 }
 
+bool WriteAll(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(fd, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(count);
+    } else if (errno == EAGAIN) {
+      Poll(fd, POLLOUT, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Descriptor::Descriptor(int fd, std::string name, std::string_view action)
     : fd_(fd), name_(std::move(name)) {
   if (fd_ < 0) throw IoError::FromErrno(name_, action);
@@ -76,18 +90,9 @@ void Descriptor::ReadAt(uint64_t offset, std::span<char> buffer) const {
 }
 
 void Descriptor::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(fd_, bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-    } else if (errno == EAGAIN) {  // We inherited a non-blocking pipe.
-      Poll(fd_, POLLOUT, -1);
-    } else if (errno == EPIPE) {
-      throw ClosedPipe(name_, "the pipe was closed");
-    } else if (errno != EINTR) {
-      throw IoError::FromErrno(name_, "write");
-    }
-  }
+  if (WriteAll(fd_, bytes)) return;
+  if (errno == EPIPE) throw ClosedPipe(name_, "the pipe was closed");
+  throw IoError::FromErrno(name_, "write");
 }
 
 void Descriptor::Close() {

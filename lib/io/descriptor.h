@@ -26,6 +26,9 @@ class ClosedPipe : public IoError {
   using IoError::IoError;
 };
 
+// Waits for room even in a non-blocking pipe. Returns false, with errno set, if it cannot write.
+bool WriteAll(int fd, std::string_view bytes);
+
 class Descriptor {
  public:
   Descriptor() = default;

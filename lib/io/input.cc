@@ -16,7 +16,7 @@ class Input::File final : public Source {
  public:
   explicit File(const std::string& path)
       : descriptor(path == kStandardStream ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                           : open(path.c_str(), O_RDONLY | O_CLOEXEC),
+                                           : open(path.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC),
                    DisplayName(path)) {
     const struct stat status = descriptor.Status();
     if (S_ISDIR(status.st_mode)) throw IoError(descriptor.name(), "is a directory, not a file");
@@ -29,6 +29,10 @@ class Input::File final : public Source {
 
   size_t Read(std::span<char> buffer) override {
     const size_t count = descriptor.ReadSome(buffer);
+    // Files in /sys hold less than their size says, but keep that size.
+    if (count == 0 && position < size && std::cmp_less(descriptor.Status().st_size, *size)) {
+      throw IoError(descriptor.name(), "the file shrank while it was being read");
+    }
     bytes_read += count;
     position += count;
     return count;

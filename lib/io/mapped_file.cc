@@ -3,8 +3,26 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <span>
+
+#include "lib/io/change_guard.h"
 
 namespace latent::io {
+namespace {
+
+// Points to the start of the mapping, and owns it.
+std::shared_ptr<void> Guard(const Descriptor& file, std::span<char> mapping) {
+  struct Guarded {
+    std::shared_ptr<void> pages;
+    std::unique_ptr<ChangeGuard> guard;
+  };
+  const auto owner = std::make_shared<Guarded>();
+  owner->pages.reset(mapping.data(), [mapping](void* start) { munmap(start, mapping.size()); });
+  owner->guard = std::make_unique<ChangeGuard>(file, mapping);
+  return {owner, mapping.data()};
+}
+
+}  // namespace
 
 MappedFile::MappedFile(Input& input) : name_(input.name()) {
   if (const Descriptor* file = input.plain_file()) {
@@ -12,7 +30,7 @@ MappedFile::MappedFile(Input& input) : name_(input.name()) {
     void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->fd(), 0);
     if (address != MAP_FAILED) {  // Some file systems cannot map.
       populated_bytes_ = std::make_shared<std::atomic<size_t>>(0);
-      owner_.reset(address, [size](void* start) { munmap(start, size); });
+      owner_ = Guard(*file, {static_cast<char*>(address), size});
       bytes_ = {static_cast<const char*>(address), size};
       return;
     }

@@ -11,7 +11,8 @@
 namespace latent::io {
 
 // Copies share the bytes, which start on a 16-byte boundary and live as long as any copy.
-// Replacing the file by rename, as our tools do, does not disturb a mapping.
+// Replacing the file by rename, as our tools do, does not disturb a mapping; change_guard.h says
+// what happens if it is overwritten.
 class MappedFile {
  public:
   // `input` may have been peeked at, but not read.

@@ -4,8 +4,9 @@
 #include <unistd.h>
 
 #include <array>
-#include <utility>
+#include <charconv>
 
+#include "lib/io/change_guard.h"
 #include "lib/io/input.h"
 
 namespace latent::io {
@@ -13,11 +14,26 @@ namespace {
 
 constexpr size_t kBufferSize = 256 << 10;
 
-// Whether the path is a device, a FIFO, or a name for a descriptor that the shell has opened.
-bool IsStream(const std::string& path) {
-  for (const char* prefix : {"/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"}) {
-    if (path.starts_with(prefix)) return true;
+// The descriptor that a name such as /dev/stdout stands for.
+std::optional<int> DescriptorNamed(std::string_view path) {
+  if (path == kStandardStream || path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    if (!path.starts_with(folder)) continue;
+    int fd = -1;
+    const char* end = std::from_chars(path.begin() + folder.size(), path.end(), fd).ptr;
+    if (end == path.end()) return fd;
   }
+  return std::nullopt;
+}
+
+// Opening it again by name would lose its position, and fails for a socket. Our own descriptors,
+// which are those that close on exec, are never meant.
+int DuplicateInherited(int fd) {
+  return fcntl(fcntl(fd, F_GETFD) == 0 ? fd : -1, F_DUPFD_CLOEXEC, 0);
+}
+
+bool IsDeviceOrFifo(const std::string& path) {
   struct stat status {};
   return stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
 }
@@ -25,10 +41,11 @@ bool IsStream(const std::string& path) {
 }  // namespace
 
 Output::Output(const std::string& path) : compression_(CompressionForName(path)) {
-  if (path == kStandardStream) {
-    stream_ = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "stdout");
-  } else if (IsStream(path)) {
-    stream_ = Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path, "write");
+  if (const std::optional<int> fd = DescriptorNamed(path)) {
+    const std::string name = path == kStandardStream ? "stdout" : path;
+    stream_ = Descriptor(DuplicateInherited(*fd), name, "write");
+  } else if (IsDeviceOrFifo(path)) {
+    stream_ = Descriptor(open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC), path, "write");
   } else {
     file_ = std::make_unique<PendingFile>(path);
   }
@@ -56,15 +73,13 @@ void Output::Pack(std::string& batch) const {
 
 void Output::WritePacked(std::string_view batch) { Store(batch); }
 
-void Output::Finish() {
-  if (std::exchange(finished_, true)) return;
-  Emit(buffer_, true);
-  file_ ? file_->Seal() : stream_.Close();
-}
+void Output::Commit() { CommitTogether(*this); }
 
-void Output::Commit() {
-  Finish();
-  if (file_) file_->Commit();
+void Output::Finish(std::vector<PendingFile*>& drafts) {
+  Emit(buffer_, true);
+  if (!file_) return stream_.Close();
+  file_->Seal();
+  drafts.push_back(file_.get());
 }
 
 void Output::Emit(std::string_view bytes, bool last) {
@@ -81,6 +96,7 @@ void Output::Emit(std::string_view bytes, bool last) {
 // Starts the disk on each stretch as it is written, which leaves little for the final fsync.
 void Output::Store(std::string_view bytes) {
   constexpr size_t kStretch = 16 << 20;
+  ChangeGuard::CheckAll();
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, kStretch);
     descriptor().Write(piece);

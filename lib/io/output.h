@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lib/io/codec.h"
 #include "lib/io/descriptor.h"
@@ -36,9 +37,10 @@ class Output {
   void Pack(std::string& batch) const;
   void WritePacked(std::string_view batch);
 
-  // All of Commit that is likely to fail. A tool with several outputs finishes them all first.
-  void Finish();
   void Commit();
+
+  // The first half of CommitTogether: all that is likely to fail.
+  void Finish(std::vector<PendingFile*>& drafts);
 
  private:
   Descriptor& descriptor() { return file_ ? file_->descriptor() : stream_; }
@@ -51,7 +53,22 @@ class Output {
   std::unique_ptr<Codec> compressor_;
   std::string buffer_;
   size_t unsynced_bytes_ = 0;
-  bool finished_ = false;
 };
+
+// For files that belong together: each is an Output or an OutputSet, or an optional one. None
+// takes its place until all are complete; see PendingFile::Publish.
+template <class... Outputs>
+void CommitTogether(Outputs&... outputs) {
+  std::vector<PendingFile*> drafts;
+  const auto finish = [&](auto& output) {
+    if constexpr (requires { output.has_value(); }) {
+      if (output) output->Finish(drafts);
+    } else {
+      output.Finish(drafts);
+    }
+  };
+  (finish(outputs), ...);
+  PendingFile::Publish(drafts);
+}
 
 }  // namespace latent::io

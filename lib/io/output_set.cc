@@ -1,7 +1,10 @@
 #include "lib/io/output_set.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <filesystem>
 #include <utility>
 
@@ -10,33 +13,40 @@
 namespace latent::io {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr size_t kBufferBytes = 512 << 10;
 constexpr size_t kAllBuffersBytes = 32 << 20;
 
+// Each takes a second descriptor when it is published, and half of the limit is left for others.
+size_t MostOpenDrafts() { return std::max(0L, sysconf(_SC_OPEN_MAX)) / 4; }
+
 }  // namespace
 
-OutputSet::OutputSet(std::string folder, const std::vector<std::string>& names)
-    : folder_(std::move(folder)) {
-  namespace fs = std::filesystem;
-  std::error_code error;
+OutputSet::OutputSet(const std::string& folder, const std::vector<std::string>& names)
+    : open_drafts_left_(MostOpenDrafts()) {
+  std::error_code ignored;
   for (const std::string& name : names) {
-    const fs::file_status old =
-        fs::status(files_.emplace_back(File{fs::path(folder_) / name}).path, error);
+    const std::string& path = files_.emplace_back(File{fs::path(folder) / name}).path;
+    const fs::file_status old = fs::status(path, ignored);
     if (fs::exists(old) && !fs::is_regular_file(old))
-      throw IoError(files_.back().path, "is in the way, and is not a regular file");
+      throw IoError(path, "is in the way, and is not a regular file");
   }
-  for (fs::path path = folder_; path.has_relative_path() && !fs::exists(path, error);
-       path = path.parent_path()) {
-    new_folders_.push_back(path);
-  }
-  fs::create_directories(folder_, error);
-  if (error) throw IoError(folder_, "cannot create the directory: " + error.message());
-  if (access(folder_.c_str(), W_OK) != 0) throw IoError::FromErrno(folder_, "write");
+  CreateFolder(folder);
 }
 
-OutputSet::~OutputSet() {
-  files_.clear();
-  for (const std::string& folder : new_folders_) rmdir(folder.c_str());
+void OutputSet::CreateFolder(const std::string& folder) {
+  fs::path path;
+  for (const fs::path& part : fs::path(folder)) {
+    path /= part;
+    const Uninterrupted uninterrupted;
+    if (mkdir(path.c_str(), ACCESSPERMS) == 0) {
+      new_folders_.emplace_front(path);
+    } else if (errno != EEXIST) {
+      throw IoError::FromErrno(folder, "create the directory");
+    }
+  }
+  if (access((path / ".").c_str(), W_OK) != 0) throw IoError::FromErrno(folder, "write");
 }
 
 void OutputSet::Write(size_t file, std::string_view bytes) {
@@ -56,16 +66,14 @@ std::vector<std::string> OutputSet::LeftOvers() const {
   return paths;
 }
 
-void OutputSet::Commit() {
+void OutputSet::Finish(std::vector<PendingFile*>& drafts) {
+  const size_t others = drafts.size();
   for (File& file : files_) Drain(file);
   for (File& file : files_) {
-    if (file.draft) file.draft->Seal();
+    if (file.draft) drafts.emplace_back(file.draft.get())->Seal();
   }
-  new_folders_.clear();
-  for (File& file : files_) {
-    if (file.draft) file.draft->Publish();
-  }
-  SyncFolder(folder_);
+  if (drafts.size() > others) return;  // The files will keep the folders from being removed.
+  for (Litter& folder : new_folders_) folder.Keep();
 }
 
 void OutputSet::Drain(File& file) {
@@ -73,10 +81,14 @@ void OutputSet::Drain(File& file) {
   buffered_bytes_ -= file.buffer.size();
   std::string bytes = std::exchange(file.buffer, {});
   if (const auto compression = CompressionForName(file.path)) bytes = Compress(*compression, bytes);
-  if (!file.draft)
-    file.draft = std::make_unique<PendingFile>(file.path, PendingFile::Draft::kNamed);
+  if (!file.draft) {
+    using enum PendingFile::Draft;
+    file.draft = std::make_unique<PendingFile>(file.path,
+                                               open_drafts_left_ > 0 ? kUnnamedIfPossible : kNamed);
+    if (open_drafts_left_ > 0) --open_drafts_left_;
+  }
   file.draft->descriptor().Write(bytes);
-  file.draft->descriptor().Close();
+  file.draft->Rest();
 }
 
 }  // namespace latent::io

@@ -2,11 +2,13 @@
 // all have been written.
 #pragma once
 
+#include <list>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "lib/io/litter.h"
 #include "lib/io/pending_file.h"
 
 namespace latent::io {
@@ -15,10 +17,7 @@ class OutputSet {
  public:
   // The files, which are compressed if their names say so, all lie in `folder`. It is created if
   // need be.
-  OutputSet(std::string folder, const std::vector<std::string>& names);
-  ~OutputSet();
-  OutputSet(const OutputSet&) = delete;
-  OutputSet& operator=(const OutputSet&) = delete;
+  OutputSet(const std::string& folder, const std::vector<std::string>& names);
 
   size_t size() const { return files_.size(); }
   const std::string& path(size_t file) const { return files_[file].path; }
@@ -28,21 +27,23 @@ class OutputSet {
   // A file that got nothing is not created. These are the older files that have such a name.
   std::vector<std::string> LeftOvers() const;
 
-  void Commit();
+  // For CommitTogether.
+  void Finish(std::vector<PendingFile*>& drafts);
 
  private:
   struct File {
     std::string path;
     std::string buffer;
-    std::unique_ptr<PendingFile> draft;  // Closed between writes.
+    std::unique_ptr<PendingFile> draft;
   };
 
+  void CreateFolder(const std::string& folder);
   void Drain(File& file);
 
-  std::string folder_;
-  std::vector<std::string> new_folders_;  // Innermost first. They go again unless we commit.
+  std::list<Litter> new_folders_;  // Innermost first.
   std::vector<File> files_;
   size_t buffered_bytes_ = 0;
+  size_t open_drafts_left_;  // The drafts after these have names, and are closed between writes.
 };
 
 }  // namespace latent::io

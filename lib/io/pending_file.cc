@@ -4,12 +4,15 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <array>
-#include <atomic>
-#include <csignal>
+#include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <random>
+#include <set>
+#include <thread>
 #include <utility>
+
+#include "lib/io/change_guard.h"
 
 namespace latent::io {
 namespace {
@@ -17,43 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr mode_t kDefaultMode = 0666;
-
-// The paths for RemoveDrafts, in a form that needs no lock.
-std::array<std::atomic<const char*>, 1 << 16> drafts;
-
-// Keeps RemoveDrafts from missing a draft that another thread is just now giving its name.
-std::atomic<int> drafts_being_named = 0;
-std::atomic<bool> dying = false;
-
-class NamingDraft {
- public:
-  NamingDraft() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &old_mask_);  // A handler on this thread would wait for ever.
-    ++drafts_being_named;
-    if (!dying) return;
-    --drafts_being_named;
-    while (true) pause();
-  }
-  ~NamingDraft() {
-    --drafts_being_named;
-    pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
-  }
-  NamingDraft(const NamingDraft&) = delete;
-  NamingDraft& operator=(const NamingDraft&) = delete;
-
- private:
-  sigset_t old_mask_{};
-};
-
-bool ReplaceDraftEntry(const char* old_entry, const char* new_entry) {
-  for (std::atomic<const char*>& entry : drafts) {
-    const char* expected = old_entry;
-    if (entry == expected && entry.compare_exchange_strong(expected, new_entry)) return true;
-  }
-  return false;
-}
 
 // Unlike fs::canonical, this also follows a link whose target does not exist yet.
 fs::path FollowLinks(const std::string& path) {
@@ -71,7 +37,10 @@ fs::path FolderOf(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-std::string LinkTo(int fd) { return fmt::format("/proc/self/fd/{}", fd); }
+std::string RandomName() {
+  std::random_device random;
+  return fmt::format(".latent-{:08x}{:08x}.tmp", random(), random());
+}
 
 // Returns -1 if the file system has no unnamed files, or if there is no /proc to name one through.
 int OpenUnnamed(const fs::path& folder) {
@@ -79,80 +48,110 @@ int OpenUnnamed(const fs::path& folder) {
   return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kDefaultMode);
 }
 
+Descriptor OpenIfPossible(const fs::path& path, int flags) {
+  const int fd = open(path.c_str(), flags | O_CLOEXEC);
+  return fd < 0 ? Descriptor() : Descriptor(fd, path);
+}
+
+// Not every file system has owners and modes, and only root may give a file away.
+void CopyAccess(const struct stat& from, int fd) {
+  [[maybe_unused]] const bool group_kept =
+      fchown(fd, from.st_uid, from.st_gid) == 0 || fchown(fd, geteuid(), from.st_gid) == 0;
+  fchmod(fd, from.st_mode & ACCESSPERMS);
+}
+
+// Keeps other jobs out until the result is closed. flock would wait for ever under flock(1), and a
+// folder takes no other exclusive lock, so we take a shared one and back off if we are not alone.
+Descriptor LockFolder(const fs::path& path) {
+  for (std::random_device random;;) {
+    std::chrono::microseconds delay(random() % 2000);
+    {
+      Descriptor folder = OpenIfPossible(path, O_RDONLY);
+      struct flock shared {
+        .l_type = F_RDLCK
+      };
+      struct flock rival {
+        .l_type = F_WRLCK
+      };
+      const bool has_locks = fcntl(folder.fd(), F_OFD_SETLK, &shared) == 0 &&
+                             fcntl(folder.fd(), F_OFD_GETLK, &rival) == 0;
+      if (!has_locks || rival.l_type == F_UNLCK) return folder;
+    }
+    std::this_thread::sleep_for(delay);
+  }
+}
+
 }  // namespace
 
-PendingFile::PendingFile(const std::string& path, Draft draft) : target_(FollowLinks(path)) {
+PendingFile::PendingFile(const std::string& path, Draft draft)
+    : target_(FollowLinks(path)), draft_(FolderOf(target_) / RandomName()) {
   struct stat replaced {};
   const bool replacing = stat(target_.c_str(), &replaced) == 0;
   if (replacing ? access(target_.c_str(), W_OK) != 0 : errno != ENOENT || !target_.has_filename()) {
     throw IoError::FromErrno(path, "create");
   }
-
-  std::random_device random;
-  draft_path_ = FolderOf(target_) / fmt::format(".latent-{:08x}{:08x}.tmp", random(), random());
-  if (!ReplaceDraftEntry(nullptr, draft_path_.c_str())) {
-    throw IoError(path, fmt::format("cannot write more than {} files at once", drafts.size()));
-  }
   int fd = draft == Draft::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
   unnamed_ = fd >= 0;
   if (!unnamed_) {
-    const NamingDraft naming;
-    fd = open(draft_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
+    const Uninterrupted uninterrupted;
+    fd = open(draft_.path(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
   }
-  if (fd < 0) ReplaceDraftEntry(draft_path_.c_str(), nullptr);
   descriptor_ = Descriptor(fd, path, "create");
-  if (replacing) fchmod(fd, replaced.st_mode & ACCESSPERMS);  // Not every file system has modes.
-}
-
-PendingFile::~PendingFile() {
-  unlink(draft_path_.c_str());  // Already gone after a commit.
-  ReplaceDraftEntry(draft_path_.c_str(), nullptr);
+  if (replacing) CopyAccess(replaced, fd);
 }
 
 Descriptor& PendingFile::descriptor() {
   if (descriptor_.fd() < 0) {
-    descriptor_ = Descriptor(open(draft_path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC),
+    descriptor_ = Descriptor(open(draft_.path(), O_WRONLY | O_APPEND | O_CLOEXEC),
                              descriptor_.name(), "write");
   }
   return descriptor_;
 }
 
-void PendingFile::Seal() {
-  if (std::exchange(sealed_, true)) return;
-  Descriptor& draft = descriptor();
-  if (fsync(draft.fd()) != 0 && errno != EINVAL) throw IoError::FromErrno(draft.name(), "write");
-  if (const NamingDraft naming; unnamed_ && linkat(AT_FDCWD, LinkTo(draft.fd()).c_str(), AT_FDCWD,
-                                                   draft_path_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    throw IoError::FromErrno(draft.name(), "create");
-  }
-  draft.Close();
+void PendingFile::Rest() {
+  if (!unnamed_) descriptor_.Close();
 }
 
-void PendingFile::Publish() {
-  if (std::rename(draft_path_.c_str(), target_.c_str()) != 0) {
+void PendingFile::Seal() {
+  const Descriptor& draft = descriptor();
+  if (fsync(draft.fd()) != 0 && errno != EINVAL) throw IoError::FromErrno(draft.name(), "write");
+  Rest();
+}
+
+void PendingFile::Publish(const std::vector<PendingFile*>& files) {
+  ChangeGuard::CheckAll();
+  // A rename that frees a large file is slow. Holding the old ones puts that off until the end.
+  std::vector<Descriptor> replaced;
+  std::set<fs::path> folders;
+  {
+    const Descriptor lock =
+        files.size() > 1 ? LockFolder(FolderOf(files[0]->target_)) : Descriptor();
+    for (const PendingFile* file : files) {
+      if (file->unnamed_) replaced.push_back(OpenIfPossible(file->target_, O_PATH));
+      folders.insert(FolderOf(file->target_));
+    }
+    const Uninterrupted uninterrupted;
+    for (PendingFile* file : files) file->NameDraft();  // A full disk can still refuse this.
+    for (PendingFile* file : files) file->Rename();
+  }
+  // Makes the renames survive a power cut. The files are in place either way.
+  for (const fs::path& folder : folders) fsync(OpenIfPossible(folder, O_RDONLY).fd());
+}
+
+void PendingFile::NameDraft() {
+  if (!unnamed_) return;
+  const std::string link = fmt::format("/proc/self/fd/{}", descriptor_.fd());
+  if (linkat(AT_FDCWD, link.c_str(), AT_FDCWD, draft_.path(), AT_SYMLINK_FOLLOW) != 0) {
+    throw IoError::FromErrno(descriptor_.name(), "create");
+  }
+  descriptor_.Close();
+}
+
+void PendingFile::Rename() {
+  if (std::rename(draft_.path(), target_.c_str()) != 0) {
     throw IoError::FromErrno(descriptor_.name(), "replace");
   }
-}
-
-void PendingFile::Commit() {
-  Seal();
-  Publish();
-  SyncFolder(FolderOf(target_));
-}
-
-void SyncFolder(const fs::path& folder) {
-  if (const int fd = open(folder.c_str(), O_RDONLY | O_CLOEXEC); fd >= 0) {
-    fsync(fd);
-    close(fd);
-  }
-}
-
-void RemoveDrafts() {
-  dying = true;
-  while (drafts_being_named > 0) sched_yield();
-  for (const std::atomic<const char*>& entry : drafts) {
-    if (const char* path = entry) unlink(path);
-  }
+  draft_.Keep();
 }
 
 }  // namespace latent::io

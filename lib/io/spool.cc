@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "lib/io/litter.h"
+
 namespace latent::io {
 namespace {
 
@@ -17,8 +19,11 @@ Descriptor CreateUnnamedFile(std::string folder) {
     const char* preferred = std::getenv("TMPDIR");
     folder = preferred != nullptr && *preferred != '\0' ? preferred : "/tmp";
   }
-  std::string path = folder + "/latent-XXXXXX";
   const std::string name = "temporary file in " + folder;
+  const int fd = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (fd >= 0) return {fd, name};
+  std::string path = folder + "/latent-XXXXXX";
+  const Uninterrupted uninterrupted;
   Descriptor file(mkostemp(path.data(), O_CLOEXEC), name, "create");
   unlink(path.c_str());
   return file;

@@ -11,6 +11,7 @@
 
 #include "formats/word_ids.h"
 #include "lib/data/data_error.h"
+#include "lib/data/rank_warnings.h"
 #include "lib/data/term_map.h"
 #include "lib/data/vocabulary.h"
 #include "lib/lda/gibbs/census.h"
@@ -117,15 +118,18 @@ formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
   std::optional<data::Vocabulary> vocabulary;
   if (!files.vocabulary.empty()) vocabulary.emplace(files.vocabulary);
   RequireSameOnAllRanks(vocabulary, base, workers.ranks);
+  data::RankWarnings reading(workers.observer, workers.ranks);
   const auto check_header = [&](const data::MatrixReader& matrix) {
     if (vocabulary) vocabulary->RequireFit(matrix);
     RequireRoomForModel(matrix, options.topics);
-    if (base != nullptr) RequireFit(matrix, vocabulary.has_value(), *base, workers.observer);
+    if (base != nullptr) RequireFit(matrix, vocabulary.has_value(), *base, reading);
   };
   const auto check_entries = [&](const data::Corpus& corpus, const std::string& name) {
     if (options.algorithm == Algorithm::kGibbs) gibbs::RequireWholeCounts(corpus, name);
   };
-  CorpusShare share = ReadShare(files, {check_header, check_entries}, workers);
+  CorpusShare share =
+      ReadShare(files, {check_header, check_entries}, {workers.pool, reading, workers.ranks});
+  reading.Collect();
   if (base != nullptr)
     return Continue(*base, std::move(share.corpus), vocabulary, options, workers);
 

@@ -34,6 +34,7 @@ size_t SumAll(std::span<T> values, MPI_Datatype type) {
 MpiRanks::MpiRanks() {
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  allows_threads_ = provided >= MPI_THREAD_FUNNELED;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
   MPI_Comm machine = MPI_COMM_NULL;
@@ -43,11 +44,13 @@ MpiRanks::MpiRanks() {
   gathered_.resize(size_);
 }
 
-MpiRanks::~MpiRanks() {
-  if (!abandoned_) MPI_Finalize();
-}
+MpiRanks::~MpiRanks() { MPI_Finalize(); }
+
+// Merely exiting would leave the others waiting under launchers such as srun.
+void MpiRanks::Abort(int status) { MPI_Abort(MPI_COMM_WORLD, status); }
 
 int MpiRanks::ShareOfCpus() const {
+  if (!allows_threads_) return 1;
   const auto all = static_cast<int>(std::thread::hardware_concurrency());
   return std::clamp(all / on_this_machine_, 1, UsableCpus());
 }

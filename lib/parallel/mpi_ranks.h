@@ -23,16 +23,17 @@ class MpiRanks final : public Ranks {
   void Sum(std::span<int32_t> values) override;
   std::vector<std::string_view> Gather(std::string_view mine, Audience audience) override;
   uint64_t bytes_exchanged() const override { return bytes_exchanged_; }
-  void Abandon() override { abandoned_ = true; }
+  void Abort(int status) override;
 
   // The usable CPUs, or fewer if the ranks on this machine would together have more than it has.
+  // One if this MPI allows no threads.
   int ShareOfCpus() const;
 
  private:
   int rank_ = 0;
   int size_ = 1;
   int on_this_machine_ = 1;
-  bool abandoned_ = false;
+  bool allows_threads_ = false;
   uint64_t bytes_exchanged_ = 0;
   std::vector<std::vector<char>> gathered_;
 };

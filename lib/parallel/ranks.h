@@ -61,8 +61,8 @@ class Ranks {
   // Into this rank's buffers so far: what it summed and what it gathered.
   virtual uint64_t bytes_exchanged() const { return 0; }
 
-  // For a rank that has failed: it leaves without waiting for the others, whom the launcher ends.
-  virtual void Abandon() {}
+  // For a rank that has failed: ends the whole job at once.
+  virtual void Abort(int /*status*/) {}
 };
 
 inline Ranks& Alone() {

@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <fstream>
 #include <limits>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -86,6 +88,9 @@ CgroupLimits ReadCgroupLimits(const fs::path& root) {
 }
 
 int UsableCpus() {
+  if (const char* chosen = std::getenv(kThreadsVariable)) {
+    if (int threads = 0; std::istringstream(chosen) >> threads && threads > 0) return threads;
+  }
   cpu_set_t mask;
   double cpus = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
                                                               : std::thread::hardware_concurrency();

@@ -8,7 +8,11 @@
 
 namespace latent::parallel {
 
-// The CPUs in the affinity mask, or fewer if a control group sets a quota.
+inline constexpr int kMostThreads = 4096;
+inline constexpr const char* kThreadsVariable = "LATENT_THREADS";
+
+// What that variable says, or else the CPUs in the affinity mask, or fewer if a control group sets
+// a quota.
 int UsableCpus();
 
 // Throws, saying what `purpose` needs, unless `bytes` more fit in free memory, the control group

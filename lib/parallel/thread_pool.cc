@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 
 namespace latent::parallel {
@@ -24,7 +23,7 @@ ThreadPool::ThreadPool(int threads) {
     for (int worker = 1; worker < threads; ++worker) {
       helpers_.emplace_back(&ThreadPool::Serve, this, worker);
     }
-  } catch (const std::system_error& error) {
+  } catch (const std::exception& error) {
     Dismiss();
     throw std::runtime_error(fmt::format("cannot start {} threads: {}", threads, error.what()));
   }

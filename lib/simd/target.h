@@ -8,4 +8,7 @@ namespace latent::simd {
 // The best target that both this build and this CPU support, such as "AVX2".
 std::string_view ActiveTarget();
 
+// Makes the target that $LATENT_SIMD names, if it is set, the best. Throws if there is none such.
+void UseChosenTarget();
+
 }  // namespace latent::simd

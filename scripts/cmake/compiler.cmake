@@ -32,6 +32,11 @@ add_compile_options(-fno-semantic-interposition)
 # They keep vectors in arrays, which SVE does not allow.
 add_compile_definitions(
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# That leaves nothing to choose on Arm. Unless this turns the choosing off, Highway compiles NEON
+# for the crypto extension, and GCC then cannot put a vector into a std::array.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_compile_definitions(TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
 
 if(LATENT_SANITIZE)
   add_compile_options(-fsanitize=${LATENT_SANITIZE} -fno-sanitize-recover=all -O1 -g1)

@@ -3,7 +3,20 @@
 #include <gtest/gtest.h>
 #include <hwy/highway.h>
 
+#include "lib/simd/target.h"
+
 namespace latent::test {
+namespace {
+
+// The tests that call the library follow $LATENT_SIMD, as the tools do.
+class ChosenTarget : public testing::Environment {
+  void SetUp() override { simd::UseChosenTarget(); }
+};
+
+const testing::Environment* const kChosenTarget =
+    testing::AddGlobalTestEnvironment(new ChosenTarget);
+
+}  // namespace
 
 void ForEachTarget(const std::function<void()>& check) {
   struct Restore {

@@ -30,9 +30,9 @@ TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
   first.descriptor().Write("first");
   second.descriptor().Write("second");
   EXPECT_EQ(Read("out"), "old");
-  second.Commit();
+  PendingFile::Publish({&second});
   EXPECT_EQ(Read("out"), "second");
-  first.Commit();
+  PendingFile::Publish({&first});
   EXPECT_EQ(Read("out"), "first");
   EXPECT_THAT(Files(), ElementsAre("out"));
 }
@@ -40,7 +40,7 @@ TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
 TEST_P(Drafts, ASignalHandlerCanRemoveThem) {
   const auto die_while_writing = [&] {
     const PendingFile file(Path("out"), GetParam());
-    RemoveDrafts();
+    RemoveAllLitter();
     _exit(7);
   };
   EXPECT_EXIT(die_while_writing(), testing::ExitedWithCode(7), "");
@@ -51,7 +51,7 @@ TEST_P(Drafts, LinksAndPermissionsSurvive) {
   Output("mkdir store; echo old > store/v1; chmod 640 store/v1; ln -s store/v1 current");
   PendingFile file(Path("current"), GetParam());
   file.descriptor().Write("new\n");
-  file.Commit();
+  PendingFile::Publish({&file});
   EXPECT_EQ(Output("readlink current; stat -c %a store/v1; cat store/v1"), "store/v1\n640\nnew\n");
 }
 

@@ -1,0 +1,31 @@
+// Only the first rank of a job is heard. This brings it the warnings that only others have.
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "lib/data/observer.h"
+#include "lib/parallel/ranks.h"
+
+namespace latent::data {
+
+class RankWarnings final : public Observer {
+ public:
+  RankWarnings(Observer& observer, parallel::Ranks& ranks) : observer_(observer), ranks_(ranks) {}
+
+  void Advance(const Progress& progress) override { observer_.Advance(progress); }
+  void Note(std::string_view message) override { observer_.Note(message); }
+  void Warn(std::string_view message) override;
+
+  // Every rank calls this. The first then gives each warning that it has not given yet.
+  void Collect();
+
+ private:
+  Observer& observer_;
+  parallel::Ranks& ranks_;
+  std::mutex mutex_;      // Guards the next.
+  std::string messages_;  // Each ends in a NUL.
+};
+
+}  // namespace latent::data
