@@ -7,10 +7,12 @@
 #include <random>
 #include <vector>
 
-#include "formats/hmm_json.h"
-#include "lib/hmm/scores.h"
+#include "formats/hmm_parameters.h"
+#include "lib/hmm/states.h"
 
 namespace latent::hmm {
+
+using Symbols = std::vector<Symbol>;
 
 enum class Shape {
   kDense,
@@ -78,18 +80,39 @@ inline formats::HmmParameters RandomModel(Shape shape, size_t states, size_t sym
   return model;
 }
 
-inline std::vector<Symbol> Sample(const formats::HmmParameters& model, size_t length,
-                                  std::mt19937& random) {
+inline Symbols Sample(const formats::HmmParameters& model, size_t length, std::mt19937& random) {
   const auto draw = [&](const formats::Distribution& distribution) {
     const std::vector<double> row = distribution.Dense();
     return std::discrete_distribution<uint32_t>(row.begin(), row.end())(random);
   };
-  std::vector<Symbol> symbols(length);
+  Symbols symbols(length);
   State state = draw(model.start);
   for (Symbol& symbol : symbols) {
     symbol = draw(model.emission[state]);
     state = draw(model.transition[state]);
   }
+  return symbols;
+}
+
+// Symbols that the model may find very unlikely, or impossible.
+inline Symbols Arbitrary(const formats::HmmParameters& model, size_t length, std::mt19937& random) {
+  Symbols symbols(length);
+  for (Symbol& symbol : symbols) symbol = random() % model.symbols.size();
+  return symbols;
+}
+
+// In these two, some symbols are the missing one.
+inline Symbols SampleWithGaps(const formats::HmmParameters& model, size_t length,
+                              std::mt19937& random) {
+  Symbols symbols = Sample(model, length, random);
+  for (Symbol& symbol : symbols) symbol = random() % 10 == 0 ? model.symbols.size() : symbol;
+  return symbols;
+}
+
+inline Symbols ArbitraryWithGaps(const formats::HmmParameters& model, size_t length,
+                                 std::mt19937& random) {
+  Symbols symbols(length);
+  for (Symbol& symbol : symbols) symbol = random() % (model.symbols.size() + 1);
   return symbols;
 }
 

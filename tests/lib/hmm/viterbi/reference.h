@@ -2,16 +2,15 @@
 #pragma once
 
 #include <cmath>
-#include <random>
 #include <vector>
 
 #include "formats/hmm_parameters.h"
 #include "lib/hmm/scores.h"
+#include "tests/lib/hmm/random_model.h"
 
 namespace latent::hmm {
 
 using Path = std::vector<State>;
-using Symbols = std::vector<Symbol>;
 
 inline WideScore ScoreOf(double probability) {
   return probability == 0 ? kWideImpossible : std::llround(std::log(probability) * kScoreScale);
@@ -53,12 +52,5 @@ struct Reference {
   std::vector<Scores> rows;  // For as many symbols as are possible.
   Path path;                 // If they all are.
 };
-
-// Symbols that the model may find very unlikely, or impossible.
-inline Symbols Arbitrary(const formats::HmmParameters& model, size_t length, std::mt19937& random) {
-  Symbols symbols(length);
-  for (Symbol& symbol : symbols) symbol = random() % model.symbols.size();
-  return symbols;
-}
 
 }  // namespace latent::hmm

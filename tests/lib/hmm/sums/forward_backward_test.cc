@@ -4,105 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <random>
 #include <vector>
 
-#include "lib/hmm/sums/likelihood.h"
 #include "tests/lib/hmm/random_model.h"
+#include "tests/lib/hmm/sums/reference.h"
 #include "tests/support/targets.h"
 
 namespace latent::hmm {
 namespace {
 
 using formats::HmmParameters;
-using Symbols = std::vector<Symbol>;
-using Matrix = std::vector<std::vector<double>>;
-
-double Emission(const HmmParameters& model, State state, Symbol symbol) {
-  return symbol == model.symbols.size() ? 1 : model.emission[state][symbol];
-}
-
-// The answers for one sequence, from a method that shares nothing with the one under test.
-struct Truth {
-  Truth(const HmmParameters& model, size_t length)
-      : posteriors(length, std::vector<double>(model.states.size())),
-        moves(model.states.size(), std::vector<double>(model.states.size())) {}
-
-  double likelihood = 0;
-  Matrix posteriors;  // [position][state]
-  Matrix moves;       // [from][to]: how many are expected.
-};
-
-double LogSum(const std::vector<double>& terms) {
-  const double top = std::ranges::max(terms);
-  if (top == -INFINITY) return top;
-  double sum = 0;
-  for (const double term : terms) sum += std::exp(term - top);
-  return top + std::log(sum);
-}
-
-Truth BruteForce(const HmmParameters& model, const Symbols& symbols) {
-  const size_t states = model.states.size();
-  std::vector<std::vector<State>> paths;
-  std::vector<double> scores;
-  for (size_t code = 0; code < std::pow(states, symbols.size()); ++code) {
-    std::vector<State>& path = paths.emplace_back();
-    double& score = scores.emplace_back();
-    for (size_t t = 0, rest = code; t < symbols.size(); ++t, rest /= states) {
-      score += std::log((t == 0 ? model.start : model.transition[path.back()])[rest % states]);
-      score += std::log(Emission(model, path.emplace_back(rest % states), symbols[t]));
-    }
-  }
-  Truth truth(model, symbols.size());
-  truth.likelihood = LogSum(scores);
-  for (size_t i = 0; i < paths.size(); ++i) {
-    const double share = std::exp(scores[i] - truth.likelihood);
-    for (size_t t = 0; t < symbols.size(); ++t) {
-      truth.posteriors[t][paths[i][t]] += share;
-      if (t > 0) truth.moves[paths[i][t - 1]][paths[i][t]] += share;
-    }
-  }
-  return truth;
-}
-
-// The textbook algorithm in logarithms. Each row is shifted, so that they keep their precision.
-Truth Textbook(const HmmParameters& model, const Symbols& symbols) {
-  const size_t states = model.states.size();
-  Truth truth(model, symbols.size());
-  Matrix moves = truth.moves;
-  for (size_t i = 0; i < states * states; ++i) {
-    moves[i / states][i % states] = std::log(model.transition[i / states][i % states]);
-  }
-  Matrix forward = truth.posteriors;
-  std::vector<double> shifts;
-  std::vector<double> terms(states);
-  for (size_t t = 0; t < symbols.size(); ++t) {
-    for (State to = 0; to < states; ++to) {
-      for (State i = 0; t > 0 && i < states; ++i) terms[i] = forward[t - 1][i] + moves[i][to];
-      forward[t][to] = (t == 0 ? std::log(model.start[to]) : LogSum(terms)) +
-                       std::log(Emission(model, to, symbols[t]));
-    }
-    truth.likelihood += shifts.emplace_back(LogSum(forward[t]));
-    for (double& score : forward[t]) score -= shifts[t];
-  }
-  std::vector<double> backward(states);
-  for (size_t t = symbols.size(); t-- > 0;) {
-    std::vector<double> arrival(states);
-    for (State i = 0; i < states; ++i) {
-      truth.posteriors[t][i] = std::exp(forward[t][i] + backward[i]);
-      arrival[i] = backward[i] + std::log(Emission(model, i, symbols[t])) - shifts[t];
-    }
-    for (State from = 0; t > 0 && from < states; ++from) {
-      for (State to = 0; to < states; ++to) {
-        terms[to] = moves[from][to] + arrival[to];
-        truth.moves[from][to] += std::exp(forward[t - 1][from] + terms[to]);
-      }
-      backward[from] = LogSum(terms);
-    }
-  }
-  return truth;
-}
 
 // All that ForwardBackward finds.
 struct Found {
@@ -173,53 +85,17 @@ void ExpectTruth(const HmmParameters& model, const Symbols& symbols, const Truth
   ExpectNear(found.emissions, emissions);
 }
 
-Symbols SampleWithGaps(const HmmParameters& model, size_t length, std::mt19937& random) {
-  Symbols symbols = Sample(model, length, random);
-  for (Symbol& symbol : symbols) symbol = random() % 10 == 0 ? model.symbols.size() : symbol;
-  return symbols;
-}
-
-double LikelihoodInParts(const Chain& chain, std::span<const Symbol> symbols, size_t part) {
-  Likelihood likelihood(chain);
-  for (size_t i = 0; i < symbols.size(); i += part) {
-    likelihood.Extend(symbols.subspan(i, std::min(part, symbols.size() - i)));
-  }
-  return likelihood.Finish();
-}
-
-TEST(Weight, RoundsLikeADoubleAtAnyScale) {
-  std::mt19937 random(1);
-  const auto draw = [&] {
-    return std::exp2(std::uniform_real_distribution(-300.0, 300.0)(random));
-  };
-  Weight far = 1;
-  for (int trial = 0; trial < 10'000; ++trial) {
-    const double a = draw();
-    const double b = draw();
-    const double c = draw();
-    far = far * 0x1p-37;
-    EXPECT_EQ(static_cast<double>((far * a * b + far * c + 0) / far), a * b + c);
-  }
-  EXPECT_NEAR(far.Log(), -370'000 * std::numbers::ln2, 1e-9);
-  EXPECT_EQ(static_cast<double>(Weight(5e-324)), 5e-324);
-  EXPECT_EQ(Weight(0).Log(), -INFINITY);
-}
-
 TEST(ForwardBackward, AgreesWithASumOverEveryPath) {
   std::mt19937 random(2);
   for (size_t trial = 0; trial < 400; ++trial) {
     SCOPED_TRACE(trial);
     const HmmParameters model =
         RandomModel(kShapes[trial % std::size(kShapes)], 1 + random() % 6, 3, random);
-    Symbols symbols(1 + random() % 4);
-    for (Symbol& symbol : symbols) symbol = random() % 4;
+    const Symbols symbols = ArbitraryWithGaps(model, 1 + random() % 4, random);
     const Truth truth = BruteForce(model, symbols);
-    const double likelihood = LikelihoodInParts(Chain(model), symbols, 3);
     if (truth.likelihood == -INFINITY) {
-      EXPECT_EQ(likelihood, -INFINITY);
       EXPECT_EQ(Found(model, {symbols}, 1).likelihoods[0], -INFINITY);
     } else {
-      EXPECT_NEAR(likelihood, truth.likelihood, 1e-10);
       ExpectTruth(model, symbols, truth);
     }
   }
@@ -325,21 +201,6 @@ TEST(ForwardBackward, AStateFarBehindIsNotImpossible) {
   EXPECT_NEAR(found.likelihoods[0], std::log(0.4) + 1e5 * std::log(0.1), 1e-7);
   EXPECT_EQ(found.states, std::vector<State>(symbols.size(), 1));
   EXPECT_EQ(std::ranges::min(found.confidences), 1);
-}
-
-TEST(Likelihood, DoesNotDependOnPartsOrTarget) {
-  std::mt19937 random(5);
-  for (const Shape shape : kShapes) {
-    for (const size_t states : {2, 5, 24}) {
-      const HmmParameters model = RandomModel(shape, states, 4, random);
-      const Symbols symbols = SampleWithGaps(model, 1100, random);
-      const Chain chain(model);
-      const double expected = LikelihoodInParts(chain, symbols, 1);
-      EXPECT_NEAR(expected, Textbook(model, symbols).likelihood, 1e-11 * (1 - expected));
-      EXPECT_EQ(LikelihoodInParts(chain, symbols, 37), expected);
-      test::ForEachTarget([&] { EXPECT_EQ(LikelihoodInParts(chain, symbols, 2000), expected); });
-    }
-  }
 }
 
 }  // namespace
