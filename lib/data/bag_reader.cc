@@ -85,14 +85,14 @@ void BagReader::ReadMatrix(MatrixReader& matrix, const BagInputs& inputs,
   if (!inputs.ids.empty()) row_ids_ = ReadIds(inputs.ids, matrix);
   if (inputs.vocabulary.empty()) {
     RequireSameTerms(matrix, model, observer_);
-    corpus_ = ReadAnyCorpus(matrix, pool_, observer_);
+    corpus_ = ReadCorpus(matrix, pool_, observer_);
     return;
   }
   if (model.words.empty())
     throw DataError(matrix.name(), "the model has no words to match --vocab with; leave it out");
   const Vocabulary vocabulary(inputs.vocabulary);
   vocabulary.RequireFit(matrix);
-  const Corpus own = ReadAnyCorpus(matrix, pool_, observer_);
+  const Corpus own = ReadCorpus(matrix, pool_, observer_);
   corpus_ = Renumber(own, vocabulary.WordsOf(own.term_totals(), observer_), index_, model.terms);
 }
 

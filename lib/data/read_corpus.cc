@@ -105,7 +105,7 @@ class Sorter {
 
 }  // namespace
 
-Corpus ReadAnyCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
+Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
   matrix.RequireTermsWithinLimit();
   Grouper grouper(matrix.terms());
   std::optional<Sorter> sorter;
@@ -120,12 +120,6 @@ Corpus ReadAnyCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer&
     sorter->Add(entries);
   });
   return sorter ? sorter->Finish() : grouper.Finish();
-}
-
-Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
-  Corpus corpus = ReadAnyCorpus(matrix, pool, observer);
-  if (corpus.documents() == 0) throw DataError(matrix.name(), kNoEntries);
-  return corpus;
 }
 
 }  // namespace latent::data

@@ -19,7 +19,6 @@ class TokenTable {
   explicit TokenTable(size_t expected_tokens = 0);
 
   size_t size() const { return starts_.size() - 1; }
-  size_t text_bytes() const { return text_.size(); }
 
   // The view lives until the next Add.
   std::string_view operator[](uint32_t id) const {

@@ -43,7 +43,7 @@ class ShareReader {
     }
     CompareFiles();
     if (ranks_.SumOf(static_cast<double>(share_->corpus.documents())) == 0) {
-      throw data::DataError(name_, data::kNoEntries);
+      throw data::DataError(name_, "no document has any words");
     }
     return std::move(*share_);
   }
@@ -58,7 +58,7 @@ class ShareReader {
   }
 
   void Add(data::MatrixReader& matrix) {
-    data::Corpus corpus = data::ReadAnyCorpus(matrix, workers_.pool, workers_.observer);
+    data::Corpus corpus = data::ReadCorpus(matrix, workers_.pool, workers_.observer);
     checks_.after_reading(corpus, matrix.name());
     if (!share_) {
       share_.emplace(CorpusShare{std::move(corpus), matrix.header()});

@@ -154,6 +154,8 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
       {"lda-topics short.lda", "short.lda: truncated"},
       {"lda-topics in.mm", "this is a Matrix Market file, not a topic model"}};
   for (const auto& [command, cause] : cases) EXPECT_TRUE(Fails(command + " -o out", cause));
+  Write("zeros.mm", "%%MatrixMarket matrix coordinate real general\n2 2 0\n");
+  EXPECT_TRUE(Fails("lda-train zeros.mm --topics 2 -o out", "zeros.mm: no document has any words"));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o /dev/full", "/dev/full"));
   for (const char* flags : {"--alpha 1,2", "--alpha often", "--eta 0", "--batch --async",
                             "--async --checkpoint state", "--checkpoint -", "--update tiny.lda"}) {
