@@ -1,82 +1,110 @@
-"""Runs the chosen workloads and prints a Markdown table. Exits 1 on a wrong answer or a miss."""
+"""Times Latent beside its peers, checks the answers, and writes a table and a chart.
+
+Exits with 1 if an answer is wrong or a target is missed, or else with 77 if anything was skipped.
+"""
 
 import argparse
+import shutil
+import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
-from benchmark import (
-    ft_predict,
-    ft_train,
-    gibbs,
-    gibbs_cuda,
-    hmm_train,
-    lda,
-    lda_curves,
-    lda_mpi,
-    tagging,
-    viterbi,
-    viterbi_growth,
-)
-from benchmark.harness import Bench, MissingData, Row, Workload
+from benchmark import chart, lda_curves, report, results
+from benchmark.catalogue import HEADLINE, SECTIONS, WORKLOADS
+from benchmark.harness import ROOT, Bench, Skipped
 
-WORKLOADS: dict[str, Workload] = (
-    ft_predict.WORKLOADS
-    | ft_train.WORKLOADS
-    | lda.WORKLOADS
-    | gibbs.WORKLOADS
-    | gibbs_cuda.WORKLOADS
-    | lda_curves.WORKLOADS
-    | lda_mpi.WORKLOADS
-    | viterbi.WORKLOADS
-    | viterbi_growth.WORKLOADS
-    | hmm_train.WORKLOADS
-    | tagging.WORKLOADS
-)
-HEADER = "| Workload | Threads | Peer | Peer, s | Latent, s | Ratio | Target | Answer |"
+PAGE = ROOT / "docs/benchmarks.md"
+RATIOS = "ratios.svg"
+PASSED, FAILED, SKIPPED = 0, 1, 77
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
-    parser.add_argument("--data", type=Path, help="the folder of corpora and lid.176.ftz")
-    parser.add_argument("--work", type=Path, required=True, help="where inputs and models are kept")
-    parser.add_argument("--runs", type=int, default=3, help="runs of each side (default: 3)")
-    arguments = parser.parse_args()
-    for name in set(arguments.names) - set(WORKLOADS):
+    lists = (f"{name}: {' '.join(names)}" for name, names in SECTIONS.items())
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench",
+        description=__doc__,
+        epilog="\n".join(
+            textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False)
+            for text in (f"headline: {' '.join(HEADLINE)}", *lists)
+        ),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("names", nargs="*", metavar="WORKLOAD", help="any below, or headline (default: all)")
+    add("--data", type=Path, metavar="DIR", help="corpora and lid.176.ftz that you already have")
+    add("--work", type=Path, metavar="DIR", required=True, help="where all that is made is kept")
+    add("--runs", type=int, default=Bench.runs, help="runs of each side (default: %(default)s)")
+    add(
+        "--patience",
+        type=float,
+        default=Bench.patience,
+        metavar="SECONDS",
+        help="a side that takes longer runs once (default: %(default)s)",
+    )
+    add("--publish", action="store_true", help="run nothing; put the saved results in the docs")
+    arguments = parser.parse_intermixed_args()
+    for name in set(arguments.names) - {"headline", *WORKLOADS}:
         parser.error(f"there is no workload {name}")
+    if arguments.runs < 1:
+        parser.error("--runs must be at least 1")
+    if arguments.data and not arguments.data.is_dir():
+        parser.error(f"--data: {arguments.data} is not a folder")
+    if arguments.publish and arguments.names:
+        parser.error("--publish takes no workloads; run them first")
+    if arguments.publish and not results.load(arguments.work):
+        parser.error(f"{arguments.work} has no results to publish")
     return arguments
 
 
-def describe(row: Row) -> str:
-    target = "" if row.target is None else f"{row.target:g}x"
-    cells = [
-        f"`{row.workload}`",
-        str(row.threads),
-        row.peer,
-        f"{row.peer_seconds:.3g}",
-        f"{row.our_seconds:.3g}",
-        f"{row.ratio:.3g}x",
-        target if row.meets_target else f"{target}, **missed**",
-        row.answer if row.agrees else f"**failed**: {row.answer}",
-    ]
-    return f"| {' | '.join(cells)} |"
+def write_page(page: str, work: Path, path: Path) -> None:
+    """Writes `page` with the saved results in it, and its chart beside it."""
+    page = report.updated(page, SECTIONS, results.load(work))
+    path.write_text(page)
+    chart.plot_ratios(report.read_lines(page, SECTIONS), path.with_name(RATIOS))
+    print(f"bench: wrote {path} and {RATIOS}", file=sys.stderr)
+
+
+def publish(work: Path) -> None:
+    write_page(PAGE.read_text(), work, PAGE)
+    if lda_curves.NAME in results.load(work):
+        shutil.copy(work / lda_curves.CHART, PAGE.parent)
+
+
+def measure(bench: Bench, name: str, commit: str) -> int:
+    """Prints the rows as they come, and saves them if the workload finishes."""
+    rows = []
+    try:
+        for row in WORKLOADS[name](bench):
+            print(report.table_row(report.line_of(name, row)[:-1]), flush=True)
+            rows.append(row)
+    except Skipped as reason:
+        print(f"bench: skipped {name}: {reason}", file=sys.stderr)
+        return SKIPPED
+    except subprocess.CalledProcessError as error:
+        said = (error.stderr or b"").decode(errors="replace")
+        print(f"{said}bench: {name} failed: {error}", file=sys.stderr)
+        results.save(bench.work, name, None)
+        return FAILED
+    results.save(bench.work, name, results.Result(results.current_setup(bench, commit), rows))
+    return PASSED if all(row.agrees and row.meets_target for row in rows) else FAILED
 
 
 def main() -> int:
     arguments = parse_arguments()
-    arguments.work.mkdir(parents=True, exist_ok=True)
-    bench = Bench(arguments.data, arguments.work, arguments.runs)
-    print(HEADER, "|---" * (HEADER.count("|") - 1) + "|", sep="\n", flush=True)
+    if arguments.publish:
+        publish(arguments.work)
+        return PASSED
 
-    rows = []
-    for name in arguments.names or WORKLOADS:
-        try:
-            for row in WORKLOADS[name](bench):
-                print(describe(row), flush=True)
-                rows.append(row)
-        except MissingData as missing:
-            print(f"skipped {name}: it needs {missing}", file=sys.stderr)
-    return 0 if rows and all(row.agrees and row.meets_target for row in rows) else 1
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    bench = Bench(arguments.work, arguments.data, arguments.runs, arguments.patience)
+    commit = results.describe_commit()
+    chosen = (HEADLINE if name == "headline" else [name] for name in arguments.names or WORKLOADS)
+    print(report.table(report.COLUMNS[:-1], []), flush=True)
+    outcomes = {measure(bench, name, commit) for name in dict.fromkeys(sum(chosen, []))}
+    if results.load(bench.work):
+        write_page(report.blank_page(SECTIONS), bench.work, bench.work / "results.md")
+    return FAILED if FAILED in outcomes else max(outcomes)
 
 
 if __name__ == "__main__":

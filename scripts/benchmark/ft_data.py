@@ -1,13 +1,10 @@
-"""The texts, models and peers that the fastText workloads share."""
+"""The texts and models that the fastText workloads share."""
 
-import gzip
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
-from benchmark.harness import Bench, Command, run
+from benchmark import corpora, peers
+from benchmark.harness import Bench, Command, capture, run
 
 HS_FLAGS = "-dim 16 -minn 2 -maxn 4 -loss hs -epoch 25 -lr 1"
 TRAININGS = {
@@ -23,10 +20,8 @@ TRAININGS = {
 
 
 def corpus(bench: Bench, name: str) -> Path:
-    packed = bench.data(f"{name}.txt.gz")
-    return bench.prepared(
-        f"{name}.txt", lambda to: to.write_bytes(gzip.decompress(packed.read_bytes()))
-    )
+    packed = corpora.find(bench, f"{name}.txt.gz")
+    return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(corpora.unpacked(packed)))
 
 
 def unlabelled(bench: Bench, *names: str, label: bytes = rb"\S+") -> bytes:
@@ -60,30 +55,14 @@ def training_flags(bench: Bench, name: str, prefix: Path, threads: int) -> Comma
 def trained(bench: Bench, name: str) -> Path:
     """On one thread, so it is the model that fastText would train."""
 
+    corpus(bench, f"{TRAININGS[name][0]}-train")  # Checks what a kept model was trained on.
+
     def train(to: Path) -> None:
         run(["ft-train", *training_flags(bench, name, to.with_suffix(""), 1)])
 
     return bench.prepared(f"{name}.bin", train)
 
 
-def turbo_command(bench: Bench, native: bool = True) -> Command:
-    """The newest turbo. Compiling it for this CPU makes it faster than a plain install."""
-
-    def install(folder: Path) -> None:
-        run([sys.executable, "-m", "venv", folder])
-        flags = {name: "-O3 -march=native" for name in ("CFLAGS", "CXXFLAGS")} if native else {}
-        pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-cache-dir"]
-        command = [str(folder / "bin/python"), *pip, "--no-binary=fasttext-turbo", "fasttext-turbo"]
-        subprocess.run(command, env=os.environ | flags, check=True)
-
-    folder = bench.prepared("turbo" if native else "turbo-plain", install)
-    return [folder / "bin/python", Path(__file__).with_name("turbo.py")]
-
-
-def output_of(command: Command) -> bytes:
-    return subprocess.run([str(word) for word in command], capture_output=True, check=True).stdout
-
-
 def precision(model: Path, test: Path) -> float:
     """Precision at 1, as Debian's fastText measures it."""
-    return float(output_of(["fasttext", "test", model, test]).split()[3])
+    return float(capture([*peers.fasttext().command, "test", model, test]).stdout.split()[3])

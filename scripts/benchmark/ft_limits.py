@@ -1,21 +1,17 @@
 """The least time in which one core could label a text with a dense softmax model."""
 
 import struct
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmark.harness import Call, figure
+
 
 def best_time(job: Callable[[], object]) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        job()
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(3))
+    return min(Call(job)() for _ in range(3))
 
 
 def fasttext_hash(text: str) -> int:
@@ -25,7 +21,7 @@ def fasttext_hash(text: str) -> int:
     return value
 
 
-def least_seconds(model: Path, text: Path) -> tuple[float, str]:
+def describe_limit(model: Path, text: Path) -> str:
     """Each distinct row is read once, at the speed of reading a file's pages in order, and the
     output layer runs at the speed of a large matrix product in NumPy's BLAS."""
     with model.open("rb") as file:
@@ -48,8 +44,8 @@ def least_seconds(model: Path, text: Path) -> tuple[float, str]:
     square = np.ones((2048, 2048), dtype=np.float32)
     with threadpool_limits(1):
         rate = 2 * len(square) ** 3 / best_time(lambda: square @ square)
-    method = (
-        f"{row_bytes / 1e9:.2f} GB at {bandwidth / 1e9:.1f} GB/s, "
-        f"{operations / 1e9:.1f} GFLOP at {rate / 1e9:.0f}/s"
+    return (
+        f"One core's limit is {figure(row_bytes / bandwidth + operations / rate)} s: "
+        f"{row_bytes / 1e9:.2f} GB at {bandwidth / 1e9:.1f} GB/s and "
+        f"{operations / 1e9:.1f} GFLOP at {rate / 1e9:.0f} GFLOP/s"
     )
-    return row_bytes / bandwidth + operations / rate, method

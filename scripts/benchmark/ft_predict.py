@@ -2,15 +2,13 @@
 
 import re
 import statistics
-import subprocess
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmark import ft_data
-from benchmark.ft_data import corpus, output_of, trained, turbo_command
-from benchmark.ft_limits import least_seconds
-from benchmark.harness import Bench, Command, Row, Workload, process, run
+from benchmark import corpora, ft_data, peers
+from benchmark.ft_data import corpus, trained
+from benchmark.ft_limits import describe_limit
+from benchmark.harness import Bench, Call, Command, Row, Workload, capture, figure, process, run
 
 PROBABILITY_TOLERANCE = 2e-5
 
@@ -19,16 +17,13 @@ class Labeller:
     """A contestant that also reports, as "1.23 s", its time after loading the model."""
 
     def __init__(self, command: Command) -> None:
-        self.command = [str(word) for word in command]
-        self.answer = b""
+        self.call = Call(lambda: capture(command))
         self.laps_after_loading: list[float] = []
 
     def __call__(self) -> float:
-        start = time.perf_counter()
-        result = subprocess.run(self.command, capture_output=True, check=True)
-        seconds = time.perf_counter() - start
-        self.answer = result.stdout
-        self.laps_after_loading.append(float(re.findall(rb"([0-9.]+) s\b", result.stderr)[-1]))
+        seconds = self.call()
+        self.answer, log = self.call.answer.stdout, self.call.answer.stderr
+        self.laps_after_loading.append(float(re.findall(rb"([0-9.]+) s\b", log)[-1]))
         return seconds
 
     @property
@@ -46,7 +41,7 @@ def close_to(answer: bytes, reference: bytes) -> bool:
 
 
 def model_for(bench: Bench, name: str) -> Path:
-    return bench.data("lid.176.ftz") if name == "lid176" else trained(bench, "glot")
+    return corpora.find(bench, corpora.LID176) if name == "lid176" else trained(bench, "glot")
 
 
 def text_for(bench: Bench, name: str) -> Path:
@@ -59,84 +54,76 @@ def text_for(bench: Bench, name: str) -> Path:
     return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(make(bench)))
 
 
+def ours(model: Path, text: Path, flags: str) -> Labeller:
+    return Labeller(["ft-predict", model, text, "-v", *flags.split()])
+
+
+def judged(bench: Bench, name: str, model: Path, text: Path) -> tuple[bytes, bytes]:
+    """fastText's labels, and the same with their probabilities."""
+    reference = bench.prepared(
+        f"{name}.fasttext",
+        lambda to: run([*peers.fasttext().command, "predict-prob", model, text], to),
+    ).read_bytes()
+    return re.sub(rb" \S+\n", b"\n", reference), reference
+
+
 def prediction(name: str, target: float) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
-        model, text = model_for(bench, name), text_for(bench, name)
-        reference = bench.prepared(
-            f"{name}.fasttext", lambda to: run(["fasttext", "predict-prob", model, text], to)
-        ).read_bytes()
-        labels = re.sub(rb" \S+\n", b"\n", reference)
-
-        turbo = Labeller([*turbo_command(bench), "predict", model, text])
+        model, text, peer = model_for(bench, name), text_for(bench, name), peers.turbo(bench)
+        labels, reference = judged(bench, name, model, text)
+        turbo = Labeller([*peer.command, "predict", model, text])
         one, two, scored, exact = (
-            Labeller(["ft-predict", model, text, "-v", *flags.split()])
+            ours(model, text, flags)
             for flags in ("-j 1", "-j 2", "-j 1 --prob", "-j 1 --prob --exact")
         )
-        run(["cat", model])  # Warms the page cache.
-        theirs, ours, _, ours_scored, ours_exact = bench.race(turbo, one, two, scored, exact)
+        theirs, plain, _, with_scores, exactly = bench.race(turbo, one, two, scored, exact)
 
-        same = "fastText's labels", one.answer == labels
-        yield Row(name, "turbo", 1, ours, theirs, target, *same)
-        if name == "first-line":
-            return
+        pairs = zip(turbo.answer.splitlines(), one.answer.splitlines(), strict=True)
         yield Row(
-            f"{name} --prob",
-            "turbo",
-            1,
-            ours_scored,
-            theirs,
-            None,
-            "within 2e-5",
-            close_to(scored.answer, reference),
+            case="",
+            peer=peer.name,
+            threads=1,
+            our_seconds=plain,
+            peer_seconds=theirs,
+            target=target,
+            answer="fastText's labels; `--prob` within 2e-5",
+            agrees=one.answer == labels and close_to(scored.answer, reference),
+            notes=f"{figure(turbo.after_loading / one.after_loading)}x with loading left out; "
+            f"{figure(theirs / with_scores)}x with `--prob`; "
+            f"turbo differs on {sum(a != b for a, b in pairs)} lines",
         )
+        same = "fastText's bytes", exact.answer == reference
+        yield Row("`--exact --prob`", peer.name, 1, exactly, theirs, 1, *same)
         yield Row(
-            f"{name} --exact",
-            "turbo",
-            1,
-            ours_exact,
-            theirs,
-            1,
-            "fastText's bytes",
-            exact.answer == reference,
+            case="loading left out",
+            peer="our one thread",
+            threads=2,
+            our_seconds=two.after_loading,
+            peer_seconds=one.after_loading,
+            target=1.7,
+            answer="identical bytes",
+            agrees=two.answer == one.answer,
+            notes="" if name == "lid176" else describe_limit(model, text),
         )
-        yield Row(
-            name, "turbo, loading left out", 1, one.after_loading, turbo.after_loading, None, *same
-        )
-        yield Row(
-            name,
-            "our one thread, loading left out",
-            2,
-            two.after_loading,
-            one.after_loading,
-            1.7,
-            "same bytes",
-            two.answer == one.answer,
-        )
-        if name != "lid176":
-            floor, method = least_seconds(model, text)
-            yield Row(
-                name, "memory and FMA limits", 1, one.after_loading, floor, None, method, True
-            )
 
     return workload
 
 
+def first_line(bench: Bench) -> Iterator[Row]:
+    model, text = trained(bench, "glot"), text_for(bench, "first-line")
+    labels, _ = judged(bench, "first-line", model, text)
+    peer = peers.turbo(bench)
+    one, turbo = ours(model, text, "-j 1"), Labeller([*peer.command, "predict", model, text])
+    seconds, theirs = bench.race(one, turbo)
+    yield Row("", peer.name, 1, seconds, theirs, 10, "fastText's label", one.answer == labels)
+
+
 def long_list(bench: Bench) -> Iterator[Row]:
-    model, text = model_for(bench, "sentences"), text_for(bench, "sentences")
-    top = Labeller(["ft-predict", model, text, "-j", 1, "-v", "--prob", "--threshold", "0.01"])
-    listed = Labeller([*top.command, "-k", "-1"])
-    top_seconds, listed_seconds = bench.race(top, listed)
-    firsts = [[line.split()[:1] for line in each.answer.splitlines()] for each in (top, listed)]
-    yield Row(
-        "sentences -k -1 --threshold 0.01",
-        "our -k 1",
-        1,
-        listed_seconds,
-        top_seconds,
-        None,
-        "same top labels",
-        firsts[0] == firsts[1],
-    )
+    model, text = trained(bench, "glot"), text_for(bench, "sentences")
+    both = [ours(model, text, f"-j 1 --prob --threshold 0.01 -k {k}") for k in (1, -1)]
+    top, listed = bench.race(*both)
+    firsts = [[line.split()[:1] for line in each.answer.splitlines()] for each in both]
+    yield Row("", "our `-k 1`", 1, listed, top, None, "same top labels", firsts[0] == firsts[1])
 
 
 def compact_rows(bench: Bench) -> Iterator[Row]:
@@ -150,23 +137,22 @@ def compact_rows(bench: Bench) -> Iterator[Row]:
 
     text, test = text_for(bench, "sentences"), corpus(bench, "lid-test")
     accurate = trained(bench, "accurate")
-    original = output_of(["ft-predict", accurate, test]).splitlines()
+    original = capture(["ft-predict", accurate, test]).stdout.splitlines()
     for rows, least_agreement in ("f16", 0.999), ("int8", 0.995):
         models = compacted("glot", rows), trained(bench, "glot")
-        run(["cat", *models])
         seconds = bench.race(*(process(["ft-predict", model, text, "-j", 1]) for model in models))
-        labels = output_of(["ft-predict", compacted("accurate", rows), test]).splitlines()
+        labels = capture(["ft-predict", compacted("accurate", rows), test]).stdout.splitlines()
         agreement = statistics.mean(a == b for a, b in zip(labels, original, strict=True))
-        answer = f"{agreement:.2%} agree, at P@1 {ft_data.precision(accurate, test):.3f}"
         yield Row(
-            f"sentences, {rows} rows",
-            "our float rows",
-            1,
-            seconds[0],
-            seconds[1],
-            None,
-            answer,
-            agreement >= least_agreement,
+            case=rows,
+            peer="our float rows",
+            threads=1,
+            our_seconds=seconds[0],
+            peer_seconds=seconds[1],
+            target=None,
+            answer=f"at least {least_agreement:.1%} of the labels",
+            agrees=agreement >= least_agreement,
+            notes=f"{agreement:.2%} agree, at P@1 {ft_data.precision(accurate, test):.3f}",
         )
 
 
@@ -174,7 +160,7 @@ WORKLOADS: dict[str, Workload] = {
     "sentences": prediction("sentences", target=3),
     "documents": prediction("documents", target=5),
     "lid176": prediction("lid176", target=4),
-    "first-line": prediction("first-line", target=10),
+    "first-line": first_line,
     "long-list": long_list,
     "compact-rows": compact_rows,
 }

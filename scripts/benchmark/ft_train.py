@@ -1,84 +1,73 @@
 """Training and quantizing beside Debian's fastText, and beside fastText-turbo."""
 
-import filecmp
 import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmark.ft_data import TRAININGS, corpus, precision, trained, training_flags, turbo_command
-from benchmark.harness import Bench, Command, Row, Workload, run, run_measured
+from benchmark import peers
+from benchmark.ft_data import TRAININGS, corpus, precision, trained, training_flags
+from benchmark.harness import Bench, Command, Row, Weighed, Workload, figure, process, same_bytes
 
 MEMORY_ALLOWANCE_MB = 256
 
 
-class Trainer:
-    """A contestant that writes PREFIX.bin, and keeps its peak memory."""
+class Trainer(Weighed):
+    """A contestant that writes PREFIX.bin."""
 
     def __init__(self, bench: Bench, side: str, command: Command, name: str, threads: int) -> None:
         prefix = bench.work / f"trained-by-{side}"
         self.model = prefix.with_suffix(".bin")
-        self.command = [*command, *training_flags(bench, name, prefix, threads)]
-        self.megabytes = 0.0
-
-    def __call__(self) -> float:
-        seconds, self.megabytes = run_measured(self.command)
-        return seconds
+        self.model.unlink(missing_ok=True)
+        super().__init__([*command, *training_flags(bench, name, prefix, threads)])
 
 
-def compare(
-    bench: Bench, name: str, threads: int, ours: Trainer, theirs: Trainer
-) -> tuple[str, bool]:
-    memory = f"{ours.megabytes:.0f} MB, theirs {theirs.megabytes:.0f}"
-    fits = ours.megabytes <= theirs.megabytes + MEMORY_ALLOWANCE_MB
+def compare(bench: Bench, name: str, threads: int, ours: Path, theirs: Path) -> tuple[str, bool]:
     if threads == 1:
-        return f"identical bytes; {memory}", fits and filecmp.cmp(ours.model, theirs.model, False)
+        return "identical bytes", same_bytes(ours, theirs)
     if name == "skipgram":
-        return memory, fits
+        return "a model of the same size", ours.stat().st_size == theirs.stat().st_size
     test = corpus(bench, f"{TRAININGS[name][0]}-test")
-    our_score, their_score = precision(ours.model, test), precision(theirs.model, test)
-    return (
-        f"P@1 {our_score:.3f}, theirs {their_score:.3f}; {memory}",
-        fits and our_score > their_score - 0.01,
-    )
+    our_score, their_score = precision(ours, test), precision(theirs, test)
+    return f"P@1 {our_score:.3f} against {their_score:.3f}", our_score > their_score - 0.01
 
 
 def training(name: str, kind: str, targets: dict[int, float]) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
+        peer = peers.fasttext()
         for threads, target in targets.items():
             ours = Trainer(bench, "latent", ["ft-train", "--model", kind], name, threads)
-            theirs = Trainer(bench, "fasttext", ["fasttext", kind], name, threads)
-            with_turbo = kind == "supervised" and threads == 1
-            turbo = (
-                [Trainer(bench, "turbo", [*turbo_command(bench), kind], name, 1)]
-                if with_turbo
-                else []
-            )
-            our_seconds, their_seconds, *turbo_seconds = bench.race(ours, theirs, *turbo)
-            verdict = compare(bench, name, threads, ours, theirs)
+            theirs = Trainer(bench, "fasttext", [*peer.command, kind], name, threads)
+            turbos = [peers.turbo(bench)] if kind == "supervised" and threads == 1 else []
+            others = [Trainer(bench, "turbo", [*each.command, kind], name, 1) for each in turbos]
+            seconds, their_seconds, *turbo_seconds = bench.race(ours, theirs, *others)
+            answer, agrees = compare(bench, name, threads, ours.model, theirs.model)
+            fits = ours.megabytes <= theirs.megabytes + MEMORY_ALLOWANCE_MB
+            notes = [
+                f"{figure(taken / seconds)}x {turbo.name}, which takes {figure(taken)} s"
+                for turbo, taken in zip(turbos, turbo_seconds, strict=True)
+            ]
+            notes.append(f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f}")
+            verdict = answer if fits else f"{answer}; too much memory", agrees and fits
             yield Row(
-                f"train-{name}", "fastText", threads, our_seconds, their_seconds, target, *verdict
+                "", peer.name, threads, seconds, their_seconds, target, *verdict, "; ".join(notes)
             )
-            for seconds in turbo_seconds:
-                yield Row(f"train-{name}", "turbo", 1, our_seconds, seconds, None, "", True)
 
     return workload
 
 
 def quantizing(bench: Bench) -> Iterator[Row]:
-    model, prefix = trained(bench, "ova"), bench.work / "quantized-by-fasttext"
+    model, peer = trained(bench, "ova"), peers.fasttext()
+    prefix = bench.work / "quantized-by-fasttext"
     shutil.copy(model, prefix.with_suffix(".bin"))
-    ours = bench.work / "quantized-by-latent.ftz"
-    their_seconds, *our_seconds = bench.race(
-        lambda: run(["fasttext", "quantize", "-input", "unused", "-output", prefix, "-verbose", 0]),
-        lambda: run(["ft-quantize", model, "-j", 1, "-o", ours]),
-        lambda: run(["ft-quantize", model, "-j", 2, "-o", ours]),
+    outputs = {threads: bench.work / f"quantized-by-latent-{threads}.ftz" for threads in (1, 2)}
+    theirs, *ours = bench.race(
+        process([*peer.command, "quantize", "-input", "unused", "-output", prefix, "-verbose", 0]),
+        *(process(["ft-quantize", model, "-j", n, "-o", path]) for n, path in outputs.items()),
     )
-    same = filecmp.cmp(ours, prefix.with_suffix(".ftz"), shallow=False)
-    for threads, seconds in enumerate(our_seconds, 1):
-        yield Row(
-            "quantize", "fastText", threads, seconds, their_seconds, 5, "identical bytes", same
-        )
+    for (threads, output), seconds in zip(outputs.items(), ours, strict=True):
+        same = same_bytes(output, prefix.with_suffix(".ftz"))
+        yield Row("", peer.name, threads, seconds, theirs, 5, "identical bytes", same)
 
 
 def altered_tests(bench: Bench) -> dict[str, Path]:
@@ -96,29 +85,18 @@ def altered_tests(bench: Bench) -> dict[str, Path]:
 
 def augmentation(bench: Bench) -> Iterator[Row]:
     """turbo is built without fused arithmetic here, so its bytes can be compared."""
-    tests = altered_tests(bench)
+    tests, peer = altered_tests(bench), peers.turbo(bench, native=False)
     plain = {name: precision(trained(bench, "hs"), test) for name, test in tests.items()}
-    for name in "hs-crop", "hs-norm":
+    for name, case in ("hs-crop", "cropped"), ("hs-norm", "normalised"):
         ours = Trainer(bench, "latent", ["ft-train"], name, 1)
-        theirs = Trainer(
-            bench, "turbo", [*turbo_command(bench, native=False), "supervised"], name, 1
-        )
-        our_seconds, their_seconds = bench.race(ours, theirs)
+        theirs = Trainer(bench, "turbo", [*peer.command, "supervised"], name, 1)
+        seconds, their_seconds = bench.race(ours, theirs)
         gains = ", ".join(
             f"{kind} {plain[kind]:.3f} to {precision(ours.model, test):.3f}"
             for kind, test in tests.items()
         )
-        same = filecmp.cmp(ours.model, theirs.model, shallow=False)
-        yield Row(
-            f"train-{name}",
-            "turbo, plain build",
-            1,
-            our_seconds,
-            their_seconds,
-            None,
-            f"identical bytes; P@1 {gains}",
-            same,
-        )
+        same = "identical bytes", same_bytes(ours.model, theirs.model)
+        yield Row(case, peer.name, 1, seconds, their_seconds, None, *same, f"P@1 {gains}")
 
 
 WORKLOADS: dict[str, Workload] = {

@@ -1,7 +1,5 @@
 """Gibbs sampling beside tomotopy for speed, and beside MALLET for the quality of its topics."""
 
-import shutil
-import time
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -11,12 +9,15 @@ import numpy as np
 import scipy.io
 import scipy.sparse
 
-from benchmark.harness import Bench, Command, MissingData, Row, Workload, process, run
-from benchmark.lda import THREADS, TOPICS, Corpus, Floats, read_topics, real_corpus, wiki
+from benchmark import peers
+from benchmark.harness import Bench, Call, Command, Row, Workload, figure, process, run, same_bytes
+from benchmark.lda import THREADS, TOPICS, Corpus, Floats, describe_perplexities, real_corpus, wiki
 
 SWEEPS = 200
 ALPHA = 0.05
 ETA = 0.01
+MOST_PERPLEXITY = 1.02
+"""Times that of the other side."""
 
 
 def ours(
@@ -57,9 +58,7 @@ class Tomotopy:
         self.model.train(0, workers=threads)
 
     def sweep(self, sweeps: int) -> float:
-        start = time.perf_counter()
-        self.model.train(sweeps, workers=self.threads)
-        return time.perf_counter() - start
+        return Call(lambda: self.model.train(sweeps, workers=self.threads))()
 
     def topics(self) -> Floats:
         topics = np.zeros((self.model.k, self.terms))
@@ -69,89 +68,79 @@ class Tomotopy:
         return topics
 
 
-def mallet(bench: Bench, corpus: Corpus, sweeps: int) -> tuple[float, Floats]:
-    """The seconds that train-topics takes, on a corpus imported beforehand, and its topics."""
-    if shutil.which("mallet") is None:
-        raise MissingData("MALLET's `mallet` on the PATH")
+class Mallet:
+    """Timed on train-topics, with the corpus imported beforehand."""
 
-    def import_corpus(path: Path) -> None:
-        text = path.with_suffix(".txt")
-        text.write_text("".join(f"0 0 {' '.join(tokens)}\n" for tokens in documents_of(corpus)))
-        flags = ["--keep-sequence", "--token-regex", "[0-9]+"]
-        run(["mallet", "import-file", "--input", text, *flags, "--output", path])
+    def __init__(self, bench: Bench, corpus: Corpus, sweeps: int) -> None:
+        program = peers.mallet(bench)
 
-    counts = bench.work / "mallet-counts.txt"
-    flags = f"""--num-topics {TOPICS} --num-iterations {sweeps} --num-threads {THREADS}
-        --alpha {ALPHA * TOPICS} --beta {ETA} --random-seed 1 --show-topics-interval 0"""
-    imported = bench.prepared(f"{corpus.name}.mallet", import_corpus)
-    files: Command = ["--input", imported, "--word-topic-counts-file", counts]
-    seconds = run(["mallet", "train-topics", *flags.split(), *files], stderr=bench.work / "log")
-    topics = np.full((TOPICS, scipy.io.mminfo(corpus.matrix)[1]), ETA)
-    for line in counts.read_text().splitlines():
-        _, term, *cells = line.split()
-        for topic, count in (cell.split(":") for cell in cells):
-            topics[int(topic), int(term)] += int(count)
-    return seconds, topics
+        def import_corpus(path: Path) -> None:
+            text = bench.work / "mallet-documents.txt"
+            text.write_text("".join(f"0 0 {' '.join(words)}\n" for words in documents_of(corpus)))
+            flags = ["--keep-sequence", "--token-regex", "[0-9]+"]
+            run([*program.command, "import-file", "--input", text, *flags, "--output", path])
 
+        self.name = program.name
+        self.terms = scipy.io.mminfo(corpus.matrix)[1]
+        self.counts = bench.work / "mallet-counts.txt"
+        flags = f"""--num-topics {TOPICS} --num-iterations {sweeps} --num-threads {THREADS}
+            --alpha {ALPHA * TOPICS} --beta {ETA} --random-seed 1 --show-topics-interval 0"""
+        imported = bench.prepared(f"{corpus.name}.mallet", import_corpus)
+        files: Command = ["--input", imported, "--word-topic-counts-file", self.counts]
+        command = [*program.command, "train-topics", *flags.split(), *files]
+        self.train = process(command, stderr=bench.work / "log")
 
-def beside_tomotopy(
-    bench: Bench, corpus: Corpus, topics: int, target: float, peer_sweeps: int, alpha: float = ALPHA
-) -> Iterator[Row]:
-    """tomotopy weighs every topic for every token, so all its sweeps take about the same time."""
-    tokens = scipy.io.mmread(corpus.matrix).sum()
-    models = [bench.work / f"gibbs-{threads}.lda" for threads in (1, THREADS)]
-
-    def peer(threads: int) -> float:
-        return Tomotopy(corpus, topics, threads, alpha).sweep(peer_sweeps) * SWEEPS / peer_sweeps
-
-    for threads, model in zip((1, THREADS), models, strict=True):
-        mine, theirs = bench.race(
-            process(ours(corpus.matrix, model, topics, threads, alpha=alpha)),
-            partial(peer, threads),
-        )
-        rates = [f"{tokens * SWEEPS / seconds / 1e6:.3g}" for seconds in (mine, theirs)]
-        yield Row(
-            workload=f"{corpus.name} --topics {topics} --alpha {alpha}",
-            peer="tomotopy" if peer_sweeps == SWEEPS else f"tomotopy, from {peer_sweeps} sweeps",
-            threads=threads,
-            our_seconds=mine,
-            peer_seconds=theirs,
-            target=target,
-            answer=f"{rates[0]} million tokens/s against {rates[1]}"
-            + ("; the bytes of one thread" if threads > 1 else ""),
-            agrees=model.read_bytes() == models[0].read_bytes(),
-        )
+    def topics(self) -> Floats:
+        topics = np.full((TOPICS, self.terms), ETA)
+        for line in self.counts.read_text().splitlines():
+            _, term, *cells = line.split()
+            for topic, count in (cell.split(":") for cell in cells):
+                topics[int(topic), int(term)] += int(count)
+        return topics
 
 
 def speed(
     name: str, topics: int, target: float, peer_sweeps: int, alpha: float = ALPHA
 ) -> Workload:
-    return lambda bench: beside_tomotopy(
-        bench, real_corpus(bench, name), topics, target, peer_sweeps, alpha
-    )
+    """tomotopy weighs every topic for every token, so all its sweeps take about the same time."""
 
+    def workload(bench: Bench) -> Iterator[Row]:
+        corpus = wiki(bench, 35_000) if name == "wiki" else real_corpus(bench, name)
+        peer = peers.tomotopy()
+        millions = SWEEPS * scipy.io.mmread(corpus.matrix).sum() / 1e6
+        models = {threads: bench.work / f"gibbs-{threads}.lda" for threads in (1, THREADS)}
 
-def long_documents(bench: Bench) -> Iterator[Row]:
-    return beside_tomotopy(bench, wiki(bench, 35_000), topics=1000, target=6, peer_sweeps=5)
+        def tomotopy(threads: int) -> float:
+            return (
+                Tomotopy(corpus, topics, threads, alpha).sweep(peer_sweeps) / peer_sweeps * SWEEPS
+            )
+
+        seconds = {
+            threads: bench.race(
+                process(ours(corpus.matrix, model, topics, threads, alpha=alpha)),
+                partial(tomotopy, threads),
+            )
+            for threads, model in models.items()
+        }
+        same = "identical bytes on 1 and 2 threads", same_bytes(*models.values())
+        for threads, (mine, theirs) in seconds.items():
+            rates = (
+                f"{figure(millions / mine)} million tokens/s against {figure(millions / theirs)}"
+            )
+            yield Row("", peer, threads, mine, theirs, target, *same, rates)
+
+    return workload
 
 
 def quality(bench: Bench) -> Iterator[Row]:
     model = bench.work / "gibbs.lda"
     for corpus in (real_corpus(bench, "reuters"), real_corpus(bench, "gcide")):
-        peer_seconds, peer_topics = mallet(bench, corpus, SWEEPS)
-        seconds = run(ours(corpus.matrix, model, TOPICS, THREADS))
-        mine, theirs = corpus.score(read_topics(model)), corpus.score(peer_topics)
-        answer = f"perplexity {mine:,.0f} against {theirs:,.0f}"
-        yield Row(
-            corpus.name,
-            "MALLET",
-            THREADS,
-            seconds,
-            peer_seconds,
-            None,
-            answer,
-            mine < 1.02 * theirs,
-        )
+        mallet = Mallet(bench, corpus, SWEEPS)
+        train = process(ours(corpus.matrix, model, TOPICS, THREADS))
+        seconds, peer_seconds = bench.race(train, mallet.train)
+        mine, theirs = corpus.score_ours(model), corpus.score(mallet.topics())
+        verdict = describe_perplexities(mine, theirs), mine < MOST_PERPLEXITY * theirs
+        yield Row(corpus.name, mallet.name, THREADS, seconds, peer_seconds, None, *verdict)
 
 
 WORKLOADS: dict[str, Workload] = {
@@ -161,6 +150,6 @@ WORKLOADS: dict[str, Workload] = {
     "gibbs-gcide-1000": speed("gcide", 1000, target=12, peer_sweeps=20),
     "gibbs-reuters-1000-default": speed("reuters", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
     "gibbs-gcide-1000-default": speed("gcide", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
-    "gibbs-wiki-1000": long_documents,
+    "gibbs-wiki-1000": speed("wiki", 1000, target=6, peer_sweeps=5),
     "gibbs-quality": quality,
 }

@@ -1,7 +1,7 @@
 """What every workload is built from: its surroundings, a stopwatch and a row of results.
 
-A family's module has a dictionary WORKLOADS, from names to functions that take a Bench and
-yield Rows. Our tools are on the PATH.
+A module of workloads has a dictionary WORKLOADS, from names to functions that take a Bench and
+yield Rows; catalogue.py gives it a section of the page. Our tools are on the PATH.
 """
 
 import contextlib
@@ -11,29 +11,38 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
+from typing import Generic, TypeVar
+
+ROOT = Path(__file__).parents[2]
 
 Command = Sequence[str | int | float | Path]
 Contestant = Callable[[], float]
 """Does the job once and returns the seconds that count."""
+Answer = TypeVar("Answer")
 
 
-class MissingData(Exception):
-    """The workload is skipped, for want of the file, program or device that the message names."""
+class Skipped(Exception):
+    """The workload cannot run here. The message says what it lacks, and how to supply it."""
 
 
 @dataclass(frozen=True)
 class Row:
-    workload: str
+    case: str
+    """What tells this row from the workload's others, if its threads do not."""
     peer: str
+    """With its version, or "our ..." where we are set against ourselves."""
     threads: int
     our_seconds: float
     peer_seconds: float
     target: float | None
     """The least acceptable ratio, if there is one."""
     answer: str
-    """What was compared, such as "identical bytes"."""
+    """What was checked, such as "identical bytes"."""
     agrees: bool
+    notes: str = ""
+    """Figures that are reported and not checked."""
 
     @property
     def ratio(self) -> float:
@@ -46,42 +55,65 @@ class Row:
 
 @dataclass(frozen=True)
 class Bench:
-    data_folder: Path | None
     work: Path
-    """Kept between runs, so that inputs and models need be prepared only once."""
-    runs: int
-
-    def data(self, name: str) -> Path:
-        if self.data_folder is None or not (self.data_folder / name).exists():
-            raise MissingData(f"{name} in --data")
-        return self.data_folder / name
+    """Kept between runs, so that peers, inputs and models need be prepared only once."""
+    data: Path | None = None
+    runs: int = 3
+    patience: float = 5
+    """A side whose first run takes more seconds than this is not run again."""
 
     def prepared(self, name: str, make: Callable[[Path], object]) -> Path:
-        """A file in the work folder, which `make` writes to the given path if it is missing."""
+        """A path in the work folder, which `make` writes if it is missing. A file is left in the
+        page cache."""
         path = self.work / name
         if not path.exists():
-            draft = path.with_name("draft-" + name)
+            draft = path.with_name("draft-" + path.name)
             make(draft)
             draft.rename(path)
+        elif path.is_file():
+            run(["cat", path])
         return path
 
     def race(self, *contestants: Contestant) -> list[float]:
         """Runs the contestants in turn, `runs` times over, and returns the median of each."""
-        laps = [[contestant() for contestant in contestants] for _ in range(self.runs)]
-        return [statistics.median(times) for times in zip(*laps, strict=True)]
+        laps: list[list[float]] = [[] for _ in contestants]
+        too_slow = set()
+        for lap in range(self.runs):
+            for side, contestant in enumerate(contestants):
+                if side not in too_slow:
+                    attempt = Call(contestant)
+                    if attempt() > self.patience and lap == 0:
+                        too_slow.add(side)
+                    laps[side].append(attempt.answer)
+        return [statistics.median(times) for times in laps]
 
 
 Workload = Callable[[Bench], Iterator[Row]]
 
 
+class Call(Generic[Answer]):
+    """A contestant that is timed on one call in Python, and keeps what it returned."""
+
+    def __init__(self, job: Callable[[], Answer]) -> None:
+        self.job = job
+
+    def __call__(self) -> float:
+        start = time.perf_counter()
+        self.answer = self.job()
+        return time.perf_counter() - start
+
+
 def run(command: Command, stdout: Path | None = None, stderr: Path | None = None) -> float:
     """Runs a process that must succeed, and returns its wall-clock seconds."""
+    words = [str(word) for word in command]
     with contextlib.ExitStack() as files:
         out = files.enter_context(stdout.open("wb")) if stdout else subprocess.DEVNULL
         errors = files.enter_context(stderr.open("wb")) if stderr else None
-        start = time.perf_counter()
-        subprocess.run([str(word) for word in command], stdout=out, stderr=errors, check=True)
-        return time.perf_counter() - start
+        return Call(lambda: subprocess.run(words, stdout=out, stderr=errors, check=True))()
+
+
+def capture(command: Command) -> subprocess.CompletedProcess[bytes]:
+    return subprocess.run([str(word) for word in command], capture_output=True, check=True)
 
 
 def run_measured(command: Command) -> tuple[float, float]:
@@ -91,6 +123,55 @@ def run_measured(command: Command) -> tuple[float, float]:
         return seconds, int(report.read()) * 1024 / 1e6
 
 
-def process(command: Command, stdout: Path | None = None) -> Contestant:
+def process(command: Command, stdout: Path | None = None, stderr: Path | None = None) -> Contestant:
     """A contestant that is timed as a whole process."""
-    return lambda: run(command, stdout)
+    return lambda: run(command, stdout, stderr)
+
+
+class Weighed:
+    """A whole process that also keeps its peak memory."""
+
+    def __init__(self, command: Command) -> None:
+        self.command = command
+        self.megabytes = 0.0
+
+    def __call__(self) -> float:
+        seconds, megabytes = run_measured(self.command)
+        self.megabytes = max(self.megabytes, megabytes)
+        return seconds
+
+
+def same_bytes(first: Path, second: Path) -> bool:
+    return subprocess.run(["cmp", "--silent", first, second]).returncode == 0
+
+
+def figure(value: float) -> str:
+    """Three significant digits, and never an exponent."""
+    return f"{Decimal(f'{value:.3g}'):,f}"
+
+
+def growth(
+    bench: Bench,
+    case: str,
+    shorter: Command,
+    longer: Command,
+    *,
+    factor: int,
+    threads: int,
+    most_megabytes: float,
+    target: float | None = 1,
+) -> Row:
+    """An input `factor` times as long takes at most `factor` times as long, in bounded memory."""
+    small, large = Weighed(shorter), Weighed(longer)
+    small_seconds, large_seconds = bench.race(small, large)
+    return Row(
+        case=case,
+        peer=f"our time on 1/{factor}, times {factor}",
+        threads=threads,
+        our_seconds=large_seconds,
+        peer_seconds=factor * small_seconds,
+        target=target,
+        answer=f"under {most_megabytes:.0f} MB",
+        agrees=large.megabytes < most_megabytes,
+        notes=f"{large.megabytes:.0f} MB, and {small.megabytes:.0f} MB on the shorter",
+    )

@@ -1,7 +1,6 @@
-"""Hidden Markov models, sequences drawn from them, and hmmlearn as a decoder."""
+"""Hidden Markov models, sequences drawn from them, and the same models in hmmlearn."""
 
 import json
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,8 @@ from pathlib import Path
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 from numpy.typing import NDArray
+
+from benchmark.harness import Call
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -70,23 +71,18 @@ class Model:
             fields["symbols"] = list(symbols)
         path.write_text(json.dumps(fields))
 
+    def in_hmmlearn(self, **settings: object) -> CategoricalHMM:
+        states, symbols = self.emission.shape
+        peer = CategoricalHMM(states, n_features=symbols, init_params="", **settings)
+        peer.startprob_ = self.start.copy()
+        peer.transmat_ = self.transition.copy()
+        peer.emissionprob_ = self.emission.copy()
+        return peer
 
-class Peer:
-    """hmmlearn as a contestant, which keeps the path it found."""
-
-    def __init__(self, model: Model, symbols: Ints, lengths: Ints | None = None) -> None:
-        states, features = model.emission.shape
-        self.hmm = CategoricalHMM(n_components=states, n_features=features)
-        self.hmm.startprob_ = model.start
-        self.hmm.transmat_ = model.transition
-        self.hmm.emissionprob_ = model.emission
-        self.symbols = symbols.reshape(-1, 1)
-        self.lengths = lengths
-
-    def __call__(self) -> float:
-        start = time.perf_counter()
-        self.path: Ints = self.hmm.decode(self.symbols, self.lengths)[1]
-        return time.perf_counter() - start
+    def hmmlearn_decoding(self, symbols: Ints, lengths: Ints | None) -> Call[Ints]:
+        """A contestant that is timed on `decode` alone, and whose answer is the path."""
+        peer, column = self.in_hmmlearn(), symbols.reshape(-1, 1)
+        return Call(lambda: peer.decode(column, lengths)[1])
 
 
 def draw_for_ever(probabilities: Floats, rng: np.random.Generator) -> Iterator[int]:

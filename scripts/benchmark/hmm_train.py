@@ -5,19 +5,18 @@ seconds an iteration. Ours includes its reading, its writing and a last pass for
 """
 
 import json
-import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 
-from benchmark.harness import Bench, Contestant, Row, Workload, process, run
+from benchmark import peers
+from benchmark.harness import Bench, Call, Command, Row, Workload, figure, process, run, same_bytes
 from benchmark.hmm import Ints, Model, read_text
 
-# "log" is the default, and too slow to wait for as many iterations.
-PEER_ITERATIONS = {"scaling": 10, "log": 1}
-ITERATIONS = PEER_ITERATIONS["scaling"]
+ITERATIONS = 10
 THREADS = (1, 2)
 
 
@@ -32,24 +31,13 @@ def prepare(
     return source, chunks, read_text(text).reshape(-1, 1)
 
 
-def peer_model(model: Model, implementation: str) -> CategoricalHMM:
-    states, symbols = model.emission.shape
-    peer = CategoricalHMM(states, n_features=symbols, init_params="", implementation=implementation)
-    peer.startprob_ = model.start.copy()
-    peer.transmat_ = model.transition.copy()
-    peer.emissionprob_ = model.emission.copy()
-    return peer.set_params(n_iter=PEER_ITERATIONS[implementation], tol=-np.inf)
-
-
-def rows(
-    name: str, seconds: list[float], target: float | None, answer: str, agrees: bool
-) -> Iterator[Row]:
-    """`seconds` has each of hmmlearn's implementations, then each of our thread counts."""
-    for implementation, theirs in zip(PEER_ITERATIONS, seconds, strict=False):
-        for threads, ours in zip(THREADS, seconds[-len(THREADS) :], strict=True):
-            yield Row(
-                name, f"hmmlearn, {implementation}", threads, ours, theirs, target, answer, agrees
-            )
+def rows(seconds: list[float], target: float | None, answer: str, agrees: bool) -> Iterator[Row]:
+    """`seconds` has hmmlearn's faster implementation, its default, and each of our THREADS."""
+    scaling, log, *ours = seconds
+    peer = peers.library("hmmlearn")
+    for threads, taken in zip(THREADS, ours, strict=True):
+        notes = f"{figure(log / taken)}x `log`, which takes {figure(log)} s"
+        yield Row("", peer, threads, taken, scaling, target, answer, agrees, notes)
 
 
 def baum_welch(name: str, states: int, alphabet: int, length: int, count: int = 1) -> Workload:
@@ -58,35 +46,29 @@ def baum_welch(name: str, states: int, alphabet: int, length: int, count: int = 
         truth, start = (Model.random(states, alphabet, rng) for _ in range(2))
         _, chunks, symbols = prepare(bench, name, truth, count, length)
         initial = bench.prepared(f"{name}-start.json", start.write)
-        outputs = {threads: bench.work / f"{name}-fitted-{threads}.json" for threads in THREADS}
-        fitted = {}
+        outputs = [bench.work / f"{name}-fitted-{threads}.json" for threads in THREADS]
 
-        def theirs(implementation: str) -> Contestant:
-            def contestant() -> float:
-                peer = fitted[implementation] = peer_model(start, implementation)
-                began = time.perf_counter()
-                peer.fit(symbols, [length] * count)
-                return (time.perf_counter() - began) / PEER_ITERATIONS[implementation]
+        def fit(implementation: str, iterations: int) -> CategoricalHMM:
+            peer = start.in_hmmlearn(implementation=implementation, n_iter=iterations, tol=-np.inf)
+            return peer.fit(symbols, [length] * count)
 
-            return contestant
+        # "log" is too slow to wait for as many iterations.
+        scaling, log = Call(partial(fit, "scaling", ITERATIONS)), Call(partial(fit, "log", 1))
+        flags: Command = ["--init", initial, "--iterations", ITERATIONS, "--tolerance", 0]
+        ours = [
+            process(["hmm-train", chunks, *flags, "-j", threads, "-o", output])
+            for threads, output in zip(THREADS, outputs, strict=True)
+        ]
+        totals = bench.race(scaling, log, *ours)
+        seconds = np.divide(totals, [ITERATIONS, 1, *(ITERATIONS for _ in ours)]).tolist()
 
-        def ours(threads: int) -> Contestant:
-            flags = ["--iterations", str(ITERATIONS), "--tolerance", "0", "-j", str(threads)]
-            train = process(
-                ["hmm-train", "--init", initial, chunks, *flags, "-o", outputs[threads]]
-            )
-            return lambda: train() / ITERATIONS
-
-        seconds = bench.race(*map(theirs, PEER_ITERATIONS), *map(ours, THREADS))
-        texts = {output.read_text() for output in outputs.values()}
-        model, peer = json.loads(min(texts)), fitted["scaling"]
+        model, peer = json.loads(outputs[0].read_text()), scaling.answer
         gap = max(
+            np.abs(model["start"] - peer.startprob_).max(),
             np.abs(model["transition"] - peer.transmat_).max(),
             np.abs(model["emission"] - peer.emissionprob_).max(),
         )
-        yield from rows(
-            name, seconds, 8, "probabilities within 1e-8", len(texts) == 1 and gap < 1e-8
-        )
+        return rows(seconds, 8, "probabilities within 1e-8", same_bytes(*outputs) and gap < 1e-8)
 
     return workload
 
@@ -95,28 +77,19 @@ def posterior(name: str, states: int, alphabet: int, length: int) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
         model = Model.random(states, alphabet, np.random.default_rng(states))
         source, chunks, symbols = prepare(bench, name, model, 1, length)
-        output = bench.work / f"{name}-decoded.txt"
-        posteriors = {}
-
-        def theirs(implementation: str) -> Contestant:
-            def contestant() -> float:
-                began = time.perf_counter()
-                posteriors[implementation] = peer_model(model, implementation).predict_proba(
-                    symbols
-                )
-                return time.perf_counter() - began
-
-            return contestant
-
-        def ours(threads: int) -> Contestant:
-            return process(
-                ["hmm-viterbi", source, chunks, "--posterior", "-j", threads, "-o", output]
-            )
-
-        seconds = bench.race(*map(theirs, PEER_ITERATIONS), *map(ours, THREADS))
-        confidences = np.fromstring(output.read_bytes().split(b"\t")[1], sep=" ")
-        gap = np.abs(confidences - posteriors["scaling"].max(axis=1)).max()
-        yield from rows(name, seconds, None, "confidences within 1e-6", gap < 1e-6)
+        outputs = [bench.work / f"{name}-decoded-{threads}.txt" for threads in THREADS]
+        scaling, log = (
+            Call(partial(model.in_hmmlearn(implementation=implementation).predict_proba, symbols))
+            for implementation in ("scaling", "log")
+        )
+        ours = [
+            process(["hmm-viterbi", source, chunks, "--posterior", "-j", threads, "-o", output])
+            for threads, output in zip(THREADS, outputs, strict=True)
+        ]
+        seconds = bench.race(scaling, log, *ours)
+        confidences = np.fromstring(outputs[0].read_bytes().split(b"\t")[1], sep=" ")
+        gap = np.abs(confidences - scaling.answer.max(axis=1)).max()
+        return rows(seconds, None, "confidences within 1e-6", same_bytes(*outputs) and gap < 1e-6)
 
     return workload
 

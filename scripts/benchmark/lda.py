@@ -10,7 +10,8 @@ import scipy.io
 import scipy.sparse
 from numpy.typing import NDArray
 
-from benchmark.harness import Bench, Command, Row, Workload, process, run, run_measured
+from benchmark import corpora, peers
+from benchmark.harness import Bench, Command, Row, Workload, growth, process, run, same_bytes
 from benchmark.lda_wiki import write_corpus, write_words
 
 Floats = NDArray[np.float64]
@@ -58,10 +59,8 @@ def completion_perplexity(topics: Floats, test: scipy.sparse.coo_matrix) -> floa
     return float(np.exp(-log_likelihood / hidden.sum()))
 
 
-def read_topics(model: Path) -> Floats:
-    matrix = model.with_suffix(".mtx")
-    run(["lda-topics", model, "--matrix", "-o", matrix])
-    return np.asarray(scipy.io.mmread(matrix), dtype=np.float64)
+def describe_perplexities(ours: float, theirs: float) -> str:
+    return f"perplexity {ours:,.0f} against {theirs:,.0f}"
 
 
 @dataclass(frozen=True)
@@ -76,6 +75,14 @@ class Corpus:
 
     def score(self, topics: Floats) -> float:
         return completion_perplexity(topics, scipy.sparse.coo_matrix(scipy.io.mmread(self.test)))
+
+    def score_ours(self, model: Path) -> float:
+        matrix = model.with_suffix(".mtx")
+        run(["lda-topics", model, "--matrix", "-o", matrix])
+        return self.score(np.asarray(scipy.io.mmread(matrix), dtype=np.float64))
+
+    def score_gensim(self, topics: Path) -> float:
+        return self.score(np.load(topics).astype(np.float64))
 
     def ours(self, model: Path, flags: str = "", threads: int = THREADS) -> Command:
         flags += f" --topics {TOPICS} --passes {self.passes} -j {threads} -q"
@@ -92,29 +99,29 @@ def beside_gensim(
     """Times gensim's default eta, and compares our perplexity with that of its best."""
     settings = [LIKE_GENSIM, *others]
     models = [bench.work / f"ours-{i}.lda" for i in range(len(settings))]
-    peers = {eta: bench.work / f"gensim-{eta}.npy" for eta in (1 / TOPICS, *etas)}
+    outputs = {eta: bench.work / f"gensim-{eta}.npy" for eta in (1 / TOPICS, *etas)}
     seconds = bench.race(
         *(process(corpus.ours(*pair)) for pair in zip(models, settings, strict=True)),
-        *(process(corpus.gensim(path, eta)) for eta, path in peers.items()),
+        *(process(corpus.gensim(path, eta)) for eta, path in outputs.items()),
     )
-    theirs = min(corpus.score(np.load(path).astype(np.float64)) for path in peers.values())
+    theirs = min(map(corpus.score_gensim, outputs.values()))
     for i, flags in enumerate(settings):
-        ours = corpus.score(read_topics(models[i]))
+        ours = corpus.score_ours(models[i])
         yield Row(
-            workload=f"{corpus.name} {flags}".strip(),
-            peer="gensim LdaMulticore",
+            case={LIKE_GENSIM: "alike", "": "defaults"}.get(flags, f"`{flags}`"),
+            peer=peers.library("gensim"),
             threads=THREADS,
             our_seconds=seconds[i],
             peer_seconds=seconds[len(settings)],
             target=target if flags == LIKE_GENSIM else None,
-            answer=f"perplexity {ours:,.0f} against {theirs:,.0f}",
+            answer=describe_perplexities(ours, theirs),
             agrees=ours <= (1 - corpus.margin) * theirs,
         )
 
 
 def real_corpus(bench: Bench, name: str) -> Corpus:
     files = (f"{name}-train.mm.bz2", f"{name}_wordids.txt", f"{name}-test.mm.bz2")
-    matrix, words, test = map(bench.data, files)
+    matrix, words, test = (corpora.find(bench, file) for file in files)
     return Corpus(name, matrix, words, test, PASSES[name], margin=0.05)
 
 
@@ -128,7 +135,7 @@ def training(name: str) -> Workload:
 
 def wiki(bench: Bench, documents: int) -> Corpus:
     return Corpus(
-        name="wiki-shaped.mm",
+        name="wiki",
         matrix=bench.prepared(f"wiki-{documents}.mm", lambda p: write_corpus(p, documents, seed=1)),
         words=bench.prepared("wiki_wordids.txt", write_words),
         test=bench.prepared("wiki-test.mm", lambda p: write_corpus(p, 1000, seed=2)),
@@ -140,48 +147,38 @@ def wiki(bench: Bench, documents: int) -> Corpus:
 def packed_wiki(bench: Bench) -> Corpus:
     plain = wiki(bench, 35_000)
     archive = bench.prepared("wiki-35000.mm.bz2", lambda p: run(["bzip2", "-c", plain.matrix], p))
-    return replace(plain, name="wiki-shaped.mm.bz2", matrix=archive)
+    return replace(plain, matrix=archive)
 
 
 def wiki_shaped(bench: Bench) -> Iterator[Row]:
-    plain, packed = wiki(bench, 35_000), packed_wiki(bench)
-    yield from beside_gensim(bench, plain, target=20, etas=[], others=[""])
-    yield from beside_gensim(bench, packed, target=12, etas=[], others=[""])
+    return beside_gensim(bench, wiki(bench, 35_000), target=20, etas=[], others=[""])
+
+
+def wiki_shaped_bz2(bench: Bench) -> Iterator[Row]:
+    return beside_gensim(bench, packed_wiki(bench), target=12, etas=[], others=[""])
 
 
 def two_threads(bench: Bench) -> Iterator[Row]:
-    """Against ourselves on one thread."""
     one, two = bench.work / "one.lda", bench.work / "two.lda"
     for corpus, target in [(packed_wiki(bench), 1.7), (wiki(bench, 35_000), None)]:
         alone, paired = bench.race(process(corpus.ours(one, threads=1)), process(corpus.ours(two)))
-        same = one.read_bytes() == two.read_bytes()
-        yield Row(corpus.name, "one thread", 2, paired, alone, target, "identical bytes", same)
+        case, same = f"`{''.join(corpus.matrix.suffixes)}`", same_bytes(one, two)
+        yield Row(case, "our one thread", 2, paired, alone, target, "identical bytes", same)
 
 
-def growth(bench: Bench) -> Iterator[Row]:
-    """Against ourselves on a tenth of the documents."""
-    once, ten_times = (
+def more_documents(bench: Bench) -> Iterator[Row]:
+    shorter, longer = (
         wiki(bench, documents).ours(bench.work / "growth.lda", "--chunksize 2000")
         for documents in (35_000, 350_000)
     )
-    shorter, longer = bench.race(process(once), process(ten_times))
-    before, after = run_measured(once)[1], run_measured(ten_times)[1]
-    yield Row(
-        workload="wiki-shaped.mm, 350,000 documents",
-        peer="ten runs on 35,000",
-        threads=THREADS,
-        our_seconds=longer,
-        peer_seconds=10 * shorter,
-        target=0.9,
-        answer=f"{after:.0f} MB against {before:.0f} MB",
-        agrees=after < 500,
-    )
+    yield growth(bench, "", shorter, longer, factor=10, threads=THREADS, most_megabytes=500)
 
 
 WORKLOADS: dict[str, Workload] = {
     "reuters": training("reuters"),
     "gcide": training("gcide"),
     "wiki-shaped": wiki_shaped,
+    "wiki-shaped-bz2": wiki_shaped_bz2,
     "lda-threads": two_threads,
-    "lda-growth": growth,
+    "lda-growth": more_documents,
 }

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
-import numpy as np
-
-from benchmark import gibbs
+from benchmark import chart, gibbs, peers
 from benchmark.harness import Bench, Command, Row, Workload, run
-from benchmark.lda import THREADS, TOPICS, Corpus, read_topics, real_corpus
+from benchmark.lda import THREADS, TOPICS, Corpus, describe_perplexities, real_corpus
+
+NAME = "lda-curves"
+CHART = "perplexity.svg"
 
 Point = tuple[float, float]
 """Seconds and perplexity."""
@@ -23,15 +23,15 @@ def measure(bench: Bench, corpus: Corpus) -> dict[str, list[Point]]:
     model, topics = bench.work / "curve.lda", bench.work / "curve.npy"
 
     def latent(command: Callable[[int], Command], lengths: list[int]) -> list[Point]:
-        return [(run(command(n)), corpus.score(read_topics(model))) for n in lengths]
+        return [(run(command(n)), corpus.score_ours(model)) for n in lengths]
 
     def gensim(passes: int) -> Point:
         seconds = run(replace(corpus, passes=passes).gensim(topics, eta=0.1))
-        return seconds, corpus.score(np.load(topics).astype(np.float64))
+        return seconds, corpus.score_gensim(topics)
 
     def mallet(sweeps: int) -> Point:
-        seconds, found = gibbs.mallet(bench, corpus, sweeps)
-        return seconds, corpus.score(found)
+        peer = gibbs.Mallet(bench, corpus, sweeps)
+        return peer.train(), corpus.score(peer.topics())
 
     def tomotopy() -> Iterator[Point]:
         peer, seconds = gibbs.Tomotopy(corpus, TOPICS, THREADS), 0.0
@@ -50,40 +50,17 @@ def measure(bench: Bench, corpus: Corpus) -> dict[str, list[Point]]:
     }
 
 
-def plot(curves: dict[str, list[Point]], path: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    for (name, points), marker in zip(curves.items(), "osD^v", strict=True):
-        axes.plot(*zip(*points, strict=True), marker=marker, label=name)
-    axes.set(xscale="log", xlabel="Seconds", ylabel="Held-out perplexity (lower is better)")
-    axes.set_title(f"gcide, {TOPICS} topics, {THREADS} threads")
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.grid(alpha=0.3)
-    axes.legend()
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "latent"}):
-        figure.savefig(path, metadata={"Date": None, "Creator": None})
-
-
 def curves_on_gcide(bench: Bench) -> Iterator[Row]:
+    peers.mallet(bench)  # A peer that is missing should be found before minutes are spent.
+    peers.tomotopy()
     curves = measure(bench, real_corpus(bench, "gcide"))
-    plot(curves, bench.work / "perplexity.svg")
-    gensim_seconds, goal = curves[GENSIM][-1]
-    for name in (GIBBS, VARIATIONAL):
+    chart.plot_curves(f"gcide, {TOPICS} topics, {THREADS} threads", curves, bench.work / CHART)
+    theirs, goal = curves[GENSIM][-1]
+    for case, name in ("gibbs", GIBBS), ("vb", VARIATIONAL):
         seconds, reached = next((p for p in curves[name] if p[1] <= goal), curves[name][-1])
-        answer = f"perplexity {reached:,.0f} against {goal:,.0f}"
-        yield Row(
-            f"gcide; {name}",
-            GENSIM,
-            THREADS,
-            seconds,
-            gensim_seconds,
-            None,
-            answer,
-            reached <= goal,
-        )
+        verdict = describe_perplexities(reached, goal), reached <= goal
+        peer = peers.library("gensim")
+        yield Row(case, peer, THREADS, seconds, theirs, None, *verdict, "One run each")
 
 
-WORKLOADS: dict[str, Workload] = {"lda-curves": curves_on_gcide}
+WORKLOADS: dict[str, Workload] = {NAME: curves_on_gcide}

@@ -1,49 +1,47 @@
 """What MPI costs: ranks of one thread, beside one process of two threads."""
 
 import re
-import shutil
-from collections.abc import Iterator
 
-from benchmark.harness import Bench, Command, Contestant, MissingData, Row, Workload, run
-from benchmark.lda import THREADS, TOPICS, read_topics, wiki
+from benchmark import peers
+from benchmark.gibbs import MOST_PERPLEXITY
+from benchmark.harness import Bench, Command, Contestant, Row, Workload, process
+from benchmark.lda import LIKE_GENSIM, THREADS, TOPICS, describe_perplexities, wiki
 
 MOST_OVERHEAD = 1.25
-ALGORITHMS = ["", "--chunksize 2000 --iterations 50", "--algorithm gibbs --sweeps 200"]
+ALGORITHMS = {"defaults": "", "alike": LIKE_GENSIM, "gibbs": "--algorithm gibbs --sweeps 200"}
 
 
-def overhead(bench: Bench) -> Iterator[Row]:
-    if shutil.which("lda-train-mpi") is None:
-        raise MissingData("lda-train-mpi, which is built if Open MPI is installed")
-    corpus = wiki(bench, 35_000)
+def overhead(bench: Bench, case: str) -> Row:
+    """Four ranks are judged by their answer alone, since they may have only two cores."""
+    mpirun, corpus = peers.mpirun(), wiki(bench, 35_000)
     alone, shared, log = (bench.work / name for name in ("alone.lda", "shared.lda", "log"))
+    arguments: Command = [corpus.matrix, "--topics", TOPICS, *ALGORITHMS[case].split(), "-v"]
 
-    for flags in ALGORITHMS:
-        arguments: Command = [corpus.matrix, "--topics", TOPICS, *flags.split(), "-v"]
+    def on(ranks: int) -> Contestant:
+        tool: Command = ["lda-train-mpi", *arguments, "-j", 1, "-o", shared]
+        return process([*mpirun.command, "-n", ranks, *tool], stderr=log)
 
-        def contestant(command: Command) -> Contestant:
-            return lambda: run(command, stderr=log)
+    def outcome() -> tuple[float, str]:
+        return corpus.score_ours(shared), re.findall(r"exchanged (.*)", log.read_text())[0]
 
-        def on(ranks: int, arguments: Command = arguments) -> Contestant:
-            mpirun: Command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", ranks]
-            return contestant([*mpirun, "lda-train-mpi", *arguments, "-j", 1, "-o", shared])
-
-        threaded = contestant(["lda-train", *arguments, "-j", THREADS, "-o", alone])
-        one_process, two_ranks = bench.race(threaded, on(2))
-        theirs = corpus.score(read_topics(alone))
-        for ranks, target in [(2, 1 / MOST_OVERHEAD), (4, None)]:
-            seconds = two_ranks if ranks == 2 else on(ranks)()
-            mine = corpus.score(read_topics(shared))
-            traffic = re.findall(r"exchanged (.*)", log.read_text())[0]
-            yield Row(
-                workload=f"mpirun -n {ranks} {flags}".strip(),
-                peer="one process of two threads",
-                threads=1,
-                our_seconds=seconds,
-                peer_seconds=one_process,
-                target=target,
-                answer=f"perplexity {mine:,.0f} against {theirs:,.0f}; {traffic}",
-                agrees=mine < 1.02 * theirs,
-            )
+    threaded: Command = ["lda-train", *arguments, "-j", THREADS, "-o", alone]
+    one_process, two_ranks = bench.race(process(threaded, stderr=log.with_name("log-1")), on(2))
+    theirs, (of_two, sent_by_two) = corpus.score_ours(alone), outcome()
+    on(4)()
+    of_four, sent_by_four = outcome()
+    return Row(
+        case=case,
+        peer="our one process",
+        threads=THREADS,
+        our_seconds=two_ranks,
+        peer_seconds=one_process,
+        target=1 / MOST_OVERHEAD,
+        answer=f"{describe_perplexities(of_two, theirs)}; {of_four:,.0f} on 4 ranks",
+        agrees=max(of_two, of_four) < MOST_PERPLEXITY * theirs,
+        notes=f"{mpirun.name}; 2 ranks exchange {sent_by_two}; 4 exchange {sent_by_four}",
+    )
 
 
-WORKLOADS: dict[str, Workload] = {"lda-mpi": overhead}
+WORKLOADS: dict[str, Workload] = {
+    "lda-mpi": lambda bench: (overhead(bench, case) for case in ALGORITHMS)
+}

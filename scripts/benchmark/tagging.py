@@ -4,19 +4,17 @@ hmmlearn is timed on `decode` alone, with the model and the symbols in memory; h
 whole process, which reads both.
 """
 
-import gzip
 import json
-import time
 import unicodedata
 from collections.abc import Iterator
 from itertools import takewhile
-from pathlib import Path
+from typing import Any
 
 import numpy as np
-from hmmlearn.hmm import CategoricalHMM
-from numpy.typing import NDArray
 
-from benchmark.harness import Bench, Row, Workload, process, run
+from benchmark import corpora, peers
+from benchmark.harness import Bench, Call, Row, Workload, process, run
+from benchmark.hmm import Floats, Ints, Model
 
 LEAST_ACCURACY = 0.965
 KINDS = {"Lu": "A", "Lt": "A", "Ll": "a", "Lm": "x", "Lo": "x", "Nd": "0", "Pd": "-"}
@@ -38,52 +36,42 @@ def word_classes(word: str) -> list[str]:
     return ["<unknown>", f"<unknown:{shape}>", *(f"<unknown:{shape}:{end}>" for end in suffixes)]
 
 
-class Peer:
-    """hmmlearn as a contestant, which keeps the tags it found."""
+def hmmlearn_tagging(model: dict[str, Any], sentences: list[Sentence]) -> Call[Ints]:
+    ids = {name: number for number, name in enumerate(model["symbols"])}
 
-    def __init__(self, model_file: Path, sentences: list[Sentence]) -> None:
-        model = json.loads(model_file.read_text(encoding="utf-8"))
-        self.states: list[str] = model["states"]
-        ids = {name: number for number, name in enumerate(model["symbols"])}
+    def dense(row: list[float] | dict[str, float], names: list[str]) -> Floats:
+        return np.array(row if isinstance(row, list) else [row.get(name, 0) for name in names])
 
-        def dense(row: list[float] | dict[str, float], names: list[str]) -> NDArray[np.float64]:
-            return np.array(row if isinstance(row, list) else [row.get(name, 0) for name in names])
+    def encode(word: str) -> int:
+        known = [word] if word in ids else list(takewhile(ids.__contains__, word_classes(word)))
+        return ids[known[-1]]
 
-        def encode(word: str) -> int:
-            known = [word] if word in ids else list(takewhile(ids.__contains__, word_classes(word)))
-            return ids[known[-1]]
-
-        self.hmm = CategoricalHMM(n_components=len(self.states), n_features=len(ids))
-        self.hmm.startprob_ = dense(model["start"], self.states)
-        self.hmm.transmat_ = np.array([dense(row, self.states) for row in model["transition"]])
-        self.hmm.emissionprob_ = np.array([dense(row, list(ids)) for row in model["emission"]])
-        self.symbols = np.array([[encode(word)] for sentence in sentences for word, _ in sentence])
-        self.lengths = [len(sentence) for sentence in sentences]
-
-    def __call__(self) -> float:
-        start = time.perf_counter()
-        path = self.hmm.decode(self.symbols, self.lengths)[1]
-        seconds = time.perf_counter() - start
-        self.tags = [self.states[state] for state in path]
-        return seconds
+    symbols = np.array([encode(word) for sentence in sentences for word, _ in sentence])
+    return Model(
+        start=dense(model["start"], model["states"]),
+        transition=np.array([dense(row, model["states"]) for row in model["transition"]]),
+        emission=np.array([dense(row, model["symbols"]) for row in model["emission"]]),
+    ).hmmlearn_decoding(symbols, np.array([len(sentence) for sentence in sentences]))
 
 
 def tagging(bench: Bench) -> Iterator[Row]:
-    test = bench.data("pos-test.tsv.gz")
+    train, test = (corpora.find(bench, f"pos-{part}.tsv.gz") for part in ("train", "test"))
     model, output = bench.work / "tagging.json", bench.work / "tagging.tsv"
-    run(["hmm-train", "--tagged", bench.data("pos-train.tsv.gz"), "-o", model])
-    sentences = read_sentences(gzip.decompress(test.read_bytes()).decode())
-    peer = Peer(model, sentences)
+    run(["hmm-train", "--tagged", train, "-o", model])
+    fields = json.loads(model.read_text(encoding="utf-8"))
+    sentences = read_sentences(corpora.unpacked(test).decode())
+    peer = hmmlearn_tagging(fields, sentences)
     ours = process(["hmm-viterbi", model, test, "--tokens", "--format", "tsv", "-j", 1], output)
     peer_seconds, our_seconds = bench.race(peer, ours)
 
+    peer_tags = [fields["states"][state] for state in peer.answer]
     truth = [pair for sentence in sentences for pair in sentence]
     found = [pair for sentence in read_sentences(output.read_text("utf-8")) for pair in sentence]
     accuracy = float(np.mean([ours == true for ours, true in zip(found, truth, strict=True)]))
-    differences = sum(tag != other for (_, tag), other in zip(found, peer.tags, strict=True))
+    differences = sum(tag != other for (_, tag), other in zip(found, peer_tags, strict=True))
     yield Row(
-        workload="tagging",
-        peer="hmmlearn",
+        case="",
+        peer=peers.library("hmmlearn"),
         threads=1,
         our_seconds=our_seconds,
         peer_seconds=peer_seconds,

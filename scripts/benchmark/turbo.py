@@ -2,9 +2,11 @@
 
 turbo.py predict MODEL TEXT    prints each line's top label, and the time after loading
 turbo.py supervised FLAGS...   trains with fastText's flags, and saves the model
+turbo.py version
 """
 
 import contextlib
+import importlib.metadata
 import sys
 import time
 
@@ -36,5 +38,7 @@ def supervised(*words: str) -> None:
 if __name__ == "__main__":
     if sys.argv[1] == "predict":
         predict(*sys.argv[2:])
+    elif sys.argv[1] == "version":
+        print(importlib.metadata.version("fasttext-turbo"))
     else:
         supervised(*sys.argv[2:])

@@ -3,7 +3,6 @@
 hmmlearn is timed on `decode` alone, with the symbols in memory; hmm-viterbi as a whole process.
 """
 
-import filecmp
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -11,8 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark.harness import Bench, Contestant, Row, Workload, process, run
-from benchmark.hmm import Ints, Model, Peer, read_text, write_text
+from benchmark import peers
+from benchmark.harness import Bench, Contestant, Row, Workload, figure, process, run, same_bytes
+from benchmark.hmm import Ints, Model, read_text, write_text
 
 Random = np.random.Generator
 MakeModel = Callable[[Random], Model]
@@ -89,27 +89,36 @@ class Decoding:
             flags = ["--format", "chunks" if form == "chunks" else "text", "-j", str(threads)]
             return process(["hmm-viterbi", *inputs[form], *flags, "-o", output(form, threads)])
 
-        peer = Peer(model, symbols, lengths)
+        def as_text(form: str, threads: int) -> Path:
+            if form != "chunks":
+                return output(form, threads)
+            unchunked = bench.work / f"{self.name}-unchunked.text"
+            run(["hmm-chunk", "--unchunk", output(form, threads), "-o", unchunked])
+            return unchunked
+
+        peer = model.hmmlearn_decoding(symbols, lengths)
         entries = [(form, threads) for form in inputs for threads in (1, 2)]
-        peer_seconds, *our_seconds = bench.race(peer, *(ours(*entry) for entry in entries))
+        theirs, *all_ours = bench.race(peer, *(ours(*entry) for entry in entries))
+        seconds = dict(zip(entries, all_ours, strict=True))
 
         decoded = output("text", 2)
-        scores = [model.score(symbols, path, lengths) for path in (read_text(decoded), peer.path)]
-        for (form, threads), seconds in zip(entries, our_seconds, strict=True):
-            as_text = output(form, threads)
-            if form == "chunks":
-                as_text = bench.work / f"{self.name}-unchunked.text"
-                run(["hmm-chunk", "--unchunk", output(form, threads), "-o", as_text])
-            same_path = filecmp.cmp(as_text, decoded, shallow=False)
+        mine, best = (model.score(symbols, p, lengths) for p in (read_text(decoded), peer.answer))
+        for threads, target in enumerate(self.targets, 1):
+            same_path = all(same_bytes(as_text(form, threads), decoded) for form in inputs)
             yield Row(
-                workload=self.name if form == "chunks" else f"{self.name}, {form}",
-                peer="hmmlearn",
+                case="",
+                peer=peers.library("hmmlearn"),
                 threads=threads,
-                our_seconds=seconds,
-                peer_seconds=peer_seconds,
-                target=self.targets[threads - 1] if form == "chunks" else None,
-                answer="path scores within 1e-9",
-                agrees=same_path and math.isclose(scores[0], scores[1], rel_tol=1e-9),
+                our_seconds=seconds["chunks", threads],
+                peer_seconds=theirs,
+                target=target,
+                answer="score within 1e-9",
+                agrees=same_path and math.isclose(mine, best, rel_tol=1e-9),
+                notes=", ".join(
+                    f"{figure(theirs / seconds[form, threads])}x from {form}"
+                    for form in inputs
+                    if form != "chunks"
+                ),
             )
 
     def prepare(

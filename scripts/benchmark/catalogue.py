@@ -1,0 +1,38 @@
+"""Every workload, under the heading that it has in docs/benchmarks.md."""
+
+from benchmark import (
+    ft_predict,
+    ft_train,
+    gibbs,
+    gibbs_cuda,
+    hmm_train,
+    lda,
+    lda_curves,
+    lda_mpi,
+    tagging,
+    viterbi,
+    viterbi_growth,
+)
+from benchmark.harness import Workload
+
+SECTIONS: dict[str, dict[str, Workload]] = {
+    "Labels": ft_predict.WORKLOADS,
+    "Training": ft_train.WORKLOADS,
+    "Topics": lda.WORKLOADS,
+    "Gibbs sampling": gibbs.WORKLOADS | lda_curves.WORKLOADS | gibbs_cuda.WORKLOADS,
+    "MPI": lda_mpi.WORKLOADS,
+    "Sequences": viterbi.WORKLOADS | viterbi_growth.WORKLOADS,
+    "Baum-Welch and posteriors": hmm_train.WORKLOADS,
+    "Tagging": tagging.WORKLOADS,
+}
+WORKLOADS = {name: workload for section in SECTIONS.values() for name, workload in section.items()}
+
+HEADLINE = [
+    *("sentences", "documents", "lid176"),
+    *("train-hs", "train-news"),
+    *("reuters", "wiki-shaped-bz2"),
+    *("gibbs-reuters-100", "gibbs-reuters-1000"),
+    *("viterbi-2", "viterbi-256"),
+    *("baum-welch-8", "baum-welch-16"),
+]
+"""A few minutes of each job whose ratio the README quotes."""

@@ -1,0 +1,76 @@
+"""The results file: each workload's latest rows, with where and how they were measured."""
+
+import datetime
+import json
+import os
+import platform
+import re
+import subprocess
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from benchmark import corpora
+from benchmark.harness import ROOT, Bench, Row, capture
+
+FILE_NAME = "results.json"
+
+
+@dataclass(frozen=True)
+class Setup:
+    date: str
+    commit: str
+    machine: str
+    corpora: str
+    runs: str
+
+
+@dataclass(frozen=True)
+class Result:
+    setup: Setup
+    rows: list[Row]
+
+
+def describe_machine() -> str:
+    about = Path("/proc/cpuinfo").read_text()
+    model = re.search(r"(?m)^model name\s*: (.*)", about)
+    vectors = [name for name in ("avx512f", "avx2", "sve", "asimd") if name in about.split()]
+    cores = f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else platform.machine()}"
+    system = platform.freedesktop_os_release()["PRETTY_NAME"]
+    return ", ".join([cores, *map(str.upper, vectors[:1]), system])
+
+
+def describe_commit() -> str:
+    try:
+        return capture(["git", "-C", ROOT, "rev-parse", "--short", "HEAD"]).stdout.decode().strip()
+    except (OSError, subprocess.CalledProcessError):
+        return "unknown"
+
+
+def current_setup(bench: Bench, commit: str) -> Setup:
+    repeated = f"{bench.runs}, or 1 if over {bench.patience:g} s"
+    return Setup(
+        date=datetime.datetime.now(datetime.UTC).date().isoformat(),
+        commit=commit,
+        machine=describe_machine(),
+        corpora=corpora.describe(bench),
+        runs="1" if bench.runs == 1 else repeated,
+    )
+
+
+def load(work: Path) -> dict[str, Result]:
+    path = work / FILE_NAME
+    saved = json.loads(path.read_text()) if path.exists() else {}
+    return {
+        name: Result(Setup(**result["setup"]), [Row(**row) for row in result["rows"]])
+        for name, result in saved.items()
+    }
+
+
+def save(work: Path, name: str, result: Result | None) -> None:
+    """Replaces one workload's result, or forgets it, and keeps the others."""
+    results = load(work) | {name: result}
+    kept = {name: asdict(result) for name, result in results.items() if result}
+    draft = work / f"draft-{FILE_NAME}"
+    # A comparison in NumPy gives a bool of its own, which JSON does not know.
+    draft.write_text(json.dumps(kept, indent=1, default=lambda scalar: scalar.item()) + "\n")
+    draft.rename(work / FILE_NAME)
