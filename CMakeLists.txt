@@ -31,14 +31,15 @@ set_target_properties(latent PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   INSTALL_RPATH "$ORIGIN")
-target_include_directories(latent PUBLIC ${PROJECT_SOURCE_DIR})
+# The installed headers need none of what the tools and the tests do.
+target_compile_features(latent INTERFACE cxx_std_17)
+target_include_directories(latent PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(latent
-  PUBLIC fmt::fmt Threads::Threads
+  PUBLIC $<BUILD_INTERFACE:fmt::fmt> $<BUILD_INTERFACE:Threads::Threads>
   PRIVATE BZip2::BZip2 CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog ZLIB::ZLIB
           zstd::libzstd_shared PkgConfig::deflate PkgConfig::utf8proc)
 set_source_files_properties(lib/cli/parser.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
-install(TARGETS latent)
 if(LATENT_CUDA)
   include(scripts/cmake/cuda.cmake)
 endif()
@@ -49,7 +50,7 @@ file(GLOB tool_sources CONFIGURE_DEPENDS tools/*.cc)
 if(NOT MPI_FOUND)
   list(FILTER tool_sources EXCLUDE REGEX "_mpi.cc$")
 endif()
-add_custom_target(tools)
+add_custom_target(tools ALL)
 foreach(source IN LISTS tool_sources)
   get_filename_component(stem ${source} NAME_WE)
   string(REPLACE "_" "-" tool ${stem})
@@ -57,14 +58,17 @@ foreach(source IN LISTS tool_sources)
   target_link_libraries(${tool} PRIVATE latent)
   set_target_properties(${tool} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
   add_dependencies(tools ${tool})
-  install(TARGETS ${tool})
+  list(APPEND tools ${tool})
 endforeach()
 if(MPI_FOUND)
   target_sources(lda-train-mpi PRIVATE lib/parallel/mpi_ranks.cc)
   target_link_libraries(lda-train-mpi PRIVATE MPI::MPI_CXX)
 endif()
 
+include(scripts/cmake/manuals.cmake)
+include(scripts/cmake/install.cmake)
 include(scripts/cmake/bundle.cmake)
+include(scripts/cmake/package.cmake)
 
 if(LATENT_BUILD_TESTS)
   enable_testing()

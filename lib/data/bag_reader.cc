@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "formats/text.h"
-#include "formats/tokeniser.h"
 #include "formats/tsv.h"
 #include "lib/data/data_error.h"
 #include "lib/data/read_corpus.h"
+#include "lib/data/term_counter.h"
 #include "lib/data/vocabulary.h"
 
 namespace latent::data {
@@ -39,17 +39,6 @@ std::string OpeningOf(std::string_view text) {
   return std::string(text.substr(0, end)) + "…";
 }
 
-std::vector<TermWeight> CountTerms(std::vector<uint32_t>& tokens) {
-  std::sort(tokens.begin(), tokens.end());
-  std::vector<TermWeight> terms;
-  for (auto run = tokens.begin(); run != tokens.end();) {
-    const auto end = std::find_if(run, tokens.end(), [&](uint32_t term) { return term != *run; });
-    terms.push_back({*run, static_cast<float>(end - run)});
-    run = end;
-  }
-  return terms;
-}
-
 }  // namespace
 
 double Bag::Tokens() const {
@@ -65,7 +54,7 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
       shard_(inputs.text.shard),
       text_(inputs.text),
       index_(model.words),
-      rules_(model.token_rules.value_or(formats::TokenRules{.min_length = 1})) {
+      rules_(TokenRulesOf(model)) {
   if (auto matrix = text_.TakeMatrix(inputs.transpose)) {
     ReadMatrix(*matrix, inputs, model);
   } else if (inputs.transpose || !inputs.vocabulary.empty() || !inputs.ids.empty()) {
@@ -127,16 +116,10 @@ const Document* BagReader::PeekRow() {
 
 void BagReader::Fill(Batch& batch) const {
   if (corpus_) return;
-  formats::Tokeniser tokeniser(rules_);
-  std::vector<uint32_t> tokens;
+  TermCounter counter(index_, rules_);
   batch.skipped = text_.Parse(batch.text, [&](DocumentId id, std::string_view text) {
     Bag& bag = batch.bags.emplace_back(Bag{.id = std::move(id), .opening = OpeningOf(text)});
-    tokens.clear();
-    for (std::string_view word; !(word = tokeniser.TakeWord(text)).empty();) {
-      if (const uint32_t term = index_.Find(word); term != WordTable::kAbsent)
-        tokens.push_back(term);
-    }
-    bag.terms = CountTerms(tokens);
+    bag.terms = counter.Count(text);
   });
 }
 

@@ -27,9 +27,21 @@ Inferrer::Inferrer(const formats::TopicModel& model, int workers)
 }
 
 std::span<const float> Inferrer::Shares(std::span<const data::TermWeight> terms, int worker) {
+  return Fit(terms, fitters_[worker], mixes_[worker].data());
+}
+
+std::vector<float> Inferrer::SharesOf(std::span<const data::TermWeight> terms) const {
+  Fitter fitter;
+  simd::AlignedArray<float> row(RowSize(view_.scale.topics));
+  const std::span<const float> shares = Fit(terms, fitter, row.data());
+  return {shares.begin(), shares.end()};
+}
+
+std::span<const float> Inferrer::Fit(std::span<const data::TermWeight> terms, Fitter& fitter,
+                                     float* row) const {
   constexpr FitLimits kLimits{.sweeps = 50, .threshold = 0.001F};
-  const std::span<float> mix(mixes_[worker].data(), view_.scale.topics);
-  fitters_[worker].Fit(view_, kLimits, terms, mix.data());
+  const std::span<float> mix(row, view_.scale.topics);
+  fitter.Fit(view_, kLimits, terms, mix.data());
   const double sum = std::accumulate(mix.begin(), mix.end(), 0.0);
   for (float& share : mix) share = static_cast<float>(share / sum);
   return mix;

@@ -20,10 +20,16 @@ class Inferrer {
   // the prior's. Workers may call at once; the result lives until that worker's next call.
   std::span<const float> Shares(std::span<const data::TermWeight> terms, int worker);
 
+  // The same for any thread, at the cost of allocating.
+  std::vector<float> SharesOf(std::span<const data::TermWeight> terms) const;
+
   // Replaces `shares` with those of each document, end to end.
   void AllShares(std::span<const data::Bag> bags, int worker, std::vector<float>& shares);
 
  private:
+  std::span<const float> Fit(std::span<const data::TermWeight> terms, Fitter& fitter,
+                             float* row) const;
+
   simd::AlignedArray<float> rows_;
   simd::AlignedArray<float> totals_;
   simd::AlignedArray<float> alpha_;

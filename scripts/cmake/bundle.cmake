@@ -3,10 +3,11 @@
 # MPI and the GPU's driver must be the node's own, so they are left out too.
 
 set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
-get_target_property(bundled_tools tools MANUALLY_ADDED_DEPENDENCIES)
+set(not_bundled "^ld-linux|^lib(c|m|dl|rt|pthread|cuda)[.]so")
 
-install(TARGETS ${bundled_tools} RUNTIME ${in_bundle})
+foreach(tool IN LISTS tools)
+  install_tool(${tool} ${in_bundle})
+endforeach()
+install_overview(${in_bundle})
 install(TARGETS latent RUNTIME_DEPENDENCY_SET bundled_libraries LIBRARY ${in_bundle} NAMELINK_SKIP)
-install(RUNTIME_DEPENDENCY_SET bundled_libraries
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|cuda)\\.so"
-  LIBRARY ${in_bundle})
+install(RUNTIME_DEPENDENCY_SET bundled_libraries PRE_EXCLUDE_REGEXES ${not_bundled} LIBRARY ${in_bundle})

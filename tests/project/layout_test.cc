@@ -21,8 +21,9 @@ std::string FolderOf(const std::string& path) {
 // A folder may include itself and those with a lower level. The two lowest include nothing else.
 bool MayInclude(const std::string& from, const std::string& to) {
   static const std::map<std::string, int> levels = {
-      {"formats", 0},      {"lib/parallel", 0}, {"lib/simd", 0}, {"lib/io", 1},  {"lib/data", 2},
-      {"lib/fasttext", 3}, {"lib/lda", 3},      {"lib/hmm", 3},  {"lib/cli", 4}, {"tools", 5}};
+      {"formats", 0},  {"lib/parallel", 0}, {"lib/simd", 0}, {"lib/io", 1},
+      {"lib/data", 2}, {"lib/fasttext", 3}, {"lib/lda", 3},  {"lib/hmm", 3},
+      {"lib/api", 4},  {"lib/cli", 4},      {"tools", 5}};
   if (from == "lib/io") return to == from || to == "lib/parallel";
   return from == to || levels.at(to) < levels.at(from);
 }
@@ -45,6 +46,20 @@ TEST(Layout, IncludesPointOnlyDownward) {
     }
   }
   EXPECT_GT(includes, 100);
+}
+
+TEST(Layout, TheInstalledHeadersIncludeOnlyTheStandardLibrary) {
+  std::set<std::string> headers;
+  for (const auto& entry : fs::recursive_directory_iterator(test::SourcePath("lib/api"))) {
+    if (entry.path().extension() != ".h") continue;
+    headers.insert(entry.path().filename());
+    std::ifstream header(entry.path());
+    for (std::string line; std::getline(header, line);) {
+      if (!line.starts_with("#include")) continue;
+      EXPECT_THAT(line, testing::MatchesRegex("#include <[a-z_]+>")) << entry.path();
+    }
+  }
+  EXPECT_THAT(headers, testing::ElementsAre("classifier.h", "hmm.h", "topic_model.h"));
 }
 
 TEST(Layout, TheTopLevelHoldsNothingElse) {

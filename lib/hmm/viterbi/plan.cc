@@ -43,12 +43,15 @@ size_t BytesNeeded(const Plan& plan, size_t states) {
 
 }  // namespace
 
+size_t FastestBlock(size_t states) {
+  return std::clamp(kTableBytes / (RowLength(states) * sizeof(double)), kShortBlock, kLongestBatch);
+}
+
 Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
               const DecodeOptions& options, const MemoryBudget& budget) {
   const size_t states = parameters.states.size();
   const size_t model_bytes = Model::BytesNeeded(parameters);
-  const size_t cached_rows = kTableBytes / (RowLength(states) * sizeof(double));
-  Plan plan = WithBlocks(options.threads, std::max(cached_rows, kShortBlock), options);
+  Plan plan = WithBlocks(options.threads, FastestBlock(states), options);
 
   const auto bytes = [&] {
     return model_bytes + BytesNeeded(plan, states) + (plan.threads + 1) * likelihood_bytes;

@@ -15,6 +15,9 @@ struct Plan {
   size_t longest_block;  // Those in one table.
 };
 
+// The symbols in one table, if memory is no object.
+size_t FastestBlock(size_t states);
+
 // Gives up threads, and then shortens the blocks, until the budget allows it. Throws if it never
 // does. The Model must not have been built yet. `likelihood_bytes` are for each thread.
 Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
