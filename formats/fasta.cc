@@ -1,6 +1,7 @@
 #include "formats/fasta.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "formats/text.h"
 
@@ -8,6 +9,24 @@ namespace latent::formats {
 
 bool LooksLikeFasta(std::string_view head) {
   return FastaScanner().Seek(head) == FastaScanner::Front::kHeader;
+}
+
+std::optional<std::string_view> FindFastaMistake(std::string_view head) {
+  constexpr int kLinesSearched = 8;
+  constexpr size_t kLongerThanAWord = 20;
+  const auto is_residues = [](std::string_view line) {
+    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
+    return line.size() >= kLongerThanAWord && std::ranges::all_of(line, is_letter);
+  };
+  for (int searched = 0; searched < kLinesSearched; ++searched) {
+    const std::string_view header = TakeLine(head);
+    std::string_view rest = head;
+    if (!is_residues(Trimmed(TakeLine(rest)))) continue;
+    if (header.starts_with('>')) return "this looks like FASTA below a title; remove the title";
+    if (header.starts_with('@') && rest.starts_with('+'))
+      return "this is FASTQ; convert it to FASTA";
+  }
+  return std::nullopt;
 }
 
 FastaScanner::Front FastaScanner::Seek(std::string_view& text) {

@@ -9,6 +9,9 @@ namespace latent::formats {
 // Whether a header comes first in `head`, the start of a file, apart from blanks and comments.
 bool LooksLikeFasta(std::string_view head);
 
+// What is often taken for FASTA, and its remedy: FASTQ, or records below a title.
+std::optional<std::string_view> FindFastaMistake(std::string_view head);
+
 // Takes from the front of text that arrives in parts, so a line can be of any length.
 class FastaScanner {
  public:

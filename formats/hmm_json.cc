@@ -11,6 +11,7 @@
 
 #include "formats/format_error.h"
 #include "formats/limits.h"
+#include "formats/sound_text.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -50,7 +51,7 @@ class ModelParser {
         ParseField(field.value(), fields);
       }
     } catch (const simdjson::simdjson_error& error) {
-      Fail(Describe(error));
+      Fail(Describe(error) + Place());
     }
     if (Line() != 0) Fail("more text follows the model");
     for (const char* key : {"start", "transition", "emission"}) {
@@ -148,6 +149,14 @@ class ModelParser {
     }
   }
 
+  // Shows what the eye misses, such as a curly quote or a non-breaking space.
+  std::string Place() {
+    const char* place = nullptr;
+    if (!started_ || document_.current_location().get(place) != simdjson::SUCCESS) return "";
+    std::string_view rest = std::string_view(text_).substr(place - text_.data());
+    return ", near " + Quote(TakeLine(rest));
+  }
+
   // The line that the parser has reached, or 0 if it is at the end.
   uint64_t Line() {
     const char* place = nullptr;
@@ -200,6 +209,7 @@ HmmParameters ParseHmmJson(std::string_view text) {
   const size_t first = text.find_first_not_of(kWhitespace);
   if (first == text.npos) throw FormatError("empty, not a JSON model");
   if (text[first] != '{') throw FormatError("not a JSON model, which begins with '{'");
+  RequireSoundText(text);
   ModelParser parser(text);
   Fields fields = parser.Parse();
 

@@ -19,8 +19,17 @@ using Type = JsonField::Type;
 
 [[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, 1); }
 
-std::string_view TrimEnd(std::string_view text) {
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+// Says what a line that is no record may be instead.
+std::string Explain(std::string_view line, std::string_view cause) {
+  line = Trimmed(line);
+  if (line == "[" || line.starts_with("[{") || line.ends_with("},")) {
+    return "this is a JSON array, not a record on each line; convert it with jq -c '.[]'";
+  }
+  if (line == "{") return "a record spans several lines; put each on one with jq -c .";
+  if (line.starts_with("{'"))
+    return "not valid JSON: single quotes, as Python prints; use json.dumps";
+  if (!IsUtf8(line)) return "not valid UTF-8; convert it with iconv";
+  return std::string(cause);
 }
 
 // The type of a value that is no string, array or object. A number may have any size.
@@ -76,7 +85,7 @@ class JsonRecordParser::Walker {
       } catch (const simdjson::simdjson_error& error) {
         if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
         retry = error.error() == simdjson::STRING_ERROR && ReplaceLoneSurrogates(copy_);
-        if (!retry) Fail(fmt::format("not valid JSON: {}", error.what()));
+        if (!retry) Fail(Explain(line, fmt::format("not valid JSON: {}", error.what())));
       }
     }
   }
@@ -87,12 +96,12 @@ class JsonRecordParser::Walker {
     path_.clear();
     const size_t start = copy_.find_first_not_of(" \t\r\n");
     if (start == std::string::npos || copy_[start] != '{') {
-      Fail(fmt::format("expected a JSON object on each line, not {}", Quote(line_)));
+      Fail(Explain(line_, "expected a JSON object on each line, not " + Quote(line_)));
     }
     json::document document = parser_.iterate(copy_.data(), copy_.size(), copy_.capacity());
     VisitObject(document.get_object(), 1);
     if (document.current_location().error() == simdjson::SUCCESS) {
-      Fail("not valid JSON: more follows the record on its line");
+      Fail(Explain(line_, "not valid JSON: more follows the record on its line"));
     }
   }
 
@@ -112,7 +121,8 @@ class JsonRecordParser::Walker {
   }
 
   JsonField Visit(json::value value, bool wanted, int depth) {
-    const std::string_view token = TrimEnd(value.raw_json_token());
+    const std::string_view raw_token = value.raw_json_token();
+    const std::string_view token = raw_token.substr(0, raw_token.find_last_not_of(" \t\r\n") + 1);
     if (depth >= kDeepestNesting) Fail(fmt::format("nested more than {} deep", kDeepestNesting));
     if (token.starts_with('{')) {
       VisitObject(value.get_object(), depth + 1);
@@ -172,6 +182,13 @@ const JsonField& JsonRecordParser::Scalar(size_t field) const {
     Fail(fmt::format("the field {} is not a single value", Quote(paths_[field])));
   }
   return fields_[field];
+}
+
+bool OpensLikeJson(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n["), text.size()));
+  if (!text.starts_with('{')) return false;
+  text.remove_prefix(std::min(text.find_first_not_of(kWhitespace, 1), text.size()));
+  return text.starts_with('"');
 }
 
 void AppendJsonString(std::string& json, std::string_view text) {

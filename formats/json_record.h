@@ -49,10 +49,8 @@ class JsonRecordParser {
   std::unique_ptr<Walker> walker_;
 };
 
-// Whether the line holds only white space, and so no record.
-inline bool IsBlank(std::string_view line) {
-  return line.find_first_not_of(" \t\r\n\v\f") == std::string_view::npos;
-}
+// Whether the start of a file is that of an object, or of an array of them.
+bool OpensLikeJson(std::string_view text);
 
 // Appends `text` in quotes, with escapes. If it is not UTF-8, its bytes are read as Latin-1.
 void AppendJsonString(std::string& json, std::string_view text);

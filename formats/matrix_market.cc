@@ -10,6 +10,7 @@
 #include <limits>
 #include <optional>
 
+#include "formats/fields.h"
 #include "formats/file_kind.h"
 #include "formats/format_error.h"
 #include "formats/limits.h"
@@ -20,19 +21,6 @@ namespace {
 
 constexpr std::string_view kTokenRulesComment = "%latent-tokeniser ";
 constexpr std::string_view kChecksumComment = "%latent-words-crc32 ";
-
-bool IsSpace(char c) { return c == ' ' || c == '\t' || c == '\r'; }
-
-// Removes the first field from `line` and returns it, or returns nothing if none is left.
-std::string_view TakeField(std::string_view& line) {
-  size_t start = 0;
-  while (start < line.size() && IsSpace(line[start])) ++start;
-  size_t end = start;
-  while (end < line.size() && !IsSpace(line[end])) ++end;
-  const std::string_view field = line.substr(start, end - start);
-  line.remove_prefix(end);
-  return field;
-}
 
 bool IsBlankOrComment(std::string_view line) {
   const std::string_view field = TakeField(line);
@@ -45,18 +33,12 @@ std::optional<uint64_t> LoneNumber(std::string_view line) {
 }
 
 void ParseComment(std::string_view line, MatrixHeader& header) {
-  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  line = Trimmed(line);
   if (line.starts_with(kTokenRulesComment)) {
     header.token_rules = ParseTokenRules(line.substr(kTokenRulesComment.size()));
   } else if (line.starts_with(kChecksumComment)) {
     header.words_checksum = ParseNumber<uint32_t>(line.substr(kChecksumComment.size()));
   }
-}
-
-std::string LowerCase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-  return lower;
 }
 
 std::string TakeKeyword(std::string_view& banner, std::initializer_list<std::string_view> known) {
@@ -69,8 +51,9 @@ std::string TakeKeyword(std::string_view& banner, std::initializer_list<std::str
 MatrixHeader ParseBanner(std::string_view line) {
   const std::string_view whole = line;
   if (LowerCase(TakeField(line)) != LowerCase(kMatrixMarket.magic)) {
-    throw FormatError(fmt::format("not a Matrix Market file: it opens with {}, not {}",
-                                  Quote(whole), kMatrixMarket.magic));
+    throw FormatError(fmt::format(
+        "not a Matrix Market file: it opens with {}, not {}; lda-corpus makes one from text",
+        Quote(whole), kMatrixMarket.magic));
   }
   TakeKeyword(line, {"matrix"});
   MatrixHeader header;
@@ -172,7 +155,7 @@ std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHe
 bool OpensLikeAMatrix(std::string_view text) {
   constexpr size_t kOpening = 256;  // A banner after a title is a broken matrix, and no prose.
   const std::string opening = LowerCase(text.substr(0, kOpening));
-  if (opening.find(LowerCase(kMatrixMarket.magic)) != std::string::npos) return true;
+  if (opening.find("%matrixmarket") != std::string::npos) return true;
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   for (int size = 0; size < 3; ++size) {
     if (!LoneNumber(TakeLine(text))) return false;
@@ -187,7 +170,7 @@ bool MatrixHeaderParser::Feed(std::string_view& text) try {
     if (++lines_ == 2 && IsUnfilledSizeLine(line)) {
       throw FormatError("unfinished: the size line is blank, so its writer was interrupted");
     }
-    if (std::all_of(line.begin(), line.end(), IsSpace)) continue;
+    if (Trimmed(line).empty()) continue;
     if (!has_banner_ && (!uci_sizes_.empty() || LoneNumber(line))) {
       FeedUciSize(line);
     } else if (!has_banner_) {

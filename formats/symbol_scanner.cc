@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "formats/fields.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -19,7 +20,7 @@ uint64_t LoadEight(const char* bytes) {
   return eight;
 }
 
-// Sets the top bit of each byte up to the comma: every separator, and little else.
+// Sets the top bit of each byte up to the comma: the usual separators, and little else.
 uint64_t MarkStops(uint64_t eight) {
   return ~(((eight & ~kTopBits) + kEachByte * (0x7F - ',')) | eight) & kTopBits;
 }
@@ -36,21 +37,41 @@ uint64_t FindStops(const char* bytes) {
 
 }  // namespace
 
-SymbolScanner::SymbolScanner(Options options) {
+Separators Separators::Between(const Alphabet& alphabet) {
+  Separators separators;
+  for (const std::string_view name : alphabet.names()) {
+    separators.commas &= name.find(',') == std::string_view::npos;
+    separators.semicolons &= name.find(';') == std::string_view::npos;
+    separators.wide_spaces &= !HasWideSpace(name);
+  }
+  return separators;
+}
+
+SymbolScanner::SymbolScanner(Options options)
+    : wide_spaces_separate_(options.separators.wide_spaces) {
   for (const char space : kWhitespace) roles_[space] = Role::kBlank;
   roles_['\n'] = options.reports_line_ends ? Role::kLineEnd : Role::kLineBreak;
-  if (options.commas_separate) roles_[','] = Role::kComma;
+  if (options.separators.commas) roles_[','] = Role::kComma;
+  if (options.separators.semicolons) roles_[';'] = Role::kComma;
+}
+
+size_t SymbolScanner::SpaceAt(std::string_view text) const {
+  return wide_spaces_separate_ ? WideSpaceAt(text) : 0;
 }
 
 SymbolScanner::Token SymbolScanner::Next(std::string_view& text, std::string_view& symbol) {
-  while (!text.empty() && RoleOf(text.front()) != Role::kSymbol) {
-    const Role role = RoleOf(text.front());
-    text.remove_prefix(1);
+  while (!text.empty()) {
+    const size_t space = SpaceAt(text);
+    const Role role = space > 0 ? Role::kBlank : RoleOf(text.front());
+    if (role == Role::kSymbol) break;
+    text.remove_prefix(std::max<size_t>(space, 1));
     if (role != Role::kBlank) commas_ = role == Role::kComma ? commas_ + 1 : 1;
     if (role == Role::kLineEnd) return Token::kLineEnd;
   }
   size_t size = 1;
-  while (size < text.size() && RoleOf(text[size]) == Role::kSymbol) ++size;
+  while (size < text.size() && RoleOf(text[size]) == Role::kSymbol &&
+         SpaceAt(text.substr(size)) == 0)
+    ++size;
   if (size >= text.size()) return Token::kNeedMore;
   const bool follows_empty_field = commas_ > 1;
   commas_ = 0;
@@ -124,7 +145,7 @@ size_t SymbolScanner::TakeKnownWords(std::string_view& text, const Alphabet& alp
   for (const char* block = next; end - block >= kBlockSize + 8; block += kBlockSize) {
     uint64_t stops = FindStops(block);
     while (stops != 0 && take(block + std::countr_zero(stops))) stops &= stops - 1;
-    if (stops != 0) break;
+    if (stops != 0 || next < block) break;  // Or no symbol ended in the whole block.
   }
   text = {next, end};
   commas_ = last_separator == Role::kBlank ? 0 : 1;

@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <string>
-#include <utility>
-#include <vector>
 
-#include "formats/alphabet.h"
+#include "formats/fields.h"
 #include "formats/format_error.h"
 #include "formats/limits.h"
+#include "formats/sound_text.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -19,78 +17,106 @@ using Line = TaggedTextParser::Line;
 
 [[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, 1); }
 
-std::string_view TakeField(std::string_view& line, std::string_view separators) {
-  const std::string_view field = line.substr(0, line.find_first_of(separators));
-  line.remove_prefix(std::min(field.size() + 1, line.size()));
-  return Trimmed(field);
+bool HasTab(std::string_view line) { return Trimmed(line).find('\t') != std::string_view::npos; }
+
+// The first word of a sentence has the number 1, or a range such as 1-2.
+bool OpensConllUSentence(std::string_view line) {
+  return (line.starts_with("1\t") || line.starts_with("1-")) && std::ranges::count(line, '\t') == 9;
 }
 
-bool IsHeading(std::string_view field, const std::vector<std::string>& headings) {
-  if (field.starts_with('#')) field = Trimmed(field.substr(1));
-  const bool is_plural = field.ends_with('s') || field.ends_with('S');
-  return NearestSpelling(field, headings, 0) ||
-         (is_plural && NearestSpelling(field.substr(0, field.size() - 1), headings, 0));
+// "7,500 NUM" has its comma in the word, and "Anna, PROPN" between the columns.
+char SeparatorOf(std::string_view line) {
+  if (HasTab(line)) return '\t';
+  for (const char separator : {';', ','}) {
+    std::string_view rest = line;
+    const bool has_word = !Stripped(TakeCell(rest, separator)).empty();
+    const std::string_view tag = Stripped(TakeCell(rest, separator));
+    if (has_word && !tag.empty() && tag.find(' ') == std::string_view::npos) return separator;
+  }
+  return ' ';
 }
 
 bool IsHeader(const Line& line) {
-  return IsHeading(line.word, {"word", "token", "form", "text"}) &&
+  return IsHeadingOfWords(line.word) &&
          IsHeading(line.tag, {"tag", "label", "state", "pos", "upos", "xpos", "postag", "pos_tag"});
 }
 
-bool IsQuoted(std::string_view field) {
-  return field.size() > 2 && field.starts_with('"') && field.ends_with('"');
-}
-
 void Check(const Line& line) {
-  if (line.word.empty()) Fail("the word is missing before a tab");
+  if (line.word.empty()) Fail("the word is missing before its tag");
   if (line.tag.empty()) {
     Fail(fmt::format("{} has no tag; a line holds a word, a tab and a tag", Quote(line.word)));
   }
-  if (std::ranges::any_of(line.tag, IsWhitespace)) {
+  if (std::ranges::any_of(line.tag, IsWhitespace) || HasWideSpace(line.tag)) {
     Fail(fmt::format("the tag {} holds white space", Quote(line.tag)));
   }
-  if (IsQuoted(line.word) && IsQuoted(line.tag)) Fail("the fields are quoted; save them plain");
   for (const std::string_view field : {line.word, line.tag}) {
     if (field.size() > kLongestName) {
       Fail(fmt::format("{} is longer than {} bytes", Quote(field), kLongestName));
     }
-    if (field.find('\0') != std::string_view::npos) Fail("a NUL byte: this is not UTF-8 text");
-    if (!IsUtf8(field)) Fail(fmt::format("{} is not UTF-8; convert it with iconv", Quote(field)));
+    RequireSoundText(field);
   }
 }
 
 }  // namespace
 
+bool OpensLikeConllU(std::string_view head) {
+  std::string_view line = TakeLine(head);
+  for (; line.starts_with("# "); line = TakeLine(head)) {
+    if (line.starts_with("# sent_id")) return true;
+  }
+  return OpensConllUSentence(line);
+}
+
 Line TaggedTextParser::Parse(std::string_view line) {
-  if (Trimmed(line).empty()) return {Line::Kind::kEmpty};
-  const bool is_first = std::exchange(is_first_, false);
-  const bool has_tab = Trimmed(line).find('\t') != std::string_view::npos;
-  if (is_first) has_tabs_ = has_tab;
-  if (has_tab && !has_tabs_) {
-    Fail("has a tab, but the first line has none; remove any title or comments above the words");
+  const bool is_empty =
+      separator_ == 0 || is_csv() ? IsEmptyRow(line, separator_) : Stripped(line).empty();
+  if (is_empty || line.starts_with("-DOCSTART-")) {
+    return {Line::Kind::kEmpty};
+  }
+  if (IsComment(line)) return {Line::Kind::kRemark};
+  const bool is_first = separator_ == 0;
+  if (is_first) {
+    separator_ = SeparatorOf(line);
+    is_conll_u_ = OpensConllUSentence(line);
   }
 
-  Line fields;
-  if (has_tabs_) {
-    fields.word = TakeField(line, "\t");
-    line = Trimmed(line);  // Several tabs may align the tags.
-    fields.tag = TakeField(line, "\t");
-  } else {
-    fields = SplitAtSpaces(Trimmed(line));
-  }
+  Line fields = separator_ == '\t' ? SplitAtTabs(line) : SplitAndCount(line);
+  if (fields.kind != Line::Kind::kWord) return fields;
+  Unquote(fields);
   Check(fields);
   if (is_first && IsHeader(fields)) {
     *this = {};
-    return {Line::Kind::kHeader};
+    return {Line::Kind::kRemark};
   }
   return fields;
 }
 
-Line TaggedTextParser::SplitAtSpaces(std::string_view line) {
+// Between spaces, "# SYM" is a word.
+bool TaggedTextParser::IsComment(std::string_view line) const {
+  if (is_conll_u_) return line.starts_with('#');
+  return line.starts_with("# ") && separator_ != ' ' && !HasTab(line);
+}
+
+Line TaggedTextParser::SplitAtTabs(std::string_view line) const {
+  if (is_conll_u_) {
+    // Ranges such as 3-4 repeat their words, and nodes such as 3.1 are not in the sentence.
+    if (TakeCell(line, '\t').find_first_of("-.") != line.npos) return {Line::Kind::kRemark};
+  }
+  const std::string_view word = TakeCell(line, '\t');
+  if (is_conll_u_) TakeCell(line, '\t');  // The lemma.
+  line = Trimmed(line);                   // Several tabs may align the tags.
+  return {.word = word, .tag = TakeCell(line, '\t')};
+}
+
+// A word that holds the separator would shift the columns.
+Line TaggedTextParser::SplitAndCount(std::string_view line) {
+  if (HasTab(line)) {
+    Fail("has a tab, but the first line has none; remove any title above the words");
+  }
   Line fields;
   size_t columns = 0;
-  for (; !line.empty(); line = Trimmed(line), ++columns) {
-    const std::string_view field = TakeField(line, " ");
+  for (line = Trimmed(line); !line.empty(); ++columns) {
+    const std::string_view field = separator_ == ' ' ? TakeField(line) : TakeCell(line, separator_);
     if (columns < 2) (columns == 0 ? fields.word : fields.tag) = field;
   }
   if (columns_ == 0) columns_ = columns;
@@ -99,6 +125,15 @@ Line TaggedTextParser::SplitAtSpaces(std::string_view line) {
                      columns, columns_));
   }
   return fields;
+}
+
+// Between tabs and spaces, quotes are part of a word unless its tag has them too.
+void TaggedTextParser::Unquote(Line& fields) {
+  fields.word = StrippedToken(fields.word);
+  fields.tag = Stripped(fields.tag);
+  const bool has_quotes = is_csv() || IsQuoted(fields.tag) || fields.word == R"("""")";
+  if (has_quotes && IsQuoted(fields.word)) fields.word = unquoted_word_ = Unquoted(fields.word);
+  if (IsQuoted(fields.tag)) fields.tag = unquoted_tag_ = Unquoted(fields.tag);
 }
 
 }  // namespace latent::formats

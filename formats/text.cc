@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 #include <simdjson.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
 #include <numeric>
 #include <utility>
+
+#include "formats/fields.h"
 
 namespace latent::formats {
 namespace {
@@ -51,9 +55,15 @@ std::string Quote(std::string_view text) {
   const bool is_utf8 = IsUtf8(text.substr(0, length));
 
   std::string quoted = "'";
-  for (const char c : text.substr(0, length)) {
+  for (size_t at = 0; at < length; ++at) {
+    const char c = text[at];
     const auto byte = static_cast<unsigned char>(c);
-    if (byte < ' ' || byte == 0x7F || (byte >= 0x80 && !is_utf8)) {
+    if (const size_t size = is_utf8 ? WideSpaceAt(text.substr(at, length - at)) : 0) {
+      int32_t code_point = 0;
+      utf8proc_iterate(reinterpret_cast<const uint8_t*>(&text[at]), size, &code_point);
+      quoted += fmt::format("\\u{:04x}", code_point);
+      at += size - 1;
+    } else if (byte < ' ' || byte == 0x7F || (byte >= 0x80 && !is_utf8)) {
       quoted += fmt::format("\\x{:02x}", byte);
     } else {
       quoted += c;

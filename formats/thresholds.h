@@ -1,4 +1,4 @@
-// A list of one threshold for each label, as people keep it: two columns, CSV or flat YAML.
+// A list of one threshold for each label, as people keep it: two columns, CSV, flat YAML or JSON.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +15,8 @@ struct LabelThreshold {
 };
 
 // A line is a label, then blanks or one of ":,;=", then a number from 0 to 1. Either may be quoted.
-// Blank lines, comments from "#", and a first line that ends in a heading such as
-// "threshold" are skipped.
+// Blank lines, comments from "#", and a first line that ends in a heading such as "threshold" are
+// skipped. After a blank, a semicolon or a quote, the number may have a decimal comma.
 std::vector<LabelThreshold> ParseThresholds(std::string_view text);
 
 }  // namespace latent::formats

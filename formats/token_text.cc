@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "formats/fields.h"
 #include "formats/text.h"
 #include "formats/value_list.h"
 
@@ -18,7 +19,7 @@ TokenScanner::Token TokenScanner::Next(std::string_view& text, std::string_view&
   size_t size = 1;
   while (size < text.size() && text[size] != '\t' && text[size] != '\n') ++size;
   if (size == text.size()) return Token::kNeedMore;
-  symbol = Trimmed(text.substr(0, size));
+  symbol = StrippedToken(text.substr(0, size));
   text.remove_prefix(size);
   skips_line_ = true;
   return Token::kSymbol;

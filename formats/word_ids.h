@@ -1,5 +1,5 @@
 // gensim's text dictionary: perhaps a count of documents, then "ID<tab>WORD<tab>FREQUENCY" lines.
-// Also a plain list of words, one a line, as comes with UCI bag of words.
+// Also that table as CSV, and a plain list of words, one a line, as comes with UCI bag of words.
 #pragma once
 
 #include <cstdint>

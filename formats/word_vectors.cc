@@ -2,25 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
+#include "formats/fields.h"
 #include "formats/format_error.h"
 #include "formats/text.h"
 
 namespace latent::formats {
-namespace {
-
-// Removes the first field from `line` and returns it, or nothing if only blanks are left.
-std::string_view TakeField(std::string_view& line) {
-  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
-  const char* start = std::find_if_not(line.begin(), line.end(), is_blank);
-  const char* end = std::find_if(start, line.end(), is_blank);
-  line = {end, line.end()};
-  return {start, end};
-}
-
-}  // namespace
 
 VectorsHeader ParseVectorsHeader(std::string_view line) {
   const auto count = ParseNumber<uint64_t>(TakeField(line));

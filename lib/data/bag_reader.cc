@@ -23,10 +23,11 @@ std::vector<std::string> ReadIds(const std::string& path, const MatrixReader& ma
     for (std::string_view text = block.text; !text.empty();)
       ids.push_back(formats::ParseTsvField(formats::TakeLine(text)));
   }
+  while (ids.size() > matrix.documents() && formats::Trimmed(ids.back()).empty()) ids.pop_back();
   if (ids.size() != matrix.documents()) {
     throw DataError(io::DisplayName(path),
-                    fmt::format("{} ids, but {} has {} documents", ids.size(), matrix.name(),
-                                matrix.documents()));
+                    fmt::format("{} ids, but {} has {} documents; give one a line, with no header",
+                                ids.size(), matrix.name(), matrix.documents()));
   }
   return ids;
 }

@@ -9,8 +9,10 @@
 
 #include "formats/json_record.h"
 #include "formats/limits.h"
+#include "formats/sound_text.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
+#include "lib/data/each_line.h"
 #include "lib/data/open.h"
 #include "lib/io/encoding.h"
 
@@ -22,6 +24,8 @@ namespace fs = std::filesystem;
 constexpr size_t kBlockBytes = 256 << 10;
 constexpr size_t kBlockLines = 2048;
 constexpr size_t kBlockFiles = 32;
+constexpr std::string_view kNameTheEncoding =
+    "name its encoding, as in --encoding windows-1252 or --encoding utf-16le";
 
 bool IsFolder(const std::string& path) {
   return path != io::kStandardStream && fs::is_directory(path);
@@ -62,28 +66,12 @@ std::vector<DocumentFile> ExpandFolders(const TextInputs& inputs) {
   return files;
 }
 
-bool IsSoundText(std::string_view text) {
-  return formats::IsUtf8(text) && text.find('\0') == std::string_view::npos;
-}
-
-void RequireSoundText(std::string_view text) {
-  if (IsSoundText(text)) return;
-  uint64_t line = 1;
-  while (!text.empty() && IsSoundText(formats::TakeLine(text))) ++line;
-  throw formats::FormatError(
-      "not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16le",
-      line);
-}
-
 void RequireProse(const LineBlock& first) {
-  std::string_view text = first.text;
-  if (formats::OpensLikeAMatrix(text)) {
+  if (formats::OpensLikeAMatrix(first.text)) {
     throw DataError(first.file,
                     "this is a matrix of counts, not text; to read it as text, add --plain");
   }
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n["), text.size()));
-  const size_t after_brace = text.find_first_not_of(" \t\r\n", 1);
-  if (text.starts_with('{') && after_brace != std::string_view::npos && text[after_brace] == '"') {
+  if (formats::OpensLikeJson(first.text)) {
     throw DataError(first.file,
                     "this looks like JSON; name the text's key with --field, or add --plain");
   }
@@ -200,11 +188,10 @@ Incidents DocumentTextReader::Parse(const TextBlock& block, const Consumer& cons
       io::Input input(file.path);
       ExpectText(input, inputs_.encoding);
       const std::string text = input.ReadAll(formats::kLongestLine);
-      InFile(input.name(), [&] { RequireSoundText(text); });
+      InFile(input.name(), [&] { formats::RequireSoundText(text, kNameTheEncoding); });
       consume({file.id, false}, text);
     } catch (const DataError& error) {
-      if (inputs_.on_error == OnError::kFail) throw;
-      skipped.Add(error.what());
+      skipped.SkipOrFail(error, inputs_.on_error);
     }
   }
   return skipped;
@@ -218,25 +205,15 @@ Incidents DocumentTextReader::ParseLines(const TextBlock& block, const Consumer&
   } else if (!inputs_.field.empty()) {
     json.emplace(std::vector{inputs_.field});
   }
-  const auto parse = [&](std::string_view line, uint64_t number) {
-    RequireSoundText(line);
-    if (!json) return consume({std::to_string(number)}, line);
-    if (formats::IsBlank(line)) return;
-    json->Parse(line);
-    consume(has_ids ? IdOf(json->Scalar(1)) : DocumentId{std::to_string(number)}, json->Text(0));
+  const auto parse = [&](std::string_view line, uint64_t index) {
+    formats::RequireSoundText(line, kNameTheEncoding);
+    if (json) json->Parse(line);
+    consume(has_ids ? IdOf(json->Scalar(1))
+                    : DocumentId{std::to_string(block.lines_before + index + 1)},
+            json ? json->Text(0) : line);
   };
-
-  Incidents skipped;
-  std::string_view text = block.lines.text;
-  for (uint64_t i = 0; !text.empty(); ++i) {
-    try {
-      InBlock(block.lines, i, [&] { parse(formats::TakeLine(text), block.lines_before + i + 1); });
-    } catch (const DataError& error) {
-      if (inputs_.on_error == OnError::kFail) throw;
-      skipped.Add(error.what());
-    }
-  }
-  return skipped;
+  return json ? ReadRecords(block.lines, inputs_.on_error, parse, IgnoreLine)
+              : ReadLines(block.lines, inputs_.on_error, parse, IgnoreLine);
 }
 
 }  // namespace latent::data

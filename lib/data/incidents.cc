@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/json_record.h"
+#include "formats/sound_text.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 
@@ -9,6 +11,11 @@ namespace latent::data {
 
 void Incidents::Add(std::string_view message) {
   if (count_++ == 0) first_ = message;
+}
+
+void Incidents::SkipOrFail(const DataError& error, OnError on_error) {
+  if (on_error == OnError::kFail) throw error;
+  Add(error.what());
 }
 
 void Incidents::Merge(const Incidents& later) {
@@ -27,8 +34,7 @@ void Incidents::RefuseIfAll(uint64_t records) const {
 }
 
 void WarnIfJson(const LineBlock& block, Observer& observer) {
-  std::string_view text = block.text;
-  if (block.opens_file && text.starts_with("{\"") && formats::TakeLine(text).ends_with('}')) {
+  if (block.opens_file && formats::OpensLikeJson(block.text)) {
     observer.Warn(block.file + ": looks like JSON Lines, but is read as plain text; use --field");
   }
 }
@@ -36,17 +42,10 @@ void WarnIfJson(const LineBlock& block, Observer& observer) {
 Incidents FindInvalidUtf8(const LineBlock& block) {
   Incidents incidents;
   std::string_view rest = block.text;
-  const auto has_nul = [](std::string_view text) {
-    return text.find('\0') != std::string_view::npos;
-  };
-  if (formats::IsUtf8(rest) && !has_nul(rest)) return incidents;
+  if (!formats::FindTextFault(rest)) return incidents;
   for (uint64_t index = 0; !rest.empty(); ++index) {
-    const std::string_view line = formats::TakeLine(rest);
-    if (formats::IsUtf8(line) && !has_nul(line)) continue;
-    const char* cause =
-        has_nul(line) ? "has NUL bytes, as binary files and UTF-16 without a byte-order mark do"
-                      : "not valid UTF-8";
-    incidents.Add(block.ErrorAt(index, cause).what());
+    if (const auto fault = formats::FindTextFault(formats::TakeLine(rest)))
+      incidents.Add(block.ErrorAt(index, *fault).what());
   }
   return incidents;
 }

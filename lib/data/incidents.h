@@ -19,6 +19,8 @@ class Incidents {
 
   // `message` has the form "file:line: cause". Only the first is kept.
   void Add(std::string_view message);
+  // Adds the error, or with kFail throws it.
+  void SkipOrFail(const DataError& error, OnError on_error);
   void Merge(const Incidents& later);
 
   // If there were any, warns "<first message> (<summary>: <count>)".
@@ -33,7 +35,7 @@ class Incidents {
   std::string first_;
 };
 
-// For input that is read as plain text: warns if a file opens with a JSON record.
+// For input that is read as plain text: warns if a file opens like JSON.
 void WarnIfJson(const LineBlock& block, Observer& observer);
 
 // The lines that are not UTF-8, or hold a NUL.

@@ -6,7 +6,10 @@
 #include <filesystem>
 #include <utility>
 
+#include "formats/fasta.h"
 #include "formats/file_kind.h"
+#include "formats/json_record.h"
+#include "formats/tagged_text.h"
 #include "formats/text.h"
 #include "lib/data/chunk_source.h"
 #include "lib/data/fasta_source.h"
@@ -36,6 +39,18 @@ std::vector<std::string> NamesInDirectory(const std::string& path) {
   if (names.empty()) throw DataError(path, "the directory holds no files");
   std::sort(names.begin(), names.end());
   return names;
+}
+
+// These would pass for symbols, where any symbol is taken.
+void RefuseOtherFormats(std::string_view head, bool tokens) {
+  const auto refuse = [](std::string_view cause) {
+    throw formats::FormatError(fmt::format("{}, or add --plain", cause));
+  };
+  if (tokens && formats::OpensLikeConllU(head)) {
+    refuse(R"(this is CoNLL-U; take its words with grep -P '^(\d+\t|$)' | cut -f 2)");
+  }
+  if (formats::OpensLikeJson(head)) refuse("this looks like JSON; give the symbols alone");
+  if (const auto mistake = formats::FindFastaMistake(head)) refuse(*mistake);
 }
 
 }  // namespace
@@ -118,9 +133,9 @@ DataError SequenceReader::ErrorAt(std::string_view file, const formats::Sequence
 
 void SequenceReader::Report(Observer& observer) const {
   if (!has_symbols_ || has_known_symbols_) return;
-  observer.Warn(options_.tokens
-                    ? "the model has none of these tokens; a tab, not a space, ends a token"
-                    : "the model has none of these symbols");
+  observer.Warn(options_.tokens ? "the model has none of these tokens; if the lines have more "
+                                  "columns, only a tab ends a token"
+                                : "the model has none of these symbols");
 }
 
 void SequenceReader::NoteKnownSymbols(const SequenceBatch& batch) {
@@ -150,6 +165,8 @@ std::unique_ptr<SequenceSource> SequenceReader::OpenTextSource(const File& file,
   TextWindow window(input);
   window.Refill();
   const SequenceText kind = KindOf(file, window.text());
+  if (kind != SequenceText::kFasta && !options_.plain)
+    RefuseOtherFormats(window.text(), options_.tokens);
   const Interval part =
       file.overlap.is_all() ? Interval() : SeekSequences(file.path, kind, file.overlap);
   if (part.empty()) return nullptr;

@@ -38,7 +38,7 @@ class SequenceReader {
     Accept accept = Accept::kObservations;
     Per per = Per::kDefault;
     bool tokens = false;  // Text has a symbol a line, and an empty line between sequences.
-    bool plain = false;   // Text is never FASTA.
+    bool plain = false;   // Text is never FASTA, or refused as another format.
     // Whether a symbol that the alphabet lacks becomes the value alphabet.size(), or an error.
     bool unknown_is_missing = false;
     // With kSkip, any other bad symbol becomes the value alphabet.size() + 1.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "formats/fields.h"
 #include "formats/limits.h"
 #include "formats/text.h"
 #include "formats/word_class.h"
@@ -38,8 +39,8 @@ SymbolCoder SymbolCoder::Fixed(const Alphabet& alphabet) {
     return std::ranges::any_of(alphabet.names(), test);
   };
   coder.has_classes_ = alphabet.Find(formats::kAnyUnknownWord) != Alphabet::kAbsent;
-  coder.has_commas_ = coder.has_classes_ ||
-                      any_name([](std::string_view name) { return name.find(',') != name.npos; });
+  coder.separators_ = formats::Separators::Between(alphabet);
+  if (coder.has_classes_) coder.separators_.commas = coder.separators_.semicolons = false;
   coder.has_fasta_marks_ =
       coder.has_classes_ || any_name([](std::string_view name) { return name.starts_with('>'); });
   coder.is_letters_ = !any_name([](std::string_view name) { return name.size() > 1; });
@@ -90,6 +91,12 @@ uint32_t SymbolCoder::RefuseSymbol(std::string_view symbol) const {
   return Refuse(needs_cause ? Explain(symbol) : "");
 }
 
+std::string_view SymbolCoder::Unquoted(std::string_view symbol) const {
+  const bool is_cell =
+      formats::IsQuoted(symbol) && !has_classes_ && alphabet_->Find(symbol) == Alphabet::kAbsent;
+  return is_cell ? symbol.substr(1, symbol.size() - 2) : symbol;
+}
+
 bool SymbolCoder::IsStandIn(uint32_t value) const {
   return value >= alphabet_->size() || (has_classes_ && formats::IsWordClass((*alphabet_)[value]));
 }
@@ -102,7 +109,7 @@ std::string SymbolCoder::Explain(std::string_view symbol) const {
     return fmt::format("{} is longer than {} bytes; {}", formats::Quote(symbol),
                        formats::kLongestName, kSeparateHint);
   }
-  if (is_run || symbol.substr(1).find(';') != symbol.npos) {
+  if (is_run || symbol.substr(1).find_first_of(";|") != symbol.npos) {
     return fmt::format("unknown symbol {}; {}", formats::Quote(symbol), kSeparateHint);
   }
   return fmt::format("unknown symbol {}; the model has {}", formats::Quote(symbol),

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "formats/alphabet.h"
+#include "formats/symbol_scanner.h"
 
 namespace latent::data {
 
@@ -31,8 +32,8 @@ class SymbolCoder {
 
   const formats::Alphabet& alphabet() const { return *alphabet_; }
   bool grows() const { return growing_ != nullptr; }
-  // Whether the model's symbols can hold a comma, or open as a FASTA header does.
-  bool has_commas() const { return has_commas_; }
+  formats::Separators separators() const { return separators_; }
+  // Whether the model's symbols can open as a FASTA header does.
   bool has_fasta_marks() const { return has_fasta_marks_; }
 
   // The value, or Alphabet::kAbsent.
@@ -50,6 +51,9 @@ class SymbolCoder {
     return value == formats::Alphabet::kAbsent ? RefuseSymbol(symbol) : value;
   }
 
+  // Without the quotes of a spreadsheet, unless the model may have a use for them.
+  std::string_view Unquoted(std::string_view symbol) const;
+
   // Whether the value says that the model lacks the symbol.
   bool IsStandIn(uint32_t value) const;
 
@@ -61,8 +65,8 @@ class SymbolCoder {
 
   const formats::Alphabet* alphabet_;
   formats::Alphabet* growing_ = nullptr;
+  formats::Separators separators_;
   bool has_classes_ = false;
-  bool has_commas_ = false;
   bool has_fasta_marks_ = false;
   bool is_letters_ = false;
   bool is_nucleotides_ = false;

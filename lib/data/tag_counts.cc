@@ -9,6 +9,8 @@
 #include "formats/limits.h"
 #include "formats/tagged_text.h"
 #include "formats/text.h"
+#include "lib/data/doubts.h"
+#include "lib/data/each_line.h"
 #include "lib/data/line_reader.h"
 
 namespace latent::data {
@@ -26,10 +28,7 @@ class Counter {
       parser_ = {};
       previous_.reset();
     }
-    std::string_view text = block.text;
-    for (uint64_t index = 0; !text.empty(); ++index) {
-      InBlock(block, index, [&] { Add(parser_.Parse(formats::TakeLine(text))); });
-    }
+    ForEachLine(block, [&](std::string_view line) { Add(parser_.Parse(line)); });
   }
 
   uint64_t tokens() const { return tokens_; }
@@ -41,7 +40,8 @@ class Counter {
 
  private:
   void Add(const Line& line) {
-    if (line.kind != Line::Kind::kWord) return previous_.reset();
+    if (line.kind == Line::Kind::kEmpty) previous_.reset();
+    if (line.kind != Line::Kind::kWord) return;
     const uint32_t tag = AddTag(line.tag);
     const uint32_t word = counts_.words.Add(line.word);
     counts_.uses.resize(counts_.words.size());
@@ -96,15 +96,8 @@ void CheckTags(const TagCounts& counts, uint64_t tokens, const std::string& file
         fmt::format("{}: only the first line has the tag {}; if it is a header, remove it", file,
                     formats::Quote(counts.tags[0])));
   }
-  std::vector<std::string> earlier;
-  for (const std::string& tag : counts.tags.names()) {
-    if (const auto twin = formats::NearestSpelling(tag, earlier, 0)) {
-      return observer.Warn(
-          fmt::format("{}: the tags {} and {} differ only in case, but count as two", file,
-                      formats::Quote(*twin), formats::Quote(tag)));
-    }
-    earlier.push_back(tag);
-  }
+  if (const Doubt doubt = DoubtLookalikes(counts.tags.names(), "tags"))
+    observer.Warn(file + ": " + *doubt);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ TextSource::TextSource(TextWindow window, SymbolCoder coder, formats::SequenceNa
     : window_(std::move(window)),
       coder_(coder),
       first_(std::move(first)),
-      scanner_({.commas_separate = !coder.has_commas(), .reports_line_ends = first_.line != 0}) {}
+      scanner_({.separators = coder.separators(), .reports_line_ends = first_.line != 0}) {}
 
 bool TextSource::NextSequence(formats::SequenceName& name) {
   if (first_.line == 0 ? sequences_ > 0 : window_.text().empty() && !window_.Refill()) return false;
@@ -30,12 +30,12 @@ SequenceSource::Stop TextSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
     if (sink.is_full()) return Stop::kFull;
     switch (std::string_view symbol; scanner_.Next(window_.text(), symbol)) {
       case Token::kSymbol:
-        sink.Put(coder_.Encode(symbol), symbol);
+        sink.Put(coder_.Encode(coder_.Unquoted(symbol)), symbol);
         break;
       case Token::kLineEnd:
         return Stop::kSequenceEnd;
       case Token::kEmptyField:
-        sink.Put(coder_.Refuse("a symbol is missing before a comma"), "?");
+        sink.Put(coder_.Refuse("a symbol is missing before a comma or semicolon"), "?");
         break;
       case Token::kNeedMore:
         if (const auto stop = window_.Continue(coder_, sink, may_wait)) return *stop;

@@ -1,4 +1,4 @@
-// Reads sequences from text in which spaces, tabs or commas separate the symbols.
+// Reads sequences from text in which spaces, tabs, commas or semicolons separate the symbols.
 #pragma once
 
 #include <cstdint>

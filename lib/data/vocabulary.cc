@@ -2,11 +2,29 @@
 
 #include <fmt/core.h>
 
+#include "formats/fields.h"
 #include "formats/limits.h"
+#include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 
 namespace latent::data {
+namespace {
+
+// For a dictionary with one id too many, in which each term might get its neighbour's word.
+void RefuseIfShifted(const formats::WordId& first, const std::string& file) {
+  if (first.id == 1) throw DataError(file, "its ids count from 1, but must count from 0");
+  // R calls a nameless column x, and pandas 0.
+  if (formats::IsHeadingOfWords(first.word) || first.word == "x" ||
+      formats::ParseNumber<uint64_t>(first.word)) {
+    throw DataError(
+        file,
+        fmt::format("has one word more than the corpus has terms; if {} is a header, remove it",
+                    formats::Quote(first.word)));
+  }
+}
+
+}  // namespace
 
 Vocabulary::Vocabulary(const std::string& path) {
   io::Input input = OpenText(path);
@@ -33,6 +51,7 @@ void Vocabulary::RequireFit(const MatrixReader& matrix) const {
     throw DataError(matrix.name(),
                     fmt::format("the {} ids of {} match its {}", id_limit(), name_, advice));
   }
+  if (id_limit() == matrix.terms() + uint64_t{1}) RefuseIfShifted(entries_.front(), name_);
   if (const auto recorded = matrix.header().words_checksum; recorded && *recorded != checksum()) {
     throw DataError(name_, fmt::format("this is not the dictionary that lda-corpus wrote with {}",
                                        matrix.name()));

@@ -7,6 +7,7 @@
 #include "formats/text.h"
 #include "formats/word_vectors.h"
 #include "lib/data/data_error.h"
+#include "lib/data/each_line.h"
 #include "lib/data/line_reader.h"
 
 namespace latent::data {
@@ -15,6 +16,7 @@ WordVectors ReadWordVectors(const std::string& path, size_t dim) {
   WordVectors vectors;
   std::optional<formats::VectorsHeader> header;
   const auto parse = [&](std::string_view line) {
+    if (formats::Trimmed(line).empty()) return;
     if (header) {
       vectors.values.resize(vectors.values.size() + dim);
       vectors.words.emplace_back(
@@ -28,13 +30,7 @@ WordVectors ReadWordVectors(const std::string& path, size_t dim) {
   };
 
   LineReader reader({path});
-  for (LineBlock block; reader.Next(block);) {
-    std::string_view rest = block.text;
-    for (uint64_t index = 0; !rest.empty(); ++index) {
-      const std::string_view line = formats::TakeLine(rest);
-      if (!line.empty()) InBlock(block, index, [&] { parse(line); });
-    }
-  }
+  for (LineBlock block; reader.Next(block);) ForEachLine(block, parse);
   if (!header) throw DataError(io::DisplayName(path), "is empty");
   if (header->count != vectors.words.size()) {
     throw DataError(io::DisplayName(path), fmt::format("declares {} vectors but holds {}",

@@ -4,9 +4,9 @@
 #include <iterator>
 #include <utility>
 
+#include "formats/fields.h"
 #include "formats/json_record.h"
-#include "formats/text.h"
-#include "lib/data/data_error.h"
+#include "lib/data/each_line.h"
 
 namespace latent::fasttext {
 namespace {
@@ -17,6 +17,7 @@ constexpr size_t kTextField = 0;
 constexpr size_t kLabelField = 1;
 
 void AppendLabel(std::string& lines, std::string_view label, std::string_view prefix) {
+  label = formats::Stripped(label);
   if (label.empty()) return;
   if (!label.starts_with(prefix)) lines += prefix;
   std::replace_copy_if(label.begin(), label.end(), std::back_inserter(lines), IsSeparator, '_');
@@ -51,20 +52,14 @@ ExampleFaults ToLabelledLines(data::LineBlock& block, const ExampleFormat& forma
   std::vector<std::string> paths = {format.field};
   if (!format.label_field.empty()) paths.push_back(format.label_field);
   formats::JsonRecordParser parser(paths);
-  ExampleFaults faults;
-  const std::string records = std::exchange(block.text, {});
-  std::string_view rest = records;
-  for (uint64_t index = 0; !rest.empty(); ++index) {
-    const std::string_view record = formats::TakeLine(rest);
-    if (formats::IsBlank(record)) continue;
-    try {
-      data::InBlock(block, index, [&] { AppendExample(block.text, record, parser, format); });
-    } catch (const data::DataError& error) {
-      if (format.on_error == data::OnError::kFail) throw;
-      faults.skipped.Add(error.what());
-    }
-  }
-  return faults;
+  std::string lines;
+  const auto append = [&](std::string_view record, uint64_t /*index*/) {
+    AppendExample(lines, record, parser, format);
+  };
+  const data::Incidents skipped =
+      data::ReadRecords(block, format.on_error, append, data::IgnoreLine);
+  block.text = std::move(lines);
+  return {.skipped = skipped};
 }
 
 }  // namespace latent::fasttext

@@ -32,8 +32,9 @@ struct ExampleFaults {
   }
 };
 
-// Rewrites a block of JSON records in place, and leaves plain text as it is. Blanks in a label
-// become underscores. Words of the text that would pass for labels or for </s> are left out.
+// Rewrites a block of JSON records in place, and leaves plain text as it is. Blanks around a label
+// are dropped, and those inside become underscores. Words of the text that would pass for labels or
+// for </s> are left out.
 ExampleFaults ToLabelledLines(data::LineBlock& block, const ExampleFormat& format);
 
 }  // namespace latent::fasttext

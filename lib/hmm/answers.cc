@@ -29,11 +29,9 @@ void Answers::Reject(std::string_view file, uint64_t index, bool is_bad_symbol) 
   // Only the first message is shown, and if a bad symbol caused that, none came before it.
   const data::DataError error =
       reader_.ErrorAt(file, name_, index, is_bad_symbol ? reader_.first_fault() : kNoPath);
-  if (options_.on_error == data::OnError::kFail) {
-    options_.flush();  // The sequences before this one have their answers.
-    throw data::DataError(error);
-  }
-  skipped_.Add(error.what());
+  // The sequences before this one have their answers.
+  if (options_.on_error == data::OnError::kFail) options_.flush();
+  skipped_.SkipOrFail(error, options_.on_error);
   is_rejected_ = true;
   held_.Clear();
 }

@@ -11,6 +11,7 @@
 #include "formats/chunk_file.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
+#include "lib/data/doubts.h"
 
 namespace latent::hmm {
 namespace {
@@ -108,6 +109,10 @@ Observations ReadObservations(const std::vector<std::string>& paths,
     observer.Warn(
         "no sequence has two symbols, so no transition can be learnt; separate symbols by spaces, "
         "or see --tokens and --per");
+  } else if (symbols == nullptr && !options.tokens) {
+    if (const data::Doubt doubt =
+            data::DoubtSymbols(observations.symbols.names(), observations.frequencies))
+      observer.Warn(*doubt);
   }
   if (symbols == nullptr) Rearrange(observations);
   observations.frequencies.pop_back();  // That of missing symbols.

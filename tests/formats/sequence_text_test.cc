@@ -92,13 +92,15 @@ TEST(Alphabet, AgreesWithAMap) {
 TEST(SymbolScanner, SplitsAtSpacesAndCommas) {
   EXPECT_EQ(ScanSymbols("a, b\tc,,\n,d\n", {}, {}, 99, 0),
             (Strings{"a", "b", "c", "<end>", "<empty>", "d", "<end>"}));
-  EXPECT_EQ(ScanSymbols("1,000 ,\na\n", {}, {false, false}, 99, 0), (Strings{"1,000", ",", "a"}));
+  EXPECT_EQ(ScanSymbols("1,000 ,\na\n", {}, {{.commas = false}, false}, 99, 0),
+            (Strings{"1,000", ",", "a"}));
 }
 
 TEST(SymbolScanner, NeitherTheShortcutNorTheCutsChangeAnything) {
   const Strings words = {"0",       "1",        "?",     "+",   "12", "é",
                          "1234567", "12345678", "a\x01", "a,b", "xy"};
-  const Strings gaps = {" ", ",", "\t", "\n", "\r\n", ", ", ",,", " \n,", "  "};
+  const Strings gaps = {" ",  ",",    "\t", "\n", "\r\n",   ", ",
+                        ",,", " \n,", "  ", ";",  "\u00A0", "\u3000;"};
   Alphabet alphabet;
   for (const std::string& word : words) {
     if (word != "?" && word != "xy") alphabet.Add(word);
@@ -108,7 +110,7 @@ TEST(SymbolScanner, NeitherTheShortcutNorTheCutsChangeAnything) {
   std::mt19937 random(2);
   for (int round = 0; round < 2000; ++round) {
     const std::string text = RandomText(random, words, gaps);
-    const SymbolScanner::Options options{round % 2 == 0, round % 4 < 2};
+    const SymbolScanner::Options options{{.commas = round % 2 == 0}, round % 4 < 2};
     ASSERT_EQ(ScanSymbols(text, alphabet, options, 1 + random() % 400, 1 + random() % 30),
               ScanSymbols(text, alphabet, options, text.size(), 0))
         << text;

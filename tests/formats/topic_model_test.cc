@@ -83,19 +83,28 @@ TEST(WordIdsTest, ReadsEveryForm) {
               ElementsAre(WordId{0, "1984"}, WordId{1, "new york"}, WordId{2, "b"}));
 }
 
+TEST(WordIdsTest, KeepsQuotesAndSpacesThatTellWordsApart) {
+  EXPECT_THAT(ParseWordIds("0\t\"a\"\t1\n1\tb \t1\n2\tb\t1\n3\t \t1\n4\t \u0345c\t1\n"),
+              ElementsAre(WordId{0, "\"a\""}, WordId{1, "b "}, WordId{2, "b"}, WordId{3, " "},
+                          WordId{4, " \u0345c"}));
+  EXPECT_THAT(ParseWordIds("0,\"1,000\",1\n1,\"5\"\"\",1\n"),
+              ElementsAre(WordId{0, "1,000"}, WordId{1, "5\""}));
+}
+
 TEST(WordIdsTest, NamesEachAccident) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "no words"},
       {"12\n", "no words"},
       {"apple,3\npear,2\n", "expected a dictionary's"},
       {"apple\npear\napple\n", "'apple' appears twice"},
+      {"apple 3\npear 2\n", "expected a dictionary's"},
       {"0 apple 3\n", "expected a dictionary's"},
       {"0\tapple\t3\n7\n", "expected a dictionary's"},
       {"0\tapple\tpie\t3\n", "expected a dictionary's"},
       {"-1\tapple\t3\n", "expected a dictionary's"},
       {"0\tapple\t3\n0\tpear\t3\n", "id 0 appears twice"},
       {"0\tapple\t3\n1\tapple\t3\n", "'apple' appears twice"},
-      {"0\tcaf\xE9\t3\n", "not UTF-8"}};
+      {"0\tcaf\xE9\t3\n", "not valid UTF-8"}};
   for (const auto& accident : cases) {
     EXPECT_THAT([&] { ParseWordIds(accident.first); }, ThrowsWith(accident.second));
   }

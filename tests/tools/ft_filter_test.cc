@@ -335,13 +335,13 @@ TEST(Thresholds, EveryCommonLayoutReads) {
   using testing::FieldsAre;
   for (const char* text :
        {"en 0.5\nde\t.25\n", "label,threshold\r\n\"en\",\"0.5\"\r\nde, 0.25,\r\n",
-        "---\n# ours\nen: 0.5\n\n  de:   25e-2", "en;0.5\nde=0.25"}) {
+        "---\n# ours\nen: 0.5\n\n  de:   25e-2", "en;0,5\nde=0.25"}) {
     EXPECT_THAT(formats::ParseThresholds(text),
                 ElementsAre(FieldsAre("en", 0.5, testing::_), FieldsAre("de", 0.25, testing::_)))
         << text;
   }
-  for (const char* text : {"en 65", "en 0,5", "en 0,0", "en 0.5\nde", "en 0.5 0.6", "0.5",
-                           "en -0.1", "en 0.5\nde nan", "en:\nde: 0.5", "en,n/a\nde,0.5"}) {
+  for (const char* text : {"en 65", "en 0.5\nde", "en 0.5 0.6", "0.5", "en -0.1", "en 0.5\nde nan",
+                           "en:\nde: 0.5", "en,n/a\nde,0.5"}) {
     EXPECT_THAT([&] { formats::ParseThresholds(text); },
                 test::ThrowsWith("expected a label and a number"))
         << text;

@@ -199,7 +199,7 @@ TEST_F(HmmFormats, SaysWhatIsWrong) {
       {"hmm-viterbi gc.json in.fa", "in.fa: sequence 'b', position 4: unknown symbol 'R'"},
       {"hmm-viterbi mahout.json in.fa", "position 1: unknown symbol 'A'; name the model's"},
       {"echo ACGT | hmm-viterbi gc.json", "put a FASTA header above letters"},
-      {"echo '0;1' | hmm-viterbi mahout.json", "'0;1'; separate symbols by spaces"},
+      {"echo '0|1' | hmm-viterbi mahout.json", "'0|1'; separate symbols by spaces"},
       {"hmm-chunk <(printf '>%099999d' 1)", "is longer than 4096 bytes"},
       {R"(printf '>a\nAé' | hmm-chunk)", "position 2: '\\xc3' is no letter of FASTA"},
       {R"(printf 'A\n\nC\nx\n' | hmm-viterbi gc.json --tokens)", "stdin:3: position 2: unknown"},

@@ -67,12 +67,11 @@ TEST_F(HmmTagging, NamesWhatItCannotRead) {
       {"a\tX\nb\n", "in:2: 'b' has no tag"},
       {"a\tX\nNew York\n", "in:2: 'New York' has no tag"},
       {"My corpus\na\tX\n", "in:2: has a tab, but the first line has none"},
-      {"a,X\n", "in:1: 'a,X' has no tag"},
+      {"a,X\n7,500,X\n", "in:2: 3 columns, but the first line has 2"},
       {"a X\nNew York X\n", "in:2: 3 columns, but the first line has 2"},
       {"a\tX\n\tY\n", "in:2: the word is missing"},
       {"a\tproper noun\n", "the tag 'proper noun' holds white space"},
-      {"\"a\"\t\"X\"\n", "quoted"},
-      {"caf\xE9\tX\n", "in:1: 'caf\\xe9' is not UTF-8"},
+      {"caf\xE9\tX\n", "in:1: not valid UTF-8"},
       {"1\tThe\tDET\n2\tcat\tNOUN\n3\tsat\tVERB\n\n1\tIt\tPRON\n", "the first column"},
   };
   for (const auto& [text, cause] : cases) {

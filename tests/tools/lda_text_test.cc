@@ -72,7 +72,7 @@ TEST_F(LdaCorpusTest, AccidentsGiveOneLineAndNoOutput) {
   Write("empty", "");
   Output("mkdir hollow; iconv -t utf-16le few >wide");
   for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"latin", "latin:2: not UTF-8 text; name its encoding"},
+           {"latin", "latin:2: not valid UTF-8; name its encoding"},
            {"wide", "utf-16le"},
            {"json", "--field"},
            {"json --field text", "json:2:"},

@@ -94,6 +94,9 @@ Scorecard EvaluateFile(const Classifier& classifier, const std::string& path,
   Scorecard card = Evaluate(
       classifier, [&](data::LineBlock& block) { return reader.Next(block); }, options, observer);
   const std::string name = io::DisplayName(path);
+  if (card.examples() + card.unknown_labels == 0 && card.unlabelled > 0) {
+    throw data::DataError(name, "has no labels; for JSON, give --field and --label-field");
+  }
   if (card.examples() == 0) throw data::DataError(name, "no line has a label that the model knows");
   if (card.unlabelled + card.unknown_labels > 0) {
     observer.Warn(

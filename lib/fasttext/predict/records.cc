@@ -6,6 +6,7 @@
 
 #include "formats/text.h"
 #include "lib/data/data_error.h"
+#include "lib/data/each_line.h"
 
 namespace latent::fasttext {
 namespace {
@@ -53,29 +54,26 @@ void RecordFormat::Read(const data::LineBlock& block, RecordBatch& batch) {
   storage.clear();
   if (parser_ || options_.cleaning.any()) storage.reserve(block.text.size() * 3 / 2);
 
-  std::string_view rest = block.text;
-  for (uint64_t index = 0; !rest.empty(); ++index) {
-    Record record{.line = formats::TakeLine(rest)};
-    std::string_view text = record.line;
-    if (parser_ && formats::IsBlank(record.line)) continue;
-    try {
-      if (parser_) text = data::InBlock(block, index, [&] { return ReadJson(record); });
-    } catch (const data::DataError& error) {
-      if (options_.on_error == data::OnError::kFail) {
-        batch.error = std::current_exception();
-        return;
-      }
-      batch.skipped.Add(error.what());
-      record.malformed = true;
-      text = {};
-    }
+  const auto add = [&](const Record& record, std::string_view text) {
     if (const size_t start = storage.size(); parser_ || options_.cleaning.any()) {
       AppendCleaned(storage, text, options_.cleaning);
       text = {storage.data() + start, storage.size() - start};
     }
-    record.has_text = !parser_ || !formats::IsBlank(text);
-    batch.records.push_back(record);
+    batch.records.emplace_back(record).has_text = !parser_ || !formats::Trimmed(text).empty();
     batch.texts.push_back(text);
+  };
+  if (!parser_) return data::ForEachLine(block, [&](std::string_view line) { add({line}, line); });
+
+  const auto read = [&](std::string_view line, uint64_t /*index*/) {
+    Record record{line};
+    const std::string_view text = ReadJson(record);
+    add(record, text);
+  };
+  const auto skip = [&](std::string_view line) { add({.line = line, .malformed = true}, {}); };
+  try {
+    batch.skipped = data::ReadRecords(block, options_.on_error, read, skip);
+  } catch (const data::DataError&) {
+    batch.error = std::current_exception();
   }
 }
 

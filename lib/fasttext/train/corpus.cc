@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "formats/text.h"
 #include "lib/data/data_error.h"
+#include "lib/data/doubts.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
@@ -160,6 +162,10 @@ Corpus ReadCorpus(const TrainOptions& options, data::Observer& observer) {
   if (const std::string complaint = ComplaintAbout(model, options); !complaint.empty()) {
     throw data::DataError(corpus.name, complaint);
   }
+  std::vector<std::string> labels(model.labels.size());
+  std::ranges::transform(model.labels, labels.begin(), &formats::CountedToken::text);
+  if (const data::Doubt doubt = data::DoubtLabels(labels, options.format.label_prefix))
+    observer.Warn(corpus.name + ": " + *doubt);
   observer.Note(fmt::format("{} tokens, {} words, {} labels", model.training_tokens,
                             model.words.size(), model.labels.size()));
 

@@ -7,6 +7,7 @@
 #include "formats/text.h"
 #include "formats/word_vectors.h"
 #include "lib/data/data_error.h"
+#include "lib/data/each_line.h"
 #include "lib/data/incidents.h"
 #include "lib/parallel/pipeline.h"
 
@@ -103,11 +104,8 @@ void AnswerQueries(const Vectors& vectors, const std::vector<std::string>& input
     vectors.model().PrepareFor(job.bytes_before, job.bytes_before + job.block.text.size());
     job.invalid_utf8 = data::FindInvalidUtf8(job.block);
     job.answers.clear();
-    std::string_view rest = job.block.text;
-    for (uint64_t index = 0; !rest.empty(); ++index) {
-      data::InBlock(job.block, index,
-                    [&] { answerers[worker].Answer(formats::TakeLine(rest), job.answers); });
-    }
+    data::ForEachLine(job.block,
+                      [&](std::string_view line) { answerers[worker].Answer(line, job.answers); });
     output.Pack(job.answers);
   };
   const auto write = [&](Job& job) {

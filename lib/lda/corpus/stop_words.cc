@@ -1,9 +1,12 @@
 #include "lib/lda/corpus/stop_words.h"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
+#include "formats/fields.h"
 #include "formats/limits.h"
+#include "formats/sound_text.h"
 #include "formats/text.h"
 #include "formats/tokeniser.h"
 #include "lib/data/data_error.h"
@@ -35,17 +38,37 @@ d ll m re s t ve aren couldn didn doesn don hadn hasn haven isn mustn shouldn wa
 std::string_view WithoutComment(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   if (line.starts_with('#') || line.starts_with('|')) return {};
-  return line.substr(0, std::min(line.find(" |"), line.find("\t|")));
+  return line.substr(
+      0, std::min({line.find(" |"), line.find("\t|"), line.find(" # "), line.find("\t# ")}));
+}
+
+// Removes a first line that names the column of words. Returns what ends that column, if it did.
+std::optional<char> TakeHeader(std::string_view& text) {
+  std::string_view rows = text;
+  std::string_view header = formats::TakeLine(rows);
+  const size_t end = header.find_first_of("\t;,");
+  const char separator = end == std::string_view::npos ? '\n' : header[end];
+  const std::string_view heading = formats::TakeCell(header, separator);
+  const bool is_header =
+      formats::IsHeading(heading, {"word", "stopword", "stop word", "stop_word"});
+  if (!is_header || formats::Trimmed(rows).empty()) return std::nullopt;
+  text = rows;
+  return separator;
 }
 
 data::WordTable ParseStopWords(std::string_view text, const formats::TokenRules& rules) {
   formats::Tokeniser tokeniser(rules);
   data::WordTable words;
-  for (uint64_t number = 1; !text.empty(); ++number) {
+  if (text.find("\\u") != std::string_view::npos) {
+    throw formats::FormatError("has JSON's \\u escapes; list the words with jq -r '.[]'");
+  }
+  const std::optional<char> separator = TakeHeader(text);
+  for (uint64_t number = separator ? 2 : 1; !text.empty(); ++number) {
     std::string_view line = WithoutComment(formats::TakeLine(text));
-    if (!formats::IsUtf8(line) || line.find('\0') != std::string_view::npos) {
-      throw formats::FormatError("not UTF-8 text; convert it with iconv", number);
+    if (const auto fault = formats::FindTextFault(line)) {
+      throw formats::FormatError(std::string(*fault) + "; convert it with iconv", number);
     }
+    if (std::string_view row = line; separator) line = formats::TakeCell(row, *separator);
     for (std::string_view word; !(word = tokeniser.TakeWord(line)).empty();) words.Add(word);
   }
   if (words.size() == 0)

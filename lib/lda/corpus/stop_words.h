@@ -9,8 +9,9 @@
 namespace latent::lda {
 
 // `source` is "english", "none" or a file. A file is cut into words as documents are, so any
-// separator will do; a line that opens with #, and whatever follows " |", is a comment. The
-// words have their case folded.
+// separator will do; a line that opens with #, and whatever follows " |" or " # ", is a comment.
+// Below a header such as "word,lexicon", only the first column counts. The words have their case
+// folded.
 data::WordTable ReadStopWords(const std::string& source, formats::TokenRules rules);
 
 }  // namespace latent::lda

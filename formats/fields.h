@@ -1,0 +1,67 @@
+// The fields of a line, as people type them and as spreadsheets save them.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace latent::formats {
+
+// Removes the first run of anything but spaces, tabs and CRs from `line`, and returns it. It is
+// empty if only those are left.
+inline std::string_view TakeField(std::string_view& line) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
+  size_t start = 0;
+  while (start < line.size() && is_blank(line[start])) ++start;
+  size_t end = start;
+  while (end < line.size() && !is_blank(line[end])) ++end;
+  const std::string_view field = line.substr(start, end - start);
+  line.remove_prefix(end);
+  return field;
+}
+
+// Wide spaces are the blanks beyond ASCII that come with pasted text: the non-breaking, typographic
+// and zero-width ones, and a stray byte-order mark. Returns the size of one that opens `text`, or
+// 0.
+inline size_t WideSpaceAt(std::string_view text) {
+  if (text.empty() || (text.front() & 0xC0) != 0xC0) return 0;
+  if (text.starts_with("\u00A0")) return 2;
+  const std::string_view first = text.substr(0, 3);
+  const bool is_space =
+      first.size() == 3 && ((first >= "\u2000" && first <= "\u200B") || first == "\u202F" ||
+                            first == "\u3000" || first == "\uFEFF");
+  return is_space ? 3 : 0;
+}
+
+bool HasWideSpace(std::string_view text);
+
+// Without white space or wide spaces at either end.
+std::string_view Stripped(std::string_view text);
+
+// The same, except that a token may be nothing but wide spaces.
+std::string_view StrippedToken(std::string_view text);
+
+// Removes the first cell and its separator from `row`, and returns the cell with any quotes and
+// spaces. Double quotes protect a comma or a semicolon, but not a tab.
+std::string_view TakeCell(std::string_view& row, char separator);
+
+// Whether the cell is some text between double quotes.
+inline bool IsQuoted(std::string_view cell) {
+  return cell.size() > 2 && cell.starts_with('"') && cell.ends_with('"');
+}
+
+// The stripped text of a cell, without its quotes if it has any, and with "" inside them as ".
+std::string Unquoted(std::string_view cell);
+
+// Whether the row has only empty cells, or is the "sep=;" with which Excel names the separator.
+bool IsEmptyRow(std::string_view row, char separator);
+
+// Whether the cell is one of these lower-case names of a column, in any case, singular or plural.
+bool IsHeading(std::string_view cell, std::initializer_list<std::string_view> names);
+bool IsHeadingOfWords(std::string_view cell);
+
+// Changes only ASCII letters.
+std::string LowerCase(std::string_view text);
+
+}  // namespace latent::formats

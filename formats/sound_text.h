@@ -1,0 +1,15 @@
+// Tells UTF-8 text from binary data and from text in other encodings.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace latent::formats {
+
+// Why `text` is not sound, or nothing if it is UTF-8 without a NUL.
+std::optional<std::string_view> FindTextFault(std::string_view text);
+
+// Throws a FormatError for the first line with a fault.
+void RequireSoundText(std::string_view text, std::string_view remedy = "convert it with iconv");
+
+}  // namespace latent::formats
