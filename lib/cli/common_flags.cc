@@ -11,7 +11,6 @@
 #include "lib/parallel/resources.h"
 
 namespace latent::cli {
-namespace {}  // namespace
 
 Flag& Command::Output(std::string& path, std::string help) {
   path = io::kStandardStream;

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <future>
+#include <exception>
+#include <new>
 #include <optional>
 #include <set>
-#include <stdexcept>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -51,17 +51,15 @@ ChangeGuard::ChangeGuard(const Descriptor& file, std::span<char> mapping)
     : file_(fcntl(file.fd(), F_DUPFD_CLOEXEC, 0), file.name()),
       original_(file.Status()),
       mapping_(mapping) {
-  std::promise<void> started;
-  const std::future<void> start = started.get_future();
-  try {
-    watcher_ = std::thread([this, started = std::move(started)]() mutable {
-      const bool leased = TakeLease();
-      started.set_value();
-      if (leased) AwaitWriter();
-    });
-    start.wait();
-  } catch (const std::system_error&) {
-    state_ = State::kExposed;
+  if (fcntl(file_.fd(), F_SETSIG, kLeaseSignal) == 0 &&
+      fcntl(file_.fd(), F_SETLEASE, F_RDLCK) == 0) {
+    state_ = State::kLeased;
+    try {
+      watcher_ = std::thread(&ChangeGuard::AwaitWriter, this);
+    } catch (const std::system_error&) {
+      state_ = State::kExposed;
+      fcntl(file_.fd(), F_SETLEASE, F_UNLCK);
+    }
   }
   const std::lock_guard lock(registry_mutex);
   guards.insert(this);
@@ -90,27 +88,17 @@ void ChangeGuard::CheckAll() {
   }
 }
 
-// The news of a writer comes to this thread alone, which from now on handles no signal.
-bool ChangeGuard::TakeLease() {
-  sigset_t all;
-  sigfillset(&all);
-  sigdelset(&all, SIGBUS);
-  pthread_sigmask(SIG_BLOCK, &all, nullptr);
-  const f_owner_ex owner{F_OWNER_TID, gettid()};
-  const bool leased = fcntl(file_.fd(), F_SETOWN_EX, &owner) == 0 &&
-                      fcntl(file_.fd(), F_SETSIG, kLeaseSignal) == 0 &&
-                      fcntl(file_.fd(), F_SETLEASE, F_RDLCK) == 0;
-  if (leased) state_ = State::kLeased;
-  return leased;
-}
-
+// Has the news of a writer sent to this thread alone. One that came sooner shows in the lease.
 void ChangeGuard::AwaitWriter() {
   sigset_t news;
   sigemptyset(&news);
   sigaddset(&news, kLeaseSignal);
-  int number = 0;
-  sigwait(&news, &number);
-  if (!closing_) Detach();
+  pthread_sigmask(SIG_BLOCK, &news, nullptr);
+  const f_owner_ex owner{F_OWNER_TID, gettid()};
+  fcntl(file_.fd(), F_SETOWN_EX, &owner);
+  for (int number = 0; !closing_; sigwait(&news, &number)) {
+    if (fcntl(file_.fd(), F_GETLEASE) != F_RDLCK) return Detach();
+  }
 }
 
 void ChangeGuard::Detach() {

@@ -29,7 +29,6 @@ class ChangeGuard {
  private:
   enum class State { kLeased, kExposed, kCopied };
 
-  bool TakeLease();
   void AwaitWriter();
   void Detach();
   bool IsIntact();

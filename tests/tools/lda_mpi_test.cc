@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
@@ -18,9 +19,9 @@ class MpiTest : public test::TopicsSandbox {
     if (!std::filesystem::exists(test::BuildPath("bin/lda-train-mpi")) || !HasProgram("mpirun")) {
       GTEST_SKIP() << "needs Open MPI";
     }
-    // Open MPI leaks, and is not built for the sanitizers.
+    // Open MPI leaks.
     Write("on", R"(ranks=$1; shift
-      ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=report_bugs=0 exec mpirun --quiet -n "$ranks" \
+      LSAN_OPTIONS=detect_leaks=0 exec mpirun --quiet -n "$ranks" \
         --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader \
         --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0 \
         lda-train-mpi "$@" </dev/null)");
@@ -138,6 +139,14 @@ TEST_F(MpiTest, RanksThatSeeDifferentFilesUnderOneNameAreRefused) {
             sed -i 's/lda-train-mpi/sh -c '\''cd $OMPI_COMM_WORLD_RANK; exec & "$@"'\'' - /' on)");
   EXPECT_TRUE(Fails("bash on 2 wide.mm --topics 2 -o out", "wide.mm: the ranks see different"));
   EXPECT_TRUE(Fails("bash on 2 in.mm --vocab ids --topics 2 -o out", "--vocab: the ranks see"));
+}
+
+TEST_F(MpiTest, AWarningOfALaterRankIsGivenOnce) {
+  Output(R"(sed -i '/^% /d' in.mm; lda-train in.mm --topics 2 --passes 1 -q -o old
+            awk 'NR == 2 { $2 -= 1; $3 = 1 } NR <= 3' in.mm >narrow.mm)");
+  const std::string warnings =
+      Shell("bash on 3 in.mm narrow.mm narrow.mm --update old -o new 2>&1 | grep narrow.mm:").out;
+  EXPECT_EQ(std::ranges::count(warnings, '\n'), 1) << warnings;
 }
 
 TEST_F(MpiTest, ShardsWithDifferentDictionariesAreRefused) {

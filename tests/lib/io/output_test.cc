@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
+#include "lib/io/input.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/throws.h"
 
@@ -71,6 +73,19 @@ TEST_F(Writing, TheNameChoosesTheCompression) {
       EXPECT_TRUE(Output(fmt::format("{} -dc out.{}", program, ending)) == contents) << ending;
     }
   }
+}
+
+using SlowWriting = test::Sandbox;
+
+TEST_F(SlowWriting, OneWriteMayExceedTheLengthFieldsOfZlib) {
+  constexpr size_t kSize = (size_t{1} << 32) + 5;
+  void* zeros = mmap(nullptr, kSize, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(zeros, MAP_FAILED);
+  io::Output output(Path("out.gz"));
+  output.Write({static_cast<const char*>(zeros), kSize});
+  output.Commit();
+  munmap(zeros, kSize);
+  EXPECT_EQ(Input(Path("out.gz")).Discard(2 * kSize), kSize);
 }
 
 TEST_F(Writing, FailuresNameTheFile) {
