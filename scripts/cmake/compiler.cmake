@@ -44,6 +44,9 @@ if(LATENT_SANITIZE)
   if(LATENT_SANITIZE MATCHES "address|thread")
     add_compile_definitions(LATENT_SANITIZED_HEAP)
   endif()
+  if(LATENT_SANITIZE MATCHES "thread")
+    add_compile_definitions(LATENT_SANITIZED_THREADS)
+  endif()
 endif()
 
 # The builds that only serve to run the tests take half the time with these headers precompiled.

@@ -8,6 +8,7 @@
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/predict/ranking.h"
 #include "lib/fasttext/score_kernels.h"
+#include "lib/parallel/intended_races.h"
 
 namespace latent::fasttext {
 namespace {
@@ -56,6 +57,7 @@ void Learner::LearnAnyOf(std::span<const uint32_t> rows, std::span<const uint32_
 
 void Learner::Learn(std::span<const uint32_t> rows, std::span<const uint32_t> targets,
                     size_t chosen, float rate) {
+  const parallel::IntendedRaces hogwild{};
   std::fill(hidden_.begin(), hidden_.end(), 0.0F);
   std::fill(gradient_.begin(), gradient_.end(), 0.0F);
   AddRows(network_.input.view(), rows, hidden_.data());
