@@ -54,7 +54,7 @@ need_python() {
 # its state in the folder too, so the machine's own is neither needed nor changed.
 need_sysroot() {
   local architecture=$1 folder=$2 archive link
-  [[ -f $folder/contents && $(<"$folder/contents") == "${libraries[*]}" ]] && return
+  [[ -f $folder/unpacked && $(<"$folder/unpacked") == "${libraries[*]}" ]] && return
   say "unpacking the $architecture libraries into $folder"
   rm -rf "$folder"
   mkdir -p "$folder"/apt/{lists,archives}/partial
@@ -65,12 +65,13 @@ need_sysroot() {
   )
   "${apt[@]}" update
   "${apt[@]}" install --download-only --yes --no-install-recommends "${libraries[@]}"
+  rm "$folder"/apt/archives/libc6-dev_* # The cross compiler has its own, of another version.
   for archive in "$folder"/apt/archives/*.deb; do dpkg-deb --extract "$archive" "$folder"; done
   find "$folder" -type l -lname '/*' | while read -r link; do
     ln -sfn "$folder$(readlink "$link")" "$link"
   done
   rm -r "$folder/apt"
-  echo "${libraries[*]}" >"$folder/contents"
+  echo "${libraries[*]}" >"$folder/unpacked"
 }
 
 # Any arguments go to CMake. A folder that exists keeps the generator that it has.
