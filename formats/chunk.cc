@@ -42,10 +42,16 @@ std::string_view TakeString(ByteReader& reader) {
   return reader.Take(TakeVarint(reader, kLongestName), 1, kWhat);
 }
 
-void TakeWords(ByteReader& reader, std::vector<std::string>& words) {
+void TakeWords(ByteReader& reader, std::vector<std::string>& words, const Reserve& reserve) {
+  constexpr uint64_t kCopies = 6;  // Of its text: here, in the caller, and to check the index.
   words.clear();
-  for (uint64_t left = TakeVarint(reader); left > 0; --left) {
-    if (words.emplace_back(TakeString(reader)).empty()) Malformed();
+  const uint64_t count = TakeVarint(reader);
+  RequireWithinLimit(count, "symbols", kMostSymbols);
+  while (words.size() < count) {
+    const std::string_view word = TakeString(reader);
+    if (word.empty()) Malformed();
+    reserve(kBytesPerName + kCopies * word.size());
+    words.emplace_back(word);
   }
 }
 
@@ -105,10 +111,10 @@ void EncodeChunk(const Chunk& chunk, std::string& bytes) {
   PackValues(chunk.block.values, bytes);
 }
 
-void DecodeChunk(std::string_view bytes, Chunk& chunk) {
+void DecodeChunk(std::string_view bytes, Chunk& chunk, const Reserve& reserve) {
   ByteReader reader(bytes);
   chunk.values_before = TakeVarint(reader);
-  TakeWords(reader, chunk.new_words);
+  TakeWords(reader, chunk.new_words, reserve);
   UnpackValues(reader, TakePieces(reader, chunk.block.pieces), chunk.block.values);
   if (reader.remaining() > 0) Malformed();
 }
@@ -136,7 +142,7 @@ std::string ChunkIndex::Encode(uint64_t offset) const {
   return bytes;
 }
 
-StoredChunkIndex DecodeChunkIndex(std::string_view bytes) {
+StoredChunkIndex DecodeChunkIndex(std::string_view bytes, const Reserve& reserve) {
   constexpr std::string_view kIndex = "its index";
   ByteReader reader(bytes);
   StoredChunkIndex index;
@@ -144,7 +150,7 @@ StoredChunkIndex DecodeChunkIndex(std::string_view bytes) {
   index.values = reader.Field<uint64_t>(kIndex);
   for (auto left = reader.Field<uint64_t>(kIndex); left > 0; --left)
     index.entries.push_back(reader.Field<ChunkIndex::Entry>(kIndex));
-  TakeWords(reader, index.words);
+  TakeWords(reader, index.words, reserve);
   return index;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/limits.h"
 #include "formats/sequence.h"
 
 namespace latent::formats {
@@ -19,7 +20,7 @@ struct Chunk {
 
 // Appends to `bytes`. The chunk has at least one piece.
 void EncodeChunk(const Chunk& chunk, std::string& bytes);
-void DecodeChunk(std::string_view bytes, Chunk& chunk);
+void DecodeChunk(std::string_view bytes, Chunk& chunk, const Reserve& reserve = ReserveNothing);
 
 // What a reader needs in order to start in the middle of a file. The writer builds it as it goes,
 // and so does a reader that starts at the beginning, to check it.
@@ -55,6 +56,6 @@ struct StoredChunkIndex {
   std::vector<std::string> words;
 };
 
-StoredChunkIndex DecodeChunkIndex(std::string_view bytes);
+StoredChunkIndex DecodeChunkIndex(std::string_view bytes, const Reserve& reserve);
 
 }  // namespace latent::formats

@@ -97,7 +97,8 @@ void ChunkFileWriter::WriteFrame(std::string_view tag, std::string_view payload)
   offset_ += header.size() + payload.size();
 }
 
-ChunkFileReader::ChunkFileReader(Source source) : source_(std::move(source)) {
+ChunkFileReader::ChunkFileReader(Source source, Watcher watcher)
+    : source_(std::move(source)), watcher_(std::move(watcher)) {
   const std::optional<ChunkContent> content = ReadHeader();
   if (!content) throw FormatError(fmt::format("empty, not {}", kChunkFile.description));
   content_ = *content;
@@ -112,7 +113,7 @@ const Chunk* ChunkFileReader::Next() {
     if (!FinishFile(offset)) return nullptr;
     offset = offset_;
   }
-  DecodeChunk(bytes_, chunk_);
+  DecodeChunk(bytes_, chunk_, [this](uint64_t bytes) { ReserveForWords(bytes); });
   if (resumed_words_) chunk_.new_words = std::exchange(*resumed_words_, {});
   chunk_.words_before = index_.words();
   CheckChunk();
@@ -124,7 +125,8 @@ StoredChunkIndex ChunkFileReader::ReadIndex(uint64_t size) {
   if (ReadFrame() != kIndexTag || kHeaderSize + bytes_.size() != size) {
     throw FormatError("the file does not end in its index");
   }
-  return DecodeChunkIndex(bytes_);
+  // The caller keeps these words, and readers that resume get copies.
+  return DecodeChunkIndex(bytes_, [this](uint64_t bytes) { ReserveForWords(2 * bytes); });
 }
 
 void ChunkFileReader::Resume(const ChunkIndex::Entry& entry, std::vector<std::string> words) {
@@ -164,6 +166,7 @@ std::string_view ChunkFileReader::Read(uint64_t size, std::string_view what) {
   bytes_.clear();
   while (bytes_.size() < size) {
     const size_t count = std::min(kStep, size - bytes_.size());
+    watcher_(word_bytes_ + 2 * (bytes_.size() + count));
     bytes_.resize(bytes_.size() + count);
     if (source_(std::span(bytes_).last(count)) < count) {
       throw FormatError(fmt::format("truncated: the file ends {}", what));
@@ -196,6 +199,7 @@ void ChunkFileReader::CheckChunk() {
     throw FormatError("damaged: a chunk is missing or out of order");
   }
   const size_t words = index_.words() + chunk_.new_words.size();
+  RequireWithinLimit(words, "symbols", kMostSymbols);
   // No value is above all their bits together, which are much quicker to find than the largest.
   const uint32_t all_bits =
       std::accumulate(block.values.begin(), block.values.end(), 0U, std::bit_or());
@@ -212,6 +216,7 @@ bool ChunkFileReader::FinishFile(uint64_t index_offset) {
     throw FormatError("damaged: the index does not match the chunks");
   }
   index_ = {};
+  word_bytes_ = 0;
   const std::optional<ChunkContent> next = ReadHeader();
   if (next && next != content_) throw FormatError("joins observed symbols and decoded states");
   return next.has_value();

@@ -12,6 +12,7 @@
 #include "formats/alphabet.h"
 #include "formats/bytes.h"
 #include "formats/chunk.h"
+#include "formats/limits.h"
 #include "formats/sequence.h"
 
 namespace latent::formats {
@@ -50,8 +51,11 @@ class ChunkFileReader {
   // Fills the buffer and returns its size, or less at the end of the file.
   using Source = std::function<size_t(std::span<char>)>;
 
+  // Told of the memory that the reader and its caller's copy of the words are about to need in all.
+  using Watcher = std::function<void(uint64_t bytes)>;
+
   // Reads the header.
-  explicit ChunkFileReader(Source source);
+  explicit ChunkFileReader(Source source, Watcher watcher = ReserveNothing);
 
   ChunkContent content() const { return content_; }
 
@@ -67,10 +71,13 @@ class ChunkFileReader {
   std::string_view Read(uint64_t size, std::string_view what);
   std::optional<ChunkContent> ReadHeader();
   std::string ReadFrame();
+  void ReserveForWords(uint64_t bytes) { watcher_((word_bytes_ += bytes) + bytes_.size()); }
   void CheckChunk();
   bool FinishFile(uint64_t index_offset);
 
   Source source_;
+  Watcher watcher_;
+  uint64_t word_bytes_ = 0;  // The memory that this file's words take.
   ChunkContent content_;
   Chunk chunk_;
   ChunkIndex index_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 
@@ -39,13 +40,16 @@ FastTextSettings ReadSettings(ByteReader& reader) {
   // Supervised models of version 11 were trained without character n-grams, whatever they say.
   if (version == kOldestVersion && settings.kind == ModelKind::kSupervised) settings.maxn = 0;
 
-  Check(settings.dim >= 1 && settings.dim <= kMostDimensions,
-        fmt::format("the dimension is {}", settings.dim));
+  Check(settings.dim >= 1, fmt::format("the dimension is {}", settings.dim));
   Check(settings.loss >= Loss::kHierarchical && settings.loss <= Loss::kOneVsAll, "unknown loss");
   Check(settings.kind >= ModelKind::kCbow && settings.kind <= ModelKind::kSupervised,
         "unknown kind of model");
   Check(settings.minn >= 0 && settings.maxn >= 0 && settings.buckets >= 0, "a setting is negative");
   Check(settings.buckets > 0 || !settings.has_ngrams(), "it has n-grams but no buckets");
+  RequireWithinLimit(settings.dim, "dimensions", kMostDimensions);
+  RequireWithinLimit(settings.buckets, "buckets", kMostBuckets);
+  RequireWithinLimit(settings.maxn, "characters in an n-gram", kLongestNgram);
+  RequireWithinLimit(std::max(settings.word_ngrams, 0), "words in an n-gram", kLongestNgram);
   return settings;
 }
 
@@ -196,6 +200,7 @@ FastTextModel ParseFastTextModel(std::string_view bytes, std::optional<CompactMa
   const auto kept = reader.Field<int64_t>("its header");
   Check(words >= 0 && labels >= 0 && int64_t{words} + labels == entries && kept >= kNotPruned,
         "the sizes in the header disagree");
+  RequireWithinLimit(entries, "words and labels", kMostTokens);
   model.words = ReadTokens(reader, words, TokenKind::kWord);
   model.labels = ReadTokens(reader, labels, TokenKind::kLabel);
   if (kept != kNotPruned) model.kept_buckets = ReadKeptBuckets(reader, kept, settings.buckets);

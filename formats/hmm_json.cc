@@ -38,7 +38,7 @@ struct Fields {
 // Reads the document into the fields, as they are. Its errors have a line.
 class ModelParser {
  public:
-  explicit ModelParser(std::string_view text) : text_(text) {}
+  ModelParser(std::string_view text, const Reserve& reserve) : text_(text), reserve_(reserve) {}
 
   Fields Parse() {
     Fields fields;
@@ -100,11 +100,12 @@ class ModelParser {
   }
 
   Alphabet ParseAlphabet(json::value value) {
-    constexpr uint64_t kMostNumbered = 1 << 20;  // A few bytes must not claim much memory.
     Alphabet alphabet;
     if (value.type() == json::json_type::number) {
       const uint64_t count = value.get_uint64();
-      if (count > kMostNumbered) Fail(fmt::format("'{}' may count up to {}", key_, kMostNumbered));
+      RequireWithinLimit(count, key_, key_ == "states" ? kMostStates : kMostSymbols);
+      RequireBacked(count, key_, text_.size());
+      reserve_(count * kBytesPerName);
       alphabet = Alphabet::Numbers(count);
     } else {
       for (json::value name : value.get_array()) AddName(ParseName(name), alphabet);
@@ -167,6 +168,7 @@ class ModelParser {
   [[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, Line()); }
 
   simdjson::padded_string text_;
+  const Reserve& reserve_;
   json::parser parser_;
   json::document document_;
   bool started_ = false;
@@ -196,29 +198,34 @@ Distribution Resolve(Row& row, std::string_view key, const Alphabet& outcomes,
   return Distribution::Sparse(outcomes.size(), std::move(entries));
 }
 
-Alphabet DefaultSymbols(const std::vector<Row>& emission) {
+Alphabet Numbered(size_t count, const Reserve& reserve) {
+  reserve(count * kBytesPerName);
+  return Alphabet::Numbers(count);
+}
+
+size_t CountSymbols(const std::vector<Row>& emission) {
   const auto list = std::ranges::find(emission, false, &Row::is_sparse);
-  if (list != emission.end()) return Alphabet::Numbers(list->values.size());
-  if (emission.empty()) return {};
+  if (list != emission.end()) return list->values.size();
+  if (emission.empty()) return 0;
   throw FormatError("sparse 'emission' rows need the key 'symbols': their names, or their number");
 }
 
 }  // namespace
 
-HmmParameters ParseHmmJson(std::string_view text) {
+HmmParameters ParseHmmJson(std::string_view text, const Reserve& reserve) {
   const size_t first = text.find_first_not_of(kWhitespace);
   if (first == text.npos) throw FormatError("empty, not a JSON model");
   if (text[first] != '{') throw FormatError("not a JSON model, which begins with '{'");
   RequireSoundText(text);
-  ModelParser parser(text);
+  ModelParser parser(text, reserve);
   Fields fields = parser.Parse();
 
   HmmParameters model{.states = std::move(fields.states), .symbols = std::move(fields.symbols)};
   if (model.states.size() == 0) {
-    model.states = Alphabet::Numbers(fields.start.is_sparse ? fields.transition.size()
-                                                            : fields.start.values.size());
+    model.states = Numbered(
+        fields.start.is_sparse ? fields.transition.size() : fields.start.values.size(), reserve);
   }
-  if (model.symbols.size() == 0) model.symbols = DefaultSymbols(fields.emission);
+  if (model.symbols.size() == 0) model.symbols = Numbered(CountSymbols(fields.emission), reserve);
   model.start = Resolve(fields.start, "start", model.states, "states");
   for (Row& row : fields.transition) {
     model.transition.push_back(Resolve(row, "transition", model.states, "states"));

@@ -5,11 +5,12 @@
 
 #include "formats/bytes.h"
 #include "formats/hmm_parameters.h"
+#include "formats/limits.h"
 
 namespace latent::formats {
 
 // Rescales rows that sum to nearly 1. Anything else that is amiss is a FormatError.
-HmmParameters ParseHmmJson(std::string_view text);
+HmmParameters ParseHmmJson(std::string_view text, const Reserve& reserve = ReserveNothing);
 
 // Parsing the result gives the same doubles. A matrix that is mostly zeros takes the sparse form.
 // A name that is not UTF-8 is a FormatError, because JSON cannot hold it.

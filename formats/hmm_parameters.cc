@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -87,6 +88,8 @@ void Distribution::DivideBy(double divisor) {
 }
 
 void CheckAndNormalise(HmmParameters& model) {
+  RequireWithinLimit(model.states.size(), "states", kMostStates);
+  RequireWithinLimit(model.symbols.size(), "symbols", kMostSymbols);
   CheckRow(model.start, "'start'", model.states.size(), "states");
   CheckMatrix(model.transition, "transition", model.states, model.states.size(), "states");
   CheckMatrix(model.emission, "emission", model.states, model.symbols.size(), "symbols");

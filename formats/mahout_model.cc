@@ -10,6 +10,7 @@
 
 #include "formats/bytes.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 
 namespace latent::formats {
 namespace {
@@ -23,9 +24,6 @@ constexpr uint32_t kLabelled = 4;
 constexpr uint32_t kEveryRow = 8;
 constexpr uint32_t kAllFlags = 15;
 
-// Sparse rows take a few bytes however wide they are, but every symbol gets a name.
-constexpr size_t kMostSymbolsWithoutBytes = 1 << 20;
-
 enum class Layout {
   kOld,  // Mahout 0.6 to 0.9: each row has its own flags and size.
   kNew,  // From 0.10: the rows share their flags.
@@ -35,13 +33,17 @@ class ModelParser {
  public:
   ModelParser(std::string_view bytes, Layout layout) : reader_(bytes), layout_(layout) {}
 
+  // Instead of Parse. Both layouts open with it.
+  std::pair<uint64_t, uint64_t> EmissionShape() {
+    TakeFlags(4);
+    return {TakeBigEndian(4), TakeBigEndian(4)};
+  }
+
   HmmParameters Parse() {
     HmmParameters model;
-    const size_t most_columns = std::max(kMostSymbolsWithoutBytes, reader_.remaining());
-    what_ = "its emission matrix";
-    model.emission = TakeMatrix(most_columns);
+    model.emission = TakeMatrix(kMostStates);
     what_ = "its transition matrix";
-    model.transition = TakeMatrix(most_columns);
+    model.transition = TakeMatrix(model.emission.size());
     what_ = "its start vector";
     const uint32_t flags = TakeFlags(1);
     model.start = TakeBody(flags, TakeVarint());
@@ -53,12 +55,12 @@ class ModelParser {
   size_t rows_taken() const { return rows_taken_; }
 
  private:
-  std::vector<Distribution> TakeMatrix(size_t most_columns) {
+  std::vector<Distribution> TakeMatrix(size_t most_rows) {
     const uint32_t flags = TakeFlags(4);
     const uint64_t rows = TakeBigEndian(4);
     const uint64_t columns = TakeBigEndian(4);
     ByteReader(reader_).Take(rows, 1, what_);  // Every row takes a byte at least.
-    Require(rows > 0 && columns > 0 && columns <= most_columns, "has an impossible size");
+    Require(rows > 0 && rows <= most_rows && columns > 0, "has an impossible size");
 
     std::vector<Distribution> matrix;
     if (layout_ == Layout::kOld) {
@@ -91,6 +93,7 @@ class ModelParser {
     const bool is_dense = (flags & kDense) != 0;
     const uint64_t count = is_dense ? size : TakeVarint();
     std::vector<Distribution::Entry> entries;
+    entries.reserve(std::min(count, reader_.remaining() / sizeof(float)));
     for (uint64_t index = 0; entries.size() < count;) {
       const uint64_t base = (flags & kSequential) != 0 ? index : 0;
       index = is_dense ? entries.size() : base + TakeVarint();
@@ -146,7 +149,7 @@ class ModelParser {
 
   ByteReader reader_;
   Layout layout_;
-  std::string_view what_;
+  std::string_view what_ = "its emission matrix";
   size_t rows_taken_ = 0;
 };
 
@@ -172,10 +175,18 @@ bool LooksLikeMahoutModel(std::string_view head) {
   return !head.empty() && head.substr(0, 3).find_first_not_of('\0') == std::string_view::npos;
 }
 
-HmmParameters ParseMahoutModel(std::string_view bytes) {
+HmmParameters ParseMahoutModel(std::string_view bytes, const Reserve& reserve) {
+  constexpr uint64_t kBytesPerState = 256;  // Its name and its two rows.
+  const auto [states, symbols] = ModelParser(bytes, Layout::kNew).EmissionShape();
+  RequireWithinLimit(states, "states", kMostStates);
+  RequireWithinLimit(symbols, "symbols", kMostSymbols);
+  RequireBacked(symbols, "symbols", bytes.size());
+  reserve(bytes.size() / sizeof(float) * sizeof(Distribution::Entry) + states * kBytesPerState +
+          symbols * kBytesPerName);
+
   HmmParameters model = ParseEitherLayout(bytes);
-  model.states = Alphabet::Numbers(model.emission.size());
-  model.symbols = Alphabet::Numbers(model.emission.front().size());
+  model.states = Alphabet::Numbers(states);
+  model.symbols = Alphabet::Numbers(symbols);
   CheckAndNormalise(model);
   return model;
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "formats/hmm_parameters.h"
+#include "formats/limits.h"
 
 namespace latent::formats {
 
@@ -11,6 +12,6 @@ namespace latent::formats {
 bool LooksLikeMahoutModel(std::string_view head);
 
 // Nothing marks the layout, so it is the one that fits. If neither does, that is a FormatError.
-HmmParameters ParseMahoutModel(std::string_view bytes);
+HmmParameters ParseMahoutModel(std::string_view bytes, const Reserve& reserve = ReserveNothing);
 
 }  // namespace latent::formats

@@ -74,9 +74,7 @@ void ParseSizeLine(std::string_view line, MatrixHeader& header) {
     throw FormatError(fmt::format("the size line is missing: expected 'ROWS COLUMNS{}', not {}",
                                   header.is_array ? "" : " ENTRIES", Quote(whole)));
   }
-  if (std::max(*rows, *columns) > UINT32_MAX) {
-    throw FormatError(fmt::format("more rows or columns than the limit of {}", UINT32_MAX));
-  }
+  RequireWithinLimit(std::max(*rows, *columns), "rows or columns", kMostDocuments);
   if (header.is_symmetric && *rows != *columns) {
     throw FormatError("a symmetric matrix must be square");
   }

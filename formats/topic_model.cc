@@ -1,7 +1,6 @@
 #include "formats/topic_model.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "formats/container.h"
 #include "formats/format_error.h"
@@ -21,8 +20,9 @@ struct Head {
 };
 static_assert(sizeof(Head) == 32, "the file holds these bytes, so there is no padding");
 
-bool IsPrior(double value) { return std::isfinite(value) && value > 0; }
-bool IsCount(float value) { return std::isfinite(value) && value >= 0; }
+// Far wider than training gives, but narrow enough for sums and quotients in floats.
+bool IsPrior(double value) { return value >= 1e-9 && value <= 1e9; }
+bool IsCount(float value) { return value >= 0 && value <= 1e20F; }
 
 std::vector<std::string> SplitWords(std::string_view text, uint32_t terms) {
   if (std::count(text.begin(), text.end(), '\n') != terms || !text.ends_with('\n')) {
@@ -56,9 +56,9 @@ void WriteTopicModel(const TopicModel& model, const ByteSink& sink) {
 TopicModel ParseTopicModel(std::string_view bytes) {
   const Container file(bytes, kTopicModel, kVersion);
   const Head head = file.RequireArray<Head>("HEAD", 1).front();
-  if (head.topics == 0 || head.topics > kMostTopics || head.terms == 0 || head.terms > kMostTerms) {
-    throw FormatError("damaged: the number of topics or terms is out of range");
-  }
+  if (head.topics == 0 || head.terms == 0) throw FormatError("damaged: it has no topics or terms");
+  RequireWithinLimit(head.topics, "topics", kMostTopics);
+  RequireWithinLimit(head.terms, "terms", kMostTerms);
   const auto alpha = file.RequireArray<float>("ALPH", head.topics);
   const auto counts = file.RequireArray<float>("CNTS", uint64_t{head.topics} * head.terms);
   if (!IsPrior(head.eta) || !std::all_of(alpha.begin(), alpha.end(), IsPrior) ||

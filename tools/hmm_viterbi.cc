@@ -60,7 +60,7 @@ int main(int argc, char** argv) {
     writing.chunk_size = options.chunk_size;
     writing.temp_dir = options.temp_dir;
 
-    const formats::HmmParameters model = data::LoadHmm(model_path);
+    const formats::HmmParameters model = data::LoadHmm(model_path, options.max_memory);
     io::Output out = command.OpenOutput(output_path, is_binary ? Content::kBinary : Content::kText);
     cli::PrepareTempDir(command, options.temp_dir);
     data::StateOutput states(out.sink(), model.states, writing);

@@ -71,12 +71,14 @@ void TrainingCommand::DeclareModelFlags() {
   command.Number("--minCount", settings.min_count, {0}, "Drop words that are rarer")
       .ShowDefault("1; 5 for vectors");
   command.Number("--minCountLabel", options_.min_label_count, {0}, "Drop labels that are rarer");
-  command.Number("--wordNgrams", settings.word_ngrams, {0}, "Longest word n-gram");
-  command.Number("--minn", settings.minn, {0}, "Shortest character n-gram")
+  command.Number("--wordNgrams", settings.word_ngrams, {0, formats::kLongestNgram},
+                 "Longest word n-gram");
+  command.Number("--minn", settings.minn, {0, formats::kLongestNgram}, "Shortest character n-gram")
       .ShowDefault("0; 3 for vectors");
-  command.Number("--maxn", settings.maxn, {0}, "Longest character n-gram")
+  command.Number("--maxn", settings.maxn, {0, formats::kLongestNgram}, "Longest character n-gram")
       .ShowDefault("0; 6 for vectors");
-  command.Number("--bucket", settings.buckets, {0}, "Hash buckets for n-grams");
+  command.Number("--bucket", settings.buckets, {0, formats::kMostBuckets},
+                 "Hash buckets for n-grams");
   command.Number("--dim", settings.dim, {1, formats::kMostDimensions}, "Size of the vectors");
   command.Number("--epoch", settings.epochs, {1}, "Passes over the text");
   DeclareFloat(command, "--lr", options_.rate, "Learning rate at the start")

@@ -1,9 +1,11 @@
 #include "lib/data/chunk_seek.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "formats/format_error.h"
+#include "lib/io/memory_limit.h"
 
 namespace latent::data {
 namespace {
@@ -39,8 +41,13 @@ const Entry* LastEntry(const std::optional<formats::StoredChunkIndex>& index,
 }  // namespace
 
 formats::ChunkFileReader ChunkReaderOf(io::Input& input) {
+  const auto memory = std::make_shared<io::Reservation>(input.name());
   return formats::ChunkFileReader(
-      [&input](std::span<char> bytes) { return input.ReadFull(bytes); });
+      [&input](std::span<char> bytes) { return input.ReadFull(bytes); },
+      [memory](uint64_t bytes) {
+        constexpr uint64_t kLeastGuess = 256 << 20;  // How many are still to come is not known.
+        memory->Resize(bytes, "so many distinct symbols", std::max(4 * bytes, kLeastGuess));
+      });
 }
 
 ChunkSeeker::ChunkSeeker(std::string path) : path_(std::move(path)), index_(ReadIndex(path_)) {}

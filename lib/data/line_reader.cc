@@ -81,6 +81,7 @@ void LineReader::ReadPart(std::string& text) {
 }
 
 void LineReader::ReadLines(io::Input& input, std::string& text) {
+  constexpr size_t kLongLine = 1 << 20;
   text = left_over_;
   size_t whole_lines = text.rfind('\n') + 1;  // The length of `text` up to its last LF.
   while (whole_lines == 0 || (text.size() < block_bytes_ && input.Ready())) {
@@ -92,6 +93,8 @@ void LineReader::ReadLines(io::Input& input, std::string& text) {
     }
     if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) {
       whole_lines = text.size() + last + 1;
+    } else if (cuts_long_lines_ && text.size() > kLongLine && fresh.find(' ') != fresh.npos) {
+      whole_lines = text.size() + fresh.rfind(' ');
     } else if (text.size() + fresh.size() > formats::kLongestLine) {
       throw place_.ErrorAt(
           0, fmt::format("a line is longer than the limit of {} MiB", formats::kLongestLine >> 20));

@@ -21,6 +21,9 @@ class LineReader {
   explicit LineReader(std::vector<InputPart> parts, size_t block_bytes = 1 << 20,
                       uint64_t most_lines = UINT64_MAX, std::string encoding = "");
 
+  // Lets a block end inside a line of over a megabyte, before a space, and so without an LF.
+  void CutLongLines() { cuts_long_lines_ = true; }
+
   // Fills `block` from one file, or returns false at the end of the last. A block is cut short
   // rather than wait for more input, and grows to hold a long line.
   bool Next(LineBlock& block);
@@ -38,6 +41,7 @@ class LineReader {
   size_t block_bytes_;
   uint64_t most_lines_;
   std::string encoding_;
+  bool cuts_long_lines_ = false;
   std::vector<char> buffer_;
   std::string left_over_;  // Read, but not yet in any block.
   uint64_t position_ = 0;

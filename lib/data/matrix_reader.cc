@@ -46,6 +46,12 @@ void MatrixReader::ReadHeader() {
   layout_.header_bytes = lines_.position() - rest.size();
   after_header_.text = std::string(rest);
   after_header_.lines_read_before = parser.lines();
+
+  const uint64_t backing = terms() <= formats::kMostTerms ? formats::BytesToBack(terms()) : 0;
+  for (LineBlock more; lines_.position() < backing && lines_.Next(more);) {
+    after_header_.text += more.text;
+  }
+  bytes_seen_ = lines_.position();
 }
 
 void MatrixReader::KeepShard(Shard shard, Access access) {
@@ -68,10 +74,11 @@ void MatrixReader::RequireAllEntries(parallel::ThreadPool& pool) const {
   MatrixReader(layout_.path).Read(pool, quiet, [](auto /*entries*/) {});
 }
 
-void MatrixReader::RequireTermsWithinLimit() const {
-  if (terms() <= formats::kMostTerms) return;
-  throw DataError(
-      name_, fmt::format("{} terms are more than the limit of {}", terms(), formats::kMostTerms));
+void MatrixReader::RequireTermsWithinLimit(uint64_t known) const {
+  InFile(name_, [&] {
+    formats::RequireWithinLimit(terms(), "terms", formats::kMostTerms);
+    formats::RequireBacked(terms(), "terms", bytes_seen_ + known);
+  });
 }
 
 void MatrixReader::Read(parallel::ThreadPool& pool, Observer& observer, const Consumer& consume) {

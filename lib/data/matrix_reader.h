@@ -49,8 +49,9 @@ class MatrixReader {
   // or have one of them call this, which goes through the whole file if it has to.
   void RequireAllEntries(parallel::ThreadPool& pool) const;
 
-  // A DataError if there are more terms than a model can have.
-  void RequireTermsWithinLimit() const;
+  // A DataError if there are more terms than a model can have, or than so short a file may declare.
+  // The `known` terms of a dictionary or a model count as so many more bytes.
+  void RequireTermsWithinLimit(uint64_t known) const;
 
   // Hands over the entries that are not zero, in the file's order, one block at a time. A position
   // may be repeated. Call it once.
@@ -63,7 +64,8 @@ class MatrixReader {
   std::string name_;
   MatrixLayout layout_;
   LineReader lines_;
-  LineBlock after_header_;  // The rest of the block in which the header ended.
+  LineBlock after_header_;   // The rest of the block in which the header ended.
+  uint64_t bytes_seen_ = 0;  // Enough for formats::RequireBacked, if the file has so many.
   Interval kept_;
   bool sought_ = false;
   uint64_t entries_seen_ = 0;

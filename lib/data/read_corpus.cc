@@ -106,7 +106,7 @@ class Sorter {
 }  // namespace
 
 Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, Observer& observer) {
-  matrix.RequireTermsWithinLimit();
+  matrix.RequireTermsWithinLimit(matrix.terms());  // It is for the caller to know of fewer.
   Grouper grouper(matrix.terms());
   std::optional<Sorter> sorter;
   matrix.Read(pool, observer, [&](std::span<const MatrixEntry> entries) {

@@ -60,7 +60,10 @@ SymbolCoder SymbolCoder::Growing(Alphabet& alphabet) {
 uint32_t SymbolCoder::Find(std::string_view symbol) const {
   if (const uint32_t value = alphabet_->Find(symbol); value != Alphabet::kAbsent) return value;
   if (symbol.size() > formats::kLongestName || IsBinary(symbol)) return Alphabet::kAbsent;
-  if (grows()) return growing_->Add(symbol);
+  if (grows()) {
+    formats::RequireWithinLimit(growing_->size() + 1, "distinct symbols", formats::kMostSymbols);
+    return growing_->Add(symbol);
+  }
   if (has_classes_) return formats::FindWordClass(*alphabet_, symbol);
   return unknown_is_missing_ ? alphabet_->size() : Alphabet::kAbsent;
 }

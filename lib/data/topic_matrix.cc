@@ -22,9 +22,17 @@ using formats::FormatError;
 
 class MatrixModel {
  public:
-  MatrixModel(uint32_t topics, uint32_t terms) : topics_(topics), terms_(terms) {
-    if (topics == 0 || topics > formats::kMostTopics || terms == 0 || terms > formats::kMostTerms) {
+  MatrixModel(uint32_t topics, uint32_t terms, size_t file_bytes) : topics_(topics), terms_(terms) {
+    constexpr uint64_t kCellsAsOneTerm = 16;
+    if (topics == 0 || terms == 0) {
       throw FormatError(fmt::format("{} by {} is no size for topics by terms", topics, terms));
+    }
+    formats::RequireWithinLimit(topics, "topics", formats::kMostTopics);
+    formats::RequireWithinLimit(terms, "terms", formats::kMostTerms);
+    formats::RequireBacked(terms, "terms", file_bytes);
+    if (file_bytes < formats::BytesToBack(uint64_t{topics} * terms / kCellsAsOneTerm)) {
+      throw FormatError(fmt::format("{} topics by {} terms are past the limit for so short a file",
+                                    topics, terms));
     }
     parallel::RequireMemory(1.0 * topics * terms * sizeof(float), "the matrix of topics");
     counts_->resize(size_t{topics} * terms);
@@ -56,7 +64,7 @@ class MatrixModel {
 
 formats::TopicModel FromNumPy(std::string_view bytes) {
   const formats::NpyMatrix matrix(bytes);
-  MatrixModel model(matrix.rows(), matrix.columns());
+  MatrixModel model(matrix.rows(), matrix.columns(), bytes.size());
   for (size_t term = 0; term < matrix.columns(); ++term) {
     for (size_t k = 0; k < matrix.rows(); ++k) model.Add(k, term, matrix.At(k, term));
   }
@@ -67,9 +75,10 @@ formats::TopicModel FromMatrixMarket(std::string_view text) {
   formats::MatrixHeaderParser parser;
   parser.Feed(text);
   const formats::MatrixHeader& header = parser.Finish();
-  MatrixModel model(header.rows, header.columns);
-  parallel::RequireMemory(3.0 * header.entries * sizeof(formats::MatrixEntry),
-                          "the matrix of topics");
+  MatrixModel model(header.rows, header.columns, text.size());
+  parallel::RequireMemory(
+      3.0 * std::min<uint64_t>(header.entries, text.size()) * sizeof(formats::MatrixEntry),
+      "the matrix of topics");
   std::vector<formats::MatrixEntry> entries;
   try {
     formats::ParseMatrixEntries(text, header, entries);

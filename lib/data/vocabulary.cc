@@ -52,6 +52,7 @@ void Vocabulary::RequireFit(const MatrixReader& matrix) const {
                     fmt::format("the {} ids of {} match its {}", id_limit(), name_, advice));
   }
   if (id_limit() == matrix.terms() + uint64_t{1}) RefuseIfShifted(entries_.front(), name_);
+  matrix.RequireTermsWithinLimit(entries_.size());
   if (const auto recorded = matrix.header().words_checksum; recorded && *recorded != checksum()) {
     throw DataError(name_, fmt::format("this is not the dictionary that lda-corpus wrote with {}",
                                        matrix.name()));

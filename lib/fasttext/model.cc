@@ -12,7 +12,8 @@ constexpr uint64_t kVerifyAtOnceBytes = 64 << 20;
 
 io::MappedFile Open(const std::string& path) {
   io::Input input(path);
-  const bool compact = input.StartsWith(formats::kCompactModel.magic);
+  const std::string_view head = input.Peek(formats::kCompactModel.magic.size());
+  const bool compact = !head.empty() && formats::kCompactModel.magic.starts_with(head);
   return data::OpenBinary(input, compact ? formats::kCompactModel : formats::kFastTextModel);
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "lib/io/decompress.h"
+#include "lib/io/parallel_bzip2.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::hmm {
@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
 constexpr size_t kStreamBytes = 16 * kMegabyte;
-constexpr size_t kBzip2ThreadBytes = 10 * kMegabyte;  // A lone thread fits in kStreamBytes.
+constexpr size_t kUsualReservation = 3 * kMegabyte;  // The part of that for an ordinary chunk file.
 
 }  // namespace
 
@@ -25,31 +25,30 @@ MemoryBudget::MemoryBudget(const DecodeOptions& options)
 }
 
 bool MemoryBudget::Allows(size_t bytes) const {
-  const size_t bzip2_threads = std::min(threads_, limit_ / 6 / kBzip2ThreadBytes);
-  return LimitNeeded(bytes + (bzip2_threads > 1 ? bzip2_threads * kBzip2ThreadBytes : 0)) <= limit_;
+  // A lone bzip2 thread fits in kStreamBytes.
+  const size_t for_readers = std::min(threads_ * io::ParallelBzip2::kBytesPerThread, limit_ / 6);
+  return LimitNeeded(bytes + (for_readers > io::ParallelBzip2::kBytesPerThread ? for_readers
+                                                                               : 0)) <= limit_;
 }
 
-void MemoryBudget::Claim(size_t bytes) const {
+void MemoryBudget::Claim(size_t bytes) {
   if (LimitNeeded(bytes) > limit_) {
-    // The resident size varies a little from run to run, so the advice has some to spare.
-    throw std::runtime_error(
-        fmt::format("{} MB of memory is too little for this model; give --max-memory {}M or more",
-                    limit_ / kMegabyte, LimitNeeded(bytes) / kMegabyte + 2));
+    throw std::runtime_error(io::TooLittleMemory(limit_, "this model", LimitNeeded(bytes)));
   }
-  const size_t bzip2_threads = (limit_ - set_aside_ - bytes) / kBzip2ThreadBytes;
-  io::SetDecodingThreads(static_cast<int>(std::clamp<size_t>(bzip2_threads, 1, threads_)));
+  readers_.emplace(limit_, set_aside_ + bytes - kUsualReservation);
 }
 
 void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
   const size_t peak = parallel::MeasureResidentBytes().peak;
   if (peak <= limit_) return;
-  observer.Warn(
-      fmt::format("took {} MB, more than --max-memory; a chunk file of very many distinct symbols, "
-                  "or input that "
-                  "is compressed very tightly, can cause that",
-                  peak / kMegabyte + 1));
+  observer.Warn(fmt::format("took {} MB, more than --max-memory", peak / kMegabyte + 1));
 }
 
 size_t MemoryBudget::LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }
+
+Chain ChainWithinBudget(const formats::HmmParameters& parameters, const DecodeOptions& options) {
+  MemoryBudget(options).Claim(Chain::BytesNeeded(parameters));
+  return Chain(parameters);
+}
 
 }  // namespace latent::hmm

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "lib/data/observer.h"
 #include "lib/hmm/decoding.h"
+#include "lib/hmm/sums/chain.h"
+#include "lib/io/memory_limit.h"
 
 namespace latent::hmm {
 
@@ -16,11 +19,11 @@ class MemoryBudget {
   // Whether the decoder can take so many bytes and leave readers and writers plenty.
   bool Allows(size_t bytes) const;
 
-  // Call it once, before any input is opened: bzip2 gets as many threads as fit in what is left.
-  // Throws if the bytes do not fit at all, naming a limit that would do.
-  void Claim(size_t bytes) const;
+  // Call it once, before any input is opened: from then on, readers keep to what is left. Throws
+  // if the bytes do not fit at all, naming a limit that would do.
+  void Claim(size_t bytes);
 
-  // At the end. An input can need more than was set aside; docs/methods.md says which.
+  // At the end. The sizes are estimates, so one that was too low must not pass in silence.
   void WarnIfExceeded(data::Observer& observer) const;
 
  private:
@@ -30,6 +33,10 @@ class MemoryBudget {
   size_t threads_;
   size_t peak_ = 0;       // Loading the model may have taken more than it left behind.
   size_t set_aside_ = 0;  // What is resident, and the buffers of readers and writers.
+  std::optional<io::MemoryLimit> readers_;
 };
+
+// Builds the chain only if it fits.
+Chain ChainWithinBudget(const formats::HmmParameters& parameters, const DecodeOptions& options);
 
 }  // namespace latent::hmm

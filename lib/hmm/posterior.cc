@@ -16,7 +16,7 @@ constexpr size_t kGatheredBytes = 2 << 20;
 // Enough to keep those in memory. Most of a longer sequence waits on disk.
 constexpr size_t kStoreBytes = 4 * kGatheredBytes;
 
-int ThreadsThatFit(const Chain& chain, const MemoryBudget& budget, int most) {
+int ThreadsThatFit(const Chain& chain, MemoryBudget& budget, int most) {
   const auto bytes = [&](int threads) {
     return ForwardBackward::BytesNeeded(chain, threads) + kStoreBytes;
   };
@@ -31,7 +31,7 @@ class PosteriorDecoder {
   PosteriorDecoder(const formats::HmmParameters& parameters, const data::SequenceReader& reader,
                    formats::SequenceWriter& writer, const DecodeOptions& options,
                    data::Observer& observer)
-      : chain_(parameters),
+      : chain_(ChainWithinBudget(parameters, options)),
         unknown_(parameters.symbols.size() + 1),
         writer_(writer),
         options_(options),
@@ -110,7 +110,7 @@ class PosteriorDecoder {
   const DecodeOptions& options_;
   data::Observer& observer_;
   Answers answers_;
-  const MemoryBudget budget_;
+  MemoryBudget budget_;
   parallel::ThreadPool pool_;
   ForwardBackward engine_;
   SequenceStore store_;

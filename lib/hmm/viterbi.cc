@@ -167,8 +167,8 @@ void DecodeSequences(const formats::HmmParameters& parameters, data::SequenceRea
                      formats::SequenceWriter& writer, const DecodeOptions& options,
                      data::Observer& observer) {
   std::optional<Chain> chain;
-  if (options.scores) chain.emplace(parameters);
-  const MemoryBudget budget(options);
+  if (options.scores) chain.emplace(ChainWithinBudget(parameters, options));
+  MemoryBudget budget(options);
   const Plan plan = MakePlan(parameters, chain ? Carrier::BytesNeeded(*chain) : 0, options, budget);
   if (plan.threads < options.threads) {
     observer.Note(fmt::format("--max-memory leaves room for {} of {} threads", plan.threads,

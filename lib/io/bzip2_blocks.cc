@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
+#include <utility>
 
 #include "lib/io/codec.h"
 
@@ -69,19 +71,26 @@ std::string WrapBlock(std::string_view bytes, size_t begin_bit, size_t end_bit) 
 
 enum class Outcome { kWhole, kCutShort, kCorrupt };
 
-Outcome Decode(std::string_view stream, std::string& contents) try {
+// A block holds 900 kB, but up to 46 MB if it has long runs of one byte.
+Outcome Decode(std::string_view stream, RunBuffer& contents) try {
   constexpr size_t kUsualBlock = 1 << 20;
   const std::unique_ptr<Codec> codec = MakeDecompressor(Compression::kBzip2);
-  for (size_t filled = 0;;) {
-    contents.resize(std::max(kUsualBlock, 2 * filled));
-    std::span<char> room = std::span(contents).subspan(filled);
-    const bool ended = codec->Step(stream, room, false);
-    filled = contents.size() - room.size();
-    if (!ended && room.empty()) continue;
-    contents.resize(filled);
-    if (!ended) return Outcome::kCutShort;
-    return stream.empty() ? Outcome::kWhole : Outcome::kCorrupt;
+  bool ended = false;
+  const auto fills = [&](std::string& part) {
+    part.resize(kUsualBlock);
+    std::span<char> room = part;
+    ended = codec->Step(stream, room, false);
+    part.resize(part.size() - room.size());
+    return !ended && room.empty();
+  };
+
+  if (std::string& first = contents.Restart(); fills(first)) {
+    std::string part = std::exchange(first, {});
+    contents.AppendCollapsingRuns(part);
+    for (bool more = true; more; contents.AppendCollapsingRuns(part)) more = fills(part);
   }
+  if (!ended) return Outcome::kCutShort;
+  return stream.empty() ? Outcome::kWhole : Outcome::kCorrupt;
 } catch (const CodecError&) {
   return Outcome::kCorrupt;
 }
@@ -114,12 +123,12 @@ uint32_t Bzip2Checksum(std::string_view bytes, size_t bit) {
 }
 
 bool DecodeBzip2Block(std::string_view bytes, size_t begin_bit, size_t end_bit,
-                      std::string& contents) {
+                      RunBuffer& contents) {
   return Decode(WrapBlock(bytes, begin_bit, end_bit), contents) == Outcome::kWhole;
 }
 
 bool IsBzip2Prefix(std::string_view bytes, size_t begin_bit) {
-  std::string contents;
+  RunBuffer contents;
   const size_t whole_bytes = (8 * bytes.size() - begin_bit) / 8;
   return Decode(OpenStream(bytes, begin_bit, whole_bytes), contents) == Outcome::kCutShort;
 }

@@ -8,8 +8,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
+
+#include "lib/io/run_buffer.h"
 
 namespace latent::io {
 
@@ -36,7 +37,7 @@ uint32_t Bzip2Checksum(std::string_view bytes, size_t bit);
 // Replaces `contents` with those of the block from one mark up to the next. Returns false unless
 // those bits are one sound block.
 bool DecodeBzip2Block(std::string_view bytes, size_t begin_bit, size_t end_bit,
-                      std::string& contents);
+                      RunBuffer& contents);
 
 // Whether the bits from a block's mark on could be the start of sound data.
 bool IsBzip2Prefix(std::string_view bytes, size_t begin_bit);

@@ -133,6 +133,8 @@ class ZstdDecompressor final : public Codec {
            });
   }
 
+  size_t window_bytes() const override { return ZSTD_sizeof_DCtx(context_); }
+
  private:
   ZSTD_DCtx* context_ = ZSTD_createDCtx();
 };

@@ -29,6 +29,9 @@ class Codec {
   // Consumes the front of `in`, fills the front of `out`, and shortens both. `last` tells a
   // compressor that no input follows `in`. Returns true once the stream is complete.
   virtual bool Step(std::string_view& in, std::span<char>& out, bool last) = 0;
+
+  // How much of its output a decompressor will come to hold, if the stream decides that.
+  virtual size_t window_bytes() const { return 0; }
 };
 
 std::unique_ptr<Codec> MakeCompressor(Compression compression);

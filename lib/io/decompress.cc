@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lib/io/descriptor.h"
+#include "lib/io/memory_limit.h"
 #include "lib/io/parallel_bzip2.h"
 
 namespace latent::io {
@@ -43,7 +44,7 @@ const char* NameOf(Compression compression) {
 class DecompressingSource final : public Source {
  public:
   DecompressingSource(std::unique_ptr<BufferedSource> source, std::string name)
-      : source_(std::move(source)), name_(std::move(name)) {}
+      : source_(std::move(source)), name_(std::move(name)), memory_(name_) {}
 
   size_t Read(std::span<char> buffer) override {
     while (codec_ != nullptr || bzip2_ || OpenStream()) {
@@ -69,10 +70,32 @@ class DecompressingSource final : public Source {
  private:
   bool Step(std::string_view& in, std::span<char>& out) {
     try {
-      return codec_->Step(in, out, false);
+      const size_t room = out.size();
+      const bool ended = codec_->Step(in, out, false);
+      unpacked_ += room - out.size();
+      ReserveWindow();
+      return ended;
     } catch (const CodecError& error) {
       throw IoError(name_, fmt::format("corrupt {} data: {}", NameOf(kind_), error.what()));
     }
+  }
+
+  // A window is only resident as far as it has been filled.
+  void ReserveWindow() {
+    constexpr uint64_t kAsAnyCodec = 4 << 20;
+    const uint64_t window = codec_->window_bytes();
+    if (const uint64_t held = std::min(window, unpacked_); held > kAsAnyCodec) {
+      memory_.Resize(held - kAsAnyCodec, "its zstd window", window);
+    }
+  }
+
+  // Under a limit, as many as leave a quarter of the memory to whoever reads the contents.
+  int ReserveBzip2Threads() {
+    const uint64_t threads = std::min<uint64_t>(
+        decoding_threads, Reservation::BytesLeft() / 4 * 3 / ParallelBzip2::kBytesPerThread);
+    const uint64_t bytes = threads > 1 ? threads * ParallelBzip2::kBytesPerThread : 0;
+    memory_.Resize(bytes, "bzip2", bytes);
+    return static_cast<int>(threads);
   }
 
   // Returns false at the end of the file.
@@ -86,8 +109,10 @@ class DecompressingSource final : public Source {
     const std::optional<Compression> kind = DetectCompression(*source_);
     if (!kind) throw IoError(name_, fmt::format("stray bytes follow the {} data", NameOf(kind_)));
     kind_ = *kind;
-    if (kind_ == Compression::kBzip2 && decoding_threads > 1) {
-      bzip2_.emplace(*source_, name_, decoding_threads);
+    unpacked_ = 0;
+    memory_.Release();
+    if (const int threads = kind_ == Compression::kBzip2 ? ReserveBzip2Threads() : 1; threads > 1) {
+      bzip2_.emplace(*source_, name_, threads);
     } else {
       codec_ = MakeDecompressor(kind_);
     }
@@ -96,7 +121,9 @@ class DecompressingSource final : public Source {
 
   std::unique_ptr<BufferedSource> source_;
   std::string name_;
+  Reservation memory_;
   Compression kind_{};
+  uint64_t unpacked_ = 0;  // By `codec_`.
   // One of these decodes the current stream. Between streams there is neither.
   std::unique_ptr<Codec> codec_;
   std::optional<ParallelBzip2> bzip2_;

@@ -9,7 +9,6 @@
 namespace latent::io {
 namespace {
 
-// A block holds 900 kB, or up to 46 MB if it is all runs of one byte, so few are kept at once.
 constexpr int kPiecesPerThread = 4;
 constexpr int kMostPieces = 32;
 constexpr size_t kLongestBlockBits = 20'000'000;  // 900,000 codes of 20 bits, and their tables.
@@ -32,14 +31,12 @@ ParallelBzip2::ParallelBzip2(BufferedSource& source, std::string name, int threa
 
 size_t ParallelBzip2::Read(std::span<char> buffer) {
   Advance(true);
-  const size_t count = output_.copy(buffer.data(), buffer.size());
-  output_.remove_prefix(count);
-  return count;
+  return HasOutput() ? output_->Read(buffer) : 0;
 }
 
 // Goes on until there is output or the end has come. Returns false if it gave up for lack of input.
 bool ParallelBzip2::Advance(bool may_wait) {
-  while (output_.empty() && mark_) {
+  while (!HasOutput() && mark_) {
     if (next_piece_ == pieces_.size() && !DecodeMore(may_wait)) return false;
     TakePiece();
   }
@@ -50,6 +47,7 @@ bool ParallelBzip2::DecodeMore(bool may_wait) {
   source_.Skip(mark_->bit / 8);
   mark_->bit %= 8;
   pieces_.clear();
+  output_ = nullptr;
   next_piece_ = 0;
   for (auto mark = mark_; mark && pieces_.size() < contents_.size(); mark = pieces_.back().next) {
     const std::optional<Piece> piece = Delimit(*mark, may_wait && pieces_.empty());
@@ -96,7 +94,7 @@ std::optional<Bzip2Mark> ParallelBzip2::FindEnd(size_t begin_bit, size_t from_bi
 
 void ParallelBzip2::TakePiece() {
   Piece piece = pieces_[next_piece_];
-  std::string& contents = contents_[next_piece_++];
+  RunBuffer& contents = contents_[next_piece_++];
   const uint32_t checksum = Bzip2Checksum(source_.buffered(), piece.mark.bit);
   if (piece.mark.ends_stream) {
     if (std::exchange(stream_checksum_, 0) != checksum) Fail(false);
@@ -104,12 +102,12 @@ void ParallelBzip2::TakePiece() {
   } else {
     if (!piece.sound) ExtendPastFalseMarks(piece, contents);
     stream_checksum_ = std::rotl(stream_checksum_, 1) ^ checksum;
-    output_ = contents;
+    output_ = &contents;
   }
   mark_ = piece.next;
 }
 
-void ParallelBzip2::ExtendPastFalseMarks(Piece& piece, std::string& contents) {
+void ParallelBzip2::ExtendPastFalseMarks(Piece& piece, RunBuffer& contents) {
   pieces_.resize(next_piece_);  // The later ones were cut at a mark that was none.
   for (int skipped = 0; skipped < kMostFalseMarks; ++skipped) {
     piece.next = FindEnd(piece.mark.bit, piece.next->bit + 1, true);

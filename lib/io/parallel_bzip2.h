@@ -18,6 +18,8 @@ namespace latent::io {
 // been checked, and no decodable block is held back to wait for more input.
 class ParallelBzip2 {
  public:
+  static constexpr size_t kBytesPerThread = 12 << 20;
+
   // `source` is at the header of a stream, and outlives this.
   ParallelBzip2(BufferedSource& source, std::string name, int threads);
 
@@ -26,7 +28,7 @@ class ParallelBzip2 {
   size_t Read(std::span<char> buffer);
 
   // Decodes what has arrived, to see whether Read would have to wait for another process.
-  bool Ready() { return Advance(false) && (!output_.empty() || source_.Ready()); }
+  bool Ready() { return Advance(false) && (HasOutput() || source_.Ready()); }
 
  private:
   // From one mark to the next. Positions count from the start of the source's buffer.
@@ -36,13 +38,14 @@ class ParallelBzip2 {
     bool sound = false;
   };
 
+  bool HasOutput() const { return output_ != nullptr && !output_->is_read(); }
   bool Advance(bool may_wait);
   bool DecodeMore(bool may_wait);
   std::optional<Piece> Delimit(Bzip2Mark mark, bool may_wait);
   std::optional<Bzip2Mark> FindEnd(size_t begin_bit, size_t from_bit, bool may_wait);
   bool Fill(bool may_wait) { return (may_wait || source_.ReadyToFill()) && source_.Fill(); }
   void TakePiece();
-  void ExtendPastFalseMarks(Piece& piece, std::string& contents);
+  void ExtendPastFalseMarks(Piece& piece, RunBuffer& contents);
   [[noreturn]] void Fail(bool truncated) const;
 
   BufferedSource& source_;
@@ -52,9 +55,9 @@ class ParallelBzip2 {
   std::optional<Bzip2Mark> mark_;             // The first whose piece has not been taken.
   uint32_t stream_checksum_ = 0;
   std::vector<Piece> pieces_;
-  std::vector<std::string> contents_;  // Of each piece.
+  std::vector<RunBuffer> contents_;  // Of each piece.
   size_t next_piece_ = 0;
-  std::string_view output_;
+  RunBuffer* output_ = nullptr;
 };
 
 }  // namespace latent::io

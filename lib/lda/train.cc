@@ -25,7 +25,6 @@ namespace latent::lda {
 namespace {
 
 void RequireRoomForModel(const data::MatrixReader& matrix, uint32_t topics) {
-  matrix.RequireTermsWithinLimit();
   constexpr double kOtherBytesPerTerm = 48;  // Its total, its word and a cursor.
   parallel::RequireMemory(matrix.terms() * (RowSize(topics) * sizeof(float) + kOtherBytesPerTerm),
                           fmt::format("a model of {} topics by {} terms", topics, matrix.terms()));
@@ -120,7 +119,11 @@ formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
   RequireSameOnAllRanks(vocabulary, base, workers.ranks);
   data::RankWarnings reading(workers.observer, workers.ranks);
   const auto check_header = [&](const data::MatrixReader& matrix) {
-    if (vocabulary) vocabulary->RequireFit(matrix);
+    if (vocabulary) {
+      vocabulary->RequireFit(matrix);
+    } else {
+      matrix.RequireTermsWithinLimit(base != nullptr ? base->terms : 0);
+    }
     RequireRoomForModel(matrix, options.topics);
     if (base != nullptr) RequireFit(matrix, vocabulary.has_value(), *base, reading);
   };

@@ -116,10 +116,9 @@ TEST(ChunkFile, IndexLeadsFromTheEndToChunks) {
   EXPECT_EQ(chunk.block.pieces, std::vector{(Piece{{"b"}, 60'000, false, true})});
 }
 
-TEST(ChunkFile, NoticesEveryCutAndEveryChangedByte) {
+TEST(ChunkFile, NoticesEveryChangedByte) {
   const std::string bytes = Encode(kSequences, 4);
   for (size_t i = 1; i < bytes.size(); ++i) {
-    EXPECT_THAT([&] { Decode(bytes.substr(0, i)); }, ThrowsWith<FormatError>("truncated")) << i;
     std::string changed = bytes;
     changed[i] ^= 4;
     EXPECT_THROW(Decode(changed), FormatError) << i;

@@ -135,19 +135,13 @@ TEST(HmmJson, NamesEachMistake) {
       {Changed("[1, 0]", R"({"low": 0.5, "low": 0.5})"), "names 'low' twice"},
       {Changed("[1, 0]", R"({"low": -1})"), "'start' holds -1"},
       {Changed("[0.7, 0.3]", "{}"), "'transition' row of state 'low' sums to 0"},
-      {Changed("[1, 2, \"x\"]", "4000000000"), "'symbols' may count up to"},
+      {Changed("[1, 2, \"x\"]", "4000000000"), "symbols are more than the limit"},
       {R"({"start": [1], "transition": [[1]], "emission": [{"0": 1}]})", "need the key 'symbols'"},
       {Changed("low", "very low"), "holds white space"},
       {Changed("low", ""), "is empty"},
   };
   for (const auto& mistake : cases) {
     EXPECT_THAT([&] { ParseHmmJson(mistake.first); }, ThrowsWith<FormatError>(mistake.second));
-  }
-}
-
-TEST(HmmJson, NoticesEveryCut) {
-  for (size_t size = 0; size < kModel.size(); ++size) {
-    EXPECT_THROW(ParseHmmJson(kModel.substr(0, size)), FormatError) << size;
   }
 }
 

@@ -183,7 +183,7 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "one.txt -minCount 9", "lower -minCount"));
   EXPECT_TRUE(Fails(train + "bare.txt -minCount 3 -wordNgrams 2", "no line has both"));
   EXPECT_TRUE(Fails(train + "train.txt -lr 1e6", "training diverged"));
-  EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 2000000000 -dim 60000", "would need"));
+  EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 200000000 -dim 60000", "would need"));
   EXPECT_TRUE(Fails(train + "train.txt -pretrainedVectors short.vec", "train with -dim 1"));
   EXPECT_TRUE(Fails(train + "train.txt -pretrainedVectors short.vec -dim 1", "declares 2 vectors"));
   EXPECT_TRUE(Fails("ulimit -f 8; " + train + "train.txt", "m.bin: cannot write"));

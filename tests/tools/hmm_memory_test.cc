@@ -33,6 +33,17 @@ class HmmMemory : public test::HmmSandbox {
     EXPECT_LE(PeakMegabytes(source, command), megabytes) << flags;
     return Read("out");
   }
+
+  // Expects a refusal that keeps to the limit, and returns the limit that it advises.
+  int Advice(std::string_view input, int megabytes, std::string_view purpose) const {
+    const test::Outcome refusal = Shell(fmt::format(
+        "command time -q -f %M -o peak hmm-viterbi model.json {} --max-memory {}M >/dev/null",
+        input, megabytes));
+    EXPECT_LE(std::stoi(Read("peak")) / 1024, megabytes);
+    EXPECT_EQ(refusal.status, 1);
+    EXPECT_THAT(refusal.err, testing::HasSubstr(fmt::format("too little for {}", purpose)));
+    return std::stoi(refusal.err.substr(refusal.err.find("--max-memory ") + 13));
+  }
 };
 
 TEST_F(HmmMemory, HoldsAtAnyThreadCount) {
@@ -51,6 +62,34 @@ TEST_F(HmmMemory, HoldsWhileBzip2IsDecoded) {
   Output("for i in {1..16}; do cat one.bz2; done > all.bz2");
   EXPECT_LE(PeakMegabytes(":", "hmm-viterbi model.json all.bz2 --max-memory 48M -j 64"), 48);
   EXPECT_EQ(Output("uniq out | wc -w"), "900000\n");
+}
+
+TEST_F(HmmMemory, HoldsWhenBzip2HasLongRuns) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  Output("head -c 40000000 /dev/zero | tr '\\0' ' ' | bzip2 >run; echo C G | bzip2 >end");
+  EXPECT_EQ(Decode("cat run run run end", 64, "-j 8"), "0 1\n");
+}
+
+TEST_F(HmmMemory, NamesALimitThatIsEnoughForAZstdWindow) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  EXPECT_EQ(Decode("echo C G | zstd --long=31", 48, ""), "0 1\n");
+  Output("(head -c 80000000 /dev/zero | tr '\\0' ' '; echo C G) | zstd -1 --long=26 >in");
+  EXPECT_EQ(Decode("cat in", Advice("in", 48, "its zstd window"), ""), "0 1\n");
+}
+
+TEST_F(HmmMemory, NamesALimitThatIsEnoughForVeryManySymbols) {
+  WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
+  Output("seq 500000 | hmm-chunk --per file -o in");
+  const int advice = Advice("in --unknown missing -q", 48, "so many distinct symbols");
+  Decode("cat in", advice, "--unknown missing -q");
+  EXPECT_EQ(Output("wc -w <out"), "500000\n");
+}
+
+TEST_F(HmmMemory, RefusesAModelBeforeItIsTooLate) {
+  Write("model.json", Model("[1]", "[[1]]", R"([{"0": 1}])", R"("symbols": 1000000, )"));
+  Advice("-", 48, "loading this model");
+  Output("head -c 60000000 /dev/zero | tr '\\0' ' ' >>model.json");
+  Advice("-", 48, "loading this model");
 }
 
 TEST_F(HmmMemory, HoldsAtAnyChunkSize) {
@@ -107,10 +146,8 @@ TEST_F(HmmMemory, NamesALimitThatIsEnoughForAHugeSparseModel) {
                                        "emission": [{}]}})",
                                   kStates, fmt::join(transitions, ","),
                                   fmt::join(std::vector<std::string>(kStates, "[1]"), ",")));
-  const test::Outcome refusal = Shell("hmm-viterbi model.json --max-memory 20M </dev/null");
-  EXPECT_EQ(refusal.status, 1);
-  ASSERT_THAT(refusal.err, testing::HasSubstr("give --max-memory "));
-  const int advice = std::stoi(refusal.err.substr(refusal.err.find("--max-memory ") + 13));
+  EXPECT_LT(Advice("-", 24, "loading this model"), 256);
+  const int advice = Advice("-", 100, "this model");
   EXPECT_LT(advice, 256);
 
   const std::string zeros = "seq -s ' ' 500 | sed 's/[0-9][0-9]*/0/g'";

@@ -77,6 +77,9 @@ struct Job {
 void ReadText(Corpus& corpus, const TrainOptions& options, data::Observer& observer) {
   const bool supervised = options.settings.kind == formats::ModelKind::kSupervised;
   data::LineReader reader({options.input}, TrainingText::kBlockBytes);
+  // The text of word vectors is often one line, and its examples need not end with a block.
+  const bool needs_whole_lines = supervised || options.shuffle;
+  if (!needs_whole_lines && options.format.field.empty()) reader.CutLongLines();
   parallel::ThreadPool pool(options.threads);
   LabelCensus census(options.format.label_prefix);
   ExampleFaults faults;
@@ -94,8 +97,7 @@ void ReadText(Corpus& corpus, const TrainOptions& options, data::Observer& obser
       if (supervised) census.Add(job.tokens);
       if (job.untokenized.empty()) break;
     }
-    // The text of word vectors is often one line, and its examples need not end with a block.
-    const size_t piece = supervised || options.shuffle ? SIZE_MAX : 2 * TrainingText::kBlockBytes;
+    const size_t piece = needs_whole_lines ? SIZE_MAX : 2 * TrainingText::kBlockBytes;
     for (std::string_view rest = job.block.text; !rest.empty();)
       corpus.text.Append(TakePiece(rest, piece));
     if (!supervised && options.format.field.empty()) data::WarnIfJson(job.block, observer);

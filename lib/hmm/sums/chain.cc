@@ -68,6 +68,16 @@ Chain::Chain(const formats::HmmParameters& parameters)
   Update(parameters);
 }
 
+size_t Chain::BytesNeeded(const formats::HmmParameters& parameters) {
+  const double states = RowLength(parameters.states.size());
+  const double symbols = parameters.symbols.size() + 2;
+  const double cells = IsDense(parameters)
+                           ? states * (2 * states + symbols)
+                           : states * (1 + states * ShareOfPossibleCells(parameters.transition) +
+                                       symbols * ShareOfPossibleCells(parameters.emission));
+  return cells * (sizeof(State) + sizeof(double)) + (states + symbols) * 4 * sizeof(size_t);
+}
+
 void Chain::Update(const formats::HmmParameters& parameters) {
   start.assign(states, 0);
   for (const auto& entry : parameters.start.entries()) start[entry.index] = entry.probability;

@@ -25,6 +25,8 @@ struct Chain {
   };
 
   explicit Chain(const formats::HmmParameters& parameters);
+  // The most that the constructor allocates.
+  static size_t BytesNeeded(const formats::HmmParameters& parameters);
 
   // Keeps the size of every row, so nothing that was impossible may have become possible.
   void Update(const formats::HmmParameters& parameters);

@@ -48,7 +48,7 @@ size_t FastestBlock(size_t states) {
 }
 
 Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
-              const DecodeOptions& options, const MemoryBudget& budget) {
+              const DecodeOptions& options, MemoryBudget& budget) {
   const size_t states = parameters.states.size();
   const size_t model_bytes = Model::BytesNeeded(parameters);
   Plan plan = WithBlocks(options.threads, FastestBlock(states), options);

@@ -90,7 +90,7 @@ TEST_F(ReadCorpusTest, NamesEachAccident) {
       {Real("% only this\n"), "ends before its size line"},
       {Real(std::string(50, ' ') + "\n1 1 1\n"), ":2: unfinished"},
       {Real("1 92 0.03\n"), ":2: the size line is missing"},
-      {Real("4294967296 1 1\n"), ":2: more rows or columns than the limit"},
+      {Real("4294967296 1 1\n"), ":2: 4294967296 rows or columns are more than the limit"},
       {Real("2 2 2\n1 1 1\n"), "only 1 of the 2 entries"},
       {Real("2 2 1\n1 1 1\n2 2 1\n"), "more entries than the 1"},
       {Real("2 2 1\n1 0 1\n"), ":3: column 0: Matrix Market indices are 1-based"},

@@ -74,6 +74,12 @@ TEST_F(ParallelBzip2Test, JoinsBlocksStreamsPaddingAndOtherFormats) {
   for (const int threads : {2, 64}) EXPECT_TRUE(Unpack(archive, threads) == big + "abcd");
 }
 
+TEST_F(ParallelBzip2Test, ABlockMayHoldRunsOfEveryLength) {
+  std::string text;
+  for (size_t i = 0; text.size() < 3'000'000; ++i) text.append(1 + i % 300, "ab\n"[i % 3]);
+  EXPECT_TRUE(Unpack(Pack(text)) == text);
+}
+
 TEST_F(ParallelBzip2Test, MarksInsideABlockAreNoBoundaries) {
   for (const uint64_t mark : {0x314159265359, 0x177245385090}) {
     const std::string text = RandomText(250'000, AlphabetThatSpells(mark));
