@@ -8,6 +8,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
 set(LATENT_TEST_FILES "" CACHE STRING "Build only the tests whose paths match this expression")
 list(FILTER test_sources INCLUDE REGEX "tests/(support/|${LATENT_TEST_FILES}.*)")
+list(FILTER test_sources EXCLUDE REGEX "/tests/fuzz/")
 add_executable(latent-tests ${test_sources})
 target_link_libraries(latent-tests PRIVATE latent hwy::hwy GTest::gmock GTest::gtest_main)
 set_property(SOURCE support/sandbox.cc PROPERTY COMPILE_DEFINITIONS
@@ -26,6 +27,8 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   endforeach()
 endif()
+
+add_subdirectory(fuzz)
 
 # Comparisons with the Python peers, which scripts/test installs. Without them these are skipped.
 set(LATENT_PYTHON "" CACHE FILEPATH "A Python that has scripts/requirements.txt installed")

@@ -1,0 +1,25 @@
+# latent-fuzz holds every fuzz target. Only scripts/fuzz builds it; other builds declare it so that
+# clang-tidy knows how its sources are compiled.
+option(LATENT_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
+
+file(GLOB fuzz_sources CONFIGURE_DEPENDS *.cc)
+add_executable(latent-fuzz EXCLUDE_FROM_ALL ${fuzz_sources})
+target_include_directories(latent-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
+get_target_property(libraries latent LINK_LIBRARIES)
+target_link_libraries(latent-fuzz PRIVATE ${libraries})
+
+if(LATENT_FUZZ)
+  # The readers, and as much of each engine as uses a model that has just been read.
+  set(engines "fasttext/(predict/)?[^/]+$|hmm/(viterbi/|spooled_stack)|lda/.*(inference|fitter|/kernels|/report\\.|stop_words)")
+  get_target_property(sources latent SOURCES)
+  list(FILTER sources INCLUDE REGEX "/formats/|/lib/(data/|io/|parallel/|simd/|${engines})")
+  list(FILTER sources EXCLUDE REGEX "/plan\\.cc$")
+  target_sources(latent-fuzz PRIVATE ${sources})
+  target_precompile_headers(latent-fuzz PRIVATE <algorithm> <filesystem> <functional> <memory> <fmt/format.h>)
+  target_compile_definitions(latent-fuzz PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
+  target_compile_options(latent-fuzz PRIVATE -fsanitize=fuzzer -w)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    target_compile_options(latent-fuzz PRIVATE -msse4.2 -maes -mpclmul)  # Highway's SSE4 target.
+  endif()
+  target_link_options(latent-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,70 @@
+// The parallel bzip2 decoder and its block finder, against libbz2 reading the same stream.
+#include <bzlib.h>
+
+#include <algorithm>
+
+#include "lib/io/bzip2_blocks.h"
+#include "lib/io/decompress.h"
+#include "tests/fuzz/harness.h"
+
+namespace latent::fuzz {
+namespace {
+
+// The contents of the streams, with any zero bytes between them passed over.
+std::optional<std::string> DecodeWithLibrary(std::string_view bytes) {
+  std::string contents;
+  std::string buffer(64 << 10, '\0');
+  while (!bytes.empty() && contents.size() <= kLongestOutput) {
+    bz_stream stream{.next_in = const_cast<char*>(bytes.data()),
+                     .avail_in = static_cast<unsigned>(bytes.size())};
+    int status = BZ2_bzDecompressInit(&stream, 0, 0);
+    while (status == BZ_OK && stream.avail_out == 0 && contents.size() <= kLongestOutput) {
+      stream.next_out = buffer.data();
+      stream.avail_out = buffer.size();
+      status = BZ2_bzDecompress(&stream);
+      contents.append(buffer.data(), stream.next_out);
+    }
+    BZ2_bzDecompressEnd(&stream);
+    if (status != BZ_STREAM_END && contents.size() <= kLongestOutput) return std::nullopt;
+    bytes = bytes.substr(bytes.size() - stream.avail_in);
+    bytes.remove_prefix(std::min(bytes.find_first_not_of('\0'), bytes.size()));
+  }
+  return contents;
+}
+
+// Tries every bit.
+std::optional<io::Bzip2Mark> FindMarkPlainly(std::string_view bytes, size_t from_bit) {
+  uint64_t window = 0;
+  for (size_t bit = from_bit; bit < 8 * bytes.size(); ++bit) {
+    window = (window << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1)) & 0xFFFF'FFFF'FFFF;
+    const bool ends_stream = window == 0x1772'4538'5090;
+    if (bit + 1 - from_bit >= io::kBzip2MarkBits && (ends_stream || window == 0x3141'5926'5359)) {
+      return io::Bzip2Mark{bit + 1 - io::kBzip2MarkBits, ends_stream};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Bzip2(std::string_view bytes) {
+  Dice dice(bytes);
+  const size_t from_bit = dice.Roll(8 * bytes.size() + 1) - 1;
+  Expect(io::FindBzip2Mark(bytes, from_bit) == FindMarkPlainly(bytes, from_bit));
+
+  // Streams of other kinds may follow, of which libbz2 knows nothing.
+  for (const char* magic : {"\x1F\x8B", "\xB5\x2F\xFD", "\x2A\x4D\x18"}) {
+    if (bytes.find(magic) != bytes.npos) return;
+  }
+  if (!bytes.starts_with("BZh")) return;
+  const std::optional<std::string> expected = DecodeWithLibrary(bytes);
+  if (expected && expected->size() > kLongestOutput) return;
+
+  io::SetDecodingThreads(2);
+  const size_t drip = dice.Roll(bytes.size()) + bytes.size() / 16;
+  const auto actual =
+      Outcome([&] { return Drain(*io::Decompress(Drip(bytes, drip), "input"), 4096); });
+  Expect(actual == expected);
+}
+
+}  // namespace latent::fuzz

@@ -1,0 +1,55 @@
+// fastText's .bin and .ftz and our compact form: a model that opens is written back unchanged, and
+// labels text.
+#include "formats/fasttext_model.h"
+
+#include <array>
+#include <vector>
+
+#include "formats/compact_model.h"
+#include "formats/file_kind.h"
+#include "lib/fasttext/predict/predictor.h"
+#include "tests/fuzz/harness.h"
+
+namespace latent::fuzz {
+namespace {
+
+formats::FastTextModel Parse(std::string_view bytes) {
+  return bytes.starts_with(formats::kCompactModel.magic) ? formats::ParseCompactModel(bytes)
+                                                         : formats::ParseFastTextModel(bytes);
+}
+
+std::string Serialise(const formats::FastTextModel& model) {
+  const bool is_compact = std::holds_alternative<formats::CompactMatrix>(model.input);
+  std::string bytes;
+  (is_compact ? formats::WriteCompactModel : formats::WriteFastTextModel)(model, Into(bytes));
+  return bytes;
+}
+
+void Predict(const formats::FastTextModel& parts, Dice& dice) {
+  constexpr std::array<std::string_view, 3> kTexts = {"the cat sat", "", "\xE9t\xC3\xA9 the"};
+  fasttext::Model model;
+  model.parts() = parts;
+  const fasttext::Classifier classifier(model);
+  fasttext::WordCache cache(64 << 10);
+  const size_t k = dice.Roll(3);
+  fasttext::Predictor predictor(classifier, {.k = k}, dice.Roll(2) == 1 ? &cache : nullptr);
+  predictor.Predict(kTexts, [&](size_t /*index*/, std::span<const fasttext::Guess> guesses) {
+    Expect(guesses.size() <= k);
+    for (const fasttext::Guess& guess : guesses) Expect(guess.label < parts.labels.size());
+  });
+}
+
+}  // namespace
+
+void FastTextModel(std::string_view bytes) {
+  const std::string sealed = SealedContainer(bytes);
+  const std::vector<char> exact(sealed.begin(), sealed.end());  // A string has slack at its end.
+  const auto model = Outcome([&] { return Parse({exact.data(), exact.size()}); });
+  if (!model) return;
+  const std::string written = Serialise(*model);
+  Expect(Serialise(Parse(written)) == written);
+  Dice dice(bytes);
+  Accepts([&] { Predict(*model, dice); });
+}
+
+}  // namespace latent::fuzz

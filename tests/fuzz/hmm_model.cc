@@ -1,0 +1,58 @@
+// Hidden Markov models as JSON and as Mahout's files. A model that opens is written as JSON that
+// gives the same model, and decodes a sequence.
+#include <algorithm>
+#include <vector>
+
+#include "formats/hmm_json.h"
+#include "formats/mahout_model.h"
+#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/viterbi/online_viterbi.h"
+#include "tests/fuzz/harness.h"
+
+namespace latent::fuzz {
+namespace {
+
+void ExpectRoundTrip(const formats::HmmParameters& model) {
+  std::string json;
+  formats::WriteHmmJson(model, Into(json));
+  const formats::HmmParameters again = formats::ParseHmmJson(json);
+  Expect(again.start == model.start && again.transition == model.transition &&
+         again.emission == model.emission);
+  Expect(std::ranges::equal(again.states.names(), model.states.names()) &&
+         std::ranges::equal(again.symbols.names(), model.symbols.names()));
+}
+
+void ExpectPossiblePath(const formats::HmmParameters& parameters, Dice& dice) {
+  std::vector<hmm::Symbol> symbols(dice.Roll(12));
+  for (hmm::Symbol& symbol : symbols) symbol = dice.Roll(parameters.symbols.size()) - 1;
+  std::vector<hmm::State> path;
+  const auto sink = [&](std::span<const hmm::State> states) {
+    path.insert(path.end(), states.begin(), states.end());
+  };
+
+  const hmm::Model model(parameters);
+  hmm::OnlineViterbi viterbi(model, 16, "");
+  const auto rest = std::span(symbols).subspan(1);
+  if (!viterbi.Start(symbols.front()) || viterbi.Finish(rest, sink) < rest.size()) return;
+  Expect(path.size() == symbols.size());
+  for (size_t i = 0; i < path.size(); ++i) {
+    Expect((i == 0 ? parameters.start : parameters.transition[path[i - 1]])[path[i]] > 0);
+    Expect(parameters.emission[path[i]][symbols[i]] > 0);
+  }
+}
+
+}  // namespace
+
+void HmmModel(std::string_view bytes) {
+  const auto model = Outcome([&] {
+    return formats::LooksLikeMahoutModel(bytes) ? formats::ParseMahoutModel(bytes)
+                                                : formats::ParseHmmJson(bytes);
+  });
+  // hmm-viterbi, too, asks before it builds the tables.
+  if (!model || hmm::Model::BytesNeeded(*model) > 1 << 20) return;
+  ExpectRoundTrip(*model);
+  Dice dice(bytes);
+  ExpectPossiblePath(*model, dice);
+}
+
+}  // namespace latent::fuzz
