@@ -5,6 +5,7 @@ from benchmark import (
     ft_train,
     gibbs,
     gibbs_cuda,
+    growth,
     hmm_train,
     lda,
     lda_curves,
@@ -24,6 +25,7 @@ SECTIONS: dict[str, dict[str, Workload]] = {
     "Sequences": viterbi.WORKLOADS | viterbi_growth.WORKLOADS,
     "Baum-Welch and posteriors": hmm_train.WORKLOADS,
     "Tagging": tagging.WORKLOADS,
+    "Growth": growth.WORKLOADS,
 }
 WORKLOADS = {name: workload for section in SECTIONS.values() for name, workload in section.items()}
 

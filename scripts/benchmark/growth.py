@@ -1,0 +1,184 @@
+"""Every tool at its usual input and at ten times that, in each direction in which an input grows.
+
+These rows count CPU time on one thread. Ten times the input may take fifteen times as long, since
+less of it fits in the processor's caches; work that is quadratic takes a hundred times as long.
+"""
+
+import resource
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmark.growth_inputs import HEALTH, Inputs
+from benchmark.harness import Bench, Command, Row, Skipped, Weighed, Workload
+
+FACTOR = 10
+TARGET = 0.67
+NGRAMS: list[str | int] = ["-dim", 50, "-minn", 2, "-maxn", 4, "-bucket", 100_000]
+TREE: list[str | int] = ["-dim", 20, "-loss", "hs", "-epoch", 2]
+
+Case = tuple[str, float, Callable[[Inputs], Command]]
+"""What grows, the most megabytes that the larger run may take, and the command."""
+
+
+def languages(make: Inputs) -> Path:
+    return make.usual().classifier(make.usual().labelled(5000), *NGRAMS)
+
+
+def many_labels(make: Inputs) -> Path:
+    return make.classifier(make.labelled(10_000, more_labels=True), *TREE)
+
+
+def news(make: Inputs) -> Path:
+    return make.usual().topics(make.usual().text(4000, 100))
+
+
+LABELS: list[Case] = [
+    ("lines", 160, lambda m: ["ft-train", "-input", m.labelled(5000), *NGRAMS]),
+    ("labels", 120, lambda m: ["ft-train", "-input", m.labelled(10_000, more_labels=True), *TREE]),
+    ("one line", 300, lambda m: ["ft-compat", "cbow", "-input", m.text(20_000, end=" "), *TREE]),
+    ("lines", 220, lambda m: ["ft-predict", languages(m), m.text(20_000)]),
+    ("one line", 90, lambda m: ["ft-predict", languages(m), m.text(20_000, end=" ")]),
+    (
+        "files",
+        90,
+        lambda m: ["ft-predict", languages(m), *sorted(m.folder(m.text(1000)).iterdir())],
+    ),
+    (
+        "JSON keys",
+        250,
+        lambda m: ["ft-predict", languages(m), m.wide_record(10**5), "--field", "text"],
+    ),
+    ("labels", 90, lambda m: ["ft-eval", many_labels(m), m.usual().labelled(500)]),
+    ("lines", 70, lambda m: ["ft-eval", languages(m), m.labelled(10_000, more_labels=True)]),
+    ("rows", 60, lambda m: ["ft-quantize", many_labels(m), "--dsub", 10]),
+    ("lines", 50, lambda m: ["ft-vectors", languages(m), m.text(2000), "--sentences"]),
+]
+
+TOPICS: list[Case] = [
+    ("documents", 70, lambda m: ["lda-corpus", m.text(4000, 100)]),
+    ("files", 32, lambda m: ["lda-corpus", m.folder(m.text(1000))]),
+    (
+        "documents",
+        60,
+        lambda m: ["lda-train", m.matrix(m.text(4000, 100)), "--topics", 50, "--passes", 1],
+    ),
+    (
+        "tiny documents",
+        40,
+        lambda m: ["lda-train", m.matrix(m.text(50_000, 2)), "--topics", 20, "--passes", 1],
+    ),
+    (
+        "topics",
+        32,
+        lambda m: [
+            "lda-train",
+            m.usual().matrix(m.usual().text(2000)),
+            "--topics",
+            200 * m.scale,
+            "--passes",
+            1,
+        ],
+    ),
+    (
+        "documents, Gibbs",
+        100,
+        lambda m: [
+            "lda-train",
+            m.matrix(m.text(4000, 100)),
+            "--topics",
+            50,
+            "--algorithm",
+            "gibbs",
+            "--sweeps",
+            5,
+        ],
+    ),
+    ("documents", 32, lambda m: ["lda-infer", news(m), m.text(4000, 100)]),
+    ("one line", 70, lambda m: ["lda-infer", news(m), m.text(20_000, end=" ")]),
+    ("documents", 32, lambda m: ["lda-eval", news(m), "--test", m.text(2000)]),
+    ("terms", 40, lambda m: ["lda-topics", m.topics(m.text(4000, 100)), "--format", "html"]),
+]
+
+MPI: list[Case] = [
+    (
+        "documents",
+        80,
+        lambda m: ["lda-train-mpi", m.matrix(m.text(4000, 100)), "--topics", 50, "--passes", 1],
+    ),
+]
+
+SEQUENCES: list[Case] = [
+    ("one sequence", 32, lambda m: ["hmm-sample", HEALTH, "--length", 10**7 * m.scale]),
+    ("one sequence", 32, lambda m: ["hmm-chunk", m.symptoms(length=3 * 10**6)]),
+    ("distinct symbols", 120, lambda m: ["hmm-chunk", m.text(20_000)]),
+    ("one sequence", 32, lambda m: ["hmm-viterbi", HEALTH, m.symptoms(length=3 * 10**6)]),
+    (
+        "one sequence, posterior",
+        32,
+        lambda m: ["hmm-viterbi", HEALTH, m.symptoms(length=10**6), "--posterior"],
+    ),
+    ("tiny sequences", 32, lambda m: ["hmm-viterbi", HEALTH, m.symptoms(count=500_000)]),
+    ("files", 32, lambda m: ["hmm-viterbi", HEALTH, m.folder(m.symptoms(count=1000))]),
+    (
+        "sparse states",
+        140,
+        lambda m: ["hmm-viterbi", m.ring(5000), m.usual().symptoms(length=1000)],
+    ),
+    (
+        "one sequence",
+        80,
+        lambda m: ["hmm-train", m.symptoms(length=10**6), "--states", 2, "--iterations", 3],
+    ),
+    (
+        "tiny sequences",
+        80,
+        lambda m: ["hmm-train", m.symptoms(count=100_000), "--states", 2, "--iterations", 3],
+    ),
+    ("tagged words", 90, lambda m: ["hmm-train", "--tagged", m.tagged(5000)]),
+]
+
+
+class OnCpu(Weighed):
+    def __call__(self) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        super().__call__()
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def measure(bench: Bench, case: Case) -> Row:
+    name, most_megabytes, build = case
+    commands = [build(Inputs(bench, scale)) for scale in (1, FACTOR)]
+    tool = commands[0][0]
+    flags: Command = ["-j", 1, "-q", "--output", bench.work / "growth-output"]
+    small, large = (OnCpu([*command, *flags]) for command in commands)
+    small_seconds, large_seconds = bench.race(small, large)
+    return Row(
+        case=f"{tool}, {name}",
+        peer=f"our CPU time on 1/{FACTOR}, times {FACTOR}",
+        threads=1,
+        our_seconds=large_seconds,
+        peer_seconds=FACTOR * small_seconds,
+        target=TARGET,
+        answer=f"under {most_megabytes:.0f} MB",
+        agrees=large.megabytes < most_megabytes,
+        notes=f"{large.megabytes:.0f} MB, and {small.megabytes:.0f} MB on the shorter",
+    )
+
+
+def workload(cases: list[Case], tool: str) -> Workload:
+    def rows(bench: Bench) -> Iterator[Row]:
+        if shutil.which(tool) is None:
+            raise Skipped(f"{tool} has not been built")
+        return (measure(bench, case) for case in cases)
+
+    return rows
+
+
+WORKLOADS: dict[str, Workload] = {
+    "growth-labels": workload(LABELS, "ft-train"),
+    "growth-topics": workload(TOPICS, "lda-train"),
+    "growth-mpi": workload(MPI, "lda-train-mpi"),
+    "growth-sequences": workload(SEQUENCES, "hmm-train"),
+}
