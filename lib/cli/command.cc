@@ -109,7 +109,11 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
       return 0;
     }
     if (input_list_ != nullptr) {
-      if (input_list_->empty()) input_list_->emplace_back(io::kStandardStream);
+      const auto reads_nothing = [](const Flag& flag) {
+        return flag.given && flag.excludes == "INPUT";
+      };
+      if (input_list_->empty() && std::ranges::none_of(usage_.flags, reads_nothing))
+        input_list_->emplace_back(io::kStandardStream);
       for (const std::string& path : *input_list_) files_.AddInput(path);
     }
     io::SetDecodingThreads(threads_ != nullptr ? *threads_ : parallel::UsableCpus());

@@ -129,7 +129,9 @@ class ExampleWalker {
   // A whole example: the tokens of `text`, and kEndOfLine.
   void Walk(std::string_view text) {
     Tokenizer tokenizer(text);
-    for (Token token; tokenizer.Next(token);) Add(token);
+    for (Token token; tokenizer.Next(token);) {
+      if (!token.is_end_of_line()) Add(token);
+    }
     Add(end_of_line_);
     Finish();
   }

@@ -38,7 +38,7 @@ void AppendExample(std::string& lines, std::string_view record, formats::JsonRec
     }
   }
   for (Token token; tokenizer.Next(token);) {
-    if (token.text == kEndOfLine || token.text.starts_with(format.label_prefix)) continue;
+    if (token.is_end_of_line() || token.text.starts_with(format.label_prefix)) continue;
     lines.append(token.text).push_back(' ');
   }
   lines += '\n';

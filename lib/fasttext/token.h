@@ -37,6 +37,9 @@ struct Token {
     hash = static_cast<uint32_t>(state);
   }
 
+  // Within a text that is classified, it is passed over.
+  bool is_end_of_line() const { return head == Load(kEndOfLine); }
+
   // Up to eight bytes from the front of `bytes`, padded with zeros.
   static uint64_t Load(std::string_view bytes) {
     uint64_t word = 0;

@@ -46,9 +46,11 @@ class TranscodingSource final : public Source {
   size_t Read(std::span<char> buffer) override {
     while (converted_.empty() && !Convert()) {
       if (source_->Fill()) continue;
-      if (source_->buffered().empty()) return 0;
-      throw IoError(name_,
-                    fmt::format("truncated: the file ends inside a {} character", encoding_));
+      if (!source_->buffered().empty()) {
+        throw IoError(name_,
+                      fmt::format("truncated: the file ends inside a {} character", encoding_));
+      }
+      if (!Flush()) return 0;
     }
     const size_t count = converted_.copy(buffer.data(), buffer.size());
     converted_.remove_prefix(count);
@@ -69,6 +71,15 @@ class TranscodingSource final : public Source {
                     fmt::format("is marked or said to be {0}, but is not valid {0}", encoding_));
     }
     source_->Skip(source_->buffered().size() - in_left);
+    converted_ = {storage_.data(), out};
+    return !converted_.empty();
+  }
+
+  // Some converters hold a letter back, in case an accent follows. Returns whether there was one.
+  bool Flush() {
+    char* out = storage_.data();
+    size_t out_left = storage_.size();
+    iconv(converter_, nullptr, nullptr, &out, &out_left);
     converted_ = {storage_.data(), out};
     return !converted_.empty();
   }

@@ -31,7 +31,9 @@ RowView FastEncoder::Encode(std::span<const std::string_view> texts,
   for (size_t text = 0; text < texts.size(); ++text) {
     tokens_.clear();
     Tokenizer tokenizer(texts[text]);
-    for (Token token; tokenizer.Next(token);) tokens_.push_back(token);
+    for (Token token; tokenizer.Next(token);) {
+      if (!token.is_end_of_line()) tokens_.push_back(token);
+    }
     tokens_.emplace_back(kEndOfLine);
     if (features_.has_word_ngrams()) AddWordNgrams(sums[text]);
     adder_.Add(tokens_, sums[text]);
