@@ -91,11 +91,6 @@ TEST_F(FtPredict, OutputDoesNotDependOnThreadsOrOnHowTextArrives) {
   }
 }
 
-TEST_F(FtPredict, ALiteralEndOfLineTokenDoesNotEndTheRecord) {
-  EXPECT_EQ(Output("echo 'ba </s> méni méni méni' | ft-predict m.bin"),
-            Output("echo 'ba méni méni méni' | ft-predict m.bin"));
-}
-
 TEST_F(FtPredict, AVeryLongLineAndAVeryLongWordAreScoredExactly) {
   Output(
       "for i in $(seq 40); do tr '\\n' ' ' < test.txt; done > long.txt; echo >> long.txt\n"

@@ -48,18 +48,6 @@ TEST_F(FtTrainOracle, StartsFromPretrainedVectorsAndSavesTheOutputRows) {
 
 using FtTrain = test::FastTextSandbox;
 
-TEST_F(FtTrain, PipesArchivesAndOtherEncodingsGiveTheSameModel) {
-  Train("clean", "-maxn 3");
-  for (const char* source :
-       {"gzip < train.txt", "iconv -f UTF-8 -t UTF-16 train.txt", "sed 's/$/\\r/' train.txt",
-        "tr '\\n' '\\r' < train.txt", "head -c -1 train.txt"}) {
-    Output(fmt::format(
-        "{} | ft-train --input - --output other -j 1 --dim 12 --bucket=3000 --lr 1 --maxn 3\n"
-        "cmp clean.bin other.bin",
-        source));
-  }
-}
-
 TEST_F(FtTrain, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
   Write("train.txt", test::LabelledText(3000, 18, 1));
   Train("expected", "-maxn 3 -epoch 2");

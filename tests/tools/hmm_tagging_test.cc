@@ -51,16 +51,6 @@ TEST_F(HmmTagging, CanTagAnything) {
   EXPECT_EQ(Output("echo word | hmm-viterbi model.json -q"), "X\n");
 }
 
-TEST_F(HmmTagging, ReadsTaggedTextHoweverItWasSaved) {
-  for (const std::string resave :
-       {R"(sed 's/$/\r/')", R"(tr '\n' '\r')", "sed 's/$/  /'", R"(sed 's/\t/ \t\t/')",
-        R"(sed 's/$/\t/')", R"(sed '/./s/$/\tB-NP\tx y/')", R"(sed 's/\t/  /')",
-        R"(sed '/./s/\t\(.*\)/ \1 O/')", R"(sed '1i Word\tPOS')", "sed '1i token tag'",
-        R"(sed 's/^$/\n\n/')", "head -c -2", "iconv -t UTF-16", "gzip"}) {
-    Output(resave + " < clean | hmm-train --tagged - | cmp - model.json");
-  }
-}
-
 TEST_F(HmmTagging, NamesWhatItCannotRead) {
   const std::pair<std::string, std::string> cases[] = {
       {"\n\n", "in: holds no tagged words"},

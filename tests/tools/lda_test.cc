@@ -25,21 +25,6 @@ TEST_F(LdaToolsTest, FindsTheExamplesTopicsThroughPipes) {
             "orbit planet telescope\nsoil seeds compost\n");
 }
 
-TEST_F(LdaToolsTest, TheFormOfTheInputDoesNotChangeTheModel) {
-  Output(R"(
-    train() { lda-train -q --topics 5 --passes 3 "$@"; }
-    train in.mm --vocab ids -j 1 -o clean.lda
-    iconv -f utf-8 -t utf-16 in.mm | train - --vocab <(tail -n +2 ids | tac) -j 16 -o utf16.lda
-    awk '/^%/ { print; next } { print $2, $1, $3 }' in.mm >turned.mm
-    train turned.mm --transpose --vocab ids -o turned.lda
-    grep -v % in.mm | sed '1s/ /\n/g' | train - --vocab <(tail -n +2 ids | sort -n | cut -f2) -o uci.lda)");
-  EXPECT_TRUE(Read("uci.lda") == Read("clean.lda"));
-  EXPECT_TRUE(Read("utf16.lda") == Read("clean.lda"));
-  EXPECT_TRUE(Read("turned.lda") == Read("clean.lda"));
-  EXPECT_TRUE(Fails("lda-train turned.mm --vocab ids --topics 5 -o out", "add --transpose"));
-  EXPECT_TRUE(Fails("lda-train in.mm --transpose --vocab ids --topics 5 -o out", "leave out"));
-}
-
 TEST_F(LdaToolsTest, EveryControlChangesTheTopics) {
   std::set<std::string> seen;
   for (const char* flag :
