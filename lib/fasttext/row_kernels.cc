@@ -19,19 +19,22 @@ constexpr size_t kCacheLine = 64;
 // Rows taken in one pass over the sum, which saves loading and storing it for each.
 constexpr size_t kGroup = 4;
 
-// Rows lie at random in a matrix far larger than the caches, so they are asked for early.
-HWY_INLINE void PrefetchRow(const RowView& rows, size_t id) {
-  const char* row = rows.data + id * rows.stride;
-  const size_t bytes = formats::RowBytes(rows.type, rows.dim);
-  for (size_t offset = 0; offset < bytes; offset += kCacheLine) {
-    __builtin_prefetch(row + offset);
+// Rows lie at random in a matrix far larger than the caches, so they are asked for early. Memory
+// gives the same line of this many rows twice as fast as it gives the lines of one row in order.
+constexpr size_t kStrip = 8;
+
+HWY_INLINE void PrefetchRows(const RowView& rows, std::span<const uint32_t> ids) {
+  const size_t last = formats::RowBytes(rows.type, rows.dim) - 1;
+  for (size_t offset = 0; offset < last + kCacheLine; offset += kCacheLine) {
+    for (const uint32_t id : ids) {
+      __builtin_prefetch(rows.data + id * rows.stride + std::min(offset, last));
+    }
   }
-  __builtin_prefetch(row + bytes - 1);
 }
 
 // Enough rows to keep the memory system busy, and few enough to stay in the first-level cache.
 HWY_INLINE size_t RowsAhead(const RowView& rows) {
-  return std::clamp<size_t>(4096 / rows.stride, 2 * kGroup, 32);
+  return std::clamp<size_t>(8192 / rows.stride, 2 * kStrip, 4 * kStrip);
 }
 
 // Each of these three reads one type of row as floats.
@@ -77,25 +80,22 @@ struct Int8Row {
   }
 };
 
-// Adds the rows `ids`, and meanwhile asks for as many later ones.
+// Calls add(tag, offset, rows) across the rows `ids`, and meanwhile asks for as many later ones.
 // The view is taken by value, so that no store can alias it.
-template <class Row, size_t kRows>
-HWY_INLINE void AddGroup(const RowView rows, const uint32_t* ids, float* HWY_RESTRICT sum,
-                         const uint32_t* later_ids) {
-  Row group[kRows];
-  const char* later[kRows];
-  for (size_t i = 0; i < kRows; ++i) {
-    group[i] = {rows.data + ids[i] * rows.stride};
+template <class Row, class Add>
+HWY_INLINE void WalkStrip(const RowView rows, const uint32_t* ids, const uint32_t* later_ids,
+                          const Add& add) {
+  Row strip[kStrip];
+  const char* later[kStrip];
+  for (size_t i = 0; i < kStrip; ++i) {
+    strip[i] = {rows.data + ids[i] * rows.stride};
     later[i] = rows.data + later_ids[i] * rows.stride;
   }
-  const auto add = [&](auto d, size_t j) HWY_ATTR {
-    auto total = hn::LoadU(d, sum + j);
-    for (const Row& row : group) total = hn::Add(total, row.Load(d, j));
-    hn::StoreU(total, d, sum + j);
-  };
-  ForEachVector(rows.dim, add, [&](size_t j) {
-    for (const char* row : later) __builtin_prefetch(row + formats::RowBytes(Row::kType, j));
-  });
+  ForEachVector(
+      rows.dim, [&](auto d, size_t j) HWY_ATTR { add(d, j, strip); },
+      [&](size_t j) {
+        for (const char* row : later) __builtin_prefetch(row + formats::RowBytes(Row::kType, j));
+      });
   const size_t bytes = formats::RowBytes(Row::kType, rows.dim);
   for (const char* row : later) {  // An unaligned row reaches into one or two more lines.
     __builtin_prefetch(row + bytes - std::min(bytes, kCacheLine));
@@ -103,17 +103,43 @@ HWY_INLINE void AddGroup(const RowView rows, const uint32_t* ids, float* HWY_RES
   }
 }
 
+template <class Row, class D>
+HWY_INLINE void AddVector(D d, size_t j, const Row& row, float* sum) {
+  hn::StoreU(hn::Add(hn::LoadU(d, sum + j), row.Load(d, j)), d, sum + j);
+}
+
 template <class Row>
 void AddLists(const RowView rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
               MutableRows sums) {
   const size_t ahead = RowsAhead(rows);
-  for (const uint32_t id : ids.first(std::min(ahead, ids.size()))) PrefetchRow(rows, id);
+  PrefetchRows(rows, ids.first(std::min(ahead, ids.size())));
+  size_t list = 0;
+  const auto sum_for = [&](size_t index) {
+    while (ends[list] <= index) ++list;
+    return sums[list];
+  };
+
   size_t done = 0;
-  const auto later = [&](size_t count) { return &ids[std::min(done + ahead, ids.size() - count)]; };
-  for (size_t list = 0; list < ends.size(); ++list) {
-    for (; done + kGroup <= ends[list]; done += kGroup)
-      AddGroup<Row, kGroup>(rows, &ids[done], sums[list], later(kGroup));
-    for (; done < ends[list]; ++done) AddGroup<Row, 1>(rows, &ids[done], sums[list], later(1));
+  for (; done + kStrip <= ids.size(); done += kStrip) {
+    const uint32_t* later = &ids[std::min(done + ahead, ids.size() - kStrip)];
+    if (float* sum = sum_for(done); done + kStrip <= ends[list]) {
+      WalkStrip<Row>(rows, &ids[done], later, [sum](auto d, size_t j, const auto& strip) HWY_ATTR {
+        auto total = hn::LoadU(d, sum + j);
+        for (const Row& row : strip) total = hn::Add(total, row.Load(d, j));
+        hn::StoreU(total, d, sum + j);
+      });
+    } else {
+      float* targets[kStrip];
+      for (size_t i = 0; i < kStrip; ++i) targets[i] = sum_for(done + i);
+      WalkStrip<Row>(rows, &ids[done], later, [&](auto d, size_t j, const auto& strip) HWY_ATTR {
+        for (size_t i = 0; i < kStrip; ++i) AddVector(d, j, strip[i], targets[i]);
+      });
+    }
+  }
+  for (; done < ids.size(); ++done) {
+    const Row row{rows.data + ids[done] * rows.stride};
+    float* sum = sum_for(done);
+    ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR { AddVector(d, j, row, sum); });
   }
 }
 
