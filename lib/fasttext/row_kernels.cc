@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kCacheLine = 64;
 
-// Rows taken in one pass over the sum, which saves loading and storing it for each.
+// Rows updated in one pass over what is added to them, which saves loading it for each.
 constexpr size_t kGroup = 4;
 
 // Rows lie at random in a matrix far larger than the caches, so they are asked for early. Memory
@@ -143,16 +143,29 @@ void AddLists(const RowView rows, std::span<const uint32_t> ids, std::span<const
   }
 }
 
+// A row may come twice in a group, so each vector is stored before the next row's is loaded.
+template <size_t kRows>
+HWY_INLINE void AddToGroup(const float* addend, const uint32_t* ids, MutableRows rows) {
+  float* group[kRows];
+  for (size_t i = 0; i < kRows; ++i) group[i] = rows[ids[i]];
+  ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+    const auto step = hn::LoadU(d, addend + j);
+    for (float* row : group) hn::StoreU(hn::Add(hn::LoadU(d, row + j), step), d, row + j);
+  });
+}
+
 template <size_t kRows>
 HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* hidden,
-                          MutableRows rows, float* gradient) {
+                          MutableRows rows, float* gradient, const uint32_t* later_ids) {
   float* group[kRows];
+  const float* later[kRows];
   float rate[kRows];
   for (size_t i = 0; i < kRows; ++i) {
     group[i] = rows[ids[i]];
+    later[i] = rows[later_ids[i]];
     rate[i] = rates[i];
   }
-  ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+  const auto step = [&](auto d, size_t j) HWY_ATTR {
     const auto h = hn::LoadU(d, hidden + j);
     auto total = hn::LoadU(d, gradient + j);
     for (size_t i = 0; i < kRows; ++i) {
@@ -161,6 +174,9 @@ HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* 
       hn::StoreU(hn::Add(old, hn::Mul(hn::Set(d, rate[i]), h)), d, group[i] + j);
     }
     hn::StoreU(total, d, gradient + j);
+  };
+  ForEachVector(rows.dim, step, [&](size_t j) {
+    for (const float* row : later) __builtin_prefetch(row + j);
   });
 }
 
@@ -174,21 +190,21 @@ void AddRowLists(const RowView& rows, std::span<const uint32_t> ids, std::span<c
 }
 
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {
-  for (const uint32_t id : ids) {
-    float* row = rows[id];
-    ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
-      hn::StoreU(hn::Add(hn::LoadU(d, row + j), hn::LoadU(d, addend + j)), d, row + j);
-    });
-  }
+  size_t done = 0;
+  for (; done + kGroup <= ids.size(); done += kGroup) AddToGroup<kGroup>(addend, &ids[done], rows);
+  for (; done < ids.size(); ++done) AddToGroup<1>(addend, &ids[done], rows);
 }
 
 void StepRows(std::span<const uint32_t> ids, const float* rates, const float* hidden,
               MutableRows rows, float* gradient) {
   size_t done = 0;
   for (; done + kGroup <= ids.size(); done += kGroup) {
-    StepGroup<kGroup>(&ids[done], rates + done, hidden, rows, gradient);
+    const uint32_t* later = &ids[std::min(done + kGroup, ids.size() - kGroup)];
+    StepGroup<kGroup>(&ids[done], rates + done, hidden, rows, gradient, later);
   }
-  for (; done < ids.size(); ++done) StepGroup<1>(&ids[done], rates + done, hidden, rows, gradient);
+  for (; done < ids.size(); ++done) {
+    StepGroup<1>(&ids[done], rates + done, hidden, rows, gradient, &ids[done]);
+  }
 }
 
 void Scale(std::span<float> values, float factor) {
