@@ -156,16 +156,14 @@ HWY_INLINE void AddToGroup(const float* addend, const uint32_t* ids, MutableRows
 
 template <size_t kRows>
 HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* hidden,
-                          MutableRows rows, float* gradient, const uint32_t* later_ids) {
+                          MutableRows rows, float* gradient) {
   float* group[kRows];
-  const float* later[kRows];
   float rate[kRows];
   for (size_t i = 0; i < kRows; ++i) {
     group[i] = rows[ids[i]];
-    later[i] = rows[later_ids[i]];
     rate[i] = rates[i];
   }
-  const auto step = [&](auto d, size_t j) HWY_ATTR {
+  ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
     const auto h = hn::LoadU(d, hidden + j);
     auto total = hn::LoadU(d, gradient + j);
     for (size_t i = 0; i < kRows; ++i) {
@@ -174,9 +172,6 @@ HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* 
       hn::StoreU(hn::Add(old, hn::Mul(hn::Set(d, rate[i]), h)), d, group[i] + j);
     }
     hn::StoreU(total, d, gradient + j);
-  };
-  ForEachVector(rows.dim, step, [&](size_t j) {
-    for (const float* row : later) __builtin_prefetch(row + j);
   });
 }
 
@@ -199,12 +194,9 @@ void StepRows(std::span<const uint32_t> ids, const float* rates, const float* hi
               MutableRows rows, float* gradient) {
   size_t done = 0;
   for (; done + kGroup <= ids.size(); done += kGroup) {
-    const uint32_t* later = &ids[std::min(done + kGroup, ids.size() - kGroup)];
-    StepGroup<kGroup>(&ids[done], rates + done, hidden, rows, gradient, later);
+    StepGroup<kGroup>(&ids[done], rates + done, hidden, rows, gradient);
   }
-  for (; done < ids.size(); ++done) {
-    StepGroup<1>(&ids[done], rates + done, hidden, rows, gradient, &ids[done]);
-  }
+  for (; done < ids.size(); ++done) StepGroup<1>(&ids[done], rates + done, hidden, rows, gradient);
 }
 
 void Scale(std::span<float> values, float factor) {

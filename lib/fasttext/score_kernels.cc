@@ -79,8 +79,32 @@ HWY_INLINE void DotTiles(MutableRows matrix, std::span<const uint32_t> ids, cons
 
 #endif
 
+// With the components in the lanes, which needs no transposition.
+template <size_t kRows>
+HWY_INLINE void DotGroup(MutableRows matrix, const uint32_t* ids, const float* hidden,
+                         float* scores) {
+  const hn::ScalableTag<float> d;
+  const size_t whole = matrix.dim - matrix.dim % hn::Lanes(d);
+  const float* rows[kRows];
+  hn::Vec<decltype(d)> sums[kRows];
+  for (size_t i = 0; i < kRows; ++i) {
+    rows[i] = matrix[ids[i]];
+    sums[i] = hn::Zero(d);
+  }
+  for (size_t j = 0; j < whole; j += hn::Lanes(d)) {
+    const auto components = hn::LoadU(d, hidden + j);
+    for (size_t i = 0; i < kRows; ++i) {
+      sums[i] = hn::MulAdd(hn::LoadU(d, rows[i] + j), components, sums[i]);
+    }
+  }
+  for (size_t i = 0; i < kRows; ++i) {
+    scores[i] = hn::GetLane(hn::SumOfLanes(d, sums[i])) +
+                Dot(rows[i] + whole, hidden + whole, matrix.dim - whole);
+  }
+}
+
 // One panel against kLines lines, with all the sums in registers.
-template <size_t kLines>
+template <size_t kLines, Rounding kRounding>
 HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t first_line,
                            MutableRows scores) {
   const hn::CappedTag<float, kPanelWidth> d;
@@ -98,7 +122,8 @@ HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t fir
       for (size_t i = 0; i < kLines; ++i) {
         const auto component = hn::Set(d, lines[i][j]);
         for (size_t v = 0; v < kVectors; ++v) {
-          sums[i][v] = hn::Add(sums[i][v], hn::Mul(hn::LoadU(d, weights + v * kLanes), component));
+          const auto weight = hn::LoadU(d, weights + v * kLanes);
+          sums[i][v] = kRounding == Rounding::kQuickest ? hn::MulAdd(weight, component, sums[i][v]) : hn::Add(sums[i][v], hn::Mul(weight, component));
         }
       }
     }
@@ -107,6 +132,20 @@ HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t fir
         hn::StoreU(sums[i][v], d, scores[first_line + i] + label + v * kLanes);
       }
     }
+  }
+}
+
+template <Rounding kRounding>
+void ScorePanels(const float* panels, const RowView& hidden, size_t lines, MutableRows scores) {
+  constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
+  for (size_t label = 0; label < scores.dim; label += kPanelWidth) {
+    const float* panel = panels + label * hidden.dim;
+    const MutableRows columns{scores.data + label, scores.dim};
+    size_t line = 0;
+    for (; line + kLinesAtOnce <= lines; line += kLinesAtOnce) {
+      ScorePanel<kLinesAtOnce, kRounding>(panel, hidden, line, columns);
+    }
+    for (; line < lines; ++line) ScorePanel<1, kRounding>(panel, hidden, line, columns);
   }
 }
 
@@ -137,9 +176,33 @@ HWY_INLINE void Exponentiate(std::span<float> values, float shift) {
   std::for_each(values.begin() + i, values.end(), by_library);
 }
 
+// The same in single precision. Returns the total.
+HWY_INLINE float ExponentiateQuickly(std::span<float> values, float shift) {
+  constexpr float kStillNormal = -80;
+  const hn::ScalableTag<float> d;
+  auto totals = hn::Zero(d);
+  size_t i = 0;
+  for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
+    const auto x = hn::Sub(hn::LoadU(d, &values[i]), hn::Set(d, shift));
+    const auto y = hn::Exp(d, hn::Max(x, hn::Set(d, kStillNormal)));
+    hn::StoreU(y, d, &values[i]);
+    totals = hn::Add(totals, hn::IfThenElse(hn::IsNaN(x), x, y));
+  }
+  float total = hn::GetLane(hn::SumOfLanes(d, totals));
+  for (float& value : values.subspan(i)) total += value = std::exp(value - shift);
+  return total;
+}
+
 }  // namespace
 
-void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores) {
+void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores, Rounding rounding) {
+  if (rounding == Rounding::kQuickest) {
+    constexpr size_t kGroup = 6;  // As many as negative sampling scores by default.
+    size_t i = 0;
+    for (; i + kGroup <= ids.size(); i += kGroup) DotGroup<kGroup>(rows, &ids[i], hidden, scores + i);
+    for (; i < ids.size(); ++i) DotGroup<1>(rows, &ids[i], hidden, scores + i);
+    return;
+  }
 #if HWY_TARGET == HWY_SCALAR
   for (size_t i = 0; i < ids.size(); ++i) scores[i] = Dot(rows[ids[i]], hidden, rows.dim);
 #else
@@ -151,17 +214,8 @@ void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidde
 #endif
 }
 
-void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores) {
-  constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
-  for (size_t label = 0; label < scores.dim; label += kPanelWidth) {
-    const float* panel = panels + label * hidden.dim;
-    const MutableRows columns{scores.data + label, scores.dim};
-    size_t line = 0;
-    for (; line + kLinesAtOnce <= lines; line += kLinesAtOnce) {
-      ScorePanel<kLinesAtOnce>(panel, hidden, line, columns);
-    }
-    for (; line < lines; ++line) ScorePanel<1>(panel, hidden, line, columns);
-  }
+void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores, Rounding rounding) {
+  rounding == Rounding::kQuickest ? ScorePanels<Rounding::kQuickest>(panels, hidden, lines, scores) : ScorePanels<Rounding::kFastText>(panels, hidden, lines, scores);
 }
 
 float Largest(std::span<const float> values) {
@@ -186,10 +240,14 @@ size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff) {
   return start;
 }
 
-bool Softmax(std::span<float> scores) {
-  Exponentiate(scores, Largest(scores));
+bool Softmax(std::span<float> scores, Rounding rounding) {
   float total = 0;
-  for (const float value : scores) total += value;
+  if (rounding == Rounding::kQuickest) {
+    total = ExponentiateQuickly(scores, Largest(scores));
+  } else {
+    Exponentiate(scores, Largest(scores));
+    for (const float value : scores) total += value;
+  }
   ForEachVector(scores.size(), [&](auto d, size_t i) HWY_ATTR {
     hn::StoreU(hn::Div(hn::LoadU(d, &scores[i]), hn::Set(d, total)), d, &scores[i]);
   });
@@ -208,12 +266,12 @@ HWY_EXPORT(Largest);
 HWY_EXPORT(FindAtLeast);
 HWY_EXPORT(Softmax);
 
-void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores) {
-  HWY_DYNAMIC_DISPATCH(DotRows)(rows, ids, hidden, scores);
+void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores, Rounding rounding) {
+ HWY_DYNAMIC_DISPATCH(DotRows)(rows, ids, hidden, scores, rounding);
 }
 
-void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores) {
-  HWY_DYNAMIC_DISPATCH(ScoreLines)(panels, hidden, lines, scores);
+void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores, Rounding rounding) {
+ HWY_DYNAMIC_DISPATCH(ScoreLines)(panels, hidden, lines, scores, rounding);
 }
 
 float Largest(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(Largest)(values); }
@@ -222,7 +280,7 @@ size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff) {
   return HWY_DYNAMIC_DISPATCH(FindAtLeast)(values, start, cutoff);
 }
 
-bool Softmax(std::span<float> scores) { return HWY_DYNAMIC_DISPATCH(Softmax)(scores); }
+bool Softmax(std::span<float> scores, Rounding rounding) { return HWY_DYNAMIC_DISPATCH(Softmax)(scores, rounding); }
 
 }  // namespace latent::fasttext
 #endif

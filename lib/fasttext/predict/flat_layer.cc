@@ -47,7 +47,7 @@ bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact,
       FindClearWinner(scores, top, margin(top), guesses)) {
     return true;
   }
-  if (!Softmax(scores)) return false;
+  if (!Softmax(scores, Rounding::kFastText)) return false;
   for (size_t label = 0; label < query.labels.size(); ++label) {
     if (!query.labels[label]) scores[label] = -INFINITY;
   }
@@ -119,10 +119,13 @@ class FlatLayer final : public OutputLayer {
     const size_t tile = std::clamp<size_t>(kMostScores / padded_labels_, 1, 48);
     scratch.Reserve(std::min(tile, encodings.size()) * padded_labels_);
     const MutableRows scores{scratch.data(), padded_labels_};
+    // The margin that allows for inexact hidden vectors allows for this too.
+    const bool inexact = !encodings.empty() && encodings.front().noise != 0;
+    const Rounding rounding = inexact ? Rounding::kQuickest : Rounding::kFastText;
     for (size_t first = 0; first < encodings.size(); first += tile) {
       const size_t lines = std::min(tile, encodings.size() - first);
       const RowView tile_hidden{hidden.data + first * hidden.stride, hidden.stride, hidden.dim};
-      ScoreLines(panels_.data(), tile_hidden, lines, scores);
+      ScoreLines(panels_.data(), tile_hidden, lines, scores, rounding);
       for (size_t line = 0; line < lines; ++line) {
         Ranking& ranking = rankings[first + line];
         ranking.guesses.clear();

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "lib/fasttext/token.h"
 #include "formats/text.h"
 
 namespace latent::fasttext {
@@ -29,7 +30,7 @@ std::string LabelNames::FileStem(size_t label) const {
   std::string safe;
   for (const char c : name) {
     const auto byte = static_cast<unsigned char>(c);
-    if (safe.size() >= kLongest && ((byte & 0xC0) != 0x80 || !is_utf8))
+    if (safe.size() >= kLongest && (!ContinuesCharacter(byte) || !is_utf8))
       return fmt::format("{}%_{}", safe, label);
     const bool keeps = byte >= 0x80 ? is_utf8
                                     : std::isalnum(byte) != 0 || c == '_' || c == '+' ||

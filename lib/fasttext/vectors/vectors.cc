@@ -105,7 +105,7 @@ std::vector<Vectors::Neighbour> Vectors::Nearest(const Vector& query,
   for (size_t first = 0; first < words.size(); first += kAtOnce) {
     const size_t count = std::min(kAtOnce, words.size() - first);
     std::iota(ids.begin(), ids.end(), first);
-    DotRows(units, std::span(ids).first(count), query.data(), dots.data());
+    DotRows(units, std::span(ids).first(count), query.data(), dots.data(), Rounding::kFastText);
     for (size_t i = 0; i < count; ++i) {
       if (best.Rejects(dots[i] / norm)) continue;
       if (std::find(except.begin(), except.end(), words[ids[i]].text) == except.end())

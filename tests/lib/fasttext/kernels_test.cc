@@ -1,6 +1,7 @@
-// Each kernel against a plain loop, bit for bit, on every target, with odd sizes and offsets.
+// Each kernel against a plain loop, on every target, with odd sizes and offsets.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -51,6 +52,11 @@ class FastTextKernels : public testing::TestWithParam<size_t> {
   RowView Unaligned() {
     bytes = "x" + std::string(formats::AsBytes(std::span(matrix)));
     return {bytes.data() + 1, dim * sizeof(float), dim};
+  }
+
+  // For dot products of our random vectors.
+  auto WithinRoundingOf(const Floats& expected) const {
+    return testing::Pointwise(testing::FloatNear(1e-6F * dim), expected);
   }
 
   std::mt19937 random{7};
@@ -144,8 +150,11 @@ TEST_P(FastTextKernels, DotRows) {
     expected[i] = Dot(&matrix[ids[i] * dim], hidden.data(), dim);
   test::ForEachTarget([&] {
     Floats actual(ids.size());
-    DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data());
+    DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data(), Rounding::kFastText);
     EXPECT_EQ(actual, expected);
+    actual.assign(ids.size(), NAN);
+DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data(), Rounding::kQuickest);
+    EXPECT_THAT(actual, WithinRoundingOf(expected));
   });
 }
 
@@ -164,8 +173,11 @@ TEST_P(FastTextKernels, ScoreLines) {
   test::ForEachTarget([&] {
     Floats actual(expected.size(), NAN);
     ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines,
-               {actual.data(), kPadded});
+               {actual.data(), kPadded}, Rounding::kFastText);
     EXPECT_EQ(actual, expected);
+    actual.assign(expected.size(), NAN);
+    ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines, {actual.data(), kPadded}, Rounding::kQuickest);
+    EXPECT_THAT(actual, WithinRoundingOf(expected));
   });
 }
 
@@ -216,8 +228,13 @@ TEST_P(FastTextKernels, SoftmaxRoundsLikeTheLibraryDownToSubnormals) {
     for (float& value : expected) value /= total;
     test::ForEachTarget([&] {
       Floats actual = scores;
-      EXPECT_TRUE(Softmax(actual));
+      EXPECT_TRUE(Softmax(actual, Rounding::kFastText));
       EXPECT_TRUE(actual == expected);
+      actual = scores;
+      EXPECT_TRUE(Softmax(actual, Rounding::kQuickest));
+      EXPECT_TRUE(std::ranges::equal(actual, expected, [](float quick, float exact) {
+        return std::abs(quick - exact) <= 1e-3F * exact + 1e-30F;
+      }));
     });
   }
 }
@@ -225,9 +242,11 @@ TEST_P(FastTextKernels, SoftmaxRoundsLikeTheLibraryDownToSubnormals) {
 TEST_P(FastTextKernels, SoftmaxRefusesWhatIsNotANumber) {
   test::ForEachTarget([&] {
     for (const float bad : {NAN, INFINITY}) {
+      for (const Rounding rounding : {Rounding::kFastText, Rounding::kQuickest}) {
       Floats scores = matrix;
       scores[dim] = bad;
-      EXPECT_FALSE(Softmax(scores));
+      EXPECT_FALSE(Softmax(scores, rounding));
+      }
     }
   });
 }
