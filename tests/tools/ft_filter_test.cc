@@ -148,13 +148,13 @@ TEST_F(FtFilter, ThresholdsApplyToThePrintedScoreOfTheExactPath) {
 }
 
 TEST_F(FtFilter, EachLabelCanHaveItsOwnThreshold) {
-  Write("t.yml", "srp_Cyrl: 0.1\nsrp: 1\n'deu_Latn': 0.2 # sure enough\n");
+  Write("t.yml", "srp_Cyrl: 0.1\nsrp: 1\n'deu_Latn': 0.2 # sure enough\ndeu: 1\n");
   EXPECT_EQ(Output("ft-predict m.bin lines.txt --thresholds t.yml --threshold 1"),
             Output("ft-predict m.bin lines.txt --keep srp_Cyrl,deu"));
   Write("typo.txt", "deu 0.5\nenq_Latn 0.5\n");
   EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --thresholds typo.txt",
                     "typo.txt:2: the model has no label 'enq_Latn'"));
-  Write("twice.txt", "deu 0.5\n__label__deu_Latn 0.6\n");
+  Write("twice.txt", "deu_Latn 0.5\n__label__deu_Latn 0.6\n");
   EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --thresholds twice.txt",
                     "twice.txt:2: '__label__deu_Latn' is listed twice"));
 }

@@ -19,6 +19,9 @@ class LabelNames {
   size_t size() const { return full_.size(); }
   std::string_view Full(size_t label) const { return full_[label]; }
   std::string_view Short(size_t label) const { return WithoutPrefix(full_[label]); }
+std::string_view WithoutPrefix(std::string_view name) const {
+    return name.starts_with(prefix_) ? name.substr(prefix_.size()) : name;
+  }
 
   // The short names with %XX for whatever is unsafe in a file name. No two are the same.
   std::vector<std::string> FileNames(const std::string& suffix) const;
@@ -33,9 +36,7 @@ class LabelNames {
 
  private:
   std::string FileStem(size_t label) const;
-  std::string_view WithoutPrefix(std::string_view name) const {
-    return name.starts_with(prefix_) ? name.substr(prefix_.size()) : name;
-  }
+  
 
   std::string prefix_;
   std::vector<std::string_view> full_;

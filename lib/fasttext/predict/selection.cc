@@ -62,22 +62,24 @@ std::span<const Guess> Selection::Listed(std::span<const Guess> guesses) const {
 void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
   io::Input input = data::OpenText(path);
   const std::string text = input.ReadAll(formats::kLargestTextFile);
-  std::set<std::vector<uint32_t>> seen;
-  for (const auto& entry :
-       data::InFile(input.name(), [&] { return formats::ParseThresholds(text); })) {
+  std::set<std::string_view> seen;
+  const auto entries = data::InFile(input.name(), [&] { return formats::ParseThresholds(text); });
+  for (const auto& entry : entries) {
     std::vector<uint32_t> labels;
     try {
       labels = names.Find(entry.label);
     } catch (const std::invalid_argument& error) {
       throw data::DataError(input.name(), entry.line, error.what());
     }
-    if (!seen.insert(labels).second) {
+    const std::string_view name = names.WithoutPrefix(entry.label);
+    if (!seen.insert(name).second) {
       throw data::DataError(input.name(), entry.line,
                             fmt::format("{} is listed twice", formats::Quote(entry.label)));
     }
     // A label's own line wins over that of its language, whichever comes first.
     for (const uint32_t label : labels) {
-      if (labels.size() == 1 || !seen.contains({label})) thresholds_[label] = entry.value;
+      const std::string_view own_name = names.Short(label);
+      if (name == own_name || !seen.contains(own_name)) thresholds_[label] = entry.value;
     }
   }
 }

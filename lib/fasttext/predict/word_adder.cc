@@ -14,9 +14,7 @@ WordAdder::WordAdder(const Features& features, const InputRows& input, WordCache
     : features_(features),
       input_(input),
       cache_(cache),
-      new_rows_([this](std::span<const uint32_t> ids) {
-        new_ids_.insert(new_ids_.end(), ids.begin(), ids.end());
-      }) {}
+      new_rows_(RowBuffer::AppendTo(new_ids_)) {}
 
 void WordAdder::Add(std::span<const Token> words, float* sum) {
   constexpr size_t kAhead = 12;
