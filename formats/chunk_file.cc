@@ -53,6 +53,8 @@ void ChunkFileWriter::Begin(const SequenceName& name) {
 }
 
 void ChunkFileWriter::Append(std::span<const uint32_t> values) {
+  // glibc leaves longer copies to an instruction that AMD's Zen 3 can run eight times as slowly.
+  constexpr size_t kLongestCopy = 2048 / sizeof(uint32_t);
   SequenceBlock& block = chunk_.block;
   while (!values.empty()) {
     if (block.values.size() == chunk_size_) {
@@ -60,7 +62,7 @@ void ChunkFileWriter::Append(std::span<const uint32_t> values) {
       WriteChunk();
       block.pieces.push_back(std::move(sequel));
     }
-    const size_t count = std::min(values.size(), chunk_size_ - block.values.size());
+    const size_t count = std::min({values.size(), chunk_size_ - block.values.size(), kLongestCopy});
     block.values.insert(block.values.end(), values.begin(), values.begin() + count);
     block.pieces.back().size += count;
     values = values.subspan(count);

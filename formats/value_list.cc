@@ -30,17 +30,20 @@ void ValueList::Write(std::span<const uint32_t> values, const ByteSink& sink) {
   if (cells_.size() < alphabet_.size()) LearnNewNames();
   const uint64_t* const cells = cells_.data();
   char* const start = buffer_.data();
-  for (auto value = values.begin(); value != values.end();) {
+  while (!values.empty()) {
+    const auto some = values.first(std::min(values.size(), 1 + kBufferSize / longest_));
     char* end = start;
-    for (; value != values.end() && end < start + kBufferSize; ++value) {
-      const uint64_t cell = cells[*value];
+#pragma GCC unroll 4
+    for (const uint32_t value : some) {
+      const uint64_t cell = cells[value];
       std::memcpy(end, &cell, sizeof(cell));
       end += cell >> kSizeShift;
       if (cell == 0) [[unlikely]] {
-        end = std::ranges::copy(spellings_[*value], end).out;
+        end = std::ranges::copy(spellings_[value], end).out;
       }
     }
     sink({std::exchange(is_empty_, false) ? start + 1 : start, end});
+    values = values.subspan(some.size());
   }
 }
 
@@ -57,8 +60,9 @@ void ValueList::LearnNewNames() {
       std::memcpy(&cell, spelling.data(), spelling.size());
       cell |= uint64_t{spelling.size()} << kSizeShift;
     }
-    buffer_.resize(std::max(buffer_.size(), kBufferSize + sizeof(cell) + spelling.size()));
+    longest_ = std::max(longest_, spelling.size());
   }
+  buffer_.resize(kBufferSize + longest_ + sizeof(uint64_t));
 }
 
 void ConfidenceList::Append(std::span<const float> confidences) {

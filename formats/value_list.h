@@ -33,6 +33,7 @@ class ValueList {
   std::vector<std::string> spellings_;  // Of each name, after its separator.
   // A short spelling and, in the top byte, its size, to be copied in one move; otherwise 0.
   std::vector<uint64_t> cells_;
+  size_t longest_ = 1;  // Of the spellings.
   std::vector<char> buffer_;
   bool is_empty_ = true;
 };

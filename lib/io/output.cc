@@ -13,6 +13,7 @@ namespace latent::io {
 namespace {
 
 constexpr size_t kBufferSize = 256 << 10;
+constexpr size_t kWorthItsOwnWrite = 32 << 10;  // Copying more costs more than a system call.
 
 // The descriptor that a name such as /dev/stdout stands for.
 std::optional<int> DescriptorNamed(std::string_view path) {
@@ -52,7 +53,7 @@ Output::Output(const std::string& path) : compression_(CompressionForName(path))
 }
 
 void Output::Write(std::string_view bytes) {
-  if (buffer_.size() + bytes.size() < kBufferSize) {
+  if (bytes.size() < kWorthItsOwnWrite && buffer_.size() + bytes.size() < kBufferSize) {
     buffer_ += bytes;
     return;
   }

@@ -1,7 +1,6 @@
 #include "lib/hmm/viterbi/lane_kernels.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "lib/hmm/viterbi/model.h"
@@ -146,6 +145,10 @@ int64_t ToCost(double score) {
   return score == kImpossible ? kImpossibleStep : static_cast<int64_t>(-score) << kStateBits;
 }
 
+State Predecessor(Predecessors predecessors, State state) {
+  return predecessors >> (state * kStateBits) & (kMostLaneStates - 1);
+}
+
 }  // namespace
 
 HWY_EXPORT(Advance);
@@ -176,14 +179,28 @@ void AdvanceLanes(const LaneModel& model, size_t states, const Symbol* symbols, 
   HWY_DYNAMIC_DISPATCH(Advance)(model, states, symbols, distance, steps, costs, predecessors);
 }
 
-// The state is carried as the place of its bits, so that a step waits for two instructions only.
+// A step waits for the one before, so a long path is traced in parts at once, all but the last from
+// a guess. Each part is then traced from its true end, until it meets the guessed path.
 void TracePredecessors(const Predecessors* predecessors, std::span<State> path) {
-  static_assert(kStateBits == 1 << 2);
-  unsigned place = path.back() << 2;
-  for (size_t i = path.size() - 1; i-- > 0;) {
-    place = std::rotr(std::rotl(predecessors[i], 2), static_cast<int>(place)) &
-            ((kMostLaneStates - 1) << 2);
-    path[i] = place >> 2;
+  constexpr size_t kParts = 4;
+  constexpr size_t kShortestPart = 256;
+  const size_t steps = path.size() - 1;
+  const size_t part = steps >= kParts * kShortestPart ? steps / kParts : 0;
+  for (size_t i = steps; i-- > kParts * part;) path[i] = Predecessor(predecessors[i], path[i + 1]);
+
+  std::array<State, kParts> states;
+  states.fill(path[kParts * part]);
+  for (size_t i = part; i-- > 0;) {
+    for (size_t n = 0; n < kParts; ++n) {
+      path[n * part + i] = states[n] = Predecessor(predecessors[n * part + i], states[n]);
+    }
+  }
+  for (size_t n = kParts - 1; n > 0; --n) {
+    State state = path[n * part];
+    for (size_t i = n * part; i-- > (n - 1) * part;) {
+      state = Predecessor(predecessors[i], state);
+      if (std::exchange(path[i], state) == state) break;
+    }
   }
 }
 

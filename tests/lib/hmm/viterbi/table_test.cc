@@ -57,6 +57,23 @@ TEST(ViterbiTables, LanesEqualTheReferenceOnEveryTarget) {
   }
 }
 
+TEST(ViterbiTables, ALongTraceIsThePlainOneWhetherOrNotPathsMeet) {
+  std::mt19937_64 random(3);
+  for (const size_t length : {1, 2, 1024, 1025, 1028, 5003}) {
+    for (const size_t steps_between_meetings : {1, 700, 1'000'000}) {
+      std::vector<Predecessors> predecessors(length, 0x0FED'CBA9'8765'4321);  // The next state.
+      for (Predecessors& step : predecessors) {
+        if (random() % steps_between_meetings == 0) step = random() & 0x1111'1111'1111'1111;
+      }
+      Path expected(length, 5);
+      Path actual = expected;
+      for (size_t i = length - 1; i-- > 0;) expected[i] = predecessors[i] >> 4 * expected[i + 1] & 15;
+      TracePredecessors(predecessors.data(), actual);
+      EXPECT_EQ(actual, expected) << length << " " << steps_between_meetings;
+    }
+  }
+}
+
 TEST(ViterbiTables, LanesAreExactOrLeaveTheScoresAlone) {
   std::mt19937 random(3);
   int declined = 0;
