@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "lib/io/parallel_bzip2.h"
+#include "lib/io/bzip2/parallel_decoder.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::hmm {
@@ -26,8 +26,8 @@ MemoryBudget::MemoryBudget(const DecodeOptions& options)
 
 bool MemoryBudget::Allows(size_t bytes) const {
   // A lone bzip2 thread fits in kStreamBytes.
-  const size_t for_readers = std::min(threads_ * io::ParallelBzip2::kBytesPerThread, limit_ / 6);
-  return LimitNeeded(bytes + (for_readers > io::ParallelBzip2::kBytesPerThread ? for_readers
+  const size_t for_readers = std::min(threads_ * io::bzip2::ParallelDecoder::kBytesPerThread, limit_ / 6);
+  return LimitNeeded(bytes + (for_readers > io::bzip2::ParallelDecoder::kBytesPerThread ? for_readers
                                                                                : 0)) <= limit_;
 }
 

@@ -8,7 +8,7 @@
 
 #include "lib/io/descriptor.h"
 #include "lib/io/memory_limit.h"
-#include "lib/io/parallel_bzip2.h"
+#include "lib/io/bzip2/parallel_decoder.h"
 
 namespace latent::io {
 namespace {
@@ -90,10 +90,11 @@ class DecompressingSource final : public Source {
   }
 
   // Under a limit, as many as leave a quarter of the memory to whoever reads the contents.
+  // With none, libbz2 decodes the stream, more slowly and in 4 MB.
   int ReserveBzip2Threads() {
     const uint64_t threads = std::min<uint64_t>(
-        decoding_threads, Reservation::BytesLeft() / 4 * 3 / ParallelBzip2::kBytesPerThread);
-    const uint64_t bytes = threads > 1 ? threads * ParallelBzip2::kBytesPerThread : 0;
+        decoding_threads, Reservation::BytesLeft() / 4 * 3 / bzip2::ParallelDecoder::kBytesPerThread);
+    const uint64_t bytes = threads * bzip2::ParallelDecoder::kBytesPerThread;
     memory_.Resize(bytes, "bzip2", bytes);
     return static_cast<int>(threads);
   }
@@ -111,7 +112,7 @@ class DecompressingSource final : public Source {
     kind_ = *kind;
     unpacked_ = 0;
     memory_.Release();
-    if (const int threads = kind_ == Compression::kBzip2 ? ReserveBzip2Threads() : 1; threads > 1) {
+    if (const int threads = kind_ == Compression::kBzip2 ? ReserveBzip2Threads() : 0; threads > 0) {
       bzip2_.emplace(*source_, name_, threads);
     } else {
       codec_ = MakeDecompressor(kind_);
@@ -126,7 +127,7 @@ class DecompressingSource final : public Source {
   uint64_t unpacked_ = 0;  // By `codec_`.
   // One of these decodes the current stream. Between streams there is neither.
   std::unique_ptr<Codec> codec_;
-  std::optional<ParallelBzip2> bzip2_;
+  std::optional<bzip2::ParallelDecoder> bzip2_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "lib/io/bzip2_blocks.h"
+#include "lib/io/bzip2/marks.h"
 #include "lib/io/decompress.h"
 #include "tests/fuzz/harness.h"
 
@@ -33,13 +33,13 @@ std::optional<std::string> DecodeWithLibrary(std::string_view bytes) {
 }
 
 // Tries every bit.
-std::optional<io::Bzip2Mark> FindMarkPlainly(std::string_view bytes, size_t from_bit) {
+std::optional<io::bzip2::Mark> FindMarkPlainly(std::string_view bytes, size_t from_bit) {
   uint64_t window = 0;
   for (size_t bit = from_bit; bit < 8 * bytes.size(); ++bit) {
     window = (window << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1)) & 0xFFFF'FFFF'FFFF;
     const bool ends_stream = window == 0x1772'4538'5090;
-    if (bit + 1 - from_bit >= io::kBzip2MarkBits && (ends_stream || window == 0x3141'5926'5359)) {
-      return io::Bzip2Mark{bit + 1 - io::kBzip2MarkBits, ends_stream};
+    if (bit + 1 - from_bit >= io::bzip2::kMarkBits && (ends_stream || window == 0x3141'5926'5359)) {
+      return io::bzip2::Mark{bit + 1 - io::bzip2::kMarkBits, ends_stream};
     }
   }
   return std::nullopt;
@@ -50,7 +50,7 @@ std::optional<io::Bzip2Mark> FindMarkPlainly(std::string_view bytes, size_t from
 void Bzip2(std::string_view bytes) {
   Dice dice(bytes);
   const size_t from_bit = dice.Roll(8 * bytes.size() + 1) - 1;
-  Expect(io::FindBzip2Mark(bytes, from_bit) == FindMarkPlainly(bytes, from_bit));
+  Expect(io::bzip2::FindMark(bytes, from_bit) == FindMarkPlainly(bytes, from_bit));
 
   // Streams of other kinds may follow, of which libbz2 knows nothing.
   for (const char* magic : {"\x1F\x8B", "\xB5\x2F\xFD", "\x2A\x4D\x18"}) {
