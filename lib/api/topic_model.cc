@@ -52,7 +52,8 @@ TopicModel::Mixture TopicModel::Infer(std::string_view text) const {
   }
   if (!formats::IsUtf8(text)) throw std::invalid_argument("the text is not UTF-8");
   data::TermCounter counter(impl_->index, data::TokenRulesOf(impl_->model));
-  const data::Bag bag{.terms = counter.Count(text)};
+  data::Bag bag;
+  bag.terms = counter.Count(text);
   return {static_cast<size_t>(bag.Tokens()), impl_->inferrer.SharesOf(bag.terms)};
 }
 

@@ -123,7 +123,9 @@ HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t fir
         const auto component = hn::Set(d, lines[i][j]);
         for (size_t v = 0; v < kVectors; ++v) {
           const auto weight = hn::LoadU(d, weights + v * kLanes);
-          sums[i][v] = kRounding == Rounding::kQuickest ? hn::MulAdd(weight, component, sums[i][v]) : hn::Add(sums[i][v], hn::Mul(weight, component));
+          sums[i][v] = kRounding == Rounding::kQuickest
+                           ? hn::MulAdd(weight, component, sums[i][v])
+                           : hn::Add(sums[i][v], hn::Mul(weight, component));
         }
       }
     }
@@ -195,11 +197,13 @@ HWY_INLINE float ExponentiateQuickly(std::span<float> values, float shift) {
 
 }  // namespace
 
-void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores, Rounding rounding) {
+void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores,
+             Rounding rounding) {
   if (rounding == Rounding::kQuickest) {
     constexpr size_t kGroup = 6;  // As many as negative sampling scores by default.
     size_t i = 0;
-    for (; i + kGroup <= ids.size(); i += kGroup) DotGroup<kGroup>(rows, &ids[i], hidden, scores + i);
+    for (; i + kGroup <= ids.size(); i += kGroup)
+      DotGroup<kGroup>(rows, &ids[i], hidden, scores + i);
     for (; i < ids.size(); ++i) DotGroup<1>(rows, &ids[i], hidden, scores + i);
     return;
   }
@@ -214,8 +218,10 @@ void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidde
 #endif
 }
 
-void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores, Rounding rounding) {
-  rounding == Rounding::kQuickest ? ScorePanels<Rounding::kQuickest>(panels, hidden, lines, scores) : ScorePanels<Rounding::kFastText>(panels, hidden, lines, scores);
+void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores,
+                Rounding rounding) {
+  rounding == Rounding::kQuickest ? ScorePanels<Rounding::kQuickest>(panels, hidden, lines, scores)
+                                  : ScorePanels<Rounding::kFastText>(panels, hidden, lines, scores);
 }
 
 float Largest(std::span<const float> values) {
@@ -266,12 +272,14 @@ HWY_EXPORT(Largest);
 HWY_EXPORT(FindAtLeast);
 HWY_EXPORT(Softmax);
 
-void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores, Rounding rounding) {
- HWY_DYNAMIC_DISPATCH(DotRows)(rows, ids, hidden, scores, rounding);
+void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores,
+             Rounding rounding) {
+  HWY_DYNAMIC_DISPATCH(DotRows)(rows, ids, hidden, scores, rounding);
 }
 
-void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores, Rounding rounding) {
- HWY_DYNAMIC_DISPATCH(ScoreLines)(panels, hidden, lines, scores, rounding);
+void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores,
+                Rounding rounding) {
+  HWY_DYNAMIC_DISPATCH(ScoreLines)(panels, hidden, lines, scores, rounding);
 }
 
 float Largest(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(Largest)(values); }
@@ -280,7 +288,9 @@ size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff) {
   return HWY_DYNAMIC_DISPATCH(FindAtLeast)(values, start, cutoff);
 }
 
-bool Softmax(std::span<float> scores, Rounding rounding) { return HWY_DYNAMIC_DISPATCH(Softmax)(scores, rounding); }
+bool Softmax(std::span<float> scores, Rounding rounding) {
+  return HWY_DYNAMIC_DISPATCH(Softmax)(scores, rounding);
+}
 
 }  // namespace latent::fasttext
 #endif

@@ -26,7 +26,8 @@ inline float Dot(const float* row, const float* hidden, size_t dim) {
 }
 
 // scores[i] = rows[ids[i]] . hidden. For a matrix that changes between calls.
-void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores, Rounding rounding);
+void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores,
+             Rounding rounding);
 
 // A matrix laid out for ScoreLines: label i's component j is at PanelIndex(i, j, dim), and labels
 // are padded with zeros to a multiple of kPanelWidth.
@@ -36,7 +37,8 @@ constexpr size_t PanelIndex(size_t label, size_t component, size_t dim) {
 }
 
 // scores[line][label] = panels[label] . hidden[line], for all the scores.dim padded labels.
-void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores, Rounding rounding);
+void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores,
+                Rounding rounding);
 
 float Largest(std::span<const float> values);
 

@@ -25,10 +25,10 @@ MemoryBudget::MemoryBudget(const DecodeOptions& options)
 }
 
 bool MemoryBudget::Allows(size_t bytes) const {
-  // A lone bzip2 thread fits in kStreamBytes.
-  const size_t for_readers = std::min(threads_ * io::bzip2::ParallelDecoder::kBytesPerThread, limit_ / 6);
-  return LimitNeeded(bytes + (for_readers > io::bzip2::ParallelDecoder::kBytesPerThread ? for_readers
-                                                                               : 0)) <= limit_;
+  // libbz2, which takes over when no thread of our own decoder fits, is part of kStreamBytes.
+  constexpr size_t kForOne = io::bzip2::ParallelDecoder::kBytesPerThread;
+  const size_t for_readers = std::min(threads_ * kForOne, limit_ / 6);
+  return LimitNeeded(bytes + (for_readers > kForOne ? for_readers : 0)) <= limit_;
 }
 
 void MemoryBudget::Claim(size_t bytes) {

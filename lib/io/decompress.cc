@@ -6,9 +6,9 @@
 #include <atomic>
 #include <utility>
 
+#include "lib/io/bzip2/parallel_decoder.h"
 #include "lib/io/descriptor.h"
 #include "lib/io/memory_limit.h"
-#include "lib/io/bzip2/parallel_decoder.h"
 
 namespace latent::io {
 namespace {
@@ -92,8 +92,9 @@ class DecompressingSource final : public Source {
   // Under a limit, as many as leave a quarter of the memory to whoever reads the contents.
   // With none, libbz2 decodes the stream, more slowly and in 4 MB.
   int ReserveBzip2Threads() {
-    const uint64_t threads = std::min<uint64_t>(
-        decoding_threads, Reservation::BytesLeft() / 4 * 3 / bzip2::ParallelDecoder::kBytesPerThread);
+    const uint64_t threads =
+        std::min<uint64_t>(decoding_threads, Reservation::BytesLeft() / 4 * 3 /
+                                                 bzip2::ParallelDecoder::kBytesPerThread);
     const uint64_t bytes = threads * bzip2::ParallelDecoder::kBytesPerThread;
     memory_.Resize(bytes, "bzip2", bytes);
     return static_cast<int>(threads);

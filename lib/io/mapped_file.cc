@@ -29,7 +29,7 @@ MappedFile::MappedFile(Input& input) : name_(input.name()) {
     const size_t size = *input.stored_size();
     void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->fd(), 0);
     if (address != MAP_FAILED) {  // Some file systems cannot map.
-            // A hint: what is not cached yet is read into huge pages, where the file system has them.
+      // A hint: what is not cached yet is read into huge pages, where the file system has them.
       madvise(address, size, MADV_HUGEPAGE);
       populated_bytes_ = std::make_shared<std::atomic<size_t>>(0);
       owner_ = Guard(*file, {static_cast<char*>(address), size});

@@ -41,7 +41,8 @@ void SequenceText(std::string_view bytes) {
   Dice dice(bytes);
   const size_t step = dice.Roll(9) + bytes.size() / 64;
   const std::string lines = std::string(bytes) + '\n';
-  const formats::SymbolScanner symbols({.separators = {dice.Roll(2) == 1, dice.Roll(2) == 1, dice.Roll(2) == 1}});
+  const formats::SymbolScanner symbols(
+      {.separators = {dice.Roll(2) == 1, dice.Roll(2) == 1, dice.Roll(2) == 1}});
   Expect(Scan(symbols, lines, step) == Scan(symbols, lines, lines.size()));
   const formats::TokenScanner tokens;
   Expect(Scan(tokens, lines, step) == Scan(tokens, lines, lines.size()));

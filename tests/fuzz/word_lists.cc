@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "formats/fasta.h"
+#include "formats/fields.h"
+#include "formats/json_record.h"
+#include "formats/sound_text.h"
+#include "formats/tagged_text.h"
 #include "formats/text.h"
 #include "formats/thresholds.h"
 #include "formats/token_rules.h"
@@ -10,17 +15,12 @@
 #include "formats/tsv.h"
 #include "formats/word_class.h"
 #include "formats/word_ids.h"
+#include "lib/data/doubts.h"
 #include "lib/data/tag_counts.h"
 #include "lib/data/word_vectors.h"
 #include "lib/fasttext/cleaning.h"
 #include "lib/lda/corpus/stop_words.h"
 #include "tests/fuzz/harness.h"
-#include "formats/fields.h"
-#include "formats/fasta.h"
-#include "formats/json_record.h"
-#include "formats/sound_text.h"
-#include "formats/tagged_text.h"
-#include "lib/data/doubts.h"
 
 namespace latent::fuzz {
 namespace {

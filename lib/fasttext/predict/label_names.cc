@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "lib/fasttext/token.h"
 #include "formats/text.h"
+#include "lib/fasttext/token.h"
 
 namespace latent::fasttext {
 

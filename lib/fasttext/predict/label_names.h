@@ -19,7 +19,7 @@ class LabelNames {
   size_t size() const { return full_.size(); }
   std::string_view Full(size_t label) const { return full_[label]; }
   std::string_view Short(size_t label) const { return WithoutPrefix(full_[label]); }
-std::string_view WithoutPrefix(std::string_view name) const {
+  std::string_view WithoutPrefix(std::string_view name) const {
     return name.starts_with(prefix_) ? name.substr(prefix_.size()) : name;
   }
 
@@ -36,7 +36,6 @@ std::string_view WithoutPrefix(std::string_view name) const {
 
  private:
   std::string FileStem(size_t label) const;
-  
 
   std::string prefix_;
   std::vector<std::string_view> full_;

@@ -11,10 +11,7 @@ constexpr size_t kBatchRows = 1 << 16;
 }  // namespace
 
 WordAdder::WordAdder(const Features& features, const InputRows& input, WordCache& cache)
-    : features_(features),
-      input_(input),
-      cache_(cache),
-      new_rows_(RowBuffer::AppendTo(new_ids_)) {}
+    : features_(features), input_(input), cache_(cache), new_rows_(RowBuffer::AppendTo(new_ids_)) {}
 
 void WordAdder::Add(std::span<const Token> words, float* sum) {
   constexpr size_t kAhead = 12;

@@ -143,7 +143,8 @@ void Learner::ChooseRow(uint32_t row, float truth) {
 void Learner::TrainRows(size_t first, size_t count, float rate) {
   const std::span<float> answers = std::span(answers_).subspan(first, count);
   const Rounding rounding = exact_ ? Rounding::kFastText : Rounding::kQuickest;
-  DotRows(network_.output, std::span(rows_).subspan(first, count), hidden_.data(), answers.data(), rounding);
+  DotRows(network_.output, std::span(rows_).subspan(first, count), hidden_.data(), answers.data(),
+          rounding);
   if (network_.loss == Loss::kSoftmax) {
     if (!Softmax(answers, rounding)) Diverged();
   } else {

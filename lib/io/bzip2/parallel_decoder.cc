@@ -14,9 +14,7 @@ constexpr int kMostPieces = 32;
 constexpr size_t kLongestBlockBits = 20'000'000;  // 900,000 codes of 20 bits, and their tables.
 constexpr int kMostFalseMarks = 16;
 
-size_t ByteAfterEnd(Mark end) {
-  return (end.bit + kMarkBits + kChecksumBits + 7) / 8;
-}
+size_t ByteAfterEnd(Mark end) { return (end.bit + kMarkBits + kChecksumBits + 7) / 8; }
 
 }  // namespace
 
@@ -59,7 +57,8 @@ bool ParallelDecoder::DecodeMore(bool may_wait) {
   const auto is_block = [](const Piece& piece) { return !piece.mark.ends_stream; };
   const auto decode = [&](size_t i, int worker) {
     Piece& piece = pieces_[i];
-    piece.sound = is_block(piece) && decoders_[worker].Decode(source_.buffered(), piece.mark.bit, piece.next->bit, texts_[i]);
+    piece.sound = is_block(piece) && decoders_[worker].Decode(source_.buffered(), piece.mark.bit,
+                                                              piece.next->bit, texts_[i]);
   };
   if (std::count_if(pieces_.begin(), pieces_.end(), is_block) > 1) {
     if (!pool_) pool_.emplace(decoders_.size());

@@ -51,9 +51,9 @@ class ParallelDecoder {
 
   BufferedSource& source_;
   std::string name_;
-  std::vector<BlockDecoder> decoders_;  // One for each thread.
+  std::vector<BlockDecoder> decoders_;        // One for each thread.
   std::optional<parallel::ThreadPool> pool_;  // Started once there are two blocks to share.
-  std::optional<Mark> mark_;             // The first whose piece has not been taken.
+  std::optional<Mark> mark_;                  // The first whose piece has not been taken.
   uint32_t stream_checksum_ = 0;
   std::vector<Piece> pieces_;
   std::vector<std::string> texts_;  // Of each piece.

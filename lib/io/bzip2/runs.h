@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 
-
-
 namespace latent::io::bzip2 {
 
 class RunExpander {

@@ -12,9 +12,9 @@ namespace latent::io::bzip2 {
 
 // A text whose rotations were sorted.
 struct SortedText {
-  std::string last_bytes;                // Of each rotation.
-  std::array<uint32_t, 256> counts{};    // Of each byte.
-  size_t origin = 0;                     // The rotation that is the text itself.
+  std::string last_bytes;              // Of each rotation.
+  std::array<uint32_t, 256> counts{};  // Of each byte.
+  size_t origin = 0;                   // The rotation that is the text itself.
 };
 
 // Reads a block from just after its checksum. Returns false for damage, and for what is legal but

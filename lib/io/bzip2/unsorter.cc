@@ -69,7 +69,8 @@ void Unsorter::WalkStretches(uint32_t offset) {
       const uint32_t link = links[rotations[walker]];
       walked[byte] = static_cast<char>(link);
       rotations[walker] = link >> 8;
-      if ((link >> 8) % kSpacing != offset) [[likely]] continue;
+      if ((link >> 8) % kSpacing != offset) [[likely]]
+        continue;
       current[walker]->size = byte + 1 - current[walker]->first_byte;
       current[walker]->next_rotation = link >> 8;
       start(walker, byte + 1);

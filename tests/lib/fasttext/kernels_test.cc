@@ -153,7 +153,7 @@ TEST_P(FastTextKernels, DotRows) {
     DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data(), Rounding::kFastText);
     EXPECT_EQ(actual, expected);
     actual.assign(ids.size(), NAN);
-DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data(), Rounding::kQuickest);
+    DotRows({matrix.data(), dim}, ids, hidden.data(), actual.data(), Rounding::kQuickest);
     EXPECT_THAT(actual, WithinRoundingOf(expected));
   });
 }
@@ -176,7 +176,8 @@ TEST_P(FastTextKernels, ScoreLines) {
                {actual.data(), kPadded}, Rounding::kFastText);
     EXPECT_EQ(actual, expected);
     actual.assign(expected.size(), NAN);
-    ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines, {actual.data(), kPadded}, Rounding::kQuickest);
+    ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines,
+               {actual.data(), kPadded}, Rounding::kQuickest);
     EXPECT_THAT(actual, WithinRoundingOf(expected));
   });
 }
@@ -243,9 +244,9 @@ TEST_P(FastTextKernels, SoftmaxRefusesWhatIsNotANumber) {
   test::ForEachTarget([&] {
     for (const float bad : {NAN, INFINITY}) {
       for (const Rounding rounding : {Rounding::kFastText, Rounding::kQuickest}) {
-      Floats scores = matrix;
-      scores[dim] = bad;
-      EXPECT_FALSE(Softmax(scores, rounding));
+        Floats scores = matrix;
+        scores[dim] = bad;
+        EXPECT_FALSE(Softmax(scores, rounding));
       }
     }
   });

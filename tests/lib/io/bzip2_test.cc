@@ -39,7 +39,8 @@ std::string RandomRuns(size_t size, size_t longest_run, size_t bytes) {
 std::string Expand(std::string_view text, size_t buffer_size) {
   std::string contents;
   std::string buffer(buffer_size, ' ');
-  for (RunExpander expander(text); !expander.is_read();) contents.append(buffer, 0, expander.Read(buffer));
+  for (RunExpander expander(text); !expander.is_read();)
+    contents.append(buffer, 0, expander.Read(buffer));
   return contents;
 }
 
@@ -54,8 +55,7 @@ std::string AlphabetThatSpells(uint64_t mark) {
 
 size_t CountMarks(std::string_view bytes) {
   size_t marks = 0;
-  for (auto mark = FindMark(bytes, 0); mark; mark = FindMark(bytes, mark->bit + 1))
-    ++marks;
+  for (auto mark = FindMark(bytes, 0); mark; mark = FindMark(bytes, mark->bit + 1)) ++marks;
   return marks;
 }
 
@@ -107,7 +107,8 @@ TEST_F(Bzip2Test, OurOwnDecoderTakesWhatBzip2Writes) {
     const std::string archive = Pack(contents, "bzip2 -9");
     const size_t end_bit = FindMark(archive, kHeaderBits + 1).value().bit;
     std::string text;
-    ASSERT_TRUE(decoder.DecodeWithoutLibrary(archive, kHeaderBits, end_bit, text)) << contents.size();
+    ASSERT_TRUE(decoder.DecodeWithoutLibrary(archive, kHeaderBits, end_bit, text))
+        << contents.size();
     EXPECT_TRUE(Expand(text, 1000) == contents) << contents.size();
   }
 }

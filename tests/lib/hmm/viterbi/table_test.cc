@@ -67,7 +67,8 @@ TEST(ViterbiTables, ALongTraceIsThePlainOneWhetherOrNotPathsMeet) {
       }
       Path expected(length, 5);
       Path actual = expected;
-      for (size_t i = length - 1; i-- > 0;) expected[i] = predecessors[i] >> 4 * expected[i + 1] & 15;
+      for (size_t i = length - 1; i-- > 0;)
+        expected[i] = predecessors[i] >> 4 * expected[i + 1] & 15;
       TracePredecessors(predecessors.data(), actual);
       EXPECT_EQ(actual, expected) << length << " " << steps_between_meetings;
     }
