@@ -4,6 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${LATENT_BUILD_DIR:-$root/build}
 venv=$root/.venv
+export CCACHE_BASEDIR=$root # Lets the build of a clone use what this checkout has compiled.
 
 build_programs=(g++ cmake ninja-build pkg-config)
 libraries=(
