@@ -3,6 +3,7 @@
 
 #include "lib/cli/command.h"
 #include "lib/cli/document_flags.h"
+#include "lib/data/topic_model_file.h"
 #include "lib/lda/report/write_report.h"
 
 namespace {
@@ -15,6 +16,7 @@ void CheckFlags(const cli::Command& command, Format format) {
   if (!command.Given("--corpus")) {
     if (format == Format::kPyLdaVis) throw cli::UsageError("--format pyldavis needs --corpus");
     command.Refuse({"--top-documents"}, "needs --corpus");
+    command.Refuse({"--vocab"}, "needs --corpus; a model's own words come from lda-train --vocab");
     cli::RefuseBagFlags(command, "needs --corpus");
   }
   if (format == Format::kText || format == Format::kMatrixMarket) {
@@ -47,7 +49,7 @@ int main(int argc, char** argv) {
                   {"html", Format::kHtml},
                   {"pyldavis", Format::kPyLdaVis},
                   {"mm", Format::kMatrixMarket}},
-                 "A line a topic, or as the next four");
+                 "A line for each topic, or as --json, --html, --pyldavis or --matrix");
   command.Shorthand("--json", format, Format::kJson, "Write JSON, with probabilities");
   command.Shorthand("--html", format, Format::kHtml, "Write one self-contained page");
   command.Shorthand("--pyldavis", format, Format::kPyLdaVis,
@@ -65,7 +67,11 @@ int main(int argc, char** argv) {
   return command.Run(argc, argv, [&] {
     CheckFlags(command, format);
     io::Output output = command.OpenOutput(output_path);
-    lda::WriteReport(model_path, options, output.sink(), command.console());
+    const formats::TopicModel model = data::OpenTopicModel(model_path);
+    lda::WriteReport(model, model_path, options, output.sink(), command.console());
     output.Commit();
+    if (model.words.empty() && format != Format::kMatrixMarket) {
+      cli::WarnOfNumbersForWords(command, "train the model with --vocab");
+    }
   });
 }

@@ -10,9 +10,10 @@ int main(int argc, char** argv) {
   cli::Command command(
       {.name = "lda-train-mpi",
        .summary = "Find the topics of a corpus as lda-train does, on many machines.",
-       .example = "mpirun -n 4 lda-train-mpi news.mm --topics 100 -o news.lda\n"
+       .example = "mpirun -n 4 lda-train-mpi news.mm --vocab news_wordids.txt --topics 100 "
+                  "-o news.lda\n"
                   "mpirun -n 8 --map-by node --bind-to none lda-train-mpi part-*.mm.zst "
-                  "--algorithm gibbs --topics 1000 -o web.lda"});
+                  "--vocab wordids.txt --algorithm gibbs --topics 1000 -o web.lda"});
   int threads = 0;
   cli::TopicTraining training(command, threads);
   // The build asks for these, perhaps where MPI cannot start.

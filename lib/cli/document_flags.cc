@@ -1,5 +1,8 @@
 #include "lib/cli/document_flags.h"
 
+#include <fmt/core.h>
+#include <unistd.h>
+
 namespace latent::cli {
 
 void DeclareTextField(Command& command, std::string& field) {
@@ -34,6 +37,12 @@ void RefuseBagFlags(const Command& command, std::string_view reason) {
   command.Refuse(
       {"--field", "--encoding", "--plain", "--on-error", "--vocab", "--ids", "--transpose"},
       reason);
+}
+
+void WarnOfNumbersForWords(Command& command, std::string_view remedy) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  command.console().Warn(fmt::format(
+      "without a dictionary, topics list column numbers such as #5; for words, {}", remedy));
 }
 
 }  // namespace latent::cli

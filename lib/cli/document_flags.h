@@ -20,4 +20,8 @@ void DeclareBagFlags(Command& command, data::BagInputs& inputs);
 // For a run that reads no documents; see Command::Refuse.
 void RefuseBagFlags(const Command& command, std::string_view reason);
 
+// For a model that has, or will have, no words. It warns only on a terminal, since a script may
+// well want the numbers.
+void WarnOfNumbersForWords(Command& command, std::string_view remedy);
+
 }  // namespace latent::cli

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <sstream>
+#include <system_error>
 
 #include "formats/limits.h"
 #include "lib/cli/document_flags.h"
@@ -16,6 +18,16 @@ namespace {
 
 constexpr Range kPrior{lda::kSmallestPrior, lda::kLargestPrior};
 
+// The dictionary that lda-corpus or gensim would have written beside this matrix, if it is there.
+std::optional<std::string> DictionaryBeside(const std::string& matrix) {
+  const size_t ending = matrix.rfind(".mm");
+  if (ending == std::string::npos) return std::nullopt;
+  std::string path = matrix.substr(0, ending) + "_wordids.txt";
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return std::nullopt;
+  return path;
+}
+
 }  // namespace
 
 TopicTraining::TopicTraining(Command& command, int& threads) : command_(command) {
@@ -23,8 +35,9 @@ TopicTraining::TopicTraining(Command& command, int& threads) : command_(command)
       .Inputs("CORPUS", files_.matrices,
               "Matrix Market or UCI, documents by terms; in several files, with one dictionary")
       .Required();
-  command.Input("--vocab", files_.vocabulary,
-                "The matrix's dictionary: gensim's text form, or a word a line");
+  command.Input(
+      "--vocab", files_.vocabulary,
+      "Gives the topics their words: a dictionary from lda-corpus or gensim, or a word a line");
   DeclareTranspose(command, files_.transpose);
   command
       .Number("--topics", options_.topics, {1, formats::kMostTopics},
@@ -108,6 +121,11 @@ void TopicTraining::Prepare(const parallel::Ranks& ranks) {
   if (!base_path_.empty()) base_ = data::OpenTopicModel(base_path_);
   SetTopics();
   if (alpha_) SetAlpha(*alpha_);
+  if (ranks.is_first() && files_.vocabulary.empty() && !base_) {
+    if (const auto dictionary = DictionaryBeside(files_.matrices.front())) {
+      WarnOfNumbersForWords(command_, "add --vocab " + *dictionary);
+    }
+  }
 }
 
 void TopicTraining::CheckFlags(const parallel::Ranks& ranks) {

@@ -26,6 +26,7 @@ TEST_F(IdleFlags, AreRefusedBeforeAnyFileIsOpened) {
              {"ft-vectors m --sentences --analogies", "choose one of --sentences, "},
              {"lda-train c --topics 2 --batch --async -o m", "choose one of --batch and --async"},
              {"lda-topics m --json --top-documents 2", "--top-documents needs --corpus"},
+             {"lda-topics m --vocab ids", "words come from lda-train --vocab"},
              {"lda-topics m --field text", "--field needs --corpus"},
              {"lda-topics m --corpus c", "--corpus needs --format json, html or pyldavis"},
              {"lda-topics m --matrix --top 3", "--top does not apply"},

@@ -94,6 +94,23 @@ TEST_F(LdaToolsTest, PrintsTopWordsAndProbabilities) {
             "5.5555556e-02\n6.2500000e-01\n");
 }
 
+TEST_F(LdaToolsTest, OnlyATerminalIsToldWhyTopicsHaveNumbersForWords) {
+  if (!HasProgram("script")) GTEST_SKIP() << "script is not installed";
+  const auto on_terminal = [&](const std::string& command) {
+    return Output("script -qec '" + command + "' /dev/null");
+  };
+  const auto is_unwarned = testing::Not(HasSubstr("warning"));
+  EXPECT_THAT(on_terminal("lda-train in.mm --topics 5 -o bare"), is_unwarned);
+  Output("cp ids in_wordids.txt; gzip -k in.mm");
+  EXPECT_THAT(on_terminal("lda-train in.mm.gz --topics 5 -o bare"),
+              HasSubstr("add --vocab in_wordids.txt"));
+  EXPECT_THAT(on_terminal("lda-topics bare"), HasSubstr("train the model with --vocab"));
+  EXPECT_THAT(on_terminal("lda-topics bare --matrix -o matrix"), is_unwarned);
+  EXPECT_THAT(on_terminal("lda-train in.mm --vocab ids --topics 5 -o m && lda-topics m"),
+              is_unwarned);
+  EXPECT_THAT(Output("lda-train in.mm --topics 5 -o bare; lda-topics bare"), HasSubstr("\t#"));
+}
+
 TEST_F(LdaToolsTest, OneTopicIsTheSmoothedWordCounts) {
   Write("two.mm", "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 1 4\n3 2 1\n");
   EXPECT_THAT(Output("lda-train two.mm --topics 1 --eta 1 -o - | lda-topics - --matrix"),

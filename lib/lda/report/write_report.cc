@@ -3,18 +3,16 @@
 #include <filesystem>
 #include <memory>
 
-#include "lib/data/topic_model_file.h"
 #include "lib/io/input.h"
 #include "lib/lda/report/html_report.h"
 #include "lib/lda/report/report.h"
 
 namespace latent::lda {
 
-void WriteReport(const std::string& model_path, ReportOptions options,
-                 const formats::ByteSink& sink, data::Observer& observer) {
+void WriteReport(const formats::TopicModel& model, const std::string& model_path,
+                 ReportOptions options, const formats::ByteSink& sink, data::Observer& observer) {
   ReportSizes& most = options.most;
   if (most.words == 0) most.words = options.format == ReportFormat::kHtml ? 30 : 10;
-  const formats::TopicModel model = data::OpenTopicModel(model_path);
   parallel::ThreadPool pool(options.threads);
   std::unique_ptr<data::BagReader> documents;
   if (!options.corpus.text.paths[0].empty()) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "formats/bytes.h"
+#include "formats/topic_model.h"
 #include "lib/data/bag_reader.h"
 #include "lib/lda/report/json_report.h"
 
@@ -19,7 +20,8 @@ struct ReportOptions {
   int threads = 1;
 };
 
-void WriteReport(const std::string& model_path, ReportOptions options,
-                 const formats::ByteSink& sink, data::Observer& observer);
+// `model_path` gives the page its title.
+void WriteReport(const formats::TopicModel& model, const std::string& model_path,
+                 ReportOptions options, const formats::ByteSink& sink, data::Observer& observer);
 
 }  // namespace latent::lda
