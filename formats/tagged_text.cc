@@ -19,19 +19,21 @@ using Line = TaggedTextParser::Line;
 
 bool HasTab(std::string_view line) { return Trimmed(line).find('\t') != std::string_view::npos; }
 
+bool IsOneField(std::string_view cell) { return !cell.empty() && cell.find(' ') == cell.npos; }
+
 // The first word of a sentence has the number 1, or a range such as 1-2.
 bool OpensConllUSentence(std::string_view line) {
   return (line.starts_with("1\t") || line.starts_with("1-")) && std::ranges::count(line, '\t') == 9;
 }
 
-// "7,500 NUM" has its comma in the word, and "Anna, PROPN" between the columns.
+// "7,500 NUM" has its comma in the word, "dogs N,pl" in the tag, and "Anna, PROPN" between them.
 char SeparatorOf(std::string_view line) {
   if (HasTab(line)) return '\t';
   for (const char separator : {';', ','}) {
     std::string_view rest = line;
-    const bool has_word = !Stripped(TakeCell(rest, separator)).empty();
+    const std::string_view word = Stripped(TakeCell(rest, separator));
     const std::string_view tag = Stripped(TakeCell(rest, separator));
-    if (has_word && !tag.empty() && tag.find(' ') == std::string_view::npos) return separator;
+    if ((IsQuoted(word) || IsOneField(word)) && IsOneField(tag)) return separator;
   }
   return ' ';
 }
@@ -85,7 +87,7 @@ Line TaggedTextParser::Parse(std::string_view line) {
   Unquote(fields);
   Check(fields);
   if (is_first && IsHeader(fields)) {
-    *this = {};
+    if (!is_csv()) *this = {};  // A typed header may have spaces where the rows have tabs.
     return {Line::Kind::kRemark};
   }
   return fields;
@@ -97,14 +99,20 @@ bool TaggedTextParser::IsComment(std::string_view line) const {
   return line.starts_with("# ") && separator_ != ' ' && !HasTab(line);
 }
 
-Line TaggedTextParser::SplitAtTabs(std::string_view line) const {
+Line TaggedTextParser::SplitAtTabs(std::string_view line) {
+  const size_t columns = 1 + std::ranges::count(Trimmed(line), '\t');
   if (is_conll_u_) {
     // Ranges such as 3-4 repeat their words, and nodes such as 3.1 are not in the sentence.
     if (TakeCell(line, '\t').find_first_of("-.") != line.npos) return {Line::Kind::kRemark};
   }
   const std::string_view word = TakeCell(line, '\t');
   if (is_conll_u_) TakeCell(line, '\t');  // The lemma.
-  line = Trimmed(line);                   // Several tabs may align the tags.
+
+  // Several tabs may align the tags, but in a table whose first row is full they are an empty cell.
+  const bool has_gap = line.starts_with('\t');
+  if (columns_ == 0) columns_ = has_gap ? 1 : columns;
+  if (has_gap && columns == columns_) return {.word = word};
+  line = Trimmed(line);
   return {.word = word, .tag = TakeCell(line, '\t')};
 }
 

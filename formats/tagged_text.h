@@ -29,13 +29,13 @@ class TaggedTextParser {
  private:
   bool is_csv() const { return separator_ == ',' || separator_ == ';'; }
   bool IsComment(std::string_view line) const;
-  Line SplitAtTabs(std::string_view line) const;
+  Line SplitAtTabs(std::string_view line);
   Line SplitAndCount(std::string_view line);
   void Unquote(Line& fields);
 
   char separator_ = 0;  // Until the first word.
   bool is_conll_u_ = false;
-  size_t columns_ = 0;  // Not counted between tabs, which no word can hold.
+  size_t columns_ = 0;  // Of the first line.
   std::string unquoted_word_;
   std::string unquoted_tag_;
 };

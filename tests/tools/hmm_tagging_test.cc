@@ -51,6 +51,17 @@ TEST_F(HmmTagging, CanTagAnything) {
   EXPECT_EQ(Output("echo word | hmm-viterbi model.json -q"), "X\n");
 }
 
+TEST_F(HmmTagging, TellsACommaInATagFromOneBetweenColumns) {
+  const auto train = [&](const std::string& text) {
+    Write("in", text);
+    return Output("hmm-train --tagged in");
+  };
+  EXPECT_EQ(train("dogs N,pl\nbark V,pl\n"), train("dogs\tN,pl\nbark\tV,pl\n"));
+  const std::string with_tabs = train("New York\tN\nsleeps\tV\n");
+  EXPECT_EQ(train("word,tag\nNew York,N\nsleeps,V\n"), with_tabs);
+  EXPECT_EQ(train("\"New York\",N\nsleeps,V\n"), with_tabs);
+}
+
 TEST_F(HmmTagging, NamesWhatItCannotRead) {
   const std::pair<std::string, std::string> cases[] = {
       {"\n\n", "in: holds no tagged words"},
@@ -59,6 +70,7 @@ TEST_F(HmmTagging, NamesWhatItCannotRead) {
       {"My corpus\na\tX\n", "in:2: has a tab, but the first line has none"},
       {"a,X\n7,500,X\n", "in:2: 3 columns, but the first line has 2"},
       {"a X\nNew York X\n", "in:2: 3 columns, but the first line has 2"},
+      {"a\tX\tO\nb\t\tO\n", "in:2: 'b' has no tag"},
       {"a\tX\n\tY\n", "in:2: the word is missing"},
       {"a\tproper noun\n", "the tag 'proper noun' holds white space"},
       {"caf\xE9\tX\n", "in:1: not valid UTF-8"},
