@@ -68,6 +68,8 @@ constexpr Saving kSavings[] = {
   {"one line of capitals",      {kStopWords}, R"(paste -s -d , | sed 's/[a-z]/\U&/g' | saved)"},
   {"comments",                  {kStopWords}, "sed '1s/$/ | oven/; 2s/$/ # goal/; 3i # soil' | saved"},
   {"a table with a header",     {kStopWords}, "sed 's/$/,oven/; 1i word,goal' | saved"},
+  {"a list led by 'word'",      {kStopWords}, "sed '1s/^/word, /' | saved"},
+  {"LaTeX's commands",          {kStopWords}, R"(sed '1s/$/ \\url/' | saved)"},
   {"quoted words",              {kStopWords | kWordList}, R"(sed 's/.*/"&"/' | saved)"},
 
   {"real",                      {kMatrix}, "sed '1s/integer/real/; 3,$s/ \\([0-9]\\)$/ .\\1E1/' | saved"},

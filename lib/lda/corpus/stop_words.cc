@@ -51,15 +51,26 @@ std::optional<char> TakeHeader(std::string_view& text) {
   const std::string_view heading = formats::TakeCell(header, separator);
   const bool is_header =
       formats::IsHeading(heading, {"word", "stopword", "stop word", "stop_word"});
-  if (!is_header || formats::Trimmed(rows).empty()) return std::nullopt;
+  const bool is_typed_list = header.starts_with(' ');  // As in "word, text, page".
+  if (!is_header || is_typed_list || formats::Trimmed(rows).empty()) return std::nullopt;
   text = rows;
   return separator;
+}
+
+// LaTeX's \url and \usepackage are none.
+bool HasJsonEscapes(std::string_view text) {
+  for (size_t at = 0; (at = text.find("\\u", at)) != std::string_view::npos; ++at) {
+    const std::string_view code = text.substr(at + 2, 4);
+    if (code.size() == 4 && code.find_first_not_of("0123456789abcdefABCDEF") == code.npos)
+      return true;
+  }
+  return false;
 }
 
 data::WordTable ParseStopWords(std::string_view text, const formats::TokenRules& rules) {
   formats::Tokeniser tokeniser(rules);
   data::WordTable words;
-  if (text.find("\\u") != std::string_view::npos) {
+  if (HasJsonEscapes(text)) {
     throw formats::FormatError("has JSON's \\u escapes; list the words with jq -r '.[]'");
   }
   const std::optional<char> separator = TakeHeader(text);
