@@ -18,17 +18,18 @@ namespace {
 
 using formats::Quote;
 
+bool IsNumber(std::string_view name) {
+  return std::isfinite(formats::ParseNumber<double>(name).value_or(NAN));
+}
+
 // What is left of a name for a hasty reader.
 std::string Appearance(const std::string& name) {
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> folded(
       utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
   std::string text = folded ? reinterpret_cast<const char*>(folded.get()) : name;
   if (text.ends_with('.') && !text.starts_with('.')) text.pop_back();
+  if (text.ends_with(".0") && IsNumber(text)) text.resize(text.size() - 2);
   return text;
-}
-
-bool IsNumber(std::string_view name) {
-  return std::isfinite(formats::ParseNumber<double>(name).value_or(NAN));
 }
 
 // As "[0" and "'cold'," are of a printed list, and "New of a quoted cell.

@@ -12,7 +12,8 @@ namespace latent::data {
 
 using Doubt = std::optional<std::string>;
 
-// Two that differ only in case, in Unicode's spelling or by a final full stop. `kind` is a plural.
+// Two that differ only in case, in Unicode's spelling, by a final full stop, or as 1 and 1.0 do.
+// `kind` is a plural.
 Doubt DoubtLookalikes(std::span<const std::string> names, std::string_view kind);
 
 // Those of a classifier, each with its prefix.
