@@ -46,6 +46,7 @@ bool IsFrame(std::string_view line) {
 
 bool MentionsThresholds(std::string_view heading) {
   constexpr std::array kWords = {"thresh", "score", "prob", "confidence", "cutoff", "min", "value"};
+  if (heading.starts_with('#')) return false;  // A spreadsheet's #VALUE! is a failed entry.
   const std::string lower = LowerCase(heading);
   return std::ranges::any_of(kWords,
                              [&](const char* word) { return lower.find(word) != lower.npos; });

@@ -83,6 +83,7 @@ constexpr Accident kAccidents[] = {
   {"JSON for symbols",        {kSymbols | kTokens}, "saved <records", "looks like JSON"},
   {"JSON for stop words",     {kStopWords}, R"(echo '["cr\u00e8me"]' | saved)", "jq -r"},
 
+  {"a formula that failed",   {kThresholds}, "sed '1s/ .*/,#VALUE!/' | saved", "in:1: expected a label and a number"},
   {"a percentage",            {kThresholds}, "sed 's/0.75/75%/' | saved", "in:2: expected a label and a number from 0 to 1"},
   {"a misspelt label",        {kThresholds}, "sed 's/de/DE/' | saved", "in:2: the model has no label 'DE'; the nearest is 'de'"},
   {"a label twice",           {kThresholds}, "sed 's/fr/__label__de/' | saved", "in:3: '__label__de' is listed twice"},
