@@ -12,7 +12,10 @@
 namespace latent::simd {
 
 std::string_view ActiveTarget() {
-  return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+  const int64_t target = hwy::SupportedAndGeneratedTargets().front();
+  // Merely asking makes Highway dispatch to the CPU's best target again, even if that is disabled.
+  hwy::GetChosenTarget().Update(target);
+  return hwy::TargetName(target);
 }
 
 void UseChosenTarget() {

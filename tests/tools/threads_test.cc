@@ -51,6 +51,10 @@ TEST_F(Environment, ChoosesTheSimdTarget) {
 #ifdef __x86_64__
   EXPECT_THAT(Output("LATENT_SIMD=scalar ft-predict --version"),
               testing::ContainsRegex("SCALAR|EMU128"));
+  // The kernels follow it too: topics are summed in another order on each target.
+  const std::string train = fmt::format("lda-train '{}' --topics 5 -o - | cksum",
+                                        test::SourcePath("docs/examples/hobbies.mm"));
+  EXPECT_NE(Output("LATENT_SIMD=scalar " + train), Output("LATENT_SIMD=sse4 " + train));
 #endif
 }
 
