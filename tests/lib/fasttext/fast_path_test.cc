@@ -9,7 +9,6 @@
 #include "lib/fasttext/predict/fast_encoder.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/predictor.h"
-#include "lib/fasttext/predict/records.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/parallel/thread_pool.h"
 #include "tests/support/fasttext_sandbox.h"
@@ -101,17 +100,10 @@ TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
   EXPECT_LT(rescored, texts.size() / 10);
 }
 
-TEST_P(FastPath, GivesTheSameDigitsOnEveryTarget) {
+// Only some targets fuse multiplications with additions, so the last digits may differ.
+TEST_P(FastPath, GivesTheSameLabelsOnEveryTarget) {
   const Classifier classifier{Model(Path("m.bin"))};
-  const auto printed = [&] {
-    std::string text;
-    for (const std::vector<Guess>& guesses : Predict(classifier, {2}, Precision::kSameLabels)) {
-      AppendLabels(text, classifier.names(), guesses, true);
-    }
-    return text;
-  };
-  const std::string expected = printed();
-  test::ForEachTarget([&] { EXPECT_TRUE(printed() == expected); });
+  test::ForEachTarget([&] { ExpectSameAnswers(classifier, Query{2}); });
 }
 
 TEST_P(FastPath, NearTiesAreScoredAgain) {
