@@ -52,6 +52,20 @@ Doubt DoubtWordAmongNumbers(std::span<const std::string> symbols,
       Quote(*std::ranges::find_if_not(symbols, IsNumber)));
 }
 
+Doubt DoubtMeasurements(std::span<const std::string> symbols) {
+  const auto has_fraction = [](std::string_view name) {
+    const double value = formats::ParseNumber<double>(name).value_or(0);
+    return std::isfinite(value) && value != std::floor(value);
+  };
+  if (2 * static_cast<size_t>(std::ranges::count_if(symbols, has_fraction)) <= symbols.size()) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "{} distinct values such as {} count as unrelated symbols; sort measurements into a few bins "
+      "first",
+      symbols.size(), Quote(*std::ranges::find_if(symbols, has_fraction)));
+}
+
 Doubt DoubtNumberAmongBases(std::span<const std::string> symbols) {
   const auto has = [&](const char* name) { return std::ranges::count(symbols, name) > 0; };
   const auto number = std::ranges::find_if(symbols, IsNumber);
@@ -98,7 +112,7 @@ Doubt DoubtSymbols(std::span<const std::string> symbols, std::span<const uint64_
   constexpr uint64_t kAmpleUses = 20;
   const uint64_t total = std::accumulate(frequencies.begin(), frequencies.end(), uint64_t{0});
   if (Doubt doubt = DoubtWordAmongNumbers(symbols, frequencies, total)) return doubt;
-  if (symbols.size() > kLargestCode) return std::nullopt;
+  if (symbols.size() > kLargestCode) return DoubtMeasurements(symbols);
   if (const auto fragment = std::ranges::find_if(symbols, IsFragment); fragment != symbols.end()) {
     return fmt::format("{} counts as a symbol; remove brackets, and spaces inside quotes",
                        Quote(*fragment));

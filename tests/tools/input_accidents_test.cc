@@ -118,6 +118,7 @@ constexpr Accident kAccidents[] = {
   {"a header above names",    {kNames, "hmm-train"}, "sed '1i day1,day2' | saved", "if it is a header, remove it", kWarning},
   {"1.0 beside 1",            {kNumbers, "hmm-train"}, "sed '2s/[0-9]/&.0/g' | saved", "look alike", kWarning},
   {"a word among numbers",    {kNumbers, "hmm-train"}, "sed '2s/ / NaN /' | saved", "'NaN' counts as a symbol", kWarning},
+  {"measurements",            {kNumbers, "hmm-train"}, "sed '$r'<(seq -s ' ' -f %g.5 60) | saved", "'1.5' count as unrelated symbols", kWarning},
   {"Python's lists",          kFitting, "sed 's/ /, /g; s/.*/[&]/' | saved", "brackets", kWarning},
   {"a name in capitals",      {kNames, "hmm-train"}, "sed '2s/cold/Cold/' | saved", "differ only in case", kWarning},
   {"numbered bases",          {kFasta, "hmm-train"}, "sed '2s/^G/G 1 /' | saved", "remove any numbering", kWarning},
