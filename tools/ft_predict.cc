@@ -38,7 +38,8 @@ void Declare(cli::Command& command, Flags& flags) {
   command.List("--labels", "LABEL", flags.labels, "Rank only these labels");
   command.Text("--label-prefix", "TEXT", flags.label_prefix, "What labels start with");
   command.Switch("--lowercase", records.cleaning.lowercase, "Classify the text in lower case");
-  command.Switch("--normalize", records.cleaning.normalize, "And without digits or punctuation");
+  command.Switch("--normalize", records.cleaning.normalize,
+                 "Classify it in lower case, without digits or punctuation");
   command.Switch("--unicode-breaks", records.cleaning.unicode_breaks,
                  "Strip the text and split its lines as Python does");
   cli::DeclareTextField(command, records.field);

@@ -19,7 +19,8 @@ class Classifier {
   };
 
   // Loads any classifier that ft-predict reads. The file may stay mapped, so replace it by renaming
-  // and never overwrite it. Throws std::runtime_error, which names the file and the cause.
+  // and never overwrite it. A sleeping thread watches it, so load it after any fork. Throws
+  // std::runtime_error, which names the file and the cause.
   explicit Classifier(const std::string& path);
 
   // Every label, in the model's order.

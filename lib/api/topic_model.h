@@ -29,7 +29,8 @@ class TopicModel {
   };
 
   // Loads a model from lda-train. The file may stay mapped, so replace it by renaming and never
-  // overwrite it. Throws std::runtime_error, which names the file and the cause.
+  // overwrite it. A sleeping thread watches it, so load it after any fork. Throws
+  // std::runtime_error, which names the file and the cause.
   explicit TopicModel(const std::string& path);
 
   // Every topic, in the model's order, with at most `words` words each.

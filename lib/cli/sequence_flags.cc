@@ -85,7 +85,8 @@ void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_
   command.Custom("--max-memory", "SIZE", assign, "The peak resident size, such as 64M or 2G")
       .ShowDefault(fmt::format("{}M", max_memory / kMegabyte));
   DeclareTempDir(command, temp_dir);
-  command.Path("--im,--intermediate", "DIR", temp_dir, "The same, but created if it is missing")
+  command
+      .Path("--im,--intermediate", "DIR", temp_dir, "As --temp-dir, but created if it is missing")
       .Excludes("--temp-dir");
 }
 
