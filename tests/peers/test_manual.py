@@ -27,6 +27,7 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 COMMAND = re.compile(r"^\$ (.*<<'END'\n(?s:.*?)\nEND|(?:.*\\\n)*.*)\n", re.MULTILINE)
 CALL = re.compile(rf"\b({'|'.join(TOOLS)})( (?:\\\n|[^\n|;&])*)")
 DECIMAL = re.compile(r"\d+\.\d+(?:e-\d+)?")
+TOP_WORDS = re.compile(r"(?<=\d%\t).*")
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,12 @@ def unknown_flags(code: str) -> Iterator[str]:
 
 
 def assert_alike(printed: str, shown: str) -> None:
-    """Decimals may differ by 1%, since topic models round differently on different CPUs."""
+    """Topic models round differently on different CPUs, so decimals may differ by 1%, and words
+    that are all but tied may swap places."""
+    printed, shown = (
+        TOP_WORDS.sub(lambda words: " ".join(sorted(words[0].split())), text)
+        for text in (printed, shown)
+    )
     assert DECIMAL.sub("X", printed) == DECIMAL.sub("X", shown)
     expected = [float(number) for number in DECIMAL.findall(shown)]
     assert [float(number) for number in DECIMAL.findall(printed)] == pytest.approx(expected, 0.01)
