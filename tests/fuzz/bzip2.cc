@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "lib/io/bzip2/marks.h"
+#include "lib/io/codec.h"
 #include "lib/io/decompress.h"
 #include "tests/fuzz/harness.h"
 
@@ -45,9 +46,41 @@ std::optional<io::bzip2::Mark> FindMarkPlainly(std::string_view bytes, size_t fr
   return std::nullopt;
 }
 
+// Gives a stream of one short block the checksums of whatever libbz2 makes of it.
+std::string Sealed(std::string_view bytes) {
+  std::string sealed(bytes);
+  const auto end = io::bzip2::FindMark(bytes, io::bzip2::kHeaderBits + 1);
+  if (!end || !end->ends_stream) return sealed;
+  std::string contents(16 << 10, '\0');
+  bz_stream stream{.next_in = sealed.data(),
+                   .avail_in = static_cast<unsigned>(sealed.size()),
+                   .next_out = contents.data(),
+                   .avail_out = static_cast<unsigned>(contents.size())};
+  BZ2_bzDecompressInit(&stream, 0, 0);
+  BZ2_bzDecompress(&stream);
+  BZ2_bzDecompressEnd(&stream);
+  contents.resize(contents.size() - stream.avail_out);
+
+  uint32_t sum = UINT32_MAX;
+  for (const char byte : contents) {
+    sum ^= static_cast<uint32_t>(byte) << 24;
+    for (int bit = 0; bit < 8; ++bit) sum = sum << 1 ^ (sum >> 31) * 0x04C11DB7;
+  }
+  for (const size_t mark : {io::bzip2::kHeaderBits, end->bit}) {
+    size_t at = mark + io::bzip2::kMarkBits;
+    for (int bit = 31; bit >= 0 && at < 8 * sealed.size(); --bit, ++at) {
+      sealed[at / 8] = (sealed[at / 8] & ~(0x80 >> at % 8)) | (~sum >> bit & 1) << (7 - at % 8);
+    }
+  }
+  return sealed;
+}
+
 }  // namespace
 
-void Bzip2(std::string_view bytes) {
+void Bzip2(std::string_view input) {
+  // Any other input is packed, for the sake of sound blocks of every shape.
+  const std::string bytes =
+      input.starts_with("BZh") ? Sealed(input) : io::Compress(io::Compression::kBzip2, input);
   Dice dice(bytes);
   const size_t from_bit = dice.Roll(8 * bytes.size() + 1) - 1;
   Expect(io::bzip2::FindMark(bytes, from_bit) == FindMarkPlainly(bytes, from_bit));
@@ -56,7 +89,6 @@ void Bzip2(std::string_view bytes) {
   for (const char* magic : {"\x1F\x8B", "\xB5\x2F\xFD", "\x2A\x4D\x18"}) {
     if (bytes.find(magic) != bytes.npos) return;
   }
-  if (!bytes.starts_with("BZh")) return;
   const std::optional<std::string> expected = DecodeWithLibrary(bytes);
   if (expected && expected->size() > kLongestOutput) return;
 
