@@ -11,6 +11,7 @@
 #include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/parallel/thread_pool.h"
+#include "lib/simd/rounding.h"
 #include "tests/support/fasttext_sandbox.h"
 #include "tests/support/targets.h"
 
@@ -160,10 +161,19 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   std::vector<Encoding> encodings(texts.size());
   const RowView exact = exact_encoder.Encode(texts, encodings);
   const RowView fast = fast_encoder.Encode(texts, encodings);
+
+  const size_t width = simd::RoundUp(rows.size(), kPanelWidth);
+  std::vector<float> panels(width * rows.dim());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    for (size_t j = 0; j < rows.dim(); ++j) panels[PanelIndex(row, j, rows.dim())] = rows[row][j];
+  }
+  std::vector<float> scores(texts.size() * width);
+  ScoreLines(panels.data(), fast, texts.size(), {scores.data(), width}, Rounding::kQuickest);
+
   float worst = 0;
   for (size_t text = 0; text < texts.size(); ++text) {
     for (size_t row = 0; row + 1 < rows.size(); ++row) {
-      const float score = Dot(rows[row], fast.Floats(text), rows.dim());
+      const float score = scores[text * width + row];
       const ScoreMargin margin(encodings[text].noise, rows.norms()[row], rows.dim());
       worst = std::max(
           worst, std::abs(score - Dot(rows[row], exact.Floats(text), rows.dim())) / margin(score));
