@@ -122,7 +122,11 @@ Doubt DoubtSymbols(std::span<const std::string> symbols, std::span<const uint64_
                        Quote(symbols.front()));
   }
   if (Doubt doubt = DoubtNumberAmongBases(symbols)) return doubt;
-  return DoubtLookalikes(symbols, "symbols");
+  // Names such as the genotypes AA, Aa and aa are told apart on purpose, and are all well used.
+  const auto [rarest, commonest] = std::ranges::minmax(frequencies);
+  const bool are_deliberate = rarest >= kAmpleUses && rarest * kAmpleUses >= commonest &&
+                              std::ranges::none_of(symbols, IsNumber);
+  return are_deliberate ? std::nullopt : DoubtLookalikes(symbols, "symbols");
 }
 
 }  // namespace latent::data

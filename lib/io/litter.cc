@@ -1,7 +1,7 @@
 #include "lib/io/litter.h"
 
 #include <fmt/core.h>
-#include <sched.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -66,7 +66,9 @@ Uninterrupted::~Uninterrupted() {
 
 void RemoveAllLitter() {
   dying = true;
-  while (uninterrupted_threads > 0) sched_yield();
+  // Not for ever: they may be waiting for a lock of malloc's that this thread was holding.
+  constexpr int kMostMilliseconds = 10'000;
+  for (int i = 0; i < kMostMilliseconds && uninterrupted_threads > 0; ++i) poll(nullptr, 0, 1);
   for (bool again = true; std::exchange(again, false);) {  // A folder can go once it is empty.
     for (const std::atomic<const char*>& entry : paths) {
       if (const char* path = entry; path != nullptr && Remove(path)) again = true;

@@ -79,13 +79,13 @@ def test_more_threads_than_documents_do_not_stall(chunksize, schedule):
 def test_a_model_past_the_memory_cap_is_refused_with_its_size():
     result = subprocess.run(
         ["bash", "-c", "ulimit -v 2000000; lda-train - --topics 1000 -o m"],
-        input=BANNER + "2 3000000 2\n1 1 1\n2 3000000 1\n",
+        input=BANNER + "2 1000000 2\n1 1 1\n2 1000000 1\n",
         text=True,
         capture_output=True,
         check=False,
     )
     assert result.returncode == 1
-    assert "1000 topics by 3000000 terms" in result.stderr
+    assert "1000 topics by 1000000 terms" in result.stderr
 
 
 def test_one_thread_means_one_thread(tmp_path):

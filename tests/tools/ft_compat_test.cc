@@ -163,7 +163,7 @@ TEST_F(FtEval, SaysWhatItLeftOut) {
               HasSubstr("left out 1 lines without a label, and 1 with none"));
   EXPECT_TRUE(Fails("ft-eval m.bin odd.txt -q --fail-under 0.6", "precision is 0.5, under 0.6"));
   EXPECT_EQ(Output("echo unseen | ft-vectors m.bin --neighbours"), "unseen\n");
-  EXPECT_TRUE(Fails("echo x | ft-eval m.bin - -o out", "stdin: no line has a label"));
+  EXPECT_TRUE(Fails("echo x | ft-eval m.bin - -o out", "stdin: has no labels"));
   EXPECT_THAT(
       Output(R"(echo '{"t": "y", "l": ["a", "c"]}' | ft-eval m.bin - --field t --label-field l)"),
       HasSubstr("P@1\t1.0000\nR@1\t0.5000\n"));

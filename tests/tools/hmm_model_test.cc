@@ -57,6 +57,12 @@ TEST_F(HmmModels, EveryFormatHoldsTheSameSample) {
   EXPECT_TRUE(Fails("hmm-sample health.json --format fasta -o x", "cannot spell the symbol", 2));
 }
 
+TEST_F(HmmModels, WellUsedSymbolsMayDifferOnlyInCase) {
+  EXPECT_EQ(Output("for i in {1..30}; do echo AA Aa aa Aa; done | hmm-train --states 1 -o m.json\n"
+                   "echo Aa | hmm-viterbi m.json"),
+            "0\n");
+}
+
 TEST_F(HmmModels, SamplesFollowTheModel) {
   const std::vector<double> counts = Numbers(
       "hmm-sample dna.json -l 200000 --format tsv | grep . | LC_ALL=C sort | uniq -c | "

@@ -129,17 +129,18 @@ TEST_F(LdaToolsTest, WarnsOfADictionaryThatAlmostFits) {
 
 TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
   Output(R"(
+    mkdir folder
     head -n 100 in.mm >short.mm
     bzip2 <in.mm | head -c 500 >short.bz2 || true
     head -c 300 tiny.lda >short.lda
     head -n 20 ids >few
     printf '\x80\x04pickled' >pickle
     banner='%%MatrixMarket matrix coordinate real general'
-    printf '%s\n' "$banner" '2 40000000 1' '1 1 1' >wide.mm
+    printf '%s\n' "$banner" '2 1000000 1' '1 1 1' >wide.mm
     printf '%s\n' "$banner" '2 4000000000 1' '1 1 1' >wider.mm)");
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"lda-train --topics 5 absent.mm", "absent.mm"},
-      {"lda-train --topics 5 .", "is a directory"},
+      {"lda-train --topics 5 folder", "is a directory"},
       {"lda-train --topics 5 short.mm", "short.mm: truncated"},
       {"lda-train --topics 5 short.bz2", "short.bz2"},
       {"lda-train --topics 5 tiny.lda", "this is a topic model"},
@@ -147,7 +148,7 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
       {"lda-train --topics 5 in.mm --vocab pickle", "this is a Python pickle"},
       {"lda-train --topics 5 in.mm --vocab short.mm", "not a dictionary"},
       {"lda-train --topics 5 in.mm --vocab few", "dictionary of another corpus"},
-      {"lda-train --topics 60000 wide.mm", "60000 topics by 40000000 terms"},
+      {"lda-train --topics 60000 wide.mm", "60000 topics by 1000000 terms"},
       {"lda-train --topics 5 wider.mm", "more than the limit"},
       {"lda-train --update tiny.lda in.mm", "give that with --vocab"},
       {"lda-train --topics 5 in.mm --checkpoint tiny.lda", "not a training checkpoint"},

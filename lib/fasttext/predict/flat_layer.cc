@@ -119,9 +119,10 @@ class FlatLayer final : public OutputLayer {
     const size_t tile = std::clamp<size_t>(kMostScores / padded_labels_, 1, 48);
     scratch.Reserve(std::min(tile, encodings.size()) * padded_labels_);
     const MutableRows scores{scratch.data(), padded_labels_};
-    // The margin that allows for inexact hidden vectors allows for this too.
+    // The margin of an inexact hidden vector covers this too, but digits would vary with the CPU.
     const bool inexact = !encodings.empty() && encodings.front().noise != 0;
-    const Rounding rounding = inexact ? Rounding::kQuickest : Rounding::kFastText;
+    const Rounding rounding =
+        inexact && !query.needs_probabilities ? Rounding::kQuickest : Rounding::kFastText;
     for (size_t first = 0; first < encodings.size(); first += tile) {
       const size_t lines = std::min(tile, encodings.size() - first);
       const RowView tile_hidden{hidden.data + first * hidden.stride, hidden.stride, hidden.dim};

@@ -9,6 +9,7 @@
 #include "lib/fasttext/predict/fast_encoder.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/predictor.h"
+#include "lib/fasttext/predict/records.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/parallel/thread_pool.h"
 #include "lib/simd/rounding.h"
@@ -101,10 +102,20 @@ TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
   EXPECT_LT(rescored, texts.size() / 10);
 }
 
-// Only some targets fuse multiplications with additions, so the last digits may differ.
-TEST_P(FastPath, GivesTheSameLabelsOnEveryTarget) {
+TEST_P(FastPath, GivesTheSameDigitsOnEveryTarget) {
   const Classifier classifier{Model(Path("m.bin"))};
-  test::ForEachTarget([&] { ExpectSameAnswers(classifier, Query{2}); });
+  const auto printed = [&] {
+    std::string text;
+    for (const std::vector<Guess>& guesses : Predict(classifier, {2}, Precision::kSameLabels)) {
+      AppendLabels(text, classifier.names(), guesses, true);
+    }
+    return text;
+  };
+  const std::string expected = printed();
+  test::ForEachTarget([&] {
+    EXPECT_TRUE(printed() == expected);
+    ExpectSameAnswers(classifier, Query{.k = 2, .needs_probabilities = false});
+  });
 }
 
 TEST_P(FastPath, NearTiesAreScoredAgain) {
@@ -173,10 +184,12 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   float worst = 0;
   for (size_t text = 0; text < texts.size(); ++text) {
     for (size_t row = 0; row + 1 < rows.size(); ++row) {
-      const float score = scores[text * width + row];
       const ScoreMargin margin(encodings[text].noise, rows.norms()[row], rows.dim());
-      worst = std::max(
-          worst, std::abs(score - Dot(rows[row], exact.Floats(text), rows.dim())) / margin(score));
+      const float truth = Dot(rows[row], exact.Floats(text), rows.dim());
+      const float unfused = Dot(rows[row], fast.Floats(text), rows.dim());
+      for (const float score : {unfused, scores[text * width + row]}) {
+        worst = std::max(worst, std::abs(score - truth) / margin(score));
+      }
     }
   }
   EXPECT_THAT(worst, testing::AllOf(testing::Gt(0), testing::Lt(0.5)));
