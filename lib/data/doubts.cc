@@ -123,7 +123,7 @@ Doubt DoubtSymbols(std::span<const std::string> symbols, std::span<const uint64_
   }
   if (Doubt doubt = DoubtNumberAmongBases(symbols)) return doubt;
   // Names such as the genotypes AA, Aa and aa are told apart on purpose, and are all well used.
-  const auto [rarest, commonest] = std::ranges::minmax(frequencies);
+  const auto [rarest, commonest] = std::ranges::minmax(frequencies.first(symbols.size()));
   const bool are_deliberate = rarest >= kAmpleUses && rarest * kAmpleUses >= commonest &&
                               std::ranges::none_of(symbols, IsNumber);
   return are_deliberate ? std::nullopt : DoubtLookalikes(symbols, "symbols");
