@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmark.growth_inputs import HEALTH, Inputs
-from benchmark.harness import Bench, Command, Row, Skipped, Weighed, Workload
+from benchmark.harness import Bench, Command, Row, Skipped, Weighed, Workload, growth
 
 FACTOR = 10
 TARGET = 0.67
@@ -149,21 +149,18 @@ class OnCpu(Weighed):
 
 def measure(bench: Bench, case: Case) -> Row:
     name, most_megabytes, build = case
-    commands = [build(Inputs(bench, scale)) for scale in (1, FACTOR)]
-    tool = commands[0][0]
     flags: Command = ["-j", 1, "-q", "--output", bench.work / "growth-output"]
-    small, large = (OnCpu([*command, *flags]) for command in commands)
-    small_seconds, large_seconds = bench.race(small, large)
-    return Row(
-        case=f"{tool}, {name}",
-        peer=f"our CPU time on 1/{FACTOR}, times {FACTOR}",
+    shorter, longer = ([*build(Inputs(bench, scale)), *flags] for scale in (1, FACTOR))
+    return growth(
+        bench,
+        f"{shorter[0]}, {name}",
+        shorter,
+        longer,
+        factor=FACTOR,
         threads=1,
-        our_seconds=large_seconds,
-        peer_seconds=FACTOR * small_seconds,
+        most_megabytes=most_megabytes,
         target=TARGET,
-        answer=f"under {most_megabytes:.0f} MB",
-        agrees=large.megabytes < most_megabytes,
-        notes=f"{large.megabytes:.0f} MB, and {small.megabytes:.0f} MB on the shorter",
+        meter=OnCpu,
     )
 
 

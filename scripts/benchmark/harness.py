@@ -160,9 +160,10 @@ def growth(
     threads: int,
     most_megabytes: float,
     target: float | None = 1,
+    meter: type[Weighed] = Weighed,
 ) -> Row:
     """An input `factor` times as long takes at most `factor` times as long, in bounded memory."""
-    small, large = Weighed(shorter), Weighed(longer)
+    small, large = meter(shorter), meter(longer)
     small_seconds, large_seconds = bench.race(small, large)
     return Row(
         case=case,
