@@ -105,16 +105,18 @@ Observations ReadObservations(const std::vector<std::string>& paths,
   if (read == 0 || observations.frequencies.back() == read) {
     throw data::DataError(io::DisplayName(paths.front()), "there are no symbols to train on");
   }
+  data::Doubt doubt;
   if (!has_transitions) {
     observer.Warn(
         "no sequence has two symbols, so no transition can be learnt; separate symbols by spaces, "
         "or see --tokens and --per");
   } else if (symbols == nullptr && !options.tokens) {
-    if (const data::Doubt doubt =
-            data::DoubtSymbols(observations.symbols.names(), observations.frequencies))
-      observer.Warn(*doubt);
+    doubt = data::DoubtSymbols(observations.symbols.names(), observations.frequencies);
   }
   if (symbols == nullptr) Rearrange(observations);
+  // Among the numbers from 0 up, 1 and 1.0 have now become one symbol.
+  const bool merged = observations.symbols.is_numbers() && observations.symbols.size() < checked;
+  if (doubt && !merged) observer.Warn(*doubt);
   observations.frequencies.pop_back();  // That of missing symbols.
   return observations;
 }

@@ -116,7 +116,7 @@ constexpr Accident kAccidents[] = {
   {"an empty cell",           {kSymbols}, "sed '2s/ /;;/' | saved", "in:2: position 2: a symbol is missing"},
   {"a header above symbols",  kDecoding, "sed '1i day1,day2' | saved", "in:1: position 1: unknown symbol 'day1'"},
   {"a header above names",    {kNames, "hmm-train"}, "sed '1i day1,day2' | saved", "if it is a header, remove it", kWarning},
-  {"1.0 beside 1",            {kNumbers, "hmm-train"}, "sed '2s/[0-9]/&.0/g' | saved", "look alike", kWarning},
+  {"1.0 beside 1",            {kNumbers, "hmm-train"}, "sed 's/0/7/g; 2s/[0-9]/&.0/g' | saved", "look alike", kWarning},
   {"a word among numbers",    {kNumbers, "hmm-train"}, "sed '2s/ / NaN /' | saved", "'NaN' counts as a symbol", kWarning},
   {"measurements",            {kNumbers, "hmm-train"}, "sed '$r'<(seq -s ' ' -f %g.5 60) | saved", "'1.5' count as unrelated symbols", kWarning},
   {"Python's lists",          kFitting, "sed 's/ /, /g; s/.*/[&]/' | saved", "brackets", kWarning},
