@@ -18,7 +18,7 @@
 namespace latent::fuzz {
 
 // The targets, each in the file of its name.
-void Bzip2(std::string_view bytes);
+void Bzip2(std::string_view input);
 void ChunkFile(std::string_view bytes);
 void FastTextModel(std::string_view bytes);
 void HmmModel(std::string_view bytes);

@@ -14,7 +14,7 @@ namespace {
 // Each token's kind and symbol, when the text arrives `step` bytes at a time.
 template <class Scanner>
 std::string Scan(Scanner scanner, std::string_view text, size_t step) {
-  using Token = typename Scanner::Token;
+  using Token = Scanner::Token;
   std::string tokens;
   for (std::string part; !text.empty(); text.remove_prefix(std::min(step, text.size()))) {
     part += text.substr(0, step);
