@@ -19,9 +19,9 @@ class MpiTest : public test::TopicsSandbox {
     if (!std::filesystem::exists(test::BuildPath("bin/lda-train-mpi")) || !HasProgram("mpirun")) {
       GTEST_SKIP() << "needs Open MPI";
     }
-    // Open MPI leaks.
+    // Open MPI leaks, and its use of epoll can print a warning while it aborts a job.
     Write("on", R"(ranks=$1; shift
-      LSAN_OPTIONS=detect_leaks=0 exec mpirun --quiet -n "$ranks" \
+      LSAN_OPTIONS=detect_leaks=0 EVENT_NOEPOLL=1 exec mpirun --quiet -n "$ranks" \
         --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader \
         --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0 \
         lda-train-mpi "$@" </dev/null)");
