@@ -35,11 +35,13 @@ uint64_t BytesToParseJson(std::string_view text) {
 formats::HmmParameters LoadHmm(const std::string& path, std::optional<size_t> max_memory) {
   constexpr size_t kReadingBytes = 2 << 20;
   constexpr size_t kDecodingBytes = 32 << 20;  // So that the advice is seldom refused in its turn.
+  // Threads for bzip2 are reserved on opening, and must leave most of the memory to the model.
+  std::optional<io::MemoryLimit> limit;
+  if (max_memory) limit.emplace(*max_memory / 4, 0);
   io::Input input(path);
   const bool is_mahout = formats::LooksLikeMahoutModel(input.Peek(4));
   if (!is_mahout) ExpectText(input);
 
-  std::optional<io::MemoryLimit> limit;
   if (max_memory) limit.emplace(*max_memory, parallel::MeasureResidentBytes().now + kReadingBytes);
   io::Reservation memory(input.name());
   uint64_t taken = 0;

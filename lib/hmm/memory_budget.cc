@@ -31,11 +31,11 @@ bool MemoryBudget::Allows(size_t bytes) const {
   return LimitNeeded(bytes + (for_readers > kForOne ? for_readers : 0)) <= limit_;
 }
 
-void MemoryBudget::Claim(size_t bytes) {
+void MemoryBudget::Claim(size_t bytes, size_t forgone) {
   if (LimitNeeded(bytes) > limit_) {
     throw std::runtime_error(io::TooLittleMemory(limit_, "this model", LimitNeeded(bytes)));
   }
-  readers_.emplace(limit_, set_aside_ + bytes - kUsualReservation);
+  readers_.emplace(limit_, set_aside_ + bytes - kUsualReservation, forgone);
 }
 
 void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {

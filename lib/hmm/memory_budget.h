@@ -21,7 +21,8 @@ class MemoryBudget {
 
   // Call it once, before any input is opened: from then on, readers keep to what is left. Throws
   // if the bytes do not fit at all, naming a limit that would do.
-  void Claim(size_t bytes);
+  // `forgone` is what more threads would have taken, had there been room.
+  void Claim(size_t bytes, size_t forgone = 0);
 
   // At the end. The sizes are estimates, so one that was too low must not pass in silence.
   void WarnIfExceeded(data::Observer& observer) const;

@@ -22,7 +22,7 @@ int ThreadsThatFit(const Chain& chain, MemoryBudget& budget, int most) {
   };
   int threads = most;
   while (threads > 1 && !budget.Allows(bytes(threads))) --threads;
-  budget.Claim(bytes(threads));
+  budget.Claim(bytes(threads), bytes(most) - bytes(threads));
   return threads;
 }
 

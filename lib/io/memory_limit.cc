@@ -14,12 +14,14 @@ constexpr uint64_t kNoLimit = uint64_t{1} << 62;
 
 std::atomic<uint64_t> process_limit = kNoLimit;
 std::atomic<uint64_t> taken_otherwise = 0;
+std::atomic<uint64_t> forgone_otherwise = 0;
 std::atomic<uint64_t> reserved = 0;
 
 }  // namespace
 
-MemoryLimit::MemoryLimit(uint64_t limit, uint64_t taken) {
+MemoryLimit::MemoryLimit(uint64_t limit, uint64_t taken, uint64_t forgone) {
   process_limit = limit;
+  forgone_otherwise = forgone;
   taken_otherwise = taken;
 }
 
@@ -36,7 +38,8 @@ uint64_t Reservation::BytesLeft() {
 
 void Reservation::Resize(uint64_t bytes, std::string_view purpose, uint64_t bytes_in_the_end) {
   if (bytes > bytes_ + BytesLeft()) {
-    const uint64_t needed = taken_otherwise + reserved - bytes_ + bytes_in_the_end;
+    const uint64_t needed =
+        taken_otherwise + forgone_otherwise + reserved - bytes_ + bytes_in_the_end;
     throw IoError(file_, TooLittleMemory(process_limit, purpose, needed));
   }
   reserved += bytes - bytes_;

@@ -12,8 +12,9 @@ namespace latent::io {
 // Applies to the whole process while it lives. There is at most one, and usually none.
 class MemoryLimit {
  public:
-  // Reservations may add up to what `taken` leaves of `limit`.
-  MemoryLimit(uint64_t limit, uint64_t taken);
+  // Reservations may add up to what `taken` leaves of `limit`. Under a higher limit `taken` could
+  // grow by `forgone`, which the advice of a refusal allows for.
+  MemoryLimit(uint64_t limit, uint64_t taken, uint64_t forgone = 0);
   ~MemoryLimit();
   MemoryLimit(const MemoryLimit&) = delete;
   MemoryLimit& operator=(const MemoryLimit&) = delete;

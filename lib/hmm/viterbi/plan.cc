@@ -56,11 +56,12 @@ Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
   const auto bytes = [&] {
     return model_bytes + BytesNeeded(plan, states) + (plan.threads + 1) * likelihood_bytes;
   };
+  const size_t wanted = bytes();
   while (!budget.Allows(bytes()) && plan.threads > 1) --plan.threads;
   while (!budget.Allows(bytes()) && plan.longest_block > kShortestBlock) {
     plan = WithBlocks(1, std::max(plan.longest_block / 2, kShortestBlock), options);
   }
-  budget.Claim(bytes());
+  budget.Claim(bytes(), wanted - bytes());
   parallel::RequireMemory(static_cast<double>(model_bytes), "the model");
   return plan;
 }
