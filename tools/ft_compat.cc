@@ -1,5 +1,5 @@
 // ft-compat: takes fastText's own command line, so that a link named fasttext drops in.
-#include "lib/cli/fasttext_commands.h"
+#include "lib/cli/fasttext/fasttext_commands.h"
 #include "lib/cli/subcommands.h"
 
 int main(int argc, char** argv) {

@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <string>
 
-#include "lib/cli/training_command.h"
+#include "lib/cli/fasttext/training_command.h"
 #include "lib/fasttext/evaluate/evaluate.h"
 #include "lib/fasttext/evaluate/metric.h"
-#include "lib/fasttext/evaluate/score_report.h"
+#include "lib/fasttext/files/score_report.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "lib/cli/command.h"
-#include "lib/cli/document_flags.h"
-#include "lib/cli/prediction_outputs.h"
-#include "lib/fasttext/predict/predict_stream.h"
+#include "lib/cli/fasttext/prediction_outputs.h"
+#include "lib/cli/lda/document_flags.h"
+#include "lib/fasttext/files/predict_stream.h"
 
 namespace {
 

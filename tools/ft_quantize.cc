@@ -1,7 +1,7 @@
 // ft-quantize: makes a fastText model smaller.
 #include <string>
 
-#include "lib/cli/training_command.h"
+#include "lib/cli/fasttext/training_command.h"
 #include "lib/fasttext/quantize/compact.h"
 
 int main(int argc, char** argv) {

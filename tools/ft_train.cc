@@ -1,5 +1,5 @@
 // ft-train: trains a fastText classifier or word vectors, with fastText's own flags.
-#include "lib/cli/training_command.h"
+#include "lib/cli/fasttext/training_command.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "lib/cli/command.h"
-#include "lib/fasttext/vectors/model_text.h"
-#include "lib/fasttext/vectors/vector_queries.h"
+#include "lib/fasttext/files/model_text.h"
+#include "lib/fasttext/files/vector_queries.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

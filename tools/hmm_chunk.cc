@@ -2,13 +2,13 @@
 #include <string>
 #include <vector>
 
-#include "formats/chunk_file.h"
-#include "formats/symbol_text.h"
+#include "formats/hmm/sequences/chunk_file.h"
+#include "formats/hmm/sequences/symbol_text.h"
+#include "formats/hmm/sequences/token_text.h"
 #include "formats/text.h"
-#include "formats/token_text.h"
 #include "lib/cli/command.h"
-#include "lib/cli/sequence_flags.h"
-#include "lib/data/sequence_reader.h"
+#include "lib/cli/hmm/sequence_flags.h"
+#include "lib/hmm/files/sequence_reader.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
        .example = "hmm-chunk monday.txt traces/ -o week.chunks\n"
                   "hmm-chunk --unchunk week.chunks --names"});
   std::vector<std::string> inputs;
-  data::SequenceReader::Options reading;
+  hmm::SequenceReader::Options reading;
   std::string output_path;
   size_t chunk_size = formats::kDefaultChunkSize;
   bool unchunk = false;
@@ -40,13 +40,13 @@ int main(int argc, char** argv) {
   return command.Run(argc, argv, [&] {
     if (unchunk) {
       command.Refuse({"--per", "--plain", "--chunk-size"}, "excludes --unchunk");
-      reading.accept = data::SequenceReader::Accept::kChunkFiles;
+      reading.accept = hmm::SequenceReader::Accept::kChunkFiles;
     }
     formats::Alphabet words;
-    data::SequenceReader reader(inputs, data::SymbolCoder::Growing(words), reading);
+    hmm::SequenceReader reader(inputs, hmm::SymbolCoder::Growing(words), reading);
     io::Output out = command.OpenOutput(output_path, unchunk ? Content::kText : Content::kBinary);
     const auto copy_to = [&](formats::SequenceWriter&& writer) {
-      data::CopySequences(reader, writer, command.console());
+      hmm::CopySequences(reader, writer, command.console());
       writer.Finish();
     };
     if (unchunk && reading.tokens) {

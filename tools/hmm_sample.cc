@@ -2,9 +2,9 @@
 #include <optional>
 #include <string>
 
-#include "formats/symbol_text.h"
+#include "formats/hmm/sequences/symbol_text.h"
 #include "lib/cli/command.h"
-#include "lib/data/hmm_file.h"
+#include "lib/hmm/files/hmm_file.h"
 #include "lib/hmm/sampler.h"
 
 int main(int argc, char** argv) {
@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
   command.Output(output_path, "The symbols");
 
   return command.Run(argc, argv, [&] {
-    const formats::HmmParameters model = data::LoadHmm(model_path);
+    const formats::HmmParameters model = hmm::LoadHmm(model_path);
     io::Output out = command.OpenOutput(
         output_path, format == Format::kChunks ? Content::kBinary : Content::kText);
     formats::SampleWriter writer(out.sink(), model, format);

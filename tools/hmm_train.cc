@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "formats/hmm_json.h"
+#include "formats/hmm/hmm_json.h"
 #include "formats/limits.h"
 #include "lib/cli/command.h"
-#include "lib/cli/sequence_flags.h"
+#include "lib/cli/hmm/sequence_flags.h"
+#include "lib/hmm/files/train_on_files.h"
 #include "lib/hmm/tagger.h"
-#include "lib/hmm/train_on_files.h"
 
 namespace latent {
 namespace {
@@ -41,7 +41,7 @@ int main(int argc, char** argv) {
   std::string initial_path;
   std::string model_path;
   std::string report_path;
-  data::SequenceReader::Options reading{.keeps_names = false};
+  hmm::SequenceReader::Options reading{.keeps_names = false};
   hmm::TrainOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading);
   cli::DeclareUnknownSymbols(command, reading).Needs("--init");

@@ -3,17 +3,17 @@
 #include <vector>
 
 #include "lib/cli/command.h"
-#include "lib/cli/sequence_flags.h"
-#include "lib/data/hmm_file.h"
-#include "lib/data/sequence_reader.h"
-#include "lib/data/state_output.h"
-#include "lib/hmm/posterior.h"
-#include "lib/hmm/viterbi.h"
+#include "lib/cli/hmm/sequence_flags.h"
+#include "lib/hmm/files/hmm_file.h"
+#include "lib/hmm/files/sequence_reader.h"
+#include "lib/hmm/files/state_output.h"
+#include "lib/hmm/forward_backward/posterior.h"
+#include "lib/hmm/viterbi/decode.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
   using Content = cli::Command::Content;
-  using Format = data::StateOutput::Format;
+  using Format = hmm::StateOutput::Format;
 
   cli::Command command(
       {.name = "hmm-viterbi",
@@ -23,9 +23,9 @@ int main(int argc, char** argv) {
                   "hmm-viterbi tagger.json words.txt --tokens --format tsv"});
   std::string model_path;
   std::vector<std::string> inputs;
-  data::SequenceReader::Options reading;
+  hmm::SequenceReader::Options reading;
   std::string output_path;
-  data::StateOutput::Options writing;
+  hmm::StateOutput::Options writing;
   hmm::DecodeOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading, &model_path);
   cli::DeclareUnknownSymbols(command, reading);
@@ -60,12 +60,12 @@ int main(int argc, char** argv) {
     writing.chunk_size = options.chunk_size;
     writing.temp_dir = options.temp_dir;
 
-    const formats::HmmParameters model = data::LoadHmm(model_path, options.max_memory);
+    const formats::HmmParameters model = hmm::LoadHmm(model_path, options.max_memory);
     io::Output out = command.OpenOutput(output_path, is_binary ? Content::kBinary : Content::kText);
     cli::PrepareTempDir(command, options.temp_dir);
-    data::StateOutput states(out.sink(), model.states, writing);
+    hmm::StateOutput states(out.sink(), model.states, writing);
     states.Request(reading);
-    data::SequenceReader reader(inputs, data::SymbolCoder::Fixed(model.symbols), reading);
+    hmm::SequenceReader reader(inputs, hmm::SymbolCoder::Fixed(model.symbols), reading);
 
     options.flush = [&] { out.Flush(); };
     const auto decode = writing.confidences ? hmm::DecodePosteriors : hmm::DecodeSequences;

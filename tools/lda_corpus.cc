@@ -1,12 +1,12 @@
 // lda-corpus: turns text into a bag-of-words corpus.
 #include <string>
 
+#include "formats/lda/topic_model.h"
+#include "formats/lda/word_splitter.h"
 #include "formats/limits.h"
-#include "formats/tokeniser.h"
-#include "formats/topic_model.h"
 #include "lib/cli/command.h"
-#include "lib/cli/document_flags.h"
-#include "lib/lda/corpus/build_corpus.h"
+#include "lib/cli/lda/document_flags.h"
+#include "lib/lda/files/build_corpus.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
                         .example =
                             "lda-corpus articles/ -o news\n"
                             "lda-corpus posts.jsonl.gz --field text --id-field id -o posts"});
-  data::TextInputs inputs;
+  lda::TextInputs inputs;
   lda::CorpusOptions options;
   std::string prefix;
   int threads = 0;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "lib/cli/command.h"
-#include "lib/cli/document_flags.h"
+#include "lib/cli/lda/document_flags.h"
 #include "lib/lda/evaluate/evaluate.h"
 
 int main(int argc, char** argv) {
@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
        .summary = "Print the perplexity, coherence and diversity of models, a row for each.",
        .example = "lda-eval news20.lda news50.lda news100.lda --test held-out.txt | column -t"});
   std::vector<std::string> model_paths;
-  data::BagInputs test{.text = {.paths = {""}}};
+  lda::BagInputs test{.text = {.paths = {""}}};
   lda::EvalOptions options;
   std::string output_path;
   int threads = 0;

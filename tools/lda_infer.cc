@@ -2,9 +2,9 @@
 #include <string>
 
 #include "lib/cli/command.h"
-#include "lib/cli/document_flags.h"
-#include "lib/data/topic_model_file.h"
-#include "lib/lda/write_shares.h"
+#include "lib/cli/lda/document_flags.h"
+#include "lib/lda/files/topic_model_file.h"
+#include "lib/lda/files/write_doc_topics.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
        .example = "lda-infer news.lda today.txt\n"
                   "lda-infer news.lda posts.jsonl --field text --id-field id --format jsonl"});
   std::string model_path;
-  data::BagInputs inputs;
+  lda::BagInputs inputs;
   auto format = lda::ShareFormat::kTsv;
   std::string output_path;
   int threads = 0;
@@ -38,9 +38,9 @@ int main(int argc, char** argv) {
           "jsonl");
     }
     io::Output output = command.OpenOutput(output_path);
-    const formats::TopicModel model = data::OpenTopicModel(model_path);
+    const formats::TopicModel model = lda::OpenTopicModel(model_path);
     parallel::ThreadPool pool(threads);
-    data::BagReader documents(inputs, model, pool, command.console());
+    lda::BagReader documents(inputs, model, pool, command.console());
     lda::WriteShares(model, documents, format, pool, output);
     output.Commit();
   });

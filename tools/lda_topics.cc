@@ -2,9 +2,9 @@
 #include <string>
 
 #include "lib/cli/command.h"
-#include "lib/cli/document_flags.h"
-#include "lib/data/topic_model_file.h"
-#include "lib/lda/report/write_report.h"
+#include "lib/cli/lda/document_flags.h"
+#include "lib/lda/files/topic_model_file.h"
+#include "lib/lda/files/write_report.h"
 
 namespace {
 
@@ -67,7 +67,7 @@ int main(int argc, char** argv) {
   return command.Run(argc, argv, [&] {
     CheckFlags(command, format);
     io::Output output = command.OpenOutput(output_path);
-    const formats::TopicModel model = data::OpenTopicModel(model_path);
+    const formats::TopicModel model = lda::OpenTopicModel(model_path);
     lda::WriteReport(model, model_path, options, output.sink(), command.console());
     output.Commit();
     if (model.words.empty() && format != Format::kMatrixMarket) {

@@ -1,6 +1,6 @@
 // lda-train: finds the topics of a Matrix Market corpus.
 #include "lib/cli/command.h"
-#include "lib/cli/topic_training.h"
+#include "lib/cli/lda/topic_training.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

@@ -1,8 +1,8 @@
 // lda-train-mpi: lda-train on the ranks of an MPI job.
 #include "lib/cli/command.h"
+#include "lib/cli/lda/rank_command.h"
+#include "lib/cli/lda/topic_training.h"
 #include "lib/cli/parser.h"
-#include "lib/cli/rank_command.h"
-#include "lib/cli/topic_training.h"
 #include "lib/parallel/mpi_ranks.h"
 
 int main(int argc, char** argv) {

@@ -6,11 +6,11 @@
 #include <span>
 #include <stdexcept>
 
-#include "lib/data/hmm_file.h"
-#include "lib/data/symbol_coder.h"
-#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/files/hmm_file.h"
+#include "lib/hmm/files/symbol_coder.h"
 #include "lib/hmm/viterbi/online_viterbi.h"
 #include "lib/hmm/viterbi/plan.h"
+#include "lib/hmm/viterbi/score_tables.h"
 
 namespace latent {
 namespace {
@@ -19,13 +19,12 @@ std::vector<std::string> NamesOf(const formats::Alphabet& alphabet) {
   return {alphabet.names().begin(), alphabet.names().end()};
 }
 
-std::vector<hmm::Symbol> Encode(const data::SymbolCoder& coder,
-                                std::span<const std::string> names) {
+std::vector<hmm::Symbol> Encode(const hmm::SymbolCoder& coder, std::span<const std::string> names) {
   std::vector<hmm::Symbol> symbols;
   symbols.reserve(names.size());
   try {
     for (const std::string& name : names) symbols.push_back(coder.Encode(name));
-  } catch (const data::BadSymbol& error) {
+  } catch (const hmm::BadSymbol& error) {
     throw std::invalid_argument(fmt::format("index {}: {}", symbols.size(), error.what()));
   }
   return symbols;
@@ -35,12 +34,12 @@ std::vector<hmm::Symbol> Encode(const data::SymbolCoder& coder,
 
 struct Hmm::Impl {
   explicit Impl(const std::string& path)
-      : parameters(data::LoadHmm(path)),
-        coder(data::SymbolCoder::Fixed(parameters.symbols)),
+      : parameters(hmm::LoadHmm(path)),
+        coder(hmm::SymbolCoder::Fixed(parameters.symbols)),
         model(parameters) {}
 
   formats::HmmParameters parameters;
-  data::SymbolCoder coder;
+  hmm::SymbolCoder coder;
   hmm::Model model;
 };
 

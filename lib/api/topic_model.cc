@@ -5,25 +5,25 @@
 #include <stdexcept>
 
 #include "formats/text.h"
-#include "lib/data/bag_reader.h"
 #include "lib/data/data_error.h"
-#include "lib/data/term_counter.h"
-#include "lib/data/topic_model_file.h"
+#include "lib/lda/files/bag_reader.h"
+#include "lib/lda/files/topic_model_file.h"
 #include "lib/lda/inference.h"
-#include "lib/lda/report/report.h"
+#include "lib/lda/term_counter.h"
+#include "lib/lda/topics.h"
 
 namespace latent {
 
 struct TopicModel::Impl {
   explicit Impl(const std::string& path)
       : name(path),
-        model(data::OpenTopicModel(path)),
+        model(lda::OpenTopicModel(path)),
         index(model.words),
         inferrer(model, /*workers=*/0) {}
 
   std::string name;
   formats::TopicModel model;
-  data::TermIndex index;
+  lda::TermIndex index;
   lda::Inferrer inferrer;
 };
 
@@ -51,8 +51,8 @@ TopicModel::Mixture TopicModel::Infer(std::string_view text) const {
                           "the model has no words to read text with; train it with --vocab");
   }
   if (!formats::IsUtf8(text)) throw std::invalid_argument("the text is not UTF-8");
-  data::TermCounter counter(impl_->index, data::TokenRulesOf(impl_->model));
-  data::Bag bag;
+  lda::TermCounter counter(impl_->index, lda::TokenRulesOf(impl_->model));
+  lda::Bag bag;
   bag.terms = counter.Count(text);
   return {static_cast<size_t>(bag.Tokens()), impl_->inferrer.SharesOf(bag.terms)};
 }

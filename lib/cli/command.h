@@ -15,7 +15,7 @@
 #include "lib/cli/file_claims.h"
 #include "lib/cli/flag.h"
 #include "lib/cli/usage.h"
-#include "lib/data/incidents.h"
+#include "lib/data/error_counter.h"
 #include "lib/data/shard.h"
 #include "lib/io/output.h"
 

@@ -9,7 +9,7 @@
 #include <cstdlib>
 
 #include "lib/cli/flag.h"
-#include "lib/io/litter.h"
+#include "lib/io/temp_path.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/target.h"
 

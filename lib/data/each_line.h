@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "formats/text.h"
-#include "lib/data/incidents.h"
+#include "lib/data/error_counter.h"
 #include "lib/data/line_block.h"
 
 namespace latent::data {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 
 namespace latent::fasttext {
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/fasttext/buckets.h"
 #include "lib/fasttext/token.h"
 #include "lib/fasttext/token_table.h"

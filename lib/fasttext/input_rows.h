@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/fasttext/row_kernels.h"
 #include "lib/simd/aligned_array.h"
 

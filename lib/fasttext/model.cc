@@ -1,6 +1,6 @@
 #include "lib/fasttext/model.h"
 
-#include "formats/compact_model.h"
+#include "formats/fasttext/compact_model.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/io/mapped_file.h"
 
 namespace latent::fasttext {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 
 namespace latent::fasttext {
 

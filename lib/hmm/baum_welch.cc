@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "formats/text.h"
-#include "lib/data/sequence_source.h"
-#include "lib/hmm/sums/forward_backward.h"
+#include "lib/hmm/files/sequence_source.h"
+#include "lib/hmm/forward_backward/forward_backward.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/random.h"
 
@@ -122,10 +122,9 @@ class Climber {
   }
 
   data::DataError Impossible(size_t sequence) const {
-    return data::SequenceError(
-        sequences_.File(sequence), sequences_.Name(sequence),
-        engine_.FindObstacle(sequences_, sequence).index,
-        "impossible: no path through the initial model produces this symbol here");
+    return SequenceError(sequences_.File(sequence), sequences_.Name(sequence),
+                         engine_.FindObstacle(sequences_, sequence).index,
+                         "impossible: no path through the initial model produces this symbol here");
   }
 
   Fit& fit_;

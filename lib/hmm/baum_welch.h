@@ -7,9 +7,9 @@
 #include <string>
 
 #include "formats/bytes.h"
-#include "formats/hmm_parameters.h"
+#include "formats/hmm/hmm_parameters.h"
 #include "lib/data/observer.h"
-#include "lib/hmm/observations.h"
+#include "lib/hmm/files/observations.h"
 
 namespace latent::hmm {
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <string>
 
-#include "formats/chunk_file.h"
-#include "lib/data/incidents.h"
+#include "formats/hmm/sequences/chunk_file.h"
+#include "lib/data/error_counter.h"
 
 namespace latent::hmm {
 

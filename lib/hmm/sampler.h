@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "formats/hmm_parameters.h"
-#include "formats/sample_writer.h"
-#include "formats/sequence.h"
+#include "formats/hmm/hmm_parameters.h"
+#include "formats/hmm/sequences/sample_writer.h"
+#include "formats/hmm/sequences/sequence.h"
 #include "lib/data/observer.h"
 
 namespace latent::hmm {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/sequence.h"
+#include "formats/hmm/sequences/sequence.h"
 #include "lib/hmm/states.h"
 #include "lib/io/spool.h"
 

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "formats/bytes.h"
-#include "formats/packed_values.h"
+#include "formats/hmm/sequences/packed_values.h"
 
 namespace latent::hmm {
 namespace {

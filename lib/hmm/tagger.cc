@@ -4,13 +4,13 @@
 #include <span>
 #include <utility>
 
-#include "formats/word_class.h"
-#include "lib/data/tag_counts.h"
+#include "formats/hmm/word_class.h"
+#include "lib/hmm/files/tag_counts.h"
 
 namespace latent::hmm {
 namespace {
 
-using data::TagCounts;
+using TagCounts;
 using formats::Alphabet;
 using formats::Distribution;
 using Entries = std::vector<Distribution::Entry>;
@@ -142,7 +142,7 @@ Distribution SmoothSuccessors(std::span<const uint64_t> counts, const Distributi
 
 formats::HmmParameters TrainTagger(const std::vector<std::string>& paths,
                                    data::Observer& observer) {
-  const TagCounts counts = data::CountTags(paths, observer);
+  const TagCounts counts = CountTags(paths, observer);
   const Distribution all_tags =
       Normalised(std::vector<double>(counts.totals.begin(), counts.totals.end()));
 

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/io/litter.h"
 #include "lib/io/pending_file.h"
+#include "lib/io/temp_path.h"
 
 namespace latent::io {
 

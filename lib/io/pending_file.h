@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lib/io/descriptor.h"
-#include "lib/io/litter.h"
+#include "lib/io/temp_path.h"
 
 namespace latent::io {
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "lib/io/litter.h"
+#include "lib/io/temp_path.h"
 
 namespace latent::io {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "lib/lda/report/report.h"
+#include "lib/lda/topics.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {
@@ -26,18 +26,18 @@ Inferrer::Inferrer(const formats::TopicModel& model, int workers)
   for (int worker = 0; worker < workers; ++worker) mixes_.emplace_back(row_size);
 }
 
-std::span<const float> Inferrer::Shares(std::span<const data::TermWeight> terms, int worker) {
+std::span<const float> Inferrer::Shares(std::span<const TermWeight> terms, int worker) {
   return Fit(terms, fitters_[worker], mixes_[worker].data());
 }
 
-std::vector<float> Inferrer::SharesOf(std::span<const data::TermWeight> terms) const {
+std::vector<float> Inferrer::SharesOf(std::span<const TermWeight> terms) const {
   Fitter fitter;
   simd::AlignedArray<float> row(RowSize(view_.scale.topics));
   const std::span<const float> shares = Fit(terms, fitter, row.data());
   return {shares.begin(), shares.end()};
 }
 
-std::span<const float> Inferrer::Fit(std::span<const data::TermWeight> terms, Fitter& fitter,
+std::span<const float> Inferrer::Fit(std::span<const TermWeight> terms, Fitter& fitter,
                                      float* row) const {
   constexpr FitLimits kLimits{.sweeps = 50, .threshold = 0.001F};
   const std::span<float> mix(row, view_.scale.topics);
@@ -47,9 +47,9 @@ std::span<const float> Inferrer::Fit(std::span<const data::TermWeight> terms, Fi
   return mix;
 }
 
-void Inferrer::AllShares(std::span<const data::Bag> bags, int worker, std::vector<float>& shares) {
+void Inferrer::AllShares(std::span<const Bag> bags, int worker, std::vector<float>& shares) {
   shares.clear();
-  for (const data::Bag& bag : bags) {
+  for (const Bag& bag : bags) {
     const std::span<const float> more = Shares(bag.terms, worker);
     shares.insert(shares.end(), more.begin(), more.end());
   }

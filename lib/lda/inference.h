@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "formats/topic_model.h"
-#include "lib/data/bag_reader.h"
+#include "formats/lda/topic_model.h"
+#include "lib/lda/files/bag_reader.h"
 #include "lib/lda/variational/fitter.h"
 #include "lib/simd/aligned_array.h"
 
@@ -18,17 +18,16 @@ class Inferrer {
 
   // The document's share of each topic, which depends on nothing but its terms. Without any it is
   // the prior's. Workers may call at once; the result lives until that worker's next call.
-  std::span<const float> Shares(std::span<const data::TermWeight> terms, int worker);
+  std::span<const float> Shares(std::span<const TermWeight> terms, int worker);
 
   // The same for any thread, at the cost of allocating.
-  std::vector<float> SharesOf(std::span<const data::TermWeight> terms) const;
+  std::vector<float> SharesOf(std::span<const TermWeight> terms) const;
 
   // Replaces `shares` with those of each document, end to end.
-  void AllShares(std::span<const data::Bag> bags, int worker, std::vector<float>& shares);
+  void AllShares(std::span<const Bag> bags, int worker, std::vector<float>& shares);
 
  private:
-  std::span<const float> Fit(std::span<const data::TermWeight> terms, Fitter& fitter,
-                             float* row) const;
+  std::span<const float> Fit(std::span<const TermWeight> terms, Fitter& fitter, float* row) const;
 
   simd::AlignedArray<float> rows_;
   simd::AlignedArray<float> totals_;

@@ -9,14 +9,14 @@
 #include <utility>
 #include <vector>
 
-#include "formats/word_ids.h"
+#include "formats/lda/word_ids.h"
 #include "lib/data/data_error.h"
-#include "lib/data/rank_warnings.h"
-#include "lib/data/term_map.h"
-#include "lib/data/vocabulary.h"
-#include "lib/lda/gibbs/census.h"
+#include "lib/lda/files/rank_warnings.h"
+#include "lib/lda/files/vocabulary.h"
+#include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/gpu/device.h"
 #include "lib/lda/gibbs/trainer.h"
+#include "lib/lda/term_map.h"
 #include "lib/lda/variational/kernels.h"
 #include "lib/lda/variational/online_trainer.h"
 #include "lib/parallel/resources.h"
@@ -24,13 +24,13 @@
 namespace latent::lda {
 namespace {
 
-void RequireRoomForModel(const data::MatrixReader& matrix, uint32_t topics) {
+void RequireRoomForModel(const MatrixReader& matrix, uint32_t topics) {
   constexpr double kOtherBytesPerTerm = 48;  // Its total, its word and a cursor.
   parallel::RequireMemory(matrix.terms() * (RowSize(topics) * sizeof(float) + kOtherBytesPerTerm),
                           fmt::format("a model of {} topics by {} terms", topics, matrix.terms()));
 }
 
-void RequireFit(const data::MatrixReader& matrix, bool has_words, const formats::TopicModel& base,
+void RequireFit(const MatrixReader& matrix, bool has_words, const formats::TopicModel& base,
                 data::Observer& observer) {
   const auto rules = matrix.header().token_rules;
   if (rules && base.token_rules && rules != base.token_rules) {
@@ -38,7 +38,7 @@ void RequireFit(const data::MatrixReader& matrix, bool has_words, const formats:
         matrix.name(), fmt::format("it was cut into words with {}, but the model with {}",
                                    FormatTokenRules(*rules), FormatTokenRules(*base.token_rules)));
   }
-  if (!has_words) return data::RequireSameTerms(matrix, base, observer);
+  if (!has_words) return RequireSameTerms(matrix, base, observer);
   if (base.words.empty()) {
     throw data::DataError(matrix.name(),
                           "the model has no words to match --vocab with; leave it out");
@@ -49,7 +49,7 @@ void RequireFit(const data::MatrixReader& matrix, bool has_words, const formats:
 std::vector<std::string> MergeWords(const formats::TopicModel& base,
                                     std::span<const double> column_totals,
                                     std::span<const std::string> column_words) {
-  const data::TermIndex known(base.words);
+  const TermIndex known(base.words);
   std::vector<std::string> words = base.words;
   for (size_t column = 0; column < column_words.size(); ++column) {
     const std::string& word = column_words[column];
@@ -60,7 +60,7 @@ std::vector<std::string> MergeWords(const formats::TopicModel& base,
 }
 
 // Each rank opens its own copy, and arrays of different sizes cannot be summed.
-void RequireSameOnAllRanks(const std::optional<data::Vocabulary>& vocabulary,
+void RequireSameOnAllRanks(const std::optional<Vocabulary>& vocabulary,
                            const formats::TopicModel* base, parallel::Ranks& ranks) {
   if (ranks.size() == 1) return;
   const auto require = [&](uint32_t checksum, const char* flag) {
@@ -83,16 +83,16 @@ formats::TopicModel Run(const TrainingJob& job) {
   return model;
 }
 
-formats::TopicModel Continue(const formats::TopicModel& base, data::Corpus corpus,
-                             const std::optional<data::Vocabulary>& vocabulary,
-                             TrainOptions options, const Workers& workers) {
+formats::TopicModel Continue(const formats::TopicModel& base, Corpus corpus,
+                             const std::optional<Vocabulary>& vocabulary, TrainOptions options,
+                             const Workers& workers) {
   std::vector<std::string> words = base.words;
   if (vocabulary) {
     const std::vector<double> totals = SumTermTotals(corpus, workers.ranks);
     const std::vector<std::string> column_words = vocabulary->WordsOf(totals, workers.observer);
     words = MergeWords(base, totals, column_words);
     workers.observer.Note(fmt::format("{} new words", words.size() - base.terms));
-    corpus = data::Renumber(corpus, column_words, data::TermIndex(words), words.size());
+    corpus = Renumber(corpus, column_words, TermIndex(words), words.size());
   }
   corpus.Widen(base.terms);
   if (options.alpha.empty()) options.alpha = base.alpha;
@@ -114,11 +114,11 @@ formats::TopicModel Continue(const formats::TopicModel& base, data::Corpus corpu
 formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
                           const Workers& workers, const formats::TopicModel* base) {
   if (options.device == DeviceKind::kCuda) gibbs::OpenCudaDevice();  // Fails before the long wait.
-  std::optional<data::Vocabulary> vocabulary;
+  std::optional<Vocabulary> vocabulary;
   if (!files.vocabulary.empty()) vocabulary.emplace(files.vocabulary);
   RequireSameOnAllRanks(vocabulary, base, workers.ranks);
-  data::RankWarnings reading(workers.observer, workers.ranks);
-  const auto check_header = [&](const data::MatrixReader& matrix) {
+  RankWarnings reading(workers.observer, workers.ranks);
+  const auto check_header = [&](const MatrixReader& matrix) {
     if (vocabulary) {
       vocabulary->RequireFit(matrix);
     } else {
@@ -127,7 +127,7 @@ formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
     RequireRoomForModel(matrix, options.topics);
     if (base != nullptr) RequireFit(matrix, vocabulary.has_value(), *base, reading);
   };
-  const auto check_entries = [&](const data::Corpus& corpus, const std::string& name) {
+  const auto check_entries = [&](const Corpus& corpus, const std::string& name) {
     if (options.algorithm == Algorithm::kGibbs) gibbs::RequireWholeCounts(corpus, name);
   };
   CorpusShare share =

@@ -1,8 +1,8 @@
 // The whole job of training: from the files of a corpus to a model with its words.
 #pragma once
 
-#include "formats/topic_model.h"
-#include "lib/lda/corpus_share.h"
+#include "formats/lda/topic_model.h"
+#include "lib/lda/files/corpus_partition.h"
 #include "lib/lda/options.h"
 #include "lib/lda/training_job.h"
 

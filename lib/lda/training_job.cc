@@ -6,14 +6,14 @@
 
 namespace latent::lda {
 
-std::vector<double> SumTermTotals(const data::Corpus& share, parallel::Ranks& ranks) {
+std::vector<double> SumTermTotals(const Corpus& share, parallel::Ranks& ranks) {
   std::vector<double> totals(share.term_totals().begin(), share.term_totals().end());
   ranks.Sum(totals);
   return totals;
 }
 
-TrainingJob::TrainingJob(const data::Corpus& share, const TrainOptions& given,
-                         const Workers& workers, const formats::TopicModel* to_add_to)
+TrainingJob::TrainingJob(const Corpus& share, const TrainOptions& given, const Workers& workers,
+                         const formats::TopicModel* to_add_to)
     : Workers(workers),
       corpus(share),
       base(to_add_to),

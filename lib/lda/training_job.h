@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/topic_model.h"
-#include "lib/data/corpus.h"
+#include "formats/lda/topic_model.h"
 #include "lib/data/observer.h"
+#include "lib/lda/corpus.h"
 #include "lib/lda/options.h"
 #include "lib/parallel/ranks.h"
 #include "lib/parallel/thread_pool.h"
@@ -24,18 +24,18 @@ struct Workers {
 };
 
 // The tokens of each term, on all ranks together.
-std::vector<double> SumTermTotals(const data::Corpus& share, parallel::Ranks& ranks);
+std::vector<double> SumTermTotals(const Corpus& share, parallel::Ranks& ranks);
 
 struct TrainingJob : Workers {
   // Some rank has a document. If `to_add_to` is given, the corpus's tokens are added to its counts:
   // it has the same topics, and the corpus's first terms.
-  TrainingJob(const data::Corpus& share, const TrainOptions& given, const Workers& workers,
+  TrainingJob(const Corpus& share, const TrainOptions& given, const Workers& workers,
               const formats::TopicModel* to_add_to = nullptr);
 
   // Notes the bytes exchanged for each step, if there are other ranks.
   void NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const;
 
-  const data::Corpus& corpus;  // This rank's share.
+  const Corpus& corpus;  // This rank's share.
   const formats::TopicModel* base;
   uint64_t documents;               // On all ranks,
   std::vector<double> term_totals;  // as are these.

@@ -10,10 +10,10 @@ target_link_libraries(latent-fuzz PRIVATE ${libraries})
 
 if(LATENT_FUZZ)
   # The readers, and as much of each engine as uses a model that has just been read.
-  set(engines "fasttext/(predict/)?[^/]+$|hmm/(viterbi/|spooled_stack)|lda/.*(inference|fitter|/kernels|/report\\.|stop_words)")
+  set(engines "fasttext/(predict/)?[^/]+$|fasttext/files/(word_vectors|records|json_examples)|hmm/(viterbi/|files/|spooled_stack)|lda/.*(inference|fitter|/kernels)|lda/(files/|topics|corpus|term_)")
   get_target_property(sources latent SOURCES)
   list(FILTER sources INCLUDE REGEX "/formats/|/lib/(data/|io/|parallel/|simd/|${engines})")
-  list(FILTER sources EXCLUDE REGEX "/plan\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "/(plan|decode|memory_budget|train_on_files|observations|checkpoint_file|corpus_partition)\\.cc$")
   target_sources(latent-fuzz PRIVATE ${sources})
   target_precompile_headers(latent-fuzz PRIVATE <algorithm> <filesystem> <functional> <memory> <fmt/format.h>)
   target_compile_definitions(latent-fuzz PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)

@@ -9,7 +9,7 @@ void ChunkFile(std::string_view bytes) {
   const MemoryFile file(SealedChunks(bytes));
   const auto read = [&](uint32_t shards) {
     return Outcome([&] {
-      return ReadShards(file.path(), {.accept = data::SequenceReader::Accept::kChunkFiles}, shards);
+      return ReadShards(file.path(), {.accept = hmm::SequenceReader::Accept::kChunkFiles}, shards);
     });
   };
   const auto whole = read(1);

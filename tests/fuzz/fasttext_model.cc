@@ -1,11 +1,11 @@
 // fastText's .bin and .ftz and our compact form: a model that opens is written back unchanged, and
 // labels text.
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 
 #include <array>
 #include <vector>
 
-#include "formats/compact_model.h"
+#include "formats/fasttext/compact_model.h"
 #include "formats/file_kind.h"
 #include "lib/fasttext/predict/predictor.h"
 #include "tests/fuzz/harness.h"

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "formats/hmm_json.h"
-#include "formats/mahout_model.h"
-#include "lib/hmm/viterbi/model.h"
+#include "formats/hmm/hmm_json.h"
+#include "formats/hmm/mahout_model.h"
 #include "lib/hmm/viterbi/online_viterbi.h"
+#include "lib/hmm/viterbi/score_tables.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <vector>
 
+#include "formats/lda/matrix_market.h"
 #include "formats/limits.h"
-#include "formats/matrix_market.h"
-#include "lib/data/read_corpus.h"
+#include "lib/lda/files/read_corpus.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {
@@ -18,12 +18,12 @@ struct Contents {
 
 Contents Read(std::string_view bytes, bool transpose) {
   const MemoryFile file(bytes);
-  data::MatrixReader matrix(file.path(), transpose);
+  lda::MatrixReader matrix(file.path(), transpose);
   matrix.RequireTermsWithinLimit(0);
   parallel::ThreadPool pool(1);
   data::Observer quiet;
   Contents contents{{.rows = matrix.documents(), .columns = matrix.terms()}};
-  data::ReadCorpus(matrix, pool, quiet).ForEach([&](const data::Document& document) {
+  lda::ReadCorpus(matrix, pool, quiet).ForEach([&](const lda::Document& document) {
     for (const auto [term, weight] : document.terms) {
       Expect(document.row < matrix.documents() && term < matrix.terms());
       Expect(weight > 0 && std::isfinite(weight));

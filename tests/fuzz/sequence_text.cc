@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/symbol_scanner.h"
-#include "formats/token_text.h"
+#include "formats/hmm/sequences/symbol_scanner.h"
+#include "formats/hmm/sequences/token_text.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/sequences.h"
 
@@ -52,7 +52,7 @@ void SequenceText(std::string_view bytes) {
                                      Names({"the", "<unknown>", "<unknown:Aa>"})};
   const size_t choice = dice.Roll(kModels.size() + 1) - 1;
   const formats::Alphabet* model = choice < kModels.size() ? &kModels[choice] : nullptr;
-  data::SequenceReader::Options options{
+  hmm::SequenceReader::Options options{
       .tokens = dice.Roll(3) == 1,
       .unknown_is_missing = dice.Roll(2) == 1,
       .on_error = dice.Roll(2) == 1 ? data::OnError::kSkip : data::OnError::kFail};

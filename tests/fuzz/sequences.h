@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/data/sequence_reader.h"
+#include "lib/hmm/files/sequence_reader.h"
 
 namespace latent::fuzz {
 
@@ -15,16 +15,15 @@ struct Sequence {
 };
 
 // Appends to `sequences`. Without a `model`, every symbol is known.
-inline void ReadSequences(const std::string& path, const data::SequenceReader::Options& options,
+inline void ReadSequences(const std::string& path, const hmm::SequenceReader::Options& options,
                           size_t batch_size, std::vector<Sequence>& sequences,
                           const formats::Alphabet* model = nullptr) {
   formats::Alphabet seen;
   const formats::Alphabet& symbols = model != nullptr ? *model : seen;
-  data::SequenceReader reader(
-      {path},
-      model != nullptr ? data::SymbolCoder::Fixed(*model) : data::SymbolCoder::Growing(seen),
+  hmm::SequenceReader reader(
+      {path}, model != nullptr ? hmm::SymbolCoder::Fixed(*model) : hmm::SymbolCoder::Growing(seen),
       options);
-  for (data::SequenceBatch batch; reader.Next(batch, batch_size);) {
+  for (hmm::SequenceBatch batch; reader.Next(batch, batch_size);) {
     auto value = batch.values.begin();
     for (const formats::Piece& piece : batch.pieces) {
       if (piece.begins) sequences.push_back({piece.name.Text()});
@@ -37,7 +36,7 @@ inline void ReadSequences(const std::string& path, const data::SequenceReader::O
 
 // All the shards in turn.
 inline std::vector<Sequence> ReadShards(const std::string& path,
-                                        data::SequenceReader::Options options, uint32_t shards) {
+                                        hmm::SequenceReader::Options options, uint32_t shards) {
   std::vector<Sequence> sequences;
   for (uint32_t index = 0; index < shards; ++index) {
     options.shard = {index, shards};

@@ -7,7 +7,7 @@
 #include "formats/text.h"
 #include "lib/data/input_part.h"
 #include "lib/data/line_reader.h"
-#include "lib/data/matrix_reader.h"
+#include "lib/lda/files/matrix_reader.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/sequences.h"
 
@@ -33,13 +33,13 @@ std::string ReadLines(const std::string& path, uint32_t shards, size_t block_byt
 
 // Sorted. If the file only seems to be in order, it is read again as lda-train-mpi would.
 auto ReadEntries(const std::string& path, uint32_t shards,
-                 data::MatrixReader::Access access = data::MatrixReader::Access::kSeekIfInOrder)
+                 lda::MatrixReader::Access access = lda::MatrixReader::Access::kSeekIfInOrder)
     -> std::vector<std::tuple<uint32_t, uint32_t, float>> try {
   std::vector<std::tuple<uint32_t, uint32_t, float>> all;
   parallel::ThreadPool pool(1);
   data::Observer quiet;
   for (uint32_t index = 0; index < shards; ++index) {
-    data::MatrixReader matrix(path);
+    lda::MatrixReader matrix(path);
     matrix.KeepShard({index, shards}, access);
     if (index == 0) matrix.RequireAllEntries(pool);
     matrix.Read(pool, quiet, [&](std::span<const formats::MatrixEntry> entries) {
@@ -48,8 +48,8 @@ auto ReadEntries(const std::string& path, uint32_t shards,
   }
   std::ranges::sort(all);
   return all;
-} catch (const data::StrayEntry&) {
-  return ReadEntries(path, shards, data::MatrixReader::Access::kScan);
+} catch (const lda::StrayEntry&) {
+  return ReadEntries(path, shards, lda::MatrixReader::Access::kScan);
 }
 
 // Only a long matrix is sought, so comments go between its lines.
@@ -73,7 +73,7 @@ void Shards(std::string_view bytes) {
 
   const size_t block_bytes = dice.Roll(64);
   ExpectAsWhole([&](uint32_t n) { return ReadLines(path, n, block_bytes); }, shards);
-  const data::SequenceReader::Options options{.tokens = dice.Roll(3) == 1};
+  const hmm::SequenceReader::Options options{.tokens = dice.Roll(3) == 1};
   ExpectAsWhole([&](uint32_t n) { return ReadShards(path, options, n); }, shards);
 }
 

@@ -1,6 +1,6 @@
 // Topic models, checkpoints, and topics as NumPy or Matrix Market. A model that opens is written
 // back unchanged, and gives a document shares that sum to 1.
-#include "formats/topic_model.h"
+#include "formats/lda/topic_model.h"
 
 #include <cmath>
 #include <numeric>
@@ -8,8 +8,8 @@
 
 #include "formats/container.h"
 #include "formats/file_kind.h"
-#include "formats/lda_checkpoint.h"
-#include "lib/data/topic_matrix.h"
+#include "formats/lda/lda_checkpoint.h"
+#include "lib/lda/files/topic_matrix.h"
 #include "lib/lda/inference.h"
 #include "tests/fuzz/harness.h"
 
@@ -26,7 +26,7 @@ void Use(const formats::TopicModel& model) {
   const std::string written = Serialise(model);
   Expect(Serialise(formats::ParseTopicModel(written)) == written);
 
-  std::vector<data::TermWeight> terms = {{0, 2}};
+  std::vector<lda::TermWeight> terms = {{0, 2}};
   if (model.terms > 1) terms.push_back({model.terms - 1, 1});
   lda::Inferrer inferrer(model, 1);
   const std::span<const float> shares = inferrer.Shares(terms, 0);
@@ -55,7 +55,7 @@ void TopicModel(std::string_view bytes) {
   } else if (bytes.starts_with(formats::kTopicModel.magic)) {
     if (const auto model = Outcome([&] { return formats::ParseTopicModel(sealed); })) Use(*model);
   } else {
-    const auto model = Outcome([&] { return data::OpenAnyTopics(MemoryFile(bytes).path()); });
+    const auto model = Outcome([&] { return lda::OpenAnyTopics(MemoryFile(bytes).path()); });
     Expect(!model || model->counts.size() == size_t{model->topics} * model->terms);
   }
 }

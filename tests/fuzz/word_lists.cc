@@ -3,23 +3,23 @@
 #include <algorithm>
 #include <vector>
 
-#include "formats/fasta.h"
+#include "formats/fasttext/thresholds.h"
 #include "formats/fields.h"
+#include "formats/hmm/sequences/fasta.h"
+#include "formats/hmm/sequences/tagged_text.h"
+#include "formats/hmm/word_class.h"
 #include "formats/json_record.h"
-#include "formats/sound_text.h"
-#include "formats/tagged_text.h"
+#include "formats/lda/token_rules.h"
+#include "formats/lda/word_ids.h"
+#include "formats/lda/word_splitter.h"
 #include "formats/text.h"
-#include "formats/thresholds.h"
-#include "formats/token_rules.h"
-#include "formats/tokeniser.h"
 #include "formats/tsv.h"
-#include "formats/word_class.h"
-#include "formats/word_ids.h"
+#include "formats/utf8_check.h"
 #include "lib/data/doubts.h"
-#include "lib/data/tag_counts.h"
-#include "lib/data/word_vectors.h"
 #include "lib/fasttext/cleaning.h"
-#include "lib/lda/corpus/stop_words.h"
+#include "lib/fasttext/files/word_vectors.h"
+#include "lib/hmm/files/tag_counts.h"
+#include "lib/lda/files/stop_words.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {
@@ -42,11 +42,11 @@ void ReadLists(std::string_view text) {
 
   const MemoryFile file(text);
   Accepts([&] {
-    const data::WordVectors vectors = data::ReadWordVectors(file.path(), 2);
+    const fasttext::WordVectors vectors = fasttext::ReadWordVectors(file.path(), 2);
     Expect(vectors.values.size() == 2 * vectors.words.size());
   });
   data::Observer quiet;
-  Accepts([&] { data::CountTags({file.path()}, quiet); });
+  Accepts([&] { hmm::CountTags({file.path()}, quiet); });
   Accepts([&] { lda::ReadStopWords(file.path(), {}); });
 }
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <deque>
 
-#include "formats/fasttext_model.h"
-#include "formats/thresholds.h"
+#include "formats/fasttext/fasttext_model.h"
+#include "formats/fasttext/thresholds.h"
 #include "lib/fasttext/cleaning.h"
 #include "tests/support/fasttext_sandbox.h"
 #include "tests/support/throws.h"
@@ -315,7 +315,7 @@ TEST_F(FtFilter, TheRowsOfALargeCompactModelAreCheckedLateOrOnRequest) {
 
 TEST_F(FtFilter, Version1OfTheCompactFileStillOpens) {
   EXPECT_EQ(Output(fmt::format("printf 'a\\nb\\n' | ft-predict '{}' --prob",
-                               test::SourcePath("tests/formats/version1.int8"))),
+                               test::SourcePath("tests/formats/fasttext/version1.int8"))),
             "__label__x 0.997876\n__label__y 0.997905\n");
 }
 

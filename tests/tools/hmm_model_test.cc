@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/hmm_json.h"
+#include "formats/hmm/hmm_json.h"
 #include "tests/support/hmm_sandbox.h"
 
 namespace latent {

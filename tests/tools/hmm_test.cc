@@ -115,7 +115,7 @@ TEST_F(HmmTools, NamesSurviveChunkingAndDecoding) {
 }
 
 TEST_F(HmmTools, ReadsAndWritesVersionOneFiles) {
-  std::filesystem::copy(test::SourcePath("tests/formats/version1.chunks"), Path("old"));
+  std::filesystem::copy(test::SourcePath("tests/formats/hmm/version1.chunks"), Path("old"));
   EXPECT_EQ(Output("hmm-viterbi health.json old"), kDiagnoses);
   Output("hmm-chunk days.txt --chunk-size 2 | cmp - old");
 }

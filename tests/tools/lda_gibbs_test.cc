@@ -42,7 +42,7 @@ TEST_F(GibbsToolTest, ResumesFromACheckpointOfVersion1) {
   WritePlanted("big.mm", 300);
   const std::string train =
       "lda-train big.mm --topics 8 --algorithm gibbs --sweeps 60 --eval-every 1 ";
-  Output("cp " + test::SourcePath("tests/formats/version1.gibbs-checkpoint") + " state");
+  Output("cp " + test::SourcePath("tests/formats/lda/version1.gibbs-checkpoint") + " state");
   const std::string log = Shell(train + "--checkpoint state -o m").err;
   ASSERT_THAT(log, HasSubstr("resuming from state after sweep 50"));
   const auto likelihood_at = [&](const std::string& sweep) {

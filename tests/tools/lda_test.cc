@@ -14,7 +14,7 @@ using testing::HasSubstr;
 class LdaToolsTest : public test::TopicsSandbox {
  protected:
   LdaToolsTest() {
-    std::filesystem::copy(test::SourcePath("tests/formats/version1.lda"), Path("tiny.lda"));
+    std::filesystem::copy(test::SourcePath("tests/formats/lda/version1.lda"), Path("tiny.lda"));
   }
 };
 
@@ -62,7 +62,7 @@ TEST_F(LdaToolsTest, AKilledRunResumesToTheSameBytes) {
 }
 
 TEST_F(LdaToolsTest, ResumesFromACheckpointOfVersion1) {
-  Output("cp " + test::SourcePath("tests/formats/version1.vb-checkpoint") + " state");
+  Output("cp " + test::SourcePath("tests/formats/lda/version1.vb-checkpoint") + " state");
   EXPECT_THAT(Shell("lda-train in.mm --vocab ids --topics 5 --checkpoint state -v -o m").err,
               HasSubstr("resuming from state after update 320"));
   EXPECT_EQ(Output(SubjectsOf("m")), kSubjects);

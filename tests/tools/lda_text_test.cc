@@ -171,8 +171,9 @@ TEST_F(LdaModelTest, SeveralModelsMakeOneTable) {
   EXPECT_EQ(Output(table + " | cut -f1,2"), "model\ttopics\ntwo\t2\nm\t5\nm.mtx\t5\n");
   EXPECT_EQ(Output(table + " -j 1"), Output("lda-eval two m m.mtx --test - -j 3 <c.mm"));
   EXPECT_EQ(Output(table + " --top 5 | tail -n 2 | cut -f2-6 | uniq | wc -l"), "1\n");
-  EXPECT_TRUE(Fails("lda-eval m " + test::SourcePath("tests/formats/version1.lda") + " --test text",
-                    "cannot be compared"));
+  EXPECT_TRUE(
+      Fails("lda-eval m " + test::SourcePath("tests/formats/lda/version1.lda") + " --test text",
+            "cannot be compared"));
   EXPECT_TRUE(Fails("sed '5s/$/.5/' c.mm | lda-eval m --test -", "needs whole counts"));
   EXPECT_TRUE(Fails("echo zzz | lda-eval m --test -", "too few of the model's words"));
   EXPECT_TRUE(Fails("lda-eval two --test text", "the model has no words"));

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "formats/bytes.h"
-#include "formats/topic_model.h"
+#include "formats/lda/topic_model.h"
 #include "tests/support/hmm_sandbox.h"
 
 namespace latent {

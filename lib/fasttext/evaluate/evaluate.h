@@ -6,7 +6,7 @@
 #include "lib/data/line_reader.h"
 #include "lib/data/observer.h"
 #include "lib/fasttext/evaluate/scorecard.h"
-#include "lib/fasttext/json_examples.h"
+#include "lib/fasttext/files/json_examples.h"
 #include "lib/fasttext/predict/classifier.h"
 
 namespace latent::fasttext {

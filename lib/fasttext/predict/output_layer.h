@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/predict/ranking.h"
 #include "lib/simd/aligned_array.h"

@@ -7,9 +7,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "formats/fasttext/thresholds.h"
 #include "formats/limits.h"
 #include "formats/text.h"
-#include "formats/thresholds.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/fasttext/quantize/centroid_kernel.cc"

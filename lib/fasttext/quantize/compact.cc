@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "formats/compact_model.h"
+#include "formats/fasttext/compact_model.h"
 #include "lib/data/data_error.h"
 #include "lib/fasttext/input_rows.h"
 #include "lib/parallel/resources.h"

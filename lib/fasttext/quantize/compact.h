@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/bytes.h"
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/fasttext/model.h"
 #include "lib/parallel/thread_pool.h"
 

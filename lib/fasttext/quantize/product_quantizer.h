@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::fasttext {

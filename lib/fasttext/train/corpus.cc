@@ -154,7 +154,7 @@ Corpus ReadCorpus(const TrainOptions& options, data::Observer& observer) {
       TrainingText(options.shuffle ? std::optional<uint64_t>(options.seed) : std::nullopt),
       Vocabulary(options.format.label_prefix)};
   if (!options.pretrained_vectors.empty()) {
-    corpus.pretrained = data::ReadWordVectors(options.pretrained_vectors, options.settings.dim);
+    corpus.pretrained = ReadWordVectors(options.pretrained_vectors, options.settings.dim);
   }
   ReadText(corpus, options, observer);
   corpus.vocabulary.Prune(options.settings.min_count, options.min_label_count);

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "lib/data/observer.h"
-#include "lib/data/word_vectors.h"
+#include "lib/fasttext/files/word_vectors.h"
 #include "lib/fasttext/train/train_options.h"
 #include "lib/fasttext/train/training_text.h"
 #include "lib/fasttext/train/vocabulary.h"
@@ -15,7 +15,7 @@ struct Corpus {
   std::string name;
   TrainingText text;
   Vocabulary vocabulary;  // Pruned, with the pretrained words added.
-  data::WordVectors pretrained;
+  WordVectors pretrained;
 };
 
 // Throws if there is nothing to train on, and warns if the lines look sorted by label.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/data/observer.h"
-#include "lib/fasttext/train/lessons.h"
+#include "lib/fasttext/train/example_stream.h"
 
 namespace latent::fasttext {
 

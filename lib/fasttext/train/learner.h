@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 
 #include "lib/fasttext/huffman_tree.h"
 #include "lib/fasttext/random.h"

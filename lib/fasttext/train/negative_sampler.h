@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/fasttext/random.h"
 #include "lib/simd/rounding.h"
 

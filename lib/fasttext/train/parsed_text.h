@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "lib/fasttext/train/lessons.h"
+#include "lib/fasttext/train/example_stream.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "formats/fasttext_model.h"
-#include "lib/fasttext/json_examples.h"
+#include "formats/fasttext/fasttext_model.h"
+#include "lib/fasttext/files/json_examples.h"
 
 namespace latent::fasttext {
 

@@ -51,8 +51,7 @@ void RandomizeAll(std::span<float> values, size_t dim, int32_t seed, parallel::T
   });
 }
 
-void CopyPretrainedRows(const data::WordVectors& vectors, const Features& features,
-                        MutableRows input) {
+void CopyPretrainedRows(const WordVectors& vectors, const Features& features, MutableRows input) {
   for (size_t i = 0; i < vectors.words.size(); ++i) {
     const Features::Entry entry = features.Find(Token(vectors.words[i]));
     if (entry.known() && !entry.is_label)

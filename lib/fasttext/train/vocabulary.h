@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/fasttext_model.h"
+#include "formats/fasttext/fasttext_model.h"
 #include "lib/fasttext/token_table.h"
 
 namespace latent::fasttext {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/viterbi/score_tables.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/hmm/viterbi/bands.cc"

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "lib/hmm/scores.h"
-#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/viterbi/score_tables.h"
 
 namespace latent::hmm {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/hmm/answers.h"
+#include "lib/hmm/files/path_writer.h"
 #include "lib/hmm/spooled_stack.h"
 #include "lib/hmm/viterbi/trellis.h"
 #include "lib/parallel/resources.h"

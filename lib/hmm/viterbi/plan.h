@@ -3,9 +3,9 @@
 
 #include <cstddef>
 
-#include "formats/hmm_parameters.h"
+#include "formats/hmm/hmm_parameters.h"
 #include "lib/hmm/decoding.h"
-#include "lib/hmm/memory_budget.h"
+#include "lib/hmm/files/memory_budget.h"
 
 namespace latent::hmm {
 

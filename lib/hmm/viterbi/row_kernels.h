@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/viterbi/score_tables.h"
 
 namespace latent::hmm {
 

@@ -2,8 +2,8 @@
 // It declines if many states drift far apart (see narrowing.h).
 #pragma once
 
-#include "lib/hmm/viterbi/model.h"
 #include "lib/hmm/viterbi/narrowing.h"
+#include "lib/hmm/viterbi/score_tables.h"
 #include "lib/hmm/viterbi/table.h"
 
 namespace latent::hmm {

@@ -8,8 +8,8 @@
 
 #include "lib/hmm/viterbi/backoff.h"
 #include "lib/hmm/viterbi/lane_table.h"
-#include "lib/hmm/viterbi/model.h"
 #include "lib/hmm/viterbi/row_table.h"
+#include "lib/hmm/viterbi/score_tables.h"
 #include "lib/hmm/viterbi/wide_table.h"
 
 namespace latent::hmm {

@@ -2,7 +2,7 @@
 // between states. Its time follows the number of edges.
 #pragma once
 
-#include "lib/hmm/viterbi/model.h"
+#include "lib/hmm/viterbi/score_tables.h"
 #include "lib/hmm/viterbi/table.h"
 
 namespace latent::hmm {

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "lib/io/bzip2/sorted_text.h"
-#include "lib/io/bzip2/unsorter.h"
+#include "lib/io/bzip2/bwt_block.h"
+#include "lib/io/bzip2/inverse_bwt.h"
 
 namespace latent::io::bzip2 {
 

@@ -12,15 +12,15 @@ constexpr double kEpsilon = 1e-12;
 using Documents = std::vector<uint32_t>;  // In rising order.
 
 std::map<uint32_t, Documents> DocumentsOf(const std::vector<std::vector<uint32_t>>& top_terms,
-                                          const data::Corpus& corpus) {
+                                          const Corpus& corpus) {
   std::map<uint32_t, Documents> postings;
   std::vector<Documents*> wanted(corpus.terms());
   for (const std::vector<uint32_t>& terms : top_terms) {
     for (const uint32_t term : terms) wanted[term] = &postings[term];
   }
   uint32_t number = 0;
-  corpus.ForEach([&](const data::Document& document) {
-    for (const data::TermWeight& entry : document.terms) {
+  corpus.ForEach([&](const Document& document) {
+    for (const TermWeight& entry : document.terms) {
       if (wanted[entry.term] != nullptr) wanted[entry.term]->push_back(number);
     }
     ++number;
@@ -65,7 +65,7 @@ Sums ScorePairs(const std::vector<const Documents*>& words, double documents) {
 }  // namespace
 
 Coherence MeasureCoherence(const std::vector<std::vector<uint32_t>>& top_terms,
-                           const data::Corpus& reference, parallel::ThreadPool& pool) {
+                           const Corpus& reference, parallel::ThreadPool& pool) {
   const std::map<uint32_t, Documents> postings = DocumentsOf(top_terms, reference);
   std::vector<Sums> by_topic(top_terms.size());
   pool.For(top_terms.size(), [&](size_t k, int /*worker*/) {

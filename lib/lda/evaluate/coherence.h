@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "lib/data/corpus.h"
+#include "lib/lda/corpus.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
@@ -22,6 +22,6 @@ struct Coherence {
 
 // `top_terms` has a list for each topic, the likeliest term first.
 Coherence MeasureCoherence(const std::vector<std::vector<uint32_t>>& top_terms,
-                           const data::Corpus& reference, parallel::ThreadPool& pool);
+                           const Corpus& reference, parallel::ThreadPool& pool);
 
 }  // namespace latent::lda

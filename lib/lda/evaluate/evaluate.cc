@@ -7,10 +7,10 @@
 
 #include "formats/tsv.h"
 #include "lib/data/data_error.h"
-#include "lib/data/topic_matrix.h"
 #include "lib/lda/evaluate/coherence.h"
 #include "lib/lda/evaluate/perplexity.h"
-#include "lib/lda/report/report.h"
+#include "lib/lda/files/topic_matrix.h"
+#include "lib/lda/topics.h"
 
 namespace latent::lda {
 namespace {
@@ -73,15 +73,15 @@ std::string Scores(const formats::TopicModel& model, const TestSet& test, uint32
 
 }  // namespace
 
-void Evaluate(const std::vector<std::string>& model_paths, const data::BagInputs& test_inputs,
+void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test_inputs,
               const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
               data::Observer& observer) {
   std::vector<formats::TopicModel> models;
   models.reserve(model_paths.size());
-  for (const std::string& path : model_paths) models.push_back(data::OpenAnyTopics(path));
+  for (const std::string& path : model_paths) models.push_back(OpenAnyTopics(path));
   KeepSharedTerms(models, model_paths, observer);
   const formats::TopicModel& first = RequireComparable(models, model_paths);
-  data::BagReader documents(test_inputs, first, pool, observer);
+  BagReader documents(test_inputs, first, pool, observer);
   const TestSet test(documents, first.terms, options.split);
 
   sink("model\ttopics\tperplexity\tnpmi\tumass\tdiversity\tbound\tmissing_words\n");

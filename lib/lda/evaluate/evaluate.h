@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "formats/bytes.h"
-#include "lib/data/bag_reader.h"
 #include "lib/data/observer.h"
 #include "lib/lda/evaluate/test_set.h"
+#include "lib/lda/files/bag_reader.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
@@ -20,7 +20,7 @@ struct EvalOptions {
 
 // Writes TSV: a heading, and a row for each model. All must have the same terms, but for words that
 // were added by training on, which are left out with a warning.
-void Evaluate(const std::vector<std::string>& model_paths, const data::BagInputs& test_inputs,
+void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test_inputs,
               const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
               data::Observer& observer);
 

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "lib/lda/gamma.h"
-#include "lib/lda/report/report.h"
+#include "lib/lda/topics.h"
 
 namespace latent::lda {
 namespace {
 
 using Doubles = std::vector<double>;
-using Terms = std::span<const data::TermWeight>;
+using Terms = std::span<const TermWeight>;
 
 constexpr int kSteps = 50;
 
@@ -27,7 +27,7 @@ class TermRows {
   template <class Value>
   TermRows(Terms terms, size_t topics, const Value& value) : topics_(topics) {
     values_.reserve(terms.size() * topics);
-    for (const data::TermWeight& entry : terms) {
+    for (const TermWeight& entry : terms) {
       for (size_t k = 0; k < topics; ++k) values_.push_back(value(entry.term, k));
     }
   }

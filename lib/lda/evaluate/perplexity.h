@@ -1,7 +1,7 @@
 // How well a model predicts held-out documents. Plain code in doubles: it is the yardstick.
 #pragma once
 
-#include "formats/topic_model.h"
+#include "formats/lda/topic_model.h"
 #include "lib/lda/evaluate/test_set.h"
 #include "lib/parallel/thread_pool.h"
 

@@ -13,14 +13,13 @@
 
 namespace latent::lda {
 
-TestSet::TestSet(data::BagReader& documents, uint32_t terms, Split split)
-    : all_(terms), shown_(terms) {
+TestSet::TestSet(BagReader& documents, uint32_t terms, Split split) : all_(terms), shown_(terms) {
   FairCoins coins(0);
-  const auto add = [&](const data::Bag& bag) {
+  const auto add = [&](const Bag& bag) {
     if (split == Split::kDocument)
       coins = FairCoins(formats::Checksum(formats::AsBytes(std::span(bag.terms))));
-    std::vector<data::TermWeight> shown = bag.terms;
-    for (data::TermWeight& entry : shown) {
+    std::vector<TermWeight> shown = bag.terms;
+    for (TermWeight& entry : shown) {
       const float count = entry.weight;
       if (count != std::floor(count)) {
         throw std::runtime_error(
@@ -35,8 +34,8 @@ TestSet::TestSet(data::BagReader& documents, uint32_t terms, Split split)
     shown_.Append({0, shown});
   };
   documents.Run<std::monostate>([](auto&&... /*nothing to do in parallel*/) {},
-                                [&](std::span<const data::Bag> bags, std::monostate /*result*/) {
-                                  for (const data::Bag& bag : bags) {
+                                [&](std::span<const Bag> bags, std::monostate /*result*/) {
+                                  for (const Bag& bag : bags) {
                                     if (!bag.terms.empty()) add(bag);
                                   }
                                 });
@@ -48,8 +47,8 @@ double TestSet::Sum(parallel::ThreadPool& pool,
                     const std::function<double(const TestDocument&)>& score) const {
   std::vector<double> sums(all_.blocks());
   pool.For(sums.size(), [&](size_t index, int /*worker*/) {
-    data::Corpus::Block all;
-    data::Corpus::Block shown;
+    Corpus::Block all;
+    Corpus::Block shown;
     all_.ReadBlock(index, all);
     shown_.ReadBlock(index, shown);
     for (size_t i = 0; i < all.documents().size(); ++i) {

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "lib/data/bag_reader.h"
-#include "lib/data/corpus.h"
+#include "lib/lda/corpus.h"
+#include "lib/lda/files/bag_reader.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
@@ -19,16 +19,16 @@ enum class Split {
 };
 
 struct TestDocument {
-  std::span<const data::TermWeight> terms;
-  std::span<const data::TermWeight> shown;  // The same terms, with weights from 0 to theirs.
+  std::span<const TermWeight> terms;
+  std::span<const TermWeight> shown;  // The same terms, with weights from 0 to theirs.
 };
 
 class TestSet {
  public:
   // Documents without a known word are left out. Weights must be whole numbers.
-  TestSet(data::BagReader& documents, uint32_t terms, Split split);
+  TestSet(BagReader& documents, uint32_t terms, Split split);
 
-  const data::Corpus& corpus() const { return all_; }
+  const Corpus& corpus() const { return all_; }
   double tokens() const { return tokens_; }
   double hidden_tokens() const { return hidden_tokens_; }
 
@@ -37,8 +37,8 @@ class TestSet {
              const std::function<double(const TestDocument&)>& score) const;
 
  private:
-  data::Corpus all_;
-  data::Corpus shown_;
+  Corpus all_;
+  Corpus shown_;
   double tokens_ = 0;
   double hidden_tokens_ = 0;
 };

@@ -21,7 +21,7 @@ namespace {
 template <class Counts>
 class GridSampler : public Sampler {
  public:
-  GridSampler(const data::Corpus& corpus, const Census& census, uint32_t topics, size_t parts,
+  GridSampler(const Corpus& corpus, const Census& census, uint32_t topics, size_t parts,
               parallel::ThreadPool& pool)
       : pool_(pool),
         terms_(corpus.terms()),
@@ -128,7 +128,7 @@ class GridSampler : public Sampler {
 };
 
 template <class Counts>
-std::unique_ptr<Sampler> Make(const data::Corpus& corpus, const Census& census, uint32_t topics,
+std::unique_ptr<Sampler> Make(const Corpus& corpus, const Census& census, uint32_t topics,
                               size_t parts, parallel::ThreadPool& pool) {
   const double model_bytes = 1.0 * corpus.terms() * topics * sizeof(float);
   parallel::RequireMemory(
@@ -150,8 +150,8 @@ CpuPlan PlanForCpu(const Census& census, uint32_t topics) {
   return {sparse, std::clamp<size_t>(parts, 1, Grid::kMostParts)};
 }
 
-std::unique_ptr<Sampler> MakeCpuSampler(const data::Corpus& corpus, const Census& census,
-                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool) {
+std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
+                                        CpuPlan plan, parallel::ThreadPool& pool) {
   const bool is_short = census.longest <= std::numeric_limits<uint16_t>::max();
   const auto make = plan.sparse ? Make<SparseCounts>
                     : is_short  ? Make<DenseCounts<uint16_t>>

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "lib/data/corpus.h"
-#include "lib/lda/gibbs/census.h"
+#include "lib/lda/corpus.h"
+#include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/sampler.h"
 #include "lib/parallel/thread_pool.h"
 
@@ -21,7 +21,7 @@ struct CpuPlan {
 CpuPlan PlanForCpu(const Census& census, uint32_t topics);
 
 // Throws if it would not fit in memory. The pool outlives it.
-std::unique_ptr<Sampler> MakeCpuSampler(const data::Corpus& corpus, const Census& census,
-                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool);
+std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
+                                        CpuPlan plan, parallel::ThreadPool& pool);
 
 }  // namespace latent::lda::gibbs

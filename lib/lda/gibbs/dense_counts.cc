@@ -10,7 +10,7 @@
 // highway.h must follow foreach_target.h.
 #include <hwy/highway.h>
 
-#include "lib/lda/gibbs/wheel-inl.h"
+#include "lib/lda/gibbs/categorical-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace latent::lda::gibbs::HWY_NAMESPACE {

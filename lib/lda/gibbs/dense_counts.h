@@ -6,7 +6,7 @@
 #include <span>
 
 #include "lib/lda/gibbs/block.h"
-#include "lib/lda/gibbs/census.h"
+#include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/grid.h"
 #include "lib/simd/aligned_array.h"
 

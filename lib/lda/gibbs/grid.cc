@@ -43,7 +43,7 @@ std::vector<uint32_t> NumberByPart(std::span<const Part> part_of, size_t parts) 
 
 }  // namespace
 
-Grid::Grid(const data::Corpus& corpus, const Census& census, size_t part_count)
+Grid::Grid(const Corpus& corpus, const Census& census, size_t part_count)
     : parts(part_count),
       tokens(census.tokens),
       starts(parts * parts + 1),
@@ -58,7 +58,7 @@ Grid::Grid(const data::Corpus& corpus, const Census& census, size_t part_count)
   term_places = NumberByPart(term_parts, parts);
 
   size_t index = 0;
-  corpus.ForEach([&](const data::Document& document) {
+  corpus.ForEach([&](const Document& document) {
     for (const auto [term, weight] : document.terms) {
       starts[block_of(index, term) + 1] += static_cast<size_t>(weight);
     }
@@ -68,7 +68,7 @@ Grid::Grid(const data::Corpus& corpus, const Census& census, size_t part_count)
 
   std::vector<size_t> ends = starts;
   index = 0;
-  corpus.ForEach([&](const data::Document& document) {
+  corpus.ForEach([&](const Document& document) {
     const uint32_t number = numbers[index];
     lengths[number] = census.lengths[index];
     for (const auto [term, weight] : document.terms) {

@@ -12,8 +12,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/data/corpus.h"
-#include "lib/lda/gibbs/census.h"
+#include "lib/lda/corpus.h"
+#include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/sampler.h"
 #include "lib/parallel/thread_pool.h"
 
@@ -23,7 +23,7 @@ struct Grid {
   static constexpr size_t kMostParts = 128;
 
   // A block's tokens are in order of documents, which are renumbered so that a part's are together.
-  Grid(const data::Corpus& corpus, const Census& census, size_t part_count);
+  Grid(const Corpus& corpus, const Census& census, size_t part_count);
 
   // The blocks of one part of the terms lie together, so that a walk through all the tokens stays
   // among few rows at a time.

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "lib/lda/gibbs/block.h"
-#include "lib/lda/gibbs/census.h"
+#include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/grid.h"
 #include "lib/simd/aligned_array.h"
 

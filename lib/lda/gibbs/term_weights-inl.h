@@ -14,8 +14,8 @@
 #include <bit>
 #include <utility>
 
+#include "lib/lda/gibbs/categorical-inl.h"
 #include "lib/lda/gibbs/sparse_counts.h"
-#include "lib/lda/gibbs/wheel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace latent::lda::gibbs::HWY_NAMESPACE {

@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "formats/format_error.h"
-#include "lib/lda/checkpoint_file.h"
-#include "lib/lda/gibbs/census.h"
+#include "lib/lda/files/checkpoint_file.h"
+#include "lib/lda/gibbs/corpus_stats.h"
+#include "lib/lda/gibbs/count_histograms.h"
 #include "lib/lda/gibbs/cpu_sampler.h"
 #include "lib/lda/gibbs/exchange.h"
 #include "lib/lda/gibbs/gpu/gpu_sampler.h"
-#include "lib/lda/gibbs/tally.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::lda::gibbs {

@@ -1,7 +1,7 @@
 // Training by Gibbs sampling: the sweeps, and all that goes on between them.
 #pragma once
 
-#include "formats/topic_model.h"
+#include "formats/lda/topic_model.h"
 #include "lib/lda/training_job.h"
 
 namespace latent::lda::gibbs {

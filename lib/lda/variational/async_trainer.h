@@ -4,7 +4,7 @@
 
 #include "lib/lda/variational/minibatch.h"
 #include "lib/lda/variational/online_model.h"
-#include "lib/lda/variational/supervisor.h"
+#include "lib/lda/variational/training_monitor.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {

@@ -13,7 +13,7 @@ void Prefetch(const float* row, size_t topics) {
 }
 
 std::span<const Pairing> Fitter::Fit(const TopicView& view, FitLimits limits,
-                                     std::span<const data::TermWeight> terms, float* mix) {
+                                     std::span<const TermWeight> terms, float* mix) {
   const std::span<Pairing> pairings = Pairings(terms.size());
   for (size_t i = 0; i < terms.size(); ++i) {
     pairings[i] = {.word = view.Row(terms[i].term), .weight = terms[i].weight};

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/data/corpus.h"
+#include "lib/lda/corpus.h"
 #include "lib/lda/variational/kernels.h"
 #include "lib/simd/aligned_array.h"
 
@@ -27,7 +27,7 @@ class alignas(64) Fitter {
  public:
   // FitDocument, into the row `mix`. The result lives until the next call.
   std::span<const Pairing> Fit(const TopicView& view, FitLimits limits,
-                               std::span<const data::TermWeight> terms, float* mix);
+                               std::span<const TermWeight> terms, float* mix);
 
   std::span<Pairing> Pairings(size_t count);
   float* Scratch(size_t topics, size_t pairings);

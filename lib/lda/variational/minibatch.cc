@@ -17,7 +17,7 @@ void DivideIntoRuns(Lists<Item>& lists) {
 
 }  // namespace
 
-MinibatchDealer::MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass,
+MinibatchDealer::MinibatchDealer(const Corpus& corpus, uint64_t batches_per_pass,
                                  simd::Random random)
     : corpus_(corpus),
       batches_per_pass_(batches_per_pass),
@@ -43,18 +43,18 @@ void MinibatchDealer::Skip(uint64_t batches) {
 
 void MinibatchDealer::Next(Minibatch& batch) {
   const uint64_t size = TakeSize();
-  Lists<data::TermWeight>& documents = batch.documents;
+  Lists<TermWeight>& documents = batch.documents;
   documents.items.clear();
   documents.starts.assign(1, 0);
   while (documents.size() < size) {
-    const std::span<const data::TermWeight> terms = NextDocument().terms;
+    const std::span<const TermWeight> terms = NextDocument().terms;
     documents.items.insert(documents.items.end(), terms.begin(), terms.end());
     documents.starts.push_back(documents.items.size());
   }
   DivideIntoRuns(batch.documents);
 }
 
-const data::Document& MinibatchDealer::NextDocument() {
+const Document& MinibatchDealer::NextDocument() {
   if (next_document_ == block_.documents().size()) {
     if (next_block_ == block_order_.size()) Shuffle();
     corpus_.ReadBlock(block_order_[next_block_++], block_);
@@ -73,10 +73,10 @@ void MinibatchDealer::Shuffle() {
 
 // A counting sort. The terms come out in rising order, so the M-step streams through the model.
 void WordIndexer::Index(Minibatch& batch) {
-  const Lists<data::TermWeight>& documents = batch.documents;
+  const Lists<TermWeight>& documents = batch.documents;
   Lists<Occurrence>& occurrences = batch.occurrences;
   batch.terms.clear();
-  for (const data::TermWeight& entry : documents.items) {
+  for (const TermWeight& entry : documents.items) {
     ++cursors_[entry.term];
     present_.Add(entry.term);
   }
@@ -89,7 +89,7 @@ void WordIndexer::Index(Minibatch& batch) {
   occurrences.items.resize(documents.items.size());
   for (uint32_t document = 0; document < documents.size(); ++document) {
     for (size_t i = documents.starts[document]; i < documents.starts[document + 1]; ++i) {
-      const data::TermWeight entry = documents.items[i];
+      const TermWeight entry = documents.items[i];
       occurrences.items[cursors_[entry.term]++] = {document, entry.weight, i};
     }
   }

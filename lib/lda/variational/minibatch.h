@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/data/corpus.h"
+#include "lib/lda/corpus.h"
 #include "lib/lda/variational/term_set.h"
 #include "lib/simd/random.h"
 
@@ -35,7 +35,7 @@ struct Occurrence {
 };
 
 struct Minibatch {
-  Lists<data::TermWeight> documents;
+  Lists<TermWeight> documents;
   std::vector<uint32_t> terms;    // Each one that occurs, in rising order.
   Lists<Occurrence> occurrences;  // Of each of `terms`, in order of documents.
 };
@@ -56,7 +56,7 @@ class WordIndexer {
 // subject or date trains like a mixed one. A pass's minibatches differ in size by one at most.
 class MinibatchDealer {
  public:
-  MinibatchDealer(const data::Corpus& corpus, uint64_t batches_per_pass, simd::Random random);
+  MinibatchDealer(const Corpus& corpus, uint64_t batches_per_pass, simd::Random random);
 
   // Sets only its documents. There is always another: one pass follows the last.
   void Next(Minibatch& batch);
@@ -66,16 +66,16 @@ class MinibatchDealer {
 
  private:
   uint64_t TakeSize();
-  const data::Document& NextDocument();
+  const Document& NextDocument();
   void Shuffle();
 
-  const data::Corpus& corpus_;
+  const Corpus& corpus_;
   uint64_t batches_per_pass_;
   simd::Random random_;
   uint64_t dealt_ = 0;
   std::vector<uint32_t> block_order_;
   size_t next_block_;
-  data::Corpus::Block block_;
+  Corpus::Block block_;
   size_t next_document_ = 0;
 };
 

@@ -19,7 +19,7 @@ void MinibatchFit::Start(const Minibatch& batch, const TopicView& view,
 }
 
 void MinibatchFit::FitDocuments(size_t run, Fitter& fitter) {
-  const Lists<data::TermWeight>& documents = batch_->documents;
+  const Lists<TermWeight>& documents = batch_->documents;
   for (size_t i = documents.run_starts[run]; i < documents.run_starts[run + 1]; ++i) {
     float* normalisers = &normalisers_[documents.starts[i]];
     for (const Pairing& pairing : fitter.Fit(view_, limits_, documents[i], MixOf(i))) {
@@ -42,13 +42,13 @@ void MinibatchFit::WeighAlpha(const float* mix, UpdateTotals& totals) const {
 }
 
 void MinibatchFit::Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatch& all) {
-  const Lists<data::TermWeight>& own = batch_->documents;
+  const Lists<TermWeight>& own = batch_->documents;
   std::vector<size_t> lengths(own.size());
   for (size_t i = 0; i < own.size(); ++i) lengths[i] = own[i].size();
   lengths = ranks.Join<size_t>(lengths);
   all.documents.starts.resize(lengths.size() + 1);
   std::partial_sum(lengths.begin(), lengths.end(), all.documents.starts.begin() + 1);
-  all.documents.items = ranks.Join<data::TermWeight>(own.items);
+  all.documents.items = ranks.Join<TermWeight>(own.items);
   indexer.Index(all);
 
   normalisers_ = ranks.Join<float>(normalisers_);

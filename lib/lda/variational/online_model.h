@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "formats/lda_checkpoint.h"
-#include "formats/topic_model.h"
+#include "formats/lda/lda_checkpoint.h"
+#include "formats/lda/topic_model.h"
 #include "lib/lda/options.h"
 #include "lib/lda/training_job.h"
 #include "lib/lda/variational/fitter.h"

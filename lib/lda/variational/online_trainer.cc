@@ -9,10 +9,10 @@
 #include "lib/lda/variational/async_trainer.h"
 #include "lib/lda/variational/minibatch.h"
 #include "lib/lda/variational/minibatch_fit.h"
+#include "lib/lda/variational/minibatch_runner.h"
 #include "lib/lda/variational/online_model.h"
-#include "lib/lda/variational/route.h"
-#include "lib/lda/variational/supervisor.h"
-#include "lib/lda/variational/team.h"
+#include "lib/lda/variational/training_monitor.h"
+#include "lib/lda/variational/update_exchange.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/parallel/resources.h"
 
@@ -35,7 +35,7 @@ void TrainInStep(const TrainingJob& job, OnlineModel& model, MinibatchDealer& de
 
 void RequireTrainingMemory(const TrainingJob& job) {
   const TrainOptions& options = job.options;
-  constexpr double kBytesPerEntry = 2 * (sizeof(data::TermWeight) + sizeof(Occurrence)) + 4;
+  constexpr double kBytesPerEntry = 2 * (sizeof(TermWeight) + sizeof(Occurrence)) + 4;
   const double row = RowSize(options.topics) * sizeof(float);
   const double terms = job.corpus.terms();
   const double documents = std::min<uint64_t>(options.chunksize, job.documents);

@@ -5,7 +5,7 @@
 // With several ranks, each brings its share of the minibatch, and all make the same update.
 #pragma once
 
-#include "formats/topic_model.h"
+#include "formats/lda/topic_model.h"
 #include "lib/lda/training_job.h"
 
 namespace latent::lda {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "formats/lda_checkpoint.h"
-#include "formats/topic_model.h"
+#include "formats/lda/lda_checkpoint.h"
+#include "formats/lda/topic_model.h"
 #include "lib/lda/variational/kernels.h"
 #include "lib/parallel/thread_pool.h"
 #include "lib/simd/aligned_array.h"

@@ -6,10 +6,10 @@
 #include <random>
 
 #include "formats/text.h"
+#include "lib/fasttext/files/records.h"
 #include "lib/fasttext/predict/fast_encoder.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/predictor.h"
-#include "lib/fasttext/predict/records.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/parallel/thread_pool.h"
 #include "lib/simd/rounding.h"

@@ -8,7 +8,7 @@
 #include <random>
 
 #include "formats/bytes.h"
-#include "formats/compact_model.h"
+#include "formats/fasttext/compact_model.h"
 #include "lib/fasttext/quantize/centroid_kernel.h"
 #include "lib/fasttext/row_kernels.h"
 #include "lib/fasttext/score_kernels.h"

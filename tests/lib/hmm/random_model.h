@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-#include "formats/hmm_parameters.h"
+#include "formats/hmm/hmm_parameters.h"
 #include "lib/hmm/states.h"
 
 namespace latent::hmm {

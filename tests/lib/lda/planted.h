@@ -9,8 +9,8 @@
 #include <set>
 #include <vector>
 
-#include "lib/data/corpus.h"
-#include "lib/lda/report/report.h"
+#include "lib/lda/corpus.h"
+#include "lib/lda/topics.h"
 #include "lib/simd/random.h"
 
 namespace latent::lda {
@@ -20,8 +20,8 @@ inline constexpr uint32_t kWordsPerTopic = 12;
 
 // Topic k owns the terms from k * kWordsPerTopic on. Documents are sorted by their main topic, the
 // worst order for online training, and the last term is never used.
-inline data::Corpus Planted(uint32_t documents, float weight = 1) {
-  data::Corpus corpus(kTopics * kWordsPerTopic + 1);
+inline Corpus Planted(uint32_t documents, float weight = 1) {
+  Corpus corpus(kTopics * kWordsPerTopic + 1);
   simd::Random random(7);
   for (uint32_t row = 0; row < documents; ++row) {
     const uint64_t side_topic = random.Below(kTopics);
@@ -30,7 +30,7 @@ inline data::Corpus Planted(uint32_t documents, float weight = 1) {
       const uint64_t topic = token < 24 ? row * kTopics / documents : side_topic;
       counts[topic * kWordsPerTopic + random.Below(kWordsPerTopic)] += weight;
     }
-    std::vector<data::TermWeight> terms;
+    std::vector<TermWeight> terms;
     terms.reserve(counts.size());
     for (const auto& [term, count] : counts) terms.push_back({term, count});
     corpus.Append({row, terms});
@@ -48,7 +48,7 @@ inline size_t Recovered(const formats::TopicModel& model) {
   return found.size();
 }
 
-inline void ExpectEveryTokenCounted(const formats::TopicModel& model, const data::Corpus& corpus) {
+inline void ExpectEveryTokenCounted(const formats::TopicModel& model, const Corpus& corpus) {
   for (uint32_t term = 0; term < model.terms; ++term) {
     const std::span<const float> counts = model.CountsOf(term);
     const double total = corpus.term_totals()[term];

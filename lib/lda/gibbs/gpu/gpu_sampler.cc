@@ -40,11 +40,11 @@ class DeviceArray {
   std::shared_ptr<void> memory_;
 };
 
-std::vector<Token> ListTokens(const data::Corpus& corpus, const Census& census) {
+std::vector<Token> ListTokens(const Corpus& corpus, const Census& census) {
   std::vector<Token> tokens;
   tokens.reserve(census.tokens);
   uint32_t number = 0;
-  corpus.ForEach([&](const data::Document& document) {
+  corpus.ForEach([&](const Document& document) {
     for (const auto [term, weight] : document.terms) {
       tokens.insert(tokens.end(), static_cast<size_t>(weight), {number, term});
     }
@@ -130,7 +130,7 @@ void RequireRoom(const Census& census, uint32_t topics, GpuPlan plan, const Devi
 
 class GpuSampler : public Sampler {
  public:
-  GpuSampler(const data::Corpus& corpus, const Census& census, uint32_t topics, GpuPlan plan,
+  GpuSampler(const Corpus& corpus, const Census& census, uint32_t topics, GpuPlan plan,
              std::unique_ptr<Device> device)
       : device_(std::move(device)),
         warps_per_block_(WarpsPerBlock(topics, *device_)),
@@ -273,9 +273,8 @@ GpuPlan PlanForGpu(uint32_t topics, GpuSplit split) {
   return {.dense = dense, .order_by_term = !dense && split == GpuSplit::kTokens, .split = split};
 }
 
-std::unique_ptr<Sampler> MakeGpuSampler(const data::Corpus& corpus, const Census& census,
-                                        uint32_t topics, GpuPlan plan,
-                                        std::unique_ptr<Device> device) {
+std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
+                                        GpuPlan plan, std::unique_ptr<Device> device) {
   RequireRoom(census, topics, plan, *device);
   return std::make_unique<GpuSampler>(corpus, census, topics, plan, std::move(device));
 }

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "lib/data/corpus.h"
-#include "lib/lda/gibbs/census.h"
+#include "lib/lda/corpus.h"
+#include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/gpu/device.h"
 #include "lib/lda/gibbs/sampler.h"
 #include "lib/lda/options.h"
@@ -24,8 +24,7 @@ struct GpuPlan {
 GpuPlan PlanForGpu(uint32_t topics, GpuSplit split);
 
 // Throws, saying what it would need, if it does not fit on the device or in memory.
-std::unique_ptr<Sampler> MakeGpuSampler(const data::Corpus& corpus, const Census& census,
-                                        uint32_t topics, GpuPlan plan,
-                                        std::unique_ptr<Device> device);
+std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
+                                        GpuPlan plan, std::unique_ptr<Device> device);
 
 }  // namespace latent::lda::gibbs

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "formats/hmm_parameters.h"
+#include "formats/hmm/hmm_parameters.h"
 #include "lib/hmm/scores.h"
 #include "tests/lib/hmm/random_model.h"
 

@@ -13,7 +13,7 @@ namespace latent::lda::gibbs {
 namespace {
 
 TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
-  const data::Corpus corpus = Skewed(200, 1);
+  const Corpus corpus = Skewed(200, 1);
   for (const bool sparse : {false, true}) {
     std::set<std::vector<Topic>> results;
     for (const int threads : {1, 2, 3, 7, 64}) {
@@ -29,7 +29,7 @@ TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
 
 TEST(GridTest, TheBlocksOfARoundShareNothingAndHaveAboutEqualTokens) {
   constexpr size_t kParts = 4;
-  const data::Corpus corpus = Skewed(2000, 2);
+  const Corpus corpus = Skewed(2000, 2);
   const Grid grid(corpus, Census(corpus), kParts);
   const double mean = 1.0 * grid.tokens.size() / kParts / kParts;
   for (size_t round = 0; round < kParts; ++round) {

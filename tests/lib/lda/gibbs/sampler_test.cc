@@ -7,9 +7,9 @@
 #include <string>
 
 #include "lib/lda/gamma.h"
+#include "lib/lda/gibbs/count_histograms.h"
 #include "lib/lda/gibbs/cpu_sampler.h"
 #include "lib/lda/gibbs/gpu/gpu_sampler.h"
-#include "lib/lda/gibbs/tally.h"
 #include "tests/lib/lda/gibbs/gpu/emulated_device.h"
 #include "tests/lib/lda/gibbs/sampling.h"
 #include "tests/lib/lda/planted.h"
@@ -88,7 +88,7 @@ class SamplerTest : public testing::TestWithParam<std::string> {
   }
 
   // A corpus of more than a few tokens is cut into many blocks or warps.
-  std::unique_ptr<Sampler> Make(const data::Corpus& corpus, const Census& census, uint32_t topics) {
+  std::unique_ptr<Sampler> Make(const Corpus& corpus, const Census& census, uint32_t topics) {
     std::unique_ptr<Sampler> sampler;
     if (IsCpu()) {
       const CpuPlan plan{.sparse = Is("Sparse"), .parts = census.tokens < 100 ? 1U : 5U};
@@ -106,13 +106,13 @@ class SamplerTest : public testing::TestWithParam<std::string> {
     return sampler;
   }
 
-  std::unique_ptr<Sampler> Make(const data::Corpus& corpus, uint32_t topics) {
+  std::unique_ptr<Sampler> Make(const Corpus& corpus, uint32_t topics) {
     return Make(corpus, Census(corpus), topics);
   }
 
   // The total variation between how often the sampler visits each state and its posterior. Only the
   // `live` topics have an alpha worth the name, and so a state is a number in base live.size().
-  double DistanceFromPosterior(const data::Corpus& corpus, uint32_t topics,
+  double DistanceFromPosterior(const Corpus& corpus, uint32_t topics,
                                const std::vector<Topic>& live, int sweeps) {
     Priors priors{std::vector<float>(topics, 1e-12F), 0.3};
     for (size_t i = 0; i < live.size(); ++i) priors.alpha[live[i]] = 0.4F * (i + 1);
@@ -143,20 +143,20 @@ class SamplerTest : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(SamplerTest, VisitsTheStatesOfSixTokensAsOftenAsThePosteriorSays) {
-  const data::Corpus corpus = CorpusOf(3, {{{0, 2}, {1, 1}, {2, 1}}, {{0, 1}, {2, 1}}});
+  const Corpus corpus = CorpusOf(3, {{{0, 2}, {1, 1}, {2, 1}}, {{0, 1}, {2, 1}}});
   OnEveryTarget([&] { EXPECT_LT(DistanceFromPosterior(corpus, 2, {0, 1}, 40'000), 0.025); });
 }
 
 // These lie in different lanes, vectors and groups, and two in the same lane of a warp.
 TEST_P(SamplerTest, DoesSoTooAmongManyTopics) {
-  const data::Corpus corpus = CorpusOf(2, {{{0, 1}, {1, 1}}, {{0, 1}}});
+  const Corpus corpus = CorpusOf(2, {{{0, 1}, {1, 1}}, {{0, 1}}});
   OnEveryTarget([&] { EXPECT_LT(DistanceFromPosterior(corpus, 70, {3, 35, 69}, 15'000), 0.03); });
 }
 
 TEST_P(SamplerTest, TheLiveCountsAreThoseOfTheAssignments) {
   OnEveryTarget([&] {
     for (const uint32_t topics : {1, 2, 7, 33, 100, 128, 1100}) {
-      const data::Corpus corpus = Skewed(60, topics);
+      const Corpus corpus = Skewed(60, topics);
       const std::unique_ptr<Sampler> sampler = Make(corpus, topics);
       const std::vector<Topic> first = TopicsOf(*sampler);
       Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.01}, 3);
@@ -169,7 +169,7 @@ TEST_P(SamplerTest, TheLiveCountsAreThoseOfTheAssignments) {
 
 TEST_P(SamplerTest, StaysInRangeWithTenThousandTopicsAndTheMostExtremePriors) {
   constexpr uint32_t kMany = 10'000;
-  const data::Corpus corpus = Skewed(4, 3);
+  const Corpus corpus = Skewed(4, 3);
   for (const double alpha : {kSmallestPrior, kLargestPrior}) {
     for (const double eta : {kSmallestPrior, kLargestPrior}) {
       const std::unique_ptr<Sampler> sampler = Make(corpus, kMany);
@@ -181,7 +181,7 @@ TEST_P(SamplerTest, StaysInRangeWithTenThousandTopicsAndTheMostExtremePriors) {
 }
 
 TEST_P(SamplerTest, CountsPastSixteenBits) {
-  const data::Corpus corpus = CorpusOf(2, {{{0, 70'000}}, {{0, 3}, {1, 2}}});
+  const Corpus corpus = CorpusOf(2, {{{0, 70'000}}, {{0, 3}, {1, 2}}});
   for (const uint32_t topics : {1, 9}) {
     const std::unique_ptr<Sampler> sampler = Make(corpus, topics);
     Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.1}, 1);
@@ -191,7 +191,7 @@ TEST_P(SamplerTest, CountsPastSixteenBits) {
 
 // One start in several ends in a local optimum, so this takes the likeliest of a few.
 TEST_P(SamplerTest, RecoversPlantedTopics) {
-  const data::Corpus corpus = Planted(100);
+  const Corpus corpus = Planted(100);
   const Priors priors{std::vector<float>(kTopics, 0.3F), 0.1};
   std::map<double, Table> by_likelihood;
   for (uint64_t seed = 0; seed < 8; ++seed) {
@@ -211,7 +211,7 @@ TEST_P(SamplerTest, RecoversPlantedTopics) {
 }
 
 TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
-  const data::Corpus corpus = CorpusOf(2, {{{0, 3}}, {{1, 3}}});
+  const Corpus corpus = CorpusOf(2, {{{0, 3}}, {{1, 3}}});
   Census census(corpus);
   census.AddOtherTokens(std::vector<double>{1e6, 1e6});
   const std::unique_ptr<Sampler> sampler = Make(corpus, census, 2);
@@ -223,7 +223,7 @@ TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
 }
 
 TEST_P(SamplerTest, TheTallyGivesTheLikelihoodAndPriorsThatRaiseIt) {
-  const data::Corpus corpus = Skewed(300, 1);
+  const Corpus corpus = Skewed(300, 1);
   const std::unique_ptr<Sampler> sampler = Make(corpus, 3);
   Priors priors{{0.1F, 0.2F, 2}, 5};
   Sweep(*sampler, priors, 2);

@@ -7,24 +7,23 @@
 #include <span>
 #include <vector>
 
-#include "lib/data/corpus.h"
+#include "lib/lda/corpus.h"
 #include "lib/lda/gibbs/sampler.h"
 #include "lib/simd/random.h"
 
 namespace latent::lda::gibbs {
 
-inline data::Corpus CorpusOf(uint32_t terms,
-                             const std::vector<std::vector<data::TermWeight>>& documents) {
-  data::Corpus corpus(terms);
+inline Corpus CorpusOf(uint32_t terms, const std::vector<std::vector<TermWeight>>& documents) {
+  Corpus corpus(terms);
   for (uint32_t row = 0; row < documents.size(); ++row) corpus.Append({row, documents[row]});
   return corpus;
 }
 
 // Lengths and frequencies are both far from even.
-inline data::Corpus Skewed(uint32_t documents, uint64_t seed) {
+inline Corpus Skewed(uint32_t documents, uint64_t seed) {
   constexpr uint32_t kTerms = 300;
   simd::Random random(seed);
-  std::vector<std::vector<data::TermWeight>> rows(documents);
+  std::vector<std::vector<TermWeight>> rows(documents);
   for (auto& row : rows) {
     std::map<uint32_t, float> counts;
     for (auto left = static_cast<int>(std::pow(200, random.Uniform())); left > 0; --left) {

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <set>
 
-#include "lib/lda/report/report.h"
+#include "lib/lda/topics.h"
 #include "lib/lda/variational/minibatch.h"
 #include "lib/lda/variational/topic_counts.h"
 #include "tests/lib/lda/planted.h"
@@ -16,15 +16,14 @@
 namespace latent::lda {
 namespace {
 
-formats::TopicModel Train(const data::Corpus& corpus, const TrainOptions& options,
-                          int threads = 1) {
+formats::TopicModel Train(const Corpus& corpus, const TrainOptions& options, int threads = 1) {
   parallel::ThreadPool pool(threads);
   data::Observer quiet;
   return TrainOnline(TrainingJob(corpus, options, {pool, quiet}));
 }
 
 TEST(OnlineTrainerTest, RecoversPlantedTopicsOnEveryTarget) {
-  const data::Corpus corpus = Planted(100);
+  const Corpus corpus = Planted(100);
   test::ForEachTarget([&] { EXPECT_EQ(Recovered(Train(corpus, {.topics = kTopics})), kTopics); });
 }
 
@@ -35,7 +34,7 @@ TEST(OnlineTrainerTest, RecoversThemInOnePassOrFromFractionalWeights) {
 }
 
 TEST(OnlineTrainerTest, TheOtherSchedulesRecoverThemToo) {
-  const data::Corpus corpus = Planted(500);
+  const Corpus corpus = Planted(500);
   for (const Schedule schedule : {Schedule::kBatch, Schedule::kAsync}) {
     const formats::TopicModel model = Train(corpus, {.topics = kTopics, .schedule = schedule}, 3);
     EXPECT_EQ(Recovered(model), kTopics);
@@ -44,7 +43,7 @@ TEST(OnlineTrainerTest, TheOtherSchedulesRecoverThemToo) {
 }
 
 TEST(OnlineTrainerTest, ABatchUpdateDoesNotDependOnTheMinibatches) {
-  const data::Corpus corpus = Planted(100);
+  const Corpus corpus = Planted(100);
   const auto train = [&](uint32_t chunksize) {
     return Train(
         corpus,
@@ -57,7 +56,7 @@ TEST(OnlineTrainerTest, ABatchUpdateDoesNotDependOnTheMinibatches) {
 }
 
 TEST(OnlineTrainerTest, TheSeedDecidesTheBytesAndThreadsDoNot) {
-  const data::Corpus corpus = Planted(500);
+  const Corpus corpus = Planted(500);
   const auto counts = [&](uint64_t seed, int threads) {
     const TrainOptions options{.topics = 67,  // Enough work for threads to be used.
                                .passes = 3,
@@ -73,14 +72,14 @@ TEST(OnlineTrainerTest, TheSeedDecidesTheBytesAndThreadsDoNot) {
 
 // Each update overwrites the last, so most terms decay to nothing in between.
 TEST(OnlineTrainerTest, NoWordIsLostByComingEarlyOrLate) {
-  const data::Corpus corpus = Planted(100);
+  const Corpus corpus = Planted(100);
   ExpectEveryTokenCounted(Train(corpus, {.topics = 100, .passes = 1, .chunksize = 1, .decay = 0}),
                           corpus);
 }
 
 TEST(OnlineTrainerTest, StaysFiniteAtTheLimitsOfWeightsAndPriors) {
   for (const float weight : {1e-30F, 1e-4F, 1e9F}) {
-    const data::Corpus corpus = Planted(20, weight);
+    const Corpus corpus = Planted(20, weight);
     for (const double alpha : {kSmallestPrior, kLargestPrior}) {
       for (const double eta : {kSmallestPrior, kLargestPrior}) {
         SCOPED_TRACE(testing::Message() << weight << " " << alpha << " " << eta);
@@ -125,7 +124,7 @@ TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
 }
 
 TEST(MinibatchDealerTest, EachPassHoldsEveryEntryOnceInBothLayouts) {
-  const data::Corpus corpus = Planted(103);
+  const Corpus corpus = Planted(103);
   MinibatchDealer dealer(corpus, 5, simd::Random(0));
   WordIndexer indexer(corpus.terms());
   Minibatch batch;
@@ -141,7 +140,7 @@ TEST(MinibatchDealerTest, EachPassHoldsEveryEntryOnceInBothLayouts) {
         for (const Occurrence& at : batch.occurrences[i]) {
           const size_t place = at.entry - batch.documents.starts[at.document];
           ASSERT_LT(place, batch.documents[at.document].size());
-          EXPECT_EQ(batch.documents.items[at.entry], (data::TermWeight{batch.terms[i], at.weight}));
+          EXPECT_EQ(batch.documents.items[at.entry], (TermWeight{batch.terms[i], at.weight}));
           totals[batch.terms[i]] += at.weight;
         }
       }

@@ -17,7 +17,7 @@ namespace latent::lda::gibbs {
 namespace {
 
 TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
-  const data::Corpus corpus = Skewed(20, 4);
+  const Corpus corpus = Skewed(20, 4);
   for (const uint32_t topics : {5, 50, 1100}) {
     std::set<std::vector<Topic>> results;
     for (const bool reversed : {false, true}) {
@@ -33,15 +33,15 @@ TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
 }
 
 TEST(GpuSamplerTest, WhatDoesNotFitOnTheCardIsRefusedWithItsSize) {
-  const auto make = [](const data::Corpus& corpus, uint32_t topics) {
+  const auto make = [](const Corpus& corpus, uint32_t topics) {
     return [&corpus, topics] {
       MakeGpuSampler(corpus, Census(corpus), topics, {},
                      std::make_unique<EmulatedDevice>(false, 1e9));
     };
   };
-  const data::Corpus huge = CorpusOf(1, {{{0, 1e9}}});
+  const Corpus huge = CorpusOf(1, {{{0, 1e9}}});
   EXPECT_THAT(make(huge, 2), test::ThrowsWith("needs 14 GB on the emulator, which has 1 GB free"));
-  const data::Corpus tiny = CorpusOf(1, {{{0, 1}}});
+  const Corpus tiny = CorpusOf(1, {{{0, 1}}});
   EXPECT_THAT(make(tiny, 30'000), test::ThrowsWith("30000 topics need 365 kB of shared memory"));
 }
 

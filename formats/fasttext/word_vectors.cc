@@ -1,0 +1,57 @@
+#include "formats/fasttext/word_vectors.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "formats/fields.h"
+#include "formats/format_error.h"
+#include "formats/text.h"
+
+namespace latent::formats {
+
+VectorsHeader ParseVectorsHeader(std::string_view line) {
+  const auto count = ParseNumber<uint64_t>(TakeField(line));
+  const auto dim = ParseNumber<uint64_t>(TakeField(line));
+  if (!count || !dim || !TakeField(line).empty()) {
+    throw FormatError("word vectors must open with their count and dimension, as in '2000 300'", 1);
+  }
+  return {*count, *dim};
+}
+
+std::string_view ParseVectorLine(std::string_view line, std::span<float> values) {
+  const std::string_view word = TakeField(line);
+  size_t count = 0;
+  for (std::string_view field; !(field = TakeField(line)).empty(); ++count) {
+    const auto value = ParseNumber<float>(field);
+    if (!value || !std::isfinite(*value)) {
+      throw FormatError(fmt::format("{} is not a finite number", Quote(field)), 1);
+    }
+    if (count < values.size()) values[count] = *value;
+  }
+  if (count != values.size()) {
+    throw FormatError(fmt::format("{} has {} numbers, not {}", Quote(word), count, values.size()),
+                      1);
+  }
+  return word;
+}
+
+void AppendVectorsHeader(std::string& text, VectorsHeader header) {
+  text += fmt::format("{} {}\n", header.count, header.dim);
+}
+
+void AppendVectorLine(std::string& text, std::string_view word, std::span<const float> values) {
+  text.append(word).push_back(' ');
+  AppendVectorValues(text, values);
+}
+
+void AppendVectorValues(std::string& text, std::span<const float> values) {
+  constexpr int kDigits = 5;
+  for (const float value : values) {
+    AppendGeneral(text, value, kDigits);
+    text += ' ';
+  }
+  text += '\n';
+}
+
+}  // namespace latent::formats

@@ -1,0 +1,240 @@
+#include "formats/hmm/hmm_json.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/format_error.h"
+#include "formats/limits.h"
+#include "formats/text.h"
+#include "formats/utf8_check.h"
+
+namespace latent::formats {
+namespace {
+
+namespace json = simdjson::ondemand;
+
+// A list of probabilities, or an object that names the outcomes which are possible.
+struct Row {
+  bool is_sparse = false;
+  std::vector<double> values;
+  std::vector<std::string_view> names;  // Of the values of a sparse row. They live in the parser.
+};
+
+// A model as it is written. Rows wait here because the names that they use may follow them.
+struct Fields {
+  Alphabet states;
+  Alphabet symbols;
+  Row start;
+  std::vector<Row> transition;
+  std::vector<Row> emission;
+};
+
+// Reads the document into the fields, as they are. Its errors have a line.
+class ModelParser {
+ public:
+  ModelParser(std::string_view text, const Reserve& reserve) : text_(text), reserve_(reserve) {}
+
+  Fields Parse() {
+    Fields fields;
+    try {
+      document_ = parser_.iterate(text_);
+      started_ = true;
+      for (json::field field : document_.get_object()) {
+        key_ = field.unescaped_key().value();
+        if (!keys_.insert(key_).second) Fail(fmt::format("the key {} appears twice", Quote(key_)));
+        ParseField(field.value(), fields);
+      }
+    } catch (const simdjson::simdjson_error& error) {
+      Fail(Describe(error) + Place());
+    }
+    if (Line() != 0) Fail("more text follows the model");
+    for (const char* key : {"start", "transition", "emission"}) {
+      if (!keys_.contains(key)) throw FormatError(fmt::format("the key '{}' is missing", key));
+    }
+    return fields;
+  }
+
+ private:
+  void ParseField(json::value value, Fields& fields) {
+    if (key_ == "start") {
+      expected_ = "a list of numbers, or an object of them,";
+      fields.start = ParseRow(value);
+    } else if (key_ == "transition" || key_ == "emission") {
+      expected_ = "a list of lists of numbers, or of objects of them,";
+      std::vector<Row>& matrix = key_ == "transition" ? fields.transition : fields.emission;
+      for (json::value row : value.get_array()) matrix.push_back(ParseRow(row));
+    } else if (key_ == "states" || key_ == "symbols") {
+      expected_ = "a list of names, or their number,";
+      (key_ == "states" ? fields.states : fields.symbols) = ParseAlphabet(value);
+    } else {
+      Fail(
+          fmt::format("unknown key {}; a model has start, transition, emission, states and symbols",
+                      Quote(key_)));
+    }
+  }
+
+  Row ParseRow(json::value value) {
+    Row row{.is_sparse = value.type() == json::json_type::object};
+    if (row.is_sparse) {
+      for (json::field field : value.get_object()) {
+        row.names.push_back(field.unescaped_key().value());
+        row.values.push_back(ParseProbability(field.value()));
+      }
+    } else {
+      for (json::value item : value.get_array()) row.values.push_back(ParseProbability(item));
+    }
+    return row;
+  }
+
+  double ParseProbability(json::value value) {
+    const double probability = value.get_double();
+    if (probability >= 0) return probability;
+    Fail(fmt::format("'{}' holds {}; give plain probabilities, not negative numbers or logarithms",
+                     key_, probability));
+  }
+
+  Alphabet ParseAlphabet(json::value value) {
+    Alphabet alphabet;
+    if (value.type() == json::json_type::number) {
+      const uint64_t count = value.get_uint64();
+      RequireWithinLimit(count, key_, key_ == "states" ? kMostStates : kMostSymbols);
+      RequireBacked(count, key_, text_.size());
+      reserve_(count * kBytesPerName);
+      alphabet = Alphabet::Numbers(count);
+    } else {
+      for (json::value name : value.get_array()) AddName(ParseName(name), alphabet);
+    }
+    if (alphabet.size() == 0) Fail(fmt::format("'{}' is empty", key_));
+    return alphabet;
+  }
+
+  // The faces of a die are named 1 to 6, and few people would put them in quotes.
+  static std::string ParseName(json::value name) {
+    if (name.type() == json::json_type::number) return std::to_string(name.get_int64().value());
+    return std::string(name.get_string().value());
+  }
+
+  void AddName(const std::string& name, Alphabet& alphabet) {
+    const auto refuse = [&](std::string_view reason) {
+      Fail(fmt::format("the name {} in '{}' {}", Quote(name), key_, reason));
+    };
+    if (name.empty()) refuse("is empty");
+    if (name.size() > kLongestName) refuse("is too long");
+    if (key_ == "states" && name.find_first_of(kWhitespace) != name.npos) {
+      refuse("holds white space");
+    }
+    if (name.find('\n') != name.npos) refuse("holds a line break");
+    if (alphabet.Find(name) != Alphabet::kAbsent) refuse("appears twice");
+    alphabet.Add(name);
+  }
+
+  std::string Describe(const simdjson::simdjson_error& error) const {
+    switch (error.error()) {
+      case simdjson::INCORRECT_TYPE:
+      case simdjson::NUMBER_ERROR:
+        return fmt::format("'{}' must be {} in strict JSON (0.5, not .5; no trailing comma)", key_,
+                           expected_);
+      case simdjson::INCOMPLETE_ARRAY_OR_OBJECT:
+      case simdjson::UNCLOSED_STRING:
+        return "truncated, or not valid JSON: a quote or bracket is not closed at the end";
+      case simdjson::TAPE_ERROR:
+        return "not valid JSON: a comma, quote or bracket is missing or out of place";
+      default:
+        return fmt::format("not valid JSON: {}", error.what());
+    }
+  }
+
+  // Shows what the eye misses, such as a curly quote or a non-breaking space.
+  std::string Place() {
+    const char* place = nullptr;
+    if (!started_ || document_.current_location().get(place) != simdjson::SUCCESS) return "";
+    std::string_view rest = std::string_view(text_).substr(place - text_.data());
+    return ", near " + Quote(TakeLine(rest));
+  }
+
+  // The line that the parser has reached, or 0 if it is at the end.
+  uint64_t Line() {
+    const char* place = nullptr;
+    if (!started_ || document_.current_location().get(place) != simdjson::SUCCESS) return 0;
+    return 1 + std::count<const char*>(text_.data(), place, '\n');
+  }
+
+  [[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, Line()); }
+
+  simdjson::padded_string text_;
+  const Reserve& reserve_;
+  json::parser parser_;
+  json::document document_;
+  bool started_ = false;
+  std::set<std::string> keys_;
+  std::string key_;
+  std::string_view expected_;
+};
+
+// Empties `row`, so that a large model is not held twice.
+Distribution Resolve(Row& row, std::string_view key, const Alphabet& outcomes,
+                     std::string_view kind) {
+  const Row taken = std::exchange(row, {});
+  if (!taken.is_sparse) return taken.values;
+  std::vector<Distribution::Entry> entries(taken.values.size());
+  for (size_t i = 0; i < entries.size(); ++i) {
+    entries[i] = {outcomes.Find(taken.names[i]), taken.values[i]};
+    if (entries[i].index != Alphabet::kAbsent) continue;
+    throw FormatError(
+        fmt::format("'{}' names {}, which is not among the {}", key, Quote(taken.names[i]), kind));
+  }
+  std::ranges::sort(entries, {}, &Distribution::Entry::index);
+  const auto twin = std::ranges::adjacent_find(entries, {}, &Distribution::Entry::index);
+  if (twin != entries.end()) {
+    throw FormatError(
+        fmt::format("a row of '{}' names {} twice", key, Quote(outcomes[twin->index])));
+  }
+  return Distribution::Sparse(outcomes.size(), std::move(entries));
+}
+
+Alphabet Numbered(size_t count, const Reserve& reserve) {
+  reserve(count * kBytesPerName);
+  return Alphabet::Numbers(count);
+}
+
+size_t CountSymbols(const std::vector<Row>& emission) {
+  const auto list = std::ranges::find(emission, false, &Row::is_sparse);
+  if (list != emission.end()) return list->values.size();
+  if (emission.empty()) return 0;
+  throw FormatError("sparse 'emission' rows need the key 'symbols': their names, or their number");
+}
+
+}  // namespace
+
+HmmParameters ParseHmmJson(std::string_view text, const Reserve& reserve) {
+  const size_t first = text.find_first_not_of(kWhitespace);
+  if (first == text.npos) throw FormatError("empty, not a JSON model");
+  if (text[first] != '{') throw FormatError("not a JSON model, which begins with '{'");
+  RequireSoundText(text);
+  ModelParser parser(text, reserve);
+  Fields fields = parser.Parse();
+
+  HmmParameters model{.states = std::move(fields.states), .symbols = std::move(fields.symbols)};
+  if (model.states.size() == 0) {
+    model.states = Numbered(
+        fields.start.is_sparse ? fields.transition.size() : fields.start.values.size(), reserve);
+  }
+  if (model.symbols.size() == 0) model.symbols = Numbered(CountSymbols(fields.emission), reserve);
+  model.start = Resolve(fields.start, "start", model.states, "states");
+  for (Row& row : fields.transition) {
+    model.transition.push_back(Resolve(row, "transition", model.states, "states"));
+  }
+  for (Row& row : fields.emission) {
+    model.emission.push_back(Resolve(row, "emission", model.symbols, "symbols"));
+  }
+  CheckAndNormalise(model);
+  return model;
+}
+
+}  // namespace latent::formats

@@ -1,0 +1,19 @@
+// A hidden Markov model as JSON that a person can write. docs/formats.md describes it.
+#pragma once
+
+#include <string_view>
+
+#include "formats/bytes.h"
+#include "formats/hmm/hmm_parameters.h"
+#include "formats/limits.h"
+
+namespace latent::formats {
+
+// Rescales rows that sum to nearly 1. Anything else that is amiss is a FormatError.
+HmmParameters ParseHmmJson(std::string_view text, const Reserve& reserve = ReserveNothing);
+
+// Parsing the result gives the same doubles. A matrix that is mostly zeros takes the sparse form.
+// A name that is not UTF-8 is a FormatError, because JSON cannot hold it.
+void WriteHmmJson(const HmmParameters& model, const ByteSink& sink);
+
+}  // namespace latent::formats

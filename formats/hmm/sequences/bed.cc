@@ -1,0 +1,63 @@
+#include "formats/hmm/sequences/bed.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "formats/tsv.h"
+
+namespace latent::formats {
+namespace {
+
+void AppendColumn(std::string& line, uint64_t number) {
+  const fmt::format_int digits(number);
+  (line += '\t').append(digits.data(), digits.size());
+}
+
+}  // namespace
+
+BedWriter::BedWriter(ByteSink sink, const Alphabet& states)
+    : sink_(std::move(sink)), states_(states) {}
+
+void BedWriter::Begin(const SequenceName& name) {
+  name_.clear();
+  AppendTsvField(name_, name.Text());
+  start_ = end_ = 0;
+}
+
+void BedWriter::AppendWithConfidences(std::span<const uint32_t> values,
+                                      std::span<const float> confidences) {
+  if (!confidences.empty()) has_confidences_ = true;
+  for (size_t first = 0, next = 0; first < values.size(); first = next) {
+    if (values[first] != state_) WriteSegment();
+    state_ = values[first];
+    while (next < values.size() && values[next] == state_) ++next;
+    end_ += next - first;
+    if (confidences.empty()) continue;
+    for (size_t i = first; i < next; ++i) confidence_sum_ += confidences[i];
+  }
+}
+
+void BedWriter::Score(const SequenceScores& scores) {
+  WriteSegment();
+  const std::string path = scores.path ? fmt::format("\tpath_score={}", *scores.path) : "";
+  sink_(fmt::format("# {}{}\tlog_likelihood={}\n", name_, path, scores.likelihood));
+}
+
+void BedWriter::WriteSegment() {
+  constexpr double kTopScore = 1000;
+  if (start_ == end_) return;
+  line_ = name_;
+  AppendColumn(line_, start_);
+  AppendColumn(line_, end_);
+  (line_ += '\t') += states_[state_];
+  if (has_confidences_) {
+    AppendColumn(line_, std::lround(kTopScore * confidence_sum_ / (end_ - start_)));
+  }
+  sink_(line_ += '\n');
+  start_ = end_;
+  confidence_sum_ = 0;
+}
+
+}  // namespace latent::formats

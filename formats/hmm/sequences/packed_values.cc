@@ -1,0 +1,77 @@
+#include "formats/hmm/sequences/packed_values.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <functional>
+#include <numeric>
+
+#include "formats/format_error.h"
+
+namespace latent::formats {
+namespace {
+
+constexpr size_t kWordBits = 32;
+
+// Values go into 32-bit words, and the last word is padded with zeros.
+size_t PackedSize(size_t count, size_t bits) {
+  return (count * bits + kWordBits - 1) / kWordBits * sizeof(uint32_t);
+}
+
+template <size_t kBits>
+void Pack(std::span<const uint32_t> values, char* bytes) {
+  constexpr size_t kPerWord = kWordBits / kBits;
+  const auto pack_word = [&](size_t count) {
+    uint32_t word = 0;
+    for (size_t i = 0; i < count; ++i) word |= values[i] << (i * kBits);
+    std::memcpy(bytes, &word, sizeof(word));
+    bytes += sizeof(word);
+    values = values.subspan(count);
+  };
+  while (values.size() >= kPerWord) pack_word(kPerWord);
+  if (!values.empty()) pack_word(values.size());
+}
+
+template <size_t kBits>
+void Unpack(const char* bytes, std::span<uint32_t> values) {
+  constexpr size_t kPerWord = kWordBits / kBits;
+  constexpr uint32_t kMask = UINT32_MAX >> (kWordBits - kBits);
+  const auto unpack_word = [&](size_t count) {
+    uint32_t word = 0;
+    std::memcpy(&word, bytes, sizeof(word));
+    for (size_t i = 0; i < count; ++i) values[i] = (word >> (i * kBits)) & kMask;
+    bytes += sizeof(word);
+    values = values.subspan(count);
+  };
+  while (values.size() >= kPerWord) unpack_word(kPerWord);
+  if (!values.empty()) unpack_word(values.size());
+}
+
+// Indexed by the logarithm of the width.
+constexpr std::array kPackers = {Pack<1>, Pack<2>, Pack<4>, Pack<8>, Pack<16>, Pack<32>};
+constexpr std::array kUnpackers = {Unpack<1>, Unpack<2>,  Unpack<4>,
+                                   Unpack<8>, Unpack<16>, Unpack<32>};
+
+}  // namespace
+
+void PackValues(std::span<const uint32_t> values, std::string& bytes) {
+  const uint32_t used_bits = std::accumulate(values.begin(), values.end(), 1U, std::bit_or());
+  const auto bits = std::bit_ceil<uint32_t>(std::bit_width(used_bits));
+  AppendField<uint8_t>(bytes, bits);
+  const size_t offset = bytes.size();
+  bytes.resize(offset + PackedSize(values.size(), bits));
+  kPackers[std::countr_zero(bits)](values, bytes.data() + offset);
+}
+
+void UnpackValues(ByteReader& reader, uint32_t count, std::vector<uint32_t>& values) {
+  const auto bits = reader.Field<uint8_t>("its values");
+  if (!std::has_single_bit(bits) || bits > kWordBits) {
+    throw FormatError("damaged: the values have an unknown width");
+  }
+  const std::string_view bytes = reader.Take(PackedSize(count, bits), 1, "its values");
+  values.resize(count);
+  kUnpackers[std::countr_zero(bits)](bytes.data(), values);
+}
+
+}  // namespace latent::formats

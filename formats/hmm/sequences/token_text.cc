@@ -1,0 +1,95 @@
+#include "formats/hmm/sequences/token_text.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "formats/fields.h"
+#include "formats/hmm/sequences/value_list.h"
+#include "formats/text.h"
+
+namespace latent::formats {
+
+TokenScanner::Token TokenScanner::Next(std::string_view& text, std::string_view& symbol) {
+  if (const Token token = Seek(text); token != Token::kSymbol) return token;
+  if (has_passed_tab_) {
+    skips_line_ = true;
+    return Token::kEmptyField;
+  }
+  size_t size = 1;
+  while (size < text.size() && text[size] != '\t' && text[size] != '\n') ++size;
+  if (size == text.size()) return Token::kNeedMore;
+  symbol = StrippedToken(text.substr(0, size));
+  text.remove_prefix(size);
+  skips_line_ = true;
+  return Token::kSymbol;
+}
+
+bool TokenScanner::SkipEmptyLines(std::string_view& text) {
+  Token token = Token::kEmptyLine;
+  while (token == Token::kEmptyLine) token = Seek(text);
+  return token == Token::kSymbol;
+}
+
+// Returns kSymbol at the first text of a line.
+TokenScanner::Token TokenScanner::Seek(std::string_view& text) {
+  if (skips_line_ && !text.starts_with('\n')) {
+    text.remove_prefix(std::min(text.find('\n'), text.size()));
+  }
+  while (!text.empty() && IsWhitespace(text.front())) {
+    const char space = text.front();
+    text.remove_prefix(1);
+    if (space == '\t') has_passed_tab_ = true;
+    if (space != '\n') continue;
+    ++line_;
+    has_passed_tab_ = false;
+    if (!std::exchange(skips_line_, false)) return Token::kEmptyLine;
+  }
+  return text.empty() ? Token::kNeedMore : Token::kSymbol;
+}
+
+TokenListWriter::TokenListWriter(ByteSink sink, const Alphabet& alphabet)
+    : sink_(std::move(sink)), alphabet_(alphabet) {}
+
+void TokenListWriter::Append(std::span<const uint32_t> values) {
+  text_.clear();
+  for (const uint32_t value : values) (text_ += alphabet_[value]) += '\n';
+  sink_(text_);
+}
+
+TokenWriter::TokenWriter(ByteSink sink, const Alphabet& states, ByteQueue& tokens)
+    : sink_(std::move(sink)), states_(states), tokens_(tokens) {}
+
+void TokenWriter::AppendWithConfidences(std::span<const uint32_t> values,
+                                        std::span<const float> confidences) {
+  constexpr size_t kBufferSize = 64 << 10;
+  for (size_t i = 0; i < values.size(); ++i) {
+    AppendToken();
+    text_ += '\t';
+    text_ += states_[values[i]];
+    if (!confidences.empty()) AppendConfidence(text_ += '\t', confidences[i]);
+    text_ += '\n';
+    if (text_.size() < kBufferSize && i + 1 < values.size()) continue;
+    sink_(text_);
+    text_.clear();
+  }
+}
+
+// A sequence that was skipped has tokens left, which are dropped.
+void TokenWriter::End() {
+  for (AppendToken(); !text_.empty(); AppendToken()) text_.clear();
+  sink_("\n");
+}
+
+void TokenWriter::AppendToken() {
+  size_t end = 0;
+  while ((end = popped_.find('\n')) == std::string_view::npos) {
+    text_ += popped_;
+    popped_ = tokens_.Pop();
+    if (popped_.empty()) throw std::logic_error("a state has no token");
+  }
+  text_ += popped_.substr(0, end);
+  popped_.remove_prefix(end + 1);
+}
+
+}  // namespace latent::formats

@@ -1,0 +1,87 @@
+// Sentences as text: a token a line, before any tab, and an empty line after each sentence.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/byte_queue.h"
+#include "formats/bytes.h"
+#include "formats/hmm/alphabet.h"
+#include "formats/hmm/sequences/sequence.h"
+
+namespace latent::formats {
+
+// Takes from the front of text that arrives in parts, so a line can be of any length. What it
+// leaves must come again at the front of the next part.
+class TokenScanner {
+ public:
+  enum class Token {
+    kSymbol,
+    kEmptyLine,   // Or one of white space.
+    kEmptyField,  // There is text after a tab, but none before it.
+    kNeedMore,
+  };
+
+  explicit TokenScanner(uint64_t first_line = 1) : line_(first_line) {}
+
+  // The line that it has reached.
+  uint64_t line() const { return line_; }
+
+  // Sets `symbol`, without the spaces around it, if it returns kSymbol.
+  Token Next(std::string_view& text, std::string_view& symbol);
+
+  // Returns whether it has come to a line with text.
+  bool SkipEmptyLines(std::string_view& text);
+
+ private:
+  Token Seek(std::string_view& text);
+
+  uint64_t line_;
+  bool skips_line_ = false;
+  bool has_passed_tab_ = false;
+};
+
+// Writes a value on each line, and an empty line after each sequence.
+class TokenListWriter final : public SequenceWriter {
+ public:
+  // `alphabet` may grow meanwhile.
+  TokenListWriter(ByteSink sink, const Alphabet& alphabet);
+
+  void Begin(const SequenceName& /*name*/) override {}
+  void Append(std::span<const uint32_t> values) override;
+  void End() override { sink_("\n"); }
+  void Finish() override {}
+
+ private:
+  ByteSink sink_;
+  const Alphabet& alphabet_;
+  std::string text_;
+};
+
+// Writes each token with its state, and its confidence if there is one, between tabs.
+class TokenWriter final : public SequenceWriter {
+ public:
+  // Before a state is written, `tokens` has been given its token and an LF. After those of each
+  // sequence it is given another LF.
+  TokenWriter(ByteSink sink, const Alphabet& states, ByteQueue& tokens);
+
+  void Begin(const SequenceName& /*name*/) override {}
+  void Append(std::span<const uint32_t> values) override { AppendWithConfidences(values, {}); }
+  void AppendWithConfidences(std::span<const uint32_t> values,
+                             std::span<const float> confidences) override;
+  void End() override;
+  void Finish() override {}
+
+ private:
+  void AppendToken();
+
+  ByteSink sink_;
+  const Alphabet& states_;
+  ByteQueue& tokens_;
+  std::string_view popped_;
+  std::string text_;
+};
+
+}  // namespace latent::formats

@@ -1,0 +1,48 @@
+#include "formats/lda/lda_checkpoint.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "formats/container.h"
+#include "formats/format_error.h"
+
+namespace latent::formats {
+namespace {
+
+constexpr uint32_t kVersion = 1;
+
+}  // namespace
+
+void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink) {
+  std::vector<Section> sections = {{"HEAD", AsBytes(std::span(&checkpoint.head, 1))},
+                                   {"RUNS", checkpoint.run},
+                                   {"ALPH", AsBytes(checkpoint.alpha)},
+                                   {"TOTL", AsBytes(checkpoint.totals)},
+                                   {"ROWS", AsBytes(checkpoint.rows)}};
+  if (!checkpoint.assignments.empty())
+    sections.push_back({"ASGN", AsBytes(checkpoint.assignments)});
+  WriteContainer(kLdaCheckpoint, kVersion, sections, sink);
+}
+
+LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
+                                 const LdaCheckpoint::Sizes& sizes) {
+  const Container file(bytes, kLdaCheckpoint, kVersion);
+  if (file.Require("RUNS") != run) {
+    throw FormatError(
+        "a checkpoint of another corpus, other options or another number of ranks; "
+        "repeat the command that wrote it, or delete it to start afresh");
+  }
+  LdaCheckpoint checkpoint{.head = file.RequireArray<LdaCheckpoint::Head>("HEAD", 1).front(),
+                           .run = file.Require("RUNS"),
+                           .alpha = file.RequireArray<float>("ALPH", sizes.alpha),
+                           .totals = file.RequireArray<double>("TOTL", sizes.totals),
+                           .rows = file.RequireArray<float>("ROWS", sizes.rows)};
+  if (sizes.assignments == 0) return checkpoint;
+  checkpoint.assignments = file.RequireArray<uint16_t>("ASGN", sizes.assignments);
+  if (std::ranges::max(checkpoint.assignments) >= sizes.alpha) {
+    throw FormatError("damaged: a token has a topic that does not exist");
+  }
+  return checkpoint;
+}
+
+}  // namespace latent::formats

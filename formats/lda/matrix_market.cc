@@ -1,0 +1,299 @@
+#include "formats/lda/matrix_market.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <initializer_list>
+#include <limits>
+#include <optional>
+
+#include "formats/fields.h"
+#include "formats/file_kind.h"
+#include "formats/format_error.h"
+#include "formats/limits.h"
+#include "formats/text.h"
+
+namespace latent::formats {
+namespace {
+
+constexpr std::string_view kTokenRulesComment = "%latent-tokeniser ";
+constexpr std::string_view kChecksumComment = "%latent-words-crc32 ";
+
+bool IsBlankOrComment(std::string_view line) {
+  const std::string_view field = TakeField(line);
+  return field.empty() || field.starts_with('%');
+}
+
+std::optional<uint64_t> LoneNumber(std::string_view line) {
+  const auto number = ParseNumber<uint64_t>(TakeField(line));
+  return TakeField(line).empty() ? number : std::nullopt;
+}
+
+void ParseComment(std::string_view line, MatrixHeader& header) {
+  line = Trimmed(line);
+  if (line.starts_with(kTokenRulesComment)) {
+    header.token_rules = ParseTokenRules(line.substr(kTokenRulesComment.size()));
+  } else if (line.starts_with(kChecksumComment)) {
+    header.words_checksum = ParseNumber<uint32_t>(line.substr(kChecksumComment.size()));
+  }
+}
+
+std::string TakeKeyword(std::string_view& banner, std::initializer_list<std::string_view> known) {
+  std::string word = LowerCase(TakeField(banner));
+  if (std::find(known.begin(), known.end(), word) != known.end()) return word;
+  throw FormatError(fmt::format("the banner has {} where a corpus needs {}",
+                                word.empty() ? "nothing" : Quote(word), fmt::join(known, " or ")));
+}
+
+MatrixHeader ParseBanner(std::string_view line) {
+  const std::string_view whole = line;
+  if (LowerCase(TakeField(line)) != LowerCase(kMatrixMarket.magic)) {
+    throw FormatError(fmt::format(
+        "not a Matrix Market file: it opens with {}, not {}; lda-corpus makes one from text",
+        Quote(whole), kMatrixMarket.magic));
+  }
+  TakeKeyword(line, {"matrix"});
+  MatrixHeader header;
+  header.is_array = TakeKeyword(line, {"coordinate", "array"}) == "array";
+  header.is_pattern =
+      TakeKeyword(line, {"real", "double", "integer", "unsigned-integer", "pattern"}) == "pattern";
+  header.is_symmetric = TakeKeyword(line, {"general", "symmetric"}) == "symmetric";
+  if (header.is_array && header.is_pattern) throw FormatError("an array cannot be a pattern");
+  return header;
+}
+
+void ParseSizeLine(std::string_view line, MatrixHeader& header) {
+  const std::string_view whole = line;
+  const auto rows = ParseNumber<uint64_t>(TakeField(line));
+  const auto columns = ParseNumber<uint64_t>(TakeField(line));
+  const auto entries = ParseNumber<uint64_t>(header.is_array ? "0" : TakeField(line));
+  if (!rows || !columns || !entries || !TakeField(line).empty()) {
+    throw FormatError(fmt::format("the size line is missing: expected 'ROWS COLUMNS{}', not {}",
+                                  header.is_array ? "" : " ENTRIES", Quote(whole)));
+  }
+  RequireWithinLimit(std::max(*rows, *columns), "rows or columns", kMostDocuments);
+  if (header.is_symmetric && *rows != *columns) {
+    throw FormatError("a symmetric matrix must be square");
+  }
+  header.rows = *rows;
+  header.columns = *columns;
+  const uint64_t cells = header.is_symmetric ? *rows * (*rows + 1) / 2 : *rows * *columns;
+  header.entries = header.is_array ? cells : *entries;
+}
+
+// gensim leaves 50 spaces on the second line, and fills them in last.
+bool IsUnfilledSizeLine(std::string_view line) { return line == std::string(50, ' '); }
+
+uint32_t ParseIndex(std::string_view field, std::string_view axis, uint32_t size) {
+  const auto index = ParseNumber<uint64_t>(field);
+  if (!index) throw FormatError(fmt::format("expected a {} number, not {}", axis, Quote(field)));
+  if (*index == 0) throw FormatError(fmt::format("{} 0: Matrix Market indices are 1-based", axis));
+  if (*index > size) {
+    throw FormatError(
+        fmt::format("{} {} is out of range: the size line declares {}", axis, *index, size));
+  }
+  return *index - 1;
+}
+
+float ParseWeight(std::string_view field) {
+  const double weight = ParseNumber<double>(field).value_or(NAN);
+  if (weight >= 0 && weight <= kLargestWeight) {
+    return weight < std::numeric_limits<float>::min() ? 0 : static_cast<float>(weight);
+  }
+  std::string cause = "is not a number";
+  if (field.find(',') != std::string_view::npos) cause += "; write decimals with a point";
+  if (weight < 0) cause = "is negative";
+  if (weight > kLargestWeight) cause = fmt::format("is above the limit of {:g}", kLargestWeight);
+  throw FormatError(fmt::format("the weight {} {}", Quote(field), cause));
+}
+
+MatrixEntry ParseEntry(std::string_view line, const MatrixHeader& header) {
+  const std::string_view whole = line;
+  const std::string_view row = header.is_array ? "1" : TakeField(line);
+  const std::string_view column = header.is_array ? "1" : TakeField(line);
+  const std::string_view weight = header.is_pattern ? "1" : TakeField(line);
+  if (column.empty() || weight.empty() || !TakeField(line).empty()) {
+    const char* layout = header.is_pattern ? "ROW COLUMN" : "ROW COLUMN WEIGHT";
+    throw FormatError(
+        fmt::format("expected '{}', not {}", header.is_array ? "WEIGHT" : layout, Quote(whole)));
+  }
+  const MatrixEntry entry{ParseIndex(row, "row", header.rows),
+                          ParseIndex(column, "column", header.columns), ParseWeight(weight)};
+  if (header.is_symmetric && entry.column > entry.row) {
+    throw FormatError("an entry above the diagonal: a symmetric file lists the lower triangle");
+  }
+  return entry;
+}
+
+// Nearly every line of a corpus is three short whole numbers with single spaces between them.
+// Takes such a line if it is valid, and leaves anything else to ParseEntry.
+std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHeader& header) {
+  constexpr size_t kMostDigits = 9;
+  std::array<uint32_t, 3> numbers{};
+  size_t at = 0;
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    const size_t start = at;
+    const size_t limit = std::min(text.size(), start + kMostDigits);
+    for (; at < limit && text[at] >= '0' && text[at] <= '9'; ++at) {
+      numbers[i] = numbers[i] * 10 + (text[at] - '0');
+    }
+    if (at == start || at == text.size() || text[at++] != "  \n"[i]) return std::nullopt;
+  }
+  const MatrixEntry entry{numbers[0] - 1, numbers[1] - 1, static_cast<float>(numbers[2])};
+  if (entry.row >= header.rows || entry.column >= header.columns) return std::nullopt;
+  text.remove_prefix(at);
+  return entry;
+}
+
+}  // namespace
+
+bool OpensLikeAMatrix(std::string_view text) {
+  constexpr size_t kOpening = 256;  // A banner after a title is a broken matrix, and no prose.
+  const std::string opening = LowerCase(text.substr(0, kOpening));
+  if (opening.find("%matrixmarket") != std::string::npos) return true;
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  for (int size = 0; size < 3; ++size) {
+    if (!LoneNumber(TakeLine(text))) return false;
+  }
+  std::string_view entry = TakeLine(text);
+  return LoneNumber(TakeField(entry)) && LoneNumber(TakeField(entry));
+}
+
+bool MatrixHeaderParser::Feed(std::string_view& text) try {
+  while (!has_size_ && !text.empty()) {
+    const std::string_view line = TakeLine(text);
+    if (++lines_ == 2 && IsUnfilledSizeLine(line)) {
+      throw FormatError("unfinished: the size line is blank, so its writer was interrupted");
+    }
+    if (Trimmed(line).empty()) continue;
+    if (!has_banner_ && (!uci_sizes_.empty() || LoneNumber(line))) {
+      FeedUciSize(line);
+    } else if (!has_banner_) {
+      header_ = ParseBanner(line);
+      has_banner_ = true;
+    } else if (IsBlankOrComment(line)) {
+      ParseComment(line, header_);
+    } else {
+      ParseSizeLine(line, header_);
+      has_size_ = true;
+    }
+  }
+  return has_size_;
+} catch (const FormatError& error) {
+  throw FormatError(error.what(), lines_);
+}
+
+void MatrixHeaderParser::FeedUciSize(std::string_view line) {
+  const auto size = LoneNumber(line);
+  if (!size) {
+    throw FormatError(fmt::format(
+        "not a Matrix Market file, and as UCI bag of words it needs a lone number, not {}",
+        Quote(line)));
+  }
+  uci_sizes_.push_back(*size);
+  has_size_ = uci_sizes_.size() == 3;
+  if (has_size_) ParseSizeLine(fmt::format("{}", fmt::join(uci_sizes_, " ")), header_);
+}
+
+const MatrixHeader& MatrixHeaderParser::Finish() const {
+  if (!has_banner_ && uci_sizes_.empty()) throw FormatError("empty, not a Matrix Market file");
+  if (!has_size_) throw FormatError("truncated: the file ends before its size line");
+  return header_;
+}
+
+void ParseMatrixEntries(std::string_view text, const MatrixHeader& header,
+                        std::vector<MatrixEntry>& entries) {
+  entries.clear();
+  const bool may_be_plain = !header.is_array && !header.is_pattern && !header.is_symmetric;
+  uint64_t number = 1;
+  try {
+    for (; !text.empty(); ++number) {
+      if (const auto entry = may_be_plain ? TakePlainEntry(text, header) : std::nullopt) {
+        entries.push_back(*entry);
+      } else if (const std::string_view line = TakeLine(text); !IsBlankOrComment(line)) {
+        entries.push_back(ParseEntry(line, header));
+      }
+    }
+  } catch (const FormatError& error) {
+    throw FormatError(error.what(), number);
+  }
+}
+
+void MatrixAssembler::Place(std::span<MatrixEntry> entries) {
+  listed_ += entries.size();
+  if (listed_ > header_.entries) {
+    throw FormatError(
+        fmt::format("more entries than the {} that the size line declares", header_.entries));
+  }
+  if (header_.is_array) Position(entries);
+}
+
+void MatrixAssembler::Complete(std::vector<MatrixEntry>& entries) const {
+  std::erase_if(entries, [](const MatrixEntry& entry) { return entry.weight == 0; });
+  if (!header_.is_symmetric) return;
+  for (size_t i = 0, listed = entries.size(); i < listed; ++i) {
+    const MatrixEntry entry = entries[i];
+    if (entry.row != entry.column) entries.push_back({entry.column, entry.row, entry.weight});
+  }
+}
+
+void MatrixAssembler::Position(std::span<MatrixEntry> entries) {
+  for (MatrixEntry& entry : entries) {
+    entry.row = next_row_;
+    entry.column = next_column_;
+    if (++next_row_ < header_.rows) continue;
+    ++next_column_;
+    next_row_ = header_.is_symmetric ? next_column_ : 0;
+  }
+}
+
+void MatrixAssembler::Finish() const {
+  if (listed_ == header_.entries) return;
+  throw FormatError(fmt::format("truncated: only {} of the {} entries that the size line declares",
+                                listed_, header_.entries));
+}
+
+std::string FormatCoordinateHeader(const MatrixHeader& header) {
+  std::string text = fmt::format("{} matrix coordinate real general\n", kMatrixMarket.magic);
+  if (header.token_rules)
+    text += fmt::format("{}{}\n", kTokenRulesComment, FormatTokenRules(*header.token_rules));
+  if (header.words_checksum)
+    text += fmt::format("{}{}\n", kChecksumComment, *header.words_checksum);
+  return text + fmt::format("{} {} {}\n", header.rows, header.columns, header.entries);
+}
+
+void AppendEntry(const MatrixEntry& entry, std::string& text) {
+  const auto append = [&](uint64_t number, char after) {
+    const fmt::format_int digits(number);
+    text.append(digits.data(), digits.size()) += after;
+  };
+  append(entry.row + uint64_t{1}, ' ');
+  append(entry.column + uint64_t{1}, ' ');
+  if (entry.weight == std::floor(entry.weight)) return append(entry.weight, '\n');
+  AppendGeneral(text, entry.weight, 7);
+  text += '\n';
+}
+
+std::string FormatArrayHeader(uint32_t rows, uint32_t columns,
+                              std::optional<uint32_t> words_checksum) {
+  const std::string comment =
+      words_checksum ? fmt::format("{}{}\n", kChecksumComment, *words_checksum) : "";
+  return fmt::format("{} matrix array real general\n{}{} {}\n", kMatrixMarket.magic, comment, rows,
+                     columns);
+}
+
+void AppendArrayValues(std::span<const double> values, std::string& text) {
+  constexpr int kDecimals = 7;
+  std::array<char, 32> digits{};
+  for (const double value : values) {
+    const auto result = std::to_chars(digits.data(), digits.data() + digits.size(), value,
+                                      std::chars_format::scientific, kDecimals);
+    text.append(digits.data(), result.ptr);
+    text += '\n';
+  }
+}
+
+}  // namespace latent::formats

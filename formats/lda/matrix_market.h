@@ -1,0 +1,98 @@
+// Matrix Market text whose values are weights, in every form that gensim, SciPy and R write.
+// UCI bag of words is read too: it differs only in having three lines of sizes for a header.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/lda/token_rules.h"
+
+namespace latent::formats {
+
+struct MatrixHeader {
+  bool is_array = false;      // Every value is listed, column by column, without its position.
+  bool is_pattern = false;    // Positions are listed without values, and each weighs 1.
+  bool is_symmetric = false;  // Only the lower triangle is listed.
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  uint64_t entries = 0;  // How many the file must list.
+
+  // What lda-corpus records, in comments.
+  std::optional<TokenRules> token_rules;
+  std::optional<uint32_t> words_checksum;
+};
+
+struct MatrixEntry {
+  uint32_t row;  // From 0, although the file counts from 1.
+  uint32_t column;
+  float weight;
+
+  bool operator==(const MatrixEntry&) const = default;
+};
+
+// Whether `text` opens like a Matrix Market or UCI file, rather than like prose.
+bool OpensLikeAMatrix(std::string_view text);
+
+// Reads the banner, the comments and the size line, from text that may arrive in pieces.
+class MatrixHeaderParser {
+ public:
+  // Removes lines from `text`, and returns true once it has removed the size line.
+  bool Feed(std::string_view& text);
+
+  // Throws if the text ended before the size line.
+  const MatrixHeader& Finish() const;
+
+  uint64_t lines() const { return lines_; }
+
+ private:
+  void FeedUciSize(std::string_view line);
+
+  MatrixHeader header_;
+  uint64_t lines_ = 0;
+  std::vector<uint64_t> uci_sizes_;
+  bool has_banner_ = false;
+  bool has_size_ = false;
+};
+
+// Replaces `entries` with those that any run of whole lines after the header lists, so that blocks
+// can be parsed in parallel. They then go through a MatrixAssembler.
+void ParseMatrixEntries(std::string_view text, const MatrixHeader& header,
+                        std::vector<MatrixEntry>& entries);
+
+// The part of reading that needs the blocks in order.
+class MatrixAssembler {
+ public:
+  explicit MatrixAssembler(const MatrixHeader& header) : header_(header) {}
+
+  // Counts the entries, and positions those of an array.
+  void Place(std::span<MatrixEntry> entries);
+
+  // Then drops zeros and mirrors a triangle.
+  void Complete(std::vector<MatrixEntry>& entries) const;
+
+  // Throws if entries are missing.
+  void Finish() const;
+
+ private:
+  void Position(std::span<MatrixEntry> entries);
+
+  MatrixHeader header_;
+  uint64_t listed_ = 0;
+  uint32_t next_row_ = 0;
+  uint32_t next_column_ = 0;
+};
+
+// A sparse matrix is its header, and then its entries. Weights have seven digits.
+std::string FormatCoordinateHeader(const MatrixHeader& header);
+void AppendEntry(const MatrixEntry& entry, std::string& text);
+
+// A dense matrix is its header, and then its values column by column, to eight digits.
+std::string FormatArrayHeader(uint32_t rows, uint32_t columns,
+                              std::optional<uint32_t> words_checksum = std::nullopt);
+void AppendArrayValues(std::span<const double> values, std::string& text);
+
+}  // namespace latent::formats

@@ -1,0 +1,56 @@
+#include "formats/lda/npy.h"
+
+#include <fmt/core.h>
+
+#include "formats/bytes.h"
+#include "formats/file_kind.h"
+#include "formats/format_error.h"
+#include "formats/text.h"
+
+namespace latent::formats {
+namespace {
+
+// What lies between the first `open` in the header and the next `close`.
+std::string_view Between(std::string_view header, std::string_view open, char close) {
+  const size_t start = header.find(open);
+  if (start == std::string_view::npos) throw FormatError("damaged: the header is not NumPy's");
+  header.remove_prefix(start + open.size());
+  return header.substr(0, header.find(close));
+}
+
+}  // namespace
+
+NpyMatrix::NpyMatrix(std::string_view bytes) {
+  RequireKind(bytes, kNumPyArray);
+  ByteReader reader(bytes.substr(kNumPyArray.magic.size()));
+  const bool is_version_1 = reader.Field<uint16_t>("the header") == 1;
+  const uint32_t size =
+      is_version_1 ? reader.Field<uint16_t>("the header") : reader.Field<uint32_t>("the header");
+  const std::string_view header = reader.Take(size, 1, "the header");
+
+  const std::string_view type = Between(header, "'descr': '", '\'');
+  if (type != "<f4" && type != "<f8") {
+    throw FormatError(fmt::format("the array holds {}, not float32 or float64", Quote(type)));
+  }
+  value_size_ = type == "<f4" ? sizeof(float) : sizeof(double);
+  by_column_ = Between(header, "'fortran_order': ", ',') == "True";
+
+  const std::string_view shape = Between(header, "'shape': (", ')');
+  if (const size_t comma = shape.find(", "); comma != std::string_view::npos) {
+    rows_ = ParseNumber<uint32_t>(shape.substr(0, comma)).value_or(0);
+    columns_ = ParseNumber<uint32_t>(shape.substr(comma + 2)).value_or(0);
+  }
+  if (rows_ == 0 || columns_ == 0) {
+    throw FormatError(fmt::format("the array's shape is {}, not a matrix's", Quote(shape)));
+  }
+  values_ = reader.Take(uint64_t{rows_} * columns_, value_size_, "the values");
+  if (reader.remaining() > 0) throw FormatError("stray bytes follow the array");
+}
+
+double NpyMatrix::At(size_t row, size_t column) const {
+  const size_t index = by_column_ ? column * rows_ + row : row * columns_ + column;
+  ByteReader reader(values_.substr(index * value_size_));
+  return value_size_ == sizeof(float) ? reader.Field<float>("") : reader.Field<double>("");
+}
+
+}  // namespace latent::formats

@@ -1,0 +1,27 @@
+#include "formats/lda/token_rules.h"
+
+#include <fmt/core.h>
+
+#include "formats/format_error.h"
+#include "formats/text.h"
+
+namespace latent::formats {
+
+std::string FormatTokenRules(const TokenRules& rules) {
+  return fmt::format("keep-case={:d} keep-digits={:d} min-length={}", rules.keep_case,
+                     rules.keep_digits, rules.min_length);
+}
+
+TokenRules ParseTokenRules(std::string_view text) {
+  const auto has = [&](std::string_view setting) { return text.find(setting) != text.npos; };
+  const TokenRules rules{
+      .keep_case = has("keep-case=1"),
+      .keep_digits = has("keep-digits=1"),
+      .min_length = ParseNumber<uint32_t>(text.substr(text.rfind('=') + 1)).value_or(0)};
+  if (FormatTokenRules(rules) != text) {
+    throw FormatError(fmt::format("unknown tokeniser settings {}", Quote(text)));
+  }
+  return rules;
+}
+
+}  // namespace latent::formats

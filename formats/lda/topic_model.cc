@@ -1,0 +1,84 @@
+#include "formats/lda/topic_model.h"
+
+#include <algorithm>
+
+#include "formats/container.h"
+#include "formats/format_error.h"
+#include "formats/limits.h"
+
+namespace latent::formats {
+namespace {
+
+constexpr uint32_t kVersion = 1;
+
+struct Head {
+  uint32_t topics;
+  uint32_t terms;
+  uint64_t documents;
+  uint64_t updates;
+  double eta;
+};
+static_assert(sizeof(Head) == 32, "the file holds these bytes, so there is no padding");
+
+// Far wider than training gives, but narrow enough for sums and quotients in floats.
+bool IsPrior(double value) { return value >= 1e-9 && value <= 1e9; }
+bool IsCount(float value) { return value >= 0 && value <= 1e20F; }
+
+std::vector<std::string> SplitWords(std::string_view text, uint32_t terms) {
+  if (std::count(text.begin(), text.end(), '\n') != terms || !text.ends_with('\n')) {
+    throw FormatError("damaged: the vocabulary does not have one word for each term");
+  }
+  std::vector<std::string> words(terms);
+  for (std::string& word : words) {
+    word = text.substr(0, text.find('\n'));
+    text.remove_prefix(word.size() + 1);
+  }
+  return words;
+}
+
+}  // namespace
+
+void WriteTopicModel(const TopicModel& model, const ByteSink& sink) {
+  const Head head{model.topics, model.terms, model.documents, model.updates, model.eta};
+  std::vector<Section> sections = {{"HEAD", AsBytes(std::span(&head, 1))},
+                                   {"ALPH", AsBytes(std::span(model.alpha))},
+                                   {"CNTS", AsBytes(model.counts)}};
+  std::string words;
+  for (const std::string& word : model.words) words += word + '\n';
+  if (!words.empty()) sections.push_back({"WORD", words});
+  const std::string rules = model.token_rules ? FormatTokenRules(*model.token_rules) : "";
+  if (!rules.empty()) sections.push_back({"TOKN", rules});
+  if (model.words_checksum)
+    sections.push_back({"WCRC", AsBytes(std::span(&*model.words_checksum, 1))});
+  WriteContainer(kTopicModel, kVersion, sections, sink);
+}
+
+TopicModel ParseTopicModel(std::string_view bytes) {
+  const Container file(bytes, kTopicModel, kVersion);
+  const Head head = file.RequireArray<Head>("HEAD", 1).front();
+  if (head.topics == 0 || head.terms == 0) throw FormatError("damaged: it has no topics or terms");
+  RequireWithinLimit(head.topics, "topics", kMostTopics);
+  RequireWithinLimit(head.terms, "terms", kMostTerms);
+  const auto alpha = file.RequireArray<float>("ALPH", head.topics);
+  const auto counts = file.RequireArray<float>("CNTS", uint64_t{head.topics} * head.terms);
+  if (!IsPrior(head.eta) || !std::all_of(alpha.begin(), alpha.end(), IsPrior) ||
+      !std::all_of(counts.begin(), counts.end(), IsCount)) {
+    throw FormatError("damaged: a prior or a count is out of range");
+  }
+  const auto words = file.Find("WORD");
+  const auto rules = file.Find("TOKN");
+  return {.topics = head.topics,
+          .terms = head.terms,
+          .documents = head.documents,
+          .updates = head.updates,
+          .eta = head.eta,
+          .alpha = {alpha.begin(), alpha.end()},
+          .counts = counts,
+          .words = words ? SplitWords(*words, head.terms) : std::vector<std::string>(),
+          .token_rules = rules ? std::optional(ParseTokenRules(*rules)) : std::nullopt,
+          .words_checksum = file.Find("WCRC")
+                                ? std::optional(file.RequireArray<uint32_t>("WCRC", 1).front())
+                                : std::nullopt};
+}
+
+}  // namespace latent::formats

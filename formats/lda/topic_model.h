@@ -1,0 +1,42 @@
+// The topic model file, whichever algorithm trained it. docs/formats.md lists its sections.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/bytes.h"
+#include "formats/lda/token_rules.h"
+
+namespace latent::formats {
+
+// Topic k gives term w a probability proportional to CountsOf(w)[k] + eta.
+struct TopicModel {
+  uint32_t topics = 0;
+  uint32_t terms = 0;
+  uint64_t documents = 0;  // That it was trained on, leaving out the empty ones.
+  uint64_t updates = 0;    // Steps of training so far.
+  double eta = 0;
+  std::vector<float> alpha;                // The prior of a document, for each topic.
+  std::span<const float> counts;           // Tokens expected in the corpus, terms by topics.
+  std::vector<std::string> words;          // None, or one for each term. An empty one is unknown.
+  std::optional<TokenRules> token_rules;   // If its corpus recorded them.
+  std::optional<uint32_t> words_checksum;  // Likewise. It identifies the terms even without words.
+  std::shared_ptr<const void> storage;     // Keeps `counts` alive.
+
+  std::span<const float> CountsOf(size_t term) const {
+    return counts.subspan(term * topics, topics);
+  }
+};
+
+// No word may hold a line feed.
+void WriteTopicModel(const TopicModel& model, const ByteSink& sink);
+
+// The result's `counts` point into `bytes`, which start on an 8-byte boundary.
+TopicModel ParseTopicModel(std::string_view bytes);
+
+}  // namespace latent::formats

@@ -1,0 +1,234 @@
+#include "lib/cli/fasttext/training_command.h"
+
+#include <cmath>
+#include <optional>
+
+#include "formats/limits.h"
+#include "formats/text.h"
+#include "lib/cli/lda/document_flags.h"
+#include "lib/fasttext/files/model_text.h"
+#include "lib/fasttext/train/trainer.h"
+
+namespace latent::cli {
+namespace {
+
+using formats::Loss;
+
+constexpr double kUnsupervisedRate = 0.05;
+
+// As in 2M: powers of 1000.
+uint64_t ParseSize(std::string_view text) {
+  const size_t unit =
+      text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const double count =
+      formats::ParseNumber<double>(text.substr(0, text.size() - (has_unit ? 1 : 0))).value_or(0);
+  const size_t thousands = has_unit ? 1 + unit / 2 : 0;
+  const double bytes = count * std::pow(1000, thousands);
+  if (!(bytes >= 1 && bytes < 1e15))
+    throw UsageError("expected a size such as 500k or 2M, not " + formats::Quote(text));
+  return static_cast<uint64_t>(bytes);
+}
+
+}  // namespace
+
+void DeclareExampleFlags(Command& command, fasttext::ExampleFormat& format) {
+  command.Text("--label,--label-prefix", "TEXT", format.label_prefix, "What labels start with");
+  DeclareTextField(command, format.field);
+  command
+      .Text("--label-field", "KEY", format.label_field, "The key of each record's label or labels")
+      .Needs("--field");
+  command.OnError(format.on_error);
+}
+
+std::vector<std::string> MetricSuggestions() { return {"precision", "recall", "f1", "macro-f1"}; }
+
+Flag& DeclareFloat(Command& command, const std::string& name, double& value,
+                   const std::string& help) {
+  const auto assign = [&value](const std::string& text) {
+    value = ParseInRange<float>(text, {kAboveZero});
+  };
+  return command.Custom(name, "X", assign, help).ShowDefault(fmt::format("{}", value));
+}
+
+TrainingCommand::TrainingCommand(Command& command) : command_(command) {
+  command.Input("--input", options_.input, "Text, one example a line").Required();
+  command.OutputPrefix(prefix_, "The model is written to PREFIX.bin");
+  command.Switch("--saveOutput", save_output_, "Also write the output matrix to PREFIX.output");
+  DeclareExampleFlags(command, options_.format);
+  command.Switch("--shuffle", options_.shuffle, "Put the lines in a random order first");
+  DeclareModelFlags();
+  DeclareAugmentationFlags();
+  DeclareAutotuneFlags();
+  command.Number("--seed", options_.seed, {}, "Random seed");
+  command.Threads(options_.threads, "--thread");
+  command.VerbosityLevel();
+}
+
+void TrainingCommand::DeclareModelFlags() {
+  Command& command = command_;
+  formats::FastTextSettings& settings = options_.settings;
+  command.Number("--minCount", settings.min_count, {0}, "Drop words that are rarer")
+      .ShowDefault("1; 5 for vectors");
+  command.Number("--minCountLabel", options_.min_label_count, {0}, "Drop labels that are rarer");
+  command.Number("--wordNgrams", settings.word_ngrams, {0, formats::kLongestNgram},
+                 "Longest word n-gram");
+  command.Number("--minn", settings.minn, {0, formats::kLongestNgram}, "Shortest character n-gram")
+      .ShowDefault("0; 3 for vectors");
+  command.Number("--maxn", settings.maxn, {0, formats::kLongestNgram}, "Longest character n-gram")
+      .ShowDefault("0; 6 for vectors");
+  command.Number("--bucket", settings.buckets, {0, formats::kMostBuckets},
+                 "Hash buckets for n-grams");
+  command.Number("--dim", settings.dim, {1, formats::kMostDimensions}, "Size of the vectors");
+  command.Number("--epoch", settings.epochs, {1}, "Passes over the text");
+  DeclareFloat(command, "--lr", options_.rate, "Learning rate at the start")
+      .ShowDefault("0.1; 0.05 for vectors");
+  command.Number("--lrUpdateRate", settings.rate_update_tokens, {0}, "Tokens between rate updates");
+  command
+      .Choice("--loss", settings.loss,
+              {{"softmax", Loss::kSoftmax},
+               {"hs", Loss::kHierarchical},
+               {"ns", Loss::kNegativeSampling},
+               {"ova", Loss::kOneVsAll},
+               {"one-vs-all", Loss::kOneVsAll}},
+              "Loss function")
+      .ShowDefault("softmax; ns for vectors");
+  command.Number("--neg", settings.negatives, {0, 1e6}, "Negative samples, for -loss ns");
+  command.Number("--ws", settings.window, {0, 1e9},
+                 "Words on each side that are context, for vectors");
+  DeclareFloat(command, "-t", settings.sampling_threshold,
+               "Words more frequent than this are sampled, for vectors");
+  Flag& pretrained = command.Input("--pretrainedVectors", options_.pretrained_vectors,
+                                   "Start from these .vec vectors");
+  pretrained.assign = [assign = pretrained.assign](const std::string& path) {
+    if (!path.empty()) assign(path);  // Scripts pass fastText's default, the empty name.
+  };
+}
+
+void TrainingCommand::DeclareAugmentationFlags() {
+  using Unit = fasttext::Augmentation::Unit;
+  fasttext::Augmentation& augmentation = options_.augmentation;
+  command_.Number("--cropProb", augmentation.crop_probability, {0, 1},
+                  "Chance of learning from only a part of a line");
+  command_.Number("--cropMin", augmentation.crop_least, {1, 1e9}, "Least length of that part");
+  command_.Number("--cropMax", augmentation.crop_most, {0, 1e9}, "Greatest length of that part")
+      .ShowDefault("");
+  command_.Choice("--cropUnit", augmentation.crop_unit,
+                  {{"char", Unit::kCharacter}, {"word", Unit::kWord}}, "Unit of those lengths");
+  command_.Number("--normProb", augmentation.normalize_probability, {0, 1},
+                  "Chance of dropping case, digits and punctuation");
+}
+
+void TrainingCommand::DeclareAutotuneFlags() {
+  const auto set_metric = [this](const std::string& text) {
+    tuning_.metric = fasttext::Metric(text);
+  };
+  const auto set_size = [this](const std::string& text) { tuning_.most_bytes = ParseSize(text); };
+  command_.Input("--autotune-validation", tuning_.validation,
+                 "Search for the flags that do best on these examples");
+  command_.Number("--autotune-duration", tuning_.seconds, {kAboveZero}, "Seconds to search");
+  command_.Custom("--autotune-metric", "NAME", set_metric, "As ft-eval's --metric")
+      .ShowDefault("f1")
+      .Suggest(MetricSuggestions());
+  command_.LabelCount("--autotune-predictions", tuning_.predictions);
+  command_.Custom("--autotune-modelsize", "SIZE", set_size,
+                  "Write PREFIX.ftz, of at most 500k or 2M, say");
+}
+
+void TrainingCommand::RefuseIdleFlags() const {
+  if (!command_.Given("--cropProb")) {
+    command_.Refuse({"--cropMin", "--cropMax", "--cropUnit"}, "needs --cropProb");
+  }
+  if (tuning_.validation.empty()) {
+    command_.Refuse({"--autotune-duration", "--autotune-metric", "--autotune-predictions",
+                     "--autotune-modelsize"},
+                    "needs --autotune-validation");
+  }
+}
+
+void TrainingCommand::ApplyWordVectorDefaults() {
+  formats::FastTextSettings& settings = options_.settings;
+  if (!command_.Given("--lr")) options_.rate = kUnsupervisedRate;
+  if (!command_.Given("--loss")) settings.loss = Loss::kNegativeSampling;
+  if (!command_.Given("--minCount")) settings.min_count = 5;
+  if (!command_.Given("--minn")) settings.minn = 3;
+  if (!command_.Given("--maxn")) settings.maxn = 6;
+}
+
+void TrainingCommand::Check() const {
+  const fasttext::Augmentation& augmentation = options_.augmentation;
+  if (options_.settings.has_ngrams() && options_.settings.buckets == 0) {
+    throw UsageError("-bucket 0 leaves no room for the n-grams of -maxn or -wordNgrams");
+  }
+  if (options_.settings.kind != formats::ModelKind::kSupervised && options_.settings.window == 0) {
+    throw UsageError("-ws 0 leaves a word no context");
+  }
+  if (!command_.Given("--maxn") && options_.settings.minn > options_.settings.maxn &&
+      tuning_.validation.empty()) {
+    command_.console().Warn("-minn is above -maxn, so there are no character n-grams");
+  }
+  if (augmentation.crop_probability > 0 && augmentation.crop_most < augmentation.crop_least) {
+    throw UsageError("-cropProb needs a -cropMax of at least -cropMin");
+  }
+  if (options_.settings.kind != formats::ModelKind::kSupervised &&
+      (augmentation.any() || !tuning_.validation.empty())) {
+    throw UsageError("-cropProb, -normProb and autotune are for classifiers, not word vectors");
+  }
+}
+
+void TrainingCommand::Run(bool always_vec) {
+  if (tuning_.validation.empty()) tuning_.most_bytes = 0;
+  const bool supervised = options_.settings.kind == formats::ModelKind::kSupervised;
+  if (!supervised) ApplyWordVectorDefaults();
+  Check();
+  for (const char* flag : {"epoch", "lr", "dim", "wordNgrams", "minn", "maxn", "bucket", "dsub"}) {
+    if (command_.Given(std::string("--") + flag)) tuning_.fixed.insert(flag);
+  }
+  if (!options_.pretrained_vectors.empty()) tuning_.fixed.insert("dim");
+
+  std::optional<io::Output> words;
+  std::optional<io::Output> targets;
+  if (always_vec || !supervised) words = command_.OpenOutput(prefix_ + ".vec");
+  if (save_output_) targets = command_.OpenOutput(prefix_ + ".output");
+  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.most_bytes > 0 ? ".ftz" : ".bin"));
+
+  Console& console = command_.console();
+  const fasttext::Corpus corpus = fasttext::ReadCorpus(options_, console);
+  const fasttext::Model model = tuning_.validation.empty()
+                                    ? fasttext::Train(corpus, options_, console)
+                                    : fasttext::Autotune(corpus, options_, tuning_, console);
+  formats::WriteFastTextModel(model.parts(), whole.sink());
+  if (words) fasttext::WriteWordVectors(model, options_.threads, words->sink());
+  if (targets) fasttext::WriteOutputVectors(model, targets->sink());
+  io::CommitTogether(words, targets, whole);
+}
+
+QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
+  command.Number("--cutoff", options_.cutoff, {}, "Keep this many words and n-grams")
+      .ShowDefault("all");
+  command.Switch("--retrain", retrain_, "Train those again, on -input");
+  command.Number("--dsub", options_.slice_width, {1, formats::kMostDimensions},
+                 "Dimensions for each byte of code");
+  command.Switch("--qnorm", options_.norms, "Quantize the rows' lengths apart");
+  command.Switch("--qout", options_.output, "Quantize the output matrix too");
+}
+
+void QuantizingCommand::Run(const std::string& model_path, fasttext::TrainOptions retraining,
+                            io::Output& output) {
+  if (!command_.Given("--lr")) retraining.rate = kUnsupervisedRate;  // As in fastText.
+  if (retrain_ && retraining.input.empty()) throw UsageError("-retrain needs -input");
+  if (retrain_ && options_.cutoff == 0)
+    command_.console().Warn("-retrain does nothing without -cutoff");
+  options_.threads = retraining.threads;
+  if (retrain_) {
+    options_.retrain = [&](const fasttext::Model& pruned) {
+      return fasttext::Retrain(pruned, fasttext::ReadCorpus(retraining, command_.console()),
+                               retraining, command_.console());
+    };
+  }
+  const fasttext::Model model =
+      fasttext::Quantize(fasttext::Model(model_path), options_, command_.console());
+  formats::WriteFastTextModel(model.parts(), output.sink());
+}
+
+}  // namespace latent::cli

@@ -1,0 +1,100 @@
+#include "lib/cli/hmm/sequence_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <filesystem>
+
+#include "formats/text.h"
+#include "lib/io/spool.h"
+
+namespace latent::cli {
+namespace {
+
+constexpr size_t kMegabyte = 1 << 20;
+
+// Reads 64M, 1.5GB or 256MiB. Nobody means a million megabytes or less than one, so a bare number
+// is in whichever of bytes and megabytes makes sense.
+size_t ParseMemorySize(std::string_view text) {
+  constexpr std::string_view kUnits = "BKMGT";
+  const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const double number = formats::ParseNumber<double>(text.substr(0, digits)).value_or(0);
+  std::string unit(formats::Trimmed(text.substr(digits)));
+  for (char& c : unit) c = std::toupper(static_cast<uint8_t>(c));
+  if (unit.empty()) unit = number < kMegabyte ? "M" : "B";
+
+  const size_t power = kUnits.find(unit[0]);
+  const bool is_unit =
+      power != kUnits.npos && (unit.size() == 1 || unit.substr(1) == "B" || unit.substr(1) == "IB");
+  const double bytes = is_unit ? std::ldexp(number, 10 * static_cast<int>(power)) : 0;
+  if (bytes < 1 || bytes > 0x1p60) {
+    throw UsageError("expected a size such as 64M or 2G, not " + formats::Quote(text));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
+                           hmm::SequenceReader::Options& options, std::string* model_path) {
+  using Per = hmm::SequenceReader::Per;
+  // Flags take their values in the order in which they are declared, so -i and -m come first.
+  Flag& named_input = command.Custom("-i,--input", "FILE", {}, "An INPUT, before any others");
+  named_input.arity = Flag::Arity::kRepeated;
+  if (model_path != nullptr) {
+    const Flag& named_model = command.Input("-m,--model", *model_path, "The MODEL");
+    const auto assign = [&, model_path](const std::string& path) {
+      (model_path->empty() ? named_model : named_input).assign(path);
+    };
+    command.Custom("MODEL", "FILE", assign, "A JSON model, or one of Mahout's");
+  }
+  named_input.assign =
+      command.Inputs("INPUT", paths, "Text, FASTA, chunk files, or folders of them").assign;
+
+  command
+      .Choice("--per", options.per, {{"file", Per::kFile}, {"line", Per::kLine}},
+              "What one sequence is in text")
+      .ShowDefault("line, but file in a folder");
+  command.Switch("--tokens", options.tokens,
+                 "Text has a token a line, before any tab, and an empty line between sequences");
+  command.Switch("--plain", options.plain, "Read lines as text, even if they look like FASTA")
+      .Excludes("--tokens");
+}
+
+Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceReader::Options& options) {
+  return command.Choice(
+      "--unknown", options.unknown_is_missing, {{"error", false}, {"missing", true}},
+      "Whether a symbol that the model lacks is an error, or says nothing of the state");
+}
+
+void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help) {
+  command.Number("-c,--chunksize,--chunk-size", chunk_size, {1}, help);
+}
+
+void DeclareTempDir(Command& command, std::string& temp_dir) {
+  command.Path("--temp-dir", "DIR", temp_dir, "Where what does not fit in memory waits")
+      .ShowDefault("$TMPDIR, or /tmp");
+}
+
+void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir) {
+  const auto assign = [&max_memory](const std::string& text) {
+    max_memory = ParseMemorySize(text);
+  };
+  command.Custom("--max-memory", "SIZE", assign, "The peak resident size, such as 64M or 2G")
+      .ShowDefault(fmt::format("{}M", max_memory / kMegabyte));
+  DeclareTempDir(command, temp_dir);
+  command
+      .Path("--im,--intermediate", "DIR", temp_dir, "As --temp-dir, but created if it is missing")
+      .Excludes("--temp-dir");
+}
+
+void PrepareTempDir(const Command& command, const std::string& temp_dir) {
+  if (temp_dir.empty()) return;
+  std::error_code ignored;  // The trial below says what is wrong.
+  if (command.Given("--intermediate")) std::filesystem::create_directories(temp_dir, ignored);
+  io::Spool(0, temp_dir).Append("trial");
+}
+
+}  // namespace latent::cli

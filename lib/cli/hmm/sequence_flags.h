@@ -1,0 +1,33 @@
+// The flags that say how sequences are read and decoded, for the tools that take them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "lib/cli/command.h"
+#include "lib/hmm/files/sequence_reader.h"
+
+namespace latent::cli {
+
+// INPUT..., -i, --per, --tokens and --plain. With `model_path`, MODEL comes before INPUT unless -m
+// names it; the tool checks that one of them did.
+void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
+                           hmm::SequenceReader::Options& options,
+                           std::string* model_path = nullptr);
+
+// --unknown, for a tool that reads with a model's symbols.
+Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceReader::Options& options);
+
+// --chunk-size, and Mahout's names for it.
+void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help);
+
+void DeclareTempDir(Command& command, std::string& temp_dir);
+
+// --max-memory, and --temp-dir with Mahout's names for it.
+void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir);
+
+// Fails now, and not hours later, if the folder that --temp-dir names cannot take files.
+void PrepareTempDir(const Command& command, const std::string& temp_dir);
+
+}  // namespace latent::cli

@@ -1,0 +1,53 @@
+#include "lib/data/error_counter.h"
+
+#include <fmt/core.h>
+
+#include "formats/json_record.h"
+#include "formats/text.h"
+#include "formats/utf8_check.h"
+#include "lib/data/data_error.h"
+
+namespace latent::data {
+
+void Incidents::Add(std::string_view message) {
+  if (count_++ == 0) first_ = message;
+}
+
+void Incidents::SkipOrFail(const DataError& error, OnError on_error) {
+  if (on_error == OnError::kFail) throw error;
+  Add(error.what());
+}
+
+void Incidents::Merge(const Incidents& later) {
+  if (count_ == 0) first_ = later.first_;
+  count_ += later.count_;
+}
+
+void Incidents::Report(Observer& observer, std::string_view summary) const {
+  if (count_ > 0) observer.Warn(fmt::format("{} ({}: {})", first_, summary, count_));
+}
+
+void Incidents::RefuseIfAll(uint64_t records) const {
+  if (count_ > 1 && count_ == records)
+    throw std::runtime_error(
+        fmt::format("{} (and not one of the {} records could be read)", first_, count_));
+}
+
+void WarnIfJson(const LineBlock& block, Observer& observer) {
+  if (block.opens_file && formats::OpensLikeJson(block.text)) {
+    observer.Warn(block.file + ": looks like JSON Lines, but is read as plain text; use --field");
+  }
+}
+
+Incidents FindInvalidUtf8(const LineBlock& block) {
+  Incidents incidents;
+  std::string_view rest = block.text;
+  if (!formats::FindTextFault(rest)) return incidents;
+  for (uint64_t index = 0; !rest.empty(); ++index) {
+    if (const auto fault = formats::FindTextFault(formats::TakeLine(rest)))
+      incidents.Add(block.ErrorAt(index, *fault).what());
+  }
+  return incidents;
+}
+
+}  // namespace latent::data

@@ -1,0 +1,54 @@
+#include "lib/hmm/files/memory_budget.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "lib/io/bzip2/parallel_decoder.h"
+#include "lib/parallel/resources.h"
+
+namespace latent::hmm {
+namespace {
+
+constexpr size_t kMegabyte = 1 << 20;
+constexpr size_t kStreamBytes = 16 * kMegabyte;
+constexpr size_t kUsualReservation = 3 * kMegabyte;  // The part of that for an ordinary chunk file.
+
+}  // namespace
+
+MemoryBudget::MemoryBudget(const DecodeOptions& options)
+    : limit_(options.max_memory), threads_(options.threads) {
+  const parallel::ResidentBytes resident = parallel::MeasureResidentBytes();
+  peak_ = resident.peak;
+  set_aside_ = resident.now + kStreamBytes;
+}
+
+bool MemoryBudget::Allows(size_t bytes) const {
+  // libbz2, which takes over when no thread of our own decoder fits, is part of kStreamBytes.
+  constexpr size_t kForOne = io::bzip2::ParallelDecoder::kBytesPerThread;
+  const size_t for_readers = std::min(threads_ * kForOne, limit_ / 6);
+  return LimitNeeded(bytes + (for_readers > kForOne ? for_readers : 0)) <= limit_;
+}
+
+void MemoryBudget::Claim(size_t bytes, size_t forgone) {
+  if (LimitNeeded(bytes) > limit_) {
+    throw std::runtime_error(io::TooLittleMemory(limit_, "this model", LimitNeeded(bytes)));
+  }
+  readers_.emplace(limit_, set_aside_ + bytes - kUsualReservation, forgone);
+}
+
+void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
+  const size_t peak = parallel::MeasureResidentBytes().peak;
+  if (peak <= limit_) return;
+  observer.Warn(fmt::format("took {} MB, more than --max-memory", peak / kMegabyte + 1));
+}
+
+size_t MemoryBudget::LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }
+
+Chain ChainWithinBudget(const formats::HmmParameters& parameters, const DecodeOptions& options) {
+  MemoryBudget(options).Claim(Chain::BytesNeeded(parameters));
+  return Chain(parameters);
+}
+
+}  // namespace latent::hmm

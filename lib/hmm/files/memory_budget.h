@@ -1,0 +1,43 @@
+// Turns a limit on the resident size of the whole process into room for a decoder's own buffers.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "lib/data/observer.h"
+#include "lib/hmm/decoding.h"
+#include "lib/hmm/forward_backward/prob_tables.h"
+#include "lib/io/memory_limit.h"
+
+namespace latent::hmm {
+
+// Make it once the model is loaded, since it measures what the process holds by then.
+class MemoryBudget {
+ public:
+  explicit MemoryBudget(const DecodeOptions& options);
+
+  // Whether the decoder can take so many bytes and leave readers and writers plenty.
+  bool Allows(size_t bytes) const;
+
+  // Call it once, before any input is opened: from then on, readers keep to what is left. Throws
+  // if the bytes do not fit at all, naming a limit that would do.
+  // `forgone` is what more threads would have taken, had there been room.
+  void Claim(size_t bytes, size_t forgone = 0);
+
+  // At the end. The sizes are estimates, so one that was too low must not pass in silence.
+  void WarnIfExceeded(data::Observer& observer) const;
+
+ private:
+  size_t LimitNeeded(size_t bytes) const;
+
+  size_t limit_;
+  size_t threads_;
+  size_t peak_ = 0;       // Loading the model may have taken more than it left behind.
+  size_t set_aside_ = 0;  // What is resident, and the buffers of readers and writers.
+  std::optional<io::MemoryLimit> readers_;
+};
+
+// Builds the chain only if it fits.
+Chain ChainWithinBudget(const formats::HmmParameters& parameters, const DecodeOptions& options);
+
+}  // namespace latent::hmm

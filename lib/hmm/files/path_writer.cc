@@ -1,0 +1,71 @@
+#include "lib/hmm/files/path_writer.h"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+namespace latent::hmm {
+
+void Answers::Write(const formats::SequenceName& name, std::span<const State> path,
+                    const formats::SequenceScores& scores) {
+  writer_.Begin(name);
+  writer_.Append(path);
+  End(path.size(), scores);
+}
+
+void Answers::Begin(const formats::SequenceName& name) {
+  name_ = name;
+  writer_.Begin(name);
+}
+
+void Answers::Append(std::span<const State> states) {
+  if (options_.on_error == data::OnError::kFail) return writer_.Append(states);
+  if (!states.empty()) held_.Push(states);
+}
+
+void Answers::Reject(std::string_view file, uint64_t index, bool is_bad_symbol) {
+  constexpr std::string_view kNoPath =
+      "impossible: no path through the model produces this symbol here";
+  // Only the first message is shown, and if a bad symbol caused that, none came before it.
+  const data::DataError error =
+      reader_.ErrorAt(file, name_, index, is_bad_symbol ? reader_.first_fault() : kNoPath);
+  // The sequences before this one have their answers.
+  if (options_.on_error == data::OnError::kFail) options_.flush();
+  skipped_.SkipOrFail(error, options_.on_error);
+  is_rejected_ = true;
+  held_.Clear();
+}
+
+void Answers::End(uint64_t length, formats::SequenceScores scores) {
+  if (!held_.empty()) WriteHeldStates();
+  if (is_rejected_) {
+    if (scores.path) scores.path = kImpossible;
+    scores.likelihood = kImpossible;
+  }
+  if (options_.scores) writer_.Score(scores);
+  writer_.End();
+  is_rejected_ = false;
+  ++sequences_;
+  symbols_ += length;
+}
+
+void Answers::Report(data::Observer& observer) const {
+  if (!reader_.is_shard()) skipped_.RefuseIfAll(sequences_);
+  skipped_.Report(observer, "sequences skipped");
+  observer.Note(fmt::format("decoded {} symbols in {} sequences", symbols_, sequences_));
+}
+
+void Answers::WriteHeldStates() {
+  SpooledStack in_order(options_.temp_dir);
+  std::vector<State> states;
+  while (!held_.empty()) {
+    held_.Pop(states);
+    in_order.Push(states);
+  }
+  while (!in_order.empty()) {
+    in_order.Pop(states);
+    writer_.Append(states);
+  }
+}
+
+}  // namespace latent::hmm

@@ -1,0 +1,22 @@
+// Finds a shard's whole sequences in text. A cut goes to the nearest place between two sequences,
+// so each belongs to the shard that has its middle.
+#pragma once
+
+#include <string>
+
+#include "lib/data/shard.h"
+
+namespace latent::hmm {
+
+enum class SequenceText {
+  kWhole,      // The file is one sequence.
+  kLines,      // Each line is one.
+  kSentences,  // Empty lines separate them.
+  kFasta,
+};
+
+// In bytes of the text. A plain file is read only around the cuts.
+data::Interval SeekSequences(const std::string& path, SequenceText kind,
+                             const data::Overlap& overlap);
+
+}  // namespace latent::hmm

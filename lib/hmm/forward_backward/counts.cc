@@ -1,0 +1,82 @@
+#include "lib/hmm/forward_backward/counts.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace latent::hmm {
+namespace {
+
+using Entries = std::vector<formats::Distribution::Entry>;
+
+void AddCells(const double* cells, size_t first, size_t last, double* sums) {
+  for (size_t i = first; i < last; ++i) sums[i] += cells[i];
+}
+
+// Calls visit(state, count) for each cell of the row that has been used.
+template <class Visit>
+void ForEachUse(const Chain::Table& table, size_t row, const double* counts, const Visit& visit) {
+  for (size_t cell = table.offsets[row]; cell < table.offsets[row + 1]; ++cell) {
+    if (table.probabilities[cell] > 0 && counts[cell] > 0) visit(table.states[cell], counts[cell]);
+  }
+}
+
+void SetToShares(Entries counts, formats::Distribution& row) {
+  if (counts.empty()) return;
+  double total = 0;
+  for (const auto& entry : counts) total += entry.probability;
+  for (auto& entry : counts) {
+    entry.probability = std::max(entry.probability / total, Counts::kLeastProbability);
+  }
+  row = formats::Distribution::Sparse(row.size(), std::move(counts));
+}
+
+}  // namespace
+
+Counts::Counts(const Chain& chain)
+    : starts(chain.states),
+      transitions(chain.successors.probabilities.size()),
+      emissions(chain.emitters.probabilities.size()),
+      is_seen(chain.emitters.offsets.size() - 1) {}
+
+void Counts::Add(const Chain& chain, const Counts& other) {
+  AddCells(other.starts.data(), 0, starts.size(), starts.data());
+  AddCells(other.transitions.data(), 0, transitions.size(), transitions.data());
+  const std::vector<size_t>& offsets = chain.emitters.offsets;
+  for (Symbol symbol = 0; symbol < is_seen.size(); ++symbol) {
+    if (other.is_seen[symbol] == 0) continue;
+    is_seen[symbol] = 1;
+    AddCells(other.emissions.data(), offsets[symbol], offsets[symbol + 1], emissions.data());
+  }
+}
+
+void Counts::Clear(const Chain& chain) {
+  std::ranges::fill(starts, 0);
+  std::ranges::fill(transitions, 0);
+  const std::vector<size_t>& offsets = chain.emitters.offsets;
+  for (Symbol symbol = 0; symbol < is_seen.size(); ++symbol) {
+    if (std::exchange(is_seen[symbol], 0) == 0) continue;
+    std::fill(emissions.data() + offsets[symbol], emissions.data() + offsets[symbol + 1], 0);
+  }
+}
+
+void Counts::Reestimate(const Chain& chain, formats::HmmParameters& model) const {
+  Entries first_states;
+  std::vector<Entries> emitted(chain.states);
+  for (Symbol symbol = 0; symbol < model.symbols.size(); ++symbol) {
+    ForEachUse(chain.emitters, symbol, emissions.data(), [&](State state, double count) {
+      emitted[state].push_back({symbol, count});
+    });
+  }
+  for (State state = 0; state < chain.states; ++state) {
+    Entries moves;
+    ForEachUse(chain.successors, state, transitions.data(), [&](State to, double count) {
+      moves.push_back({to, count});
+    });
+    SetToShares(std::move(moves), model.transition[state]);
+    SetToShares(std::move(emitted[state]), model.emission[state]);
+    if (starts[state] > 0) first_states.push_back({state, starts[state]});
+  }
+  SetToShares(std::move(first_states), model.start);
+}
+
+}  // namespace latent::hmm

@@ -1,0 +1,208 @@
+#include "lib/hmm/forward_backward/forward_backward.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "formats/bytes.h"
+#include "lib/parallel/pipeline.h"
+
+namespace latent::hmm {
+namespace {
+
+using Slice = SequenceStore::Slice;
+
+constexpr size_t kEdgeBytesInMemory = 1 << 20;
+
+size_t BlockLength(const Chain& chain) { return std::max<size_t>(Smoother::Capacity(chain), 1024); }
+
+// The constant that `guess` must be multiplied by to give `truth`, if there is one.
+std::optional<Weight> Proportion(const Weights& guess, const Weights& truth) {
+  constexpr double kTolerance = 1e-11;
+  const Weight total = Sum(guess);
+  const Weight ratio = total == 0 ? 0 : Sum(truth) / total;
+  const auto agree = [&](Weight guessed, Weight known) {
+    if (known == 0) return guessed == 0;
+    return std::abs(static_cast<double>(guessed * ratio / known) - 1) <= kTolerance;
+  };
+  return std::ranges::equal(guess, truth, agree) ? std::optional(ratio) : std::nullopt;
+}
+
+}  // namespace
+
+ForwardBackward::ForwardBackward(const Chain& chain, Goal goal, parallel::ThreadPool& pool,
+                                 std::string temp_dir)
+    : chain_(chain),
+      goal_(goal),
+      pool_(pool),
+      temp_dir_(std::move(temp_dir)),
+      block_length_(BlockLength(chain)),
+      ones_(chain.states, 1),
+      jobs_(parallel::PipelineDepth(pool)) {
+  smoothers_.reserve(pool.size() + 1);
+  for (int i = 0; i <= pool.size(); ++i) smoothers_.emplace_back(chain);
+}
+
+size_t ForwardBackward::BytesNeeded(const Chain& chain, int threads) {
+  const size_t job = BlockLength(chain) * (sizeof(Symbol) + sizeof(State) + sizeof(float)) +
+                     (4 * chain.states + 2 * Slice::kMostSequences) * sizeof(Weight);
+  const size_t smoothers = threads == 1 ? 1 : threads + 1;
+  return smoothers * Smoother::BytesNeeded(chain) + 2 * job * threads +
+         Carrier::BytesNeeded(chain) + kEdgeBytesInMemory;
+}
+
+void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {
+  io::Spool edges(kEdgeBytesInMemory, temp_dir_);
+  KeepEdges(store, edges);
+
+  uint64_t edge = edges.size();
+  Slice slice;
+  const auto cut = [&](Job& job) {
+    if (!store.CutNext(block_length_, slice)) return false;
+    static_cast<Slice&>(job) = slice;
+    job.after = ones_;
+    if (job.ends) return true;
+    edge -= chain_.states * sizeof(Weight);
+    edges.ReadArrayAt(edge, std::span(job.after));
+    return true;
+  };
+  const auto smooth = [&](Job& job, Smoother& smoother) { Smooth(job, smoother); };
+  RunPass(store, {Direction::kForward, cut, smooth, consume});
+}
+
+bool ForwardBackward::TryOnePass(const SequenceStore& store, const Consumer& consume) {
+  Slice slice;
+  std::atomic<bool> holds = true;
+  Weights guess;  // At the end of the block that was finished last.
+  const auto cut = [&](Job& job) {
+    if (!holds || !store.CutNext(block_length_, slice)) return false;
+    static_cast<Slice&>(job) = slice;
+    return true;
+  };
+  const auto smooth = [&](Job& job, Smoother& smoother) {
+    job.after = job.ends ? ones_ : Guess(store, Direction::kBackward, job, smoother.carrier());
+    Smooth(job, smoother);
+  };
+  const auto finish = [&](Job& job) {
+    if (job.probabilities[0] == 0 || !(job.begins || Proportion(guess, job.before))) holds = false;
+    if (holds) consume(job);
+    guess = job.after;
+  };
+  RunPass(store, {Direction::kForward, cut, smooth, finish});
+  return holds;
+}
+
+// Appends the backward weights at the start of each block that does not begin a sequence.
+void ForwardBackward::KeepEdges(const SequenceStore& store, io::Spool& edges) {
+  size_t sequence = store.size();
+  uint64_t blocks_left = 0;
+  const auto cut = [&](Job& job) {
+    while (blocks_left == 0) {
+      if (sequence == 0) return false;
+      blocks_left = (std::max<uint64_t>(store.Length(--sequence), 1) - 1) / block_length_;
+    }
+    store.Cut(sequence, store.Start(sequence) + blocks_left-- * block_length_, block_length_, job);
+    return true;
+  };
+  const auto carry = [](Job& job, Smoother& smoother) {
+    job.exit = job.entry;
+    smoother.carrier().Carry(Direction::kBackward, job.symbols, job.exit);
+  };
+  const auto keep = [&](Job& job) { edges.Append(formats::AsBytes(std::span(job.exit))); };
+  RunPass(store, {Direction::kBackward, cut, carry, keep});
+}
+
+void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
+  const bool is_forward = pass.direction == Direction::kForward;
+  const auto is_first = [&](const Job& job) { return is_forward ? job.begins : job.ends; };
+  Weights truth;  // The exit of the job that was finished last.
+
+  const auto attempt = [&](size_t slot, int worker) {
+    Job& job = jobs_[slot];
+    if (is_first(job)) {
+      job.entry = is_forward ? chain_.start : ones_;
+    } else {
+      job.entry = Guess(store, pass.direction, job, smoothers_[worker].carrier());
+      // A lone thread can tell a bad guess before it wastes work on it.
+      if (pool_.size() == 1 && !Proportion(job.entry, truth)) job.entry = truth;
+    }
+    store.Read(job.start, job.end - job.start, job.symbols);
+    pass.work(job, smoothers_[worker]);
+  };
+  const auto confirm = [&](size_t slot) {
+    Job& job = jobs_[slot];
+    if (const auto ratio = is_first(job) ? Weight(1) : Proportion(job.entry, truth)) {
+      for (Weight& weight : job.exit) weight = weight * *ratio;
+      for (Weight& probability : job.probabilities) probability = probability * *ratio;
+    } else {
+      job.entry = truth;
+      pass.work(job, smoothers_.back());
+    }
+    truth = job.exit;
+    pass.finish(job);
+  };
+  const auto cut = [&](size_t slot) { return pass.cut(jobs_[slot]); };
+  parallel::RunSlots(pool_, {.read = cut, .work = attempt, .write = confirm});
+}
+
+Weights ForwardBackward::Guess(const SequenceStore& store, Direction direction, const Block& block,
+                               Carrier& carrier) const {
+  const uint64_t lead = std::max<size_t>(block_length_ / 8, 256);
+  std::vector<Symbol> symbols;
+  if (direction == Direction::kForward) {
+    store.Read(block.start - lead, lead, symbols);
+  } else {
+    store.Read(block.end, std::min(lead, store.End(block.first_sequence) - block.end), symbols);
+  }
+  Weights weights = ones_;
+  carrier.Carry(direction, symbols, weights);
+  return weights;
+}
+
+void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
+  Findings& findings = job.findings;
+  if (goal_ == Goal::kStates) {
+    findings.states.resize(job.symbols.size());
+    findings.confidences.resize(job.symbols.size());
+  } else if (findings.counts) {
+    findings.counts->Clear(chain_);
+  } else {
+    findings.counts.emplace(chain_);
+  }
+  job.probabilities.clear();
+  size_t place = 0;
+  for (const size_t length : job.lengths) {
+    const Stretch stretch{std::span(job.symbols).subspan(place, length), place, job.begins,
+                          job.ends};
+    job.exit = job.entry;
+    job.before = job.after;
+    job.probabilities.push_back(smoother.Smooth(stretch, job.exit, job.before, findings));
+    place += length;
+  }
+}
+
+ForwardBackward::Obstacle ForwardBackward::FindObstacle(const SequenceStore& store,
+                                                        size_t sequence) const {
+  Carrier carrier(chain_);
+  Weights weights = chain_.start;
+  std::vector<Symbol> symbols;
+  uint64_t index = 0;
+  for (uint64_t step = block_length_; step > 0;) {
+    store.Read(store.Start(sequence) + index, std::min(step, store.Length(sequence) - index),
+               symbols);
+    Weights further = weights;
+    carrier.Carry(Direction::kForward, symbols, further);
+    if (Sum(further) == 0) {
+      step = symbols.size() / 2;
+    } else {
+      weights = std::move(further);
+      index += symbols.size();
+    }
+  }
+  return {index, symbols[0]};
+}
+
+}  // namespace latent::hmm

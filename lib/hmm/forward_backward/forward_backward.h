@@ -1,0 +1,88 @@
+// Forward-backward over stored sequences of any length, in parallel across them and within each.
+//
+// A long sequence is cut into blocks at fixed positions. A first pass, from the last block to the
+// first, keeps the backward weights at each edge, and a second smooths the blocks in order. In
+// both, a worker guesses the weights on entry from the symbols just outside its block. The guess
+// stands only if it proves to be the true weights times a constant, to 11 digits in every state;
+// later steps cannot enlarge such an error. Otherwise the block is done again. The blocks and the
+// guesses depend only on the model and the symbols, and so the results do too.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "lib/hmm/forward_backward/prob_tables.h"
+#include "lib/hmm/forward_backward/smoother.h"
+#include "lib/hmm/sequence_store.h"
+#include "lib/io/spool.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::hmm {
+
+struct Block : SequenceStore::Slice {
+  std::vector<Symbol> symbols;
+  Findings findings;
+  Weights probabilities;  // Of each of its sequences in full. One of zero has no findings.
+};
+
+class ForwardBackward {
+ public:
+  enum class Goal { kStates, kCounts };
+  using Consumer = std::function<void(const Block&)>;
+
+  // The chain and the pool outlive it. The chain may be updated between runs.
+  ForwardBackward(const Chain& chain, Goal goal, parallel::ThreadPool& pool, std::string temp_dir);
+
+  // The most that it allocates to find states.
+  static size_t BytesNeeded(const Chain& chain, int threads);
+
+  // Passes every block to `consume`, one at a time and in order.
+  void Run(const SequenceStore& store, const Consumer& consume);
+
+  // Saves the first pass by guessing at both ends of each block. If a guess proves wrong it returns
+  // false, and what was consumed is worthless. Only a block that `ends` has true probabilities.
+  bool TryOnePass(const SequenceStore& store, const Consumer& consume);
+
+  struct Obstacle {
+    uint64_t index;
+    Symbol symbol;
+  };
+
+  // The first symbol of an impossible sequence that no path reaches. `consume` may call this.
+  Obstacle FindObstacle(const SequenceStore& store, size_t sequence) const;
+
+ private:
+  struct Job : Block {
+    Weights entry;  // In the direction of the pass.
+    Weights exit;
+    Weights after;  // For smoothing: the backward weights at its end and at its start.
+    Weights before;
+  };
+
+  struct Pass {
+    Direction direction;
+    std::function<bool(Job&)> cut;              // Says which block is next, if any is.
+    std::function<void(Job&, Smoother&)> work;  // From the entry to the exit.
+    std::function<void(Job&)> finish;           // In order, once the exit is the true one.
+  };
+
+  void KeepEdges(const SequenceStore& store, io::Spool& edges);
+  void RunPass(const SequenceStore& store, const Pass& pass);
+  Weights Guess(const SequenceStore& store, Direction direction, const Block& block,
+                Carrier& carrier) const;
+  void Smooth(Job& job, Smoother& smoother) const;
+
+  const Chain& chain_;
+  Goal goal_;
+  parallel::ThreadPool& pool_;
+  std::string temp_dir_;
+  size_t block_length_;
+  Weights ones_;
+  std::vector<Smoother> smoothers_;  // One for each worker, and one for blocks that are redone.
+  std::vector<Job> jobs_;
+};
+
+}  // namespace latent::hmm

@@ -1,0 +1,65 @@
+// The forward and backward recurrences over a stretch of symbols, in doubles or in Weights.
+//
+// With transitions A and the emissions e of the symbol at t, times a scale for that step:
+//
+//   forward[t + 1] = (forward[t] * e) A       the symbols before t, and arriving in each state
+//   backward[t]    = (A backward[t + 1]) * e  the symbols from t on, given each state
+//
+// Scales are powers of two and sums run from the lowest state up, without fused operations. So
+// dense and sparse chains, every SIMD target and both kinds of number give the same digits, unless
+// a double leaves its range. RangeWatch tells when one has.
+#pragma once
+
+#include <cfenv>
+#include <cstddef>
+#include <span>
+
+#include "lib/hmm/forward_backward/extended_float.h"
+#include "lib/hmm/forward_backward/prob_tables.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::hmm {
+
+enum class Direction { kForward, kBackward };
+
+// Watches this thread's floating-point flags, which costs the kernels nothing.
+class RangeWatch {
+ public:
+  RangeWatch() {
+    if (WasExceeded()) std::feclearexcept(kFlags);
+  }
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it means since construction.
+  bool WasExceeded() const { return std::fetestexcept(kFlags) != 0; }
+
+ private:
+  static constexpr int kFlags = FE_UNDERFLOW | FE_OVERFLOW;
+};
+
+// A row before each symbol and one after the last. Each thread has its own.
+template <class Real>
+class Lattice {
+ public:
+  explicit Lattice(const Chain& chain) : chain_(chain) {}
+
+  // Fills the rows from one end, where they are `weights`. Returns what the row at the other end
+  // must be multiplied by to undo the scaling.
+  Weight Sweep(Direction direction, std::span<const Symbol> symbols, const Weights& weights);
+
+  // Sweeps backward from `weights` times `factor`, with the scales of a forward sweep.
+  void SweepBack(std::span<const Symbol> symbols, const Weights& weights, Weight factor,
+                 const Lattice& forward);
+
+  void Get(size_t row, Weight factor, Weights& weights) const;
+  Real* Row(size_t row) { return &rows_[row * chain_.stride]; }
+  const Real* Row(size_t row) const { return &rows_[row * chain_.stride]; }
+  const double* scales() const { return scales_.data(); }
+
+ private:
+  void Start(Direction direction, size_t length, const Weights& weights, Weight factor);
+
+  const Chain& chain_;
+  simd::AlignedArray<Real> rows_;
+  simd::AlignedArray<double> scales_;
+};
+
+}  // namespace latent::hmm

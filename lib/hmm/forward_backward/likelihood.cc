@@ -1,0 +1,17 @@
+#include "lib/hmm/forward_backward/likelihood.h"
+
+namespace latent::hmm {
+
+void Likelihood::Extend(std::span<const Symbol> symbols) {
+  is_empty_ &= symbols.empty();
+  carrier_.Carry(Direction::kForward, symbols, weights_);
+}
+
+double Likelihood::Finish() {
+  const double log_probability = is_empty_ ? 0 : Sum(weights_).Log();
+  weights_ = chain_.start;
+  is_empty_ = true;
+  return log_probability;
+}
+
+}  // namespace latent::hmm

@@ -1,0 +1,100 @@
+#include "lib/hmm/forward_backward/prob_tables.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "lib/parallel/resources.h"
+
+namespace latent::hmm {
+namespace {
+
+using Matrix = std::vector<formats::Distribution>;
+
+double ShareOfPossibleCells(const Matrix& matrix) {
+  double entries = 0;
+  for (const formats::Distribution& row : matrix) entries += row.entries().size();
+  return entries / matrix.size() / matrix[0].size();
+}
+
+// A step follows the edges of only those states that can emit its symbol.
+bool IsDense(const formats::HmmParameters& model) {
+  constexpr double kCellsPerEdge = 10;  // The vector kernels do about so many in the same time.
+  const double share =
+      ShareOfPossibleCells(model.transition) * ShareOfPossibleCells(model.emission);
+  return share * kCellsPerEdge >= 1;
+}
+
+// Calls visit(row, column, probability) for each cell that is not zero.
+template <class Visit>
+void ForEachEntry(const Matrix& matrix, const Visit& visit) {
+  for (State row = 0; row < matrix.size(); ++row) {
+    for (const auto& entry : matrix[row].entries()) visit(row, entry.index, entry.probability);
+  }
+}
+
+void Allocate(const std::vector<size_t>& row_sizes, Chain::Table& table) {
+  table.offsets.resize(row_sizes.size() + 1);
+  std::partial_sum(row_sizes.begin(), row_sizes.end(), table.offsets.begin() + 1);
+  const size_t cells = table.offsets.back();
+  parallel::RequireMemory(12.0 * cells, "the model");
+  table.states.resize(cells);
+  table.probabilities = simd::AlignedArray<double>(cells);
+}
+
+// for_each_cell(add) calls add(row, state, probability), in the order of states within any row.
+// The first call makes room.
+template <class ForEachCell>
+void Fill(const Chain& chain, size_t rows, const ForEachCell& for_each_cell, Chain::Table& table) {
+  if (table.offsets.empty()) {
+    std::vector<size_t> sizes(rows, chain.is_dense ? chain.stride : 0);
+    if (!chain.is_dense) for_each_cell([&](size_t row, State, double) { ++sizes[row]; });
+    Allocate(sizes, table);
+  }
+  std::ranges::fill(table.probabilities, 0);
+  std::vector<size_t> next = table.offsets;
+  for_each_cell([&](size_t row, State state, double probability) {
+    const size_t cell = chain.is_dense ? table.offsets[row] + state : next[row]++;
+    table.states[cell] = state;
+    table.probabilities[cell] = probability;
+  });
+}
+
+}  // namespace
+
+Chain::Chain(const formats::HmmParameters& parameters)
+    : states(parameters.states.size()),
+      is_dense(IsDense(parameters)),
+      stride(is_dense ? RowLength(states) : states) {
+  Update(parameters);
+}
+
+size_t Chain::BytesNeeded(const formats::HmmParameters& parameters) {
+  const double states = RowLength(parameters.states.size());
+  const double symbols = parameters.symbols.size() + 2;
+  const double cells = IsDense(parameters)
+                           ? states * (2 * states + symbols)
+                           : states * (1 + states * ShareOfPossibleCells(parameters.transition) +
+                                       symbols * ShareOfPossibleCells(parameters.emission));
+  return cells * (sizeof(State) + sizeof(double)) + (states + symbols) * 4 * sizeof(size_t);
+}
+
+void Chain::Update(const formats::HmmParameters& parameters) {
+  start.assign(states, 0);
+  for (const auto& entry : parameters.start.entries()) start[entry.index] = entry.probability;
+
+  const Symbol missing = parameters.symbols.size();
+  const auto moves = [&](const auto& add) { ForEachEntry(parameters.transition, add); };
+  const auto moves_back = [&](const auto& add) {
+    moves([&](State from, State to, double p) { add(to, from, p); });
+  };
+  const auto emissions = [&](const auto& add) {
+    ForEachEntry(parameters.emission,
+                 [&](State by, Symbol symbol, double p) { add(symbol, by, p); });
+    for (State state = 0; state < states; ++state) add(missing, state, 1.0);
+  };
+  Fill(*this, stride, moves, successors);
+  if (is_dense) Fill(*this, stride, moves_back, predecessors);
+  Fill(*this, missing + 2, emissions, emitters);
+}
+
+}  // namespace latent::hmm

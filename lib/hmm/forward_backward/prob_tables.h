@@ -1,0 +1,44 @@
+// A model laid out for sums over all paths: likelihoods, posteriors and expected counts.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "formats/hmm/hmm_parameters.h"
+#include "lib/hmm/forward_backward/extended_float.h"
+#include "lib/hmm/states.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::hmm {
+
+// Threads may share it.
+struct Chain {
+  // Rows of probabilities, each for some states, lowest first. The rows of a dense chain have all
+  // `stride` cells, and those that are zero name no particular state.
+  struct Table {
+    const double* Row(size_t row) const { return &probabilities[offsets[row]]; }
+
+    std::vector<size_t> offsets;  // Row r has the cells from offsets[r] up to offsets[r + 1].
+    std::vector<State> states;
+    simd::AlignedArray<double> probabilities;
+  };
+
+  explicit Chain(const formats::HmmParameters& parameters);
+  // The most that the constructor allocates.
+  static size_t BytesNeeded(const formats::HmmParameters& parameters);
+
+  // Keeps the size of every row, so nothing that was impossible may have become possible.
+  void Update(const formats::HmmParameters& parameters);
+
+  size_t states;
+  bool is_dense;  // Whether whole rows in vectors beat following the edges.
+  size_t stride;  // The length of a padded row.
+
+  Weights start;
+  Table successors;    // A row for each state.
+  Table predecessors;  // The same, transposed, if it is dense.
+  Table emitters;      // A row for each symbol, then one for a missing and an unknown one.
+};
+
+}  // namespace latent::hmm

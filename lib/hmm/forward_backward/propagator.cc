@@ -1,0 +1,39 @@
+#include "lib/hmm/forward_backward/propagator.h"
+
+#include <algorithm>
+
+namespace latent::hmm {
+namespace {
+
+// Short enough for its rows to stay in the cache, and for little to be lost if it must be redone.
+size_t RunLength(const Chain& chain) {
+  return std::clamp<size_t>((1 << 14) / chain.stride, 8, 1024);
+}
+
+}  // namespace
+
+Carrier::Carrier(const Chain& chain) : run_length_(RunLength(chain)), fast_(chain), wide_(chain) {}
+
+size_t Carrier::BytesNeeded(const Chain& chain) {
+  return (RunLength(chain) + 4) * (chain.stride + 1) * (sizeof(double) + sizeof(Weight));
+}
+
+void Carrier::Carry(Direction direction, std::span<const Symbol> symbols, Weights& weights) {
+  const bool is_forward = direction == Direction::kForward;
+  while (!symbols.empty()) {
+    const size_t length = std::min(run_length_, symbols.size());
+    const auto run = is_forward ? symbols.first(length) : symbols.last(length);
+    symbols = is_forward ? symbols.subspan(length) : symbols.first(symbols.size() - length);
+
+    const size_t end = is_forward ? length : 0;
+    const RangeWatch range;
+    const Weight factor = fast_.Sweep(direction, run, weights);
+    if (range.WasExceeded()) {
+      wide_.Get(end, wide_.Sweep(direction, run, weights), weights);
+    } else {
+      fast_.Get(end, factor, weights);
+    }
+  }
+}
+
+}  // namespace latent::hmm

@@ -1,0 +1,71 @@
+// Forward-backward over one stretch of a sequence, given what lies before it and after it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "lib/hmm/forward_backward/counts.h"
+#include "lib/hmm/forward_backward/extended_float.h"
+#include "lib/hmm/forward_backward/lattice.h"
+#include "lib/hmm/forward_backward/prob_tables.h"
+#include "lib/hmm/forward_backward/propagator.h"
+
+namespace latent::hmm {
+
+// What smoothing finds out: counts if it is given any to add to, and otherwise states.
+struct Findings {
+  std::optional<Counts> counts;
+  std::vector<State> states;       // The most probable at each symbol; the lowest, if several are.
+  std::vector<float> confidences;  // Their probabilities.
+};
+
+struct Stretch {
+  std::span<const Symbol> symbols;
+  size_t place;  // Of its first symbol in the findings.
+  bool begins;   // Its sequence.
+  bool ends;
+};
+
+// Each thread has its own.
+class Smoother {
+ public:
+  explicit Smoother(const Chain& chain);
+
+  // The most symbols whose rows it keeps. A longer stretch is halved, which costs half a sweep.
+  static size_t Capacity(const Chain& chain);
+  static size_t BytesNeeded(const Chain& chain);  // The most that it allocates.
+
+  // Carries `forward` from the start of the stretch to its end, and `backward`, up to a factor, the
+  // other way. Returns the sum of their products, which is the probability of the whole sequence.
+  // If that is zero, nothing is found.
+  Weight Smooth(const Stretch& stretch, Weights& forward, Weights& backward, Findings& findings);
+
+  Carrier& carrier() { return carrier_; }
+
+ private:
+  template <class Real>
+  struct Lattices {
+    explicit Lattices(const Chain& chain) : forward(chain), backward(chain) {}
+
+    Lattice<Real> forward;
+    Lattice<Real> backward;
+  };
+
+  template <class Real>
+  Weight Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols, const Weights& forward,
+              const Weights& backward);
+  template <class Real>
+  void Record(Lattices<Real>& lattices, const Stretch& stretch, Weights& backward,
+              Findings& findings) const;
+
+  const Chain& chain_;
+  size_t capacity_;
+  Carrier carrier_;
+  Lattices<double> fast_;
+  Lattices<Weight> wide_;
+  Weights last_forward_;
+};
+
+}  // namespace latent::hmm

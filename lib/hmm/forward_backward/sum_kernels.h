@@ -1,0 +1,67 @@
+// The inner loops of sums over paths. lattice.h has the recurrences. They are bit-exact: every
+// SIMD target gives the same results.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+
+#include "lib/hmm/forward_backward/lattice.h"
+#include "lib/hmm/forward_backward/prob_tables.h"
+
+namespace latent::hmm {
+
+template <class Real>
+struct SweepTask {
+  static constexpr size_t kStepsPerScale = 16;
+
+  bool is_forward() const { return direction == Direction::kForward; }
+  // The symbol that a step takes, and the rows that it reads and writes.
+  size_t Position(size_t step) const { return is_forward() ? step : symbols.size() - 1 - step; }
+  size_t Source(size_t step) const { return is_forward() ? step : symbols.size() - step; }
+  size_t Target(size_t step) const { return Source(step + 1); }
+
+  // The scale of a step that reads `row`. Now and then it brings the sum of the row just under
+  // 2^-16, so that no sum of its products with another row, over a tile, can overflow.
+  double Scale(size_t step, std::span<const double> row) const {
+    if (given_scales != nullptr) return given_scales[Position(step)];
+    if (step % kStepsPerScale != 0) return chosen_scales[Position(step)] = 1;
+    const uint64_t exponent =
+        std::bit_cast<uint64_t>(std::accumulate(row.begin(), row.end(), 0.0)) >> 52;
+    return chosen_scales[Position(step)] = std::bit_cast<double>((2 * 1023 - 17 - exponent) << 52);
+  }
+
+  Direction direction;
+  std::span<const Symbol> symbols;
+  Real* rows;  // One more than there are symbols, and a spare one after those.
+  const double* given_scales;
+  double* chosen_scales;  // Set if none are given. Weights need no scales.
+};
+
+// Fills the rows from the first in its direction.
+void RunSweep(const Chain& chain, const SweepTask<double>& task);
+void RunSweep(const Chain& chain, const SweepTask<Weight>& task);
+
+// Rows that are scaled so that forward[t] times backward[t] is the posterior of each state.
+template <class Real>
+struct CountTask {
+  std::span<const Symbol> symbols;
+  size_t moves;   // The symbols that another follows: all, or all but the last.
+  Real* forward;  // Is overwritten.
+  const Real* backward;
+  const double* scales;
+  double* transitions;  // Like the cells of Chain::successors.
+  double* emissions;    // Like the cells of Chain::emitters.
+};
+
+// Adds the expected number of uses to each cell.
+void AddCounts(const Chain& chain, const CountTask<double>& task);
+void AddCounts(const Chain& chain, const CountTask<Weight>& task);
+
+// What those call for a dense chain in doubles.
+void RunDenseSweep(const Chain& chain, const SweepTask<double>& task);
+void AddDenseCounts(const Chain& chain, const CountTask<double>& task);
+
+}  // namespace latent::hmm

@@ -1,0 +1,203 @@
+#include "lib/hmm/viterbi/decode.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "lib/hmm/files/memory_budget.h"
+#include "lib/hmm/files/path_writer.h"
+#include "lib/hmm/forward_backward/likelihood.h"
+#include "lib/hmm/forward_backward/prob_tables.h"
+#include "lib/hmm/viterbi/draft.h"
+#include "lib/hmm/viterbi/plan.h"
+#include "lib/hmm/viterbi/whole_sequences.h"
+#include "lib/parallel/pipeline.h"
+
+namespace latent::hmm {
+namespace {
+
+struct Job {
+  SequenceBatch batch;
+  bool wants_drafts = false;
+  std::array<Draft, 2> drafts;  // Of the first and last pieces, the only ones that can be partial.
+  std::vector<WholeSequence> wholes;  // The other pieces.
+  std::vector<double> likelihoods;    // Theirs, if scores are wanted.
+  std::vector<State> paths;           // Theirs, at the same places as their symbols.
+
+  Draft& DraftOf(const formats::Piece& piece) { return drafts[piece.begins ? 1 : 0]; }
+};
+
+// What all threads share.
+struct Task {
+  const Model& model;
+  const Chain* chain;  // Null unless scores are wanted.
+  const Plan& plan;
+  const DecodeOptions& options;
+};
+
+// The parallel stage: decodes whole sequences, and drafts the pieces of longer ones.
+class Worker {
+ public:
+  explicit Worker(const Task& task)
+      : model_(task.model),
+        viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
+        wholes_(task.model, task.chain != nullptr) {
+    if (task.chain != nullptr) likelihood_.emplace(*task.chain);
+  }
+
+  void Work(Job& job) {
+    job.paths.resize(job.batch.values.size());
+    job.wholes.clear();
+    job.batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
+      if (piece.is_whole()) {
+        State* path = job.paths.data() + (symbols.data() - job.batch.values.data());
+        job.wholes.push_back({symbols, {path, piece.size}});
+      } else if (job.wants_drafts && !symbols.empty()) {
+        job.DraftOf(piece).Make(model_, symbols.subspan(1), viterbi_);
+      }
+    });
+    wholes_.Decode(job.wholes, viterbi_);
+
+    job.likelihoods.resize(job.wholes.size());
+    for (size_t i = 0; likelihood_ && i < job.wholes.size(); ++i) {
+      likelihood_->Extend(job.wholes[i].symbols);
+      job.likelihoods[i] = likelihood_->Finish();
+    }
+  }
+
+ private:
+  const Model& model_;
+  OnlineViterbi viterbi_;
+  WholeSequenceDecoder wholes_;
+  std::optional<Likelihood> likelihood_;
+};
+
+// The ordered stage: joins the pieces of long sequences, and writes every answer.
+class Stitcher {
+ public:
+  Stitcher(const Task& task, Answers& answers)
+      : model_(task.model),
+        answers_(answers),
+        sink_([&answers](std::span<const State> states) { answers.Append(states); }),
+        viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
+        has_helpers_(task.plan.threads > 1) {
+    if (task.chain != nullptr) likelihood_.emplace(*task.chain);
+  }
+
+  // The reading stage may ask at any time. One thread has no need to guess.
+  bool WantsDrafts() { return has_helpers_ && drafts_.ShouldTry(); }
+
+  void Write(Job& job) {
+    size_t whole = 0;
+    job.batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
+      if (piece.is_whole()) {
+        WriteWhole(job, piece, whole++);
+      } else {
+        WritePart(job, piece, symbols);
+      }
+    });
+  }
+
+ private:
+  void WriteWhole(const Job& job, const formats::Piece& piece, size_t index) {
+    const WholeSequence& whole = job.wholes[index];
+    if (whole.possible == piece.size) {
+      answers_.Write(piece.name, whole.path, {LogProbability(whole.score), job.likelihoods[index]});
+      return;
+    }
+    answers_.Begin(piece.name);
+    Reject(job, whole.possible, whole.symbols[whole.possible]);
+    answers_.End(piece.size, {kImpossible, kImpossible});
+  }
+
+  void WritePart(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
+    if (piece.begins) answers_.Begin(piece.name);
+    if (!answers_.is_rejected()) {
+      const size_t possible = Extend(job, piece, symbols);
+      if (possible < symbols.size()) Reject(job, length_ + possible, symbols[possible]);
+      if (likelihood_) likelihood_->Extend(symbols);
+    }
+    length_ += symbols.size();
+    if (!piece.ends) return;
+
+    WideScore score = 0;
+    if (length_ > 0 && !answers_.is_rejected()) {
+      viterbi_.Finish({}, sink_);
+      score = BestScore(viterbi_.scores());
+    }
+    answers_.End(length_, {LogProbability(score), likelihood_ ? likelihood_->Finish() : 0});
+    length_ = 0;
+  }
+
+  // Returns how many of the symbols some path can produce. Drafts leave out the first, which may
+  // be the one that starts the sequence.
+  size_t Extend(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
+    if (symbols.empty()) return 0;
+    const bool is_possible = length_ == 0 ? viterbi_.Start(symbols.front())
+                                          : viterbi_.Extend(symbols.first(1), sink_) == 1;
+    if (!is_possible) return 0;
+    if (job.wants_drafts) {
+      const bool is_spliced = job.DraftOf(piece).Splice(symbols.subspan(1), viterbi_, sink_);
+      drafts_.Record(is_spliced);
+      if (is_spliced) return symbols.size();
+    }
+    return 1 + viterbi_.Extend(symbols.subspan(1), sink_);
+  }
+
+  void Reject(const Job& job, uint64_t index, Symbol symbol) {
+    answers_.Reject(job.batch.file, index, symbol == model_.unknown_symbol);
+  }
+
+  const Model& model_;
+  Answers& answers_;
+  PathSink sink_;
+  OnlineViterbi viterbi_;
+  std::optional<Likelihood> likelihood_;
+  bool has_helpers_;
+  Backoff drafts_;
+  uint64_t length_ = 0;  // Of the long sequence so far.
+};
+
+}  // namespace
+
+void DecodeSequences(const formats::HmmParameters& parameters, SequenceReader& reader,
+                     formats::SequenceWriter& writer, const DecodeOptions& options,
+                     data::Observer& observer) {
+  std::optional<Chain> chain;
+  if (options.scores) chain.emplace(ChainWithinBudget(parameters, options));
+  MemoryBudget budget(options);
+  const Plan plan = MakePlan(parameters, chain ? Carrier::BytesNeeded(*chain) : 0, options, budget);
+  if (plan.threads < options.threads) {
+    observer.Note(fmt::format("--max-memory leaves room for {} of {} threads", plan.threads,
+                              options.threads));
+  }
+  const Model model(parameters);
+  const Task task{model, chain ? &*chain : nullptr, plan, options};
+
+  parallel::ThreadPool pool(plan.threads);
+  std::deque<Worker> workers;
+  for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task);
+  Answers answers(reader, writer, options);
+  Stitcher stitcher(task, answers);
+  uint64_t symbols = 0;
+
+  const auto read = [&](Job& job) {
+    job.wants_drafts = stitcher.WantsDrafts();
+    return reader.Next(job.batch, plan.longest_batch);
+  };
+  const auto work = [&](Job& job, int worker) { workers[worker].Work(job); };
+  const auto write = [&](Job& job) {
+    stitcher.Write(job);
+    options.flush();
+    symbols += job.batch.values.size();
+    observer.Advance({"decoding", symbols, "symbols", job.batch.fraction});
+  };
+  parallel::RunPipeline<Job>(pool, {read, work, write});
+  answers.Report(observer);
+  budget.WarnIfExceeded(observer);
+}
+
+}  // namespace latent::hmm

@@ -1,0 +1,81 @@
+#include "lib/lda/files/checkpoint_file.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <numeric>
+#include <vector>
+
+#include "lib/data/data_error.h"
+#include "lib/data/open.h"
+#include "lib/io/output.h"
+
+namespace latent::lda {
+namespace {
+
+uint32_t ChecksumOf(const Corpus& corpus) {
+  uint32_t checksum = 0;
+  corpus.ForEach([&](const Document& document) {
+    checksum = formats::Checksum(formats::AsBytes(document.terms), checksum);
+  });
+  return checksum;
+}
+
+}  // namespace
+
+CheckpointFile::CheckpointFile(const TrainingJob& job, std::span<const float> start)
+    : job_(job), path_(job.options.checkpoint) {
+  if (path_.empty()) return;
+  const std::vector<double> documents =
+      job.ranks.EachOf(static_cast<double>(job.corpus.documents()));
+  const std::vector<double> checksums = job.ranks.EachOf(ChecksumOf(job.corpus));
+  run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", Fingerprint(job.options),
+                     fmt::join(documents, ","), fmt::join(checksums, ","),
+                     formats::Checksum(formats::AsBytes(start)));
+}
+
+void CheckpointFile::Resume(
+    formats::LdaCheckpoint::Sizes sizes,
+    const std::function<void(const formats::LdaCheckpoint&)>& restore) const {
+  if (path_.empty()) return;
+  const bool exists = std::filesystem::exists(path_);
+  if (job_.ranks.SumOf(exists ? 1 : 0) == 0) return;
+  const size_t own = sizes.assignments;
+  const std::vector<size_t> shares = job_.ranks.Join<size_t>({&own, 1});
+  const size_t before = std::reduce(shares.begin(), shares.begin() + job_.ranks.rank());
+  sizes.assignments = std::reduce(shares.begin(), shares.end());
+  if (!exists) {
+    throw data::DataError(path_, "only some ranks can see it; keep it on a shared file system");
+  }
+  const io::MappedFile file = data::OpenBinary(path_, formats::kLdaCheckpoint);
+  data::InFile(file.name(), [&] {
+    formats::LdaCheckpoint saved = formats::ParseLdaCheckpoint(file.bytes(), run_, sizes);
+    saved.assignments = saved.assignments.subspan(before, own);
+    restore(saved);
+    const char* step = job_.options.algorithm == Algorithm::kGibbs ? "sweep" : "update";
+    job_.observer.Note(
+        fmt::format("resuming from {} after {} {}", path_, step, saved.head.updates));
+  });
+}
+
+bool CheckpointFile::IsDue() const {
+  if (path_.empty()) return false;
+  const std::chrono::duration<double> unsaved = Clock::now() - last_written_;
+  return job_.ranks.SumOf(unsaved.count() >= job_.options.checkpoint_seconds ? 1 : 0) > 0;
+}
+
+void CheckpointFile::Write(formats::LdaCheckpoint checkpoint) {
+  const std::vector assignments =
+      job_.ranks.Join(checkpoint.assignments, parallel::Ranks::Audience::kFirst);
+  if (job_.ranks.is_first()) {
+    checkpoint.run = run_;
+    checkpoint.assignments = assignments;
+    io::Output output(path_);
+    formats::WriteLdaCheckpoint(checkpoint, output.sink());
+    output.Commit();
+  }
+  job_.ranks.SumOf(0);  // So that no rank's clock counts the time of writing.
+  last_written_ = Clock::now();
+}
+
+}  // namespace latent::lda

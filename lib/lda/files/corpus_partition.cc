@@ -1,0 +1,137 @@
+#include "lib/lda/files/corpus_partition.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "lib/data/data_error.h"
+#include "lib/lda/files/read_corpus.h"
+#include "lib/simd/rounding.h"
+
+namespace latent::lda {
+namespace {
+
+using Access = MatrixReader::Access;
+
+// What the ranks compare of a matrix's header.
+struct Outline {
+  uint32_t file;
+  uint32_t terms;
+  std::optional<uint32_t> words_checksum;
+
+  bool operator==(const Outline&) const = default;
+};
+
+class ShareReader {
+ public:
+  ShareReader(const CorpusFiles& files, const FileChecks& checks, const Workers& workers)
+      : files_(files), checks_(checks), workers_(workers), ranks_(workers.ranks) {}
+
+  CorpusShare Read() && {
+    const size_t files = files_.matrices.size();
+    const size_t ranks = ranks_.size();
+    const size_t first = ranks_.rank() * files / ranks;
+    if (files < ranks) {
+      ReadPartOf(first);
+    } else {
+      for (size_t i = first; i < (ranks_.rank() + 1) * files / ranks; ++i) {
+        MatrixReader matrix = Open(i);
+        Add(matrix);
+      }
+    }
+    CompareFiles();
+    if (ranks_.SumOf(static_cast<double>(share_->corpus.documents())) == 0) {
+      throw data::DataError(name_, "no document has any words");
+    }
+    return std::move(*share_);
+  }
+
+ private:
+  MatrixReader Open(uint32_t file) {
+    MatrixReader matrix(files_.matrices[file], files_.transpose);
+    checks_.before_reading(matrix);
+    name_ = matrix.name();
+    outlines_.push_back({file, matrix.terms(), matrix.header().words_checksum});
+    return matrix;
+  }
+
+  void Add(MatrixReader& matrix) {
+    Corpus corpus = ReadCorpus(matrix, workers_.pool, workers_.observer);
+    checks_.after_reading(corpus, matrix.name());
+    if (!share_) {
+      share_.emplace(CorpusShare{std::move(corpus), matrix.header()});
+      return;
+    }
+    share_->corpus.Widen(corpus.terms());
+    corpus.ForEach([&](const Document& document) { share_->corpus.Append(document); });
+  }
+
+  void ReadPartOf(size_t file) {
+    const size_t files = files_.matrices.size();
+    const auto first_rank_of = [&](size_t i) { return simd::DivideUp(i * ranks_.size(), files); };
+    const data::Shard shard{static_cast<uint32_t>(ranks_.rank() - first_rank_of(file)),
+                            static_cast<uint32_t>(first_rank_of(file + 1) - first_rank_of(file))};
+    std::vector<double> entries(files);
+    for (const Access access : {Access::kSeekIfInOrder, Access::kScan}) {
+      MatrixReader matrix = Open(file);
+      matrix.KeepShard(shard, access);
+      share_.reset();
+      try {
+        Add(matrix);
+      } catch (const StrayEntry&) {
+        // The file only seemed to be in order, so all ranks start again.
+      }
+      if (ranks_.SumOf(share_ ? 0 : 1) > 0) continue;
+      entries[file] = static_cast<double>(matrix.entries_seen());
+      ranks_.Sum(entries);
+      if (entries[file] != static_cast<double>(matrix.header().entries)) {
+        throw data::DataError(name_, fmt::format("it has {:.0f} entries, but its size line says {}",
+                                                 entries[file], matrix.header().entries));
+      }
+      return;
+    }
+  }
+
+  void CompareFiles() {
+    const std::vector<Outline> all = ranks_.Join<Outline>(outlines_);  // In order of files.
+    const auto name = [&](const Outline& outline) { return files_.matrices[outline.file]; };
+    const auto differ = [](const Outline& a, const Outline& b) {
+      return a.file == b.file && a != b;
+    };
+    if (const auto odd = std::ranges::adjacent_find(all, differ); odd != all.end()) {
+      throw data::DataError(name(*odd), "the ranks see different files under this name");
+    }
+    const Outline known = std::ranges::max(all, {}, &Outline::words_checksum);
+    for (const Outline& outline : all) {
+      if (!outline.words_checksum || outline.words_checksum == known.words_checksum) continue;
+      throw data::DataError(
+          name(outline),
+          fmt::format("it has another dictionary than {}; make them with one", name(known)));
+    }
+    const auto [fewest, most] = std::ranges::minmax(all, {}, &Outline::terms);
+    if (fewest.terms != most.terms) {
+      workers_.observer.Warn(
+          fmt::format("{} has {} terms, but {} has {}; do they share one dictionary?", name(fewest),
+                      fewest.terms, name(most), most.terms));
+    }
+    share_->corpus.Widen(most.terms);
+  }
+
+  const CorpusFiles& files_;
+  const FileChecks& checks_;
+  const Workers& workers_;
+  parallel::Ranks& ranks_;
+  std::optional<CorpusShare> share_;
+  std::string name_;
+  std::vector<Outline> outlines_;  // Of the files opened here.
+};
+
+}  // namespace
+
+CorpusShare ReadShare(const CorpusFiles& files, const FileChecks& checks, const Workers& workers) {
+  return ShareReader(files, checks, workers).Read();
+}
+
+}  // namespace latent::lda

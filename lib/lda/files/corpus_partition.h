@@ -1,0 +1,36 @@
+// Reads one rank's share of a corpus that is in one file or in several.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "formats/lda/matrix_market.h"
+#include "lib/lda/corpus.h"
+#include "lib/lda/files/matrix_reader.h"
+#include "lib/lda/training_job.h"
+
+namespace latent::lda {
+
+struct CorpusFiles {
+  std::vector<std::string> matrices;  // Of different documents, with the same terms.
+  std::string vocabulary;             // Empty if there is none.
+  bool transpose = false;             // A matrix's columns are the documents.
+};
+
+struct CorpusShare {
+  Corpus corpus;                 // It may be empty, but has the terms of all.
+  formats::MatrixHeader header;  // Of its first file.
+};
+
+// For each file that a rank opens.
+struct FileChecks {
+  std::function<void(const MatrixReader&)> before_reading;
+  std::function<void(const Corpus&, const std::string& name)> after_reading;
+};
+
+// If there are files enough, each rank takes whole ones; if not, each takes a part of one.
+// Files with different dictionaries, or with no entries among them, are a DataError.
+CorpusShare ReadShare(const CorpusFiles& files, const FileChecks& checks, const Workers& workers);
+
+}  // namespace latent::lda

@@ -1,0 +1,131 @@
+#include "lib/lda/files/matrix_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "formats/lda/topic_model.h"
+#include "formats/limits.h"
+#include "lib/data/data_error.h"
+#include "lib/parallel/pipeline.h"
+
+namespace latent::lda {
+namespace {
+
+constexpr size_t kBlockBytes = 256 << 10;  // The text and its entries stay in a core's cache.
+
+struct Job {
+  data::LineBlock block;
+  std::vector<formats::MatrixEntry> entries;
+};
+
+}  // namespace
+
+MatrixReader::MatrixReader(const std::string& path, bool transpose)
+    : MatrixReader(path, data::LineReader({path}, kBlockBytes), {}, transpose) {}
+
+MatrixReader::MatrixReader(const std::string& path, data::LineReader lines, data::LineBlock first,
+                           bool transpose)
+    : name_(io::DisplayName(path)),
+      layout_{.path = path, .transpose = transpose},
+      lines_(std::move(lines)),
+      after_header_(std::move(first)) {
+  ReadHeader();
+  kept_.end = documents();
+}
+
+void MatrixReader::ReadHeader() {
+  formats::MatrixHeaderParser parser;
+  std::string_view rest = after_header_.text;
+  layout_.header = data::InFile(name_, [&] {
+    while (!parser.Feed(rest) && lines_.Next(after_header_)) rest = after_header_.text;
+    return parser.Finish();
+  });
+  layout_.header_bytes = lines_.position() - rest.size();
+  after_header_.text = std::string(rest);
+  after_header_.lines_read_before = parser.lines();
+
+  const uint64_t backing = terms() <= formats::kMostTerms ? formats::BytesToBack(terms()) : 0;
+  for (data::LineBlock more; lines_.position() < backing && lines_.Next(more);) {
+    after_header_.text += more.text;
+  }
+  bytes_seen_ = lines_.position();
+}
+
+void MatrixReader::KeepShard(data::Shard shard, Access access) {
+  if (shard.is_whole()) return;
+  data::RequireSplittable(layout_.path);
+  kept_ = shard.Of(documents());
+  if (access == Access::kScan) return;
+  if (const auto part = SeekMatrixPart(layout_, shard)) {
+    lines_ = data::LineReader({data::InputPart{layout_.path, part->text, 1.0 / shard.count}},
+                              kBlockBytes);
+    after_header_ = {};
+    kept_ = part->documents;
+    sought_ = true;
+  }
+}
+
+void MatrixReader::RequireAllEntries(parallel::ThreadPool& pool) const {
+  if (!sought_) return;
+  if (CountEntryLines(layout_) == header().entries) return;
+  data::Observer quiet;  // Indented entries may make up the difference.
+  MatrixReader(layout_.path).Read(pool, quiet, [](auto /*entries*/) {});
+}
+
+void MatrixReader::RequireTermsWithinLimit(uint64_t known) const {
+  data::InFile(name_, [&] {
+    formats::RequireWithinLimit(terms(), "terms", formats::kMostTerms);
+    formats::RequireBacked(terms(), "terms", bytes_seen_ + known);
+  });
+}
+
+void MatrixReader::Read(parallel::ThreadPool& pool, data::Observer& observer,
+                        const Consumer& consume) {
+  formats::MatrixAssembler assembler(header());
+  uint64_t done = 0;
+  const auto read = [&](Job& job) {
+    if (after_header_.text.empty()) return lines_.Next(job.block);
+    job.block = std::exchange(after_header_, {});
+    return true;
+  };
+  const auto parse = [&](Job& job, int /*worker*/) {
+    data::InBlock(job.block, 0,
+                  [&] { formats::ParseMatrixEntries(job.block.text, header(), job.entries); });
+  };
+  const auto deliver = [&](Job& job) {
+    done += job.entries.size();
+    KeepOwn(job.entries, assembler);
+    consume(job.entries);
+    observer.Advance(
+        {.phase = "reading", .done = done, .unit = "entries", .fraction = job.block.fraction});
+  };
+  parallel::RunPipeline<Job>(pool, {.read = read, .work = parse, .write = deliver});
+  if (!sought_) data::InFile(name_, [&] { assembler.Finish(); });
+}
+
+// Turns the entries that a block lists into those of the kept documents, with these as rows.
+void MatrixReader::KeepOwn(std::vector<formats::MatrixEntry>& entries,
+                           formats::MatrixAssembler& assembler) {
+  const auto is_foreign = [this](const formats::MatrixEntry& entry) {
+    return !kept_.Holds(layout_.DocumentOf(entry));
+  };
+  data::InFile(name_, [&] { assembler.Place(entries); });
+  const bool keeps_all = kept_.begin == 0 && kept_.end == documents();
+  const size_t foreign = keeps_all ? 0 : std::count_if(entries.begin(), entries.end(), is_foreign);
+  if (sought_ && foreign > 0) {
+    const auto stray = std::find_if(entries.begin(), entries.end(), is_foreign);
+    throw StrayEntry(name_, fmt::format("an entry of document {} is out of order, so shards cannot "
+                                        "seek; sort the file, or compress it to have them scan",
+                                        layout_.DocumentOf(*stray) + 1));
+  }
+  entries_seen_ += entries.size() - foreign;
+  assembler.Complete(entries);
+  if (!keeps_all) std::erase_if(entries, is_foreign);
+  if (!transposed()) return;
+  for (formats::MatrixEntry& entry : entries) std::swap(entry.row, entry.column);
+}
+
+}  // namespace latent::lda

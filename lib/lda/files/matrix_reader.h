@@ -1,0 +1,75 @@
+// Streams a Matrix Market file as documents (rows) by terms (columns), parsing it in parallel.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "formats/lda/matrix_market.h"
+#include "lib/data/line_reader.h"
+#include "lib/data/observer.h"
+#include "lib/lda/files/matrix_seek.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda {
+
+// A shard that was sought holds an entry of another's document, so all of them have to scan.
+class StrayEntry : public data::DataError {
+ public:
+  using data::DataError::DataError;
+};
+
+class MatrixReader {
+ public:
+  using Consumer = std::function<void(std::span<const formats::MatrixEntry>)>;
+
+  // Reads only the header, so that its sizes can be checked before the long wait.
+  // With `transpose`, the file's columns are the documents.
+  explicit MatrixReader(const std::string& path, bool transpose = false);
+
+  // Goes on from `first`, the block that has been taken from `lines`, which reads `path`.
+  MatrixReader(const std::string& path, data::LineReader lines, data::LineBlock first,
+               bool transpose);
+
+  const formats::MatrixHeader& header() const { return layout_.header; }
+  const std::string& name() const { return name_; }
+  bool transposed() const { return layout_.transpose; }
+  uint32_t documents() const { return layout_.documents(); }
+  uint32_t terms() const { return transposed() ? header().rows : header().columns; }
+
+  enum class Access { kSeekIfInOrder, kScan };
+  // Before Read: keeps it to a run of whole documents, which may be empty. A plain file in order of
+  // documents is sought, and cut by bytes. Any other is read through, and cut by documents.
+  void KeepShard(data::Shard shard, Access access = Access::kSeekIfInOrder);
+  data::Interval kept_documents() const { return kept_; }
+
+  // A shard that is sought cannot tell that the file lacks entries. So either add this up over all
+  // the shards, after Read, which must give header().entries,
+  uint64_t entries_seen() const { return entries_seen_; }
+  // or have one of them call this, which goes through the whole file if it has to.
+  void RequireAllEntries(parallel::ThreadPool& pool) const;
+
+  // A DataError if there are more terms than a model can have, or than so short a file may declare.
+  // The `known` terms of a dictionary or a model count as so many more bytes.
+  void RequireTermsWithinLimit(uint64_t known) const;
+
+  // Hands over the entries that are not zero, in the file's order, one block at a time. A position
+  // may be repeated. Call it once.
+  void Read(parallel::ThreadPool& pool, data::Observer& observer, const Consumer& consume);
+
+ private:
+  void ReadHeader();
+  void KeepOwn(std::vector<formats::MatrixEntry>& entries, formats::MatrixAssembler& assembler);
+
+  std::string name_;
+  MatrixLayout layout_;
+  data::LineReader lines_;
+  data::LineBlock after_header_;  // The rest of the block in which the header ended.
+  uint64_t bytes_seen_ = 0;       // Enough for formats::RequireBacked, if the file has so many.
+  data::Interval kept_;
+  bool sought_ = false;
+  uint64_t entries_seen_ = 0;
+};
+
+}  // namespace latent::lda

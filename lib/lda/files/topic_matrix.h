@@ -1,0 +1,14 @@
+// Opens the topics of any trainer.
+#pragma once
+
+#include <string>
+
+#include "formats/lda/topic_model.h"
+
+namespace latent::lda {
+
+// One of our models, or a matrix of topics by terms in Matrix Market or NumPy form. A matrix gives
+// a model whose counts are its values, with no words, no alpha and an eta of 0.
+formats::TopicModel OpenAnyTopics(const std::string& path);
+
+}  // namespace latent::lda

@@ -1,0 +1,41 @@
+// Counts every word of every document, before it is known which words will be kept.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "formats/bytes.h"
+#include "formats/lda/token_rules.h"
+#include "lib/data/observer.h"
+#include "lib/data/word_table.h"
+#include "lib/io/spool.h"
+#include "lib/lda/files/document_text.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda {
+
+struct WordCount {
+  uint32_t document;
+  uint32_t word;
+  uint32_t count;
+};
+
+struct WordCounts {
+  uint32_t documents = 0;
+  data::WordTable words;
+  std::vector<uint64_t> document_frequencies;  // Of each word.
+  io::Spool spool{64 << 20};                   // WordCount records, in order of documents,
+  std::vector<uint64_t> block_starts = {0};    // in blocks of whole documents.
+
+  size_t blocks() const { return block_starts.size() - 1; }
+  // Threads may read at once.
+  void ReadBlock(size_t index, std::vector<WordCount>& counts) const;
+};
+
+// Sends a line with each document's id to `ids`. Memory follows the number of distinct words.
+WordCounts CountWords(DocumentTextReader& reader, const formats::TokenRules& rules,
+                      const formats::ByteSink& ids, parallel::ThreadPool& pool,
+                      data::Observer& observer);
+
+}  // namespace latent::lda

@@ -1,0 +1,20 @@
+// Infers the topics of a stream of documents, and writes a row for each.
+#pragma once
+
+#include <cstdint>
+
+#include "formats/lda/topic_model.h"
+#include "lib/io/output.h"
+#include "lib/lda/files/bag_reader.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda {
+
+enum class ShareFormat { kTsv, kJsonLines, kMatrixMarket };
+
+// TSV and JSON Lines are flushed as documents arrive. A matrix opens with its size, so it is
+// spooled until the end.
+void WriteShares(const formats::TopicModel& model, BagReader& documents, ShareFormat format,
+                 parallel::ThreadPool& pool, io::Output& output);
+
+}  // namespace latent::lda

@@ -1,0 +1,52 @@
+#include "lib/lda/variational/minibatch_runner.h"
+
+#include <utility>
+
+namespace latent::lda {
+
+Team::Team(const TrainingJob& job, MinibatchDealer& dealer, Supervisor& supervisor, Scope scope)
+    : job_(job),
+      dealer_(dealer),
+      supervisor_(supervisor),
+      scope_(scope),
+      indexer_(job.corpus.terms()),
+      fitters_(job.pool.size()) {
+  DealNext();
+}
+
+// Dealing the minibatch after it is serial work, so that runs beside it as one more task.
+uint64_t Team::FitNext(const TopicView& view) {
+  std::swap(batch_, next_batch_);
+  fit_.Start(batch_, view, job_.options);
+  Pool().For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
+    if (task == 0) return DealNext();
+    fit_.FitDocuments(task - 1, fitters_[worker]);
+  });
+  const auto documents =
+      static_cast<uint64_t>(job_.ranks.SumOf(static_cast<double>(batch_.documents.size())));
+  supervisor_.AfterMinibatch(documents);
+  if (scope_ == Scope::kPooled) fit_.Gather(job_.ranks, indexer_, pooled_);
+  return documents;
+}
+
+void Team::ShareWords(float step, float* rows, UpdateTotals& totals,
+                      std::span<const uint32_t> row_of_term) {
+  Pool().For(InScope().occurrences.runs(), [&](size_t run, int worker) {
+    fit_.ShareWords(run, step, rows, fitters_[worker], row_of_term);
+  });
+  fit_.AddTo(totals);
+}
+
+void Team::DealNext() {
+  dealer_.Next(next_batch_);
+  if (scope_ == Scope::kOwn) indexer_.Index(next_batch_);
+}
+
+// Waking a thread on a busy machine takes longer than a tiny minibatch does.
+parallel::ThreadPool& Team::Pool() {
+  constexpr size_t kLeastCells = 1 << 16;
+  const size_t cells = batch_.documents.items.size() * RowSize(job_.options.topics);
+  return cells >= kLeastCells ? job_.pool : alone_;
+}
+
+}  // namespace latent::lda

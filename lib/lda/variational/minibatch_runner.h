@@ -1,0 +1,52 @@
+// Puts all of a rank's threads to work on one minibatch after another.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lib/lda/training_job.h"
+#include "lib/lda/variational/fitter.h"
+#include "lib/lda/variational/minibatch.h"
+#include "lib/lda/variational/minibatch_fit.h"
+#include "lib/lda/variational/training_monitor.h"
+#include "lib/parallel/thread_pool.h"
+
+namespace latent::lda {
+
+class Team {
+ public:
+  // Whose documents the M-step takes: this rank's, or those of all ranks.
+  enum class Scope { kOwn, kPooled };
+
+  Team(const TrainingJob& job, MinibatchDealer& dealer, Supervisor& supervisor, Scope scope);
+
+  // The E-step of the next minibatch. Returns its number of documents, on all ranks.
+  uint64_t FitNext(const TopicView& view);
+
+  // Those of the fitted documents that are in scope, in rising order.
+  std::span<const uint32_t> terms() const { return InScope().terms; }
+
+  // The M-step: every run of MinibatchFit::ShareWords, and then its AddTo.
+  void ShareWords(float step, float* rows, UpdateTotals& totals,
+                  std::span<const uint32_t> row_of_term = {});
+
+ private:
+  const Minibatch& InScope() const { return scope_ == Scope::kOwn ? batch_ : pooled_; }
+  void DealNext();
+  parallel::ThreadPool& Pool();
+
+  const TrainingJob& job_;
+  MinibatchDealer& dealer_;
+  Supervisor& supervisor_;
+  Scope scope_;
+  WordIndexer indexer_;
+  parallel::ThreadPool alone_{1};
+  std::vector<Fitter> fitters_;
+  Minibatch batch_;
+  Minibatch next_batch_;
+  Minibatch pooled_;
+  MinibatchFit fit_;
+};
+
+}  // namespace latent::lda

@@ -1,0 +1,119 @@
+#include "lib/lda/variational/update_exchange.h"
+
+#include <algorithm>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/bytes.h"
+#include "lib/lda/variational/term_set.h"
+#include "lib/simd/aligned_array.h"
+
+namespace latent::lda {
+namespace {
+
+// Every rank makes the whole M-step, straight into the model. Several pool their documents for it.
+class Direct final : public Route {
+ public:
+  explicit Direct(Team::Scope scope) : scope_(scope) {}
+
+  Team::Scope scope() const override { return scope_; }
+
+  void AddTokens(Team& team, OnlineModel& model, UpdateTotals& totals) override {
+    const uint64_t documents = team.FitNext(model.view());
+    team.ShareWords(model.RowStep(documents), model.Row(0), totals);
+  }
+
+ private:
+  Team::Scope scope_;
+};
+
+// Each rank makes the M-step of its own documents, into a row for each word that any of them has.
+class SummedRows final : public Route {
+ public:
+  explicit SummedRows(const TrainingJob& job)
+      : job_(job), row_size_(RowSize(job.options.topics)), row_of_term_(job.corpus.terms()) {}
+
+  Team::Scope scope() const override { return Team::Scope::kOwn; }
+
+  void AddTokens(Team& team, OnlineModel& model, UpdateTotals& totals) override {
+    const uint64_t documents = team.FitNext(model.view());
+    NumberRows(team.terms());
+    team.ShareWords(1, rows_.data(), totals, row_of_term_);
+    job_.ranks.Sum({rows_.data(), terms_.size() * row_size_});
+    job_.ranks.Sum(totals.tokens);
+    totals.documents = documents;
+    const float step = model.RowStep(documents);
+    job_.pool.ForRanges(terms_.size(), 1024, [&](size_t i) {
+      const std::span<float> row(&rows_[i * row_size_], row_size_);
+      AddScaled(row, step, model.Row(terms_[i]));
+      std::fill(row.begin(), row.end(), 0.0F);
+    });
+  }
+
+ private:
+  void NumberRows(std::span<const uint32_t> own_terms) {
+    TermSet named(row_of_term_.size());
+    for (const uint32_t term : own_terms) named.Add(term);
+    for (const std::string_view bytes :
+         job_.ranks.Gather(formats::AsBytes(named.words()), parallel::Ranks::Audience::kAll)) {
+      named.Add(formats::AsArray<uint64_t>(bytes));
+    }
+    terms_.clear();
+    named.Drain([&](uint32_t term) {
+      row_of_term_[term] = terms_.size();
+      terms_.push_back(term);
+    });
+    rows_.Reserve(terms_.size() * row_size_);
+  }
+
+  const TrainingJob& job_;
+  size_t row_size_;
+  std::vector<uint32_t> terms_;  // In rising order.
+  std::vector<uint32_t> row_of_term_;
+  simd::AlignedArray<float> rows_;  // Zero between updates.
+};
+
+// For Schedule::kBatch: a whole pass goes into a table the size of the model, which is then summed.
+class WholePass final : public Route {
+ public:
+  explicit WholePass(const TrainingJob& job)
+      : job_(job), rows_(job.corpus.terms() * RowSize(job.options.topics)) {}
+
+  Team::Scope scope() const override { return Team::Scope::kOwn; }
+
+  void AddTokens(Team& team, OnlineModel& model, UpdateTotals& totals) override {
+    for (uint64_t left = BatchesPerPass(job_.options, job_.documents); left > 0; --left) {
+      team.FitNext(model.view());
+      team.ShareWords(1, rows_.data(), totals);
+    }
+    job_.ranks.Sum(rows_);
+    job_.ranks.Sum(totals.tokens);
+    totals.documents = job_.documents;
+    AddScaled(rows_, model.RowStep(job_.documents), model.Row(0));
+    std::fill(rows_.begin(), rows_.end(), 0.0F);
+  }
+
+ private:
+  const TrainingJob& job_;
+  simd::AlignedArray<float> rows_;  // Zero between updates.
+};
+
+// Ranks that pool their fitted documents exchange little, but each makes the whole M-step. Summing
+// rows costs the same for any number of documents, and a row about as much as eight entries do.
+bool IsPoolingCheaper(const TrainingJob& job) {
+  const double entries = job.ranks.SumOf(static_cast<double>(job.corpus.entries()));
+  const double others = entries * (job.ranks.size() - 1) / job.ranks.size();
+  return others / BatchesPerPass(job.options, job.documents) < 8.0 * job.corpus.terms();
+}
+
+}  // namespace
+
+std::unique_ptr<Route> ChooseRoute(const TrainingJob& job) {
+  if (job.options.schedule == Schedule::kBatch) return std::make_unique<WholePass>(job);
+  if (job.ranks.size() == 1) return std::make_unique<Direct>(Team::Scope::kOwn);
+  if (IsPoolingCheaper(job)) return std::make_unique<Direct>(Team::Scope::kPooled);
+  return std::make_unique<SummedRows>(job);
+}
+
+}  // namespace latent::lda

@@ -1,0 +1,160 @@
+#include <gtest/gtest.h>
+
+#include <map>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "formats/hmm/alphabet.h"
+#include "formats/hmm/sequences/symbol_scanner.h"
+#include "formats/hmm/sequences/token_text.h"
+#include "formats/hmm/sequences/value_list.h"
+#include "formats/hmm/word_class.h"
+
+namespace latent::formats {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+std::string RandomText(std::mt19937& random, const Strings& words, const Strings& gaps) {
+  std::string text;
+  const std::string& usual = gaps[random() % gaps.size()];
+  const size_t kinds = 1 + random() % words.size();
+  for (int i = 0; i < 200; ++i) {
+    text += words[random() % kinds];
+    text += random() % 12 == 0 ? gaps[random() % gaps.size()] : usual;
+  }
+  return text + '\n';
+}
+
+// Hands `scan` what it left and then `step` more bytes, until the text is used up.
+template <class Scan>
+void Feed(const std::string& text, size_t step, const Scan& scan) {
+  std::string window;
+  for (size_t at = 0; at < text.size(); at += step) {
+    window += text.substr(at, step);
+    std::string_view rest = window;
+    scan(rest);
+    window = std::string(rest);
+  }
+}
+
+// The shortcut gets room for `room` values.
+Strings ScanSymbols(const std::string& text, const Alphabet& alphabet,
+                    SymbolScanner::Options options, size_t step, size_t room) {
+  using Token = SymbolScanner::Token;
+  SymbolScanner scanner(options);
+  Strings events;
+  std::vector<uint32_t> values(room);
+  Feed(text, step, [&](std::string_view& rest) {
+    while (true) {
+      const size_t count = room == 0 ? 0 : scanner.TakeKnown(rest, alphabet, values);
+      for (size_t i = 0; i < count; ++i) events.push_back(alphabet[values[i]]);
+      std::string_view symbol;
+      const Token token = scanner.Next(rest, symbol);
+      if (token == Token::kNeedMore) return;
+      events.emplace_back(token == Token::kSymbol    ? symbol
+                          : token == Token::kLineEnd ? "<end>"
+                                                     : "<empty>");
+    }
+  });
+  return events;
+}
+
+Strings ScanTokens(const std::string& text, size_t step) {
+  using Token = TokenScanner::Token;
+  TokenScanner scanner;
+  Strings events;
+  Feed(text, step, [&](std::string_view& rest) {
+    std::string_view symbol;
+    for (Token token{}; (token = scanner.Next(rest, symbol)) != Token::kNeedMore;) {
+      events.emplace_back(token == Token::kSymbol      ? symbol
+                          : token == Token::kEmptyLine ? "<end>"
+                                                       : "<empty>");
+    }
+  });
+  events.push_back(std::to_string(scanner.line()));
+  return events;
+}
+
+TEST(Alphabet, AgreesWithAMap) {
+  std::mt19937 random(1);
+  Alphabet alphabet;
+  std::map<std::string, uint32_t> ids;
+  for (int i = 0; i < 20'000; ++i) {
+    std::string name(1 + random() % 11, ' ');
+    for (char& c : name) c = std::string_view("\0a\xFF", 3)[random() % 3];
+    ASSERT_EQ(alphabet.Find(name), ids.contains(name) ? ids[name] : Alphabet::kAbsent);
+    ASSERT_EQ(alphabet.Add(name), ids.emplace(name, ids.size()).first->second);
+  }
+}
+
+TEST(SymbolScanner, SplitsAtSpacesAndCommas) {
+  EXPECT_EQ(ScanSymbols("a, b\tc,,\n,d\n", {}, {}, 99, 0),
+            (Strings{"a", "b", "c", "<end>", "<empty>", "d", "<end>"}));
+  EXPECT_EQ(ScanSymbols("1,000 ,\na\n", {}, {{.commas = false}, false}, 99, 0),
+            (Strings{"1,000", ",", "a"}));
+}
+
+TEST(SymbolScanner, NeitherTheShortcutNorTheCutsChangeAnything) {
+  const Strings words = {"0",       "1",        "?",     "+",   "12", "é",
+                         "1234567", "12345678", "a\x01", "a,b", "xy"};
+  const Strings gaps = {" ",  ",",    "\t", "\n", "\r\n",   ", ",
+                        ",,", " \n,", "  ", ";",  "\u00A0", "\u3000;"};
+  Alphabet alphabet;
+  for (const std::string& word : words) {
+    if (word != "?" && word != "xy") alphabet.Add(word);
+  }
+  for (const char* name : {",", " ", "0 1", "a"}) alphabet.Add(name);
+
+  std::mt19937 random(2);
+  for (int round = 0; round < 2000; ++round) {
+    const std::string text = RandomText(random, words, gaps);
+    const SymbolScanner::Options options{{.commas = round % 2 == 0}, round % 4 < 2};
+    ASSERT_EQ(ScanSymbols(text, alphabet, options, 1 + random() % 400, 1 + random() % 30),
+              ScanSymbols(text, alphabet, options, text.size(), 0))
+        << text;
+  }
+}
+
+TEST(TokenScanner, TakesTheFirstColumnHoweverTheTextIsCut) {
+  const std::string text = " New York \tNNP\tx\r\n,\n \t\r\n\tNN\n\n1,000\r\n";
+  for (size_t step = 1; step <= text.size(); ++step) {
+    EXPECT_EQ(ScanTokens(text, step),
+              (Strings{"New York", ",", "<end>", "<empty>", "<end>", "1,000", "7"}));
+  }
+}
+
+TEST(ValueList, SpellsNamesOfAnyLength) {
+  Alphabet alphabet;
+  ValueList list(alphabet, ValueList::Style::kSpaces);
+  std::string expected;
+  std::string text;
+  for (const size_t size : {1, 5, 6, 7, 8, 4096}) {
+    const std::vector<uint32_t> values(40, alphabet.Add(std::string(size, 'a' + size % 26)));
+    for (const uint32_t value : values) (expected += ' ') += alphabet[value];
+    list.Write(values, [&](std::string_view more) { text += more; });
+  }
+  EXPECT_EQ(text, expected.substr(1));
+}
+
+TEST(ValueList, RoundsConfidences) {
+  std::string text;
+  for (const float confidence : {0.0F, 0.25F, 0.0123456F, 0.9999999F, 1.0F}) {
+    AppendConfidence(text += ' ', confidence);
+  }
+  EXPECT_EQ(text, " 0.000000 0.250000 0.012346 1.000000 1.000000");
+}
+
+// Models on disk depend on these names.
+TEST(WordClasses, KnowShapesAndSuffixesInAnyScript) {
+  EXPECT_EQ(WordClasses("Я-Ж"), (Strings{"<unknown>", "<unknown:A->", "<unknown:A-:ж>",
+                                         "<unknown:A-:-ж>", "<unknown:A-:я-ж>"}));
+  EXPECT_EQ(WordClasses("Walking").back(), "<unknown:Aa:lking>");
+  EXPECT_EQ(WordClasses("1,984").back(), "<unknown:0:0,000>");
+  EXPECT_EQ(WordClasses("東京").back(), "<unknown:x:東京>");
+  EXPECT_EQ(WordClasses("a\xFF").back(), "<unknown:a:a\uFFFD>");
+}
+
+}  // namespace
+}  // namespace latent::formats
