@@ -1,6 +1,6 @@
 #include "formats/bytes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include "formats/format_error.h"

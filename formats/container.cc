@@ -1,6 +1,6 @@
 #include "formats/container.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "formats/file_kind.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

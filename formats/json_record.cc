@@ -1,6 +1,6 @@
 #include "formats/json_record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "formats/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 #include <utf8proc.h>
 

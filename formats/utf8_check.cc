@@ -1,6 +1,6 @@
 #include "formats/utf8_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

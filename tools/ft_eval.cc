@@ -1,5 +1,5 @@
 // ft-eval: measures a fastText classifier on labelled examples.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 #include "formats/fasttext/fasttext_model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "formats/fasttext/thresholds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

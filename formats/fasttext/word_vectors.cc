@@ -1,6 +1,6 @@
 #include "formats/fasttext/word_vectors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "formats/hmm/hmm_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // The writing half of hmm_json.h.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 #include <string>

@@ -1,6 +1,6 @@
 #include "formats/hmm/hmm_parameters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

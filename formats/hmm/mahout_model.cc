@@ -1,6 +1,6 @@
 #include "formats/hmm/mahout_model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

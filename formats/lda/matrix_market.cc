@@ -1,6 +1,7 @@
 #include "formats/lda/matrix_market.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "formats/lda/npy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/bytes.h"
 #include "formats/file_kind.h"

@@ -1,6 +1,6 @@
 #include "formats/lda/token_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/format_error.h"
 #include "formats/text.h"

@@ -1,6 +1,6 @@
 #include "formats/lda/word_ids.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>

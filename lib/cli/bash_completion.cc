@@ -1,5 +1,6 @@
 // Writes a Usage as a completion function for bash: tables of what may follow what, and one loop.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string_view>

@@ -1,7 +1,7 @@
 // What every tool's main is made of: declare the flags, then Run the work.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <functional>

@@ -1,5 +1,5 @@
 // The flags that mean the same in every tool that has them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

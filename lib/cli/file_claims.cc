@@ -1,6 +1,6 @@
 #include "lib/cli/file_claims.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

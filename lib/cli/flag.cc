@@ -1,6 +1,7 @@
 #include "lib/cli/flag.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "lib/data/data_error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace latent::data {
 

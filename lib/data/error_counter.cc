@@ -1,6 +1,6 @@
 #include "lib/data/error_counter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/json_record.h"
 #include "formats/text.h"

@@ -1,6 +1,6 @@
 #include "lib/data/open.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/data/data_error.h"
 

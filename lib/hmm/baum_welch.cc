@@ -1,6 +1,6 @@
 #include "lib/hmm/baum_welch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "lib/hmm/sampler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

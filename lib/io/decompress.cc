@@ -1,6 +1,6 @@
 #include "lib/io/decompress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

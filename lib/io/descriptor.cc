@@ -1,6 +1,6 @@
 #include "lib/io/descriptor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 

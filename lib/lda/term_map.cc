@@ -1,6 +1,6 @@
 #include "lib/lda/term_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

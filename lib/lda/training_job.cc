@@ -1,6 +1,6 @@
 #include "lib/lda/training_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "lib/parallel/thread_pool.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>

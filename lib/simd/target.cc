@@ -1,6 +1,6 @@
 #include "lib/simd/target.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/highway.h>
 #include <strings.h>
 

@@ -53,7 +53,7 @@ endif()
 # The ordinary build does without, since they would hide a missing include.
 function(precompile_common_headers)
   set(headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <memory> <mutex>
-              <optional> <span> <string> <unordered_map> <vector> <fmt/core.h>)
+              <optional> <span> <string> <unordered_map> <vector> <fmt/format.h>)
   target_precompile_headers(latent PRIVATE ${headers})
   target_precompile_headers(latent-tests PRIVATE ${headers} <random> <gmock/gmock.h>)
 endfunction()

@@ -1,6 +1,6 @@
 #include "tests/fuzz/harness.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // libFuzzer's entry points. --target=NAME chooses the target; libFuzzer ignores flags of that form.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,5 +1,5 @@
 // The recipes of docs/clusters.md, run as they are printed there.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/fasttext_sandbox.h"

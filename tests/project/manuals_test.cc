@@ -1,5 +1,5 @@
 // The man pages and the bash completion that the build makes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>

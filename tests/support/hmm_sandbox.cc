@@ -1,6 +1,6 @@
 #include "tests/support/hmm_sandbox.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/parallel/resources.h"
 

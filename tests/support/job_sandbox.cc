@@ -1,6 +1,6 @@
 #include "tests/support/job_sandbox.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <utility>

@@ -1,5 +1,5 @@
 // What every command does. ft-predict stands in for the filters, since the code is shared.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>

@@ -1,6 +1,6 @@
 // ft-compat beside Debian's fasttext, and the tools that share its code: ft-eval, ft-vectors and
 // ft-quantize.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/fasttext_sandbox.h"

@@ -1,5 +1,5 @@
 // ft-predict as a corpus filter, and ft-quantize's compact rows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 // What people have reported of other decoders. The expected scores are those of hmmlearn 0.3.3.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 #include <string>

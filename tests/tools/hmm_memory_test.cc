@@ -1,6 +1,7 @@
 // hmm-viterbi's peak resident size, as the kernel reports it.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/hmm_sandbox.h"

@@ -1,6 +1,6 @@
 #include "tests/tools/input_commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Whatever stops a tool that is writing, and whoever else writes there, the files are whole.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 // lda-train --algorithm gibbs as a user runs it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/topics_sandbox.h"

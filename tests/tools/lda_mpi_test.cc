@@ -1,5 +1,5 @@
 // lda-train-mpi under mpirun, on this machine. Skipped if it was not built.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // The odd things that POSIX allows a parent, a file system or another process to do to a tool.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 

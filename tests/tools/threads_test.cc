@@ -1,5 +1,5 @@
 // Every tool on inputs of many blocks, with few threads and with far too many.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <string>

@@ -1,6 +1,6 @@
 #include "formats/hmm/sequences/chunk_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

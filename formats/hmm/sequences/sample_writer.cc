@@ -1,6 +1,6 @@
 #include "formats/hmm/sequences/sample_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

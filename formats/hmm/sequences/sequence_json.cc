@@ -1,6 +1,6 @@
 #include "formats/hmm/sequences/sequence_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "formats/hmm/sequences/symbol_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

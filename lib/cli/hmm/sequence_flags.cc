@@ -1,6 +1,6 @@
 #include "lib/cli/hmm/sequence_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "lib/cli/lda/document_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace latent::cli {

@@ -1,6 +1,6 @@
 #include "lib/cli/lda/topic_training.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

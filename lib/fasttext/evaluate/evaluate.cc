@@ -1,6 +1,6 @@
 #include "lib/fasttext/evaluate/evaluate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "lib/fasttext/evaluate/metric.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

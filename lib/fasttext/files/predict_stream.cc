@@ -1,6 +1,6 @@
 #include "lib/fasttext/files/predict_stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <memory>

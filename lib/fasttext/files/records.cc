@@ -1,6 +1,6 @@
 #include "lib/fasttext/files/records.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,7 @@
 #include "lib/fasttext/files/vector_queries.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "lib/fasttext/files/word_vectors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "lib/fasttext/predict/label_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <stdexcept>

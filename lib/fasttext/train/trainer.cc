@@ -1,6 +1,6 @@
 #include "lib/fasttext/train/trainer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

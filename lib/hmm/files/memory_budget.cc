@@ -1,6 +1,6 @@
 #include "lib/hmm/files/memory_budget.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

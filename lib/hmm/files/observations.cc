@@ -1,6 +1,6 @@
 #include "lib/hmm/files/observations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "lib/hmm/files/path_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "lib/hmm/files/sequence_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

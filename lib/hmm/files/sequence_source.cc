@@ -1,6 +1,6 @@
 #include "lib/hmm/files/sequence_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace latent::hmm {
 

@@ -1,6 +1,6 @@
 #include "lib/hmm/files/symbol_coder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "lib/hmm/files/train_on_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "lib/hmm/viterbi/decode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <deque>

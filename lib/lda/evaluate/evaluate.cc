@@ -1,6 +1,6 @@
 #include "lib/lda/evaluate/evaluate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

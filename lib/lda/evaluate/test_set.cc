@@ -1,6 +1,6 @@
 #include "lib/lda/evaluate/test_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

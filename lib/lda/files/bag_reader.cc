@@ -1,6 +1,6 @@
 #include "lib/lda/files/bag_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,7 @@
 #include "lib/lda/files/checkpoint_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <numeric>

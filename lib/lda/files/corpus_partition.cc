@@ -1,6 +1,6 @@
 #include "lib/lda/files/corpus_partition.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "lib/lda/files/document_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

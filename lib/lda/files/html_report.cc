@@ -1,6 +1,6 @@
 #include "lib/lda/files/html_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

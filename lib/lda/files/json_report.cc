@@ -1,6 +1,6 @@
 #include "lib/lda/files/json_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

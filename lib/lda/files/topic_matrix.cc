@@ -1,6 +1,6 @@
 #include "lib/lda/files/topic_matrix.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "lib/lda/files/vocabulary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/fields.h"
 #include "formats/limits.h"

@@ -1,6 +1,6 @@
 #include "lib/lda/files/word_counts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 #include "lib/lda/files/write_doc_topics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 #include "lib/lda/gibbs/corpus_stats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

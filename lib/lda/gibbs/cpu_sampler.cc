@@ -1,6 +1,6 @@
 #include "lib/lda/gibbs/cpu_sampler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "lib/lda/variational/training_monitor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

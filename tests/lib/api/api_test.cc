@@ -1,5 +1,6 @@
 // The installed interface gives the answers of the tools.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "lib/io/output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 

@@ -1,6 +1,7 @@
 #include "lib/hmm/viterbi/decode.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "lib/lda/files/read_corpus.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
