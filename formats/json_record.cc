@@ -123,7 +123,7 @@ class JsonRecordParser::Walker {
   JsonField Visit(json::value value, bool wanted, int depth) {
     const std::string_view raw_token = value.raw_json_token();
     const std::string_view token = raw_token.substr(0, raw_token.find_last_not_of(" \t\r\n") + 1);
-    if (depth >= kDeepestNesting) Fail(fmt::format("nested more than {} deep", kDeepestNesting));
+    if (depth >= kMaxNesting) Fail(fmt::format("nested more than {} deep", kMaxNesting));
     if (token.starts_with('{')) {
       VisitObject(value.get_object(), depth + 1);
       return {Type::kObject};

@@ -16,7 +16,7 @@ void RequireWithinLimit(uint64_t count, std::string_view things, uint64_t limit)
 void RequireBacked(uint64_t count, std::string_view things, uint64_t file_bytes) {
   if (file_bytes >= BytesToBack(count)) return;
   throw FormatError(fmt::format("{} {} are more than the limit of {} for so short a file", count,
-                                things, std::max(kMostOnTrust, file_bytes * kMostPerByte)));
+                                things, std::max(kMaxOnTrust, file_bytes * kMaxPerByte)));
 }
 
 }  // namespace latent::formats

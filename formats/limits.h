@@ -10,35 +10,35 @@
 namespace latent::formats {
 
 // Text. Lengths are in bytes.
-inline constexpr size_t kLongestLine = 1 << 30;
-inline constexpr size_t kLargestTextFile = size_t{2} << 30;  // Of those that are read whole.
-inline constexpr int kDeepestNesting = 256;
+inline constexpr size_t kMaxLineBytes = 1 << 30;
+inline constexpr size_t kMaxTextFileBytes = size_t{2} << 30;  // Of those that are read whole.
+inline constexpr int kMaxNesting = 256;
 
 // fastText.
-inline constexpr int32_t kMostDimensions = 65'536;
-inline constexpr int32_t kMostTokens = 30'000'000;  // Words and labels: fastText's own limit.
-inline constexpr int32_t kMostBuckets = 1 << 28;
-inline constexpr int32_t kLongestNgram = 1024;  // In characters or in words.
+inline constexpr int32_t kMaxDimensions = 65'536;
+inline constexpr int32_t kMaxTokens = 30'000'000;  // Words and labels: fastText's own limit.
+inline constexpr int32_t kMaxBuckets = 1 << 28;
+inline constexpr int32_t kMaxNgramLength = 1024;  // In characters or in words.
 
 // Topics.
-inline constexpr uint32_t kMostTopics = 65'535;
-inline constexpr uint32_t kMostTerms = 50'000'000;
-inline constexpr uint32_t kMostDocuments = UINT32_MAX;
-inline constexpr double kLargestWeight = 1e9;  // Keeps sums and products well inside a float.
+inline constexpr uint32_t kMaxTopics = 65'535;
+inline constexpr uint32_t kMaxTerms = 50'000'000;
+inline constexpr uint32_t kMaxDocuments = UINT32_MAX;
+inline constexpr double kMaxWeight = 1e9;  // Keeps sums and products well inside a float.
 
 // Sequences.
-inline constexpr size_t kMostStates = 1 << 20;
-inline constexpr size_t kMostTags = 4096;
-inline constexpr size_t kMostSymbols = 1 << 24;
-inline constexpr size_t kLongestName = 4096;        // Of a symbol, a state or a sequence.
-inline constexpr size_t kLongestChunk = 256 << 10;  // In symbols. A reader unpacks it whole.
+inline constexpr size_t kMaxStates = 1 << 20;
+inline constexpr size_t kMaxTags = 4096;
+inline constexpr size_t kMaxSymbols = 1 << 24;
+inline constexpr size_t kMaxNameBytes = 4096;       // Of a symbol, a state or a sequence.
+inline constexpr size_t kMaxChunkSize = 256 << 10;  // In symbols. A reader unpacks it whole.
 
 // A sparse file can declare terms or symbols that it never uses, and each takes memory. So many
 // are taken on trust, and more only from a file of at least BytesToBack(count).
-inline constexpr uint64_t kMostOnTrust = 1 << 20;
-inline constexpr uint64_t kMostPerByte = 16;
+inline constexpr uint64_t kMaxOnTrust = 1 << 20;
+inline constexpr uint64_t kMaxPerByte = 16;
 constexpr uint64_t BytesToBack(uint64_t count) {
-  return count <= kMostOnTrust ? 0 : count / kMostPerByte;
+  return count <= kMaxOnTrust ? 0 : count / kMaxPerByte;
 }
 
 // A parser calls it before it takes so many more bytes because of what a file says. It may throw.

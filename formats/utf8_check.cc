@@ -17,7 +17,7 @@ std::optional<std::string_view> FindTextFault(std::string_view text) {
   return std::nullopt;
 }
 
-void RequireSoundText(std::string_view text, std::string_view remedy) {
+void RequireUtf8Text(std::string_view text, std::string_view remedy) {
   if (!FindTextFault(text)) return;
   for (uint64_t line = 1; !text.empty(); ++line) {
     if (const auto fault = FindTextFault(TakeLine(text))) {

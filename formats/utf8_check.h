@@ -10,6 +10,6 @@ namespace latent::formats {
 std::optional<std::string_view> FindTextFault(std::string_view text);
 
 // Throws a FormatError for the first line with a fault.
-void RequireSoundText(std::string_view text, std::string_view remedy = "convert it with iconv");
+void RequireUtf8Text(std::string_view text, std::string_view remedy = "convert it with iconv");
 
 }  // namespace latent::formats

@@ -51,7 +51,7 @@ int main(int argc, char** argv) {
               "Count in lines of word, tab, tag, with an empty line between sentences")
       .arity = cli::Flag::Arity::kRepeated;
   command
-      .Number("--states", options.states, {1, formats::kMostStates},
+      .Number("--states", options.states, {1, formats::kMaxStates},
               "Run Baum-Welch with so many states")
       .ShowDefault("those of --init");
   command.Input("--init", initial_path, "Start from this model, whose zeros stay zero");

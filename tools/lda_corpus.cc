@@ -30,10 +30,10 @@ int main(int argc, char** argv) {
   command.Number(
       "--max-df", options.max_df, {cli::kAboveZero},
       "Drop words that are in more than this share of the documents; above 1, this number");
-  command.Number("--max-terms", options.max_terms, {1, formats::kMostTerms},
+  command.Number("--max-terms", options.max_terms, {1, formats::kMaxTerms},
                  "Keep at most this many words, the most widespread");
-  command.Number("--min-length", options.rules.min_length, {1, formats::Tokeniser::kLongestWord},
-                 "Drop words with fewer characters");
+  command.Number("--min-length", options.rules.min_length,
+                 {1, formats::WordSplitter::kMaxWordLength}, "Drop words with fewer characters");
   command.Switch("--keep-case", options.rules.keep_case, "Tell upper from lower case");
   command.Switch("--keep-digits", options.rules.keep_digits, "Count digits as letters");
   command.Threads(threads);

@@ -41,7 +41,7 @@ int main(int argc, char** argv) {
     const formats::TopicModel model = lda::OpenTopicModel(model_path);
     parallel::ThreadPool pool(threads);
     lda::BagReader documents(inputs, model, pool, command.console());
-    lda::WriteShares(model, documents, format, pool, output);
+    lda::WriteDocTopics(model, documents, format, pool, output);
     output.Commit();
   });
 }

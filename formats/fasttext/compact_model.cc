@@ -15,7 +15,7 @@ namespace latent::formats {
 namespace {
 
 constexpr uint32_t kVersion = 1;
-constexpr float kLargestHalf = 65504;
+constexpr float kMaxHalf = 65504;
 
 uint16_t ToHalf(float value) {
   const uint32_t bits = std::bit_cast<uint32_t>(std::abs(value));
@@ -39,7 +39,7 @@ float LargestMagnitude(std::span<const float> values) {
 
 bool EncodeCompactRow(RowType type, std::span<const float> values, char* row) {
   const float largest = LargestMagnitude(values);
-  if (!(largest <= kLargestHalf)) return false;
+  if (!(largest <= kMaxHalf)) return false;
   if (type == RowType::kHalf) {
     for (size_t j = 0; j < values.size(); ++j) {
       const uint16_t half = ToHalf(values[j]);

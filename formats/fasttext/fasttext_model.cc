@@ -46,17 +46,17 @@ FastTextSettings ReadSettings(ByteReader& reader) {
         "unknown kind of model");
   Check(settings.minn >= 0 && settings.maxn >= 0 && settings.buckets >= 0, "a setting is negative");
   Check(settings.buckets > 0 || !settings.has_ngrams(), "it has n-grams but no buckets");
-  RequireWithinLimit(settings.dim, "dimensions", kMostDimensions);
-  RequireWithinLimit(settings.buckets, "buckets", kMostBuckets);
-  RequireWithinLimit(settings.maxn, "characters in an n-gram", kLongestNgram);
-  RequireWithinLimit(std::max(settings.word_ngrams, 0), "words in an n-gram", kLongestNgram);
+  RequireWithinLimit(settings.dim, "dimensions", kMaxDimensions);
+  RequireWithinLimit(settings.buckets, "buckets", kMaxBuckets);
+  RequireWithinLimit(settings.maxn, "characters in an n-gram", kMaxNgramLength);
+  RequireWithinLimit(std::max(settings.word_ngrams, 0), "words in an n-gram", kMaxNgramLength);
   return settings;
 }
 
 std::vector<CountedToken> ReadTokens(ByteReader& reader, int32_t count, TokenKind kind) {
-  constexpr size_t kShortestEntry = 1 + sizeof(int64_t) + sizeof(TokenKind);
-  constexpr int64_t kMostOccurrences = 1e15;  // Beyond this fastText builds no valid tree.
-  ByteReader(reader).Take(count, kShortestEntry, "the vocabulary");
+  constexpr size_t kMinEntry = 1 + sizeof(int64_t) + sizeof(TokenKind);
+  constexpr int64_t kMaxOccurrences = 1e15;  // Beyond this fastText builds no valid tree.
+  ByteReader(reader).Take(count, kMinEntry, "the vocabulary");
 
   std::vector<CountedToken> tokens(count);
   int64_t total = 0;
@@ -64,7 +64,7 @@ std::vector<CountedToken> ReadTokens(ByteReader& reader, int32_t count, TokenKin
     token.text = reader.TakeUntilNul("the vocabulary");
     token.count = reader.Field<int64_t>("the vocabulary");
     Check(reader.Field<TokenKind>("the vocabulary") == kind, "words and labels are mixed up");
-    Check(token.count > 0 && token.count < kMostOccurrences - total, "a token has a bad count");
+    Check(token.count > 0 && token.count < kMaxOccurrences - total, "a token has a bad count");
     total += token.count;
   }
   return tokens;
@@ -200,7 +200,7 @@ FastTextModel ParseFastTextModel(std::string_view bytes, std::optional<CompactMa
   const auto kept = reader.Field<int64_t>("its header");
   Check(words >= 0 && labels >= 0 && int64_t{words} + labels == entries && kept >= kNotPruned,
         "the sizes in the header disagree");
-  RequireWithinLimit(entries, "words and labels", kMostTokens);
+  RequireWithinLimit(entries, "words and labels", kMaxTokens);
   model.words = ReadTokens(reader, words, TokenKind::kWord);
   model.labels = ReadTokens(reader, labels, TokenKind::kLabel);
   if (kept != kNotPruned) model.kept_buckets = ReadKeptBuckets(reader, kept, settings.buckets);

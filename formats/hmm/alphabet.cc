@@ -28,7 +28,7 @@ uint32_t Alphabet::Find(std::string_view name) const {
   const uint64_t key = Key(name);
   for (size_t slot = FirstSlot(key); slots_[slot].id != kAbsent; slot = NextSlot(slot)) {
     const auto [other_key, id] = slots_[slot];
-    if (other_key == key && (name.size() <= kLongestShortName || names_[id] == name)) return id;
+    if (other_key == key && (name.size() <= kMaxShortNameBytes || names_[id] == name)) return id;
   }
   return is_numbers_ ? ParseId(name, size()) : kAbsent;
 }
@@ -50,7 +50,7 @@ uint32_t Alphabet::Add(std::string_view name) {
 }
 
 uint64_t Alphabet::Key(std::string_view name) {
-  if (name.size() > kLongestShortName) return std::hash<std::string_view>()(name) | 1ULL << 63;
+  if (name.size() > kMaxShortNameBytes) return std::hash<std::string_view>()(name) | 1ULL << 63;
   uint64_t bytes = 0;
   for (size_t i = 0; i < name.size(); ++i)
     bytes |= uint64_t{static_cast<uint8_t>(name[i])} << 8 * i;

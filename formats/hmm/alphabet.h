@@ -41,7 +41,7 @@ class Alphabet {
   uint32_t Add(std::string_view name);
 
  private:
-  static constexpr size_t kLongestShortName = 7;
+  static constexpr size_t kMaxShortNameBytes = 7;
 
   // The key of a short name is the name and its size. That of a longer one is a hash.
   struct Slot {

@@ -103,7 +103,7 @@ class ModelParser {
     Alphabet alphabet;
     if (value.type() == json::json_type::number) {
       const uint64_t count = value.get_uint64();
-      RequireWithinLimit(count, key_, key_ == "states" ? kMostStates : kMostSymbols);
+      RequireWithinLimit(count, key_, key_ == "states" ? kMaxStates : kMaxSymbols);
       RequireBacked(count, key_, text_.size());
       reserve_(count * kBytesPerName);
       alphabet = Alphabet::Numbers(count);
@@ -125,7 +125,7 @@ class ModelParser {
       Fail(fmt::format("the name {} in '{}' {}", Quote(name), key_, reason));
     };
     if (name.empty()) refuse("is empty");
-    if (name.size() > kLongestName) refuse("is too long");
+    if (name.size() > kMaxNameBytes) refuse("is too long");
     if (key_ == "states" && name.find_first_of(kWhitespace) != name.npos) {
       refuse("holds white space");
     }
@@ -216,7 +216,7 @@ HmmParameters ParseHmmJson(std::string_view text, const Reserve& reserve) {
   const size_t first = text.find_first_not_of(kWhitespace);
   if (first == text.npos) throw FormatError("empty, not a JSON model");
   if (text[first] != '{') throw FormatError("not a JSON model, which begins with '{'");
-  RequireSoundText(text);
+  RequireUtf8Text(text);
   ModelParser parser(text, reserve);
   Fields fields = parser.Parse();
 

@@ -55,10 +55,10 @@ std::string FormatAlphabet(std::string_view key, const Alphabet& alphabet) {
 }
 
 bool PrefersSparseForm(std::span<const Distribution> rows) {
-  constexpr size_t kLongestPlainRow = 8;  // So short a list is easier to read, zeros and all.
+  constexpr size_t kMaxPlainRow = 8;  // So short a list is easier to read, zeros and all.
   size_t entries = 0;
   for (const Distribution& row : rows) entries += row.entries().size();
-  return rows[0].size() > kLongestPlainRow && 2 * entries < rows.size() * rows[0].size();
+  return rows[0].size() > kMaxPlainRow && 2 * entries < rows.size() * rows[0].size();
 }
 
 std::string FormatRow(const std::string& opening, const Distribution& row, const Alphabet& outcomes,

@@ -88,8 +88,8 @@ void Distribution::DivideBy(double divisor) {
 }
 
 void CheckAndNormalise(HmmParameters& model) {
-  RequireWithinLimit(model.states.size(), "states", kMostStates);
-  RequireWithinLimit(model.symbols.size(), "symbols", kMostSymbols);
+  RequireWithinLimit(model.states.size(), "states", kMaxStates);
+  RequireWithinLimit(model.symbols.size(), "symbols", kMaxSymbols);
   CheckRow(model.start, "'start'", model.states.size(), "states");
   CheckMatrix(model.transition, "transition", model.states, model.states.size(), "states");
   CheckMatrix(model.emission, "emission", model.states, model.symbols.size(), "symbols");

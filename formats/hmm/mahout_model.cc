@@ -41,7 +41,7 @@ class ModelParser {
 
   HmmParameters Parse() {
     HmmParameters model;
-    model.emission = TakeMatrix(kMostStates);
+    model.emission = TakeMatrix(kMaxStates);
     what_ = "its transition matrix";
     model.transition = TakeMatrix(model.emission.size());
     what_ = "its start vector";
@@ -178,8 +178,8 @@ bool LooksLikeMahoutModel(std::string_view head) {
 HmmParameters ParseMahoutModel(std::string_view bytes, const Reserve& reserve) {
   constexpr uint64_t kBytesPerState = 256;  // Its name and its two rows.
   const auto [states, symbols] = ModelParser(bytes, Layout::kNew).EmissionShape();
-  RequireWithinLimit(states, "states", kMostStates);
-  RequireWithinLimit(symbols, "symbols", kMostSymbols);
+  RequireWithinLimit(states, "states", kMaxStates);
+  RequireWithinLimit(symbols, "symbols", kMaxSymbols);
   RequireBacked(symbols, "symbols", bytes.size());
   reserve(bytes.size() / sizeof(float) * sizeof(Distribution::Entry) + states * kBytesPerState +
           symbols * kBytesPerName);

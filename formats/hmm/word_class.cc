@@ -9,7 +9,7 @@ namespace latent::formats {
 namespace {
 
 constexpr std::string_view kOpening = "<unknown:";
-constexpr size_t kLongestSuffix = 5;  // In characters.
+constexpr size_t kMaxSuffixLength = 5;  // In characters.
 
 // A byte that is not UTF-8 counts as the replacement character.
 std::vector<int32_t> CodePoints(std::string_view word) {
@@ -65,7 +65,7 @@ void VisitClasses(std::string_view word, const Visit& visit) {
   if (!visit(name)) return;
   name.insert(name.size() - 1, ":");
   const size_t suffix = name.size() - 1;
-  for (size_t length = 1; length <= std::min(kLongestSuffix, code_points.size()); ++length) {
+  for (size_t length = 1; length <= std::min(kMaxSuffixLength, code_points.size()); ++length) {
     const int32_t code_point = code_points[code_points.size() - length];
     std::array<utf8proc_uint8_t, 4> bytes{};
     const ptrdiff_t size = utf8proc_encode_char(

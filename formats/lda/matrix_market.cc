@@ -75,7 +75,7 @@ void ParseSizeLine(std::string_view line, MatrixHeader& header) {
     throw FormatError(fmt::format("the size line is missing: expected 'ROWS COLUMNS{}', not {}",
                                   header.is_array ? "" : " ENTRIES", Quote(whole)));
   }
-  RequireWithinLimit(std::max(*rows, *columns), "rows or columns", kMostDocuments);
+  RequireWithinLimit(std::max(*rows, *columns), "rows or columns", kMaxDocuments);
   if (header.is_symmetric && *rows != *columns) {
     throw FormatError("a symmetric matrix must be square");
   }
@@ -101,13 +101,13 @@ uint32_t ParseIndex(std::string_view field, std::string_view axis, uint32_t size
 
 float ParseWeight(std::string_view field) {
   const double weight = ParseNumber<double>(field).value_or(NAN);
-  if (weight >= 0 && weight <= kLargestWeight) {
+  if (weight >= 0 && weight <= kMaxWeight) {
     return weight < std::numeric_limits<float>::min() ? 0 : static_cast<float>(weight);
   }
   std::string cause = "is not a number";
   if (field.find(',') != std::string_view::npos) cause += "; write decimals with a point";
   if (weight < 0) cause = "is negative";
-  if (weight > kLargestWeight) cause = fmt::format("is above the limit of {:g}", kLargestWeight);
+  if (weight > kMaxWeight) cause = fmt::format("is above the limit of {:g}", kMaxWeight);
   throw FormatError(fmt::format("the weight {} {}", Quote(field), cause));
 }
 
@@ -132,12 +132,12 @@ MatrixEntry ParseEntry(std::string_view line, const MatrixHeader& header) {
 // Nearly every line of a corpus is three short whole numbers with single spaces between them.
 // Takes such a line if it is valid, and leaves anything else to ParseEntry.
 std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHeader& header) {
-  constexpr size_t kMostDigits = 9;
+  constexpr size_t kMaxDigits = 9;
   std::array<uint32_t, 3> numbers{};
   size_t at = 0;
   for (size_t i = 0; i < numbers.size(); ++i) {
     const size_t start = at;
-    const size_t limit = std::min(text.size(), start + kMostDigits);
+    const size_t limit = std::min(text.size(), start + kMaxDigits);
     for (; at < limit && text[at] >= '0' && text[at] <= '9'; ++at) {
       numbers[i] = numbers[i] * 10 + (text[at] - '0');
     }

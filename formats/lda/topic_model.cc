@@ -57,8 +57,8 @@ TopicModel ParseTopicModel(std::string_view bytes) {
   const Container file(bytes, kTopicModel, kVersion);
   const Head head = file.RequireArray<Head>("HEAD", 1).front();
   if (head.topics == 0 || head.terms == 0) throw FormatError("damaged: it has no topics or terms");
-  RequireWithinLimit(head.topics, "topics", kMostTopics);
-  RequireWithinLimit(head.terms, "terms", kMostTerms);
+  RequireWithinLimit(head.topics, "topics", kMaxTopics);
+  RequireWithinLimit(head.terms, "terms", kMaxTerms);
   const auto alpha = file.RequireArray<float>("ALPH", head.topics);
   const auto counts = file.RequireArray<float>("CNTS", uint64_t{head.topics} * head.terms);
   if (!IsPrior(head.eta) || !std::all_of(alpha.begin(), alpha.end(), IsPrior) ||

@@ -84,7 +84,7 @@ void TidyWords(std::vector<WordId>& entries, std::unordered_set<std::string>& ta
 }  // namespace
 
 std::vector<WordId> ParseWordIds(std::string_view text) {
-  if (!IsUtf8(text)) RequireSoundText(text);  // A word from gensim may hold a NUL.
+  if (!IsUtf8(text)) RequireUtf8Text(text);  // A word from gensim may hold a NUL.
   std::vector<WordId> entries;
   std::unordered_set<uint32_t> ids;
   std::unordered_set<std::string> words;

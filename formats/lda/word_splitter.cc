@@ -23,24 +23,24 @@ bool IsPartOfWord(int32_t code_point, bool inside_word, bool keep_digits) {
 
 }  // namespace
 
-std::string_view Tokeniser::TakeWord(std::string_view& text) {
-  constexpr size_t kMostBytesInACharacter = 12;  // With two marks.
+std::string_view WordSplitter::TakeWord(std::string_view& text) {
+  constexpr size_t kMaxBytesInACharacter = 12;  // With two marks.
   while (!text.empty()) {
     const Run run = TakeRun(text);
-    if (run.bytes.empty() || run.bytes.size() > kLongestWord * kMostBytesInACharacter) continue;
+    if (run.bytes.empty() || run.bytes.size() > kMaxWordLength * kMaxBytesInACharacter) continue;
     const size_t length = run.is_ascii ? NormaliseAscii(run.bytes) : Normalise(run.bytes);
-    if (length > 0 && length >= rules_.min_length && length <= kLongestWord) return word_;
+    if (length > 0 && length >= rules_.min_length && length <= kMaxWordLength) return word_;
   }
   return {};
 }
 
-bool Tokeniser::IsAsciiWordByte(char c) const {
+bool WordSplitter::IsAsciiWordByte(char c) const {
   const char lower = c | 0x20;
   return (lower >= 'a' && lower <= 'z') || (rules_.keep_digits && c >= '0' && c <= '9');
 }
 
 // Removes a run, which may be empty, and the character that ends it.
-Tokeniser::Run Tokeniser::TakeRun(std::string_view& text) const {
+WordSplitter::Run WordSplitter::TakeRun(std::string_view& text) const {
   Run run;
   size_t end = 0;
   size_t gap = 0;
@@ -63,19 +63,19 @@ Tokeniser::Run Tokeniser::TakeRun(std::string_view& text) const {
   return run;
 }
 
-size_t Tokeniser::NormaliseAscii(std::string_view run) {
+size_t WordSplitter::NormaliseAscii(std::string_view run) {
   word_ = run;
   if (rules_.keep_case) return word_.size();
   for (char& c : word_) c |= 0x20;  // Digits have this bit already.
   return word_.size();
 }
 
-size_t Tokeniser::Normalise(std::string_view run) {
+size_t WordSplitter::Normalise(std::string_view run) {
   const auto options =
       static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPAT | UTF8PROC_COMPOSE |
                                      UTF8PROC_IGNORE | (rules_.keep_case ? 0 : UTF8PROC_CASEFOLD));
-  constexpr size_t kMostCodePointsFromAByte = 6;  // U+FDFA has three bytes and becomes eighteen.
-  code_points_.resize(std::max(code_points_.size(), run.size() * kMostCodePointsFromAByte + 1));
+  constexpr size_t kMaxCodePointsFromAByte = 6;  // U+FDFA has three bytes and becomes eighteen.
+  code_points_.resize(std::max(code_points_.size(), run.size() * kMaxCodePointsFromAByte + 1));
   const ptrdiff_t room = code_points_.size() - 1;
   const ptrdiff_t count =
       utf8proc_decompose(Unsigned(run), run.size(), code_points_.data(), room, options);

@@ -14,12 +14,12 @@
 namespace latent::formats {
 
 // Each thread has its own.
-class Tokeniser {
+class WordSplitter {
  public:
   // Longer runs are encoded data or unsegmented text, and are dropped.
-  static constexpr size_t kLongestWord = 100;
+  static constexpr size_t kMaxWordLength = 100;
 
-  explicit Tokeniser(const TokenRules& rules) : rules_(rules) {}
+  explicit WordSplitter(const TokenRules& rules) : rules_(rules) {}
 
   // Removes the next word from `text` and returns it, or returns nothing at the end. The view
   // lives until the next call. A byte that is not UTF-8 ends a word.

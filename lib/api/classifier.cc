@@ -33,12 +33,13 @@ std::vector<Classifier::Prediction> Classifier::Predict(std::string_view text, s
   const fasttext::Classifier& classifier = impl_->classifier;
   fasttext::Predictor predictor(classifier, {.k = k, .threshold = threshold}, /*cache=*/nullptr);
   std::vector<Prediction> predictions;
-  predictor.Predict({&text, 1}, [&](size_t /*index*/, std::span<const fasttext::Guess> guesses) {
-    for (const fasttext::Guess& guess : guesses) {
-      predictions.push_back(
-          {std::string(classifier.names().Full(guess.label)), guess.probability()});
-    }
-  });
+  predictor.Predict(
+      {&text, 1}, [&](size_t /*index*/, std::span<const fasttext::Prediction> guesses) {
+        for (const fasttext::Prediction& guess : guesses) {
+          predictions.push_back(
+              {std::string(classifier.names().Full(guess.label)), guess.probability()});
+        }
+      });
   return predictions;
 }
 

@@ -40,7 +40,7 @@ struct Hmm::Impl {
 
   formats::HmmParameters parameters;
   hmm::SymbolCoder coder;
-  hmm::Model model;
+  hmm::ScoreTables model;
 };
 
 Hmm::Hmm(const std::string& path) : impl_(std::make_shared<const Impl>(path)) {}

@@ -22,7 +22,7 @@ Flag& Command::Threads(int& threads, const std::string& other_names) {
   threads_ = &threads;
   const std::string names =
       other_names.empty() ? "-j,--threads" : "-j," + other_names + ",--threads";
-  return Number(names, threads, {1, parallel::kMostThreads}, "Threads")
+  return Number(names, threads, {1, parallel::kMaxThreads}, "Threads")
       .ShowDefault("all usable CPUs");
 }
 

@@ -66,7 +66,7 @@ void ApplyEnvironment() {
   const char* threads = std::getenv(parallel::kThreadsVariable);
   if (threads == nullptr || *threads == '\0') return;
   try {
-    ParseInRange<int>(threads, {1, parallel::kMostThreads});
+    ParseInRange<int>(threads, {1, parallel::kMaxThreads});
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", parallel::kThreadsVariable, error.what()));
   }

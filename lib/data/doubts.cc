@@ -108,11 +108,11 @@ Doubt DoubtLabels(std::span<const std::string> labels, std::string_view prefix) 
 }
 
 Doubt DoubtSymbols(std::span<const std::string> symbols, std::span<const uint64_t> frequencies) {
-  constexpr size_t kLargestCode = 50;  // More may be words or letters, among which anything goes.
+  constexpr size_t kMaxCode = 50;  // More may be words or letters, among which anything goes.
   constexpr uint64_t kAmpleUses = 20;
   const uint64_t total = std::accumulate(frequencies.begin(), frequencies.end(), uint64_t{0});
   if (Doubt doubt = DoubtWordAmongNumbers(symbols, frequencies, total)) return doubt;
-  if (symbols.size() > kLargestCode) return DoubtMeasurements(symbols);
+  if (symbols.size() > kMaxCode) return DoubtMeasurements(symbols);
   if (const auto fragment = std::ranges::find_if(symbols, IsFragment); fragment != symbols.end()) {
     return fmt::format("{} counts as a symbol; remove brackets, and spaces inside quotes",
                        Quote(*fragment));

@@ -12,8 +12,9 @@ namespace latent::data {
 
 // Calls read(line, index) for each line. With kSkip, skip(line) follows each call that fails.
 template <class Read, class Skip>
-Incidents ReadLines(const LineBlock& block, OnError on_error, const Read& read, const Skip& skip) {
-  Incidents skipped;
+ErrorCounter ReadLines(const LineBlock& block, OnError on_error, const Read& read,
+                       const Skip& skip) {
+  ErrorCounter skipped;
   std::string_view rest = block.text;
   for (uint64_t index = 0; !rest.empty(); ++index) {
     const std::string_view line = formats::TakeLine(rest);
@@ -40,8 +41,8 @@ void ForEachLine(const LineBlock& block, const Read& read) {
 // ReadLines for JSON Lines, in which a blank line is no record. Files joined by cat keep their
 // byte-order marks, which are dropped here.
 template <class Read, class Skip>
-Incidents ReadRecords(const LineBlock& block, OnError on_error, const Read& read,
-                      const Skip& skip) {
+ErrorCounter ReadRecords(const LineBlock& block, OnError on_error, const Read& read,
+                         const Skip& skip) {
   const auto read_line = [&](std::string_view line, uint64_t index) {
     constexpr std::string_view kMark = "\uFEFF";
     if (line.starts_with(kMark)) line.remove_prefix(kMark.size());

@@ -9,25 +9,25 @@
 
 namespace latent::data {
 
-void Incidents::Add(std::string_view message) {
+void ErrorCounter::Add(std::string_view message) {
   if (count_++ == 0) first_ = message;
 }
 
-void Incidents::SkipOrFail(const DataError& error, OnError on_error) {
+void ErrorCounter::SkipOrFail(const DataError& error, OnError on_error) {
   if (on_error == OnError::kFail) throw error;
   Add(error.what());
 }
 
-void Incidents::Merge(const Incidents& later) {
+void ErrorCounter::Merge(const ErrorCounter& later) {
   if (count_ == 0) first_ = later.first_;
   count_ += later.count_;
 }
 
-void Incidents::Report(Observer& observer, std::string_view summary) const {
+void ErrorCounter::Report(Observer& observer, std::string_view summary) const {
   if (count_ > 0) observer.Warn(fmt::format("{} ({}: {})", first_, summary, count_));
 }
 
-void Incidents::RefuseIfAll(uint64_t records) const {
+void ErrorCounter::RefuseIfAll(uint64_t records) const {
   if (count_ > 1 && count_ == records)
     throw std::runtime_error(
         fmt::format("{} (and not one of the {} records could be read)", first_, count_));
@@ -39,8 +39,8 @@ void WarnIfJson(const LineBlock& block, Observer& observer) {
   }
 }
 
-Incidents FindInvalidUtf8(const LineBlock& block) {
-  Incidents incidents;
+ErrorCounter FindInvalidUtf8(const LineBlock& block) {
+  ErrorCounter incidents;
   std::string_view rest = block.text;
   if (!formats::FindTextFault(rest)) return incidents;
   for (uint64_t index = 0; !rest.empty(); ++index) {

@@ -13,7 +13,7 @@ namespace latent::data {
 // What to do with a record that cannot be read.
 enum class OnError { kFail, kSkip };
 
-class Incidents {
+class ErrorCounter {
  public:
   uint64_t count() const { return count_; }
 
@@ -21,7 +21,7 @@ class Incidents {
   void Add(std::string_view message);
   // Adds the error, or with kFail throws it.
   void SkipOrFail(const DataError& error, OnError on_error);
-  void Merge(const Incidents& later);
+  void Merge(const ErrorCounter& later);
 
   // If there were any, warns "<first message> (<summary>: <count>)".
   void Report(Observer& observer, std::string_view summary) const;
@@ -39,7 +39,7 @@ class Incidents {
 void WarnIfJson(const LineBlock& block, Observer& observer);
 
 // The lines that are not UTF-8, or hold a NUL.
-Incidents FindInvalidUtf8(const LineBlock& block);
+ErrorCounter FindInvalidUtf8(const LineBlock& block);
 inline constexpr std::string_view kInvalidUtf8Summary = "such lines, read as plain bytes";
 
 }  // namespace latent::data

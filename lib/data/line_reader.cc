@@ -95,9 +95,9 @@ void LineReader::ReadLines(io::Input& input, std::string& text) {
       whole_lines = text.size() + last + 1;
     } else if (cuts_long_lines_ && text.size() > kLongLine && fresh.find(' ') != fresh.npos) {
       whole_lines = text.size() + fresh.rfind(' ');
-    } else if (text.size() + fresh.size() > formats::kLongestLine) {
-      throw place_.ErrorAt(
-          0, fmt::format("a line is longer than the limit of {} MiB", formats::kLongestLine >> 20));
+    } else if (text.size() + fresh.size() > formats::kMaxLineBytes) {
+      throw place_.ErrorAt(0, fmt::format("a line is longer than the limit of {} MiB",
+                                          formats::kMaxLineBytes >> 20));
     }
     text += fresh;
   }

@@ -15,14 +15,14 @@ void SpoolQueue::Push(std::string_view bytes) {
 }
 
 std::string_view SpoolQueue::Pop() {
-  constexpr uint64_t kMostAtOnce = 64 << 10;
+  constexpr uint64_t kMaxAtOnce = 64 << 10;
   if (!front_ || popped_ == front_->size()) {
     const std::lock_guard lock(mutex_);
     front_ = std::exchange(back_, std::nullopt);
     popped_ = 0;
     if (!front_) return {};
   }
-  buffer_.resize(std::min(kMostAtOnce, front_->size() - popped_));
+  buffer_.resize(std::min(kMaxAtOnce, front_->size() - popped_));
   front_->ReadAt(popped_, buffer_);
   popped_ += buffer_.size();
   return buffer_;

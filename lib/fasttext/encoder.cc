@@ -11,7 +11,7 @@ ExactEncoder::ExactEncoder(const Features& features, const InputRows& input)
       }) {}
 
 RowView ExactEncoder::Encode(std::span<const std::string_view> texts,
-                             std::span<Encoding> encodings) {
+                             std::span<HiddenStats> encodings) {
   hidden_.Reserve(texts.size() * input_.dim());
   const MutableRows hidden{hidden_.data(), input_.dim()};
   for (size_t i = 0; i < texts.size(); ++i) {

@@ -11,7 +11,7 @@
 
 namespace latent::fasttext {
 
-struct Encoding {
+struct HiddenStats {
   uint64_t rows = 0;  // A text without any has no prediction.
   // The scale of the difference from fastText's hidden vector; see margin.h. Zero if it has none.
   float noise = 0;
@@ -29,7 +29,7 @@ class Encoder {
   // Fills one of `encodings` for each text, and returns their hidden vectors, which live until the
   // next call. A text's result does not depend on the others, nor on earlier calls.
   virtual RowView Encode(std::span<const std::string_view> texts,
-                         std::span<Encoding> encodings) = 0;
+                         std::span<HiddenStats> encodings) = 0;
 };
 
 // fastText multiplies by the reciprocal, which rounds differently from dividing.
@@ -42,7 +42,8 @@ class ExactEncoder final : public Encoder {
  public:
   ExactEncoder(const Features& features, const InputRows& input);
 
-  RowView Encode(std::span<const std::string_view> texts, std::span<Encoding> encodings) override;
+  RowView Encode(std::span<const std::string_view> texts,
+                 std::span<HiddenStats> encodings) override;
 
  private:
   const InputRows& input_;

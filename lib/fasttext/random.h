@@ -38,8 +38,8 @@ class Random {
   // std::shuffle, which gets two swaps out of a draw while there are few enough items.
   template <class T>
   void Shuffle(std::span<T> items) {
-    constexpr size_t kMostForPairs = 46340;
-    const bool in_pairs = items.size() <= kMostForPairs;
+    constexpr size_t kMaxForPairs = 46340;
+    const bool in_pairs = items.size() <= kMaxForPairs;
     for (size_t i = 1; i < items.size(); ++i) {
       if (!in_pairs || (i == 1 && items.size() % 2 == 0)) {
         std::swap(items[i], items[Below(i + 1)]);

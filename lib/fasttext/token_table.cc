@@ -27,9 +27,9 @@ void TokenTable::Clear() {
 }
 
 void TokenTable::Resize(size_t tokens) {
-  constexpr size_t kFewestSlots = 1024;
+  constexpr size_t kMinSlots = 1024;
   const simd::AlignedArray<Slot> old = std::exchange(
-      slots_, simd::AlignedArray<Slot>(std::bit_ceil(std::max(2 * tokens, kFewestSlots))));
+      slots_, simd::AlignedArray<Slot>(std::bit_ceil(std::max(2 * tokens, kMinSlots))));
   mask_ = slots_.size() - 1;
   for (const Slot& slot : old) {
     if (slot.id_plus_one != 0) Place(slot);

@@ -58,10 +58,10 @@ struct Fit {
 };
 
 // Iterates from one start.
-class Climber {
+class EmRun {
  public:
-  Climber(Fit& fit, const SequenceStore& sequences, const TrainOptions& options,
-          parallel::ThreadPool& pool, data::Observer& observer)
+  EmRun(Fit& fit, const SequenceStore& sequences, const TrainOptions& options,
+        parallel::ThreadPool& pool, data::Observer& observer)
       : fit_(fit),
         sequences_(sequences),
         options_(options),
@@ -87,7 +87,7 @@ class Climber {
         fit_.iterations == 0
             ? ""
             : fmt::format("iteration {}, log-likelihood {:.2f}", fit_.iterations, fit_.likelihood);
-    Weight probability = 1;
+    ExtendedFloat probability = 1;
     const auto consume = [&](const Block& block) {
       for (size_t i = 0; block.ends && i < block.lengths.size(); ++i) {
         if (block.probabilities[i] == 0) throw Impossible(block.first_sequence + i);
@@ -131,7 +131,7 @@ class Climber {
   const SequenceStore& sequences_;
   const TrainOptions& options_;
   data::Observer& observer_;
-  Chain chain_;
+  ProbTables chain_;
   Counts counts_;
   ForwardBackward engine_;
   bool one_pass_is_enough_ = true;
@@ -170,7 +170,7 @@ HmmParameters TrainBaumWelch(const Observations& observations, const TrainOption
   for (uint32_t start = 0; start < options.starts; ++start) {
     const bool is_given = start == 0 && options.initial;
     Fit fit{is_given ? *options.initial : RandomStart(observations, options, start), start};
-    Climber(fit, observations.sequences, options, pool, observer).Climb();
+    EmRun(fit, observations.sequences, options, pool, observer).Climb();
     observer.Note(Describe(fit));
     if (start == 0 || fit.likelihood > best.likelihood) best = std::move(fit);
   }

@@ -84,7 +84,7 @@ class Sampler {
     job.pieces.clear();
     job.states.clear();
     while (ended_ < options_.count && job.states.size() < kJobLength &&
-           job.pieces.size() < formats::SequenceBlock::kMostPieces) {
+           job.pieces.size() < formats::SequenceBlock::kMaxPieces) {
       const size_t size = std::min(options_.length - position_, kJobLength - job.states.size());
       const bool ends = position_ + size == options_.length;
       job.pieces.push_back({{"sample", ended_ + 1}, size, position_ == 0, ends});

@@ -41,7 +41,7 @@ void SequenceStore::Cut(size_t sequence, uint64_t start, size_t capacity, Slice&
   slice.lengths.assign(1, slice.end - start);
   if (!slice.begins || !slice.ends) return;
 
-  std::vector<Entry> others(std::min(size() - sequence, Slice::kMostSequences) - 1);
+  std::vector<Entry> others(std::min(size() - sequence, Slice::kMaxSequences) - 1);
   entries_.ReadArrayAt((sequence + 1) * sizeof(Entry), std::span(others));
   for (const Entry& other : others) {
     if (other.end > start + capacity) break;

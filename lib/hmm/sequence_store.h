@@ -19,7 +19,7 @@ class SequenceStore {
  public:
   // Some whole sequences, or a part of a long one.
   struct Slice {
-    static constexpr size_t kMostSequences = 2048;
+    static constexpr size_t kMaxSequences = 2048;
 
     size_t first_sequence = 0;
     uint64_t start = 0;

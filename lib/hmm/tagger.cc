@@ -10,18 +10,17 @@
 namespace latent::hmm {
 namespace {
 
-using TagCounts;
 using formats::Alphabet;
 using formats::Distribution;
 using Entries = std::vector<Distribution::Entry>;
 
 // These were chosen on a part of the CoNLL-2000 training text that was held out.
 constexpr uint64_t kRareCount = 10;  // Words seen at most so often resemble unseen ones.
-constexpr size_t kLeastWordsInClass = 2;
-constexpr double kClassPrior = 5;     // How many words a class borrows from the wider one,
-constexpr double kWordPrior = 0.1;    // how many uses a word borrows from its class,
-constexpr double kTagPrior = 5;       // and how many successors a tag borrows from all the text.
-constexpr double kLeastShare = 3e-3;  // A tag that would borrow less of a symbol cannot emit it.
+constexpr size_t kMinWordsInClass = 2;
+constexpr double kClassPrior = 5;   // How many words a class borrows from the wider one,
+constexpr double kWordPrior = 0.1;  // how many uses a word borrows from its class,
+constexpr double kTagPrior = 5;     // and how many successors a tag borrows from all the text.
+constexpr double kMinShare = 3e-3;  // A tag that would borrow less of a symbol cannot emit it.
 
 uint64_t CountOf(std::span<const TagCounts::Use> uses) {
   uint64_t total = 0;
@@ -45,7 +44,7 @@ Distribution Blend(Entries seen, const Distribution& prior, double weight) {
     blend.back().probability += count;
   }
   for (const auto& [tag, share] : prior.entries()) {
-    if (weight * share < kLeastShare * total) continue;
+    if (weight * share < kMinShare * total) continue;
     if (std::ranges::binary_search(seen, tag, {}, &Distribution::Entry::index)) continue;
     blend.push_back({tag, weight * share});
   }
@@ -73,7 +72,7 @@ class ClassModel {
     }
 
     for (uint32_t id = 0; id < found.size(); ++id) {
-      if (id > 0 && found[id].words < kLeastWordsInClass) continue;
+      if (id > 0 && found[id].words < kMinWordsInClass) continue;
       const Distribution& prior =
           id == 0 ? all_tags : tags_[names_.Find(candidates[found[id].wider])];
       tags_.push_back(Blend(std::move(found[id].votes), prior, kClassPrior));

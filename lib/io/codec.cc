@@ -18,9 +18,9 @@ enum class Direction { kCompress, kDecompress };
 // it sees the end of `in`.
 template <class Stream, class Call>
 int Advance(Stream& stream, std::string_view& in, std::span<char>& out, const Call& call) {
-  constexpr size_t kMostAtOnce = 1 << 30;
-  const size_t in_size = std::min(in.size(), kMostAtOnce);
-  const size_t out_size = std::min(out.size(), kMostAtOnce);
+  constexpr size_t kMaxAtOnce = 1 << 30;
+  const size_t in_size = std::min(in.size(), kMaxAtOnce);
+  const size_t out_size = std::min(out.size(), kMaxAtOnce);
   stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(in.data()));
   stream.avail_in = in_size;
   stream.next_out = reinterpret_cast<decltype(stream.next_out)>(out.data());

@@ -52,9 +52,9 @@ Input::Input(const std::string& path) {
   source_ = std::make_unique<BufferedSource>(std::move(file));
   buffered_file_ = source_.get();
 
-  constexpr int kMostLayers = 3;  // Downloads are sometimes compressed twice.
+  constexpr int kMaxLayers = 3;  // Downloads are sometimes compressed twice.
   for (int layer = 0; DetectCompression(*source_); ++layer) {
-    if (layer == kMostLayers) throw IoError(name(), "is compressed too many times over");
+    if (layer == kMaxLayers) throw IoError(name(), "is compressed too many times over");
     source_ = std::make_unique<BufferedSource>(Decompress(std::move(source_), name()));
     compressed_ = true;
   }

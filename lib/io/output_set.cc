@@ -39,7 +39,7 @@ void OutputSet::CreateFolder(const std::string& folder) {
   fs::path path;
   for (const fs::path& part : fs::path(folder)) {
     path /= part;
-    const Uninterrupted uninterrupted;
+    const SignalBlocker uninterrupted;
     if (mkdir(path.c_str(), ACCESSPERMS) == 0) {
       new_folders_.emplace_front(path);
     } else if (errno != EEXIST) {
@@ -73,7 +73,7 @@ void OutputSet::Finish(std::vector<PendingFile*>& drafts) {
     if (file.draft) drafts.emplace_back(file.draft.get())->Seal();
   }
   if (drafts.size() > others) return;  // The files will keep the folders from being removed.
-  for (Litter& folder : new_folders_) folder.Keep();
+  for (TempPath& folder : new_folders_) folder.Keep();
 }
 
 void OutputSet::Drain(File& file) {
@@ -82,7 +82,7 @@ void OutputSet::Drain(File& file) {
   std::string bytes = std::exchange(file.buffer, {});
   if (const auto compression = CompressionForName(file.path)) bytes = Compress(*compression, bytes);
   if (!file.draft) {
-    using enum PendingFile::Draft;
+    using enum PendingFile::TempFileKind;
     file.draft = std::make_unique<PendingFile>(file.path,
                                                open_drafts_left_ > 0 ? kUnnamedIfPossible : kNamed);
     if (open_drafts_left_ > 0) --open_drafts_left_;

@@ -40,7 +40,7 @@ class OutputSet {
   void CreateFolder(const std::string& folder);
   void Drain(File& file);
 
-  std::list<Litter> new_folders_;  // Innermost first.
+  std::list<TempPath> new_folders_;  // Innermost first.
   std::vector<File> files_;
   size_t buffered_bytes_ = 0;
   size_t open_drafts_left_;  // The drafts after these have names, and are closed between writes.

@@ -23,11 +23,11 @@ constexpr mode_t kDefaultMode = 0666;
 
 // Unlike fs::canonical, this also follows a link whose target does not exist yet.
 fs::path FollowLinks(const std::string& path) {
-  constexpr int kMostLinks = 40;
+  constexpr int kMaxLinks = 40;
   fs::path target = path;
   std::error_code ignored;
   for (int links = 0; fs::is_symlink(target, ignored); ++links) {
-    if (links == kMostLinks) throw IoError(path, "cannot create: symbolic links form a loop");
+    if (links == kMaxLinks) throw IoError(path, "cannot create: symbolic links form a loop");
     target = target.parent_path() / fs::read_symlink(target);
   }
   return target;
@@ -83,17 +83,17 @@ Descriptor LockFolder(const fs::path& path) {
 
 }  // namespace
 
-PendingFile::PendingFile(const std::string& path, Draft draft)
+PendingFile::PendingFile(const std::string& path, TempFileKind draft)
     : target_(FollowLinks(path)), draft_(FolderOf(target_) / RandomName()) {
   struct stat replaced {};
   const bool replacing = stat(target_.c_str(), &replaced) == 0;
   if (replacing ? access(target_.c_str(), W_OK) != 0 : errno != ENOENT || !target_.has_filename()) {
     throw IoError::FromErrno(path, "create");
   }
-  int fd = draft == Draft::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
+  int fd = draft == TempFileKind::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
   unnamed_ = fd >= 0;
   if (!unnamed_) {
-    const Uninterrupted uninterrupted;
+    const SignalBlocker uninterrupted;
     fd = open(draft_.path(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
   }
   descriptor_ = Descriptor(fd, path, "create");
@@ -130,7 +130,7 @@ void PendingFile::Publish(const std::vector<PendingFile*>& files) {
       if (file->unnamed_) replaced.push_back(OpenIfPossible(file->target_, O_PATH));
       folders.insert(FolderOf(file->target_));
     }
-    const Uninterrupted uninterrupted;
+    const SignalBlocker uninterrupted;
     for (PendingFile* file : files) file->NameDraft();  // A full disk can still refuse this.
     for (PendingFile* file : files) file->Rename();
   }

@@ -15,11 +15,12 @@ class PendingFile {
  public:
   // An unnamed file leaves no litter even after SIGKILL. Where the file system has none, as on NFS,
   // the draft is a hidden file beside the target.
-  enum class Draft { kUnnamedIfPossible, kNamed };
+  enum class TempFileKind { kUnnamedIfPossible, kNamed };
 
   // A symbolic link is followed. A file that is replaced keeps its permissions, and its owner and
   // group where we may set them.
-  explicit PendingFile(const std::string& path, Draft draft = Draft::kUnnamedIfPossible);
+  explicit PendingFile(const std::string& path,
+                       TempFileKind draft = TempFileKind::kUnnamedIfPossible);
 
   Descriptor& descriptor();
   // Closes a named draft until it is next needed.
@@ -36,7 +37,7 @@ class PendingFile {
   void Rename();
 
   std::filesystem::path target_;
-  Litter draft_;  // Where the draft is, or will be just before the rename.
+  TempPath draft_;  // Where the draft is, or will be just before the rename.
   bool unnamed_ = false;
   Descriptor descriptor_;
 };

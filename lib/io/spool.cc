@@ -12,7 +12,7 @@
 namespace latent::io {
 namespace {
 
-constexpr size_t kLongestTail = 32 << 10;
+constexpr size_t kMaxTail = 32 << 10;
 
 Descriptor CreateUnnamedFile(std::string folder) {
   if (folder.empty()) {
@@ -23,7 +23,7 @@ Descriptor CreateUnnamedFile(std::string folder) {
   const int fd = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (fd >= 0) return {fd, name};
   std::string path = folder + "/latent-XXXXXX";
-  const Uninterrupted uninterrupted;
+  const SignalBlocker uninterrupted;
   Descriptor file(mkostemp(path.data(), O_CLOEXEC), name, "create");
   unlink(path.c_str());
   return file;
@@ -43,7 +43,7 @@ void Spool::Append(std::string_view bytes) {
   if (kept.size() == bytes.size()) return;
   if (!file_) file_ = CreateUnnamedFile(folder_);
   bytes.remove_prefix(kept.size());
-  if (tail_.size() + bytes.size() < kLongestTail) {
+  if (tail_.size() + bytes.size() < kMaxTail) {
     tail_ += bytes;
     return;
   }

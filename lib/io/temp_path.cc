@@ -29,25 +29,25 @@ bool Remove(const char* path) { return unlink(path) == 0 || rmdir(path) == 0; }
 
 }  // namespace
 
-Litter::Litter(std::string path) : path_(std::move(path)) {
+TempPath::TempPath(std::string path) : path_(std::move(path)) {
   if (!ReplacePath(nullptr, path_.c_str())) {
     throw std::runtime_error(fmt::format("cannot write more than {} files at once", paths.size()));
   }
 }
 
-Litter::~Litter() {
+TempPath::~TempPath() {
   if (kept_) return;
   Remove(path());
   Keep();
 }
 
-void Litter::Keep() {
-  const Uninterrupted uninterrupted;  // A handler may be reading the path.
+void TempPath::Keep() {
+  const SignalBlocker uninterrupted;  // A handler may be reading the path.
   ReplacePath(path(), nullptr);
   kept_ = true;
 }
 
-Uninterrupted::Uninterrupted() {
+SignalBlocker::SignalBlocker() {
   if (nesting++ > 0) return;
   sigset_t all;
   sigfillset(&all);
@@ -58,7 +58,7 @@ Uninterrupted::Uninterrupted() {
   while (true) pause();
 }
 
-Uninterrupted::~Uninterrupted() {
+SignalBlocker::~SignalBlocker() {
   if (--nesting > 0) return;
   --uninterrupted_threads;
   pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
@@ -67,8 +67,8 @@ Uninterrupted::~Uninterrupted() {
 void RemoveAllLitter() {
   dying = true;
   // Not for ever: they may be waiting for a lock of malloc's that this thread was holding.
-  constexpr int kMostMilliseconds = 10'000;
-  for (int i = 0; i < kMostMilliseconds && uninterrupted_threads > 0; ++i) poll(nullptr, 0, 1);
+  constexpr int kMaxMilliseconds = 10'000;
+  for (int i = 0; i < kMaxMilliseconds && uninterrupted_threads > 0; ++i) poll(nullptr, 0, 1);
   for (bool again = true; std::exchange(again, false);) {  // A folder can go once it is empty.
     for (const std::atomic<const char*>& entry : paths) {
       if (const char* path = entry; path != nullptr && Remove(path)) again = true;

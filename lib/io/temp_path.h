@@ -7,12 +7,12 @@
 namespace latent::io {
 
 // Removes the file or empty folder at a path when it is destroyed, if there is one.
-class Litter {
+class TempPath {
  public:
-  explicit Litter(std::string path);
-  ~Litter();
-  Litter(const Litter&) = delete;
-  Litter& operator=(const Litter&) = delete;
+  explicit TempPath(std::string path);
+  ~TempPath();
+  TempPath(const TempPath&) = delete;
+  TempPath& operator=(const TempPath&) = delete;
 
   const char* path() const { return path_.c_str(); }
 
@@ -25,18 +25,18 @@ class Litter {
 
 // While one exists, RemoveAllLitter waits. It is for a few system calls that a signal must not
 // separate, such as those that create litter.
-class Uninterrupted {
+class SignalBlocker {
  public:
-  Uninterrupted();
-  ~Uninterrupted();
-  Uninterrupted(const Uninterrupted&) = delete;
-  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  SignalBlocker();
+  ~SignalBlocker();
+  SignalBlocker(const SignalBlocker&) = delete;
+  SignalBlocker& operator=(const SignalBlocker&) = delete;
 
  private:
   sigset_t old_mask_{};
 };
 
-// Safe in a signal handler. The process must then end, as any new Uninterrupted waits for that.
+// Safe in a signal handler. The process must then end, as any new SignalBlocker waits for that.
 void RemoveAllLitter();
 
 }  // namespace latent::io

@@ -22,8 +22,8 @@ constexpr double kDefaultEta = 0.02;
 uint32_t DefaultChunksize(uint64_t documents, uint32_t passes) {
   constexpr uint64_t kSmallest = 128;
   constexpr uint64_t kLargest = 2000;
-  const uint64_t usual = std::clamp(DivideUp(documents, kFewestUpdates), kSmallest, kLargest);
-  return passes == 0 ? usual : std::min(usual, DivideUp(documents * passes, kFewestUpdates));
+  const uint64_t usual = std::clamp(DivideUp(documents, kMinUpdates), kSmallest, kLargest);
+  return passes == 0 ? usual : std::min(usual, DivideUp(documents * passes, kMinUpdates));
 }
 
 }  // namespace

@@ -8,11 +8,11 @@
 namespace latent::lda {
 
 // Priors within these keep the kernels inside the range of a float.
-inline constexpr double kSmallestPrior = 1e-6;
-inline constexpr double kLargestPrior = 1e6;
+inline constexpr double kMinPrior = 1e-6;
+inline constexpr double kMaxPrior = 1e6;
 
 // Topics need about this many updates to part at all.
-inline constexpr uint64_t kFewestUpdates = 32;
+inline constexpr uint64_t kMinUpdates = 32;
 
 // The uses of one seed, as keys for simd::Random::Fork.
 enum RandomStream { kFirstCountsStream, kDocumentOrderStream, kSweepStream };

@@ -27,7 +27,7 @@ inline double Exposure(double tokens, double prior_sum) {
 // Goes `weight` of the way to the fixed point's next value.
 inline double MovePrior(double prior, double due, double exposure, double weight) {
   if (exposure <= 0) return prior;
-  return std::clamp(prior + weight * (due / exposure - prior), kSmallestPrior, kLargestPrior);
+  return std::clamp(prior + weight * (due / exposure - prior), kMinPrior, kMaxPrior);
 }
 
 }  // namespace latent::lda

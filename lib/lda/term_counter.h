@@ -28,7 +28,7 @@ class TermCounter {
 
  private:
   const TermIndex& index_;
-  formats::Tokeniser tokeniser_;
+  formats::WordSplitter tokeniser_;
   std::vector<uint32_t> tokens_;
 };
 

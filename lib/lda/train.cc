@@ -130,8 +130,8 @@ formats::TopicModel Train(const CorpusFiles& files, const TrainOptions& options,
   const auto check_entries = [&](const Corpus& corpus, const std::string& name) {
     if (options.algorithm == Algorithm::kGibbs) gibbs::RequireWholeCounts(corpus, name);
   };
-  CorpusShare share =
-      ReadShare(files, {check_header, check_entries}, {workers.pool, reading, workers.ranks});
+  CorpusPartition share =
+      ReadPartition(files, {check_header, check_entries}, {workers.pool, reading, workers.ranks});
   reading.Collect();
   if (base != nullptr)
     return Continue(*base, std::move(share.corpus), vocabulary, options, workers);

@@ -12,12 +12,12 @@ namespace latent::parallel {
 namespace {
 
 // MPI counts with an int, and a sum needs scratch space the size of its message.
-constexpr size_t kLongestMessage = size_t{1} << 24;
+constexpr size_t kMaxMessageBytes = size_t{1} << 24;
 
 template <class T, class Send>
 void InMessages(std::span<T> values, const Send& send) {
-  for (size_t start = 0; start < values.size(); start += kLongestMessage) {
-    send(&values[start], static_cast<int>(std::min(kLongestMessage, values.size() - start)));
+  for (size_t start = 0; start < values.size(); start += kMaxMessageBytes) {
+    send(&values[start], static_cast<int>(std::min(kMaxMessageBytes, values.size() - start)));
   }
 }
 

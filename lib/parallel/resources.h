@@ -8,7 +8,7 @@
 
 namespace latent::parallel {
 
-inline constexpr int kMostThreads = 4096;
+inline constexpr int kMaxThreads = 4096;
 inline constexpr const char* kThreadsVariable = "LATENT_THREADS";
 
 // What that variable says, or else the CPUs in the affinity mask, or fewer if a control group sets

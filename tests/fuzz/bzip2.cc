@@ -15,18 +15,18 @@ namespace {
 std::optional<std::string> DecodeWithLibrary(std::string_view bytes) {
   std::string contents;
   std::string buffer(64 << 10, '\0');
-  while (!bytes.empty() && contents.size() <= kLongestOutput) {
+  while (!bytes.empty() && contents.size() <= kMaxOutputBytes) {
     bz_stream stream{.next_in = const_cast<char*>(bytes.data()),
                      .avail_in = static_cast<unsigned>(bytes.size())};
     int status = BZ2_bzDecompressInit(&stream, 0, 0);
-    while (status == BZ_OK && stream.avail_out == 0 && contents.size() <= kLongestOutput) {
+    while (status == BZ_OK && stream.avail_out == 0 && contents.size() <= kMaxOutputBytes) {
       stream.next_out = buffer.data();
       stream.avail_out = buffer.size();
       status = BZ2_bzDecompress(&stream);
       contents.append(buffer.data(), stream.next_out);
     }
     BZ2_bzDecompressEnd(&stream);
-    if (status != BZ_STREAM_END && contents.size() <= kLongestOutput) return std::nullopt;
+    if (status != BZ_STREAM_END && contents.size() <= kMaxOutputBytes) return std::nullopt;
     bytes = bytes.substr(bytes.size() - stream.avail_in);
     bytes.remove_prefix(std::min(bytes.find_first_not_of('\0'), bytes.size()));
   }
@@ -90,7 +90,7 @@ void Bzip2(std::string_view input) {
     if (bytes.find(magic) != bytes.npos) return;
   }
   const std::optional<std::string> expected = DecodeWithLibrary(bytes);
-  if (expected && expected->size() > kLongestOutput) return;
+  if (expected && expected->size() > kMaxOutputBytes) return;
 
   io::SetDecodingThreads(2);
   const size_t drip = dice.Roll(bytes.size()) + bytes.size() / 16;

@@ -33,9 +33,9 @@ void Predict(const formats::FastTextModel& parts, Dice& dice) {
   fasttext::WordCache cache(64 << 10);
   const size_t k = dice.Roll(3);
   fasttext::Predictor predictor(classifier, {.k = k}, dice.Roll(2) == 1 ? &cache : nullptr);
-  predictor.Predict(kTexts, [&](size_t /*index*/, std::span<const fasttext::Guess> guesses) {
+  predictor.Predict(kTexts, [&](size_t /*index*/, std::span<const fasttext::Prediction> guesses) {
     Expect(guesses.size() <= k);
-    for (const fasttext::Guess& guess : guesses) Expect(guess.label < parts.labels.size());
+    for (const fasttext::Prediction& guess : guesses) Expect(guess.label < parts.labels.size());
   });
 }
 

@@ -58,7 +58,7 @@ std::unique_ptr<io::BufferedSource> Drip(std::string_view bytes, size_t most) {
 std::string Drain(io::Source& source, size_t at_once) {
   std::string contents;
   std::vector<char> buffer(at_once);
-  while (contents.size() <= kLongestOutput) {
+  while (contents.size() <= kMaxOutputBytes) {
     source.Ready();  // It may decode, which must change nothing.
     const size_t count = source.Read(buffer);
     if (count == 0) break;

@@ -80,8 +80,8 @@ class MemoryFile {
 // Like a pipe whose writer sends at most `most` bytes at a time. `bytes` outlive it.
 std::unique_ptr<io::BufferedSource> Drip(std::string_view bytes, size_t most);
 
-// Reads to the end, or to a little past kLongestOutput.
-inline constexpr size_t kLongestOutput = 4 << 20;
+// Reads to the end, or to a little past kMaxOutputBytes.
+inline constexpr size_t kMaxOutputBytes = 4 << 20;
 std::string Drain(io::Source& source, size_t at_once);
 
 // Rewrites the checksums in the frames of a chunk file, or in the envelope of one of our models, so

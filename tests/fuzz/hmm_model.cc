@@ -30,7 +30,7 @@ void ExpectPossiblePath(const formats::HmmParameters& parameters, Dice& dice) {
     path.insert(path.end(), states.begin(), states.end());
   };
 
-  const hmm::Model model(parameters);
+  const hmm::ScoreTables model(parameters);
   hmm::OnlineViterbi viterbi(model, 16, "");
   const auto rest = std::span(symbols).subspan(1);
   if (!viterbi.Start(symbols.front()) || viterbi.Finish(rest, sink) < rest.size()) return;
@@ -49,7 +49,7 @@ void HmmModel(std::string_view bytes) {
                                                 : formats::ParseHmmJson(bytes);
   });
   // hmm-viterbi, too, asks before it builds the tables.
-  if (!model || hmm::Model::BytesNeeded(*model) > 1 << 20) return;
+  if (!model || hmm::ScoreTables::BytesNeeded(*model) > 1 << 20) return;
   ExpectRoundTrip(*model);
   Dice dice(bytes);
   ExpectPossiblePath(*model, dice);

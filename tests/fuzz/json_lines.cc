@@ -13,7 +13,7 @@ namespace {
 void ExpectAsStrictParser(std::string_view line, formats::JsonRecordParser& parser) {
   const auto fields = Outcome([&] { return parser.Parse(line); });
   static simdjson::dom::parser strict;
-  Expect(strict.allocate(kLongestOutput, formats::kDeepestNesting) == simdjson::SUCCESS);
+  Expect(strict.allocate(kMaxOutputBytes, formats::kMaxNesting) == simdjson::SUCCESS);
   simdjson::dom::object record;
   if (strict.parse(line.data(), line.size()).get(record) != simdjson::SUCCESS) return;
   Expect(fields.has_value());

@@ -28,7 +28,7 @@ Contents Read(std::string_view bytes, bool transpose) {
       Expect(document.row < matrix.documents() && term < matrix.terms());
       Expect(weight > 0 && std::isfinite(weight));
       // Only whole weights are written exactly.
-      const float whole = std::min<float>(std::ceil(weight), formats::kLargestWeight);
+      const float whole = std::min<float>(std::ceil(weight), formats::kMaxWeight);
       contents.entries.push_back({document.row, term, whole});
     }
   });

@@ -13,7 +13,7 @@ namespace {
 std::string Unpack(std::string_view bytes, size_t step) {
   std::unique_ptr<io::BufferedSource> source = Drip(bytes, step);
   if (!io::DetectCompression(*source)) return Drain(*source, step);
-  return Drain(*io::Decompress(std::move(source), "input"), step).substr(0, kLongestOutput);
+  return Drain(*io::Decompress(std::move(source), "input"), step).substr(0, kMaxOutputBytes);
 }
 
 // Packs pieces of the bytes in turn, with padding here and there.

@@ -53,7 +53,7 @@ void ReadLists(std::string_view text) {
 void ReadWords(std::string_view text) {
   Dice dice(text);
   const auto toss = [&] { return dice.Roll(2) == 1; };
-  formats::Tokeniser tokeniser({.keep_case = toss(), .keep_digits = toss()});
+  formats::WordSplitter tokeniser({.keep_case = toss(), .keep_digits = toss()});
   for (std::string_view rest = text, word; !(word = tokeniser.TakeWord(rest)).empty();) {
     Expect(formats::IsUtf8(word) && word.find_first_of("\t\n") == word.npos);
   }

@@ -39,14 +39,14 @@ void AppendString(std::string& bytes, std::string_view text) {
 }
 
 std::string_view TakeString(ByteReader& reader) {
-  return reader.Take(TakeVarint(reader, kLongestName), 1, kWhat);
+  return reader.Take(TakeVarint(reader, kMaxNameBytes), 1, kWhat);
 }
 
 void TakeWords(ByteReader& reader, std::vector<std::string>& words, const Reserve& reserve) {
   constexpr uint64_t kCopies = 6;  // Of its text: here, in the caller, and to check the index.
   words.clear();
   const uint64_t count = TakeVarint(reader);
-  RequireWithinLimit(count, "symbols", kMostSymbols);
+  RequireWithinLimit(count, "symbols", kMaxSymbols);
   while (words.size() < count) {
     const std::string_view word = TakeString(reader);
     if (word.empty()) Malformed();
@@ -76,12 +76,12 @@ void AppendPieces(const std::vector<Piece>& pieces, std::string& bytes) {
 // Returns the number of values in them.
 size_t TakePieces(ByteReader& reader, std::vector<Piece>& pieces) {
   const uint64_t flags = TakeVarint(reader, kContinuesEarlier | kContinuesLater);
-  pieces.resize(TakeVarint(reader, SequenceBlock::kMostPieces));
+  pieces.resize(TakeVarint(reader, SequenceBlock::kMaxPieces));
   if (pieces.empty()) Malformed();
   size_t values = 0;
   const SequenceName* previous = nullptr;
   for (Piece& piece : pieces) {
-    const uint64_t head = TakeVarint(reader, 2 * (kLongestChunk - values) + 1);
+    const uint64_t head = TakeVarint(reader, 2 * (kMaxChunkSize - values) + 1);
     if (head % 2 == 1) {
       piece.name.stem = TakeString(reader);
       piece.name.line = TakeVarint(reader);

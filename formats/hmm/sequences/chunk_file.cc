@@ -37,7 +37,7 @@ ChunkFileWriter::ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkC
                                  size_t chunk_size)
     : sink_(std::move(sink)),
       alphabet_(alphabet),
-      chunk_size_(std::min(chunk_size, kLongestChunk)) {
+      chunk_size_(std::min(chunk_size, kMaxChunkSize)) {
   std::string header(kChunkFile.magic);
   AppendField(header, kVersion);
   AppendField(header, content);
@@ -54,7 +54,7 @@ void ChunkFileWriter::Begin(const SequenceName& name) {
 
 void ChunkFileWriter::Append(std::span<const uint32_t> values) {
   // glibc leaves longer copies to an instruction that AMD's Zen 3 can run eight times as slowly.
-  constexpr size_t kLongestCopy = 2048 / sizeof(uint32_t);
+  constexpr size_t kMaxCopy = 2048 / sizeof(uint32_t);
   SequenceBlock& block = chunk_.block;
   while (!values.empty()) {
     if (block.values.size() == chunk_size_) {
@@ -62,7 +62,7 @@ void ChunkFileWriter::Append(std::span<const uint32_t> values) {
       WriteChunk();
       block.pieces.push_back(std::move(sequel));
     }
-    const size_t count = std::min({values.size(), chunk_size_ - block.values.size(), kLongestCopy});
+    const size_t count = std::min({values.size(), chunk_size_ - block.values.size(), kMaxCopy});
     block.values.insert(block.values.end(), values.begin(), values.begin() + count);
     block.pieces.back().size += count;
     values = values.subspan(count);
@@ -201,7 +201,7 @@ void ChunkFileReader::CheckChunk() {
     throw FormatError("damaged: a chunk is missing or out of order");
   }
   const size_t words = index_.words() + chunk_.new_words.size();
-  RequireWithinLimit(words, "symbols", kMostSymbols);
+  RequireWithinLimit(words, "symbols", kMaxSymbols);
   // No value is above all their bits together, which are much quicker to find than the largest.
   const uint32_t all_bits =
       std::accumulate(block.values.begin(), block.values.end(), 0U, std::bit_or());

@@ -32,15 +32,15 @@ struct Piece {
 
 // A stretch of a stream of sequences. The values of the pieces lie back to back.
 struct SequenceBlock {
-  static constexpr size_t kMostPieces = 4096;
+  static constexpr size_t kMaxPieces = 4096;
 
   std::vector<Piece> pieces;
   std::vector<uint32_t> values;
 
   // Long names make for fewer pieces, so that all of them take about a megabyte at most.
   bool HasRoomForPiece() const {
-    constexpr size_t kNameBytes = 64 * kMostPieces;
-    return pieces.empty() || (pieces.size() < kMostPieces &&
+    constexpr size_t kNameBytes = 64 * kMaxPieces;
+    return pieces.empty() || (pieces.size() < kMaxPieces &&
                               pieces.size() * pieces.back().name.stem.size() < kNameBytes);
   }
 

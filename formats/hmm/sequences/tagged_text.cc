@@ -52,10 +52,10 @@ void Check(const Line& line) {
     Fail(fmt::format("the tag {} holds white space", Quote(line.tag)));
   }
   for (const std::string_view field : {line.word, line.tag}) {
-    if (field.size() > kLongestName) {
-      Fail(fmt::format("{} is longer than {} bytes", Quote(field), kLongestName));
+    if (field.size() > kMaxNameBytes) {
+      Fail(fmt::format("{} is longer than {} bytes", Quote(field), kMaxNameBytes));
     }
-    RequireSoundText(field);
+    RequireUtf8Text(field);
   }
 }
 

@@ -67,7 +67,7 @@ struct LabellingArguments {
     command.Input("FILE", text, "Text, or - for standard input").Required();
     command.LabelCount("K", k);
     command.Number("THRESHOLD", threshold, {}, "Leave out less probable labels");
-    command.Number("THREADS", threads, {0, parallel::kMostThreads}, "Threads")
+    command.Number("THREADS", threads, {0, parallel::kMaxThreads}, "Threads")
         .ShowDefault("all usable CPUs");
   }
 

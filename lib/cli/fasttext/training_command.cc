@@ -71,15 +71,16 @@ void TrainingCommand::DeclareModelFlags() {
   command.Number("--minCount", settings.min_count, {0}, "Drop words that are rarer")
       .ShowDefault("1; 5 for vectors");
   command.Number("--minCountLabel", options_.min_label_count, {0}, "Drop labels that are rarer");
-  command.Number("--wordNgrams", settings.word_ngrams, {0, formats::kLongestNgram},
+  command.Number("--wordNgrams", settings.word_ngrams, {0, formats::kMaxNgramLength},
                  "Longest word n-gram");
-  command.Number("--minn", settings.minn, {0, formats::kLongestNgram}, "Shortest character n-gram")
+  command
+      .Number("--minn", settings.minn, {0, formats::kMaxNgramLength}, "Shortest character n-gram")
       .ShowDefault("0; 3 for vectors");
-  command.Number("--maxn", settings.maxn, {0, formats::kLongestNgram}, "Longest character n-gram")
+  command.Number("--maxn", settings.maxn, {0, formats::kMaxNgramLength}, "Longest character n-gram")
       .ShowDefault("0; 6 for vectors");
-  command.Number("--bucket", settings.buckets, {0, formats::kMostBuckets},
+  command.Number("--bucket", settings.buckets, {0, formats::kMaxBuckets},
                  "Hash buckets for n-grams");
-  command.Number("--dim", settings.dim, {1, formats::kMostDimensions}, "Size of the vectors");
+  command.Number("--dim", settings.dim, {1, formats::kMaxDimensions}, "Size of the vectors");
   command.Number("--epoch", settings.epochs, {1}, "Passes over the text");
   DeclareFloat(command, "--lr", options_.rate, "Learning rate at the start")
       .ShowDefault("0.1; 0.05 for vectors");
@@ -207,7 +208,7 @@ QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
   command.Number("--cutoff", options_.cutoff, {}, "Keep this many words and n-grams")
       .ShowDefault("all");
   command.Switch("--retrain", retrain_, "Train those again, on -input");
-  command.Number("--dsub", options_.slice_width, {1, formats::kMostDimensions},
+  command.Number("--dsub", options_.slice_width, {1, formats::kMaxDimensions},
                  "Dimensions for each byte of code");
   command.Switch("--qnorm", options_.norms, "Quantize the rows' lengths apart");
   command.Switch("--qout", options_.output, "Quantize the output matrix too");

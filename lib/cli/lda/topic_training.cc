@@ -16,7 +16,7 @@
 namespace latent::cli {
 namespace {
 
-constexpr Range kPrior{lda::kSmallestPrior, lda::kLargestPrior};
+constexpr Range kPrior{lda::kMinPrior, lda::kMaxPrior};
 
 // The dictionary that lda-corpus or gensim would have written beside this matrix, if it is there.
 std::optional<std::string> DictionaryBeside(const std::string& matrix) {
@@ -40,7 +40,7 @@ TopicTraining::TopicTraining(Command& command, int& threads) : command_(command)
       "Gives the topics their words: a dictionary from lda-corpus or gensim, or a word a line");
   DeclareTranspose(command, files_.transpose);
   command
-      .Number("--topics", options_.topics, {1, formats::kMostTopics},
+      .Number("--topics", options_.topics, {1, formats::kMaxTopics},
               "Number of topics (required, except with --update)")
       .ShowDefault("");
   command.Input("--update", base_path_, "A model to add the corpus's documents to");

@@ -17,7 +17,7 @@ struct Job {
   ExampleFaults faults;
   std::vector<std::string_view> texts;  // Of the examples with a known label.
   std::vector<std::vector<uint32_t>> gold;
-  std::vector<std::vector<Guess>> guesses;
+  std::vector<std::vector<Prediction>> guesses;
   uint64_t unlabelled = 0;
   uint64_t unknown_labels = 0;
 };
@@ -47,7 +47,7 @@ void FindExamples(Job& job, const Features& features) {
 }
 
 bool HasRows(const Classifier& classifier, std::string_view text) {
-  Encoding encoding;
+  HiddenStats encoding;
   ExactEncoder(classifier.features(), classifier.input()).Encode({&text, 1}, {&encoding, 1});
   return encoding.rows > 0;
 }
@@ -69,7 +69,7 @@ Scorecard Evaluate(const Classifier& classifier, const std::function<bool(data::
     job.faults = ToLabelledLines(job.block, options.format);
     FindExamples(job, classifier.features());
     job.guesses.resize(job.texts.size());
-    predictors[worker]->Predict(job.texts, [&](size_t i, std::span<const Guess> guesses) {
+    predictors[worker]->Predict(job.texts, [&](size_t i, std::span<const Prediction> guesses) {
       job.guesses[i].assign(guesses.begin(), guesses.end());
       if (guesses.empty() && !HasRows(classifier, job.texts[i])) job.gold[i].clear();
     });

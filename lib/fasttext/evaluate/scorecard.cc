@@ -4,11 +4,11 @@
 
 namespace latent::fasttext {
 
-void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Guess> guesses) {
+void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> guesses) {
   ++examples_;
   overall_.gold += gold.size();
   for (const uint32_t label : gold) ++by_label_[label].gold;
-  for (const Guess& guess : guesses) {
+  for (const Prediction& guess : guesses) {
     const bool hit = std::find(gold.begin(), gold.end(), guess.label) != gold.end();
     for (Counts* counts : {&overall_, &by_label_[guess.label]}) {
       ++counts->predicted;
@@ -42,11 +42,11 @@ std::vector<Scorecard::Confusion> Scorecard::Confusions(size_t most) const {
 }
 
 std::vector<Counts> Scorecard::Curve(std::optional<uint32_t> label) const {
-  std::vector<Prediction> sorted = predictions_;
+  std::vector<ScoredLabel> sorted = predictions_;
   std::erase_if(sorted,
-                [&](const Prediction& prediction) { return label && prediction.label != label; });
+                [&](const ScoredLabel& prediction) { return label && prediction.label != label; });
   std::sort(sorted.begin(), sorted.end(),
-            [](const Prediction& a, const Prediction& b) { return a.key > b.key; });
+            [](const ScoredLabel& a, const ScoredLabel& b) { return a.key > b.key; });
   std::vector<Counts> curve;
   Counts counts{.gold = (label ? by_label_[*label] : overall_).gold};
   for (size_t i = 0; i < sorted.size(); ++i) {

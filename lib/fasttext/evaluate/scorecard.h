@@ -40,7 +40,7 @@ class Scorecard {
   Scorecard(size_t labels, bool remembers) : by_label_(labels), remembers_(remembers) {}
 
   // `gold` is not empty. As in fastText, a label that it repeats counts each time.
-  void Add(std::span<const uint32_t> gold, std::span<const Guess> guesses);
+  void Add(std::span<const uint32_t> gold, std::span<const Prediction> guesses);
 
   uint64_t examples() const { return examples_; }
   const Counts& overall() const { return overall_; }
@@ -59,7 +59,7 @@ class Scorecard {
   uint64_t unknown_labels = 0;  // and with none that the model knows.
 
  private:
-  struct Prediction {
+  struct ScoredLabel {
     float key;
     uint32_t label;
     bool hit;
@@ -70,7 +70,7 @@ class Scorecard {
   std::vector<Counts> by_label_;
   std::map<std::pair<uint32_t, uint32_t>, uint64_t> confusions_;
   bool remembers_;
-  std::vector<Prediction> predictions_;
+  std::vector<ScoredLabel> predictions_;
 };
 
 }  // namespace latent::fasttext

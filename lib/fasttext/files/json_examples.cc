@@ -56,7 +56,7 @@ ExampleFaults ToLabelledLines(data::LineBlock& block, const ExampleFormat& forma
   const auto append = [&](std::string_view record, uint64_t /*index*/) {
     AppendExample(lines, record, parser, format);
   };
-  const data::Incidents skipped =
+  const data::ErrorCounter skipped =
       data::ReadRecords(block, format.on_error, append, data::IgnoreLine);
   block.text = std::move(lines);
   return {.skipped = skipped};

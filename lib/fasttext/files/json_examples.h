@@ -19,8 +19,8 @@ struct ExampleFormat {
 
 // What was wrong with the lines read so far.
 struct ExampleFaults {
-  data::Incidents skipped;
-  data::Incidents invalid_utf8;
+  data::ErrorCounter skipped;
+  data::ErrorCounter invalid_utf8;
 
   void Merge(const ExampleFaults& later) {
     skipped.Merge(later.skipped);

@@ -53,16 +53,16 @@ class Worker {
     job.rejected.clear();
     job.textless = 0;
     format_.Read(job.block, job.batch);
-    predictor_.Predict(job.batch.texts, [&](size_t index, std::span<const Guess> guesses) {
+    predictor_.Predict(job.batch.texts, [&](size_t index, std::span<const Prediction> guesses) {
       const Record& record = job.batch.records[index];
-      Route(job, record, record.has_text ? guesses : std::span<const Guess>());
+      Route(job, record, record.has_text ? guesses : std::span<const Prediction>());
     });
     if (destinations_.kept != nullptr) destinations_.kept->Pack(job.kept);
     if (destinations_.rejects != nullptr) destinations_.rejects->Pack(job.rejected);
   }
 
  private:
-  void Route(Job& job, const Record& record, std::span<const Guess> guesses) const {
+  void Route(Job& job, const Record& record, std::span<const Prediction> guesses) const {
     const Selection* selection = options_.selection;
     if (selection != nullptr) guesses = selection->Listed(guesses);
     if (record.malformed || (selection != nullptr && !selection->Keeps(guesses))) {
@@ -74,7 +74,7 @@ class Worker {
     if (selection != nullptr) job.kept_records.push_back({guesses.front().label, job.kept.size()});
   }
 
-  void Append(std::string& out, const Record& record, std::span<const Guess> guesses) const {
+  void Append(std::string& out, const Record& record, std::span<const Prediction> guesses) const {
     if (options_.records.is_json() && !record.malformed) {
       format_.AppendLabelled(out, record, guesses);
     } else if (options_.selection != nullptr || record.malformed) {
@@ -116,8 +116,8 @@ struct Totals {
   uint64_t kept = 0;
   uint64_t textless = 0;
   uint64_t rescored = 0;
-  data::Incidents skipped;
-  data::Incidents invalid_utf8;
+  data::ErrorCounter skipped;
+  data::ErrorCounter invalid_utf8;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 

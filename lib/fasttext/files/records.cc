@@ -47,7 +47,7 @@ void RecordFormat::Read(const data::LineBlock& block, RecordBatch& batch) {
   batch.records.clear();
   batch.texts.clear();
   batch.skipped = {};
-  batch.invalid_utf8 = parser_ ? data::Incidents() : data::FindInvalidUtf8(block);
+  batch.invalid_utf8 = parser_ ? data::ErrorCounter() : data::FindInvalidUtf8(block);
   batch.error = nullptr;
   // Lowercasing turns two bytes into three at worst, so the storage never moves under the views.
   std::string& storage = batch.text_storage;
@@ -95,7 +95,7 @@ std::string_view RecordFormat::ReadJson(Record& record) {
 }
 
 void RecordFormat::AppendLabelled(std::string& out, const Record& record,
-                                  std::span<const Guess> guesses) const {
+                                  std::span<const Prediction> guesses) const {
   std::string_view closing = "}";
   if (options_.id_field.empty()) {
     closing = record.line.substr(record.line.rfind('}'));
@@ -110,7 +110,7 @@ void RecordFormat::AppendLabelled(std::string& out, const Record& record,
     out.append(label_key_).append("null");
   } else {
     out.append(label_key_).append("[");
-    for (const Guess& guess : guesses) {
+    for (const Prediction& guess : guesses) {
       out += &guess == guesses.data() ? "{" : ",{";
       AppendGuess(out, "\"label\":", &guess);
       out += '}';
@@ -121,7 +121,7 @@ void RecordFormat::AppendLabelled(std::string& out, const Record& record,
 }
 
 void RecordFormat::AppendGuess(std::string& out, std::string_view label_key,
-                               const Guess* guess) const {
+                               const Prediction* guess) const {
   out += label_key;
   if (guess == nullptr) {
     out.append("null,").append(score_key_).append("null");
@@ -132,9 +132,9 @@ void RecordFormat::AppendGuess(std::string& out, std::string_view label_key,
   AppendProbability(out, *guess);
 }
 
-void AppendLabels(std::string& out, const LabelNames& names, std::span<const Guess> guesses,
+void AppendLabels(std::string& out, const LabelNames& names, std::span<const Prediction> guesses,
                   bool with_probabilities) {
-  for (const Guess& guess : guesses) {
+  for (const Prediction& guess : guesses) {
     if (&guess != guesses.data()) out += ' ';
     out += names.Full(guess.label);
     if (!with_probabilities) continue;

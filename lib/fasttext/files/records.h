@@ -39,8 +39,8 @@ struct Record {
 struct RecordBatch {
   std::vector<Record> records;
   std::vector<std::string_view> texts;  // One for each record.
-  data::Incidents skipped;
-  data::Incidents invalid_utf8;
+  data::ErrorCounter skipped;
+  data::ErrorCounter invalid_utf8;
   std::exception_ptr error;  // Why the records stop before the block does.
   std::string text_storage;
 };
@@ -54,11 +54,12 @@ class RecordFormat {
   void Read(const data::LineBlock& block, RecordBatch& batch);
 
   // The JSON record with its labels added, or only its id with them, and a line feed.
-  void AppendLabelled(std::string& out, const Record& record, std::span<const Guess> guesses) const;
+  void AppendLabelled(std::string& out, const Record& record,
+                      std::span<const Prediction> guesses) const;
 
  private:
   std::string_view ReadJson(Record& record);
-  void AppendGuess(std::string& out, std::string_view label_key, const Guess* guess) const;
+  void AppendGuess(std::string& out, std::string_view label_key, const Prediction* guess) const;
 
   const RecordOptions& options_;
   const LabelNames& names_;
@@ -71,7 +72,7 @@ class RecordFormat {
 };
 
 // What fasttext predict prints for a line, or predict-prob.
-void AppendLabels(std::string& out, const LabelNames& names, std::span<const Guess> guesses,
+void AppendLabels(std::string& out, const LabelNames& names, std::span<const Prediction> guesses,
                   bool with_probabilities);
 
 }  // namespace latent::fasttext

@@ -78,7 +78,7 @@ class Answerer {
 struct Job {
   data::LineBlock block;
   uint64_t bytes_before = 0;
-  data::Incidents invalid_utf8;
+  data::ErrorCounter invalid_utf8;
   std::string answers;
 };
 
@@ -92,7 +92,7 @@ void AnswerQueries(const Vectors& vectors, const std::vector<std::string>& input
   data::LineReader reader(inputs, kBlockBytes, kBlockLines);
   parallel::ThreadPool pool(queries.prompts ? 1 : queries.threads);
   std::vector<Answerer> answerers(pool.size(), Answerer(vectors, queries));
-  data::Incidents invalid_utf8;
+  data::ErrorCounter invalid_utf8;
   uint64_t bytes = 0;
   uint64_t lines = 0;
 

@@ -13,7 +13,7 @@ FastEncoder::FastEncoder(const Features& features, const InputRows& input, WordC
       ngram_rows_([this](std::span<const uint32_t> ids) {
         // Short stretches, so that the magnitude sees a sum that grows and later cancels.
         constexpr size_t kStretch = 64;
-        Tally& tally = Tally::After(ngram_sum_, input_.dim());
+        RoundingStats& tally = RoundingStats::After(ngram_sum_, input_.dim());
         tally.Count(ids);
         for (size_t i = 0; i < ids.size(); i += kStretch) {
           input_.Add(ids.subspan(i, std::min(kStretch, ids.size() - i)), ngram_sum_);
@@ -22,7 +22,7 @@ FastEncoder::FastEncoder(const Features& features, const InputRows& input, WordC
       }) {}
 
 RowView FastEncoder::Encode(std::span<const std::string_view> texts,
-                            std::span<Encoding> encodings) {
+                            std::span<HiddenStats> encodings) {
   const size_t dim = input_.dim();
   const size_t width = simd::RoundUp(adder_.floats_per_sum(), simd::kMaxFloatLanes);
   sums_.Reserve(texts.size() * width);
@@ -41,7 +41,7 @@ RowView FastEncoder::Encode(std::span<const std::string_view> texts,
   adder_.Finish();
 
   for (size_t text = 0; text < texts.size(); ++text) {
-    const Tally& tally = Tally::After(sums[text], dim);
+    const RoundingStats& tally = RoundingStats::After(sums[text], dim);
     encodings[text] = {static_cast<uint64_t>(tally.rows), tally.Noise(dim)};
     SumToMean({sums[text], dim}, encodings[text].rows);
   }

@@ -10,12 +10,13 @@
 namespace latent::fasttext {
 
 // A text is the rows of its word n-grams, and then its words in order. It must be no longer than
-// kLongestFastText.
+// kMaxFastPathBytes.
 class FastEncoder final : public Encoder {
  public:
   FastEncoder(const Features& features, const InputRows& input, WordCache& cache);
 
-  RowView Encode(std::span<const std::string_view> texts, std::span<Encoding> encodings) override;
+  RowView Encode(std::span<const std::string_view> texts,
+                 std::span<HiddenStats> encodings) override;
 
  private:
   void AddWordNgrams(float* sum);

@@ -12,7 +12,7 @@ namespace {
 
 // The best k probabilities that reach the threshold, met in the order in which fastText meets them.
 void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
-              std::vector<Guess>& guesses) {
+              std::vector<Prediction>& guesses) {
   constexpr float kBelowAnyTie = 1 - 1e-5F;
   BestGuesses best(k, guesses);
   float cutoff = threshold;  // Spares most labels their logarithm.
@@ -30,7 +30,7 @@ void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
 
 // The label whose score is far enough ahead to win without any probability being computed.
 bool FindClearWinner(std::span<const float> scores, float top, float margin,
-                     std::vector<Guess>& guesses) {
+                     std::vector<Prediction>& guesses) {
   constexpr float kDistinctKeys = 1e-3F;
   const float cutoff = top - 2 * margin - kDistinctKeys;
   const size_t label = FindAtLeast(scores, 0, cutoff);
@@ -41,7 +41,7 @@ bool FindClearWinner(std::span<const float> scores, float top, float margin,
 }
 
 bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact, const Query& query,
-                 std::vector<Guess>& guesses) {
+                 std::vector<Prediction>& guesses) {
   const float top = Largest(scores);
   if (query.k == 1 && query.threshold <= 0 && query.labels.empty() && !query.needs_probabilities &&
       FindClearWinner(scores, top, margin(top), guesses)) {
@@ -66,14 +66,14 @@ bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact,
   const float slack = 2 * (margin(std::abs(top) - std::max(lowest_key, KeyOf(0))) + kRounding);
   KeepBest(scores, std::min(query.k, scores.size()) + 1, query.threshold * (1 - 2 * slack),
            guesses);
-  for (Guess& guess : guesses) guess.doubt = doubt(scores[guess.label], guess.key);
+  for (Prediction& guess : guesses) guess.doubt = doubt(scores[guess.label], guess.key);
   return Confirm(guesses, query, lowest_key);
 }
 
 // Probabilities come from a table, so if every label that matters is on a certain step, the
 // ranking is fastText's to the last digit and tie.
 bool RankSigmoids(std::span<const float> scores, const ScoreMargin& margin, const Query& query,
-                  std::vector<Guess>& guesses) {
+                  std::vector<Prediction>& guesses) {
   static const SigmoidTable table;
   const auto& values = table.values();
   const float widest_margin = margin(SigmoidTable::LowerEdge(1));
@@ -113,10 +113,10 @@ class FlatLayer final : public OutputLayer {
     largest_norm_ = Largest(rows.norms());
   }
 
-  void Rank(const RowView& hidden, std::span<const Encoding> encodings, const Query& query,
+  void Rank(const RowView& hidden, std::span<const HiddenStats> encodings, const Query& query,
             std::span<Ranking> rankings, simd::AlignedArray<float>& scratch) const override {
-    constexpr size_t kMostScores = 1 << 20;
-    const size_t tile = std::clamp<size_t>(kMostScores / padded_labels_, 1, 48);
+    constexpr size_t kMaxScores = 1 << 20;
+    const size_t tile = std::clamp<size_t>(kMaxScores / padded_labels_, 1, 48);
     scratch.Reserve(std::min(tile, encodings.size()) * padded_labels_);
     const MutableRows scores{scratch.data(), padded_labels_};
     // The margin of an inexact hidden vector covers this too, but digits would vary with the CPU.
@@ -139,7 +139,7 @@ class FlatLayer final : public OutputLayer {
 
  private:
   bool RankLine(std::span<float> scores, float noise, size_t dim, const Query& query,
-                std::vector<Guess>& guesses) const {
+                std::vector<Prediction>& guesses) const {
     for (size_t label = 0; label < scales_.size(); ++label) scores[label] *= scales_[label];
     const ScoreMargin margin(noise, largest_norm_, dim);
     return softmax_ ? RankSoftmax(scores, margin, noise == 0, query, guesses)

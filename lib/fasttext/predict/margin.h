@@ -19,7 +19,7 @@ namespace latent::fasttext {
 
 // A text longer than this is always scored exactly. Its running sums grow so large that small
 // rows are swallowed whole, which the estimate above does not describe.
-inline constexpr size_t kLongestFastText = 64 << 10;
+inline constexpr size_t kMaxFastPathBytes = 64 << 10;
 
 // A fast probability is used only if it is this close. Printing six digits takes up the rest of
 // the 2e-5 that is promised.
@@ -31,14 +31,16 @@ inline constexpr float kProbabilityShareOfMargin = 0.5F;
 
 // What the margin needs to know about a sum of rows. It follows the sum in memory and holds only
 // floats that add up, so adding two sums adds their tallies too.
-struct Tally {
+struct RoundingStats {
   static constexpr size_t kFloats = 16;
 
   float rows;
   float magnitude;            // Over the words of the sum, the largest component of each.
   float sketch[kFloats - 2];  // A count sketch of the row numbers (Charikar et al., 2002).
 
-  static Tally& After(float* sum, size_t dim) { return *reinterpret_cast<Tally*>(sum + dim); }
+  static RoundingStats& After(float* sum, size_t dim) {
+    return *reinterpret_cast<RoundingStats*>(sum + dim);
+  }
 
   void Count(std::span<const uint32_t> ids) {
     rows += static_cast<float>(ids.size());

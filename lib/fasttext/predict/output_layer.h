@@ -13,7 +13,7 @@
 namespace latent::fasttext {
 
 struct Ranking {
-  std::vector<Guess> guesses;  // Best first.
+  std::vector<Prediction> guesses;  // Best first.
   // False if a score is NaN, or if the encoding's noise may have changed the answer.
   bool trusted = true;
 };
@@ -24,8 +24,9 @@ class OutputLayer {
   virtual ~OutputLayer() = default;
 
   // Ranks the labels of each hidden vector. Without noise, that is what fastText gives.
-  virtual void Rank(const RowView& hidden, std::span<const Encoding> encodings, const Query& query,
-                    std::span<Ranking> rankings, simd::AlignedArray<float>& scratch) const = 0;
+  virtual void Rank(const RowView& hidden, std::span<const HiddenStats> encodings,
+                    const Query& query, std::span<Ranking> rankings,
+                    simd::AlignedArray<float>& scratch) const = 0;
 };
 
 // The output matrix, decoded. A score is the dot product with a row, times that row's scale.

@@ -21,8 +21,8 @@ size_t MostGuesses(const Classifier& classifier, const Query& query) {
 // As many texts as keep their hidden vectors and guesses within a few megabytes.
 size_t BatchSize(const Classifier& classifier, const Query& query) {
   constexpr size_t kBatchBytes = 8 << 20;
-  const size_t bytes_per_text =
-      classifier.input().dim() * sizeof(float) + MostGuesses(classifier, query) * sizeof(Guess);
+  const size_t bytes_per_text = classifier.input().dim() * sizeof(float) +
+                                MostGuesses(classifier, query) * sizeof(Prediction);
   return std::clamp<size_t>(kBatchBytes / bytes_per_text, 1, 4096);
 }
 
@@ -64,7 +64,7 @@ void Predictor::Predict(std::span<const std::string_view> texts, const Answer& a
 void Predictor::RankBatch(std::span<const std::string_view> texts) {
   if (fast_encoder_ == nullptr) return RankWith(exact_encoder_, texts, rankings_);
 
-  const auto too_long = [](std::string_view text) { return text.size() > kLongestFastText; };
+  const auto too_long = [](std::string_view text) { return text.size() > kMaxFastPathBytes; };
   texts_.assign(texts.begin(), texts.end());
   std::replace_if(texts_.begin(), texts_.end(), too_long, std::string_view());
   RankWith(*fast_encoder_, texts_, rankings_);

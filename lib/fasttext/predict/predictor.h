@@ -23,7 +23,7 @@ data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
 // Holds one thread's buffers. An answer depends on its text alone.
 class Predictor {
  public:
-  using Answer = std::function<void(size_t index, std::span<const Guess> guesses)>;
+  using Answer = std::function<void(size_t index, std::span<const Prediction> guesses)>;
 
   // With a cache, which all threads share, it gives fastText's labels in fastText's order, and its
   // probabilities within 2e-5. With none it gives fastText's bits.
@@ -48,7 +48,7 @@ class Predictor {
   uint64_t rescored_ = 0;
 
   std::vector<std::string_view> texts_;
-  std::vector<Encoding> encodings_;
+  std::vector<HiddenStats> encodings_;
   std::vector<Ranking> rankings_;
   std::vector<Ranking> second_rankings_;
   simd::AlignedArray<float> scratch_;

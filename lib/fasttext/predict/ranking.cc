@@ -8,16 +8,16 @@
 namespace latent::fasttext {
 namespace {
 
-constexpr auto kIsBetter = [](const Guess& a, const Guess& b) { return a.key > b.key; };
+constexpr auto kIsBetter = [](const Prediction& a, const Prediction& b) { return a.key > b.key; };
 
 }  // namespace
 
-void AppendProbability(std::string& text, const Guess& guess) {
+void AppendProbability(std::string& text, const Prediction& guess) {
   constexpr int kDigits = 6;
   formats::AppendGeneral(text, guess.probability(), kDigits);
 }
 
-void BestGuesses::Add(const Guess& guess) {
+void BestGuesses::Add(const Prediction& guess) {
   guesses_.push_back(guess);
   std::push_heap(guesses_.begin(), guesses_.end(), kIsBetter);
   if (guesses_.size() > k_) {
@@ -28,10 +28,10 @@ void BestGuesses::Add(const Guess& guess) {
 
 void BestGuesses::Finish() { std::sort_heap(guesses_.begin(), guesses_.end(), kIsBetter); }
 
-bool Confirm(std::vector<Guess>& guesses, const Query& query, float lowest_key) {
+bool Confirm(std::vector<Prediction>& guesses, const Query& query, float lowest_key) {
   float rival = lowest_key;  // The most that any label further down could reach.
   for (size_t i = guesses.size(); i-- > 0;) {
-    const Guess& guess = guesses[i];
+    const Prediction& guess = guesses[i];
     if (i < query.k) {
       if (!(guess.key - guess.doubt > rival)) return false;
       const float error = guess.probability() * guess.doubt * kProbabilityShareOfMargin;

@@ -16,7 +16,7 @@ inline float KeyOf(float probability) {
   return static_cast<float>(std::log(probability + kKeyOffset));
 }
 
-struct Guess {
+struct Prediction {
   uint32_t label;
   float key;
   float doubt = 0;  // How far fastText's key may be from this one.
@@ -25,7 +25,7 @@ struct Guess {
 };
 
 // With the six digits that fastText prints.
-void AppendProbability(std::string& text, const Guess& guess);
+void AppendProbability(std::string& text, const Prediction& guess);
 
 struct Query {
   size_t k = 1;         // At least 1; SIZE_MAX for all.
@@ -33,7 +33,7 @@ struct Query {
   bool needs_probabilities = true;
   std::vector<bool> labels;  // If not empty, those to rank. They keep their probabilities.
   // For a caller who decides by the probabilities: a true answer has the text scored exactly.
-  std::function<bool(std::span<const Guess>)> is_close_call;
+  std::function<bool(std::span<const Prediction>)> is_close_call;
 
   bool Ranks(size_t label) const { return labels.empty() || labels[label]; }
 };
@@ -42,25 +42,27 @@ struct Query {
 class BestGuesses {
  public:
   // Uses `guesses` as its storage.
-  BestGuesses(size_t k, std::vector<Guess>& guesses) : k_(k), guesses_(guesses) { guesses.clear(); }
+  BestGuesses(size_t k, std::vector<Prediction>& guesses) : k_(k), guesses_(guesses) {
+    guesses.clear();
+  }
 
   bool full() const { return guesses_.size() == k_; }
-  const Guess& worst() const { return guesses_.front(); }
+  const Prediction& worst() const { return guesses_.front(); }
   bool Rejects(float key) const { return full() && key < worst().key; }
 
-  void Add(const Guess& guess);
+  void Add(const Prediction& guess);
 
   // Leaves the storage sorted, best first.
   void Finish();
 
  private:
   size_t k_;
-  std::vector<Guess>& guesses_;
+  std::vector<Prediction>& guesses_;
 };
 
 // `guesses` are sorted, and hold every label that could be among the best k and reach
 // `lowest_key`. Cuts them to k, and returns whether fastText is sure to give the same ones, in the
 // same order and with close enough probabilities.
-bool Confirm(std::vector<Guess>& guesses, const Query& query, float lowest_key);
+bool Confirm(std::vector<Prediction>& guesses, const Query& query, float lowest_key);
 
 }  // namespace latent::fasttext

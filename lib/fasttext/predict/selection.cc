@@ -19,7 +19,7 @@ namespace {
 // More than the fast path's tolerance, or the offset of a printed score, with its rounding.
 constexpr double kSlack = 3e-5;
 
-bool Reaches(const Guess& guess, double threshold) {
+bool Reaches(const Prediction& guess, double threshold) {
   if (threshold <= 0) return true;
   std::string printed;
   AppendProbability(printed, guess);
@@ -43,16 +43,18 @@ void Selection::Shape(Query& query) const {
   query.threshold = query.k == 1 ? 0 : static_cast<float>(std::max(floor, 0.0));
   if (std::max(*highest, common_threshold_) <= 0) return;
   query.needs_probabilities = true;
-  query.is_close_call = [this](std::span<const Guess> guesses) { return IsCloseCall(guesses); };
+  query.is_close_call = [this](std::span<const Prediction> guesses) {
+    return IsCloseCall(guesses);
+  };
 }
 
-bool Selection::Keeps(std::span<const Guess> guesses) const {
+bool Selection::Keeps(std::span<const Prediction> guesses) const {
   if (guesses.empty()) return false;
-  const Guess& top = guesses.front();
+  const Prediction& top = guesses.front();
   return wanted_[top.label] && Reaches(top, thresholds_[top.label]);
 }
 
-std::span<const Guess> Selection::Listed(std::span<const Guess> guesses) const {
+std::span<const Prediction> Selection::Listed(std::span<const Prediction> guesses) const {
   while (guesses.size() > 1 && !Reaches(guesses.back(), common_threshold_)) {
     guesses = guesses.first(guesses.size() - 1);
   }
@@ -61,7 +63,7 @@ std::span<const Guess> Selection::Listed(std::span<const Guess> guesses) const {
 
 void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
   io::Input input = data::OpenText(path);
-  const std::string text = input.ReadAll(formats::kLargestTextFile);
+  const std::string text = input.ReadAll(formats::kMaxTextFileBytes);
   std::set<std::string_view> seen;
   const auto entries = data::InFile(input.name(), [&] { return formats::ParseThresholds(text); });
   for (const auto& entry : entries) {
@@ -84,8 +86,8 @@ void Selection::ReadThresholds(const LabelNames& names, const std::string& path)
   }
 }
 
-bool Selection::IsCloseCall(std::span<const Guess> guesses) const {
-  return std::any_of(guesses.begin(), guesses.end(), [&](const Guess& guess) {
+bool Selection::IsCloseCall(std::span<const Prediction> guesses) const {
+  return std::any_of(guesses.begin(), guesses.end(), [&](const Prediction& guess) {
     const double threshold =
         &guess == guesses.data() ? thresholds_[guess.label] : common_threshold_;
     return threshold > 0 && std::abs(guess.probability() - threshold) < kSlack;

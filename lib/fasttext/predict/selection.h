@@ -22,14 +22,14 @@ class Selection {
   // Makes `query` give the guesses that the two below need, and the exact path decide close calls.
   void Shape(Query& query) const;
 
-  bool Keeps(std::span<const Guess> guesses) const;
+  bool Keeps(std::span<const Prediction> guesses) const;
 
   // The top guess, and those after it that reach the common threshold.
-  std::span<const Guess> Listed(std::span<const Guess> guesses) const;
+  std::span<const Prediction> Listed(std::span<const Prediction> guesses) const;
 
  private:
   void ReadThresholds(const LabelNames& names, const std::string& path);
-  bool IsCloseCall(std::span<const Guess> guesses) const;
+  bool IsCloseCall(std::span<const Prediction> guesses) const;
 
   std::vector<bool> wanted_;
   double common_threshold_;

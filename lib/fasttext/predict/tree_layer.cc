@@ -31,7 +31,7 @@ class Search {
 
   // fastText's own: depth first, left before right. Each branch adds its own 1e-5, so a key can
   // rise on the way down, and the order of the search is part of the result.
-  bool RankExactly(std::vector<Guess>& guesses) {
+  bool RankExactly(std::vector<Prediction>& guesses) {
     BestGuesses best(query_.k, guesses);
     VisitInOrder(tree_.root(), 0, best);
     best.Finish();
@@ -40,7 +40,7 @@ class Search {
 
   // Takes the likelier branch first, which prunes far more, and keeps every leaf that might
   // matter. With no close call among them, the order of the search cannot have mattered.
-  bool RankWithNoise(float noise, std::vector<Guess>& guesses) {
+  bool RankWithNoise(float noise, std::vector<Prediction>& guesses) {
     noise_ = noise;
     rise_ = static_cast<float>(1.1 * kKeyOffset * tree_.height());
     floor_ = lowest_key_;
@@ -69,7 +69,7 @@ class Search {
     }
   }
 
-  void VisitLikeliest(const Guess& node, std::vector<Guess>& guesses) {
+  void VisitLikeliest(const Prediction& node, std::vector<Prediction>& guesses) {
     if (node.key + node.doubt + 2 * rise_ < floor_ || !finite_ || crowded_) return;
     if (tree_.IsLeaf(node.label)) return Keep(node, guesses);
 
@@ -89,19 +89,19 @@ class Search {
   }
 
   // Inserts the leaf in order, and raises the floor to what the best k are sure to reach.
-  void Keep(const Guess& leaf, std::vector<Guess>& guesses) {
-    constexpr size_t kMostLeaves = 256;  // So many leaves always include a close call.
+  void Keep(const Prediction& leaf, std::vector<Prediction>& guesses) {
+    constexpr size_t kMaxLeaves = 256;  // So many leaves always include a close call.
     if (!query_.Ranks(leaf.label)) return;
-    const auto is_worse = [&](const Guess& guess) { return guess.key < leaf.key; };
+    const auto is_worse = [&](const Prediction& guess) { return guess.key < leaf.key; };
     guesses.insert(std::find_if(guesses.begin(), guesses.end(), is_worse), leaf);
-    crowded_ = guesses.size() > kMostLeaves;
+    crowded_ = guesses.size() > kMaxLeaves;
     if (guesses.size() < query_.k) return;
-    const Guess& last = guesses[query_.k - 1];
+    const Prediction& last = guesses[query_.k - 1];
     floor_ = std::max(lowest_key_, last.key - last.doubt);
   }
 
   // fastText prunes by the key of a leaf's ancestors, which can be lower than the leaf's own.
-  bool ConfirmDespiteRise(std::vector<Guess>& guesses) const {
+  bool ConfirmDespiteRise(std::vector<Prediction>& guesses) const {
     for (size_t i = query_.k; i < guesses.size(); ++i) guesses[i].doubt += rise_;
     return Confirm(guesses, query_, lowest_key_ + rise_);
   }
@@ -124,10 +124,10 @@ class TreeLayer final : public OutputLayer {
   explicit TreeLayer(const formats::FastTextModel& model)
       : tree_(model.labels), rows_(model.output) {}
 
-  void Rank(const RowView& hidden, std::span<const Encoding> encodings, const Query& query,
+  void Rank(const RowView& hidden, std::span<const HiddenStats> encodings, const Query& query,
             std::span<Ranking> rankings, simd::AlignedArray<float>& /*scratch*/) const override {
     for (size_t line = 0; line < encodings.size(); ++line) {
-      const Encoding& encoding = encodings[line];
+      const HiddenStats& encoding = encodings[line];
       Ranking& ranking = rankings[line];
       Search search(tree_, rows_, hidden.Floats(line), query);
       ranking.guesses.clear();

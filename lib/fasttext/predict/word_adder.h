@@ -15,12 +15,12 @@
 namespace latent::fasttext {
 
 // The work is put off until a batch of new words has gathered, so that their rows can be
-// prefetched one after another. A sum is the input's dimensions, and then a Tally.
+// prefetched one after another. A sum is the input's dimensions, and then a RoundingStats.
 class WordAdder {
  public:
   WordAdder(const Features& features, const InputRows& input, WordCache& cache);
 
-  size_t floats_per_sum() const { return input_.dim() + Tally::kFloats; }
+  size_t floats_per_sum() const { return input_.dim() + RoundingStats::kFloats; }
 
   // Adds the words in order; labels add nothing. `sum` is complete only after Finish.
   void Add(std::span<const Token> words, float* sum);

@@ -5,14 +5,14 @@
 namespace latent::fasttext {
 namespace {
 
-constexpr size_t kSpellingFloats = (1 + WordSums::kLongestWord) / sizeof(float);
-constexpr size_t kLeastBytesPerWord = 512;  // Keeps the table in proportion when sums are small.
+constexpr size_t kSpellingFloats = (1 + WordSums::kMaxWordLength) / sizeof(float);
+constexpr size_t kMinBytesPerWord = 512;  // Keeps the table in proportion when sums are small.
 
 }  // namespace
 
 WordSums::WordSums(size_t floats_per_word, size_t bytes)
     : stride_(simd::RoundUp(floats_per_word, simd::kMaxFloatLanes) + kSpellingFloats),
-      capacity_(std::max<size_t>(bytes / std::max(stride_ * sizeof(float), kLeastBytesPerWord), 1)),
+      capacity_(std::max<size_t>(bytes / std::max(stride_ * sizeof(float), kMinBytesPerWord), 1)),
       values_(capacity_ * stride_),
       slots_(std::bit_ceil(2 * capacity_)),
       mask_(slots_.size() - 1) {}
@@ -23,10 +23,10 @@ std::optional<uint32_t> WordSums::Reserve(size_t count) {
 }
 
 void WordSums::Publish(const Token& word, uint32_t row) {
-  if (word.text.size() > kLongestWord) return;
+  if (word.text.size() > kMaxWordLength) return;
   if (word.text.size() >= sizeof word.head) {
     char* bytes = SpellingBytes(row);
-    bytes[0] = static_cast<char>(word.text.copy(bytes + 1, kLongestWord));
+    bytes[0] = static_cast<char>(word.text.copy(bytes + 1, kMaxWordLength));
   }
   for (size_t index = word.hash & mask_;; index = (index + 1) & mask_) {
     Slot& slot = slots_[index];

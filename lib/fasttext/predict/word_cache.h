@@ -20,7 +20,7 @@ namespace latent::fasttext {
 // reserves rows, fills them, and only then publishes them. Two may publish the same word.
 class WordSums {
  public:
-  static constexpr size_t kLongestWord = 63;  // Longer ones seldom come again, and are not found.
+  static constexpr size_t kMaxWordLength = 63;  // Longer ones seldom come again, and are not found.
 
   WordSums(size_t floats_per_word, size_t bytes);
 
@@ -57,7 +57,7 @@ class WordSums {
 
   // A byte of length, and the text.
   char* SpellingBytes(uint32_t row) {
-    return reinterpret_cast<char*>(rows()[row + 1]) - 1 - kLongestWord;
+    return reinterpret_cast<char*>(rows()[row + 1]) - 1 - kMaxWordLength;
   }
   std::string_view Spelling(uint32_t row) {
     const char* bytes = SpellingBytes(row);

@@ -13,7 +13,7 @@ namespace latent::fasttext {
 namespace {
 
 constexpr size_t kCentroids = formats::ProductQuantizer::kCentroids;
-constexpr size_t kMostPoints = 65536;
+constexpr size_t kMaxPoints = 65536;
 constexpr int kIterations = 25;
 constexpr int kSeed = 1234;
 constexpr size_t kPointsPerTask = 1024;
@@ -151,10 +151,10 @@ Codebook LearnCodebook(const VectorSource& vectors, size_t slice_width, parallel
   Random random(kSeed);
   std::vector<uint32_t> rows = Iota(vectors.rows);
   for (size_t slice = 0; slice < slices; ++slice) {
-    if (rows.size() > kMostPoints) random.Shuffle(std::span(rows));
+    if (rows.size() > kMaxPoints) random.Shuffle(std::span(rows));
     const size_t first = slice * slice_width;
     const size_t width = WidthOf(book.shape, slice);
-    const Points points(vectors, std::span(rows).first(std::min(rows.size(), kMostPoints)), first,
+    const Points points(vectors, std::span(rows).first(std::min(rows.size(), kMaxPoints)), first,
                         width);
     KMeans kmeans(points, width, &book.centroids[first * kCentroids], random);
     for (int iteration = 0; iteration < kIterations; ++iteration) kmeans.Iterate(pool);

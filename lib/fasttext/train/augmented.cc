@@ -38,14 +38,14 @@ struct ExampleBlock {
   size_t text_bytes = 0;
 };
 
-class AugmentingTeacher final : public Teacher {
+class AugmentingTeacher final : public ExampleStream {
  public:
-  AugmentingTeacher(const ParsedText<ExampleBlock>& text, const LessonSources& sources, int worker)
+  AugmentingTeacher(const ParsedText<ExampleBlock>& text, const TrainingInputs& sources, int worker)
       : cursor_(text, worker),
         augmentation_(sources.options.augmentation),
         walker_(sources.features, RowBuffer::AppendTo(rows_)) {}
 
-  size_t Teach(Learner& learner, float rate) override {
+  size_t TrainNext(Learner& learner, float rate) override {
     if (!cursor_.Advance()) {
       Alter("", learner.random());  // turbo draws for an empty example at the end of the text.
       return 0;
@@ -95,7 +95,7 @@ class AugmentingTeacher final : public Teacher {
 
 }  // namespace
 
-Lessons AugmentedLabelLessons(const LessonSources& sources) {
+ExampleStreamFactory AugmentedLabelLessons(const TrainingInputs& sources) {
   return MakeLessons<ParsedText<ExampleBlock>, AugmentingTeacher>(sources);
 }
 

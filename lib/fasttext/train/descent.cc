@@ -11,7 +11,7 @@
 namespace latent::fasttext {
 namespace {
 
-Lessons LessonsFor(const LessonSources& sources) {
+ExampleStreamFactory LessonsFor(const TrainingInputs& sources) {
   if (sources.model.settings.kind != formats::ModelKind::kSupervised)
     return ContextLessons(sources);
   return sources.options.augmentation.any() ? AugmentedLabelLessons(sources)
@@ -20,7 +20,7 @@ Lessons LessonsFor(const LessonSources& sources) {
 
 class Descent {
  public:
-  Descent(const LessonSources& sources, MutableRows input, MutableRows output,
+  Descent(const TrainingInputs& sources, MutableRows input, MutableRows output,
           data::Observer& observer)
       : options_(sources.options),
         settings_(sources.model.settings),
@@ -34,13 +34,13 @@ class Descent {
   double Work(int worker) {
     constexpr int64_t kTokensPerReport = 20000;
     Learner learner(network_, Random(int64_t{options_.seed} + worker), exact_);
-    const std::unique_ptr<Teacher> teacher = lessons_(worker);
+    const std::unique_ptr<ExampleStream> teacher = lessons_(worker);
     int64_t uncounted = 0;
     int64_t reported = -kTokensPerReport;
     for (int64_t done = 0; (done = done_.load(std::memory_order_relaxed)) < total_;) {
       if (worker == 0 && done - reported >= kTokensPerReport)
         Report(reported = done, learner.loss());
-      uncounted += static_cast<int64_t>(teacher->Teach(learner, RateAt(done)));
+      uncounted += static_cast<int64_t>(teacher->TrainNext(learner, RateAt(done)));
       if (uncounted > settings_.rate_update_tokens) done_ += std::exchange(uncounted, 0);
     }
     return learner.loss();
@@ -64,14 +64,14 @@ class Descent {
   int64_t total_;
   bool exact_;
   Network network_;
-  Lessons lessons_;
+  ExampleStreamFactory lessons_;
   data::Observer& observer_;
   alignas(64) std::atomic<int64_t> done_ = 0;
 };
 
 }  // namespace
 
-double Descend(const LessonSources& sources, MutableRows input, MutableRows output,
+double Descend(const TrainingInputs& sources, MutableRows input, MutableRows output,
                data::Observer& observer) {
   Descent descent(sources, input, output, observer);
   std::vector<double> losses(sources.pool.size());

@@ -8,7 +8,7 @@ namespace latent::fasttext {
 
 // Trains the matrices of `sources.model`, to which `input` and `output` give write access. Returns
 // the mean loss near the end, or NaN if no example taught anything.
-double Descend(const LessonSources& sources, MutableRows input, MutableRows output,
+double Descend(const TrainingInputs& sources, MutableRows input, MutableRows output,
                data::Observer& observer);
 
 }  // namespace latent::fasttext

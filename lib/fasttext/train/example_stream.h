@@ -14,19 +14,19 @@
 namespace latent::fasttext {
 
 // One thread's way through the text. Like fastText's, it is not confined to its share.
-class Teacher {
+class ExampleStream {
  public:
-  virtual ~Teacher() = default;
+  virtual ~ExampleStream() = default;
 
   // Teaches the next example, and returns how many tokens it counts for.
-  virtual size_t Teach(Learner& learner, float rate) = 0;
+  virtual size_t TrainNext(Learner& learner, float rate) = 0;
 };
 
 // Makes the teacher for a worker of the pool. It holds what they share.
-using Lessons = std::function<std::unique_ptr<Teacher>(int worker)>;
+using ExampleStreamFactory = std::function<std::unique_ptr<ExampleStream>(int worker)>;
 
 // All of it outlives the lessons.
-struct LessonSources {
+struct TrainingInputs {
   const TrainingText& text;
   const formats::FastTextModel& model;
   const Features& features;
@@ -36,17 +36,17 @@ struct LessonSources {
 
 // For the functions below: makes one Shared, and a OneTeacher of it for each worker.
 template <class Shared, class OneTeacher>
-Lessons MakeLessons(const LessonSources& sources) {
+ExampleStreamFactory MakeLessons(const TrainingInputs& sources) {
   return [shared = std::make_shared<const Shared>(sources), sources](int worker) {
     return std::make_unique<OneTeacher>(*shared, sources, worker);
   };
 }
 
 // In training, as in fastText, a literal </s> ends an example too.
-Lessons LabelLessons(const LessonSources& sources);
-Lessons AugmentedLabelLessons(const LessonSources& sources);
+ExampleStreamFactory LabelLessons(const TrainingInputs& sources);
+ExampleStreamFactory AugmentedLabelLessons(const TrainingInputs& sources);
 
 // Skipgram and cbow.
-Lessons ContextLessons(const LessonSources& sources);
+ExampleStreamFactory ContextLessons(const TrainingInputs& sources);
 
 }  // namespace latent::fasttext

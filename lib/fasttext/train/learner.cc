@@ -82,7 +82,7 @@ void Learner::Learn(std::span<const uint32_t> rows, std::span<const uint32_t> ta
 
   if (steps_++ % kStepsPerLossSample == 0) MeasureLoss();
   if (!exact_ && total_error_ < kSmallExampleError) {
-    if (!WinsLottery(total_error_, kSmallExampleError)) return;
+    if (!SurvivesRoulette(total_error_, kSmallExampleError)) return;
     Scale(gradient_, kSmallExampleError / total_error_);
   }
   if (network_.supervised) SumToMean(gradient_, rows.size());
@@ -130,7 +130,7 @@ void Learner::ChooseRows(std::span<const uint32_t> targets, uint32_t target) {
 }
 
 // An update whose size is below `small` is made at that size, with the chance that keeps its mean.
-bool Learner::WinsLottery(float size, float small) {
+bool Learner::SurvivesRoulette(float size, float small) {
   lottery_ = lottery_ * 747796405 + 1;
   return size > small * 0x1p-32F * static_cast<float>(lottery_);
 }
@@ -158,7 +158,7 @@ void Learner::TrainRows(size_t first, size_t count, float rate) {
   size_t moving = 0;
   for (size_t i = first; i < first + count; ++i) {
     const float error = truths_[i] - answers_[i];
-    if (exact_ ? error == 0 : !WinsLottery(std::abs(error), small)) continue;
+    if (exact_ ? error == 0 : !SurvivesRoulette(std::abs(error), small)) continue;
     const float size = std::max(std::abs(error), small);
     moving_rows_[moving] = rows_[i];
     rates_[moving++] = rate * std::copysign(size, error);

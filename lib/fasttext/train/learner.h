@@ -60,7 +60,7 @@ class Learner {
   void ChooseRow(uint32_t row, float truth);
   void TrainRows(size_t first, size_t count, float rate);
   void MeasureLoss();
-  bool WinsLottery(float size, float small);
+  bool SurvivesRoulette(float size, float small);
 
   const Network& network_;
   Random random_;

@@ -49,7 +49,7 @@ class ParsedText {
     size_t next_;
   };
 
-  explicit ParsedText(const LessonSources& sources)
+  explicit ParsedText(const TrainingInputs& sources)
       : text_(sources.text), features_(sources.features), workers_(sources.pool.size()) {
     const size_t cache_bytes = sources.options.example_cache_bytes;
     using Job = std::pair<size_t, Block>;

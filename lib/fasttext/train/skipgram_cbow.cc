@@ -9,7 +9,7 @@ namespace latent::fasttext {
 namespace {
 
 constexpr uint32_t kLabel = UINT32_MAX;  // A known token that counts, but is not a word.
-constexpr size_t kMostTokens = 1025;     // In one example.
+constexpr size_t kMaxTokens = 1025;      // In one example.
 
 // The known tokens of a block.
 struct WordBlock : std::vector<uint32_t> {
@@ -27,7 +27,7 @@ struct WordBlock : std::vector<uint32_t> {
 // What all the threads need to know about the words.
 class Words {
  public:
-  explicit Words(const LessonSources& sources)
+  explicit Words(const TrainingInputs& sources)
       : text(sources), end_of_line(sources.features.Find(Token(kEndOfLine)).id) {
     const formats::FastTextModel& model = sources.model;
     RowBuffer buffer(RowBuffer::AppendTo(rows_));
@@ -55,12 +55,12 @@ class Words {
   std::vector<size_t> starts_ = {0};
 };
 
-class ContextTeacher final : public Teacher {
+class ContextTeacher final : public ExampleStream {
  public:
-  ContextTeacher(const Words& words, const LessonSources& sources, int worker)
+  ContextTeacher(const Words& words, const TrainingInputs& sources, int worker)
       : words_(words), settings_(sources.model.settings), cursor_(words.text, worker) {}
 
-  size_t Teach(Learner& learner, float rate) override {
+  size_t TrainNext(Learner& learner, float rate) override {
     const size_t tokens = ReadLine(learner.random());
     for (size_t centre = 0; centre < line_.size(); ++centre) {
       const size_t reach = 1 + learner.random().Below(settings_.window);
@@ -84,7 +84,7 @@ class ContextTeacher final : public Teacher {
   size_t ReadLine(Random& random) {
     line_.clear();
     size_t tokens = 0;
-    while (tokens < kMostTokens && cursor_.Advance()) {
+    while (tokens < kMaxTokens && cursor_.Advance()) {
       ++tokens;
       const uint32_t word = cursor_.item();
       if (word == kLabel) continue;
@@ -104,7 +104,7 @@ class ContextTeacher final : public Teacher {
 
 }  // namespace
 
-Lessons ContextLessons(const LessonSources& sources) {
+ExampleStreamFactory ContextLessons(const TrainingInputs& sources) {
   return MakeLessons<Words, ContextTeacher>(sources);
 }
 

@@ -54,12 +54,12 @@ class ExampleBlock {
   std::vector<End> ends_;
 };
 
-class LabelTeacher final : public Teacher {
+class LabelTeacher final : public ExampleStream {
  public:
-  LabelTeacher(const ParsedText<ExampleBlock>& text, const LessonSources& /*sources*/, int worker)
+  LabelTeacher(const ParsedText<ExampleBlock>& text, const TrainingInputs& /*sources*/, int worker)
       : cursor_(text, worker) {}
 
-  size_t Teach(Learner& learner, float rate) override {
+  size_t TrainNext(Learner& learner, float rate) override {
     if (!cursor_.Advance()) return 0;
     const Example example = cursor_.item();
     learner.LearnAnyOf(example.rows, example.labels, rate);
@@ -72,7 +72,7 @@ class LabelTeacher final : public Teacher {
 
 }  // namespace
 
-Lessons LabelLessons(const LessonSources& sources) {
+ExampleStreamFactory LabelLessons(const TrainingInputs& sources) {
   return MakeLessons<ParsedText<ExampleBlock>, LabelTeacher>(sources);
 }
 

@@ -59,7 +59,7 @@ void CopyPretrainedRows(const WordVectors& vectors, const Features& features, Mu
   }
 }
 
-void Fit(const LessonSources& sources, const std::string& corpus_name, std::span<float> input,
+void Fit(const TrainingInputs& sources, const std::string& corpus_name, std::span<float> input,
          std::span<float> output, data::Observer& observer) {
   const size_t dim = sources.model.settings.dim;
   const double loss = Descend(sources, {input.data(), dim}, {output.data(), dim}, observer);

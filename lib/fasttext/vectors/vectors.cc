@@ -53,7 +53,7 @@ bool Vectors::HasVector(std::string_view word) const { return Norm(OfWord(word))
 Vector Vectors::OfSentence(std::string_view line) const {
   if (model_.parts().settings.kind == formats::ModelKind::kSupervised) {
     ExactEncoder encoder(features_, input_);
-    Encoding encoding;
+    HiddenStats encoding;
     const float* hidden = encoder.Encode({&line, 1}, {&encoding, 1}).Floats(0);
     return {hidden, hidden + input_.dim()};
   }
@@ -98,7 +98,7 @@ std::vector<Vectors::Neighbour> Vectors::Nearest(const Vector& query,
   const std::vector<formats::CountedToken>& words = model_.parts().words;
   const MutableRows units = UnitVectors();
   const float norm = Norm(query) < 1e-8 ? 1 : Norm(query);
-  std::vector<Guess> guesses;
+  std::vector<Prediction> guesses;
   BestGuesses best(k, guesses);
   std::array<uint32_t, kAtOnce> ids{};
   std::array<float, kAtOnce> dots{};
@@ -116,7 +116,8 @@ std::vector<Vectors::Neighbour> Vectors::Nearest(const Vector& query,
 
   std::vector<Neighbour> neighbours;
   neighbours.reserve(guesses.size());
-  for (const Guess& guess : guesses) neighbours.push_back({words[guess.label].text, guess.key});
+  for (const Prediction& guess : guesses)
+    neighbours.push_back({words[guess.label].text, guess.key});
   return neighbours;
 }
 

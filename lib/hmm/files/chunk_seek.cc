@@ -45,8 +45,8 @@ formats::ChunkFileReader ChunkReaderOf(io::Input& input) {
   return formats::ChunkFileReader(
       [&input](std::span<char> bytes) { return input.ReadFull(bytes); },
       [memory](uint64_t bytes) {
-        constexpr uint64_t kLeastGuess = 256 << 20;  // How many are still to come is not known.
-        memory->Resize(bytes, "so many distinct symbols", std::max(4 * bytes, kLeastGuess));
+        constexpr uint64_t kMinGuess = 256 << 20;  // How many are still to come is not known.
+        memory->Resize(bytes, "so many distinct symbols", std::max(4 * bytes, kMinGuess));
       });
 }
 

@@ -27,10 +27,10 @@ bool FastaSource::NextSequence(formats::SequenceName& name) {
     if (window_.IsOverlong()) break;
     if (!window_.Refill()) return false;
   }
-  if (!word || word->size() > formats::kLongestName) {
+  if (!word || word->size() > formats::kMaxNameBytes) {
     throw formats::FormatError(fmt::format("the name {} is longer than {} bytes",
                                            formats::Quote(word.value_or(text.substr(1))),
-                                           formats::kLongestName));
+                                           formats::kMaxNameBytes));
   }
   name.stem = word->empty() ? stem_ : *word;
   name.line = 0;

@@ -52,12 +52,12 @@ formats::HmmParameters LoadHmm(const std::string& path, std::optional<size_t> ma
 
   // The text is held twice for a moment, as its buffer grows.
   const size_t room = io::Reservation::BytesLeft() / 2;
-  if (room < formats::kLargestTextFile && input.Peek(room + 1).size() > room) {
-    reserve(3 * input.Discard(formats::kLargestTextFile));  // Parsing takes as much, so it throws.
+  if (room < formats::kMaxTextFileBytes && input.Peek(room + 1).size() > room) {
+    reserve(3 * input.Discard(formats::kMaxTextFileBytes));  // Parsing takes as much, so it throws.
   }
-  const std::string_view bytes = input.Peek(formats::kLargestTextFile + 1);
+  const std::string_view bytes = input.Peek(formats::kMaxTextFileBytes + 1);
   return data::InFile(input.name(), [&] {
-    formats::RequireWithinLimit(bytes.size(), "bytes", formats::kLargestTextFile);
+    formats::RequireWithinLimit(bytes.size(), "bytes", formats::kMaxTextFileBytes);
     reserve(bytes.size());
     if (is_mahout) return formats::ParseMahoutModel(bytes, reserve);
     reserve(BytesToParseJson(bytes));

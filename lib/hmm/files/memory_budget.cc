@@ -46,9 +46,10 @@ void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
 
 size_t MemoryBudget::LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }
 
-Chain ChainWithinBudget(const formats::HmmParameters& parameters, const DecodeOptions& options) {
-  MemoryBudget(options).Claim(Chain::BytesNeeded(parameters));
-  return Chain(parameters);
+ProbTables ChainWithinBudget(const formats::HmmParameters& parameters,
+                             const DecodeOptions& options) {
+  MemoryBudget(options).Claim(ProbTables::BytesNeeded(parameters));
+  return ProbTables(parameters);
 }
 
 }  // namespace latent::hmm

@@ -38,6 +38,7 @@ class MemoryBudget {
 };
 
 // Builds the chain only if it fits.
-Chain ChainWithinBudget(const formats::HmmParameters& parameters, const DecodeOptions& options);
+ProbTables ChainWithinBudget(const formats::HmmParameters& parameters,
+                             const DecodeOptions& options);
 
 }  // namespace latent::hmm

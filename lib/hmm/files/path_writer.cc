@@ -6,24 +6,24 @@
 
 namespace latent::hmm {
 
-void Answers::Write(const formats::SequenceName& name, std::span<const State> path,
-                    const formats::SequenceScores& scores) {
+void PathWriter::Write(const formats::SequenceName& name, std::span<const State> path,
+                       const formats::SequenceScores& scores) {
   writer_.Begin(name);
   writer_.Append(path);
   End(path.size(), scores);
 }
 
-void Answers::Begin(const formats::SequenceName& name) {
+void PathWriter::Begin(const formats::SequenceName& name) {
   name_ = name;
   writer_.Begin(name);
 }
 
-void Answers::Append(std::span<const State> states) {
+void PathWriter::Append(std::span<const State> states) {
   if (options_.on_error == data::OnError::kFail) return writer_.Append(states);
   if (!states.empty()) held_.Push(states);
 }
 
-void Answers::Reject(std::string_view file, uint64_t index, bool is_bad_symbol) {
+void PathWriter::Reject(std::string_view file, uint64_t index, bool is_bad_symbol) {
   constexpr std::string_view kNoPath =
       "impossible: no path through the model produces this symbol here";
   // Only the first message is shown, and if a bad symbol caused that, none came before it.
@@ -36,7 +36,7 @@ void Answers::Reject(std::string_view file, uint64_t index, bool is_bad_symbol) 
   held_.Clear();
 }
 
-void Answers::End(uint64_t length, formats::SequenceScores scores) {
+void PathWriter::End(uint64_t length, formats::SequenceScores scores) {
   if (!held_.empty()) WriteHeldStates();
   if (is_rejected_) {
     if (scores.path) scores.path = kImpossible;
@@ -49,13 +49,13 @@ void Answers::End(uint64_t length, formats::SequenceScores scores) {
   symbols_ += length;
 }
 
-void Answers::Report(data::Observer& observer) const {
+void PathWriter::Report(data::Observer& observer) const {
   if (!reader_.is_shard()) skipped_.RefuseIfAll(sequences_);
   skipped_.Report(observer, "sequences skipped");
   observer.Note(fmt::format("decoded {} symbols in {} sequences", symbols_, sequences_));
 }
 
-void Answers::WriteHeldStates() {
+void PathWriter::WriteHeldStates() {
   SpooledStack in_order(options_.temp_dir);
   std::vector<State> states;
   while (!held_.empty()) {

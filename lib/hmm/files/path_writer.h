@@ -16,12 +16,12 @@
 namespace latent::hmm {
 
 // Takes either Write, or Begin, any number of Appends and End, for each sequence.
-class Answers {
+class PathWriter {
  public:
   static constexpr size_t kBytesInMemory = 1 << 20;  // The most that it holds.
 
-  Answers(const SequenceReader& reader, formats::SequenceWriter& writer,
-          const DecodeOptions& options)
+  PathWriter(const SequenceReader& reader, formats::SequenceWriter& writer,
+             const DecodeOptions& options)
       : reader_(reader), writer_(writer), options_(options), held_(options.temp_dir) {}
 
   // A whole sequence that is known to be possible.
@@ -55,7 +55,7 @@ class Answers {
   formats::SequenceName name_;
   SpooledStack held_;
   bool is_rejected_ = false;
-  data::Incidents skipped_;
+  data::ErrorCounter skipped_;
   uint64_t sequences_ = 0;
   uint64_t symbols_ = 0;
 };

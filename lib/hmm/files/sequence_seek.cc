@@ -12,7 +12,7 @@ namespace latent::hmm {
 namespace {
 
 // No cut follows a longer blank line, so that what lies further back never decides one.
-constexpr uint64_t kLongestGap = 64;
+constexpr uint64_t kMaxGap = 64;
 
 // The places where the text can be cut, on either side of a target. Its two ends are such places.
 struct Neighbours {
@@ -24,7 +24,7 @@ struct Neighbours {
 Neighbours FindNeighbours(const std::string& path, SequenceText kind, uint64_t from,
                           uint64_t target) {
   io::Input input = data::OpenText(path);
-  uint64_t position = input.Discard(from - std::min(from, kLongestGap + 1));
+  uint64_t position = input.Discard(from - std::min(from, kMaxGap + 1));
   Neighbours found;
   if (position == 0) found.before = 0;
   bool opens_line = position == 0;
@@ -44,7 +44,7 @@ Neighbours FindNeighbours(const std::string& path, SequenceText kind, uint64_t f
       }
       const std::string_view piece = rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1);
       position += piece.size();
-      is_gap = is_gap && position - line_start <= kLongestGap && formats::Trimmed(piece).empty();
+      is_gap = is_gap && position - line_start <= kMaxGap && formats::Trimmed(piece).empty();
       opens_line = piece.back() == '\n';
       rest.remove_prefix(piece.size());
     }

@@ -21,14 +21,14 @@ constexpr std::string_view kSeparateHint =
 bool IsBinary(std::string_view symbol) { return symbol.find('\0') != std::string_view::npos; }
 
 std::string ListSymbols(const Alphabet& alphabet) {
-  constexpr size_t kMostListed = 6;
+  constexpr size_t kMaxListed = 6;
   if (alphabet.is_numbers()) return fmt::format("0 to {}", alphabet.size() - 1);
   std::string list = formats::Quote(alphabet[0]);
-  for (size_t id = 1; id < std::min(alphabet.size(), kMostListed); ++id) {
+  for (size_t id = 1; id < std::min(alphabet.size(), kMaxListed); ++id) {
     list += ", " + formats::Quote(alphabet[id]);
   }
-  if (alphabet.size() <= kMostListed) return list;
-  return fmt::format("{} and {} more", list, alphabet.size() - kMostListed);
+  if (alphabet.size() <= kMaxListed) return list;
+  return fmt::format("{} and {} more", list, alphabet.size() - kMaxListed);
 }
 
 }  // namespace
@@ -59,9 +59,9 @@ SymbolCoder SymbolCoder::Growing(Alphabet& alphabet) {
 
 uint32_t SymbolCoder::Find(std::string_view symbol) const {
   if (const uint32_t value = alphabet_->Find(symbol); value != Alphabet::kAbsent) return value;
-  if (symbol.size() > formats::kLongestName || IsBinary(symbol)) return Alphabet::kAbsent;
+  if (symbol.size() > formats::kMaxNameBytes || IsBinary(symbol)) return Alphabet::kAbsent;
   if (grows()) {
-    formats::RequireWithinLimit(growing_->size() + 1, "distinct symbols", formats::kMostSymbols);
+    formats::RequireWithinLimit(growing_->size() + 1, "distinct symbols", formats::kMaxSymbols);
     return growing_->Add(symbol);
   }
   if (has_classes_) return formats::FindWordClass(*alphabet_, symbol);
@@ -108,9 +108,9 @@ std::string SymbolCoder::Explain(std::string_view symbol) const {
   const auto is_known = [this](char letter) { return FindLetter(letter) != Alphabet::kAbsent; };
   const bool is_run = is_letters_ && !alphabet_->is_numbers() && symbol.size() > 1 &&
                       std::ranges::all_of(symbol, is_known);
-  if (symbol.size() > formats::kLongestName) {
+  if (symbol.size() > formats::kMaxNameBytes) {
     return fmt::format("{} is longer than {} bytes; {}", formats::Quote(symbol),
-                       formats::kLongestName, kSeparateHint);
+                       formats::kMaxNameBytes, kSeparateHint);
   }
   if (is_run || symbol.substr(1).find_first_of(";|") != symbol.npos) {
     return fmt::format("unknown symbol {}; {}", formats::Quote(symbol), kSeparateHint);

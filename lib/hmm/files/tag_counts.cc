@@ -61,7 +61,7 @@ class Counter {
   uint32_t AddTag(std::string_view name) {
     const uint32_t tag = counts_.tags.Add(name);
     if (tag < counts_.totals.size()) return tag;
-    if (tag == formats::kMostTags) {
+    if (tag == formats::kMaxTags) {
       throw formats::FormatError(fmt::format("more than {} tags; {}", tag, kColumnHint), 1);
     }
     counts_.totals.push_back(0);

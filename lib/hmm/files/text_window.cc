@@ -9,14 +9,14 @@ namespace latent::hmm {
 namespace {
 
 constexpr size_t kBufferSize = 64 << 10;
-constexpr size_t kLongestKept = 2 * formats::kLongestName;  // A name and some spaces.
-static_assert(kBufferSize > kLongestKept);
+constexpr size_t kMaxKept = 2 * formats::kMaxNameBytes;  // A name and some spaces.
+static_assert(kBufferSize > kMaxKept);
 
 }  // namespace
 
 TextWindow::TextWindow(io::Input& input) : input_(&input), buffer_(kBufferSize) {}
 
-bool TextWindow::IsOverlong() const { return text_.size() > kLongestKept; }
+bool TextWindow::IsOverlong() const { return text_.size() > kMaxKept; }
 
 bool TextWindow::Refill() {
   const size_t kept = text_.size();

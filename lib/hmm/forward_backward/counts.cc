@@ -14,7 +14,8 @@ void AddCells(const double* cells, size_t first, size_t last, double* sums) {
 
 // Calls visit(state, count) for each cell of the row that has been used.
 template <class Visit>
-void ForEachUse(const Chain::Table& table, size_t row, const double* counts, const Visit& visit) {
+void ForEachUse(const ProbTables::Table& table, size_t row, const double* counts,
+                const Visit& visit) {
   for (size_t cell = table.offsets[row]; cell < table.offsets[row + 1]; ++cell) {
     if (table.probabilities[cell] > 0 && counts[cell] > 0) visit(table.states[cell], counts[cell]);
   }
@@ -25,20 +26,20 @@ void SetToShares(Entries counts, formats::Distribution& row) {
   double total = 0;
   for (const auto& entry : counts) total += entry.probability;
   for (auto& entry : counts) {
-    entry.probability = std::max(entry.probability / total, Counts::kLeastProbability);
+    entry.probability = std::max(entry.probability / total, Counts::kMinProbability);
   }
   row = formats::Distribution::Sparse(row.size(), std::move(counts));
 }
 
 }  // namespace
 
-Counts::Counts(const Chain& chain)
+Counts::Counts(const ProbTables& chain)
     : starts(chain.states),
       transitions(chain.successors.probabilities.size()),
       emissions(chain.emitters.probabilities.size()),
       is_seen(chain.emitters.offsets.size() - 1) {}
 
-void Counts::Add(const Chain& chain, const Counts& other) {
+void Counts::Add(const ProbTables& chain, const Counts& other) {
   AddCells(other.starts.data(), 0, starts.size(), starts.data());
   AddCells(other.transitions.data(), 0, transitions.size(), transitions.data());
   const std::vector<size_t>& offsets = chain.emitters.offsets;
@@ -49,7 +50,7 @@ void Counts::Add(const Chain& chain, const Counts& other) {
   }
 }
 
-void Counts::Clear(const Chain& chain) {
+void Counts::Clear(const ProbTables& chain) {
   std::ranges::fill(starts, 0);
   std::ranges::fill(transitions, 0);
   const std::vector<size_t>& offsets = chain.emitters.offsets;
@@ -59,7 +60,7 @@ void Counts::Clear(const Chain& chain) {
   }
 }
 
-void Counts::Reestimate(const Chain& chain, formats::HmmParameters& model) const {
+void Counts::Reestimate(const ProbTables& chain, formats::HmmParameters& model) const {
   Entries first_states;
   std::vector<Entries> emitted(chain.states);
   for (Symbol symbol = 0; symbol < model.symbols.size(); ++symbol) {

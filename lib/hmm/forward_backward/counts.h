@@ -12,20 +12,20 @@ namespace latent::hmm {
 struct Counts {
   // A probability that is not zero is kept at least this. Left alone it would fall for ever, to no
   // effect but that it takes the arithmetic out of the range of doubles.
-  static constexpr double kLeastProbability = 1e-50;
+  static constexpr double kMinProbability = 1e-50;
 
-  explicit Counts(const Chain& chain);
+  explicit Counts(const ProbTables& chain);
 
-  void Add(const Chain& chain, const Counts& other);
-  void Clear(const Chain& chain);
+  void Add(const ProbTables& chain, const Counts& other);
+  void Clear(const ProbTables& chain);
 
   // Sets `model`, which the chain was made from, to the probabilities that the counts make most
   // likely. A row without any counts stays as it is.
-  void Reestimate(const Chain& chain, formats::HmmParameters& model) const;
+  void Reestimate(const ProbTables& chain, formats::HmmParameters& model) const;
 
   std::vector<double> starts;
-  simd::AlignedArray<double> transitions;  // Like the cells of Chain::successors.
-  simd::AlignedArray<double> emissions;    // Like the cells of Chain::emitters.
+  simd::AlignedArray<double> transitions;  // Like the cells of ProbTables::successors.
+  simd::AlignedArray<double> emissions;    // Like the cells of ProbTables::emitters.
   std::vector<char> is_seen;  // For each symbol. Spares Add and Clear most of a large vocabulary.
 };
 

@@ -26,7 +26,7 @@ constexpr size_t kTile = 64;
 
 // A step waits for the one before it, so with few states what counts is to stay in registers.
 template <size_t kStride, Direction kDirection>
-void SweepFew(const Chain& chain, SweepTask<double> task) {
+void SweepFew(const ProbTables& chain, SweepTask<double> task) {
   const hn::CappedTag<double, (kStride <= kFewStates ? 1 : 4)> d;
   constexpr size_t kWidth = hn::MaxLanes(d);
   constexpr size_t kVectors = kStride / kWidth;
@@ -61,13 +61,13 @@ void SweepFew(const Chain& chain, SweepTask<double> task) {
 }
 
 template <size_t kStride>
-void SweepFew(const Chain& chain, const SweepTask<double>& task) {
+void SweepFew(const ProbTables& chain, const SweepTask<double>& task) {
   task.is_forward() ? SweepFew<kStride, Direction::kForward>(chain, task)
                     : SweepFew<kStride, Direction::kBackward>(chain, task);
 }
 
 template <size_t kStates>
-void CountFew(const Chain& chain, const CountTask<double>& task) {
+void CountFew(const ProbTables& chain, const CountTask<double>& task) {
   const double* emissions = chain.emitters.Row(0);
   for (size_t first = 0; first < task.symbols.size(); first += kTile) {
     std::array<double, kStates * kStates> sums{};
@@ -140,7 +140,7 @@ HWY_INLINE void MultiplyByRows(const double* in, const double* matrix, size_t st
   }
 }
 
-void SweepMany(const Chain& chain, SweepTask<double> task) {
+void SweepMany(const ProbTables& chain, SweepTask<double> task) {
   const size_t states = chain.states;
   const size_t stride = chain.stride;
   const double* matrix = (task.is_forward() ? chain.successors : chain.predecessors).Row(0);
@@ -184,7 +184,7 @@ HWY_INLINE void CountMoves(const double* leaving, const double* arriving, size_t
   }
 }
 
-void CountMany(const Chain& chain, CountTask<double> task) {
+void CountMany(const ProbTables& chain, CountTask<double> task) {
   const Tag d;
   const size_t stride = chain.stride;
   for (size_t first = 0; first < task.symbols.size(); first += kTile) {
@@ -211,7 +211,7 @@ void CountMany(const Chain& chain, CountTask<double> task) {
 
 }  // namespace
 
-void Sweep(const Chain& chain, const SweepTask<double>& task) {
+void Sweep(const ProbTables& chain, const SweepTask<double>& task) {
   static_assert(kFewStates == 4 && kRowMultiple == 8);
   if (chain.states == 1) return SweepFew<1>(chain, task);
   if (chain.states == 2) return SweepFew<2>(chain, task);
@@ -221,7 +221,7 @@ void Sweep(const Chain& chain, const SweepTask<double>& task) {
   SweepMany(chain, task);
 }
 
-void Count(const Chain& chain, const CountTask<double>& task) {
+void Count(const ProbTables& chain, const CountTask<double>& task) {
   if (chain.states == 1) return CountFew<1>(chain, task);
   if (chain.states == 2) return CountFew<2>(chain, task);
   if (chain.states == 3) return CountFew<3>(chain, task);
@@ -238,11 +238,11 @@ namespace latent::hmm {
 HWY_EXPORT(Sweep);
 HWY_EXPORT(Count);
 
-void RunDenseSweep(const Chain& chain, const SweepTask<double>& task) {
+void RunDenseSweep(const ProbTables& chain, const SweepTask<double>& task) {
   HWY_DYNAMIC_DISPATCH(Sweep)(chain, task);
 }
 
-void AddDenseCounts(const Chain& chain, const CountTask<double>& task) {
+void AddDenseCounts(const ProbTables& chain, const CountTask<double>& task) {
   HWY_DYNAMIC_DISPATCH(Count)(chain, task);
 }
 

@@ -11,10 +11,10 @@ namespace latent::hmm {
 
 // A number that is not negative, with a double's precision and an exponent of any size. It rounds
 // as a double does, so a calculation gives the same digits in either, while doubles stay in range.
-class Weight {
+class ExtendedFloat {
  public:
-  Weight() = default;
-  Weight(double value) : Weight(value, 0) {}  // NOLINT(google-explicit-constructor)
+  ExtendedFloat() = default;
+  ExtendedFloat(double value) : ExtendedFloat(value, 0) {}  // NOLINT(google-explicit-constructor)
 
   // May underflow or overflow.
   explicit operator double() const {
@@ -27,29 +27,31 @@ class Weight {
   double Log() const { return std::log(fraction_) + scale_ * (512 * std::numbers::ln2); }
 
   // The power of two next below it, or 1 for zero. Dividing by that is exact.
-  Weight Magnitude() const {
-    return fraction_ == 0 ? 1 : Weight(std::ldexp(1.0, std::ilogb(fraction_)), scale_);
+  ExtendedFloat Magnitude() const {
+    return fraction_ == 0 ? 1 : ExtendedFloat(std::ldexp(1.0, std::ilogb(fraction_)), scale_);
   }
 
-  friend Weight operator*(Weight a, Weight b) {
+  friend ExtendedFloat operator*(ExtendedFloat a, ExtendedFloat b) {
     return {a.fraction_ * b.fraction_, a.scale_ + b.scale_};
   }
-  friend Weight operator/(Weight a, Weight b) {
+  friend ExtendedFloat operator/(ExtendedFloat a, ExtendedFloat b) {
     return {a.fraction_ / b.fraction_, a.scale_ - b.scale_};
   }
-  friend Weight operator+(Weight a, Weight b) {
+  friend ExtendedFloat operator+(ExtendedFloat a, ExtendedFloat b) {
     if (a.scale_ == b.scale_) return {a.fraction_ + b.fraction_, a.scale_};
     if (a.scale_ < b.scale_) std::swap(a, b);
-    return a.scale_ - b.scale_ > 1 ? a : Weight(a.fraction_ + b.fraction_ * (1 / kUnit), a.scale_);
+    return a.scale_ - b.scale_ > 1
+               ? a
+               : ExtendedFloat(a.fraction_ + b.fraction_ * (1 / kUnit), a.scale_);
   }
-  Weight& operator+=(Weight other) { return *this = *this + other; }
-  bool operator==(const Weight&) const = default;
+  ExtendedFloat& operator+=(ExtendedFloat other) { return *this = *this + other; }
+  bool operator==(const ExtendedFloat&) const = default;
 
  private:
   static constexpr double kUnit = 0x1p512;
   static constexpr int64_t kScaleOfZero = INT64_MIN / 4;
 
-  Weight(double fraction, int64_t scale) : fraction_(fraction), scale_(scale) {
+  ExtendedFloat(double fraction, int64_t scale) : fraction_(fraction), scale_(scale) {
     if (fraction_ == 0) {
       scale_ = kScaleOfZero;
       return;
@@ -63,11 +65,11 @@ class Weight {
   int64_t scale_ = kScaleOfZero;
 };
 
-using Weights = std::vector<Weight>;  // One for each state.
+using Weights = std::vector<ExtendedFloat>;  // One for each state.
 
-inline Weight Sum(const Weights& weights) {
-  Weight sum;
-  for (const Weight weight : weights) sum += weight;
+inline ExtendedFloat Sum(const Weights& weights) {
+  ExtendedFloat sum;
+  for (const ExtendedFloat weight : weights) sum += weight;
   return sum;
 }
 

@@ -17,14 +17,16 @@ using Slice = SequenceStore::Slice;
 
 constexpr size_t kEdgeBytesInMemory = 1 << 20;
 
-size_t BlockLength(const Chain& chain) { return std::max<size_t>(Smoother::Capacity(chain), 1024); }
+size_t BlockLength(const ProbTables& chain) {
+  return std::max<size_t>(Smoother::Capacity(chain), 1024);
+}
 
 // The constant that `guess` must be multiplied by to give `truth`, if there is one.
-std::optional<Weight> Proportion(const Weights& guess, const Weights& truth) {
+std::optional<ExtendedFloat> Proportion(const Weights& guess, const Weights& truth) {
   constexpr double kTolerance = 1e-11;
-  const Weight total = Sum(guess);
-  const Weight ratio = total == 0 ? 0 : Sum(truth) / total;
-  const auto agree = [&](Weight guessed, Weight known) {
+  const ExtendedFloat total = Sum(guess);
+  const ExtendedFloat ratio = total == 0 ? 0 : Sum(truth) / total;
+  const auto agree = [&](ExtendedFloat guessed, ExtendedFloat known) {
     if (known == 0) return guessed == 0;
     return std::abs(static_cast<double>(guessed * ratio / known) - 1) <= kTolerance;
   };
@@ -33,7 +35,7 @@ std::optional<Weight> Proportion(const Weights& guess, const Weights& truth) {
 
 }  // namespace
 
-ForwardBackward::ForwardBackward(const Chain& chain, Goal goal, parallel::ThreadPool& pool,
+ForwardBackward::ForwardBackward(const ProbTables& chain, Goal goal, parallel::ThreadPool& pool,
                                  std::string temp_dir)
     : chain_(chain),
       goal_(goal),
@@ -46,12 +48,12 @@ ForwardBackward::ForwardBackward(const Chain& chain, Goal goal, parallel::Thread
   for (int i = 0; i <= pool.size(); ++i) smoothers_.emplace_back(chain);
 }
 
-size_t ForwardBackward::BytesNeeded(const Chain& chain, int threads) {
+size_t ForwardBackward::BytesNeeded(const ProbTables& chain, int threads) {
   const size_t job = BlockLength(chain) * (sizeof(Symbol) + sizeof(State) + sizeof(float)) +
-                     (4 * chain.states + 2 * Slice::kMostSequences) * sizeof(Weight);
+                     (4 * chain.states + 2 * Slice::kMaxSequences) * sizeof(ExtendedFloat);
   const size_t smoothers = threads == 1 ? 1 : threads + 1;
   return smoothers * Smoother::BytesNeeded(chain) + 2 * job * threads +
-         Carrier::BytesNeeded(chain) + kEdgeBytesInMemory;
+         Propagator::BytesNeeded(chain) + kEdgeBytesInMemory;
 }
 
 void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {
@@ -65,7 +67,7 @@ void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {
     static_cast<Slice&>(job) = slice;
     job.after = ones_;
     if (job.ends) return true;
-    edge -= chain_.states * sizeof(Weight);
+    edge -= chain_.states * sizeof(ExtendedFloat);
     edges.ReadArrayAt(edge, std::span(job.after));
     return true;
   };
@@ -134,9 +136,9 @@ void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
   };
   const auto confirm = [&](size_t slot) {
     Job& job = jobs_[slot];
-    if (const auto ratio = is_first(job) ? Weight(1) : Proportion(job.entry, truth)) {
-      for (Weight& weight : job.exit) weight = weight * *ratio;
-      for (Weight& probability : job.probabilities) probability = probability * *ratio;
+    if (const auto ratio = is_first(job) ? ExtendedFloat(1) : Proportion(job.entry, truth)) {
+      for (ExtendedFloat& weight : job.exit) weight = weight * *ratio;
+      for (ExtendedFloat& probability : job.probabilities) probability = probability * *ratio;
     } else {
       job.entry = truth;
       pass.work(job, smoothers_.back());
@@ -149,7 +151,7 @@ void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
 }
 
 Weights ForwardBackward::Guess(const SequenceStore& store, Direction direction, const Block& block,
-                               Carrier& carrier) const {
+                               Propagator& carrier) const {
   const uint64_t lead = std::max<size_t>(block_length_ / 8, 256);
   std::vector<Symbol> symbols;
   if (direction == Direction::kForward) {
@@ -163,7 +165,7 @@ Weights ForwardBackward::Guess(const SequenceStore& store, Direction direction, 
 }
 
 void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
-  Findings& findings = job.findings;
+  Posteriors& findings = job.findings;
   if (goal_ == Goal::kStates) {
     findings.states.resize(job.symbols.size());
     findings.confidences.resize(job.symbols.size());
@@ -186,7 +188,7 @@ void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
 
 ForwardBackward::Obstacle ForwardBackward::FindObstacle(const SequenceStore& store,
                                                         size_t sequence) const {
-  Carrier carrier(chain_);
+  Propagator carrier(chain_);
   Weights weights = chain_.start;
   std::vector<Symbol> symbols;
   uint64_t index = 0;

@@ -24,7 +24,7 @@ namespace latent::hmm {
 
 struct Block : SequenceStore::Slice {
   std::vector<Symbol> symbols;
-  Findings findings;
+  Posteriors findings;
   Weights probabilities;  // Of each of its sequences in full. One of zero has no findings.
 };
 
@@ -34,10 +34,11 @@ class ForwardBackward {
   using Consumer = std::function<void(const Block&)>;
 
   // The chain and the pool outlive it. The chain may be updated between runs.
-  ForwardBackward(const Chain& chain, Goal goal, parallel::ThreadPool& pool, std::string temp_dir);
+  ForwardBackward(const ProbTables& chain, Goal goal, parallel::ThreadPool& pool,
+                  std::string temp_dir);
 
   // The most that it allocates to find states.
-  static size_t BytesNeeded(const Chain& chain, int threads);
+  static size_t BytesNeeded(const ProbTables& chain, int threads);
 
   // Passes every block to `consume`, one at a time and in order.
   void Run(const SequenceStore& store, const Consumer& consume);
@@ -72,10 +73,10 @@ class ForwardBackward {
   void KeepEdges(const SequenceStore& store, io::Spool& edges);
   void RunPass(const SequenceStore& store, const Pass& pass);
   Weights Guess(const SequenceStore& store, Direction direction, const Block& block,
-                Carrier& carrier) const;
+                Propagator& carrier) const;
   void Smooth(Job& job, Smoother& smoother) const;
 
-  const Chain& chain_;
+  const ProbTables& chain_;
   Goal goal_;
   parallel::ThreadPool& pool_;
   std::string temp_dir_;

@@ -8,15 +8,15 @@
 namespace latent::hmm {
 
 template <class Real>
-Weight Lattice<Real>::Sweep(Direction direction, std::span<const Symbol> symbols,
-                            const Weights& weights) {
-  Weight factor = Sum(weights).Magnitude();
+ExtendedFloat Lattice<Real>::Sweep(Direction direction, std::span<const Symbol> symbols,
+                                   const Weights& weights) {
+  ExtendedFloat factor = Sum(weights).Magnitude();
   Start(direction, symbols.size(), weights, 1 / factor);
   scales_.Reserve(symbols.size());
   const SweepTask<Real> task{direction, symbols, rows_.data(), nullptr, scales_.data()};
   RunSweep(chain_, task);
   if constexpr (std::is_same_v<Real, double>) {
-    Weight scaling = 1;
+    ExtendedFloat scaling = 1;
     for (size_t step = 0; step < symbols.size(); step += task.kStepsPerScale) {
       scaling = scaling * scales_[task.Position(step)];
     }
@@ -27,13 +27,13 @@ Weight Lattice<Real>::Sweep(Direction direction, std::span<const Symbol> symbols
 
 template <class Real>
 void Lattice<Real>::SweepBack(std::span<const Symbol> symbols, const Weights& weights,
-                              Weight factor, const Lattice& forward) {
+                              ExtendedFloat factor, const Lattice& forward) {
   Start(Direction::kBackward, symbols.size(), weights, factor);
   RunSweep(chain_, SweepTask<Real>{Direction::kBackward, symbols, rows_.data(), forward.scales()});
 }
 
 template <class Real>
-void Lattice<Real>::Get(size_t row, Weight factor, Weights& weights) const {
+void Lattice<Real>::Get(size_t row, ExtendedFloat factor, Weights& weights) const {
   weights.resize(chain_.states);
   std::transform(Row(row), Row(row) + chain_.states, weights.begin(),
                  [&](Real value) { return value * factor; });
@@ -41,15 +41,15 @@ void Lattice<Real>::Get(size_t row, Weight factor, Weights& weights) const {
 
 template <class Real>
 void Lattice<Real>::Start(Direction direction, size_t length, const Weights& weights,
-                          Weight factor) {
+                          ExtendedFloat factor) {
   rows_.Reserve((length + 2) * chain_.stride);
   Real* row = Row(direction == Direction::kForward ? 0 : length);
   std::ranges::transform(weights, row,
-                         [&](Weight weight) { return static_cast<Real>(weight * factor); });
+                         [&](ExtendedFloat weight) { return static_cast<Real>(weight * factor); });
   std::fill(row + chain_.states, row + chain_.stride, Real(0));
 }
 
 template class Lattice<double>;
-template class Lattice<Weight>;
+template class Lattice<ExtendedFloat>;
 
 }  // namespace latent::hmm

@@ -39,25 +39,25 @@ class RangeWatch {
 template <class Real>
 class Lattice {
  public:
-  explicit Lattice(const Chain& chain) : chain_(chain) {}
+  explicit Lattice(const ProbTables& chain) : chain_(chain) {}
 
   // Fills the rows from one end, where they are `weights`. Returns what the row at the other end
   // must be multiplied by to undo the scaling.
-  Weight Sweep(Direction direction, std::span<const Symbol> symbols, const Weights& weights);
+  ExtendedFloat Sweep(Direction direction, std::span<const Symbol> symbols, const Weights& weights);
 
   // Sweeps backward from `weights` times `factor`, with the scales of a forward sweep.
-  void SweepBack(std::span<const Symbol> symbols, const Weights& weights, Weight factor,
+  void SweepBack(std::span<const Symbol> symbols, const Weights& weights, ExtendedFloat factor,
                  const Lattice& forward);
 
-  void Get(size_t row, Weight factor, Weights& weights) const;
+  void Get(size_t row, ExtendedFloat factor, Weights& weights) const;
   Real* Row(size_t row) { return &rows_[row * chain_.stride]; }
   const Real* Row(size_t row) const { return &rows_[row * chain_.stride]; }
   const double* scales() const { return scales_.data(); }
 
  private:
-  void Start(Direction direction, size_t length, const Weights& weights, Weight factor);
+  void Start(Direction direction, size_t length, const Weights& weights, ExtendedFloat factor);
 
-  const Chain& chain_;
+  const ProbTables& chain_;
   simd::AlignedArray<Real> rows_;
   simd::AlignedArray<double> scales_;
 };

@@ -12,7 +12,8 @@ namespace latent::hmm {
 // The chain outlives it.
 class Likelihood {
  public:
-  explicit Likelihood(const Chain& chain) : chain_(chain), carrier_(chain), weights_(chain.start) {}
+  explicit Likelihood(const ProbTables& chain)
+      : chain_(chain), carrier_(chain), weights_(chain.start) {}
 
   void Extend(std::span<const Symbol> symbols);
 
@@ -20,8 +21,8 @@ class Likelihood {
   double Finish();
 
  private:
-  const Chain& chain_;
-  Carrier carrier_;
+  const ProbTables& chain_;
+  Propagator carrier_;
   Weights weights_;
   bool is_empty_ = true;
 };

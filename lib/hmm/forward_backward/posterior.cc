@@ -16,7 +16,7 @@ constexpr size_t kGatheredBytes = 2 << 20;
 // Enough to keep those in memory. Most of a longer sequence waits on disk.
 constexpr size_t kStoreBytes = 4 * kGatheredBytes;
 
-int ThreadsThatFit(const Chain& chain, MemoryBudget& budget, int most) {
+int ThreadsThatFit(const ProbTables& chain, MemoryBudget& budget, int most) {
   const auto bytes = [&](int threads) {
     return ForwardBackward::BytesNeeded(chain, threads) + kStoreBytes;
   };
@@ -90,7 +90,7 @@ class PosteriorDecoder {
     ShowProgress();
   }
 
-  void Begin(size_t sequence, Weight probability) {
+  void Begin(size_t sequence, ExtendedFloat probability) {
     answers_.Begin(store_.Name(sequence));
     likelihood_ = probability.Log();
     if (probability != 0) return;
@@ -104,12 +104,12 @@ class PosteriorDecoder {
     observer_.Advance({"decoding", answered_, "symbols", fraction});
   }
 
-  const Chain chain_;
+  const ProbTables chain_;
   const Symbol unknown_;
   formats::SequenceWriter& writer_;
   const DecodeOptions& options_;
   data::Observer& observer_;
-  Answers answers_;
+  PathWriter answers_;
   MemoryBudget budget_;
   parallel::ThreadPool pool_;
   ForwardBackward engine_;

@@ -32,7 +32,7 @@ void ForEachEntry(const Matrix& matrix, const Visit& visit) {
   }
 }
 
-void Allocate(const std::vector<size_t>& row_sizes, Chain::Table& table) {
+void Allocate(const std::vector<size_t>& row_sizes, ProbTables::Table& table) {
   table.offsets.resize(row_sizes.size() + 1);
   std::partial_sum(row_sizes.begin(), row_sizes.end(), table.offsets.begin() + 1);
   const size_t cells = table.offsets.back();
@@ -44,7 +44,8 @@ void Allocate(const std::vector<size_t>& row_sizes, Chain::Table& table) {
 // for_each_cell(add) calls add(row, state, probability), in the order of states within any row.
 // The first call makes room.
 template <class ForEachCell>
-void Fill(const Chain& chain, size_t rows, const ForEachCell& for_each_cell, Chain::Table& table) {
+void Fill(const ProbTables& chain, size_t rows, const ForEachCell& for_each_cell,
+          ProbTables::Table& table) {
   if (table.offsets.empty()) {
     std::vector<size_t> sizes(rows, chain.is_dense ? chain.stride : 0);
     if (!chain.is_dense) for_each_cell([&](size_t row, State, double) { ++sizes[row]; });
@@ -61,14 +62,14 @@ void Fill(const Chain& chain, size_t rows, const ForEachCell& for_each_cell, Cha
 
 }  // namespace
 
-Chain::Chain(const formats::HmmParameters& parameters)
+ProbTables::ProbTables(const formats::HmmParameters& parameters)
     : states(parameters.states.size()),
       is_dense(IsDense(parameters)),
       stride(is_dense ? RowLength(states) : states) {
   Update(parameters);
 }
 
-size_t Chain::BytesNeeded(const formats::HmmParameters& parameters) {
+size_t ProbTables::BytesNeeded(const formats::HmmParameters& parameters) {
   const double states = RowLength(parameters.states.size());
   const double symbols = parameters.symbols.size() + 2;
   const double cells = IsDense(parameters)
@@ -78,7 +79,7 @@ size_t Chain::BytesNeeded(const formats::HmmParameters& parameters) {
   return cells * (sizeof(State) + sizeof(double)) + (states + symbols) * 4 * sizeof(size_t);
 }
 
-void Chain::Update(const formats::HmmParameters& parameters) {
+void ProbTables::Update(const formats::HmmParameters& parameters) {
   start.assign(states, 0);
   for (const auto& entry : parameters.start.entries()) start[entry.index] = entry.probability;
 

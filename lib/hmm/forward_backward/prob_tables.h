@@ -13,7 +13,7 @@
 namespace latent::hmm {
 
 // Threads may share it.
-struct Chain {
+struct ProbTables {
   // Rows of probabilities, each for some states, lowest first. The rows of a dense chain have all
   // `stride` cells, and those that are zero name no particular state.
   struct Table {
@@ -24,7 +24,7 @@ struct Chain {
     simd::AlignedArray<double> probabilities;
   };
 
-  explicit Chain(const formats::HmmParameters& parameters);
+  explicit ProbTables(const formats::HmmParameters& parameters);
   // The most that the constructor allocates.
   static size_t BytesNeeded(const formats::HmmParameters& parameters);
 

@@ -6,19 +6,20 @@ namespace latent::hmm {
 namespace {
 
 // Short enough for its rows to stay in the cache, and for little to be lost if it must be redone.
-size_t RunLength(const Chain& chain) {
+size_t RunLength(const ProbTables& chain) {
   return std::clamp<size_t>((1 << 14) / chain.stride, 8, 1024);
 }
 
 }  // namespace
 
-Carrier::Carrier(const Chain& chain) : run_length_(RunLength(chain)), fast_(chain), wide_(chain) {}
+Propagator::Propagator(const ProbTables& chain)
+    : run_length_(RunLength(chain)), fast_(chain), wide_(chain) {}
 
-size_t Carrier::BytesNeeded(const Chain& chain) {
-  return (RunLength(chain) + 4) * (chain.stride + 1) * (sizeof(double) + sizeof(Weight));
+size_t Propagator::BytesNeeded(const ProbTables& chain) {
+  return (RunLength(chain) + 4) * (chain.stride + 1) * (sizeof(double) + sizeof(ExtendedFloat));
 }
 
-void Carrier::Carry(Direction direction, std::span<const Symbol> symbols, Weights& weights) {
+void Propagator::Carry(Direction direction, std::span<const Symbol> symbols, Weights& weights) {
   const bool is_forward = direction == Direction::kForward;
   while (!symbols.empty()) {
     const size_t length = std::min(run_length_, symbols.size());
@@ -27,7 +28,7 @@ void Carrier::Carry(Direction direction, std::span<const Symbol> symbols, Weight
 
     const size_t end = is_forward ? length : 0;
     const RangeWatch range;
-    const Weight factor = fast_.Sweep(direction, run, weights);
+    const ExtendedFloat factor = fast_.Sweep(direction, run, weights);
     if (range.WasExceeded()) {
       wide_.Get(end, wide_.Sweep(direction, run, weights), weights);
     } else {

@@ -12,18 +12,18 @@ namespace latent::hmm {
 
 // Works in doubles wherever they stay in range. The result is what Weights alone would give, so it
 // does not depend on how the symbols are divided among the calls. Each thread has its own.
-class Carrier {
+class Propagator {
  public:
-  explicit Carrier(const Chain& chain);
+  explicit Propagator(const ProbTables& chain);
 
-  static size_t BytesNeeded(const Chain& chain);  // The most that it allocates.
+  static size_t BytesNeeded(const ProbTables& chain);  // The most that it allocates.
 
   void Carry(Direction direction, std::span<const Symbol> symbols, Weights& weights);
 
  private:
   size_t run_length_;
   Lattice<double> fast_;
-  Lattice<Weight> wide_;
+  Lattice<ExtendedFloat> wide_;
 };
 
 }  // namespace latent::hmm

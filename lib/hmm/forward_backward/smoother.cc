@@ -10,8 +10,8 @@ namespace latent::hmm {
 namespace {
 
 template <class Real>
-void PickStates(const Chain& chain, const Real* forward, const Real* backward,
-                const Stretch& stretch, Findings& findings) {
+void PickStates(const ProbTables& chain, const Real* forward, const Real* backward,
+                const Stretch& stretch, Posteriors& findings) {
   for (size_t t = 0; t < stretch.symbols.size(); ++t) {
     State best = 0;
     double highest = 0;
@@ -27,8 +27,8 @@ void PickStates(const Chain& chain, const Real* forward, const Real* backward,
 }
 
 template <class Real>
-void Count(const Chain& chain, Lattice<Real>& forward, const Real* backward, const Stretch& stretch,
-           Counts& counts) {
+void Count(const ProbTables& chain, Lattice<Real>& forward, const Real* backward,
+           const Stretch& stretch, Counts& counts) {
   for (State state = 0; stretch.begins && state < chain.states; ++state) {
     counts.starts[state] += static_cast<double>(forward.Row(0)[state] * backward[state]);
   }
@@ -44,23 +44,23 @@ void Count(const Chain& chain, Lattice<Real>& forward, const Real* backward, con
 
 }  // namespace
 
-Smoother::Smoother(const Chain& chain)
+Smoother::Smoother(const ProbTables& chain)
     : chain_(chain), capacity_(Capacity(chain)), carrier_(chain), fast_(chain), wide_(chain) {}
 
-size_t Smoother::Capacity(const Chain& chain) {
+size_t Smoother::Capacity(const ProbTables& chain) {
   return std::clamp<size_t>((1 << 18) / chain.stride, 4, 1 << 15);
 }
 
-size_t Smoother::BytesNeeded(const Chain& chain) {
-  constexpr size_t kMostHalvings = 12;
+size_t Smoother::BytesNeeded(const ProbTables& chain) {
+  constexpr size_t kMaxHalvings = 12;
   // AlignedArray::Reserve adds a quarter.
   const size_t cells = (Capacity(chain) + 2) * (chain.stride + 1) * 5 / 4;
-  return 2 * cells * (sizeof(double) + sizeof(Weight)) + Carrier::BytesNeeded(chain) +
-         kMostHalvings * chain.states * sizeof(Weight);
+  return 2 * cells * (sizeof(double) + sizeof(ExtendedFloat)) + Propagator::BytesNeeded(chain) +
+         kMaxHalvings * chain.states * sizeof(ExtendedFloat);
 }
 
-Weight Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights& backward,
-                        Findings& findings) {
+ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights& backward,
+                               Posteriors& findings) {
   const std::span<const Symbol> symbols = stretch.symbols;
   if (symbols.empty()) return 1;
   if (symbols.size() > capacity_) {
@@ -69,14 +69,14 @@ Weight Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights& backw
     const Stretch second{symbols.subspan(half), stretch.place + half, false, stretch.ends};
     Weights later = forward;
     carrier_.Carry(Direction::kForward, first.symbols, later);
-    const Weight probability = Smooth(second, later, backward, findings);
+    const ExtendedFloat probability = Smooth(second, later, backward, findings);
     if (probability != 0) Smooth(first, forward, backward, findings);
     forward = std::move(later);
     return probability;
   }
 
   const RangeWatch range;
-  Weight probability = Fill(fast_, symbols, forward, backward);
+  ExtendedFloat probability = Fill(fast_, symbols, forward, backward);
   if (range.WasExceeded()) {
     probability = Fill(wide_, symbols, forward, backward);
     if (probability != 0) Record(wide_, stretch, backward, findings);
@@ -89,12 +89,12 @@ Weight Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights& backw
 
 // Scales the backward rows so that their products with the forward ones are posteriors.
 template <class Real>
-Weight Smoother::Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols,
-                      const Weights& forward, const Weights& backward) {
-  const Weight factor = lattices.forward.Sweep(Direction::kForward, symbols, forward);
+ExtendedFloat Smoother::Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols,
+                             const Weights& forward, const Weights& backward) {
+  const ExtendedFloat factor = lattices.forward.Sweep(Direction::kForward, symbols, forward);
   lattices.forward.Get(symbols.size(), factor, last_forward_);
-  const Weight probability =
-      std::inner_product(backward.begin(), backward.end(), last_forward_.begin(), Weight());
+  const ExtendedFloat probability =
+      std::inner_product(backward.begin(), backward.end(), last_forward_.begin(), ExtendedFloat());
   if (probability == 0) return 0;
   lattices.backward.SweepBack(symbols, backward, factor / probability, lattices.forward);
   return probability;
@@ -102,7 +102,7 @@ Weight Smoother::Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols,
 
 template <class Real>
 void Smoother::Record(Lattices<Real>& lattices, const Stretch& stretch, Weights& backward,
-                      Findings& findings) const {
+                      Posteriors& findings) const {
   lattices.backward.Get(0, 1, backward);
   if (findings.counts) {
     Count(chain_, lattices.forward, lattices.backward.Row(0), stretch, *findings.counts);

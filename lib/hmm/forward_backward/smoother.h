@@ -15,7 +15,7 @@
 namespace latent::hmm {
 
 // What smoothing finds out: counts if it is given any to add to, and otherwise states.
-struct Findings {
+struct Posteriors {
   std::optional<Counts> counts;
   std::vector<State> states;       // The most probable at each symbol; the lowest, if several are.
   std::vector<float> confidences;  // Their probabilities.
@@ -31,40 +31,41 @@ struct Stretch {
 // Each thread has its own.
 class Smoother {
  public:
-  explicit Smoother(const Chain& chain);
+  explicit Smoother(const ProbTables& chain);
 
   // The most symbols whose rows it keeps. A longer stretch is halved, which costs half a sweep.
-  static size_t Capacity(const Chain& chain);
-  static size_t BytesNeeded(const Chain& chain);  // The most that it allocates.
+  static size_t Capacity(const ProbTables& chain);
+  static size_t BytesNeeded(const ProbTables& chain);  // The most that it allocates.
 
   // Carries `forward` from the start of the stretch to its end, and `backward`, up to a factor, the
   // other way. Returns the sum of their products, which is the probability of the whole sequence.
   // If that is zero, nothing is found.
-  Weight Smooth(const Stretch& stretch, Weights& forward, Weights& backward, Findings& findings);
+  ExtendedFloat Smooth(const Stretch& stretch, Weights& forward, Weights& backward,
+                       Posteriors& findings);
 
-  Carrier& carrier() { return carrier_; }
+  Propagator& carrier() { return carrier_; }
 
  private:
   template <class Real>
   struct Lattices {
-    explicit Lattices(const Chain& chain) : forward(chain), backward(chain) {}
+    explicit Lattices(const ProbTables& chain) : forward(chain), backward(chain) {}
 
     Lattice<Real> forward;
     Lattice<Real> backward;
   };
 
   template <class Real>
-  Weight Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols, const Weights& forward,
-              const Weights& backward);
+  ExtendedFloat Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols,
+                     const Weights& forward, const Weights& backward);
   template <class Real>
   void Record(Lattices<Real>& lattices, const Stretch& stretch, Weights& backward,
-              Findings& findings) const;
+              Posteriors& findings) const;
 
-  const Chain& chain_;
+  const ProbTables& chain_;
   size_t capacity_;
-  Carrier carrier_;
+  Propagator carrier_;
   Lattices<double> fast_;
-  Lattices<Weight> wide_;
+  Lattices<ExtendedFloat> wide_;
   Weights last_forward_;
 };
 

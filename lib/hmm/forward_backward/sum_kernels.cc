@@ -10,7 +10,7 @@ namespace {
 
 // Calls visit(cell, state, probability) for each cell of the row that is not zero.
 template <class Visit>
-void ForEachCell(const Chain::Table& table, size_t row, const Visit& visit) {
+void ForEachCell(const ProbTables::Table& table, size_t row, const Visit& visit) {
   for (size_t cell = table.offsets[row], end = table.offsets[row + 1]; cell < end; ++cell) {
     const double probability = table.probabilities[cell];
     if (probability != 0) visit(cell, table.states[cell], probability);
@@ -18,7 +18,7 @@ void ForEachCell(const Chain::Table& table, size_t row, const Visit& visit) {
 }
 
 template <class Real>
-void StepForward(const Chain& chain, Symbol symbol, double scale, const Real* in, Real* out) {
+void StepForward(const ProbTables& chain, Symbol symbol, double scale, const Real* in, Real* out) {
   ForEachCell(chain.emitters, symbol, [&](size_t, State from, double emission) {
     if (in[from] == 0) return;
     const Real leaving = in[from] * (emission * scale);
@@ -28,7 +28,7 @@ void StepForward(const Chain& chain, Symbol symbol, double scale, const Real* in
 }
 
 template <class Real>
-void StepBackward(const Chain& chain, Symbol symbol, double scale, const Real* in, Real* out) {
+void StepBackward(const ProbTables& chain, Symbol symbol, double scale, const Real* in, Real* out) {
   ForEachCell(chain.emitters, symbol, [&](size_t, State from, double emission) {
     Real sum = 0;
     ForEachCell(chain.successors, from,
@@ -38,7 +38,7 @@ void StepBackward(const Chain& chain, Symbol symbol, double scale, const Real* i
 }
 
 template <class Real>
-void SweepEdges(const Chain& chain, const SweepTask<Real>& task) {
+void SweepEdges(const ProbTables& chain, const SweepTask<Real>& task) {
   for (size_t step = 0; step < task.symbols.size(); ++step) {
     const Symbol symbol = task.symbols[task.Position(step)];
     const Real* in = task.rows + task.Source(step) * chain.stride;
@@ -55,7 +55,7 @@ void SweepEdges(const Chain& chain, const SweepTask<Real>& task) {
 }
 
 template <class Real>
-void CountEdges(const Chain& chain, const CountTask<Real>& task) {
+void CountEdges(const ProbTables& chain, const CountTask<Real>& task) {
   for (size_t t = 0; t < task.symbols.size(); ++t) {
     const Real* forward = task.forward + t * chain.stride;
     const Real* backward = task.backward + t * chain.stride;
@@ -75,16 +75,20 @@ void CountEdges(const Chain& chain, const CountTask<Real>& task) {
 
 }  // namespace
 
-void RunSweep(const Chain& chain, const SweepTask<double>& task) {
+void RunSweep(const ProbTables& chain, const SweepTask<double>& task) {
   chain.is_dense ? RunDenseSweep(chain, task) : SweepEdges(chain, task);
 }
 
-void RunSweep(const Chain& chain, const SweepTask<Weight>& task) { SweepEdges(chain, task); }
+void RunSweep(const ProbTables& chain, const SweepTask<ExtendedFloat>& task) {
+  SweepEdges(chain, task);
+}
 
-void AddCounts(const Chain& chain, const CountTask<double>& task) {
+void AddCounts(const ProbTables& chain, const CountTask<double>& task) {
   chain.is_dense ? AddDenseCounts(chain, task) : CountEdges(chain, task);
 }
 
-void AddCounts(const Chain& chain, const CountTask<Weight>& task) { CountEdges(chain, task); }
+void AddCounts(const ProbTables& chain, const CountTask<ExtendedFloat>& task) {
+  CountEdges(chain, task);
+}
 
 }  // namespace latent::hmm

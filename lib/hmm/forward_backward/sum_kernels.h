@@ -41,8 +41,8 @@ struct SweepTask {
 };
 
 // Fills the rows from the first in its direction.
-void RunSweep(const Chain& chain, const SweepTask<double>& task);
-void RunSweep(const Chain& chain, const SweepTask<Weight>& task);
+void RunSweep(const ProbTables& chain, const SweepTask<double>& task);
+void RunSweep(const ProbTables& chain, const SweepTask<ExtendedFloat>& task);
 
 // Rows that are scaled so that forward[t] times backward[t] is the posterior of each state.
 template <class Real>
@@ -52,16 +52,16 @@ struct CountTask {
   Real* forward;  // Is overwritten.
   const Real* backward;
   const double* scales;
-  double* transitions;  // Like the cells of Chain::successors.
-  double* emissions;    // Like the cells of Chain::emitters.
+  double* transitions;  // Like the cells of ProbTables::successors.
+  double* emissions;    // Like the cells of ProbTables::emitters.
 };
 
 // Adds the expected number of uses to each cell.
-void AddCounts(const Chain& chain, const CountTask<double>& task);
-void AddCounts(const Chain& chain, const CountTask<Weight>& task);
+void AddCounts(const ProbTables& chain, const CountTask<double>& task);
+void AddCounts(const ProbTables& chain, const CountTask<ExtendedFloat>& task);
 
 // What those call for a dense chain in doubles.
-void RunDenseSweep(const Chain& chain, const SweepTask<double>& task);
-void AddDenseCounts(const Chain& chain, const CountTask<double>& task);
+void RunDenseSweep(const ProbTables& chain, const SweepTask<double>& task);
+void AddDenseCounts(const ProbTables& chain, const CountTask<double>& task);
 
 }  // namespace latent::hmm

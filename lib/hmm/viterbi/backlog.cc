@@ -7,7 +7,7 @@ namespace {
 
 // A search costs more than decoding, so it takes a small share, and each failure defers the next.
 constexpr uint64_t kShareSearched = 8;
-constexpr uint64_t kMostBlocksSearched = 64;
+constexpr uint64_t kMaxBlocksSearched = 64;
 constexpr uint64_t kGrowthBetweenSearches = 4;
 
 // With very many states, scores for every block would dwarf the symbols. A segment of several
@@ -69,7 +69,7 @@ void Backlog::SettleIfPathsMeet(const Scores& exit, const PathSink& sink) {
   if (length_ < next_search_) return;
   next_search_ = length_ * kGrowthBetweenSearches;
   const uint64_t limit =
-      length_ - std::min(length_ / kShareSearched, kMostBlocksSearched * trellis_.longest_block());
+      length_ - std::min(length_ / kShareSearched, kMaxBlocksSearched * trellis_.longest_block());
 
   Survivors survivors = PossibleStates(exit);
   while (survivors.size() > 1 && length_ > limit) {

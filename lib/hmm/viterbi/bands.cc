@@ -15,7 +15,7 @@ namespace latent::hmm::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void FollowBands(const Model& model, const Bands& bands, std::span<const Symbol> symbols,
+void FollowBands(const ScoreTables& model, const Bands& bands, std::span<const Symbol> symbols,
                  double* rows) {
   constexpr hn::CappedTag<double, Bands::kWidth> kTag;
   const int32_t* first_source = bands.first_source.data();
@@ -49,12 +49,12 @@ namespace latent::hmm {
 
 HWY_EXPORT(FollowBands);
 
-Bands::Bands(const Model& model) : scores(model.edges.size() * kWidth) {
+Bands::Bands(const ScoreTables& model) : scores(model.edges.size() * kWidth) {
   first_source.reserve(model.edges.size());
   for (size_t group = 0; group < model.stride; group += kWidth) {
     std::map<int32_t, size_t> band_of_source;
     for (size_t lane = 0; lane < kWidth && group + lane < model.states; ++lane) {
-      for (const Model::Edge& edge : model.EdgesInto(group + lane)) {
+      for (const ScoreTables::Edge& edge : model.EdgesInto(group + lane)) {
         const auto source = static_cast<int32_t>(edge.from - lane);
         const auto [band, is_new] = band_of_source.emplace(source, first_source.size());
         double* band_scores = &scores[band->second * kWidth];
@@ -69,16 +69,16 @@ Bands::Bands(const Model& model) : scores(model.edges.size() * kWidth) {
   }
 }
 
-void ForwardBands(const Model& model, const Bands& bands, std::span<const Symbol> symbols,
+void ForwardBands(const ScoreTables& model, const Bands& bands, std::span<const Symbol> symbols,
                   double* rows) {
   HWY_DYNAMIC_DISPATCH(FollowBands)(model, bands, symbols, rows);
 }
 
-void TraceEdges(const Model& model, const double* rows, std::span<State> path) {
+void TraceEdges(const ScoreTables& model, const double* rows, std::span<State> path) {
   for (size_t i = path.size() - 1; i-- > 0;) {
     const double* row = rows + i * model.stride;
     double best = kImpossible;
-    for (const Model::Edge& edge : model.EdgesInto(path[i + 1])) {
+    for (const ScoreTables::Edge& edge : model.EdgesInto(path[i + 1])) {
       const double score = row[edge.from] + static_cast<double>(edge.score);
       if (score <= best) continue;
       best = score;

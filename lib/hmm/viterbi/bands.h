@@ -15,13 +15,13 @@
 
 namespace latent::hmm {
 
-struct Model;
+struct ScoreTables;
 
 struct Bands {
   static constexpr size_t kWidth = 4;
-  static constexpr size_t kMostBytesPerEdge = kWidth * sizeof(double) + sizeof(int32_t);
+  static constexpr size_t kMaxBytesPerEdge = kWidth * sizeof(double) + sizeof(int32_t);
 
-  explicit Bands(const Model& model);  // From its edges.
+  explicit Bands(const ScoreTables& model);  // From its edges.
 
   std::vector<size_t> group_ends;     // The bands into states 0 to 3 come first, then 4 to 7.
   std::vector<int32_t> first_source;  // [band]. It may lie just outside the row.
@@ -29,10 +29,10 @@ struct Bands {
 };
 
 // Like ForwardRows, but it also reads up to kWidth doubles before `rows`, which must not be NaN.
-void ForwardBands(const Model& model, const Bands& bands, std::span<const Symbol> symbols,
+void ForwardBands(const ScoreTables& model, const Bands& bands, std::span<const Symbol> symbols,
                   double* rows);
 
 // Like TraceRows.
-void TraceEdges(const Model& model, const double* rows, std::span<State> path);
+void TraceEdges(const ScoreTables& model, const double* rows, std::span<State> path);
 
 }  // namespace latent::hmm

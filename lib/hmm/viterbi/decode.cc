@@ -32,8 +32,8 @@ struct Job {
 
 // What all threads share.
 struct Task {
-  const Model& model;
-  const Chain* chain;  // Null unless scores are wanted.
+  const ScoreTables& model;
+  const ProbTables* chain;  // Null unless scores are wanted.
   const Plan& plan;
   const DecodeOptions& options;
 };
@@ -69,7 +69,7 @@ class Worker {
   }
 
  private:
-  const Model& model_;
+  const ScoreTables& model_;
   OnlineViterbi viterbi_;
   WholeSequenceDecoder wholes_;
   std::optional<Likelihood> likelihood_;
@@ -78,7 +78,7 @@ class Worker {
 // The ordered stage: joins the pieces of long sequences, and writes every answer.
 class Stitcher {
  public:
-  Stitcher(const Task& task, Answers& answers)
+  Stitcher(const Task& task, PathWriter& answers)
       : model_(task.model),
         answers_(answers),
         sink_([&answers](std::span<const State> states) { answers.Append(states); }),
@@ -151,8 +151,8 @@ class Stitcher {
     answers_.Reject(job.batch.file, index, symbol == model_.unknown_symbol);
   }
 
-  const Model& model_;
-  Answers& answers_;
+  const ScoreTables& model_;
+  PathWriter& answers_;
   PathSink sink_;
   OnlineViterbi viterbi_;
   std::optional<Likelihood> likelihood_;
@@ -166,21 +166,22 @@ class Stitcher {
 void DecodeSequences(const formats::HmmParameters& parameters, SequenceReader& reader,
                      formats::SequenceWriter& writer, const DecodeOptions& options,
                      data::Observer& observer) {
-  std::optional<Chain> chain;
+  std::optional<ProbTables> chain;
   if (options.scores) chain.emplace(ChainWithinBudget(parameters, options));
   MemoryBudget budget(options);
-  const Plan plan = MakePlan(parameters, chain ? Carrier::BytesNeeded(*chain) : 0, options, budget);
+  const Plan plan =
+      MakePlan(parameters, chain ? Propagator::BytesNeeded(*chain) : 0, options, budget);
   if (plan.threads < options.threads) {
     observer.Note(fmt::format("--max-memory leaves room for {} of {} threads", plan.threads,
                               options.threads));
   }
-  const Model model(parameters);
+  const ScoreTables model(parameters);
   const Task task{model, chain ? &*chain : nullptr, plan, options};
 
   parallel::ThreadPool pool(plan.threads);
   std::deque<Worker> workers;
   for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task);
-  Answers answers(reader, writer, options);
+  PathWriter answers(reader, writer, options);
   Stitcher stitcher(task, answers);
   uint64_t symbols = 0;
 

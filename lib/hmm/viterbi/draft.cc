@@ -19,7 +19,8 @@ void Shift(Scores& scores, WideScore amount) {
 
 }  // namespace
 
-void Draft::Make(const Model& model, std::span<const Symbol> symbols, OnlineViterbi& scratch) {
+void Draft::Make(const ScoreTables& model, std::span<const Symbol> symbols,
+                 OnlineViterbi& scratch) {
   settled_.clear();
   settled_.reserve(symbols.size());
   const auto keep = [this](std::span<const State> states) {

@@ -15,7 +15,7 @@ namespace latent::hmm {
 
 class Draft {
  public:
-  void Make(const Model& model, std::span<const Symbol> symbols, OnlineViterbi& scratch);
+  void Make(const ScoreTables& model, std::span<const Symbol> symbols, OnlineViterbi& scratch);
 
   // Extends the true decoding by the same symbols, or returns false and leaves it as it was.
   bool Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, const PathSink& sink);

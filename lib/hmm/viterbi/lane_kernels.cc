@@ -21,7 +21,7 @@ using Vector = hn::Vec<decltype(kTag)>;
 
 // The predecessors at each step in each lane.
 struct alignas(64) Cells {
-  std::array<std::array<int64_t, kLanes>, kMostLaneSteps> at_step;
+  std::array<std::array<int64_t, kLanes>, kMaxLaneSteps> at_step;
 };
 
 HWY_INLINE Vector Cheaper(Vector a, Vector b) {
@@ -61,7 +61,7 @@ using Transitions = std::array<std::array<Vector, kStates>, kStates>;  // [from]
 template <size_t kStates>
 HWY_INLINE Vector Step(const Transitions<kStates>& transitions, const int64_t* const* emissions,
                        size_t lane, const LaneCosts& before, LaneCosts& after) {
-  const Vector state_bits = hn::Set(kTag, kMostLaneStates - 1);
+  const Vector state_bits = hn::Set(kTag, kMaxLaneStates - 1);
   const Vector impossible = hn::Set(kTag, kImpossibleCost);
   Vector predecessors = hn::Zero(kTag);
 #pragma GCC unroll 4
@@ -124,7 +124,7 @@ constexpr auto ListSteps(std::index_sequence<kIndices...> /*unused*/) {
 
 void Advance(const LaneModel& model, size_t states, const Symbol* symbols, size_t distance,
              size_t steps, LaneCosts& costs, Predecessors* predecessors) {
-  static constexpr std::array kSteps = ListSteps(std::make_index_sequence<kMostLaneStates>());
+  static constexpr std::array kSteps = ListSteps(std::make_index_sequence<kMaxLaneStates>());
   Cells cells;
   kSteps[states - 1](model, symbols, distance, steps, costs, cells);
   for (size_t lane = 0; lane < kLanes; ++lane) {
@@ -146,22 +146,22 @@ int64_t ToCost(double score) {
 }
 
 State Predecessor(Predecessors predecessors, State state) {
-  return predecessors >> (state * kStateBits) & (kMostLaneStates - 1);
+  return predecessors >> (state * kStateBits) & (kMaxLaneStates - 1);
 }
 
 }  // namespace
 
 HWY_EXPORT(Advance);
 
-LaneModel::LaneModel(const Model& model)
+LaneModel::LaneModel(const ScoreTables& model)
     : stride(simd::RoundUp(model.states + 1, 2)),
       separator(model.unknown_symbol + 1),
-      most_steps(std::min<size_t>(kMostLaneSteps, kLaneSpan / model.worst_step)),
+      most_steps(std::min<size_t>(kMaxLaneSteps, kLaneSpan / model.worst_step)),
       transition(stride * stride, kImpossibleStep),
       emission((separator + size_t{1}) * stride, kImpossibleStep) {
   const State between = model.states;
   for (State state = 0; state < model.states; ++state) {
-    for (const Model::Edge& edge : model.EdgesInto(state)) {
+    for (const ScoreTables::Edge& edge : model.EdgesInto(state)) {
       transition[edge.from * stride + state] = -edge.score << kStateBits;
     }
     transition[state * stride + between] = 0;
@@ -183,9 +183,9 @@ void AdvanceLanes(const LaneModel& model, size_t states, const Symbol* symbols, 
 // a guess. Each part is then traced from its true end, until it meets the guessed path.
 void TracePredecessors(const Predecessors* predecessors, std::span<State> path) {
   constexpr size_t kParts = 4;
-  constexpr size_t kShortestPart = 256;
+  constexpr size_t kMinPart = 256;
   const size_t steps = path.size() - 1;
-  const size_t part = steps >= kParts * kShortestPart ? steps / kParts : 0;
+  const size_t part = steps >= kParts * kMinPart ? steps / kParts : 0;
   for (size_t i = steps; i-- > kParts * part;) path[i] = Predecessor(predecessors[i], path[i + 1]);
 
   std::array<State, kParts> states;

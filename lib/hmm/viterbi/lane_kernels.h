@@ -16,12 +16,12 @@
 
 namespace latent::hmm {
 
-struct Model;
+struct ScoreTables;
 
 inline constexpr size_t kLanes = 8;
 inline constexpr int kStateBits = 4;
-inline constexpr size_t kMostLaneStates = 1 << kStateBits;
-inline constexpr size_t kMostLaneSteps = 64;
+inline constexpr size_t kMaxLaneStates = 1 << kStateBits;
+inline constexpr size_t kMaxLaneSteps = 64;
 
 // Costs count from kNoCost. Their bits then sort as doubles do, which have a minimum instruction.
 inline constexpr int64_t kNoCost = int64_t{1} << 61;
@@ -34,7 +34,7 @@ inline constexpr int64_t kLaneSpan = (kImpossibleStep >> kStateBits) / 2;
 // Besides the model's own states there is one, numbered last, that lies between two sequences.
 // Only it emits the separator. Every state enters it freely, and it leaves as a sequence starts.
 struct LaneModel {
-  explicit LaneModel(const Model& model);  // From its edges.
+  explicit LaneModel(const ScoreTables& model);  // From its edges.
 
   int64_t Transition(State from, State to) const { return transition[from * stride + to]; }
   int64_t Emission(Symbol symbol, State state) const { return emission[symbol * stride + state]; }
@@ -47,7 +47,7 @@ struct LaneModel {
 };
 
 struct alignas(64) LaneCosts {
-  std::array<std::array<int64_t, kLanes>, kMostLaneStates> of_state;
+  std::array<std::array<int64_t, kLanes>, kMaxLaneStates> of_state;
 };
 
 // The predecessor of each state at one symbol, in kStateBits bits each.

@@ -13,8 +13,8 @@ namespace latent::hmm {
 
 class LaneTable final : public Table {
  public:
-  static constexpr size_t kShortestBlock = 2048;  // That repays the second run.
-  static constexpr size_t kMostBytesPerSymbol = 16;
+  static constexpr size_t kMinBlock = 2048;  // That repays the second run.
+  static constexpr size_t kMaxBytesPerSymbol = 16;
 
   // `states` may include the one between sequences.
   LaneTable(const LaneModel& model, size_t states) : model_(model), states_(states) {}

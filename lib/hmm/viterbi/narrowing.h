@@ -16,7 +16,7 @@ namespace latent::hmm {
 
 class Narrowing {
  public:
-  explicit Narrowing(const Model& model) : model_(model) {}
+  explicit Narrowing(const ScoreTables& model) : model_(model) {}
 
   // Sets the first model.states of `row`, and returns for how many steps they will stay exact.
   // That is 0 if they would be too few to repay the work.
@@ -35,7 +35,7 @@ class Narrowing {
   size_t NarrowGaps(const Scores& scores, double* row);
   bool Fits(const Scores& scores, int64_t reach) const;
 
-  const Model& model_;
+  const ScoreTables& model_;
   std::vector<Cluster> clusters_;  // Highest first.
   std::vector<State> ranking_;     // The possible states, likewise.
 };

@@ -15,7 +15,7 @@ namespace latent::hmm {
 
 class OnlineViterbi {
  public:
-  OnlineViterbi(const Model& model, size_t longest_block, const std::string& temp_dir)
+  OnlineViterbi(const ScoreTables& model, size_t longest_block, const std::string& temp_dir)
       : model_(model), trellis_(model, longest_block), backlog_(trellis_, model.states, temp_dir) {}
 
   // Both forget the sequence before. The path begins with the state of this symbol, which may be
@@ -41,7 +41,7 @@ class OnlineViterbi {
   void SettleRows(size_t last_row, State state, const PathSink& sink);
   void DeferFrom(State state, std::span<const Symbol> symbols);
 
-  const Model& model_;
+  const ScoreTables& model_;
   Trellis trellis_;
   Backlog backlog_;
   Backoff meetings_;

@@ -12,19 +12,18 @@ namespace {
 
 constexpr size_t kTableBytes = 2 << 20;  // For a table to stay in the processor's cache.
 constexpr size_t kShortBlock = 1024;     // Paths need room to meet, however many states there are.
-constexpr size_t kShortestBlock = 16;
+constexpr size_t kMinBlock = 16;
 constexpr size_t kBlocksPerBatch = 32;
-constexpr size_t kLongestBatch = 64 << 10;
+constexpr size_t kMaxBatch = 64 << 10;
 
 Plan WithBlocks(int threads, size_t longest_block, const DecodeOptions& options) {
-  const size_t batch =
-      std::min({options.chunk_size, kLongestBatch, kBlocksPerBatch * longest_block});
+  const size_t batch = std::min({options.chunk_size, kMaxBatch, kBlocksPerBatch * longest_block});
   return {threads, batch, std::min(longest_block, batch)};
 }
 
 // An upper bound: no input fills all of these buffers.
 size_t BytesNeeded(const Plan& plan, size_t states) {
-  constexpr size_t kPieces = formats::SequenceBlock::kMostPieces;
+  constexpr size_t kPieces = formats::SequenceBlock::kMaxPieces;
   constexpr size_t kBytesPerPiece = 192;
   constexpr size_t kThreadBytes = 256 << 10;  // Its stack, and the slack of its heap.
   const size_t values = plan.longest_batch * sizeof(Symbol);
@@ -35,22 +34,22 @@ size_t BytesNeeded(const Plan& plan, size_t states) {
   const size_t online = Trellis::BytesNeeded(states, plan.longest_block) +
                         3 * SpooledStack::kBytesInMemory + 4 * values + 16 * scores;
   const size_t joined =
-      (plan.longest_batch + kPieces) * (2 * sizeof(Symbol) + LaneTable::kMostBytesPerSymbol);
-  const size_t worker = online + (states < kMostLaneStates ? joined : 0) + kThreadBytes;
-  const size_t writer = online + Answers::kBytesInMemory;
+      (plan.longest_batch + kPieces) * (2 * sizeof(Symbol) + LaneTable::kMaxBytesPerSymbol);
+  const size_t worker = online + (states < kMaxLaneStates ? joined : 0) + kThreadBytes;
+  const size_t writer = online + PathWriter::kBytesInMemory;
   return writer + plan.threads * worker + (plan.threads == 1 ? 1 : 2 * plan.threads) * job;
 }
 
 }  // namespace
 
 size_t FastestBlock(size_t states) {
-  return std::clamp(kTableBytes / (RowLength(states) * sizeof(double)), kShortBlock, kLongestBatch);
+  return std::clamp(kTableBytes / (RowLength(states) * sizeof(double)), kShortBlock, kMaxBatch);
 }
 
 Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
               const DecodeOptions& options, MemoryBudget& budget) {
   const size_t states = parameters.states.size();
-  const size_t model_bytes = Model::BytesNeeded(parameters);
+  const size_t model_bytes = ScoreTables::BytesNeeded(parameters);
   Plan plan = WithBlocks(options.threads, FastestBlock(states), options);
 
   const auto bytes = [&] {
@@ -58,8 +57,8 @@ Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
   };
   const size_t wanted = bytes();
   while (!budget.Allows(bytes()) && plan.threads > 1) --plan.threads;
-  while (!budget.Allows(bytes()) && plan.longest_block > kShortestBlock) {
-    plan = WithBlocks(1, std::max(plan.longest_block / 2, kShortestBlock), options);
+  while (!budget.Allows(bytes()) && plan.longest_block > kMinBlock) {
+    plan = WithBlocks(1, std::max(plan.longest_block / 2, kMinBlock), options);
   }
   budget.Claim(bytes(), wanted - bytes());
   parallel::RequireMemory(static_cast<double>(model_bytes), "the model");

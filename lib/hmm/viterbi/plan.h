@@ -19,7 +19,7 @@ struct Plan {
 size_t FastestBlock(size_t states);
 
 // Gives up threads, and then shortens the blocks, until the budget allows it. Throws if it never
-// does. The Model must not have been built yet. `likelihood_bytes` are for each thread.
+// does. The ScoreTables must not have been built yet. `likelihood_bytes` are for each thread.
 Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
               const DecodeOptions& options, MemoryBudget& budget);
 

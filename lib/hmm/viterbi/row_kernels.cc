@@ -21,11 +21,12 @@ constexpr hn::CappedTag<double, kRowMultiple> kFull;
 constexpr hn::CappedTag<double, kRowMultiple / 2> kHalf;
 
 // Beyond this many states, finding the predecessors that matter costs less than trying them all.
-constexpr size_t kMostUnpruned = 32;
+constexpr size_t kMaxUnpruned = 32;
 
 // With few states a step is bound by latency, and scalars in registers have the least.
 template <size_t kStates>
-void ForwardFew(const Model& model, std::span<const Symbol> symbols, double* HWY_RESTRICT rows) {
+void ForwardFew(const ScoreTables& model, std::span<const Symbol> symbols,
+                double* HWY_RESTRICT rows) {
   const double* HWY_RESTRICT transition = model.from.data();
   const double* HWY_RESTRICT emission = model.emission.data();
   std::array<double, kStates> scores;
@@ -44,7 +45,8 @@ void ForwardFew(const Model& model, std::span<const Symbol> symbols, double* HWY
 }
 
 // Adding the emission to the transitions first takes it off the chain of dependent operations.
-void ForwardTwo(const Model& model, std::span<const Symbol> symbols, double* HWY_RESTRICT rows) {
+void ForwardTwo(const ScoreTables& model, std::span<const Symbol> symbols,
+                double* HWY_RESTRICT rows) {
   const double* HWY_RESTRICT transition = model.from.data();
   const double* HWY_RESTRICT emissions = model.emission.data();
   double zero = rows[0];
@@ -60,7 +62,7 @@ void ForwardTwo(const Model& model, std::span<const Symbol> symbols, double* HWY
 }
 
 // Tries every transition, two predecessors by two vectors of successors at a time.
-void ForwardAll(const Model& model, std::span<const Symbol> symbols, double* rows) {
+void ForwardAll(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
   const size_t lanes = hn::Lanes(kHalf);
   const size_t states = model.states;
   const size_t stride = model.stride;
@@ -128,7 +130,7 @@ HWY_INLINE void ForEachTrue(size_t stride, const Mask& mask, const Visit& visit)
 
 // Gives each state the better of staying and of coming from the leader. Returns the most that a
 // state behind the leader could give to another.
-HWY_INLINE double SeedRow(const Model& model, const double* row, State leader, double* next) {
+HWY_INLINE double SeedRow(const ScoreTables& model, const double* row, State leader, double* next) {
   const auto lead = hn::Set(kFull, row[leader]);
   const double* transition = model.From(leader);
   const double* stay = model.stay.data();
@@ -146,8 +148,8 @@ HWY_INLINE double SeedRow(const Model& model, const double* row, State leader, d
 }
 
 // Tries the transitions from four states, which share one load and one store of the next row.
-HWY_INLINE void RaiseRow(const Model& model, const double* row, const std::array<State, 4>& sources,
-                         double* next) {
+HWY_INLINE void RaiseRow(const ScoreTables& model, const double* row,
+                         const std::array<State, 4>& sources, double* next) {
   const auto offer = [&](size_t source) HWY_ATTR {
     return [score = row[sources[source]], from = model.From(sources[source])](size_t to)
                HWY_ATTR { return Add(hn::Set(kFull, score), Load(kFull, from + to)); };
@@ -162,7 +164,7 @@ HWY_INLINE void RaiseRow(const Model& model, const double* row, const std::array
 // After SeedRow, take any bar. A transition can matter only if it leaves a state that may offer
 // more than the bar, or enters one that has less. So those rows and columns of the matrix are all
 // that is read. That is exact, and a good bar leaves a few of them out of hundreds.
-void ForwardPruned(const Model& model, std::span<const Symbol> symbols, double* rows) {
+void ForwardPruned(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
   const size_t stride = model.stride;
   const double* best_exit = model.best_exit.data();
   for (const Symbol symbol : symbols) {
@@ -202,7 +204,7 @@ void ForwardPruned(const Model& model, std::span<const Symbol> symbols, double* 
 }
 
 // Finding the predecessors of both states is cheaper than a branch.
-void TraceTwo(const Model& model, const double* rows, std::span<State> path) {
+void TraceTwo(const ScoreTables& model, const double* rows, std::span<State> path) {
   const double* transition = model.from.data();
   State state = path.back();
   for (size_t i = path.size() - 1; i-- > 0;) {
@@ -216,7 +218,7 @@ void TraceTwo(const Model& model, const double* rows, std::span<State> path) {
 // The other tracers first ask whether staying beats every move. That is a branch, and while it is
 // predicted a step does not wait for the one before.
 template <size_t kStates>
-void TraceFew(const Model& model, const double* rows, std::span<State> path) {
+void TraceFew(const ScoreTables& model, const double* rows, std::span<State> path) {
   State state = path.back();
   for (size_t i = path.size() - 1; i-- > 0;) {
     const double* row = rows + i * kStates;
@@ -234,7 +236,7 @@ void TraceFew(const Model& model, const double* rows, std::span<State> path) {
   }
 }
 
-void TraceMany(const Model& model, const double* rows, std::span<State> path) {
+void TraceMany(const ScoreTables& model, const double* rows, std::span<State> path) {
   const size_t stride = model.stride;
   State state = path.back();
   for (size_t i = path.size() - 1; i-- > 0;) {
@@ -254,15 +256,15 @@ void TraceMany(const Model& model, const double* rows, std::span<State> path) {
 
 }  // namespace
 
-void Forward(const Model& model, std::span<const Symbol> symbols, double* rows) {
+void Forward(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
   static constexpr std::array kFew = {ForwardFew<1>, ForwardTwo, ForwardFew<3>, ForwardFew<4>};
   static_assert(kFew.size() == kFewStates);
   if (model.states <= kFewStates) return kFew[model.states - 1](model, symbols, rows);
-  if (model.states <= kMostUnpruned) return ForwardAll(model, symbols, rows);
+  if (model.states <= kMaxUnpruned) return ForwardAll(model, symbols, rows);
   ForwardPruned(model, symbols, rows);
 }
 
-void Trace(const Model& model, const double* rows, std::span<State> path) {
+void Trace(const ScoreTables& model, const double* rows, std::span<State> path) {
   static constexpr std::array kFew = {TraceFew<1>, TraceTwo, TraceFew<3>, TraceFew<4>};
   if (model.states <= kFewStates) return kFew[model.states - 1](model, rows, path);
   TraceMany(model, rows, path);
@@ -277,11 +279,11 @@ namespace latent::hmm {
 HWY_EXPORT(Forward);
 HWY_EXPORT(Trace);
 
-void ForwardRows(const Model& model, std::span<const Symbol> symbols, double* rows) {
+void ForwardRows(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
   HWY_DYNAMIC_DISPATCH(Forward)(model, symbols, rows);
 }
 
-void TraceRows(const Model& model, const double* rows, std::span<State> path) {
+void TraceRows(const ScoreTables& model, const double* rows, std::span<State> path) {
   HWY_DYNAMIC_DISPATCH(Trace)(model, rows, path);
 }
 

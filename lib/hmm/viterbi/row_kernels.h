@@ -10,10 +10,10 @@
 namespace latent::hmm {
 
 // Given the first of `rows`, computes one more for each symbol.
-void ForwardRows(const Model& model, std::span<const Symbol> symbols, double* rows);
+void ForwardRows(const ScoreTables& model, std::span<const Symbol> symbols, double* rows);
 
 // `path` has a state for each of the first of `rows`. Given the last, fills in the others.
 // Of equally good predecessors it takes the lowest.
-void TraceRows(const Model& model, const double* rows, std::span<State> path);
+void TraceRows(const ScoreTables& model, const double* rows, std::span<State> path);
 
 }  // namespace latent::hmm

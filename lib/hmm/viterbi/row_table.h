@@ -10,7 +10,7 @@ namespace latent::hmm {
 
 class RowTable final : public Table {
  public:
-  RowTable(const Model& model, size_t longest_block)
+  RowTable(const ScoreTables& model, size_t longest_block)
       : model_(model), longest_block_(longest_block), narrowing_(model) {}
 
   std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
@@ -21,7 +21,7 @@ class RowTable final : public Table {
   size_t Offset(size_t row) const { return kRowMultiple + row * model_.stride; }
   bool IsPossible(size_t row) const;
 
-  const Model& model_;
+  const ScoreTables& model_;
   size_t longest_block_;
   Narrowing narrowing_;
   Scores scores_;

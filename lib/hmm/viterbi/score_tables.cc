@@ -34,7 +34,7 @@ int64_t WorstCost(const std::vector<Distribution>& rows) {
   return static_cast<int64_t>(-ToScore(least));
 }
 
-void SetEmissions(const HmmParameters& parameters, Model& model) {
+void SetEmissions(const HmmParameters& parameters, ScoreTables& model) {
   model.emission = ImpossibleScores((model.unknown_symbol + size_t{1}) * model.stride);
   for (State state = 0; state < model.states; ++state) {
     for (const auto& [symbol, probability] : parameters.emission[state].entries()) {
@@ -44,7 +44,7 @@ void SetEmissions(const HmmParameters& parameters, Model& model) {
   }
 }
 
-void SetEdges(const HmmParameters& parameters, Model& model) {
+void SetEdges(const HmmParameters& parameters, ScoreTables& model) {
   model.first_edge.resize(model.states + 1);
   for (const Distribution& row : parameters.transition) {
     for (const Distribution::Entry& entry : row.entries()) ++model.first_edge[entry.index];
@@ -59,7 +59,7 @@ void SetEdges(const HmmParameters& parameters, Model& model) {
   }
 }
 
-void SetRows(Model& model) {
+void SetRows(ScoreTables& model) {
   model.from = simd::AlignedArray<double>(model.stride * model.stride);
   for (State from = 0; from < model.states; ++from) {
     std::fill_n(&model.from[from * model.stride], model.states, kImpossible);
@@ -68,7 +68,7 @@ void SetRows(Model& model) {
   model.stay = ImpossibleScores(model.stride);
   model.best_exit = ImpossibleScores(model.stride);
   for (State to = 0; to < model.states; ++to) {
-    for (const Model::Edge& edge : model.EdgesInto(to)) {
+    for (const ScoreTables::Edge& edge : model.EdgesInto(to)) {
       const auto score = static_cast<double>(edge.score);
       model.from[edge.from * model.stride + to] = score;
       if (edge.from == to) {
@@ -81,7 +81,7 @@ void SetRows(Model& model) {
   }
 }
 
-void SetPoorExits(Model& model) {
+void SetPoorExits(ScoreTables& model) {
   const auto rank = static_cast<ptrdiff_t>(std::sqrt(model.states - 1));
   for (State from = 0; from < model.states; ++from) {
     std::vector<double> row(model.From(from), model.From(from) + model.states);
@@ -92,7 +92,7 @@ void SetPoorExits(Model& model) {
 
 }  // namespace
 
-Model::Model(const HmmParameters& parameters)
+ScoreTables::ScoreTables(const HmmParameters& parameters)
     : states(parameters.states.size()),
       stride(RowLength(states)),
       unknown_symbol(parameters.symbols.size() + 1),
@@ -102,7 +102,7 @@ Model::Model(const HmmParameters& parameters)
   std::ranges::transform(parameters.start.Dense(), start.begin(), ToScore);
   SetEmissions(parameters, *this);
   SetEdges(parameters, *this);
-  if (states <= kMostLaneStates) lanes.emplace(*this);
+  if (states <= kMaxLaneStates) lanes.emplace(*this);
   if (IsSparse(states, edges.size())) {
     bands.emplace(*this);
   } else {
@@ -111,16 +111,16 @@ Model::Model(const HmmParameters& parameters)
   }
 }
 
-size_t Model::BytesNeeded(const HmmParameters& parameters) {
+size_t ScoreTables::BytesNeeded(const HmmParameters& parameters) {
   const size_t states = parameters.states.size();
   const size_t edges = CountEdges(parameters);
   const size_t row = (RowLength(states) + 2) * sizeof(double);
   const size_t emissions = (parameters.symbols.size() + 3) * row;
-  return emissions * (states <= kMostLaneStates ? 2 : 1) + 6 * row + edges * sizeof(Edge) +
-         (IsSparse(states, edges) ? edges * Bands::kMostBytesPerEdge : 2 * RowLength(states) * row);
+  return emissions * (states <= kMaxLaneStates ? 2 : 1) + 6 * row + edges * sizeof(Edge) +
+         (IsSparse(states, edges) ? edges * Bands::kMaxBytesPerEdge : 2 * RowLength(states) * row);
 }
 
-bool Model::FirstScores(Symbol symbol, Scores& scores) const {
+bool ScoreTables::FirstScores(Symbol symbol, Scores& scores) const {
   scores.resize(states);
   double best = kImpossible;
   for (State state = 0; state < states; ++state) {

@@ -16,13 +16,13 @@
 
 namespace latent::hmm {
 
-struct Model {
+struct ScoreTables {
   struct Edge {
     State from;
     int64_t score;
   };
 
-  explicit Model(const formats::HmmParameters& parameters);
+  explicit ScoreTables(const formats::HmmParameters& parameters);
 
   // The most that the constructor allocates.
   static size_t BytesNeeded(const formats::HmmParameters& parameters);

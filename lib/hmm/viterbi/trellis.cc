@@ -13,14 +13,14 @@ Survivors PossibleStates(const Scores& scores) {
   return survivors;
 }
 
-Trellis::Trellis(const Model& model, size_t longest_block)
+Trellis::Trellis(const ScoreTables& model, size_t longest_block)
     : longest_block_(longest_block), rows_(model, longest_block), wide_(model, longest_block) {
   if (model.lanes) lanes_.emplace(*model.lanes, model.states);
 }
 
 size_t Trellis::BytesNeeded(size_t states, size_t longest_block) {
   const size_t row = RowLength(states) * (sizeof(double) + sizeof(State)) +
-                     (states <= kMostLaneStates ? LaneTable::kMostBytesPerSymbol : 0);
+                     (states <= kMaxLaneStates ? LaneTable::kMaxBytesPerSymbol : 0);
   return (longest_block + 1) * row;
 }
 
@@ -31,7 +31,7 @@ size_t Trellis::Fill(Scores& scores, std::span<const Symbol> symbols) {
     possible = table.Fill(scores, symbols);
     return possible.has_value();
   };
-  if (lanes_ && symbols.size() >= LaneTable::kShortestBlock && lane_backoff_.ShouldTry()) {
+  if (lanes_ && symbols.size() >= LaneTable::kMinBlock && lane_backoff_.ShouldTry()) {
     lane_backoff_.Record(attempt(*lanes_));
   }
   if (!possible && !attempt(rows_)) attempt(wide_);

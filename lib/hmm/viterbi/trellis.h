@@ -21,7 +21,7 @@ Survivors PossibleStates(const Scores& scores);
 
 class Trellis {
  public:
-  Trellis(const Model& model, size_t longest_block);
+  Trellis(const ScoreTables& model, size_t longest_block);
 
   static size_t BytesNeeded(size_t states, size_t longest_block);
 

@@ -9,8 +9,7 @@ namespace {
 bool AreWorthJoining(std::span<const WholeSequence> sequences) {
   size_t symbols = 0;
   for (const WholeSequence& sequence : sequences) symbols += sequence.symbols.size();
-  return symbols >= LaneTable::kShortestBlock &&
-         symbols < LaneTable::kShortestBlock * sequences.size();
+  return symbols >= LaneTable::kMinBlock && symbols < LaneTable::kMinBlock * sequences.size();
 }
 
 WideScore ScoreOfPath(const LaneModel& model, State before, const WholeSequence& sequence) {
@@ -35,9 +34,9 @@ void DecodeAlone(WholeSequence& sequence, OnlineViterbi& viterbi) {
 
 }  // namespace
 
-WholeSequenceDecoder::WholeSequenceDecoder(const Model& model, bool needs_scores)
+WholeSequenceDecoder::WholeSequenceDecoder(const ScoreTables& model, bool needs_scores)
     : model_(model), needs_scores_(needs_scores) {
-  if (model.lanes && model.states < kMostLaneStates) table_.emplace(*model.lanes, model.states + 1);
+  if (model.lanes && model.states < kMaxLaneStates) table_.emplace(*model.lanes, model.states + 1);
 }
 
 void WholeSequenceDecoder::Decode(std::span<WholeSequence> sequences, OnlineViterbi& scratch) {

@@ -24,7 +24,7 @@ struct WholeSequence {
 class WholeSequenceDecoder {
  public:
   // Without `needs_scores` they may be left out.
-  WholeSequenceDecoder(const Model& model, bool needs_scores);
+  WholeSequenceDecoder(const ScoreTables& model, bool needs_scores);
 
   // Given the symbols of each, and room for its path, fills in the rest.
   void Decode(std::span<WholeSequence> sequences, OnlineViterbi& scratch);
@@ -32,7 +32,7 @@ class WholeSequenceDecoder {
  private:
   bool DecodeJoined(std::span<WholeSequence> sequences);
 
-  const Model& model_;
+  const ScoreTables& model_;
   bool needs_scores_;
   std::optional<LaneTable> table_;
   Backoff joining_;

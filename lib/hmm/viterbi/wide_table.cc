@@ -4,10 +4,10 @@ namespace latent::hmm {
 namespace {
 
 // No score of an edge is positive, so a sum with kWideImpossible never rises above it.
-WideScore BestArrival(const WideScore* row, std::span<const Model::Edge> edges, State& from) {
+WideScore BestArrival(const WideScore* row, std::span<const ScoreTables::Edge> edges, State& from) {
   WideScore best = kWideImpossible;
   State source = 0;
-  for (const Model::Edge& edge : edges) {
+  for (const ScoreTables::Edge& edge : edges) {
     const WideScore score = row[edge.from] + edge.score;
     source = score > best ? edge.from : source;
     best = score > best ? score : best;

@@ -9,14 +9,14 @@ namespace latent::hmm {
 
 class WideTable final : public Table {
  public:
-  WideTable(const Model& model, size_t longest_block)
+  WideTable(const ScoreTables& model, size_t longest_block)
       : model_(model), longest_block_(longest_block) {}
 
   std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
   void TraceBack(size_t first_row, std::span<State> path) const override;
 
  private:
-  const Model& model_;
+  const ScoreTables& model_;
   size_t longest_block_;
   Scores next_;
   simd::AlignedArray<State> predecessors_;  // [symbol][state]

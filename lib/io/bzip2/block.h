@@ -22,8 +22,8 @@ class BlockDecoder {
                             std::string& text);
 
  private:
-  SortedText sorted_;
-  Unsorter unsorter_;
+  BwtBlock sorted_;
+  InverseBwt unsorter_;
 };
 
 // Whether the bits from a block's mark on could be the start of sound data.

@@ -13,8 +13,8 @@
 namespace latent::io::bzip2 {
 namespace {
 
-constexpr size_t kLongestText = 900'000;
-constexpr size_t kMostCodes = 6;
+constexpr size_t kMaxTextBytes = 900'000;
+constexpr size_t kMaxCodes = 6;
 constexpr size_t kSymbolsPerSelector = 50;
 
 // Bytes, the most recently used first. Most are found among the first 16, which stay in registers.
@@ -69,7 +69,7 @@ struct Header {
       }
     }
     const size_t used_codes = bits.Read(3);
-    if (used_bytes == 0 || used_codes < 2 || used_codes > kMostCodes) return false;
+    if (used_bytes == 0 || used_codes < 2 || used_codes > kMaxCodes) return false;
 
     std::array<uint8_t, 256> order;
     std::iota(order.begin(), order.end(), 0);
@@ -89,15 +89,15 @@ struct Header {
   std::array<uint8_t, 256> bytes{};
   size_t used_bytes = 0;
   std::vector<uint8_t> selectors;  // The code of each kSymbolsPerSelector symbols.
-  std::array<HuffmanCode, kMostCodes> codes;
+  std::array<HuffmanCode, kMaxCodes> codes;
 };
 
 // Symbols 0 and 1 are the digits 1 and 2 of how often the last byte repeats, the lowest first. The
 // last symbol ends the block, and any other is a byte's place among the recent ones. Which kind
 // comes next cannot be predicted, so both take the same steps.
-bool ReadSymbols(BitReader& reader, Header& header, SortedText& text) {
+bool ReadSymbols(BitReader& reader, Header& header, BwtBlock& text) {
   constexpr size_t kShortRun = 16;
-  text.last_bytes.resize(kLongestText + kShortRun);
+  text.last_bytes.resize(kMaxTextBytes + kShortRun);
   text.counts.fill(0);
   char* const out = text.last_bytes.data();
   const size_t end_symbol = header.used_bytes + 1;
@@ -120,7 +120,7 @@ bool ReadSymbols(BitReader& reader, Header& header, SortedText& text) {
       const uint8_t byte = recent.MoveToFront((symbol - 1) & ~if_digit);
       const size_t count = size_t{1} << ((digit + symbol) & if_digit);
       digit = (digit + 1) & if_digit;
-      if (size + count > kLongestText) return false;
+      if (size + count > kMaxTextBytes) return false;
       std::memset(out + size, byte, kShortRun);
       if (count > kShortRun) [[unlikely]] {
         std::memset(out + size, byte, count);
@@ -134,7 +134,7 @@ bool ReadSymbols(BitReader& reader, Header& header, SortedText& text) {
 
 }  // namespace
 
-bool ReadSortedText(BitReader& bits, SortedText& text) {
+bool ReadSortedText(BitReader& bits, BwtBlock& text) {
   const bool randomised = bits.Read(1) == 1;
   text.origin = bits.Read(24);
   Header header;

@@ -11,7 +11,7 @@
 namespace latent::io::bzip2 {
 
 // A text whose rotations were sorted.
-struct SortedText {
+struct BwtBlock {
   std::string last_bytes;              // Of each rotation.
   std::array<uint32_t, 256> counts{};  // Of each byte.
   size_t origin = 0;                   // The rotation that is the text itself.
@@ -19,6 +19,6 @@ struct SortedText {
 
 // Reads a block from just after its checksum. Returns false for damage, and for what is legal but
 // rare: randomised blocks, and Huffman codes with patterns to spare.
-bool ReadSortedText(BitReader& bits, SortedText& text);
+bool ReadSortedText(BitReader& bits, BwtBlock& text);
 
 }  // namespace latent::io::bzip2

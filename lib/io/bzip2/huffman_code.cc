@@ -10,7 +10,7 @@ bool HuffmanCode::Read(BitReader& bits, size_t symbols) {
   size_t length = bits.Read(5);
   for (size_t symbol = 0; symbol < symbols; ++symbol) {
     for (;; length += bits.Read(1) == 0 ? 1 : -1) {
-      if (length < 1 || length > kLongestBits) return false;
+      if (length < 1 || length > kMaxBits) return false;
       if (bits.Read(1) == 0) break;
     }
     codes_[symbol] = {static_cast<uint16_t>(length), static_cast<uint16_t>(symbol)};
@@ -18,7 +18,7 @@ bool HuffmanCode::Read(BitReader& bits, size_t symbols) {
   size_ = symbols;
   std::ranges::stable_sort(std::span(codes_).first(size_), {}, &Entry::length);
 
-  constexpr uint32_t kPatterns = 1 << kLongestBits;
+  constexpr uint32_t kPatterns = 1 << kMaxBits;
   short_codes_.fill({});
   uint32_t pattern = 0;
   for (size_t i = 0; i < size_; ++i) {
@@ -26,7 +26,7 @@ bool HuffmanCode::Read(BitReader& bits, size_t symbols) {
     pattern += kPatterns >> codes_[i].length;
     if (pattern > kPatterns) return false;
     if (codes_[i].length > kShortBits) continue;
-    std::fill_n(&short_codes_[patterns_[i] >> (kLongestBits - kShortBits)],
+    std::fill_n(&short_codes_[patterns_[i] >> (kMaxBits - kShortBits)],
                 1 << (kShortBits - codes_[i].length), codes_[i]);
   }
   return pattern == kPatterns;

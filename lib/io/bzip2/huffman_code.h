@@ -11,7 +11,7 @@ namespace latent::io::bzip2 {
 
 class HuffmanCode {
  public:
-  static constexpr size_t kMostSymbols = 258;
+  static constexpr size_t kMaxSymbols = 258;
   static constexpr size_t kSymbolsPerRefill = 5;
 
   // Reads the length of each symbol's code. Returns false unless they use every pattern of bits.
@@ -24,7 +24,7 @@ class HuffmanCode {
       bits.Skip(entry.length);
     } else {
       bits.Refill();
-      entry = LongCode(bits.Peek(kLongestBits));
+      entry = LongCode(bits.Peek(kMaxBits));
       bits.Skip(entry.length);
       bits.Refill();
     }
@@ -33,7 +33,7 @@ class HuffmanCode {
 
  private:
   static constexpr size_t kShortBits = BitReader::kWindowBits / kSymbolsPerRefill;
-  static constexpr size_t kLongestBits = 20;
+  static constexpr size_t kMaxBits = 20;
 
   struct Entry {
     uint16_t length;
@@ -43,9 +43,9 @@ class HuffmanCode {
   Entry LongCode(uint32_t pattern) const;
 
   std::array<Entry, 1 << kShortBits> short_codes_;  // The length is 0 where a long one begins.
-  // All the codes in order, and the lowest pattern of kLongestBits that opens with each.
-  std::array<Entry, kMostSymbols> codes_;
-  std::array<uint32_t, kMostSymbols> patterns_;
+  // All the codes in order, and the lowest pattern of kMaxBits that opens with each.
+  std::array<Entry, kMaxSymbols> codes_;
+  std::array<uint32_t, kMaxSymbols> patterns_;
   size_t size_ = 0;
 };
 

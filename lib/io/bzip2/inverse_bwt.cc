@@ -12,7 +12,7 @@ constexpr uint32_t kWalkers = 16;
 
 }  // namespace
 
-void Unsorter::Unsort(const SortedText& sorted, std::string& text) {
+void InverseBwt::Unsort(const BwtBlock& sorted, std::string& text) {
   const uint32_t offset = sorted.origin % kSpacing;
   Link(sorted);
   WalkStretches(offset);
@@ -32,7 +32,7 @@ void Unsorter::Unsort(const SortedText& sorted, std::string& text) {
   }
 }
 
-void Unsorter::Link(const SortedText& sorted) {
+void InverseBwt::Link(const BwtBlock& sorted) {
   std::array<uint32_t, 256> places;
   std::exclusive_scan(sorted.counts.begin(), sorted.counts.end(), places.begin(), 0U);
   links_.resize(sorted.last_bytes.size());
@@ -45,7 +45,7 @@ void Unsorter::Link(const SortedText& sorted) {
 
 // Stops when a step might leave a walker without a stretch. No rotation is met twice, so each
 // walker needs only its share of the bytes.
-void Unsorter::WalkStretches(uint32_t offset) {
+void InverseBwt::WalkStretches(uint32_t offset) {
   const uint32_t whole = links_.size() / kSpacing;
   const uint32_t share = links_.size() / kWalkers;
   stretches_.assign(whole + 1, {});

@@ -13,9 +13,9 @@
 namespace latent::io::bzip2 {
 
 // Keeps its memory from block to block.
-class Unsorter {
+class InverseBwt {
  public:
-  void Unsort(const SortedText& sorted, std::string& text);
+  void Unsort(const BwtBlock& sorted, std::string& text);
 
  private:
   // From one rotation whose number is the origin's, modulo kSpacing, up to the next such.
@@ -25,7 +25,7 @@ class Unsorter {
     uint32_t next_rotation = 0;
   };
 
-  void Link(const SortedText& sorted);
+  void Link(const BwtBlock& sorted);
   void WalkStretches(uint32_t offset);
 
   std::vector<uint32_t> links_;  // For each rotation, the next one and then its own first byte.

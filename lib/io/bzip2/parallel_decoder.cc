@@ -10,9 +10,9 @@ namespace latent::io::bzip2 {
 namespace {
 
 constexpr int kPiecesPerThread = 4;
-constexpr int kMostPieces = 32;
-constexpr size_t kLongestBlockBits = 20'000'000;  // 900,000 codes of 20 bits, and their tables.
-constexpr int kMostFalseMarks = 16;
+constexpr int kMaxPieces = 32;
+constexpr size_t kMaxBlockBits = 20'000'000;  // 900,000 codes of 20 bits, and their tables.
+constexpr int kMaxFalseMarks = 16;
 
 size_t ByteAfterEnd(Mark end) { return (end.bit + kMarkBits + kChecksumBits + 7) / 8; }
 
@@ -21,9 +21,9 @@ size_t ByteAfterEnd(Mark end) { return (end.bit + kMarkBits + kChecksumBits + 7)
 ParallelDecoder::ParallelDecoder(BufferedSource& source, std::string name, int threads)
     : source_(source),
       name_(std::move(name)),
-      decoders_(std::min(threads, kMostPieces)),
+      decoders_(std::min(threads, kMaxPieces)),
       mark_(FirstMark(source.buffered(), 0)),
-      texts_(std::min(threads * kPiecesPerThread, kMostPieces)) {
+      texts_(std::min(threads * kPiecesPerThread, kMaxPieces)) {
   if (!mark_) Fail(true);
 }
 
@@ -85,7 +85,7 @@ std::optional<Mark> ParallelDecoder::FindEnd(size_t begin_bit, size_t from_bit, 
   do {
     if (const auto mark = FindMark(source_.buffered(), from_bit)) return mark;
     from_bit = std::max(from_bit, 8 * source_.buffered().size() - kMarkBits);
-  } while (from_bit - begin_bit < kLongestBlockBits && Fill(may_wait));
+  } while (from_bit - begin_bit < kMaxBlockBits && Fill(may_wait));
   return std::nullopt;
 }
 
@@ -106,7 +106,7 @@ void ParallelDecoder::TakePiece() {
 
 void ParallelDecoder::ExtendPastFalseMarks(Piece& piece, std::string& text) {
   pieces_.resize(next_piece_);  // The later ones were cut at a mark that was none.
-  for (int skipped = 0; skipped < kMostFalseMarks; ++skipped) {
+  for (int skipped = 0; skipped < kMaxFalseMarks; ++skipped) {
     piece.next = FindEnd(piece.mark.bit, piece.next->bit + 1, true);
     if (!piece.next) break;
     if (decoders_[0].Decode(source_.buffered(), piece.mark.bit, piece.next->bit, text)) return;

@@ -7,8 +7,8 @@
 namespace latent::lda {
 
 double FairCoins::Heads(double coins) {
-  constexpr double kMostToInvert = 60;
-  return coins <= kMostToInvert ? ByInversion(coins) : ByRejection(coins);
+  constexpr double kMaxToInvert = 60;
+  return coins <= kMaxToInvert ? ByInversion(coins) : ByRejection(coins);
 }
 
 double FairCoins::Uniform() {

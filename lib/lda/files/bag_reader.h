@@ -65,7 +65,7 @@ class BagReader {
   struct Batch {
     TextBlock text;
     std::vector<Bag> bags;
-    data::Incidents skipped;
+    data::ErrorCounter skipped;
   };
 
   void ReadMatrix(MatrixReader& matrix, const BagInputs& inputs, const formats::TopicModel& model);
@@ -93,7 +93,7 @@ class BagReader {
 
   uint64_t documents_ = 0;
   uint64_t wordless_ = 0;
-  data::Incidents skipped_;
+  data::ErrorCounter skipped_;
 };
 
 }  // namespace latent::lda

@@ -30,7 +30,7 @@ std::vector<uint32_t> FilterWords(const WordCounts& counts, const data::WordTabl
   constexpr double kRounding = 1e-6;  // 0.29 * 100 is less than 29.
   const uint64_t least = LeastDocuments(options, counts.documents);
   const double most = options.max_df * (options.max_df <= 1 ? counts.documents : 1) + kRounding;
-  formats::Tokeniser folder({.keep_digits = true, .min_length = 1});
+  formats::WordSplitter folder({.keep_digits = true, .min_length = 1});
   std::vector<uint32_t> kept;
   size_t rare = 0;
   size_t common = 0;

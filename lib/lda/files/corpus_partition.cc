@@ -29,7 +29,7 @@ class ShareReader {
   ShareReader(const CorpusFiles& files, const FileChecks& checks, const Workers& workers)
       : files_(files), checks_(checks), workers_(workers), ranks_(workers.ranks) {}
 
-  CorpusShare Read() && {
+  CorpusPartition Read() && {
     const size_t files = files_.matrices.size();
     const size_t ranks = ranks_.size();
     const size_t first = ranks_.rank() * files / ranks;
@@ -61,7 +61,7 @@ class ShareReader {
     Corpus corpus = ReadCorpus(matrix, workers_.pool, workers_.observer);
     checks_.after_reading(corpus, matrix.name());
     if (!share_) {
-      share_.emplace(CorpusShare{std::move(corpus), matrix.header()});
+      share_.emplace(CorpusPartition{std::move(corpus), matrix.header()});
       return;
     }
     share_->corpus.Widen(corpus.terms());
@@ -123,14 +123,15 @@ class ShareReader {
   const FileChecks& checks_;
   const Workers& workers_;
   parallel::Ranks& ranks_;
-  std::optional<CorpusShare> share_;
+  std::optional<CorpusPartition> share_;
   std::string name_;
   std::vector<Outline> outlines_;  // Of the files opened here.
 };
 
 }  // namespace
 
-CorpusShare ReadShare(const CorpusFiles& files, const FileChecks& checks, const Workers& workers) {
+CorpusPartition ReadPartition(const CorpusFiles& files, const FileChecks& checks,
+                              const Workers& workers) {
   return ShareReader(files, checks, workers).Read();
 }
 

@@ -18,7 +18,7 @@ struct CorpusFiles {
   bool transpose = false;             // A matrix's columns are the documents.
 };
 
-struct CorpusShare {
+struct CorpusPartition {
   Corpus corpus;                 // It may be empty, but has the terms of all.
   formats::MatrixHeader header;  // Of its first file.
 };
@@ -31,6 +31,7 @@ struct FileChecks {
 
 // If there are files enough, each rank takes whole ones; if not, each takes a part of one.
 // Files with different dictionaries, or with no entries among them, are a DataError.
-CorpusShare ReadShare(const CorpusFiles& files, const FileChecks& checks, const Workers& workers);
+CorpusPartition ReadPartition(const CorpusFiles& files, const FileChecks& checks,
+                              const Workers& workers);
 
 }  // namespace latent::lda

@@ -180,15 +180,16 @@ bool DocumentTextReader::NextFiles(TextBlock& block) {
   return !block.files.empty();
 }
 
-data::Incidents DocumentTextReader::Parse(const TextBlock& block, const Consumer& consume) const {
+data::ErrorCounter DocumentTextReader::Parse(const TextBlock& block,
+                                             const Consumer& consume) const {
   if (block.files.empty()) return ParseLines(block, consume);
-  data::Incidents skipped;
+  data::ErrorCounter skipped;
   for (const DocumentFile& file : block.files) {
     try {
       io::Input input(file.path);
       data::ExpectText(input, inputs_.encoding);
-      const std::string text = input.ReadAll(formats::kLongestLine);
-      data::InFile(input.name(), [&] { formats::RequireSoundText(text, kNameTheEncoding); });
+      const std::string text = input.ReadAll(formats::kMaxLineBytes);
+      data::InFile(input.name(), [&] { formats::RequireUtf8Text(text, kNameTheEncoding); });
       consume({file.id, false}, text);
     } catch (const data::DataError& error) {
       skipped.SkipOrFail(error, inputs_.on_error);
@@ -197,8 +198,8 @@ data::Incidents DocumentTextReader::Parse(const TextBlock& block, const Consumer
   return skipped;
 }
 
-data::Incidents DocumentTextReader::ParseLines(const TextBlock& block,
-                                               const Consumer& consume) const {
+data::ErrorCounter DocumentTextReader::ParseLines(const TextBlock& block,
+                                                  const Consumer& consume) const {
   const bool has_ids = !inputs_.id_field.empty();
   std::optional<formats::JsonRecordParser> json;
   if (has_ids) {
@@ -207,7 +208,7 @@ data::Incidents DocumentTextReader::ParseLines(const TextBlock& block,
     json.emplace(std::vector{inputs_.field});
   }
   const auto parse = [&](std::string_view line, uint64_t index) {
-    formats::RequireSoundText(line, kNameTheEncoding);
+    formats::RequireUtf8Text(line, kNameTheEncoding);
     if (json) json->Parse(line);
     consume(has_ids ? IdOf(json->Scalar(1))
                     : DocumentId{std::to_string(block.lines_before + index + 1)},

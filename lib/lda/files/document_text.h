@@ -61,7 +61,7 @@ class DocumentTextReader {
 
   // Hands over the block's documents in order, and returns the records that were skipped. Threads
   // may parse at once.
-  data::Incidents Parse(const TextBlock& block, const Consumer& consume) const;
+  data::ErrorCounter Parse(const TextBlock& block, const Consumer& consume) const;
 
   static constexpr std::string_view kSkippedSummary = "records skipped";
 
@@ -70,7 +70,7 @@ class DocumentTextReader {
   bool OpenLines();
   bool NextLines(TextBlock& block);
   bool NextFiles(TextBlock& block);
-  data::Incidents ParseLines(const TextBlock& block, const Consumer& consume) const;
+  data::ErrorCounter ParseLines(const TextBlock& block, const Consumer& consume) const;
 
   TextInputs inputs_;
   bool started_ = false;

@@ -47,7 +47,7 @@ void MatrixReader::ReadHeader() {
   after_header_.text = std::string(rest);
   after_header_.lines_read_before = parser.lines();
 
-  const uint64_t backing = terms() <= formats::kMostTerms ? formats::BytesToBack(terms()) : 0;
+  const uint64_t backing = terms() <= formats::kMaxTerms ? formats::BytesToBack(terms()) : 0;
   for (data::LineBlock more; lines_.position() < backing && lines_.Next(more);) {
     after_header_.text += more.text;
   }
@@ -77,7 +77,7 @@ void MatrixReader::RequireAllEntries(parallel::ThreadPool& pool) const {
 
 void MatrixReader::RequireTermsWithinLimit(uint64_t known) const {
   data::InFile(name_, [&] {
-    formats::RequireWithinLimit(terms(), "terms", formats::kMostTerms);
+    formats::RequireWithinLimit(terms(), "terms", formats::kMaxTerms);
     formats::RequireBacked(terms(), "terms", bytes_seen_ + known);
   });
 }

@@ -64,11 +64,11 @@ Cut CutAfter(const MatrixLayout& layout, uint64_t offset) {
 
 std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard shard) try {
   // Below this, reading everything costs no more than the sample, and takes any order.
-  constexpr uint64_t kSmallestSought = kSamples * kSampleBytes;
+  constexpr uint64_t kMinSought = kSamples * kSampleBytes;
   if (layout.header.is_array || layout.header.is_symmetric) return std::nullopt;
   io::Input input = data::OpenText(layout.path);
   const uint64_t size = input.seekable_size().value_or(0);
-  if (size < layout.header_bytes + kSmallestSought) return std::nullopt;
+  if (size < layout.header_bytes + kMinSought) return std::nullopt;
   const uint64_t entry_bytes = size - layout.header_bytes;
   if (!SeemsInOrder(layout, input, entry_bytes)) return std::nullopt;
 

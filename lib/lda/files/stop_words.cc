@@ -68,7 +68,7 @@ bool HasJsonEscapes(std::string_view text) {
 }
 
 data::WordTable ParseStopWords(std::string_view text, const formats::TokenRules& rules) {
-  formats::Tokeniser tokeniser(rules);
+  formats::WordSplitter tokeniser(rules);
   data::WordTable words;
   if (HasJsonEscapes(text)) {
     throw formats::FormatError("has JSON's \\u escapes; list the words with jq -r '.[]'");
@@ -96,7 +96,7 @@ data::WordTable ReadStopWords(const std::string& source, formats::TokenRules rul
   if (source == "english") return ParseStopWords(kEnglish, rules);
   io::Input input = data::OpenText(source);
   return data::InFile(input.name(), [&] {
-    return ParseStopWords(input.ReadAll(formats::kLargestTextFile), rules);
+    return ParseStopWords(input.ReadAll(formats::kMaxTextFileBytes), rules);
   });
 }
 

@@ -27,8 +27,8 @@ class MatrixModel {
     if (topics == 0 || terms == 0) {
       throw FormatError(fmt::format("{} by {} is no size for topics by terms", topics, terms));
     }
-    formats::RequireWithinLimit(topics, "topics", formats::kMostTopics);
-    formats::RequireWithinLimit(terms, "terms", formats::kMostTerms);
+    formats::RequireWithinLimit(topics, "topics", formats::kMaxTopics);
+    formats::RequireWithinLimit(terms, "terms", formats::kMaxTerms);
     formats::RequireBacked(terms, "terms", file_bytes);
     if (file_bytes < formats::BytesToBack(uint64_t{topics} * terms / kCellsAsOneTerm)) {
       throw FormatError(fmt::format("{} topics by {} terms are past the limit for so short a file",

@@ -33,7 +33,7 @@ Vocabulary::Vocabulary(const std::string& path) {
     throw data::DataError(name_, "this is a Matrix Market file, not a dictionary");
   }
   entries_ = data::InFile(
-      name_, [&] { return formats::ParseWordIds(input.ReadAll(formats::kLargestTextFile)); });
+      name_, [&] { return formats::ParseWordIds(input.ReadAll(formats::kMaxTextFileBytes)); });
 }
 
 uint32_t Vocabulary::checksum() const {

@@ -16,7 +16,7 @@ namespace {
 class Block {
  public:
   TextBlock text;
-  data::Incidents skipped;
+  data::ErrorCounter skipped;
   std::string ids;
 
   void Count(const DocumentTextReader& reader, const formats::TokenRules& rules) {
@@ -25,7 +25,7 @@ class Block {
     words_.Clear();
     latest_.clear();
     counts_.clear();
-    formats::Tokeniser tokeniser(rules);
+    formats::WordSplitter tokeniser(rules);
     skipped = reader.Parse(text, [&](const DocumentId& id, std::string_view rest) {
       formats::AppendTsvField(ids, id.text);
       ids += '\n';
@@ -82,7 +82,7 @@ WordCounts CountWords(DocumentTextReader& reader, const formats::TokenRules& rul
                       const formats::ByteSink& ids, parallel::ThreadPool& pool,
                       data::Observer& observer) {
   WordCounts all;
-  data::Incidents skipped;
+  data::ErrorCounter skipped;
   const auto merge = [&](Block& block) {
     block.MergeInto(all);
     ids(block.ids);

@@ -96,8 +96,8 @@ void WriteMatrix(Inferrer& inferrer, uint32_t topics, BagReader& documents, io::
 
 }  // namespace
 
-void WriteShares(const formats::TopicModel& model, BagReader& documents, ShareFormat format,
-                 parallel::ThreadPool& pool, io::Output& output) {
+void WriteDocTopics(const formats::TopicModel& model, BagReader& documents, ShareFormat format,
+                    parallel::ThreadPool& pool, io::Output& output) {
   Inferrer inferrer(model, pool.size());
   if (format == ShareFormat::kMatrixMarket) {
     WriteMatrix(inferrer, model.topics, documents, output);

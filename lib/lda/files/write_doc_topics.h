@@ -14,7 +14,7 @@ enum class ShareFormat { kTsv, kJsonLines, kMatrixMarket };
 
 // TSV and JSON Lines are flushed as documents arrive. A matrix opens with its size, so it is
 // spooled until the end.
-void WriteShares(const formats::TopicModel& model, BagReader& documents, ShareFormat format,
-                 parallel::ThreadPool& pool, io::Output& output);
+void WriteDocTopics(const formats::TopicModel& model, BagReader& documents, ShareFormat format,
+                    parallel::ThreadPool& pool, io::Output& output);
 
 }  // namespace latent::lda

@@ -53,14 +53,14 @@ HWY_INLINE float LastLane(FloatVector values) {
 
 // Several of one size, side by side, so that each fills the others' waits.
 template <size_t kCount>
-class Wheels {
+class CategoricalSampler {
  public:
-  Wheels() = default;
+  CategoricalSampler() = default;
 
   // `add(wheel, i, sums)` returns `sums` plus that wheel's weights from index i on, none of them
   // negative. `size` is above 0, and `scratch` is aligned and has room for all in whole vectors.
   template <class Add>
-  HWY_INLINE Wheels(size_t size, float* scratch, const Add& add) : sums_(scratch) {
+  HWY_INLINE CategoricalSampler(size_t size, float* scratch, const Add& add) : sums_(scratch) {
     const Floats d;
     std::array<FloatVector, kCount> sums;
     for (size_t w = 0; w < kCount; ++w) sums[w] = hn::Zero(d);
@@ -131,7 +131,7 @@ class Wheels {
   std::array<float, kCount> totals_;
 };
 
-using Wheel = Wheels<1>;
+using Wheel = CategoricalSampler<1>;
 
 }  // namespace latent::lda::gibbs::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -34,7 +34,7 @@ void RequireWholeCounts(const Corpus& corpus, const std::string& name) {
   });
 }
 
-Census::Census(const Corpus& corpus) : term_totals(corpus.terms()) {
+CorpusStats::CorpusStats(const Corpus& corpus) : term_totals(corpus.terms()) {
   lengths.reserve(corpus.documents());
   corpus.ForEach([&](const Document& document) {
     double length = 0;
@@ -47,7 +47,7 @@ Census::Census(const Corpus& corpus) : term_totals(corpus.terms()) {
   own_tokens = term_totals;
 }
 
-void Census::AddOtherTokens(std::span<const double> of_each_term) {
+void CorpusStats::AddOtherTokens(std::span<const double> of_each_term) {
   for (size_t term = 0; term < of_each_term.size(); ++term) {
     term_totals[term] = AsCount(term_totals[term] + of_each_term[term], "term", term);
   }

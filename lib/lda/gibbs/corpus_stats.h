@@ -14,8 +14,8 @@ namespace latent::lda::gibbs {
 void RequireWholeCounts(const Corpus& corpus, const std::string& name);
 
 // Throws if a document or a term has more tokens than a count can hold.
-struct Census {
-  explicit Census(const Corpus& corpus);
+struct CorpusStats {
+  explicit CorpusStats(const Corpus& corpus);
 
   // Plans for tokens that Sampler::AddToTerms will bring.
   void AddOtherTokens(std::span<const double> of_each_term);

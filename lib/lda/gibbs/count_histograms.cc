@@ -17,9 +17,9 @@ double SumOf(const std::vector<float>& alpha) {
 }  // namespace
 
 void Histogram::Add(int64_t value) {
-  constexpr int64_t kLeastLarge = 1024;
+  constexpr int64_t kMinLarge = 1024;
   total_ += static_cast<double>(value);
-  if (value >= kLeastLarge) {
+  if (value >= kMinLarge) {
     ++large_[value];
     return;
   }
@@ -38,7 +38,7 @@ double Histogram::SumOfRises(double (*function)(double), double prior) const {
   return sum;
 }
 
-Tally::Tally(Sampler& sampler, uint32_t topics, parallel::Ranks& ranks)
+CountHistograms::CountHistograms(Sampler& sampler, uint32_t topics, parallel::Ranks& ranks)
     : ranks_(ranks), in_documents_(topics) {
   sampler.VisitDocuments([&](std::span<const Cell> cells) {
     int64_t length = 0;
@@ -56,7 +56,7 @@ Tally::Tally(Sampler& sampler, uint32_t topics, parallel::Ranks& ranks)
 }
 
 // The terms count more tokens than the documents do when a model is being added to.
-double Tally::LogLikelihood(const Priors& priors) const {
+double CountHistograms::LogLikelihood(const Priors& priors) const {
   double of_topics = -lengths_.SumOfRises(LogGamma, SumOf(priors.alpha));
   for (size_t k = 0; k < in_documents_.size(); ++k) {
     of_topics += in_documents_[k].SumOfRises(LogGamma, priors.alpha[k]);
@@ -67,7 +67,7 @@ double Tally::LogLikelihood(const Priors& priors) const {
   return of_topics / ranks_.SumOf(lengths_.total()) + of_terms / totals_.total();
 }
 
-void Tally::LearnAlpha(Priors& priors) const {
+void CountHistograms::LearnAlpha(Priors& priors) const {
   std::vector<float>& alpha = priors.alpha;
   std::vector<double> due(alpha.size());
   for (int step = 0; step < kFixedPointSteps; ++step) {
@@ -80,7 +80,7 @@ void Tally::LearnAlpha(Priors& priors) const {
   }
 }
 
-void Tally::LearnEta(Priors& priors) const {
+void CountHistograms::LearnEta(Priors& priors) const {
   double& eta = priors.eta;
   for (int step = 0; step < kFixedPointSteps; ++step) {
     eta = MovePrior(eta, eta * in_terms_.SumOfRises(Digamma, eta),

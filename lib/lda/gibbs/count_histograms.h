@@ -26,9 +26,9 @@ class Histogram {
 };
 
 // Of the documents of all ranks.
-class Tally {
+class CountHistograms {
  public:
-  Tally(Sampler& sampler, uint32_t topics, parallel::Ranks& ranks);
+  CountHistograms(Sampler& sampler, uint32_t topics, parallel::Ranks& ranks);
 
   // ln p(tokens, their topics), for each token. MALLET prints the same as LL/token.
   double LogLikelihood(const Priors& priors) const;

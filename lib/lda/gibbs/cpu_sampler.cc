@@ -21,7 +21,7 @@ namespace {
 template <class Counts>
 class GridSampler : public Sampler {
  public:
-  GridSampler(const Corpus& corpus, const Census& census, uint32_t topics, size_t parts,
+  GridSampler(const Corpus& corpus, const CorpusStats& census, uint32_t topics, size_t parts,
               parallel::ThreadPool& pool)
       : pool_(pool),
         terms_(corpus.terms()),
@@ -128,7 +128,7 @@ class GridSampler : public Sampler {
 };
 
 template <class Counts>
-std::unique_ptr<Sampler> Make(const Corpus& corpus, const Census& census, uint32_t topics,
+std::unique_ptr<Sampler> Make(const Corpus& corpus, const CorpusStats& census, uint32_t topics,
                               size_t parts, parallel::ThreadPool& pool) {
   const double model_bytes = 1.0 * corpus.terms() * topics * sizeof(float);
   parallel::RequireMemory(
@@ -142,16 +142,16 @@ std::unique_ptr<Sampler> Make(const Corpus& corpus, const Census& census, uint32
 
 // More parts give work to more threads. But a block must be worth waking one for, and the sparse
 // kernel loads a term once for each block that it is in.
-CpuPlan PlanForCpu(const Census& census, uint32_t topics) {
-  constexpr uint32_t kMostDenseTopics = 256;
-  const bool sparse = topics > kMostDenseTopics && SparseCounts::CanHold(census, topics);
+CpuPlan PlanForCpu(const CorpusStats& census, uint32_t topics) {
+  constexpr uint32_t kMaxDenseTopics = 256;
+  const bool sparse = topics > kMaxDenseTopics && SparseCounts::CanHold(census, topics);
   const uint64_t most_blocks = census.tokens / (sparse ? 16'384 : 4096);
   const size_t parts = std::bit_floor(static_cast<size_t>(std::sqrt(most_blocks)));
-  return {sparse, std::clamp<size_t>(parts, 1, Grid::kMostParts)};
+  return {sparse, std::clamp<size_t>(parts, 1, Grid::kMaxParts)};
 }
 
-std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
-                                        CpuPlan plan, parallel::ThreadPool& pool) {
+std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& census,
+                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool) {
   const bool is_short = census.longest <= std::numeric_limits<uint16_t>::max();
   const auto make = plan.sparse ? Make<SparseCounts>
                     : is_short  ? Make<DenseCounts<uint16_t>>

@@ -18,10 +18,10 @@ struct CpuPlan {
 };
 
 // The faster kind of counts for this corpus.
-CpuPlan PlanForCpu(const Census& census, uint32_t topics);
+CpuPlan PlanForCpu(const CorpusStats& census, uint32_t topics);
 
 // Throws if it would not fit in memory. The pool outlives it.
-std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
-                                        CpuPlan plan, parallel::ThreadPool& pool);
+std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& census,
+                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool);
 
 }  // namespace latent::lda::gibbs

@@ -90,7 +90,8 @@ HWY_NOINLINE void WalkTogether(DenseCounts<Count>& counts, Walk* all, const Smoo
       return hn::MulAdd(in_document,
                         hn::Mul(in_term, hn::Load(d, walks[kLag ? 0 : w].inverses + k)), sums);
     };
-    const std::array topics = Wheels<kWalks>(smoothing.topics, scratch, add).Draw(uniforms);
+    const std::array topics =
+        CategoricalSampler<kWalks>(smoothing.topics, scratch, add).Draw(uniforms);
     for (size_t w = 0; w < kWalks; ++w) {
       walks[w].topic[step] = cells[w].topic = topics[w];
       cells[w].Change(walks[w], 1, smoothing);

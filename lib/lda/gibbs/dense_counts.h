@@ -21,12 +21,12 @@ class DenseCounts {
   static constexpr bool kOrderByTerm = false;
   using Scratch = simd::AlignedArray<float>;
 
-  static double BytesFor(const Census& census, uint32_t topics) {
+  static double BytesFor(const CorpusStats& census, uint32_t topics) {
     return static_cast<double>(Stride(topics)) * sizeof(Count) * census.lengths.size() +
            static_cast<double>(Stride(topics)) * sizeof(int32_t) * census.term_totals.size();
   }
 
-  DenseCounts(const Grid& grid, const Census& census, uint32_t topics)
+  DenseCounts(const Grid& grid, const CorpusStats& census, uint32_t topics)
       : topics_(topics),
         term_places_(grid.term_places),
         documents_(grid.lengths.size() * Stride(topics)),

@@ -43,7 +43,7 @@ std::vector<uint32_t> NumberByPart(std::span<const Part> part_of, size_t parts) 
 
 }  // namespace
 
-Grid::Grid(const Corpus& corpus, const Census& census, size_t part_count)
+Grid::Grid(const Corpus& corpus, const CorpusStats& census, size_t part_count)
     : parts(part_count),
       tokens(census.tokens),
       starts(parts * parts + 1),

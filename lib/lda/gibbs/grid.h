@@ -20,10 +20,10 @@
 namespace latent::lda::gibbs {
 
 struct Grid {
-  static constexpr size_t kMostParts = 128;
+  static constexpr size_t kMaxParts = 128;
 
   // A block's tokens are in order of documents, which are renumbered so that a part's are together.
-  Grid(const Corpus& corpus, const Census& census, size_t part_count);
+  Grid(const Corpus& corpus, const CorpusStats& census, size_t part_count);
 
   // The blocks of one part of the terms lie together, so that a walk through all the tokens stays
   // among few rows at a time.

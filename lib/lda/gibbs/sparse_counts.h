@@ -67,12 +67,12 @@ class SparseCounts {
   using Scratch = std::array<TermScratch, kBlocksAtOnce>;
 
   // Whether every count of a document fits into an entry.
-  static bool CanHold(const Census& census, uint32_t topics) {
+  static bool CanHold(const CorpusStats& census, uint32_t topics) {
     return std::bit_width(census.longest + 1) + std::bit_width(topics) < 32;
   }
-  static double BytesFor(const Census& census, uint32_t topics);
+  static double BytesFor(const CorpusStats& census, uint32_t topics);
 
-  SparseCounts(const Grid& grid, const Census& census, uint32_t topics)
+  SparseCounts(const Grid& grid, const CorpusStats& census, uint32_t topics)
       : documents(grid.lengths, topics), terms(census.term_totals, topics) {}
 
   void AddToDocument(uint32_t document, Topic topic) { documents.Add({document, topic, 1}); }

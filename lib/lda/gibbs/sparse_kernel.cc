@@ -67,7 +67,7 @@ class Walk {
     if (term != term_ || --run_left_ == 0) {
       if (term_ != nullptr) weights_.Store(term_, shift_);
       weights_.Load(term_ = term, shift_);
-      run_left_ = TermWeights<kLag>::kLongestRun;
+      run_left_ = TermWeights<kLag>::kMaxRun;
       PrefetchTerm();
     }
     list_ = counts_.documents[token_->document];

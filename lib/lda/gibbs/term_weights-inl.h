@@ -25,7 +25,7 @@ template <bool kLag>
 class TermWeights {
  public:
   // Rounding errors gather in the sums, so a term is loaded afresh after this many tokens.
-  static constexpr size_t kLongestRun = 2048;
+  static constexpr size_t kMaxRun = 2048;
 
   HWY_INLINE TermWeights(const Smoothing& smoothing, const int64_t* totals, TermScratch& scratch)
       : smoothing_(smoothing),
@@ -35,7 +35,7 @@ class TermWeights {
     const size_t group_stride = simd::RoundUp(groups_, simd::kMaxFloatLanes);
     scratch.states.Reserve(smoothing.topics);
     scratch.floats.Reserve(2 * stride + 2 * group_stride);
-    scratch.topics.Reserve(smoothing.topics + kLongestRun);
+    scratch.topics.Reserve(smoothing.topics + kMaxRun);
     states_ = scratch.states.data();
     listed_ = scratch.topics.data();
     q_ = scratch.floats.data();

@@ -29,7 +29,7 @@ using Seconds = std::chrono::duration<double>;
 int32_t Whole(float count) { return static_cast<int32_t>(std::min(count + 0.5, 0x1p31 - 1)); }
 
 std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job) {
-  Census census(job.corpus);
+  CorpusStats census(job.corpus);
   std::vector<double> others = job.term_totals;
   for (size_t term = 0; term < others.size(); ++term) {
     others[term] -= census.own_tokens[term];
@@ -157,7 +157,7 @@ class Trainer {
   // When only the progress line wants the likelihood, this gets a hundredth of the time at most.
   void Measure(bool learns) {
     const Clock::time_point start = Clock::now();
-    const Tally tally(*sampler_, options_.topics, job_.ranks);
+    const CountHistograms tally(*sampler_, options_.topics, job_.ranks);
     if (learns && options_.learn_alpha) tally.LearnAlpha(priors_);
     if (learns && options_.learn_eta) tally.LearnEta(priors_);
     log_likelihood_ = tally.LogLikelihood(priors_);
@@ -166,10 +166,10 @@ class Trainer {
 
   void WarnUnlessConverged() const {
     // In fewer tokens, the likelihood wanders by as much as is taken for a rise.
-    constexpr double kFewestToJudge = 10'000;
+    constexpr double kMinToJudge = 10'000;
     if (options_.topics == 1) return;
     const double last = std::exp(-log_likelihood_);
-    const double earlier = tokens_ < kFewestToJudge ? last : earlier_perplexity_;
+    const double earlier = tokens_ < kMinToJudge ? last : earlier_perplexity_;
     if (const auto doubt = DoubtAboutConvergence(sweeps_, "sweeps", earlier, last)) {
       job_.observer.Warn(*doubt + "; raise --sweeps");
     }

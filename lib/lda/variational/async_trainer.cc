@@ -35,7 +35,7 @@ class Job {
     std::fill_n(tokens_.data(), terms_.size() * row_size_, 0.0F);
     for (size_t run = 0; run < batch_.documents.runs(); ++run) fit_.FitDocuments(run, fitter);
     for (size_t run = 0; run < batch_.occurrences.runs(); ++run) {
-      fit_.ShareWords(run, 1, tokens_.data(), fitter);
+      fit_.MStep(run, 1, tokens_.data(), fitter);
     }
   }
 
@@ -73,7 +73,7 @@ class Job {
 // Only the writing stage touches the model. It refills the job that it has merged, so a worker
 // that is free finds a job ready and takes no lock.
 void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, WordIndexer& indexer,
-                         Supervisor& supervisor, parallel::ThreadPool& pool) {
+                         TrainingMonitor& supervisor, parallel::ThreadPool& pool) {
   uint64_t unread = model.updates_left();
   std::vector<Job> jobs(std::min<uint64_t>(parallel::PipelineDepth(pool), unread));
   std::vector<Fitter> fitters(pool.size());

@@ -12,9 +12,9 @@ void Prefetch(const float* row, size_t topics) {
   }
 }
 
-std::span<const Pairing> Fitter::Fit(const TopicView& view, FitLimits limits,
-                                     std::span<const TermWeight> terms, float* mix) {
-  const std::span<Pairing> pairings = Pairings(terms.size());
+std::span<const DocTermEntry> Fitter::Fit(const TopicView& view, FitLimits limits,
+                                          std::span<const TermWeight> terms, float* mix) {
+  const std::span<DocTermEntry> pairings = Pairings(terms.size());
   for (size_t i = 0; i < terms.size(); ++i) {
     pairings[i] = {.word = view.Row(terms[i].term), .weight = terms[i].weight};
     Prefetch(pairings[i].word, view.scale.topics);
@@ -24,7 +24,7 @@ std::span<const Pairing> Fitter::Fit(const TopicView& view, FitLimits limits,
   return pairings;
 }
 
-std::span<Pairing> Fitter::Pairings(size_t count) {
+std::span<DocTermEntry> Fitter::Pairings(size_t count) {
   pairings_.resize(std::max(pairings_.size(), count));
   return {pairings_.data(), count};
 }

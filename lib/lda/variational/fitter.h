@@ -26,14 +26,14 @@ void Prefetch(const float* row, size_t topics);
 class alignas(64) Fitter {
  public:
   // FitDocument, into the row `mix`. The result lives until the next call.
-  std::span<const Pairing> Fit(const TopicView& view, FitLimits limits,
-                               std::span<const TermWeight> terms, float* mix);
+  std::span<const DocTermEntry> Fit(const TopicView& view, FitLimits limits,
+                                    std::span<const TermWeight> terms, float* mix);
 
-  std::span<Pairing> Pairings(size_t count);
+  std::span<DocTermEntry> Pairings(size_t count);
   float* Scratch(size_t topics, size_t pairings);
 
  private:
-  std::vector<Pairing> pairings_;
+  std::vector<DocTermEntry> pairings_;
   simd::AlignedArray<float> scratch_;
 };
 

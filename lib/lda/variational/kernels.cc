@@ -22,7 +22,7 @@ constexpr float kFirstNormaliser = 1024;
 
 // Plain sweeps creep towards the fixed point; this about halves their number.
 constexpr float kMomentum = 0.88F;
-constexpr float kLeastKept = 0.25F;  // Of a topic's tokens, when momentum would take more away.
+constexpr float kMinKept = 0.25F;  // Of a topic's tokens, when momentum would take more away.
 
 HWY_INLINE float Sum(Vector values) { return hn::GetLane(hn::SumOfLanes(Tag(), values)); }
 
@@ -32,9 +32,9 @@ HWY_INLINE Vector RoughQuotient(Vector dividend, Vector divisor) {
                       : hn::Div(dividend, divisor);
 }
 
-HWY_INLINE void ApplyCorrection(Pairing& pairing) {
+HWY_INLINE void ApplyCorrection(DocTermEntry& pairing) {
   pairing.normaliser *= pairing.share_sum;
-  if (pairing.weight < 1) pairing.normaliser /= std::max(pairing.weight, kSmallestToken);
+  if (pairing.weight < 1) pairing.normaliser /= std::max(pairing.weight, kMinToken);
 }
 
 // A share is g[k] times a ratio, b[k] / (z + b[k]).
@@ -49,7 +49,7 @@ enum class SweepKind {
 template <SweepKind kKind>
 class Sharer {
  public:
-  HWY_INLINE Sharer(const TopicScale& model, const Pairing& pairing, float* row)
+  HWY_INLINE Sharer(const TopicScale& model, const DocTermEntry& pairing, float* row)
       : word_(pairing.word),
         document_(pairing.document),
         row_(row),
@@ -73,7 +73,7 @@ class Sharer {
   }
 
   // Returns the factor that turns shares into tokens.
-  HWY_INLINE Vector Finish(Pairing& pairing) const {
+  HWY_INLINE Vector Finish(DocTermEntry& pairing) const {
     pairing.share_sum = Sum(sum_);
     return hn::Set(Tag(), pairing.weight / pairing.share_sum);
   }
@@ -89,7 +89,7 @@ class Sharer {
 // Adds the tokens of as many pairings as there are indices. Several at once hide the wait for
 // each sum.
 template <SweepKind kKind, size_t... kIndex>
-HWY_INLINE void Assign(const TopicScale model, Pairing* pairings, float* rows, float* tokens,
+HWY_INLINE void Assign(const TopicScale model, DocTermEntry* pairings, float* rows, float* tokens,
                        std::index_sequence<kIndex...> /*indices*/) {
   const Tag d;
   const size_t row = RowSize(model.topics);
@@ -112,7 +112,8 @@ HWY_INLINE void Assign(const TopicScale model, Pairing* pairings, float* rows, f
 // Returns the first row of `scratch`: the pairings' tokens in each topic. In the E-step they all
 // have the same g, and that factor is left out.
 template <SweepKind kKind>
-HWY_INLINE const float* Sweep(const TopicScale model, std::span<Pairing> pairings, float* scratch) {
+HWY_INLINE const float* Sweep(const TopicScale model, std::span<DocTermEntry> pairings,
+                              float* scratch) {
   constexpr size_t kAtOnce = kKind == SweepKind::kOldRatios ? 8 : 4;
   const Tag d;
   const size_t row = RowSize(model.topics);
@@ -145,7 +146,7 @@ HWY_INLINE float Advance(size_t topics, const float* alpha, const float* swept, 
     const Vector push =
         hn::IfThenElseZero(hn::Gt(hn::Mul(step, pull), hn::Zero(d)), hn::Set(d, momentum));
     const Vector ahead =
-        hn::Max(hn::MulAdd(push, step, fresh), hn::Mul(hn::Set(d, kLeastKept), fresh));
+        hn::Max(hn::MulAdd(push, step, fresh), hn::Mul(hn::Set(d, kMinKept), fresh));
     change = hn::Add(change, hn::Abs(pull));
     hn::Store(fresh, d, tokens + k);
     hn::Store(hn::Add(prior, ahead), d, document + k);
@@ -158,10 +159,10 @@ HWY_INLINE float Advance(size_t topics, const float* alpha, const float* swept, 
 bool IsFreshDue(int sweeps_done) { return sweeps_done < 3 || sweeps_done % 6 == 0; }
 
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
-                std::span<Pairing> pairings, float* document, float* scratch) {
+                std::span<DocTermEntry> pairings, float* document, float* scratch) {
   const size_t topics = model.topics;
   float length = 0;
-  for (Pairing& pairing : pairings) {
+  for (DocTermEntry& pairing : pairings) {
     pairing.document = document;
     pairing.normaliser = kFirstNormaliser;
     length += pairing.weight;
@@ -185,7 +186,7 @@ int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
   return sweeps;
 }
 
-void UpdateWord(const TopicScale& model, std::span<Pairing> pairings, float step, float* word,
+void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
                 float* tokens, float* scratch) {
   const Tag d;
   const float* fresh = Sweep<SweepKind::kShares>(model, pairings, scratch);
@@ -207,11 +208,11 @@ HWY_EXPORT(FitDocument);
 HWY_EXPORT(UpdateWord);
 
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
-                std::span<Pairing> pairings, float* document, float* scratch) {
+                std::span<DocTermEntry> pairings, float* document, float* scratch) {
   return HWY_DYNAMIC_DISPATCH(FitDocument)(model, alpha, limits, pairings, document, scratch);
 }
 
-void UpdateWord(const TopicScale& model, std::span<Pairing> pairings, float step, float* word,
+void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
                 float* tokens, float* scratch) {
   HWY_DYNAMIC_DISPATCH(UpdateWord)(model, pairings, step, word, tokens, scratch);
 }

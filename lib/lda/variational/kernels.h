@@ -35,10 +35,10 @@ struct TopicScale {
 };
 
 // A lighter weight is shared among topics as if it were this.
-inline constexpr float kSmallestToken = 1e-3F;
+inline constexpr float kMinToken = 1e-3F;
 
 // One term of one document.
-struct Pairing {
+struct DocTermEntry {
   const float* word;      // The word's row.
   const float* document;  // g.
   float weight;
@@ -60,11 +60,11 @@ struct FitLimits {
 // The E-step. Given each pairing's word and weight, fills in the rest, sets `document` to alpha
 // plus the tokens in each topic, and returns the number of sweeps.
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
-                std::span<Pairing> pairings, float* document, float* scratch);
+                std::span<DocTermEntry> pairings, float* document, float* scratch);
 
 // The M-step. Shares out the pairings of one word, and adds the tokens in each topic to `tokens`,
 // and `step` times as much to `word`.
-void UpdateWord(const TopicScale& model, std::span<Pairing> pairings, float step, float* word,
+void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
                 float* tokens, float* scratch);
 
 }  // namespace latent::lda

@@ -22,7 +22,7 @@ void MinibatchFit::FitDocuments(size_t run, Fitter& fitter) {
   const Lists<TermWeight>& documents = batch_->documents;
   for (size_t i = documents.run_starts[run]; i < documents.run_starts[run + 1]; ++i) {
     float* normalisers = &normalisers_[documents.starts[i]];
-    for (const Pairing& pairing : fitter.Fit(view_, limits_, documents[i], MixOf(i))) {
+    for (const DocTermEntry& pairing : fitter.Fit(view_, limits_, documents[i], MixOf(i))) {
       *normalisers++ = pairing.normaliser;
     }
     if (!alpha_evidence_.empty()) WeighAlpha(MixOf(i), alpha_evidence_[run]);
@@ -59,8 +59,8 @@ void MinibatchFit::Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatc
   run_tokens_.Reserve(all.occurrences.runs() * RowSize(topics()));
 }
 
-void MinibatchFit::ShareWords(size_t run, float step, float* rows, Fitter& fitter,
-                              std::span<const uint32_t> row_of_term) {
+void MinibatchFit::MStep(size_t run, float step, float* rows, Fitter& fitter,
+                         std::span<const uint32_t> row_of_term) {
   const Lists<Occurrence>& words = batch_->occurrences;
   const size_t row_size = RowSize(topics());
   float* tokens = run_tokens_.data() + run * row_size;
@@ -69,7 +69,7 @@ void MinibatchFit::ShareWords(size_t run, float step, float* rows, Fitter& fitte
     if (word + 2 < end) Prefetch(view_.Row(batch_->terms[word + 2]), topics());
     const size_t term = batch_->terms[word];
     const std::span<const Occurrence> occurrences = words[word];
-    const std::span<Pairing> pairings = fitter.Pairings(occurrences.size());
+    const std::span<DocTermEntry> pairings = fitter.Pairings(occurrences.size());
     for (size_t i = 0; i < occurrences.size(); ++i) {
       const Occurrence& at = occurrences[i];
       pairings[i] = {view_.Row(term), MixOf(at.document), at.weight, normalisers_[at.entry]};

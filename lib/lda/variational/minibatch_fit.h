@@ -21,7 +21,7 @@ struct UpdateTotals {
   double exposure = 0;
 };
 
-// Call Start, every FitDocuments, every ShareWords and AddTo, in that order.
+// Call Start, every FitDocuments, every MStep and AddTo, in that order.
 class MinibatchFit {
  public:
   // Both arguments, and what `view` points to, outlive the fit.
@@ -34,8 +34,8 @@ class MinibatchFit {
 
   // Adds `step` times each word's tokens to its row of `rows`, which may be the view's own.
   // That row has the term's number, unless `row_of_term` gives another.
-  void ShareWords(size_t run, float step, float* rows, Fitter& fitter,
-                  std::span<const uint32_t> row_of_term = {});
+  void MStep(size_t run, float step, float* rows, Fitter& fitter,
+             std::span<const uint32_t> row_of_term = {});
 
   // Sums in the order of the runs, and so alike at any thread count.
   void AddTo(UpdateTotals& totals) const;

@@ -4,7 +4,8 @@
 
 namespace latent::lda {
 
-Team::Team(const TrainingJob& job, MinibatchDealer& dealer, Supervisor& supervisor, Scope scope)
+MinibatchRunner::MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer,
+                                 TrainingMonitor& supervisor, Scope scope)
     : job_(job),
       dealer_(dealer),
       supervisor_(supervisor),
@@ -15,7 +16,7 @@ Team::Team(const TrainingJob& job, MinibatchDealer& dealer, Supervisor& supervis
 }
 
 // Dealing the minibatch after it is serial work, so that runs beside it as one more task.
-uint64_t Team::FitNext(const TopicView& view) {
+uint64_t MinibatchRunner::FitNext(const TopicView& view) {
   std::swap(batch_, next_batch_);
   fit_.Start(batch_, view, job_.options);
   Pool().For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
@@ -29,24 +30,24 @@ uint64_t Team::FitNext(const TopicView& view) {
   return documents;
 }
 
-void Team::ShareWords(float step, float* rows, UpdateTotals& totals,
-                      std::span<const uint32_t> row_of_term) {
+void MinibatchRunner::MStep(float step, float* rows, UpdateTotals& totals,
+                            std::span<const uint32_t> row_of_term) {
   Pool().For(InScope().occurrences.runs(), [&](size_t run, int worker) {
-    fit_.ShareWords(run, step, rows, fitters_[worker], row_of_term);
+    fit_.MStep(run, step, rows, fitters_[worker], row_of_term);
   });
   fit_.AddTo(totals);
 }
 
-void Team::DealNext() {
+void MinibatchRunner::DealNext() {
   dealer_.Next(next_batch_);
   if (scope_ == Scope::kOwn) indexer_.Index(next_batch_);
 }
 
 // Waking a thread on a busy machine takes longer than a tiny minibatch does.
-parallel::ThreadPool& Team::Pool() {
-  constexpr size_t kLeastCells = 1 << 16;
+parallel::ThreadPool& MinibatchRunner::Pool() {
+  constexpr size_t kMinCells = 1 << 16;
   const size_t cells = batch_.documents.items.size() * RowSize(job_.options.topics);
-  return cells >= kLeastCells ? job_.pool : alone_;
+  return cells >= kMinCells ? job_.pool : alone_;
 }
 
 }  // namespace latent::lda

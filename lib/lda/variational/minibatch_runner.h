@@ -14,12 +14,13 @@
 
 namespace latent::lda {
 
-class Team {
+class MinibatchRunner {
  public:
   // Whose documents the M-step takes: this rank's, or those of all ranks.
   enum class Scope { kOwn, kPooled };
 
-  Team(const TrainingJob& job, MinibatchDealer& dealer, Supervisor& supervisor, Scope scope);
+  MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer, TrainingMonitor& supervisor,
+                  Scope scope);
 
   // The E-step of the next minibatch. Returns its number of documents, on all ranks.
   uint64_t FitNext(const TopicView& view);
@@ -27,9 +28,9 @@ class Team {
   // Those of the fitted documents that are in scope, in rising order.
   std::span<const uint32_t> terms() const { return InScope().terms; }
 
-  // The M-step: every run of MinibatchFit::ShareWords, and then its AddTo.
-  void ShareWords(float step, float* rows, UpdateTotals& totals,
-                  std::span<const uint32_t> row_of_term = {});
+  // The M-step: every run of MinibatchFit::MStep, and then its AddTo.
+  void MStep(float step, float* rows, UpdateTotals& totals,
+             std::span<const uint32_t> row_of_term = {});
 
  private:
   const Minibatch& InScope() const { return scope_ == Scope::kOwn ? batch_ : pooled_; }
@@ -38,7 +39,7 @@ class Team {
 
   const TrainingJob& job_;
   MinibatchDealer& dealer_;
-  Supervisor& supervisor_;
+  TrainingMonitor& supervisor_;
   Scope scope_;
   WordIndexer indexer_;
   parallel::ThreadPool alone_{1};

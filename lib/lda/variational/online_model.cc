@@ -33,15 +33,15 @@ double OnlineModel::NextWeight() const {
 
 // The documents stand in for the whole corpus, with a weight that falls as training goes on.
 TopicCounts::Blend OnlineModel::NextBlend(uint64_t documents) const {
-  constexpr double kLeastKept = 1e-6;
-  return {.keep = std::max(1 - NextWeight(), kLeastKept),
+  constexpr double kMinKept = 1e-6;
+  return {.keep = std::max(1 - NextWeight(), kMinKept),
           .gain = NextWeight() * job_.documents / documents};
 }
 
 void OnlineModel::FinishUpdate(const UpdateTotals& totals, parallel::ThreadPool& pool) {
   counts_.FinishUpdate(NextBlend(totals.documents), totals.tokens, pool);
   // Topics that have not yet parted would call for priors that keep them together.
-  if (++updates_ <= std::min(kFewestUpdates, total_updates_ / 2)) return;
+  if (++updates_ <= std::min(kMinUpdates, total_updates_ / 2)) return;
   if (options_.learn_alpha) LearnAlpha(totals);
   if (options_.learn_eta) LearnEta();
 }

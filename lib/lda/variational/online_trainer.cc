@@ -20,9 +20,9 @@ namespace latent::lda {
 namespace {
 
 void TrainInStep(const TrainingJob& job, OnlineModel& model, MinibatchDealer& dealer,
-                 Supervisor& supervisor) {
-  const std::unique_ptr<Route> route = ChooseRoute(job);
-  Team team(job, dealer, supervisor, route->scope());
+                 TrainingMonitor& supervisor) {
+  const std::unique_ptr<UpdateExchange> route = ChooseRoute(job);
+  MinibatchRunner team(job, dealer, supervisor, route->scope());
   while (model.updates_left() > 0) {
     UpdateTotals totals(job.options.topics);
     route->AddTokens(team, model, totals);
@@ -59,7 +59,7 @@ formats::TopicModel TrainOnline(const TrainingJob& job) {
   RequireTrainingMemory(job);
 
   OnlineModel model(job);
-  Supervisor supervisor(model, job);
+  TrainingMonitor supervisor(model, job);
   MinibatchDealer dealer(job.corpus, BatchesPerPass(options, job.documents),
                          simd::Random(options.seed + job.ranks.rank()).Fork(kDocumentOrderStream));
   dealer.Skip(model.updates() * BatchesPerUpdate(options, job.documents));

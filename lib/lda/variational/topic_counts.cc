@@ -10,7 +10,7 @@ namespace latent::lda {
 namespace {
 
 constexpr float kNoise = 0.17F;  // The most that a first count differs from an even share.
-constexpr double kSmallestScale = 1e-8;
+constexpr double kMinScale = 1e-8;
 
 // Counts that have decayed this far become zero, and so never subnormal, which is slow.
 constexpr float kNegligibleCount = 1e-20F;
@@ -98,7 +98,7 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
     pool.ForRanges(terms_, kTermsPerTask,
                    [&](size_t term) { AddScaled(BaseOf(term), decayed, Row(term)); });
   }
-  if (scale_ < kSmallestScale) ApplyScale(pool);
+  if (scale_ < kMinScale) ApplyScale(pool);
 }
 
 formats::TopicModel TopicCounts::IntoModel(std::span<const double> term_totals,

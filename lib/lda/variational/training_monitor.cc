@@ -27,7 +27,7 @@ std::vector<std::vector<TermWeight>> SampleOf(const Corpus& corpus) {
 
 }  // namespace
 
-Supervisor::Supervisor(OnlineModel& model, const TrainingJob& job)
+TrainingMonitor::TrainingMonitor(OnlineModel& model, const TrainingJob& job)
     : model_(model),
       job_(job),
       options_(job.options),
@@ -43,7 +43,7 @@ Supervisor::Supervisor(OnlineModel& model, const TrainingJob& job)
   });
 }
 
-void Supervisor::AfterMinibatch(size_t documents) {
+void TrainingMonitor::AfterMinibatch(size_t documents) {
   const uint64_t pass = documents_done_ / job_.documents + 1;
   documents_done_ += documents;
   job_.observer.Advance({.phase = "training",
@@ -53,7 +53,7 @@ void Supervisor::AfterMinibatch(size_t documents) {
                          .detail = fmt::format("pass {} of {}", pass, options_.passes)});
 }
 
-void Supervisor::AfterUpdate() {
+void TrainingMonitor::AfterUpdate() {
   const uint64_t total = model_.updates() + model_.updates_left();
   if (model_.updates() == total * 3 / 4) earlier_perplexity_ = Perplexity();
   if (options_.eval_every > 0 && model_.updates() % options_.eval_every == 0) {
@@ -66,7 +66,7 @@ void Supervisor::AfterUpdate() {
   checkpoint_.Write(state);
 }
 
-void Supervisor::WarnUnlessConverged() {
+void TrainingMonitor::WarnUnlessConverged() {
   if (options_.topics == 1) return;
   const auto doubt =
       DoubtAboutConvergence(model_.updates(), "updates", earlier_perplexity_, Perplexity());
@@ -78,7 +78,7 @@ void Supervisor::WarnUnlessConverged() {
 
 // How well each token of the sample is predicted from the rest of its document. The fit leaves
 // that in the token's normaliser.
-double Supervisor::Perplexity() {
+double TrainingMonitor::Perplexity() {
   constexpr FitLimits kLimits{.sweeps = 8, .threshold = 0};
   const TopicView view = model_.view();
   const double alpha_sum = std::accumulate(view.alpha, view.alpha + options_.topics, 0.0);
@@ -88,8 +88,8 @@ double Supervisor::Perplexity() {
   for (const std::vector<TermWeight>& terms : sample_) {
     double length = 0;
     for (const TermWeight& entry : terms) length += entry.weight;
-    for (const Pairing& pairing : fitter_.Fit(view, kLimits, terms, mix.data())) {
-      const double token = std::clamp(pairing.weight, kSmallestToken, 1.0F);
+    for (const DocTermEntry& pairing : fitter_.Fit(view, kLimits, terms, mix.data())) {
+      const double token = std::clamp(pairing.weight, kMinToken, 1.0F);
       const double rest = alpha_sum + std::max(length - token, 0.0);
       log_likelihood += pairing.weight * std::log(pairing.normaliser * token / rest);
     }

@@ -11,10 +11,10 @@
 
 namespace latent::lda {
 
-class Supervisor {
+class TrainingMonitor {
  public:
   // Restores `model` from its checkpoint, if there is one.
-  Supervisor(OnlineModel& model, const TrainingJob& job);
+  TrainingMonitor(OnlineModel& model, const TrainingJob& job);
 
   void AfterMinibatch(size_t documents);
   void AfterUpdate();

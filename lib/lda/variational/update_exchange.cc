@@ -13,33 +13,33 @@ namespace latent::lda {
 namespace {
 
 // Every rank makes the whole M-step, straight into the model. Several pool their documents for it.
-class Direct final : public Route {
+class Direct final : public UpdateExchange {
  public:
-  explicit Direct(Team::Scope scope) : scope_(scope) {}
+  explicit Direct(MinibatchRunner::Scope scope) : scope_(scope) {}
 
-  Team::Scope scope() const override { return scope_; }
+  MinibatchRunner::Scope scope() const override { return scope_; }
 
-  void AddTokens(Team& team, OnlineModel& model, UpdateTotals& totals) override {
+  void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) override {
     const uint64_t documents = team.FitNext(model.view());
-    team.ShareWords(model.RowStep(documents), model.Row(0), totals);
+    team.MStep(model.RowStep(documents), model.Row(0), totals);
   }
 
  private:
-  Team::Scope scope_;
+  MinibatchRunner::Scope scope_;
 };
 
 // Each rank makes the M-step of its own documents, into a row for each word that any of them has.
-class SummedRows final : public Route {
+class SummedRows final : public UpdateExchange {
  public:
   explicit SummedRows(const TrainingJob& job)
       : job_(job), row_size_(RowSize(job.options.topics)), row_of_term_(job.corpus.terms()) {}
 
-  Team::Scope scope() const override { return Team::Scope::kOwn; }
+  MinibatchRunner::Scope scope() const override { return MinibatchRunner::Scope::kOwn; }
 
-  void AddTokens(Team& team, OnlineModel& model, UpdateTotals& totals) override {
+  void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) override {
     const uint64_t documents = team.FitNext(model.view());
     NumberRows(team.terms());
-    team.ShareWords(1, rows_.data(), totals, row_of_term_);
+    team.MStep(1, rows_.data(), totals, row_of_term_);
     job_.ranks.Sum({rows_.data(), terms_.size() * row_size_});
     job_.ranks.Sum(totals.tokens);
     totals.documents = documents;
@@ -75,17 +75,17 @@ class SummedRows final : public Route {
 };
 
 // For Schedule::kBatch: a whole pass goes into a table the size of the model, which is then summed.
-class WholePass final : public Route {
+class WholePass final : public UpdateExchange {
  public:
   explicit WholePass(const TrainingJob& job)
       : job_(job), rows_(job.corpus.terms() * RowSize(job.options.topics)) {}
 
-  Team::Scope scope() const override { return Team::Scope::kOwn; }
+  MinibatchRunner::Scope scope() const override { return MinibatchRunner::Scope::kOwn; }
 
-  void AddTokens(Team& team, OnlineModel& model, UpdateTotals& totals) override {
+  void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) override {
     for (uint64_t left = BatchesPerPass(job_.options, job_.documents); left > 0; --left) {
       team.FitNext(model.view());
-      team.ShareWords(1, rows_.data(), totals);
+      team.MStep(1, rows_.data(), totals);
     }
     job_.ranks.Sum(rows_);
     job_.ranks.Sum(totals.tokens);
@@ -109,10 +109,10 @@ bool IsPoolingCheaper(const TrainingJob& job) {
 
 }  // namespace
 
-std::unique_ptr<Route> ChooseRoute(const TrainingJob& job) {
+std::unique_ptr<UpdateExchange> ChooseRoute(const TrainingJob& job) {
   if (job.options.schedule == Schedule::kBatch) return std::make_unique<WholePass>(job);
-  if (job.ranks.size() == 1) return std::make_unique<Direct>(Team::Scope::kOwn);
-  if (IsPoolingCheaper(job)) return std::make_unique<Direct>(Team::Scope::kPooled);
+  if (job.ranks.size() == 1) return std::make_unique<Direct>(MinibatchRunner::Scope::kOwn);
+  if (IsPoolingCheaper(job)) return std::make_unique<Direct>(MinibatchRunner::Scope::kPooled);
   return std::make_unique<SummedRows>(job);
 }
 

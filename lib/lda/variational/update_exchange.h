@@ -10,19 +10,19 @@
 
 namespace latent::lda {
 
-class Route {
+class UpdateExchange {
  public:
-  virtual ~Route() = default;
+  virtual ~UpdateExchange() = default;
 
   // That of the team which it is to be given.
-  virtual Team::Scope scope() const = 0;
+  virtual MinibatchRunner::Scope scope() const = 0;
 
   // Fits the documents of one update and adds their tokens to the model's rows. In `totals`, the
   // documents and tokens are then those of all ranks, and the evidence on alpha is this rank's.
-  virtual void AddTokens(Team& team, OnlineModel& model, UpdateTotals& totals) = 0;
+  virtual void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) = 0;
 };
 
 // The cheapest for this job, which outlives it.
-std::unique_ptr<Route> ChooseRoute(const TrainingJob& job);
+std::unique_ptr<UpdateExchange> ChooseRoute(const TrainingJob& job);
 
 }  // namespace latent::lda

@@ -20,7 +20,7 @@ namespace latent::fasttext {
 namespace {
 
 enum class Precision { kExact, kSameLabels };
-using Answers = std::vector<std::vector<Guess>>;
+using Answers = std::vector<std::vector<Prediction>>;
 
 std::string Repeat(const std::string& piece, size_t times) {
   std::string text;
@@ -106,7 +106,8 @@ TEST_P(FastPath, GivesTheSameDigitsOnEveryTarget) {
   const Classifier classifier{Model(Path("m.bin"))};
   const auto printed = [&] {
     std::string text;
-    for (const std::vector<Guess>& guesses : Predict(classifier, {2}, Precision::kSameLabels)) {
+    for (const std::vector<Prediction>& guesses :
+         Predict(classifier, {2}, Precision::kSameLabels)) {
       AppendLabels(text, classifier.names(), guesses, true);
     }
     return text;
@@ -143,7 +144,7 @@ TEST_P(FastPath, ScoresAtATableStepAreScoredAgain) {
   ExactEncoder encoder(original.features(), original.input());
   for (const std::string_view text : std::span(storage).subspan(1, 30)) {
     texts = {text};
-    Encoding encoding;
+    HiddenStats encoding;
     const float* hidden = encoder.Encode(texts, {&encoding, 1}).Floats(0);
     EditOutput([&](MutableRows rows, size_t) {
       Scale({rows[0], rows.dim}, 1 / Dot(rows[0], hidden, rows.dim));
@@ -169,7 +170,7 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   ExactEncoder exact_encoder(classifier.features(), classifier.input());
   WordCache cache(1 << 20);
   FastEncoder fast_encoder(classifier.features(), classifier.input(), cache);
-  std::vector<Encoding> encodings(texts.size());
+  std::vector<HiddenStats> encodings(texts.size());
   const RowView exact = exact_encoder.Encode(texts, encodings);
   const RowView fast = fast_encoder.Encode(texts, encodings);
 
@@ -201,7 +202,7 @@ TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsTheBatchAndTheTarget) {
     FastEncoder encoder(classifier.features(), classifier.input(), cache);
     std::vector<float> all;
     for (size_t first = 0; first < texts.size(); first += batch) {
-      std::vector<Encoding> encodings(std::min(batch, texts.size() - first));
+      std::vector<HiddenStats> encodings(std::min(batch, texts.size() - first));
       const RowView hidden =
           encoder.Encode(std::span(texts).subspan(first, encodings.size()), encodings);
       for (size_t i = 0; i < encodings.size(); ++i) {

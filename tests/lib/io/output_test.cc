@@ -14,10 +14,11 @@ namespace {
 using test::ThrowsWith;
 using testing::ElementsAre;
 
-class Drafts : public test::Sandbox, public testing::WithParamInterface<PendingFile::Draft> {};
+class Drafts : public test::Sandbox,
+               public testing::WithParamInterface<PendingFile::TempFileKind> {};
 INSTANTIATE_TEST_SUITE_P(Io, Drafts,
-                         testing::Values(PendingFile::Draft::kUnnamedIfPossible,
-                                         PendingFile::Draft::kNamed));
+                         testing::Values(PendingFile::TempFileKind::kUnnamedIfPossible,
+                                         PendingFile::TempFileKind::kNamed));
 
 TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
   Write("out", "old");

@@ -67,7 +67,7 @@ struct CudaWarp {
 
 // Registers are held to what lets four blocks share a multiprocessor.
 template <template <class> class Draw>
-__global__ void __launch_bounds__(kMostWarpsPerBlock* kWarpLanes, 4)
+__global__ void __launch_bounds__(kMaxWarpsPerBlock* kWarpLanes, 4)
     SweepKernel(const __grid_constant__ SweepArguments sweep) {
   extern __shared__ __align__(16) char bytes[];
   const uint32_t warp_in_block = threadIdx.x / kWarpLanes;

@@ -14,7 +14,7 @@ struct alignas(16) Four {
   T at[4];
 };
 
-inline constexpr uint32_t kMostDenseGpuTopics = 4 * kWarpLanes;
+inline constexpr uint32_t kMaxDenseGpuTopics = 4 * kWarpLanes;
 
 template <class Warp>
 class DenseDraw {

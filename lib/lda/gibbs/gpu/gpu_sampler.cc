@@ -40,7 +40,7 @@ class DeviceArray {
   std::shared_ptr<void> memory_;
 };
 
-std::vector<Token> ListTokens(const Corpus& corpus, const Census& census) {
+std::vector<Token> ListTokens(const Corpus& corpus, const CorpusStats& census) {
   std::vector<Token> tokens;
   tokens.reserve(census.tokens);
   uint32_t number = 0;
@@ -53,7 +53,7 @@ std::vector<Token> ListTokens(const Corpus& corpus, const Census& census) {
   return tokens;
 }
 
-std::vector<GpuToken> OrderTokens(std::span<const Token> tokens, const Census& census,
+std::vector<GpuToken> OrderTokens(std::span<const Token> tokens, const CorpusStats& census,
                                   bool by_term) {
   std::vector<uint32_t> next(census.own_tokens.size());
   std::exclusive_scan(census.own_tokens.begin(), census.own_tokens.end(), next.begin(), 0U);
@@ -69,7 +69,7 @@ bool HasRow(uint32_t length, uint32_t topics, GpuPlan plan) {
   return plan.dense || length > topics;
 }
 
-std::vector<GpuDocument> ListDocuments(const Census& census, uint32_t topics, GpuPlan plan) {
+std::vector<GpuDocument> ListDocuments(const CorpusStats& census, uint32_t topics, GpuPlan plan) {
   std::vector<GpuDocument> documents;
   uint32_t first = 0;
   uint32_t rows = 0;
@@ -81,7 +81,7 @@ std::vector<GpuDocument> ListDocuments(const Census& census, uint32_t topics, Gp
   return documents;
 }
 
-size_t CountRows(const Census& census, uint32_t topics, GpuPlan plan) {
+size_t CountRows(const CorpusStats& census, uint32_t topics, GpuPlan plan) {
   return std::count_if(census.lengths.begin(), census.lengths.end(),
                        [&](uint32_t length) { return HasRow(length, topics, plan); });
 }
@@ -100,7 +100,7 @@ std::vector<uint32_t> SplitAmongWarps(uint64_t tokens, std::span<const GpuDocume
 
 uint32_t WarpsPerBlock(uint32_t topics, const Device& device) {
   const auto bytes = [&](uint32_t warps) { return SharedMemory::Bytes(topics, warps); };
-  for (uint32_t warps = kMostWarpsPerBlock; warps > 0; --warps) {
+  for (uint32_t warps = kMaxWarpsPerBlock; warps > 0; --warps) {
     if (bytes(warps) <= device.MostSharedBytes()) return warps;
   }
   throw std::runtime_error(fmt::format(
@@ -108,7 +108,7 @@ uint32_t WarpsPerBlock(uint32_t topics, const Device& device) {
       bytes(1) / 1000, device.name(), device.MostSharedBytes() / 1000));
 }
 
-void RequireRoom(const Census& census, uint32_t topics, GpuPlan plan, const Device& device) {
+void RequireRoom(const CorpusStats& census, uint32_t topics, GpuPlan plan, const Device& device) {
   const auto tokens = static_cast<double>(census.tokens);
   const double row = sizeof(int32_t) * static_cast<double>(GpuStride(topics));
   const double terms = row * static_cast<double>(census.term_totals.size());
@@ -130,7 +130,7 @@ void RequireRoom(const Census& census, uint32_t topics, GpuPlan plan, const Devi
 
 class GpuSampler : public Sampler {
  public:
-  GpuSampler(const Corpus& corpus, const Census& census, uint32_t topics, GpuPlan plan,
+  GpuSampler(const Corpus& corpus, const CorpusStats& census, uint32_t topics, GpuPlan plan,
              std::unique_ptr<Device> device)
       : device_(std::move(device)),
         warps_per_block_(WarpsPerBlock(topics, *device_)),
@@ -269,12 +269,13 @@ class GpuSampler : public Sampler {
 }  // namespace
 
 GpuPlan PlanForGpu(uint32_t topics, GpuSplit split) {
-  const bool dense = topics <= kMostDenseGpuTopics;
+  const bool dense = topics <= kMaxDenseGpuTopics;
   return {.dense = dense, .order_by_term = !dense && split == GpuSplit::kTokens, .split = split};
 }
 
-std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
-                                        GpuPlan plan, std::unique_ptr<Device> device) {
+std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const CorpusStats& census,
+                                        uint32_t topics, GpuPlan plan,
+                                        std::unique_ptr<Device> device) {
   RequireRoom(census, topics, plan, *device);
   return std::make_unique<GpuSampler>(corpus, census, topics, plan, std::move(device));
 }

@@ -13,7 +13,7 @@
 namespace latent::lda::gibbs {
 
 struct GpuPlan {
-  bool dense;  // Which draw. The dense one takes at most kMostDenseGpuTopics.
+  bool dense;  // Which draw. The dense one takes at most kMaxDenseGpuTopics.
   // Whether a term's tokens follow each other, so that its row is read once for many of them.
   // Otherwise a document's do.
   bool order_by_term;
@@ -24,7 +24,8 @@ struct GpuPlan {
 GpuPlan PlanForGpu(uint32_t topics, GpuSplit split);
 
 // Throws, saying what it would need, if it does not fit on the device or in memory.
-std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const Census& census, uint32_t topics,
-                                        GpuPlan plan, std::unique_ptr<Device> device);
+std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const CorpusStats& census,
+                                        uint32_t topics, GpuPlan plan,
+                                        std::unique_ptr<Device> device);
 
 }  // namespace latent::lda::gibbs

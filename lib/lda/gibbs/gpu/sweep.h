@@ -16,7 +16,7 @@
 namespace latent::lda::gibbs {
 
 inline constexpr uint32_t kWarpLanes = 32;
-inline constexpr uint32_t kMostWarpsPerBlock = 8;
+inline constexpr uint32_t kMaxWarpsPerBlock = 8;
 
 struct GpuToken {
   uint32_t term;

@@ -21,16 +21,16 @@ struct Found {
   Found(const HmmParameters& model, const std::vector<Symbols>& sequences, int threads) {
     SequenceStore store(1000, "");
     for (const Symbols& symbols : sequences) store.Add("", {}, symbols);
-    const Chain chain(model);
+    const ProbTables chain(model);
     parallel::ThreadPool pool(threads);
     ForwardBackward(chain, ForwardBackward::Goal::kStates, pool, "")
         .Run(store, [&](const Block& block) {
-          const Findings& findings = block.findings;
+          const Posteriors& findings = block.findings;
           states.insert(states.end(), findings.states.begin(), findings.states.end());
           confidences.insert(confidences.end(), findings.confidences.begin(),
                              findings.confidences.end());
           if (!block.begins) return;
-          for (const Weight probability : block.probabilities)
+          for (const ExtendedFloat probability : block.probabilities)
             likelihoods.push_back(probability.Log());
         });
     Counts counts(chain);
@@ -41,7 +41,7 @@ struct Found {
     emissions = Unpack(chain, chain.emitters, model.symbols.size() + 1, counts.emissions.data());
   }
 
-  static Matrix Unpack(const Chain& chain, const Chain::Table& table, size_t rows,
+  static Matrix Unpack(const ProbTables& chain, const ProbTables::Table& table, size_t rows,
                        const double* cells) {
     Matrix matrix(rows, std::vector<double>(chain.states));
     for (size_t row = 0; row < rows; ++row) {
@@ -122,7 +122,7 @@ TEST(ForwardBackward, ManyBlocksGiveOneAnswerAtAnyThreadCount) {
   for (const Shape shape : {Shape::kDense, Shape::kSticky, Shape::kLeftToRight, Shape::kPeriodic}) {
     SCOPED_TRACE(static_cast<int>(shape));
     const HmmParameters model = RandomModel(shape, 3, 4, random);
-    const size_t block = Smoother::Capacity(Chain(model));
+    const size_t block = Smoother::Capacity(ProbTables(model));
     Symbols symbols = SampleWithGaps(model, 3 * block + 1, random);
     std::fill_n(&symbols[block - 5000], 9000, 4);  // Nothing to guess from, on either side.
     ExpectTruth(model, symbols, Textbook(model, symbols));
@@ -138,7 +138,7 @@ TEST(ForwardBackward, ManyBlocksGiveOneAnswerAtAnyThreadCount) {
 TEST(ForwardBackward, OnePassIsRightOrSaysThatItIsNot) {
   std::mt19937 random(6);
   const HmmParameters model = RandomModel(Shape::kSticky, 2, 9, random);
-  const Chain chain(model);
+  const ProbTables chain(model);
   const size_t block = Smoother::Capacity(chain);
   parallel::ThreadPool pool(2);
   const auto try_one_pass = [&](const Symbols& symbols) {

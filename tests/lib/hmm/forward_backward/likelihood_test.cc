@@ -18,7 +18,7 @@ namespace {
 
 using formats::HmmParameters;
 
-double LikelihoodInParts(const Chain& chain, std::span<const Symbol> symbols, size_t part) {
+double LikelihoodInParts(const ProbTables& chain, std::span<const Symbol> symbols, size_t part) {
   Likelihood likelihood(chain);
   for (size_t i = 0; i < symbols.size(); i += part) {
     likelihood.Extend(symbols.subspan(i, std::min(part, symbols.size() - i)));
@@ -26,12 +26,12 @@ double LikelihoodInParts(const Chain& chain, std::span<const Symbol> symbols, si
   return likelihood.Finish();
 }
 
-TEST(Weight, RoundsLikeADoubleAtAnyScale) {
+TEST(ExtendedFloat, RoundsLikeADoubleAtAnyScale) {
   std::mt19937 random(1);
   const auto draw = [&] {
     return std::exp2(std::uniform_real_distribution(-300.0, 300.0)(random));
   };
-  Weight far = 1;
+  ExtendedFloat far = 1;
   for (int trial = 0; trial < 10'000; ++trial) {
     const double a = draw();
     const double b = draw();
@@ -40,8 +40,8 @@ TEST(Weight, RoundsLikeADoubleAtAnyScale) {
     EXPECT_EQ(static_cast<double>((far * a * b + far * c + 0) / far), a * b + c);
   }
   EXPECT_NEAR(far.Log(), -370'000 * std::numbers::ln2, 1e-9);
-  EXPECT_EQ(static_cast<double>(Weight(5e-324)), 5e-324);
-  EXPECT_EQ(Weight(0).Log(), -INFINITY);
+  EXPECT_EQ(static_cast<double>(ExtendedFloat(5e-324)), 5e-324);
+  EXPECT_EQ(ExtendedFloat(0).Log(), -INFINITY);
 }
 
 TEST(Likelihood, AgreesWithASumOverEveryPath) {
@@ -51,7 +51,7 @@ TEST(Likelihood, AgreesWithASumOverEveryPath) {
         RandomModel(kShapes[trial % std::size(kShapes)], 1 + random() % 6, 3, random);
     const Symbols symbols = ArbitraryWithGaps(model, 1 + random() % 4, random);
     const double expected = BruteForce(model, symbols).likelihood;
-    const double found = LikelihoodInParts(Chain(model), symbols, 3);
+    const double found = LikelihoodInParts(ProbTables(model), symbols, 3);
     EXPECT_TRUE(found == expected || std::abs(found - expected) < 1e-10)
         << "trial " << trial << ": " << found << ", not " << expected;
   }
@@ -63,7 +63,7 @@ TEST(Likelihood, DoesNotDependOnPartsOrTarget) {
     for (const size_t states : {2, 5, 24}) {
       const HmmParameters model = RandomModel(shape, states, 4, random);
       const Symbols symbols = SampleWithGaps(model, 1100, random);
-      const Chain chain(model);
+      const ProbTables chain(model);
       const double expected = LikelihoodInParts(chain, symbols, 1);
       EXPECT_NEAR(expected, Textbook(model, symbols).likelihood, 1e-11 * (1 - expected));
       EXPECT_EQ(LikelihoodInParts(chain, symbols, 37), expected);

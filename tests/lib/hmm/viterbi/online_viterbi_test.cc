@@ -42,7 +42,7 @@ TEST(OnlineViterbi, FindsTheBestOfAllPaths) {
     const Shape shape = kShapes[trial % std::size(kShapes)];
     const HmmParameters parameters = RandomModel(shape, 1 + trial % 5, 3, random);
     const Symbols symbols = Arbitrary(parameters, 1 + random() % 5, random);
-    const Model model(parameters);
+    const ScoreTables model(parameters);
     OnlineViterbi viterbi(model, 1 + random() % 4, "");
     Path path;
     const auto rest = std::span(symbols).subspan(1);
@@ -63,7 +63,7 @@ TEST(OnlineViterbi, WritesEarlyEvenIfPathsMeetSlowly) {
   HmmParameters parameters = RandomModel(Shape::kRing, 40, 6, random);
   parameters.emission = RandomModel(Shape::kExtreme, 40, 6, random).emission;
   const Symbols symbols = Sample(parameters, 10'001, random);
-  const Model model(parameters);
+  const ScoreTables model(parameters);
   OnlineViterbi viterbi(model, 8, "");
   Path path;
   ASSERT_TRUE(viterbi.Start(symbols.front()));
@@ -81,7 +81,7 @@ TEST(Draft, IsUsedOnlyIfTheModelForgetsItsStart) {
     const HmmParameters parameters = RandomModel(shape, 5, 4, random);
     const Symbols symbols = Sample(parameters, 1000, random);
     const auto rest = std::span(symbols).subspan(1);
-    const Model model(parameters);
+    const ScoreTables model(parameters);
     OnlineViterbi viterbi(model, 300, "");
     Draft draft;
     draft.Make(model, rest, viterbi);

@@ -34,7 +34,7 @@ TEST(ViterbiTables, RowsEqualTheReferenceOnEveryTarget) {
       const formats::HmmParameters parameters = RandomModel(shape, states, 3, random);
       const Symbols symbols = Sample(parameters, 61, random);
       const Reference expected(parameters, symbols);
-      const Model model(parameters);
+      const ScoreTables model(parameters);
       RowTable table(model, symbols.size());
       test::ForEachTarget([&] { ExpectExact(table, symbols, expected); });
     }
@@ -43,14 +43,14 @@ TEST(ViterbiTables, RowsEqualTheReferenceOnEveryTarget) {
 
 TEST(ViterbiTables, LanesEqualTheReferenceOnEveryTarget) {
   std::mt19937 random(2);
-  for (size_t states = 1; states <= kMostLaneStates; ++states) {
+  for (size_t states = 1; states <= kMaxLaneStates; ++states) {
     for (const Shape shape : {Shape::kDense, Shape::kTied}) {
       SCOPED_TRACE(Describe(states, shape));
       formats::HmmParameters parameters = RandomModel(shape, states, 5, random);
       parameters.transition[0] = parameters.start = std::vector(states, 1.0 / states);
       const Symbols symbols = Sample(parameters, 2000 + states, random);
       const Reference expected(parameters, symbols);
-      const Model model(parameters);
+      const ScoreTables model(parameters);
       LaneTable table(model.lanes.value(), states);
       test::ForEachTarget([&] { ExpectExact(table, symbols, expected); });
     }
@@ -84,7 +84,7 @@ TEST(ViterbiTables, LanesAreExactOrLeaveTheScoresAlone) {
     Symbols symbols = Arbitrary(parameters, 9 + random() % 2000, random);
     symbols.front() = parameters.symbols.size();
     const Reference expected(parameters, symbols);
-    const Model model(parameters);
+    const ScoreTables model(parameters);
     LaneTable table(model.lanes.value(), model.states);
     Scores scores = expected.rows.front();
     if (table.Fill(scores, std::span(symbols).subspan(1))) {
@@ -114,7 +114,7 @@ TEST(ViterbiTables, RowsStayExactWhenGapsOutgrowADouble) {
       const Symbols symbols = Arbitrary(parameters, 20'000, random);
       const Reference expected(parameters, symbols);
       ASSERT_TRUE(BestScore(expected.rows.back()) - expected.rows.back()[0] > WideScore{1} << 55);
-      const Model model(parameters);
+      const ScoreTables model(parameters);
       RowTable table(model, symbols.size());
       ExpectExact(table, symbols, expected);
     }
@@ -127,7 +127,7 @@ TEST(ViterbiTables, WideIntegersTakeEveryModel) {
     SCOPED_TRACE(Describe(11, shape));
     const formats::HmmParameters parameters = RandomModel(shape, 11, 3, random);
     const Symbols symbols = (shape == Shape::kTied ? Sample : Arbitrary)(parameters, 300, random);
-    const Model model(parameters);
+    const ScoreTables model(parameters);
     WideTable table(model, symbols.size());
     ExpectExact(table, symbols, Reference(parameters, symbols));
   }

@@ -18,7 +18,7 @@ TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
     std::set<std::vector<Topic>> results;
     for (const int threads : {1, 2, 3, 7, 64}) {
       parallel::ThreadPool pool(threads);
-      const auto sampler = MakeCpuSampler(corpus, Census(corpus), 40, {sparse, 8}, pool);
+      const auto sampler = MakeCpuSampler(corpus, CorpusStats(corpus), 40, {sparse, 8}, pool);
       StartAtRandom(*sampler, 40);
       Sweep(*sampler, {std::vector<float>(40, 0.1F), 0.01}, 3);
       results.insert(TopicsOf(*sampler));
@@ -30,7 +30,7 @@ TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
 TEST(GridTest, TheBlocksOfARoundShareNothingAndHaveAboutEqualTokens) {
   constexpr size_t kParts = 4;
   const Corpus corpus = Skewed(2000, 2);
-  const Grid grid(corpus, Census(corpus), kParts);
+  const Grid grid(corpus, CorpusStats(corpus), kParts);
   const double mean = 1.0 * grid.tokens.size() / kParts / kParts;
   for (size_t round = 0; round < kParts; ++round) {
     std::map<uint32_t, size_t> document_owners;

@@ -88,13 +88,13 @@ class SamplerTest : public testing::TestWithParam<std::string> {
   }
 
   // A corpus of more than a few tokens is cut into many blocks or warps.
-  std::unique_ptr<Sampler> Make(const Corpus& corpus, const Census& census, uint32_t topics) {
+  std::unique_ptr<Sampler> Make(const Corpus& corpus, const CorpusStats& census, uint32_t topics) {
     std::unique_ptr<Sampler> sampler;
     if (IsCpu()) {
       const CpuPlan plan{.sparse = Is("Sparse"), .parts = census.tokens < 100 ? 1U : 5U};
       sampler = MakeCpuSampler(corpus, census, topics, plan, pool_);
     } else {
-      const GpuPlan plan{.dense = Is("FewTopics") && topics <= kMostDenseGpuTopics,
+      const GpuPlan plan{.dense = Is("FewTopics") && topics <= kMaxDenseGpuTopics,
                          .order_by_term = Is("ByTerm"),
                          .split = Is("WholeDocuments") ? GpuSplit::kDocuments : GpuSplit::kTokens,
                          .tokens_per_warp = 150};
@@ -107,7 +107,7 @@ class SamplerTest : public testing::TestWithParam<std::string> {
   }
 
   std::unique_ptr<Sampler> Make(const Corpus& corpus, uint32_t topics) {
-    return Make(corpus, Census(corpus), topics);
+    return Make(corpus, CorpusStats(corpus), topics);
   }
 
   // The total variation between how often the sampler visits each state and its posterior. Only the
@@ -170,8 +170,8 @@ TEST_P(SamplerTest, TheLiveCountsAreThoseOfTheAssignments) {
 TEST_P(SamplerTest, StaysInRangeWithTenThousandTopicsAndTheMostExtremePriors) {
   constexpr uint32_t kMany = 10'000;
   const Corpus corpus = Skewed(4, 3);
-  for (const double alpha : {kSmallestPrior, kLargestPrior}) {
-    for (const double eta : {kSmallestPrior, kLargestPrior}) {
+  for (const double alpha : {kMinPrior, kMaxPrior}) {
+    for (const double eta : {kMinPrior, kMaxPrior}) {
       const std::unique_ptr<Sampler> sampler = Make(corpus, kMany);
       Sweep(*sampler, {std::vector<float>(kMany, alpha), eta}, 2);
       ASSERT_LT(std::ranges::max(sampler->Topics()), kMany);
@@ -212,7 +212,7 @@ TEST_P(SamplerTest, RecoversPlantedTopics) {
 
 TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
   const Corpus corpus = CorpusOf(2, {{{0, 3}}, {{1, 3}}});
-  Census census(corpus);
+  CorpusStats census(corpus);
   census.AddOtherTokens(std::vector<double>{1e6, 1e6});
   const std::unique_ptr<Sampler> sampler = Make(corpus, census, 2);
   sampler->AddToTerms(std::vector<Cell>{{0, 0, 1'000'000}, {1, 0, 1'000'000}});
@@ -227,7 +227,7 @@ TEST_P(SamplerTest, TheTallyGivesTheLikelihoodAndPriorsThatRaiseIt) {
   const std::unique_ptr<Sampler> sampler = Make(corpus, 3);
   Priors priors{{0.1F, 0.2F, 2}, 5};
   Sweep(*sampler, priors, 2);
-  const Tally tally(*sampler, 3, parallel::Alone());
+  const CountHistograms tally(*sampler, 3, parallel::Alone());
   const double before = tally.LogLikelihood(priors);
   EXPECT_NEAR(before * sampler->tokens().size(),
               Counts(sampler->tokens(), sampler->Topics()).LogJoint(priors, corpus.terms()), 1e-5);

@@ -43,14 +43,14 @@ struct Problem {
     return FitDocument(model, alpha.data(), limits, pairings, document.data(), scratch.data());
   }
 
-  double Probability(const Pairing& pairing, size_t k) const {
+  double Probability(const DocTermEntry& pairing, size_t k) const {
     return (double{model.scale} * pairing.word[k] + model.eta) / totals[k];
   }
 
   // The scalar reference: one sweep, which returns the tokens in each topic.
-  Doubles Sweep(std::vector<Pairing>& state, const Doubles& mix) const {
+  Doubles Sweep(std::vector<DocTermEntry>& state, const Doubles& mix) const {
     Doubles tokens(model.topics);
-    for (Pairing& pairing : state) {
+    for (DocTermEntry& pairing : state) {
       const double token = std::min(pairing.weight, 1.0F);
       Doubles shares(model.topics);
       for (size_t k = 0; k < shares.size(); ++k) {
@@ -68,7 +68,7 @@ struct Problem {
 
   simd::AlignedArray<float> rows, totals, alpha, document, scratch;
   TopicScale model;
-  std::vector<Pairing> pairings;
+  std::vector<DocTermEntry> pairings;
 };
 
 template <class Check>
@@ -94,9 +94,9 @@ void ExpectClose(const float* actual, const Doubles& expected, double tolerance 
 // The reference has no momentum and divides in every sweep, so only its first and last are alike.
 TEST(LdaKernelsTest, FitDocumentStartsAndEndsAsTheScalarReferenceDoes) {
   ForEachProblem([](Problem& problem) {
-    std::vector<Pairing> state = problem.pairings;
+    std::vector<DocTermEntry> state = problem.pairings;
     Doubles tokens(problem.model.topics);
-    for (Pairing& pairing : state) {
+    for (DocTermEntry& pairing : state) {
       pairing.normaliser = 1024;
       for (double& count : tokens) count += pairing.weight / tokens.size();
     }
@@ -121,8 +121,8 @@ TEST(LdaKernelsTest, UpdateWordMatchesTheScalarReference) {
   ForEachProblem([](Problem& problem) {
     problem.Fit({.sweeps = 2, .threshold = 0});
     float* word = problem.rows.data();
-    for (Pairing& pairing : problem.pairings) pairing.word = word;
-    std::vector<Pairing> state = problem.pairings;
+    for (DocTermEntry& pairing : problem.pairings) pairing.word = word;
+    std::vector<DocTermEntry> state = problem.pairings;
     Doubles expected_tokens = problem.Sweep(state, problem.Mix());
     Doubles expected_word(expected_tokens.size());
     simd::AlignedArray<float> tokens(RowSize(problem.model.topics));
@@ -142,8 +142,8 @@ TEST(LdaKernelsTest, ConvergesToTheCollapsedFixedPoint) {
   Problem problem(7, 11);
   EXPECT_LT(problem.Fit({.sweeps = 100, .threshold = 5e-4F}), 100);
   const Doubles mix = problem.Mix();
-  for (const Pairing& pairing : problem.pairings) {
-    std::vector<Pairing> alone = {pairing};
+  for (const DocTermEntry& pairing : problem.pairings) {
+    std::vector<DocTermEntry> alone = {pairing};
     const Doubles tokens = problem.Sweep(alone, mix);
     Doubles paper(mix.size());
     for (size_t k = 0; k < mix.size(); ++k) {

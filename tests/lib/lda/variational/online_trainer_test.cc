@@ -80,8 +80,8 @@ TEST(OnlineTrainerTest, NoWordIsLostByComingEarlyOrLate) {
 TEST(OnlineTrainerTest, StaysFiniteAtTheLimitsOfWeightsAndPriors) {
   for (const float weight : {1e-30F, 1e-4F, 1e9F}) {
     const Corpus corpus = Planted(20, weight);
-    for (const double alpha : {kSmallestPrior, kLargestPrior}) {
-      for (const double eta : {kSmallestPrior, kLargestPrior}) {
+    for (const double alpha : {kMinPrior, kMaxPrior}) {
+      for (const double eta : {kMinPrior, kMaxPrior}) {
         SCOPED_TRACE(testing::Message() << weight << " " << alpha << " " << eta);
         const TrainOptions options{.topics = 5,
                                    .passes = 4,
