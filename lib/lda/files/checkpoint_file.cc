@@ -10,6 +10,9 @@
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 #include "lib/io/output.h"
+#include "lib/lda/gibbs/trainer.h"
+#include "lib/lda/trainer.h"
+#include "lib/lda/variational/online_trainer.h"
 
 namespace latent::lda {
 namespace {
@@ -24,21 +27,15 @@ uint32_t ChecksumOf(const Corpus& corpus) {
 
 }  // namespace
 
-CheckpointFile::CheckpointFile(const TrainingJob& job, std::span<const float> start)
-    : job_(job), path_(job.options.checkpoint) {
+void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
+                            std::span<const float> initial_counts, const Restore& restore) {
   if (path_.empty()) return;
   const std::vector<double> documents =
-      job.ranks.EachOf(static_cast<double>(job.corpus.documents()));
-  const std::vector<double> checksums = job.ranks.EachOf(ChecksumOf(job.corpus));
-  run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", Fingerprint(job.options),
+      job_.ranks.EachOf(static_cast<double>(job_.corpus.documents()));
+  const std::vector<double> checksums = job_.ranks.EachOf(ChecksumOf(job_.corpus));
+  run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", Fingerprint(job_.options),
                      fmt::join(documents, ","), fmt::join(checksums, ","),
-                     formats::Checksum(formats::AsBytes(start)));
-}
-
-void CheckpointFile::Resume(
-    formats::LdaCheckpoint::Sizes sizes,
-    const std::function<void(const formats::LdaCheckpoint&)>& restore) const {
-  if (path_.empty()) return;
+                     formats::Checksum(formats::AsBytes(initial_counts)));
   const bool exists = std::filesystem::exists(path_);
   if (job_.ranks.SumOf(exists ? 1 : 0) == 0) return;
   const size_t own = sizes.assignments;
@@ -65,10 +62,11 @@ bool CheckpointFile::IsDue() const {
   return job_.ranks.SumOf(unsaved.count() >= job_.options.checkpoint_seconds ? 1 : 0) > 0;
 }
 
-void CheckpointFile::Write(formats::LdaCheckpoint checkpoint) {
+void CheckpointFile::Write(const formats::LdaCheckpoint& state) {
   const std::vector assignments =
-      job_.ranks.Join(checkpoint.assignments, parallel::Ranks::Audience::kFirst);
+      job_.ranks.Join(state.assignments, parallel::Ranks::Audience::kFirst);
   if (job_.ranks.is_first()) {
+    formats::LdaCheckpoint checkpoint = state;
     checkpoint.run = run_;
     checkpoint.assignments = assignments;
     io::Output output(path_);
@@ -78,5 +76,12 @@ void CheckpointFile::Write(formats::LdaCheckpoint checkpoint) {
   job_.ranks.SumOf(0);  // So that no rank's clock counts the time of writing.
   last_written_ = Clock::now();
 }
+
+formats::TopicModel TrainOnline(const TrainingJob& job) {
+  CheckpointFile checkpoints(job);
+  return TrainTopics(job, checkpoints);
+}
+
+formats::TopicModel gibbs::Train(const TrainingJob& job) { return TrainOnline(job); }
 
 }  // namespace latent::lda

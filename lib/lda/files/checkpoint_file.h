@@ -1,32 +1,24 @@
-// The file that --checkpoint names, for either algorithm. With several ranks the first writes it,
-// and all read it.
+// The file that --checkpoint names. With several ranks the first writes it, and all read it.
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <span>
 #include <string>
 
-#include "formats/lda/lda_checkpoint.h"
+#include "lib/lda/checkpoint_store.h"
 #include "lib/lda/training_job.h"
 
 namespace latent::lda {
 
-// Does nothing unless the options name a file. A rank gives and gets only its own `assignments`;
-// the rest of a checkpoint is the same on all.
-class CheckpointFile {
+class CheckpointFile final : public CheckpointStore {
  public:
-  // `start` holds any counts that training began with. A run resumes only from one that had the
-  // same, and the same options and corpus. The job outlives this.
-  CheckpointFile(const TrainingJob& job, std::span<const float> start);
+  // The job outlives this object, which does nothing unless the job's options name a file.
+  explicit CheckpointFile(const TrainingJob& job) : job_(job), path_(job.options.checkpoint) {}
 
-  // If the file exists, calls `restore` with its contents, which must have these sizes.
-  void Resume(formats::LdaCheckpoint::Sizes sizes,
-              const std::function<void(const formats::LdaCheckpoint&)>& restore) const;
-
-  // The same on every rank.
-  bool IsDue() const;
-  void Write(formats::LdaCheckpoint checkpoint);
+  void Resume(formats::LdaCheckpoint::Sizes sizes, std::span<const float> initial_counts,
+              const Restore& restore) override;
+  bool IsDue() const override;
+  void Write(const formats::LdaCheckpoint& state) override;
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "formats/format_error.h"
-#include "lib/lda/files/checkpoint_file.h"
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/count_histograms.h"
 #include "lib/lda/gibbs/cpu_sampler.h"
@@ -49,13 +48,13 @@ std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job) {
 
 class Trainer {
  public:
-  explicit Trainer(const TrainingJob& job)
+  Trainer(const TrainingJob& job, CheckpointStore& checkpoints)
       : job_(job),
         options_(job.options),
         tokens_(std::accumulate(job.term_totals.begin(), job.term_totals.end(), 0.0)),
         sampler_(MakeSampler(job)),
         priors_{options_.alpha, options_.eta},
-        checkpoint_(job, job.base != nullptr ? job.base->counts : std::span<const float>()) {
+        checkpoints_(checkpoints) {
     sampler_->Start(FirstTopics());
     if (job.base != nullptr) AddBase(*job.base);
   }
@@ -95,8 +94,9 @@ class Trainer {
     std::vector<Topic> topics(sampler_->tokens().size());
     simd::Random random = StreamOf(kFirstCountsStream);
     for (Topic& topic : topics) topic = random.Below(options_.topics);
-    checkpoint_.Resume({.alpha = options_.topics, .assignments = topics.size()},
-                       [&](const formats::LdaCheckpoint& saved) { Restore(saved, topics); });
+    checkpoints_.Resume({.alpha = options_.topics, .assignments = topics.size()},
+                        job_.base != nullptr ? job_.base->counts : std::span<const float>(),
+                        [&](const formats::LdaCheckpoint& saved) { Restore(saved, topics); });
     return topics;
   }
 
@@ -111,12 +111,12 @@ class Trainer {
   }
 
   void Save() {
-    checkpoint_.Write({.head = {.updates = sweeps_,
-                                .scale = 1,
-                                .eta = priors_.eta,
-                                .earlier_perplexity = earlier_perplexity_},
-                       .alpha = priors_.alpha,
-                       .assignments = sampler_->Topics()});
+    checkpoints_.Write({.head = {.updates = sweeps_,
+                                 .scale = 1,
+                                 .eta = priors_.eta,
+                                 .earlier_perplexity = earlier_perplexity_},
+                        .alpha = priors_.alpha,
+                        .assignments = sampler_->Topics()});
   }
 
   void AddBase(const formats::TopicModel& base) {
@@ -151,7 +151,7 @@ class Trainer {
                            .unit = "tokens",
                            .fraction = 1.0 * sweeps_ / options_.sweeps,
                            .detail = state});
-    if (ends_stage && !sums_ && checkpoint_.IsDue()) Save();
+    if (ends_stage && !sums_ && checkpoints_.IsDue()) Save();
   }
 
   // When only the progress line wants the likelihood, this gets a hundredth of the time at most.
@@ -205,7 +205,7 @@ class Trainer {
   double tokens_;  // On all ranks.
   std::unique_ptr<Sampler> sampler_;
   Priors priors_;
-  CheckpointFile checkpoint_;
+  CheckpointStore& checkpoints_;
   uint32_t sweeps_ = 0;
   // Of the terms' counts over the last sweeps, during which no checkpoint is written.
   std::shared_ptr<simd::AlignedArray<float>> sums_;
@@ -216,6 +216,8 @@ class Trainer {
 
 }  // namespace
 
-formats::TopicModel Train(const TrainingJob& job) { return Trainer(job).Run(); }
+formats::TopicModel Train(const TrainingJob& job, CheckpointStore& checkpoints) {
+  return Trainer(job, checkpoints).Run();
+}
 
 }  // namespace latent::lda::gibbs

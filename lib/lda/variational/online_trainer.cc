@@ -52,14 +52,14 @@ void RequireTrainingMemory(const TrainingJob& job) {
 
 }  // namespace
 
-formats::TopicModel TrainOnline(const TrainingJob& job) {
+formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpoints) {
   const TrainOptions& options = job.options;
   job.observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}", job.documents,
                                 job.corpus.terms(), options.passes, options.chunksize));
   RequireTrainingMemory(job);
 
   OnlineModel model(job);
-  TrainingMonitor supervisor(model, job);
+  TrainingMonitor supervisor(model, job, checkpoints);
   MinibatchDealer dealer(job.corpus, BatchesPerPass(options, job.documents),
                          simd::Random(options.seed + job.ranks.rank()).Fork(kDocumentOrderStream));
   dealer.Skip(model.updates() * BatchesPerUpdate(options, job.documents));

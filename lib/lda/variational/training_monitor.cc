@@ -27,15 +27,16 @@ std::vector<std::vector<TermWeight>> SampleOf(const Corpus& corpus) {
 
 }  // namespace
 
-TrainingMonitor::TrainingMonitor(OnlineModel& model, const TrainingJob& job)
+TrainingMonitor::TrainingMonitor(OnlineModel& model, const TrainingJob& job,
+                                 CheckpointStore& checkpoints)
     : model_(model),
       job_(job),
       options_(job.options),
-      checkpoint_(job, model.Save().rows),
+      checkpoints_(checkpoints),
       sample_(SampleOf(job.corpus)) {
   const formats::LdaCheckpoint::Sizes sizes{
       .alpha = options_.topics, .totals = options_.topics, .rows = model.Save().rows.size()};
-  checkpoint_.Resume(sizes, [&](const formats::LdaCheckpoint& saved) {
+  checkpoints_.Resume(sizes, model.Save().rows, [&](const formats::LdaCheckpoint& saved) {
     model_.Restore(saved);
     earlier_perplexity_ = saved.head.earlier_perplexity;
     const double share = 1.0 * model_.updates() / TotalUpdates(options_, job.documents);
@@ -60,10 +61,10 @@ void TrainingMonitor::AfterUpdate() {
     job_.observer.Note(fmt::format("update {} of {}: perplexity {:.1f} on a sample of the corpus",
                                    model_.updates(), total, Perplexity()));
   }
-  if (!checkpoint_.IsDue()) return;
+  if (!checkpoints_.IsDue()) return;
   formats::LdaCheckpoint state = model_.Save();
   state.head.earlier_perplexity = earlier_perplexity_;
-  checkpoint_.Write(state);
+  checkpoints_.Write(state);
 }
 
 void TrainingMonitor::WarnUnlessConverged() {

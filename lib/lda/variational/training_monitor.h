@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/lda/files/checkpoint_file.h"
+#include "lib/lda/checkpoint_store.h"
 #include "lib/lda/variational/fitter.h"
 #include "lib/lda/variational/online_model.h"
 
@@ -14,7 +14,7 @@ namespace latent::lda {
 class TrainingMonitor {
  public:
   // Restores `model` from its checkpoint, if there is one.
-  TrainingMonitor(OnlineModel& model, const TrainingJob& job);
+  TrainingMonitor(OnlineModel& model, const TrainingJob& job, CheckpointStore& checkpoints);
 
   void AfterMinibatch(size_t documents);
   void AfterUpdate();
@@ -26,7 +26,7 @@ class TrainingMonitor {
   OnlineModel& model_;
   const TrainingJob& job_;
   const TrainOptions& options_;
-  CheckpointFile checkpoint_;
+  CheckpointStore& checkpoints_;
   uint64_t documents_done_ = 0;
   std::vector<std::vector<TermWeight>> sample_;  // Spread evenly over this rank's share.
   Fitter fitter_;

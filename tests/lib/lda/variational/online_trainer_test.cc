@@ -19,7 +19,8 @@ namespace {
 formats::TopicModel Train(const Corpus& corpus, const TrainOptions& options, int threads = 1) {
   parallel::ThreadPool pool(threads);
   data::Observer quiet;
-  return TrainOnline(TrainingJob(corpus, options, {pool, quiet}));
+  CheckpointStore none;
+  return TrainOnline(TrainingJob(corpus, options, {pool, quiet}), none);
 }
 
 TEST(OnlineTrainerTest, RecoversPlantedTopicsOnEveryTarget) {
