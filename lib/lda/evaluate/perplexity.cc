@@ -1,13 +1,17 @@
 #include "lib/lda/evaluate/perplexity.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
+#include "formats/bytes.h"
 #include "lib/lda/gamma.h"
 #include "lib/lda/topics.h"
+#include "lib/simd/random.h"
 
 namespace latent::lda {
 namespace {
@@ -55,21 +59,56 @@ class TermRows {
   Doubles values_;
 };
 
-double HiddenLogLikelihood(const TermRows& probabilities, size_t topics,
-                           const TestDocument& document) {
+// A log-likelihood, or a bound on one, and the tokens that it is for.
+struct Score {
+  double nats = 0;
+  double tokens = 0;
+
+  Score operator+(Score other) const { return {nats + other.nats, tokens + other.tokens}; }
+};
+
+// Calls `score(number, terms)` for the documents in parallel, and sums in their order.
+template <class Scorer>
+Score SumOverDocuments(const Corpus& test, parallel::ThreadPool& pool, const Scorer& score) {
+  std::vector<Score> sums(test.blocks());
+  pool.For(sums.size(), [&](size_t index, int /*worker*/) {
+    Corpus::Block block;
+    test.ReadBlock(index, block);
+    size_t number = index * Corpus::kBlockDocuments;
+    for (const Document& document : block.documents()) {
+      sums[index] = sums[index] + score(number++, document.terms);
+    }
+  });
+  return std::accumulate(sums.begin(), sums.end(), Score());
+}
+
+// A binomial draw. Past 1,024 coins it is all but normal, so a draw of that many is stretched.
+float Heads(double coins, simd::Random& random) {
+  const int tossed = static_cast<int>(std::clamp(coins, 1.0, 1024.0));
+  int heads = 0;
+  for (int left = tossed; left > 0; left -= 64) {
+    heads += std::popcount(random.Next() >> std::max(64 - left, 0));
+  }
+  return std::round(coins / 2 + (heads - tossed / 2.0) * std::sqrt(coins / tossed));
+}
+
+Score ScoreHiddenTokens(const TermRows& probabilities, size_t topics, Terms terms,
+                        simd::Random coins) {
   constexpr double kPriorTokens = 5;
+  std::vector<TermWeight> shown(terms.begin(), terms.end());
+  for (TermWeight& entry : shown) entry.weight = Heads(entry.weight, coins);
   Doubles mix(topics, 1.0 / topics);
   for (int step = 0; step < kSteps; ++step) {
-    mix = probabilities.Tokens(document.shown, mix);
+    mix = probabilities.Tokens(shown, mix);
     const double total = Sum(mix) + kPriorTokens;
     for (double& share : mix) share = (share + kPriorTokens / topics) / total;
   }
-  double sum = 0;
-  for (size_t i = 0; i < document.terms.size(); ++i) {
-    sum +=
-        (document.terms[i].weight - document.shown[i].weight) * std::log(probabilities.Dot(i, mix));
+  Score score;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const double hidden = terms[i].weight - shown[i].weight;
+    score = score + Score{hidden * std::log(probabilities.Dot(i, mix)), hidden};
   }
-  return sum;
+  return score;
 }
 
 // Exponentiates logarithms less their largest, so that not all underflow, and returns that.
@@ -140,7 +179,7 @@ double TopicsBound(const formats::TopicModel& model, const Doubles& sizes,
 
 }  // namespace
 
-double CompletionPerplexity(const formats::TopicModel& model, const TestSet& test,
+double CompletionPerplexity(const formats::TopicModel& model, const Corpus& test, Split split,
                             parallel::ThreadPool& pool) {
   constexpr double kUniformShare = 1e-3;
   Doubles factors = TopicSizes(model);
@@ -148,14 +187,19 @@ double CompletionPerplexity(const formats::TopicModel& model, const TestSet& tes
   const auto probability = [&](size_t term, size_t k) {
     return (model.CountsOf(term)[k] + model.eta) * factors[k] + kUniformShare / model.terms;
   };
-  const double log_likelihood = test.Sum(pool, [&](const TestDocument& document) {
-    return HiddenLogLikelihood(TermRows(document.terms, model.topics, probability), model.topics,
-                               document);
+  const Score hidden = SumOverDocuments(test, pool, [&](size_t number, Terms terms) {
+    const size_t key =
+        split == Split::kCorpus ? number : formats::Checksum(formats::AsBytes(terms));
+    return ScoreHiddenTokens(TermRows(terms, model.topics, probability), model.topics, terms,
+                             simd::Random(0).Fork(key));
   });
-  return std::exp(-log_likelihood / test.hidden_tokens());
+  if (hidden.tokens == 0) {
+    throw std::runtime_error("the test documents have too few of the model's words to score");
+  }
+  return std::exp(-hidden.nats / hidden.tokens);
 }
 
-double VariationalBound(const formats::TopicModel& model, const TestSet& test,
+double VariationalBound(const formats::TopicModel& model, const Corpus& test,
                         parallel::ThreadPool& pool) {
   const Doubles sizes = TopicSizes(model);
   const Doubles alpha(model.alpha.begin(), model.alpha.end());
@@ -164,11 +208,10 @@ double VariationalBound(const formats::TopicModel& model, const TestSet& test,
   const auto expected_log = [&](size_t term, size_t k) {
     return Digamma(model.CountsOf(term)[k] + model.eta) - of_totals[k];
   };
-  const double documents = test.Sum(pool, [&](const TestDocument& document) {
-    return DocumentBound(TermRows(document.terms, model.topics, expected_log), alpha,
-                         document.terms);
+  const Score documents = SumOverDocuments(test, pool, [&](size_t /*number*/, Terms terms) {
+    return Score{DocumentBound(TermRows(terms, model.topics, expected_log), alpha, terms)};
   });
-  return (documents + TopicsBound(model, sizes, expected_log, pool)) / test.tokens();
+  return (documents.nats + TopicsBound(model, sizes, expected_log, pool)) / Sum(test.term_totals());
 }
 
 }  // namespace latent::lda
