@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -11,14 +10,14 @@
 
 #include "formats/lda/word_ids.h"
 #include "lib/data/data_error.h"
+#include "lib/lda/files/checkpoint_file.h"
 #include "lib/lda/files/rank_warnings.h"
 #include "lib/lda/files/vocabulary.h"
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/gpu/device.h"
-#include "lib/lda/gibbs/trainer.h"
 #include "lib/lda/term_map.h"
+#include "lib/lda/trainer.h"
 #include "lib/lda/variational/kernels.h"
-#include "lib/lda/variational/online_trainer.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {
@@ -73,14 +72,8 @@ void RequireSameOnAllRanks(const std::optional<Vocabulary>& vocabulary,
 }
 
 formats::TopicModel Run(const TrainingJob& job) {
-  if (job.documents == 0) throw std::runtime_error("no document has a word of the dictionary");
-  formats::TopicModel model =
-      job.options.algorithm == Algorithm::kGibbs ? gibbs::Train(job) : TrainOnline(job);
-  job.observer.Note(fmt::format("alpha sums to {:.3g}, eta is {:.3g}",
-                                std::accumulate(model.alpha.begin(), model.alpha.end(), 0.0),
-                                model.eta));
-  model.documents = job.documents;
-  return model;
+  CheckpointFile checkpoints(job);
+  return TrainTopics(job, checkpoints);
 }
 
 formats::TopicModel Continue(const formats::TopicModel& base, Corpus corpus,

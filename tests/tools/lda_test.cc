@@ -36,12 +36,8 @@ TEST_F(LdaToolsTest, EveryControlChangesTheTopics) {
   }
 }
 
-TEST_F(LdaToolsTest, SaysWhenTrainingHasNotConvergedAndReportsPerplexityOnRequest) {
+TEST_F(LdaToolsTest, ReportsPerplexityOnRequest) {
   const std::string train = "lda-train in.mm --topics 5 ";
-  EXPECT_THAT(Shell(train + "--passes 3 --chunksize 999 -o m").err,
-              HasSubstr("3 updates are too few"));
-  EXPECT_THAT(Shell(train + "--passes 12 --chunksize 999 --offset 20 -o m").err,
-              HasSubstr("not converged: perplexity fell"));
   EXPECT_THAT(Shell(train + "--eval-every 160 -o watched").err,
               testing::ContainsRegex("update 160 of 320: perplexity [0-9.]+ .*update 320 of 320"));
   Output(train + "-o plain && cmp plain watched");

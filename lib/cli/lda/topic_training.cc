@@ -68,7 +68,7 @@ TopicTraining::TopicTraining(Command& command, int& threads) : command_(command)
 
 void TopicTraining::DeclareVariational() {
   command_.Number("--passes", options_.passes, {1}, "vb: Passes over the corpus")
-      .ShowDefault("enough for 320 updates");
+      .ShowDefault("enough for 320 updates, or until settled");
   command_
       .Number("--chunk-size,--chunksize", options_.chunksize, {1}, "vb: Documents in each update")
       .ShowDefault("by the size of the corpus, at most 2000");
@@ -85,7 +85,8 @@ void TopicTraining::DeclareVariational() {
 }
 
 void TopicTraining::DeclareGibbs() {
-  command_.Number("--sweeps", options_.sweeps, {1}, "gibbs: Times that each token is sampled");
+  command_.Number("--sweeps", options_.sweeps, {1}, "gibbs: Times that each token is sampled")
+      .ShowDefault("1000, or until settled");
   command_.Choice("--device", options_.device,
                   {{"cpu", lda::DeviceKind::kCpu}, {"cuda", lda::DeviceKind::kCuda}},
                   "gibbs: Where to sample");

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
+#include <stdexcept>
+#include <variant>
 
+#include "formats/text.h"
 #include "formats/tsv.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/evaluate/coherence.h"
-#include "lib/lda/evaluate/perplexity.h"
 #include "lib/lda/files/topic_matrix.h"
 #include "lib/lda/topics.h"
 
@@ -56,17 +59,36 @@ const formats::TopicModel& RequireComparable(const std::vector<formats::TopicMod
   return models[chosen];
 }
 
+// Documents without a known word are left out.
+Corpus ReadTestCorpus(BagReader& documents, uint32_t terms) {
+  Corpus corpus(terms);
+  const auto append = [&](std::span<const Bag> bags, std::monostate /*result*/) {
+    for (const Bag& bag : bags) {
+      for (const TermWeight& entry : bag.terms) {
+        if (entry.weight == std::floor(entry.weight)) continue;
+        throw std::runtime_error(
+            fmt::format("test document {} has the weight {}; perplexity needs whole counts",
+                        formats::Quote(bag.id.text), entry.weight));
+      }
+      if (!bag.terms.empty()) corpus.Append({0, bag.terms});
+    }
+  };
+  documents.Run<std::monostate>([](auto&&... /*nothing to do in parallel*/) {}, append);
+  return corpus;
+}
+
 std::string Cell(std::optional<double> value) {
   return value ? fmt::format("{:.4f}", *value) : "NA";
 }
 
-std::string Scores(const formats::TopicModel& model, const TestSet& test, uint32_t top,
+std::string Scores(const formats::TopicModel& model, const Corpus& test, const EvalOptions& options,
                    parallel::ThreadPool& pool) {
-  const Coherence coherence = MeasureCoherence(TopTerms(model, top), test.corpus(), pool);
+  const double perplexity = CompletionPerplexity(model, test, options.split, pool);
+  const Coherence coherence = MeasureCoherence(TopTerms(model, options.top), test, pool);
   const bool has_priors = !model.alpha.empty();
   return fmt::format(
-      "{}\t{:.1f}\t{}\t{}\t{}\t{}\t{}", model.topics, CompletionPerplexity(model, test, pool),
-      Cell(coherence.npmi), Cell(coherence.umass), Cell(coherence.diversity),
+      "{}\t{:.1f}\t{}\t{}\t{}\t{}\t{}", model.topics, perplexity, Cell(coherence.npmi),
+      Cell(coherence.umass), Cell(coherence.diversity),
       Cell(has_priors ? std::optional(VariationalBound(model, test, pool)) : std::nullopt),
       coherence.missing_words);
 }
@@ -82,13 +104,13 @@ void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test
   KeepSharedTerms(models, model_paths, observer);
   const formats::TopicModel& first = RequireComparable(models, model_paths);
   BagReader documents(test_inputs, first, pool, observer);
-  const TestSet test(documents, first.terms, options.split);
+  const Corpus test = ReadTestCorpus(documents, first.terms);
 
   sink("model\ttopics\tperplexity\tnpmi\tumass\tdiversity\tbound\tmissing_words\n");
   for (size_t i = 0; i < models.size(); ++i) {
     std::string name;
     formats::AppendTsvField(name, io::DisplayName(model_paths[i]));
-    sink(fmt::format("{}\t{}\n", name, Scores(models[i], test, options.top, pool)));
+    sink(fmt::format("{}\t{}\n", name, Scores(models[i], test, options, pool)));
     observer.Advance({.phase = "scoring",
                       .done = i + 1,
                       .unit = "models",

@@ -7,7 +7,7 @@
 
 #include "formats/bytes.h"
 #include "lib/data/observer.h"
-#include "lib/lda/evaluate/test_set.h"
+#include "lib/lda/evaluate/perplexity.h"
 #include "lib/lda/files/bag_reader.h"
 #include "lib/parallel/thread_pool.h"
 
