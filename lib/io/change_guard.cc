@@ -1,64 +1,68 @@
 #include "lib/io/change_guard.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
+#include <libdeflate.h>
+#include <sched.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <csignal>
-#include <cstring>
-#include <exception>
-#include <new>
+#include <atomic>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
 #include <system_error>
+#include <thread>
 #include <utility>
-
-#include "lib/parallel/resources.h"
+#include <vector>
 
 namespace latent::io {
 namespace {
 
-constexpr int kLeaseSignal = SIGURG;  // A stray one is ignored, whereas SIGIO would kill.
+constexpr int64_t kUnknown = -1;
+constexpr off_t kSmallFile = 32 << 20;  // Its checksum takes a few milliseconds.
 
 std::mutex registry_mutex;  // Guards the next two.
 std::set<ChangeGuard*> guards;
 std::optional<std::string> changed_file;
 
-// Other threads may be reading the pages: mremap swaps them at a stroke. Memory is checked for
-// each piece, because other processes may be copying the same file.
-void ReplaceWithCopy(std::span<char> mapping) {
-  constexpr size_t kPiece = 64 << 20;
-  while (!mapping.empty()) {
-    parallel::RequireMemory(static_cast<double>(mapping.size()), "a copy");
-    const size_t size = std::min(kPiece, mapping.size());
-    void* copy = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (copy == MAP_FAILED) throw std::bad_alloc();
-    madvise(copy, size, MADV_HUGEPAGE);
-    std::memcpy(copy, mapping.data(), size);
-    if (mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, mapping.data()) == MAP_FAILED) {
-      munmap(copy, size);
-      throw std::bad_alloc();
-    }
-    mapping = mapping.subspan(size);
-  }
-}
-
 }  // namespace
 
-ChangeGuard::ChangeGuard(const Descriptor& file, std::span<char> mapping)
-    : file_(fcntl(file.fd(), F_DUPFD_CLOEXEC, 0), file.name()),
-      original_(file.Status()),
-      mapping_(mapping) {
-  if (fcntl(file_.fd(), F_SETSIG, kLeaseSignal) == 0 &&
-      fcntl(file_.fd(), F_SETLEASE, F_RDLCK) == 0) {
-    state_ = State::kLeased;
+struct ChangeGuard::Original {
+  // The checksum of the file as it is now. kUnknown if it has not had `expected` as its status
+  // throughout, or if it is no longer in use.
+  int64_t Checksum(const struct stat& expected) const {
+    std::vector<char> buffer(128 << 10);
+    uint32_t sum = 0;
+    for (off_t offset = 0; offset < expected.st_size;) {
+      const ssize_t count = pread(file.fd(), buffer.data(), buffer.size(), offset);
+      if (count <= 0 || !is_in_use) return kUnknown;
+      sum = libdeflate_crc32(sum, buffer.data(), count);
+      offset += count;
+    }
+    struct stat now {};
+    return fstat(file.fd(), &now) == 0 && IsUnchanged(expected, now) ? sum : kUnknown;
+  }
+
+  Descriptor file;
+  struct stat status;
+  std::atomic<int64_t> checksum = kUnknown;
+  std::atomic<bool> is_in_use = true;
+};
+
+ChangeGuard::ChangeGuard(const Descriptor& file)
+    : original_(std::make_shared<Original>()), last_checked_(file.Status()) {
+  original_->file = Descriptor(fcntl(file.fd(), F_DUPFD_CLOEXEC, 0), file.name());
+  original_->status = last_checked_;
+  if (last_checked_.st_size <= kSmallFile) {
+    original_->checksum = original_->Checksum(last_checked_);
+  } else {
     try {
-      watcher_ = std::thread(&ChangeGuard::AwaitWriter, this);
-    } catch (const std::system_error&) {
-      state_ = State::kExposed;
-      fcntl(file_.fd(), F_SETLEASE, F_UNLCK);
+      std::thread([original = original_] {
+        const sched_param none{};
+        sched_setscheduler(0, SCHED_IDLE, &none);
+        original->checksum = original->Checksum(original->status);
+      }).detach();
+    } catch (const std::system_error&) {  // Without a checksum, any change counts.
     }
   }
   const std::lock_guard lock(registry_mutex);
@@ -66,64 +70,32 @@ ChangeGuard::ChangeGuard(const Descriptor& file, std::span<char> mapping)
 }
 
 ChangeGuard::~ChangeGuard() {
-  {
-    const std::lock_guard lock(registry_mutex);
-    guards.erase(this);
-    if (!IsIntact()) changed_file = file_.name();
-  }
-  if (!watcher_.joinable()) return;
-  closing_ = true;
-  pthread_kill(watcher_.native_handle(), kLeaseSignal);
-  watcher_.join();
-  fcntl(file_.fd(), F_SETLEASE, F_UNLCK);
+  const std::lock_guard lock(registry_mutex);
+  guards.erase(this);
+  if (!IsIntact()) changed_file = original_->file.name();
+  original_->is_in_use = false;
 }
 
 void ChangeGuard::CheckAll() {
   const std::lock_guard lock(registry_mutex);
   for (ChangeGuard* guard : guards) {
-    if (!guard->IsIntact()) changed_file = guard->file_.name();
+    if (!guard->IsIntact()) changed_file = guard->original_->file.name();
   }
-  if (const auto name = std::exchange(changed_file, std::nullopt)) {
-    throw IoError(*name, "was changed while in use; replace such files with mv, not cp");
-  }
-}
-
-// Has the news of a writer sent to this thread alone. One that came sooner shows in the lease.
-void ChangeGuard::AwaitWriter() {
-  sigset_t news;
-  sigemptyset(&news);
-  sigaddset(&news, kLeaseSignal);
-  pthread_sigmask(SIG_BLOCK, &news, nullptr);
-  const f_owner_ex owner{F_OWNER_TID, gettid()};
-  fcntl(file_.fd(), F_SETOWN_EX, &owner);
-  for (int number = 0; !closing_; sigwait(&news, &number)) {
-    if (fcntl(file_.fd(), F_GETLEASE) != F_RDLCK) return Detach();
-  }
-}
-
-void ChangeGuard::Detach() {
-  const std::lock_guard lock(mutex_);
-  if (state_ != State::kLeased) return;
-  try {
-    ReplaceWithCopy(mapping_);
-    state_ = State::kCopied;
-  } catch (const std::exception&) {
-    state_ = State::kExposed;
-  }
-  // This fails if the kernel has tired of waiting for us, and has let the writer in.
-  if (fcntl(file_.fd(), F_SETLEASE, F_UNLCK) != 0) state_ = State::kExposed;
+  if (const auto name = std::exchange(changed_file, std::nullopt)) throw ChangedFile(*name);
 }
 
 bool ChangeGuard::IsIntact() {
   struct stat now {};
-  if (fstat(file_.fd(), &now) == 0 && now.st_size == original_.st_size &&
-      now.st_mtim.tv_sec == original_.st_mtim.tv_sec &&
-      now.st_mtim.tv_nsec == original_.st_mtim.tv_nsec) {
-    return true;
+  if (fstat(original_->file.fd(), &now) != 0) return false;
+  if (!IsUnchanged(last_checked_, now)) {
+    const int64_t checksum = original_->checksum;
+    if (checksum == kUnknown || now.st_size != last_checked_.st_size ||
+        original_->Checksum(now) != checksum) {
+      return false;
+    }
   }
-  Detach();  // Under a lease, it has only been touched.
-  const std::lock_guard lock(mutex_);
-  return state_ == State::kCopied;
+  last_checked_ = now;
+  return true;
 }
 
 }  // namespace latent::io

@@ -1,45 +1,33 @@
-// Protects a run from a mapped file that is overwritten in place, as by cp.
+// Notices a mapped file that is overwritten in place, as by cp, before any result leaves the
+// process.
 #pragma once
 
-#include <sys/stat.h>
-
-#include <atomic>
-#include <mutex>
-#include <span>
-#include <thread>
+#include <memory>
 
 #include "lib/io/descriptor.h"
 
 namespace latent::io {
 
-// With a lease on the file, the kernel holds a writer back while we swap the mapping for a private
-// copy, and the run goes on. Only the file's owner gets one, and not on every file system; without
-// it the change is noticed before any result leaves the process.
+// A writer is never held up. A file whose status has changed, as by touch, still counts as intact
+// if its checksum has not. So that opening stays quick, the checksum of a large file is taken in
+// idle time, and until then any change counts.
 class ChangeGuard {
  public:
-  // `mapping` shows the whole file, and outlives this.
-  ChangeGuard(const Descriptor& file, std::span<char> mapping);
+  explicit ChangeGuard(const Descriptor& file);
   ~ChangeGuard();
   ChangeGuard(const ChangeGuard&) = delete;
   ChangeGuard& operator=(const ChangeGuard&) = delete;
 
-  // Throws if the bytes of any mapping, even one that has gone, may have changed.
+  // Throws a ChangedFile if the bytes of any mapping, even one that has gone, may have changed.
   static void CheckAll();
 
  private:
-  enum class State { kLeased, kExposed, kCopied };
+  struct Original;
 
-  void AwaitWriter();
-  void Detach();
   bool IsIntact();
 
-  Descriptor file_;
-  struct stat original_;
-  std::span<char> mapping_;
-  std::mutex mutex_;  // Guards the next.
-  State state_ = State::kExposed;
-  std::atomic<bool> closing_ = false;
-  std::thread watcher_;
+  std::shared_ptr<Original> original_;  // Shared with the thread that takes the checksum.
+  struct stat last_checked_;
 };
 
 }  // namespace latent::io

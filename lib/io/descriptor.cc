@@ -27,6 +27,14 @@ IoError IoError::FromErrno(std::string_view name, std::string_view action) {
   return {name, fmt::format("cannot {}: {}", action, std::generic_category().message(errno))};
 }
 
+bool IsUnchanged(const struct stat& before, const struct stat& now) {
+  const auto same = [](timespec a, timespec b) {
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+  };
+  return now.st_size == before.st_size && same(now.st_mtim, before.st_mtim) &&
+         (same(now.st_ctim, before.st_ctim) || now.st_nlink != before.st_nlink);
+}
+
 bool WriteAll(int fd, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = write(fd, bytes.data(), bytes.size());
@@ -79,7 +87,7 @@ size_t Descriptor::ReadSome(std::span<char> buffer) {
 void Descriptor::ReadAt(uint64_t offset, std::span<char> buffer) const {
   while (!buffer.empty()) {
     const ssize_t count = pread(fd_, buffer.data(), buffer.size(), static_cast<off_t>(offset));
-    if (count == 0) throw IoError(name_, "the file shrank while it was being read");
+    if (count == 0) throw ChangedFile(name_);
     if (count > 0) {
       buffer = buffer.subspan(count);
       offset += count;

@@ -26,6 +26,19 @@ class ClosedPipe : public IoError {
   using IoError::IoError;
 };
 
+// A file changed while it was in use. That spoils the whole run, so it is never skipped as an
+// IoError may be.
+class ChangedFile : public std::runtime_error {
+ public:
+  explicit ChangedFile(const std::string& name)
+      : std::runtime_error(name +
+                           ": was changed while in use; replace such files with mv, not cp") {}
+};
+
+// Whether a file's status shows that nothing has written to it. Only the time of change cannot be
+// put back by a writer, but it also moves when the file is replaced or removed, which is harmless.
+bool IsUnchanged(const struct stat& before, const struct stat& now);
+
 // Waits for room even in a non-blocking pipe. Returns false, with errno set, if it cannot write.
 bool WriteAll(int fd, std::string_view bytes);
 

@@ -17,8 +17,8 @@ class Input::File final : public Source {
   explicit File(const std::string& path)
       : descriptor(path == kStandardStream ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                            : open(path.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC),
-                   DisplayName(path)) {
-    const struct stat status = descriptor.Status();
+                   DisplayName(path)),
+        status(descriptor.Status()) {
     if (S_ISDIR(status.st_mode)) throw IoError(descriptor.name(), "is a directory, not a file");
     if (S_ISREG(status.st_mode) && status.st_size > 0 && lseek(descriptor.fd(), 0, SEEK_CUR) == 0) {
       size = status.st_size;
@@ -29,10 +29,7 @@ class Input::File final : public Source {
 
   size_t Read(std::span<char> buffer) override {
     const size_t count = descriptor.ReadSome(buffer);
-    // Files in /sys hold less than their size says, but keep that size.
-    if (count == 0 && position < size && std::cmp_less(descriptor.Status().st_size, *size)) {
-      throw IoError(descriptor.name(), "the file shrank while it was being read");
-    }
+    if (size && !IsUnchanged(status, descriptor.Status())) throw ChangedFile(descriptor.name());
     bytes_read += count;
     position += count;
     return count;
@@ -41,6 +38,7 @@ class Input::File final : public Source {
   bool Ready() override { return descriptor.WaitReadable(0); }
 
   Descriptor descriptor;
+  struct stat status;
   std::optional<uint64_t> size;
   uint64_t bytes_read = 0;
   uint64_t position = 0;

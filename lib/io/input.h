@@ -21,7 +21,7 @@ inline std::string DisplayName(const std::string& path) {
   return path == kStandardStream ? "stdin" : path;
 }
 
-// Every failure is an IoError that names the file.
+// Every failure is an IoError that names the file, or a ChangedFile.
 class Input {
  public:
   // Waits for the first byte, to see whether it is compressed.

@@ -3,26 +3,10 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <span>
 
 #include "lib/io/change_guard.h"
 
 namespace latent::io {
-namespace {
-
-// Points to the start of the mapping, and owns it.
-std::shared_ptr<void> Guard(const Descriptor& file, std::span<char> mapping) {
-  struct Guarded {
-    std::shared_ptr<void> pages;
-    std::unique_ptr<ChangeGuard> guard;
-  };
-  const auto owner = std::make_shared<Guarded>();
-  owner->pages.reset(mapping.data(), [mapping](void* start) { munmap(start, mapping.size()); });
-  owner->guard = std::make_unique<ChangeGuard>(file, mapping);
-  return {owner, mapping.data()};
-}
-
-}  // namespace
 
 MappedFile::MappedFile(Input& input) : name_(input.name()) {
   if (const Descriptor* file = input.plain_file()) {
@@ -32,8 +16,9 @@ MappedFile::MappedFile(Input& input) : name_(input.name()) {
       // A hint: what is not cached yet is read into huge pages, where the file system has them.
       madvise(address, size, MADV_HUGEPAGE);
       populated_bytes_ = std::make_shared<std::atomic<size_t>>(0);
-      owner_ = Guard(*file, {static_cast<char*>(address), size});
       bytes_ = {static_cast<const char*>(address), size};
+      owner_.reset(address, [size](void* start) { munmap(start, size); });
+      guard_ = std::make_shared<ChangeGuard>(*file);
       return;
     }
   }
