@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/limits.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -20,6 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr mode_t kDefaultMode = 0666;
+constexpr mode_t kPrivateMode = 0600;
 
 // Unlike fs::canonical, this also follows a link whose target does not exist yet.
 fs::path FollowLinks(const std::string& path) {
@@ -53,11 +56,29 @@ Descriptor OpenIfPossible(const fs::path& path, int flags) {
   return fd < 0 ? Descriptor() : Descriptor(fd, path);
 }
 
-// Not every file system has owners and modes, and only root may give a file away.
-void CopyAccess(const struct stat& from, int fd) {
-  [[maybe_unused]] const bool group_kept =
-      fchown(fd, from.st_uid, from.st_gid) == 0 || fchown(fd, geteuid(), from.st_gid) == 0;
-  fchmod(fd, from.st_mode & ACCESSPERMS);
+// Not every file system has owners and modes, and only root may give a file away. Rights that were
+// one group's never go to another, nor do those of an access list go to the whole group.
+void CopyAccess(const fs::path& from, const struct stat& status, const Descriptor& to) {
+  constexpr const char* kAccessList = "system.posix_acl_access";
+  const int fd = to.fd();
+  const bool group_kept =
+      fchown(fd, status.st_uid, status.st_gid) == 0 || fchown(fd, geteuid(), status.st_gid) == 0;
+  std::vector<char> list(XATTR_SIZE_MAX);
+  const ssize_t size = getxattr(from.c_str(), kAccessList, list.data(), list.size());
+  if (size < 0) {
+    fremovexattr(fd, kAccessList);  // That of the folder, which the old file did not have.
+  } else if (fsetxattr(fd, kAccessList, list.data(), size, 0) != 0) {
+    throw IoError::FromErrno(to.name(), "keep its access list");
+  }
+  const mode_t withheld = group_kept ? 0 : S_IRWXG & ~((status.st_mode & S_IRWXO) << 3);
+  fchmod(fd, status.st_mode & ACCESSPERMS & ~withheld);
+}
+
+// No file can be renamed over a mount point, which is what a container makes of a single file.
+bool IsMountPoint(const fs::path& path) {
+  struct statx status {};
+  return statx(AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
+         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }
 
 // Keeps other jobs out until the result is closed. flock would wait for ever under flock(1), and a
@@ -90,14 +111,18 @@ PendingFile::PendingFile(const std::string& path, TempFileKind draft)
   if (replacing ? access(target_.c_str(), W_OK) != 0 : errno != ENOENT || !target_.has_filename()) {
     throw IoError::FromErrno(path, "create");
   }
+  if (replacing && IsMountPoint(target_)) {
+    throw IoError(path, "is a mounted file, which cannot be replaced; mount its folder instead");
+  }
   int fd = draft == TempFileKind::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
   unnamed_ = fd >= 0;
   if (!unnamed_) {
     const SignalBlocker uninterrupted;
-    fd = open(draft_.path(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kDefaultMode);
+    fd = open(draft_.path(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
+              replacing ? kPrivateMode : kDefaultMode);
   }
   descriptor_ = Descriptor(fd, path, "create");
-  if (replacing) CopyAccess(replaced, fd);
+  if (replacing) CopyAccess(target_, replaced, descriptor_);
 }
 
 Descriptor& PendingFile::descriptor() {

@@ -17,8 +17,8 @@ class PendingFile {
   // the draft is a hidden file beside the target.
   enum class TempFileKind { kUnnamedIfPossible, kNamed };
 
-  // A symbolic link is followed. A file that is replaced keeps its permissions, and its owner and
-  // group where we may set them.
+  // A symbolic link is followed. A file that is replaced keeps its permissions and access list, and
+  // its owner and group where we may set them.
   explicit PendingFile(const std::string& path,
                        TempFileKind draft = TempFileKind::kUnnamedIfPossible);
 

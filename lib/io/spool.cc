@@ -32,13 +32,14 @@ Descriptor CreateUnnamedFile(std::string folder) {
 }  // namespace
 
 Spool::Spool(size_t memory_limit, std::string folder)
-    : memory_limit_(memory_limit), folder_(std::move(folder)) {
-  memory_.reserve(memory_limit_);  // Address space only; growing by doubling would overshoot.
-}
+    : memory_limit_(memory_limit), folder_(std::move(folder)) {}
 
 void Spool::Append(std::string_view bytes) {
   size_ += bytes.size();
   const std::string_view kept = bytes.substr(0, memory_limit_ - memory_.size());
+  // Doubling to the end would overshoot the limit, and a small job should not take the address
+  // space.
+  if (memory_.size() + kept.size() > memory_limit_ / 8) memory_.reserve(memory_limit_);
   memory_ += kept;
   if (kept.size() == bytes.size()) return;
   if (!file_) file_ = CreateUnnamedFile(folder_);

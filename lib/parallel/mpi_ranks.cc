@@ -3,7 +3,6 @@
 #include <mpi.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "lib/parallel/resources.h"
 
@@ -39,7 +38,13 @@ MpiRanks::MpiRanks() {
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_size(machine, &on_this_machine_);
+  int neighbours = 0;
+  MPI_Comm_size(machine, &neighbours);
+  cpu_set_t own{};
+  sched_getaffinity(0, sizeof own, &own);
+  std::vector<cpu_set_t> masks(neighbours);
+  MPI_Allgather(&own, sizeof own, MPI_BYTE, masks.data(), sizeof own, MPI_BYTE, machine);
+  cpus_ = parallel::ShareOfCpus(own, masks);
   MPI_Comm_free(&machine);
   gathered_.resize(size_);
 }
@@ -49,11 +54,7 @@ MpiRanks::~MpiRanks() { MPI_Finalize(); }
 // Merely exiting would leave the others waiting under launchers such as srun.
 void MpiRanks::Abort(int status) { MPI_Abort(MPI_COMM_WORLD, status); }
 
-int MpiRanks::ShareOfCpus() const {
-  if (!allows_threads_) return 1;
-  const auto all = static_cast<int>(std::thread::hardware_concurrency());
-  return std::clamp(all / on_this_machine_, 1, UsableCpus());
-}
+int MpiRanks::ShareOfCpus() const { return allows_threads_ ? std::min(cpus_, UsableCpus()) : 1; }
 
 void MpiRanks::Sum(std::span<double> values) { bytes_exchanged_ += SumAll(values, MPI_DOUBLE); }
 void MpiRanks::Sum(std::span<float> values) { bytes_exchanged_ += SumAll(values, MPI_FLOAT); }

@@ -32,7 +32,7 @@ class MpiRanks final : public Ranks {
  private:
   int rank_ = 0;
   int size_ = 1;
-  int on_this_machine_ = 1;
+  int cpus_ = 1;
   bool allows_threads_ = false;
   uint64_t bytes_exchanged_ = 0;
   std::vector<std::vector<char>> gathered_;

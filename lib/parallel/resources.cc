@@ -28,6 +28,21 @@ std::optional<double> ReadLimit(const fs::path& file, int skip = 0) {
   return in && value > 0 ? std::optional(value) : std::nullopt;
 }
 
+// The number after `name` in a file of such pairs.
+std::optional<double> ReadNamed(const fs::path& file, std::string_view name) {
+  std::ifstream in(file);
+  for (std::string word; in >> word;) {
+    if (double value = 0; word == name && in >> value) return value;
+  }
+  return std::nullopt;
+}
+
+// A "Name: 123 kB" line of a file in /proc, in bytes.
+std::optional<double> ReadProcSize(const char* file, std::string_view name) {
+  const std::optional<double> kilobytes = ReadNamed(file, name);
+  return kilobytes ? std::optional(*kilobytes * 1024) : std::nullopt;
+}
+
 void Tighten(std::optional<double>& limit, std::optional<double> other) {
   if (other && (!limit || *other < *limit)) limit = other;
 }
@@ -40,24 +55,21 @@ void TightenByGroup(CgroupLimits& limits, const fs::path& group) {
   Tighten(limits.cpus, Ratio(ReadLimit(group / "cpu.max"), ReadLimit(group / "cpu.max", 1)));
   Tighten(limits.cpus,
           Ratio(ReadLimit(group / "cpu.cfs_quota_us"), ReadLimit(group / "cpu.cfs_period_us")));
-  Tighten(limits.memory_bytes, ReadLimit(group / "memory.max"));
-  Tighten(limits.memory_bytes, ReadLimit(group / "memory.limit_in_bytes"));
-}
-
-// A "Name: 123 kB" line of a file in /proc, in bytes.
-std::optional<double> ReadProcSize(const char* file, std::string_view name) {
-  std::ifstream in(file);
-  for (std::string word; in >> word;) {
-    if (double kilobytes = 0; word == name && in >> kilobytes) return kilobytes * 1024;
-  }
-  return std::nullopt;
+  // All the processes of a group count against its limit, except for the pages that cache files.
+  const auto tighten_memory = [&](const char* file, const char* anonymous, const char* shared) {
+    const std::optional<double> limit = ReadLimit(group / file);
+    if (!limit) return;
+    const fs::path use = group / "memory.stat";
+    Tighten(limits.free_bytes,
+            *limit - ReadNamed(use, anonymous).value_or(0) - ReadNamed(use, shared).value_or(0));
+  };
+  tighten_memory("memory.max", "anon", "shmem");
+  tighten_memory("memory.limit_in_bytes", "total_rss", "total_shmem");
 }
 
 double AvailableMemory() {
   std::optional<double> available = ReadProcSize("/proc/meminfo", "MemAvailable:");
-  if (const auto limit = ReadCgroupLimits().memory_bytes) {
-    Tighten(available, *limit - ReadProcSize("/proc/self/status", "RssAnon:").value_or(0));
-  }
+  Tighten(available, ReadCgroupLimits().free_bytes);
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     Tighten(available, limit.rlim_cur - ReadProcSize("/proc/self/status", "VmSize:").value_or(0));
   }
@@ -96,6 +108,17 @@ int UsableCpus() {
                                                               : std::thread::hardware_concurrency();
   if (const auto quota = ReadCgroupLimits().cpus) cpus = std::min(cpus, std::ceil(*quota));
   return std::max(1, static_cast<int>(cpus));
+}
+
+int ShareOfCpus(const cpu_set_t& own, std::span<const cpu_set_t> masks) {
+  constexpr double kRounding = 1e-6;
+  double cpus = 0;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    const auto may_use = [cpu](const cpu_set_t& mask) { return CPU_ISSET(cpu, &mask); };
+    if (may_use(own)) cpus += 1.0 / std::ranges::count_if(masks, may_use);
+  }
+  if (const auto quota = ReadCgroupLimits().cpus) cpus = std::min(cpus, *quota / masks.size());
+  return std::max(1, static_cast<int>(cpus + kRounding));
 }
 
 void RequireMemory(double bytes, std::string_view purpose) {

@@ -1,9 +1,12 @@
 // How much of the machine this process may use, which in a container is less than it can see.
 #pragma once
 
+#include <sched.h>
+
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace latent::parallel {
@@ -14,6 +17,10 @@ inline constexpr const char* kThreadsVariable = "LATENT_THREADS";
 // What that variable says, or else the CPUs in the affinity mask, or fewer if a control group sets
 // a quota.
 int UsableCpus();
+
+// The CPUs for each of the processes on this machine whose affinity masks are `masks`, if each CPU
+// and the control group's quota are divided evenly. `own` is the mask of this process.
+int ShareOfCpus(const cpu_set_t& own, std::span<const cpu_set_t> masks);
 
 // Throws, saying what `purpose` needs, unless `bytes` more fit in free memory, the control group
 // and the address-space limit. A double, so that products of untrusted sizes cannot overflow.
@@ -30,7 +37,7 @@ ResidentBytes MeasureResidentBytes();
 
 struct CgroupLimits {
   std::optional<double> cpus;
-  std::optional<double> memory_bytes;
+  std::optional<double> free_bytes;  // What the processes of a group leave of its memory.
 };
 
 // The tightest limits of the process's control groups and their ancestors, version 1 or 2.

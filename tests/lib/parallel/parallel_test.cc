@@ -133,7 +133,7 @@ TEST_F(Resources, TheTightestAncestorLimitsAVersion2Group) {
   Write("sys/fs/cgroup/jobs/nightly/memory.max", "1000000\n");
   const CgroupLimits limits = ReadCgroupLimits(Path(""));
   EXPECT_EQ(limits.cpus, 1.5);
-  EXPECT_EQ(limits.memory_bytes, 1e6);
+  EXPECT_EQ(limits.free_bytes, 1e6);
 }
 
 TEST_F(Resources, ReadsVersion1Groups) {
@@ -144,7 +144,7 @@ TEST_F(Resources, ReadsVersion1Groups) {
   Write("sys/fs/cgroup/cpu,cpuacct/box/cpu.cfs_period_us", "100000\n");
   const CgroupLimits limits = ReadCgroupLimits(Path(""));
   EXPECT_EQ(limits.cpus, 3);
-  EXPECT_EQ(limits.memory_bytes, std::nullopt);
+  EXPECT_EQ(limits.free_bytes, std::nullopt);
 }
 
 TEST_F(Resources, RefusesWhatCannotFit) {
