@@ -20,6 +20,7 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 find_package(zstd REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
@@ -37,7 +38,7 @@ target_include_directories(latent PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_link_libraries(latent
   PUBLIC $<BUILD_INTERFACE:fmt::fmt> $<BUILD_INTERFACE:Threads::Threads>
   PRIVATE BZip2::BZip2 CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog ZLIB::ZLIB
-          zstd::libzstd_shared PkgConfig::deflate PkgConfig::utf8proc)
+          zstd::libzstd_shared PkgConfig::yaml PkgConfig::deflate PkgConfig::utf8proc)
 set_source_files_properties(lib/cli/parser.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
 if(LATENT_CUDA)

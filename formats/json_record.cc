@@ -28,7 +28,7 @@ std::string Explain(std::string_view line, std::string_view cause) {
   if (line == "{") return "a record spans several lines; put each on one with jq -c .";
   if (line.starts_with("{'"))
     return "not valid JSON: single quotes, as Python prints; use json.dumps";
-  if (!IsUtf8(line)) return "not valid UTF-8; convert it with iconv";
+  if (!IsUtf8(line)) return "not valid UTF-8; name its encoding with --encoding";
   return std::string(cause);
 }
 
@@ -133,8 +133,8 @@ class JsonRecordParser::Walker {
       path_ += "[]";  // Keys inside an array are on no path.
       for (json::value element : value.get_array()) {
         const JsonField item = Visit(element, wanted, depth + 1);
-        if (wanted && item.type != Type::kNull && !item.raw.empty())
-          array.items.push_back(item.text);
+        if (wanted) array.items.push_back(item.type == Type::kNull ? "" : item.text);
+        array.is_nested = array.is_nested || item.raw.empty();
       }
       path_.resize(path_.size() - 2);
       return array;
@@ -196,8 +196,10 @@ void AppendJsonString(std::string& json, std::string_view text) {
   json += '"';
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte < ' ' || (byte >= 0x80 && !is_utf8)) {
+    if (byte < ' ') {
       json += fmt::format("\\u{:04x}", byte);
+    } else if (byte >= 0x80 && !is_utf8) {
+      json += fmt::format("\\\\x{:02x}", byte);
     } else {
       if (c == '"' || c == '\\') json += '\\';
       json += c;

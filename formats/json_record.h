@@ -17,8 +17,9 @@ struct JsonField {
   std::string_view raw;
   // A string without its escapes; for any other scalar, the same as `raw`.
   std::string_view text;
-  // The `text` of each scalar in an array, nulls left out.
+  // The `text` of each value in an array, which for a null is empty.
   std::vector<std::string_view> items;
+  bool is_nested = false;  // The array holds an array or an object, whose `text` is empty too.
 };
 
 // Each thread has its own.
@@ -52,7 +53,8 @@ class JsonRecordParser {
 // Whether the start of a file is that of an object, or of an array of them.
 bool OpensLikeJson(std::string_view text);
 
-// Appends `text` in quotes, with escapes. If it is not UTF-8, its bytes are read as Latin-1.
+// Appends `text` in quotes, with escapes. If it is not UTF-8, each byte beyond ASCII is spelt as
+// in \xe9.
 void AppendJsonString(std::string& json, std::string_view text);
 
 inline std::string JsonString(std::string_view text) {

@@ -48,28 +48,31 @@ std::optional<std::string> NearestSpelling(std::string_view word,
   return nearest;
 }
 
-std::string Quote(std::string_view text) {
-  constexpr size_t kLongest = 40;
-  size_t length = std::min(text.size(), kLongest);
-  while (length < text.size() && length > kLongest - 3 && (text[length] & 0xC0) == 0x80) --length;
-  const bool is_utf8 = IsUtf8(text.substr(0, length));
-
-  std::string quoted = "'";
-  for (size_t at = 0; at < length; ++at) {
-    const char c = text[at];
-    const auto byte = static_cast<unsigned char>(c);
-    if (const size_t size = is_utf8 ? WideSpaceAt(text.substr(at, length - at)) : 0) {
-      int32_t code_point = 0;
-      utf8proc_iterate(reinterpret_cast<const uint8_t*>(&text[at]), size, &code_point);
-      quoted += fmt::format("\\u{:04x}", code_point);
-      at += size - 1;
-    } else if (byte < ' ' || byte == 0x7F || (byte >= 0x80 && !is_utf8)) {
-      quoted += fmt::format("\\x{:02x}", byte);
+std::string Printable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    int32_t c = 0;
+    const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+    const size_t size = std::max<ssize_t>(utf8proc_iterate(bytes, std::ssize(text), &c), 1);
+    if (c < ' ' || c == 0x7F) {  // That of an invalid byte is -1.
+      printable += fmt::format("\\x{:02x}", *bytes);
+    } else if ((c >= 0x80 && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+               (c >= 0x2066 && c <= 0x2069) || WideSpaceAt(text) > 0) {
+      printable += fmt::format("\\u{:04x}", c);
     } else {
-      quoted += c;
+      printable += text.substr(0, size);
     }
+    text.remove_prefix(size);
   }
-  return quoted + (length < text.size() ? "...'" : "'");
+  return printable;
+}
+
+std::string Quote(std::string_view text) {
+  constexpr size_t kMaxBytes = 40;
+  size_t length = std::min(text.size(), kMaxBytes);
+  while (length < text.size() && length > kMaxBytes - 3 && (text[length] & 0xC0) == 0x80) --length;
+  return fmt::format("'{}{}'", Printable(text.substr(0, length)),
+                     length < text.size() ? "..." : "");
 }
 
 }  // namespace latent::formats

@@ -55,7 +55,12 @@ std::optional<std::string> NearestSpelling(std::string_view word,
                                            const std::vector<std::string>& candidates,
                                            size_t most_edits);
 
-// `text` in quotes for a one-line message: shortened, with control and non-UTF-8 bytes escaped.
+// `text` for a terminal. Escapes such as \x1b and \u202e stand for the bytes that are not UTF-8,
+// and for the characters that control a terminal, turn the direction of writing or pass for a
+// space.
+std::string Printable(std::string_view text);
+
+// `text` in quotes for a message: shortened, and printable.
 std::string Quote(std::string_view text);
 
 }  // namespace latent::formats

@@ -7,7 +7,10 @@
 #include <algorithm>
 #include <csignal>
 #include <new>
+#include <optional>
 
+#include "formats/table.h"
+#include "formats/text.h"
 #include "lib/cli/parser.h"
 #include "lib/cli/process.h"
 #include "lib/io/decompress.h"
@@ -19,7 +22,22 @@ namespace {
 
 constexpr int kBadData = 1;
 constexpr int kBadUsage = 2;
+constexpr int kFailedGate = 3;
 constexpr int kClosedPipe = 128 + SIGPIPE;  // What a shell reports when the signal is not ignored.
+
+// Makes a flag see each of its values, and refuse a second that differs.
+Flag& Once(Flag& flag) {
+  flag.arity = Flag::Arity::kRepeated;
+  flag.assign = [assign = flag.assign,
+                 first = std::optional<std::string>()](const std::string& text) mutable {
+    if (first.value_or(text) != text) {
+      throw UsageError(fmt::format("takes one value, not both {} and {}", formats::Quote(*first),
+                                   formats::Quote(text)));
+    }
+    assign(first.emplace(text));
+  };
+  return flag;
+}
 
 }  // namespace
 
@@ -45,24 +63,27 @@ Flag& Command::Text(std::string names, std::string value_name, std::string& valu
     if (text.empty()) throw UsageError("the value is empty");
     value = text;
   };
-  return Custom(std::move(names), std::move(value_name), assign, std::move(help))
+  return Once(Custom(std::move(names), std::move(value_name), assign, std::move(help)))
       .ShowDefault(value);
 }
 
 Flag& Command::Path(std::string names, std::string value_name, std::string& path,
                     std::string help) {
   const auto assign = [&path](const std::string& text) { path = CheckedPath(text); };
-  return Custom(std::move(names), std::move(value_name), assign, std::move(help));
+  return Once(Custom(std::move(names), std::move(value_name), assign, std::move(help)));
 }
 
 Flag& Command::List(std::string names, const std::string& value_name,
                     std::vector<std::string>& values, std::string help) {
   const auto assign = [&values](const std::string& text) {
-    for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
-      end = std::min(text.find(',', start), text.size());
-      start = std::min(text.find_first_not_of(' ', start), end);
-      if (start == end) throw UsageError("a value is empty");
-      values.push_back(text.substr(start, end - start));
+    try {
+      formats::RowSplitter splitter;
+      for (const std::string_view value : splitter.Split(text, ',')) {
+        if (value.empty()) throw UsageError("a value is empty");
+        values.emplace_back(value);
+      }
+    } catch (const formats::FormatError& error) {
+      throw UsageError(error.what());
     }
   };
   Flag& flag = Custom(std::move(names), value_name + ",...", assign, std::move(help));
@@ -123,6 +144,9 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
   } catch (const std::invalid_argument& error) {
     console_.Error(error.what());
     return kBadUsage;
+  } catch (const GateFailure& failure) {
+    console_.Error(failure.what());
+    return kFailedGate;
   } catch (const io::ClosedPipe&) {
     return kClosedPipe;
   } catch (const std::bad_alloc&) {
@@ -160,6 +184,11 @@ io::Output Command::OpenOutput(const std::string& path, Content content) {
     console_.HideProgress();
   }
   return io::Output(path);
+}
+
+io::Output Command::OpenOutput(const std::string& path, data::FileFormat format) {
+  data::RequireTruthfulName(path, format);
+  return OpenOutput(path, format == data::FileFormat::kBinary ? Content::kBinary : Content::kText);
 }
 
 }  // namespace latent::cli

@@ -16,6 +16,7 @@
 #include "lib/cli/flag.h"
 #include "lib/cli/usage.h"
 #include "lib/data/error_counter.h"
+#include "lib/data/file_format.h"
 #include "lib/data/shard.h"
 #include "lib/io/output.h"
 
@@ -27,11 +28,12 @@ class Command {
   explicit Command(Manual manual);
 
   Flag& Switch(const std::string& names, bool& value, const std::string& help);
+  // Giving a text or a path twice is bad usage, since one of them would be dropped.
   Flag& Text(std::string names, std::string value_name, std::string& value, std::string help);
 
   // The name of a file or folder that the tool writes.
   Flag& Path(std::string names, std::string value_name, std::string& path, std::string help);
-  // Values with commas between them. The flag may be repeated.
+  // Values with commas between them, quoted as in CSV. The flag may be repeated.
   Flag& List(std::string names, const std::string& value_name, std::vector<std::string>& values,
              std::string help);
 
@@ -85,6 +87,9 @@ class Command {
   Flag& Seed(uint64_t& seed);
   Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
   Flag& OnError(data::OnError& policy, const std::string& faulty = "a record that cannot be read");
+  // --on-error and --max-skipped.
+  Flag& OnError(data::ErrorPolicy& policy,
+                const std::string& faulty = "a record or file that cannot be read");
   Flag& Shard(data::Shard& shard);
   Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
   Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
@@ -93,7 +98,7 @@ class Command {
   void DescribeSubcommand(Manual manual, const std::function<void(Command&)>& run);
 
   // Parses the command line and calls `work`. Turns any exception into one line on standard error,
-  // and returns the exit status: 0, 1 for bad data or I/O, or 2 for bad usage.
+  // and returns the exit status: 0, 1 for bad data or I/O, 2 for bad usage, or 3 for a failed gate.
   int Run(int argc, const char* const* argv, const std::function<void()>& work);
 
   // For use inside `work`.
@@ -107,6 +112,8 @@ class Command {
   void ClaimOutput(const std::string& path) { files_.AddOutput(path); }
   // Claims it, and refuses to send binary data to a terminal.
   io::Output OpenOutput(const std::string& path, Content content = Content::kText);
+  // Claims it, and refuses a name that promises another format, or binary data for a terminal.
+  io::Output OpenOutput(const std::string& path, data::FileFormat format);
 
  private:
   void DeclareVerbosity();

@@ -42,6 +42,20 @@ Flag& Command::OnError(data::OnError& policy, const std::string& faulty) {
                 "What to do with " + faulty);
 }
 
+Flag& Command::OnError(data::ErrorPolicy& policy, const std::string& faulty) {
+  Flag& flag = OnError(policy.on_error, faulty);
+  const auto assign = [&policy](std::string_view text) {
+    policy.max_skipped = text.ends_with('%')
+                             ? ParseInRange<double>(text.substr(0, text.size() - 1), {0, 100}) / 100
+                             : ParseInRange<double>(text, {0, 1});
+  };
+  Custom("--max-skipped", "SHARE", assign,
+         "Fail if more than this share is skipped, such as 0.01 or 1%")
+      .ShowDefault(fmt::format("{:g}%", 100 * policy.max_skipped))
+      .Needs("--on-error");
+  return flag;
+}
+
 Flag& Command::Shard(data::Shard& shard) {
   const auto assign = [&shard](std::string_view text) {
     const size_t slash = text.find('/');

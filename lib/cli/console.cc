@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "formats/text.h"
 #include "lib/io/descriptor.h"
 
 namespace latent::cli {
@@ -48,13 +49,6 @@ std::string DescribeDuration(double seconds) {
 size_t TerminalWidth() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-// A file name can hold a line break; a message cannot.
-std::string OnOneLine(std::string_view message) {
-  std::string line(message);
-  std::replace(line.begin(), line.end(), '\n', ' ');
-  return line;
 }
 
 }  // namespace
@@ -111,17 +105,17 @@ void Console::Advance(const data::Progress& progress) {
 
 void Console::Note(std::string_view message) {
   ClearProgress();
-  logger_->info("{}", OnOneLine(message));
+  logger_->info("{}", formats::Printable(message));
 }
 
 void Console::Warn(std::string_view message) {
   ClearProgress();
-  logger_->warn("warning: {}", OnOneLine(message));
+  logger_->warn("warning: {}", formats::Printable(message));
 }
 
 void Console::Error(std::string_view message) {
   ClearProgress();
-  logger_->error("{}", OnOneLine(message));
+  logger_->error("{}", formats::Printable(message));
 }
 
 void Console::ClearProgress() {

@@ -1,4 +1,5 @@
-// Everything that a tool says on standard error: errors, warnings, notes and progress.
+// Everything that a tool says on standard error: errors, warnings, notes and progress. A message
+// is one line, and nothing in it can control the terminal.
 #pragma once
 
 #include <chrono>

@@ -19,6 +19,12 @@ class UsageError : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+// The work was done, and its result is below the floor that the user set. The exit status is 3.
+class GateFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 struct Flag {
   // A repeated flag keeps its last value, unless it is kRepeated. kMany is for positionals.
   enum class Arity { kSwitch, kOne, kRepeated, kMany };

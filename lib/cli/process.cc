@@ -41,13 +41,13 @@ void ReportBusError(int /*number*/) {
 }  // namespace
 
 void InstallSignalHandlers(const std::string& tool) {
-  for (const int number :
-       {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGALRM, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) {
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGALRM, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) {
     struct sigaction inherited {};
     sigaction(number, nullptr, &inherited);
     // What the parent ignores, as nohup does, stays ignored.
     if (inherited.sa_handler != SIG_IGN) std::signal(number, CleanUpAndDie);
   }
+  std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   bus_error_message = tool +
                       ": a mapped file was cut short or became unreadable while in use; replace "

@@ -5,8 +5,9 @@
 
 namespace latent::cli {
 
-// A fatal signal removes unfinished outputs and then takes its usual course. Passing the file-size
-// limit becomes a write error, and a mapped file that is cut short becomes a one-line error.
+// A fatal signal removes unfinished outputs and then takes its usual course. A closed pipe and
+// the file-size limit become write errors, and a mapped file that is cut short becomes a one-line
+// error.
 void InstallSignalHandlers(const std::string& tool);
 
 // If the parent closed a standard stream, keeps our own files from taking its number. Using the

@@ -14,6 +14,8 @@ class DataError : public std::runtime_error {
  public:
   DataError(std::string_view file, std::string_view cause) : DataError(file, 0, cause) {}
   DataError(std::string_view file, uint64_t line, std::string_view cause);
+  // For an error whose message names its file already.
+  explicit DataError(const std::exception& error) : std::runtime_error(error.what()) {}
 };
 
 // Returns parse(), and turns its FormatError into a DataError. `first_line` is the line of the

@@ -13,15 +13,30 @@ namespace latent::data {
 // What to do with a record that cannot be read.
 enum class OnError { kFail, kSkip };
 
+struct ErrorPolicy {
+  OnError on_error = OnError::kFail;
+  double max_skipped = 0.1;  // The share of the records that may be skipped.
+
+  bool skips() const { return on_error == OnError::kSkip; }
+};
+
 class ErrorCounter {
  public:
   uint64_t count() const { return count_; }
 
+  uint64_t good() const { return good_; }
+
+  void AddGood(uint64_t records = 1) { good_ += records; }
   // `message` has the form "file:line: cause". Only the first is kept.
   void Add(std::string_view message);
   // Adds the error, or with kFail throws it.
   void SkipOrFail(const DataError& error, OnError on_error);
   void Merge(const ErrorCounter& later);
+
+  // At the end of a run or a shard, before any output is committed: throws if the bad records are
+  // too large a share of all, and otherwise warns of them. `unit` is a plural.
+  void Conclude(const ErrorPolicy& policy, Observer& observer,
+                std::string_view unit = "records") const;
 
   // If there were any, warns "<first message> (<summary>: <count>)".
   void Report(Observer& observer, std::string_view summary) const;
@@ -32,6 +47,7 @@ class ErrorCounter {
 
  private:
   uint64_t count_ = 0;
+  uint64_t good_ = 0;
   std::string first_;
 };
 

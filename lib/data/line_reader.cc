@@ -8,8 +8,27 @@
 
 #include "formats/limits.h"
 #include "lib/data/open.h"
+#include "lib/io/encoding.h"
 
 namespace latent::data {
+namespace {
+
+constexpr size_t kLongLine = 1 << 20;
+
+void DropByteOrderMarks(std::string& lines) {
+  constexpr std::string_view kMark = "\uFEFF";
+  if (lines.find(kMark) == std::string::npos) return;
+  std::string kept;
+  for (std::string_view rest = lines; !rest.empty();) {
+    if (rest.starts_with(kMark)) rest.remove_prefix(kMark.size());
+    const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    kept += line;
+    rest.remove_prefix(line.size());
+  }
+  lines = std::move(kept);
+}
+
+}  // namespace
 
 LineReader::LineReader(const std::vector<std::string>& paths, size_t block_bytes,
                        uint64_t most_lines, std::string encoding)
@@ -42,7 +61,24 @@ bool LineReader::Next(LineBlock& block) {
   block.lines_passed_over = place_.lines_passed_over;
   place_.lines_read_before += block.lines;
   position_ += block.text.size();
+  if (encoding_ != io::kBytes) DropByteOrderMarks(block.text);
   return true;
+}
+
+std::string_view LineReader::PeekLines(size_t count) {
+  if (inputs_.current() == nullptr && !OpenNext()) return {};
+  size_t end = 0;
+  while (count > 0) {
+    if (const size_t line_feed = left_over_.find('\n', end); line_feed != std::string::npos) {
+      end = line_feed + 1;
+      --count;
+      continue;
+    }
+    const size_t fresh = left_over_.size() < kLongLine ? inputs_.current()->ReadSome(buffer_) : 0;
+    if (fresh == 0) return std::string_view(left_over_).substr(0, kLongLine);
+    left_over_.append(buffer_.data(), fresh);
+  }
+  return std::string_view(left_over_).substr(0, end);
 }
 
 bool LineReader::OpenNext() {
@@ -81,7 +117,6 @@ void LineReader::ReadPart(std::string& text) {
 }
 
 void LineReader::ReadLines(io::Input& input, std::string& text) {
-  constexpr size_t kLongLine = 1 << 20;
   text = left_over_;
   size_t whole_lines = text.rfind('\n') + 1;  // The length of `text` up to its last LF.
   while (whole_lines == 0 || (text.size() < block_bytes_ && input.Ready())) {

@@ -25,8 +25,13 @@ class LineReader {
   void CutLongLines() { cuts_long_lines_ = true; }
 
   // Fills `block` from one file, or returns false at the end of the last. A block is cut short
-  // rather than wait for more input, and grows to hold a long line.
+  // rather than wait for more input, and grows to hold a long line. Files joined by cat keep
+  // their byte-order marks, which are dropped here.
   bool Next(LineBlock& block);
+
+  // The first `count` lines of the first input, or as many as lie in its first megabyte. It waits
+  // for them, and leaves them to be read. Call it before Next.
+  std::string_view PeekLines(size_t count);
 
   // Where the next line starts, in the text of the last block's file.
   uint64_t position() const { return position_; }

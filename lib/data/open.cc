@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include "lib/data/data_error.h"
+#include "lib/io/encoding.h"
 
 namespace latent::data {
 
 void ExpectText(io::Input& input, const std::string& encoding) {
   for (const formats::FileKind& kind : formats::KnownKinds()) {
-    if (!kind.is_text && input.StartsWith(kind.magic)) {
+    if (encoding != io::kBytes && !kind.is_text && input.StartsWith(kind.magic)) {
       throw DataError(input.name(), fmt::format("this is {}, not text", kind.description));
     }
   }

@@ -9,7 +9,8 @@
 
 namespace latent::data {
 
-// Decodes `input` as text from here on. A known binary kind is a DataError.
+// Decodes `input` as text from here on. A known binary kind is a DataError, unless it is
+// read as bytes.
 void ExpectText(io::Input& input, const std::string& encoding = "");
 
 io::Input OpenText(const std::string& path);

@@ -41,8 +41,12 @@ Interval Overlap::Of(uint64_t total) const {
 
 std::vector<Overlap> Overlaps(std::span<const std::string> paths, Shard shard) {
   std::vector<uint64_t> sizes(paths.size(), 1);
-  for (size_t i = 0; i < paths.size() && !shard.is_whole(); ++i)
-    sizes[i] = std::max<uint64_t>(RequireSplittable(paths[i]), 1);
+  for (size_t i = 0; i < paths.size() && !shard.is_whole(); ++i) {
+    try {
+      sizes[i] = std::max<uint64_t>(RequireSplittable(paths[i]), 1);
+    } catch (const io::IoError&) {  // The shard that opens the file reports this, or skips it.
+    }
+  }
   const Interval own = shard.Of(std::reduce(sizes.begin(), sizes.end()));
   std::vector<Overlap> overlaps;
   uint64_t start = 0;

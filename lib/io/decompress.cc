@@ -16,13 +16,14 @@ namespace {
 std::atomic<int> decoding_threads = 1;
 
 // Text can open with "BZh9", so the signature of a block or of the stream's end must follow it.
-// A file that ends on the way there is a truncated archive.
+// A file that ends after the digit is a truncated archive.
 bool IsBzip2(BufferedSource& source) {
   if (!source.StartsWith("BZh")) return false;
   for (char level = '1'; level <= '9'; ++level) {
     for (const char* signature : {"1AY&SY", "\x17\x72\x45\x38\x50\x90"}) {
       const std::string header = fmt::format("BZh{}{}", level, signature);
-      if (source.StartsWith(header) || header.starts_with(source.buffered())) return true;
+      if (source.StartsWith(header)) return true;
+      if (source.buffered().size() > 3 && header.starts_with(source.buffered())) return true;
     }
   }
   return false;

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 #include <iconv.h>
+#include <strings.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
@@ -92,19 +94,30 @@ class TranscodingSource final : public Source {
   std::string_view converted_;
 };
 
-// Rewrites CR and CRLF as LF.
+// LF if the first line ends in LF or CRLF, CR if in CR alone, and nothing if the text does not
+// tell. Python's csv module on Windows doubles the CR.
+std::optional<char> FirstLineEnd(std::string_view text) {
+  const size_t next = text.find_first_not_of('\r', std::min(text.find('\r'), text.find('\n')));
+  if (next == std::string_view::npos) return std::nullopt;
+  return text[next] == '\n' ? '\n' : '\r';
+}
+
+// Rewrites CR as LF, if the first line ends in CR alone. That line is handed on without waiting for
+// the byte that tells, since a co-process sends none until it has its answer.
 class CarriageReturnSource final : public Source {
  public:
-  explicit CarriageReturnSource(std::unique_ptr<Source> source) : source_(std::move(source)) {}
+  CarriageReturnSource(std::unique_ptr<Source> source, std::string name)
+      : source_(std::move(source)), name_(std::move(name)) {}
 
   size_t Read(std::span<char> buffer) override {
     while (const size_t count = source_->Read(buffer)) {
-      const std::string_view fresh(buffer.data(), count);
-      if (!after_return_ && fresh.find('\r') == std::string_view::npos) return count;
+      if (state_ == State::kFirstLine && FirstLineEnd({buffer.data(), count}) == '\n') {
+        state_ = State::kLineFeeds;
+      }
+      if (state_ == State::kLineFeeds) return count;
       size_t kept = 0;
-      for (const char c : fresh) {
-        if (c != '\n' || !after_return_) buffer[kept++] = c == '\r' ? '\n' : c;
-        after_return_ = c == '\r';
+      for (const char c : buffer.first(count)) {
+        if (Keeps(c)) buffer[kept++] = c == '\r' && state_ != State::kLineFeeds ? '\n' : c;
       }
       if (kept > 0) return kept;
     }
@@ -114,9 +127,31 @@ class CarriageReturnSource final : public Source {
   bool Ready() override { return source_->Ready(); }
 
  private:
+  enum class State { kFirstLine, kAfterFirstReturn, kLineFeeds, kReturns };
+
+  bool Keeps(char c) {
+    if (state_ == State::kFirstLine) {
+      if (c == '\r') state_ = State::kAfterFirstReturn;
+    } else if (state_ == State::kAfterFirstReturn) {
+      state_ = c == '\n' ? State::kLineFeeds : State::kReturns;
+      return c != '\n';
+    } else if (state_ == State::kReturns && c == '\n') {
+      throw IoError(name_,
+                    "the first line ends in CR and a later one in LF; remove the CRs with tr -d "
+                    "'\\r', or make them line ends with tr '\\r' '\\n'");
+    }
+    return true;
+  }
+
   std::unique_ptr<Source> source_;
-  bool after_return_ = false;
+  std::string name_;
+  State state_ = State::kFirstLine;
 };
+
+// Its readers check UTF-8 themselves, and can say on which line it is not valid.
+bool IsUtf8Name(const std::string& encoding) {
+  return strcasecmp(encoding.c_str(), "utf-8") == 0 || strcasecmp(encoding.c_str(), "utf8") == 0;
+}
 
 // Empty for UTF-8, which needs no converting.
 std::optional<std::string> MarkedEncoding(BufferedSource& source) {
@@ -126,34 +161,47 @@ std::optional<std::string> MarkedEncoding(BufferedSource& source) {
   return source.StartsWith(kUtf8Mark) ? std::optional<std::string>("") : std::nullopt;
 }
 
-bool HasEarlyLineFeed(BufferedSource& source) {
+// Whether the first line is seen to end in LF or CRLF. Such a file needs no rewriting, and so can
+// be sought.
+bool OpensWithLineFeeds(BufferedSource& source) {
   constexpr size_t kHorizon = 1 << 20;
-  size_t searched = 0;
-  do {
-    if (source.buffered().find('\n', searched) < kHorizon) return true;
+  while (!FirstLineEnd(source.buffered()) && source.buffered().size() < kHorizon &&
+         (!source.buffered().ends_with('\r') || source.ReadyToFill()) && source.Fill()) {
+  }
+  return FirstLineEnd(source.buffered()) == '\n';
+}
+
+// Whether CR is the only line end of the text, which is buffered up to its first LF to find out.
+bool HasOnlyReturns(BufferedSource& source) {
+  if (OpensWithLineFeeds(source) || source.buffered().find('\r') == std::string_view::npos)
+    return false;
+  for (size_t searched = 0; source.buffered().find('\n', searched) == std::string_view::npos;) {
     searched = source.buffered().size();
-  } while (searched < kHorizon && source.Fill());
+    if (!source.Fill()) return true;
+  }
   return false;
 }
 
 }  // namespace
 
 bool IsKnownEncoding(const std::string& encoding) {
+  if (encoding == kBytes) return true;
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   return reinterpret_cast<intptr_t>(converter) != -1 && iconv_close(converter) == 0;
 }
 
 std::unique_ptr<BufferedSource> DecodeText(std::unique_ptr<BufferedSource> source,
                                            const std::string& name, const std::string& encoding) {
-  if (const std::string actual = MarkedEncoding(*source).value_or(encoding); !actual.empty()) {
+  const std::string actual = MarkedEncoding(*source).value_or(encoding);
+  if (!actual.empty() && actual != kBytes && !IsUtf8Name(actual)) {
     source = std::make_unique<BufferedSource>(
         std::make_unique<TranscodingSource>(std::move(source), actual, name));
   }
   if (source->StartsWith(kUtf8Mark)) source->Skip(kUtf8Mark.size());
 
-  if (HasEarlyLineFeed(*source)) return source;
+  if (encoding == kBytes ? !HasOnlyReturns(*source) : OpensWithLineFeeds(*source)) return source;
   return std::make_unique<BufferedSource>(
-      std::make_unique<CarriageReturnSource>(std::move(source)));
+      std::make_unique<CarriageReturnSource>(std::move(source), name));
 }
 
 }  // namespace latent::io

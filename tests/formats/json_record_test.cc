@@ -19,7 +19,7 @@ TEST(JsonRecord, FindsFieldsByPathAndKeepsTheirSpelling) {
   EXPECT_EQ(fields[0].raw, R"("\u00e9\t\"x\"")");
   EXPECT_EQ(fields[1].raw, "624430012345678901234567");
   EXPECT_EQ(fields[4].raw, fields[1].raw);
-  EXPECT_THAT(fields[2].items, testing::ElementsAre("a\n", "2"));
+  EXPECT_THAT(fields[2].items, testing::ElementsAre("a\n", "2", ""));
   EXPECT_THAT([&] { parser.Text(1); }, ThrowsWith("the field 'id' is not a string"));
   EXPECT_THAT([&] { parser.Scalar(2); }, ThrowsWith("not a single value"));
   EXPECT_THAT([&] { parser.Text(3); }, ThrowsWith("the record has no field 'absent'"));
@@ -56,7 +56,7 @@ TEST(JsonRecord, StringsAreEscaped) {
   std::string json;
   AppendJsonString(json, "é\"\\\t");
   AppendJsonString(json, "\xE9");
-  EXPECT_EQ(json, R"("é\"\\\u0009""\u00e9")");
+  EXPECT_EQ(json, R"("é\"\\\u0009""\\xe9")");
 }
 
 }  // namespace

@@ -114,11 +114,12 @@ TEST_F(Reading, EveryWayOfSavingTextGivesUtf8) {
       ThrowsWith("is not valid UTF-16LE"));
 }
 
-TEST_F(Reading, CarriageReturnsEndLinesOnlyWithoutAnEarlyLineFeed) {
+TEST_F(Reading, TheFirstLineEndDecidesWhetherCarriageReturnsEndLines) {
   EXPECT_EQ(Text("a\rb\r\rc"), "a\nb\n\nc");
-  EXPECT_EQ(Text("a\rb\r\nc\n"), "a\rb\r\nc\n");
+  EXPECT_EQ(Text("a\r\nb\rc\n"), "a\r\nb\rc\n");
+  EXPECT_THAT([&] { Text("a\rb\r\nc\n"); }, ThrowsWith("ends in CR and a later one in LF"));
   const std::string long_line(1 << 20, 'x');
-  EXPECT_TRUE(Text(long_line + "\r\nb\r\n") == long_line + "\nb\n");
+  EXPECT_TRUE(Text(long_line + "\r\nb\rc\n") == long_line + "\r\nb\rc\n");
 }
 
 TEST_F(Reading, MissingFilesAndDirectoriesAreNamed) {

@@ -1,0 +1,61 @@
+#include "lib/data/file_format.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+#include "formats/fields.h"
+#include "lib/io/codec.h"
+
+namespace latent::data {
+namespace {
+
+struct KnownFormat {
+  FileFormat format;
+  std::string_view name;
+  std::string_view suffixes;  // Each is followed by a space.
+};
+
+constexpr auto kFormats = std::to_array<KnownFormat>({
+    {FileFormat::kText, "plain text", ""},
+    {FileFormat::kBinary, "a binary file", ""},
+    {FileFormat::kJson, "JSON", ".json .jsonl .ndjson "},
+    {FileFormat::kCsv, "CSV", ".csv "},
+    {FileFormat::kTsv, "TSV", ".tsv "},
+    {FileFormat::kHtml, "HTML", ".html .htm "},
+    {FileFormat::kMatrixMarket, "Matrix Market", ".mm .mtx "},
+    {FileFormat::kBed, "BED", ".bed "},
+    {FileFormat::kFasta, "FASTA", ".fa .fasta .fna "},
+    {FileFormat::kForeign, "",
+     ".parquet .arrow .feather .xlsx .xls .ods .npy .npz .pkl .pickle .xml .yaml .yml .pdf .png "
+     ".svg .xz .lz4 .zip "},
+});
+
+std::string SuffixOf(std::string_view path) {
+  std::string name = formats::LowerCase(path.substr(path.rfind('/') + 1));
+  if (io::CompressionForName(name)) name.resize(name.rfind('.'));
+  return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
+}  // namespace
+
+std::optional<FileFormat> FormatOfName(std::string_view path) {
+  const std::string suffix = SuffixOf(path);
+  for (const KnownFormat& known : kFormats) {
+    if (!suffix.empty() && known.suffixes.find(suffix + ' ') != std::string_view::npos) {
+      return known.format;
+    }
+  }
+  return std::nullopt;
+}
+
+void RequireTruthfulName(std::string_view path, FileFormat format) {
+  if (FormatOfName(path).value_or(format) == format) return;
+  throw std::invalid_argument(fmt::format(
+      "{}: cannot write {} here: this output is {}, which .gz, .bz2 or .zst would compress", path,
+      SuffixOf(path), kFormats.at(static_cast<size_t>(format)).name));
+}
+
+}  // namespace latent::data

@@ -1,0 +1,103 @@
+// Records: the lines of a file, the objects of JSON Lines, the rows of a table, or whole files.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/json_record.h"
+#include "formats/table.h"
+#include "lib/data/error_counter.h"
+#include "lib/data/line_block.h"
+#include "lib/data/shard.h"
+
+namespace latent::data {
+
+// What the user says of the inputs. Without any field, the records are the lines of a file, and
+// the files of a folder. With one, every file is JSON Lines or a table.
+struct RecordInputs {
+  std::vector<std::string> paths;
+  std::vector<std::string> fields;  // The keys or columns whose values, joined, are the text.
+  std::string id_field;
+  std::string encoding;  // Empty for UTF-8 without a NUL. See lib/io/encoding.h.
+  bool plain = false;    // Lines are text, whatever format they seem to have.
+  ErrorPolicy errors;
+  Shard shard;
+};
+
+// What a tool asks of the reader.
+struct RecordRequest {
+  // Further fields that every record must have. In JSON they may be of any type.
+  std::vector<std::string> value_fields;
+  // Fields that no record may have, since the tool will add them, with the flag that renames each.
+  struct AddedField {
+    std::string name;
+    std::string flag;
+  };
+  std::vector<AddedField> added_fields;
+
+  bool needs_ids = true;  // A shard then has to count the records before it.
+  bool needs_one_layout =
+      false;  // For passing records on: all files have the same format and header.
+  bool cuts_long_lines = false;  // See LineReader. Each piece of a line is then a record.
+  // A file whose first line opens so is text, whatever its name: fastText's labelled lines.
+  std::string text_prefix;
+  size_t block_bytes = 256 << 10;
+  uint64_t block_lines = UINT64_MAX;
+};
+
+// How the records of one file are written down.
+struct RecordLayout {
+  enum class Kind { kLines, kFiles, kJson, kTable };
+
+  Kind kind = Kind::kLines;
+  formats::TableHeader header;  // These two are for a table.
+  std::string header_row;       // As it is stored, with its line end.
+};
+
+// A cell of a table is a string, with nothing in `raw`.
+using Field = formats::JsonField;
+
+struct Record {
+  // These two live as long as the block. For a whole file, `raw` is its path.
+  std::string_view raw;
+  std::string_view line_end;
+  // The rest live only while the record is handed over, except that the text of a line is `raw`.
+  std::string_view text;
+  // The id field; or a file's path within its folder; or else the number of the line or row,
+  // counting on from one input to the next.
+  Field id;
+  std::span<const Field> values;  // One for each of the request's `value_fields`.
+  uint64_t line = 0;              // The index of its first line in the block.
+};
+
+// Consecutive records of one file, or whole files, for one thread to parse.
+struct RecordBlock {
+  struct File {
+    std::string path;
+    std::string id;
+  };
+  struct Row {
+    size_t begin;  // In `lines.text`.
+    size_t size;
+    uint64_t line;
+  };
+
+  std::shared_ptr<const RecordLayout> layout;
+  LineBlock lines;  // Its `fraction` is that of all the inputs, for any kind of block.
+  std::vector<Row> rows;
+  std::vector<File> files;
+  std::optional<DataError> unreadable;  // In place of records: why the rest of a file is skipped.
+  uint64_t records_before = 0;
+  bool opens_inputs = false;  // The first block of the first shard, whose output has any header.
+
+  DataError ErrorIn(const Record& record, std::string_view cause) const {
+    return files.empty() ? lines.ErrorAt(record.line, cause) : DataError(record.raw, cause);
+  }
+};
+
+}  // namespace latent::data

@@ -1,0 +1,227 @@
+#include "lib/data/record_file.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "formats/fields.h"
+#include "formats/limits.h"
+#include "formats/text.h"
+#include "formats/utf8_check.h"
+#include "lib/data/file_format.h"
+
+namespace latent::data {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+std::string_view FirstLine(std::string_view lines) {
+  lines.remove_prefix(std::min(lines.find_first_not_of(formats::kWhitespace), lines.size()));
+  return formats::Trimmed(formats::TakeLine(lines));
+}
+
+// Whether the line is an object, or opens an array or an object that goes on below.
+bool IsJson(std::string_view line) {
+  if (line == "{" || line == "[" || line.starts_with("[{\"")) return true;
+  try {
+    if (line.starts_with('{')) formats::JsonRecordParser({}).Parse(line);
+    return line.starts_with('{');
+  } catch (const formats::FormatError&) {
+    return false;
+  }
+}
+
+// Whether the line is a row of names, one of which is what the column of a text or its id is
+// usually called. A pipe has no name that would tell a table from lines.
+bool IsTableHeader(std::string_view line) {
+  constexpr size_t kMaxHeaderBytes = 4096;
+  if (line.size() > kMaxHeaderBytes || line.find(", ") != kNone || line.find("; ") != kNone)
+    return false;
+  return std::ranges::any_of(std::array{"id", "text", "content", "body"}, [&](std::string name) {
+    const std::vector columns{std::move(name)};
+    const auto header = formats::FindHeader(line, columns);
+    return header && header->names.size() > 1;
+  });
+}
+
+void DropFront(LineBlock& lines, size_t bytes) {
+  const uint64_t count = std::count(lines.text.data(), lines.text.data() + bytes, '\n');
+  lines.text.erase(0, bytes);
+  lines.lines -= count;
+  lines.lines_read_before += count;
+}
+
+}  // namespace
+
+void RequirePlainText(const std::string& path, std::string_view lines) {
+  const std::string_view line = FirstLine(lines);
+  const std::optional<FileFormat> named = FormatOfName(path);
+  const auto refuse = [&](std::string_view cause) {
+    throw DataError(io::DisplayName(path),
+                    fmt::format("this is {}, or add --plain to read its lines as text", cause));
+  };
+  if (named == FileFormat::kJson || IsJson(line)) refuse("JSON; name the text's key with --field");
+  if (named == FileFormat::kCsv || named == FileFormat::kTsv || IsTableHeader(line)) {
+    refuse("a table; name the text's column with --field");
+  }
+  if (line.starts_with("<?xml") || line.starts_with("<mediawiki"))
+    refuse("XML; take the text out of it first");
+  if (line == "WARC/1.0" || line == "WARC/1.1") refuse("a web archive; convert it to JSON Lines");
+  if (formats::LowerCase(line.substr(0, 16)).starts_with("%%matrixmarket")) {
+    refuse("a matrix of counts; give the text itself");
+  }
+}
+
+RecordFile::RecordFile(const std::string& path, const Overlap& overlap, const RecordInputs& inputs,
+                       const RecordRequest& request, std::optional<LineReader> opened)
+    : path_(path),
+      inputs_(inputs),
+      request_(request),
+      part_(TextPart(path, overlap, inputs.encoding)),
+      lines_(opened ? *std::move(opened)
+                    : LineReader(std::vector{path}, request.block_bytes, request.block_lines,
+                                 inputs.encoding)) {
+  if (inputs.fields.empty() && request.value_fields.empty()) {
+    layout_ = std::make_shared<RecordLayout>();
+    may_be_other_format_ = !inputs.plain;
+    if (request.cuts_long_lines) lines_.CutLongLines();
+  } else {
+    FindLayout();
+    owes_header_ = overlap.has_start();
+  }
+  if (overlap.is_all() || layout_->kind == RecordLayout::Kind::kTable) return;
+
+  // A shard of lines starts where it likes, once it has seen how the file opens.
+  for (RecordBlock head; may_be_other_format_ && NextLines(head);) {
+  }
+  unread_ = {};
+  records_ = request.needs_ids ? LinesBefore(path, part_.text.begin, inputs.encoding) : 0;
+  lines_ =
+      LineReader(std::vector{part_}, request.block_bytes, request.block_lines, inputs.encoding);
+}
+
+bool RecordFile::ReadMore(LineBlock& lines) {
+  if (lines.text.empty()) return lines_.Next(lines);
+  LineBlock more;
+  if (!lines_.Next(more)) return false;
+  lines.text += more.text;
+  lines.lines += more.lines;
+  lines.fraction = more.fraction;
+  return true;
+}
+
+// A file is JSON Lines if its name says so or a line opens with a bracket, unless a line above that
+// one names the columns. Only whole lines are looked at, so the pace of a pipe does not matter.
+void RecordFile::FindLayout() {
+  std::vector<std::string> columns = inputs_.fields;
+  columns.insert(columns.end(), request_.value_fields.begin(), request_.value_fields.end());
+  if (!inputs_.id_field.empty()) columns.push_back(inputs_.id_field);
+
+  auto layout = std::make_shared<RecordLayout>(RecordLayout{RecordLayout::Kind::kJson});
+  layout_ = layout;
+  if (FormatOfName(path_) == FileFormat::kJson) return;
+  while (ReadMore(unread_)) {
+    const std::string_view first = FirstLine(unread_.text);
+    if (first.starts_with('{')) return;
+    const auto header =
+        InBlock(unread_, 0, [&] { return formats::FindHeader(unread_.text, columns); });
+    if (header) {
+      *layout = {RecordLayout::Kind::kTable, *header,
+                 unread_.text.substr(header->begin, header->end - header->begin)};
+      for (const auto& [name, flag] : request_.added_fields) {
+        if (!InBlock(unread_, 0, [&, &name = name] { return header->Find(name); })) continue;
+        throw DataError(
+            unread_.file,
+            fmt::format("the table already has a column {}; choose another name with {}",
+                        formats::Quote(name), flag));
+      }
+      return DropFront(unread_, position_ = header->end);
+    }
+    if (first.starts_with('[') || unread_.text.find("\n{") != kNone) return;
+    if (unread_.lines > formats::kMaxTitleLines && !first.empty()) break;
+  }
+  const std::string_view first = FirstLine(unread_.text);
+  if (first.empty()) return;
+  if (inputs_.encoding.empty())
+    InBlock(unread_, 0, [&] { formats::RequireUtf8Text(first, formats::kNameTheEncoding); });
+  for (std::string& column : columns) column = formats::Quote(column);
+  throw DataError(
+      unread_.file,
+      fmt::format("neither JSON Lines nor a table whose header has {}; it opens with {}",
+                  fmt::join(columns, " and "), formats::Quote(first)));
+}
+
+bool RecordFile::Next(RecordBlock& block) {
+  block.layout = layout_;
+  block.records_before = records_;
+  return layout_->kind == RecordLayout::Kind::kTable ? NextRows(block) : NextLines(block);
+}
+
+bool RecordFile::NextLines(RecordBlock& block) {
+  if (!unread_.text.empty()) {
+    block.lines = std::exchange(unread_, {});
+  } else if (!lines_.Next(block.lines)) {
+    return false;
+  }
+  if (const std::string_view first = may_be_other_format_ ? FirstLine(block.lines.text) : "";
+      !first.empty()) {
+    may_be_other_format_ = false;
+    if (request_.text_prefix.empty() || first.find(request_.text_prefix) == kNone ||
+        first.starts_with('{')) {
+      RequirePlainText(path_, first);
+    }
+  }
+  records_ += block.lines.lines;
+  return true;
+}
+
+// Where a row starts depends on all the quotes above it, so a shard reads the table from the top.
+bool RecordFile::NextRows(RecordBlock& block) {
+  const char separator = layout_->header.separator;
+  const std::string_view header = formats::Trimmed(layout_->header_row);
+  for (bool is_all = false;;) {
+    block.records_before = records_;
+    const std::string_view text = unread_.text;
+    size_t at = 0;
+    for (uint64_t line = 0; at < text.size() && position_ + at < part_.text.end;) {
+      const size_t size = formats::RowLength(text.substr(at), separator, is_all);
+      if (size == kNone) break;
+      const std::string_view row = text.substr(at, size);
+      // The header comes again in files that were joined.
+      if (!formats::IsBlankRow(row, separator) && formats::Trimmed(row) != header) {
+        ++records_;
+        if (position_ + at >= part_.text.begin) {
+          block.rows.push_back({at, size, line});
+        } else {
+          block.records_before = records_;
+        }
+      }
+      at += size;
+      line += std::ranges::count(row, '\n');
+    }
+    const bool is_over = is_all || position_ + at >= part_.text.end;
+    const bool has_block = !block.rows.empty() || (is_over && owes_header_);
+    if (has_block) {
+      owes_header_ = false;
+      block.lines = unread_;
+      block.lines.text.resize(at);
+    }
+    DropFront(unread_, at);
+    position_ += at;
+    if (has_block || is_over) return has_block;
+    // A long row is scanned again only once there is twice as much of it.
+    const size_t wanted = unread_.text.size() > request_.block_bytes ? 2 * unread_.text.size() : 0;
+    do {
+      is_all = !ReadMore(unread_);
+    } while (!is_all && unread_.text.size() < wanted);
+    if (wanted > 2 * formats::kMaxLineBytes) {
+      throw unread_.ErrorAt(0, fmt::format("a quoted cell is not closed within the limit of {} MiB",
+                                           formats::kMaxLineBytes >> 20));
+    }
+  }
+}
+
+}  // namespace latent::data

@@ -1,0 +1,46 @@
+// Turns a block into its records.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/data/record.h"
+
+namespace latent::data {
+
+class RecordParser {
+ public:
+  using Consumer = std::function<void(const Record& record)>;
+
+  RecordParser(const RecordInputs& inputs, const RecordRequest& request);
+
+  // Hands over the block's records in order, and returns the counts of good and bad ones. A record
+  // is bad if it cannot be read, or if `consume` throws a FormatError. That is a DataError with its
+  // file and line, unless the policy is to skip: then `skip` gets its `raw` and `line_end`.
+  ErrorCounter Parse(const RecordBlock& block, const Consumer& consume, const Consumer& skip = {});
+
+ private:
+  void ReadFile(const RecordBlock::File& file, Record& record);
+  void ReadObject(Record& record);
+  void ReadRow(const RecordLayout& layout, Record& record);
+  void FindColumns(const std::shared_ptr<const RecordLayout>& layout);
+  void PickFields(std::span<const Field> fields, Record& record);
+  void RequireValid(std::string_view text) const;
+
+  const RecordInputs& inputs_;
+  const RecordRequest& request_;
+  // The text's fields, the values, the id if there is one, and for JSON the added fields.
+  std::vector<std::string> names_;
+  size_t required_;  // How many of `names_` a record must have.
+  std::unique_ptr<formats::JsonRecordParser> json_;
+  formats::RowSplitter splitter_;
+  std::shared_ptr<const RecordLayout> table_;
+  std::vector<size_t> columns_;  // Those of `table_` that have the required names.
+  std::vector<Field> cells_;
+  std::string text_;
+};
+
+}  // namespace latent::data

@@ -1,0 +1,57 @@
+// The one reader of records. It cuts the inputs into blocks, which threads then parse.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/data/record.h"
+#include "lib/data/record_file.h"
+#include "lib/data/record_parser.h"
+
+namespace latent::data {
+
+class RecordReader {
+ public:
+  // Throws std::invalid_argument for settings that do not go together, and an IoError for a path
+  // that does not exist, so that a typo in the last does not waste the run.
+  explicit RecordReader(RecordInputs inputs, RecordRequest request = {});
+
+  const RecordInputs& inputs() const { return inputs_; }
+  const RecordRequest& request() const { return request_; }
+
+  // If the only input is a file that would be read as lines, and not as `plain` ones, its reader.
+  // Before the first Next, the caller may peek there, and take it away if it holds something else.
+  LineReader* OnlyFile();
+
+  // Returns false at the end. A block is cut short rather than wait for more input.
+  bool Next(RecordBlock& block);
+
+  // Each thread has its own, which must not outlive this.
+  RecordParser MakeParser() const { return {inputs_, request_}; }
+
+ private:
+  struct Source {
+    RecordBlock::File file;  // Only a file that is one record has an id.
+    Overlap overlap;
+    double bytes = 0;  // That the shard has of it.
+  };
+
+  bool NextOfFile(RecordBlock& block);
+  bool NextFiles(RecordBlock& block);
+  void RequireFirstLayout(RecordBlock& block, const std::string& path);
+
+  RecordInputs inputs_;
+  RecordRequest request_;
+  std::vector<Source> sources_;
+  size_t next_ = 0;  // The source that is being read.
+  std::optional<LineReader> only_file_;
+  std::optional<RecordFile> file_;
+  std::shared_ptr<const RecordLayout> first_layout_;
+  uint64_t records_ = 0;  // In the sources before `next_`, and for a folder's files none.
+  double bytes_done_ = 0;
+  std::optional<double> bytes_in_all_ = 0;  // Unknown if an input is a pipe.
+};
+
+}  // namespace latent::data
