@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <string>
 
 #include "tests/support/fasttext_sandbox.h"
@@ -45,24 +46,39 @@ TEST_F(System, ReplacingTheModelDoesNotDisturbARun) {
   Train("other", "-epoch 1 -seed 9");
   Output("cp m.bin first.bin");
   for (const char* event : {"cp other.bin new; mv new m.bin", "rm m.bin", "touch m.bin",
-                            "cp other.bin m.bin", ": > m.bin"}) {
+                            "chmod 600 m.bin", "cp first.bin m.bin"}) {
     Output("cp first.bin m.bin");
     const test::Outcome outcome = PredictAround(event);
     EXPECT_TRUE(outcome.status == 0 && Read("out") == labels + labels) << event << "\n" << outcome;
   }
 }
 
-TEST_F(System, WithoutALeaseAnOverwrittenModelIsAnErrorAndGivesNoWrongAnswer) {
+TEST_F(System, AnOverwrittenModelIsAnErrorAndGivesNoWrongAnswer) {
   Train("other", "-epoch 1 -seed 9");
   Output("cp m.bin first.bin");
-  for (const char* event : {"cp other.bin m.bin", ": > m.bin"}) {
+  for (const char* event :
+       {"cp other.bin m.bin", ": > m.bin", "touch -r m.bin other.bin; cp -p other.bin m.bin"}) {
     Output("cp first.bin m.bin");
-    // A file that is open for writing cannot be leased, just as another user's cannot.
-    const test::Outcome outcome = PredictAround(event, "exec 4>> m.bin");
+    const test::Outcome outcome = PredictAround(event);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("while in use; replace such files with mv, not cp"));
     EXPECT_TRUE(Read("out") == labels) << event;
   }
+}
+
+TEST_F(System, AWriterOfTheModelIsNeverHeldUp) {
+  EXPECT_EQ(PredictAround("kill -STOP $!; timeout 5 sh -c ': >> m.bin'; status=$?; kill -CONT $!; "
+                          "test $status = 0 || exit 9")
+                .status,
+            0);
+}
+
+TEST_F(System, ALargeModelMayBeTouchedOnceItsChecksumIsKnown) {
+  Train("m", "-epoch 1 -dim 50 -wordNgrams 2 -bucket 200000");
+  ASSERT_GT(std::filesystem::file_size(Path("m.bin")), 32 << 20);
+  const test::Outcome outcome = PredictAround(R"(
+      while ps -L -o class= -p $! | grep IDL >/dev/null; do sleep 0.01; done; touch m.bin)");
+  EXPECT_EQ(outcome.status, 0) << outcome;
 }
 
 TEST_F(System, IgnoredSignalsStayIgnored) {
@@ -123,12 +139,60 @@ TEST_F(System, AJobMayRunUnderALockOnItsFolder) {
   Output("flock . lda-corpus train.txt -o c; test -s c.mm");
 }
 
-TEST_F(System, AnInputThatShrinksIsAnError) {
-  // The pipe is full, and so the tool is waiting, when the file is emptied.
-  EXPECT_THAT(Shell(R"(for i in {1..20}; do cat train.txt; done > big
-      ft-predict m.bin big -j 1 -k 18 --prob | { read -r; : > big; wc -l; })")
-                  .err,
-              HasSubstr("big: the file shrank"));
+TEST_F(System, AnInputThatChangesIsAnErrorEvenIfErrorsAreSkipped) {
+  // The pipe is full, and so the tool is waiting, when the file changes.
+  for (const std::string event : {": > big", "tac copy > big", "echo more >> big"}) {
+    const test::Outcome outcome = Shell(R"(for i in {1..20}; do cat train.txt; done | tee copy > big
+        ft-predict m.bin big -j 1 -k 18 --prob --on-error skip | { read -r; )" +
+                                        event + "; wc -l; }");
+    EXPECT_EQ(outcome.status, 1) << event;
+    EXPECT_THAT(outcome.err, HasSubstr("big: was changed while in use")) << event;
+  }
+}
+
+TEST_F(System, AReplacedFileKeepsItsAccessList) {
+  if (Shell("touch out; chmod 600 out; setfacl -m u:12:rw out").status != 0)
+    GTEST_SKIP() << "needs access lists";
+  const std::string before = Output("getfacl -c out");
+  EXPECT_EQ(Output("ft-predict m.bin test.txt -o out; getfacl -c out"), before);
+  EXPECT_EQ(Output("touch plain; chmod 640 plain; setfacl -d -m u:12:rw .; ft-predict m.bin "
+                   "test.txt -o plain; getfacl -c plain"),
+            "user::rw-\ngroup::r--\nother::---\n\n");
+}
+
+TEST_F(System, AMountedFileIsRefusedBeforeAnyInputIsRead) {
+  Output("touch a b; mkfifo feed");
+  if (Shell(fmt::format("{} mount --bind a b", test::kPrivateMounts)).status != 0)
+    GTEST_SKIP() << "may not mount a file";
+  EXPECT_TRUE(
+      Fails(fmt::format("{} sh -c 'mount --bind a b; timeout 20 ft-predict m.bin feed -o b'",
+                        test::kPrivateMounts),
+            "b: is a mounted file"));
+}
+
+TEST_F(System, StandardOutputIsNotAlsoANamedOutput) {
+  Write("all", "");
+  EXPECT_TRUE(Fails("ft-predict m.bin test.txt --keep l0 --rejects all >all",
+                    "is named for two outputs", 2));
+  EXPECT_TRUE(
+      Fails("hmm-sample '" + kHmm + "' --true-states all >all", "is named for two outputs", 2));
+}
+
+TEST_F(System, ADeletedWorkingFolderOrAClosedStandardErrorDoesNoHarm) {
+  EXPECT_TRUE(Output("here=$PWD; mkdir gone; cd gone; rmdir ../gone; ft-predict $here/m.bin "
+                     "$here/test.txt --prob") == labels);
+  Output("exec 2> >(:); wait $!; ft-predict m.bin test.txt --prob -v -o out");
+  EXPECT_TRUE(Read("out") == labels);
+}
+
+TEST_F(System, NoMessageCanControlTheTerminal) {
+  EXPECT_TRUE(Fails(R"(ft-predict m.bin $'no\e[2J\n')", R"(no\x1b[2J\x0a: cannot open)"));
+}
+
+TEST_F(System, ACoProcessWhoseLinesEndInCarriageReturnsIsAnswered) {
+  EXPECT_EQ(Output(R"(coproc ft-predict m.bin
+      for i in 1 2; do printf 'a b\r' >&"${COPROC[1]}"; read -r -t 20 <&"${COPROC[0]}" && echo $i; done)"),
+            "1\n2\n");
 }
 
 TEST_F(System, AFullTemporaryFolderIsNamed) {

@@ -147,6 +147,28 @@ TEST_F(Resources, ReadsVersion1Groups) {
   EXPECT_EQ(limits.free_bytes, std::nullopt);
 }
 
+TEST_F(Resources, CountsTheMemoryOfEveryProcessInAGroup) {
+  Write("proc/self/cgroup", "0::/job/step\n");
+  Write("sys/fs/cgroup/job/memory.max", "1000\n");
+  Write("sys/fs/cgroup/job/memory.stat", "anon 600\nfile 300\nshmem 100\nanon_thp 50\n");
+  Write("sys/fs/cgroup/job/step/memory.max", "500\n");
+  Write("sys/fs/cgroup/job/step/memory.stat", "anon 100\n");
+  EXPECT_EQ(ReadCgroupLimits(Path("")).free_bytes, 300);
+}
+
+TEST(ShareOfCpus, DividesOnlyTheCpusThatProcessesHaveInCommon) {
+  if (ReadCgroupLimits().cpus) GTEST_SKIP() << "needs a control group without a quota";
+  const auto mask = [](int first, int count) {
+    cpu_set_t cpus{};
+    for (int cpu = first; cpu < first + count; ++cpu) CPU_SET(cpu, &cpus);
+    return cpus;
+  };
+  EXPECT_EQ(ShareOfCpus(mask(0, 8), std::vector(4, mask(0, 8))), 2);
+  EXPECT_EQ(ShareOfCpus(mask(0, 9), std::vector(3, mask(0, 9))), 3);
+  EXPECT_EQ(ShareOfCpus(mask(0, 8), std::vector{mask(0, 8), mask(8, 8)}), 8);
+  EXPECT_EQ(ShareOfCpus(mask(0, 2), std::vector(4, mask(0, 2))), 1);
+}
+
 TEST_F(Resources, RefusesWhatCannotFit) {
   EXPECT_NO_THROW(RequireMemory(1000, "a little"));
   EXPECT_THAT([] { RequireMemory(4e18, "a lot"); }, ThrowsWith("a lot would need 4000000000.0 GB"));
