@@ -108,6 +108,8 @@ class Command {
   void AllowOnlyOne(const std::vector<std::string>& names) const;
   Console& console() { return console_; }
   enum class Content { kText, kBinary };
+  // For a file that a Custom flag names.
+  void ClaimInput(const std::string& path) { files_.AddInput(path); }
   // A UsageError if `path` is an input or has been claimed before.
   void ClaimOutput(const std::string& path) { files_.AddOutput(path); }
   // Claims it, and refuses to send binary data to a terminal.

@@ -25,6 +25,7 @@ class ErrorCounter {
   uint64_t count() const { return count_; }
 
   uint64_t good() const { return good_; }
+  const std::string& first() const { return first_; }
 
   void AddGood(uint64_t records = 1) { good_ += records; }
   // `message` has the form "file:line: cause". Only the first is kept.

@@ -27,7 +27,7 @@ constexpr auto kFormats = std::to_array<KnownFormat>({
     {FileFormat::kHtml, "HTML", ".html .htm "},
     {FileFormat::kMatrixMarket, "Matrix Market", ".mm .mtx "},
     {FileFormat::kBed, "BED", ".bed "},
-    {FileFormat::kFasta, "FASTA", ".fa .fasta .fna "},
+    {FileFormat::kFasta, "FASTA", ".fa .fasta .fna .faa "},
     {FileFormat::kForeign, "",
      ".parquet .arrow .feather .xlsx .xls .ods .npy .npz .pkl .pickle .xml .yaml .yml .pdf .png "
      ".svg .xz .lz4 .zip "},
