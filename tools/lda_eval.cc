@@ -23,7 +23,7 @@ int main(int argc, char** argv) {
       .Required();
   command
       .Input("--test", test.text.paths[0],
-             "Held-out documents: a matrix, text, a folder or JSON Lines")
+             "Held-out documents: a matrix, text, a folder, JSON Lines or a table")
       .Required();
   cli::DeclareBagFlags(command, test);
   command.Number("--top", options.top, {2, 1000},
@@ -32,10 +32,12 @@ int main(int argc, char** argv) {
                  {{"corpus", lda::Split::kCorpus}, {"document", lda::Split::kDocument}},
                  "Seed the choice of hidden tokens once, or from each document's own words");
   command.Threads(threads);
-  command.Output(output_path, "The table");
+  command.Output(output_path, "The table, as TSV, or as CSV if its name says so");
 
   return command.Run(argc, argv, [&] {
-    io::Output output = command.OpenOutput(output_path);
+    if (data::FormatOfName(output_path) == data::FileFormat::kCsv)
+      options.format = data::FileFormat::kCsv;
+    io::Output output = command.OpenOutput(output_path, options.format);
     parallel::ThreadPool pool(threads);
     lda::Evaluate(model_paths, test, options, output.sink(), pool, command.console());
     output.Commit();

@@ -8,36 +8,43 @@
 
 int main(int argc, char** argv) {
   using namespace latent;
+  using Format = data::FileFormat;
   cli::Command command(
       {.name = "lda-infer",
        .summary =
            "Print each document's id, its number of known words and its share of each topic.",
        .example = "lda-infer news.lda today.txt\n"
-                  "lda-infer news.lda posts.jsonl --field text --id-field id --format jsonl"});
+                  "lda-infer news.lda posts.csv --field text --id-field id -o shares.csv"});
   std::string model_path;
   lda::BagInputs inputs;
-  auto format = lda::ShareFormat::kTsv;
+  auto format = Format::kTsv;
   std::string output_path;
   int threads = 0;
   command.Input("MODEL", model_path, "A model from lda-train").Required();
-  command.Inputs("INPUT", inputs.text.paths, "Text, folders, JSON Lines, or one matrix");
+  command.Inputs("INPUT", inputs.text.paths, "Text, folders, JSON Lines, tables, or one matrix");
   cli::DeclareBagFlags(command, inputs);
-  command.Choice("--format", format,
-                 {{"tsv", lda::ShareFormat::kTsv},
-                  {"jsonl", lda::ShareFormat::kJsonLines},
-                  {"mm", lda::ShareFormat::kMatrixMarket}},
-                 "A line of TSV or of JSON for each document, or Matrix Market");
+  command
+      .Choice("--format", format,
+              {{"tsv", Format::kTsv},
+               {"csv", Format::kCsv},
+               {"jsonl", Format::kJson},
+               {"mm", Format::kMatrixMarket}},
+              "A row for each document; CSV has a header")
+      .ShowDefault("by the name of the output, or tsv");
   command.Shard(inputs.text.shard);
   command.Threads(threads);
   command.Output(output_path, "The shares");
 
   return command.Run(argc, argv, [&] {
-    if (format == lda::ShareFormat::kMatrixMarket && !inputs.text.shard.is_whole()) {
+    for (const Format named : {Format::kCsv, Format::kJson, Format::kMatrixMarket}) {
+      if (!command.Given("--format") && data::FormatOfName(output_path) == named) format = named;
+    }
+    if (format == Format::kMatrixMarket && !inputs.text.shard.is_whole()) {
       throw cli::UsageError(
           "a matrix opens with its size, so shards of it cannot be joined; use --format tsv or "
           "jsonl");
     }
-    io::Output output = command.OpenOutput(output_path);
+    io::Output output = command.OpenOutput(output_path, format);
     const formats::TopicModel model = lda::OpenTopicModel(model_path);
     parallel::ThreadPool pool(threads);
     lda::BagReader documents(inputs, model, pool, command.console());

@@ -1,4 +1,5 @@
 // lda-topics: prints the topics of a model.
+#include <map>
 #include <string>
 
 #include "lib/cli/command.h"
@@ -10,6 +11,22 @@ namespace {
 
 using namespace latent;
 using Format = lda::ReportFormat;
+
+// Unless a flag has chosen the format, the output's name does. Returns the kind of file it makes.
+data::FileFormat ChooseFormat(const cli::Command& command, const std::string& path,
+                              Format& format) {
+  const std::map<Format, data::FileFormat> files = {
+      {Format::kText, data::FileFormat::kTsv},
+      {Format::kJson, data::FileFormat::kJson},
+      {Format::kHtml, data::FileFormat::kHtml},
+      {Format::kPyLdaVis, data::FileFormat::kJson},
+      {Format::kMatrixMarket, data::FileFormat::kMatrixMarket}};
+  for (const auto& [report, file] : files) {
+    if (format == Format::kText && !command.Given("--format") && data::FormatOfName(path) == file)
+      format = report;
+  }
+  return files.at(format);
+}
 
 void CheckFlags(const cli::Command& command, Format format) {
   command.AllowOnlyOne({"--format", "--json", "--html", "--pyldavis", "--matrix"});
@@ -35,7 +52,7 @@ int main(int argc, char** argv) {
       {.name = "lda-topics",
        .summary = "Print each topic's number, its share of the corpus and its top words.",
        .example = "lda-topics news.lda --top 5\n"
-                  "lda-topics news.lda --html --corpus articles/ -o news.html"});
+                  "lda-topics news.lda --corpus articles/ -o news.html"});
   std::string model_path;
   std::string output_path;
   lda::ReportOptions options;
@@ -43,13 +60,15 @@ int main(int argc, char** argv) {
   command.Input("MODEL", model_path, "A model from lda-train").Required();
   command.Number("--top", options.most.words, {1}, "Words for each topic")
       .ShowDefault("10, or 30 with --html");
-  command.Choice("--format", format,
-                 {{"text", Format::kText},
-                  {"json", Format::kJson},
-                  {"html", Format::kHtml},
-                  {"pyldavis", Format::kPyLdaVis},
-                  {"mm", Format::kMatrixMarket}},
-                 "A line for each topic, or as --json, --html, --pyldavis or --matrix");
+  command
+      .Choice("--format", format,
+              {{"text", Format::kText},
+               {"json", Format::kJson},
+               {"html", Format::kHtml},
+               {"pyldavis", Format::kPyLdaVis},
+               {"mm", Format::kMatrixMarket}},
+              "A line for each topic, or as --json, --html, --pyldavis or --matrix")
+      .ShowDefault("by the name of the output, or text");
   command.Shorthand("--json", format, Format::kJson, "Write JSON, with probabilities");
   command.Shorthand("--html", format, Format::kHtml, "Write one self-contained page");
   command.Shorthand("--pyldavis", format, Format::kPyLdaVis,
@@ -65,13 +84,11 @@ int main(int argc, char** argv) {
   command.Output(output_path, "The report");
 
   return command.Run(argc, argv, [&] {
+    const data::FileFormat file = ChooseFormat(command, output_path, format);
     CheckFlags(command, format);
-    io::Output output = command.OpenOutput(output_path);
+    io::Output output = command.OpenOutput(output_path, file);
     const formats::TopicModel model = lda::OpenTopicModel(model_path);
     lda::WriteReport(model, model_path, options, output.sink(), command.console());
     output.Commit();
-    if (model.words.empty() && format != Format::kMatrixMarket) {
-      cli::WarnOfNumbersForWords(command, "train the model with --vocab");
-    }
   });
 }

@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
        .example = "lda-train news.mm.bz2 --vocab news_wordids.txt --topics 100 -o news.lda\n"
                   "lda-train news.mm --vocab news_wordids.txt --topics 1000 --algorithm gibbs "
                   "-o fine.lda\n"
-                  "lda-train today.mm --vocab today_wordids.txt --update news.lda -o newer.lda"});
+                  "lda-train today.jsonl --field text --update news.lda -o newer.lda"});
   int threads = 0;
   cli::TopicTraining training(command, threads);
 

@@ -22,6 +22,8 @@ namespace {
 
 constexpr std::string_view kTokenRulesComment = "%latent-tokeniser ";
 constexpr std::string_view kChecksumComment = "%latent-words-crc32 ";
+constexpr std::string_view kRareWordsComment = "%latent-rare-words ";
+constexpr std::string_view kStopWordComment = "%latent-stop-word ";
 
 bool IsBlankOrComment(std::string_view line) {
   const std::string_view field = TakeField(line);
@@ -39,7 +41,23 @@ void ParseComment(std::string_view line, MatrixHeader& header) {
     header.token_rules = ParseTokenRules(line.substr(kTokenRulesComment.size()));
   } else if (line.starts_with(kChecksumComment)) {
     header.words_checksum = ParseNumber<uint32_t>(line.substr(kChecksumComment.size()));
+  } else if (line.starts_with(kRareWordsComment)) {
+    header.rare_words = ParseNumber<uint64_t>(line.substr(kRareWordsComment.size())).value_or(1);
+  } else if (line.starts_with(kStopWordComment)) {
+    header.stop_words.emplace_back(line.substr(kStopWordComment.size()));
   }
+}
+
+// LDA-C and SVMlight both give a document a line: a number, and then pairs such as "17:2".
+bool IsLineOfPairs(std::string_view line) {
+  line = Trimmed(line.substr(0, line.find('#')));
+  if (!ParseNumber<double>(TakeField(line)) || line.empty()) return false;
+  for (std::string_view pair; !(pair = TakeField(line)).empty();) {
+    const size_t colon = pair.rfind(':');
+    if (colon == std::string_view::npos || !ParseNumber<double>(pair.substr(colon + 1)))
+      return false;
+  }
+  return true;
 }
 
 std::string TakeKeyword(std::string_view& banner, std::initializer_list<std::string_view> known) {
@@ -50,12 +68,16 @@ std::string TakeKeyword(std::string_view& banner, std::initializer_list<std::str
 }
 
 MatrixHeader ParseBanner(std::string_view line) {
-  const std::string_view whole = line;
-  if (LowerCase(TakeField(line)) != LowerCase(kMatrixMarket.magic)) {
+  if (IsLineOfPairs(line)) {
+    throw FormatError(
+        "this is LDA-C or SVMlight, not Matrix Market; convert it with gensim's MmCorpus");
+  }
+  if (!IsBanner(line)) {
     throw FormatError(fmt::format(
         "not a Matrix Market file: it opens with {}, not {}; lda-corpus makes one from text",
-        Quote(whole), kMatrixMarket.magic));
+        Quote(line), kMatrixMarket.magic));
   }
+  TakeField(line);
   TakeKeyword(line, {"matrix"});
   MatrixHeader header;
   header.is_array = TakeKeyword(line, {"coordinate", "array"}) == "array";
@@ -151,16 +173,21 @@ std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHe
 
 }  // namespace
 
-bool OpensLikeAMatrix(std::string_view text) {
-  constexpr size_t kOpening = 256;  // A banner after a title is a broken matrix, and no prose.
-  const std::string opening = LowerCase(text.substr(0, kOpening));
-  if (opening.find("%matrixmarket") != std::string::npos) return true;
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  for (int size = 0; size < 3; ++size) {
-    if (!LoneNumber(TakeLine(text))) return false;
+bool IsBanner(std::string_view line) {
+  if (!Trimmed(line).starts_with('%')) return false;
+  const std::string word = LowerCase(TakeField(line));
+  return word == "%%matrixmarket" || word == "%matrixmarket";
+}
+
+std::optional<bool> OpensLikeAMatrix(std::string_view lines) {
+  for (int sizes = 0; !lines.empty();) {
+    std::string_view line = TakeLine(lines);
+    if (Trimmed(line).empty()) continue;
+    if (sizes == 3) return LoneNumber(TakeField(line)) && LoneNumber(TakeField(line));
+    if (!LoneNumber(line)) return sizes == 0 && (IsBanner(line) || IsLineOfPairs(line));
+    ++sizes;
   }
-  std::string_view entry = TakeLine(text);
-  return LoneNumber(TakeField(entry)) && LoneNumber(TakeField(entry));
+  return std::nullopt;
 }
 
 bool MatrixHeaderParser::Feed(std::string_view& text) try {
@@ -263,6 +290,10 @@ std::string FormatCoordinateHeader(const MatrixHeader& header) {
     text += fmt::format("{}{}\n", kTokenRulesComment, FormatTokenRules(*header.token_rules));
   if (header.words_checksum)
     text += fmt::format("{}{}\n", kChecksumComment, *header.words_checksum);
+  if (header.rare_words > 0) text += fmt::format("{}{}\n", kRareWordsComment, header.rare_words);
+  for (const std::string& word : header.stop_words) {
+    text += fmt::format("{}{}\n", kStopWordComment, word);
+  }
   return text + fmt::format("{} {} {}\n", header.rows, header.columns, header.entries);
 }
 

@@ -24,6 +24,8 @@ struct MatrixHeader {
   // What lda-corpus records, in comments.
   std::optional<TokenRules> token_rules;
   std::optional<uint32_t> words_checksum;
+  std::vector<std::string> stop_words;  // See StopList. Empty only in a version 1 corpus.
+  uint64_t rare_words = 0;              // How many --min-df and --max-terms dropped.
 };
 
 struct MatrixEntry {
@@ -34,8 +36,12 @@ struct MatrixEntry {
   bool operator==(const MatrixEntry&) const = default;
 };
 
-// Whether `text` opens like a Matrix Market or UCI file, rather than like prose.
-bool OpensLikeAMatrix(std::string_view text);
+// Whether the line is a Matrix Market banner.
+bool IsBanner(std::string_view line);
+
+// Whether these first lines of a file are a matrix, rather than prose. Returns nothing while more
+// lines could change the answer, which happens only if all so far are blank or lone numbers.
+std::optional<bool> OpensLikeAMatrix(std::string_view lines);
 
 // Reads the banner, the comments and the size line, from text that may arrive in pieces.
 class MatrixHeaderParser {

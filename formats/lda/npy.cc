@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <string>
+
 #include "formats/bytes.h"
 #include "formats/file_kind.h"
 #include "formats/format_error.h"
@@ -10,12 +13,13 @@
 namespace latent::formats {
 namespace {
 
-// What lies between the first `open` in the header and the next `close`.
-std::string_view Between(std::string_view header, std::string_view open, char close) {
-  const size_t start = header.find(open);
+// The header is a Python dictionary. Without its blanks and with one kind of quote, this is the
+// value that follows `key`, up to any of the characters that may `close` it.
+std::string_view ValueOf(std::string_view header, std::string_view key, std::string_view close) {
+  const size_t start = header.find(key);
   if (start == std::string_view::npos) throw FormatError("damaged: the header is not NumPy's");
-  header.remove_prefix(start + open.size());
-  return header.substr(0, header.find(close));
+  header.remove_prefix(start + key.size());
+  return header.substr(0, header.find_first_of(close));
 }
 
 }  // namespace
@@ -26,19 +30,26 @@ NpyMatrix::NpyMatrix(std::string_view bytes) {
   const bool is_version_1 = reader.Field<uint16_t>("the header") == 1;
   const uint32_t size =
       is_version_1 ? reader.Field<uint16_t>("the header") : reader.Field<uint32_t>("the header");
-  const std::string_view header = reader.Take(size, 1, "the header");
+  std::string header(reader.Take(size, 1, "the header"));
+  std::erase_if(header, IsWhitespace);
+  std::ranges::replace(header, '"', '\'');
 
-  const std::string_view type = Between(header, "'descr': '", '\'');
+  const std::string_view type = ValueOf(header, "'descr':'", "'");
   if (type != "<f4" && type != "<f8") {
     throw FormatError(fmt::format("the array holds {}, not float32 or float64", Quote(type)));
   }
   value_size_ = type == "<f4" ? sizeof(float) : sizeof(double);
-  by_column_ = Between(header, "'fortran_order': ", ',') == "True";
+  const std::string_view order = ValueOf(header, "'fortran_order':", ",}");
+  by_column_ = order == "True";
+  if (!by_column_ && order != "False") {
+    throw FormatError(fmt::format("fortran_order is {}, not True or False", Quote(order)));
+  }
 
-  const std::string_view shape = Between(header, "'shape': (", ')');
-  if (const size_t comma = shape.find(", "); comma != std::string_view::npos) {
+  std::string_view shape = ValueOf(header, "'shape':(", ")");
+  if (shape.ends_with(',')) shape.remove_suffix(1);
+  if (const size_t comma = shape.find(','); comma != std::string_view::npos) {
     rows_ = ParseNumber<uint32_t>(shape.substr(0, comma)).value_or(0);
-    columns_ = ParseNumber<uint32_t>(shape.substr(comma + 2)).value_or(0);
+    columns_ = ParseNumber<uint32_t>(shape.substr(comma + 1)).value_or(0);
   }
   if (rows_ == 0 || columns_ == 0) {
     throw FormatError(fmt::format("the array's shape is {}, not a matrix's", Quote(shape)));

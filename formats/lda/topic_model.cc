@@ -9,7 +9,7 @@
 namespace latent::formats {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 
 struct Head {
   uint32_t topics;
@@ -24,16 +24,18 @@ static_assert(sizeof(Head) == 32, "the file holds these bytes, so there is no pa
 bool IsPrior(double value) { return value >= 1e-9 && value <= 1e9; }
 bool IsCount(float value) { return value >= 0 && value <= 1e20F; }
 
-std::vector<std::string> SplitWords(std::string_view text, uint32_t terms) {
-  if (std::count(text.begin(), text.end(), '\n') != terms || !text.ends_with('\n')) {
-    throw FormatError("damaged: the vocabulary does not have one word for each term");
+std::string JoinLines(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += line + '\n';
+  return text;
+}
+
+std::vector<std::string> SplitLines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (size_t end = 0; (end = text.find('\n')) != text.npos; text.remove_prefix(end + 1)) {
+    lines.emplace_back(text.substr(0, end));
   }
-  std::vector<std::string> words(terms);
-  for (std::string& word : words) {
-    word = text.substr(0, text.find('\n'));
-    text.remove_prefix(word.size() + 1);
-  }
-  return words;
+  return lines;
 }
 
 }  // namespace
@@ -43,14 +45,16 @@ void WriteTopicModel(const TopicModel& model, const ByteSink& sink) {
   std::vector<Section> sections = {{"HEAD", AsBytes(std::span(&head, 1))},
                                    {"ALPH", AsBytes(std::span(model.alpha))},
                                    {"CNTS", AsBytes(model.counts)}};
-  std::string words;
-  for (const std::string& word : model.words) words += word + '\n';
+  const std::string words = JoinLines(model.words);
   if (!words.empty()) sections.push_back({"WORD", words});
   const std::string rules = model.token_rules ? FormatTokenRules(*model.token_rules) : "";
   if (!rules.empty()) sections.push_back({"TOKN", rules});
   if (model.words_checksum)
     sections.push_back({"WCRC", AsBytes(std::span(&*model.words_checksum, 1))});
-  WriteContainer(kTopicModel, kVersion, sections, sink);
+  const std::string stop_words = JoinLines(model.stop_words);
+  if (!stop_words.empty()) sections.push_back({"STOP", stop_words});
+  if (!model.corpora.empty()) sections.push_back({"SEEN", AsBytes(std::span(model.corpora))});
+  WriteContainer(kTopicModel, model.corpora.empty() ? 1 : kVersion, sections, sink);
 }
 
 TopicModel ParseTopicModel(std::string_view bytes) {
@@ -66,7 +70,11 @@ TopicModel ParseTopicModel(std::string_view bytes) {
     throw FormatError("damaged: a prior or a count is out of range");
   }
   const auto words = file.Find("WORD");
+  if (words && (std::ranges::count(*words, '\n') != head.terms || !words->ends_with('\n'))) {
+    throw FormatError("damaged: the vocabulary does not have one word for each term");
+  }
   const auto rules = file.Find("TOKN");
+  const auto seen = AsArray<CorpusChecksum>(file.Find("SEEN").value_or(""));
   return {.topics = head.topics,
           .terms = head.terms,
           .documents = head.documents,
@@ -74,11 +82,13 @@ TopicModel ParseTopicModel(std::string_view bytes) {
           .eta = head.eta,
           .alpha = {alpha.begin(), alpha.end()},
           .counts = counts,
-          .words = words ? SplitWords(*words, head.terms) : std::vector<std::string>(),
+          .words = SplitLines(words.value_or("")),
           .token_rules = rules ? std::optional(ParseTokenRules(*rules)) : std::nullopt,
+          .stop_words = SplitLines(file.Find("STOP").value_or("")),
           .words_checksum = file.Find("WCRC")
                                 ? std::optional(file.RequireArray<uint32_t>("WCRC", 1).front())
-                                : std::nullopt};
+                                : std::nullopt,
+          .corpora = {seen.begin(), seen.end()}};
 }
 
 }  // namespace latent::formats

@@ -14,18 +14,26 @@
 
 namespace latent::formats {
 
+// Identifies documents that a model was trained on, by the terms that it had afterwards.
+struct CorpusChecksum {
+  uint64_t terms;
+  uint64_t sum;
+};
+
 // Topic k gives term w a probability proportional to CountsOf(w)[k] + eta.
 struct TopicModel {
   uint32_t topics = 0;
   uint32_t terms = 0;
-  uint64_t documents = 0;  // That it was trained on, leaving out the empty ones.
+  uint64_t documents = 0;  // The training documents that were not empty.
   uint64_t updates = 0;    // Steps of training so far.
   double eta = 0;
   std::vector<float> alpha;                // The prior of a document, for each topic.
   std::span<const float> counts;           // Tokens expected in the corpus, terms by topics.
   std::vector<std::string> words;          // None, or one for each term. An empty one is unknown.
-  std::optional<TokenRules> token_rules;   // If its corpus recorded them.
-  std::optional<uint32_t> words_checksum;  // Likewise. It identifies the terms even without words.
+  std::optional<TokenRules> token_rules;   // None if the dictionary came from another program.
+  std::vector<std::string> stop_words;     // As its corpus recorded them.
+  std::optional<uint32_t> words_checksum;  // Identifies the terms, even without words.
+  std::vector<CorpusChecksum> corpora;     // One for each run of training; none in version 1.
   std::shared_ptr<const void> storage;     // Keeps `counts` alive.
 
   std::span<const float> CountsOf(size_t term) const {

@@ -9,7 +9,7 @@
 #include "lib/lda/files/bag_reader.h"
 #include "lib/lda/files/topic_model_file.h"
 #include "lib/lda/inference.h"
-#include "lib/lda/term_counter.h"
+#include "lib/lda/tokenizer.h"
 #include "lib/lda/topics.h"
 
 namespace latent {
@@ -18,12 +18,12 @@ struct TopicModel::Impl {
   explicit Impl(const std::string& path)
       : name(path),
         model(lda::OpenTopicModel(path)),
-        index(model.words),
+        lexicon(model, /*tokenized=*/false),
         inferrer(model, /*workers=*/0) {}
 
   std::string name;
   formats::TopicModel model;
-  lda::TermIndex index;
+  lda::Lexicon lexicon;
   lda::Inferrer inferrer;
 };
 
@@ -46,14 +46,9 @@ std::vector<TopicModel::Topic> TopicModel::Topics(size_t words) const {
 }
 
 TopicModel::Mixture TopicModel::Infer(std::string_view text) const {
-  if (impl_->model.words.empty()) {
-    throw data::DataError(impl_->name,
-                          "the model has no words to read text with; train it with --vocab");
-  }
+  data::InFile(impl_->name, [&] { impl_->lexicon.RequireReachable(); });
   if (!formats::IsUtf8(text)) throw std::invalid_argument("the text is not UTF-8");
-  lda::TermCounter counter(impl_->index, lda::TokenRulesOf(impl_->model));
-  lda::Bag bag;
-  bag.terms = counter.Count(text);
+  const lda::Bag bag{.terms = lda::Tokenizer(impl_->lexicon).CountTerms(text)};
   return {static_cast<size_t>(bag.Tokens()), impl_->inferrer.SharesOf(bag.terms)};
 }
 

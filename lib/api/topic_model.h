@@ -29,7 +29,7 @@ class TopicModel {
   };
 
   // Loads a model from lda-train. The file may stay mapped, so replace it by renaming and never
-  // overwrite it. A sleeping thread watches it, so load it after any fork. Throws
+  // overwrite it. Throws
   // std::runtime_error, which names the file and the cause.
   explicit TopicModel(const std::string& path);
 
@@ -37,7 +37,8 @@ class TopicModel {
   std::vector<Topic> Topics(std::size_t words = 10) const;
 
   // The text is one document, and is cut into words by the rules of the training corpus. Throws
-  // std::invalid_argument if it is not UTF-8, and std::runtime_error if the model has no words.
+  // std::invalid_argument if it is not UTF-8, and std::runtime_error if the model has no words,
+  // or has words with spaces and was not trained with --tokenized.
   Mixture Infer(std::string_view text) const;
 
  private:

@@ -7,11 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/lda/topic_model.h"
-#include "lib/data/observer.h"
 #include "lib/data/word_table.h"
 #include "lib/lda/corpus.h"
-#include "lib/lda/files/matrix_reader.h"
 
 namespace latent::lda {
 
@@ -27,15 +24,12 @@ class TermIndex {
     return id == data::WordTable::kAbsent ? id : terms_[id];
   }
 
+  bool Has(std::string_view word) const { return Find(word) != data::WordTable::kAbsent; }
+
  private:
   data::WordTable table_;
   std::vector<uint32_t> terms_;
 };
-
-// For a matrix that comes without words: a DataError if its header shows that its columns are not
-// the model's terms, and a warning if they might not be.
-void RequireSameTerms(const MatrixReader& matrix, const formats::TopicModel& model,
-                      data::Observer& observer);
 
 // A copy in which each column has the term that `index` finds for its word. Columns without one
 // are dropped, as are the documents that this leaves empty.

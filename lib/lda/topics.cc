@@ -25,7 +25,8 @@ bool RanksHigher(Candidate a, Candidate b) {
 std::string Label(const formats::TopicModel& model, uint32_t term) {
   const std::string word = WordOf(model, term);
   const auto is_space_or_control = [](unsigned char c) { return c <= ' ' || c == 0x7F; };
-  return std::any_of(word.begin(), word.end(), is_space_or_control) ? formats::Quote(word) : word;
+  return std::any_of(word.begin(), word.end(), is_space_or_control) ? formats::Quote(word)
+                                                                    : formats::Printable(word);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "formats/container.h"
 #include "formats/file_kind.h"
 #include "formats/lda/lda_checkpoint.h"
-#include "lib/lda/files/topic_matrix.h"
+#include "lib/lda/files/topic_model_file.h"
 #include "lib/lda/inference.h"
 #include "tests/fuzz/harness.h"
 

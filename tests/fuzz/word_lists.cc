@@ -9,6 +9,7 @@
 #include "formats/hmm/sequences/tagged_text.h"
 #include "formats/hmm/word_class.h"
 #include "formats/json_record.h"
+#include "formats/lda/stop_file.h"
 #include "formats/lda/token_rules.h"
 #include "formats/lda/word_ids.h"
 #include "formats/lda/word_splitter.h"
@@ -19,7 +20,7 @@
 #include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/files/word_vectors.h"
 #include "lib/hmm/files/tag_counts.h"
-#include "lib/lda/files/stop_words.h"
+#include "lib/lda/stop_list.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {
@@ -27,7 +28,7 @@ namespace {
 
 void ReadLists(std::string_view text) {
   Accepts([&] {
-    const std::vector<formats::WordId> words = formats::ParseWordIds(text);
+    const std::vector<formats::WordId> words = formats::ParseDictionary(text, 3).entries;
     Expect(std::ranges::adjacent_find(words, std::greater_equal(), &formats::WordId::id) ==
            words.end());
   });
@@ -47,13 +48,15 @@ void ReadLists(std::string_view text) {
   });
   data::Observer quiet;
   Accepts([&] { hmm::CountTags({file.path()}, quiet); });
-  Accepts([&] { lda::ReadStopWords(file.path(), {}); });
+  Accepts([&] { lda::StopList(formats::ParseStopFile(text, false), {}); });
 }
 
 void ReadWords(std::string_view text) {
   Dice dice(text);
   const auto toss = [&] { return dice.Roll(2) == 1; };
-  formats::WordSplitter tokeniser({.keep_case = toss(), .keep_digits = toss()});
+  formats::WordSplitter tokeniser({.splitting = static_cast<formats::Splitting>(dice.Roll(3) - 1),
+                                   .keep_case = toss(),
+                                   .keep_digits = toss()});
   for (std::string_view rest = text, word; !(word = tokeniser.TakeWord(rest)).empty();) {
     Expect(formats::IsUtf8(word) && word.find_first_of("\t\n") == word.npos);
   }

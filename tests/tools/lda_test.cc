@@ -90,21 +90,10 @@ TEST_F(LdaToolsTest, PrintsTopWordsAndProbabilities) {
             "5.5555556e-02\n6.2500000e-01\n");
 }
 
-TEST_F(LdaToolsTest, OnlyATerminalIsToldWhyTopicsHaveNumbersForWords) {
-  if (!HasProgram("script")) GTEST_SKIP() << "script is not installed";
-  const auto on_terminal = [&](const std::string& command) {
-    return Output("script -qec '" + command + "' /dev/null");
-  };
-  const auto is_unwarned = testing::Not(HasSubstr("warning"));
-  EXPECT_THAT(on_terminal("lda-train in.mm --topics 5 -o bare"), is_unwarned);
-  Output("cp ids in_wordids.txt; gzip -k in.mm");
-  EXPECT_THAT(on_terminal("lda-train in.mm.gz --topics 5 -o bare"),
-              HasSubstr("add --vocab in_wordids.txt"));
-  EXPECT_THAT(on_terminal("lda-topics bare"), HasSubstr("train the model with --vocab"));
-  EXPECT_THAT(on_terminal("lda-topics bare --matrix -o matrix"), is_unwarned);
-  EXPECT_THAT(on_terminal("lda-train in.mm --vocab ids --topics 5 -o m && lda-topics m"),
-              is_unwarned);
-  EXPECT_THAT(Output("lda-train in.mm --topics 5 -o bare; lda-topics bare"), HasSubstr("\t#"));
+TEST_F(LdaToolsTest, TakesTheDictionaryBesideTheMatrixIfItsChecksumMatches) {
+  const std::string topics = "; lda-train c.mm.gz --topics 1 -o - | lda-topics - | cut -f3";
+  EXPECT_EQ(Output("echo fig | lda-corpus --min-df 1 -o c; gzip c.mm" + topics), "fig\n");
+  EXPECT_EQ(Output("sed -i s/fig/pear/ c_wordids.txt" + topics), "#1\n");
 }
 
 TEST_F(LdaToolsTest, OneTopicIsTheSmoothedWordCounts) {
@@ -113,14 +102,17 @@ TEST_F(LdaToolsTest, OneTopicIsTheSmoothedWordCounts) {
               testing::EndsWith("\n1 3\n6.2500000e-01\n2.5000000e-01\n1.2500000e-01\n"));
 }
 
-TEST_F(LdaToolsTest, WarnsOfADictionaryThatAlmostFits) {
-  const auto warning = [&](const std::string& vocabulary) {
-    const test::Outcome outcome = Shell("lda-train in.mm --topics 2 -o out --vocab " + vocabulary);
-    EXPECT_EQ(outcome.status, 0) << outcome;
-    return outcome.err;
-  };
-  EXPECT_THAT(warning("<(grep -v goal ids)"), HasSubstr("no word for 1 of the terms"));
-  EXPECT_THAT(warning(R"(<(cat ids; printf '70\tzebra\t1\n'))"), HasSubstr("ids up to 70"));
+TEST_F(LdaToolsTest, ABatchThatLacksTheLastWordsNeedsTheDictionary) {
+  Write("batch.mm", "%%MatrixMarket matrix coordinate real general\n1 7 1\n1 7 3\n");
+  Output(R"(cut -sf 2 ids >list; lda-train in.mm --topics 2 -o bare
+            lda-train in.mm batch.mm --vocab ids --topics 2 -o m)");
+  for (const std::string flags : {"m --vocab ids", "m --vocab list", "bare --vocab ids"}) {
+    EXPECT_EQ(Output("lda-infer " + flags + " <batch.mm | cut -f 2"), "3\n");
+  }
+  for (const std::string command : {"lda-infer m batch.mm", "lda-train batch.mm --update m",
+                                    "lda-train in.mm batch.mm --topics 2"}) {
+    EXPECT_TRUE(Fails(command + " -o out", "with --vocab")) << command;
+  }
 }
 
 TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
@@ -144,9 +136,12 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
       {"lda-train --topics 5 in.mm --vocab pickle", "this is a Python pickle"},
       {"lda-train --topics 5 in.mm --vocab short.mm", "not a dictionary"},
       {"lda-train --topics 5 in.mm --vocab few", "dictionary of another corpus"},
+      {"lda-train --topics 5 in.mm --vocab <(grep -v goal ids)", "has no word for id"},
+      {"lda-train --topics 5 in.mm --vocab <(echo Title; cut -sf 2 ids)", "if 'Title' is a header"},
+      {"lda-train --topics 5 <(echo 2 0:3 7:1)", "this is LDA-C or SVMlight"},
       {"lda-train --topics 60000 wide.mm", "60000 topics by 1000000 terms"},
       {"lda-train --topics 5 wider.mm", "more than the limit"},
-      {"lda-train --update tiny.lda in.mm", "give that with --vocab"},
+      {"lda-train --update tiny.lda in.mm", "give its dictionary with --vocab"},
       {"lda-train --topics 5 in.mm --checkpoint tiny.lda", "not a training checkpoint"},
       {"lda-train --topics 5 in.mm --checkpoint absent/state", "absent/state"},
       {"lda-topics absent.lda", "absent.lda"},
@@ -163,7 +158,8 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 --checkpoint ./out -o out", "two outputs", 2));
   EXPECT_TRUE(Fails("lda-train in.mm -o out", "--topics is required", 2));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 0 -o out", "--topics", 2));
-  EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o in.mm", "both an input and the output", 2));
+  EXPECT_TRUE(
+      Fails("lda-train in.mm --vocab ids --topics 5 -o ids", "both an input and the output", 2));
 }
 
 }  // namespace

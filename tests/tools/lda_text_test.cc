@@ -11,15 +11,7 @@ namespace {
 using testing::HasSubstr;
 using testing::MatchesRegex;
 
-class LdaCorpusTest : public test::Sandbox {
- protected:
-  // The dictionary's words, with spaces after them.
-  std::string Words(const std::string& text, const std::string& flags = "") const {
-    Write("text", text);
-    return Output("lda-corpus text --min-df 1 --max-df 1 -o c " + flags +
-                  " && tail -n +2 c_wordids.txt | cut -f2 | tr '\\n' ' '");
-  }
-};
+using LdaCorpusTest = test::Sandbox;
 
 TEST_F(LdaCorpusTest, WritesAMatrixADictionaryAndIds) {
   Output(
@@ -30,22 +22,12 @@ TEST_F(LdaCorpusTest, WritesAMatrixADictionaryAndIds) {
   EXPECT_EQ(Read("c_docids.txt"), "1\n2\n3\n");
 }
 
-TEST_F(LdaCorpusTest, CutsAndFoldsUnicode) {
-  EXPECT_EQ(Words("CAFÉ cafe\u0301 Straße ﬁn co\u00ADop «ПРИВЕТ»—हिन्दी 東京\u200B大阪 x é b2b 😀"),
-            "café coop fin strasse привет हिन्दी 大阪 東京 ");
-  EXPECT_EQ(Words("The B2B ２０ Élan x", "--keep-case --keep-digits --min-length 1"),
-            "20 B2B x Élan ");
-  EXPECT_EQ(Words("ok " + std::string(101, 'z') + " " + std::string(5000, 'z')), "ok ");
-  EXPECT_EQ(Words("caf\xE9", "--encoding latin1"), "café ");
-}
-
-TEST_F(LdaCorpusTest, FiltersWords) {
-  const std::string text = "the all most some one\nthe all most some\nall most\nall zebra\n";
-  Write("stop", "# zebra\nALL, the | zebra\n");
-  EXPECT_EQ(Words(text, "--stop-words stop"), "most one some zebra ");
-  EXPECT_EQ(Words(text, "-q"), "zebra ");
-  EXPECT_EQ(Words(text, "--stop-words none --min-df 2 --max-df 0.75"), "most some the ");
-  EXPECT_EQ(Words(text, "--stop-words none --max-df 3 --max-terms 2"), "most some ");
+TEST_F(LdaCorpusTest, ReadsATableOnlyByItsColumn) {
+  Write("t.csv", "id,party,text\n7,Democratic,\"jobs and\nwages\"\n9,Republican,jobs\n");
+  Output("lda-corpus t.csv --field text --id-field id --min-df 1 -o c");
+  EXPECT_EQ(Output("cat c_wordids.txt c_docids.txt"), "2\n0\tjobs\t2\n1\twages\t1\n7\n9\n");
+  EXPECT_TRUE(Fails("lda-corpus t.csv -o d", "--field"));
+  EXPECT_TRUE(Fails("echo '<mediawiki>' | lda-corpus -o d", "this is XML"));
 }
 
 TEST_F(LdaCorpusTest, DoesNotReadItsOwnEarlierOutput) {
@@ -82,12 +64,12 @@ TEST_F(LdaCorpusTest, AccidentsGiveOneLineAndNoOutput) {
            {"hollow", "has no files"},
            {"few absent", "absent"},
            {"few --stop-words latin", "latin:2:"},
-           {test::SourcePath("docs/examples/hobbies.mm"), "not text"}}) {
+           {test::SourcePath("docs/examples/hobbies.mm"), "a matrix of counts"}}) {
     EXPECT_TRUE(Fails("lda-corpus -o c " + arguments, cause));
   }
   EXPECT_TRUE(Fails("lda-corpus few -o c --encoding klingon", "iconv -l", 2));
   EXPECT_TRUE(Fails("lda-corpus few -o c --id-field id", "needs --field", 2));
-  EXPECT_THAT(Shell("lda-corpus json --field text --on-error skip --max-df 1 -o c").err,
+  EXPECT_THAT(Shell("lda-corpus json --field text --on-error skip --max-skipped 50% -o c").err,
               HasSubstr("records skipped: 1"));
   EXPECT_EQ(Read("c_docids.txt"), "1\n3\n");
 }
@@ -102,7 +84,7 @@ class LdaModelTest : public test::Sandbox {
 
 TEST_F(LdaModelTest, AnotherCorpusOfAsManyTermsIsRefusedEvenWithoutWords) {
   Output(
-      "lda-train c.mm --topics 5 -o bare; sed 's/butter/aardvark/g' text | lda-corpus -o other\n"
+      "lda-train - <c.mm --topics 5 -o bare; sed 's/butter/aardvark/g' text | lda-corpus -o other\n"
       "lda-train other.mm --topics 5 -o o; lda-topics o --matrix -o o.mtx; lda-infer bare c.mm");
   EXPECT_TRUE(Fails("lda-infer bare other.mm -o out", "its columns are not the model's terms"));
   EXPECT_TRUE(Fails("lda-train other.mm --update bare -o out", "its columns are not the model's"));
@@ -111,7 +93,7 @@ TEST_F(LdaModelTest, AnotherCorpusOfAsManyTermsIsRefusedEvenWithoutWords) {
 
 TEST_F(LdaModelTest, SkippingEveryRecordIsAnError) {
   EXPECT_TRUE(Fails(R"(sed 's/.*/{"t":"&"}/' text | lda-infer m --field u --on-error skip -o out)",
-                    "not one of the"));
+                    "--max-skipped"));
 }
 
 TEST_F(LdaModelTest, LinkedFoldersAreReadAndSeveralFoldersKeepTheirNames) {
@@ -130,7 +112,7 @@ TEST_F(LdaModelTest, EveryFormOfTheDocumentsGivesTheSameRows) {
   EXPECT_TRUE(Fails("lda-infer m own.mm", "give its dictionary with --vocab"));
   EXPECT_TRUE(Fails("lda-infer m c.mm --ids <(seq 3)", "3 ids, but"));
   EXPECT_TRUE(Fails("echo Title | cat - c.mm | lda-infer m", "not a Matrix Market file"));
-  EXPECT_TRUE(Fails("lda-infer m c.mm text", "not text"));
+  EXPECT_TRUE(Fails("lda-infer m c.mm text", "a matrix of counts"));
   EXPECT_TRUE(
       Fails("lda-train c.mm --vocab own_wordids.txt --topics 2 -o out", "not the dictionary"));
 }
@@ -162,11 +144,49 @@ TEST_F(LdaModelTest, KeepsIdsAndMarksDocumentsWithoutAKnownWord) {
   EXPECT_THAT(
       Output(infer + "mm"),
       MatchesRegex("%%Matrix.*\n%id 624430012345678901\n%id a.tb\n2 5 5\n(2 [1-5] 0[.0-9]+\n){5}"));
-  EXPECT_THAT(Shell("seq 20 | lda-infer m").err, HasSubstr("is it the right model?"));
+  EXPECT_EQ(Output("seq 20 | lda-infer m | cut -f 2- | uniq"), "0\t0.2\t0.2\t0.2\t0.2\t0.2\n");
+}
+
+TEST_F(LdaModelTest, AMatrixIsKnownAtAnyPaceAndProseIsNone) {
+  Write("uci", "2\n43\n3\n1 1 2\n1 5 1\n2 7 1\n");
+  EXPECT_EQ(Output("while read l; do echo $l; sleep 0.05; done <uci | lda-infer m | cut -f 2"),
+            "3\n1\n");
+  EXPECT_TRUE(Fails("lda-infer m text uci -o out", "add --plain"));
+  EXPECT_TRUE(Fails(R"(printf '1\n2\n3\n4 5 flour' | lda-infer m)", "add --plain"));
+  EXPECT_EQ(Output("echo 'flour in %%MatrixMarket files' | lda-infer m | cut -f 2"), "1\n");
+}
+
+TEST_F(LdaModelTest, IdsMayComeInATable) {
+  for (const std::string table :
+       {"seq 101 135 | sed '1i ID'", "seq -f 'x;%g' 101 135 | sed '1i Note;id'"}) {
+    EXPECT_EQ(Output("lda-infer m c.mm --ids <(" + table + ") | cut -f 1"), Output("seq 101 135"));
+  }
+}
+
+TEST_F(LdaModelTest, TheNameOfTheOutputChoosesItsFormat) {
+  Write("records", "{\"id\":\"=1+1\",\"t\":\"\"}\n{\"id\":\"a,b\",\"t\":\"\"}\n");
+  const std::string infer = "lda-infer m records --field t --id-field id ";
+  EXPECT_EQ(Output(infer + "-o out.csv; cut -d, -f 1-3 out.csv"),
+            "id,known_words,topic_0\n'=1+1,0,0.2\n\"a,b\",0\n");
+  EXPECT_EQ(Output("for i in 0 1; do " + infer + "--format csv --shard $i/2; done"),
+            Read("out.csv"));
+  EXPECT_EQ(Output(infer + "-o out.jsonl; cat out.jsonl"), Output(infer + "--format jsonl"));
+  for (const std::string format : {"json", "html", "mm"}) {
+    EXPECT_EQ(Output("lda-topics m -o r." + format + "; cat r." + format),
+              Output("lda-topics m --format " + format));
+  }
+  EXPECT_EQ(Output("lda-eval m --test text -o e.csv; tr , '\\t' <e.csv"),
+            Output("lda-eval m --test text"));
+  for (const std::string command :
+       {"lda-infer m text --format tsv -o x.csv", "lda-topics m -o x.csv",
+        "lda-topics m --html -o x.json", "lda-eval m --test text -o x.json",
+        "lda-train c.mm --topics 2 -o x.json"}) {
+    EXPECT_TRUE(Fails(command, "cannot write", 2)) << command;
+  }
 }
 
 TEST_F(LdaModelTest, SeveralModelsMakeOneTable) {
-  Output("lda-train c.mm --topics 2 -o two; lda-topics m --matrix -o m.mtx");
+  Output("lda-train - <c.mm --topics 2 -o two; lda-topics m --matrix -o m.mtx");
   const std::string table = "lda-eval two m m.mtx --test text";
   EXPECT_EQ(Output(table + " | cut -f1,2"), "model\ttopics\ntwo\t2\nm\t5\nm.mtx\t5\n");
   EXPECT_EQ(Output(table + " -j 1"), Output("lda-eval two m m.mtx --test - -j 3 <c.mm"));
@@ -174,17 +194,15 @@ TEST_F(LdaModelTest, SeveralModelsMakeOneTable) {
   EXPECT_TRUE(
       Fails("lda-eval m " + test::SourcePath("tests/formats/lda/version1.lda") + " --test text",
             "cannot be compared"));
-  EXPECT_TRUE(Fails("sed '5s/$/.5/' c.mm | lda-eval m --test -", "needs whole counts"));
+  EXPECT_TRUE(Fails("sed '$s/$/.5/' c.mm | lda-eval m --test -", "needs whole counts"));
   EXPECT_TRUE(Fails("echo zzz | lda-eval m --test -", "too few of the model's words"));
   EXPECT_TRUE(Fails("lda-eval two --test text", "the model has no words"));
 }
 
 TEST_F(LdaModelTest, AModelIsComparedWithItsUpdateOnTheWordsThatBothHave) {
-  Output(
-      "sed 's/butter/aardvark/g' text | lda-corpus -o more\n"
-      "lda-train more.mm --vocab more_wordids.txt --update m -o grown");
-  EXPECT_THAT(Output("lda-eval grown m --test text 2>&1 >table"),
-              HasSubstr("grown is scored on the"));
+  Output("sed 's/butter/aardvark/g' text | lda-train - --update m -o grown");
+  EXPECT_EQ(Output("lda-eval grown m --test text | tee table | cut -f 9"),
+            "unscored_terms\n1\n0\n");
   EXPECT_EQ(Output("tail -n 1 table"), Output("lda-eval m --test text | tail -n 1"));
   EXPECT_EQ(
       Output("cut -f3 table | awk 'NR == 2 { a = $1 } END { print (a / $1 - 1) ^ 2 < 0.01 }'"),

@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <optional>
 #include <sstream>
-#include <system_error>
 
 #include "formats/limits.h"
 #include "lib/cli/lda/document_flags.h"
@@ -18,32 +17,26 @@ namespace {
 
 constexpr Range kPrior{lda::kMinPrior, lda::kMaxPrior};
 
-// The dictionary that lda-corpus or gensim would have written beside this matrix, if it is there.
-std::optional<std::string> DictionaryBeside(const std::string& matrix) {
-  const size_t ending = matrix.rfind(".mm");
-  if (ending == std::string::npos) return std::nullopt;
-  std::string path = matrix.substr(0, ending) + "_wordids.txt";
-  std::error_code ignored;
-  if (!std::filesystem::exists(path, ignored)) return std::nullopt;
-  return path;
-}
-
 }  // namespace
 
 TopicTraining::TopicTraining(Command& command, int& threads) : command_(command) {
   command
-      .Inputs("CORPUS", files_.matrices,
-              "Matrix Market or UCI, documents by terms; in several files, with one dictionary")
+      .Inputs("CORPUS", files_.inputs.paths,
+              "Matrix Market or UCI, documents by terms; in several files, with one dictionary. "
+              "With --update, also text")
       .Required();
-  command.Input(
-      "--vocab", files_.vocabulary,
-      "Gives the topics their words: a dictionary from lda-corpus or gensim, or a word a line");
+  command
+      .Input(
+          "--vocab", files_.vocabulary,
+          "Gives the topics their words: a dictionary from lda-corpus or gensim, or a word a line")
+      .ShowDefault("the one that lda-corpus wrote with the corpus");
   DeclareTranspose(command, files_.transpose);
   command
       .Number("--topics", options_.topics, {1, formats::kMaxTopics},
               "Number of topics (required, except with --update)")
       .ShowDefault("");
   command.Input("--update", base_path_, "A model to add the corpus's documents to");
+  DeclareCorpusFlags(command, files_.inputs, text_options_);
   command.Choice("--algorithm", options_.algorithm,
                  {{"vb", lda::Algorithm::kVariational}, {"gibbs", lda::Algorithm::kGibbs}},
                  "Online variational Bayes, which streams, or Gibbs sampling, in memory");
@@ -115,21 +108,23 @@ void TopicTraining::DeclarePriors() {
 void TopicTraining::Prepare(const parallel::Ranks& ranks) {
   CheckFlags(ranks);
   if (ranks.is_first()) {
-    output_.emplace(command_.OpenOutput(model_path_, Command::Content::kBinary));
+    output_.emplace(command_.OpenOutput(model_path_, data::FileFormat::kBinary));
     // Finds a bad path now, and not when the first checkpoint is due.
-    if (!options_.checkpoint.empty()) command_.OpenOutput(options_.checkpoint);
+    if (!options_.checkpoint.empty())
+      command_.OpenOutput(options_.checkpoint, data::FileFormat::kBinary);
   }
   if (!base_path_.empty()) base_ = lda::OpenTopicModel(base_path_);
   SetTopics();
   if (alpha_) SetAlpha(*alpha_);
-  if (ranks.is_first() && files_.vocabulary.empty() && !base_) {
-    if (const auto dictionary = DictionaryBeside(files_.matrices.front())) {
-      WarnOfNumbersForWords(command_, "add --vocab " + *dictionary);
-    }
-  }
 }
 
 void TopicTraining::CheckFlags(const parallel::Ranks& ranks) {
+  const std::vector<std::string> for_text = {"--field",    "--encoding",   "--plain",
+                                             "--on-error", "--stop-words", "--min-df"};
+  if (base_path_.empty())
+    command_.Refuse(for_text, "needs --update; lda-corpus reads a new model's text");
+  if (command_.Given("--vocab") || files_.transpose)
+    command_.Refuse(for_text, "is for text, not for a matrix");
   const bool on_gpu = options_.device == lda::DeviceKind::kCuda;
   if (options_.algorithm == lda::Algorithm::kGibbs) {
     command_.Refuse({"--passes", "--chunksize", "--iterations", "--gamma-threshold", "--decay",
@@ -147,7 +142,7 @@ void TopicTraining::CheckFlags(const parallel::Ranks& ranks) {
   if (options_.checkpoint == io::kStandardStream) throw UsageError("--checkpoint needs a file");
   if (ranks.size() == 1) return;
   if (command_.Given("--async")) throw UsageError("ranks update in step; leave out --async");
-  if (std::ranges::count(files_.matrices, io::kStandardStream) > 0 ||
+  if (std::ranges::count(files_.inputs.paths, io::kStandardStream) > 0 ||
       files_.vocabulary == io::kStandardStream || base_path_ == io::kStandardStream) {
     throw UsageError("only the first rank has standard input; name a file");
   }
@@ -184,7 +179,8 @@ void TopicTraining::Train(parallel::Ranks& ranks, int threads) {
   io::SetDecodingThreads(threads);
   parallel::ThreadPool pool(threads);
   const formats::TopicModel model =
-      lda::Train(files_, options_, {pool, command_.console(), ranks}, base_ ? &*base_ : nullptr);
+      lda::Train(files_, text_options_, options_, {pool, command_.console(), ranks},
+                 base_ ? &*base_ : nullptr);
   if (!output_) return;
   formats::WriteTopicModel(model, output_->sink());
   output_->Commit();

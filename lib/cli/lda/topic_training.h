@@ -7,7 +7,7 @@
 #include "formats/lda/topic_model.h"
 #include "lib/cli/command.h"
 #include "lib/io/output.h"
-#include "lib/lda/train.h"
+#include "lib/lda/files/train.h"
 
 namespace latent::cli {
 
@@ -30,6 +30,7 @@ class TopicTraining {
 
   Command& command_;
   lda::CorpusFiles files_;
+  lda::CorpusOptions text_options_;
   lda::TrainOptions options_;
   std::optional<std::string> alpha_;
   std::string base_path_;

@@ -8,11 +8,12 @@
 #include <stdexcept>
 #include <variant>
 
+#include "formats/table.h"
 #include "formats/text.h"
 #include "formats/tsv.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/evaluate/coherence.h"
-#include "lib/lda/files/topic_matrix.h"
+#include "lib/lda/files/topic_model_file.h"
 #include "lib/lda/topics.h"
 
 namespace latent::lda {
@@ -20,18 +21,14 @@ namespace {
 
 // Training on from a model appends any new words to its own. Such models are cut back to the words
 // that all have, so that they are scored on the same tokens and spend no probability on others.
-void KeepSharedTerms(std::vector<formats::TopicModel>& models,
-                     const std::vector<std::string>& paths, data::Observer& observer) {
+void KeepSharedTerms(std::vector<formats::TopicModel>& models) {
   const formats::TopicModel& least = *std::ranges::min_element(
       models, {}, [](const auto& model) { return model.words.empty() ? UINT32_MAX : model.terms; });
-  for (size_t i = 0; i < models.size(); ++i) {
-    formats::TopicModel& model = models[i];
+  for (formats::TopicModel& model : models) {
     if (model.words.size() <= least.words.size() ||
         !std::equal(least.words.begin(), least.words.end(), model.words.begin())) {
       continue;
     }
-    observer.Warn(fmt::format("{} is scored on the {} of its {} terms that all the models have",
-                              io::DisplayName(paths[i]), least.terms, model.terms));
     model.terms = least.terms;
     model.counts = model.counts.first(size_t{model.terms} * model.topics);
     model.words = least.words;
@@ -101,16 +98,26 @@ void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test
   std::vector<formats::TopicModel> models;
   models.reserve(model_paths.size());
   for (const std::string& path : model_paths) models.push_back(OpenAnyTopics(path));
-  KeepSharedTerms(models, model_paths, observer);
+  std::vector<uint32_t> all_terms;
+  for (const formats::TopicModel& model : models) all_terms.push_back(model.terms);
+  KeepSharedTerms(models);
   const formats::TopicModel& first = RequireComparable(models, model_paths);
   BagReader documents(test_inputs, first, pool, observer);
   const Corpus test = ReadTestCorpus(documents, first.terms);
 
-  sink("model\ttopics\tperplexity\tnpmi\tumass\tdiversity\tbound\tmissing_words\n");
+  const bool is_csv = options.format == data::FileFormat::kCsv;
+  const auto write = [&](std::string_view name, std::string figures) {
+    std::string row;
+    (is_csv ? formats::AppendCsvCell : formats::AppendTsvField)(row, name);
+    if (is_csv) std::ranges::replace(figures, '\t', ',');
+    sink(row + figures + '\n');
+  };
+  write("model",
+        "\ttopics\tperplexity\tnpmi\tumass\tdiversity\tbound\tmissing_words\tunscored_terms");
   for (size_t i = 0; i < models.size(); ++i) {
-    std::string name;
-    formats::AppendTsvField(name, io::DisplayName(model_paths[i]));
-    sink(fmt::format("{}\t{}\n", name, Scores(models[i], test, options, pool)));
+    write(io::DisplayName(model_paths[i]),
+          fmt::format("\t{}\t{}", Scores(models[i], test, options, pool),
+                      all_terms[i] - models[i].terms));
     observer.Advance({.phase = "scoring",
                       .done = i + 1,
                       .unit = "models",

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/bytes.h"
+#include "lib/data/file_format.h"
 #include "lib/data/observer.h"
 #include "lib/lda/evaluate/perplexity.h"
 #include "lib/lda/files/bag_reader.h"
@@ -16,10 +17,11 @@ namespace latent::lda {
 struct EvalOptions {
   uint32_t top = 20;  // The words of a topic that coherence and diversity look at.
   Split split = Split::kCorpus;
+  data::FileFormat format = data::FileFormat::kTsv;  // Or kCsv.
 };
 
-// Writes TSV: a heading, and a row for each model. All must have the same terms, but for words that
-// were added by training on, which are left out with a warning.
+// Writes a header, and a row for each model. All must have the same terms, but for words that
+// were added by training on, which are left out and counted.
 void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test_inputs,
               const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
               data::Observer& observer);

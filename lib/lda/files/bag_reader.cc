@@ -6,38 +6,18 @@
 #include <stdexcept>
 #include <utility>
 
-#include "formats/text.h"
-#include "formats/tsv.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/files/read_corpus.h"
 #include "lib/lda/files/vocabulary.h"
-#include "lib/lda/term_counter.h"
 
 namespace latent::lda {
 namespace {
-
-std::vector<std::string> ReadIds(const std::string& path, const MatrixReader& matrix) {
-  std::vector<std::string> ids;
-  data::LineReader lines({path});
-  for (data::LineBlock block; lines.Next(block);) {
-    for (std::string_view text = block.text; !text.empty();)
-      ids.push_back(formats::ParseTsvField(formats::TakeLine(text)));
-  }
-  while (ids.size() > matrix.documents() && formats::Trimmed(ids.back()).empty()) ids.pop_back();
-  if (ids.size() != matrix.documents()) {
-    throw data::DataError(
-        io::DisplayName(path),
-        fmt::format("{} ids, but {} has {} documents; give one a line, with no header", ids.size(),
-                    matrix.name(), matrix.documents()));
-  }
-  return ids;
-}
 
 std::string OpeningOf(std::string_view text) {
   constexpr size_t kLongest = 240;
   if (text.size() <= kLongest) return std::string(text);
   size_t end = kLongest;
-  while ((text[end] & 0xC0) == 0x80) --end;
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
   return std::string(text.substr(0, end)) + "…";
 }
 
@@ -53,44 +33,45 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
                      parallel::ThreadPool& pool, data::Observer& observer)
     : pool_(pool),
       observer_(observer),
-      shard_(inputs.text.shard),
-      text_(inputs.text),
-      index_(model.words),
-      rules_(TokenRulesOf(model)) {
-  if (auto matrix = text_.TakeMatrix(inputs.transpose)) {
-    ReadMatrix(*matrix, inputs, model);
+      records_(inputs.text, {.block_lines = 2048}),
+      lexicon_(model, inputs.tokenized) {
+  const std::string& path = inputs.text.paths.front();
+  if (data::LineReader* lines = records_.OnlyFile(); lines != nullptr && IsMatrix(path, *lines)) {
+    const bool has_banner = formats::IsBanner(lines->PeekLines(1));
+    try {
+      ReadMatrix(MatrixReader(path, std::move(*lines), inputs.transpose), inputs, model);
+    } catch (const data::DataError& error) {
+      if (has_banner) throw;
+      throw std::runtime_error(fmt::format("{} (if it is text, add --plain)", error.what()));
+    }
   } else if (inputs.transpose || !inputs.vocabulary.empty() || !inputs.ids.empty()) {
     throw std::invalid_argument("--vocab, --ids and --transpose are for one matrix, not for text");
-  } else if (model.words.empty()) {
-    throw data::DataError(
-        io::DisplayName(inputs.text.paths.front()),
-        "not a matrix, and the model has no words to read text with; train it with --vocab");
+  } else {
+    data::InFile(io::DisplayName(path), [&] { lexicon_.RequireReachable(); });
   }
 }
 
-void BagReader::ReadMatrix(MatrixReader& matrix, const BagInputs& inputs,
+void BagReader::ReadMatrix(MatrixReader matrix, const BagInputs& inputs,
                            const formats::TopicModel& model) {
+  matrix.KeepShard(shard());
   rows_ = matrix.kept_documents();
   next_row_ = rows_.begin;
-  if (shard_.is_last()) matrix.RequireAllEntries(pool_);
-  if (!inputs.ids.empty()) row_ids_ = ReadIds(inputs.ids, matrix);
-  if (inputs.vocabulary.empty()) {
-    RequireSameTerms(matrix, model, observer_);
-    corpus_ = ReadCorpus(matrix, pool_, observer_);
-    return;
-  }
-  if (model.words.empty())
-    throw data::DataError(matrix.name(),
-                          "the model has no words to match --vocab with; leave it out");
-  const Vocabulary vocabulary(inputs.vocabulary);
-  vocabulary.RequireFit(matrix);
-  const Corpus own = ReadCorpus(matrix, pool_, observer_);
-  corpus_ = Renumber(own, vocabulary.WordsOf(own.term_totals(), observer_), index_, model.terms);
+  if (shard().is_last()) matrix.RequireAllEntries(pool_);
+  if (!inputs.ids.empty()) row_ids_ = ReadDocumentIds(inputs.ids, matrix);
+  std::optional<Vocabulary> vocabulary;
+  if (!inputs.vocabulary.empty())
+    vocabulary.emplace(inputs.vocabulary, matrix.terms()).RequireFit(matrix);
+  const bool by_word = vocabulary && !model.words.empty();
+  if (!by_word) RequireSameTerms(matrix, model, vocabulary);
+  corpus_ = ReadCorpus(matrix, pool_, observer_);
+  if (!by_word) return;
+  corpus_ = Renumber(*corpus_, vocabulary->WordsOf(corpus_->term_totals(), &model),
+                     lexicon_.index(), model.terms);
 }
 
 bool BagReader::Read(Batch& batch) {
   batch.bags.clear();
-  return corpus_ ? ReadRows(batch.bags) : text_.Next(batch.text);
+  return corpus_ ? ReadRows(batch.bags) : records_.Next(batch.records);
 }
 
 bool BagReader::ReadRows(std::vector<Bag>& bags) {
@@ -119,10 +100,14 @@ const Document* BagReader::PeekRow() {
 
 void BagReader::Fill(Batch& batch) const {
   if (corpus_) return;
-  TermCounter counter(index_, rules_);
-  batch.skipped = text_.Parse(batch.text, [&](DocumentId id, std::string_view text) {
-    Bag& bag = batch.bags.emplace_back(Bag{.id = std::move(id), .opening = OpeningOf(text)});
-    bag.terms = counter.Count(text);
+  RequireProse(batch.records, records_.inputs());
+  Tokenizer tokenizer(lexicon_);
+  batch.skipped = records_.MakeParser().Parse(batch.records, [&](const data::Record& record) {
+    const bool is_string = record.id.type == data::Field::Type::kString;
+    batch.bags.push_back(
+        {.id = {std::string(is_string ? record.id.text : record.id.raw), !is_string},
+         .opening = OpeningOf(record.text),
+         .terms = tokenizer.CountTerms(record.text)});
   });
 }
 
@@ -134,20 +119,12 @@ void BagReader::Count(const Batch& batch) {
                      .done = documents_,
                      .unit = "documents",
                      .fraction = corpus_ ? 1.0 * documents_ / (rows_.end - rows_.begin)
-                                         : batch.text.lines.fraction});
+                                         : batch.records.lines.fraction});
 }
 
 void BagReader::Report() const {
-  constexpr uint64_t kEnoughToJudge = 10;
-  if (shard_.is_whole()) skipped_.RefuseIfAll(documents_ + skipped_.count());
-  skipped_.Report(observer_, DocumentTextReader::kSkippedSummary);
-  const std::string totals =
-      fmt::format("{} documents, {} without a known word", documents_, wordless_);
-  if (documents_ >= kEnoughToJudge && wordless_ == documents_) {
-    observer_.Warn(totals + "; is it the right model?");
-  } else {
-    observer_.Note(totals);
-  }
+  skipped_.Conclude(records_.inputs().errors, observer_);
+  observer_.Note(fmt::format("{} documents, {} without a known word", documents_, wordless_));
 }
 
 }  // namespace latent::lda

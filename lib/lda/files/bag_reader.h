@@ -1,4 +1,4 @@
-// Documents as bags of a model's terms, whether they come as text, JSON Lines or a matrix.
+// Documents as bags of a model's terms, whether they come as records of text or as a matrix.
 #pragma once
 
 #include <cstdint>
@@ -9,24 +9,31 @@
 
 #include "formats/lda/topic_model.h"
 #include "lib/data/observer.h"
+#include "lib/data/record_reader.h"
 #include "lib/lda/corpus.h"
-#include "lib/lda/files/document_text.h"
-#include "lib/lda/term_map.h"
+#include "lib/lda/files/matrix_reader.h"
+#include "lib/lda/tokenizer.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::lda {
 
 struct BagInputs {
-  TextInputs text;
+  data::RecordInputs text;
+  bool tokenized = false;  // The text's words stand between spaces, whatever the model's rules.
   // These are for a matrix.
   std::string vocabulary;  // Empty if its columns are the model's terms.
   std::string ids;         // A line for each row; without it, rows are known by their numbers.
   bool transpose = false;
 };
 
+struct DocumentId {
+  std::string text;
+  bool is_json = true;  // The text is a JSON value as it stands: a number, a Boolean or null.
+};
+
 struct Bag {
   DocumentId id;
-  std::string opening;            // Of its text, if it has one.
+  std::string opening;            // The start of its text, if it has one.
   std::vector<TermWeight> terms;  // Distinct and in rising order; none if no word is known.
 
   double Tokens() const;
@@ -61,14 +68,16 @@ class BagReader {
     Report();
   }
 
+  const data::Shard& shard() const { return records_.inputs().shard; }
+
  private:
   struct Batch {
-    TextBlock text;
+    data::RecordBlock records;
     std::vector<Bag> bags;
     data::ErrorCounter skipped;
   };
 
-  void ReadMatrix(MatrixReader& matrix, const BagInputs& inputs, const formats::TopicModel& model);
+  void ReadMatrix(MatrixReader matrix, const BagInputs& inputs, const formats::TopicModel& model);
   bool Read(Batch& batch);
   bool ReadRows(std::vector<Bag>& bags);
   const Document* PeekRow();
@@ -78,10 +87,8 @@ class BagReader {
 
   parallel::ThreadPool& pool_;
   data::Observer& observer_;
-  data::Shard shard_;
-  DocumentTextReader text_;
-  TermIndex index_;
-  formats::TokenRules rules_;
+  data::RecordReader records_;
+  Lexicon lexicon_;
 
   std::optional<Corpus> corpus_;  // The matrix, if that is what the input is.
   std::vector<std::string> row_ids_;

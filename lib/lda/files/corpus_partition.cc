@@ -24,13 +24,18 @@ struct Outline {
   bool operator==(const Outline&) const = default;
 };
 
-class ShareReader {
+class PartitionReader {
  public:
-  ShareReader(const CorpusFiles& files, const FileChecks& checks, const Workers& workers)
-      : files_(files), checks_(checks), workers_(workers), ranks_(workers.ranks) {}
+  PartitionReader(const CorpusFiles& files, const FileChecks& checks, const Workers& workers,
+                  std::optional<data::LineReader> peeked)
+      : files_(files),
+        checks_(checks),
+        workers_(workers),
+        ranks_(workers.ranks),
+        peeked_(std::move(peeked)) {}
 
   CorpusPartition Read() && {
-    const size_t files = files_.matrices.size();
+    const size_t files = files_.inputs.paths.size();
     const size_t ranks = ranks_.size();
     const size_t first = ranks_.rank() * files / ranks;
     if (files < ranks) {
@@ -42,15 +47,18 @@ class ShareReader {
       }
     }
     CompareFiles();
-    if (ranks_.SumOf(static_cast<double>(share_->corpus.documents())) == 0) {
+    if (ranks_.SumOf(static_cast<double>(partition_->corpus.documents())) == 0) {
       throw data::DataError(name_, "no document has any words");
     }
-    return std::move(*share_);
+    return std::move(*partition_);
   }
 
  private:
   MatrixReader Open(uint32_t file) {
-    MatrixReader matrix(files_.matrices[file], files_.transpose);
+    const std::string& path = files_.inputs.paths[file];
+    MatrixReader matrix =
+        peeked_ ? MatrixReader(path, *std::exchange(peeked_, std::nullopt), files_.transpose)
+                : MatrixReader(path, files_.transpose);
     checks_.before_reading(matrix);
     name_ = matrix.name();
     outlines_.push_back({file, matrix.terms(), matrix.header().words_checksum});
@@ -60,16 +68,16 @@ class ShareReader {
   void Add(MatrixReader& matrix) {
     Corpus corpus = ReadCorpus(matrix, workers_.pool, workers_.observer);
     checks_.after_reading(corpus, matrix.name());
-    if (!share_) {
-      share_.emplace(CorpusPartition{std::move(corpus), matrix.header()});
+    if (!partition_) {
+      partition_.emplace(CorpusPartition{std::move(corpus), matrix.header()});
       return;
     }
-    share_->corpus.Widen(corpus.terms());
-    corpus.ForEach([&](const Document& document) { share_->corpus.Append(document); });
+    partition_->corpus.Widen(corpus.terms());
+    corpus.ForEach([&](const Document& document) { partition_->corpus.Append(document); });
   }
 
   void ReadPartOf(size_t file) {
-    const size_t files = files_.matrices.size();
+    const size_t files = files_.inputs.paths.size();
     const auto first_rank_of = [&](size_t i) { return simd::DivideUp(i * ranks_.size(), files); };
     const data::Shard shard{static_cast<uint32_t>(ranks_.rank() - first_rank_of(file)),
                             static_cast<uint32_t>(first_rank_of(file + 1) - first_rank_of(file))};
@@ -77,13 +85,13 @@ class ShareReader {
     for (const Access access : {Access::kSeekIfInOrder, Access::kScan}) {
       MatrixReader matrix = Open(file);
       matrix.KeepShard(shard, access);
-      share_.reset();
+      partition_.reset();
       try {
         Add(matrix);
       } catch (const StrayEntry&) {
         // The file only seemed to be in order, so all ranks start again.
       }
-      if (ranks_.SumOf(share_ ? 0 : 1) > 0) continue;
+      if (ranks_.SumOf(partition_ ? 0 : 1) > 0) continue;
       entries[file] = static_cast<double>(matrix.entries_seen());
       ranks_.Sum(entries);
       if (entries[file] != static_cast<double>(matrix.header().entries)) {
@@ -96,7 +104,7 @@ class ShareReader {
 
   void CompareFiles() {
     const std::vector<Outline> all = ranks_.Join<Outline>(outlines_);  // In order of files.
-    const auto name = [&](const Outline& outline) { return files_.matrices[outline.file]; };
+    const auto name = [&](const Outline& outline) { return files_.inputs.paths[outline.file]; };
     const auto differ = [](const Outline& a, const Outline& b) {
       return a.file == b.file && a != b;
     };
@@ -111,19 +119,22 @@ class ShareReader {
           fmt::format("it has another dictionary than {}; make them with one", name(known)));
     }
     const auto [fewest, most] = std::ranges::minmax(all, {}, &Outline::terms);
-    if (fewest.terms != most.terms) {
-      workers_.observer.Warn(
-          fmt::format("{} has {} terms, but {} has {}; do they share one dictionary?", name(fewest),
-                      fewest.terms, name(most), most.terms));
+    if (fewest.terms != most.terms && files_.vocabulary.empty()) {
+      throw data::DataError(
+          name(fewest),
+          fmt::format(
+              "it has {} terms, but {} has {}; if they share a dictionary, give it with --vocab",
+              fewest.terms, name(most), most.terms));
     }
-    share_->corpus.Widen(most.terms);
+    partition_->corpus.Widen(most.terms);
   }
 
   const CorpusFiles& files_;
   const FileChecks& checks_;
   const Workers& workers_;
   parallel::Ranks& ranks_;
-  std::optional<CorpusPartition> share_;
+  std::optional<data::LineReader> peeked_;
+  std::optional<CorpusPartition> partition_;
   std::string name_;
   std::vector<Outline> outlines_;  // Of the files opened here.
 };
@@ -131,8 +142,8 @@ class ShareReader {
 }  // namespace
 
 CorpusPartition ReadPartition(const CorpusFiles& files, const FileChecks& checks,
-                              const Workers& workers) {
-  return ShareReader(files, checks, workers).Read();
+                              const Workers& workers, std::optional<data::LineReader> peeked) {
+  return PartitionReader(files, checks, workers, std::move(peeked)).Read();
 }
 
 }  // namespace latent::lda

@@ -1,7 +1,8 @@
-// Reads one rank's share of a corpus that is in one file or in several.
+// Reads one rank's partition of a corpus that is in one file or in several.
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,14 +14,14 @@
 namespace latent::lda {
 
 struct CorpusFiles {
-  std::vector<std::string> matrices;  // Of different documents, with the same terms.
-  std::string vocabulary;             // Empty if there is none.
-  bool transpose = false;             // A matrix's columns are the documents.
+  data::RecordInputs inputs;  // Matrices of different documents with the same terms, or text.
+  std::string vocabulary;     // Empty if there is none.
+  bool transpose = false;     // A matrix's columns are the documents.
 };
 
 struct CorpusPartition {
   Corpus corpus;                 // It may be empty, but has the terms of all.
-  formats::MatrixHeader header;  // Of its first file.
+  formats::MatrixHeader header;  // That of its first file.
 };
 
 // For each file that a rank opens.
@@ -30,8 +31,10 @@ struct FileChecks {
 };
 
 // If there are files enough, each rank takes whole ones; if not, each takes a part of one.
-// Files with different dictionaries, or with no entries among them, are a DataError.
+// Files with different dictionaries, or with no entries among them, are a DataError. If the only
+// file has been `peeked` at, reading goes on from there.
 CorpusPartition ReadPartition(const CorpusFiles& files, const FileChecks& checks,
-                              const Workers& workers);
+                              const Workers& workers,
+                              std::optional<data::LineReader> peeked = std::nullopt);
 
 }  // namespace latent::lda

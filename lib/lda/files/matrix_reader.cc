@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+#include <filesystem>
 #include <utility>
 #include <vector>
 
-#include "formats/lda/topic_model.h"
 #include "formats/limits.h"
+#include "formats/text.h"
 #include "lib/data/data_error.h"
+#include "lib/data/file_format.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::lda {
@@ -23,22 +26,50 @@ struct Job {
 
 }  // namespace
 
-MatrixReader::MatrixReader(const std::string& path, bool transpose)
-    : MatrixReader(path, data::LineReader({path}, kBlockBytes), {}, transpose) {}
+bool IsMatrix(const std::string& path, data::LineReader& lines) {
+  constexpr size_t kMaxLines = 64;
+  if (data::FormatOfName(path) == data::FileFormat::kMatrixMarket) return true;
+  // The writer of a pipe may be waiting for the answer to an empty document.
+  if (formats::Trimmed(lines.PeekLines(1)).empty() && !std::filesystem::is_regular_file(path)) {
+    return false;
+  }
+  std::optional<bool> answer;
+  for (size_t count = 1; !answer && count <= kMaxLines; ++count) {
+    answer = formats::OpensLikeAMatrix(lines.PeekLines(count));
+  }
+  return answer.value_or(false);
+}
 
-MatrixReader::MatrixReader(const std::string& path, data::LineReader lines, data::LineBlock first,
-                           bool transpose)
+void RequireProse(const data::RecordBlock& block, const data::RecordInputs& inputs) {
+  if (inputs.plain || block.layout->kind != data::RecordLayout::Kind::kLines) return;
+  const data::LineBlock& lines = block.lines;
+  if (lines.opens_file && formats::OpensLikeAMatrix(lines.text).value_or(false)) {
+    throw data::DataError(lines.file,
+                          "this is a matrix of counts, not text; to read it as text, add --plain");
+  }
+  constexpr std::string_view kBanner = "\n%%MatrixMarket matrix ";
+  if (lines.text.starts_with(kBanner.substr(1)) ||
+      memmem(lines.text.data(), lines.text.size(), kBanner.data(), kBanner.size()) != nullptr) {
+    throw data::DataError(lines.file, 1,
+                          "not a Matrix Market file, but a later line is the banner of one; remove "
+                          "what is above that, or add --plain");
+  }
+}
+
+MatrixReader::MatrixReader(const std::string& path, bool transpose)
+    : MatrixReader(path, data::LineReader({path}, kBlockBytes), transpose) {}
+
+MatrixReader::MatrixReader(const std::string& path, data::LineReader lines, bool transpose)
     : name_(io::DisplayName(path)),
       layout_{.path = path, .transpose = transpose},
-      lines_(std::move(lines)),
-      after_header_(std::move(first)) {
+      lines_(std::move(lines)) {
   ReadHeader();
   kept_.end = documents();
 }
 
 void MatrixReader::ReadHeader() {
   formats::MatrixHeaderParser parser;
-  std::string_view rest = after_header_.text;
+  std::string_view rest;
   layout_.header = data::InFile(name_, [&] {
     while (!parser.Feed(rest) && lines_.Next(after_header_)) rest = after_header_.text;
     return parser.Finish();

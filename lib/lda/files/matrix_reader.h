@@ -9,6 +9,7 @@
 #include "formats/lda/matrix_market.h"
 #include "lib/data/line_reader.h"
 #include "lib/data/observer.h"
+#include "lib/data/record.h"
 #include "lib/lda/files/matrix_seek.h"
 #include "lib/parallel/thread_pool.h"
 
@@ -20,6 +21,13 @@ class StrayEntry : public data::DataError {
   using data::DataError::DataError;
 };
 
+// Whether the input is a matrix and not text, by its name or its first whole lines. It waits for a
+// second line only after a lone number, with which UCI's format opens.
+bool IsMatrix(const std::string& path, data::LineReader& lines);
+
+// A DataError if lines that are being read as documents belong to a matrix.
+void RequireProse(const data::RecordBlock& block, const data::RecordInputs& inputs);
+
 class MatrixReader {
  public:
   using Consumer = std::function<void(std::span<const formats::MatrixEntry>)>;
@@ -28,9 +36,8 @@ class MatrixReader {
   // With `transpose`, the file's columns are the documents.
   explicit MatrixReader(const std::string& path, bool transpose = false);
 
-  // Goes on from `first`, the block that has been taken from `lines`, which reads `path`.
-  MatrixReader(const std::string& path, data::LineReader lines, data::LineBlock first,
-               bool transpose);
+  // The same with `lines`, which reads `path` and has only been peeked at.
+  MatrixReader(const std::string& path, data::LineReader lines, bool transpose);
 
   const formats::MatrixHeader& header() const { return layout_.header; }
   const std::string& name() const { return name_; }

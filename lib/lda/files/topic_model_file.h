@@ -1,4 +1,4 @@
-// Opens a topic model.
+// Opens a topic model, or the topics of another trainer.
 #pragma once
 
 #include <string>
@@ -9,5 +9,9 @@ namespace latent::lda {
 
 // The counts are mapped, not copied.
 formats::TopicModel OpenTopicModel(const std::string& path);
+
+// One of our models, or a matrix of topics by terms in Matrix Market or NumPy form. A matrix gives
+// a model whose counts are its values, with no words, no alpha and an eta of 0.
+formats::TopicModel OpenAnyTopics(const std::string& path);
 
 }  // namespace latent::lda

@@ -2,43 +2,39 @@
 
 #include <fmt/format.h>
 
-#include "formats/fields.h"
+#include <filesystem>
+
 #include "formats/limits.h"
+#include "formats/table.h"
 #include "formats/text.h"
+#include "formats/tsv.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 
 namespace latent::lda {
-namespace {
 
-// For a dictionary with one id too many, in which each term might get its neighbour's word.
-void RefuseIfShifted(const formats::WordId& first, const std::string& file) {
-  if (first.id == 1) throw data::DataError(file, "its ids count from 1, but must count from 0");
-  // R calls a nameless column x, and pandas 0.
-  if (formats::IsHeadingOfWords(first.word) || first.word == "x" ||
-      formats::ParseNumber<uint64_t>(first.word)) {
-    throw data::DataError(
-        file,
-        fmt::format("has one word more than the corpus has terms; if {} is a header, remove it",
-                    formats::Quote(first.word)));
-  }
-}
-
-}  // namespace
-
-Vocabulary::Vocabulary(const std::string& path) {
-  io::Input input = data::OpenText(path);
-  name_ = input.name();
-  if (input.StartsWith(formats::kMatrixMarket.magic)) {
+Vocabulary::Vocabulary(const std::string& path, uint32_t terms) : name_(io::DisplayName(path)) {
+  const std::string text = data::OpenText(path).ReadAll(formats::kMaxTextFileBytes);
+  if (formats::IsBanner(text)) {
     throw data::DataError(name_, "this is a Matrix Market file, not a dictionary");
   }
-  entries_ = data::InFile(
-      name_, [&] { return formats::ParseWordIds(input.ReadAll(formats::kMaxTextFileBytes)); });
+  dictionary_ = data::InFile(name_, [&] { return formats::ParseDictionary(text, terms); });
+}
+
+std::optional<Vocabulary> Vocabulary::Beside(const std::string& matrix_path,
+                                             uint32_t checksum) try {
+  const std::string path = matrix_path.substr(0, matrix_path.rfind(".mm")) + "_wordids.txt";
+  if (!std::filesystem::is_regular_file(path)) return std::nullopt;
+  Vocabulary vocabulary(path, 0);
+  if (vocabulary.checksum() != checksum) return std::nullopt;
+  return vocabulary;
+} catch (const data::DataError&) {
+  return std::nullopt;  // The user did not name this file.
 }
 
 uint32_t Vocabulary::checksum() const {
   uint32_t so_far = 0;
-  for (const formats::WordId& entry : entries_) {
+  for (const formats::WordId& entry : dictionary_.entries) {
     so_far = formats::WordsChecksum({&entry.word, 1}, so_far);
   }
   return so_far;
@@ -51,8 +47,10 @@ void Vocabulary::RequireFit(const MatrixReader& matrix) const {
     throw data::DataError(matrix.name(),
                           fmt::format("the {} ids of {} match its {}", id_limit(), name_, advice));
   }
-  if (id_limit() == matrix.terms() + uint64_t{1}) RefuseIfShifted(entries_.front(), name_);
-  matrix.RequireTermsWithinLimit(entries_.size());
+  if (id_limit() == matrix.terms() + uint64_t{1} && dictionary_.entries.front().id == 1) {
+    throw data::DataError(name_, "its ids count from 1, but must count from 0");
+  }
+  matrix.RequireTermsWithinLimit(dictionary_.entries.size());
   if (const auto recorded = matrix.header().words_checksum; recorded && *recorded != checksum()) {
     throw data::DataError(
         name_,
@@ -61,31 +59,84 @@ void Vocabulary::RequireFit(const MatrixReader& matrix) const {
 }
 
 std::vector<std::string> Vocabulary::WordsOf(std::span<const double> term_totals,
-                                             data::Observer& observer) const {
+                                             const formats::TopicModel* model) const {
+  // Under a title, each term of a list would get its neighbour's word.
+  const std::string& first = dictionary_.entries.front().word;
+  if (dictionary_.is_list && id_limit() > term_totals.size() &&
+      (model == nullptr || model->words.front() != first)) {
+    throw data::DataError(
+        name_,
+        fmt::format("has {0} words for {1} terms; if {2} is a header, remove it, and if not, "
+                    "keep the first {1} lines",
+                    id_limit(), term_totals.size(), formats::Quote(first)));
+  }
   std::vector<std::string> words(term_totals.size());
-  for (const formats::WordId& entry : entries_) {
+  for (const formats::WordId& entry : dictionary_.entries) {
     if (entry.id < words.size()) words[entry.id] = entry.word;
   }
-  size_t unnamed = 0;
   for (size_t term = 0; term < words.size(); ++term) {
     if (!words[term].empty() || term_totals[term] == 0) continue;
-    if (term >= id_limit()) {
-      throw data::DataError(name_,
-                            fmt::format("its ids end at {}, but the corpus uses id {}; is it the "
-                                        "dictionary of another corpus?",
-                                        id_limit() - 1, term));
-    }
-    ++unnamed;
-  }
-  if (unnamed > 0) {
-    observer.Warn(fmt::format("{} has no word for {} of the terms in use", name_, unnamed));
-  }
-  if (id_limit() > words.size()) {
-    observer.Warn(
-        fmt::format("{} has ids up to {}, but the corpus's end at {}; is it the right dictionary?",
-                    name_, id_limit() - 1, words.size() - 1));
+    throw data::DataError(name_, fmt::format("has no word for id {}, which the corpus uses; is it "
+                                             "the dictionary of another corpus?",
+                                             term));
   }
   return words;
+}
+
+void RequireSameTerms(const MatrixReader& matrix, const formats::TopicModel& model,
+                      const std::optional<Vocabulary>& vocabulary) {
+  const auto checksum = vocabulary ? vocabulary->checksum() : matrix.header().words_checksum;
+  const auto expected =
+      model.words.empty() ? model.words_checksum : formats::WordsChecksum(model.words);
+  const auto refuse = [&](std::string_view cause) {
+    throw data::DataError(matrix.name(),
+                          fmt::format("{}; {}", cause,
+                                      vocabulary ? "the model has no words to match --vocab with"
+                                                 : "give its dictionary with --vocab"));
+  };
+  if (checksum && expected && checksum != expected) refuse("its columns are not the model's terms");
+  if (matrix.terms() == model.terms) return;
+  const std::string sizes =
+      fmt::format("it has {} terms and the model {}", matrix.terms(), model.terms);
+  if (matrix.documents() == model.terms) {
+    throw data::DataError(matrix.name(),
+                          fmt::format("{}, so it is the wrong way round; {} --transpose", sizes,
+                                      matrix.transposed() ? "leave out" : "add"));
+  }
+  if (!vocabulary || matrix.terms() > model.terms || vocabulary->id_limit() < model.terms) {
+    refuse(sizes);
+  }
+}
+
+std::vector<std::string> ReadDocumentIds(const std::string& path, const MatrixReader& matrix) {
+  const std::string name = io::DisplayName(path);
+  const std::string text = data::OpenText(path).ReadAll();
+  std::vector<std::string> ids;
+  for (std::string_view rest = text; !rest.empty();) {
+    ids.push_back(formats::ParseTsvField(formats::TakeLine(rest)));
+  }
+  while (ids.size() > matrix.documents() && formats::Trimmed(ids.back()).empty()) ids.pop_back();
+  data::InFile(name, [&] {
+    // pandas calls a nameless column "0", and leaves the heading of its row numbers empty.
+    for (const auto& columns : std::vector<std::vector<std::string>>{{"id"}, {"0", ""}}) {
+      const auto header = formats::FindHeader(text, columns);
+      if (!header || (header->names.size() == 1 && ids.size() == matrix.documents())) continue;
+      const size_t column = *header->Find(columns[0]);
+      ids.clear();
+      const auto add = [&](std::span<const std::string_view> cells) {
+        if (cells.size() != header->names.size()) {
+          throw formats::FormatError("expected a cell for each heading", 1);
+        }
+        ids.emplace_back(cells[column]);
+      };
+      return formats::ForEachRow(std::string_view(text).substr(header->end), header->separator, add,
+                                 1 + std::count(text.data(), &text[header->end], '\n'));
+    }
+  });
+  if (ids.size() == matrix.documents()) return ids;
+  throw data::DataError(
+      name, fmt::format("{} ids, but {} has {} documents; give one a line, or a column 'id'",
+                        ids.size(), matrix.name(), matrix.documents()));
 }
 
 }  // namespace latent::lda

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
-#include "formats/lda/word_splitter.h"
+#include "formats/format_error.h"
 #include "formats/tsv.h"
+#include "lib/lda/files/matrix_reader.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::lda {
@@ -15,21 +17,30 @@ namespace {
 // Numbers its documents and words by itself, so that workers share nothing.
 class Block {
  public:
-  TextBlock text;
+  data::RecordBlock records;
   data::ErrorCounter skipped;
   std::string ids;
 
-  void Count(const DocumentTextReader& reader, const formats::TokenRules& rules) {
+  void Count(const data::RecordReader& reader, const Lexicon& lexicon) {
     ids.clear();
     documents_ = 0;
     words_.Clear();
     latest_.clear();
     counts_.clear();
-    formats::WordSplitter tokeniser(rules);
-    skipped = reader.Parse(text, [&](const DocumentId& id, std::string_view rest) {
-      formats::AppendTsvField(ids, id.text);
+    RequireProse(records, reader.inputs());
+    Tokenizer tokenizer(lexicon);
+    const bool needs_spaces = lexicon.rules().splitting != formats::Splitting::kSpaces;
+    skipped = reader.MakeParser().Parse(records, [&](const data::Record& record) {
+      std::string_view rest = record.text;
+      if (needs_spaces && formats::IsUnsegmented(rest)) {
+        throw formats::FormatError(
+            "the text has no spaces between its words; split it with a segmenter such as jieba or "
+            "MeCab, and add --tokenized");
+      }
+      formats::AppendTsvField(
+          ids, record.id.type == data::Field::Type::kString ? record.id.text : record.id.raw);
       ids += '\n';
-      for (std::string_view word; !(word = tokeniser.TakeWord(rest)).empty();) Add(word);
+      for (std::string_view word; !(word = tokenizer.TakeWord(rest)).empty();) Add(word);
       ++documents_;
     });
   }
@@ -72,13 +83,27 @@ class Block {
 
 }  // namespace
 
-void WordCounts::ReadBlock(size_t index, std::vector<WordCount>& counts) const {
+uint64_t WordCounts::ReadBlock(size_t index, std::span<const uint32_t> term_of,
+                               std::vector<WordCount>& counts) const {
   const size_t bytes = block_starts[index + 1] - block_starts[index];
   counts.resize(bytes / sizeof(WordCount));
   if (bytes > 0) spool.ReadArrayAt(block_starts[index], std::span(counts));
+  uint64_t with_words = 0;
+  auto kept = counts.begin();
+  for (auto count = counts.begin(); count != counts.end(); ++with_words) {
+    const auto first = kept;
+    for (const uint32_t document = count->document;
+         count != counts.end() && count->document == document; ++count) {
+      const uint32_t term = term_of[count->word];
+      if (term != data::WordTable::kAbsent) *kept++ = {document, term, count->count};
+    }
+    std::sort(first, kept, [](const WordCount& a, const WordCount& b) { return a.word < b.word; });
+  }
+  counts.erase(kept, counts.end());
+  return with_words;
 }
 
-WordCounts CountWords(DocumentTextReader& reader, const formats::TokenRules& rules,
+WordCounts CountWords(data::RecordReader& reader, const Lexicon& lexicon,
                       const formats::ByteSink& ids, parallel::ThreadPool& pool,
                       data::Observer& observer) {
   WordCounts all;
@@ -90,13 +115,13 @@ WordCounts CountWords(DocumentTextReader& reader, const formats::TokenRules& rul
     observer.Advance({.phase = "counting",
                       .done = all.documents,
                       .unit = "documents",
-                      .fraction = block.text.lines.fraction});
+                      .fraction = block.records.lines.fraction});
   };
   parallel::RunPipeline<Block>(
-      pool, {.read = [&](Block& block) { return reader.Next(block.text); },
-             .work = [&](Block& block, int /*worker*/) { block.Count(reader, rules); },
+      pool, {.read = [&](Block& block) { return reader.Next(block.records); },
+             .work = [&](Block& block, int /*worker*/) { block.Count(reader, lexicon); },
              .write = merge});
-  skipped.Report(observer, DocumentTextReader::kSkippedSummary);
+  skipped.Conclude(reader.inputs().errors, observer);
   return all;
 }
 

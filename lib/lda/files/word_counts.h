@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "formats/bytes.h"
-#include "formats/lda/token_rules.h"
 #include "lib/data/observer.h"
+#include "lib/data/record_reader.h"
 #include "lib/data/word_table.h"
 #include "lib/io/spool.h"
-#include "lib/lda/files/document_text.h"
+#include "lib/lda/tokenizer.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
@@ -29,12 +29,16 @@ struct WordCounts {
   std::vector<uint64_t> block_starts = {0};    // in blocks of whole documents.
 
   size_t blocks() const { return block_starts.size() - 1; }
-  // Threads may read at once.
-  void ReadBlock(size_t index, std::vector<WordCount>& counts) const;
+
+  // Replaces `counts` with those of a block, in order of documents and terms, with each word turned
+  // into its term, or left out if that is WordTable::kAbsent. Returns how many documents had any
+  // word. Threads may read at once.
+  uint64_t ReadBlock(size_t index, std::span<const uint32_t> term_of,
+                     std::vector<WordCount>& counts) const;
 };
 
 // Sends a line with each document's id to `ids`. Memory follows the number of distinct words.
-WordCounts CountWords(DocumentTextReader& reader, const formats::TokenRules& rules,
+WordCounts CountWords(data::RecordReader& reader, const Lexicon& lexicon,
                       const formats::ByteSink& ids, parallel::ThreadPool& pool,
                       data::Observer& observer);
 

@@ -8,6 +8,7 @@
 
 #include "formats/json_record.h"
 #include "formats/lda/matrix_market.h"
+#include "formats/table.h"
 #include "formats/text.h"
 #include "formats/tsv.h"
 #include "lib/data/spool_queue.h"
@@ -15,6 +16,8 @@
 
 namespace latent::lda {
 namespace {
+
+using data::FileFormat;
 
 constexpr int kShareDigits = 5;
 constexpr int kTokenDigits = 10;
@@ -27,10 +30,11 @@ void AppendShares(std::span<const float> shares, char separator, std::string& te
   text.pop_back();
 }
 
-void AppendTsv(const Bag& bag, std::span<const float> shares, std::string& text) {
-  formats::AppendTsvField(text, bag.id.text);
-  formats::AppendGeneral(text += '\t', bag.Tokens(), kTokenDigits);
-  AppendShares(shares, '\t', text += '\t');
+template <char kSeparator>
+void AppendRow(const Bag& bag, std::span<const float> shares, std::string& text) {
+  (kSeparator == ',' ? formats::AppendCsvCell : formats::AppendTsvField)(text, bag.id.text);
+  formats::AppendGeneral(text += kSeparator, bag.Tokens(), kTokenDigits);
+  AppendShares(shares, kSeparator, text += kSeparator);
   text += '\n';
 }
 
@@ -46,8 +50,10 @@ void AppendJson(const Bag& bag, std::span<const float> shares, std::string& text
   text += "]}\n";
 }
 
-void WriteLines(Inferrer& inferrer, BagReader& documents, ShareFormat format, io::Output& output) {
-  const auto append = format == ShareFormat::kTsv ? AppendTsv : AppendJson;
+void WriteLines(Inferrer& inferrer, BagReader& documents, FileFormat format, io::Output& output) {
+  const auto append = format == FileFormat::kTsv   ? AppendRow<'\t'>
+                      : format == FileFormat::kCsv ? AppendRow<','>
+                                                   : AppendJson;
   documents.Run<std::string>(
       [&](std::span<const Bag> bags, std::string& text, int worker) {
         text.clear();
@@ -96,10 +102,15 @@ void WriteMatrix(Inferrer& inferrer, uint32_t topics, BagReader& documents, io::
 
 }  // namespace
 
-void WriteDocTopics(const formats::TopicModel& model, BagReader& documents, ShareFormat format,
+void WriteDocTopics(const formats::TopicModel& model, BagReader& documents, FileFormat format,
                     parallel::ThreadPool& pool, io::Output& output) {
   Inferrer inferrer(model, pool.size());
-  if (format == ShareFormat::kMatrixMarket) {
+  if (format == FileFormat::kCsv && documents.shard().index == 0) {
+    output.Write("id,known_words");
+    for (uint32_t k = 0; k < model.topics; ++k) output.Write(fmt::format(",topic_{}", k));
+    output.Write("\n");
+  }
+  if (format == FileFormat::kMatrixMarket) {
     WriteMatrix(inferrer, model.topics, documents, output);
   } else {
     WriteLines(inferrer, documents, format, output);

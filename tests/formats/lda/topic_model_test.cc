@@ -7,7 +7,6 @@
 #include <functional>
 
 #include "formats/format_error.h"
-#include "formats/lda/word_ids.h"
 #include "lib/io/input.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/throws.h"
@@ -44,6 +43,16 @@ TEST(TopicModelTest, ReadsAndRewritesVersion1) {
   EXPECT_EQ(Serialise(model), bytes);
 }
 
+TEST(TopicModelTest, ReadsAndRewritesVersion2) {
+  const std::string bytes = io::Input(test::SourcePath("tests/formats/lda/version2.lda")).ReadAll();
+  const TopicModel model = ParseTopicModel(bytes);
+  EXPECT_THAT(model.words, ElementsAre("co2", "new_york"));
+  EXPECT_EQ(model.token_rules, TokenRules());
+  EXPECT_THAT(model.stop_words, ElementsAre("<english>", "los angeles"));
+  EXPECT_THAT(model.corpora, ElementsAre(testing::Field(&CorpusChecksum::terms, 2)));
+  EXPECT_EQ(Serialise(model), bytes);
+}
+
 TEST(TopicModelTest, RefusesEveryChangedByte) {
   const std::string whole = Version1();
   for (size_t at = 0; at < whole.size(); ++at) {
@@ -69,45 +78,6 @@ TEST(TopicModelTest, RefusesNonsenseBehindGoodChecksums) {
     TopicModel model = ParseTopicModel(good);
     damage(model);
     EXPECT_THAT([&] { ParseTopicModel(Serialise(model)); }, ThrowsWith("damaged"));
-  }
-}
-
-TEST(WordIdsTest, ReadsEveryForm) {
-  const std::vector<WordId> expected = {{0, "new york"}, {1, "1984"}, {5, "été"}};
-  for (const char* text :
-       {"12\n1\t1984\t3\n0\tnew york\t2\n5\tété\t1\n", "5\tété\t1\n0\tnew york\t2\n1\t1984\t3",
-        " 12 \r\n\r\n0\tnew york\t2\r\n1\t1984\t3 \r\n5\tété\t1\r\n",
-        "0\tnew york\n1\t1984\n5\tété\n"}) {
-    EXPECT_EQ(ParseWordIds(text), expected) << text;
-  }
-  EXPECT_THAT(ParseWordIds("1984\r\nnew york\r\nb"),
-              ElementsAre(WordId{0, "1984"}, WordId{1, "new york"}, WordId{2, "b"}));
-}
-
-TEST(WordIdsTest, KeepsQuotesAndSpacesThatTellWordsApart) {
-  EXPECT_THAT(ParseWordIds("0\t\"a\"\t1\n1\tb \t1\n2\tb\t1\n3\t \t1\n4\t \u0345c\t1\n"),
-              ElementsAre(WordId{0, "\"a\""}, WordId{1, "b "}, WordId{2, "b"}, WordId{3, " "},
-                          WordId{4, " \u0345c"}));
-  EXPECT_THAT(ParseWordIds("0,\"1,000\",1\n1,\"5\"\"\",1\n"),
-              ElementsAre(WordId{0, "1,000"}, WordId{1, "5\""}));
-}
-
-TEST(WordIdsTest, NamesEachAccident) {
-  const std::vector<std::pair<std::string, std::string>> cases = {
-      {"", "no words"},
-      {"12\n", "no words"},
-      {"apple,3\npear,2\n", "expected a dictionary's"},
-      {"apple\npear\napple\n", "'apple' appears twice"},
-      {"apple 3\npear 2\n", "expected a dictionary's"},
-      {"0 apple 3\n", "expected a dictionary's"},
-      {"0\tapple\t3\n7\n", "expected a dictionary's"},
-      {"0\tapple\tpie\t3\n", "expected a dictionary's"},
-      {"-1\tapple\t3\n", "expected a dictionary's"},
-      {"0\tapple\t3\n0\tpear\t3\n", "id 0 appears twice"},
-      {"0\tapple\t3\n1\tapple\t3\n", "'apple' appears twice"},
-      {"0\tcaf\xE9\t3\n", "not valid UTF-8"}};
-  for (const auto& accident : cases) {
-    EXPECT_THAT([&] { ParseWordIds(accident.first); }, ThrowsWith(accident.second));
   }
 }
 

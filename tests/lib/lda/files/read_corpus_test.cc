@@ -62,6 +62,7 @@ TEST_F(ReadCorpusTest, EveryFormGivesTheSameDocuments) {
       Matrix("array real general", "3 3\n1\n0\n12\n0\n0\n0\n12\n0\n0\n"),
       Matrix("array integer symmetric", "3 3\n1\n0\n12\n0\n0\n0\n"),
       "%%matrixmarket MATRIX Coordinate REAL General\r\n3 3 3\r\n1 1 1\r\n1 3 12\r\n3 1 12\r\n",
+      Real("3 3 3\n1 1 1\n1 3 12\n3 1 12\n").substr(1),
       "\xEF\xBB\xBF" + Real("3 3 3\n1 1 1\n1 3 12\n3 1 12\n"),
       "%%MatrixMarket matrix coordinate real general\r3 3 3\r1 1 1\r1 3 12\r3 1 12\r"};
   for (const std::string& text : forms) EXPECT_EQ(Parse(text), expected) << text;

@@ -1,0 +1,18 @@
+// Recognises documents that a model has already been trained on.
+#pragma once
+
+#include <vector>
+
+#include "formats/lda/topic_model.h"
+#include "lib/lda/corpus.h"
+#include "lib/parallel/ranks.h"
+
+namespace latent::lda {
+
+// Returns `seen` and the checksum of this corpus, of which each rank has a partition. Throws if the
+// corpus is among those seen: in any order, and whatever words the model has gained since.
+std::vector<formats::CorpusChecksum> AddCorpusChecksum(std::vector<formats::CorpusChecksum> seen,
+                                                       const Corpus& partition,
+                                                       parallel::Ranks& ranks);
+
+}  // namespace latent::lda

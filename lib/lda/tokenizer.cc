@@ -1,0 +1,162 @@
+#include "lib/lda/tokenizer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "formats/format_error.h"
+#include "formats/text.h"
+
+namespace latent::lda {
+namespace {
+
+using formats::Splitting;
+constexpr uint32_t kAbsent = data::WordTable::kAbsent;
+
+bool AnyHas(std::span<const std::string> words, std::string_view bytes) {
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return word.find_first_of(bytes) != word.npos; });
+}
+
+// Around the words of a foreign dictionary, text is cut as gensim and scikit-learn cut it.
+formats::TokenRules RulesOf(const formats::TopicModel& model, bool tokenized) {
+  if (model.token_rules && (!tokenized || model.token_rules->splitting == Splitting::kSpaces)) {
+    return *model.token_rules;
+  }
+  if (tokenized) return formats::kTokenized;
+  return {.splitting = Splitting::kLetters, .keep_digits = AnyHas(model.words, "0123456789")};
+}
+
+bool DropsNumbers(const formats::TokenRules& rules) {
+  return rules.splitting == Splitting::kWords && !rules.keep_digits;
+}
+
+}  // namespace
+
+Lexicon::Lexicon(const formats::TopicModel& model, bool tokenized)
+    : words_(model.words),
+      index_(model.words),
+      rules_(RulesOf(model, tokenized)),
+      stop_list_(model.stop_words, rules_),
+      drops_numbers_(DropsNumbers(rules_)) {
+  if (!model.token_rules && !tokenized) IndexForeignWords();
+  if (model.corpora.empty()) unreachable_ = {};  // A model of version 1 reads any text.
+}
+
+void Lexicon::IndexForeignWords() {
+  underscore_is_letter_ = AnyHas(words_, "_");
+  drops_numbers_ = true;
+  formats::WordSplitter splitter(rules_, underscore_is_letter_);
+  const formats::WordSplitter at_spaces(formats::kTokenized);
+  bool splitting_finds_all = true;
+  for (const std::string& word : words_) {
+    std::string_view text = word;
+    splitting_finds_all &= splitter.TakeWord(text) == word;
+    drops_numbers_ &= word.empty() || formats::HasLetter(word);
+    if (unreachable_.empty() && at_spaces.WordSize(word) < word.size()) unreachable_ = word;
+  }
+  if (splitting_finds_all) return;
+
+  formats::WordSplitter folder({});
+  std::vector<std::string> folded;
+  std::string lower;
+  for (const std::string& word : words_) {
+    formats::AssignLowerCase(lower, word);
+    folded.emplace_back(lower == word ? folder.Normalize(word) : "");
+    longest_ = std::max(longest_, 2 * word.size());  // Another form of it may be longer.
+  }
+  folded_ = TermIndex(folded);
+}
+
+void Lexicon::RequireReachable() const {
+  if (words_.empty()) {
+    throw formats::FormatError("the model has no words to read text with; train it with --vocab");
+  }
+  if (unreachable_.empty()) return;
+  throw formats::FormatError(
+      fmt::format("text can never give the model's word {}; give a matrix, or add --tokenized to "
+                  "count only the words between spaces",
+                  formats::Quote(unreachable_)));
+}
+
+Tokenizer::Tokenizer(const Lexicon& lexicon)
+    : lexicon_(lexicon),
+      splitter_(lexicon.rules_, lexicon.underscore_is_letter_),
+      stop_folder_(lexicon.stop_list_.MakeFolder()) {}
+
+std::string_view Tokenizer::TakeWord(std::string_view& text) {
+  const StopList& stop_list = lexicon_.stop_list_;
+  while (true) {
+    std::string_view word;
+    if (lexicon_.longest_ > 0 && !(word = TakeKnownWord(text)).empty()) return word;
+    if ((word = splitter_.TakeWord(text)).empty()) return {};
+    if (stop_list.has_phrases() && stop_list.TakePhrase(word, text, stop_folder_)) continue;
+    if (!lexicon_.drops_numbers_ || formats::HasLetter(word)) return word;
+  }
+}
+
+// Goes on to the next known word and takes it, or else stops before an unknown one. A known word
+// ends at a space, or after one of the token's first pieces: runs of letters and other characters.
+std::string_view Tokenizer::TakeKnownWord(std::string_view& text) {
+  constexpr size_t kMaxPieces = 16;
+  const auto is_space = [](unsigned char c) { return c <= ' '; };
+  for (; !text.empty(); text.remove_prefix(formats::CharacterSize(text))) {
+    if (is_space(text[0])) continue;
+    const std::string_view near = text.substr(0, lexicon_.longest_ + 1);
+    const size_t token = std::ranges::find_if(near, is_space) - near.begin();
+    std::array<size_t, kMaxPieces + 1> ends;
+    size_t count = 0;
+    for (size_t end = 0; end < token; ends[count++] = end) {
+      const std::string_view rest = near.substr(end);
+      end = count == kMaxPieces
+                ? token
+                : end + std::max(splitter_.WordSize(rest), formats::CharacterSize(rest));
+    }
+    while (count > 0) {
+      const size_t end = ends[--count];
+      const uint32_t term = end > lexicon_.longest_ ? kAbsent : FindInAnyCase(text.substr(0, end));
+      if (term == kAbsent) continue;
+      text.remove_prefix(end);
+      return lexicon_.words_[term];
+    }
+    if (splitter_.WordSize(near) > 0) break;
+  }
+  return {};
+}
+
+// Lower case comes before folding, which would merge "maße" with "masse".
+uint32_t Tokenizer::FindInAnyCase(std::string_view token) {
+  uint32_t term = lexicon_.index_.Find(token);
+  if (term != kAbsent) return term;
+  if (std::ranges::all_of(token, [](char c) { return (c & 0x80) == 0; })) {
+    const std::string_view lower = folder_.Normalize(token);
+    return lower.data() == token.data() ? kAbsent : lexicon_.index_.Find(lower);
+  }
+  formats::AssignLowerCase(lower_, token);
+  term = lexicon_.index_.Find(lower_);
+  return term != kAbsent ? term : lexicon_.folded_.Find(folder_.Normalize(token));
+}
+
+std::vector<TermWeight> Tokenizer::CountTerms(std::string_view text) {
+  terms_.clear();
+  for (std::string_view word; !(word = TakeWord(text)).empty();) {
+    if (const uint32_t term = lexicon_.index_.Find(word); term != kAbsent) terms_.push_back(term);
+  }
+  std::sort(terms_.begin(), terms_.end());
+  std::vector<TermWeight> counts;
+  for (auto run = terms_.begin(); run != terms_.end();) {
+    const auto end = std::find_if(run, terms_.end(), [&](uint32_t term) { return term != *run; });
+    counts.push_back({*run, static_cast<float>(end - run)});
+    run = end;
+  }
+  return counts;
+}
+
+bool CanProduce(const formats::TokenRules& rules, std::string_view word) {
+  std::string_view text = word;
+  return formats::WordSplitter(rules).TakeWord(text) == word && !formats::IsTooShort(word, rules) &&
+         (!DropsNumbers(rules) || formats::HasLetter(word));
+}
+
+}  // namespace latent::lda

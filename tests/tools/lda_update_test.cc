@@ -1,0 +1,98 @@
+// lda-train --update, as a nightly job runs it.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "tests/support/topics_sandbox.h"
+
+namespace latent {
+namespace {
+
+class LdaUpdateTest : public test::TopicsSandbox {
+ protected:
+  LdaUpdateTest() {
+    std::filesystem::copy(test::SourcePath("docs/examples/hobbies.txt"), Path("text"));
+    Write("today", "piano chord quasar\nthe flour quasar\nthe telescope star nebula\n");
+    Output("lda-corpus text -o c; lda-train c.mm --topics 5 -o old");
+  }
+
+  std::string WordsOf(const std::string& model, const std::string& pattern) const {
+    return Output("lda-topics --top 99 " + model + " | grep -owE '" + pattern + "' | sort -u");
+  }
+};
+
+TEST_F(LdaUpdateTest, CountsEveryKnownWordAndAdmitsThoseThatRecur) {
+  Output("lda-train today --update old -o new");
+  EXPECT_EQ(TokensOf("new"), TokensOf("old") + 7);
+  EXPECT_EQ(WordsOf("new", "quasar|nebula|the"), "quasar\n");
+  Output("lda-train today --update old --min-df 1 --stop-words <(echo quasar) -o new");
+  EXPECT_EQ(WordsOf("new", "quasar|nebula|the"), "nebula\n");
+}
+
+TEST_F(LdaUpdateTest, EveryFormOfTheNightGivesOneModel) {
+  Output(R"(set -e; lda-train today --update old -o new
+    same() { lda-train "$@" --update old -o other; cmp new other; }
+    gzip <today | same - -j 3
+    sed '1i Body' today >today.csv; same today.csv --field body
+    mkdir night; split -l 1 today night/; same night; same night/*
+    lda-corpus today --vocab old -o t; same t.mm --vocab t_wordids.txt)");
+}
+
+TEST_F(LdaUpdateTest, RefusesAMatrixThatMayHaveLostKnownWords) {
+  const std::string update = "lda-train t.mm --vocab t_wordids.txt --update old -o new";
+  for (const std::string filter :
+       {"", "--min-df 1 --stop-words <(echo flour)", "--min-df 1 --max-terms 2"}) {
+    Output("lda-corpus today -o t " + filter);
+    EXPECT_TRUE(Fails(update, "lda-corpus --vocab MODEL")) << filter;
+  }
+  Output("lda-corpus today --min-df 1 -o t && " + update);
+  EXPECT_EQ(TokensOf("new"), TokensOf("old") + 8);
+}
+
+TEST_F(LdaUpdateTest, RefusesDocumentsThatTheModelHasSeen) {
+  Output("lda-train today --update old -o new; lda-corpus today --vocab old -o t");
+  for (const std::string corpus :
+       {"today", "<(tac today) --min-df 1", "text", "t.mm --vocab t_wordids.txt"}) {
+    EXPECT_TRUE(Fails("lda-train --update new -o newer " + corpus, "count them twice")) << corpus;
+  }
+  EXPECT_TRUE(Fails("lda-train c.mm --update old -o newer", "count them twice"));
+  Output("sed 's/piano/flour/; 2s/flour/piano/' today | lda-train - --update new -o newer");
+}
+
+TEST_F(LdaUpdateTest, AStoredModelStillRecognisesItsDocuments) {
+  Write("seen", "CO2 in New_York\nnew_york co2\n");
+  EXPECT_TRUE(
+      Fails("lda-train seen -o out --update " + test::SourcePath("tests/formats/lda/version2.lda"),
+            "count them twice"));
+}
+
+TEST_F(LdaUpdateTest, WordsThatTrainingDroppedAsCommonAreNotNew) {
+  Write("first", "und der hund\nund der hund\nund katze\nund katze\n");
+  Write("second", "und der maus\nund der maus\n");
+  Output(
+      R"(lda-corpus first --stop-words <(echo der) --max-df 0.9 -o g; lda-train g.mm --topics 1 -o g
+            lda-train second --update g -o new)");
+  EXPECT_EQ(WordsOf("new", "[a-z]+"), "hund\nkatze\nmaus\n");
+}
+
+TEST_F(LdaUpdateTest, AddsNoSecondSpellingOfAWord) {
+  Write("street", "Straße new_york\nstraße new_york\n");
+  Write("words", "straße\nnew_york\n");
+  Write("two.mm", "%%MatrixMarket matrix coordinate real general\n1 2 2\n1 1 1\n1 2 1\n");
+  Output(R"(lda-train two.mm --vocab words --topics 1 -o foreign; lda-corpus street -o s
+            lda-train street --update foreign -o new)");
+  EXPECT_EQ(Output("lda-topics new | cut -f3"), "straße new_york\n");
+  EXPECT_TRUE(Fails("lda-train s.mm --vocab s_wordids.txt --update foreign -o out", "'straße'"));
+  EXPECT_TRUE(Fails("lda-train two.mm --vocab words --update old -o out", "'straße'"));
+}
+
+TEST_F(LdaUpdateTest, RefusesFlagsThatWouldDoNothing) {
+  EXPECT_TRUE(Fails("lda-train today --field text --topics 2 -o out", "needs --update", 2));
+  EXPECT_TRUE(Fails("lda-train in.mm --min-df 2 --update old -o out", "are for text", 2));
+  EXPECT_TRUE(Fails("lda-train today --tokenized --update old -o out", "not cut at spaces", 2));
+  EXPECT_TRUE(
+      Fails("lda-corpus today --vocab old --keep-case -o out", "cannot change the rules", 2));
+}
+
+}  // namespace
+}  // namespace latent
