@@ -3,11 +3,30 @@
 #include <filesystem>
 #include <memory>
 
+#include "formats/json_record.h"
 #include "lib/io/input.h"
-#include "lib/lda/files/html_report.h"
 #include "lib/lda/topics.h"
 
 namespace latent::lda {
+namespace {
+
+// One page that loads nothing from anywhere.
+constexpr std::string_view kPage =
+#include "lib/lda/files/write_report.html.inc"
+    ;
+
+void WriteHtmlReport(const std::string& title, const std::string& topics_json,
+                     const formats::ByteSink& sink) {
+  constexpr std::string_view kSlot = R"("DATA")";
+  std::string page(kPage.substr(0, kPage.find(kSlot)));
+  // JSON has "<" only inside strings, where an escape keeps it from ending the script element.
+  for (const char& c : '[' + formats::JsonString(title) + ',' + topics_json + ']') {
+    page += c == '<' ? "\\u003c" : std::string_view(&c, 1);
+  }
+  sink(page.append(kPage.substr(kPage.find(kSlot) + kSlot.size())));
+}
+
+}  // namespace
 
 void WriteReport(const formats::TopicModel& model, const std::string& model_path,
                  ReportOptions options, const formats::ByteSink& sink, data::Observer& observer) {
