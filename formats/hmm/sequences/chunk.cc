@@ -108,7 +108,7 @@ void EncodeChunk(const Chunk& chunk, std::string& bytes) {
   AppendVarint(bytes, chunk.new_words.size());
   for (const std::string& word : chunk.new_words) AppendString(bytes, word);
   AppendPieces(chunk.block.pieces, bytes);
-  PackValues(chunk.block.values, bytes);
+  PackValues(chunk.block.values, bytes, /*allows_runs=*/chunk.is_fasta);
 }
 
 void DecodeChunk(std::string_view bytes, Chunk& chunk, const Reserve& reserve) {

@@ -16,6 +16,7 @@ struct Chunk {
   size_t words_before = 0;             // Likewise. It is not stored, but counted by the reader.
   std::vector<std::string> new_words;  // They extend the file's list, which the values index.
   SequenceBlock block;
+  bool is_fasta = false;  // Whether the words are letters of FASTA. The file's header says so.
 };
 
 // Appends to `bytes`. The chunk has at least one piece.

@@ -13,7 +13,7 @@
 namespace latent::formats {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kFastaVersion = 2;  // Any other file has version 1.
 constexpr std::string_view kChunkTag = "CHNK";
 constexpr std::string_view kIndexTag = "INDX";
 constexpr size_t kHeaderSize = 20;  // Of the file and of a frame alike. Both end in their checksum.
@@ -34,12 +34,13 @@ uint64_t WordsNeeded(std::span<const uint32_t> values) {
 }  // namespace
 
 ChunkFileWriter::ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkContent content,
-                                 size_t chunk_size)
+                                 size_t chunk_size, bool is_fasta)
     : sink_(std::move(sink)),
       alphabet_(alphabet),
       chunk_size_(std::min(chunk_size, kMaxChunkSize)) {
   std::string header(kChunkFile.magic);
-  AppendField(header, kVersion);
+  chunk_.is_fasta = is_fasta;
+  AppendField<uint32_t>(header, is_fasta ? kFastaVersion : 1);
   AppendField(header, content);
   AppendField(header, Checksum(header));
   sink_(header);
@@ -153,9 +154,11 @@ std::optional<ChunkContent> ChunkFileReader::ReadHeader() {
   offset_ += kHeaderSize;
 
   fields.Take(kChunkFile.magic.size(), 1, "its header");
-  if (const auto version = fields.Field<uint32_t>("its header"); version > kVersion) {
+  const auto version = fields.Field<uint32_t>("its header");
+  chunk_.is_fasta = version == kFastaVersion;
+  if (version > kFastaVersion) {
     throw FormatError(fmt::format("format version {} needs a newer Latent; this one reads up to {}",
-                                  version, kVersion));
+                                  version, kFastaVersion));
   }
   const auto content = fields.Field<ChunkContent>("its header");
   if (content > ChunkContent::kDecoded) throw FormatError("damaged: the content is unknown");

@@ -24,7 +24,8 @@ inline constexpr size_t kDefaultChunkSize = 65536;
 class ChunkFileWriter final : public SequenceWriter {
  public:
   // `alphabet` may grow meanwhile. `chunk_size` is the most values in a chunk, and at least 1.
-  ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkContent content, size_t chunk_size);
+  ChunkFileWriter(ByteSink sink, const Alphabet& alphabet, ChunkContent content, size_t chunk_size,
+                  bool is_fasta = false);
 
   void Begin(const SequenceName& name) override;
   void Append(std::span<const uint32_t> values) override;

@@ -84,6 +84,26 @@ TEST(PackedValues, RoundTripAtEveryWidth) {
   }
 }
 
+TEST(PackedValues, StoreHighBitsAsRunsOnlyWhereThatIsShorter) {
+  std::mt19937 random(1);
+  for (const size_t longest_run : {1, 40, 4000}) {
+    std::vector<uint32_t> values;
+    while (values.size() < 20'000) {
+      const uint32_t high = random() % 3 << 2;
+      for (size_t left = 1 + random() % longest_run; left > 0; --left)
+        values.push_back(high | random() % 4);
+    }
+    std::string bytes;
+    PackValues(values, bytes, /*allows_runs=*/true);
+    EXPECT_LE(bytes.size(), values.size() / (longest_run == 4000 ? 4 : 2) + 100);
+    ByteReader reader(bytes);
+    std::vector<uint32_t> unpacked;
+    UnpackValues(reader, values.size(), unpacked);
+    EXPECT_EQ(unpacked, values);
+    EXPECT_EQ(reader.remaining(), 0);
+  }
+}
+
 TEST(ChunkFile, RoundTripsAtEveryChunkSize) {
   for (size_t chunk_size = 1; chunk_size <= 11; ++chunk_size) {
     EXPECT_EQ(Decode(Encode(kSequences, chunk_size)), kSequences);
@@ -145,9 +165,9 @@ TEST(ChunkFile, NoticesEveryMissingChunk) {
 
 TEST(ChunkFile, RefusesANewerVersion) {
   std::string header = Encode({}, 1).substr(0, kHeaderSize - 4);
-  header[8] = 2;
+  header[8] = 3;
   AppendField(header, Checksum(header));
-  EXPECT_THAT([&] { Decode(header); }, ThrowsWith("version 2 needs a newer Latent"));
+  EXPECT_THAT([&] { Decode(header); }, ThrowsWith("version 3 needs a newer Latent"));
 }
 
 }  // namespace
