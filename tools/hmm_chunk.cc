@@ -3,16 +3,13 @@
 #include <vector>
 
 #include "formats/hmm/sequences/chunk_file.h"
-#include "formats/hmm/sequences/symbol_text.h"
-#include "formats/hmm/sequences/token_text.h"
-#include "formats/text.h"
 #include "lib/cli/command.h"
 #include "lib/cli/hmm/sequence_flags.h"
-#include "lib/hmm/files/sequence_reader.h"
+#include "lib/hmm/files/packing.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
-  using Content = cli::Command::Content;
+  using data::FileFormat;
 
   cli::Command command(
       {.name = "hmm-chunk",
@@ -21,13 +18,15 @@ int main(int argc, char** argv) {
        .example = "hmm-chunk monday.txt traces/ -o week.chunks\n"
                   "hmm-chunk --unchunk week.chunks --names"});
   std::vector<std::string> inputs;
-  hmm::SequenceReader::Options reading;
+  hmm::SequenceOptions reading;
   std::string output_path;
   size_t chunk_size = formats::kDefaultChunkSize;
   bool unchunk = false;
   bool names = false;
   int threads = 0;
   cli::DeclareSequenceInputs(command, inputs, reading);
+  cli::DeclareUnknownSymbols(command, reading).help =
+      "Whether an empty cell is an error, or is stored as NA";
   cli::DeclareChunkSize(command, chunk_size, "The most symbols in a chunk");
   command.Switch("-u,--unchunk", unchunk,
                  "Write the chunk files as text: a line a sequence, or with --tokens a symbol");
@@ -39,27 +38,18 @@ int main(int argc, char** argv) {
 
   return command.Run(argc, argv, [&] {
     if (unchunk) {
-      command.Refuse({"--per", "--plain", "--chunk-size"}, "excludes --unchunk");
-      reading.accept = hmm::SequenceReader::Accept::kChunkFiles;
+      command.Refuse({"--per", "--plain", "--chunk-size", "--separator", "--header", "--no-header",
+                      "--id-column", "--field", "--encoding", "--unknown", "--on-error"},
+                     "excludes --unchunk");
     }
-    formats::Alphabet words;
-    hmm::SequenceReader reader(inputs, hmm::SymbolCoder::Growing(words), reading);
-    io::Output out = command.OpenOutput(output_path, unchunk ? Content::kText : Content::kBinary);
-    const auto copy_to = [&](formats::SequenceWriter&& writer) {
-      hmm::CopySequences(reader, writer, command.console());
-      writer.Finish();
-    };
-    if (unchunk && reading.tokens) {
-      copy_to(formats::TokenListWriter(out.sink(), words));
-    } else if (unchunk) {
-      copy_to(formats::SymbolTextWriter(out.sink(), words, names));
-      if (const auto word = formats::FindNameWithWhitespace(words)) {
-        command.console().Warn("the symbol " + formats::Quote(*word) +
-                               " now reads as several; --tokens keeps it whole");
-      }
+    const bool is_tsv = names && data::FormatOfName(output_path) == FileFormat::kTsv;
+    io::Output out = command.OpenOutput(output_path, !unchunk ? FileFormat::kBinary
+                                                     : is_tsv ? FileFormat::kTsv
+                                                              : FileFormat::kText);
+    if (unchunk) {
+      hmm::UnpackSequences(inputs, reading, names, out.sink(), command.console());
     } else {
-      copy_to(formats::ChunkFileWriter(out.sink(), words, formats::ChunkContent::kObserved,
-                                       chunk_size));
+      hmm::PackSequences(inputs, reading, chunk_size, out.sink(), command.console());
     }
     out.Commit();
   });

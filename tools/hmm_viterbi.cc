@@ -1,4 +1,7 @@
 // hmm-viterbi: decodes sequences of symbols into the most probable hidden states.
+#include <algorithm>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +15,7 @@
 
 int main(int argc, char** argv) {
   using namespace latent;
-  using Content = cli::Command::Content;
+  using data::FileFormat;
   using Format = hmm::StateOutput::Format;
 
   cli::Command command(
@@ -29,14 +32,15 @@ int main(int argc, char** argv) {
   hmm::DecodeOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading, &model_path);
   cli::DeclareUnknownSymbols(command, reading);
-  command.OnError(options.on_error, "a sequence that is impossible or cannot be read");
-  command.Choice("--format", writing.format,
-                 {{"text", Format::kText},
-                  {"chunks", Format::kChunks},
-                  {"bed", Format::kBed},
-                  {"tsv", Format::kTsv},
-                  {"jsonl", Format::kJsonl}},
-                 "A line a sequence, a chunk file, a line a segment, a line a symbol, or JSON");
+  command
+      .Choice("--format", writing.format,
+              {{"text", Format::kText},
+               {"chunks", Format::kChunks},
+               {"bed", Format::kBed},
+               {"tsv", Format::kTsv},
+               {"jsonl", Format::kJsonl}},
+              "A line a sequence, a chunk file, a line a segment, a line a symbol, or JSON")
+      .ShowDefault("what the name after -o says, or text");
   command.Switch("--names", writing.names, "Open each line of text with its name and a tab");
   command.Switch("--scores", options.scores, "Add each sequence's path score and log-likelihood");
   command.Switch(
@@ -50,18 +54,31 @@ int main(int argc, char** argv) {
   command.Output(output_path, "The states");
 
   return command.Run(argc, argv, [&] {
-    const bool is_binary = writing.format == Format::kChunks;
     if (model_path.empty()) throw cli::UsageError("MODEL is required (see --help)");
+    // Text with names or scores is tab-separated too, so it may go to a .tsv file.
+    const bool has_columns = writing.names || options.scores;
+    const std::optional<FileFormat> named = data::FormatOfName(output_path);
+    const std::map<Format, FileFormat> files = {
+        {Format::kText, has_columns && named == FileFormat::kTsv ? *named : FileFormat::kText},
+        {Format::kChunks, FileFormat::kBinary},
+        {Format::kBed, FileFormat::kBed},
+        {Format::kTsv, FileFormat::kTsv},
+        {Format::kJsonl, FileFormat::kJson}};
+    const auto promised =
+        std::ranges::find_if(files, [&](auto each) { return each.second == named; });
+    if (!command.Given("--format") && promised != files.end()) writing.format = promised->first;
+    const bool is_binary = writing.format == Format::kChunks;
     if (writing.format != Format::kText) command.Refuse({"--names"}, "needs --format text");
     if (is_binary || writing.format == Format::kTsv) {
       command.Refuse({"--scores"}, "needs --format text, bed or jsonl");
     }
-    reading.on_error = options.on_error;
+    options.on_error = reading.errors.on_error;
+    reading.shortens_names = is_binary;
     writing.chunk_size = options.chunk_size;
     writing.temp_dir = options.temp_dir;
 
     const formats::HmmParameters model = hmm::LoadHmm(model_path, options.max_memory);
-    io::Output out = command.OpenOutput(output_path, is_binary ? Content::kBinary : Content::kText);
+    io::Output out = command.OpenOutput(output_path, files.at(writing.format));
     cli::PrepareTempDir(command, options.temp_dir);
     hmm::StateOutput states(out.sink(), model.states, writing);
     states.Request(reading);
@@ -71,7 +88,7 @@ int main(int argc, char** argv) {
     const auto decode = writing.confidences ? hmm::DecodePosteriors : hmm::DecodeSequences;
     decode(model, reader, states.writer(), options, command.console());
     states.writer().Finish();
-    reader.Report(command.console());
+    reader.Conclude(command.console());
     out.Commit();
   });
 }

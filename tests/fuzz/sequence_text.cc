@@ -4,7 +4,6 @@
 #include <array>
 
 #include "formats/hmm/sequences/symbol_scanner.h"
-#include "formats/hmm/sequences/token_text.h"
 #include "tests/fuzz/harness.h"
 #include "tests/fuzz/sequences.h"
 
@@ -12,9 +11,8 @@ namespace latent::fuzz {
 namespace {
 
 // Each token's kind and symbol, when the text arrives `step` bytes at a time.
-template <class Scanner>
-std::string Scan(Scanner scanner, std::string_view text, size_t step) {
-  using Token = Scanner::Token;
+std::string Scan(formats::SymbolScanner scanner, std::string_view text, size_t step) {
+  using Token = formats::SymbolScanner::Token;
   std::string tokens;
   for (std::string part; !text.empty(); text.remove_prefix(std::min(step, text.size()))) {
     part += text.substr(0, step);
@@ -22,7 +20,7 @@ std::string Scan(Scanner scanner, std::string_view text, size_t step) {
     std::string_view symbol;
     for (Token token; (token = scanner.Next(rest, symbol)) != Token::kNeedMore;) {
       tokens += static_cast<char>(token);
-      if (token == Token::kSymbol) tokens += symbol;
+      if (token == Token::kCell) tokens += symbol;
     }
     part.erase(0, part.size() - rest.size());
   }
@@ -42,10 +40,8 @@ void SequenceText(std::string_view bytes) {
   const size_t step = dice.Roll(9) + bytes.size() / 64;
   const std::string lines = std::string(bytes) + '\n';
   const formats::SymbolScanner symbols(
-      {.separators = {dice.Roll(2) == 1, dice.Roll(2) == 1, dice.Roll(2) == 1}});
+      {" ,;\t\n"[dice.Roll(5) - 1], dice.Roll(2) == 1, dice.Roll(2) == 1});
   Expect(Scan(symbols, lines, step) == Scan(symbols, lines, lines.size()));
-  const formats::TokenScanner tokens;
-  Expect(Scan(tokens, lines, step) == Scan(tokens, lines, lines.size()));
 
   static const std::array kModels = {Names({"A", "C", "G", "T"}), formats::Alphabet::Numbers(12),
                                      Names({"normal", "cold", "a,b", "a longer name"}),
@@ -54,8 +50,10 @@ void SequenceText(std::string_view bytes) {
   const formats::Alphabet* model = choice < kModels.size() ? &kModels[choice] : nullptr;
   hmm::SequenceReader::Options options{
       .tokens = dice.Roll(3) == 1,
+      .header = dice.Roll(2) == 1 ? std::optional(dice.Roll(2) == 1) : std::nullopt,
+      .id_column = dice.Roll(4) == 1,
       .unknown_is_missing = dice.Roll(2) == 1,
-      .on_error = dice.Roll(2) == 1 ? data::OnError::kSkip : data::OnError::kFail};
+      .errors = {dice.Roll(2) == 1 ? data::OnError::kSkip : data::OnError::kFail}};
   constexpr size_t kFirstRead = 64 << 10;
   const size_t blanks = dice.Roll(16) == 1 ? kFirstRead - dice.Roll(bytes.size() + 1) : 0;
   const MemoryFile file(std::string(blanks, ' ').append(bytes));

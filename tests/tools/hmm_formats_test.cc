@@ -40,7 +40,10 @@ TEST_F(HmmFormats, TsvRepeatsEachTokenAsItWasSpelt) {
   EXPECT_EQ(Output("hmm-chunk --tokens in | " + decode), expected);
   EXPECT_EQ(Output("echo 00,2.0 | hmm-viterbi numbered.json --format tsv"), "00\t0\n2.0\t1\n\n");
   EXPECT_EQ(Output(R"(printf '>a\ngN' | hmm-viterbi gc.json --format tsv | cut -f 1)"), "g\nN\n\n");
-  EXPECT_EQ(Output("hmm-chunk --tokens in | hmm-chunk -u -q --names | cut -f 1"), "in:2\nin:8\n");
+  EXPECT_EQ(
+      Output(
+          "hmm-chunk --tokens in | hmm-viterbi health.json --unknown missing --names | cut -f 1"),
+      "in:2\nin:8\n");
 }
 
 TEST_F(HmmFormats, SymbolsMayHoldCommas) {
@@ -55,8 +58,7 @@ TEST_F(HmmFormats, TokensSurviveChunking) {
   Write("in", "New York\n,\n\nis\n\n");
   Output("hmm-chunk --tokens in -o chunks");
   EXPECT_EQ(Output("hmm-chunk --unchunk --tokens chunks"), Read("in"));
-  EXPECT_THAT(Shell("hmm-chunk --unchunk chunks").err,
-              HasSubstr("'New York' now reads as several"));
+  EXPECT_TRUE(Fails("hmm-chunk --unchunk chunks", "'New York' would read as several; --tokens"));
 }
 
 TEST_F(HmmFormats, PerOverridesWhatASequenceIs) {
@@ -84,7 +86,7 @@ TEST_F(HmmFormats, JsonLinesKeepNamesAndNumbersApart) {
             R"({"name":"\"a\"\u0009","states":["healthy","fever"]})"
             "\n");
   EXPECT_EQ(Output(R"(printf '0 0\n1\n' |
-                      hmm-viterbi stuck.json --format jsonl --scores --on-error skip -q)"),
+                      hmm-viterbi stuck.json --format jsonl --scores --per line --on-error skip --max-skipped 1 -q)"),
             R"({"name":"stdin:1","states":[0,0],"path_score":0,"log_likelihood":0})"
             "\n"
             R"({"name":"stdin:2","states":[],"path_score":null,"log_likelihood":null})"
@@ -112,20 +114,14 @@ TEST_F(HmmFormats, EveryFormatHasAPlaceForConfidences) {
 TEST_F(HmmFormats, ASkippedSequenceKeepsItsPlace) {
   Write("text", "0\n0 0 x 0\n0 0 0 1\n0,,0\n0 " + std::string(200'000, '7') + " 0\n00 0\n");
   for (const std::string flags : {"", " -c 2 -j 3", " --posterior | cut -f 1"}) {
-    const test::Outcome outcome = Shell("hmm-viterbi stuck.json text --on-error skip" + flags);
+    const test::Outcome outcome =
+        Shell("hmm-viterbi stuck.json text --on-error skip --max-skipped 1" + flags);
     EXPECT_EQ(outcome.status, 0);
     EXPECT_EQ(outcome.out, "0\n\n\n\n\n0 0\n");
     EXPECT_THAT(outcome.err, MatchesRegex(".*text:2: position 3: .*4.\n"));
   }
-  EXPECT_EQ(Output("hmm-viterbi stuck.json text --on-error skip -q --format tsv"),
+  EXPECT_EQ(Output("hmm-viterbi stuck.json text --on-error skip --max-skipped 1 -q --format tsv"),
             "0\t0\n\n\n\n\n\n00\t0\n0\t0\n\n");
-}
-
-TEST_F(HmmFormats, WarnsIfTheModelHasNoneOfTheSymbols) {
-  const test::Outcome outcome =
-      Shell("echo normal JJ | hmm-viterbi health.json --tokens --unknown missing");
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("none of these tokens"));
 }
 
 TEST_F(HmmFormats, AnswersEachSentenceBeforeTheNextArrives) {
@@ -178,13 +174,13 @@ TEST_F(HmmFormats, TakesMahoutsModelAndFlags) {
 
 TEST_F(HmmFormats, SkippingGivesTheCauseThatFailingWould) {
   for (const std::string feed :
-       {R"(printf 'A\nA x\ny\n')", R"(printf 'A\nA,,C\ny\n')", R"(printf '>a\nA\n>b\nAR\n>c\nY\n')",
-        R"(printf 'A\nA x\ny\n' | hmm-chunk)"}) {
+       {R"(printf 'A\nA x\nz\n')", R"(printf 'A\nA,,C\nz\n')", R"(printf '>a\nA\n>b\nAZ\n>c\nE\n')",
+        R"(printf 'A\nA x\nz\n' | hmm-chunk)"}) {
     std::string error = Shell(feed + " | hmm-viterbi gc.json").err;
     ASSERT_THAT(error, HasSubstr("position 2"));
     error.insert(error.find(' '), " warning:");
     error.insert(error.size() - 1, " (sequences skipped: 2)");
-    const std::string skip = feed + " | hmm-viterbi gc.json --on-error skip ";
+    const std::string skip = feed + " | hmm-viterbi gc.json --on-error skip --max-skipped 1 ";
     for (const char* flags : {"-j 1", "-j 3 -c 1", "--posterior"}) {
       EXPECT_EQ(Shell(skip + flags).err, error) << flags;
     }
@@ -192,18 +188,16 @@ TEST_F(HmmFormats, SkippingGivesTheCauseThatFailingWould) {
 }
 
 TEST_F(HmmFormats, SaysWhatIsWrong) {
-  Write("in.fa", ">a\nAC\n>b c\nAC\nGR\n");
-  Output("mkdir -p tree/z; cp in.fa tree");
+  Write("in.fa", ">a\nAC\n>b c\nAC\nGZ\n");
   const std::pair<std::string, std::string> faults[] = {
-      {"hmm-viterbi gc.json tree", "tree: holds the directory 'z'"},
-      {"hmm-viterbi gc.json in.fa", "in.fa: sequence 'b', position 4: unknown symbol 'R'"},
+      {"hmm-viterbi gc.json in.fa", "in.fa: sequence 'b', position 4: unknown symbol 'Z'"},
       {"hmm-viterbi mahout.json in.fa", "position 1: unknown symbol 'A'; name the model's"},
       {"echo ACGT | hmm-viterbi gc.json", "put a FASTA header above letters"},
       {"echo '0|1' | hmm-viterbi mahout.json", "'0|1'; separate symbols by spaces"},
-      {"hmm-chunk <(printf '>%099999d' 1)", "is longer than 4096 bytes"},
-      {R"(printf '>a\nAé' | hmm-chunk)", "position 2: '\\xc3' is no letter of FASTA"},
+      {"hmm-viterbi gc.json <(printf '>%099999d' 1)", "is longer than 4096 bytes"},
+      {R"(printf '>a\nC\nAé' | hmm-chunk)", "line 3 holds '\\xc3', which is no letter of FASTA"},
       {R"(printf 'A\n\nC\nx\n' | hmm-viterbi gc.json --tokens)", "stdin:3: position 2: unknown"},
-      {R"(printf 'A\n\tC\n' | hmm-chunk --tokens)", "position 2: the token is missing"},
+      {R"(printf 'A\n\tC\n' | hmm-chunk --tokens)", "position 2: a symbol is missing"},
       {"hmm-viterbi gc.json in.fa --max-memory 1.5MiB", "too little"},
       {"hmm-viterbi gc.json in.fa --temp-dir absent", "temporary file in absent"},
   };
@@ -214,7 +208,7 @@ TEST_F(HmmFormats, SaysWhatIsWrong) {
       {"hmm-viterbi gc.json --format tsv --scores", "--scores needs"},
       {"hmm-viterbi gc.json --format bed --names", "--names needs"},
       {"hmm-viterbi gc.json --max-memory lots", "expected a size"},
-      {"hmm-viterbi -m gc.json in.fa -o in.fa", "both an input and the output"},
+      {"hmm-viterbi -m gc.json in.fa -o gc.json", "both an input and the output"},
       {"hmm-chunk -u --per file", "excludes"},
   };
   for (const auto& [script, cause] : misuses) EXPECT_TRUE(Fails(script, cause, 2));

@@ -68,6 +68,19 @@ TEST_F(HmmShards, AnyInputsAreCoveredOnceAndKeepTheirNames) {
   }
 }
 
+TEST_F(HmmShards, TablesAndRecordsKeepTheirHeaderSeparatorAndEncoding) {
+  std::string rows;
+  for (int row = 0; row < 200; ++row) rows += fmt::format("é{};{}\n", row, Symbols(";"));
+  Write("rows", rows);
+  Output(R"(printf 'sep=;\nid;first day\n' | cat - rows | iconv -f utf-8 -t latin1 >table
+            sed 's/;/,/; s/;/ /g; 1i id,bases' rows >records.csv)");
+  for (const uint32_t shards : {3, 40}) {
+    ExpectAsOneRun("hmm-viterbi m.json table --header --id-column --encoding latin1 --names",
+                   shards);
+  }
+  ExpectAsOneRun("hmm-viterbi m.json records.csv --field bases --names", 3);
+}
+
 TEST_F(HmmShards, ChunkFilesAreEnteredThroughTheirIndexOrReadThrough) {
   std::vector<size_t> lengths(3000, 100);
   lengths[1000] = 600'000;
@@ -105,7 +118,9 @@ TEST_F(HmmShards, MessagesNameTheLineOfTheWholeFile) {
   Output("sed -i '91,$s/^/X /' lines");
   EXPECT_TRUE(
       Fails("hmm-viterbi m.json lines --shard 2/3", "lines:91: position 1: unknown symbol"));
-  const test::Outcome skipped = Shell("hmm-viterbi m.json lines --shard 19/20 --on-error skip");
+  const std::string skip = "hmm-viterbi m.json lines --shard 19/20 --on-error skip";
+  EXPECT_TRUE(Fails(skip + " -o out", "over --max-skipped"));
+  const test::Outcome skipped = Shell(skip + " --max-skipped 1");
   EXPECT_EQ(skipped.status, 0);
   EXPECT_THAT(skipped.err, testing::ContainsRegex("lines:9[67]: position 1"));
   EXPECT_TRUE(Fails("hmm-viterbi m.json --shard 0/2", "a stream cannot", 2));

@@ -3,50 +3,57 @@
 #include <algorithm>
 #include <cctype>
 
+#include "formats/fields.h"
 #include "formats/text.h"
 
 namespace latent::formats {
 
-bool LooksLikeFasta(std::string_view head) {
-  return FastaScanner().Seek(head) == FastaScanner::Front::kHeader;
+bool IsResidue(char c) {
+  return std::isalpha(static_cast<uint8_t>(c)) != 0 || c == '-' || c == '*';
 }
 
-std::optional<std::string_view> FindFastaMistake(std::string_view head) {
-  constexpr int kLinesSearched = 8;
-  constexpr size_t kLongerThanAWord = 20;
-  const auto is_residues = [](std::string_view line) {
-    const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
-    return line.size() >= kLongerThanAWord && std::ranges::all_of(line, is_letter);
-  };
-  for (int searched = 0; searched < kLinesSearched; ++searched) {
-    const std::string_view header = TakeLine(head);
-    std::string_view rest = head;
-    if (!is_residues(Trimmed(TakeLine(rest)))) continue;
-    if (header.starts_with('>')) return "this looks like FASTA below a title; remove the title";
-    if (header.starts_with('@') && rest.starts_with('+'))
-      return "this is FASTQ; convert it to FASTA";
+std::optional<bool> OpensWithResidues(std::string_view lines, const Alphabet& symbols) {
+  while (!lines.empty()) {
+    std::string_view line = TakeLine(lines);
+    line = Stripped(line.substr(0, line.find_first_of(">;")));
+    if (line.empty()) continue;
+    return line.find_first_not_of("ACGTUNacgtun ") == std::string_view::npos ||
+           std::ranges::all_of(line, [&](char c) {
+             return IsResidue(c) || symbols.FindByte(c) != Alphabet::kAbsent;
+           });
   }
   return std::nullopt;
 }
 
 FastaScanner::Front FastaScanner::Seek(std::string_view& text) {
-  for (;; text.remove_prefix(1)) {
+  for (size_t size = 0;; text.remove_prefix(std::max<size_t>(size, 1))) {
     if (skips_line_) text.remove_prefix(std::min(text.find('\n'), text.size()));
     if (text.empty()) return Front::kNeedMore;
-    if (text.front() == '>') return Front::kHeader;
-    skips_line_ = text.front() == ';';
-    if (!skips_line_ && !IsWhitespace(text.front())) return Front::kResidue;
+    const char c = text.front();
+    if (c == '>') return Front::kHeader;
+    skips_line_ = c == ';';
+    line_ += c == '\n' ? 1 : 0;
+    size = WideSpaceAt(text);
+    if (skips_line_ || size > 0 || IsWhitespace(c)) continue;
+    const bool may_open_wide_space = (c & 0x80) != 0 && text.size() < 3 && !text.ends_with('\n');
+    return may_open_wide_space ? Front::kNeedMore : Front::kResidue;
   }
 }
 
 std::optional<std::string_view> FastaScanner::TakeName(std::string_view& text) {
-  const size_t start = text.find_first_not_of(" \t", 1);
-  const size_t end = text.find_first_of(kWhitespace, start);
-  if (end == std::string_view::npos) return std::nullopt;
-  const std::string_view name = text.substr(start, end - start);
-  text.remove_prefix(end);
-  skips_line_ = true;
-  return name;
+  size_t start = 1;
+  for (size_t end = start; end < text.size(); ++end) {
+    const size_t space = IsWhitespace(text[end]) ? 1 : WideSpaceAt(text.substr(end));
+    if (space == 0) continue;
+    if (end > start || text[end] == '\n') {
+      const std::string_view name = text.substr(start, end - start);
+      text.remove_prefix(end);
+      skips_line_ = true;
+      return name;
+    }
+    start += space;
+  }
+  return std::nullopt;
 }
 
 }  // namespace latent::formats

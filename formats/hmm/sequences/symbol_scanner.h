@@ -1,54 +1,58 @@
-// Reads sequences as text: symbols separated by spaces, tabs, commas or semicolons.
+// Splits lines of any length at one separator: into words between blanks, or into cells.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "formats/hmm/alphabet.h"
 
 namespace latent::formats {
 
-// What separates symbols besides white space.
-struct Separators {
-  bool commas = true;
-  bool semicolons = true;
-  bool wide_spaces = true;
+// The characters that can separate symbols without being named. A space stands for any blank.
+inline constexpr std::string_view kUsualSeparators = " \t,;";
 
-  // Those that none of the names holds.
-  static Separators Between(const Alphabet& alphabet);
-};
+// Which of kUsualSeparators `line` holds outside quoted cells. Spaces that only pad another
+// separator do not count, unless they stand on both sides of one of the `possible_symbols`.
+std::string FindSeparators(std::string_view line, std::string_view possible_symbols);
 
-// Takes from the front of text that arrives in parts, so a line can be of any length. What it
-// leaves must come again at the front of the next part.
+// The place after the quote that closes the one with which `text` opens. It is 0 if there is no
+// such pair on the line, and npos if the text ends first.
+size_t EndOfQuotes(std::string_view text);
+
+// The scanner takes from the front of text that arrives in parts. What it leaves must come again at
+// the front of the next part.
 class SymbolScanner {
  public:
-  enum class Token {
-    kSymbol,
-    kLineEnd,
-    kEmptyField,  // A symbol is missing before a comma or semicolon, and more follow.
-    kNeedMore,    // What is left may be the start of a longer symbol.
-  };
+  enum class Token { kCell, kLineEnd, kNeedMore };
 
   struct Options {
-    Separators separators;
-    bool reports_line_ends = true;
+    // A space stands for any run of blanks. With LF, each line is one cell.
+    char separator = '\n';
+    bool tabs_are_blanks = true;
+    bool wide_spaces_are_blanks = true;
+    bool passes_line_ends = false;  // In TakeKnown.
   };
 
   explicit SymbolScanner(Options options);
 
-  // Sets `symbol` if it returns kSymbol.
-  Token Next(std::string_view& text, std::string_view& symbol);
+  // With kCell, sets `cell`, which keeps its quotes but not the blanks around it. It can be empty.
+  Token Next(std::string_view& text, std::string_view& cell);
 
   // A shortcut for Next and Alphabet::Find, many times faster. It stops before anything unusual,
   // such as a long or unknown symbol, and returns the number of values.
   size_t TakeKnown(std::string_view& text, const Alphabet& alphabet, std::span<uint32_t> values);
 
  private:
-  enum class Role : uint8_t { kSymbol, kBlank, kComma, kLineBreak, kLineEnd };
+  // The roles after kPadding end a symbol.
+  enum class Role : uint8_t { kSymbol, kPadding, kSeparator, kLineBreak, kLineEnd };
 
   Role RoleOf(char c) const { return roles_[static_cast<uint8_t>(c)]; }
+  bool IsBlank(Role role) const {
+    return role == Role::kPadding || (role == Role::kSeparator && separator_ == ' ');
+  }
   size_t SpaceAt(std::string_view text) const;
   size_t TakeKnownBytes(std::string_view& text, const Alphabet& alphabet,
                         std::span<uint32_t> values);
@@ -56,8 +60,9 @@ class SymbolScanner {
                         std::span<uint32_t> values);
 
   std::array<Role, 256> roles_{};
+  char separator_;
   bool wide_spaces_separate_;
-  uint64_t commas_ = 1;  // Since the last symbol. The start of a line counts as one.
+  bool is_cell_due_ = false;  // A separator has been passed, so even a line end gives a cell.
 };
 
 }  // namespace latent::formats

@@ -4,17 +4,9 @@
 
 #include <utility>
 
-#include "formats/text.h"
 #include "formats/tsv.h"
 
 namespace latent::formats {
-
-std::optional<std::string_view> FindNameWithWhitespace(const Alphabet& alphabet) {
-  for (const std::string& name : alphabet.names()) {
-    if (name.find_first_of(kWhitespace) != std::string::npos) return name;
-  }
-  return std::nullopt;
-}
 
 SymbolTextWriter::SymbolTextWriter(ByteSink sink, const Alphabet& alphabet, bool names,
                                    ByteQueue* confidences)

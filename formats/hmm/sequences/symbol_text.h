@@ -5,7 +5,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "formats/byte_queue.h"
 #include "formats/bytes.h"
@@ -14,9 +13,6 @@
 #include "formats/hmm/sequences/value_list.h"
 
 namespace latent::formats {
-
-// The first name that such a line cannot tell from several.
-std::optional<std::string_view> FindNameWithWhitespace(const Alphabet& alphabet);
 
 // Tabs separate the name, the values, the confidences and the scores, as far as there are any.
 // No value is held back between calls.

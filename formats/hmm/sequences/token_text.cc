@@ -1,52 +1,11 @@
 #include "formats/hmm/sequences/token_text.h"
 
-#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
-#include "formats/fields.h"
 #include "formats/hmm/sequences/value_list.h"
-#include "formats/text.h"
 
 namespace latent::formats {
-
-TokenScanner::Token TokenScanner::Next(std::string_view& text, std::string_view& symbol) {
-  if (const Token token = Seek(text); token != Token::kSymbol) return token;
-  if (has_passed_tab_) {
-    skips_line_ = true;
-    return Token::kEmptyField;
-  }
-  size_t size = 1;
-  while (size < text.size() && text[size] != '\t' && text[size] != '\n') ++size;
-  if (size == text.size()) return Token::kNeedMore;
-  symbol = StrippedToken(text.substr(0, size));
-  text.remove_prefix(size);
-  skips_line_ = true;
-  return Token::kSymbol;
-}
-
-bool TokenScanner::SkipEmptyLines(std::string_view& text) {
-  Token token = Token::kEmptyLine;
-  while (token == Token::kEmptyLine) token = Seek(text);
-  return token == Token::kSymbol;
-}
-
-// Returns kSymbol at the first text of a line.
-TokenScanner::Token TokenScanner::Seek(std::string_view& text) {
-  if (skips_line_ && !text.starts_with('\n')) {
-    text.remove_prefix(std::min(text.find('\n'), text.size()));
-  }
-  while (!text.empty() && IsWhitespace(text.front())) {
-    const char space = text.front();
-    text.remove_prefix(1);
-    if (space == '\t') has_passed_tab_ = true;
-    if (space != '\n') continue;
-    ++line_;
-    has_passed_tab_ = false;
-    if (!std::exchange(skips_line_, false)) return Token::kEmptyLine;
-  }
-  return text.empty() ? Token::kNeedMore : Token::kSymbol;
-}
 
 TokenListWriter::TokenListWriter(ByteSink sink, const Alphabet& alphabet)
     : sink_(std::move(sink)), alphabet_(alphabet) {}

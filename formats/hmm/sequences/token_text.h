@@ -1,4 +1,4 @@
-// Sentences as text: a token a line, before any tab, and an empty line after each sentence.
+// Writes sentences as text: a token a line, and an empty line after each sentence.
 #pragma once
 
 #include <cstdint>
@@ -12,36 +12,6 @@
 #include "formats/hmm/sequences/sequence.h"
 
 namespace latent::formats {
-
-// Takes from the front of text that arrives in parts, so a line can be of any length. What it
-// leaves must come again at the front of the next part.
-class TokenScanner {
- public:
-  enum class Token {
-    kSymbol,
-    kEmptyLine,   // Or one of white space.
-    kEmptyField,  // There is text after a tab, but none before it.
-    kNeedMore,
-  };
-
-  explicit TokenScanner(uint64_t first_line = 1) : line_(first_line) {}
-
-  // The line that it has reached.
-  uint64_t line() const { return line_; }
-
-  // Sets `symbol`, without the spaces around it, if it returns kSymbol.
-  Token Next(std::string_view& text, std::string_view& symbol);
-
-  // Returns whether it has come to a line with text.
-  bool SkipEmptyLines(std::string_view& text);
-
- private:
-  Token Seek(std::string_view& text);
-
-  uint64_t line_;
-  bool skips_line_ = false;
-  bool has_passed_tab_ = false;
-};
 
 // Writes a value on each line, and an empty line after each sequence.
 class TokenListWriter final : public SequenceWriter {

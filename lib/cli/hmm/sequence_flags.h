@@ -6,18 +6,17 @@
 #include <vector>
 
 #include "lib/cli/command.h"
-#include "lib/hmm/files/sequence_reader.h"
+#include "lib/hmm/files/sequence_options.h"
 
 namespace latent::cli {
 
-// INPUT..., -i, --per, --tokens and --plain. With `model_path`, MODEL comes before INPUT unless -m
-// names it; the tool checks that one of them did.
+// INPUT..., -i and the flags that say how they are read. With `model_path`, MODEL comes before
+// INPUT unless -m names it; the tool checks that one of them did.
 void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
-                           hmm::SequenceReader::Options& options,
-                           std::string* model_path = nullptr);
+                           hmm::SequenceOptions& options, std::string* model_path = nullptr);
 
-// --unknown, for a tool that reads with a model's symbols.
-Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceReader::Options& options);
+// --unknown.
+Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceOptions& options);
 
 // --chunk-size, and Mahout's names for it.
 void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help);

@@ -8,7 +8,7 @@ namespace latent::hmm {
 
 using formats::Alphabet;
 
-ChunkSource::ChunkSource(io::Input& input, SymbolCoder coder)
+ChunkSource::ChunkSource(io::Input& input, const SymbolCoder& coder)
     : input_(input), coder_(coder), reader_(ChunkReaderOf(input)) {}
 
 void ChunkSource::KeepOnly(const std::string& path, const data::Overlap& overlap) {
@@ -51,11 +51,13 @@ SequenceSource::Stop ChunkSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
 bool ChunkSource::NextChunk() {
   const formats::Chunk* chunk = reader_.Next();
   if (chunk == nullptr) return false;
+  is_fasta_ = chunk->is_fasta;
   spelling_of_word_.resize(chunk->words_before);
   value_of_word_.resize(chunk->words_before);
   for (const std::string& word : chunk->new_words) {
-    // The file does not say whether a letter came from FASTA.
-    const uint32_t value = word.size() == 1 ? coder_.FindLetter(word[0]) : coder_.Find(word);
+    // Version 1 does not say whether a letter came from FASTA.
+    const uint32_t value =
+        word.size() == 1 ? coder_.FindLetter(word[0], is_fasta_) : coder_.Find(word);
     if (value == Alphabet::kAbsent) has_word_without_value_ = true;
     spelling_of_word_.push_back(word);
     value_of_word_.push_back(value);

@@ -14,13 +14,14 @@ namespace latent::hmm {
 // A fault in the file is a FormatError.
 class ChunkSource final : public SequenceSource {
  public:
-  ChunkSource(io::Input& input, SymbolCoder coder);
+  ChunkSource(io::Input& input, const SymbolCoder& coder);
 
   formats::ChunkContent content() const { return reader_.content(); }
 
   // Before reading: keeps it to a shard's sequences. `path` is that of the input.
   void KeepOnly(const std::string& path, const data::Overlap& overlap);
 
+  bool is_fasta() const override { return is_fasta_; }
   bool WouldWait() override { return pieces_.empty() && !input_.Ready(); }
   bool NextSequence(formats::SequenceName& name) override;
   Stop ReadSymbols(SymbolSink& sink, bool may_wait) override;
@@ -30,11 +31,12 @@ class ChunkSource final : public SequenceSource {
   void Translate(std::span<const uint32_t> words, SymbolSink& sink) const;
 
   io::Input& input_;
-  SymbolCoder coder_;
+  const SymbolCoder& coder_;
   formats::ChunkFileReader reader_;
   std::vector<std::string> spelling_of_word_;
   std::vector<uint32_t> value_of_word_;
   bool has_word_without_value_ = false;
+  bool is_fasta_ = false;
 
   data::Interval kept_;
   uint64_t next_sequence_ = 0;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "formats/hmm/sequences/fasta.h"
@@ -11,25 +12,25 @@
 
 namespace latent::hmm {
 
-// An alphabet that grows gets the letters in upper case.
 class FastaSource final : public SequenceSource {
  public:
-  // The text opens with a header. A record without a name is called `stem`.
-  FastaSource(TextWindow window, SymbolCoder coder, std::string stem);
+  // A record without a name is called `stem`. `lines_before` counts those above the window.
+  FastaSource(TextWindow window, const SymbolCoder& coder, std::string stem,
+              std::function<uint64_t()> lines_before);
 
-  bool WouldWait() override {
-    return window_.text().find('\n') == std::string::npos && !window_.Ready();
-  }
+  bool is_fasta() const override { return true; }
+  bool WouldWait() override { return !window_.PeekLine(/*may_wait=*/false); }
   bool NextSequence(formats::SequenceName& name) override;
   Stop ReadSymbols(SymbolSink& sink, bool may_wait) override;
 
  private:
-  void TakeResidue(SymbolSink& sink);
+  uint32_t EncodeResidue(char residue) const;
   void TakeFamiliarResidues(SymbolSink& sink);
 
   TextWindow window_;
-  SymbolCoder coder_;
+  const SymbolCoder& coder_;
   std::string stem_;
+  std::function<uint64_t()> lines_before_;
   formats::FastaScanner scanner_;
   std::array<uint32_t, 256> values_;  // Of the residues met so far; kAbsent for any other byte.
 };

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 #include <string_view>
 #include <utility>
 
 #include "formats/hmm/sequences/chunk_file.h"
+#include "formats/hmm/symbol_kinds.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
-#include "lib/data/doubts.h"
 
 namespace latent::hmm {
 namespace {
@@ -20,55 +21,68 @@ using formats::Alphabet;
 
 constexpr size_t kBytesInMemory = 256 << 20;
 
-// Whether they are the four bases, and perhaps IUPAC's codes for uncertain ones.
-bool AreNucleotides(const Alphabet& found) {
-  const auto has = [&](std::string_view name) { return found.Find(name) != Alphabet::kAbsent; };
-  const auto is_code = [](const std::string& name) {
-    return name.size() == 1 &&
-           std::string_view("ACGTUNRYSWKMBDHV").find(name) != std::string_view::npos;
+// Leaves out the symbols that stand for a missing value: ambiguity codes among bases, and NA among
+// numbers or where the user says so.
+void DropMissing(std::vector<std::string>& names, bool unknown_is_missing) {
+  const auto is_datum = [](const std::string& name) {
+    return formats::NumberValue(name) || formats::IsMissingMark(name);
   };
-  return has("A") && has("C") && has("G") && (has("T") || has("U")) &&
-         std::ranges::all_of(found.names(), is_code);
+  if (unknown_is_missing || std::ranges::all_of(names, is_datum))
+    std::erase_if(names, formats::IsMissingMark);
+  std::string letters;
+  for (const std::string& name : names) letters += name;
+  if (letters.size() == names.size() && formats::AreBases(letters))
+    std::erase_if(names, formats::IsAmbiguityCode);
 }
 
-// The names in order. If they spell the numbers from 0 up, the alphabet is one of numbers. Among
-// nucleotides N is left out, since it means that the base is missing.
-Alphabet Arrange(const Alphabet& found) {
-  std::vector<std::string> names(found.names().begin(), found.names().end());
-  if (AreNucleotides(found)) std::erase(names, "N");
-
-  std::vector<std::pair<double, std::string>> keys;
-  for (std::string& name : names) {
-    const double number = formats::ParseNumber<double>(name).value_or(INFINITY);
-    keys.emplace_back(std::isnan(number) ? INFINITY : number, std::move(name));
-  }
-  std::ranges::sort(keys);
-  Alphabet arranged;
-  size_t counted = 0;
-  bool is_count = true;
-  for (const auto& [number, name] : keys) {
-    arranged.Add(name);
-    if (number == static_cast<double>(counted)) ++counted;
-    is_count = is_count && counted > 0 && number == static_cast<double>(counted - 1);
-  }
-  return is_count ? Alphabet::Numbers(counted) : arranged;
+// Numbers with fractions, beside no word but perhaps a mark for missing ones, are measurements.
+void RefuseMeasurements(const std::vector<std::string>& names, const std::string& file) {
+  const auto is_word = [](const std::string& name) { return !formats::NumberValue(name); };
+  const auto fraction = std::ranges::find_if(names, [](const std::string& name) {
+    const double value = formats::NumberValue(name).value_or(0);
+    return value != std::floor(value);
+  });
+  if (fraction == names.end() || std::ranges::count_if(names, is_word) > 1) return;
+  throw data::DataError(
+      file, fmt::format("measurements such as {} would be unrelated symbols; sort them into a few "
+                        "bins first, or name the --separator to say that they are symbols",
+                        formats::Quote(*fraction)));
 }
 
-// Otherwise the model could not be written, which would come to light only after the training.
-void RequireUtf8(std::span<const std::string> names, const std::string& file) {
+// Sorts the names, numbers first, and keeps one for each whole number: its plain spelling, unless
+// the data has only a padded one, such as 007. The numbers from 0 up need no names.
+Alphabet Arrange(const std::vector<std::string>& names) {
+  std::map<std::pair<double, std::string>, std::string> sorted;
   for (const std::string& name : names) {
-    if (formats::IsUtf8(name)) continue;
-    throw data::DataError(
-        file, fmt::format("the symbol {} is not UTF-8, which a model needs", formats::Quote(name)));
+    const std::string plain = formats::WholeNumber(name).value_or(name);
+    const double number = formats::ParseNumber<double>(name).value_or(INFINITY);
+    const auto [entry, is_new] =
+        sorted.try_emplace({std::isnan(number) ? INFINITY : number, plain}, name);
+    if (!is_new || name.find_first_not_of("0123456789") != name.npos) entry->second = plain;
   }
+  Alphabet arranged;
+  bool counts = true;
+  for (const auto& [key, name] : sorted) counts &= key.first == arranged.Add(name);
+  return counts ? Alphabet::Numbers(arranged.size()) : arranged;
 }
 
-void Rearrange(Observations& observations) {
-  Alphabet arranged = Arrange(observations.symbols);
+void Rearrange(Observations& observations, const SequenceOptions& options,
+               const std::string& file) {
+  const std::span<const std::string> found = observations.symbols.names();
+  std::vector<std::string> names;
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (observations.frequencies[i] > 0) names.push_back(found[i]);
+  }
+  DropMissing(names, options.unknown_is_missing);
+  if (!options.separator) RefuseMeasurements(names, file);
+  Alphabet arranged = Arrange(names);
+
+  // The model's own coder gives the values, so that it will read its training data alike.
+  const SymbolCoder coder = SymbolCoder::Fixed(arranged);
   std::vector<Symbol> codes;
   std::vector<uint64_t> frequencies(arranged.size() + 1);
-  for (const std::string& name : observations.symbols.names()) {
-    const Symbol code = std::min<Symbol>(arranged.Find(name), arranged.size());  // Or missing.
+  for (const std::string& name : found) {
+    const Symbol code = std::min<Symbol>(coder.FindKnown(name), arranged.size());  // Or missing.
     frequencies[code] += observations.frequencies[codes.size()];
     codes.push_back(code);
   }
@@ -79,9 +93,10 @@ void Rearrange(Observations& observations) {
 
 }  // namespace
 
-Observations ReadObservations(const std::vector<std::string>& paths,
-                              const SequenceReader::Options& options, const Alphabet* symbols,
-                              const std::string& temp_dir, data::Observer& observer) {
+Observations ReadObservations(const std::vector<std::string>& paths, SequenceOptions options,
+                              const Alphabet* symbols, const std::string& temp_dir,
+                              data::Observer& observer) {
+  options.is_for_training = true;
   Observations observations{.symbols = symbols != nullptr ? *symbols : Alphabet(),
                             .sequences = SequenceStore(kBytesInMemory, temp_dir)};
   SequenceReader reader(paths,
@@ -89,11 +104,8 @@ Observations ReadObservations(const std::vector<std::string>& paths,
                                            : SymbolCoder::Growing(observations.symbols),
                         options);
   uint64_t read = 0;
-  size_t checked = 0;  // Names of symbols.
   bool has_transitions = false;
   for (SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
-    RequireUtf8(observations.symbols.names().subspan(checked), batch.file);
-    checked = observations.symbols.size();
     observations.frequencies.resize(observations.symbols.size() + 1);
     for (const Symbol symbol : batch.values) ++observations.frequencies[symbol];
     batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> values) {
@@ -102,21 +114,17 @@ Observations ReadObservations(const std::vector<std::string>& paths,
     });
     observer.Advance({"reading", read += batch.values.size(), "symbols", batch.fraction});
   }
-  if (read == 0 || observations.frequencies.back() == read) {
-    throw data::DataError(io::DisplayName(paths.front()), "there are no symbols to train on");
-  }
-  data::Doubt doubt;
+  observations.frequencies.resize(observations.symbols.size() + 1);
+  const std::string file = io::DisplayName(paths.front());
+  if (symbols == nullptr) Rearrange(observations, options, file);
+  if (read == 0 || observations.frequencies.back() < read) reader.Conclude(observer);
+  if (observations.frequencies.back() == read)
+    throw data::DataError(file, "there are no symbols to train on");
   if (!has_transitions) {
-    observer.Warn(
-        "no sequence has two symbols, so no transition can be learnt; separate symbols by spaces, "
-        "or see --tokens and --per");
-  } else if (symbols == nullptr && !options.tokens) {
-    doubt = data::DoubtSymbols(observations.symbols.names(), observations.frequencies);
+    throw data::DataError(file,
+                          "no sequence has two symbols, so no transition can be learnt; see "
+                          "--separator, --tokens and --per file");
   }
-  if (symbols == nullptr) Rearrange(observations);
-  // Among the numbers from 0 up, 1 and 1.0 have now become one symbol.
-  const bool merged = observations.symbols.is_numbers() && observations.symbols.size() < checked;
-  if (doubt && !merged) observer.Warn(*doubt);
   observations.frequencies.pop_back();  // That of missing symbols.
   return observations;
 }

@@ -20,8 +20,7 @@ struct Observations {
 
 // Reads with a model's `symbols`, or if that is null, with those that occur: numbers in their
 // order, and other names in that of their bytes. Input without a symbol is a DataError.
-Observations ReadObservations(const std::vector<std::string>& paths,
-                              const SequenceReader::Options& options,
+Observations ReadObservations(const std::vector<std::string>& paths, SequenceOptions options,
                               const formats::Alphabet* symbols, const std::string& temp_dir,
                               data::Observer& observer);
 

@@ -3,99 +3,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <stdexcept>
 #include <utility>
 
 #include "formats/file_kind.h"
-#include "formats/hmm/sequences/fasta.h"
-#include "formats/hmm/sequences/tagged_text.h"
-#include "formats/json_record.h"
+#include "formats/limits.h"
 #include "formats/text.h"
-#include "lib/data/open.h"
 #include "lib/hmm/files/chunk_source.h"
-#include "lib/hmm/files/fasta_source.h"
-#include "lib/hmm/files/text_source.h"
-#include "lib/hmm/files/token_source.h"
+#include "lib/hmm/files/record_source.h"
 
 namespace latent::hmm {
-namespace {
-
-namespace fs = std::filesystem;
-
-// Sorted by their bytes, and without the hidden ones.
-std::vector<std::string> NamesInDirectory(const std::string& path) {
-  std::error_code error;
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-    std::string name = entry.path().filename();
-    if (name.starts_with('.')) continue;
-    if (std::error_code ignored; entry.is_directory(ignored)) {
-      throw data::DataError(path,
-                            fmt::format("holds the directory {}, but only files can be sequences",
-                                        formats::Quote(name)));
-    }
-    names.push_back(std::move(name));
-  }
-  if (error) throw io::IoError(path, "cannot list: " + error.message());
-  if (names.empty()) throw data::DataError(path, "the directory holds no files");
-  std::sort(names.begin(), names.end());
-  return names;
-}
-
-// These would pass for symbols, where any symbol is taken.
-void RefuseOtherFormats(std::string_view head, bool tokens) {
-  const auto refuse = [](std::string_view cause) {
-    throw formats::FormatError(fmt::format("{}, or add --plain", cause));
-  };
-  if (tokens && formats::OpensLikeConllU(head)) {
-    refuse(R"(this is CoNLL-U; take its words with grep -P '^(\d+\t|$)' | cut -f 2)");
-  }
-  if (formats::OpensLikeJson(head)) refuse("this looks like JSON; give the symbols alone");
-  if (const auto mistake = formats::FindFastaMistake(head)) refuse(*mistake);
-}
-
-}  // namespace
 
 SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder,
                                Options options)
-    : coder_(coder),
+    : coder_(std::move(coder)),
       options_(std::move(options)),
-      files_(ListFiles(paths, options_.shard)),
-      inputs_(Parts(files_)),
+      files_(ListSequenceFiles(paths, options_)),
       sink_(options_.spellings) {
-  if (options_.unknown_is_missing) coder_.ReadUnknownAsMissing();
-  if (options_.on_error == data::OnError::kSkip) coder_.MarkBadSymbols(first_fault_);
-}
-
-std::vector<SequenceReader::File> SequenceReader::ListFiles(const std::vector<std::string>& paths,
-                                                            data::Shard shard) {
-  std::vector<File> files;
-  for (const std::string& path : paths) {
-    std::error_code ignored;  // InputList reports a path that cannot be read.
-    if (path == io::kStandardStream || !fs::is_directory(path, ignored)) {
-      files.push_back({path});
-      continue;
-    }
-    for (const std::string& name : NamesInDirectory(path)) {
-      files.push_back({fs::path(path) / name, name});
-    }
+  coder_.Follow(options_, findings_);
+  if (!options_.field.empty() &&
+      (options_.per == Options::Per::kFile || (options_.tokens && !options_.shard.is_whole())))
+    throw std::invalid_argument(
+        "with --field, only --tokens joins records, and it excludes --shard");
+  for (const SequenceFile& file : files_) {
+    bytes_in_all_ =
+        bytes_in_all_ && file.bytes ? std::optional(*bytes_in_all_ + *file.bytes) : std::nullopt;
   }
-  std::vector<std::string> all(files.size());
-  std::ranges::transform(files, all.begin(), &File::path);
-  const std::vector<data::Overlap> overlaps = data::Overlaps(all, shard);
-  for (size_t i = 0; i < files.size(); ++i) files[i].overlap = overlaps[i];
-  std::erase_if(files, [](const File& file) { return file.overlap.bytes.empty(); });
-  return files;
-}
-
-std::vector<data::InputPart> SequenceReader::Parts(const std::vector<File>& files) {
-  std::vector<data::InputPart> parts;
-  parts.reserve(files.size());
-  for (const auto& [path, name, overlap] : files) {
-    parts.push_back(
-        {.path = path, .effort = 1.0 * (overlap.bytes.end - overlap.bytes.begin) / overlap.size});
-  }
-  return parts;
 }
 
 bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
@@ -103,114 +36,95 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
   filled_ = 0;
   while (batch.pieces.empty()) {
     if (error_) std::rethrow_exception(error_);
-    if (source_ == nullptr && !inputs_.OpenNext()) break;
-    batch.file = inputs_.current()->name();
+    if (source_ == nullptr && next_file_ == files_.size()) break;
     try {
-      data::InFile(batch.file, [&] { Fill(batch, capacity); });
-    } catch (const std::runtime_error&) {
-      error_ = std::current_exception();
+      Fill(batch, capacity);
+    } catch (const formats::FormatError& error) {
+      error_ = std::make_exception_ptr(data::DataError(batch.file, error.line(), error.what()));
+    } catch (const BadRecord& error) {
+      SkipOrFail(error, batch);
+    } catch (const std::runtime_error& error) {
+      if (!inside_sequence_) name_ = {files_[next_file_ - 1].name};
+      SkipOrFail(error, batch);
+      source_.reset();
     }
   }
   batch.values.resize(filled_);
-  batch.fraction = inputs_.fraction();
   sink_.Flush();
-  NoteKnownSymbols(batch);
+  if (options_.take_gaps) options_.take_gaps(batch, coder_.alphabet().size());
+  has_known_symbols_ =
+      has_known_symbols_ || std::ranges::any_of(batch.values, [this](uint32_t value) {
+        return value < coder_.alphabet().size();
+      });
   return !batch.pieces.empty();
 }
 
 bool SequenceReader::WouldWait() {
   if (error_) return false;
   if (source_ == nullptr) return true;
-  return inside_sequence_ ? !inputs_.current()->Ready() : source_->WouldWait();
+  return inside_sequence_ && input_ ? !input_->Ready() : source_->WouldWait();
 }
 
 data::DataError SequenceReader::ErrorAt(std::string_view file, const formats::SequenceName& name,
                                         uint64_t index, std::string_view cause) const {
+  // The fault of a file or record that cannot be read has its place already.
+  if (cause.starts_with(std::string(file) + ':')) return BadRecord(std::string(cause));
   if (!uncounted_.lines_before || name.stem != uncounted_.stand_in)
     return SequenceError(file, name, index, cause);
   return SequenceError(file, {uncounted_.stem, uncounted_.lines_before() + name.line}, index,
                        cause);
 }
 
-void SequenceReader::Report(data::Observer& observer) const {
-  if (!has_symbols_ || has_known_symbols_) return;
-  observer.Warn(options_.tokens ? "the model has none of these tokens; if the lines have more "
-                                  "columns, only a tab ends a token"
-                                : "the model has none of these symbols");
+void SequenceReader::Conclude(data::Observer& observer) const {
+  skipped_.Conclude(options_.errors, observer, "sequences");
+  if (!findings_.has_unknown || has_known_symbols_) return;
+  throw std::runtime_error(
+      "the model has none of these symbols; check the model, and see --separator and --tokens");
 }
 
-void SequenceReader::NoteKnownSymbols(const SequenceBatch& batch) {
-  if (has_known_symbols_ || batch.values.empty()) return;
-  has_symbols_ = true;
-  has_known_symbols_ = !std::ranges::all_of(
-      batch.values, [this](uint32_t value) { return coder_.IsStandIn(value); });
-}
-
-std::unique_ptr<SequenceSource> SequenceReader::OpenSource(const File& file, io::Input& input) {
-  const bool wants_observations = options_.accept == Accept::kObservations;
-  // No text opens with this byte, and a chunk file may have been cut off just after it.
-  if (wants_observations && !input.StartsWith(formats::kChunkFile.magic.substr(0, 1)))
-    return OpenTextSource(file, input);
-  auto chunks = std::make_unique<ChunkSource>(input, coder_);
-  if (wants_observations && chunks->content() == formats::ChunkContent::kDecoded) {
-    throw data::DataError(
-        input.name(), "holds decoded states, not observations; read it with hmm-chunk --unchunk");
+void SequenceReader::OpenNextFile() {
+  bytes_done_ += next_file_ > 0 ? files_[next_file_ - 1].bytes.value_or(0) : 0;
+  const SequenceFile& file = files_[next_file_++];
+  if (!options_.field.empty()) {
+    source_ = std::make_unique<RecordSource>(file, coder_, options_);
+    return;
   }
+  io::Input& input = input_.emplace(file.path);
+  const bool wants_observations = options_.accept == Accept::kObservations;
+  // No UTF-8 text opens with this byte, and a chunk file may have been cut off just after it.
+  const size_t telling_bytes = options_.encoding.empty() ? 1 : formats::kChunkFile.magic.size();
+  if (wants_observations && !input.StartsWith(formats::kChunkFile.magic.substr(0, telling_bytes))) {
+    source_ = OpenTextSource(file, input, coder_, options_, uncounted_);
+    return;
+  }
+  auto chunks = std::make_unique<ChunkSource>(input, coder_);
+  if (wants_observations && chunks->content() == formats::ChunkContent::kDecoded)
+    throw formats::FormatError(
+        "holds decoded states, not observations; read it with hmm-chunk --unchunk");
   if (!file.overlap.is_all()) chunks->KeepOnly(file.path, file.overlap);
-  return chunks;
-}
-
-// Null if the shard has none of its sequences.
-std::unique_ptr<SequenceSource> SequenceReader::OpenTextSource(const File& file, io::Input& input) {
-  data::ExpectText(input);
-  TextWindow window(input);
-  window.Refill();
-  const SequenceText kind = KindOf(file, window.text());
-  if (kind != SequenceText::kFasta && !options_.plain)
-    RefuseOtherFormats(window.text(), options_.tokens);
-  const data::Interval part =
-      file.overlap.is_all() ? data::Interval() : SeekSequences(file.path, kind, file.overlap);
-  if (part.empty()) return nullptr;
-  window.KeepOnly(part);
-
-  const std::string stem = file.name_in_directory.value_or(input.name());
-  if (kind == SequenceText::kFasta)
-    return std::make_unique<FastaSource>(std::move(window), coder_, stem);
-  const formats::SequenceName first =
-      kind == SequenceText::kWhole ? formats::SequenceName{stem} : NameAt(file, stem, part.begin);
-  if (options_.tokens) return std::make_unique<TokenSource>(std::move(window), coder_, first);
-  return std::make_unique<TextSource>(std::move(window), coder_, first);
-}
-
-SequenceText SequenceReader::KindOf(const File& file, std::string_view head) const {
-  if (options_.tokens)
-    return options_.per == Per::kFile ? SequenceText::kWhole : SequenceText::kSentences;
-  if (!options_.plain && !coder_.has_fasta_marks() && formats::LooksLikeFasta(head))
-    return SequenceText::kFasta;
-  const bool is_whole =
-      options_.per == Per::kDefault
-          ? file.name_in_directory || (options_.keeps_names && HoldsOneLine(file.path))
-          : options_.per == Per::kFile;
-  return is_whole ? SequenceText::kWhole : SequenceText::kLines;
-}
-
-// That of the line which starts at this byte.
-formats::SequenceName SequenceReader::NameAt(const File& file, const std::string& stem,
-                                             uint64_t position) {
-  if (position == 0 || options_.keeps_names)
-    return {stem, 1 + data::LinesBefore(file.path, position)};
-  uncounted_ = {data::NameAfter(stem, position), stem, data::LazyLinesBefore(file.path, position)};
-  return {uncounted_.stand_in, 1};
+  source_ = std::move(chunks);
 }
 
 void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
-  if (source_ == nullptr) source_ = OpenSource(files_[next_file_++], *inputs_.current());
+  batch.file = io::DisplayName(files_[source_ ? next_file_ - 1 : next_file_].path);
+  if (source_ == nullptr) OpenNextFile();
+  batch.fraction.reset();
+  if (input_ && bytes_in_all_ > 0) {
+    const double read =
+        std::min<double>(input_->stored_bytes_read(), *files_[next_file_ - 1].bytes);
+    batch.fraction = (bytes_done_ + read) / *bytes_in_all_;
+  }
   while (source_ != nullptr && filled_ < capacity && batch.HasRoomForPiece()) {
     if (!inside_sequence_) {
       if (!batch.pieces.empty() && source_->WouldWait()) return;
       if (!source_->NextSequence(name_)) return source_.reset();
+      if (name_.stem.size() > formats::kMaxNameBytes) {
+        throw formats::FormatError(fmt::format("the name {} is longer than {} bytes",
+                                               formats::Quote(name_.stem), formats::kMaxNameBytes));
+      }
       position_ = 0;
     }
+    if (batch.pieces.empty()) batch.is_fasta = source_->is_fasta();
     if (ReadPiece(batch, capacity) != SequenceSource::Stop::kSequenceEnd) return;
   }
 }
@@ -218,50 +132,49 @@ void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
 SequenceSource::Stop SequenceReader::ReadPiece(SequenceBatch& batch, size_t capacity) {
   using Stop = SequenceSource::Stop;
   constexpr size_t kGrowth = 16 << 10;  // So that a short batch does not pay for a large capacity.
-  const size_t first = filled_;
-  const auto count_filled = [&] { filled_ = sink_.room().data() - batch.values.data(); };
-  const auto add_piece = [&](bool ends) {
-    batch.pieces.push_back({name_, filled_ - first, !inside_sequence_, ends});
-    position_ += filled_ - first;
-    inside_sequence_ = !ends;
-    if (ends) sink_.EndSequence();
-  };
-
+  size_t end = filled_;
   Stop stop = Stop::kFull;
   try {
-    while (stop == Stop::kFull && filled_ < capacity) {
-      if (filled_ == batch.values.size())
-        batch.values.resize(std::min(capacity, filled_ + kGrowth));
+    while (stop == Stop::kFull && end < capacity) {
+      if (end == batch.values.size()) batch.values.resize(std::min(capacity, end + kGrowth));
       sink_.Offer(
-          std::span(batch.values).first(std::min(capacity, batch.values.size())).subspan(filled_));
+          std::span(batch.values).first(std::min(capacity, batch.values.size())).subspan(end));
       stop = source_->ReadSymbols(sink_, /*may_wait=*/batch.pieces.empty());
-      count_filled();
+      end = sink_.room().data() - batch.values.data();
     }
   } catch (const BadSymbol& error) {
-    count_filled();
-    add_piece(false);
-    throw ErrorAt(batch.file, name_, position_, error.what());
-  } catch (...) {
-    filled_ = first;
-    throw;
+    AddPiece(batch, sink_.room().data() - batch.values.data() - filled_, /*ends=*/false);
+    error_ = std::make_exception_ptr(ErrorAt(batch.file, name_, position_, error.what()));
+    return Stop::kFull;
   }
-  add_piece(stop == Stop::kSequenceEnd);
+  AddPiece(batch, end - filled_, stop == Stop::kSequenceEnd);
   return stop;
 }
 
-void CopySequences(SequenceReader& reader, formats::SequenceWriter& writer,
-                   data::Observer& observer) {
-  uint64_t sequences = 0;
-  uint64_t values = 0;
-  for (SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
-    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const uint32_t> its_values) {
-      writer.Write(piece, its_values);
-      sequences += piece.ends ? 1 : 0;
-    });
-    values += batch.values.size();
-    observer.Advance({"copying", values, "values", batch.fraction});
+void SequenceReader::AddPiece(SequenceBatch& batch, size_t size, bool ends) {
+  batch.pieces.push_back({name_, size, !inside_sequence_, ends});
+  filled_ += size;
+  position_ += size;
+  inside_sequence_ = !ends;
+  if (!ends) return;
+  sink_.EndSequence();
+  skipped_.AddGood();
+}
+
+// Only a decoder can drop a sequence of which it has had a part.
+void SequenceReader::SkipOrFail(const std::runtime_error& error, SequenceBatch& batch) {
+  const bool is_unreadable = dynamic_cast<const io::IoError*>(&error) != nullptr ||
+                             dynamic_cast<const data::DataError*>(&error) != nullptr;
+  if (!is_unreadable || !options_.errors.skips() ||
+      (inside_sequence_ && !coder_.marks_bad_symbols())) {
+    error_ = std::current_exception();
+  } else if (coder_.marks_bad_symbols()) {
+    batch.values.resize(std::max(batch.values.size(), filled_ + 1));
+    batch.values[filled_] = coder_.Refuse(error.what());
+    AddPiece(batch, 1, /*ends=*/true);
+  } else {
+    skipped_.Add(error.what());
   }
-  observer.Note(fmt::format("copied {} values in {} sequences", values, sequences));
 }
 
 }  // namespace latent::hmm

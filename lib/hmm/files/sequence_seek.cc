@@ -1,6 +1,7 @@
 #include "lib/hmm/files/sequence_seek.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <optional>
 #include <string_view>
 
@@ -14,6 +15,12 @@ namespace {
 // No cut follows a longer blank line, so that what lies further back never decides one.
 constexpr uint64_t kMaxGap = 64;
 
+io::Input OpenText(const std::string& path, const std::string& encoding) {
+  io::Input input(path);
+  data::ExpectText(input, encoding);
+  return input;
+}
+
 // The places where the text can be cut, on either side of a target. Its two ends are such places.
 struct Neighbours {
   std::optional<uint64_t> before;
@@ -21,9 +28,7 @@ struct Neighbours {
 };
 
 // Looks for `before` no further back than `from`.
-Neighbours FindNeighbours(const std::string& path, SequenceText kind, uint64_t from,
-                          uint64_t target) {
-  io::Input input = data::OpenText(path);
+Neighbours FindNeighbours(io::Input input, SequenceText kind, uint64_t from, uint64_t target) {
   uint64_t position = input.Discard(from - std::min(from, kMaxGap + 1));
   Neighbours found;
   if (position == 0) found.before = 0;
@@ -52,25 +57,38 @@ Neighbours FindNeighbours(const std::string& path, SequenceText kind, uint64_t f
   return {found.before, position};
 }
 
-uint64_t NearestCut(const std::string& path, SequenceText kind, bool is_seekable, uint64_t target) {
-  if (target == 0) return 0;
-  Neighbours found = FindNeighbours(path, kind, is_seekable ? target : 0, target);
-  const uint64_t from = target - std::min(target, found.after - target);
-  if (is_seekable) found = FindNeighbours(path, kind, from, target);
-  return found.before && *found.before >= from ? *found.before : found.after;
-}
-
 }  // namespace
 
 data::Interval SeekSequences(const std::string& path, SequenceText kind,
-                             const data::Overlap& overlap) {
+                             const data::Overlap& overlap, const std::string& encoding) {
   if (kind == SequenceText::kWhole)
     return overlap.bytes.Holds(overlap.size / 2) ? data::Interval() : data::Interval{0, 0};
-  const data::Interval even = data::TextPart(path, overlap).text;
-  const bool is_seekable = data::OpenText(path).seekable_size().has_value();
-  return {NearestCut(path, kind, is_seekable, even.begin),
-          overlap.bytes.end == overlap.size ? UINT64_MAX
-                                            : NearestCut(path, kind, is_seekable, even.end)};
+  const bool is_seekable = OpenText(path, encoding).seekable_size().has_value();
+  const auto nearest_cut = [&](uint64_t target) -> uint64_t {
+    if (target == 0) return 0;
+    Neighbours found =
+        FindNeighbours(OpenText(path, encoding), kind, is_seekable ? target : 0, target);
+    const uint64_t from = target - std::min(target, found.after - target);
+    if (is_seekable) found = FindNeighbours(OpenText(path, encoding), kind, from, target);
+    return found.before && *found.before >= from ? *found.before : found.after;
+  };
+  const data::Interval even = data::TextPart(path, overlap, encoding).text;
+  return {nearest_cut(even.begin),
+          overlap.bytes.end == overlap.size ? UINT64_MAX : nearest_cut(even.end)};
+}
+
+bool HoldsOneLine(const std::string& path, const std::string& encoding) {
+  if (path == io::kStandardStream || path.starts_with("/dev/")) return false;
+  if (!std::filesystem::is_regular_file(path)) return false;
+  io::Input input = OpenText(path, encoding);
+  std::string buffer(64 << 10, '\0');
+  bool has_text = false;
+  while (const size_t count = input.ReadSome(buffer)) {
+    const size_t end = std::string_view(buffer.data(), count).find('\n');
+    if (end != std::string_view::npos) return end + 1 == count && input.ReadSome(buffer) == 0;
+    has_text = true;
+  }
+  return has_text;
 }
 
 }  // namespace latent::hmm

@@ -17,6 +17,9 @@ enum class SequenceText {
 
 // In bytes of the text. A plain file is read only around the cuts.
 data::Interval SeekSequences(const std::string& path, SequenceText kind,
-                             const data::Overlap& overlap);
+                             const data::Overlap& overlap, const std::string& encoding);
+
+// Whether `path` is a regular file that holds exactly one line of text. Reads that line.
+bool HoldsOneLine(const std::string& path, const std::string& encoding);
 
 }  // namespace latent::hmm

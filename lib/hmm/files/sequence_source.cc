@@ -7,7 +7,8 @@ namespace latent::hmm {
 data::DataError SequenceError(std::string_view file, const formats::SequenceName& name,
                               uint64_t index, std::string_view cause) {
   const std::string message = fmt::format("position {}: {}", index + 1, cause);
-  if (name.stem == file) return {file, name.line, message};
+  if (name.stem == file || (name.line > 0 && file.ends_with("/" + name.stem)))
+    return {file, name.line, message};
   return {file, fmt::format("sequence '{}', {}", name.Text(), message)};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,18 @@
 #include "lib/hmm/files/symbol_coder.h"
 
 namespace latent::hmm {
+
+struct SequenceBatch : formats::SequenceBlock {
+  std::string file;
+  std::optional<double> fraction;  // Of all the inputs, read so far.
+  bool is_fasta = false;           // As its source says of its first sequence.
+};
+
+// A record that cannot be read. Its source can go on with the next.
+class BadRecord : public data::DataError {
+ public:
+  explicit BadRecord(const std::string& message) : DataError(std::runtime_error(message)) {}
+};
 
 // An error at a symbol of a sequence in `file`. `index` counts from 0, and the message from 1.
 data::DataError SequenceError(std::string_view file, const formats::SequenceName& name,
@@ -53,6 +66,9 @@ class SymbolSink {
 class SequenceSource {
  public:
   virtual ~SequenceSource() = default;
+
+  // Whether the current sequence was read from FASTA, now or when it was packed.
+  virtual bool is_fasta() const { return false; }
 
   // Whether the next call of NextSequence would wait for another process.
   virtual bool WouldWait() = 0;

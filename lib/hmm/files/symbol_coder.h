@@ -5,73 +5,94 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "formats/hmm/alphabet.h"
-#include "formats/hmm/sequences/symbol_scanner.h"
+#include "lib/hmm/files/sequence_options.h"
 
 namespace latent::hmm {
 
-// Its message is only the cause. SequenceReader adds the place.
+// The message is only the cause. SequenceReader adds the place.
 class BadSymbol : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// The alphabet outlives it.
+// With a fixed alphabet, a missing symbol has the value size(), and a bad one size() + 1.
 class SymbolCoder {
  public:
+  // What a coder has met in the input.
+  struct Findings {
+    std::string first_fault;   // Why the first symbol that was marked as bad is bad.
+    bool has_unknown = false;  // Whether a symbol that the model lacks was taken as missing.
+  };
+
   // For a model's alphabet. If that has word classes, they stand in for the symbols that it lacks.
   static SymbolCoder Fixed(const formats::Alphabet& alphabet);
-  // Each new symbol is added.
+  // Each new symbol is added. Either alphabet must outlive the coder.
   static SymbolCoder Growing(formats::Alphabet& alphabet);
 
-  // These apply to a fixed alphabet. A missing symbol has the value size(), a bad one size() + 1.
-  void ReadUnknownAsMissing() { unknown_is_missing_ = !grows(); }
-  // `first_fault` outlives it and its copies, and gets what the first one would have thrown.
-  void MarkBadSymbols(std::string& first_fault) { first_fault_ = grows() ? nullptr : &first_fault; }
+  // Adopts a reader's options. `findings` must outlive the coder.
+  void Follow(const SequenceOptions& options, Findings& findings);
 
   const formats::Alphabet& alphabet() const { return *alphabet_; }
   bool grows() const { return growing_ != nullptr; }
-  formats::Separators separators() const { return separators_; }
-  // Whether the model's symbols can open as a FASTA header does.
+  bool marks_bad_symbols() const { return marks_bad_symbols_; }
+  bool is_tagger() const { return is_tagger_; }
+  // Whether every symbol that the model lacks is an error.
+  bool is_strict() const { return !grows() && !is_tagger_ && !unknown_is_missing_; }
+  // Whether the model's symbols are single characters, of which some are letters.
+  bool is_letters() const { return is_letters_; }
+  // Whether a symbol of the model opens as a FASTA header does.
   bool has_fasta_marks() const { return has_fasta_marks_; }
+  // Those of kUsualSeparators that occur inside the model's symbols.
+  std::string_view inner_separators() const { return inner_separators_; }
+  bool has_wide_spaces() const { return has_wide_spaces_; }
 
-  // The value, or Alphabet::kAbsent.
+  // The value of a symbol that the model has, or that it takes as missing unasked; else kAbsent.
+  uint32_t FindKnown(std::string_view symbol) const;
+  // The value of any symbol that is not bad, or Alphabet::kAbsent. An empty one is an empty cell.
   uint32_t Find(std::string_view symbol) const;
-  // The same for what may be a letter of FASTA: for a model of single characters its case does not
-  // matter, and for one of nucleotides N is missing.
-  uint32_t FindLetter(char letter) const;
+  // The same for what may be a letter of FASTA, whose case matters only if the model has both.
+  uint32_t FindLetter(char letter, bool is_fasta) const;
 
-  // The value of a bad symbol if those are marked. Otherwise they throw a BadSymbol.
+  // Whether a symbol or a name is valid in the encoding.
+  bool IsText(std::string_view symbol) const;
+
+  // The value of a bad symbol if those are marked. Otherwise these throw a BadSymbol.
   uint32_t Refuse(std::string_view cause) const;
-  uint32_t RefuseSymbol(std::string_view symbol) const;
+  uint32_t RefuseSymbol(std::string_view symbol, std::string_view advice = "") const;
 
-  uint32_t Encode(std::string_view symbol) const {
+  uint32_t Encode(std::string_view symbol, std::string_view advice = "") const {
     const uint32_t value = Find(symbol);
-    return value == formats::Alphabet::kAbsent ? RefuseSymbol(symbol) : value;
+    return value == formats::Alphabet::kAbsent ? RefuseSymbol(symbol, advice) : value;
   }
-
-  // Without the quotes of a spreadsheet, unless the model may have a use for them.
-  std::string_view Unquoted(std::string_view symbol) const;
-
-  // Whether the value says that the model lacks the symbol.
-  bool IsStandIn(uint32_t value) const;
 
  private:
   explicit SymbolCoder(const formats::Alphabet& alphabet) : alphabet_(&alphabet) {}
 
-  uint32_t FindInEitherCase(char letter) const;
-  std::string Explain(std::string_view symbol) const;
+  void IndexNumber(uint32_t value);
+  std::string Explain(std::string_view symbol, std::string_view advice) const;
 
   const formats::Alphabet* alphabet_;
   formats::Alphabet* growing_ = nullptr;
-  formats::Separators separators_;
-  bool has_classes_ = false;
+  // The model's whole numbers that are not spelt plainly, by their plain spelling. The value is
+  // kAbsent if the model has two spellings.
+  std::unordered_map<std::string, uint32_t> other_spellings_;
+  std::string inner_separators_;
+  bool has_wide_spaces_ = false;
   bool has_fasta_marks_ = false;
+  bool is_tagger_ = false;
   bool is_letters_ = false;
-  bool is_nucleotides_ = false;
+  bool is_bases_ = false;
+  bool is_numbers_ = false;
+
   bool unknown_is_missing_ = false;
-  std::string* first_fault_ = nullptr;  // Null unless bad symbols are marked.
+  bool marks_bad_symbols_ = false;
+  bool marks_gaps_ = false;
+  bool folds_fasta_ = false;
+  bool needs_utf8_ = false;
+  Findings* findings_ = nullptr;
 };
 
 }  // namespace latent::hmm

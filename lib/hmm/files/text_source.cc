@@ -1,60 +1,97 @@
 #include "lib/hmm/files/text_source.h"
 
-#include <filesystem>
 #include <utility>
-#include <vector>
 
-#include "lib/data/open.h"
+#include "formats/fields.h"
 
 namespace latent::hmm {
 
-TextSource::TextSource(TextWindow window, SymbolCoder coder, formats::SequenceName first)
-    : window_(std::move(window)),
-      coder_(coder),
-      first_(std::move(first)),
-      scanner_({.separators = coder.separators(), .reports_line_ends = first_.line != 0}) {}
+TextSource::TextSource(TextWindow window, const CellCoder& cells, formats::SequenceName first)
+    : window_(std::move(window)), cells_(cells), first_(std::move(first)), scanner_(NewScanner()) {}
+
+formats::SymbolScanner TextSource::NewScanner() const {
+  return cells_.Scanner(/*passes_line_ends=*/is_one_sequence() && !cells_.options().id_column);
+}
+
+bool TextSource::WouldWait() {
+  if (cells_.options().id_column) return !window_.PeekLine(/*may_wait=*/false);
+  return window_.text().empty() && !window_.Ready();
+}
 
 bool TextSource::NextSequence(formats::SequenceName& name) {
-  if (first_.line == 0 ? sequences_ > 0 : window_.text().empty() && !window_.Refill()) return false;
+  if (is_one_sequence() ? sequences_ > 0 : window_.text().empty() && !window_.Extend())
+    return false;
   name.stem = first_.stem;
   name.line = first_.line + sequences_++;
+  if (!cells_.options().id_column || is_one_sequence()) return true;
+
+  std::string_view line = *window_.PeekLine();
+  try {
+    Settle(line);
+    std::string_view id;
+    if (NewScanner().Next(line, id) == Token::kCell && !cells_.IsEmpty(id))
+      name = {std::string(cells_.Symbol(id))};
+  } catch (const std::runtime_error& error) {
+    throw formats::FormatError(error.what(), name.line);
+  }
   return true;
 }
 
+void TextSource::Settle(std::string_view line) {
+  if (cells_.is_settled()) return;
+  cells_.Settle(line);
+  if (cells_.is_settled()) scanner_ = NewScanner();
+}
+
 SequenceSource::Stop TextSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
-  using Token = formats::SymbolScanner::Token;
+  std::string_view& text = window_.text();
+  const bool has_ids = cells_.options().id_column;
   while (true) {
-    if (!sink.wants_spellings()) {
-      sink.Advance(scanner_.TakeKnown(window_.text(), coder_.alphabet(), sink.room()));
+    if (!sink.wants_spellings() && !follows_empty_cell_ && (column_ > 0 || !has_ids)) {
+      const size_t count = scanner_.TakeKnown(text, cells_.coder().alphabet(), sink.room());
+      sink.Advance(count);
+      column_ += count;
     }
     if (sink.is_full()) return Stop::kFull;
-    switch (std::string_view symbol; scanner_.Next(window_.text(), symbol)) {
-      case Token::kSymbol:
-        sink.Put(coder_.Encode(coder_.Unquoted(symbol)), symbol);
+    if (!cells_.is_settled()) {
+      const std::optional<std::string_view> line = window_.PeekLine(may_wait);
+      if (!line) return Stop::kWouldWait;
+      Settle(*line);
+    }
+    switch (std::string_view cell; scanner_.Next(text, cell)) {
+      case Token::kCell:
+        Take(cell, sink);
         break;
       case Token::kLineEnd:
-        return Stop::kSequenceEnd;
-      case Token::kEmptyField:
-        sink.Put(coder_.Refuse("a symbol is missing before a comma or semicolon"), "?");
+        column_ = 0;
+        follows_empty_cell_ = false;
+        if (!is_one_sequence()) return Stop::kSequenceEnd;
         break;
       case Token::kNeedMore:
-        if (const auto stop = window_.Continue(coder_, sink, may_wait)) return *stop;
+        if (window_.IsOverlong()) {
+          // If this returns, the sequence is being skipped, and only its end remains to be found.
+          sink.Put(cells_.coder().RefuseSymbol(text), "?");
+          text = text.substr(text.size() - 1);
+        }
+        if (!may_wait && !window_.Ready()) return Stop::kWouldWait;
+        if (!window_.Extend()) return Stop::kSequenceEnd;
     }
   }
 }
 
-bool HoldsOneLine(const std::string& path) {
-  if (path == io::kStandardStream || path.starts_with("/dev/")) return false;
-  if (!std::filesystem::is_regular_file(path)) return false;
-  io::Input input = data::OpenText(path);
-  std::vector<char> buffer(64 << 10);
-  bool has_text = false;
-  while (const size_t count = input.ReadSome(buffer)) {
-    const size_t end = std::string_view(buffer.data(), count).find('\n');
-    if (end != std::string_view::npos) return end + 1 == count && input.ReadSome(buffer) == 0;
-    has_text = true;
+void TextSource::Take(std::string_view cell, SymbolSink& sink) {
+  const SequenceOptions& options = cells_.options();
+  const bool opens_line = column_++ == 0;
+  if (opens_line && options.id_column && cells_.coder().IsText(cell)) return;
+  if (cells_.IsEmpty(formats::Stripped(cell)) &&
+      !(options.unknown_is_missing && cells_.is_table())) {
+    follows_empty_cell_ = true;
+    return;
   }
-  return has_text;
+  const bool may_be_label = opens_line && (cells_.is_table() || first_.line + sequences_ <= 2);
+  const std::string_view advice =
+      may_be_label ? "; if it is a label, see --header and --id-column" : "";
+  cells_.Put(std::exchange(follows_empty_cell_, false) ? "" : cell, sink, advice);
 }
 
 }  // namespace latent::hmm

@@ -1,33 +1,43 @@
-// Reads sequences from text in which spaces, tabs, commas or semicolons separate the symbols.
+// Reads sequences from lines of words or cells.
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <string_view>
 
 #include "formats/hmm/sequences/symbol_scanner.h"
+#include "lib/hmm/files/cell_coder.h"
 #include "lib/hmm/files/sequence_source.h"
 #include "lib/hmm/files/text_window.h"
 
 namespace latent::hmm {
 
+// Empty cells at the end of a row only pad it, unless they are to be missing values.
 class TextSource final : public SequenceSource {
  public:
   // `first` names the first line. If its line is 0, it names all the text as one sequence.
-  TextSource(TextWindow window, SymbolCoder coder, formats::SequenceName first);
+  TextSource(TextWindow window, const CellCoder& cells, formats::SequenceName first);
 
-  bool WouldWait() override { return window_.text().empty() && !window_.Ready(); }
+  const CellCoder& cells() const { return cells_; }
+
+  bool WouldWait() override;
   bool NextSequence(formats::SequenceName& name) override;
   Stop ReadSymbols(SymbolSink& sink, bool may_wait) override;
 
  private:
+  using Token = formats::SymbolScanner::Token;
+
+  bool is_one_sequence() const { return first_.line == 0; }
+  formats::SymbolScanner NewScanner() const;
+  void Settle(std::string_view line);
+  void Take(std::string_view cell, SymbolSink& sink);
+
   TextWindow window_;
-  SymbolCoder coder_;
+  CellCoder cells_;
   formats::SequenceName first_;
   formats::SymbolScanner scanner_;
   uint64_t sequences_ = 0;
+  uint64_t column_ = 0;              // The cells of this line that have been passed.
+  bool follows_empty_cell_ = false;  // One that is padding unless a symbol follows.
 };
-
-// Whether `path` is a regular file that holds exactly one line of text. Reads that line.
-bool HoldsOneLine(const std::string& path);
 
 }  // namespace latent::hmm

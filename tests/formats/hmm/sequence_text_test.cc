@@ -7,8 +7,8 @@
 
 #include "formats/hmm/alphabet.h"
 #include "formats/hmm/sequences/symbol_scanner.h"
-#include "formats/hmm/sequences/token_text.h"
 #include "formats/hmm/sequences/value_list.h"
+#include "formats/hmm/symbol_kinds.h"
 #include "formats/hmm/word_class.h"
 
 namespace latent::formats {
@@ -53,27 +53,10 @@ Strings ScanSymbols(const std::string& text, const Alphabet& alphabet,
       std::string_view symbol;
       const Token token = scanner.Next(rest, symbol);
       if (token == Token::kNeedMore) return;
-      events.emplace_back(token == Token::kSymbol    ? symbol
-                          : token == Token::kLineEnd ? "<end>"
-                                                     : "<empty>");
+      if (token == Token::kLineEnd && options.passes_line_ends) continue;
+      events.emplace_back(token == Token::kCell ? symbol : "<end>");
     }
   });
-  return events;
-}
-
-Strings ScanTokens(const std::string& text, size_t step) {
-  using Token = TokenScanner::Token;
-  TokenScanner scanner;
-  Strings events;
-  Feed(text, step, [&](std::string_view& rest) {
-    std::string_view symbol;
-    for (Token token{}; (token = scanner.Next(rest, symbol)) != Token::kNeedMore;) {
-      events.emplace_back(token == Token::kSymbol      ? symbol
-                          : token == Token::kEmptyLine ? "<end>"
-                                                       : "<empty>");
-    }
-  });
-  events.push_back(std::to_string(scanner.line()));
   return events;
 }
 
@@ -89,16 +72,16 @@ TEST(Alphabet, AgreesWithAMap) {
   }
 }
 
-TEST(SymbolScanner, SplitsAtSpacesAndCommas) {
-  EXPECT_EQ(ScanSymbols("a, b\tc,,\n,d\n", {}, {}, 99, 0),
-            (Strings{"a", "b", "c", "<end>", "<empty>", "d", "<end>"}));
-  EXPECT_EQ(ScanSymbols("1,000 ,\na\n", {}, {{.commas = false}, false}, 99, 0),
-            (Strings{"1,000", ",", "a"}));
+TEST(SymbolScanner, SplitsAtItsOneSeparator) {
+  EXPECT_EQ(ScanSymbols("a, b c,,\n,\"d,e\"\r\n\n", {}, {','}, 99, 0),
+            (Strings{"a", "b c", "", "", "<end>", "", "\"d,e\"", "<end>", "<end>"}));
+  EXPECT_EQ(ScanSymbols(" 1,000\u00A0,\t;\na\n", {}, {' '}, 99, 0),
+            (Strings{"1,000", ",", ";", "<end>", "a", "<end>"}));
 }
 
 TEST(SymbolScanner, NeitherTheShortcutNorTheCutsChangeAnything) {
-  const Strings words = {"0",       "1",        "?",     "+",   "12", "é",
-                         "1234567", "12345678", "a\x01", "a,b", "xy"};
+  const Strings words = {"0",        "1",     "?",   "+",  "12", "é",      "1234567",
+                         "12345678", "a\x01", "a,b", "xy", "\"", "\"0,1\""};
   const Strings gaps = {" ",  ",",    "\t", "\n", "\r\n",   ", ",
                         ",,", " \n,", "  ", ";",  "\u00A0", "\u3000;"};
   Alphabet alphabet;
@@ -110,19 +93,29 @@ TEST(SymbolScanner, NeitherTheShortcutNorTheCutsChangeAnything) {
   std::mt19937 random(2);
   for (int round = 0; round < 2000; ++round) {
     const std::string text = RandomText(random, words, gaps);
-    const SymbolScanner::Options options{{.commas = round % 2 == 0}, round % 4 < 2};
+    const SymbolScanner::Options options{" ,;\t\n"[round % 5], round % 2 == 0, true, round % 4 < 2};
     ASSERT_EQ(ScanSymbols(text, alphabet, options, 1 + random() % 400, 1 + random() % 30),
               ScanSymbols(text, alphabet, options, text.size(), 0))
         << text;
   }
 }
 
-TEST(TokenScanner, TakesTheFirstColumnHoweverTheTextIsCut) {
-  const std::string text = " New York \tNNP\tx\r\n,\n \t\r\n\tNN\n\n1,000\r\n";
-  for (size_t step = 1; step <= text.size(); ++step) {
-    EXPECT_EQ(ScanTokens(text, step),
-              (Strings{"New York", ",", "<end>", "<empty>", "<end>", "1,000", "7"}));
-  }
+TEST(FindSeparators, LeavesOutPaddingAndQuotedCells) {
+  EXPECT_EQ(FindSeparators("a, b ,c\r\n", ""), ",");
+  EXPECT_EQ(FindSeparators("\"New York\";\"a,\"\" b\"\n", ""), ";");
+  EXPECT_EQ(FindSeparators("light rain\tsun\n", ""), " \t");
+  EXPECT_EQ(FindSeparators("yes , sir\n", ""), ",");
+  EXPECT_EQ(FindSeparators("yes , sir\n", ","), " ,");
+  EXPECT_EQ(FindSeparators("  one\u00A0\n", ","), "");
+}
+
+TEST(WholeNumber, IsExactAtAnySize) {
+  for (const char* one : {"1", "01", "+1", "1.", "1.000", "1.000000000000000000e+00", "10e-1"})
+    EXPECT_EQ(WholeNumber(one), "1") << one;
+  EXPECT_EQ(WholeNumber("-0.0"), "0");
+  EXPECT_EQ(WholeNumber("-0624430012345678901.0"), "-624430012345678901");
+  for (const char* other : {"1.5", "1e30", "5+", "-", "nan", "inf", "1,0", ""})
+    EXPECT_EQ(WholeNumber(other), std::nullopt) << other;
 }
 
 TEST(ValueList, SpellsNamesOfAnyLength) {

@@ -1,0 +1,22 @@
+// Packs sequences into a chunk file, and turns chunk files back into text.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "formats/bytes.h"
+#include "lib/data/observer.h"
+#include "lib/hmm/files/sequence_options.h"
+
+namespace latent::hmm {
+
+// FASTA has a version of its own, so where it meets other input, one file ends and another begins.
+void PackSequences(const std::vector<std::string>& paths, SequenceOptions options,
+                   size_t chunk_size, const formats::ByteSink& sink, data::Observer& observer);
+
+// Writes a line for each sequence, or with `options.tokens` for each symbol.
+void UnpackSequences(const std::vector<std::string>& paths, SequenceOptions options, bool names,
+                     const formats::ByteSink& sink, data::Observer& observer);
+
+}  // namespace latent::hmm
