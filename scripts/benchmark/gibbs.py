@@ -138,7 +138,7 @@ def quality(bench: Bench) -> Iterator[Row]:
         mallet = Mallet(bench, corpus, SWEEPS)
         train = process(ours(corpus.matrix, model, TOPICS, THREADS))
         seconds, peer_seconds = bench.race(train, mallet.train)
-        mine, theirs = corpus.score_ours(model), corpus.score(mallet.topics())
+        mine, theirs = corpus.score_file(model), corpus.score(mallet.topics())
         verdict = describe_perplexities(mine, theirs), mine < MOST_PERPLEXITY * theirs
         yield Row(corpus.name, mallet.name, THREADS, seconds, peer_seconds, None, *verdict)
 

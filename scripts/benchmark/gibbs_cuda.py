@@ -39,13 +39,13 @@ def on_a_card(bench: Bench) -> Iterator[Row]:
     tokens = SWEEPS * scipy.io.mmread(corpus.matrix).sum()
     for topics, target in TARGETS.items():
         cpu_rate, _ = sample(corpus.matrix, model, topics)
-        cpu_score = corpus.score_ours(model)
+        cpu_score = corpus.score_file(model)
         for case, flags, least_rate in (
             (f"{topics} topics", [], target),
             (f"{topics} topics, split by documents", ["--gpu-split", "documents"], None),
         ):
             rate, card = sample(corpus.matrix, model, topics, "--device", "cuda", *flags)
-            score = corpus.score_ours(model)
+            score = corpus.score_file(model)
             yield Row(
                 case=case,
                 peer="our CPU sampler",

@@ -1,17 +1,26 @@
 """Training 100 topics beside gensim's LdaMulticore; both as whole processes."""
 
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import scipy.io
-import scipy.sparse
 from numpy.typing import NDArray
 
 from benchmark import corpora, peers
-from benchmark.harness import Bench, Command, Row, Workload, growth, process, run, same_bytes
+from benchmark.harness import (
+    Bench,
+    Command,
+    Row,
+    Workload,
+    capture,
+    growth,
+    process,
+    run,
+    same_bytes,
+)
 from benchmark.lda_wiki import write_corpus, write_words
 
 Floats = NDArray[np.float64]
@@ -34,31 +43,6 @@ numpy.save(output, model.get_topics())
 """
 
 
-def completion_perplexity(topics: Floats, test: scipy.sparse.coo_matrix) -> float:
-    """How well half of each test document predicts its other half; lower is better.
-
-    `topics` is topics by terms, from any trainer. A seeded coin decides which tokens are shown.
-    Each document's mix is fitted to those in 50 steps of EM, with a prior worth five tokens.
-    A thousandth of each topic is made uniform, so that no term is impossible.
-    """
-    topic_count, terms = topics.shape
-    smoothed = 0.999 * topics / topics.sum(axis=1)[:, None] + 0.001 / terms
-    tokens = test.data.astype(np.int64)
-    shown = np.random.RandomState(0).binomial(tokens, 0.5)
-    hidden = tokens - shown
-
-    order = np.argsort(test.row, kind="stable")
-    log_likelihood = 0.0
-    for entries in np.split(order, np.flatnonzero(np.diff(test.row[order])) + 1):
-        columns = smoothed[:, test.col[entries]]
-        mix = np.full(topic_count, 1 / topic_count)
-        for _ in range(50):
-            counts = mix * (columns @ (shown[entries] / (mix @ columns))) + 5 / topic_count
-            mix = counts / counts.sum()
-        log_likelihood += hidden[entries] @ np.log(mix @ columns)
-    return float(np.exp(-log_likelihood / hidden.sum()))
-
-
 def describe_perplexities(ours: float, theirs: float) -> str:
     return f"perplexity {ours:,.0f} against {theirs:,.0f}"
 
@@ -73,16 +57,16 @@ class Corpus:
     margin: float
     """How far our perplexity must lie below gensim's, as a share of it."""
 
+    def score_file(self, model: Path) -> float:
+        """lda-eval's perplexity, of a model of ours or of any trainer's topics as `.npy`."""
+        header, row = capture(["lda-eval", model, "--test", self.test]).stdout.splitlines()
+        return float(row.split(b"\t")[header.split(b"\t").index(b"perplexity")])
+
     def score(self, topics: Floats) -> float:
-        return completion_perplexity(topics, scipy.sparse.coo_matrix(scipy.io.mmread(self.test)))
-
-    def score_ours(self, model: Path) -> float:
-        matrix = model.with_suffix(".mtx")
-        run(["lda-topics", model, "--matrix", "-o", matrix])
-        return self.score(np.asarray(scipy.io.mmread(matrix), dtype=np.float64))
-
-    def score_gensim(self, topics: Path) -> float:
-        return self.score(np.load(topics).astype(np.float64))
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "topics.npy"
+            np.save(path, topics)
+            return self.score_file(path)
 
     def ours(self, model: Path, flags: str = "", threads: int = THREADS) -> Command:
         flags += f" --topics {TOPICS} --passes {self.passes} -j {threads} -q"
@@ -104,9 +88,9 @@ def beside_gensim(
         *(process(corpus.ours(*pair)) for pair in zip(models, settings, strict=True)),
         *(process(corpus.gensim(path, eta)) for eta, path in outputs.items()),
     )
-    theirs = min(map(corpus.score_gensim, outputs.values()))
+    theirs = min(map(corpus.score_file, outputs.values()))
     for i, flags in enumerate(settings):
-        ours = corpus.score_ours(models[i])
+        ours = corpus.score_file(models[i])
         yield Row(
             case={LIKE_GENSIM: "alike", "": "defaults"}.get(flags, f"`{flags}`"),
             peer=peers.library("gensim"),

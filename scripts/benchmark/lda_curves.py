@@ -23,11 +23,11 @@ def measure(bench: Bench, corpus: Corpus) -> dict[str, list[Point]]:
     model, topics = bench.work / "curve.lda", bench.work / "curve.npy"
 
     def latent(command: Callable[[int], Command], lengths: list[int]) -> list[Point]:
-        return [(run(command(n)), corpus.score_ours(model)) for n in lengths]
+        return [(run(command(n)), corpus.score_file(model)) for n in lengths]
 
     def gensim(passes: int) -> Point:
         seconds = run(replace(corpus, passes=passes).gensim(topics, eta=0.1))
-        return seconds, corpus.score_gensim(topics)
+        return seconds, corpus.score_file(topics)
 
     def mallet(sweeps: int) -> Point:
         peer = gibbs.Mallet(bench, corpus, sweeps)

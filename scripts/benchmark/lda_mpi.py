@@ -22,11 +22,11 @@ def overhead(bench: Bench, case: str) -> Row:
         return process([*mpirun.command, "-n", ranks, *tool], stderr=log)
 
     def outcome() -> tuple[float, str]:
-        return corpus.score_ours(shared), re.findall(r"exchanged (.*)", log.read_text())[0]
+        return corpus.score_file(shared), re.findall(r"exchanged (.*)", log.read_text())[0]
 
     threaded: Command = ["lda-train", *arguments, "-j", THREADS, "-o", alone]
     one_process, two_ranks = bench.race(process(threaded, stderr=log.with_name("log-1")), on(2))
-    theirs, (of_two, sent_by_two) = corpus.score_ours(alone), outcome()
+    theirs, (of_two, sent_by_two) = corpus.score_file(alone), outcome()
     on(4)()
     of_four, sent_by_four = outcome()
     return Row(

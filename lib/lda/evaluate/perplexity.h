@@ -3,10 +3,15 @@
 
 #include "formats/lda/topic_model.h"
 #include "lib/lda/corpus.h"
-#include "lib/lda/evaluate/test_set.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
+
+// What seeds the coins of a test document.
+enum class Split {
+  kCorpus,    // Its place in the corpus.
+  kDocument,  // Its terms, so that its neighbours do not count.
+};
 
 // Tosses a coin to show or hide each token, so the weights must be whole. Fits each document's
 // theta to its shown tokens, and scores the hidden ones; throws if there are none. Only the model's
@@ -19,14 +24,5 @@ double CompletionPerplexity(const formats::TopicModel& model, const Corpus& test
 // Hoffman, Blei and Bach (2010), in nats a token. The model must have priors.
 double VariationalBound(const formats::TopicModel& model, const Corpus& test,
                         parallel::ThreadPool& pool);
-
-inline double CompletionPerplexity(const formats::TopicModel& model, const TestSet& test,
-                                   parallel::ThreadPool& pool) {
-  return CompletionPerplexity(model, test.corpus(), Split::kCorpus, pool);
-}
-inline double VariationalBound(const formats::TopicModel& model, const TestSet& test,
-                               parallel::ThreadPool& pool) {
-  return VariationalBound(model, test.corpus(), pool);
-}
 
 }  // namespace latent::lda
