@@ -14,11 +14,13 @@ constexpr uint32_t kVersion = 1;
 }  // namespace
 
 void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink) {
-  std::vector<Section> sections = {{"HEAD", AsBytes(std::span(&checkpoint.head, 1))},
-                                   {"RUNS", checkpoint.run},
-                                   {"ALPH", AsBytes(checkpoint.alpha)},
-                                   {"TOTL", AsBytes(checkpoint.totals)},
-                                   {"ROWS", AsBytes(checkpoint.rows)}};
+  std::vector<Section> sections = {
+      {"HEAD", AsBytes(std::span(&checkpoint.head, 1))},
+      {"CONC", AsBytes(std::span(&checkpoint.earlier_concentration, 1))},
+      {"RUNS", checkpoint.run},
+      {"ALPH", AsBytes(checkpoint.alpha)},
+      {"TOTL", AsBytes(checkpoint.totals)},
+      {"ROWS", AsBytes(checkpoint.rows)}};
   if (!checkpoint.assignments.empty())
     sections.push_back({"ASGN", AsBytes(checkpoint.assignments)});
   WriteContainer(kLdaCheckpoint, kVersion, sections, sink);
@@ -37,6 +39,7 @@ LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
                            .alpha = file.RequireArray<float>("ALPH", sizes.alpha),
                            .totals = file.RequireArray<double>("TOTL", sizes.totals),
                            .rows = file.RequireArray<float>("ROWS", sizes.rows)};
+  if (file.Find("CONC")) checkpoint.earlier_concentration = file.RequireArray<double>("CONC", 1)[0];
   if (sizes.assignments == 0) return checkpoint;
   checkpoint.assignments = file.RequireArray<uint16_t>("ASGN", sizes.assignments);
   if (std::ranges::max(checkpoint.assignments) >= sizes.alpha) {

@@ -15,7 +15,7 @@ struct LdaCheckpoint {
     uint64_t updates;  // Or sweeps.
     double scale;      // Turns `rows` into counts.
     double eta;
-    double earlier_perplexity;  // What the last is compared with; 0 until it has been measured.
+    double earlier_perplexity;  // At three quarters of the run; 0 until it has been measured.
   };
 
   struct Sizes {
@@ -26,6 +26,7 @@ struct LdaCheckpoint {
   };
 
   Head head;
+  double earlier_concentration = 0;  // Measured with the earlier perplexity.
   std::string_view run;  // Describes the corpus and the options, which a resumed run must share.
   std::span<const float> alpha;
   std::span<const double> totals;  // Variational Bayes has these two,

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 
 #include "lib/simd/rounding.h"
 
@@ -17,6 +18,7 @@ using simd::DivideUp;
 // Topics improve with the number of updates.
 constexpr uint64_t kEnoughUpdates = 320;
 constexpr uint32_t kEnoughBatchPasses = 100;
+constexpr uint32_t kEnoughSweeps = 1000;
 constexpr double kDefaultEta = 0.02;
 
 uint32_t DefaultChunksize(uint64_t documents, uint32_t passes) {
@@ -29,12 +31,14 @@ uint32_t DefaultChunksize(uint64_t documents, uint32_t passes) {
 }  // namespace
 
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents) {
+  if (documents == 0) throw std::runtime_error("no document has a word of the dictionary");
   if (options.passes == 0 && options.schedule == Schedule::kBatch)
     options.passes = kEnoughBatchPasses;
   if (options.chunksize == 0) options.chunksize = DefaultChunksize(documents, options.passes);
   if (options.passes == 0) {
     options.passes = DivideUp(kEnoughUpdates, BatchesPerPass(options, documents));
   }
+  if (options.sweeps == 0) options.sweeps = kEnoughSweeps;
   // However many topics there are, the prior weighs no more than five tokens of a document.
   if (options.alpha.empty()) options.alpha.push_back(std::min(0.1, 5.0 / options.topics));
   options.alpha.resize(options.topics, options.alpha.back());
@@ -50,7 +54,7 @@ uint64_t BatchesPerUpdate(const TrainOptions& options, uint64_t documents) {
   return options.schedule == Schedule::kBatch ? BatchesPerPass(options, documents) : 1;
 }
 
-uint64_t TotalUpdates(const TrainOptions& options, uint64_t documents) {
+uint64_t PlannedUpdates(const TrainOptions& options, uint64_t documents) {
   return options.passes * BatchesPerPass(options, documents) / BatchesPerUpdate(options, documents);
 }
 

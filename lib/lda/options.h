@@ -28,7 +28,8 @@ enum class Schedule {
   kAsync,   // As kOnline, but minibatches are fitted side by side, to copies of older topics.
 };
 
-// A zero `passes`, `chunksize` or `eta`, or an empty `alpha`, asks WithDefaults to choose.
+// A zero `passes`, `chunksize`, `sweeps` or `eta`, or an empty `alpha`, asks WithDefaults to
+// choose.
 struct TrainOptions {
   uint32_t topics = 0;
   Algorithm algorithm = Algorithm::kVariational;
@@ -50,7 +51,7 @@ struct TrainOptions {
   Schedule schedule = Schedule::kOnline;
 
   // For Gibbs sampling.
-  uint32_t sweeps = 1000;
+  uint32_t sweeps = 0;
   DeviceKind device = DeviceKind::kCpu;
   GpuSplit split = GpuSplit::kTokens;
 
@@ -60,12 +61,12 @@ struct TrainOptions {
   double checkpoint_seconds = 60;
 };
 
-// The result has an alpha for each topic.
+// The result has an alpha for each topic. Throws if there are no documents.
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents);
 
 uint64_t BatchesPerPass(const TrainOptions& options, uint64_t documents);
 uint64_t BatchesPerUpdate(const TrainOptions& options, uint64_t documents);
-uint64_t TotalUpdates(const TrainOptions& options, uint64_t documents);
+uint64_t PlannedUpdates(const TrainOptions& options, uint64_t documents);
 
 // gensim's "asymmetric": in proportion to 1 / (k + sqrt(topics)), and summing to 1.
 std::vector<float> AsymmetricAlpha(uint32_t topics);

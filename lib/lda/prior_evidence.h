@@ -10,12 +10,14 @@
 namespace latent::lda {
 
 // Summed over cells, the numerator: how many of a cell's tokens are due to the prior and not to
-// each other. Only the mean of its count is known, so the count is taken to be Poisson (Teh,
-// Kurihara and Welling, 2008). Putting the mean in its place would drive priors up without end.
-inline double TokensDueToPrior(double mean, double prior) {
+// each other. The cell's count is binomial: each of `tokens` lies in it with this probability
+// (after Teh, Kurihara and Welling, 2008). Putting the mean in its place would drive priors up
+// without end.
+inline double TokensDueToPrior(double tokens, double probability, double prior) {
   constexpr double kSeldomTwo = 0.01;
-  if (mean < kSeldomTwo) return std::max(mean, 0.0);
-  const double occupied = -std::expm1(-mean);
+  const double mean = tokens * probability;
+  if (mean < kSeldomTwo || tokens <= 1) return mean;
+  const double occupied = -std::expm1(tokens * std::log1p(-probability));
   return occupied * prior * (Digamma(prior + mean / occupied) - Digamma(prior));
 }
 

@@ -7,7 +7,8 @@
 
 namespace latent::lda {
 
-// Sets the model's counts and priors, and its numbers of documents and updates.
+// Sets the model's counts and priors, and its numbers of documents and updates. Throws if the
+// priors have drowned the corpus, so that all topics are the same.
 formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpoints);
 
 }  // namespace latent::lda

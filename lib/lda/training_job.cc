@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace latent::lda {
 
@@ -19,9 +20,17 @@ TrainingJob::TrainingJob(const Corpus& share, const TrainOptions& given, const W
       base(to_add_to),
       documents(static_cast<uint64_t>(ranks.SumOf(static_cast<double>(share.documents())))),
       term_totals(SumTermTotals(share, ranks)),
-      options(WithDefaults(given, documents)) {
+      token_weight(std::min(1.0, std::reduce(term_totals.begin(), term_totals.end()) /
+                                     ranks.SumOf(static_cast<double>(share.entries())))),
+      options(WithDefaults(given, documents)),
+      until_settled((given.algorithm == Algorithm::kGibbs ? given.sweeps : given.passes) == 0) {
   // With less, there could be a minibatch to which no rank brings a document.
   options.chunksize = std::max<uint32_t>(options.chunksize, ranks.size());
+  fingerprint = Fingerprint(options);  // Stored checkpoints have the default priors unscaled.
+  if (given.eta == 0) options.eta = std::max(options.eta * token_weight, kMinPrior);
+  if (given.alpha.empty()) {
+    for (float& alpha : options.alpha) alpha = std::max(alpha * token_weight, kMinPrior);
+  }
 }
 
 void TrainingJob::NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const {
@@ -29,19 +38,6 @@ void TrainingJob::NoteTraffic(uint64_t bytes_before, double steps, std::string_v
   const auto bytes = static_cast<double>(ranks.bytes_exchanged() - bytes_before);
   observer.Note(fmt::format("{} ranks exchanged {:.3g} MB for each {}", ranks.size(),
                             bytes / std::max(steps, 1.0) / 1e6, step));
-}
-
-std::optional<std::string> DoubtAboutConvergence(uint64_t steps, std::string_view unit,
-                                                 double earlier, double last) {
-  constexpr uint64_t kTooFewToJudge = 10;
-  constexpr double kSettledFall = 0.05;
-  if (steps < kTooFewToJudge) {
-    return fmt::format("training has not converged: {} {} are too few", steps, unit);
-  }
-  const double fall = 1 - last / earlier;
-  if (fall <= kSettledFall) return std::nullopt;
-  return fmt::format("training has not converged: perplexity fell by {:.0f}% in its last quarter",
-                     100 * fall);
 }
 
 }  // namespace latent::lda

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,15 +34,16 @@ struct TrainingJob : Workers {
   // Notes the bytes exchanged for each step, if there are other ranks.
   void NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const;
 
-  const Corpus& corpus;  // This rank's share.
+  const Corpus& corpus;  // This rank's partition. The three figures below are of all ranks.
   const formats::TopicModel* base;
-  uint64_t documents;               // On all ranks,
-  std::vector<double> term_totals;  // as are these.
-  TrainOptions options;             // With their defaults.
+  uint64_t documents;
+  std::vector<double> term_totals;
+  // The weight of a typical token: 1 for counts, and the mean of the entries for lighter weights
+  // such as tf-idf. The default priors are in this unit.
+  double token_weight;
+  TrainOptions options;     // The defaults are filled in.
+  bool until_settled;       // Whether the length of training was left open.
+  std::string fingerprint;  // Describes the options in a checkpoint.
 };
-
-// Why training seems not to have converged, from its perplexity at three quarters and at the end.
-std::optional<std::string> DoubtAboutConvergence(uint64_t steps, std::string_view unit,
-                                                 double earlier, double last);
 
 }  // namespace latent::lda

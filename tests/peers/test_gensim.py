@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from benchmark.lda import completion_perplexity
 from gensim.corpora import Dictionary, MmCorpus, UciCorpus
 from gensim.matutils import Dense2Corpus
 from gensim.models import CoherenceModel, LdaModel, TfidfModel
@@ -91,6 +90,15 @@ def test_tfidf_weights_still_show_the_topics(planted, tmp_path):
     assert error(topics_of(train(corpus), tmp_path), truth) < 0.3
 
 
+def test_tfidf_of_a_few_long_documents_gives_distinct_topics(tmp_path):
+    rng = np.random.default_rng(0)
+    documents = bags(rng.multinomial(2000, rng.dirichlet(np.full(3000, 0.05), 100)))
+    MmCorpus.serialize(str(tmp_path / "tfidf.mm"), TfidfModel(documents)[documents])
+    command = ["lda-train", tmp_path / "tfidf.mm", "--topics", "50", "--passes", "60", "-o", "-"]
+    lines = subprocess.check_output(["lda-topics", "-"], input=subprocess.check_output(command))
+    assert len({line.split(b"\t")[2] for line in lines.splitlines()}) == 50
+
+
 @pytest.mark.parametrize("sort_by_word", [True, False])
 def test_top_words_come_from_gensims_dictionary(planted, tmp_path, sort_by_word):
     texts = [[f"wörd{term}" for term in np.repeat(range(TERMS), row)] for row in planted[1]]
@@ -111,16 +119,29 @@ def evaluate(models, test):
     return list(csv.DictReader(text.splitlines(), delimiter="\t"))
 
 
-@pytest.mark.parametrize("repeats", [1, 50])
+def completion_perplexity(topics, counts, rng):
+    """The manual's definition, with NumPy's coins."""
+    topics = 0.999 * topics + 0.001 / TERMS
+    shown = rng.binomial(counts, 0.5)
+    theta = np.full((len(counts), TOPICS), 1 / TOPICS)
+    for _ in range(50):
+        theta = theta * (shown / (theta @ topics) @ topics.T) + 5 / TOPICS
+        theta /= theta.sum(axis=1, keepdims=True)
+    return np.exp(-np.average(np.log(theta @ topics), weights=counts - shown))
+
+
+@pytest.mark.parametrize("repeats", [1, 50, 5000])
 def test_perplexity_of_another_trainers_matrix_agrees_with_numpy(planted, tmp_path, repeats):
     truth, counts = planted
     test = save_like_gensim(tmp_path / "test.mm", bags(repeats * counts))
     np.save(tmp_path / "c.npy", truth)
     np.save(tmp_path / "f.npy", np.asfortranarray(7 * truth, dtype=np.float32))
     scipy.io.mmwrite(tmp_path / "m.mtx", truth)
-    expected = completion_perplexity(truth, scipy.io.mmread(test))
+    rng = np.random.default_rng(0)
+    draws = [completion_perplexity(truth, repeats * counts, rng) for _ in range(10)]
+    expected = pytest.approx(np.mean(draws), abs=0.05 + 4 * np.std(draws))
     for row in evaluate([tmp_path / name for name in ("c.npy", "f.npy", "m.mtx")], test):
-        assert (float(row["perplexity"]), row["bound"]) == (round(expected, 1), "NA")
+        assert (float(row["perplexity"]), row["bound"]) == (expected, "NA")
 
 
 def test_coherence_and_the_bound_agree_with_gensim(planted, tmp_path):

@@ -65,9 +65,8 @@ TEST_F(GibbsToolTest, LearnsAnUnevenAlphaAndASmallEta) {
   EXPECT_NEAR(std::stod(Output(prior)), 0.1, 0.03);
 }
 
-TEST_F(GibbsToolTest, ReportsTheLikelihoodAndSaysWhenItHasNotSettled) {
+TEST_F(GibbsToolTest, ReportsTheLikelihoodWithoutChangingTheModel) {
   const std::string train = "lda-train in.mm --topics 5 --algorithm gibbs -o m ";
-  EXPECT_THAT(Shell(train + "--sweeps 3").err, HasSubstr("3 sweeps are too few; raise --sweeps"));
   EXPECT_THAT(Shell(train + "--sweeps 50 --eval-every 25").err,
               testing::ContainsRegex("sweep 25 of 50: log-likelihood -[0-9.]+ a token"));
   Output("mv m watched && " + train + "--sweeps 50 -q && cmp m watched");

@@ -10,9 +10,6 @@
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 #include "lib/io/output.h"
-#include "lib/lda/gibbs/trainer.h"
-#include "lib/lda/trainer.h"
-#include "lib/lda/variational/online_trainer.h"
 
 namespace latent::lda {
 namespace {
@@ -33,7 +30,7 @@ void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
   const std::vector<double> documents =
       job_.ranks.EachOf(static_cast<double>(job_.corpus.documents()));
   const std::vector<double> checksums = job_.ranks.EachOf(ChecksumOf(job_.corpus));
-  run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", Fingerprint(job_.options),
+  run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", job_.fingerprint,
                      fmt::join(documents, ","), fmt::join(checksums, ","),
                      formats::Checksum(formats::AsBytes(initial_counts)));
   const bool exists = std::filesystem::exists(path_);
@@ -76,12 +73,5 @@ void CheckpointFile::Write(const formats::LdaCheckpoint& state) {
   job_.ranks.SumOf(0);  // So that no rank's clock counts the time of writing.
   last_written_ = Clock::now();
 }
-
-formats::TopicModel TrainOnline(const TrainingJob& job) {
-  CheckpointFile checkpoints(job);
-  return TrainTopics(job, checkpoints);
-}
-
-formats::TopicModel gibbs::Train(const TrainingJob& job) { return TrainOnline(job); }
 
 }  // namespace latent::lda

@@ -10,12 +10,14 @@
 #include <utility>
 #include <vector>
 
-#include "formats/format_error.h"
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/count_histograms.h"
 #include "lib/lda/gibbs/cpu_sampler.h"
 #include "lib/lda/gibbs/exchange.h"
 #include "lib/lda/gibbs/gpu/gpu_sampler.h"
+#include "lib/lda/run_length.h"
+#include "lib/lda/variational/sample_perplexity.h"
+#include "lib/parallel/resources.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::lda::gibbs {
@@ -24,10 +26,13 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+// In fewer tokens, the likelihood wanders by as much as is taken for a rise.
+constexpr double kMinTokensToJudge = 10'000;
+
 // Sampling sees a model's counts as whole tokens.
 int32_t Whole(float count) { return static_cast<int32_t>(std::min(count + 0.5, 0x1p31 - 1)); }
 
-std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job) {
+std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job, parallel::ThreadPool& pool) {
   CorpusStats census(job.corpus);
   std::vector<double> others = job.term_totals;
   for (size_t term = 0; term < others.size(); ++term) {
@@ -38,7 +43,7 @@ std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job) {
   census.AddOtherTokens(others);
   const uint32_t topics = job.options.topics;
   if (job.options.device == DeviceKind::kCpu) {
-    return MakeCpuSampler(job.corpus, census, topics, PlanForCpu(census, topics), job.pool);
+    return MakeCpuSampler(job.corpus, census, topics, PlanForCpu(census, topics), pool);
   }
   std::unique_ptr<Device> device = OpenCudaDevice();
   job.observer.Note(fmt::format("sampling on {}", device->name()));
@@ -48,13 +53,15 @@ std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job) {
 
 class Trainer {
  public:
-  Trainer(const TrainingJob& job, CheckpointStore& checkpoints)
+  Trainer(const TrainingJob& job, CheckpointStore& checkpoints, parallel::ThreadPool& pool)
       : job_(job),
         options_(job.options),
         tokens_(std::accumulate(job.term_totals.begin(), job.term_totals.end(), 0.0)),
-        sampler_(MakeSampler(job)),
+        sampler_(MakeSampler(job, pool)),
         priors_{options_.alpha, options_.eta},
-        checkpoints_(checkpoints) {
+        checkpoints_(checkpoints),
+        length_(options_.sweeps, job.until_settled && tokens_ >= kMinTokensToJudge,
+                [this] { return JointFit(); }) {
     sampler_->Start(FirstTopics());
     if (job.base != nullptr) AddBase(*job.base);
   }
@@ -65,20 +72,23 @@ class Trainer {
     const uint32_t first_sweep = sweeps_;
     const uint64_t first_bytes = job_.ranks.bytes_exchanged();
     Seconds sampling{};
-    while (sweeps_ < options_.sweeps) {
+    while (sweeps_ < length_.end() || length_.GrowUnlessSettled()) {
       const Clock::time_point start = Clock::now();
       if (sweeps_ % kSweepsPerStage == 0) sampler_->BeginStage();
       sampler_->Sweep(priors_, StreamOf(kSweepStream).Fork(sweeps_++));
       exchange.Run();
       sampling += Clock::now() - start;
-      if (sweeps_ + Averaged() > options_.sweeps) AddToSums();
+      if (sweeps_ + Averaged() > length_.end()) {
+        AddToSums();
+      } else {
+        sums_.reset();
+      }
       AfterSweep();
     }
     const double sweeps = std::max(sweeps_ - first_sweep, 1U);
     job_.observer.Note(fmt::format("sampled {:.1f} million tokens/s; log-likelihood {:.4f} a token",
                                    sweeps * tokens_ / sampling.count() / 1e6, log_likelihood_));
     job_.NoteTraffic(first_bytes, sweeps, "sweep");
-    WarnUnlessConverged();
     return Model();
   }
 
@@ -101,22 +111,18 @@ class Trainer {
   }
 
   void Restore(const formats::LdaCheckpoint& saved, std::vector<Topic>& topics) {
-    if (saved.head.updates > options_.sweeps - Averaged()) {
-      throw formats::FormatError("damaged: it has too few sweeps left");
-    }
+    length_.Restore(saved, Averaged());
     sweeps_ = saved.head.updates;
     priors_ = {{saved.alpha.begin(), saved.alpha.end()}, saved.head.eta};
-    earlier_perplexity_ = saved.head.earlier_perplexity;
     topics.assign(saved.assignments.begin(), saved.assignments.end());
   }
 
   void Save() {
-    checkpoints_.Write({.head = {.updates = sweeps_,
-                                 .scale = 1,
-                                 .eta = priors_.eta,
-                                 .earlier_perplexity = earlier_perplexity_},
-                        .alpha = priors_.alpha,
-                        .assignments = sampler_->Topics()});
+    formats::LdaCheckpoint state{.head = {.updates = sweeps_, .scale = 1, .eta = priors_.eta},
+                                 .alpha = priors_.alpha,
+                                 .assignments = sampler_->Topics()};
+    length_.SaveTo(state);
+    checkpoints_.Write(state);
   }
 
   void AddBase(const formats::TopicModel& base) {
@@ -134,22 +140,24 @@ class Trainer {
     // Topics that have not yet parted would call for priors that keep them together.
     constexpr uint32_t kBurnIn = 50;
     const bool ends_stage = sweeps_ % kSweepsPerStage == 0;
-    const bool is_last = sweeps_ == options_.sweeps;
+    const bool is_last = sweeps_ == length_.end();
     const bool learns = (options_.learn_alpha || options_.learn_eta) && (ends_stage || is_last) &&
                         sweeps_ >= std::min(kBurnIn, options_.sweeps / 4);
     const bool notes = options_.eval_every > 0 && sweeps_ % options_.eval_every == 0;
-    const bool is_earlier = sweeps_ == uint64_t{options_.sweeps} * 3 / 4;
     const bool is_stale = job_.ranks.SumOf(Clock::now() > next_measure_ ? 1 : 0) > 0;
-    if (learns || notes || is_earlier || is_last || is_stale) Measure(learns);
-    if (is_earlier) earlier_perplexity_ = std::exp(-log_likelihood_);
+    if (learns || notes || is_last || is_stale) Measure(learns);
+    length_.AfterStep(sweeps_);
 
     const std::string state = fmt::format("sweep {} of {}: log-likelihood {:.4f} a token", sweeps_,
-                                          options_.sweeps, log_likelihood_);
-    if (notes) job_.observer.Note(state);
+                                          length_.end(), log_likelihood_);
+    if (notes) {
+      job_.observer.Note(
+          fmt::format("{}; perplexity {:.1f} on a sample of the corpus", state, Perplexity()));
+    }
     job_.observer.Advance({.phase = "sampling",
                            .done = static_cast<uint64_t>(sweeps_ * tokens_),
                            .unit = "tokens",
-                           .fraction = 1.0 * sweeps_ / options_.sweeps,
+                           .fraction = 1.0 * sweeps_ / length_.end(),
                            .detail = state});
     if (ends_stage && !sums_ && checkpoints_.IsDue()) Save();
   }
@@ -164,15 +172,28 @@ class Trainer {
     next_measure_ = Clock::now() + 100 * (Clock::now() - start);
   }
 
-  void WarnUnlessConverged() const {
-    // In fewer tokens, the likelihood wanders by as much as is taken for a rise.
-    constexpr double kMinToJudge = 10'000;
-    if (options_.topics == 1) return;
-    const double last = std::exp(-log_likelihood_);
-    const double earlier = tokens_ < kMinToJudge ? last : earlier_perplexity_;
-    if (const auto doubt = DoubtAboutConvergence(sweeps_, "sweeps", earlier, last)) {
-      job_.observer.Warn(*doubt + "; raise --sweeps");
-    }
+  // The perplexity here is that of the tokens and their topics together.
+  RunLength::Fit JointFit() {
+    Measure(false);
+    return {std::exp(-log_likelihood_),
+            std::accumulate(priors_.alpha.begin(), priors_.alpha.end(), 1.0)};
+  }
+
+  double Perplexity() {
+    const size_t row_size = RowSize(options_.topics);
+    simd::AlignedArray<float> rows(job_.corpus.terms() * row_size);
+    simd::AlignedArray<float> totals(row_size);
+    simd::AlignedArray<float> alpha(row_size);
+    sampler_->VisitTerms([&](std::span<const Cell> cells) {
+      for (const Cell& cell : cells) rows[cell.row * row_size + cell.topic] = cell.count;
+    });
+    std::ranges::fill(totals, 1.0F);
+    std::ranges::transform(sampler_->Totals(), totals.begin(), [&](int64_t total) {
+      return total + priors_.eta * job_.corpus.terms();
+    });
+    std::ranges::copy(priors_.alpha, alpha.begin());
+    const TopicScale scale{options_.topics, 1, static_cast<float>(priors_.eta), totals.data()};
+    return SamplePerplexity(job_.corpus, {scale, rows.data(), alpha.data()}, job_.ranks);
   }
 
   void AddToSums() {
@@ -206,18 +227,22 @@ class Trainer {
   std::unique_ptr<Sampler> sampler_;
   Priors priors_;
   CheckpointStore& checkpoints_;
+  RunLength length_;
   uint32_t sweeps_ = 0;
   // Of the terms' counts over the last sweeps, during which no checkpoint is written.
   std::shared_ptr<simd::AlignedArray<float>> sums_;
   double log_likelihood_ = 0;
-  double earlier_perplexity_ = 0;
   Clock::time_point next_measure_;
 };
 
 }  // namespace
 
 formats::TopicModel Train(const TrainingJob& job, CheckpointStore& checkpoints) {
-  return Trainer(job, checkpoints).Run();
+  // Every round waits for all the threads of its pool, so those without a CPU would only delay it.
+  const int cpus = parallel::UsableCpus();
+  if (job.pool.size() <= cpus) return Trainer(job, checkpoints, job.pool).Run();
+  parallel::ThreadPool fewer(cpus);
+  return Trainer(job, checkpoints, fewer).Run();
 }
 
 }  // namespace latent::lda::gibbs

@@ -9,6 +9,5 @@ namespace latent::lda::gibbs {
 
 // Sets the counts, which are the mean of the last few sweeps, the priors and the number of sweeps.
 formats::TopicModel Train(const TrainingJob& job, CheckpointStore& checkpoints);
-formats::TopicModel Train(const TrainingJob& job);
 
 }  // namespace latent::lda::gibbs

@@ -26,7 +26,7 @@ class Job {
     for (size_t i = 0; i < terms_.size(); ++i) copy_row(source.Row(terms_[i]), i);
     TopicView view{source.scale, copy_.data(), copy_row(source.alpha, terms_.size())};
     view.scale.totals = copy_row(source.scale.totals, terms_.size() + 1);
-    fit_.Start(batch_, view, model.options());
+    fit_.Start(batch_, view, model.job());
   }
 
   void Fit(Fitter& fitter) {
@@ -41,7 +41,7 @@ class Job {
 
   // Returns its number of documents.
   size_t MergeInto(OnlineModel& model) const {
-    UpdateTotals totals(model.options().topics);
+    UpdateTotals totals(model.job().options.topics);
     fit_.AddTo(totals);
     const float step = model.RowStep(totals.documents);
     for (size_t i = 0; i < terms_.size(); ++i) {
@@ -74,14 +74,14 @@ class Job {
 // that is free finds a job ready and takes no lock.
 void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, WordIndexer& indexer,
                          TrainingMonitor& supervisor, parallel::ThreadPool& pool) {
-  uint64_t unread = model.updates_left();
+  uint64_t unread = supervisor.updates_left();
   std::vector<Job> jobs(std::min<uint64_t>(parallel::PipelineDepth(pool), unread));
   std::vector<Fitter> fitters(pool.size());
   for (Job& job : jobs) job.Prepare(dealer, indexer, model);
   const auto merge = [&](size_t slot) {
     supervisor.AfterMinibatch(jobs[slot].MergeInto(model));
     supervisor.AfterUpdate();
-    if (model.updates_left() >= jobs.size()) jobs[slot].Prepare(dealer, indexer, model);
+    if (supervisor.updates_left() >= jobs.size()) jobs[slot].Prepare(dealer, indexer, model);
   };
   parallel::RunSlots(pool,
                      {.read = [&](size_t /*slot*/) { return unread-- > 0; },

@@ -171,13 +171,14 @@ int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
   std::fill_n(tokens, RowSize(topics), 0.0F);
   for (size_t k = 0; k < topics; ++k) document[k] = alpha[k] + length / topics;
 
+  const float token = length < pairings.size() ? length / pairings.size() : 1;
+  const float threshold = limits.threshold * token * topics;
   int sweeps = 0;
   for (bool fresh = true, done = false; !done;) {
     const float* swept = fresh ? Sweep<SweepKind::kFreshRatios>(model, pairings, scratch)
                                : Sweep<SweepKind::kOldRatios>(model, pairings, scratch);
     const float momentum = ++sweeps == 1 ? 0 : kMomentum;
-    const bool settled =
-        Advance(topics, alpha, swept, momentum, tokens, document) < limits.threshold * topics;
+    const bool settled = Advance(topics, alpha, swept, momentum, tokens, document) < threshold;
     done = sweeps >= limits.sweeps || (settled && fresh);
     fresh = done || settled || IsFreshDue(sweeps);
     if (fresh) std::for_each(pairings.begin(), pairings.end(), ApplyCorrection);
@@ -197,6 +198,47 @@ void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float
   }
 }
 
+// b[k] without the token's own count, which would make a rare word agree with its document.
+HWY_INLINE Vector LeaveOneOut(const TopicScale& model, const DocTermEntry& entry, size_t k) {
+  const Tag d;
+  const Vector eta = hn::Set(d, model.eta);
+  const Vector totals = hn::Load(d, model.totals + k);
+  const Vector count = hn::MulAdd(hn::Set(d, model.scale), hn::Load(d, entry.word + k), eta);
+  const Vector ratio = hn::Div(count, hn::MulAdd(hn::Set(d, entry.normaliser), totals, count));
+  return hn::Div(hn::Max(hn::NegMulAdd(ratio, hn::Load(d, entry.document + k), count), eta),
+                 totals);
+}
+
+double WeighPair(const TopicScale& model, const float* alpha, float token_weight,
+                 const DocTermEntry& first, const DocTermEntry& second, float* scratch) {
+  const Tag d;
+  float* firsts = scratch + RowSize(model.topics);
+  float* seconds = firsts + RowSize(model.topics);
+  Vector first_sum = hn::Zero(d);
+  Vector second_sum = hn::Zero(d);
+  Vector both_sum = hn::Zero(d);
+  for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
+    const Vector of_second = LeaveOneOut(model, second, k);
+    const Vector x = hn::Mul(hn::Load(d, alpha + k), LeaveOneOut(model, first, k));
+    const Vector y = hn::Mul(hn::Load(d, alpha + k), of_second);
+    first_sum = hn::Add(first_sum, x);
+    second_sum = hn::Add(second_sum, y);
+    both_sum = hn::MulAdd(x, of_second, both_sum);
+    hn::Store(x, d, firsts + k);
+    hn::Store(y, d, seconds + k);
+  }
+  const double copied = 1.0 * token_weight * Sum(both_sum);
+  const double likelihood = copied + 1.0 * Sum(first_sum) * Sum(second_sum);
+  // Either token may be the later one, so each counts half.
+  const Vector first_factor = hn::Set(d, static_cast<float>(0.5 * Sum(second_sum) / likelihood));
+  const Vector second_factor = hn::Set(d, static_cast<float>(0.5 * Sum(first_sum) / likelihood));
+  for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
+    const Vector sum = hn::MulAdd(first_factor, hn::Load(d, firsts + k), hn::Load(d, scratch + k));
+    hn::Store(hn::MulAdd(second_factor, hn::Load(d, seconds + k), sum), d, scratch + k);
+  }
+  return copied / likelihood;
+}
+
 }  // namespace
 }  // namespace latent::lda::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -206,6 +248,7 @@ namespace latent::lda {
 
 HWY_EXPORT(FitDocument);
 HWY_EXPORT(UpdateWord);
+HWY_EXPORT(WeighPair);
 
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
                 std::span<DocTermEntry> pairings, float* document, float* scratch) {
@@ -215,6 +258,11 @@ int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
 void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
                 float* tokens, float* scratch) {
   HWY_DYNAMIC_DISPATCH(UpdateWord)(model, pairings, step, word, tokens, scratch);
+}
+
+double WeighPair(const TopicScale& model, const float* alpha, float token_weight,
+                 const DocTermEntry& first, const DocTermEntry& second, float* scratch) {
+  return HWY_DYNAMIC_DISPATCH(WeighPair)(model, alpha, token_weight, first, second, scratch);
 }
 
 }  // namespace latent::lda

@@ -35,7 +35,7 @@ struct TopicScale {
 };
 
 // A lighter weight is shared among topics as if it were this.
-inline constexpr float kMinToken = 1e-3F;
+inline constexpr float kMinToken = 1e-6F;
 
 // One term of one document.
 struct DocTermEntry {
@@ -46,15 +46,15 @@ struct DocTermEntry {
   float share_sum;   // In the latest sweep.
 };
 
-// The floats of scratch space for FitDocument with this many pairings. UpdateWord needs no more
-// than for none.
+// The floats of scratch space for FitDocument with this many pairings. The other kernels need
+// no more than for none.
 constexpr size_t ScratchSize(size_t topics, size_t pairings) {
   return (6 + pairings) * RowSize(topics);
 }
 
 struct FitLimits {
   int sweeps;
-  float threshold;  // Stop once a sweep changes g by less than this, on average over topics.
+  float threshold;  // Stop once a sweep changes g by fewer tokens, on average over topics.
 };
 
 // The E-step. Given each pairing's word and weight, fills in the rest, sets `document` to alpha
@@ -66,5 +66,12 @@ int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
 // and `step` times as much to `word`.
 void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
                 float* tokens, float* scratch);
+
+// The evidence on alpha in two tokens of a fitted document. Given the topics, a pair's likelihood
+// is exact in a document of any length, whereas CVB0's counts of a short one favour a small alpha.
+// Returns the probability that one token copied the other's topic, and adds the probability that
+// it drew each topic afresh to the first row of `scratch`.
+double WeighPair(const TopicScale& model, const float* alpha, float token_weight,
+                 const DocTermEntry& first, const DocTermEntry& second, float* scratch);
 
 }  // namespace latent::lda

@@ -22,6 +22,7 @@ MinibatchDealer::MinibatchDealer(const Corpus& corpus, uint64_t batches_per_pass
     : corpus_(corpus),
       batches_per_pass_(batches_per_pass),
       random_(random),
+      streams_(random),
       block_order_(corpus.blocks()),
       next_block_(corpus.blocks()) {
   std::iota(block_order_.begin(), block_order_.end(), 0);
@@ -42,6 +43,7 @@ void MinibatchDealer::Skip(uint64_t batches) {
 }
 
 void MinibatchDealer::Next(Minibatch& batch) {
+  batch.random = streams_.Fork(dealt_);
   const uint64_t size = TakeSize();
   Lists<TermWeight>& documents = batch.documents;
   documents.items.clear();

@@ -38,6 +38,7 @@ struct Minibatch {
   Lists<TermWeight> documents;
   std::vector<uint32_t> terms;    // Each one that occurs, in rising order.
   Lists<Occurrence> occurrences;  // Of each of `terms`, in order of documents.
+  simd::Random random{0};         // The minibatch's own stream.
 };
 
 // Lays out a minibatch by word, once it has its documents.
@@ -58,7 +59,7 @@ class MinibatchDealer {
  public:
   MinibatchDealer(const Corpus& corpus, uint64_t batches_per_pass, simd::Random random);
 
-  // Sets only its documents. There is always another: one pass follows the last.
+  // Sets the documents and the stream. There is always another: one pass follows the last.
   void Next(Minibatch& batch);
 
   // Goes on as if this many had been dealt. Call it before the first Next.
@@ -72,6 +73,7 @@ class MinibatchDealer {
   const Corpus& corpus_;
   uint64_t batches_per_pass_;
   simd::Random random_;
+  simd::Random streams_;  // Forked for each minibatch.
   uint64_t dealt_ = 0;
   std::vector<uint32_t> block_order_;
   size_t next_block_;

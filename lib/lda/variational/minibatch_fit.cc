@@ -1,20 +1,21 @@
 #include "lib/lda/variational/minibatch_fit.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
-
-#include "lib/lda/prior_evidence.h"
 
 namespace latent::lda {
 
-void MinibatchFit::Start(const Minibatch& batch, const TopicView& view,
-                         const TrainOptions& options) {
+void MinibatchFit::Start(const Minibatch& batch, const TopicView& view, const TrainingJob& job) {
+  const TrainOptions& options = job.options;
+  token_weight_ = job.token_weight;
   batch_ = &batch;
   view_ = view;
   limits_ = {options.iterations, static_cast<float>(options.gamma_threshold)};
   mixes_.Reserve(batch.documents.size() * RowSize(topics()));
   normalisers_.resize(batch.documents.items.size());
-  alpha_evidence_.assign(options.learn_alpha ? batch.documents.runs() : 0, UpdateTotals(topics()));
+  run_outcomes_.assign(options.learn_alpha ? batch.documents.runs() : 0,
+                       std::vector<double>(topics() + 1));
   run_tokens_.Reserve(batch.occurrences.run_starts.size() * RowSize(topics()));
 }
 
@@ -22,23 +23,42 @@ void MinibatchFit::FitDocuments(size_t run, Fitter& fitter) {
   const Lists<TermWeight>& documents = batch_->documents;
   for (size_t i = documents.run_starts[run]; i < documents.run_starts[run + 1]; ++i) {
     float* normalisers = &normalisers_[documents.starts[i]];
-    for (const DocTermEntry& pairing : fitter.Fit(view_, limits_, documents[i], MixOf(i))) {
-      *normalisers++ = pairing.normaliser;
-    }
-    if (!alpha_evidence_.empty()) WeighAlpha(MixOf(i), alpha_evidence_[run]);
+    const auto entries = fitter.Fit(view_, limits_, documents[i], MixOf(i));
+    for (const DocTermEntry& entry : entries) *normalisers++ = entry.normaliser;
+    if (!run_outcomes_.empty()) SamplePairs(entries, batch_->random.Fork(i), run, fitter);
   }
 }
 
-void MinibatchFit::WeighAlpha(const float* mix, UpdateTotals& totals) const {
+// Draws pairs of different tokens, which together count for the document's length. Counting it by
+// its distinct terms would bias alpha.
+void MinibatchFit::SamplePairs(std::span<const DocTermEntry> entries, simd::Random random,
+                               size_t run, Fitter& fitter) {
+  constexpr double kMaxPairs = 16;
   double length = 0;
-  double alpha_sum = 0;
-  for (size_t k = 0; k < topics(); ++k) {
-    const double tokens = mix[k] - view_.alpha[k];
-    totals.due_to_alpha[k] += TokensDueToPrior(tokens, view_.alpha[k]);
-    length += tokens;
-    alpha_sum += view_.alpha[k];
+  for (const DocTermEntry& entry : entries) length += entry.weight;
+  const auto token_of = [&](size_t i) { return std::min(entries[i].weight, 1.0F); };
+  if (length <= token_of(0)) return;
+  const auto draw = [&](size_t taken, float taken_weight) {
+    double left = (length - taken_weight) * random.Uniform();
+    size_t i = 0;
+    while (i + 1 < entries.size() &&
+           (left -= entries[i].weight - (i == taken ? taken_weight : 0)) >= 0)
+      ++i;
+    return i;
+  };
+  float* fresh = fitter.Scratch(topics(), 0);
+  std::fill_n(fresh, topics(), 0.0F);
+  std::vector<double>& outcomes = run_outcomes_[run];
+  const int pairs = static_cast<int>(std::min(std::ceil(length / token_weight_), kMaxPairs));
+  double copied = 0;
+  for (int pair = 0; pair < pairs; ++pair) {
+    const size_t first = draw(0, 0);
+    const size_t second = draw(first, token_of(first));
+    copied +=
+        WeighPair(view_.scale, view_.alpha, token_weight_, entries[first], entries[second], fresh);
   }
-  totals.exposure += Exposure(length, alpha_sum);
+  for (size_t k = 0; k < topics(); ++k) outcomes[k] += length / pairs * fresh[k];
+  outcomes.back() += length / pairs * copied;
 }
 
 void MinibatchFit::Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatch& all) {
@@ -86,9 +106,8 @@ void MinibatchFit::AddTo(UpdateTotals& totals) const {
     const float* tokens = run_tokens_.data() + run * RowSize(topics());
     for (size_t k = 0; k < topics(); ++k) totals.tokens[k] += tokens[k];
   }
-  for (const UpdateTotals& run : alpha_evidence_) {
-    for (size_t k = 0; k < topics(); ++k) totals.due_to_alpha[k] += run.due_to_alpha[k];
-    totals.exposure += run.exposure;
+  for (const std::vector<double>& outcomes : run_outcomes_) {
+    for (size_t k = 0; k < outcomes.size(); ++k) totals.pair_outcomes[k] += outcomes[k];
   }
 }
 

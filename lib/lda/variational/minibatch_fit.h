@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/lda/options.h"
+#include "lib/lda/training_job.h"
 #include "lib/lda/variational/fitter.h"
 #include "lib/lda/variational/minibatch.h"
 #include "lib/parallel/ranks.h"
@@ -13,19 +13,20 @@ namespace latent::lda {
 
 // What an update needs to know of its documents, apart from their tokens by term and topic.
 struct UpdateTotals {
-  explicit UpdateTotals(size_t topics) : tokens(topics), due_to_alpha(topics) {}
+  explicit UpdateTotals(size_t topics) : tokens(topics), pair_outcomes(topics + 1) {}
 
   uint64_t documents = 0;
   std::vector<double> tokens;
-  std::vector<double> due_to_alpha;  // This and the next are zero unless alpha is being learned.
-  double exposure = 0;
+  // WeighPair's sums for each topic, and then the sum of its results. Zeros unless alpha is
+  // learned.
+  std::vector<double> pair_outcomes;
 };
 
 // Call Start, every FitDocuments, every MStep and AddTo, in that order.
 class MinibatchFit {
  public:
   // Both arguments, and what `view` points to, outlive the fit.
-  void Start(const Minibatch& batch, const TopicView& view, const TrainOptions& options);
+  void Start(const Minibatch& batch, const TopicView& view, const TrainingJob& job);
 
   void FitDocuments(size_t run, Fitter& fitter);
 
@@ -43,15 +44,18 @@ class MinibatchFit {
  private:
   size_t topics() const { return view_.scale.topics; }
   float* MixOf(size_t document) { return mixes_.data() + document * RowSize(topics()); }
-  void WeighAlpha(const float* mix, UpdateTotals& totals) const;
+  void SamplePairs(std::span<const DocTermEntry> entries, simd::Random random, size_t run,
+                   Fitter& fitter);
 
   const Minibatch* batch_ = nullptr;
   TopicView view_{};
   FitLimits limits_{};
-  simd::AlignedArray<float> mixes_;           // The E-step's row for each document,
-  std::vector<float> normalisers_;            // its number for each entry,
-  std::vector<UpdateTotals> alpha_evidence_;  // and, if wanted, these for each run of documents.
-  simd::AlignedArray<float> run_tokens_;      // The M-step's row for each run of words.
+  float token_weight_ = 1;
+  simd::AlignedArray<float> mixes_;  // The E-step's gamma for each document.
+  std::vector<float> normalisers_;   // The E-step's z for each entry.
+  std::vector<std::vector<double>>
+      run_outcomes_;                      // For each run of documents, if alpha is learned.
+  simd::AlignedArray<float> run_tokens_;  // The M-step's row for each run of words.
 };
 
 }  // namespace latent::lda

@@ -18,7 +18,7 @@ MinibatchRunner::MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer
 // Dealing the minibatch after it is serial work, so that runs beside it as one more task.
 uint64_t MinibatchRunner::FitNext(const TopicView& view) {
   std::swap(batch_, next_batch_);
-  fit_.Start(batch_, view, job_.options);
+  fit_.Start(batch_, view, job_);
   Pool().For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
     if (task == 0) return DealNext();
     fit_.FitDocuments(task - 1, fitters_[worker]);

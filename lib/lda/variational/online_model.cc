@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "lib/lda/prior_evidence.h"
@@ -18,7 +19,6 @@ constexpr double kPriorStep = 0.5;
 OnlineModel::OnlineModel(const TrainingJob& job)
     : job_(job),
       options_(job.options),
-      total_updates_(TotalUpdates(options_, job.documents)),
       counts_(job.base != nullptr
                   ? TopicCounts(*job.base, job.corpus.terms(), options_.eta)
                   : TopicCounts(job.term_totals, options_.topics, options_.eta,
@@ -41,34 +41,49 @@ TopicCounts::Blend OnlineModel::NextBlend(uint64_t documents) const {
 void OnlineModel::FinishUpdate(const UpdateTotals& totals, parallel::ThreadPool& pool) {
   counts_.FinishUpdate(NextBlend(totals.documents), totals.tokens, pool);
   // Topics that have not yet parted would call for priors that keep them together.
-  if (++updates_ <= std::min(kMinUpdates, total_updates_ / 2)) return;
+  if (++updates_ <= std::min(kMinUpdates, PlannedUpdates(options_, job_.documents) / 2)) return;
   if (options_.learn_alpha) LearnAlpha(totals);
   if (options_.learn_eta) LearnEta();
 }
 
+// Online EM. In a pair, the second token draws topic k afresh or copies the first one's topic, with
+// odds of alpha[k] to one token. So alpha is also the running average of those outcomes.
 void OnlineModel::LearnAlpha(const UpdateTotals& totals) {
+  const std::vector<double>& outcomes = totals.pair_outcomes;
+  const double pairs = std::reduce(outcomes.begin(), outcomes.end());
+  if (pairs == 0) return;
   const double step = std::min(kPriorStep, 2 * NextWeight());
+  const double token = job_.token_weight;
+  const double old_share = (1 - step) / std::accumulate(alpha_.begin(), alpha_.end(), token);
+  const double copied = old_share * token + step * outcomes.back() / pairs;
   for (size_t k = 0; k < options_.topics; ++k) {
-    alpha_[k] = MovePrior(alpha_[k], totals.due_to_alpha[k], totals.exposure, step);
+    const double fresh = old_share * alpha_[k] + step * outcomes[k] / pairs;
+    alpha_[k] = std::clamp(token * fresh / copied, kMinPrior, kMaxPrior);
   }
 }
 
 // Every update looks at another sample of the terms, so its cost does not follow the vocabulary.
+// The arithmetic counts in tokens, whatever they weigh.
 void OnlineModel::LearnEta() {
   constexpr size_t kSample = 512;
   const size_t stride = simd::DivideUp(job_.corpus.terms(), kSample);
-  const TopicScale scale = counts_.scale();
-  const double eta = counts_.eta();
+  const double token = job_.token_weight;
+  const double eta = counts_.eta() / token;
   double due = 0;
   size_t sampled = 0;
   for (size_t term = updates_ % stride; term < job_.corpus.terms(); term += stride, ++sampled) {
-    for (size_t k = 0; k < scale.topics; ++k)
-      due += TokensDueToPrior(scale.scale * Row(term)[k], eta);
+    const std::span<const float> row(Row(term), options_.topics);
+    const std::span<const float> base = counts_.BaseOf(term);
+    const double tokens = std::accumulate(base.begin(), base.end(), job_.term_totals[term]) / token;
+    const double row_sum = std::accumulate(row.begin(), row.end(), 0.0);
+    if (row_sum == 0) continue;
+    for (const float stored : row) due += TokensDueToPrior(tokens, stored / row_sum, eta);
   }
   double exposure = 0;
-  for (const double total : counts_.totals())
-    exposure += Exposure(total, eta * job_.corpus.terms());
-  counts_.set_eta(MovePrior(eta, due / sampled, exposure, kPriorStep));
+  for (const double total : counts_.totals()) {
+    exposure += Exposure(total / token, eta * job_.corpus.terms());
+  }
+  counts_.set_eta(MovePrior(counts_.eta(), token * due / sampled, exposure, kPriorStep));
 }
 
 formats::LdaCheckpoint OnlineModel::Save() const {
@@ -79,7 +94,7 @@ formats::LdaCheckpoint OnlineModel::Save() const {
 }
 
 void OnlineModel::Restore(const formats::LdaCheckpoint& checkpoint) {
-  updates_ = std::min(checkpoint.head.updates, total_updates_);
+  updates_ = checkpoint.head.updates;
   std::copy(checkpoint.alpha.begin(), checkpoint.alpha.end(), alpha_.begin());
   counts_.Restore(checkpoint);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "formats/lda/lda_checkpoint.h"
 #include "formats/lda/topic_model.h"
@@ -19,9 +18,8 @@ class OnlineModel {
   // The job outlives this.
   explicit OnlineModel(const TrainingJob& job);
 
-  const TrainOptions& options() const { return options_; }
+  const TrainingJob& job() const { return job_; }
   uint64_t updates() const { return updates_; }
-  uint64_t updates_left() const { return total_updates_ - updates_; }
   // Valid until the next FinishUpdate.
   TopicView view() const { return {counts_.scale(), counts_.Row(0), alpha_.data()}; }
 
@@ -45,7 +43,6 @@ class OnlineModel {
 
   const TrainingJob& job_;
   const TrainOptions& options_;
-  uint64_t total_updates_;
   TopicCounts counts_;
   simd::AlignedArray<float> alpha_;
   uint64_t updates_ = 0;

@@ -23,11 +23,10 @@ void TrainInStep(const TrainingJob& job, OnlineModel& model, MinibatchDealer& de
                  TrainingMonitor& supervisor) {
   const std::unique_ptr<UpdateExchange> route = ChooseRoute(job);
   MinibatchRunner team(job, dealer, supervisor, route->scope());
-  while (model.updates_left() > 0) {
+  while (supervisor.updates_left() > 0 || supervisor.GrowUnlessSettled()) {
     UpdateTotals totals(job.options.topics);
     route->AddTokens(team, model, totals);
-    job.ranks.Sum(totals.due_to_alpha);
-    totals.exposure = job.ranks.SumOf(totals.exposure);
+    job.ranks.Sum(totals.pair_outcomes);
     model.FinishUpdate(totals, job.pool);
     supervisor.AfterUpdate();
   }
@@ -64,15 +63,16 @@ formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpo
                          simd::Random(options.seed + job.ranks.rank()).Fork(kDocumentOrderStream));
   dealer.Skip(model.updates() * BatchesPerUpdate(options, job.documents));
   const uint64_t first_bytes = job.ranks.bytes_exchanged();
-  const uint64_t updates = model.updates_left();
+  const uint64_t first_update = model.updates();
   if (options.schedule == Schedule::kAsync) {
     WordIndexer indexer(job.corpus.terms());
-    TrainAsynchronously(model, dealer, indexer, supervisor, job.pool);
+    do {
+      TrainAsynchronously(model, dealer, indexer, supervisor, job.pool);
+    } while (supervisor.GrowUnlessSettled());
   } else {
     TrainInStep(job, model, dealer, supervisor);
   }
-  job.NoteTraffic(first_bytes, updates, "update");
-  supervisor.WarnUnlessConverged();
+  job.NoteTraffic(first_bytes, model.updates() - first_update, "update");
   return std::move(model).IntoModel(job.pool);
 }
 

@@ -13,6 +13,5 @@ namespace latent::lda {
 
 // Sets the counts, the priors and the number of updates.
 formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpoints);
-formats::TopicModel TrainOnline(const TrainingJob& job);
 
 }  // namespace latent::lda

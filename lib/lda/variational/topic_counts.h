@@ -31,6 +31,8 @@ class TopicCounts {
 
   const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
   float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
+  // The counts that training started from. Empty for a term that had none.
+  std::span<const float> BaseOf(size_t term) const;
   TopicScale scale() const;
   std::span<const double> totals() const { return totals_; }
   double eta() const { return eta_; }
@@ -57,7 +59,6 @@ class TopicCounts {
  private:
   TopicCounts(uint32_t terms, uint32_t topics, double eta);
 
-  std::span<const float> BaseOf(size_t term) const;
   void SumTotals();
   void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);

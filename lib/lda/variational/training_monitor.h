@@ -1,12 +1,10 @@
-// What goes on between the updates of training: progress, perplexity, checkpoints, and the verdict
-// on convergence. None of it affects the model.
+// What goes on between the updates of training: progress, checkpoints, and the decision to stop.
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "lib/lda/checkpoint_store.h"
-#include "lib/lda/variational/fitter.h"
+#include "lib/lda/run_length.h"
 #include "lib/lda/variational/online_model.h"
 
 namespace latent::lda {
@@ -16,21 +14,22 @@ class TrainingMonitor {
   // Restores `model` from its checkpoint, if there is one.
   TrainingMonitor(OnlineModel& model, const TrainingJob& job, CheckpointStore& checkpoints);
 
+  uint64_t updates_left() const { return length_.end() - model_.updates(); }
+  // Call this when no update is left. Returns whether it has added some.
+  bool GrowUnlessSettled() { return length_.GrowUnlessSettled(); }
+
   void AfterMinibatch(size_t documents);
   void AfterUpdate();
-  void WarnUnlessConverged();
 
  private:
-  double Perplexity();
+  RunLength::Fit Measure() const;
 
   OnlineModel& model_;
   const TrainingJob& job_;
-  const TrainOptions& options_;
   CheckpointStore& checkpoints_;
+  RunLength length_;
+  double updates_per_pass_;
   uint64_t documents_done_ = 0;
-  std::vector<std::vector<TermWeight>> sample_;  // Spread evenly over this rank's share.
-  Fitter fitter_;
-  double earlier_perplexity_ = 0;
 };
 
 }  // namespace latent::lda

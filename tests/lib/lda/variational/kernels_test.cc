@@ -137,6 +137,39 @@ TEST(LdaKernelsTest, UpdateWordMatchesTheScalarReference) {
   });
 }
 
+TEST(LdaKernelsTest, WeighPairMatchesTheScalarReference) {
+  ForEachProblem([](Problem& problem) {
+    problem.Fit({.sweeps = 3, .threshold = 0});
+    const size_t topics = problem.model.topics;
+    const DocTermEntry& first = problem.pairings.front();
+    const DocTermEntry& second = problem.pairings.back();
+    const auto left_out = [&](const DocTermEntry& entry, size_t k) {
+      const double b = problem.Probability(entry, k);
+      const double own = problem.document[k] * b / (entry.normaliser + b);
+      return (std::max(problem.model.scale * entry.word[k] - own, 0.0) + problem.model.eta) /
+             problem.totals[k];
+    };
+    double copied = 0;
+    Doubles fresh(topics);
+    for (size_t j = 0; j < topics; ++j) {
+      copied += 0.5 * problem.alpha[j] * left_out(first, j) * left_out(second, j);
+      for (size_t k = 0; k < topics; ++k) {
+        const double chance =
+            problem.alpha[j] * left_out(first, j) * problem.alpha[k] * left_out(second, k);
+        fresh[j] += chance / 2;
+        fresh[k] += chance / 2;
+      }
+    }
+    const double likelihood = std::accumulate(fresh.begin(), fresh.end(), copied);
+    for (double& chance : fresh) chance /= likelihood;
+    std::ranges::fill(problem.scratch, 0.0F);
+    EXPECT_NEAR(
+        WeighPair(problem.model, problem.alpha.data(), 0.5F, first, second, problem.scratch.data()),
+        copied / likelihood, 1e-4);
+    ExpectClose(problem.scratch.data(), fresh, 1e-3);
+  });
+}
+
 // Checks the closed form against the paper's equation, in which a token's share is taken out.
 TEST(LdaKernelsTest, ConvergesToTheCollapsedFixedPoint) {
   Problem problem(7, 11);
