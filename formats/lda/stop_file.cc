@@ -29,11 +29,11 @@ std::optional<std::vector<std::string>> ParseColumn(std::string_view text, bool 
       is_even = is_even && cells.size() == header->names.size();
       if (is_even) entries.emplace_back(cells[column]);
     });
-    // Rows above the header that have its separator are entries, and no title.
-    const bool has_entries_above = header->names.size() == 1
-                                       ? header->begin > 0
-                                       : text.find(header->separator) < header->begin && !is_table;
-    if (is_even && !entries.empty() && !has_entries_above) return entries;
+    // A title has no separator, and a list that was typed has spaces after its commas.
+    const bool is_typed =
+        text.find(header->separator) < header->begin || text.find(", ") < header->end;
+    if (is_even && !entries.empty() && (!is_typed || (is_table && header->names.size() > 1)))
+      return entries;
   }
   return std::nullopt;
 }
@@ -46,10 +46,9 @@ size_t CountWords(std::string_view entry) {
 
 std::vector<std::string> ParseList(std::string_view text) {
   constexpr size_t kLongestPhrase = 6;
-  // Snowball's lists set remarks apart with a bar, at the start of a line or in a column.
-  const bool has_bars = text.find("  |") != kNone || text.starts_with("| ") ||
-                        text.starts_with(" | ") || text.find("\n| ") != kNone ||
-                        text.find("\n | ") != kNone || text.find("\t|") != kNone;
+  // Snowball's lists put remarks after a bar, which opens a line or stands in a column.
+  const bool has_remarks =
+      text.find("  |") != kNone || text.find("\t|") != kNone || Trimmed(text).starts_with("| ");
   if (const auto all = Trimmed(text);
       all.starts_with('[') && all.ends_with(']') && all.find(',') != kNone) {
     text = text.substr(0, text.rfind(']')).substr(text.find('[') + 1);  // JSON's or Python's list.
@@ -60,9 +59,9 @@ std::vector<std::string> ParseList(std::string_view text) {
   bool has_spaced_list = false;
   for (uint64_t number = 1; !text.empty(); ++number) {
     std::string_view line = Stripped(TakeLine(text));
-    if (line.size() > 1 && line.starts_with('#')) continue;
-    line = line.substr(
-        0, std::min({line.find(" # "), line.find("\t# "), has_bars ? line.find('|') : kNone}));
+    if (line.starts_with('#') && CountWords(line) > 1) continue;
+    if (has_remarks && line.find('|') == line.rfind('|')) line = line.substr(0, line.find('|'));
+    line = line.substr(0, std::min(line.find(" # "), line.find("\t# ")));
     while (!line.empty()) {
       const size_t end = line.size() == 1 ? 1 : std::min(line.find_first_of(",;|\t"), line.size());
       std::string_view entry = Stripped(line.substr(0, end));

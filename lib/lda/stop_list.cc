@@ -40,6 +40,8 @@ StopList::StopList(std::span<const std::string> entries, const formats::TokenRul
     : rules_{.splitting = rules.splitting, .keep_digits = rules.keep_digits} {
   formats::WordSplitter folder = MakeFolder();
   for (std::string_view entry : entries) {
+    // Only between spaces can a word open with a hash. Otherwise the entry is a comment.
+    if (entry.starts_with('#') && rules.splitting != formats::Splitting::kSpaces) continue;
     if (entry == kEnglishStopWords) {
       formats::WordSplitter at_spaces(formats::kTokenized);
       for (std::string_view rest = kEnglish, word; !(word = at_spaces.TakeWord(rest)).empty();) {
