@@ -77,7 +77,7 @@ class MatrixAssembler {
   // Counts the entries, and positions those of an array.
   void Place(std::span<MatrixEntry> entries);
 
-  // Then drops zeros and mirrors a triangle.
+  // After Place: drops zeros, and mirrors a symmetric matrix's triangle.
   void Complete(std::vector<MatrixEntry>& entries) const;
 
   // Throws if entries are missing.

@@ -23,11 +23,11 @@ Inferrer::Inferrer(const formats::TopicModel& model, int workers)
   view_ = {{model.topics, 1, static_cast<float>(model.eta), totals_.data()},
            rows_.data(),
            alpha_.data()};
-  for (int worker = 0; worker < workers; ++worker) mixes_.emplace_back(row_size);
+  for (int worker = 0; worker < workers; ++worker) gammas_.emplace_back(row_size);
 }
 
 std::span<const float> Inferrer::Shares(std::span<const TermWeight> terms, int worker) {
-  return Fit(terms, fitters_[worker], mixes_[worker].data());
+  return Fit(terms, fitters_[worker], gammas_[worker].data());
 }
 
 std::vector<float> Inferrer::SharesOf(std::span<const TermWeight> terms) const {
@@ -40,11 +40,11 @@ std::vector<float> Inferrer::SharesOf(std::span<const TermWeight> terms) const {
 std::span<const float> Inferrer::Fit(std::span<const TermWeight> terms, Fitter& fitter,
                                      float* row) const {
   constexpr FitLimits kLimits{.sweeps = 50, .threshold = 0.001F};
-  const std::span<float> mix(row, view_.scale.topics);
-  fitter.Fit(view_, kLimits, terms, mix.data());
-  const double sum = std::accumulate(mix.begin(), mix.end(), 0.0);
-  for (float& share : mix) share = static_cast<float>(share / sum);
-  return mix;
+  const std::span<float> gamma(row, view_.scale.topics);
+  fitter.Fit(view_, kLimits, terms, gamma.data());
+  const double sum = std::accumulate(gamma.begin(), gamma.end(), 0.0);
+  for (float& share : gamma) share = static_cast<float>(share / sum);
+  return gamma;
 }
 
 void Inferrer::AllShares(std::span<const Bag> bags, int worker, std::vector<float>& shares) {

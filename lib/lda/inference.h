@@ -16,11 +16,11 @@ class Inferrer {
   // Copies the counts once, into the kernels' layout.
   Inferrer(const formats::TopicModel& model, int workers);
 
-  // The document's share of each topic, which depends on nothing but its terms. Without any it is
-  // the prior's. Workers may call at once; the result lives until that worker's next call.
+  // The document's share of each topic, which depends on nothing but its terms. An empty one gets
+  // the prior's shares. Workers may call at once; the result lives until that worker's next call.
   std::span<const float> Shares(std::span<const TermWeight> terms, int worker);
 
-  // The same for any thread, at the cost of allocating.
+  // Gives the result of Shares on any thread, at the cost of allocating.
   std::vector<float> SharesOf(std::span<const TermWeight> terms) const;
 
   // Replaces `shares` with those of each document, end to end.
@@ -34,7 +34,7 @@ class Inferrer {
   simd::AlignedArray<float> alpha_;
   TopicView view_{};
   std::vector<Fitter> fitters_;
-  std::vector<simd::AlignedArray<float>> mixes_;
+  std::vector<simd::AlignedArray<float>> gammas_;
 };
 
 }  // namespace latent::lda

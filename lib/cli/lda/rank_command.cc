@@ -21,7 +21,7 @@ int RunOnRanks(Command& command, int argc, const char* const* argv, parallel::Ra
       work();
       finished = true;
     } catch (...) {
-      // If all have the same trouble, the first ends the job before the others can repeat it.
+      // If all ranks fail alike, the first ends the job before the others repeat its message.
       if (!is_first) std::this_thread::sleep_for(std::chrono::seconds(1));
       throw;
     }

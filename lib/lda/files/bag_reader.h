@@ -20,7 +20,7 @@ namespace latent::lda {
 struct BagInputs {
   data::RecordInputs text;
   bool tokenized = false;  // The text's words stand between spaces, whatever the model's rules.
-  // These are for a matrix.
+  // The remaining fields are for a matrix.
   std::string vocabulary;  // Empty if its columns are the model's terms.
   std::string ids;         // A line for each row; without it, rows are known by their numbers.
   bool transpose = false;

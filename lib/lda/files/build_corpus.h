@@ -18,8 +18,8 @@ struct CorpusOptions {
   bool tokenized = false;               // Of the rules, only min_length then counts.
   std::vector<std::string> stop_words;  // Files, "english" or "none". The default is English.
   uint64_t min_df = 0;                  // Documents; 0 chooses by the size of the corpus.
-  double max_df =
-      0;  // A share of the documents, or above 1 their number; 0 leaves it to the stop list.
+  // A share of the documents, or above 1 their number. 0 means 0.5 without a stop list, else 1.
+  double max_df = 0;
   uint32_t max_terms = 100'000;  // Those in the most documents are kept.
 };
 

@@ -16,12 +16,12 @@ namespace {
 using Access = MatrixReader::Access;
 
 // What the ranks compare of a matrix's header.
-struct Outline {
+struct HeaderSummary {
   uint32_t file;
   uint32_t terms;
   std::optional<uint32_t> words_checksum;
 
-  bool operator==(const Outline&) const = default;
+  bool operator==(const HeaderSummary&) const = default;
 };
 
 class PartitionReader {
@@ -61,7 +61,7 @@ class PartitionReader {
                 : MatrixReader(path, files_.transpose);
     checks_.before_reading(matrix);
     name_ = matrix.name();
-    outlines_.push_back({file, matrix.terms(), matrix.header().words_checksum});
+    summaries_.push_back({file, matrix.terms(), matrix.header().words_checksum});
     return matrix;
   }
 
@@ -103,22 +103,25 @@ class PartitionReader {
   }
 
   void CompareFiles() {
-    const std::vector<Outline> all = ranks_.Join<Outline>(outlines_);  // In order of files.
-    const auto name = [&](const Outline& outline) { return files_.inputs.paths[outline.file]; };
-    const auto differ = [](const Outline& a, const Outline& b) {
+    const std::vector<HeaderSummary> all =
+        ranks_.Join<HeaderSummary>(summaries_);  // In order of files.
+    const auto name = [&](const HeaderSummary& summary) {
+      return files_.inputs.paths[summary.file];
+    };
+    const auto differ = [](const HeaderSummary& a, const HeaderSummary& b) {
       return a.file == b.file && a != b;
     };
     if (const auto odd = std::ranges::adjacent_find(all, differ); odd != all.end()) {
       throw data::DataError(name(*odd), "the ranks see different files under this name");
     }
-    const Outline known = std::ranges::max(all, {}, &Outline::words_checksum);
-    for (const Outline& outline : all) {
-      if (!outline.words_checksum || outline.words_checksum == known.words_checksum) continue;
+    const HeaderSummary known = std::ranges::max(all, {}, &HeaderSummary::words_checksum);
+    for (const HeaderSummary& summary : all) {
+      if (!summary.words_checksum || summary.words_checksum == known.words_checksum) continue;
       throw data::DataError(
-          name(outline),
+          name(summary),
           fmt::format("it has another dictionary than {}; make them with one", name(known)));
     }
-    const auto [fewest, most] = std::ranges::minmax(all, {}, &Outline::terms);
+    const auto [fewest, most] = std::ranges::minmax(all, {}, &HeaderSummary::terms);
     if (fewest.terms != most.terms && files_.vocabulary.empty()) {
       throw data::DataError(
           name(fewest),
@@ -136,7 +139,7 @@ class PartitionReader {
   std::optional<data::LineReader> peeked_;
   std::optional<CorpusPartition> partition_;
   std::string name_;
-  std::vector<Outline> outlines_;  // Of the files opened here.
+  std::vector<HeaderSummary> summaries_;  // One for each file that this rank opened.
 };
 
 }  // namespace

@@ -20,11 +20,11 @@ struct CorpusFiles {
 };
 
 struct CorpusPartition {
-  Corpus corpus;                 // It may be empty, but has the terms of all.
-  formats::MatrixHeader header;  // That of its first file.
+  Corpus corpus;                 // Perhaps empty, but as wide as every rank's.
+  formats::MatrixHeader header;  // The header of the rank's first file.
 };
 
-// For each file that a rank opens.
+// A rank runs these checks on each file that it opens.
 struct FileChecks {
   std::function<void(const MatrixReader&)> before_reading;
   std::function<void(const Corpus&, const std::string& name)> after_reading;

@@ -36,7 +36,7 @@ class MatrixReader {
   // With `transpose`, the file's columns are the documents.
   explicit MatrixReader(const std::string& path, bool transpose = false);
 
-  // The same with `lines`, which reads `path` and has only been peeked at.
+  // `lines` reads `path`, and has only been peeked at.
   MatrixReader(const std::string& path, data::LineReader lines, bool transpose);
 
   const formats::MatrixHeader& header() const { return layout_.header; }
@@ -51,10 +51,10 @@ class MatrixReader {
   void KeepShard(data::Shard shard, Access access = Access::kSeekIfInOrder);
   data::Interval kept_documents() const { return kept_; }
 
-  // A shard that is sought cannot tell that the file lacks entries. So either add this up over all
-  // the shards, after Read, which must give header().entries,
+  // The entries that Read met for the kept documents. A shard that is sought cannot tell that the
+  // file lacks entries, but the sum over all shards must be header().entries.
   uint64_t entries_seen() const { return entries_seen_; }
-  // or have one of them call this, which goes through the whole file if it has to.
+  // Makes that check from one shard, and goes through the whole file if it has to.
   void RequireAllEntries(parallel::ThreadPool& pool) const;
 
   // A DataError if there are more terms than a model can have, or than so short a file may declare.

@@ -83,7 +83,7 @@ std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard
 uint64_t CountEntryLines(const MatrixLayout& layout) {
   io::Input input = data::OpenText(layout.path);
   input.Seek(layout.header_bytes);
-  std::vector<char> buffer(128 << 10, '\n');  // Its first byte is the last of the read before.
+  std::vector<char> buffer(128 << 10, '\n');  // buffer[0] repeats the last byte read.
   const std::span<char> fresh = std::span(buffer).subspan(1);
   uint64_t lines = 0;
   while (const size_t size = input.ReadSome(fresh)) {

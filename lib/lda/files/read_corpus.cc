@@ -106,7 +106,7 @@ class Sorter {
 }  // namespace
 
 Corpus ReadCorpus(MatrixReader& matrix, parallel::ThreadPool& pool, data::Observer& observer) {
-  matrix.RequireTermsWithinLimit(matrix.terms());  // It is for the caller to know of fewer.
+  matrix.RequireTermsWithinLimit(matrix.terms());  // The caller checks any lower limit.
   Grouper grouper(matrix.terms());
   std::optional<Sorter> sorter;
   matrix.Read(pool, observer, [&](std::span<const MatrixEntry> entries) {

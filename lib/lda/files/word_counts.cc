@@ -14,7 +14,7 @@
 namespace latent::lda {
 namespace {
 
-// Numbers its documents and words by itself, so that workers share nothing.
+// A block numbers its own documents and words, so that workers share nothing.
 class Block {
  public:
   data::RecordBlock records;

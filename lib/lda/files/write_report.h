@@ -15,7 +15,7 @@ enum class ReportFormat { kText, kJson, kHtml, kPyLdaVis, kMatrixMarket };
 struct ReportOptions {
   ReportFormat format = ReportFormat::kText;
   ReportSizes most{.words = 0, .documents = 5};  // No words means 10, or 30 on the page.
-  // Its one path is empty if there is none. kPyLdaVis needs one; kJson and kHtml can use one.
+  // An empty path means no corpus. kPyLdaVis needs a corpus; kJson and kHtml can use one.
   BagInputs corpus{.text = {.paths = {""}}};
   int threads = 1;
 };
