@@ -34,10 +34,10 @@ std::vector<Classifier::Prediction> Classifier::Predict(std::string_view text, s
   fasttext::Predictor predictor(classifier, {.k = k, .threshold = threshold}, /*cache=*/nullptr);
   std::vector<Prediction> predictions;
   predictor.Predict(
-      {&text, 1}, [&](size_t /*index*/, std::span<const fasttext::Prediction> guesses) {
-        for (const fasttext::Prediction& guess : guesses) {
+      {&text, 1}, [&](size_t /*index*/, std::span<const fasttext::Prediction> ranked) {
+        for (const fasttext::Prediction& prediction : ranked) {
           predictions.push_back(
-              {std::string(classifier.names().Full(guess.label)), guess.probability()});
+              {std::string(classifier.names().Full(prediction.label)), prediction.probability()});
         }
       });
   return predictions;

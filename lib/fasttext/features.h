@@ -53,7 +53,7 @@ class RowBuffer {
   size_t size_ = 0;
 };
 
-// Immutable, and shared between threads.
+// The features are immutable, and shared between threads.
 class Features {
  public:
   // What the vocabulary says of a token.
@@ -104,7 +104,7 @@ class Features {
   size_t word_ngrams_;
 };
 
-// Walks through one example after another. Each thread has its own.
+// Walks through one example after another. Each thread has its own walker.
 class ExampleWalker {
  public:
   ExampleWalker(const Features& features, RowBuffer::Consumer consume)

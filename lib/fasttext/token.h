@@ -17,7 +17,7 @@ constexpr bool IsSeparator(char c) { return c == ' ' || c == '\0' || (c >= '\t' 
 // A character is any byte with the continuation bytes after it, valid UTF-8 or not.
 constexpr bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
 
-// A token's text, with what a TokenTable needs to find it quickly. It holds no NUL.
+// A token's text, with what a TokenTable needs to find it quickly. The text holds no NUL.
 struct Token {
   std::string_view text;
   uint64_t head = 0;  // The first eight bytes, padded with zeros.
@@ -37,7 +37,7 @@ struct Token {
     hash = static_cast<uint32_t>(state);
   }
 
-  // Within a text that is classified, it is passed over.
+  // A literal kEndOfLine is passed over within a text that is classified.
   bool is_end_of_line() const { return head == Load(kEndOfLine); }
 
   // Up to eight bytes from the front of `bytes`, padded with zeros.

@@ -33,10 +33,12 @@ void Predict(const formats::FastTextModel& parts, Dice& dice) {
   fasttext::WordCache cache(64 << 10);
   const size_t k = dice.Roll(3);
   fasttext::Predictor predictor(classifier, {.k = k}, dice.Roll(2) == 1 ? &cache : nullptr);
-  predictor.Predict(kTexts, [&](size_t /*index*/, std::span<const fasttext::Prediction> guesses) {
-    Expect(guesses.size() <= k);
-    for (const fasttext::Prediction& guess : guesses) Expect(guess.label < parts.labels.size());
-  });
+  predictor.Predict(kTexts,
+                    [&](size_t /*index*/, std::span<const fasttext::Prediction> predictions) {
+                      Expect(predictions.size() <= k);
+                      for (const fasttext::Prediction& prediction : predictions)
+                        Expect(prediction.label < parts.labels.size());
+                    });
 }
 
 }  // namespace

@@ -111,8 +111,8 @@ void TrainingCommand::DeclareAugmentationFlags() {
   fasttext::Augmentation& augmentation = options_.augmentation;
   command_.Number("--cropProb", augmentation.crop_probability, {0, 1},
                   "Chance of learning from only a part of a line");
-  command_.Number("--cropMin", augmentation.crop_least, {1, 1e9}, "Least length of that part");
-  command_.Number("--cropMax", augmentation.crop_most, {0, 1e9}, "Greatest length of that part")
+  command_.Number("--cropMin", augmentation.crop_min, {1, 1e9}, "Least length of that part");
+  command_.Number("--cropMax", augmentation.crop_max, {0, 1e9}, "Greatest length of that part")
       .ShowDefault("");
   command_.Choice("--cropUnit", augmentation.crop_unit,
                   {{"char", Unit::kCharacter}, {"word", Unit::kWord}}, "Unit of those lengths");
@@ -124,7 +124,7 @@ void TrainingCommand::DeclareAutotuneFlags() {
   const auto set_metric = [this](const std::string& text) {
     tuning_.metric = fasttext::Metric(text);
   };
-  const auto set_size = [this](const std::string& text) { tuning_.most_bytes = ParseSize(text); };
+  const auto set_size = [this](const std::string& text) { tuning_.max_bytes = ParseSize(text); };
   command_.Input("--autotune-validation", tuning_.validation,
                  "Search for the flags that do best on these examples");
   command_.Number("--autotune-duration", tuning_.seconds, {kAboveZero}, "Seconds to search");
@@ -168,7 +168,7 @@ void TrainingCommand::Check() const {
       tuning_.validation.empty()) {
     command_.console().Warn("-minn is above -maxn, so there are no character n-grams");
   }
-  if (augmentation.crop_probability > 0 && augmentation.crop_most < augmentation.crop_least) {
+  if (augmentation.crop_probability > 0 && augmentation.crop_max < augmentation.crop_min) {
     throw UsageError("-cropProb needs a -cropMax of at least -cropMin");
   }
   if (options_.settings.kind != formats::ModelKind::kSupervised &&
@@ -178,7 +178,7 @@ void TrainingCommand::Check() const {
 }
 
 void TrainingCommand::Run(bool always_vec) {
-  if (tuning_.validation.empty()) tuning_.most_bytes = 0;
+  if (tuning_.validation.empty()) tuning_.max_bytes = 0;
   const bool supervised = options_.settings.kind == formats::ModelKind::kSupervised;
   if (!supervised) ApplyWordVectorDefaults();
   Check();
@@ -191,7 +191,7 @@ void TrainingCommand::Run(bool always_vec) {
   std::optional<io::Output> targets;
   if (always_vec || !supervised) words = command_.OpenOutput(prefix_ + ".vec");
   if (save_output_) targets = command_.OpenOutput(prefix_ + ".output");
-  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.most_bytes > 0 ? ".ftz" : ".bin"));
+  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.max_bytes > 0 ? ".ftz" : ".bin"));
 
   Console& console = command_.console();
   const fasttext::Corpus corpus = fasttext::ReadCorpus(options_, console);

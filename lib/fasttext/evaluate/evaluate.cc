@@ -17,7 +17,7 @@ struct Job {
   ExampleFaults faults;
   std::vector<std::string_view> texts;  // Of the examples with a known label.
   std::vector<std::vector<uint32_t>> gold;
-  std::vector<std::vector<Prediction>> guesses;
+  std::vector<std::vector<Prediction>> predictions;
   uint64_t unlabelled = 0;
   uint64_t unknown_labels = 0;
 };
@@ -68,15 +68,15 @@ Scorecard Evaluate(const Classifier& classifier, const std::function<bool(data::
       predictors[worker] = std::make_unique<Predictor>(classifier, options.query, &cache);
     job.faults = ToLabelledLines(job.block, options.format);
     FindExamples(job, classifier.features());
-    job.guesses.resize(job.texts.size());
-    predictors[worker]->Predict(job.texts, [&](size_t i, std::span<const Prediction> guesses) {
-      job.guesses[i].assign(guesses.begin(), guesses.end());
-      if (guesses.empty() && !HasRows(classifier, job.texts[i])) job.gold[i].clear();
+    job.predictions.resize(job.texts.size());
+    predictors[worker]->Predict(job.texts, [&](size_t i, std::span<const Prediction> predictions) {
+      job.predictions[i].assign(predictions.begin(), predictions.end());
+      if (predictions.empty() && !HasRows(classifier, job.texts[i])) job.gold[i].clear();
     });
   };
   const auto count = [&](Job& job) {
     for (size_t i = 0; i < job.texts.size(); ++i) {
-      if (!job.gold[i].empty()) card.Add(job.gold[i], job.guesses[i]);
+      if (!job.gold[i].empty()) card.Add(job.gold[i], job.predictions[i]);
     }
     card.unlabelled += job.unlabelled;
     card.unknown_labels += job.unknown_labels;

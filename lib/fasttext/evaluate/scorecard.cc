@@ -4,18 +4,18 @@
 
 namespace latent::fasttext {
 
-void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> guesses) {
+void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> predictions) {
   ++examples_;
   overall_.gold += gold.size();
   for (const uint32_t label : gold) ++by_label_[label].gold;
-  for (const Prediction& guess : guesses) {
-    const bool hit = std::find(gold.begin(), gold.end(), guess.label) != gold.end();
-    for (Counts* counts : {&overall_, &by_label_[guess.label]}) {
+  for (const Prediction& prediction : predictions) {
+    const bool hit = std::find(gold.begin(), gold.end(), prediction.label) != gold.end();
+    for (Counts* counts : {&overall_, &by_label_[prediction.label]}) {
       ++counts->predicted;
       counts->hits += hit ? 1 : 0;
     }
-    if (!hit && &guess == guesses.data()) ++confusions_[{gold.front(), guess.label}];
-    if (remembers_) predictions_.push_back({guess.key, guess.label, hit});
+    if (!hit && &prediction == predictions.data()) ++confusions_[{gold.front(), prediction.label}];
+    if (remembers_) predictions_.push_back({prediction.key, prediction.label, hit});
   }
 }
 

@@ -40,7 +40,7 @@ class Scorecard {
   Scorecard(size_t labels, bool remembers) : by_label_(labels), remembers_(remembers) {}
 
   // `gold` is not empty. As in fastText, a label that it repeats counts each time.
-  void Add(std::span<const uint32_t> gold, std::span<const Prediction> guesses);
+  void Add(std::span<const uint32_t> gold, std::span<const Prediction> predictions);
 
   uint64_t examples() const { return examples_; }
   const Counts& overall() const { return overall_; }

@@ -53,34 +53,36 @@ class Worker {
     job.rejected.clear();
     job.textless = 0;
     format_.Read(job.block, job.batch);
-    predictor_.Predict(job.batch.texts, [&](size_t index, std::span<const Prediction> guesses) {
+    predictor_.Predict(job.batch.texts, [&](size_t index, std::span<const Prediction> predictions) {
       const Record& record = job.batch.records[index];
-      Route(job, record, record.has_text ? guesses : std::span<const Prediction>());
+      Route(job, record, record.has_text ? predictions : std::span<const Prediction>());
     });
     if (destinations_.kept != nullptr) destinations_.kept->Pack(job.kept);
     if (destinations_.rejects != nullptr) destinations_.rejects->Pack(job.rejected);
   }
 
  private:
-  void Route(Job& job, const Record& record, std::span<const Prediction> guesses) const {
+  void Route(Job& job, const Record& record, std::span<const Prediction> predictions) const {
     const Selection* selection = options_.selection;
-    if (selection != nullptr) guesses = selection->Listed(guesses);
-    if (record.malformed || (selection != nullptr && !selection->Keeps(guesses))) {
-      if (destinations_.rejects != nullptr) Append(job.rejected, record, guesses);
+    if (selection != nullptr) predictions = selection->Listed(predictions);
+    if (record.malformed || (selection != nullptr && !selection->Keeps(predictions))) {
+      if (destinations_.rejects != nullptr) Append(job.rejected, record, predictions);
       job.textless += !record.has_text && !record.malformed ? 1 : 0;
       return;
     }
-    Append(job.kept, record, guesses);
-    if (selection != nullptr) job.kept_records.push_back({guesses.front().label, job.kept.size()});
+    Append(job.kept, record, predictions);
+    if (selection != nullptr)
+      job.kept_records.push_back({predictions.front().label, job.kept.size()});
   }
 
-  void Append(std::string& out, const Record& record, std::span<const Prediction> guesses) const {
+  void Append(std::string& out, const Record& record,
+              std::span<const Prediction> predictions) const {
     if (options_.records.is_json() && !record.malformed) {
-      format_.AppendLabelled(out, record, guesses);
+      format_.AppendLabelled(out, record, predictions);
     } else if (options_.selection != nullptr || record.malformed) {
       out.append(record.line).append("\n");
     } else {
-      AppendLabels(out, names_, guesses, options_.query.needs_probabilities);
+      AppendLabels(out, names_, predictions, options_.query.needs_probabilities);
     }
   }
 

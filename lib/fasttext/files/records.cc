@@ -95,7 +95,7 @@ std::string_view RecordFormat::ReadJson(Record& record) {
 }
 
 void RecordFormat::AppendLabelled(std::string& out, const Record& record,
-                                  std::span<const Prediction> guesses) const {
+                                  std::span<const Prediction> predictions) const {
   std::string_view closing = "}";
   if (options_.id_field.empty()) {
     closing = record.line.substr(record.line.rfind('}'));
@@ -105,14 +105,14 @@ void RecordFormat::AppendLabelled(std::string& out, const Record& record,
   }
   out += ',';
   if (!lists_) {
-    AppendGuess(out, label_key_, guesses.empty() ? nullptr : guesses.data());
+    AppendPrediction(out, label_key_, predictions.empty() ? nullptr : predictions.data());
   } else if (!record.has_text) {
     out.append(label_key_).append("null");
   } else {
     out.append(label_key_).append("[");
-    for (const Prediction& guess : guesses) {
-      out += &guess == guesses.data() ? "{" : ",{";
-      AppendGuess(out, "\"label\":", &guess);
+    for (const Prediction& prediction : predictions) {
+      out += &prediction == predictions.data() ? "{" : ",{";
+      AppendPrediction(out, "\"label\":", &prediction);
       out += '}';
     }
     out += ']';
@@ -120,26 +120,26 @@ void RecordFormat::AppendLabelled(std::string& out, const Record& record,
   out.append(closing).append("\n");
 }
 
-void RecordFormat::AppendGuess(std::string& out, std::string_view label_key,
-                               const Prediction* guess) const {
+void RecordFormat::AppendPrediction(std::string& out, std::string_view label_key,
+                                    const Prediction* prediction) const {
   out += label_key;
-  if (guess == nullptr) {
+  if (prediction == nullptr) {
     out.append("null,").append(score_key_).append("null");
     return;
   }
-  formats::AppendJsonString(out, names_.Short(guess->label));
+  formats::AppendJsonString(out, names_.Short(prediction->label));
   out.append(",").append(score_key_);
-  AppendProbability(out, *guess);
+  AppendProbability(out, *prediction);
 }
 
-void AppendLabels(std::string& out, const LabelNames& names, std::span<const Prediction> guesses,
-                  bool with_probabilities) {
-  for (const Prediction& guess : guesses) {
-    if (&guess != guesses.data()) out += ' ';
-    out += names.Full(guess.label);
+void AppendLabels(std::string& out, const LabelNames& names,
+                  std::span<const Prediction> predictions, bool with_probabilities) {
+  for (const Prediction& prediction : predictions) {
+    if (&prediction != predictions.data()) out += ' ';
+    out += names.Full(prediction.label);
     if (!with_probabilities) continue;
     out += ' ';
-    AppendProbability(out, guess);
+    AppendProbability(out, prediction);
   }
   out += '\n';
 }

@@ -55,11 +55,12 @@ class RecordFormat {
 
   // The JSON record with its labels added, or only its id with them, and a line feed.
   void AppendLabelled(std::string& out, const Record& record,
-                      std::span<const Prediction> guesses) const;
+                      std::span<const Prediction> predictions) const;
 
  private:
   std::string_view ReadJson(Record& record);
-  void AppendGuess(std::string& out, std::string_view label_key, const Prediction* guess) const;
+  void AppendPrediction(std::string& out, std::string_view label_key,
+                        const Prediction* prediction) const;
 
   const RecordOptions& options_;
   const LabelNames& names_;
@@ -72,7 +73,7 @@ class RecordFormat {
 };
 
 // What fasttext predict prints for a line, or predict-prob.
-void AppendLabels(std::string& out, const LabelNames& names, std::span<const Prediction> guesses,
-                  bool with_probabilities);
+void AppendLabels(std::string& out, const LabelNames& names,
+                  std::span<const Prediction> predictions, bool with_probabilities);
 
 }  // namespace latent::fasttext

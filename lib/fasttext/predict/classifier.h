@@ -13,7 +13,8 @@
 
 namespace latent::fasttext {
 
-// Immutable, and shared between threads. The input matrix stays where the model has it.
+// A classifier is immutable, and shared between threads. The input matrix stays where the model has
+// it.
 class Classifier {
  public:
   // A model does not store its label prefix. Labels that it knows are recognised without it.

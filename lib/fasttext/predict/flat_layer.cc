@@ -12,9 +12,9 @@ namespace {
 
 // The best k probabilities that reach the threshold, met in the order in which fastText meets them.
 void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
-              std::vector<Prediction>& guesses) {
+              std::vector<Prediction>& predictions) {
   constexpr float kBelowAnyTie = 1 - 1e-5F;
-  BestGuesses best(k, guesses);
+  TopK best(k, predictions);
   float cutoff = threshold;  // Spares most labels their logarithm.
   for (size_t label = 0; (label = FindAtLeast(probabilities, label, cutoff)) < probabilities.size();
        ++label) {
@@ -30,21 +30,21 @@ void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
 
 // The label whose score is far enough ahead to win without any probability being computed.
 bool FindClearWinner(std::span<const float> scores, float top, float margin,
-                     std::vector<Prediction>& guesses) {
+                     std::vector<Prediction>& predictions) {
   constexpr float kDistinctKeys = 1e-3F;
   const float cutoff = top - 2 * margin - kDistinctKeys;
   const size_t label = FindAtLeast(scores, 0, cutoff);
   if (!std::isfinite(cutoff) || FindAtLeast(scores, label + 1, cutoff) < scores.size())
     return false;
-  guesses.assign(1, {static_cast<uint32_t>(label), 0});
+  predictions.assign(1, {static_cast<uint32_t>(label), 0});
   return true;
 }
 
 bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact, const Query& query,
-                 std::vector<Prediction>& guesses) {
+                 std::vector<Prediction>& predictions) {
   const float top = Largest(scores);
   if (query.k == 1 && query.threshold <= 0 && query.labels.empty() && !query.needs_probabilities &&
-      FindClearWinner(scores, top, margin(top), guesses)) {
+      FindClearWinner(scores, top, margin(top), predictions)) {
     return true;
   }
   if (!Softmax(scores, Rounding::kFastText)) return false;
@@ -52,7 +52,7 @@ bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact,
     if (!query.labels[label]) scores[label] = -INFINITY;
   }
   if (exact) {
-    KeepBest(scores, query.k, query.threshold, guesses);
+    KeepBest(scores, query.k, query.threshold, predictions);
     return true;
   }
 
@@ -65,19 +65,20 @@ bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact,
   const float lowest_key = query.threshold > 0 ? KeyOf(query.threshold) : -INFINITY;
   const float slack = 2 * (margin(std::abs(top) - std::max(lowest_key, KeyOf(0))) + kRounding);
   KeepBest(scores, std::min(query.k, scores.size()) + 1, query.threshold * (1 - 2 * slack),
-           guesses);
-  for (Prediction& guess : guesses) guess.doubt = doubt(scores[guess.label], guess.key);
-  return Confirm(guesses, query, lowest_key);
+           predictions);
+  for (Prediction& prediction : predictions)
+    prediction.doubt = doubt(scores[prediction.label], prediction.key);
+  return Confirm(predictions, query, lowest_key);
 }
 
 // Probabilities come from a table, so if every label that matters is on a certain step, the
 // ranking is fastText's to the last digit and tie.
 bool RankSigmoids(std::span<const float> scores, const ScoreMargin& margin, const Query& query,
-                  std::vector<Prediction>& guesses) {
+                  std::vector<Prediction>& predictions) {
   static const SigmoidTable table;
   const auto& values = table.values();
   const float widest_margin = margin(SigmoidTable::LowerEdge(1));
-  BestGuesses best(query.k, guesses);
+  TopK best(query.k, predictions);
   size_t lowest_step =
       std::lower_bound(values.begin(), values.end(), query.threshold) - values.begin();
   for (size_t label = 0; lowest_step < values.size(); ++label) {
@@ -129,21 +130,21 @@ class FlatLayer final : public OutputLayer {
       ScoreLines(panels_.data(), tile_hidden, lines, scores, rounding);
       for (size_t line = 0; line < lines; ++line) {
         Ranking& ranking = rankings[first + line];
-        ranking.guesses.clear();
+        ranking.predictions.clear();
         ranking.trusted = encodings[first + line].rows == 0 ||
                           RankLine({scores[line], labels_}, encodings[first + line].noise,
-                                   hidden.dim, query, ranking.guesses);
+                                   hidden.dim, query, ranking.predictions);
       }
     }
   }
 
  private:
   bool RankLine(std::span<float> scores, float noise, size_t dim, const Query& query,
-                std::vector<Prediction>& guesses) const {
+                std::vector<Prediction>& predictions) const {
     for (size_t label = 0; label < scales_.size(); ++label) scores[label] *= scales_[label];
     const ScoreMargin margin(noise, largest_norm_, dim);
-    return softmax_ ? RankSoftmax(scores, margin, noise == 0, query, guesses)
-                    : RankSigmoids(scores, margin, query, guesses);
+    return softmax_ ? RankSoftmax(scores, margin, noise == 0, query, predictions)
+                    : RankSigmoids(scores, margin, query, predictions);
   }
 
   bool softmax_;

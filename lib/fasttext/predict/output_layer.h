@@ -13,7 +13,7 @@
 namespace latent::fasttext {
 
 struct Ranking {
-  std::vector<Prediction> guesses;  // Best first.
+  std::vector<Prediction> predictions;  // Best first.
   // False if a score is NaN, or if the encoding's noise may have changed the answer.
   bool trusted = true;
 };

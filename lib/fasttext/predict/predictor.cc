@@ -10,7 +10,7 @@
 namespace latent::fasttext {
 namespace {
 
-size_t MostGuesses(const Classifier& classifier, const Query& query) {
+size_t MaxPredictions(const Classifier& classifier, const Query& query) {
   const size_t most = std::min(query.k, classifier.names().size());
   const formats::Loss loss = classifier.model().parts().settings.loss;
   const bool sums_to_one = loss == formats::Loss::kSoftmax || loss == formats::Loss::kHierarchical;
@@ -18,11 +18,11 @@ size_t MostGuesses(const Classifier& classifier, const Query& query) {
                                                    : most;
 }
 
-// As many texts as keep their hidden vectors and guesses within a few megabytes.
+// As many texts as keep their hidden vectors and predictions within a few megabytes.
 size_t BatchSize(const Classifier& classifier, const Query& query) {
   constexpr size_t kBatchBytes = 8 << 20;
   const size_t bytes_per_text = classifier.input().dim() * sizeof(float) +
-                                MostGuesses(classifier, query) * sizeof(Prediction);
+                                MaxPredictions(classifier, query) * sizeof(Prediction);
   return std::clamp<size_t>(kBatchBytes / bytes_per_text, 1, 4096);
 }
 
@@ -31,9 +31,9 @@ size_t BatchSize(const Classifier& classifier, const Query& query) {
 data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
                            const std::vector<std::string>& paths, data::Shard shard) {
   constexpr size_t kBlockBytes = 128 << 10;
-  constexpr size_t kBlockGuesses = 1 << 18;
+  constexpr size_t kBlockPredictions = 1 << 18;
   return data::LineReader(data::TextParts(paths, shard), kBlockBytes,
-                          1 + kBlockGuesses / MostGuesses(classifier, query));
+                          1 + kBlockPredictions / MaxPredictions(classifier, query));
 }
 
 Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache)
@@ -56,7 +56,7 @@ void Predictor::Predict(std::span<const std::string_view> texts, const Answer& a
       if (!rankings_[i].trusted) {
         throw data::DataError(classifier_.model().name(), "damaged: it gives scores that are NaN");
       }
-      answer(first + i, rankings_[i].guesses);
+      answer(first + i, rankings_[i].predictions);
     }
   }
 }
@@ -71,7 +71,7 @@ void Predictor::RankBatch(std::span<const std::string_view> texts) {
 
   texts_.clear();
   for (size_t i = 0; i < texts.size(); ++i) {
-    const bool close_call = query_.is_close_call && query_.is_close_call(rankings_[i].guesses);
+    const bool close_call = query_.is_close_call && query_.is_close_call(rankings_[i].predictions);
     if (too_long(texts[i]) || close_call) rankings_[i].trusted = false;
     if (!rankings_[i].trusted) texts_.push_back(texts[i]);
   }

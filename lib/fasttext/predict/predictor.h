@@ -16,17 +16,17 @@
 
 namespace latent::fasttext {
 
-// Gives blocks whose guesses fit in a few megabytes, however short the lines are.
+// Gives blocks whose predictions fit in a few megabytes, however short the lines are.
 data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
                            const std::vector<std::string>& paths, data::Shard shard = {});
 
-// Holds one thread's buffers. An answer depends on its text alone.
+// A predictor holds one thread's buffers. An answer depends on its text alone.
 class Predictor {
  public:
-  using Answer = std::function<void(size_t index, std::span<const Prediction> guesses)>;
+  using Answer = std::function<void(size_t index, std::span<const Prediction> predictions)>;
 
-  // With a cache, which all threads share, it gives fastText's labels in fastText's order, and its
-  // probabilities within 2e-5. With none it gives fastText's bits.
+  // With a cache, which all threads share, the labels and their order are fastText's, and the
+  // probabilities are within 2e-5. Without a cache they are fastText's bits.
   Predictor(const Classifier& classifier, Query query, WordCache* cache);
 
   // Calls `answer` for each text in turn.

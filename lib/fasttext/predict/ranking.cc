@@ -12,34 +12,34 @@ constexpr auto kIsBetter = [](const Prediction& a, const Prediction& b) { return
 
 }  // namespace
 
-void AppendProbability(std::string& text, const Prediction& guess) {
+void AppendProbability(std::string& text, const Prediction& prediction) {
   constexpr int kDigits = 6;
-  formats::AppendGeneral(text, guess.probability(), kDigits);
+  formats::AppendGeneral(text, prediction.probability(), kDigits);
 }
 
-void BestGuesses::Add(const Prediction& guess) {
-  guesses_.push_back(guess);
-  std::push_heap(guesses_.begin(), guesses_.end(), kIsBetter);
-  if (guesses_.size() > k_) {
-    std::pop_heap(guesses_.begin(), guesses_.end(), kIsBetter);
-    guesses_.pop_back();
+void TopK::Add(const Prediction& prediction) {
+  predictions_.push_back(prediction);
+  std::push_heap(predictions_.begin(), predictions_.end(), kIsBetter);
+  if (predictions_.size() > k_) {
+    std::pop_heap(predictions_.begin(), predictions_.end(), kIsBetter);
+    predictions_.pop_back();
   }
 }
 
-void BestGuesses::Finish() { std::sort_heap(guesses_.begin(), guesses_.end(), kIsBetter); }
+void TopK::Finish() { std::sort_heap(predictions_.begin(), predictions_.end(), kIsBetter); }
 
-bool Confirm(std::vector<Prediction>& guesses, const Query& query, float lowest_key) {
+bool Confirm(std::vector<Prediction>& predictions, const Query& query, float lowest_key) {
   float rival = lowest_key;  // The most that any label further down could reach.
-  for (size_t i = guesses.size(); i-- > 0;) {
-    const Prediction& guess = guesses[i];
+  for (size_t i = predictions.size(); i-- > 0;) {
+    const Prediction& prediction = predictions[i];
     if (i < query.k) {
-      if (!(guess.key - guess.doubt > rival)) return false;
-      const float error = guess.probability() * guess.doubt * kProbabilityShareOfMargin;
+      if (!(prediction.key - prediction.doubt > rival)) return false;
+      const float error = prediction.probability() * prediction.doubt * kProbabilityShareOfMargin;
       if (query.needs_probabilities && error > kProbabilityTolerance) return false;
     }
-    rival = std::max(rival, guess.key + guess.doubt);
+    rival = std::max(rival, prediction.key + prediction.doubt);
   }
-  if (guesses.size() > query.k) guesses.resize(query.k);
+  if (predictions.size() > query.k) predictions.resize(query.k);
   return true;
 }
 

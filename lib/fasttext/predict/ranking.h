@@ -10,7 +10,8 @@
 
 namespace latent::fasttext {
 
-// fastText ranks by this, so tiny probabilities tie, and it reports 1e-5 more than it computed.
+// fastText ranks by the logarithm of a probability plus this offset. So tiny probabilities tie, and
+// it reports 1e-5 more than it computed.
 inline constexpr double kKeyOffset = 1e-5;
 inline float KeyOf(float probability) {
   return static_cast<float>(std::log(probability + kKeyOffset));
@@ -25,7 +26,7 @@ struct Prediction {
 };
 
 // With the six digits that fastText prints.
-void AppendProbability(std::string& text, const Prediction& guess);
+void AppendProbability(std::string& text, const Prediction& prediction);
 
 struct Query {
   size_t k = 1;         // At least 1; SIZE_MAX for all.
@@ -39,30 +40,30 @@ struct Query {
 };
 
 // Ties are routine, and their order is that of libstdc++'s heap given these very operations.
-class BestGuesses {
+class TopK {
  public:
-  // Uses `guesses` as its storage.
-  BestGuesses(size_t k, std::vector<Prediction>& guesses) : k_(k), guesses_(guesses) {
-    guesses.clear();
+  // Uses `predictions` as its storage.
+  TopK(size_t k, std::vector<Prediction>& predictions) : k_(k), predictions_(predictions) {
+    predictions.clear();
   }
 
-  bool full() const { return guesses_.size() == k_; }
-  const Prediction& worst() const { return guesses_.front(); }
+  bool full() const { return predictions_.size() == k_; }
+  const Prediction& worst() const { return predictions_.front(); }
   bool Rejects(float key) const { return full() && key < worst().key; }
 
-  void Add(const Prediction& guess);
+  void Add(const Prediction& prediction);
 
   // Leaves the storage sorted, best first.
   void Finish();
 
  private:
   size_t k_;
-  std::vector<Prediction>& guesses_;
+  std::vector<Prediction>& predictions_;
 };
 
-// `guesses` are sorted, and hold every label that could be among the best k and reach
+// `predictions` are sorted, and hold every label that could be among the best k and reach
 // `lowest_key`. Cuts them to k, and returns whether fastText is sure to give the same ones, in the
 // same order and with close enough probabilities.
-bool Confirm(std::vector<Prediction>& guesses, const Query& query, float lowest_key);
+bool Confirm(std::vector<Prediction>& predictions, const Query& query, float lowest_key);
 
 }  // namespace latent::fasttext

@@ -19,10 +19,10 @@ namespace {
 // More than the fast path's tolerance, or the offset of a printed score, with its rounding.
 constexpr double kSlack = 3e-5;
 
-bool Reaches(const Prediction& guess, double threshold) {
+bool Reaches(const Prediction& prediction, double threshold) {
   if (threshold <= 0) return true;
   std::string printed;
-  AppendProbability(printed, guess);
+  AppendProbability(printed, prediction);
   return formats::ParseNumber<double>(printed) >= threshold;
 }
 
@@ -43,22 +43,22 @@ void Selection::Shape(Query& query) const {
   query.threshold = query.k == 1 ? 0 : static_cast<float>(std::max(floor, 0.0));
   if (std::max(*highest, common_threshold_) <= 0) return;
   query.needs_probabilities = true;
-  query.is_close_call = [this](std::span<const Prediction> guesses) {
-    return IsCloseCall(guesses);
+  query.is_close_call = [this](std::span<const Prediction> predictions) {
+    return IsCloseCall(predictions);
   };
 }
 
-bool Selection::Keeps(std::span<const Prediction> guesses) const {
-  if (guesses.empty()) return false;
-  const Prediction& top = guesses.front();
+bool Selection::Keeps(std::span<const Prediction> predictions) const {
+  if (predictions.empty()) return false;
+  const Prediction& top = predictions.front();
   return wanted_[top.label] && Reaches(top, thresholds_[top.label]);
 }
 
-std::span<const Prediction> Selection::Listed(std::span<const Prediction> guesses) const {
-  while (guesses.size() > 1 && !Reaches(guesses.back(), common_threshold_)) {
-    guesses = guesses.first(guesses.size() - 1);
+std::span<const Prediction> Selection::Listed(std::span<const Prediction> predictions) const {
+  while (predictions.size() > 1 && !Reaches(predictions.back(), common_threshold_)) {
+    predictions = predictions.first(predictions.size() - 1);
   }
-  return guesses;
+  return predictions;
 }
 
 void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
@@ -86,11 +86,11 @@ void Selection::ReadThresholds(const LabelNames& names, const std::string& path)
   }
 }
 
-bool Selection::IsCloseCall(std::span<const Prediction> guesses) const {
-  return std::any_of(guesses.begin(), guesses.end(), [&](const Prediction& guess) {
+bool Selection::IsCloseCall(std::span<const Prediction> predictions) const {
+  return std::any_of(predictions.begin(), predictions.end(), [&](const Prediction& prediction) {
     const double threshold =
-        &guess == guesses.data() ? thresholds_[guess.label] : common_threshold_;
-    return threshold > 0 && std::abs(guess.probability() - threshold) < kSlack;
+        &prediction == predictions.data() ? thresholds_[prediction.label] : common_threshold_;
+    return threshold > 0 && std::abs(prediction.probability() - threshold) < kSlack;
   });
 }
 

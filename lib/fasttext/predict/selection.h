@@ -19,17 +19,18 @@ class Selection {
   Selection(const LabelNames& names, const std::vector<std::string>& keep, double common_threshold,
             const std::string& thresholds_path);
 
-  // Makes `query` give the guesses that the two below need, and the exact path decide close calls.
+  // Makes `query` give the predictions that the two below need, and the exact path decide close
+  // calls.
   void Shape(Query& query) const;
 
-  bool Keeps(std::span<const Prediction> guesses) const;
+  bool Keeps(std::span<const Prediction> predictions) const;
 
-  // The top guess, and those after it that reach the common threshold.
-  std::span<const Prediction> Listed(std::span<const Prediction> guesses) const;
+  // The top prediction, and those after it that reach the common threshold.
+  std::span<const Prediction> Listed(std::span<const Prediction> predictions) const;
 
  private:
   void ReadThresholds(const LabelNames& names, const std::string& path);
-  bool IsCloseCall(std::span<const Prediction> guesses) const;
+  bool IsCloseCall(std::span<const Prediction> predictions) const;
 
   std::vector<bool> wanted_;
   double common_threshold_;

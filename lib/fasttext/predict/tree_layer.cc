@@ -31,8 +31,8 @@ class Search {
 
   // fastText's own: depth first, left before right. Each branch adds its own 1e-5, so a key can
   // rise on the way down, and the order of the search is part of the result.
-  bool RankExactly(std::vector<Prediction>& guesses) {
-    BestGuesses best(query_.k, guesses);
+  bool RankExactly(std::vector<Prediction>& predictions) {
+    TopK best(query_.k, predictions);
     VisitInOrder(tree_.root(), 0, best);
     best.Finish();
     return finite_;
@@ -40,13 +40,13 @@ class Search {
 
   // Takes the likelier branch first, which prunes far more, and keeps every leaf that might
   // matter. With no close call among them, the order of the search cannot have mattered.
-  bool RankWithNoise(float noise, std::vector<Prediction>& guesses) {
+  bool RankWithNoise(float noise, std::vector<Prediction>& predictions) {
     noise_ = noise;
     rise_ = static_cast<float>(1.1 * kKeyOffset * tree_.height());
     floor_ = lowest_key_;
-    guesses.clear();
-    VisitLikeliest({tree_.root(), 0}, guesses);
-    return finite_ && !crowded_ && ConfirmDespiteRise(guesses);
+    predictions.clear();
+    VisitLikeliest({tree_.root(), 0}, predictions);
+    return finite_ && !crowded_ && ConfirmDespiteRise(predictions);
   }
 
  private:
@@ -57,7 +57,7 @@ class Search {
     return score;
   }
 
-  void VisitInOrder(uint32_t node, float key, BestGuesses& best) {
+  void VisitInOrder(uint32_t node, float key, TopK& best) {
     if (key < lowest_key_ || best.Rejects(key)) return;
     if (tree_.IsLeaf(node)) {
       if (query_.Ranks(node)) best.Add({node, key});
@@ -69,9 +69,9 @@ class Search {
     }
   }
 
-  void VisitLikeliest(const Prediction& node, std::vector<Prediction>& guesses) {
+  void VisitLikeliest(const Prediction& node, std::vector<Prediction>& predictions) {
     if (node.key + node.doubt + 2 * rise_ < floor_ || !finite_ || crowded_) return;
-    if (tree_.IsLeaf(node.label)) return Keep(node, guesses);
+    if (tree_.IsLeaf(node.label)) return Keep(node, predictions);
 
     constexpr float kRounding = 2.4e-7F;
     const float score = Score(node.label);
@@ -84,26 +84,26 @@ class Search {
       const auto doubt = static_cast<float>(branch_doubt / (branches[side] + kKeyOffset));
       VisitLikeliest(
           {tree_.Children(node.label)[side], key, node.doubt + doubt + kRounding * std::abs(key)},
-          guesses);
+          predictions);
     }
   }
 
   // Inserts the leaf in order, and raises the floor to what the best k are sure to reach.
-  void Keep(const Prediction& leaf, std::vector<Prediction>& guesses) {
+  void Keep(const Prediction& leaf, std::vector<Prediction>& predictions) {
     constexpr size_t kMaxLeaves = 256;  // So many leaves always include a close call.
     if (!query_.Ranks(leaf.label)) return;
-    const auto is_worse = [&](const Prediction& guess) { return guess.key < leaf.key; };
-    guesses.insert(std::find_if(guesses.begin(), guesses.end(), is_worse), leaf);
-    crowded_ = guesses.size() > kMaxLeaves;
-    if (guesses.size() < query_.k) return;
-    const Prediction& last = guesses[query_.k - 1];
+    const auto is_worse = [&](const Prediction& prediction) { return prediction.key < leaf.key; };
+    predictions.insert(std::find_if(predictions.begin(), predictions.end(), is_worse), leaf);
+    crowded_ = predictions.size() > kMaxLeaves;
+    if (predictions.size() < query_.k) return;
+    const Prediction& last = predictions[query_.k - 1];
     floor_ = std::max(lowest_key_, last.key - last.doubt);
   }
 
   // fastText prunes by the key of a leaf's ancestors, which can be lower than the leaf's own.
-  bool ConfirmDespiteRise(std::vector<Prediction>& guesses) const {
-    for (size_t i = query_.k; i < guesses.size(); ++i) guesses[i].doubt += rise_;
-    return Confirm(guesses, query_, lowest_key_ + rise_);
+  bool ConfirmDespiteRise(std::vector<Prediction>& predictions) const {
+    for (size_t i = query_.k; i < predictions.size(); ++i) predictions[i].doubt += rise_;
+    return Confirm(predictions, query_, lowest_key_ + rise_);
   }
 
   const HuffmanTree& tree_;
@@ -130,11 +130,11 @@ class TreeLayer final : public OutputLayer {
       const HiddenStats& encoding = encodings[line];
       Ranking& ranking = rankings[line];
       Search search(tree_, rows_, hidden.Floats(line), query);
-      ranking.guesses.clear();
+      ranking.predictions.clear();
       ranking.trusted =
           encoding.rows == 0 ||
-          (encoding.noise == 0 ? search.RankExactly(ranking.guesses)
-                               : search.RankWithNoise(encoding.noise, ranking.guesses));
+          (encoding.noise == 0 ? search.RankExactly(ranking.predictions)
+                               : search.RankWithNoise(encoding.noise, ranking.predictions));
     }
   }
 

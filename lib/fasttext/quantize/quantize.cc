@@ -52,7 +52,7 @@ std::vector<uint32_t> RowsByImportance(const Model& model) {
   return rows;
 }
 
-// How many of these rows a file of options.most_bytes has room for.
+// How many of these rows a file of options.max_bytes has room for.
 size_t RowsThatFit(const formats::FastTextModel& model, std::span<const uint32_t> rows,
                    const QuantizeOptions& options) {
   constexpr size_t kHeaderBytes = 256;  // All the headers together, with some to spare.
@@ -72,7 +72,7 @@ size_t RowsThatFit(const formats::FastTextModel& model, std::span<const uint32_t
     bytes += code_bytes(options.slice_width) + (row < model.words.size()
                                                     ? model.words[row].text.size() + kEntryBytes
                                                     : sizeof(formats::KeptBucket));
-    if (bytes > options.most_bytes) break;
+    if (bytes > options.max_bytes) break;
     ++count;
   }
   return count;
@@ -155,10 +155,10 @@ Model Quantize(Model model, const QuantizeOptions& options, data::Observer& obse
   RequireRows(all_rows, "the input matrix");
   if (options.output) RequireRows(model.parts().labels.size(), "the output matrix of -qout");
 
-  if (options.most_bytes > 0 || options.cutoff > 0) {
+  if (options.max_bytes > 0 || options.cutoff > 0) {
     std::vector<uint32_t> rows = RowsByImportance(model);
     const size_t kept =
-        options.most_bytes > 0 ? RowsThatFit(model.parts(), rows, options) : options.cutoff;
+        options.max_bytes > 0 ? RowsThatFit(model.parts(), rows, options) : options.cutoff;
     RequireRows(kept, "the pruned matrix");
     if (kept < all_rows) {
       KeepRows(model, std::span(rows).first(kept));

@@ -10,8 +10,8 @@
 namespace latent::fasttext {
 
 struct QuantizeOptions {
-  uint64_t cutoff = 0;      // The input rows to keep, by falling norm; 0 for all.
-  uint64_t most_bytes = 0;  // If not 0, keeps as many as fit in a file of this size.
+  uint64_t cutoff = 0;     // The input rows to keep, by falling norm; 0 for all.
+  uint64_t max_bytes = 0;  // If not 0, keeps as many as fit in a file of this size.
   int32_t slice_width = 2;
   bool norms = false;   // Quantize the rows' norms apart from their directions.
   bool output = false;  // Quantize the output matrix too.

@@ -38,12 +38,12 @@ struct ExampleBlock {
   size_t text_bytes = 0;
 };
 
-class AugmentingTeacher final : public ExampleStream {
+class AugmentedStream final : public ExampleStream {
  public:
-  AugmentingTeacher(const ParsedText<ExampleBlock>& text, const TrainingInputs& sources, int worker)
+  AugmentedStream(const ParsedText<ExampleBlock>& text, const TrainingInputs& inputs, int worker)
       : cursor_(text, worker),
-        augmentation_(sources.options.augmentation),
-        walker_(sources.features, RowBuffer::AppendTo(rows_)) {}
+        augmentation_(inputs.options.augmentation),
+        walker_(inputs.features, RowBuffer::AppendTo(rows_)) {}
 
   size_t TrainNext(Learner& learner, float rate) override {
     if (!cursor_.Advance()) {
@@ -78,8 +78,8 @@ class AugmentingTeacher final : public ExampleStream {
     }
     const size_t units = starts_.size();
     starts_.push_back(words.size());
-    const size_t length = augmentation_.crop_least +
-                          random.Below(augmentation_.crop_most - augmentation_.crop_least + 1);
+    const size_t length =
+        augmentation_.crop_min + random.Below(augmentation_.crop_max - augmentation_.crop_min + 1);
     if (length >= units) return words;
     const size_t first = random.Below(units - length + 1);
     return words.substr(starts_[first], starts_[first + length] - starts_[first]);
@@ -95,8 +95,8 @@ class AugmentingTeacher final : public ExampleStream {
 
 }  // namespace
 
-ExampleStreamFactory AugmentedLabelLessons(const TrainingInputs& sources) {
-  return MakeLessons<ParsedText<ExampleBlock>, AugmentingTeacher>(sources);
+ExampleStreamFactory AugmentedStreams(const TrainingInputs& inputs) {
+  return MakeStreams<ParsedText<ExampleBlock>, AugmentedStream>(inputs);
 }
 
 }  // namespace latent::fasttext

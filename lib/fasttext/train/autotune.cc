@@ -128,7 +128,7 @@ class Search : public data::Observer {
   double Elapsed() const {
     return std::chrono::duration<double>(Clock::now() - start_).count() / tuning_.seconds;
   }
-  std::string FlagsOf(const Trial& trial) const { return trial.Flags(tuning_.most_bytes > 0); }
+  std::string FlagsOf(const Trial& trial) const { return trial.Flags(tuning_.max_bytes > 0); }
 
   void Try(const Trial& trial) {
     ++trials_;
@@ -150,9 +150,9 @@ class Search : public data::Observer {
 
   Model Build(const Trial& trial, data::Observer& observer) const {
     Model model = Train(corpus_, trial.options, observer);
-    if (tuning_.most_bytes == 0) return model;
+    if (tuning_.max_bytes == 0) return model;
     const QuantizeOptions options{
-        .most_bytes = tuning_.most_bytes,
+        .max_bytes = tuning_.max_bytes,
         .slice_width = trial.slice_width,
         .norms = true,
         .output = model.parts().labels.size() >= formats::ProductQuantizer::kCentroids,

@@ -17,7 +17,7 @@ struct AutotuneOptions {
   Metric metric{"f1"};
   int64_t predictions = 1;  // Labels for each example; -1 for all.
   double seconds = 300;
-  uint64_t most_bytes = 0;  // If not 0, every trial is quantized to fit.
+  uint64_t max_bytes = 0;  // If not 0, every trial is quantized to fit.
   int32_t slice_width = 2;
   std::set<std::string> fixed;  // Flags that are not searched, such as "epoch".
 };

@@ -11,36 +11,34 @@
 namespace latent::fasttext {
 namespace {
 
-ExampleStreamFactory LessonsFor(const TrainingInputs& sources) {
-  if (sources.model.settings.kind != formats::ModelKind::kSupervised)
-    return ContextLessons(sources);
-  return sources.options.augmentation.any() ? AugmentedLabelLessons(sources)
-                                            : LabelLessons(sources);
+ExampleStreamFactory StreamsFor(const TrainingInputs& inputs) {
+  if (inputs.model.settings.kind != formats::ModelKind::kSupervised) return ContextStreams(inputs);
+  return inputs.options.augmentation.any() ? AugmentedStreams(inputs) : SupervisedStreams(inputs);
 }
 
 class Descent {
  public:
-  Descent(const TrainingInputs& sources, MutableRows input, MutableRows output,
+  Descent(const TrainingInputs& inputs, MutableRows input, MutableRows output,
           data::Observer& observer)
-      : options_(sources.options),
-        settings_(sources.model.settings),
-        total_(settings_.epochs * sources.model.training_tokens),
-        exact_(sources.pool.size() == 1),
-        network_(sources.model, input, output),
-        lessons_(LessonsFor(sources)),
+      : options_(inputs.options),
+        settings_(inputs.model.settings),
+        total_(settings_.epochs * inputs.model.training_tokens),
+        exact_(inputs.pool.size() == 1),
+        network_(inputs.model, input, output),
+        make_stream_(StreamsFor(inputs)),
         observer_(observer) {}
 
   // As in fastText, the last epoch ends wherever the count of tokens runs out. Returns the loss.
   double Work(int worker) {
     constexpr int64_t kTokensPerReport = 20000;
     Learner learner(network_, Random(int64_t{options_.seed} + worker), exact_);
-    const std::unique_ptr<ExampleStream> teacher = lessons_(worker);
+    const std::unique_ptr<ExampleStream> stream = make_stream_(worker);
     int64_t uncounted = 0;
     int64_t reported = -kTokensPerReport;
     for (int64_t done = 0; (done = done_.load(std::memory_order_relaxed)) < total_;) {
       if (worker == 0 && done - reported >= kTokensPerReport)
         Report(reported = done, learner.loss());
-      uncounted += static_cast<int64_t>(teacher->TrainNext(learner, RateAt(done)));
+      uncounted += static_cast<int64_t>(stream->TrainNext(learner, RateAt(done)));
       if (uncounted > settings_.rate_update_tokens) done_ += std::exchange(uncounted, 0);
     }
     return learner.loss();
@@ -64,18 +62,18 @@ class Descent {
   int64_t total_;
   bool exact_;
   Network network_;
-  ExampleStreamFactory lessons_;
+  ExampleStreamFactory make_stream_;
   data::Observer& observer_;
   alignas(64) std::atomic<int64_t> done_ = 0;
 };
 
 }  // namespace
 
-double Descend(const TrainingInputs& sources, MutableRows input, MutableRows output,
+double Descend(const TrainingInputs& inputs, MutableRows input, MutableRows output,
                data::Observer& observer) {
-  Descent descent(sources, input, output, observer);
-  std::vector<double> losses(sources.pool.size());
-  sources.pool.RunOnAll([&](int worker) {
+  Descent descent(inputs, input, output, observer);
+  std::vector<double> losses(inputs.pool.size());
+  inputs.pool.RunOnAll([&](int worker) {
     try {
       losses[worker] = descent.Work(worker);
     } catch (...) {

@@ -1,4 +1,4 @@
-// What a model is taught from a text: the labels of its lines, or the neighbours of its words.
+// The training examples of a text: the labels of its lines, or the neighbours of its words.
 #pragma once
 
 #include <functional>
@@ -18,14 +18,14 @@ class ExampleStream {
  public:
   virtual ~ExampleStream() = default;
 
-  // Teaches the next example, and returns how many tokens it counts for.
+  // Trains on the next example, and returns how many tokens that counts for.
   virtual size_t TrainNext(Learner& learner, float rate) = 0;
 };
 
-// Makes the teacher for a worker of the pool. It holds what they share.
+// Makes the stream for a worker of the pool. The factory holds what the streams share.
 using ExampleStreamFactory = std::function<std::unique_ptr<ExampleStream>(int worker)>;
 
-// All of it outlives the lessons.
+// These outlive the streams.
 struct TrainingInputs {
   const TrainingText& text;
   const formats::FastTextModel& model;
@@ -34,19 +34,19 @@ struct TrainingInputs {
   parallel::ThreadPool& pool;
 };
 
-// For the functions below: makes one Shared, and a OneTeacher of it for each worker.
-template <class Shared, class OneTeacher>
-ExampleStreamFactory MakeLessons(const TrainingInputs& sources) {
-  return [shared = std::make_shared<const Shared>(sources), sources](int worker) {
-    return std::make_unique<OneTeacher>(*shared, sources, worker);
+// For the functions below: makes one Shared, and a Stream of it for each worker.
+template <class Shared, class Stream>
+ExampleStreamFactory MakeStreams(const TrainingInputs& inputs) {
+  return [shared = std::make_shared<const Shared>(inputs), inputs](int worker) {
+    return std::make_unique<Stream>(*shared, inputs, worker);
   };
 }
 
 // In training, as in fastText, a literal </s> ends an example too.
-ExampleStreamFactory LabelLessons(const TrainingInputs& sources);
-ExampleStreamFactory AugmentedLabelLessons(const TrainingInputs& sources);
+ExampleStreamFactory SupervisedStreams(const TrainingInputs& inputs);
+ExampleStreamFactory AugmentedStreams(const TrainingInputs& inputs);
 
 // Skipgram and cbow.
-ExampleStreamFactory ContextLessons(const TrainingInputs& sources);
+ExampleStreamFactory ContextStreams(const TrainingInputs& inputs);
 
 }  // namespace latent::fasttext

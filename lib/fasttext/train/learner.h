@@ -34,7 +34,7 @@ struct Network {
   std::optional<NegativeSampler> sampler;
 };
 
-// Each thread has its own.
+// Each thread has its own learner.
 class Learner {
  public:
   // Unless it is `exact`, most of the smallest updates are left out, and the others enlarged to

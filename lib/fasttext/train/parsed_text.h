@@ -49,14 +49,14 @@ class ParsedText {
     size_t next_;
   };
 
-  explicit ParsedText(const TrainingInputs& sources)
-      : text_(sources.text), features_(sources.features), workers_(sources.pool.size()) {
-    const size_t cache_bytes = sources.options.example_cache_bytes;
+  explicit ParsedText(const TrainingInputs& inputs)
+      : text_(inputs.text), features_(inputs.features), workers_(inputs.pool.size()) {
+    const size_t cache_bytes = inputs.options.example_cache_bytes;
     using Job = std::pair<size_t, Block>;
     size_t next = 0;
     std::atomic<size_t> bytes = 0;
     parallel::RunPipeline<Job>(
-        sources.pool,
+        inputs.pool,
         {.read = [&](Job& job) { return (job.first = next++) < blocks() && bytes < cache_bytes; },
          .work = [&](Job& job, int /*worker*/) { Parse(job.first, job.second); },
          .write = [&](Job& job) { bytes += cached_.emplace_back(job.second).bytes(); }});

@@ -1,4 +1,4 @@
-// Word vectors: skipgram teaches each word its neighbours, and cbow teaches it from them.
+// Word vectors: skipgram predicts a word's neighbours from the word, and cbow does the reverse.
 #include <algorithm>
 #include <cmath>
 
@@ -27,12 +27,12 @@ struct WordBlock : std::vector<uint32_t> {
 // What all the threads need to know about the words.
 class Words {
  public:
-  explicit Words(const TrainingInputs& sources)
-      : text(sources), end_of_line(sources.features.Find(Token(kEndOfLine)).id) {
-    const formats::FastTextModel& model = sources.model;
+  explicit Words(const TrainingInputs& inputs)
+      : text(inputs), end_of_line(inputs.features.Find(Token(kEndOfLine)).id) {
+    const formats::FastTextModel& model = inputs.model;
     RowBuffer buffer(RowBuffer::AppendTo(rows_));
     for (uint32_t word = 0; word < model.words.size(); ++word) {
-      sources.features.AddWord(model.words[word].text, {.id = word}, buffer);
+      inputs.features.AddWord(model.words[word].text, {.id = word}, buffer);
       buffer.Flush();
       starts_.push_back(rows_.size());
       const float share =
@@ -55,10 +55,10 @@ class Words {
   std::vector<size_t> starts_ = {0};
 };
 
-class ContextTeacher final : public ExampleStream {
+class ContextStream final : public ExampleStream {
  public:
-  ContextTeacher(const Words& words, const TrainingInputs& sources, int worker)
-      : words_(words), settings_(sources.model.settings), cursor_(words.text, worker) {}
+  ContextStream(const Words& words, const TrainingInputs& inputs, int worker)
+      : words_(words), settings_(inputs.model.settings), cursor_(words.text, worker) {}
 
   size_t TrainNext(Learner& learner, float rate) override {
     const size_t tokens = ReadLine(learner.random());
@@ -104,8 +104,8 @@ class ContextTeacher final : public ExampleStream {
 
 }  // namespace
 
-ExampleStreamFactory ContextLessons(const TrainingInputs& sources) {
-  return MakeLessons<Words, ContextTeacher>(sources);
+ExampleStreamFactory ContextStreams(const TrainingInputs& inputs) {
+  return MakeStreams<Words, ContextStream>(inputs);
 }
 
 }  // namespace latent::fasttext

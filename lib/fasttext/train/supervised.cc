@@ -54,9 +54,10 @@ class ExampleBlock {
   std::vector<End> ends_;
 };
 
-class LabelTeacher final : public ExampleStream {
+class SupervisedStream final : public ExampleStream {
  public:
-  LabelTeacher(const ParsedText<ExampleBlock>& text, const TrainingInputs& /*sources*/, int worker)
+  SupervisedStream(const ParsedText<ExampleBlock>& text, const TrainingInputs& /*inputs*/,
+                   int worker)
       : cursor_(text, worker) {}
 
   size_t TrainNext(Learner& learner, float rate) override {
@@ -72,8 +73,8 @@ class LabelTeacher final : public ExampleStream {
 
 }  // namespace
 
-ExampleStreamFactory LabelLessons(const TrainingInputs& sources) {
-  return MakeLessons<ParsedText<ExampleBlock>, LabelTeacher>(sources);
+ExampleStreamFactory SupervisedStreams(const TrainingInputs& inputs) {
+  return MakeStreams<ParsedText<ExampleBlock>, SupervisedStream>(inputs);
 }
 
 }  // namespace latent::fasttext

@@ -9,14 +9,14 @@
 
 namespace latent::fasttext {
 
-// fastText-turbo's ways to make a classifier better on short or messy text. They are drawn afresh
-// for each example in each epoch.
+// fastText-turbo's ways to make a classifier better on short or messy text. Its choices are drawn
+// afresh for each example in each epoch.
 struct Augmentation {
   enum class Unit { kCharacter, kWord };
 
   double crop_probability = 0;
-  int32_t crop_least = 1;
-  int32_t crop_most = 0;
+  int32_t crop_min = 1;
+  int32_t crop_max = 0;
   Unit crop_unit = Unit::kCharacter;
   double normalize_probability = 0;
 

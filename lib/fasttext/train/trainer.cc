@@ -59,13 +59,13 @@ void CopyPretrainedRows(const WordVectors& vectors, const Features& features, Mu
   }
 }
 
-void Fit(const TrainingInputs& sources, const std::string& corpus_name, std::span<float> input,
+void Fit(const TrainingInputs& inputs, const std::string& corpus_name, std::span<float> input,
          std::span<float> output, data::Observer& observer) {
-  const size_t dim = sources.model.settings.dim;
-  const double loss = Descend(sources, {input.data(), dim}, {output.data(), dim}, observer);
+  const size_t dim = inputs.model.settings.dim;
+  const double loss = Descend(inputs, {input.data(), dim}, {output.data(), dim}, observer);
   if (std::isnan(loss)) {
     throw data::DataError(corpus_name,
-                          sources.model.settings.kind == formats::ModelKind::kSupervised
+                          inputs.model.settings.kind == formats::ModelKind::kSupervised
                               ? "no line has both a known label and a word to learn from"
                               : "no two words came together; lower -minCount or raise -t");
   }

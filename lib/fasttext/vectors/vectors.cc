@@ -98,8 +98,8 @@ std::vector<Vectors::Neighbour> Vectors::Nearest(const Vector& query,
   const std::vector<formats::CountedToken>& words = model_.parts().words;
   const MutableRows units = UnitVectors();
   const float norm = Norm(query) < 1e-8 ? 1 : Norm(query);
-  std::vector<Prediction> guesses;
-  BestGuesses best(k, guesses);
+  std::vector<Prediction> predictions;
+  TopK best(k, predictions);
   std::array<uint32_t, kAtOnce> ids{};
   std::array<float, kAtOnce> dots{};
   for (size_t first = 0; first < words.size(); first += kAtOnce) {
@@ -115,9 +115,9 @@ std::vector<Vectors::Neighbour> Vectors::Nearest(const Vector& query,
   best.Finish();
 
   std::vector<Neighbour> neighbours;
-  neighbours.reserve(guesses.size());
-  for (const Prediction& guess : guesses)
-    neighbours.push_back({words[guess.label].text, guess.key});
+  neighbours.reserve(predictions.size());
+  for (const Prediction& prediction : predictions)
+    neighbours.push_back({words[prediction.label].text, prediction.key});
   return neighbours;
 }
 

@@ -52,8 +52,9 @@ class FastPath : public test::FastTextSandbox, public testing::WithParamInterfac
     WordCache cache(1 << 20);
     Predictor predictor(classifier, query, precision == Precision::kExact ? nullptr : &cache);
     Answers answers;
-    predictor.Predict(
-        texts, [&](size_t, auto guesses) { answers.emplace_back(guesses.begin(), guesses.end()); });
+    predictor.Predict(texts, [&](size_t, auto predictions) {
+      answers.emplace_back(predictions.begin(), predictions.end());
+    });
     rescored = predictor.rescored();
     return answers;
   }
@@ -106,9 +107,9 @@ TEST_P(FastPath, GivesTheSameDigitsOnEveryTarget) {
   const Classifier classifier{Model(Path("m.bin"))};
   const auto printed = [&] {
     std::string text;
-    for (const std::vector<Prediction>& guesses :
+    for (const std::vector<Prediction>& predictions :
          Predict(classifier, {2}, Precision::kSameLabels)) {
-      AppendLabels(text, classifier.names(), guesses, true);
+      AppendLabels(text, classifier.names(), predictions, true);
     }
     return text;
   };
