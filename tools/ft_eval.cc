@@ -1,7 +1,6 @@
 // ft-eval: measures a fastText classifier on labelled examples.
 #include <fmt/format.h>
 
-#include <stdexcept>
 #include <string>
 
 #include "lib/cli/fasttext/training_command.h"
@@ -11,12 +10,11 @@
 
 int main(int argc, char** argv) {
   using namespace latent;
-  cli::Command command(
-      {.name = "ft-eval",
-       .summary = "Measure a fastText classifier on labelled examples.",
-       .example = "ft-eval news.bin test.txt.gz --json --fail-under 0.9 -o report.json"});
+  cli::Command command({.name = "ft-eval",
+                        .summary = "Measure a fastText classifier on labelled examples.",
+                        .example = "ft-eval news.bin test.txt.gz --fail-under 0.9 -o report.json"});
   std::string model_path;
-  std::string test_path;
+  fasttext::ExampleInputs test;
   std::string output_path;
   fasttext::EvaluateOptions options;
   int64_t k = 1;
@@ -26,20 +24,20 @@ int main(int argc, char** argv) {
   std::string metric_name = "precision";
 
   command.Input("MODEL", model_path, "A fastText classifier").Required();
-  command.Input("TEST", test_path, "Examples with their labels, as for training").Required();
+  command.Input("TEST", test.records.paths[0], "Examples with their labels, as for training")
+      .Required();
   command.LabelCount("-k", k);
   command.Number("--threshold", options.query.threshold, {-1, 1}, "Leave out less probable labels");
-  cli::DeclareExampleFlags(command, options.format);
+  cli::DeclareExampleFlags(command, test);
   command.Number("--confusions", confusions, {}, "How many of the commonest mistakes to list");
   command.Choice("--format", json, {{"text", false}, {"json", true}},
                  "A table, or one line of JSON");
   command.Switch("--json", json, "Short for --format json").Excludes("--format");
   command.Number("--fail-under", floor, {0, 1},
-                 "After the report, exit with 1 if the metric is lower");
+                 "If the metric is lower, print the report, write no file and exit with 3");
   command
       .Text("--metric", "NAME", metric_name, "precision, recall, f1, macro-f1, f1:LABEL and others")
-      .Suggest(cli::MetricSuggestions())
-      .Needs("--fail-under");
+      .Suggest(cli::MetricSuggestions());
   command.Threads(options.threads);
   command.Output(output_path, "The report");
 
@@ -47,17 +45,26 @@ int main(int argc, char** argv) {
     const fasttext::Metric metric(metric_name);
     options.query.k = k;
     options.query.needs_probabilities = metric.needs_curve();
-    io::Output output = command.OpenOutput(output_path);
-    const fasttext::Classifier classifier(fasttext::Model(model_path), options.format.label_prefix);
+    if (!command.Given("--format"))
+      json = json || data::FormatOfName(output_path) == data::FileFormat::kJson;
+    io::Output output =
+        command.OpenOutput(output_path, json ? data::FileFormat::kJson : data::FileFormat::kText);
+    const fasttext::Model model(model_path);
+    const fasttext::Classifier classifier(model, model.LabelPrefix(test.label_prefix));
     const fasttext::Scorecard card =
-        fasttext::EvaluateFile(classifier, test_path, options, command.console());
-    const double value = metric.OfAllExamples(card, classifier.names());
-    const fasttext::ScoreReport report{card, classifier.names(), k, confusions};
+        fasttext::EvaluateFile(classifier, test, options, command.console());
+
+    fasttext::Verdict verdict{metric.text(), metric.Of(card, classifier.names())};
+    fasttext::ScoreReport report{card, classifier.names(), k, confusions};
+    if (command.Given("--fail-under")) verdict.floor = floor;
+    if (command.Given("--fail-under") || command.Given("--metric")) report.verdict = verdict;
+    const bool passes = verdict.Passes(card);
+    if (!passes) output = io::Output(io::kStandardStream);
     output.Write(json ? report.Json() : report.Table());
     output.Commit();
-    if (value < floor) {
-      throw std::runtime_error(
-          fmt::format("{}: {} is {:.6g}, under {}", model_path, metric.text(), value, floor));
-    }
+    if (passes) return;
+    throw cli::GateFailure(fmt::format(
+        "{}: {} is {:.6g}{}, under {}", model_path, metric.text(), verdict.GatedValue(card),
+        card.skipped > 0 ? " with the skipped records as failures" : "", floor));
   });
 }

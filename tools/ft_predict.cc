@@ -3,9 +3,9 @@
 #include <variant>
 #include <vector>
 
-#include "lib/cli/command.h"
+#include "formats/fasttext/thresholds.h"
 #include "lib/cli/fasttext/prediction_outputs.h"
-#include "lib/cli/lda/document_flags.h"
+#include "lib/cli/record_flags.h"
 #include "lib/fasttext/files/predict_stream.h"
 
 namespace {
@@ -14,11 +14,12 @@ using namespace latent;
 
 struct Flags {
   std::string model;
-  std::vector<std::string> inputs;
+
   int64_t k = 1;
   double threshold = 0;
   bool verify = false;
-  std::string label_prefix{fasttext::kDefaultLabelPrefix};
+  bool filter = false;
+  std::string label_prefix;
   std::vector<std::string> labels;
   std::vector<std::string> keep;
   std::string thresholds;
@@ -26,33 +27,37 @@ struct Flags {
 };
 
 void Declare(cli::Command& command, Flags& flags) {
-  fasttext::RecordOptions& records = flags.options.records;
+  fasttext::PredictOptions& options = flags.options;
   command.Input("MODEL", flags.model, "A fastText classifier").Required();
-  command.Inputs("INPUT", flags.inputs, "Text or JSON Lines, one document a line");
+  command.Inputs("INPUT", options.inputs.paths, "Lines of text, JSON Lines, tables or folders");
   command.LabelCount("-k", flags.k);
-  command.Number("--threshold", flags.threshold, {-1, 1}, "Leave out less probable labels");
-  command.Switch("--prob", flags.options.query.needs_probabilities,
-                 "Print each label's probability");
-  command.Switch("--exact", flags.options.exact, "Give fastText's probabilities to the last digit");
-  command.Switch("--verify", flags.verify, "Check all of a compact model before starting");
+  command.Number("--threshold", flags.threshold, {-1, formats::kMaxScore},
+                 "Leave out less probable labels");
+  command.Switch("--prob", options.query.needs_probabilities, "Print each label's probability");
+  command.Switch("--exact", options.exact, "Give fastText's probabilities to the last digit");
+  command.Switch("--verify", flags.verify,
+                 "Refuse a model that has no checksums, as only a compact one has");
   command.List("--labels", "LABEL", flags.labels, "Rank only these labels");
-  command.Text("--label-prefix", "TEXT", flags.label_prefix, "What labels start with");
-  command.Switch("--lowercase", records.cleaning.lowercase, "Classify the text in lower case");
-  command.Switch("--normalize", records.cleaning.normalize,
+  command.Text("--label-prefix", "TEXT", flags.label_prefix, "What labels start with")
+      .ShowDefault("the model's");
+  command.Switch("--lowercase", options.cleaning.lowercase, "Classify the text in lower case");
+  command.Switch("--normalize", options.cleaning.normalize,
                  "Classify it in lower case, without digits or punctuation");
-  command.Switch("--unicode-breaks", records.cleaning.unicode_breaks,
+  command.Switch("--unicode-breaks", options.cleaning.unicode_breaks,
                  "Strip the text and split its lines as Python does");
-  cli::DeclareTextField(command, records.field);
+  cli::DeclareRecordFlags(command, options.inputs);
+  cli::DeclareIdField(command, options.inputs);
   command
-      .Text("--id-field", "KEY", records.id_field,
-            "The key of each record's id, to write in place of the record")
-      .Needs("--field");
-  command.Text("--label-name", "KEY", records.label_name, "The key of the added label")
+      .Text("--label-name", "NAME", options.answers.label_name,
+            "The key or column of the added label")
       .ShowDefault("label, or labels")
       .Needs("--field");
-  command.Text("--score-name", "KEY", records.score_name, "The key of the added score")
+  command
+      .Text("--score-name", "NAME", options.answers.score_name,
+            "The key or column of the added score")
       .Needs("--field");
-  command.OnError(records.on_error);
+  command.Switch("--filter", flags.filter,
+                 "Pass on the documents whose top label reaches --threshold");
   command.List("--keep", "LABEL", flags.keep, "Pass on the documents with one of these top labels");
   command.Input("--thresholds", flags.thresholds,
                 "Pass on those that reach their label's threshold");
@@ -61,14 +66,21 @@ void Declare(cli::Command& command, Flags& flags) {
 // Whether documents are passed on or held back, and not only labelled. Refuses what does not fit.
 bool IsFilter(const cli::Command& command, const Flags& flags) {
   const fasttext::PredictOptions& options = flags.options;
-  const bool filters = command.Given("--keep") || command.Given("--thresholds") ||
-                       command.Given("--split-by-label") ||
-                       (command.Given("--rejects") && flags.threshold > 0);
-  if (!filters && options.records.on_error == data::OnError::kFail) {
-    command.Refuse({"--rejects"},
-                   "needs a filter, such as --keep or --threshold, or --on-error skip");
+  bool filters = flags.filter || command.Given("--keep") || command.Given("--thresholds") ||
+                 command.Given("--split-by-label");
+  if (!filters && command.Given("--rejects")) {
+    // --rejects then serves either --threshold or --on-error skip.
+    const bool skips = options.inputs.errors.skips();
+    filters = flags.threshold > 0;
+    if (filters && skips)
+      throw cli::UsageError(
+          "--rejects could take the skipped records alone, or those under --threshold too; add "
+          "--filter for both");
+    if (!filters && !skips)
+      throw cli::UsageError(
+          "--rejects needs a filter, such as --keep or --filter, or --on-error skip");
   }
-  if (filters && !options.records.is_json() && (flags.k != 1 || command.Given("--prob"))) {
+  if (filters && options.inputs.fields.empty() && (flags.k != 1 || command.Given("--prob"))) {
     throw cli::UsageError(
         "a filter passes plain lines on unchanged, so -k and --prob need --field");
   }
@@ -88,26 +100,28 @@ int main(int argc, char** argv) {
   fasttext::PredictOptions& options = flags.options;
   Declare(command, flags);
   cli::PredictionOutputs outputs(command);
-  command.Shard(options.shard);
+  command.Shard(options.inputs.shard);
   command.Threads(options.threads);
 
   return command.Run(argc, argv, [&] {
     const bool filters = IsFilter(command, flags);
-    const fasttext::Classifier classifier(fasttext::Model(flags.model), flags.label_prefix);
-    if (!std::holds_alternative<formats::CompactMatrix>(classifier.model().parts().input)) {
+    const fasttext::Model model(flags.model);
+    const fasttext::Classifier classifier(model, model.LabelPrefix(flags.label_prefix));
+    if (!std::holds_alternative<formats::CompactMatrix>(model.parts().input)) {
       command.Refuse({"--verify"}, "needs a compact model: fastText's own files have no checksum");
     }
-    if (flags.verify) classifier.model().PrepareForAnything();
 
     const fasttext::LabelNames& names = classifier.names();
     const fasttext::Selection selection(names, flags.keep, flags.threshold, flags.thresholds);
     if (filters) options.selection = &selection;
-    if (!flags.labels.empty()) options.query.labels = names.Mask(flags.labels);
+    if (!flags.labels.empty())
+      options.query.labels = fasttext::LabelIndex(names).Mask(flags.labels);
     options.query.k = flags.k;
     options.query.threshold = static_cast<float>(flags.threshold);
 
-    fasttext::PredictStream(classifier, flags.inputs, options,
-                            outputs.Open(names, options.records.is_json()), command.console());
+    options.answers.named = outputs.NamedFormat();
+
+    fasttext::PredictStream(classifier, options, outputs.Open(names), command.console());
     outputs.Commit();
   });
 }

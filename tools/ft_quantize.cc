@@ -17,17 +17,19 @@ int main(int argc, char** argv) {
   std::string model_path;
   std::string output_path;
   RowType rows = RowType::kFloat;
-  fasttext::TrainOptions retraining{.rate = 0.05};
+  fasttext::TrainOptions retraining;
+  int threads = 1;
 
-  command.Input("MODEL", model_path, "Any fastText model").Required();
+  command.Input("MODEL", model_path, "A classifier, or with --rows any fastText model").Required();
   command.Choice("--rows", rows, {{"f16", RowType::kHalf}, {"int8", RowType::kInt8}},
                  "Only store the input rows at a half or a quarter of the size");
   cli::QuantizingCommand quantizing(command);
-  command.Input("--input", retraining.input, "Text to retrain on, one example a line");
-  cli::DeclareExampleFlags(command, retraining.format);
-  command.Number("--epoch", retraining.settings.epochs, {1}, "Passes over the text");
-  cli::DeclareFloat(command, "--lr", retraining.rate, "Learning rate at the start");
-  command.Threads(retraining.threads, "--thread");
+  command.Input("--input", retraining.input.records.paths[0], "Examples to retrain on");
+  cli::DeclareExampleFlags(command, retraining.input);
+  cli::DeclareScheduleFlags(command, retraining);
+  command.Switch("--exact", retraining.exact,
+                 "Retrain as ft-train --exact trains, to fastText's bytes");
+  command.Threads(threads, "--thread");
   command.Output(output_path, "The smaller model").Required();
   command.VerbosityLevel();
 
@@ -36,18 +38,22 @@ int main(int argc, char** argv) {
       command.Refuse({"--cutoff", "--retrain", "--dsub", "--qnorm", "--qout"}, "excludes --rows");
     }
     if (!command.Given("--retrain")) {
-      command.Refuse({"--input", "--label-prefix", "--field", "--on-error", "--epoch", "--lr"},
+      command.Refuse({"--input", "--label-prefix", "--field", "--encoding", "--plain", "--on-error",
+                      "--epoch", "--lr"},
                      "needs --retrain");
     }
-    if (!retraining.input.empty() && !command.Given("--cutoff"))
+    if (command.Given("--input") && !command.Given("--cutoff"))
       command.Refuse({"--retrain"}, "needs --cutoff");
 
-    io::Output output = command.OpenOutput(output_path, cli::Command::Content::kBinary);
+    io::Output output = command.OpenOutput(output_path, data::FileFormat::kBinary);
+    const fasttext::Model model(model_path);
     if (rows == RowType::kFloat) {
-      quantizing.Run(model_path, retraining, output);
+      retraining.input.label_prefix = model.LabelPrefix(retraining.input.label_prefix);
+      retraining.threads = retraining.exact ? 1 : threads;
+      quantizing.Run(model, retraining, threads, output);
     } else {
-      parallel::ThreadPool pool(retraining.threads);
-      fasttext::WriteCompacted(fasttext::Model(model_path), rows, pool, output.sink());
+      parallel::ThreadPool pool(threads);
+      fasttext::WriteCompacted(model, rows, pool, output.sink());
     }
     output.Commit();
   });

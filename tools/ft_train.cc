@@ -4,19 +4,21 @@
 int main(int argc, char** argv) {
   using namespace latent;
   using formats::ModelKind;
-  cli::Command command(
-      {.name = "ft-train",
-       .summary = "Train a fastText classifier or word vectors.",
-       .example = "ft-train -input labelled.txt.gz -output news -epoch 25 -lr 0.5 -wordNgrams 2\n"
-                  "ft-train --model skipgram -input wiki.txt -output vectors"});
+  cli::Command command({.name = "ft-train",
+                        .summary = "Train a fastText classifier or word vectors.",
+                        .example = "ft-train -input labelled.txt.gz -output news -wordNgrams 2\n"
+                                   "ft-train --model skipgram -input wiki.txt -output vectors"});
   cli::TrainingCommand training(command);
   command.Choice("--model", training.options().settings.kind,
                  {{"supervised", ModelKind::kSupervised},
                   {"skipgram", ModelKind::kSkipgram},
                   {"cbow", ModelKind::kCbow}},
                  "A classifier, or word vectors, which also go to PREFIX.vec");
+  command.Switch("--exact", training.options().exact,
+                 "Write fastText's bytes: take its defaults and the file's order, on one thread");
   return command.Run(argc, argv, [&] {
-    training.RefuseIdleFlags();
+    if (training.options().exact) training.options().threads = 1;
+    training.ResolveOwnFlags();
     training.Run(/*always_vec=*/false);
   });
 }

@@ -1,8 +1,7 @@
 // ft-vectors: word and sentence vectors, nearest neighbours and analogies.
 #include <string>
-#include <vector>
 
-#include "lib/cli/command.h"
+#include "lib/cli/record_flags.h"
 #include "lib/fasttext/files/model_text.h"
 #include "lib/fasttext/files/vector_queries.h"
 
@@ -15,14 +14,17 @@ int main(int argc, char** argv) {
        .example = "echo king queen | ft-vectors wiki.bin\n"
                   "echo berlin germany france | ft-vectors wiki.bin --analogies -k 3"});
   std::string model_path;
-  std::vector<std::string> inputs;
+  data::RecordInputs inputs;
   std::string output_path;
   fasttext::VectorQueries queries;
   bool vocabulary = false;
 
   command.Input("MODEL", model_path, "Any fastText model").Required();
-  command.Inputs("INPUT", inputs, "Words, or lines of them");
-  command.Shorthand("--sentences", queries.kind, Kind::kSentences, "Print the vector of each line");
+  command.Inputs("INPUT", inputs.paths, "Words, or lines, records or folders of text");
+  cli::DeclareRecordFlags(command, inputs);
+  cli::DeclareIdField(command, inputs).Needs("--sentences");
+  command.Shorthand("--sentences", queries.kind, Kind::kSentences,
+                    "Print the vector of each record");
   command.Shorthand("--neighbours", queries.kind, Kind::kNeighbours,
                     "Print the nearest words to each word");
   command.Shorthand("--analogies", queries.kind, Kind::kAnalogies,
@@ -35,16 +37,19 @@ int main(int argc, char** argv) {
 
   return command.Run(argc, argv, [&] {
     command.AllowOnlyOne({"--sentences", "--neighbours", "--analogies", "--vocabulary"});
-    if (queries.kind != Kind::kNeighbours && queries.kind != Kind::kAnalogies) {
-      command.Refuse({"-k"}, "needs --neighbours or --analogies");
-    }
+    const bool lists = queries.kind == Kind::kNeighbours || queries.kind == Kind::kAnalogies;
+    if (!lists) command.Refuse({"-k"}, "needs --neighbours or --analogies");
+    if (vocabulary)
+      command.Refuse({"--field", "--encoding", "--plain", "--on-error"}, "excludes --vocabulary");
 
-    io::Output output = command.OpenOutput(output_path);
+    io::Output output =
+        command.OpenOutput(output_path, lists ? data::FileFormat::kTsv : data::FileFormat::kText);
     const fasttext::Model model(model_path);
     if (vocabulary) {
       fasttext::WriteWordVectors(model, queries.threads, output.sink());
     } else {
-      fasttext::AnswerQueries(fasttext::Vectors(model), inputs, queries, output, command.console());
+      fasttext::AnswerQueries(fasttext::Vectors(model, model.LabelPrefix()), inputs, queries,
+                              output, command.console());
     }
     output.Commit();
   });

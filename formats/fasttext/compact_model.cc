@@ -68,16 +68,12 @@ void WriteCompactModel(const FastTextModel& model, const ByteSink& sink) {
 }
 
 FastTextModel ParseCompactModel(std::string_view bytes) {
-  const Container container(bytes, kCompactModel, kVersion, "ROWS");
+  const Container container(bytes, kCompactModel, kVersion);
   const RowType type = container.RequireArray<RowType>("TYPE", 1).front();
   if (type != RowType::kHalf && type != RowType::kInt8)
     throw FormatError("damaged: unknown type of rows");
   return ParseFastTextModel(container.Require("MODL"),
                             CompactMatrix{.type = type, .values = container.Require("ROWS")});
-}
-
-void VerifyCompactModel(std::string_view bytes) {
-  const Container checked(bytes, kCompactModel, kVersion);
 }
 
 }  // namespace latent::formats

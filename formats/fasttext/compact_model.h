@@ -17,10 +17,7 @@ bool EncodeCompactRow(RowType type, std::span<const float> values, char* row);
 // The input matrix of `model` is a CompactMatrix.
 void WriteCompactModel(const FastTextModel& model, const ByteSink& sink);
 
-// Checks everything but the checksum of the rows, which would mean reading them all.
+// Checks every checksum, and so reads all the rows.
 FastTextModel ParseCompactModel(std::string_view bytes);
-
-// Checks that too.
-void VerifyCompactModel(std::string_view bytes);
 
 }  // namespace latent::formats

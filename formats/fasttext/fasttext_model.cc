@@ -6,9 +6,11 @@
 #include <cstring>
 #include <string>
 
+#include "formats/fields.h"
 #include "formats/file_kind.h"
 #include "formats/format_error.h"
 #include "formats/limits.h"
+#include "formats/text.h"
 
 namespace latent::formats {
 namespace {
@@ -23,6 +25,9 @@ static_assert(sizeof(FastTextSettings) == 56, "it is read and written as one fie
 void Check(bool holds, std::string_view problem) {
   if (!holds) throw FormatError(fmt::format("damaged: {}", problem));
 }
+
+bool IsKnown(Loss loss) { return loss >= Loss::kHierarchical && loss <= Loss::kOneVsAll; }
+bool IsKnown(ModelKind kind) { return kind >= ModelKind::kCbow && kind <= ModelKind::kSupervised; }
 
 bool ReadFlag(ByteReader& reader, std::string_view what) {
   const auto flag = reader.Field<uint8_t>(what);
@@ -41,9 +46,8 @@ FastTextSettings ReadSettings(ByteReader& reader) {
   if (version == kOldestVersion && settings.kind == ModelKind::kSupervised) settings.maxn = 0;
 
   Check(settings.dim >= 1, fmt::format("the dimension is {}", settings.dim));
-  Check(settings.loss >= Loss::kHierarchical && settings.loss <= Loss::kOneVsAll, "unknown loss");
-  Check(settings.kind >= ModelKind::kCbow && settings.kind <= ModelKind::kSupervised,
-        "unknown kind of model");
+  Check(IsKnown(settings.loss), "unknown loss");
+  Check(IsKnown(settings.kind), "unknown kind of model");
   Check(settings.minn >= 0 && settings.maxn >= 0 && settings.buckets >= 0, "a setting is negative");
   Check(settings.buckets > 0 || !settings.has_ngrams(), "it has n-grams but no buckets");
   RequireWithinLimit(settings.dim, "dimensions", kMaxDimensions);
@@ -185,6 +189,22 @@ float QuantizedMatrix::Norm(size_t row) const {
     std::memcpy(&norm, &norm_quantizer->centroids[code * sizeof(float)], sizeof(float));
   }
   return norm;
+}
+
+void RefuseLookalikes(std::string_view head) {
+  std::string_view line = head.substr(0, head.find('\n'));
+  if (ParseNumber<uint64_t>(TakeField(line)) && ParseNumber<uint64_t>(Trimmed(line))) {
+    throw FormatError(
+        "these are word vectors in word2vec's format, not a fastText model; use the .bin that was "
+        "saved with them");
+  }
+  if (IdentifyKind(head) || head.size() < sizeof(FastTextSettings)) return;
+  const auto old = ByteReader(head).Field<FastTextSettings>("its header");
+  if (old.dim >= 1 && IsKnown(old.loss) && IsKnown(old.kind)) {
+    throw FormatError(
+        "this model has fastText's layout from before May 2017, which fastText no longer reads; "
+        "gensim can load it and save it anew");
+  }
 }
 
 FastTextModel ParseFastTextModel(std::string_view bytes, std::optional<CompactMatrix> input) {

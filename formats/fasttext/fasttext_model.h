@@ -1,6 +1,7 @@
 // fastText's model file, .bin and .ftz, versions 11 and 12. docs/formats.md gives the layout.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -30,7 +31,9 @@ struct FastTextSettings {
   int32_t rate_update_tokens = 100;
   double sampling_threshold = 1e-4;
 
-  bool has_ngrams() const { return maxn > 0 || word_ngrams > 1; }
+  bool has_ngrams() const { return maxn >= std::max(minn, 1) || word_ngrams > 1; }
+  // fastText allocates the buckets even if a minn above maxn leaves them unused.
+  bool has_buckets() const { return maxn > 0 || word_ngrams > 1; }
 };
 
 struct CountedToken {
@@ -118,6 +121,10 @@ struct FastTextModel {
     return settings.kind == ModelKind::kSupervised ? labels : words;
   }
 };
+
+// Throws a FormatError if `head`, the start of a file, is that of something which is mistaken for a
+// model: word vectors, or fastText's layout from before it had a magic number.
+void RefuseLookalikes(std::string_view head);
 
 // Checks every size and shape, so that no row or code of the result points outside `bytes`.
 // If `input` is given, the bytes lack an input matrix, and it gets its shape from them.

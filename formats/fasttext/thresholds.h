@@ -1,12 +1,16 @@
-// A list of one threshold for each label, as people keep it: two columns, CSV, flat YAML or JSON.
+// A threshold for each label, as people keep them: YAML, JSON, a table, or plain lines.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace latent::formats {
+
+// fastText adds 1e-5 to a probability, once for each level of a tree, so a score can pass 1.
+inline constexpr double kMaxScore = 1.001;
 
 struct LabelThreshold {
   std::string label;
@@ -14,9 +18,10 @@ struct LabelThreshold {
   uint64_t line = 0;
 };
 
-// A line is a label, then blanks or one of ":,;=", then a number from 0 to 1. Either may be quoted.
-// Blank lines, comments from "#", and a first line that ends in a heading such as "threshold" are
-// skipped. After a blank, a semicolon or a quote, the number may have a decimal comma.
-std::vector<LabelThreshold> ParseThresholds(std::string_view text);
+// Reads a mapping in YAML or JSON, a table whose header names the columns, or lines that each have
+// a label and a number. A line that opens with one of the model's labels is never taken for a
+// title, a header or a comment.
+std::vector<LabelThreshold> ParseThresholds(std::string_view text,
+                                            const std::function<bool(std::string_view)>& is_label);
 
 }  // namespace latent::formats

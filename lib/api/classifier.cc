@@ -11,7 +11,7 @@ namespace latent {
 
 struct Classifier::Impl {
   explicit Impl(const std::string& path) : classifier(fasttext::Model(path)) {
-    classifier.model().PrepareForAnything();
+    classifier.model().Populate();
   }
 
   fasttext::Classifier classifier;

@@ -65,7 +65,7 @@ class Features {
   };
 
   // Uses only the settings, the vocabulary and the pruning table, and keeps no view of them.
-  // A model does not store its label prefix, so once saved it has the default one.
+  // Unknown tokens that start with `label_prefix` are labels too, and add no rows.
   explicit Features(const formats::FastTextModel& model,
                     std::string_view label_prefix = kDefaultLabelPrefix);
 

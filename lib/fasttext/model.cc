@@ -1,19 +1,25 @@
 #include "lib/fasttext/model.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
 #include "formats/fasttext/compact_model.h"
+#include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
+#include "lib/fasttext/token.h"
 
 namespace latent::fasttext {
 namespace {
 
-constexpr uint64_t kLongInputBytes = 8 << 10;  // This much text touches most pages of a model.
-constexpr uint64_t kVerifyAtOnceBytes = 64 << 20;
-
 io::MappedFile Open(const std::string& path) {
   io::Input input(path);
-  const std::string_view head = input.Peek(formats::kCompactModel.magic.size());
-  const bool compact = !head.empty() && formats::kCompactModel.magic.starts_with(head);
+  const std::string_view head = input.Peek(sizeof(formats::FastTextSettings));
+  data::InFile(input.name(), [&] { formats::RefuseLookalikes(head); });
+  const std::string_view magic = formats::kCompactModel.magic;
+  const bool compact = !head.empty() && magic.starts_with(head.substr(0, magic.size()));
   return data::OpenBinary(input, compact ? formats::kCompactModel : formats::kFastTextModel);
 }
 
@@ -22,14 +28,10 @@ io::MappedFile Open(const std::string& path) {
 Model::Model(const std::string& path) : file_(Open(path)) {
   const std::string_view bytes = file_->bytes();
   const bool compact = bytes.starts_with(formats::kCompactModel.magic);
+  if (compact) Populate();
   parts_ = data::InFile(name(), [&] {
     return compact ? formats::ParseCompactModel(bytes) : formats::ParseFastTextModel(bytes);
   });
-  if (compact && bytes.size() <= kVerifyAtOnceBytes) {
-    Verify();
-  } else {
-    unverified_ = compact;
-  }
 }
 
 const formats::FastTextModel& Model::RequireClassifier() const {
@@ -40,14 +42,34 @@ const formats::FastTextModel& Model::RequireClassifier() const {
   return parts_;
 }
 
-void Model::PrepareFor(uint64_t bytes_before, uint64_t bytes_after) const {
-  if (!file_ || bytes_after < kLongInputBytes) return;
-  file_->Populate();
-  if (unverified_ && bytes_before < kLongInputBytes) Verify();
+std::string Model::LabelPrefix(const std::string& given) const {
+  if (parts_.labels.empty()) return std::string(kDefaultLabelPrefix);
+  std::string_view common = parts_.labels.front().text;
+  for (const formats::CountedToken& label : parts_.labels) {
+    common = {common.begin(), std::ranges::mismatch(common, label.text).in1};
+  }
+  if (!common.starts_with(given)) {
+    throw std::invalid_argument(fmt::format(
+        "the model's labels, such as {}, do not all start with {}; leave --label-prefix out",
+        formats::Quote(parts_.labels.front().text), formats::Quote(given)));
+  }
+  if (!given.empty()) return given;
+  if (common.empty() || common.starts_with(kDefaultLabelPrefix))
+    return std::string(kDefaultLabelPrefix);
+  // What the labels share after their last mark, as @en and @es do, belongs to their names. But no
+  // word of the model can start with the prefix.
+  const auto is_mark = [](unsigned char c) { return std::ispunct(c) != 0; };
+  const std::string_view marked(common.begin(),
+                                std::find_if(common.rbegin(), common.rend(), is_mark).base());
+  const auto opens = [&](const formats::CountedToken& word) {
+    return word.text.starts_with(marked);
+  };
+  return std::string(marked.empty() || std::ranges::any_of(parts_.words, opens) ? common : marked);
 }
 
-void Model::Verify() const {
-  data::InFile(name(), [&] { formats::VerifyCompactModel(file_->bytes()); });
+void Model::Populate(uint64_t input_bytes) const {
+  constexpr uint64_t kLongInputBytes = 8 << 10;  // This much text touches most pages of a model.
+  if (file_ && input_bytes >= kLongInputBytes) file_->Populate();
 }
 
 }  // namespace latent::fasttext

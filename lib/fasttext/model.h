@@ -17,7 +17,7 @@ namespace latent::fasttext {
 class Model {
  public:
   Model() = default;
-  // fastText's .bin or .ftz, or our compact form.
+  // fastText's .bin or .ftz, or our compact form, whose checksums are verified.
   explicit Model(const std::string& path);
 
   std::string name() const { return file_ ? file_->name() : "the new model"; }
@@ -27,7 +27,11 @@ class Model {
   // The parts, if this is a supervised model with labels; otherwise it throws.
   const formats::FastTextModel& RequireClassifier() const;
 
-  // Takes over storage for the parts to point into. It never moves again.
+  // A model does not store the prefix that it was trained with, but its labels show it. A `given`
+  // one is returned, or is a std::invalid_argument if the labels do not start with it.
+  std::string LabelPrefix(const std::string& given = "") const;
+
+  // Takes over storage for the parts to point into. The storage never moves again.
   template <class Storage>
   Storage& Keep(Storage storage) {
     const auto kept = std::make_shared<Storage>(std::move(storage));
@@ -35,19 +39,13 @@ class Model {
     return *kept;
   }
 
-  // Opening reads little, so that one line is answered at once. Two chores wait until the input is
-  // more than a few lines: mapping every page, and checking the rows of a large compact model.
-  // This does those that fall due as the input grows from `bytes_before` to `bytes_after`.
-  void PrepareFor(uint64_t bytes_before, uint64_t bytes_after) const;
-  void PrepareForAnything() const { PrepareFor(0, UINT64_MAX); }
+  // Maps every page, unless the input so far is only a few lines, which are answered at once.
+  void Populate(uint64_t input_bytes = UINT64_MAX) const;
 
  private:
-  void Verify() const;
-
   formats::FastTextModel parts_;
   std::optional<io::MappedFile> file_;
   std::vector<std::shared_ptr<void>> storage_;
-  bool unverified_ = false;
 };
 
 }  // namespace latent::fasttext

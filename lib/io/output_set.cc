@@ -57,15 +57,6 @@ void OutputSet::Write(size_t file, std::string_view bytes) {
   for (File& each : files_) Drain(each);
 }
 
-std::vector<std::string> OutputSet::LeftOvers() const {
-  std::vector<std::string> paths;
-  for (const File& file : files_) {
-    if (!file.draft && file.buffer.empty() && access(file.path.c_str(), F_OK) == 0)
-      paths.push_back(file.path);
-  }
-  return paths;
-}
-
 void OutputSet::Finish(std::vector<PendingFile*>& drafts) {
   const size_t others = drafts.size();
   for (File& file : files_) Drain(file);

@@ -24,8 +24,8 @@ class OutputSet {
 
   void Write(size_t file, std::string_view bytes);
 
-  // A file that got nothing is not created. These are the older files that have such a name.
-  std::vector<std::string> LeftOvers() const;
+  // A file that gets nothing is not created.
+  bool is_written(size_t file) const { return files_[file].draft || !files_[file].buffer.empty(); }
 
   // For CommitTogether.
   void Finish(std::vector<PendingFile*>& drafts);

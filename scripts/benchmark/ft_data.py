@@ -58,7 +58,7 @@ def trained(bench: Bench, name: str) -> Path:
     corpus(bench, f"{TRAININGS[name][0]}-train")  # Checks what a kept model was trained on.
 
     def train(to: Path) -> None:
-        run(["ft-train", *training_flags(bench, name, to.with_suffix(""), 1)])
+        run(["ft-train", "--exact", *training_flags(bench, name, to.with_suffix(""), 1)])
 
     return bench.prepared(f"{name}.bin", train)
 

@@ -36,7 +36,8 @@ def training(name: str, kind: str, targets: dict[int, float]) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
         peer = peers.fasttext()
         for threads, target in targets.items():
-            ours = Trainer(bench, "latent", ["ft-train", "--model", kind], name, threads)
+            exact = ["--exact"] if threads == 1 else []  # The flags fix the work either way.
+            ours = Trainer(bench, "latent", ["ft-train", *exact, "--model", kind], name, threads)
             theirs = Trainer(bench, "fasttext", [*peer.command, kind], name, threads)
             turbos = [peers.turbo(bench)] if kind == "supervised" and threads == 1 else []
             others = [Trainer(bench, "turbo", [*each.command, kind], name, 1) for each in turbos]
@@ -88,7 +89,7 @@ def augmentation(bench: Bench) -> Iterator[Row]:
     tests, peer = altered_tests(bench), peers.turbo(bench, native=False)
     plain = {name: precision(trained(bench, "hs"), test) for name, test in tests.items()}
     for name, case in ("hs-crop", "cropped"), ("hs-norm", "normalised"):
-        ours = Trainer(bench, "latent", ["ft-train"], name, 1)
+        ours = Trainer(bench, "latent", ["ft-train", "--exact"], name, 1)
         theirs = Trainer(bench, "turbo", [*peer.command, "supervised"], name, 1)
         seconds, their_seconds = bench.race(ours, theirs)
         gains = ", ".join(

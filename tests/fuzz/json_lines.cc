@@ -24,7 +24,7 @@ void ExpectAsStrictParser(std::string_view line, formats::JsonRecordParser& pars
   }
   const formats::JsonField& field = fields->front();
   Expect(text.has_value() == (field.type != formats::JsonField::Type::kMissing));
-  if (text && text->is_string()) Expect(parser.Text(0) == text->get_string().value());
+  if (text && text->is_string()) Expect(field.text == text->get_string().value());
 }
 
 }  // namespace
@@ -39,8 +39,7 @@ void JsonLines(std::string_view bytes) {
   formats::AppendJsonString(record, bytes);
   record += '}';
   Expect(formats::IsUtf8(record));
-  parser.Parse(record);
-  Expect(parser.Text(0) == bytes || !formats::IsUtf8(bytes));
+  Expect(parser.Parse(record).front().text == bytes || !formats::IsUtf8(bytes));
 }
 
 }  // namespace latent::fuzz

@@ -40,8 +40,10 @@ FastTextSandbox::FastTextSandbox() {
 }
 
 void FastTextSandbox::Train(const std::string& name, const std::string& flags) const {
-  Output(fmt::format("ft-train -input train.txt -output {} -thread 1 -dim 12 -bucket 3000 -lr 1 {}",
-                     name, flags));
+  Output(
+      fmt::format("ft-train -input train.txt -output {} -thread 1 -dim 12 -bucket 3000 "
+                  "-epoch 5 -lr 1 {}",
+                  name, flags));
 }
 
 void FastTextOracle::SetUp() {

@@ -1,4 +1,4 @@
-// ft-compat beside Debian's fasttext, and the tools that share its code: ft-eval, ft-vectors and
+// ft-compat beside Debian's fasttext, and the tools that share its code: ft-vectors and
 // ft-quantize.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -7,8 +7,6 @@
 
 namespace latent {
 namespace {
-
-using testing::HasSubstr;
 
 class FtCompat : public test::FastTextOracle, public testing::WithParamInterface<const char*> {
  protected:
@@ -29,6 +27,8 @@ class FtCompat : public test::FastTextOracle, public testing::WithParamInterface
 INSTANTIATE_TEST_SUITE_P(
     Training, FtCompat,
     testing::Values("supervised -dim 6 -maxn 3 -bucket 900 -saveOutput",
+                    "supervised -dim 2 -minn 2", "supervised -dim 2 -label ch",
+                    "cbow -dim 2 -minn 4 -maxn 3 -bucket 0 -epoch 1",
                     "skipgram -dim 10 -bucket 900 -t 0.01 -saveOutput",
                     "skipgram -dim 7 -loss hs -maxn 0 -ws 2 -seed 4 -epoch 2",
                     "skipgram -dim 4 -loss softmax -bucket 900 -epoch 1",
@@ -56,6 +56,9 @@ TEST_F(FtCompat, QuantizesToTheSameBytes) {
                             "-cutoff 300 -retrain -epoch 2 -lr 0.3 -dsub 9"}) {
     ExpectSame(Training(fmt::format("quantize {}", flags)));
   }
+  ExpectSame(Training("quantize -cutoff 400 -retrain"));
+  Output("ft-quantize ours/m.bin -cutoff 400 -retrain -input train.txt --exact -o exact.ftz");
+  EXPECT_TRUE(Read("exact.ftz") == Read("theirs/m.ftz"));
   Output("ft-quantize ours/m.bin -cutoff 600 -qnorm -qout -j 3 -o threaded.ftz");
   ExpectSame(Training("quantize -cutoff 600 -qnorm -qout"));
   EXPECT_TRUE(Read("threaded.ftz") == Read("theirs/m.ftz"));
@@ -64,6 +67,18 @@ TEST_F(FtCompat, QuantizesToTheSameBytes) {
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin -input train.txt -o out", "needs --retrain", 2));
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin -retrain -o out", "-retrain needs -input", 2));
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin --rows f16 -qnorm -o out", "excludes --rows", 2));
+}
+
+TEST_F(FtCompat, RefusesNothingThatFastTextReads) {
+  ExpectSame(Training("supervised -dim 4 -minn 4 -maxn 3 -bucket 0"));
+  for (const char* text :
+       {"%PDF-1.4 ba\nK\xE4se\n", "{\"text\": \"ba\"}\n", "id,text\n__label__new ba\n",
+        "<?xml ba\n__label__l1,ba\n__label__l1 ba\n"}) {
+    Write("odd.csv", text);
+    ExpectSame(
+        "fasttext predict-prob m.bin ../odd.csv; fasttext test m.bin ../odd.csv; fasttext "
+        "print-sentence-vectors m.bin < ../odd.csv");
+  }
 }
 
 TEST_F(FtCompat, QuantizesASampleOfManyRows) {
@@ -108,65 +123,6 @@ TEST_F(FtCompat, AnswersQueriesAboutVectors) {
               testing::MatchesRegex("ba che di\t[^ ]+ 0.[0-9]+\n"));
   EXPECT_TRUE(
       Fails("ft-vectors ours/m.bin words --analogies -o out", "words:1: expected the three words"));
-}
-
-class FtEval : public test::Sandbox {
- protected:
-  // Four examples that are all predicted b, and of which three are.
-  FtEval() {
-    Write("train.txt", "__label__b x\n__label__a y\n__label__c z\n");
-    Write("test.txt", "__label__b x\n__label__b x\n__label__b x\n__label__a x\n");
-    Output("ft-train -input train.txt -output m -thread 1 -epoch 100 -lr 1");
-  }
-};
-
-TEST_F(FtEval, GivesCorrectFiguresForEachLabel) {
-  EXPECT_EQ(Output("ft-eval m.bin test.txt"),
-            "examples\t4\nP@1\t0.7500\nR@1\t0.7500\nF1\t0.7500\nmacro F1\t0.4286\n\n"
-            "precision  recall      F1      gold  predicted  label\n"
-            "   0.7500  1.0000  0.8571         3          4  b\n"
-            "        -  0.0000  0.0000         1          0  a\n\n"
-            "    times  gold -> predicted\n"
-            "        1  a -> b\n");
-  EXPECT_THAT(
-      Output("ft-compat test-label m.bin - < test.txt"),
-      HasSubstr("F1-Score : 0.857143  Precision : 0.750000  Recall : 1.000000   __label__b\n"));
-  EXPECT_EQ(
-      Output("gzip < test.txt | ft-eval m.bin - --json"),
-      R"({"examples":4,"unlabelled":0,"unknown_labels":0,"k":1,"precision":0.750000,"recall":0.750000,)"
-      R"("f1":0.750000,"gold":4,"predicted":4,"hits":3,"macro_f1":0.428571,"labels":[)"
-      R"({"label":"b","precision":0.750000,"recall":1.000000,"f1":0.857143,"gold":3,"predicted":4,"hits":3},)"
-      R"({"label":"a","precision":null,"recall":0.000000,"f1":0.000000,"gold":1,"predicted":0,"hits":0}],)"
-      R"("confusions":[{"gold":"a","predicted":"b","count":1}]})"
-      "\n");
-}
-
-TEST_F(FtEval, GatesOnAMetricAndStillWritesTheReport) {
-  Output("ft-eval m.bin test.txt --fail-under 0.75 -o report; : > report");
-  EXPECT_TRUE(Fails("ft-eval m.bin test.txt --fail-under 0.76 -o report",
-                    "m.bin: precision is 0.75, under 0.76"));
-  EXPECT_THAT(Read("report"), HasSubstr("macro F1"));
-  Write("test.txt", "__label__b x x x x\n__label__a x x\n__label__b x\n__label__b y\n");
-  for (const auto& [metric, value] : {std::pair{"macro-f1", "0.333333"},
-                                      {"recall:b", "0.666667"},
-                                      {"precisionAtRecall:60:b", "0.666667"},
-                                      {"recallAtPrecision:100:b", "0.333333"},
-                                      {"precisionAtRecall:90", "0,"}}) {
-    EXPECT_TRUE(Fails(fmt::format("ft-eval m.bin test.txt --fail-under 1 --metric {}", metric),
-                      fmt::format("{} is {}", metric, value)));
-  }
-}
-
-TEST_F(FtEval, SaysWhatItLeftOut) {
-  Write("odd.txt", "__label__b x\n__label__new x\nx\n\n");
-  EXPECT_THAT(Shell("ft-eval m.bin odd.txt").err,
-              HasSubstr("left out 1 lines without a label, and 1 with none"));
-  EXPECT_TRUE(Fails("ft-eval m.bin odd.txt -q --fail-under 0.6", "precision is 0.5, under 0.6"));
-  EXPECT_EQ(Output("echo unseen | ft-vectors m.bin --neighbours"), "unseen\n");
-  EXPECT_TRUE(Fails("echo x | ft-eval m.bin - -o out", "stdin: has no labels"));
-  EXPECT_THAT(
-      Output(R"(echo '{"t": "y", "l": ["a", "c"]}' | ft-eval m.bin - --field t --label-field l)"),
-      HasSubstr("P@1\t1.0000\nR@1\t0.5000\n"));
 }
 
 }  // namespace

@@ -6,15 +6,12 @@
 #include <deque>
 
 #include "formats/fasttext/fasttext_model.h"
-#include "formats/fasttext/thresholds.h"
 #include "lib/fasttext/cleaning.h"
 #include "tests/support/fasttext_sandbox.h"
-#include "tests/support/throws.h"
 
 namespace latent {
 namespace {
 
-using testing::ElementsAre;
 using testing::HasSubstr;
 
 // Gives the word "7" the label at index 7: both point the same way around a circle.
@@ -75,7 +72,7 @@ TEST_F(FtFilter, ARecordKeepsItsBytesAndGainsALabel) {
       Output("ft-predict m.bin in.jsonl --field m.text"),
       R"({ "id": 624430012345678901, "m": {"text": "The\nDas ist ein Haus </s> \u00fcber"} ,"label":"deu_Latn","score":)" +
           score +
-          "} \n"
+          "} \r\n"
           R"({"id": "a\tb", "m": {"text": null},"label":null,"score":null})"
           "\n"
           R"({"id": 1.50, "m": {"text": " "},"label":null,"score":null})"
@@ -101,21 +98,27 @@ TEST_F(FtFilter, BadRecordsFailOrAreSkippedAndKept) {
   EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field t -o out", "in.jsonl:2: not valid JSON"));
   EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field text -o out",
                     "in.jsonl:1: the record has no field 'text'"));
-  EXPECT_TRUE(
-      Fails("ft-predict m.bin lines.txt --field t -o out", "lines.txt:1: expected a JSON object"));
+  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --field t -o out",
+                    "lines.txt: neither JSON Lines nor a table"));
   EXPECT_TRUE(
       Fails("ft-predict m.bin in.jsonl --field t --label-name t", "already has a field 't'"));
   EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field tt --on-error skip -o out",
-                    "not one of the 5 records"));
-  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl").err, HasSubstr("looks like JSON Lines"));
+                    "5 of 5 records are bad"));
+  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl", "this is JSON"));
   EXPECT_THAT(Shell("ft-predict m.bin in.jsonl --field t").out,
               testing::StartsWith(R"({"t": "Haus",)"));
 
-  const test::Outcome outcome =
-      Shell("ft-predict m.bin in.jsonl --field t --on-error skip --rejects bad | wc -l");
+  const test::Outcome outcome = Shell(
+      "ft-predict m.bin in.jsonl --field t --on-error skip --max-skipped 0.6 --rejects bad | wc "
+      "-l");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.out, "2\n");
-  EXPECT_THAT(outcome.err, testing::ContainsRegex("warning: in.jsonl:2: .*lines skipped: 3"));
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("warning: in.jsonl:2: .*records skipped: 3"));
+  const std::string filter =
+      "ft-predict m.bin in.jsonl --field t --on-error skip --max-skipped 1 --rejects bad "
+      "--threshold 0.3";
+  EXPECT_TRUE(Fails(filter, "add --filter", 2));
+  EXPECT_THAT(Shell(filter + " --filter -v").err, HasSubstr("5 records, 2 kept, 3 rejected"));
   EXPECT_EQ(Read("bad"), "{\"t\": \"cut\n{\"u\": 1}\n{\"t\": 5}\n");
 }
 
@@ -157,6 +160,23 @@ TEST_F(FtFilter, EachLabelCanHaveItsOwnThreshold) {
   Write("twice.txt", "deu_Latn 0.5\n__label__deu_Latn 0.6\n");
   EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --thresholds twice.txt",
                     "twice.txt:2: '__label__deu_Latn' is listed twice"));
+}
+
+TEST_F(FtFilter, AThresholdThatCanHaveNoEffectIsRefused) {
+  const std::string predict = "ft-predict m.bin lines.txt ";
+  EXPECT_TRUE(Fails(predict + "--keep deu --threshold 0.2", "--labels", 2));
+  EXPECT_TRUE(
+      Fails(predict + "--keep deu --thresholds <(echo deu 0.2; echo eng 0.9)", "--labels", 2));
+  EXPECT_EQ(Output(predict + "--keep deu --labels deu --threshold 0.2 | wc -l"), "12\n");
+  EXPECT_EQ(Output(predict + "--keep deu --threshold 0.25 | wc -l"), "12\n");
+  EXPECT_EQ(Output(predict + "--filter --threshold 1.00002"), "");
+}
+
+TEST_F(FtFilter, ABlankLineNeverPassesAFilter) {
+  Write("blank.txt", "\n \t\n\u00A0\n");
+  EXPECT_EQ(Output("ft-predict m.bin blank.txt --keep eng,deu,srp --rejects rest"), "");
+  EXPECT_EQ(Read("rest"), Read("blank.txt"));
+  EXPECT_EQ(Output("ft-predict m.bin blank.txt | wc -l"), "3\n");
 }
 
 TEST_F(FtFilter, MistakenRequestsAreUsageErrors) {
@@ -203,16 +223,18 @@ TEST_F(FtFilter, ASplitReplacesAnEarlierOneWhollyOrNotAtAll) {
       "ft-predict m.bin lines.txt --split-by-label out; echo mine > out/notes; gzip < lines.txt | "
       "head -c -9 > cut.gz");
   const std::string before = Output("tail -n +1 out/* ; ls -A out");
-  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt cut.gz --split-by-label out", "truncated"));
+  EXPECT_TRUE(
+      Fails("ft-predict m.bin lines.txt cut.gz --split-by-label out --overwrite", "truncated"));
   EXPECT_TRUE(Fails("ft-predict m.bin cut.gz --split-by-label new/deep", "truncated"));
   EXPECT_TRUE(Fails("ft-predict m.bin out/eng_Latn.txt --split-by-label out", "both an input", 2));
   EXPECT_EQ(Output("tail -n +1 out/* ; ls -A out"), before);
 
-  const test::Outcome again =
-      Shell("head -1 lines.txt | ft-predict m.bin --split-by-label out; cat out/* | wc -l");
-  EXPECT_EQ(again.out, "38\n");
-  EXPECT_THAT(again.err,
-              HasSubstr("is not from this run, which has nothing for that label (such files: 3)"));
+  EXPECT_TRUE(Fails("echo die | ft-predict m.bin --split-by-label out", "--overwrite", 2));
+  EXPECT_EQ(Output("tail -n +1 out/* ; ls -A out"), before);
+
+  EXPECT_EQ(Output("sed -n 2p lines.txt | ft-predict m.bin --split-by-label out --overwrite; ls "
+                   "out; cat out/* | wc -l"),
+            "deu_Latn.txt\nnotes\n2\n");
   Output("rm out/deu_Latn.txt; mkdir out/deu_Latn.txt");
   EXPECT_TRUE(
       Fails("ft-predict m.bin lines.txt --split-by-label out", "deu_Latn.txt: is in the way"));
@@ -231,8 +253,10 @@ TEST_F(FtFilter, TheFineWeb2Recipe) {
   EXPECT_EQ(
       Output("gzip -dc out/*"),
       Output("ft-predict m.bin in.jsonl.gz --field text -k -1 --threshold 0.00999 | sed -n 1p"));
-  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl.gz --field text --split-by-label out").err,
-              HasSubstr("1 records without text"));
+  EXPECT_EQ(
+      Output(
+          "ft-predict m.bin in.jsonl.gz --field text --split-by-label all; cat all/@no-text.jsonl"),
+      "{\"text\":\"\",\"label\":null,\"score\":null}\n");
 }
 
 // DCLM scores a document whose top label is cc as 1 less the printed score, which is 2e-5 below
@@ -267,16 +291,6 @@ TEST_F(FtFilter, ProbabilitiesAreNotClampedToOne) {
   EXPECT_GT(std::stod(Score("und die Kinder spielen", "", "tree.bin")), 1);
 }
 
-TEST_F(FtFilter, InvalidUtf8IsReadAsBytesWithOneWarning) {
-  EXPECT_THAT(Shell("iconv -f UTF-8 -t UTF-16LE lines.txt | ft-predict m.bin").err,
-              HasSubstr("stdin:1: has NUL bytes"));
-  Write("latin1.txt", "fine\nK\xE4se\nT\xFCr\n");
-  EXPECT_EQ(Shell("ft-predict m.bin latin1.txt | wc -l").out, "3\n");
-  EXPECT_EQ(
-      Shell("ft-predict m.bin latin1.txt").err,
-      "ft-predict: warning: latin1.txt:2: not valid UTF-8 (such lines, read as plain bytes: 2)\n");
-}
-
 TEST_F(FtFilter, LongAnswersToShortLinesStayInOrder) {
   Write("train.txt", test::LabelledText(2000, 500, 1));
   Train("wide", "-epoch 1");
@@ -301,14 +315,13 @@ TEST_F(FtFilter, CompactRowsAreSmallerAndAgree) {
   EXPECT_TRUE(Fails("ft-quantize lines.txt --rows f16 -o out", "not a fastText model"));
 }
 
-TEST_F(FtFilter, TheRowsOfALargeCompactModelAreCheckedLateOrOnRequest) {
+TEST_F(FtFilter, TheRowsOfALargeCompactModelAreCheckedBeforeAnyAnswer) {
   Train("big", "-epoch 1 -bucket 2200000");
   Output(
-      "ft-quantize big.bin --rows f16 -o big; printf x | dd of=big bs=1 seek=60000000 conv=notrunc "
-      "status=none\n"
-      "ft-predict big lines.txt; head -c 9000 < <(yes Haus) > long.txt");
-  EXPECT_TRUE(Fails("ft-predict big lines.txt --verify -o out", "fails its checksum"));
-  EXPECT_TRUE(Fails("ft-predict big long.txt -o out", "fails its checksum"));
+      "ft-quantize big.bin --rows f16 -o big; ft-predict big lines.txt --verify\n"
+      "printf x | dd of=big bs=1 seek=60000000 conv=notrunc status=none");
+  EXPECT_TRUE(Fails("echo Haus | ft-predict big", "fails its checksum"));
+  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --verify", "needs a compact model", 2));
   EXPECT_TRUE(Fails("ft-vectors big --vocabulary -o out", "fails its checksum"));
   EXPECT_TRUE(Fails("ft-compat dump big input >/dev/null", "fails its checksum"));
 }
@@ -329,23 +342,6 @@ TEST(Cleaning, FollowsTurbosRules) {
   EXPECT_EQ(clean("Don't\t٣3 a_b\u200D\u00A0e\u0301—Ⅷ\xFF\xC3", {.normalize = true}),
             "dont\t a_b\u200D\u00A0e\u0301ⅷ");
   EXPECT_EQ(clean("\u3000 A\u2029\u00A0b \x1F\u00A0", {.unicode_breaks = true}), "A \u00A0b");
-}
-
-TEST(Thresholds, EveryCommonLayoutReads) {
-  using testing::FieldsAre;
-  for (const char* text :
-       {"en 0.5\nde\t.25\n", "label,threshold\r\n\"en\",\"0.5\"\r\nde, 0.25,\r\n",
-        "---\n# ours\nen: 0.5\n\n  de:   25e-2", "en;0,5\nde=0.25"}) {
-    EXPECT_THAT(formats::ParseThresholds(text),
-                ElementsAre(FieldsAre("en", 0.5, testing::_), FieldsAre("de", 0.25, testing::_)))
-        << text;
-  }
-  for (const char* text : {"en 65", "en 0.5\nde", "en 0.5 0.6", "0.5", "en -0.1", "en 0.5\nde nan",
-                           "en:\nde: 0.5", "en,n/a\nde,0.5"}) {
-    EXPECT_THAT([&] { formats::ParseThresholds(text); },
-                test::ThrowsWith("expected a label and a number"))
-        << text;
-  }
 }
 
 }  // namespace

@@ -21,8 +21,8 @@ class FtPredictOracle : public test::FastTextOracle,
     for (const auto& [k, threshold] :
          {std::pair{1, "0"}, {5, "0"}, {-1, "0"}, {-1, "0.02"}, {3, "-1"}}) {
       const std::string theirs = fmt::format("{} test.txt {} {}", model, k, threshold);
-      const std::string ours =
-          fmt::format("ft-predict {} test.txt -k {} --threshold {}", model, k, threshold);
+      const std::string ours = fmt::format(
+          "ft-predict {} test.txt -k {} --threshold {} --encoding bytes", model, k, threshold);
       Output(fmt::format("cmp <(fasttext predict-prob {}) <({} --exact --prob -q)", theirs, ours));
       Output(fmt::format("cmp <(fasttext predict {}) <({} -q)", theirs, ours));
     }
@@ -69,6 +69,7 @@ TEST_F(FtPredictOracle, RefusesWordVectors) {
       "fasttext cbow -input test.txt -output v -dim 2 -bucket 10 -epoch 1 -loss hs -thread 1 "
       "-verbose 0");
   EXPECT_TRUE(Fails("ft-predict v.bin test.txt -o out", "v.bin: this model holds word vectors"));
+  EXPECT_TRUE(Fails("ft-quantize v.bin -o out", "only --rows"));
 }
 
 class FtPredict : public test::FastTextSandbox {
@@ -109,6 +110,9 @@ TEST_F(FtPredict, BadModelsGiveOneLineAndNoOutput) {
   EXPECT_TRUE(Fails("ft-predict late.bin test.txt -o out", "ends inside the output matrix"));
   EXPECT_TRUE(Fails("ft-predict empty.bin test.txt -o out", "empty, not a fastText model"));
   EXPECT_TRUE(Fails("ft-predict nan.bin test.txt -o out", "nan.bin: damaged"));
+  Write("words.vec", "1 2\napple 0.5 -0.25\n");
+  EXPECT_TRUE(Fails("ft-vectors words.vec test.txt", "use the .bin"));
+  EXPECT_TRUE(Fails("ft-vectors <(tail -c +9 m.bin) test.txt", "from before May 2017"));
   EXPECT_TRUE(Fails("ft-predict test.txt m.bin -o out", "test.txt: not a fastText model"));
   EXPECT_TRUE(Fails("ft-predict m.bin m.bin -o out", "this is a fastText model, not text"));
   EXPECT_TRUE(Fails("ft-predict m.bin test.txt -k 0", "-k: expected at least 1", 2));

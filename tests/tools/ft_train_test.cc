@@ -16,7 +16,8 @@ class FtTrainOracle : public test::FastTextOracle, public testing::WithParamInte
     const std::string shared =
         "-input train.txt -thread 1 -verbose 0 -dim 10 -bucket 3000 " + flags;
     Output(
-        fmt::format("fasttext supervised -output theirs {0}\nft-train -output ours {0}\ncmp "
+        fmt::format("fasttext supervised -output theirs {0}\nft-train --exact -output "
+                    "ours {0} --encoding bytes\ncmp "
                     "theirs.bin ours.bin",
                     shared));
   }
@@ -29,7 +30,8 @@ INSTANTIATE_TEST_SUITE_P(
                     "-loss hs -dim 17 -wordNgrams 3 -seed 9", "-loss ova -lr 0.5 -wordNgrams 2",
                     "-loss one-vs-all -maxn 2 -minCount 5", "-loss ns -lr 0.5 -neg 20",
                     "-loss ns -neg 0 -minn 3 -maxn 6", "-minCountLabel 60 -minCount 1500 -maxn 3",
-                    "-label ch -lrUpdateRate 5000"));
+                    "-label ch -lrUpdateRate 5000", "-minn 4 -maxn 3",
+                    "-minn 4 -maxn 3 -bucket 0"));
 
 TEST_P(FtTrainOracle, WritesFastTextsBytes) { ExpectSameBytes(GetParam()); }
 
@@ -38,6 +40,11 @@ TEST_F(FtTrainOracle, OddLinesAreReadAsFastTextReadsThem) {
                          "\n\nno label\n__label__l1\n__label__l2 a </s> __label__l3 b </s>\n"
                          "a\0b\r\n__label__l1 __label__l1 \xFF\x80 x\ry\n"s);
   ExpectSameBytes("-wordNgrams 2 -maxn 3");
+}
+
+TEST_F(FtTrainOracle, ExactTrainingIgnoresTheNumberOfThreads) {
+  ExpectSameBytes("");
+  Output("ft-train --exact -input train.txt -output ours -dim 10 -j 3; cmp theirs.bin ours.bin");
 }
 
 TEST_F(FtTrainOracle, StartsFromPretrainedVectorsAndSavesTheOutputRows) {
@@ -53,11 +60,11 @@ TEST_F(FtTrain, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
   Train("expected", "-maxn 3 -epoch 2");
   test::ForEachTarget([&] {
     data::Observer observer;
-    const fasttext::TrainOptions options{
-        .input = Path("train.txt"),
-        .settings = {.dim = 12, .epochs = 2, .buckets = 3000, .maxn = 3},
-        .rate = 1,
-        .example_cache_bytes = 1};
+    const fasttext::TrainOptions options{.input = {{.paths = {Path("train.txt")}}},
+                                         .settings = {.dim = 12, .buckets = 3000, .maxn = 3},
+                                         .epochs = 2,
+                                         .rate = 1,
+                                         .example_cache_bytes = 1};
     std::string bytes;
     formats::WriteFastTextModel(
         fasttext::Train(fasttext::ReadCorpus(options, observer), options, observer).parts(),
@@ -80,33 +87,41 @@ TEST_F(FtTrain, SeveralThreadsLearnAsWellAsOne) {
   }
 }
 
-TEST_F(FtTrain, JsonLinesGiveTheModelOfTheSameText) {
-  Write("train.txt", "__label__a __label__b_c x y z\n__label__7 z w\n__label__a y\nx\n");
-  Write("train.jsonl", R"({"t": "x\ny </s> __label__q z", "m": {"l": ["a", "b c"]}})"
-                       "\n\n"
-                       R"({"t": "z w", "m": {"l": 7}})"
-                       "\nbroken\n"
-                       R"({"t": "y", "m": {"l": "__label__a"}})"
-                       "\n"
-                       R"({"t": "x", "m": {"l": null}})");
-  const std::string json =
-      "ft-train -thread 1 -output json -input train.jsonl --field t --label-field m.l";
-  EXPECT_TRUE(Fails(json, "train.jsonl:4: expected a JSON object"));
-  EXPECT_THAT(Shell(json + " --on-error skip").err,
-              testing::ContainsRegex("lines skipped: 1.*1 of 4 lines have no label"));
-  Output("ft-train -q -thread 1 -output text -input train.txt; cmp text.bin json.bin");
+TEST_F(FtTrain, TheDefaultsLearnASortedOrTinyCorpus) {
+  const auto accuracy = [&](const std::string& flags) {
+    return std::stod(Output("sort train.txt | ft-train -input - -output m -thread 1 -dim 12 " +
+                            flags + "; ft-eval m.bin test.txt | awk '/^P@1/ { print $2 }'"));
+  };
+  EXPECT_LT(accuracy("--exact"), 0.6);
+  EXPECT_GT(accuracy(""), 0.85);
+  EXPECT_GT(accuracy("--exact -epoch 2 -lr 1 --shuffle"), accuracy("--exact -epoch 2 -lr 1") + 0.1);
+
+  Output(fmt::format(
+      "ft-train -input '{0}' -output tiny.bin -j 1; ft-eval tiny.bin '{0}' --fail-under 1",
+      test::SourcePath("docs/examples/languages.txt")));
+  EXPECT_GT(std::stod(Output("echo the train | ft-predict tiny.bin --prob | cut -d ' ' -f 2")),
+            0.9);
 }
 
-TEST_F(FtTrain, ASortedFileDrawsAWarningAndShufflingMendsIt) {
-  const auto accuracy = [&] {
-    return std::stod(Output("ft-eval m.bin test.txt | awk '/^P@1/ { print $2 }'"));
+TEST_F(FtTrain, AChosenRateIsLoweredUntilItDoesNotDiverge) {
+  // The one long line calls for a rate that the many short ones cannot bear.
+  Output(
+      "{ seq 0 199 | awk '{ print \"__label__\" $1 % 49, $1 % 50 }'; echo __label__0 $(seq 3000); "
+      "} > in");
+  const std::string train = "ft-train -input in -output m -j 1 -dim 8 -loss ova";
+  EXPECT_TRUE(Fails(train + " -lr 1", "training diverged"));
+  EXPECT_THAT(Shell(train + " -v").err, testing::HasSubstr("-lr 0.5: final loss"));
+}
+
+TEST_F(FtTrain, RetrainingSuitsASortedCorpusAndTheModelsPrefix) {
+  Output("sed -i s/__label__/@/g train.txt test.txt");
+  Train("m", "-label @ -lr 0.01");
+  const auto accuracy = [&](const std::string& flags) {
+    return std::stod(
+        Output("sort train.txt | ft-quantize m.bin -cutoff 256 -retrain -input - -j 1 -o m.ftz " +
+               flags + "; ft-eval m.ftz test.txt | awk '/^P@1/ { print $2 }'"));
   };
-  const std::string train =
-      "sort train.txt | ft-train -input - -output m -thread 1 -dim 12 -epoch 2 -lr 1";
-  EXPECT_THAT(Shell(train).err, testing::HasSubstr("look sorted by label"));
-  const double sorted = accuracy();
-  Output(train + " --shuffle; cp m.bin first.bin;" + train + " --shuffle; cmp m.bin first.bin");
-  EXPECT_GT(accuracy(), sorted + 0.1);
+  EXPECT_GT(accuracy(""), accuracy("--exact") + 0.1);
 }
 
 TEST_F(FtTrain, AugmentationChangesNothingUntilItAltersALine) {
@@ -137,9 +152,9 @@ TEST_F(FtTrain, AutotuneKeepsGivenFlagsAndMeetsTheSize) {
       "ft-train -input train.txt -output m -dim 8 -bucket 9000 -thread 1 -autotune-validation "
       "test.txt ";
   const test::Outcome outcome = Shell(tune + "-autotune-duration 5 -epoch 3 -v");
-  EXPECT_THAT(outcome.err, testing::ContainsRegex(
-                               "trial 1: [0-9.]+ with -epoch 3 -lr 0.1 -dim 8.*best of [0-9]+ "
-                               "trials: f1 0.[89][0-9]+ with -epoch 3 -lr [0-9.]+ -dim 8"));
+  EXPECT_THAT(outcome.err,
+              testing::ContainsRegex("trial 1: [0-9.]+ with -epoch 3 -lr 1 -dim 8.*best of [0-9]+ "
+                                     "trials: f1 0.[89][0-9]+ with -epoch 3 -lr [0-9.]+ -dim 8"));
   Output("ft-eval m.bin test.txt --metric f1 --fail-under 0.8");
 
   Output(tune +
@@ -166,7 +181,8 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "empty.txt", "empty.txt: is empty"));
   EXPECT_TRUE(Fails(train + "plain.txt", "has no labels"));
   EXPECT_TRUE(Fails(train + "cut.gz", "cut.gz: truncated"));
-  EXPECT_TRUE(Fails(train + "/", "is a directory"));
+  Output("mkdir folder");
+  EXPECT_TRUE(Fails(train + "folder", "the folder has no files"));
   EXPECT_TRUE(Fails(train + "one.txt -loss ns", "needs at least two"));
   EXPECT_TRUE(Fails(train + "one.txt -minCount 9", "lower -minCount"));
   EXPECT_TRUE(Fails(train + "bare.txt -minCount 3 -wordNgrams 2", "no line has both"));
@@ -178,6 +194,8 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "train.txt -lr -1", "--lr: expected a number above 0", 2));
   EXPECT_TRUE(Fails(train + "train.txt -epochs 3", "did you mean --epoch?", 2));
   EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 0", "-bucket 0", 2));
+  EXPECT_TRUE(Fails(train + "train.txt -minn 2", "-minn needs a -maxn", 2));
+  EXPECT_TRUE(Fails(train + "train.txt -minn 5 -maxn 2", "-minn is above -maxn", 2));
   EXPECT_TRUE(Fails(train + "train.txt -cropMax 9", "needs --cropProb", 2));
   EXPECT_TRUE(Fails(train + "train.txt -cropProb 0.5", "needs a -cropMax", 2));
   EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));

@@ -21,11 +21,22 @@ using fasttext::Model;
 using formats::ModelKind;
 using QueryKind = fasttext::VectorQueries::Kind;
 
+data::RecordInputs FastTextInputs(const std::string& path) {
+  data::RecordInputs inputs{.paths = {path}};
+  ReadAsFastText(inputs);
+  return inputs;
+}
+
+// fastText knows no prefix but its default once a model has been saved.
+fasttext::Classifier LoadClassifier(const std::string& path) {
+  return fasttext::Classifier(Model(path), std::string(fasttext::kDefaultLabelPrefix));
+}
+
 // Runs a command that writes to standard output.
 int Print(Command& command, int argc, const char* const* argv,
           const std::function<void(io::Output&)>& work) {
   return command.Run(argc, argv, [&] {
-    io::Output output = command.OpenOutput(io::kStandardStream);
+    io::Output output = command.OpenOutput(io::kStandardStream, data::FileFormat::kText);
     work(output);
     output.Commit();
   });
@@ -38,6 +49,8 @@ Runner Training(ModelKind kind) {
     const QuantizingCommand quantizing(command);
     training.options().settings.kind = kind;
     return command.Run(argc, argv, [&] {
+      training.options().exact = true;
+      ReadAsFastText(training.options().input.records);
       training.tuning().slice_width = quantizing.slice_width();
       training.Run(/*always_vec=*/true);
     });
@@ -48,15 +61,15 @@ int Quantizing(Command& command, int argc, const char* const* argv) {
   TrainingCommand training(command);
   QuantizingCommand quantizing(command);
   return command.Run(argc, argv, [&] {
-    io::Output output = command.OpenOutput(training.prefix() + ".ftz");
+    io::Output output = command.OpenOutput(training.prefix() + ".ftz", data::FileFormat::kBinary);
     const fasttext::TrainOptions& given = training.options();
-    quantizing.Run(training.prefix() + ".bin",
-                   {.input = given.input,
-                    .format = given.format,
-                    .settings = {.epochs = given.settings.epochs},
-                    .rate = given.rate,
-                    .threads = given.threads},
-                   output);
+    fasttext::TrainOptions retraining{.input = given.input,
+                                      .exact = true,
+                                      .epochs = given.epochs,
+                                      .rate = given.rate,
+                                      .threads = given.threads};
+    ReadAsFastText(retraining.input.records);
+    quantizing.Run(Model(training.prefix() + ".bin"), retraining, given.threads, output);
     output.Commit();
   });
 }
@@ -87,11 +100,12 @@ Runner Predicting(bool with_probabilities) {
   return [with_probabilities](Command& command, int argc, const char* const* argv) {
     LabellingArguments arguments(command);
     return Print(command, argc, argv, [&](io::Output& output) {
-      const fasttext::PredictOptions options{.query = arguments.Query(with_probabilities),
+      const fasttext::PredictOptions options{.inputs = FastTextInputs(arguments.text),
+                                             .query = arguments.Query(with_probabilities),
                                              .exact = true,
                                              .threads = arguments.Threads()};
-      fasttext::PredictStream(fasttext::Classifier(Model(arguments.model)), {arguments.text},
-                              options, {.kept = &output}, command.console());
+      fasttext::PredictStream(LoadClassifier(arguments.model), options, {.kept = &output},
+                              command.console());
     });
   };
 }
@@ -100,10 +114,11 @@ Runner Testing(bool by_label) {
   return [by_label](Command& command, int argc, const char* const* argv) {
     LabellingArguments arguments(command);
     return Print(command, argc, argv, [&](io::Output& output) {
-      const fasttext::Classifier classifier{Model(arguments.model)};
+      const fasttext::Classifier classifier = LoadClassifier(arguments.model);
       const fasttext::Scorecard card = fasttext::EvaluateFile(
-          classifier, arguments.text,
-          {.query = arguments.Query(false), .threads = arguments.Threads()}, command.console());
+          classifier, {FastTextInputs(arguments.text)},
+          {.query = arguments.Query(false), .exact = true, .threads = arguments.Threads()},
+          command.console());
       output.Write(
           fasttext::ScoreReport{card, classifier.names(), arguments.k}.AsFastText(by_label));
     });
@@ -122,7 +137,8 @@ Runner Querying(QueryKind kind) {
     return Print(command, argc, argv, [&](io::Output& output) {
       const fasttext::Vectors vectors{Model(model)};
       if (kind == QueryKind::kAnalogies) output.WritePacked("Loading model " + model + "\n");
-      fasttext::AnswerQueries(vectors, {io::kStandardStream}, queries, output, command.console());
+      fasttext::AnswerQueries(vectors, FastTextInputs(io::kStandardStream), queries, output,
+                              command.console());
     });
   };
 }

@@ -1,33 +1,77 @@
 #include "lib/cli/fasttext/prediction_outputs.h"
 
+#include <filesystem>
+#include <vector>
+
 namespace latent::cli {
+
+using data::FileFormat;
 
 PredictionOutputs::PredictionOutputs(Command& command) : command_(command) {
   command.Path("--rejects", "FILE", rejects_path_, "Where the other documents go");
   command.Path("--split-by-label", "DIR", split_folder_, "Write a file for each top label")
       .Excludes("--output");
   command.Text("--split-suffix", "TEXT", split_suffix_, "Ends their names, such as .jsonl.zst")
-      .ShowDefault(".txt or .jsonl")
+      .ShowDefault("that of the format")
+      .Needs("--split-by-label");
+  command.Switch("--overwrite", overwrite_, "Replace or remove the files of an earlier split")
       .Needs("--split-by-label");
   command.Output(kept_path_, "The answers");
 }
 
-fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names, bool is_json) {
-  fasttext::Destinations destinations;
-  if (split_folder_.empty()) {
-    destinations.kept = &kept_.emplace(command_.OpenOutput(kept_path_));
-  } else {
-    if (split_suffix_.empty()) split_suffix_ = is_json ? ".jsonl" : ".txt";
-    io::OutputSet& files = by_label_.emplace(split_folder_, names.FileNames(split_suffix_));
-    for (size_t file = 0; file < files.size(); ++file) command_.ClaimOutput(files.path(file));
-    destinations.by_label = &files;
+std::optional<FileFormat> PredictionOutputs::NamedFormat() const {
+  for (const std::string& name : {kept_path_, split_suffix_, rejects_path_}) {
+    const std::optional<FileFormat> format = data::FormatOfName(name);
+    if (format == FileFormat::kJson || format == FileFormat::kCsv || format == FileFormat::kTsv)
+      return format;
   }
-  if (!rejects_path_.empty()) {
-    destinations.rejects = &rejects_.emplace(command_.OpenOutput(rejects_path_));
-  }
+  return std::nullopt;
+}
+
+fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names) {
+  const FileFormat named = NamedFormat().value_or(FileFormat::kText);
+  fasttext::Destinations destinations{
+      .settle = [&](FileFormat format) { return Settle(names, format); }};
+  if (split_folder_.empty())
+    destinations.kept = &kept_.emplace(command_.OpenOutput(kept_path_, named));
+  if (!rejects_path_.empty())
+    destinations.rejects = &rejects_.emplace(command_.OpenOutput(rejects_path_, named));
   return destinations;
 }
 
-void PredictionOutputs::Commit() { io::CommitTogether(kept_, by_label_, rejects_); }
+io::OutputSet* PredictionOutputs::Settle(const fasttext::LabelNames& names, FileFormat format) {
+  for (const std::string& name : {kept_path_, split_suffix_, rejects_path_})
+    data::RequireTruthfulName(name, format);
+  if (split_folder_.empty()) return nullptr;
+  if (split_suffix_.empty()) {
+    split_suffix_ = format == FileFormat::kJson  ? ".jsonl"
+                    : format == FileFormat::kCsv ? ".csv"
+                    : format == FileFormat::kTsv ? ".tsv"
+                                                 : ".txt";
+  }
+  std::vector<std::string> file_names = names.FileNames(split_suffix_);
+  file_names.push_back("@no-text" + split_suffix_);  // No label's file has an unescaped @.
+  io::OutputSet& files = by_label_.emplace(split_folder_, file_names);
+  for (size_t file = 0; file < files.size(); ++file) command_.ClaimOutput(files.path(file));
+  RefuseEarlierSplit();
+  return &files;
+}
+
+void PredictionOutputs::RefuseEarlierSplit() const {
+  for (size_t file = 0; by_label_ && !overwrite_ && file < by_label_->size(); ++file) {
+    if (!std::filesystem::exists(by_label_->path(file))) continue;
+    throw UsageError(
+        by_label_->path(file) +
+        " exists; give each input its own folder, or replace the whole split with --overwrite");
+  }
+}
+
+void PredictionOutputs::Commit() {
+  RefuseEarlierSplit();  // Another job may have finished meanwhile.
+  io::CommitTogether(kept_, by_label_, rejects_);
+  for (size_t file = 0; by_label_ && overwrite_ && file < by_label_->size(); ++file) {
+    if (!by_label_->is_written(file)) std::filesystem::remove(by_label_->path(file));
+  }
+}
 
 }  // namespace latent::cli

@@ -14,19 +14,25 @@ namespace latent::cli {
 
 class PredictionOutputs {
  public:
-  // Declares --rejects, --split-by-label, --split-suffix and -o.
+  // Declares --rejects, --split-by-label, --split-suffix, --overwrite and -o.
   explicit PredictionOutputs(Command& command);
 
   // For use inside Command::Run. The result points into this object.
-  fasttext::Destinations Open(const fasttext::LabelNames& names, bool is_json);
+  fasttext::Destinations Open(const fasttext::LabelNames& names);
+  // The format that the name of any output promises.
+  std::optional<data::FileFormat> NamedFormat() const;
   void Commit();
 
  private:
+  io::OutputSet* Settle(const fasttext::LabelNames& names, data::FileFormat format);
+  void RefuseEarlierSplit() const;
+
   Command& command_;
   std::string kept_path_;
   std::string rejects_path_;
   std::string split_folder_;
   std::string split_suffix_;
+  bool overwrite_ = false;
   std::optional<io::Output> kept_;
   std::optional<io::OutputSet> by_label_;
   std::optional<io::Output> rejects_;

@@ -5,16 +5,26 @@
 
 #include "formats/limits.h"
 #include "formats/text.h"
-#include "lib/cli/lda/document_flags.h"
+#include "lib/cli/record_flags.h"
 #include "lib/fasttext/files/model_text.h"
 #include "lib/fasttext/train/trainer.h"
+#include "lib/io/encoding.h"
 
 namespace latent::cli {
 namespace {
 
 using formats::Loss;
 
-constexpr double kUnsupervisedRate = 0.05;
+// fastText reads -lr and -t as floats, although their defaults are doubles. So -lr 0.1 trains
+// another model than the default does, and ours must too.
+template <class Value>
+Flag& DeclareFloat(Command& command, const std::string& name, Value& value,
+                   const std::string& help) {
+  const auto assign = [&value](const std::string& text) {
+    value = ParseInRange<float>(text, {kAboveZero});
+  };
+  return command.Custom(name, "X", assign, help);
+}
 
 // As in 2M: powers of 1000.
 uint64_t ParseSize(std::string_view text) {
@@ -32,31 +42,42 @@ uint64_t ParseSize(std::string_view text) {
 
 }  // namespace
 
-void DeclareExampleFlags(Command& command, fasttext::ExampleFormat& format) {
-  command.Text("--label,--label-prefix", "TEXT", format.label_prefix, "What labels start with");
-  DeclareTextField(command, format.field);
+void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs) {
+  command.Text("--label,--label-prefix", "TEXT", inputs.label_prefix, "What labels start with")
+      .ShowDefault("a given model's, or __label__");
   command
-      .Text("--label-field", "KEY", format.label_field, "The key of each record's label or labels")
+      .Text("--label-field", "NAME", inputs.label_field,
+            "The key or column of each record's labels")
       .Needs("--field");
-  command.OnError(format.on_error);
+  DeclareRecordFlags(command, inputs.records);
+}
+
+void ReadAsFastText(data::RecordInputs& inputs) {
+  if (inputs.encoding.empty()) inputs.encoding = io::kBytes;
+  inputs.plain = inputs.fields.empty();
 }
 
 std::vector<std::string> MetricSuggestions() { return {"precision", "recall", "f1", "macro-f1"}; }
 
-Flag& DeclareFloat(Command& command, const std::string& name, double& value,
-                   const std::string& help) {
-  const auto assign = [&value](const std::string& text) {
-    value = ParseInRange<float>(text, {kAboveZero});
+void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options) {
+  const auto assign = [&options](const std::string& text) {
+    options.epochs = ParseInRange<int32_t>(text, {1});
   };
-  return command.Custom(name, "X", assign, help).ShowDefault(fmt::format("{}", value));
+  command.Custom("--epoch", "N", assign, "Passes over the text")
+      .ShowDefault("5, or more for a small corpus");
+  DeclareFloat(command, "--lr", options.rate, "Learning rate at the start")
+      .ShowDefault("0.1 to 1, to suit the corpus; 0.05 for vectors");
 }
 
 TrainingCommand::TrainingCommand(Command& command) : command_(command) {
-  command.Input("--input", options_.input, "Text, one example a line").Required();
+  command
+      .Input("--input", options_.input.records.paths[0], "Examples, in a file or a folder of files")
+      .Required();
   command.OutputPrefix(prefix_, "The model is written to PREFIX.bin");
   command.Switch("--saveOutput", save_output_, "Also write the output matrix to PREFIX.output");
-  DeclareExampleFlags(command, options_.format);
-  command.Switch("--shuffle", options_.shuffle, "Put the lines in a random order first");
+  DeclareExampleFlags(command, options_.input);
+  command.Switch("--shuffle", options_.shuffle,
+                 "Put the lines in a random order even for word vectors or exact training");
   DeclareModelFlags();
   DeclareAugmentationFlags();
   DeclareAutotuneFlags();
@@ -81,9 +102,7 @@ void TrainingCommand::DeclareModelFlags() {
   command.Number("--bucket", settings.buckets, {0, formats::kMaxBuckets},
                  "Hash buckets for n-grams");
   command.Number("--dim", settings.dim, {1, formats::kMaxDimensions}, "Size of the vectors");
-  command.Number("--epoch", settings.epochs, {1}, "Passes over the text");
-  DeclareFloat(command, "--lr", options_.rate, "Learning rate at the start")
-      .ShowDefault("0.1; 0.05 for vectors");
+  DeclareScheduleFlags(command, options_);
   command.Number("--lrUpdateRate", settings.rate_update_tokens, {0}, "Tokens between rate updates");
   command
       .Choice("--loss", settings.loss,
@@ -98,7 +117,8 @@ void TrainingCommand::DeclareModelFlags() {
   command.Number("--ws", settings.window, {0, 1e9},
                  "Words on each side that are context, for vectors");
   DeclareFloat(command, "-t", settings.sampling_threshold,
-               "Words more frequent than this are sampled, for vectors");
+               "Words more frequent than this are sampled, for vectors")
+      .ShowDefault("0.0001");
   Flag& pretrained = command.Input("--pretrainedVectors", options_.pretrained_vectors,
                                    "Start from these .vec vectors");
   pretrained.assign = [assign = pretrained.assign](const std::string& path) {
@@ -136,7 +156,7 @@ void TrainingCommand::DeclareAutotuneFlags() {
                   "Write PREFIX.ftz, of at most 500k or 2M, say");
 }
 
-void TrainingCommand::RefuseIdleFlags() const {
+void TrainingCommand::ResolveOwnFlags() {
   if (!command_.Given("--cropProb")) {
     command_.Refuse({"--cropMin", "--cropMax", "--cropUnit"}, "needs --cropProb");
   }
@@ -144,44 +164,31 @@ void TrainingCommand::RefuseIdleFlags() const {
     command_.Refuse({"--autotune-duration", "--autotune-metric", "--autotune-predictions",
                      "--autotune-modelsize"},
                     "needs --autotune-validation");
+    if (!options_.exact && options_.settings.minn > 0 && options_.is_supervised() &&
+        !command_.Given("--maxn")) {
+      throw UsageError("-minn needs a -maxn, or there would be no character n-grams");
+    }
   }
+  const bool is_file_name = prefix_.ends_with(tuning_.max_bytes > 0 ? ".ftz" : ".bin") ||
+                            (!options_.is_supervised() && prefix_.ends_with(".vec"));
+  if (is_file_name) prefix_.resize(prefix_.rfind('.'));
 }
 
 void TrainingCommand::ApplyWordVectorDefaults() {
   formats::FastTextSettings& settings = options_.settings;
-  if (!command_.Given("--lr")) options_.rate = kUnsupervisedRate;
   if (!command_.Given("--loss")) settings.loss = Loss::kNegativeSampling;
   if (!command_.Given("--minCount")) settings.min_count = 5;
   if (!command_.Given("--minn")) settings.minn = 3;
   if (!command_.Given("--maxn")) settings.maxn = 6;
 }
 
-void TrainingCommand::Check() const {
-  const fasttext::Augmentation& augmentation = options_.augmentation;
-  if (options_.settings.has_ngrams() && options_.settings.buckets == 0) {
-    throw UsageError("-bucket 0 leaves no room for the n-grams of -maxn or -wordNgrams");
-  }
-  if (options_.settings.kind != formats::ModelKind::kSupervised && options_.settings.window == 0) {
-    throw UsageError("-ws 0 leaves a word no context");
-  }
-  if (!command_.Given("--maxn") && options_.settings.minn > options_.settings.maxn &&
-      tuning_.validation.empty()) {
-    command_.console().Warn("-minn is above -maxn, so there are no character n-grams");
-  }
-  if (augmentation.crop_probability > 0 && augmentation.crop_max < augmentation.crop_min) {
-    throw UsageError("-cropProb needs a -cropMax of at least -cropMin");
-  }
-  if (options_.settings.kind != formats::ModelKind::kSupervised &&
-      (augmentation.any() || !tuning_.validation.empty())) {
-    throw UsageError("-cropProb, -normProb and autotune are for classifiers, not word vectors");
-  }
-}
-
 void TrainingCommand::Run(bool always_vec) {
   if (tuning_.validation.empty()) tuning_.max_bytes = 0;
-  const bool supervised = options_.settings.kind == formats::ModelKind::kSupervised;
+  const bool supervised = options_.is_supervised();
+  if (!supervised)
+    command_.Refuse({"--autotune-validation"}, "is for classifiers, not word vectors");
   if (!supervised) ApplyWordVectorDefaults();
-  Check();
+  options_.Check();
   for (const char* flag : {"epoch", "lr", "dim", "wordNgrams", "minn", "maxn", "bucket", "dsub"}) {
     if (command_.Given(std::string("--") + flag)) tuning_.fixed.insert(flag);
   }
@@ -189,9 +196,11 @@ void TrainingCommand::Run(bool always_vec) {
 
   std::optional<io::Output> words;
   std::optional<io::Output> targets;
-  if (always_vec || !supervised) words = command_.OpenOutput(prefix_ + ".vec");
-  if (save_output_) targets = command_.OpenOutput(prefix_ + ".output");
-  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.max_bytes > 0 ? ".ftz" : ".bin"));
+  if (always_vec || !supervised)
+    words = command_.OpenOutput(prefix_ + ".vec", data::FileFormat::kText);
+  if (save_output_) targets = command_.OpenOutput(prefix_ + ".output", data::FileFormat::kText);
+  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.max_bytes > 0 ? ".ftz" : ".bin"),
+                                         data::FileFormat::kBinary);
 
   Console& console = command_.console();
   const fasttext::Corpus corpus = fasttext::ReadCorpus(options_, console);
@@ -214,22 +223,21 @@ QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
   command.Switch("--qout", options_.output, "Quantize the output matrix too");
 }
 
-void QuantizingCommand::Run(const std::string& model_path, fasttext::TrainOptions retraining,
-                            io::Output& output) {
-  if (!command_.Given("--lr")) retraining.rate = kUnsupervisedRate;  // As in fastText.
-  if (retrain_ && retraining.input.empty()) throw UsageError("-retrain needs -input");
-  if (retrain_ && options_.cutoff == 0)
-    command_.console().Warn("-retrain does nothing without -cutoff");
-  options_.threads = retraining.threads;
+void QuantizingCommand::Run(const fasttext::Model& model, const fasttext::TrainOptions& retraining,
+                            int threads, io::Output& output) {
+  Console& console = command_.console();
+  if (retrain_ && !command_.Given("--input")) throw UsageError("-retrain needs -input");
+  if (retrain_ && options_.cutoff == 0) console.Warn("-retrain does nothing without -cutoff");
+  options_.threads = threads;
   if (retrain_) {
     options_.retrain = [&](const fasttext::Model& pruned) {
-      return fasttext::Retrain(pruned, fasttext::ReadCorpus(retraining, command_.console()),
-                               retraining, command_.console());
+      const fasttext::LabelNames names(pruned.parts().labels, retraining.input.label_prefix);
+      const fasttext::LabelIndex known(names);
+      return fasttext::Retrain(pruned, fasttext::ReadCorpus(retraining, console, &known),
+                               retraining, console);
     };
   }
-  const fasttext::Model model =
-      fasttext::Quantize(fasttext::Model(model_path), options_, command_.console());
-  formats::WriteFastTextModel(model.parts(), output.sink());
+  formats::WriteFastTextModel(fasttext::Quantize(model, options_, console).parts(), output.sink());
 }
 
 }  // namespace latent::cli

@@ -11,16 +11,17 @@
 
 namespace latent::cli {
 
-// --label-prefix, --field, --label-field and --on-error.
-void DeclareExampleFlags(Command& command, fasttext::ExampleFormat& format);
+// --label-prefix, --label-field and the flags of records.
+void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs);
+
+// For ft-compat: the text is taken as fastText takes it, unless the user has said how.
+void ReadAsFastText(data::RecordInputs& inputs);
 
 // The metrics whose names are whole without a number or a label.
 std::vector<std::string> MetricSuggestions();
 
-// fastText reads -lr and -t as floats, although their defaults are doubles. So -lr 0.1 trains
-// another model than the default does, and ours must too.
-Flag& DeclareFloat(Command& command, const std::string& name, double& value,
-                   const std::string& help);
+// -epoch and -lr, which are otherwise chosen from the corpus.
+void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options);
 
 class TrainingCommand {
  public:
@@ -31,8 +32,9 @@ class TrainingCommand {
   fasttext::AutotuneOptions& tuning() { return tuning_; }
   const std::string& prefix() const { return prefix_; }
 
-  // ft-compat does not call this, since fastText ignores such flags.
-  void RefuseIdleFlags() const;
+  // For ft-train alone: refuses the flags that fastText would ignore, and takes an ending such as
+  // .bin in -output for the file's own.
+  void ResolveOwnFlags();
 
   // Writes PREFIX.bin, or PREFIX.ftz under -autotune-modelsize. Word vectors, or any model if
   // `always_vec`, also get PREFIX.vec.
@@ -43,7 +45,6 @@ class TrainingCommand {
   void DeclareAugmentationFlags();
   void DeclareAutotuneFlags();
   void ApplyWordVectorDefaults();
-  void Check() const;
 
   Command& command_;
   fasttext::TrainOptions options_;
@@ -57,8 +58,9 @@ class QuantizingCommand {
  public:
   explicit QuantizingCommand(Command& command);
 
-  // `retraining` gives the text, the epochs, the rate and the threads.
-  void Run(const std::string& model_path, fasttext::TrainOptions retraining, io::Output& output);
+  // `retraining` has its own number of threads.
+  void Run(const fasttext::Model& model, const fasttext::TrainOptions& retraining, int threads,
+           io::Output& output);
 
   int32_t slice_width() const { return options_.slice_width; }
 

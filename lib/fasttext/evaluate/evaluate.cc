@@ -1,107 +1,108 @@
 #include "lib/fasttext/evaluate/evaluate.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <memory>
 
 #include "formats/text.h"
-#include "lib/data/data_error.h"
+#include "lib/fasttext/files/block_request.h"
 #include "lib/fasttext/predict/predictor.h"
-#include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
 namespace {
 
-struct Job {
-  data::LineBlock block;
-  ExampleFaults faults;
-  std::vector<std::string_view> texts;  // Of the examples with a known label.
-  std::vector<std::vector<uint32_t>> gold;
-  std::vector<std::vector<Prediction>> predictions;
-  uint64_t unlabelled = 0;
-  uint64_t unknown_labels = 0;
+struct Example {
+  std::vector<uint32_t> gold;
+  std::vector<std::string> unknown_gold;
+  std::vector<Prediction> predictions;
 };
 
-void FindExamples(Job& job, const Features& features) {
+struct Job {
+  Examples input;
+  std::vector<std::string_view> texts;
+  std::vector<Example> examples;  // One for each text.
+};
+
+void FindExamples(Job& job, const Classifier& classifier, const LabelIndex& index, bool exact) {
   job.texts.clear();
-  job.gold.clear();
-  job.unlabelled = job.unknown_labels = 0;
-  for (std::string_view rest = job.block.text; !rest.empty();) {
+  job.examples.clear();
+  for (std::string_view rest = job.input.lines; !rest.empty();) {
     const std::string_view line = formats::TakeLine(rest);
-    std::vector<uint32_t> gold;
-    bool has_label = false;
-    bool has_token = false;
+    Example example;
     Tokenizer tokenizer(line);
-    for (Token token; tokenizer.Next(token); has_token = true) {
-      const Features::Entry entry = features.Find(token);
-      has_label = has_label || entry.is_label;
-      if (entry.is_label && entry.known()) gold.push_back(entry.id);
+    for (Token token; tokenizer.Next(token);) {
+      const Features::Entry entry = classifier.features().Find(token);
+      if (!entry.is_label || (exact && !entry.known())) continue;
+      const std::optional<uint32_t> label = entry.known() ? entry.id : index.FindOne(token.text);
+      if (!label) {
+        example.unknown_gold.emplace_back(classifier.names().WithoutPrefix(token.text));
+      } else if (exact || std::ranges::count(example.gold, *label) == 0) {
+        example.gold.push_back(*label);
+      }
     }
-    if (!gold.empty()) {
-      job.texts.push_back(line);
-      job.gold.push_back(std::move(gold));
-    } else if (has_token) {
-      ++(has_label ? job.unknown_labels : job.unlabelled);
-    }
+    if (exact && example.gold.empty()) continue;
+    job.texts.push_back(line);
+    job.examples.push_back(std::move(example));
   }
 }
 
 bool HasRows(const Classifier& classifier, std::string_view text) {
-  HiddenStats encoding;
-  ExactEncoder(classifier.features(), classifier.input()).Encode({&text, 1}, {&encoding, 1});
-  return encoding.rows > 0;
+  HiddenStats stats;
+  ExactEncoder(classifier.features(), classifier.input()).Encode({&text, 1}, {&stats, 1});
+  return stats.rows > 0;
 }
 
 }  // namespace
 
-Scorecard Evaluate(const Classifier& classifier, const std::function<bool(data::LineBlock&)>& next,
+Scorecard Evaluate(const Classifier& classifier, const ExampleSource& source,
                    const EvaluateOptions& options, data::Observer& observer) {
-  classifier.model().PrepareForAnything();
+  classifier.model().Populate();
+  const LabelIndex index(classifier.names());
   parallel::ThreadPool pool(options.threads);
   WordCache cache(WordCache::BytesFor(options.threads));
   std::vector<std::unique_ptr<Predictor>> predictors(pool.size());
   Scorecard card(classifier.names().size(), options.query.needs_probabilities);
-  ExampleFaults faults;
 
   const auto predict = [&](Job& job, int worker) {
     if (!predictors[worker])
       predictors[worker] = std::make_unique<Predictor>(classifier, options.query, &cache);
-    job.faults = ToLabelledLines(job.block, options.format);
-    FindExamples(job, classifier.features());
-    job.predictions.resize(job.texts.size());
+    source.work(job.input, worker);
+    FindExamples(job, classifier, index, options.exact);
     predictors[worker]->Predict(job.texts, [&](size_t i, std::span<const Prediction> predictions) {
-      job.predictions[i].assign(predictions.begin(), predictions.end());
-      if (predictions.empty() && !HasRows(classifier, job.texts[i])) job.gold[i].clear();
+      job.examples[i].predictions.assign(predictions.begin(), predictions.end());
+      if (options.exact && predictions.empty() && !HasRows(classifier, job.texts[i]))
+        job.examples[i].gold.clear();
     });
   };
   const auto count = [&](Job& job) {
-    for (size_t i = 0; i < job.texts.size(); ++i) {
-      if (!job.gold[i].empty()) card.Add(job.gold[i], job.predictions[i]);
+    source.write(job.input);
+    for (auto& [gold, unknown_gold, predictions] : job.examples) {
+      if (gold.empty() && options.exact) continue;
+      if (gold.empty()) ++(unknown_gold.empty() ? card.unlabelled : card.unknown_labels);
+      for (const std::string& name : unknown_gold) gold.push_back(card.UnknownLabel(name));
+      card.Add(gold, predictions);
     }
-    card.unlabelled += job.unlabelled;
-    card.unknown_labels += job.unknown_labels;
-    faults.Merge(job.faults);
-    observer.Advance({"testing", card.examples(), "examples", job.block.fraction});
+    observer.Advance({"testing", card.examples(), "examples", job.input.block.lines.fraction});
   };
-  parallel::RunPipeline<Job>(pool, {[&](Job& job) { return next(job.block); }, predict, count});
-  faults.Report(observer);
+  parallel::RunPipeline<Job>(pool,
+                             {[&](Job& job) { return source.read(job.input); }, predict, count});
   return card;
 }
 
-Scorecard EvaluateFile(const Classifier& classifier, const std::string& path,
+Scorecard EvaluateFile(const Classifier& classifier, const ExampleInputs& inputs,
                        const EvaluateOptions& options, data::Observer& observer) {
-  data::LineReader reader = ReaderFor(classifier, options.query, {path});
-  Scorecard card = Evaluate(
-      classifier, [&](data::LineBlock& block) { return reader.Next(block); }, options, observer);
-  const std::string name = io::DisplayName(path);
-  if (card.examples() + card.unknown_labels == 0 && card.unlabelled > 0) {
-    throw data::DataError(name, "has no labels; for JSON, give --field and --label-field");
-  }
-  if (card.examples() == 0) throw data::DataError(name, "no line has a label that the model knows");
-  if (card.unlabelled + card.unknown_labels > 0) {
-    observer.Warn(
-        fmt::format("{}: left out {} lines without a label, and {} with none that the model knows",
-                    name, card.unlabelled, card.unknown_labels));
+  const LabelIndex index(classifier.names());
+  ExampleReader reader(inputs,
+                       {.label_prefix = classifier.names().prefix(),
+                        .checked = !options.exact,
+                        .allows_negatives = true,
+                        .known = &index},
+                       BlockRequest(classifier, options.query), options.threads);
+  Scorecard card = Evaluate(classifier, reader.source(), options, observer);
+  card.skipped = reader.Conclude(observer);
+  if (!options.exact && card.examples() == card.unknown_labels) {
+    throw data::DataError(inputs.name(), card.examples() == 0
+                                             ? "is empty"
+                                             : "no line has a label that the model knows");
   }
   return card;
 }

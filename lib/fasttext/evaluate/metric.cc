@@ -36,10 +36,10 @@ Metric::Metric(std::string_view text) : text_(text) {
   }
 }
 
-double Metric::Of(const Scorecard& card, const LabelNames& names) const {
+Metric::Value Metric::Of(const Scorecard& card, const LabelNames& names) const {
   std::optional<uint32_t> label;
   if (!label_.empty()) {
-    const std::vector<uint32_t> labels = names.Find(label_);
+    const std::vector<uint32_t> labels = LabelIndex(names).Require(label_);
     if (labels.size() > 1)
       throw std::invalid_argument(formats::Quote(label_) + " names several labels");
     label = labels.front();
@@ -50,15 +50,18 @@ double Metric::Of(const Scorecard& card, const LabelNames& names) const {
                        : kind_ == Kind::kRecall  ? counts.recall()
                        : kind_ == Kind::kF1      ? counts.f1()
                                                  : card.MacroF1();
-  return std::isnan(value) ? 0 : value;
+  return {std::isnan(value) ? 0 : value};
 }
 
-double Metric::BestOnCurve(const std::vector<Counts>& curve) const {
+Metric::Value Metric::BestOnCurve(const std::vector<Scorecard::CurvePoint>& curve) const {
   const bool wants_precision = kind_ == Kind::kPrecisionAtRecall;
-  double best = 0;
-  for (const Counts& point : curve) {
-    if ((wants_precision ? point.recall() : point.precision()) < floor_) continue;
-    best = std::fmax(best, wants_precision ? point.precision() : point.recall());
+  Value best;
+  for (const auto& [score, counts] : curve) {
+    if ((wants_precision ? counts.recall() : counts.precision()) < floor_) continue;
+    const double value = wants_precision ? counts.precision() : counts.recall();
+    // The threshold is the probability without its offset, rounded down to six decimals.
+    if (value > best.value)
+      best = {value, std::max(std::floor((score - kKeyOffset) * 1e6 - 0.5), 0.0) / 1e6};
   }
   return best;
 }

@@ -1,6 +1,7 @@
 // One number by which to judge a classifier, under fastText's names for it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,18 +21,18 @@ class Metric {
     return kind_ == Kind::kPrecisionAtRecall || kind_ == Kind::kRecallAtPrecision;
   }
 
-  // Zero where it is undefined. Throws std::invalid_argument if the model lacks the label.
-  double Of(const Scorecard& card, const LabelNames& names) const;
+  struct Value {
+    double value = 0;                 // Zero where it is undefined.
+    std::optional<double> threshold;  // For a point on a curve: the --threshold that gives it.
+  };
 
-  // For a gate. The card leaves out examples whose labels the model lacks; here they are failures.
-  double OfAllExamples(const Scorecard& card, const LabelNames& names) const {
-    return 1.0 * card.examples() / (card.examples() + card.unknown_labels) * Of(card, names);
-  }
+  // Throws std::invalid_argument if the model lacks the label.
+  Value Of(const Scorecard& card, const LabelNames& names) const;
 
  private:
   enum class Kind { kPrecision, kRecall, kF1, kMacroF1, kPrecisionAtRecall, kRecallAtPrecision };
 
-  double BestOnCurve(const std::vector<Counts>& curve) const;
+  Value BestOnCurve(const std::vector<Scorecard::CurvePoint>& curve) const;
 
   std::string text_;
   Kind kind_;

@@ -4,6 +4,15 @@
 
 namespace latent::fasttext {
 
+uint32_t Scorecard::UnknownLabel(const std::string& name) {
+  const auto [entry, is_new] = unknown_ids_.emplace(name, by_label_.size());
+  if (is_new) {
+    by_label_.emplace_back();
+    unknown_names_.push_back(name);
+  }
+  return entry->second;
+}
+
 void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> predictions) {
   ++examples_;
   overall_.gold += gold.size();
@@ -14,7 +23,8 @@ void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> 
       ++counts->predicted;
       counts->hits += hit ? 1 : 0;
     }
-    if (!hit && &prediction == predictions.data()) ++confusions_[{gold.front(), prediction.label}];
+    if (!hit && !gold.empty() && &prediction == predictions.data())
+      ++confusions_[{gold.front(), prediction.label}];
     if (remembers_) predictions_.push_back({prediction.key, prediction.label, hit});
   }
 }
@@ -41,18 +51,20 @@ std::vector<Scorecard::Confusion> Scorecard::Confusions(size_t most) const {
   return list;
 }
 
-std::vector<Counts> Scorecard::Curve(std::optional<uint32_t> label) const {
+std::vector<Scorecard::CurvePoint> Scorecard::Curve(std::optional<uint32_t> label) const {
   std::vector<ScoredLabel> sorted = predictions_;
   std::erase_if(sorted,
                 [&](const ScoredLabel& prediction) { return label && prediction.label != label; });
   std::sort(sorted.begin(), sorted.end(),
             [](const ScoredLabel& a, const ScoredLabel& b) { return a.key > b.key; });
-  std::vector<Counts> curve;
+  std::vector<CurvePoint> curve;
   Counts counts{.gold = (label ? by_label_[*label] : overall_).gold};
   for (size_t i = 0; i < sorted.size(); ++i) {
     ++counts.predicted;
     counts.hits += sorted[i].hit ? 1 : 0;
-    if (i + 1 == sorted.size() || sorted[i + 1].key != sorted[i].key) curve.push_back(counts);
+    if (i + 1 == sorted.size() || sorted[i + 1].key != sorted[i].key) {
+      curve.push_back({std::exp(sorted[i].key), counts});
+    }
   }
   return curve;
 }

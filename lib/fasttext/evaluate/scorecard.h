@@ -5,6 +5,8 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -36,10 +38,19 @@ class Scorecard {
     uint64_t count;
   };
 
+  struct CurvePoint {
+    float score;  // The lowest that is counted.
+    Counts counts;
+  };
+
   // Curve needs every prediction to be remembered.
   Scorecard(size_t labels, bool remembers) : by_label_(labels), remembers_(remembers) {}
 
-  // `gold` is not empty. As in fastText, a label that it repeats counts each time.
+  // The number of a gold label that the model lacks. Such numbers follow the model's own.
+  uint32_t UnknownLabel(const std::string& name);
+  const std::vector<std::string>& unknown_names() const { return unknown_names_; }
+
+  // `gold` is empty for a negative example. As in fastText, a repeated label counts each time.
   void Add(std::span<const uint32_t> gold, std::span<const Prediction> predictions);
 
   uint64_t examples() const { return examples_; }
@@ -53,10 +64,11 @@ class Scorecard {
   std::vector<Confusion> Confusions(size_t most) const;
 
   // The counts, of one label or of all, at each threshold that would make a difference.
-  std::vector<Counts> Curve(std::optional<uint32_t> label) const;
+  std::vector<CurvePoint> Curve(std::optional<uint32_t> label) const;
 
-  uint64_t unlabelled = 0;      // Lines that were left out: without any label,
+  uint64_t unlabelled = 0;      // The examples without any label,
   uint64_t unknown_labels = 0;  // and with none that the model knows.
+  uint64_t skipped = 0;         // The records that could not be read, and are no examples.
 
  private:
   struct ScoredLabel {
@@ -69,6 +81,8 @@ class Scorecard {
   Counts overall_;
   std::vector<Counts> by_label_;
   std::map<std::pair<uint32_t, uint32_t>, uint64_t> confusions_;
+  std::vector<std::string> unknown_names_;
+  std::unordered_map<std::string, uint32_t> unknown_ids_;
   bool remembers_;
   std::vector<ScoredLabel> predictions_;
 };

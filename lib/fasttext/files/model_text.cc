@@ -69,7 +69,7 @@ void DumpMatrix(const InputRows& rows, const formats::ByteSink& sink) {
 }  // namespace
 
 void WriteWordVectors(const Model& model, int threads, const formats::ByteSink& sink) {
-  model.PrepareForAnything();
+  model.Populate();
   const Vectors vectors(model);
   const std::vector<formats::CountedToken>& words = model.parts().words;
   WriteVectors(
@@ -92,7 +92,7 @@ void Dump(const Model& model, ModelPart part, const formats::ByteSink& sink) {
   if (part == ModelPart::kSettings) return sink(DescribeSettings(parts.settings));
   if (part == ModelPart::kOutput) return DumpMatrix(InputRows(parts.output), sink);
   if (part == ModelPart::kInput) {
-    model.PrepareForAnything();
+    model.Populate();
     return DumpMatrix(InputRows(parts.input), sink);
   }
   sink(fmt::format("{}\n", parts.words.size() + parts.labels.size()));

@@ -4,9 +4,12 @@
 
 #include <chrono>
 #include <memory>
+#include <memory_resource>
 #include <utility>
 
-#include "lib/data/line_reader.h"
+#include "formats/fields.h"
+#include "lib/data/record_reader.h"
+#include "lib/fasttext/files/block_request.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
@@ -14,36 +17,33 @@ namespace {
 
 struct Job {
   struct Kept {
-    uint32_t label;
-    size_t end;  // Of its record in `kept`.
+    size_t file;  // In a split.
+    size_t end;   // Of its record in `kept`.
   };
 
-  data::LineBlock block;
-  uint64_t bytes_before = 0;
-  RecordBatch batch;
+  data::RecordBlock block;
+  data::ErrorCounter errors;
+  std::exception_ptr failure;  // Why the answers stop before the block does.
+  size_t bytes = 0;            // Of the texts.
   std::string kept;
   std::vector<Kept> kept_records;  // Only under a selection.
   std::string rejected;
-  uint64_t textless = 0;  // Of the rejected.
 };
-
-Query FullQuery(const PredictOptions& options) {
-  Query query = options.query;
-  if (options.records.is_json()) query.needs_probabilities = true;
-  if (options.selection != nullptr) options.selection->Shape(query);
-  return query;
-}
 
 // One thread's part: from a block of input to the bytes of its output.
 class Worker {
  public:
-  Worker(const Classifier& classifier, const PredictOptions& options, Destinations destinations,
-         WordCache& cache)
-      : names_(classifier.names()),
+  Worker(const Classifier& classifier, const PredictOptions& options, const Query& query,
+         const data::RecordReader& reader, const AnswerWriter& writer,
+         const Destinations& destinations, WordCache& cache)
+      : classifier_(classifier),
         options_(options),
+        writer_(writer),
         destinations_(destinations),
-        format_(options.records, names_, options.query.k != 1),
-        predictor_(classifier, FullQuery(options), options.exact ? nullptr : &cache) {}
+        parser_(reader.MakeParser()),
+        predictor_(classifier, query, options.exact ? nullptr : &cache),
+        files_textless_(options.selection != nullptr && options.selection->keeps_every_label() &&
+                        destinations.kept == nullptr && destinations.rejects == nullptr) {}
 
   uint64_t rescored() const { return predictor_.rescored(); }
 
@@ -51,144 +51,169 @@ class Worker {
     job.kept.clear();
     job.kept_records.clear();
     job.rejected.clear();
-    job.textless = 0;
-    format_.Read(job.block, job.batch);
-    predictor_.Predict(job.batch.texts, [&](size_t index, std::span<const Prediction> predictions) {
-      const Record& record = job.batch.records[index];
-      Route(job, record, record.has_text ? predictions : std::span<const Prediction>());
+    if (job.block.opens_inputs) {
+      job.rejected = writer_.Header(*job.block.layout);
+      if (destinations_.kept != nullptr) job.kept = job.rejected;
+    }
+    Read(job);
+    classifier_.model().Populate(bytes_ += job.bytes);
+    predictor_.Predict(texts_, [&](size_t index, std::span<const Prediction> predictions) {
+      Route(job, index, predictions);
     });
     if (destinations_.kept != nullptr) destinations_.kept->Pack(job.kept);
     if (destinations_.rejects != nullptr) destinations_.rejects->Pack(job.rejected);
   }
 
  private:
-  void Route(Job& job, const Record& record, std::span<const Prediction> predictions) const {
-    const Selection* selection = options_.selection;
-    if (selection != nullptr) predictions = selection->Listed(predictions);
-    if (record.malformed || (selection != nullptr && !selection->Keeps(predictions))) {
-      if (destinations_.rejects != nullptr) Append(job.rejected, record, predictions);
-      job.textless += !record.has_text && !record.malformed ? 1 : 0;
+  struct Item {
+    data::Record record;
+    bool is_bad;
+  };
+
+  // A copy that lives until the next block is read.
+  std::string_view Store(std::string_view text) {
+    char* copy = static_cast<char*>(storage_.allocate(text.size() + 1, 1));
+    return {copy, text.copy(copy, text.size())};
+  }
+
+  void Read(Job& job) {
+    const bool is_lines = job.block.layout->kind == data::RecordLayout::Kind::kLines;
+    const bool writes_ids = writer_.writes_ids(*job.block.layout);
+    const auto add = [&](const data::Record& record, bool is_bad) {
+      data::Field& id = items_.emplace_back(Item{record, is_bad}).record.id;
+      if (writes_ids) id = {id.type, Store(id.raw), Store(id.text)};
+      std::string_view text = record.text;
+      if (options_.cleaning.any()) {
+        cleaned_.clear();
+        AppendCleaned(cleaned_, text, options_.cleaning);
+        text = cleaned_;
+      }
+      texts_.push_back(is_lines && !options_.cleaning.any() ? text : Store(text));
+      job.bytes += text.size() + 1;
+    };
+    items_.clear();
+    texts_.clear();
+    storage_.release();
+    job.bytes = 0;
+    job.failure = nullptr;
+    try {
+      job.errors = parser_.Parse(
+          job.block, [&](const data::Record& record) { add(record, false); },
+          [&](const data::Record& record) { add(record, true); });
+    } catch (const data::DataError&) {
+      job.failure = std::current_exception();
+    }
+  }
+
+  void Route(Job& job, size_t index, std::span<const Prediction> predictions) const {
+    const auto& [record, is_bad] = items_[index];
+    if (is_bad) {
+      job.rejected.append(record.raw).append(record.line_end);
       return;
     }
-    Append(job.kept, record, predictions);
-    if (selection != nullptr)
-      job.kept_records.push_back({predictions.front().label, job.kept.size()});
+    const bool has_text = !formats::Stripped(texts_[index]).empty();
+    const Selection* selection = options_.selection;
+    if (selection == nullptr)
+      return writer_.Append(job.kept, *job.block.layout, record, has_text, predictions);
+    const bool is_kept = has_text ? selection->Keeps(predictions) : files_textless_;
+    if (!is_kept && destinations_.rejects == nullptr) return;
+    writer_.Append(is_kept ? job.kept : job.rejected, *job.block.layout, record, has_text,
+                   selection->Listed(predictions));
+    const size_t file =
+        has_text && is_kept ? predictions.front().label : classifier_.names().size();
+    if (is_kept) job.kept_records.push_back({file, job.kept.size()});
   }
 
-  void Append(std::string& out, const Record& record,
-              std::span<const Prediction> predictions) const {
-    if (options_.records.is_json() && !record.malformed) {
-      format_.AppendLabelled(out, record, predictions);
-    } else if (options_.selection != nullptr || record.malformed) {
-      out.append(record.line).append("\n");
-    } else {
-      AppendLabels(out, names_, predictions, options_.query.needs_probabilities);
-    }
-  }
-
-  const LabelNames& names_;
+  const Classifier& classifier_;
   const PredictOptions& options_;
-  Destinations destinations_;
-  RecordFormat format_;
+  const AnswerWriter& writer_;
+  const Destinations& destinations_;
+  data::RecordParser parser_;
   Predictor predictor_;
+  bool files_textless_;  // A split that holds nothing else back has a file for these records too.
+  std::vector<Item> items_;
+  std::vector<std::string_view> texts_;
+  std::string cleaned_;
+  std::pmr::monotonic_buffer_resource storage_{256 << 10};
+  uint64_t bytes_ = 0;
 };
 
-void Deliver(const Job& job, Destinations destinations) {
-  if (destinations.kept != nullptr) destinations.kept->WritePacked(job.kept);
-  if (destinations.rejects != nullptr) destinations.rejects->WritePacked(job.rejected);
-  if (destinations.by_label == nullptr) return;
+// Each file of a split opens with the header, if there is one.
+void WriteSplit(const Job& job, io::OutputSet& files, std::string_view header) {
   size_t start = 0;
-  for (const Job::Kept& record : job.kept_records) {
-    destinations.by_label->Write(record.label, {&job.kept[start], record.end - start});
-    start = record.end;
+  for (const auto& [file, end] : job.kept_records) {
+    if (!files.is_written(file)) files.Write(file, header);
+    files.Write(file, {&job.kept[start], end - start});
+    start = end;
   }
-}
-
-struct Totals {
-  void Add(const Job& job) {
-    records += job.batch.records.size();
-    kept += job.kept_records.size();
-    textless += job.textless;
-    skipped.Merge(job.batch.skipped);
-    invalid_utf8.Merge(job.batch.invalid_utf8);
-  }
-
-  uint64_t bytes = 0;
-  uint64_t records = 0;
-  uint64_t kept = 0;
-  uint64_t textless = 0;
-  uint64_t rescored = 0;
-  data::ErrorCounter skipped;
-  data::ErrorCounter invalid_utf8;
-  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
-};
-
-const char* UnitOf(const PredictOptions& options) {
-  return options.records.is_json() ? "records" : "lines";
-}
-
-void WarnOfSplit(const Totals& totals, Destinations destinations, data::Observer& observer) {
-  if (totals.textless > 0 && destinations.rejects == nullptr) {
-    observer.Warn(fmt::format("{} records without text are in no file; --rejects FILE keeps them",
-                              totals.textless));
-  }
-  if (const std::vector<std::string> old = destinations.by_label->LeftOvers(); !old.empty()) {
-    observer.Warn(
-        fmt::format("{} is not from this run, which has nothing for that label (such files: {})",
-                    old.front(), old.size()));
-  }
-}
-
-void Report(const Totals& totals, const PredictOptions& options, data::Observer& observer) {
-  totals.invalid_utf8.Report(observer, data::kInvalidUtf8Summary);
-  totals.skipped.Report(observer, "lines skipped");
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - totals.start;
-  const std::string split =
-      options.selection == nullptr
-          ? ""
-          : fmt::format(", {} kept, {} rejected", totals.kept,
-                        totals.records - totals.kept - totals.skipped.count());
-  observer.Note(fmt::format("{0} {1}{2}, {3} scored twice; {4:.3f} s, {5:.0f} {1}/s, {6:.1f} MB/s",
-                            totals.records, UnitOf(options), split, totals.rescored, time.count(),
-                            totals.records / time.count(), totals.bytes / 1e6 / time.count()));
 }
 
 }  // namespace
 
-void PredictStream(const Classifier& classifier, const std::vector<std::string>& inputs,
-                   const PredictOptions& options, Destinations destinations,
-                   data::Observer& observer) {
-  Totals totals;
-  data::LineReader reader = ReaderFor(classifier, FullQuery(options), inputs, options.shard);
+void PredictStream(const Classifier& classifier, const PredictOptions& options,
+                   const Destinations& destinations, data::Observer& observer) {
+  const auto start = std::chrono::steady_clock::now();
+  const bool filters = options.selection != nullptr;
+  AnswerWriter writer(classifier.names(), options.query, options.inputs, options.answers, filters);
+  Query query = options.query;
+  query.needs_probabilities = writer.needs_probabilities();
+  if (filters && classifier.sums_to_one()) options.selection->RequireEffect(query);
+  if (filters) options.selection->Shape(query);
+  data::RecordRequest request = BlockRequest(classifier, query);
+  writer.Shape(request);
+  data::RecordReader reader(options.inputs, request);
+
   WordCache cache(WordCache::BytesFor(options.threads));
   parallel::ThreadPool pool(options.threads);
-  std::vector<std::unique_ptr<Worker>> workers(
-      pool.size());  // Each is made when it is first needed.
+  std::vector<std::unique_ptr<Worker>> workers(pool.size());  // Each is made when first needed.
+  bool is_settled = false;
+  io::OutputSet* split = nullptr;
+  std::string header;
+  const char* unit = options.inputs.fields.empty() ? "lines" : "records";
+  data::ErrorCounter records;
+  uint64_t kept = 0;
+  uint64_t bytes = 0;
 
   const auto read = [&](Job& job) {
     if (!reader.Next(job.block)) return false;
-    job.bytes_before = std::exchange(totals.bytes, totals.bytes + job.block.text.size());
+    if (!job.block.unreadable && !std::exchange(is_settled, true)) {
+      split = destinations.settle(writer.Settle(*job.block.layout));
+      header = writer.Header(*job.block.layout);
+    }
     return true;
   };
   const auto work = [&](Job& job, int worker) {
-    classifier.model().PrepareFor(job.bytes_before, job.bytes_before + job.block.text.size());
     if (!workers[worker])
-      workers[worker] = std::make_unique<Worker>(classifier, options, destinations, cache);
+      workers[worker] =
+          std::make_unique<Worker>(classifier, options, query, reader, writer, destinations, cache);
     workers[worker]->Work(job);
   };
   const auto write = [&](Job& job) {
-    Deliver(job, destinations);
-    if (job.batch.error) std::rethrow_exception(job.batch.error);
-    if (!options.records.is_json()) data::WarnIfJson(job.block, observer);
-    totals.Add(job);
-    observer.Advance({"labelling", totals.records, UnitOf(options), job.block.fraction});
+    if (destinations.kept != nullptr) destinations.kept->WritePacked(job.kept);
+    if (destinations.rejects != nullptr) destinations.rejects->WritePacked(job.rejected);
+    if (!job.kept_records.empty() && split != nullptr) WriteSplit(job, *split, header);
+    if (job.failure) std::rethrow_exception(job.failure);
+    records.Merge(job.errors);
+    kept += job.kept_records.size();
+    bytes += job.bytes;
+    observer.Advance({"labelling", records.good(), unit, job.block.lines.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, work, write});
+  if (!is_settled) {
+    destinations.settle(options.answers.named.value_or(
+        options.inputs.fields.empty() ? data::FileFormat::kText : data::FileFormat::kJson));
+  }
+  records.Conclude(options.inputs.errors, observer, unit);
 
-  for (const auto& worker : workers) totals.rescored += worker ? worker->rescored() : 0;
-  if (options.shard.is_whole()) totals.skipped.RefuseIfAll(totals.records);
-  if (destinations.by_label != nullptr) WarnOfSplit(totals, destinations, observer);
-  Report(totals, options, observer);
+  uint64_t rescored = 0;
+  for (const auto& worker : workers) rescored += worker ? worker->rescored() : 0;
+  const uint64_t all = records.good() + records.count();
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  observer.Note(fmt::format(
+      "{0} {1}{2}, {3} close calls scored exactly; {4:.3f} s, {5:.0f} {1}/s, {6:.1f} MB/s of text",
+      all, unit, filters ? fmt::format(", {} kept, {} rejected", kept, all - kept) : "", rescored,
+      seconds, all / seconds, bytes / 1e6 / seconds));
 }
 
 }  // namespace latent::fasttext

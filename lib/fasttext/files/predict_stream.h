@@ -1,14 +1,12 @@
-// Streams lines or JSON records through a classifier, and writes them out in the same order.
+// Streams records through a classifier, and writes the answers in the same order.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <functional>
 
 #include "lib/data/observer.h"
-#include "lib/data/shard.h"
-#include "lib/fasttext/files/records.h"
+#include "lib/fasttext/cleaning.h"
+#include "lib/fasttext/files/answer_writer.h"
 #include "lib/fasttext/predict/classifier.h"
-#include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/predict/selection.h"
 #include "lib/io/output.h"
 #include "lib/io/output_set.h"
@@ -16,24 +14,25 @@
 namespace latent::fasttext {
 
 struct PredictOptions {
-  Query query;  // For plain text, probabilities are printed if it needs them.
+  data::RecordInputs inputs;
+  Cleaning cleaning;
+  Query query;  // For plain text, probabilities are printed if the query needs them.
   bool exact = false;
-  RecordOptions records;
-  // Makes it a filter, which passes plain lines on as they are in place of their labels.
-  const Selection* selection = nullptr;
-  data::Shard shard;
+  const Selection* selection = nullptr;  // With one, the stream is a filter.
+  AnswerOptions answers;
   int threads = 1;
 };
 
-// One of `kept` and `by_label` is set. The caller commits them.
+// The caller commits the outputs.
 struct Destinations {
   io::Output* kept = nullptr;
-  io::OutputSet* by_label = nullptr;  // Has a file for each label, and needs a selection.
-  io::Output* rejects = nullptr;      // What the selection does not keep, and skipped lines.
+  io::Output* rejects = nullptr;  // What the selection does not keep, and skipped records.
+  // Called once, when the input has settled the format. In place of `kept`, a filter may return a
+  // file for each label, and a last one for the records without text.
+  std::function<io::OutputSet*(data::FileFormat)> settle = [](data::FileFormat) { return nullptr; };
 };
 
-void PredictStream(const Classifier& classifier, const std::vector<std::string>& inputs,
-                   const PredictOptions& options, Destinations destinations,
-                   data::Observer& observer);
+void PredictStream(const Classifier& classifier, const PredictOptions& options,
+                   const Destinations& destinations, data::Observer& observer);
 
 }  // namespace latent::fasttext

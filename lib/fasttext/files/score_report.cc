@@ -7,11 +7,13 @@
 #include <cmath>
 
 #include "formats/json_record.h"
+#include "formats/text.h"
 
 namespace latent::fasttext {
 namespace {
 
 using formats::JsonString;
+using formats::Printable;
 
 std::vector<size_t> LabelsSeen(const Scorecard& card) {
   const std::vector<Counts>& counts = card.by_label();
@@ -42,18 +44,25 @@ std::string ScoreReport::Table() const {
   std::string text = fmt::format("examples\t{1}\nP@{0}\t{2}\nR@{0}\t{3}\nF1\t{4}\nmacro F1\t{5}\n",
                                  k, card.examples(), show(all.precision()), show(all.recall()),
                                  show(all.f1()), show(card.MacroF1()));
+  if (card.skipped > 0) text += fmt::format("skipped\t{}\n", card.skipped);
+  if (verdict) {
+    const auto& [value, threshold] = verdict->measured;
+    text += fmt::format("{}\t{}\n", Printable(verdict->metric), show(value));
+    if (threshold) text += fmt::format("threshold\t{}\n", *threshold);
+    if (verdict->floor) text += verdict->Passes(card) ? "passed\tyes\n" : "passed\tno\n";
+  }
   constexpr const char* kRow = "{:>9}  {:>6}  {:>6}  {:>8}  {:>9}  {}\n";
   text += '\n' + fmt::format(kRow, "precision", "recall", "F1", "gold", "predicted", "label");
   for (const size_t label : LabelsSeen(card)) {
     const Counts& counts = card.by_label()[label];
     text += fmt::format(kRow, show(counts.precision()), show(counts.recall()), show(counts.f1()),
-                        counts.gold, counts.predicted, names.Short(label));
+                        counts.gold, counts.predicted, Printable(NameOf(label)));
   }
   const std::vector<Scorecard::Confusion> commonest = card.Confusions(confusions);
   if (!commonest.empty()) text += "\n    times  gold -> predicted\n";
   for (const Scorecard::Confusion& confusion : commonest) {
-    text += fmt::format("{:>9}  {} -> {}\n", confusion.count, names.Short(confusion.gold),
-                        names.Short(confusion.predicted));
+    text += fmt::format("{:>9}  {} -> {}\n", confusion.count, Printable(NameOf(confusion.gold)),
+                        Printable(NameOf(confusion.predicted)));
   }
   return text;
 }
@@ -61,20 +70,31 @@ std::string ScoreReport::Table() const {
 std::string ScoreReport::Json() const {
   std::vector<std::string> labels;
   for (const size_t label : LabelsSeen(card)) {
-    labels.push_back(fmt::format(R"({{"label":{},{}}})", JsonString(names.Short(label)),
+    labels.push_back(fmt::format(R"({{"label":{},{}}})", JsonString(NameOf(label)),
                                  JsonMeasures(card.by_label()[label])));
   }
   std::vector<std::string> commonest;
   for (const Scorecard::Confusion& confusion : card.Confusions(confusions)) {
     commonest.push_back(fmt::format(R"({{"gold":{},"predicted":{},"count":{}}})",
-                                    JsonString(names.Short(confusion.gold)),
-                                    JsonString(names.Short(confusion.predicted)), confusion.count));
+                                    JsonString(NameOf(confusion.gold)),
+                                    JsonString(NameOf(confusion.predicted)), confusion.count));
+  }
+  std::string judged;
+  if (verdict) {
+    const auto& [value, threshold] = verdict->measured;
+    judged = fmt::format(R"("metric":{},"value":{:.6f},)", JsonString(verdict->metric), value);
+    if (threshold) judged += fmt::format(R"("threshold":{},)", *threshold);
+    if (verdict->floor)
+      judged +=
+          fmt::format(R"("fail_under":{},"passed":{},)", *verdict->floor, verdict->Passes(card));
   }
   return fmt::format(
-      R"({{"examples":{},"unlabelled":{},"unknown_labels":{},"k":{},{},"macro_f1":{},"labels":[{}],"confusions":[{}]}})"
+      R"({{{}"examples":{},"skipped":{},"unlabelled":{},"unknown_labels":{},"k":{},{},)"
+      R"("macro_f1":{},"labels":[{}],"confusions":[{}]}})"
       "\n",
-      card.examples(), card.unlabelled, card.unknown_labels, k, JsonMeasures(card.overall()),
-      Fixed(card.MacroF1(), 6, "null"), fmt::join(labels, ","), fmt::join(commonest, ","));
+      judged, card.examples(), card.skipped, card.unlabelled, card.unknown_labels, k,
+      JsonMeasures(card.overall()), Fixed(card.MacroF1(), 6, "null"), fmt::join(labels, ","),
+      fmt::join(commonest, ","));
 }
 
 std::string ScoreReport::AsFastText(bool by_label) const {

@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <atomic>
 
 #include "formats/fasttext/word_vectors.h"
 #include "formats/text.h"
-#include "lib/data/data_error.h"
-#include "lib/data/each_line.h"
-#include "lib/data/error_counter.h"
+#include "formats/tsv.h"
+#include "lib/data/record_reader.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
@@ -22,7 +22,7 @@ const char* PromptFor(Kind kind) {
   return kind == Kind::kNeighbours ? "Query word? " : "Query triplet (A - B + C)? ";
 }
 
-// Each thread has its own.
+// Each thread has its own answerer.
 class Answerer {
  public:
   Answerer(const Vectors& vectors, const VectorQueries& queries)
@@ -31,13 +31,15 @@ class Answerer {
   void Answer(std::string_view line, std::string& out) {
     if (queries_.kind == Kind::kSentences)
       return formats::AppendVectorValues(out, vectors_.OfSentence(line));
-    size_t count = 0;
+    std::vector<std::string_view> words;
     Tokenizer tokenizer(line);
-    for (Token token; tokenizer.Next(token); ++count) AnswerWord(token.text, out);
-    if (queries_.kind == Kind::kAnalogies && !queries_.prompts && count != 0 && count != 3) {
+    for (Token token; tokenizer.Next(token);) words.push_back(token.text);
+    if (queries_.kind == Kind::kAnalogies && !queries_.prompts && !words.empty() &&
+        words.size() != 3) {
       throw formats::FormatError(
-          fmt::format("expected the three words of A - B + C, not {}", count), 1);
+          fmt::format("expected the three words of A - B + C, not {}", words.size()), 1);
     }
+    for (const std::string_view word : words) AnswerWord(word, out);
   }
 
  private:
@@ -62,10 +64,14 @@ class Answerer {
   }
 
   void List(std::string_view query, const Neighbours& neighbours, std::string& out) const {
-    if (!queries_.prompts) out += query;
+    if (!queries_.prompts) formats::AppendTsvField(out, query);
     for (const Vectors::Neighbour& neighbour : neighbours) {
       const std::string entry = fmt::format("{} {:g}", neighbour.word, neighbour.similarity);
-      out += queries_.prompts ? entry + '\n' : '\t' + entry;
+      if (queries_.prompts) {
+        out += entry + '\n';
+      } else {
+        formats::AppendTsvField(out += '\t', entry);
+      }
     }
     out += queries_.prompts ? PromptFor(queries_.kind) : "\n";
   }
@@ -76,46 +82,49 @@ class Answerer {
 };
 
 struct Job {
-  data::LineBlock block;
-  uint64_t bytes_before = 0;
-  data::ErrorCounter invalid_utf8;
+  data::RecordBlock block;
+  data::ErrorCounter errors;
   std::string answers;
 };
 
 }  // namespace
 
-void AnswerQueries(const Vectors& vectors, const std::vector<std::string>& inputs,
+void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
                    const VectorQueries& queries, io::Output& output, data::Observer& observer) {
   constexpr size_t kBlockBytes = 16 << 10;  // Answers are hundreds of times longer.
   constexpr size_t kBlockLines = 256;
   if (queries.prompts) output.WritePacked(PromptFor(queries.kind));
-  data::LineReader reader(inputs, kBlockBytes, kBlockLines);
+  data::RecordReader reader(
+      inputs, {.needs_ids = false, .block_bytes = kBlockBytes, .block_lines = kBlockLines});
   parallel::ThreadPool pool(queries.prompts ? 1 : queries.threads);
   std::vector<Answerer> answerers(pool.size(), Answerer(vectors, queries));
-  data::ErrorCounter invalid_utf8;
-  uint64_t bytes = 0;
-  uint64_t lines = 0;
+  std::vector<data::RecordParser> parsers;
+  for (size_t worker = 0; worker < answerers.size(); ++worker)
+    parsers.push_back(reader.MakeParser());
+  data::ErrorCounter records;
+  std::atomic<uint64_t> bytes = 0;
 
-  const auto read = [&](Job& job) {
-    if (!reader.Next(job.block)) return false;
-    job.bytes_before = std::exchange(bytes, bytes + job.block.text.size());
-    return true;
-  };
   const auto work = [&](Job& job, int worker) {
-    vectors.model().PrepareFor(job.bytes_before, job.bytes_before + job.block.text.size());
-    job.invalid_utf8 = data::FindInvalidUtf8(job.block);
+    vectors.model().Populate(bytes += job.block.lines.text.size());
+    const bool writes_ids =
+        queries.kind == Kind::kSentences && (!inputs.id_field.empty() || !job.block.files.empty());
     job.answers.clear();
-    data::ForEachLine(job.block,
-                      [&](std::string_view line) { answerers[worker].Answer(line, job.answers); });
+    job.errors = parsers[worker].Parse(job.block, [&](const data::Record& record) {
+      if (writes_ids) {
+        formats::AppendTsvField(job.answers, record.id.text);
+        job.answers += '\t';
+      }
+      answerers[worker].Answer(record.text, job.answers);
+    });
     output.Pack(job.answers);
   };
   const auto write = [&](Job& job) {
     output.WritePacked(job.answers);
-    invalid_utf8.Merge(job.invalid_utf8);
-    observer.Advance({"answering", lines += job.block.lines, "lines", job.block.fraction});
+    records.Merge(job.errors);
+    observer.Advance({"answering", records.good(), "records", job.block.lines.fraction});
   };
-  parallel::RunPipeline<Job>(pool, {read, work, write});
-  invalid_utf8.Report(observer, data::kInvalidUtf8Summary);
+  parallel::RunPipeline<Job>(pool, {[&](Job& job) { return reader.Next(job.block); }, work, write});
+  records.Conclude(inputs.errors, observer);
 }
 
 }  // namespace latent::fasttext

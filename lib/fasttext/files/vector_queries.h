@@ -1,10 +1,8 @@
-// Answers lines of text with vectors or with nearest words.
+// Answers records of text with vectors or with nearest words.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "lib/data/observer.h"
+#include "lib/data/record.h"
 #include "lib/fasttext/vectors/vectors.h"
 #include "lib/io/output.h"
 
@@ -13,7 +11,7 @@ namespace latent::fasttext {
 struct VectorQueries {
   enum class Kind {
     kWords,       // For each word, its .vec line.
-    kSentences,   // For each line, its numbers.
+    kSentences,   // For each record, its numbers, after any id and a tab.
     kNeighbours,  // For each word, a line: it, and its neighbours with their cosines.
     kAnalogies,   // The same for each line of three words.
   };
@@ -26,7 +24,7 @@ struct VectorQueries {
   int threads = 1;
 };
 
-void AnswerQueries(const Vectors& vectors, const std::vector<std::string>& inputs,
+void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
                    const VectorQueries& queries, io::Output& output, data::Observer& observer);
 
 }  // namespace latent::fasttext

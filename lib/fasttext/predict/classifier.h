@@ -17,17 +17,22 @@ namespace latent::fasttext {
 // it.
 class Classifier {
  public:
-  // A model does not store its label prefix. Labels that it knows are recognised without it.
-  explicit Classifier(Model model, std::string_view label_prefix = kDefaultLabelPrefix)
+  // An empty `label_prefix` stands for the one that the model's labels have.
+  explicit Classifier(Model model, const std::string& label_prefix = "")
       : model_(std::move(model)),
-        names_(model_.RequireClassifier().labels, std::string(label_prefix)),
-        features_(model_.parts(), label_prefix),
+        names_(model_.RequireClassifier().labels,
+               label_prefix.empty() ? model_.LabelPrefix() : label_prefix),
+        features_(model_.parts(), names_.prefix()),
         input_(model_.parts().input),
         output_(model_.parts().settings.loss == formats::Loss::kHierarchical
                     ? MakeTreeLayer(model_.parts())
                     : MakeFlatLayer(model_.parts())) {}
 
   const Model& model() const { return model_; }
+  bool sums_to_one() const {
+    const formats::Loss loss = model_.parts().settings.loss;
+    return loss == formats::Loss::kSoftmax || loss == formats::Loss::kHierarchical;
+  }
   const LabelNames& names() const { return names_; }
   const Features& features() const { return features_; }
   const InputRows& input() const { return input_; }

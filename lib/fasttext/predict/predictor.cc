@@ -10,14 +10,6 @@
 namespace latent::fasttext {
 namespace {
 
-size_t MaxPredictions(const Classifier& classifier, const Query& query) {
-  const size_t most = std::min(query.k, classifier.names().size());
-  const formats::Loss loss = classifier.model().parts().settings.loss;
-  const bool sums_to_one = loss == formats::Loss::kSoftmax || loss == formats::Loss::kHierarchical;
-  return sums_to_one && query.threshold * most > 1 ? 1 + static_cast<size_t>(1 / query.threshold)
-                                                   : most;
-}
-
 // As many texts as keep their hidden vectors and predictions within a few megabytes.
 size_t BatchSize(const Classifier& classifier, const Query& query) {
   constexpr size_t kBatchBytes = 8 << 20;
@@ -28,12 +20,11 @@ size_t BatchSize(const Classifier& classifier, const Query& query) {
 
 }  // namespace
 
-data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
-                           const std::vector<std::string>& paths, data::Shard shard) {
-  constexpr size_t kBlockBytes = 128 << 10;
-  constexpr size_t kBlockPredictions = 1 << 18;
-  return data::LineReader(data::TextParts(paths, shard), kBlockBytes,
-                          1 + kBlockPredictions / MaxPredictions(classifier, query));
+size_t MaxPredictions(const Classifier& classifier, const Query& query) {
+  const size_t most = std::min(query.k, classifier.names().size());
+  return classifier.sums_to_one() && query.threshold * most > 1
+             ? 1 + static_cast<size_t>(1 / query.threshold)
+             : most;
 }
 
 Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache)

@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/data/line_reader.h"
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/predict/classifier.h"
 #include "lib/fasttext/predict/ranking.h"
@@ -16,9 +15,8 @@
 
 namespace latent::fasttext {
 
-// Gives blocks whose predictions fit in a few megabytes, however short the lines are.
-data::LineReader ReaderFor(const Classifier& classifier, const Query& query,
-                           const std::vector<std::string>& paths, data::Shard shard = {});
+// The most labels that one text can get.
+size_t MaxPredictions(const Classifier& classifier, const Query& query);
 
 // A predictor holds one thread's buffers. An answer depends on its text alone.
 class Predictor {

@@ -30,7 +30,7 @@ bool Reaches(const Prediction& prediction, double threshold) {
 
 Selection::Selection(const LabelNames& names, const std::vector<std::string>& keep,
                      double common_threshold, const std::string& thresholds_path)
-    : wanted_(keep.empty() ? std::vector<bool>(names.size(), true) : names.Mask(keep)),
+    : wanted_(keep.empty() ? std::vector<bool>(names.size(), true) : LabelIndex(names).Mask(keep)),
       common_threshold_(common_threshold),
       thresholds_(names.size(), common_threshold) {
   if (!thresholds_path.empty()) ReadThresholds(names, thresholds_path);
@@ -46,6 +46,30 @@ void Selection::Shape(Query& query) const {
   query.is_close_call = [this](std::span<const Prediction> predictions) {
     return IsCloseCall(predictions);
   };
+}
+
+double Selection::HighestThreshold() const {
+  double highest = 0;
+  for (size_t label = 0; label < wanted_.size(); ++label) {
+    if (wanted_[label]) highest = std::max(highest, thresholds_[label]);
+  }
+  return highest;
+}
+
+void Selection::RequireEffect(const Query& query) const {
+  const bool ranks_all = std::ranges::count(query.labels, false) == 0;
+  const bool shortens_lists = query.k != 1 && common_threshold_ > 0;
+  const double highest = HighestThreshold();
+  const double least_top_score = 1.0 / wanted_.size();
+  if (!ranks_all || shortens_lists || highest <= 0 || highest >= least_top_score) return;
+  throw std::invalid_argument(fmt::format(
+      "the threshold {} has no effect, since the top label of {} always scores {:.3g} or more; "
+      "to filter by one label's own score, name that label with --labels",
+      highest, wanted_.size(), least_top_score));
+}
+
+bool Selection::keeps_every_label() const {
+  return std::ranges::count(wanted_, false) == 0 && HighestThreshold() <= 0;
 }
 
 bool Selection::Keeps(std::span<const Prediction> predictions) const {
@@ -64,24 +88,26 @@ std::span<const Prediction> Selection::Listed(std::span<const Prediction> predic
 void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
   io::Input input = data::OpenText(path);
   const std::string text = input.ReadAll(formats::kMaxTextFileBytes);
+  const LabelIndex index(names);
+  const auto is_label = [&](std::string_view name) { return !index.FindAll(name).empty(); };
+  const auto entries =
+      data::InFile(input.name(), [&] { return formats::ParseThresholds(text, is_label); });
   std::set<std::string_view> seen;
-  const auto entries = data::InFile(input.name(), [&] { return formats::ParseThresholds(text); });
   for (const auto& entry : entries) {
     std::vector<uint32_t> labels;
     try {
-      labels = names.Find(entry.label);
+      labels = index.Require(entry.label);
     } catch (const std::invalid_argument& error) {
       throw data::DataError(input.name(), entry.line, error.what());
     }
-    const std::string_view name = names.WithoutPrefix(entry.label);
-    if (!seen.insert(name).second) {
+    const std::optional<uint32_t> own = index.FindOne(entry.label);
+    if (!seen.insert(own ? names.Short(*own) : names.WithoutPrefix(entry.label)).second) {
       throw data::DataError(input.name(), entry.line,
                             fmt::format("{} is listed twice", formats::Quote(entry.label)));
     }
     // A label's own line wins over that of its language, whichever comes first.
     for (const uint32_t label : labels) {
-      const std::string_view own_name = names.Short(label);
-      if (name == own_name || !seen.contains(own_name)) thresholds_[label] = entry.value;
+      if (own || !seen.contains(names.Short(label))) thresholds_[label] = entry.value;
     }
   }
 }

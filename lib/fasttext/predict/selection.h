@@ -23,6 +23,11 @@ class Selection {
   // calls.
   void Shape(Query& query) const;
 
+  // Throws std::invalid_argument if every top label of a model whose probabilities sum to 1 would
+  // reach its threshold, as it does at 0.018 among two labels.
+  void RequireEffect(const Query& query) const;
+
+  bool keeps_every_label() const;
   bool Keeps(std::span<const Prediction> predictions) const;
 
   // The top prediction, and those after it that reach the common threshold.
@@ -31,6 +36,8 @@ class Selection {
  private:
   void ReadThresholds(const LabelNames& names, const std::string& path);
   bool IsCloseCall(std::span<const Prediction> predictions) const;
+
+  double HighestThreshold() const;  // Among the wanted labels.
 
   std::vector<bool> wanted_;
   double common_threshold_;

@@ -15,7 +15,7 @@ namespace latent::fasttext {
 void WriteCompacted(const Model& source, formats::RowType type, parallel::ThreadPool& pool,
                     const formats::ByteSink& sink) {
   constexpr size_t kRowsPerTask = 4096;
-  source.PrepareForAnything();
+  source.Populate();
   const InputRows input(source.parts().input);
   const size_t row_bytes = formats::RowBytes(type, input.dim());
   parallel::RequireMemory(static_cast<double>(input.rows()) * row_bytes, "the new rows");

@@ -147,10 +147,15 @@ void QuantizeMatrix(Model& model, formats::FastTextMatrix& matrix, size_t slice_
 }  // namespace
 
 Model Quantize(Model model, const QuantizeOptions& options, data::Observer& observer) {
+  if (model.parts().settings.kind != formats::ModelKind::kSupervised) {
+    throw data::DataError(
+        model.name(),
+        "this model holds word vectors; it is not a classifier, so only --rows can shrink it");
+  }
   if (!std::holds_alternative<formats::DenseMatrix>(model.RequireClassifier().input)) {
     throw data::DataError(model.name(), "this model is quantized already");
   }
-  model.PrepareForAnything();
+  model.Populate();
   const size_t all_rows = formats::RowsOf(model.parts().input);
   RequireRows(all_rows, "the input matrix");
   if (options.output) RequireRows(model.parts().labels.size(), "the output matrix of -qout");

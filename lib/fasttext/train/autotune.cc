@@ -29,8 +29,8 @@ struct Trial {
   std::string Flags(bool quantized) const {
     const formats::FastTextSettings& settings = options.settings;
     return fmt::format("-epoch {} -lr {:.4g} -dim {} -wordNgrams {} -minn {} -maxn {} -bucket {}{}",
-                       settings.epochs, options.rate, settings.dim, settings.word_ngrams,
-                       settings.minn, settings.maxn, settings.has_ngrams() ? settings.buckets : 0,
+                       *options.epochs, *options.rate, settings.dim, settings.word_ngrams,
+                       settings.minn, settings.maxn, settings.has_buckets() ? settings.buckets : 0,
                        quantized ? fmt::format(" -dsub {}", slice_width) : "");
   }
 };
@@ -44,8 +44,8 @@ class Proposer {
   Trial Vary(Trial trial, double elapsed) {
     boldness_ = 1 - std::clamp(2 * elapsed - 0.5, 0.0, 1.0);
     formats::FastTextSettings& settings = trial.options.settings;
-    Multiply("epoch", settings.epochs, {1, 100, 2.8, 2.5});
-    Multiply("lr", trial.options.rate, {0.01, 5, 1.9, 1});
+    Multiply("epoch", *trial.options.epochs, {1, 100, 2.8, 2.5});
+    Multiply("lr", *trial.options.rate, {0.01, 5, 1.9, 1});
     Multiply("dim", settings.dim, {1, 1000, 1.4, 0.3});
     Multiply("bucket", settings.buckets, {1e4, 1e7, 2, 1.5});
     if (IsFree("wordNgrams")) settings.word_ngrams = Shift(settings.word_ngrams, {1, 5, 4.3, 2.4});
@@ -97,11 +97,23 @@ class Search : public data::Observer {
   Search(const Corpus& corpus, const TrainOptions& options, const AutotuneOptions& tuning,
          data::Observer& observer)
       : corpus_(corpus), tuning_(tuning), observer_(observer), best_{options, tuning.slice_width} {
-    data::LineReader reader({tuning.validation}, TrainingText::kBlockBytes);
-    ExampleFaults faults;
-    for (data::LineBlock block; reader.Next(block); validation_.push_back(block))
-      faults.Merge(ToLabelledLines(block, options.format));
-    faults.Report(observer);
+    const Schedule schedule = ChooseSchedule(options, options.settings, corpus.size);
+    best_.options.epochs = schedule.epochs;
+    best_.options.rate = schedule.rate;
+
+    ExampleInputs validation = options.input;
+    validation.records.paths = {tuning.validation};
+    ExampleReader reader(validation,
+                         {.label_prefix = corpus.vocabulary.label_prefix(),
+                          .checked = !options.exact,
+                          .allows_negatives = true},
+                         {.block_bytes = TrainingText::kBlockBytes}, /*workers=*/1);
+    const ExampleSource source = reader.source();
+    for (Examples examples; source.read(examples); validation_.push_back(examples.lines)) {
+      source.work(examples, 0);
+      source.write(examples);
+    }
+    reader.Conclude(observer);
   }
 
   Model Run() {
@@ -163,29 +175,30 @@ class Search : public data::Observer {
   }
 
   double Score(const Model& model, const TrainOptions& options) const {
-    const Classifier classifier(model, options.format.label_prefix);
+    const Classifier classifier(model, corpus_.vocabulary.label_prefix());
     auto next = validation_.begin();
-    const auto read = [&](data::LineBlock& block) {
+    const auto read = [&](Examples& examples) {
       if (next == validation_.end()) return false;
-      block = *next++;
+      examples.lines = *next++;
       return true;
     };
     const Query query{.k = static_cast<size_t>(tuning_.predictions),
                       .needs_probabilities = tuning_.metric.needs_curve()};
     data::Observer silent;
     const Scorecard card =
-        Evaluate(classifier, read, {.query = query, .threads = options.threads}, silent);
-    if (card.examples() == 0) {
+        Evaluate(classifier, {read, [](Examples&, int) {}, [](Examples&) {}},
+                 {.query = query, .exact = options.exact, .threads = options.threads}, silent);
+    if (card.examples() == card.unlabelled + card.unknown_labels) {
       throw data::DataError(io::DisplayName(tuning_.validation),
                             "no line has a label of the training text");
     }
-    return tuning_.metric.Of(card, classifier.names());
+    return tuning_.metric.Of(card, classifier.names()).value;
   }
 
   const Corpus& corpus_;
   const AutotuneOptions& tuning_;
   data::Observer& observer_;
-  std::vector<data::LineBlock> validation_;
+  std::vector<std::string> validation_;
   Clock::time_point start_ = Clock::now();
   uint64_t trials_ = 0;
   Trial best_;

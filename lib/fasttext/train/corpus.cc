@@ -1,69 +1,22 @@
 #include "lib/fasttext/train/corpus.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <utility>
+#include <cstdlib>
+#include <memory>
+#include <unordered_map>
 
 #include "formats/text.h"
 #include "lib/data/data_error.h"
-#include "lib/data/doubts.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
 namespace {
 
-// Looks at the first label of each line for the mistakes that would silently spoil a classifier.
-class LabelCensus {
- public:
-  explicit LabelCensus(std::string_view prefix) : prefix_(prefix) {}
-
-  void Add(std::span<const Token> tokens) {
-    for (const Token& token : tokens) {
-      if (token.text == kEndOfLine) {
-        unlabelled_ += line_has_token_ && !line_has_label_ ? 1 : 0;
-        line_has_token_ = line_has_label_ = false;
-        continue;
-      }
-      line_has_token_ = true;
-      if (!token.text.starts_with(prefix_) || std::exchange(line_has_label_, true)) continue;
-      uint32_t label = labels_.Find(token);
-      if (label == TokenTable::kAbsent) {
-        label = labels_.Add(token);
-        counts_.push_back(0);
-      }
-      equal_pairs_ += 2 * counts_[label]++;
-      changes_ += std::exchange(last_, label) != label ? 1 : 0;
-      ++lines_;
-    }
-  }
-
-  uint64_t labelled() const { return lines_; }
-  uint64_t unlabelled() const { return unlabelled_; }
-
-  // Whether the label changes from line to line far less often than chance would have it.
-  bool LooksSorted() const {
-    constexpr double kEnoughToTell = 10;
-    const double by_chance = lines_ - 1.0 - equal_pairs_ / lines_;
-    return by_chance >= kEnoughToTell && changes_ < by_chance / 3;
-  }
-
- private:
-  std::string_view prefix_;
-  TokenTable labels_;
-  std::vector<double> counts_;
-  bool line_has_token_ = false;
-  bool line_has_label_ = false;
-  uint32_t last_ = 0;
-  uint64_t lines_ = 0;
-  uint64_t unlabelled_ = 0;
-  double changes_ = 0;
-  double equal_pairs_ = 0;
-};
-
 struct Job {
-  data::LineBlock block;
-  ExampleFaults faults;
+  Examples examples;
   std::vector<Token> tokens;
   std::string_view untokenized;  // The rest of a very long line, whose tokens would fill memory.
 
@@ -74,66 +27,76 @@ struct Job {
   }
 };
 
-void ReadText(Corpus& corpus, const TrainOptions& options, data::Observer& observer) {
-  const bool supervised = options.settings.kind == formats::ModelKind::kSupervised;
-  data::LineReader reader({options.input}, TrainingText::kBlockBytes);
+void ReadText(Corpus& corpus, const TrainOptions& options, const LabelIndex* known,
+              data::Observer& observer) {
+  const bool supervised = options.is_supervised();
   // The text of word vectors is often one line, and its examples need not end with a block.
   const bool needs_whole_lines = supervised || options.shuffle;
-  if (!needs_whole_lines && options.format.field.empty()) reader.CutLongLines();
   parallel::ThreadPool pool(options.threads);
-  LabelCensus census(options.format.label_prefix);
-  ExampleFaults faults;
-  uint64_t lines = 0;
+  ExampleReader reader(
+      options.input,
+      {.label_prefix = corpus.vocabulary.label_prefix(),
+       .checked = supervised && !options.exact,
+       .has_labels = supervised,
+       .allows_negatives = options.settings.loss == formats::Loss::kOneVsAll,
+       .known = known},
+      {.cuts_long_lines = !needs_whole_lines, .block_bytes = TrainingText::kBlockBytes},
+      pool.size());
+  const ExampleSource source = reader.source();
 
-  const auto read = [&](Job& job) { return reader.Next(job.block); };
-  const auto tokenize = [&](Job& job, int /*worker*/) {
-    job.faults = ToLabelledLines(job.block, options.format);
-    job.untokenized = job.block.text;
+  const auto read = [&](Job& job) { return source.read(job.examples); };
+  const auto tokenize = [&](Job& job, int worker) {
+    source.work(job.examples, worker);
+    job.untokenized = job.examples.lines;
     job.TokenizePiece();
   };
   const auto keep = [&](Job& job) {
+    source.write(job.examples);
     for (;; job.TokenizePiece()) {
       corpus.vocabulary.Count(job.tokens);
-      if (supervised) census.Add(job.tokens);
       if (job.untokenized.empty()) break;
     }
     const size_t piece = needs_whole_lines ? SIZE_MAX : 2 * TrainingText::kBlockBytes;
-    for (std::string_view rest = job.block.text; !rest.empty();)
+    for (std::string_view rest = job.examples.lines; !rest.empty();)
       corpus.text.Append(TakePiece(rest, piece));
-    if (!supervised && options.format.field.empty()) data::WarnIfJson(job.block, observer);
-    faults.Merge(job.faults);
-    observer.Advance({"reading", lines += job.block.lines, "lines", job.block.fraction});
+    corpus.size.examples += std::ranges::count(job.examples.lines, '\n');
+    observer.Advance({"reading", corpus.size.examples, "lines", job.examples.block.lines.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, tokenize, keep});
+  reader.Conclude(observer);
   corpus.text.Finish();
+}
 
-  faults.Report(observer);
-  if (census.labelled() > 0 && census.unlabelled() > 0) {
-    observer.Warn(fmt::format("{}: {} of {} lines have no label, and teach nothing", corpus.name,
-                              census.unlabelled(), census.labelled() + census.unlabelled()));
-  }
-  if (!options.shuffle && census.LooksSorted()) {
-    observer.Warn(corpus.name +
-                  ": the lines look sorted by label, which harms accuracy; use --shuffle");
+// Two labels that differ only in how an accent is encoded, or as 1 and 1.0 do, are one by mistake.
+void RefuseTwins(const LabelNames& names, const std::string& file) {
+  std::unordered_map<std::string, std::string_view> seen;
+  for (size_t label = 0; label < names.size(); ++label) {
+    const std::string name(WithoutZeroFraction(names.Short(label)));
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
+        utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(name.c_str())), std::free);
+    const auto [twin, is_new] = seen.emplace(
+        composed ? reinterpret_cast<const char*>(composed.get()) : name, names.Short(label));
+    if (is_new) continue;
+    throw data::DataError(
+        file,
+        fmt::format(
+            "the labels {} and {} are two spellings of one; use only one, or train with --exact",
+            formats::Quote(twin->second), formats::Quote(names.Short(label))));
   }
 }
 
 // What is wrong with a vocabulary, or nothing.
-std::string ComplaintAbout(const formats::FastTextModel& model, const TrainOptions& options) {
+std::string ComplaintAbout(const formats::FastTextModel& model, const TrainOptions& options,
+                           std::string_view prefix) {
   const formats::FastTextSettings& settings = options.settings;
-  const std::string prefix = formats::Quote(options.format.label_prefix);
-  const bool supervised = settings.kind == formats::ModelKind::kSupervised;
+  const bool supervised = options.is_supervised();
   if (model.training_tokens == 0) return "is empty";
   if (supervised && model.labels.empty()) {
-    if (options.min_label_count > 1) {
-      return fmt::format("no label that starts with {} occurs {} times; lower -minCountLabel",
-                         prefix, options.min_label_count);
-    }
-    if (!options.format.field.empty()) return "has no labels; name their field with --label-field";
-    return fmt::format(
-        "has no labels: no word starts with {}; set the prefix with -label, or read JSON with "
-        "--field",
-        prefix);
+    return options.min_label_count > 1
+               ? fmt::format("no label occurs {} times; lower -minCountLabel",
+                             options.min_label_count)
+               : fmt::format("has no labels: no word starts with {}; set the prefix with -label",
+                             formats::Quote(prefix));
   }
   if (model.words.empty() && !(supervised && settings.has_ngrams())) {
     return fmt::format("no word occurs {} times; lower -minCount", settings.min_count);
@@ -148,26 +111,28 @@ std::string ComplaintAbout(const formats::FastTextModel& model, const TrainOptio
 
 }  // namespace
 
-Corpus ReadCorpus(const TrainOptions& options, data::Observer& observer) {
+Corpus ReadCorpus(const TrainOptions& options, data::Observer& observer, const LabelIndex* known) {
+  const std::string prefix(options.input.label_prefix.empty() ? kDefaultLabelPrefix
+                                                              : options.input.label_prefix);
   Corpus corpus{
-      io::DisplayName(options.input),
-      TrainingText(options.shuffle ? std::optional<uint64_t>(options.seed) : std::nullopt),
-      Vocabulary(options.format.label_prefix)};
+      options.input.name(),
+      TrainingText(options.shuffles() ? std::optional<uint64_t>(options.seed) : std::nullopt),
+      Vocabulary(prefix)};
   if (!options.pretrained_vectors.empty()) {
     corpus.pretrained = ReadWordVectors(options.pretrained_vectors, options.settings.dim);
   }
-  ReadText(corpus, options, observer);
+  ReadText(corpus, options, known, observer);
   corpus.vocabulary.Prune(options.settings.min_count, options.min_label_count);
 
   formats::FastTextModel model;
   corpus.vocabulary.Describe(model);
-  if (const std::string complaint = ComplaintAbout(model, options); !complaint.empty()) {
+  if (const std::string complaint = ComplaintAbout(model, options, prefix); !complaint.empty()) {
     throw data::DataError(corpus.name, complaint);
   }
-  std::vector<std::string> labels(model.labels.size());
-  std::ranges::transform(model.labels, labels.begin(), &formats::CountedToken::text);
-  if (const data::Doubt doubt = data::DoubtLabels(labels, options.format.label_prefix))
-    observer.Warn(corpus.name + ": " + *doubt);
+  if (options.is_supervised() && !options.exact && known == nullptr)
+    RefuseTwins(LabelNames(model.labels, prefix), corpus.name);
+  corpus.size.tokens = model.training_tokens;
+  corpus.size.labels = model.labels.size();
   observer.Note(fmt::format("{} tokens, {} words, {} labels", model.training_tokens,
                             model.words.size(), model.labels.size()));
 

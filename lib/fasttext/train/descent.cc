@@ -20,18 +20,19 @@ class Descent {
  public:
   Descent(const TrainingInputs& inputs, MutableRows input, MutableRows output,
           data::Observer& observer)
-      : options_(inputs.options),
+      : seed_(inputs.options.seed),
+        rate_(inputs.rate),
         settings_(inputs.model.settings),
         total_(settings_.epochs * inputs.model.training_tokens),
         exact_(inputs.pool.size() == 1),
-        network_(inputs.model, input, output),
+        network_(inputs.model, input, output, !inputs.options.exact),
         make_stream_(StreamsFor(inputs)),
         observer_(observer) {}
 
   // As in fastText, the last epoch ends wherever the count of tokens runs out. Returns the loss.
   double Work(int worker) {
     constexpr int64_t kTokensPerReport = 20000;
-    Learner learner(network_, Random(int64_t{options_.seed} + worker), exact_);
+    Learner learner(network_, Random(int64_t{seed_} + worker), exact_);
     const std::unique_ptr<ExampleStream> stream = make_stream_(worker);
     int64_t uncounted = 0;
     int64_t reported = -kTokensPerReport;
@@ -49,7 +50,7 @@ class Descent {
  private:
   float RateAt(int64_t done) const {
     const float progress = static_cast<float>(done) / static_cast<float>(total_);
-    return static_cast<float>(options_.rate * (1.0 - progress));
+    return static_cast<float>(rate_ * (1.0 - progress));
   }
 
   void Report(int64_t done, double loss) {
@@ -57,7 +58,8 @@ class Descent {
                        static_cast<double>(done) / total_, fmt::format("loss {:.3f}", loss)});
   }
 
-  const TrainOptions& options_;
+  int32_t seed_;
+  double rate_;
   const formats::FastTextSettings& settings_;
   int64_t total_;
   bool exact_;

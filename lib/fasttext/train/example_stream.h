@@ -31,6 +31,7 @@ struct TrainingInputs {
   const formats::FastTextModel& model;
   const Features& features;
   const TrainOptions& options;
+  double rate;  // At the start.
   parallel::ThreadPool& pool;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/predict/ranking.h"
@@ -19,20 +18,17 @@ constexpr uint64_t kStepsPerLossSample = 16;  // The loss costs logarithms.
 constexpr float kSmallRowError = 0.01F;
 constexpr float kSmallExampleError = 0.4F;
 
-[[noreturn]] void Diverged() {
-  throw std::runtime_error("training diverged, and the weights are no longer numbers; lower -lr");
-}
-
 }  // namespace
 
 Network::Network(const formats::FastTextModel& model, MutableRows input_rows,
-                 MutableRows output_rows)
+                 MutableRows output_rows, bool with_negatives)
     : input(input_rows),
       output(output_rows),
       targets(model.targets().size()),
       supervised(model.settings.kind == formats::ModelKind::kSupervised),
       loss(model.settings.loss),
-      negatives(model.settings.negatives) {
+      negatives(model.settings.negatives),
+      learns_unlabelled(with_negatives && loss == Loss::kOneVsAll) {
   if (loss == Loss::kHierarchical) tree.emplace(model.targets());
   if (loss == Loss::kNegativeSampling) sampler.emplace(model.targets());
 }
@@ -51,7 +47,7 @@ Learner::Learner(const Network& network, Random random, bool exact)
 
 void Learner::LearnAnyOf(std::span<const uint32_t> rows, std::span<const uint32_t> labels,
                          float rate) {
-  if (rows.empty() || labels.empty()) return;
+  if (rows.empty() || (labels.empty() && !network_.learns_unlabelled)) return;
   Learn(rows, labels, network_.loss == Loss::kOneVsAll ? 0 : random_.Below(labels.size()), rate);
 }
 
@@ -63,7 +59,7 @@ void Learner::Learn(std::span<const uint32_t> rows, std::span<const uint32_t> ta
   AddRows(network_.input.view(), rows, hidden_.data());
   SumToMean(hidden_, rows.size());
 
-  ChooseRows(targets, targets[chosen]);
+  ChooseRows(targets, chosen);
   total_error_ = 0;
   answers_.resize(rows_.size());
   moving_rows_.resize(rows_.size());
@@ -103,13 +99,14 @@ void Learner::MeasureLoss() {
   mean_loss_ = samples == 1 ? loss : mean_loss_ + (loss - mean_loss_) / samples;
 }
 
-void Learner::ChooseRows(std::span<const uint32_t> targets, uint32_t target) {
+void Learner::ChooseRows(std::span<const uint32_t> targets, size_t chosen) {
   if (network_.loss == Loss::kOneVsAll) {
     truths_.assign(network_.targets, 0);
     for (const uint32_t each : targets) truths_[each] = 1;
     return;
   }
 
+  const uint32_t target = targets[chosen];
   if (network_.loss == Loss::kSoftmax) {
     truths_.assign(network_.targets, 0);
     truths_[target] = 1;
@@ -146,10 +143,10 @@ void Learner::TrainRows(size_t first, size_t count, float rate) {
   DotRows(network_.output, std::span(rows_).subspan(first, count), hidden_.data(), answers.data(),
           rounding);
   if (network_.loss == Loss::kSoftmax) {
-    if (!Softmax(answers, rounding)) Diverged();
+    if (!Softmax(answers, rounding)) throw Diverged();
   } else {
     for (float& answer : answers) {
-      if (std::isnan(answer)) Diverged();
+      if (std::isnan(answer)) throw Diverged();
       answer = network_.sigmoid(answer);
     }
   }

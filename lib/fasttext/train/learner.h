@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "formats/fasttext/fasttext_model.h"
@@ -18,10 +19,16 @@
 
 namespace latent::fasttext {
 
+struct Diverged : std::runtime_error {
+  Diverged()
+      : runtime_error("training diverged, and the weights are no longer numbers; lower -lr") {}
+};
+
 // What all the threads share. As in fastText they update the two matrices without locks (Hogwild;
 // Niu et al., 2011), so several threads give a slightly different model each time.
 struct Network {
-  Network(const formats::FastTextModel& model, MutableRows input_rows, MutableRows output_rows);
+  Network(const formats::FastTextModel& model, MutableRows input_rows, MutableRows output_rows,
+          bool with_negatives);
 
   MutableRows input;
   MutableRows output;
@@ -29,6 +36,7 @@ struct Network {
   bool supervised;
   formats::Loss loss;
   int negatives;
+  bool learns_unlabelled;  // Under ova, an example without labels can be a negative one for all.
   SigmoidTable sigmoid;
   std::optional<HuffmanTree> tree;
   std::optional<NegativeSampler> sampler;
@@ -47,16 +55,16 @@ class Learner {
   // A moving average over a sample of the steps; NaN before the first.
   double loss() const { return mean_loss_; }
 
-  // Teaches that these rows, which are not none, mean targets[chosen]; with ova, all the targets.
-  // Throws if the weights have diverged.
+  // Learns that these rows, of which there are some, mean targets[chosen]; with ova, all targets.
+  // Throws Diverged if a score is not a number.
   void Learn(std::span<const uint32_t> rows, std::span<const uint32_t> targets, size_t chosen,
              float rate);
 
-  // The same for a label drawn at random. It does nothing if either list is empty.
+  // The same for a label drawn at random. An example with nothing to learn is passed over.
   void LearnAnyOf(std::span<const uint32_t> rows, std::span<const uint32_t> labels, float rate);
 
  private:
-  void ChooseRows(std::span<const uint32_t> targets, uint32_t target);
+  void ChooseRows(std::span<const uint32_t> targets, size_t chosen);
   void ChooseRow(uint32_t row, float truth);
   void TrainRows(size_t first, size_t count, float rate);
   void MeasureLoss();

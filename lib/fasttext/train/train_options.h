@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "formats/fasttext/fasttext_model.h"
-#include "lib/fasttext/files/json_examples.h"
+#include "lib/fasttext/files/examples.h"
 
 namespace latent::fasttext {
 
@@ -23,12 +24,22 @@ struct Augmentation {
   bool any() const { return crop_probability > 0 || normalize_probability > 0; }
 };
 
+// fastText's default for word vectors, and for retraining a pruned classifier.
+inline constexpr double kWordVectorRate = 0.05;
+
 struct TrainOptions {
-  std::string input;
-  ExampleFormat format;
+  // Throws std::invalid_argument for options that do not go together.
+  void Check() const;
+  bool is_supervised() const { return settings.kind == formats::ModelKind::kSupervised; }
+  bool shuffles() const { return shuffle || (is_supervised() && !exact); }
+
+  ExampleInputs input;
+  // As fastText trains: with its defaults, in the file's order, and with no check of the labels.
+  bool exact = false;
   bool shuffle = false;
-  formats::FastTextSettings settings;
-  double rate = 0.1;
+  formats::FastTextSettings settings;  // Its number of epochs is not used.
+  std::optional<int32_t> epochs;       // See schedule.h for these two.
+  std::optional<double> rate;
   int32_t min_label_count = 0;
   std::string pretrained_vectors;  // A .vec file, if not empty.
   Augmentation augmentation;

@@ -69,48 +69,72 @@ void Fit(const TrainingInputs& inputs, const std::string& corpus_name, std::span
                               ? "no line has both a known label and a word to learn from"
                               : "no two words came together; lower -minCount or raise -t");
   }
-  observer.Note(fmt::format("final loss {:.4f}", loss));
+  observer.Note(fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", inputs.model.settings.epochs,
+                            inputs.rate, loss));
+}
+
+// Calls train(schedule). A rate of our own choosing is halved for as long as training diverges.
+template <class TrainOnce>
+Model WithSchedule(Schedule schedule, const TrainOptions& options, const TrainOnce& train) {
+  constexpr double kMinRate = 1e-3;
+  for (;; schedule.rate /= 2) {
+    try {
+      return train(schedule);
+    } catch (const Diverged&) {
+      if (options.rate || options.exact || schedule.rate < kMinRate) throw;
+    }
+  }
 }
 
 }  // namespace
 
 Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& observer) {
-  Model model;
-  formats::FastTextModel& parts = model.parts();
-  parts.settings = options.settings;
-  if (!parts.settings.has_ngrams()) parts.settings.buckets = 0;
-  corpus.vocabulary.Describe(parts);
+  const Schedule chosen = ChooseSchedule(options, options.settings, corpus.size);
+  return WithSchedule(chosen, options, [&](Schedule schedule) {
+    Model model;
+    formats::FastTextModel& parts = model.parts();
+    parts.settings = options.settings;
+    parts.settings.epochs = schedule.epochs;
+    if (!parts.settings.has_buckets()) parts.settings.buckets = 0;
+    corpus.vocabulary.Describe(parts);
 
-  const size_t dim = parts.settings.dim;
-  const std::span<float> input =
-      Allocate(model, parts.input, parts.words.size() + parts.settings.buckets);
-  const std::span<float> output = Allocate(model, parts.output, parts.targets().size());
-  parallel::ThreadPool pool(options.threads);
-  if (pool.size() == 1) {
-    RandomizeFirstTenth(input, dim, options.seed);
-  } else {
-    RandomizeAll(input, dim, options.seed, pool);
-  }
-  const Features features(parts, options.format.label_prefix);
-  CopyPretrainedRows(corpus.pretrained, features, {input.data(), dim});
-  Fit({corpus.text, parts, features, options, pool}, corpus.name, input, output, observer);
-  return model;
+    const size_t dim = parts.settings.dim;
+    const std::span<float> input =
+        Allocate(model, parts.input, parts.words.size() + parts.settings.buckets);
+    const std::span<float> output = Allocate(model, parts.output, parts.targets().size());
+    parallel::ThreadPool pool(options.threads);
+    if (pool.size() == 1) {
+      RandomizeFirstTenth(input, dim, options.seed);
+    } else {
+      RandomizeAll(input, dim, options.seed, pool);
+    }
+    const Features features(parts, corpus.vocabulary.label_prefix());
+    CopyPretrainedRows(corpus.pretrained, features, {input.data(), dim});
+    Fit({corpus.text, parts, features, options, schedule.rate, pool}, corpus.name, input, output,
+        observer);
+    return model;
+  });
 }
 
-Model Retrain(Model model, const Corpus& corpus, const TrainOptions& options,
+Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
               data::Observer& observer) {
-  formats::FastTextModel& parts = model.parts();
-  parts.settings.epochs = options.settings.epochs;
-  const std::span<float> input = MakeWritable(model, parts.input);
-  const std::span<float> output = MakeWritable(model, parts.output);
-
-  TrainOptions plain = options;  // fastText retrains with seed 0, and turbo without augmentation.
-  plain.seed = 0;
-  plain.augmentation = {};
-  parallel::ThreadPool pool(options.threads);
-  const Features features(parts, options.format.label_prefix);
-  Fit({corpus.text, parts, features, plain, pool}, corpus.name, input, output, observer);
-  return model;
+  options.seed = 0;  // fastText retrains with seed 0, and turbo without augmentation.
+  options.augmentation = {};
+  // The weights are large already, so the first steps must be smaller than in fresh training.
+  Schedule gentle = ChooseSchedule(options, trained.parts().settings, corpus.size);
+  gentle.rate = options.rate.value_or(std::max(gentle.rate / 4, kWordVectorRate));
+  return WithSchedule(gentle, options, [&](Schedule schedule) {
+    Model model = trained;
+    formats::FastTextModel& parts = model.parts();
+    parts.settings.epochs = schedule.epochs;
+    const std::span<float> input = MakeWritable(model, parts.input);
+    const std::span<float> output = MakeWritable(model, parts.output);
+    parallel::ThreadPool pool(options.threads);
+    const Features features(parts, corpus.vocabulary.label_prefix());
+    Fit({corpus.text, parts, features, options, schedule.rate, pool}, corpus.name, input, output,
+        observer);
+    return model;
+  });
 }
 
 }  // namespace latent::fasttext

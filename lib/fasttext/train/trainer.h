@@ -1,4 +1,4 @@
-// Trains a model of any kind. With one thread the result is fastText's, byte for byte.
+// Trains a model of any kind. Exact training on one thread gives fastText's model, byte for byte.
 #pragma once
 
 #include "lib/data/observer.h"
@@ -11,9 +11,9 @@ namespace latent::fasttext {
 // The model's vocabulary points into the corpus, which must outlive it.
 Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& observer);
 
-// Trains a model with dense matrices further, on copies of them. It keeps its vocabulary and, but
-// for the number of epochs, its settings.
-Model Retrain(Model model, const Corpus& corpus, const TrainOptions& options,
+// Trains a model with dense matrices further, on copies of them. The model keeps its vocabulary
+// and, but for the number of epochs, its settings.
+Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
               data::Observer& observer);
 
 }  // namespace latent::fasttext

@@ -39,7 +39,12 @@ TrainingText::TrainingText(std::optional<uint64_t> shuffle_seed, size_t run_byte
 void TrainingText::Append(std::string_view text) {
   if (shuffle_seed_) {
     open_run_ += text;
-    if (open_run_.size() >= run_bytes_) StoreShuffledRun();
+    // A run ends with the line that fills it, however the text was cut on its way here.
+    while (open_run_.size() >= run_bytes_) {
+      const size_t size = open_run_.find('\n', run_bytes_ - 1) + 1;
+      StoreShuffledRun({open_run_.data(), size}, kShuffledBlocks);
+      open_run_.erase(0, size);
+    }
   } else {
     spool_.Append(text);
     runs_.front().push_back(spool_.size());
@@ -47,7 +52,9 @@ void TrainingText::Append(std::string_view text) {
 }
 
 void TrainingText::Finish() {
-  if (runs_.empty() || !open_run_.empty()) StoreShuffledRun();
+  const std::string run = std::exchange(open_run_, {});
+  if (runs_.empty()) return StoreShuffledRun(run, 1 + run.size() / kBlockBytes);
+  if (!run.empty()) StoreShuffledRun(run, kShuffledBlocks);
 }
 
 void TrainingText::Read(size_t block, std::string& text) const {
@@ -63,14 +70,13 @@ void TrainingText::Read(size_t block, std::string& text) const {
     text += line;
 }
 
-void TrainingText::StoreShuffledRun() {
-  const std::string run = std::exchange(open_run_, {});
+void TrainingText::StoreShuffledRun(std::string_view run, size_t blocks) {
   const std::vector<std::string_view> lines = ShuffledLines(run, *shuffle_seed_ + runs_.size());
   std::vector<uint64_t>& starts = runs_.emplace_back(1, spool_.size());
   std::string slice;
-  for (size_t block = 0, line = 0; block < kShuffledBlocks; ++block) {
+  for (size_t block = 0, line = 0; block < blocks; ++block) {
     slice.clear();
-    while (line < (block + 1) * lines.size() / kShuffledBlocks) slice += lines[line++];
+    while (line < (block + 1) * lines.size() / blocks) slice += lines[line++];
     spool_.Append(slice);
     starts.push_back(spool_.size());
   }

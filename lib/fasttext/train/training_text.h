@@ -47,7 +47,7 @@ class TrainingText {
   void Read(size_t block, std::string& text) const;
 
  private:
-  void StoreShuffledRun();
+  void StoreShuffledRun(std::string_view run, size_t blocks);
 
   std::optional<uint64_t> shuffle_seed_;
   size_t run_bytes_;

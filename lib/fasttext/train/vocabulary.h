@@ -19,6 +19,8 @@ class Vocabulary {
 
   explicit Vocabulary(std::string label_prefix, size_t limit = kDefaultLimit);
 
+  const std::string& label_prefix() const { return label_prefix_; }
+
   // The order of arrival matters: it decides the order of equally frequent tokens.
   void Count(std::span<const Token> tokens);
 

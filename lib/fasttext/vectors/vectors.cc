@@ -31,8 +31,10 @@ bool AddUnit(float* sum, const Vector& vector) {
 
 }  // namespace
 
-Vectors::Vectors(Model model)
-    : model_(std::move(model)), features_(model_.parts()), input_(model_.parts().input) {}
+Vectors::Vectors(Model model, std::string_view label_prefix)
+    : model_(std::move(model)),
+      features_(model_.parts(), label_prefix),
+      input_(model_.parts().input) {}
 
 Vector Vectors::OfWord(std::string_view word) const {
   Vector sum(input_.dim());
@@ -127,7 +129,7 @@ MutableRows Vectors::UnitVectors() const {
     const std::vector<formats::CountedToken>& words = model_.parts().words;
     parallel::RequireMemory(static_cast<double>(words.size()) * dim * sizeof(float),
                             "the words' vectors");
-    model_.PrepareForAnything();
+    model_.Populate();
     units_ = simd::AlignedArray<float>(words.size() * dim);
     for (size_t word = 0; word < words.size(); ++word)
       AddUnit(&units_[word * dim], OfWord(words[word].text));

@@ -28,7 +28,7 @@ class Vectors {
     float similarity;  // The cosine.
   };
 
-  explicit Vectors(Model model);
+  explicit Vectors(Model model, std::string_view label_prefix = kDefaultLabelPrefix);
 
   const Model& model() const { return model_; }
 

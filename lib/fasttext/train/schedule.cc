@@ -1,0 +1,54 @@
+#include "lib/fasttext/train/schedule.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace latent::fasttext {
+namespace {
+
+// A step moves each of an example's rows by its share of the gradient, and brings up one label. So
+// the sum of the rates of all steps must grow with the rows of an example times the labels. Below a
+// factor of 20 models are undertrained, and above 100 they learn the mistakes in noisy labels.
+constexpr double kRateSumPerRowAndLabel = 50;
+constexpr double kExtraRows = 10;  // Even examples of one word take a while to leave zero.
+
+// Epochs are added to fastText's five only while the run stays within all of these.
+constexpr double kMaxEpochs = 200;
+constexpr double kMaxSteps = 625'000;
+constexpr double kMaxTokens = 15'000'000;
+
+// Training swings at a lower rate where few rows share a step, and where one-vs-all adds up the
+// errors of many labels.
+double MaxRate(double rows, size_t labels, formats::Loss loss) {
+  const double rate = std::min(rows / 10, 1.0);
+  return loss == formats::Loss::kOneVsAll ? rate * std::min(8 / std::sqrt(labels), 1.0) : rate;
+}
+
+double RowsPerToken(const formats::FastTextSettings& settings) {
+  constexpr int kLettersPerWord = 5;
+  const int lengths = std::max(settings.maxn - std::max(settings.minn, 1) + 1, 0);
+  return std::max(settings.word_ngrams, 1) + kLettersPerWord * lengths;
+}
+
+}  // namespace
+
+Schedule ChooseSchedule(const TrainOptions& options, const formats::FastTextSettings& settings,
+                        CorpusSize size) {
+  Schedule usual;
+  if (settings.kind != formats::ModelKind::kSupervised) {
+    usual.rate = kWordVectorRate;
+  } else if (!options.exact) {
+    const double examples = size.examples;
+    const double rows = RowsPerToken(settings) * size.tokens / examples;
+    const double rate_times_epochs =
+        kRateSumPerRowAndLabel * (rows + kExtraRows) * size.labels / examples;
+    const double max_rate = std::max(MaxRate(rows, size.labels, settings.loss), usual.rate);
+    const double epochs = std::min(
+        {rate_times_epochs / max_rate, kMaxEpochs, kMaxSteps / examples, kMaxTokens / size.tokens});
+    usual.epochs = options.epochs.value_or(std::max<int32_t>(usual.epochs, std::lround(epochs)));
+    usual.rate = std::clamp(rate_times_epochs / usual.epochs, usual.rate, max_rate);
+  }
+  return {options.epochs.value_or(usual.epochs), options.rate.value_or(usual.rate)};
+}
+
+}  // namespace latent::fasttext

@@ -1,0 +1,27 @@
+// How long and how fast to train, where the user has not said.
+#pragma once
+
+#include <cstdint>
+
+#include "formats/fasttext/fasttext_model.h"
+#include "lib/fasttext/train/train_options.h"
+
+namespace latent::fasttext {
+
+struct Schedule {
+  int32_t epochs = 5;
+  double rate = 0.1;  // At the start; it falls to zero.
+};
+
+struct CorpusSize {
+  uint64_t examples = 0;
+  uint64_t tokens = 0;
+  size_t labels = 0;
+};
+
+// The epochs and rate of `options`, and for those that it lacks, what suits a model with these
+// settings. Word vectors and exact training get fastText's defaults.
+Schedule ChooseSchedule(const TrainOptions& options, const formats::FastTextSettings& settings,
+                        CorpusSize size);
+
+}  // namespace latent::fasttext
