@@ -21,7 +21,7 @@ void CheckFlags(const cli::Command& command, const hmm::TrainOptions& options) {
   } else if (!command.Given("--init")) {
     if (!command.Given("--states"))
       throw cli::UsageError("give --states N, --init MODEL or --tagged FILE");
-  } else if (options.starts == 1) {
+  } else if (options.restarts == 1) {
     command.Refuse({"--seed"}, "does nothing with --init, unless --restarts adds random starts");
   }
 }
@@ -55,7 +55,7 @@ int main(int argc, char** argv) {
               "Run Baum-Welch with so many states")
       .ShowDefault("those of --init");
   command.Input("--init", initial_path, "Start from this model, whose zeros stay zero");
-  command.Number("--restarts", options.starts, {1},
+  command.Number("--restarts", options.restarts, {1},
                  "Starts in all; the most likely result is kept");
   command.Number("--iterations", options.iterations, {1}, "Most iterations from each start");
   command.Number("--tolerance", options.tolerance, {0},

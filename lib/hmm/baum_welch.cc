@@ -66,22 +66,22 @@ class EmRun {
         sequences_(sequences),
         options_(options),
         observer_(observer),
-        chain_(fit.model),
-        counts_(chain_),
-        engine_(chain_, ForwardBackward::Goal::kCounts, pool, options.temp_dir) {}
+        tables_(fit.model),
+        counts_(tables_),
+        forward_backward_(tables_, ForwardBackward::Goal::kCounts, pool, options.temp_dir) {}
 
-  void Climb() {
+  void Run() {
     for (;; ++fit_.iterations) {
-      Assess(Expect());
+      Assess(EStep());
       if (fit_.has_converged || fit_.iterations == options_.iterations) return;
-      counts_.Reestimate(chain_, fit_.model);
-      chain_.Update(fit_.model);
+      counts_.MStep(tables_, fit_.model);
+      tables_.Update(fit_.model);
     }
   }
 
  private:
   // Fills the counts, and returns the log-likelihood.
-  double Expect() {
+  double EStep() {
     const std::string phase = fmt::format("start {}", fit_.start + 1);
     const std::string detail =
         fit_.iterations == 0
@@ -93,15 +93,15 @@ class EmRun {
         if (block.probabilities[i] == 0) throw Impossible(block.first_sequence + i);
         probability = probability * block.probabilities[i];
       }
-      counts_.Add(chain_, *block.findings.counts);
+      counts_.Add(tables_, *block.posteriors.counts);
       observer_.Advance({phase, visited_ += block.symbols.size(), "symbols", {}, detail});
     };
-    counts_.Clear(chain_);
-    one_pass_is_enough_ = one_pass_is_enough_ && engine_.TryOnePass(sequences_, consume);
+    counts_.Clear(tables_);
+    one_pass_is_enough_ = one_pass_is_enough_ && forward_backward_.TryOnePass(sequences_, consume);
     if (!one_pass_is_enough_) {
-      counts_.Clear(chain_);
+      counts_.Clear(tables_);
       probability = 1;
-      engine_.Run(sequences_, consume);
+      forward_backward_.Run(sequences_, consume);
     }
     return probability.Log();
   }
@@ -123,7 +123,7 @@ class EmRun {
 
   data::DataError Impossible(size_t sequence) const {
     return SequenceError(sequences_.File(sequence), sequences_.Name(sequence),
-                         engine_.FindObstacle(sequences_, sequence).index,
+                         forward_backward_.FindObstacle(sequences_, sequence).index,
                          "impossible: no path through the initial model produces this symbol here");
   }
 
@@ -131,9 +131,9 @@ class EmRun {
   const SequenceStore& sequences_;
   const TrainOptions& options_;
   data::Observer& observer_;
-  ProbTables chain_;
-  Counts counts_;
-  ForwardBackward engine_;
+  ProbTables tables_;
+  SufficientStats counts_;
+  ForwardBackward forward_backward_;
   bool one_pass_is_enough_ = true;
   uint64_t visited_ = 0;
 };
@@ -159,7 +159,7 @@ void WarnOfAbsentSymbols(const Observations& observations, data::Observer& obser
 
 HmmParameters TrainBaumWelch(const Observations& observations, const TrainOptions& options,
                              data::Observer& observer) {
-  if (!options.initial || options.starts > 1) {
+  if (!options.initial || options.restarts > 1) {
     const double cells =
         static_cast<double>(options.states) * (options.states + observations.symbols.size());
     parallel::RequireMemory(cells * (80 + 16 * options.threads), "a dense model of so many states");
@@ -167,14 +167,14 @@ HmmParameters TrainBaumWelch(const Observations& observations, const TrainOption
   options.report("start\titeration\tlog_likelihood\tgain\tconverged\n");
   parallel::ThreadPool pool(options.threads);
   Fit best;
-  for (uint32_t start = 0; start < options.starts; ++start) {
+  for (uint32_t start = 0; start < options.restarts; ++start) {
     const bool is_given = start == 0 && options.initial;
     Fit fit{is_given ? *options.initial : RandomStart(observations, options, start), start};
-    EmRun(fit, observations.sequences, options, pool, observer).Climb();
+    EmRun(fit, observations.sequences, options, pool, observer).Run();
     observer.Note(Describe(fit));
     if (start == 0 || fit.likelihood > best.likelihood) best = std::move(fit);
   }
-  if (options.starts > 1) observer.Note(fmt::format("kept start {}", best.start + 1));
+  if (options.restarts > 1) observer.Note(fmt::format("kept start {}", best.start + 1));
   WarnOfAbsentSymbols(observations, observer);
   if (!best.has_converged && options.tolerance > 0) {
     observer.Warn(Describe(best) + "; raise --iterations, or go on from this model with --init");

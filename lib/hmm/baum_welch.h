@@ -16,7 +16,7 @@ namespace latent::hmm {
 struct TrainOptions {
   size_t states = 0;
   std::optional<formats::HmmParameters> initial;  // The first start. Others are random.
-  uint32_t starts = 1;
+  uint32_t restarts = 1;
   uint32_t iterations = 500;
   // A start has converged once an iteration gains less log-likelihood than this, and no more than
   // the one before it did. With 0, all the iterations run.

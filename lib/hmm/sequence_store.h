@@ -51,7 +51,7 @@ class SequenceStore {
 
   // Sets `slice` to as much as fits in `capacity`, from `start`, which lies in `sequence`.
   void Cut(size_t sequence, uint64_t start, size_t capacity, Slice& slice) const;
-  // Moves on to the next, or from an empty slice to the first. Returns false after the last.
+  // Moves on to the next slice, or from an empty slice to the first. Returns false after the last.
   bool CutNext(size_t capacity, Slice& slice) const;
 
   // Threads may read at once.
@@ -62,7 +62,7 @@ class SequenceStore {
     uint64_t start = 0;
     uint64_t end = 0;
     uint64_t line = 0;
-    uint64_t origin = 0;  // Its offset in `origins_`. Neighbours share one where they can.
+    uint64_t origin = 0;  // An offset in `origins_`. Neighbours share an origin where they can.
   };
 
   struct Origin {
@@ -76,7 +76,7 @@ class SequenceStore {
 
   io::Spool symbols_;
   io::Spool entries_;
-  io::Spool origins_;  // The sizes of its two strings, and then their bytes.
+  io::Spool origins_;  // For each Origin, the sizes of its two strings and then their bytes.
   Entry newest_;
   Origin newest_origin_;
   std::vector<Symbol> codes_;

@@ -8,7 +8,7 @@
 namespace latent::hmm {
 namespace {
 
-// Follows the bytes of each array.
+// This trailer follows the bytes of each array.
 struct Footer {
   uint64_t count;
   uint64_t bytes;

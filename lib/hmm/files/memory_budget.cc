@@ -46,8 +46,8 @@ void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
 
 size_t MemoryBudget::LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }
 
-ProbTables ChainWithinBudget(const formats::HmmParameters& parameters,
-                             const DecodeOptions& options) {
+ProbTables TablesWithinBudget(const formats::HmmParameters& parameters,
+                              const DecodeOptions& options) {
   MemoryBudget(options).Claim(ProbTables::BytesNeeded(parameters));
   return ProbTables(parameters);
 }

@@ -11,7 +11,7 @@
 
 namespace latent::hmm {
 
-// Make it once the model is loaded, since it measures what the process holds by then.
+// Make the budget once the model is loaded, since it measures what the process holds by then.
 class MemoryBudget {
  public:
   explicit MemoryBudget(const DecodeOptions& options);
@@ -19,9 +19,9 @@ class MemoryBudget {
   // Whether the decoder can take so many bytes and leave readers and writers plenty.
   bool Allows(size_t bytes) const;
 
-  // Call it once, before any input is opened: from then on, readers keep to what is left. Throws
-  // if the bytes do not fit at all, naming a limit that would do.
-  // `forgone` is what more threads would have taken, had there been room.
+  // Claims the decoder's bytes, before any input is opened: from then on, readers keep to what is
+  // left. Throws if the bytes do not fit at all, naming a limit that would do. `forgone` is what
+  // more threads would have taken, had there been room.
   void Claim(size_t bytes, size_t forgone = 0);
 
   // At the end. The sizes are estimates, so one that was too low must not pass in silence.
@@ -37,8 +37,8 @@ class MemoryBudget {
   std::optional<io::MemoryLimit> readers_;
 };
 
-// Builds the chain only if it fits.
-ProbTables ChainWithinBudget(const formats::HmmParameters& parameters,
-                             const DecodeOptions& options);
+// Builds the tables only if they fit.
+ProbTables TablesWithinBudget(const formats::HmmParameters& parameters,
+                              const DecodeOptions& options);
 
 }  // namespace latent::hmm

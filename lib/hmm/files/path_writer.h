@@ -18,7 +18,7 @@ namespace latent::hmm {
 // Takes either Write, or Begin, any number of Appends and End, for each sequence.
 class PathWriter {
  public:
-  static constexpr size_t kBytesInMemory = 1 << 20;  // The most that it holds.
+  static constexpr size_t kBytesInMemory = 1 << 20;  // The most that held states take.
 
   PathWriter(const SequenceReader& reader, formats::SequenceWriter& writer,
              const DecodeOptions& options)

@@ -1,4 +1,4 @@
-// The kernels of sum_kernels.h for dense chains. Each lane is a state, so nothing is ever summed
+// The kernels of sum_kernels.h for dense models. Each lane is a state, so nothing is ever summed
 // across lanes.
 
 #include <algorithm>
@@ -26,13 +26,13 @@ constexpr size_t kTile = 64;
 
 // A step waits for the one before it, so with few states what counts is to stay in registers.
 template <size_t kStride, Direction kDirection>
-void SweepFew(const ProbTables& chain, SweepTask<double> task) {
+void SweepFew(const ProbTables& tables, SweepTask<double> task) {
   const hn::CappedTag<double, (kStride <= kFewStates ? 1 : 4)> d;
   constexpr size_t kWidth = hn::MaxLanes(d);
   constexpr size_t kVectors = kStride / kWidth;
   task.direction = kDirection;
-  const double* matrix = (task.is_forward() ? chain.successors : chain.predecessors).Row(0);
-  const double* emissions = chain.emitters.Row(0);
+  const double* matrix = (task.is_forward() ? tables.successors : tables.predecessors).Row(0);
+  const double* emissions = tables.emitters.Row(0);
   hn::Vec<decltype(d)> row[kVectors];
   for (size_t v = 0; v < kVectors; ++v) {
     row[v] = hn::Load(d, task.rows + task.Source(0) * kStride + v * kWidth);
@@ -61,14 +61,14 @@ void SweepFew(const ProbTables& chain, SweepTask<double> task) {
 }
 
 template <size_t kStride>
-void SweepFew(const ProbTables& chain, const SweepTask<double>& task) {
-  task.is_forward() ? SweepFew<kStride, Direction::kForward>(chain, task)
-                    : SweepFew<kStride, Direction::kBackward>(chain, task);
+void SweepFew(const ProbTables& tables, const SweepTask<double>& task) {
+  task.is_forward() ? SweepFew<kStride, Direction::kForward>(tables, task)
+                    : SweepFew<kStride, Direction::kBackward>(tables, task);
 }
 
 template <size_t kStates>
-void CountFew(const ProbTables& chain, const CountTask<double>& task) {
-  const double* emissions = chain.emitters.Row(0);
+void CountFew(const ProbTables& tables, const CountTask<double>& task) {
+  const double* emissions = tables.emitters.Row(0);
   for (size_t first = 0; first < task.symbols.size(); first += kTile) {
     std::array<double, kStates * kStates> sums{};
     for (size_t t = first; t < std::min(first + kTile, task.symbols.size()); ++t) {
@@ -84,7 +84,7 @@ void CountFew(const ProbTables& chain, const CountTask<double>& task) {
       }
     }
     for (size_t i = 0; i < sums.size(); ++i) {
-      task.transitions[i] += sums[i] * chain.successors.probabilities[i];
+      task.transitions[i] += sums[i] * tables.successors.probabilities[i];
     }
   }
 }
@@ -121,7 +121,7 @@ HWY_INLINE void Multiply(const double* in, const double* matrix, size_t states, 
   if constexpr (kVectors > 2) Multiply<kVectors - 2>(in, matrix, states, stride, out, column);
 }
 
-// The same for a matrix that outgrows the cache, which must be read in order to come quickly.
+// This step is for a matrix that outgrows the cache, which must be read in order to come quickly.
 HWY_INLINE void MultiplyByRows(const double* in, const double* matrix, size_t states, size_t stride,
                                double* out) {
   constexpr size_t kRows = 4;
@@ -140,11 +140,11 @@ HWY_INLINE void MultiplyByRows(const double* in, const double* matrix, size_t st
   }
 }
 
-void SweepMany(const ProbTables& chain, SweepTask<double> task) {
-  const size_t states = chain.states;
-  const size_t stride = chain.stride;
-  const double* matrix = (task.is_forward() ? chain.successors : chain.predecessors).Row(0);
-  const double* emissions = chain.emitters.Row(0);
+void SweepMany(const ProbTables& tables, SweepTask<double> task) {
+  const size_t states = tables.states;
+  const size_t stride = tables.stride;
+  const double* matrix = (task.is_forward() ? tables.successors : tables.predecessors).Row(0);
+  const double* emissions = tables.emitters.Row(0);
   double* spare = task.rows + (task.symbols.size() + 1) * stride;
   for (size_t step = 0; step < task.symbols.size(); ++step) {
     const double* emission = emissions + task.symbols[task.Position(step)] * stride;
@@ -184,9 +184,9 @@ HWY_INLINE void CountMoves(const double* leaving, const double* arriving, size_t
   }
 }
 
-void CountMany(const ProbTables& chain, CountTask<double> task) {
+void CountMany(const ProbTables& tables, CountTask<double> task) {
   const Tag d;
-  const size_t stride = chain.stride;
+  const size_t stride = tables.stride;
   for (size_t first = 0; first < task.symbols.size(); first += kTile) {
     for (size_t t = first; t < std::min(first + kTile, task.symbols.size()); ++t) {
       double* forward = task.forward + t * stride;
@@ -196,13 +196,13 @@ void CountMany(const ProbTables& chain, CountTask<double> task) {
             hn::Mul(hn::Load(d, forward + i), hn::Load(d, task.backward + t * stride + i));
         hn::Store(hn::Add(hn::Load(d, counts + i), posterior), d, counts + i);
       }
-      Emit(forward, chain.emitters.Row(task.symbols[t]), task.scales[t], stride, forward);
+      Emit(forward, tables.emitters.Row(task.symbols[t]), task.scales[t], stride, forward);
     }
     const size_t length = std::min(kTile, task.moves - first);
     for (size_t to = 0; to < stride; to += 2 * kLanes) {
-      for (size_t from = 0; from < chain.states; from += 4) {
+      for (size_t from = 0; from < tables.states; from += 4) {
         CountMoves(task.forward + first * stride + from, task.backward + (first + 1) * stride + to,
-                   length, stride, chain.successors.Row(from) + to,
+                   length, stride, tables.successors.Row(from) + to,
                    task.transitions + from * stride + to);
       }
     }
@@ -211,22 +211,22 @@ void CountMany(const ProbTables& chain, CountTask<double> task) {
 
 }  // namespace
 
-void Sweep(const ProbTables& chain, const SweepTask<double>& task) {
+void Sweep(const ProbTables& tables, const SweepTask<double>& task) {
   static_assert(kFewStates == 4 && kRowMultiple == 8);
-  if (chain.states == 1) return SweepFew<1>(chain, task);
-  if (chain.states == 2) return SweepFew<2>(chain, task);
-  if (chain.states == 3) return SweepFew<3>(chain, task);
-  if (chain.states == 4) return SweepFew<4>(chain, task);
-  if (chain.stride == 8) return SweepFew<8>(chain, task);
-  SweepMany(chain, task);
+  if (tables.states == 1) return SweepFew<1>(tables, task);
+  if (tables.states == 2) return SweepFew<2>(tables, task);
+  if (tables.states == 3) return SweepFew<3>(tables, task);
+  if (tables.states == 4) return SweepFew<4>(tables, task);
+  if (tables.stride == 8) return SweepFew<8>(tables, task);
+  SweepMany(tables, task);
 }
 
-void Count(const ProbTables& chain, const CountTask<double>& task) {
-  if (chain.states == 1) return CountFew<1>(chain, task);
-  if (chain.states == 2) return CountFew<2>(chain, task);
-  if (chain.states == 3) return CountFew<3>(chain, task);
-  if (chain.states == 4) return CountFew<4>(chain, task);
-  CountMany(chain, task);
+void Count(const ProbTables& tables, const CountTask<double>& task) {
+  if (tables.states == 1) return CountFew<1>(tables, task);
+  if (tables.states == 2) return CountFew<2>(tables, task);
+  if (tables.states == 3) return CountFew<3>(tables, task);
+  if (tables.states == 4) return CountFew<4>(tables, task);
+  CountMany(tables, task);
 }
 
 }  // namespace latent::hmm::HWY_NAMESPACE
@@ -238,12 +238,12 @@ namespace latent::hmm {
 HWY_EXPORT(Sweep);
 HWY_EXPORT(Count);
 
-void RunDenseSweep(const ProbTables& chain, const SweepTask<double>& task) {
-  HWY_DYNAMIC_DISPATCH(Sweep)(chain, task);
+void RunDenseSweep(const ProbTables& tables, const SweepTask<double>& task) {
+  HWY_DYNAMIC_DISPATCH(Sweep)(tables, task);
 }
 
-void AddDenseCounts(const ProbTables& chain, const CountTask<double>& task) {
-  HWY_DYNAMIC_DISPATCH(Count)(chain, task);
+void AddDenseCounts(const ProbTables& tables, const CountTask<double>& task) {
+  HWY_DYNAMIC_DISPATCH(Count)(tables, task);
 }
 
 }  // namespace latent::hmm

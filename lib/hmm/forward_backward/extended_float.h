@@ -16,7 +16,7 @@ class ExtendedFloat {
   ExtendedFloat() = default;
   ExtendedFloat(double value) : ExtendedFloat(value, 0) {}  // NOLINT(google-explicit-constructor)
 
-  // May underflow or overflow.
+  // The conversion may underflow or overflow.
   explicit operator double() const {
     double value = fraction_;
     for (int64_t i = scale_; i < 0 && value != 0; ++i) value *= 1 / kUnit;
@@ -26,7 +26,7 @@ class ExtendedFloat {
 
   double Log() const { return std::log(fraction_) + scale_ * (512 * std::numbers::ln2); }
 
-  // The power of two next below it, or 1 for zero. Dividing by that is exact.
+  // The power of two next below the value, or 1 for zero. Dividing by that is exact.
   ExtendedFloat Magnitude() const {
     return fraction_ == 0 ? 1 : ExtendedFloat(std::ldexp(1.0, std::ilogb(fraction_)), scale_);
   }

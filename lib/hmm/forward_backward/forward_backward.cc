@@ -17,8 +17,8 @@ using Slice = SequenceStore::Slice;
 
 constexpr size_t kEdgeBytesInMemory = 1 << 20;
 
-size_t BlockLength(const ProbTables& chain) {
-  return std::max<size_t>(Smoother::Capacity(chain), 1024);
+size_t BlockLength(const ProbTables& tables) {
+  return std::max<size_t>(Smoother::Capacity(tables), 1024);
 }
 
 // The constant that `guess` must be multiplied by to give `truth`, if there is one.
@@ -35,25 +35,25 @@ std::optional<ExtendedFloat> Proportion(const Weights& guess, const Weights& tru
 
 }  // namespace
 
-ForwardBackward::ForwardBackward(const ProbTables& chain, Goal goal, parallel::ThreadPool& pool,
+ForwardBackward::ForwardBackward(const ProbTables& tables, Goal goal, parallel::ThreadPool& pool,
                                  std::string temp_dir)
-    : chain_(chain),
+    : tables_(tables),
       goal_(goal),
       pool_(pool),
       temp_dir_(std::move(temp_dir)),
-      block_length_(BlockLength(chain)),
-      ones_(chain.states, 1),
+      block_length_(BlockLength(tables)),
+      ones_(tables.states, 1),
       jobs_(parallel::PipelineDepth(pool)) {
   smoothers_.reserve(pool.size() + 1);
-  for (int i = 0; i <= pool.size(); ++i) smoothers_.emplace_back(chain);
+  for (int i = 0; i <= pool.size(); ++i) smoothers_.emplace_back(tables);
 }
 
-size_t ForwardBackward::BytesNeeded(const ProbTables& chain, int threads) {
-  const size_t job = BlockLength(chain) * (sizeof(Symbol) + sizeof(State) + sizeof(float)) +
-                     (4 * chain.states + 2 * Slice::kMaxSequences) * sizeof(ExtendedFloat);
+size_t ForwardBackward::BytesNeeded(const ProbTables& tables, int threads) {
+  const size_t job = BlockLength(tables) * (sizeof(Symbol) + sizeof(State) + sizeof(float)) +
+                     (4 * tables.states + 2 * Slice::kMaxSequences) * sizeof(ExtendedFloat);
   const size_t smoothers = threads == 1 ? 1 : threads + 1;
-  return smoothers * Smoother::BytesNeeded(chain) + 2 * job * threads +
-         Propagator::BytesNeeded(chain) + kEdgeBytesInMemory;
+  return smoothers * Smoother::BytesNeeded(tables) + 2 * job * threads +
+         Propagator::BytesNeeded(tables) + kEdgeBytesInMemory;
 }
 
 void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {
@@ -67,7 +67,7 @@ void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {
     static_cast<Slice&>(job) = slice;
     job.after = ones_;
     if (job.ends) return true;
-    edge -= chain_.states * sizeof(ExtendedFloat);
+    edge -= tables_.states * sizeof(ExtendedFloat);
     edges.ReadArrayAt(edge, std::span(job.after));
     return true;
   };
@@ -85,7 +85,7 @@ bool ForwardBackward::TryOnePass(const SequenceStore& store, const Consumer& con
     return true;
   };
   const auto smooth = [&](Job& job, Smoother& smoother) {
-    job.after = job.ends ? ones_ : Guess(store, Direction::kBackward, job, smoother.carrier());
+    job.after = job.ends ? ones_ : Guess(store, Direction::kBackward, job, smoother.propagator());
     Smooth(job, smoother);
   };
   const auto finish = [&](Job& job) {
@@ -109,12 +109,12 @@ void ForwardBackward::KeepEdges(const SequenceStore& store, io::Spool& edges) {
     store.Cut(sequence, store.Start(sequence) + blocks_left-- * block_length_, block_length_, job);
     return true;
   };
-  const auto carry = [](Job& job, Smoother& smoother) {
+  const auto propagate = [](Job& job, Smoother& smoother) {
     job.exit = job.entry;
-    smoother.carrier().Carry(Direction::kBackward, job.symbols, job.exit);
+    smoother.propagator().Propagate(Direction::kBackward, job.symbols, job.exit);
   };
   const auto keep = [&](Job& job) { edges.Append(formats::AsBytes(std::span(job.exit))); };
-  RunPass(store, {Direction::kBackward, cut, carry, keep});
+  RunPass(store, {Direction::kBackward, cut, propagate, keep});
 }
 
 void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
@@ -125,9 +125,9 @@ void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
   const auto attempt = [&](size_t slot, int worker) {
     Job& job = jobs_[slot];
     if (is_first(job)) {
-      job.entry = is_forward ? chain_.start : ones_;
+      job.entry = is_forward ? tables_.start : ones_;
     } else {
-      job.entry = Guess(store, pass.direction, job, smoothers_[worker].carrier());
+      job.entry = Guess(store, pass.direction, job, smoothers_[worker].propagator());
       // A lone thread can tell a bad guess before it wastes work on it.
       if (pool_.size() == 1 && !Proportion(job.entry, truth)) job.entry = truth;
     }
@@ -151,7 +151,7 @@ void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
 }
 
 Weights ForwardBackward::Guess(const SequenceStore& store, Direction direction, const Block& block,
-                               Propagator& carrier) const {
+                               Propagator& propagator) const {
   const uint64_t lead = std::max<size_t>(block_length_ / 8, 256);
   std::vector<Symbol> symbols;
   if (direction == Direction::kForward) {
@@ -160,19 +160,19 @@ Weights ForwardBackward::Guess(const SequenceStore& store, Direction direction, 
     store.Read(block.end, std::min(lead, store.End(block.first_sequence) - block.end), symbols);
   }
   Weights weights = ones_;
-  carrier.Carry(direction, symbols, weights);
+  propagator.Propagate(direction, symbols, weights);
   return weights;
 }
 
 void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
-  Posteriors& findings = job.findings;
+  Posteriors& posteriors = job.posteriors;
   if (goal_ == Goal::kStates) {
-    findings.states.resize(job.symbols.size());
-    findings.confidences.resize(job.symbols.size());
-  } else if (findings.counts) {
-    findings.counts->Clear(chain_);
+    posteriors.states.resize(job.symbols.size());
+    posteriors.confidences.resize(job.symbols.size());
+  } else if (posteriors.counts) {
+    posteriors.counts->Clear(tables_);
   } else {
-    findings.counts.emplace(chain_);
+    posteriors.counts.emplace(tables_);
   }
   job.probabilities.clear();
   size_t place = 0;
@@ -181,22 +181,22 @@ void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
                           job.ends};
     job.exit = job.entry;
     job.before = job.after;
-    job.probabilities.push_back(smoother.Smooth(stretch, job.exit, job.before, findings));
+    job.probabilities.push_back(smoother.Smooth(stretch, job.exit, job.before, posteriors));
     place += length;
   }
 }
 
 ForwardBackward::Obstacle ForwardBackward::FindObstacle(const SequenceStore& store,
                                                         size_t sequence) const {
-  Propagator carrier(chain_);
-  Weights weights = chain_.start;
+  Propagator propagator(tables_);
+  Weights weights = tables_.start;
   std::vector<Symbol> symbols;
   uint64_t index = 0;
   for (uint64_t step = block_length_; step > 0;) {
     store.Read(store.Start(sequence) + index, std::min(step, store.Length(sequence) - index),
                symbols);
     Weights further = weights;
-    carrier.Carry(Direction::kForward, symbols, further);
+    propagator.Propagate(Direction::kForward, symbols, further);
     if (Sum(further) == 0) {
       step = symbols.size() / 2;
     } else {

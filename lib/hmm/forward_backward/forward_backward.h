@@ -24,8 +24,8 @@ namespace latent::hmm {
 
 struct Block : SequenceStore::Slice {
   std::vector<Symbol> symbols;
-  Posteriors findings;
-  Weights probabilities;  // Of each of its sequences in full. One of zero has no findings.
+  Posteriors posteriors;
+  Weights probabilities;  // Of each whole sequence. An impossible one has no posteriors.
 };
 
 class ForwardBackward {
@@ -33,12 +33,12 @@ class ForwardBackward {
   enum class Goal { kStates, kCounts };
   using Consumer = std::function<void(const Block&)>;
 
-  // The chain and the pool outlive it. The chain may be updated between runs.
-  ForwardBackward(const ProbTables& chain, Goal goal, parallel::ThreadPool& pool,
+  // The tables and the pool outlive this object. The tables may be updated between runs.
+  ForwardBackward(const ProbTables& tables, Goal goal, parallel::ThreadPool& pool,
                   std::string temp_dir);
 
-  // The most that it allocates to find states.
-  static size_t BytesNeeded(const ProbTables& chain, int threads);
+  // The most that is allocated for Goal::kStates.
+  static size_t BytesNeeded(const ProbTables& tables, int threads);
 
   // Passes every block to `consume`, one at a time and in order.
   void Run(const SequenceStore& store, const Consumer& consume);
@@ -73,10 +73,10 @@ class ForwardBackward {
   void KeepEdges(const SequenceStore& store, io::Spool& edges);
   void RunPass(const SequenceStore& store, const Pass& pass);
   Weights Guess(const SequenceStore& store, Direction direction, const Block& block,
-                Propagator& carrier) const;
+                Propagator& propagator) const;
   void Smooth(Job& job, Smoother& smoother) const;
 
-  const ProbTables& chain_;
+  const ProbTables& tables_;
   Goal goal_;
   parallel::ThreadPool& pool_;
   std::string temp_dir_;

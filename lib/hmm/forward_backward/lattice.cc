@@ -14,7 +14,7 @@ ExtendedFloat Lattice<Real>::Sweep(Direction direction, std::span<const Symbol> 
   Start(direction, symbols.size(), weights, 1 / factor);
   scales_.Reserve(symbols.size());
   const SweepTask<Real> task{direction, symbols, rows_.data(), nullptr, scales_.data()};
-  RunSweep(chain_, task);
+  RunSweep(tables_, task);
   if constexpr (std::is_same_v<Real, double>) {
     ExtendedFloat scaling = 1;
     for (size_t step = 0; step < symbols.size(); step += task.kStepsPerScale) {
@@ -29,24 +29,24 @@ template <class Real>
 void Lattice<Real>::SweepBack(std::span<const Symbol> symbols, const Weights& weights,
                               ExtendedFloat factor, const Lattice& forward) {
   Start(Direction::kBackward, symbols.size(), weights, factor);
-  RunSweep(chain_, SweepTask<Real>{Direction::kBackward, symbols, rows_.data(), forward.scales()});
+  RunSweep(tables_, SweepTask<Real>{Direction::kBackward, symbols, rows_.data(), forward.scales()});
 }
 
 template <class Real>
 void Lattice<Real>::Get(size_t row, ExtendedFloat factor, Weights& weights) const {
-  weights.resize(chain_.states);
-  std::transform(Row(row), Row(row) + chain_.states, weights.begin(),
+  weights.resize(tables_.states);
+  std::transform(Row(row), Row(row) + tables_.states, weights.begin(),
                  [&](Real value) { return value * factor; });
 }
 
 template <class Real>
 void Lattice<Real>::Start(Direction direction, size_t length, const Weights& weights,
                           ExtendedFloat factor) {
-  rows_.Reserve((length + 2) * chain_.stride);
+  rows_.Reserve((length + 2) * tables_.stride);
   Real* row = Row(direction == Direction::kForward ? 0 : length);
   std::ranges::transform(weights, row,
                          [&](ExtendedFloat weight) { return static_cast<Real>(weight * factor); });
-  std::fill(row + chain_.states, row + chain_.stride, Real(0));
+  std::fill(row + tables_.states, row + tables_.stride, Real(0));
 }
 
 template class Lattice<double>;

@@ -1,4 +1,4 @@
-// The forward and backward recurrences over a stretch of symbols, in doubles or in Weights.
+// The forward and backward recurrences over a stretch of symbols, in doubles or ExtendedFloats.
 //
 // With transitions A and the emissions e of the symbol at t, times a scale for that step:
 //
@@ -6,7 +6,7 @@
 //   backward[t]    = (A backward[t + 1]) * e  the symbols from t on, given each state
 //
 // Scales are powers of two and sums run from the lowest state up, without fused operations. So
-// dense and sparse chains, every SIMD target and both kinds of number give the same digits, unless
+// dense and sparse models, every SIMD target and both kinds of number give the same digits, unless
 // a double leaves its range. RangeWatch tells when one has.
 #pragma once
 
@@ -35,11 +35,11 @@ class RangeWatch {
   static constexpr int kFlags = FE_UNDERFLOW | FE_OVERFLOW;
 };
 
-// A row before each symbol and one after the last. Each thread has its own.
+// A row before each symbol and one after the last. Each thread has its own lattice.
 template <class Real>
 class Lattice {
  public:
-  explicit Lattice(const ProbTables& chain) : chain_(chain) {}
+  explicit Lattice(const ProbTables& tables) : tables_(tables) {}
 
   // Fills the rows from one end, where they are `weights`. Returns what the row at the other end
   // must be multiplied by to undo the scaling.
@@ -50,14 +50,14 @@ class Lattice {
                  const Lattice& forward);
 
   void Get(size_t row, ExtendedFloat factor, Weights& weights) const;
-  Real* Row(size_t row) { return &rows_[row * chain_.stride]; }
-  const Real* Row(size_t row) const { return &rows_[row * chain_.stride]; }
+  Real* Row(size_t row) { return &rows_[row * tables_.stride]; }
+  const Real* Row(size_t row) const { return &rows_[row * tables_.stride]; }
   const double* scales() const { return scales_.data(); }
 
  private:
   void Start(Direction direction, size_t length, const Weights& weights, ExtendedFloat factor);
 
-  const ProbTables& chain_;
+  const ProbTables& tables_;
   simd::AlignedArray<Real> rows_;
   simd::AlignedArray<double> scales_;
 };

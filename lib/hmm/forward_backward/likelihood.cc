@@ -4,12 +4,12 @@ namespace latent::hmm {
 
 void Likelihood::Extend(std::span<const Symbol> symbols) {
   is_empty_ &= symbols.empty();
-  carrier_.Carry(Direction::kForward, symbols, weights_);
+  propagator_.Propagate(Direction::kForward, symbols, weights_);
 }
 
 double Likelihood::Finish() {
   const double log_probability = is_empty_ ? 0 : Sum(weights_).Log();
-  weights_ = chain_.start;
+  weights_ = tables_.start;
   is_empty_ = true;
   return log_probability;
 }

@@ -9,11 +9,11 @@
 
 namespace latent::hmm {
 
-// The chain outlives it.
+// The tables outlive this object.
 class Likelihood {
  public:
-  explicit Likelihood(const ProbTables& chain)
-      : chain_(chain), carrier_(chain), weights_(chain.start) {}
+  explicit Likelihood(const ProbTables& tables)
+      : tables_(tables), propagator_(tables), weights_(tables.start) {}
 
   void Extend(std::span<const Symbol> symbols);
 
@@ -21,8 +21,8 @@ class Likelihood {
   double Finish();
 
  private:
-  const ProbTables& chain_;
-  Propagator carrier_;
+  const ProbTables& tables_;
+  Propagator propagator_;
   Weights weights_;
   bool is_empty_ = true;
 };

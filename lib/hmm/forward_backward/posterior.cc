@@ -16,9 +16,9 @@ constexpr size_t kGatheredBytes = 2 << 20;
 // Enough to keep those in memory. Most of a longer sequence waits on disk.
 constexpr size_t kStoreBytes = 4 * kGatheredBytes;
 
-int ThreadsThatFit(const ProbTables& chain, MemoryBudget& budget, int most) {
+int ThreadsThatFit(const ProbTables& tables, MemoryBudget& budget, int most) {
   const auto bytes = [&](int threads) {
-    return ForwardBackward::BytesNeeded(chain, threads) + kStoreBytes;
+    return ForwardBackward::BytesNeeded(tables, threads) + kStoreBytes;
   };
   int threads = most;
   while (threads > 1 && !budget.Allows(bytes(threads))) --threads;
@@ -31,15 +31,15 @@ class PosteriorDecoder {
   PosteriorDecoder(const formats::HmmParameters& parameters, const SequenceReader& reader,
                    formats::SequenceWriter& writer, const DecodeOptions& options,
                    data::Observer& observer)
-      : chain_(ChainWithinBudget(parameters, options)),
+      : tables_(TablesWithinBudget(parameters, options)),
         unknown_(parameters.symbols.size() + 1),
         writer_(writer),
         options_(options),
         observer_(observer),
-        answers_(reader, writer, options),
+        paths_(reader, writer, options),
         budget_(options),
-        pool_(ThreadsThatFit(chain_, budget_, options.threads)),
-        engine_(chain_, ForwardBackward::Goal::kStates, pool_, options.temp_dir),
+        pool_(ThreadsThatFit(tables_, budget_, options.threads)),
+        forward_backward_(tables_, ForwardBackward::Goal::kStates, pool_, options.temp_dir),
         store_(kStoreBytes, options.temp_dir) {}
 
   void Decode(SequenceReader& reader) {
@@ -55,7 +55,7 @@ class PosteriorDecoder {
       if (!batch.pieces.empty() && batch.pieces.back().ends && reader.WouldWait()) AnswerGathered();
     }
     AnswerGathered();
-    answers_.Report(observer_);
+    paths_.Report(observer_);
     budget_.WarnIfExceeded(observer_);
   }
 
@@ -70,7 +70,7 @@ class PosteriorDecoder {
   }
 
   void AnswerGathered() {
-    engine_.Run(store_, [&](const Block& block) { Answer(block); });
+    forward_backward_.Run(store_, [&](const Block& block) { Answer(block); });
     store_ = SequenceStore(kStoreBytes, options_.temp_dir);
     options_.flush();
   }
@@ -79,23 +79,23 @@ class PosteriorDecoder {
     for (size_t i = 0, place = 0; i < block.lengths.size(); place += block.lengths[i++]) {
       const size_t sequence = block.first_sequence + i;
       if (block.begins) Begin(sequence, block.probabilities[i]);
-      if (!answers_.is_rejected()) {
+      if (!paths_.is_rejected()) {
         writer_.AppendWithConfidences(
-            std::span(block.findings.states).subspan(place, block.lengths[i]),
-            std::span(block.findings.confidences).subspan(place, block.lengths[i]));
+            std::span(block.posteriors.states).subspan(place, block.lengths[i]),
+            std::span(block.posteriors.confidences).subspan(place, block.lengths[i]));
       }
-      if (block.ends) answers_.End(store_.Length(sequence), {.likelihood = likelihood_});
+      if (block.ends) paths_.End(store_.Length(sequence), {.likelihood = likelihood_});
     }
     answered_ += block.symbols.size();
     ShowProgress();
   }
 
   void Begin(size_t sequence, ExtendedFloat probability) {
-    answers_.Begin(store_.Name(sequence));
+    paths_.Begin(store_.Name(sequence));
     likelihood_ = probability.Log();
     if (probability != 0) return;
-    const auto obstacle = engine_.FindObstacle(store_, sequence);
-    answers_.Reject(store_.File(sequence), obstacle.index, obstacle.symbol == unknown_);
+    const auto obstacle = forward_backward_.FindObstacle(store_, sequence);
+    paths_.Reject(store_.File(sequence), obstacle.index, obstacle.symbol == unknown_);
   }
 
   void ShowProgress() {
@@ -104,15 +104,15 @@ class PosteriorDecoder {
     observer_.Advance({"decoding", answered_, "symbols", fraction});
   }
 
-  const ProbTables chain_;
+  const ProbTables tables_;
   const Symbol unknown_;
   formats::SequenceWriter& writer_;
   const DecodeOptions& options_;
   data::Observer& observer_;
-  PathWriter answers_;
+  PathWriter paths_;
   MemoryBudget budget_;
   parallel::ThreadPool pool_;
-  ForwardBackward engine_;
+  ForwardBackward forward_backward_;
   SequenceStore store_;
   double likelihood_ = 0;  // Of the sequence that is being written.
   uint64_t read_ = 0;

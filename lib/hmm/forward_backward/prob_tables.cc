@@ -10,7 +10,7 @@ namespace {
 
 using Matrix = std::vector<formats::Distribution>;
 
-double ShareOfPossibleCells(const Matrix& matrix) {
+double Density(const Matrix& matrix) {
   double entries = 0;
   for (const formats::Distribution& row : matrix) entries += row.entries().size();
   return entries / matrix.size() / matrix[0].size();
@@ -19,8 +19,7 @@ double ShareOfPossibleCells(const Matrix& matrix) {
 // A step follows the edges of only those states that can emit its symbol.
 bool IsDense(const formats::HmmParameters& model) {
   constexpr double kCellsPerEdge = 10;  // The vector kernels do about so many in the same time.
-  const double share =
-      ShareOfPossibleCells(model.transition) * ShareOfPossibleCells(model.emission);
+  const double share = Density(model.transition) * Density(model.emission);
   return share * kCellsPerEdge >= 1;
 }
 
@@ -44,17 +43,17 @@ void Allocate(const std::vector<size_t>& row_sizes, ProbTables::Table& table) {
 // for_each_cell(add) calls add(row, state, probability), in the order of states within any row.
 // The first call makes room.
 template <class ForEachCell>
-void Fill(const ProbTables& chain, size_t rows, const ForEachCell& for_each_cell,
+void Fill(const ProbTables& tables, size_t rows, const ForEachCell& for_each_cell,
           ProbTables::Table& table) {
   if (table.offsets.empty()) {
-    std::vector<size_t> sizes(rows, chain.is_dense ? chain.stride : 0);
-    if (!chain.is_dense) for_each_cell([&](size_t row, State, double) { ++sizes[row]; });
+    std::vector<size_t> sizes(rows, tables.is_dense ? tables.stride : 0);
+    if (!tables.is_dense) for_each_cell([&](size_t row, State, double) { ++sizes[row]; });
     Allocate(sizes, table);
   }
   std::ranges::fill(table.probabilities, 0);
   std::vector<size_t> next = table.offsets;
   for_each_cell([&](size_t row, State state, double probability) {
-    const size_t cell = chain.is_dense ? table.offsets[row] + state : next[row]++;
+    const size_t cell = tables.is_dense ? table.offsets[row] + state : next[row]++;
     table.states[cell] = state;
     table.probabilities[cell] = probability;
   });
@@ -72,10 +71,9 @@ ProbTables::ProbTables(const formats::HmmParameters& parameters)
 size_t ProbTables::BytesNeeded(const formats::HmmParameters& parameters) {
   const double states = RowLength(parameters.states.size());
   const double symbols = parameters.symbols.size() + 2;
-  const double cells = IsDense(parameters)
-                           ? states * (2 * states + symbols)
-                           : states * (1 + states * ShareOfPossibleCells(parameters.transition) +
-                                       symbols * ShareOfPossibleCells(parameters.emission));
+  const double cells = IsDense(parameters) ? states * (2 * states + symbols)
+                                           : states * (1 + states * Density(parameters.transition) +
+                                                       symbols * Density(parameters.emission));
   return cells * (sizeof(State) + sizeof(double)) + (states + symbols) * 4 * sizeof(size_t);
 }
 

@@ -1,4 +1,4 @@
-// A model laid out for sums over all paths: likelihoods, posteriors and expected counts.
+// A model laid out for forward-backward: likelihoods, posteriors and expected counts.
 #pragma once
 
 #include <cstddef>
@@ -12,9 +12,9 @@
 
 namespace latent::hmm {
 
-// Threads may share it.
+// Threads may share the tables.
 struct ProbTables {
-  // Rows of probabilities, each for some states, lowest first. The rows of a dense chain have all
+  // Rows of probabilities, each for some states, lowest first. The rows of a dense model have all
   // `stride` cells, and those that are zero name no particular state.
   struct Table {
     const double* Row(size_t row) const { return &probabilities[offsets[row]]; }
@@ -37,7 +37,7 @@ struct ProbTables {
 
   Weights start;
   Table successors;    // A row for each state.
-  Table predecessors;  // The same, transposed, if it is dense.
+  Table predecessors;  // The successors transposed, if the model is dense.
   Table emitters;      // A row for each symbol, then one for a missing and an unknown one.
 };
 

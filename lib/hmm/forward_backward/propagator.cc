@@ -5,21 +5,21 @@
 namespace latent::hmm {
 namespace {
 
-// Short enough for its rows to stay in the cache, and for little to be lost if it must be redone.
-size_t RunLength(const ProbTables& chain) {
-  return std::clamp<size_t>((1 << 14) / chain.stride, 8, 1024);
+// A stretch is short, so that its rows stay in the cache and little is lost if it is redone.
+size_t RunLength(const ProbTables& tables) {
+  return std::clamp<size_t>((1 << 14) / tables.stride, 8, 1024);
 }
 
 }  // namespace
 
-Propagator::Propagator(const ProbTables& chain)
-    : run_length_(RunLength(chain)), fast_(chain), wide_(chain) {}
+Propagator::Propagator(const ProbTables& tables)
+    : run_length_(RunLength(tables)), fast_(tables), wide_(tables) {}
 
-size_t Propagator::BytesNeeded(const ProbTables& chain) {
-  return (RunLength(chain) + 4) * (chain.stride + 1) * (sizeof(double) + sizeof(ExtendedFloat));
+size_t Propagator::BytesNeeded(const ProbTables& tables) {
+  return (RunLength(tables) + 4) * (tables.stride + 1) * (sizeof(double) + sizeof(ExtendedFloat));
 }
 
-void Propagator::Carry(Direction direction, std::span<const Symbol> symbols, Weights& weights) {
+void Propagator::Propagate(Direction direction, std::span<const Symbol> symbols, Weights& weights) {
   const bool is_forward = direction == Direction::kForward;
   while (!symbols.empty()) {
     const size_t length = std::min(run_length_, symbols.size());

@@ -1,4 +1,4 @@
-// Carries weights across any number of symbols in little memory.
+// Runs the forward or backward recursion across any number of symbols in little memory.
 #pragma once
 
 #include <cstddef>
@@ -10,15 +10,16 @@
 
 namespace latent::hmm {
 
-// Works in doubles wherever they stay in range. The result is what Weights alone would give, so it
-// does not depend on how the symbols are divided among the calls. Each thread has its own.
+// Works in doubles wherever they stay in range. The result is what ExtendedFloats give, so it
+// does not depend on how the symbols are divided among the calls. Each thread has its own
+// propagator.
 class Propagator {
  public:
-  explicit Propagator(const ProbTables& chain);
+  explicit Propagator(const ProbTables& tables);
 
-  static size_t BytesNeeded(const ProbTables& chain);  // The most that it allocates.
+  static size_t BytesNeeded(const ProbTables& tables);  // The most that one allocates.
 
-  void Carry(Direction direction, std::span<const Symbol> symbols, Weights& weights);
+  void Propagate(Direction direction, std::span<const Symbol> symbols, Weights& weights);
 
  private:
   size_t run_length_;

@@ -10,57 +10,61 @@ namespace latent::hmm {
 namespace {
 
 template <class Real>
-void PickStates(const ProbTables& chain, const Real* forward, const Real* backward,
-                const Stretch& stretch, Posteriors& findings) {
+void PickStates(const ProbTables& tables, const Real* forward, const Real* backward,
+                const Stretch& stretch, Posteriors& posteriors) {
   for (size_t t = 0; t < stretch.symbols.size(); ++t) {
     State best = 0;
     double highest = 0;
-    for (State state = 0; state < chain.states; ++state) {
-      const size_t cell = t * chain.stride + state;
+    for (State state = 0; state < tables.states; ++state) {
+      const size_t cell = t * tables.stride + state;
       const auto posterior = static_cast<double>(forward[cell] * backward[cell]);
       best = posterior > highest ? state : best;
       highest = std::max(highest, posterior);
     }
-    findings.states[stretch.place + t] = best;
-    findings.confidences[stretch.place + t] = static_cast<float>(highest);
+    posteriors.states[stretch.place + t] = best;
+    posteriors.confidences[stretch.place + t] = static_cast<float>(highest);
   }
 }
 
 template <class Real>
-void Count(const ProbTables& chain, Lattice<Real>& forward, const Real* backward,
-           const Stretch& stretch, Counts& counts) {
-  for (State state = 0; stretch.begins && state < chain.states; ++state) {
+void Count(const ProbTables& tables, Lattice<Real>& forward, const Real* backward,
+           const Stretch& stretch, SufficientStats& counts) {
+  for (State state = 0; stretch.begins && state < tables.states; ++state) {
     counts.starts[state] += static_cast<double>(forward.Row(0)[state] * backward[state]);
   }
   for (const Symbol symbol : stretch.symbols) counts.is_seen[symbol] = 1;
-  AddCounts(chain, CountTask<Real>{.symbols = stretch.symbols,
-                                   .moves = stretch.symbols.size() - (stretch.ends ? 1 : 0),
-                                   .forward = forward.Row(0),
-                                   .backward = backward,
-                                   .scales = forward.scales(),
-                                   .transitions = counts.transitions.data(),
-                                   .emissions = counts.emissions.data()});
+  AddCounts(tables, CountTask<Real>{.symbols = stretch.symbols,
+                                    .moves = stretch.symbols.size() - (stretch.ends ? 1 : 0),
+                                    .forward = forward.Row(0),
+                                    .backward = backward,
+                                    .scales = forward.scales(),
+                                    .transitions = counts.transitions.data(),
+                                    .emissions = counts.emissions.data()});
 }
 
 }  // namespace
 
-Smoother::Smoother(const ProbTables& chain)
-    : chain_(chain), capacity_(Capacity(chain)), carrier_(chain), fast_(chain), wide_(chain) {}
+Smoother::Smoother(const ProbTables& tables)
+    : tables_(tables),
+      capacity_(Capacity(tables)),
+      propagator_(tables),
+      fast_(tables),
+      wide_(tables) {}
 
-size_t Smoother::Capacity(const ProbTables& chain) {
-  return std::clamp<size_t>((1 << 18) / chain.stride, 4, 1 << 15);
+size_t Smoother::Capacity(const ProbTables& tables) {
+  return std::clamp<size_t>((1 << 18) / tables.stride, 4, 1 << 15);
 }
 
-size_t Smoother::BytesNeeded(const ProbTables& chain) {
+size_t Smoother::BytesNeeded(const ProbTables& tables) {
   constexpr size_t kMaxHalvings = 12;
   // AlignedArray::Reserve adds a quarter.
-  const size_t cells = (Capacity(chain) + 2) * (chain.stride + 1) * 5 / 4;
-  return 2 * cells * (sizeof(double) + sizeof(ExtendedFloat)) + Propagator::BytesNeeded(chain) +
-         kMaxHalvings * chain.states * sizeof(ExtendedFloat);
+  const size_t cells = (Capacity(tables) + 2) * (tables.stride + 1) * 5 / 4;
+  return 2 * cells * (sizeof(double) + sizeof(ExtendedFloat)) + Propagator::BytesNeeded(tables) +
+         kMaxHalvings * tables.states * sizeof(ExtendedFloat);
 }
 
 ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights& backward,
-                               Posteriors& findings) {
+                               Posteriors& posteriors) {
   const std::span<const Symbol> symbols = stretch.symbols;
   if (symbols.empty()) return 1;
   if (symbols.size() > capacity_) {
@@ -68,9 +72,9 @@ ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights
     const Stretch first{symbols.first(half), stretch.place, stretch.begins, false};
     const Stretch second{symbols.subspan(half), stretch.place + half, false, stretch.ends};
     Weights later = forward;
-    carrier_.Carry(Direction::kForward, first.symbols, later);
-    const ExtendedFloat probability = Smooth(second, later, backward, findings);
-    if (probability != 0) Smooth(first, forward, backward, findings);
+    propagator_.Propagate(Direction::kForward, first.symbols, later);
+    const ExtendedFloat probability = Smooth(second, later, backward, posteriors);
+    if (probability != 0) Smooth(first, forward, backward, posteriors);
     forward = std::move(later);
     return probability;
   }
@@ -79,9 +83,9 @@ ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights
   ExtendedFloat probability = Fill(fast_, symbols, forward, backward);
   if (range.WasExceeded()) {
     probability = Fill(wide_, symbols, forward, backward);
-    if (probability != 0) Record(wide_, stretch, backward, findings);
+    if (probability != 0) Record(wide_, stretch, backward, posteriors);
   } else if (probability != 0) {
-    Record(fast_, stretch, backward, findings);
+    Record(fast_, stretch, backward, posteriors);
   }
   forward.swap(last_forward_);
   return probability;
@@ -102,12 +106,12 @@ ExtendedFloat Smoother::Fill(Lattices<Real>& lattices, std::span<const Symbol> s
 
 template <class Real>
 void Smoother::Record(Lattices<Real>& lattices, const Stretch& stretch, Weights& backward,
-                      Posteriors& findings) const {
+                      Posteriors& posteriors) const {
   lattices.backward.Get(0, 1, backward);
-  if (findings.counts) {
-    Count(chain_, lattices.forward, lattices.backward.Row(0), stretch, *findings.counts);
+  if (posteriors.counts) {
+    Count(tables_, lattices.forward, lattices.backward.Row(0), stretch, *posteriors.counts);
   } else {
-    PickStates(chain_, lattices.forward.Row(0), lattices.backward.Row(0), stretch, findings);
+    PickStates(tables_, lattices.forward.Row(0), lattices.backward.Row(0), stretch, posteriors);
   }
 }
 

@@ -6,49 +6,49 @@
 #include <span>
 #include <vector>
 
-#include "lib/hmm/forward_backward/counts.h"
 #include "lib/hmm/forward_backward/extended_float.h"
 #include "lib/hmm/forward_backward/lattice.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
 #include "lib/hmm/forward_backward/propagator.h"
+#include "lib/hmm/forward_backward/sufficient_stats.h"
 
 namespace latent::hmm {
 
 // What smoothing finds out: counts if it is given any to add to, and otherwise states.
 struct Posteriors {
-  std::optional<Counts> counts;
+  std::optional<SufficientStats> counts;
   std::vector<State> states;       // The most probable at each symbol; the lowest, if several are.
   std::vector<float> confidences;  // Their probabilities.
 };
 
 struct Stretch {
   std::span<const Symbol> symbols;
-  size_t place;  // Of its first symbol in the findings.
-  bool begins;   // Its sequence.
+  size_t place;  // Of its first symbol in the posteriors.
+  bool begins;   // Whether it begins its sequence.
   bool ends;
 };
 
-// Each thread has its own.
+// Each thread has its own smoother.
 class Smoother {
  public:
-  explicit Smoother(const ProbTables& chain);
+  explicit Smoother(const ProbTables& tables);
 
-  // The most symbols whose rows it keeps. A longer stretch is halved, which costs half a sweep.
-  static size_t Capacity(const ProbTables& chain);
-  static size_t BytesNeeded(const ProbTables& chain);  // The most that it allocates.
+  // The most symbols whose rows are kept. A longer stretch is halved, which costs half a sweep.
+  static size_t Capacity(const ProbTables& tables);
+  static size_t BytesNeeded(const ProbTables& tables);  // The most that one allocates.
 
-  // Carries `forward` from the start of the stretch to its end, and `backward`, up to a factor, the
-  // other way. Returns the sum of their products, which is the probability of the whole sequence.
-  // If that is zero, nothing is found.
+  // Propagates `forward` from the start of the stretch to its end, and `backward`, up to a factor,
+  // the other way. Returns the sum of their products, which is the probability of the whole
+  // sequence. If that is zero, nothing is found.
   ExtendedFloat Smooth(const Stretch& stretch, Weights& forward, Weights& backward,
-                       Posteriors& findings);
+                       Posteriors& posteriors);
 
-  Propagator& carrier() { return carrier_; }
+  Propagator& propagator() { return propagator_; }
 
  private:
   template <class Real>
   struct Lattices {
-    explicit Lattices(const ProbTables& chain) : forward(chain), backward(chain) {}
+    explicit Lattices(const ProbTables& tables) : forward(tables), backward(tables) {}
 
     Lattice<Real> forward;
     Lattice<Real> backward;
@@ -59,11 +59,11 @@ class Smoother {
                      const Weights& forward, const Weights& backward);
   template <class Real>
   void Record(Lattices<Real>& lattices, const Stretch& stretch, Weights& backward,
-              Posteriors& findings) const;
+              Posteriors& posteriors) const;
 
-  const ProbTables& chain_;
+  const ProbTables& tables_;
   size_t capacity_;
-  Propagator carrier_;
+  Propagator propagator_;
   Lattices<double> fast_;
   Lattices<ExtendedFloat> wide_;
   Weights last_forward_;

@@ -1,4 +1,4 @@
-// The kernels that follow edges. They serve sparse chains, and any chain in Weights.
+// The kernels that follow edges. They serve sparse models, and any model in ExtendedFloats.
 
 #include "lib/hmm/forward_backward/sum_kernels.h"
 
@@ -18,55 +18,56 @@ void ForEachCell(const ProbTables::Table& table, size_t row, const Visit& visit)
 }
 
 template <class Real>
-void StepForward(const ProbTables& chain, Symbol symbol, double scale, const Real* in, Real* out) {
-  ForEachCell(chain.emitters, symbol, [&](size_t, State from, double emission) {
+void StepForward(const ProbTables& tables, Symbol symbol, double scale, const Real* in, Real* out) {
+  ForEachCell(tables.emitters, symbol, [&](size_t, State from, double emission) {
     if (in[from] == 0) return;
     const Real leaving = in[from] * (emission * scale);
-    ForEachCell(chain.successors, from,
+    ForEachCell(tables.successors, from,
                 [&](size_t, State to, double move) { out[to] += leaving * move; });
   });
 }
 
 template <class Real>
-void StepBackward(const ProbTables& chain, Symbol symbol, double scale, const Real* in, Real* out) {
-  ForEachCell(chain.emitters, symbol, [&](size_t, State from, double emission) {
+void StepBackward(const ProbTables& tables, Symbol symbol, double scale, const Real* in,
+                  Real* out) {
+  ForEachCell(tables.emitters, symbol, [&](size_t, State from, double emission) {
     Real sum = 0;
-    ForEachCell(chain.successors, from,
+    ForEachCell(tables.successors, from,
                 [&](size_t, State to, double move) { sum += in[to] * move; });
     out[from] = sum * (emission * scale);
   });
 }
 
 template <class Real>
-void SweepEdges(const ProbTables& chain, const SweepTask<Real>& task) {
+void SweepEdges(const ProbTables& tables, const SweepTask<Real>& task) {
   for (size_t step = 0; step < task.symbols.size(); ++step) {
     const Symbol symbol = task.symbols[task.Position(step)];
-    const Real* in = task.rows + task.Source(step) * chain.stride;
-    Real* out = task.rows + task.Target(step) * chain.stride;
+    const Real* in = task.rows + task.Source(step) * tables.stride;
+    Real* out = task.rows + task.Target(step) * tables.stride;
     double scale = 1;
-    if constexpr (std::is_same_v<Real, double>) scale = task.Scale(step, {in, chain.states});
-    std::fill_n(out, chain.states, Real(0));
+    if constexpr (std::is_same_v<Real, double>) scale = task.Scale(step, {in, tables.states});
+    std::fill_n(out, tables.states, Real(0));
     if (task.is_forward()) {
-      StepForward(chain, symbol, scale, in, out);
+      StepForward(tables, symbol, scale, in, out);
     } else {
-      StepBackward(chain, symbol, scale, in, out);
+      StepBackward(tables, symbol, scale, in, out);
     }
   }
 }
 
 template <class Real>
-void CountEdges(const ProbTables& chain, const CountTask<Real>& task) {
+void CountEdges(const ProbTables& tables, const CountTask<Real>& task) {
   for (size_t t = 0; t < task.symbols.size(); ++t) {
-    const Real* forward = task.forward + t * chain.stride;
-    const Real* backward = task.backward + t * chain.stride;
-    const Real* next = backward + chain.stride;
+    const Real* forward = task.forward + t * tables.stride;
+    const Real* backward = task.backward + t * tables.stride;
+    const Real* next = backward + tables.stride;
     const double scale = std::is_same_v<Real, double> ? task.scales[t] : 1;
-    ForEachCell(chain.emitters, task.symbols[t], [&](size_t cell, State from, double emission) {
+    ForEachCell(tables.emitters, task.symbols[t], [&](size_t cell, State from, double emission) {
       const auto posterior = static_cast<double>(forward[from] * backward[from]);
       task.emissions[cell] += posterior;
       if (posterior == 0 || t >= task.moves) return;
       const Real leaving = forward[from] * (emission * scale);
-      ForEachCell(chain.successors, from, [&](size_t edge, State to, double move) {
+      ForEachCell(tables.successors, from, [&](size_t edge, State to, double move) {
         task.transitions[edge] += static_cast<double>(leaving * move * next[to]);
       });
     });
@@ -75,20 +76,20 @@ void CountEdges(const ProbTables& chain, const CountTask<Real>& task) {
 
 }  // namespace
 
-void RunSweep(const ProbTables& chain, const SweepTask<double>& task) {
-  chain.is_dense ? RunDenseSweep(chain, task) : SweepEdges(chain, task);
+void RunSweep(const ProbTables& tables, const SweepTask<double>& task) {
+  tables.is_dense ? RunDenseSweep(tables, task) : SweepEdges(tables, task);
 }
 
-void RunSweep(const ProbTables& chain, const SweepTask<ExtendedFloat>& task) {
-  SweepEdges(chain, task);
+void RunSweep(const ProbTables& tables, const SweepTask<ExtendedFloat>& task) {
+  SweepEdges(tables, task);
 }
 
-void AddCounts(const ProbTables& chain, const CountTask<double>& task) {
-  chain.is_dense ? AddDenseCounts(chain, task) : CountEdges(chain, task);
+void AddCounts(const ProbTables& tables, const CountTask<double>& task) {
+  tables.is_dense ? AddDenseCounts(tables, task) : CountEdges(tables, task);
 }
 
-void AddCounts(const ProbTables& chain, const CountTask<ExtendedFloat>& task) {
-  CountEdges(chain, task);
+void AddCounts(const ProbTables& tables, const CountTask<ExtendedFloat>& task) {
+  CountEdges(tables, task);
 }
 
 }  // namespace latent::hmm

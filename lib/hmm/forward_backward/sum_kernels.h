@@ -1,4 +1,4 @@
-// The inner loops of sums over paths. lattice.h has the recurrences. They are bit-exact: every
+// The inner loops of forward-backward. lattice.h has the recurrences. They are bit-exact: every
 // SIMD target gives the same results.
 #pragma once
 
@@ -37,19 +37,19 @@ struct SweepTask {
   std::span<const Symbol> symbols;
   Real* rows;  // One more than there are symbols, and a spare one after those.
   const double* given_scales;
-  double* chosen_scales;  // Set if none are given. Weights need no scales.
+  double* chosen_scales;  // Set if none are given. ExtendedFloats need no scales.
 };
 
 // Fills the rows from the first in its direction.
-void RunSweep(const ProbTables& chain, const SweepTask<double>& task);
-void RunSweep(const ProbTables& chain, const SweepTask<ExtendedFloat>& task);
+void RunSweep(const ProbTables& tables, const SweepTask<double>& task);
+void RunSweep(const ProbTables& tables, const SweepTask<ExtendedFloat>& task);
 
 // Rows that are scaled so that forward[t] times backward[t] is the posterior of each state.
 template <class Real>
 struct CountTask {
   std::span<const Symbol> symbols;
   size_t moves;   // The symbols that another follows: all, or all but the last.
-  Real* forward;  // Is overwritten.
+  Real* forward;  // The kernel overwrites these rows.
   const Real* backward;
   const double* scales;
   double* transitions;  // Like the cells of ProbTables::successors.
@@ -57,11 +57,11 @@ struct CountTask {
 };
 
 // Adds the expected number of uses to each cell.
-void AddCounts(const ProbTables& chain, const CountTask<double>& task);
-void AddCounts(const ProbTables& chain, const CountTask<ExtendedFloat>& task);
+void AddCounts(const ProbTables& tables, const CountTask<double>& task);
+void AddCounts(const ProbTables& tables, const CountTask<ExtendedFloat>& task);
 
-// What those call for a dense chain in doubles.
-void RunDenseSweep(const ProbTables& chain, const SweepTask<double>& task);
-void AddDenseCounts(const ProbTables& chain, const CountTask<double>& task);
+// The kernels above call these for a dense model in doubles.
+void RunDenseSweep(const ProbTables& tables, const SweepTask<double>& task);
+void AddDenseCounts(const ProbTables& tables, const CountTask<double>& task);
 
 }  // namespace latent::hmm

@@ -1,7 +1,7 @@
 // The symbols whose states are not settled yet. Usually they are the last few of a block, but if
 // paths never meet they are the whole sequence, and then they wait in a temporary file.
 //
-// It keeps only the symbols and, now and then, the scores before them. Tables are filled again.
+// The backlog keeps only symbols and, now and then, their entry scores. Tables are filled again.
 #pragma once
 
 #include <cstdint>
@@ -43,7 +43,7 @@ class Backlog {
   Trellis& trellis_;
   size_t longest_segment_;  // Symbols that share one set of scores.
   uint64_t length_ = 0;
-  uint64_t next_search_;  // A length.
+  uint64_t next_search_;  // The length of the backlog at which to search again.
 
   SpooledStack earlier_segments_;
   Scores entry_;  // With `symbols_`, the newest segment.

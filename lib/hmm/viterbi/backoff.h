@@ -9,7 +9,7 @@ namespace latent::hmm {
 // One thread may ask while another records.
 class Backoff {
  public:
-  // Always, until there have been a few failures in a row, and from then on now and again.
+  // Says yes until there have been a few failures in a row, and from then on now and again.
   bool ShouldTry() { return failures_ < kPatience || ++requests_ % kInterval == 0; }
 
   void Record(bool is_success) { failures_ = is_success ? 0 : failures_ + 1; }

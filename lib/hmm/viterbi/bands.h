@@ -21,7 +21,7 @@ struct Bands {
   static constexpr size_t kWidth = 4;
   static constexpr size_t kMaxBytesPerEdge = kWidth * sizeof(double) + sizeof(int32_t);
 
-  explicit Bands(const ScoreTables& model);  // From its edges.
+  explicit Bands(const ScoreTables& model);  // Reads only the model's edges.
 
   std::vector<size_t> group_ends;     // The bands into states 0 to 3 come first, then 4 to 7.
   std::vector<int32_t> first_source;  // [band]. It may lie just outside the row.

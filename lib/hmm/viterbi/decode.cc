@@ -24,8 +24,8 @@ struct Job {
   bool wants_drafts = false;
   std::array<Draft, 2> drafts;  // Of the first and last pieces, the only ones that can be partial.
   std::vector<WholeSequence> wholes;  // The other pieces.
-  std::vector<double> likelihoods;    // Theirs, if scores are wanted.
-  std::vector<State> paths;           // Theirs, at the same places as their symbols.
+  std::vector<double> likelihoods;    // Of the whole pieces, if scores are wanted.
+  std::vector<State> paths;           // Of the whole pieces, at the places of their symbols.
 
   Draft& DraftOf(const formats::Piece& piece) { return drafts[piece.begins ? 1 : 0]; }
 };
@@ -33,7 +33,7 @@ struct Job {
 // What all threads share.
 struct Task {
   const ScoreTables& model;
-  const ProbTables* chain;  // Null unless scores are wanted.
+  const ProbTables* tables;  // For likelihoods. Null unless scores are wanted.
   const Plan& plan;
   const DecodeOptions& options;
 };
@@ -44,8 +44,8 @@ class Worker {
   explicit Worker(const Task& task)
       : model_(task.model),
         viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
-        wholes_(task.model, task.chain != nullptr) {
-    if (task.chain != nullptr) likelihood_.emplace(*task.chain);
+        wholes_(task.model, task.tables != nullptr) {
+    if (task.tables != nullptr) likelihood_.emplace(*task.tables);
   }
 
   void Work(Job& job) {
@@ -78,13 +78,13 @@ class Worker {
 // The ordered stage: joins the pieces of long sequences, and writes every answer.
 class Stitcher {
  public:
-  Stitcher(const Task& task, PathWriter& answers)
+  Stitcher(const Task& task, PathWriter& paths)
       : model_(task.model),
-        answers_(answers),
-        sink_([&answers](std::span<const State> states) { answers.Append(states); }),
+        paths_(paths),
+        sink_([&paths](std::span<const State> states) { paths.Append(states); }),
         viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
         has_helpers_(task.plan.threads > 1) {
-    if (task.chain != nullptr) likelihood_.emplace(*task.chain);
+    if (task.tables != nullptr) likelihood_.emplace(*task.tables);
   }
 
   // The reading stage may ask at any time. One thread has no need to guess.
@@ -105,17 +105,17 @@ class Stitcher {
   void WriteWhole(const Job& job, const formats::Piece& piece, size_t index) {
     const WholeSequence& whole = job.wholes[index];
     if (whole.possible == piece.size) {
-      answers_.Write(piece.name, whole.path, {LogProbability(whole.score), job.likelihoods[index]});
+      paths_.Write(piece.name, whole.path, {LogProbability(whole.score), job.likelihoods[index]});
       return;
     }
-    answers_.Begin(piece.name);
+    paths_.Begin(piece.name);
     Reject(job, whole.possible, whole.symbols[whole.possible]);
-    answers_.End(piece.size, {kImpossible, kImpossible});
+    paths_.End(piece.size, {kImpossible, kImpossible});
   }
 
   void WritePart(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
-    if (piece.begins) answers_.Begin(piece.name);
-    if (!answers_.is_rejected()) {
+    if (piece.begins) paths_.Begin(piece.name);
+    if (!paths_.is_rejected()) {
       const size_t possible = Extend(job, piece, symbols);
       if (possible < symbols.size()) Reject(job, length_ + possible, symbols[possible]);
       if (likelihood_) likelihood_->Extend(symbols);
@@ -124,11 +124,11 @@ class Stitcher {
     if (!piece.ends) return;
 
     WideScore score = 0;
-    if (length_ > 0 && !answers_.is_rejected()) {
+    if (length_ > 0 && !paths_.is_rejected()) {
       viterbi_.Finish({}, sink_);
       score = BestScore(viterbi_.scores());
     }
-    answers_.End(length_, {LogProbability(score), likelihood_ ? likelihood_->Finish() : 0});
+    paths_.End(length_, {LogProbability(score), likelihood_ ? likelihood_->Finish() : 0});
     length_ = 0;
   }
 
@@ -148,11 +148,11 @@ class Stitcher {
   }
 
   void Reject(const Job& job, uint64_t index, Symbol symbol) {
-    answers_.Reject(job.batch.file, index, symbol == model_.unknown_symbol);
+    paths_.Reject(job.batch.file, index, symbol == model_.unknown_symbol);
   }
 
   const ScoreTables& model_;
-  PathWriter& answers_;
+  PathWriter& paths_;
   PathSink sink_;
   OnlineViterbi viterbi_;
   std::optional<Likelihood> likelihood_;
@@ -166,23 +166,23 @@ class Stitcher {
 void DecodeSequences(const formats::HmmParameters& parameters, SequenceReader& reader,
                      formats::SequenceWriter& writer, const DecodeOptions& options,
                      data::Observer& observer) {
-  std::optional<ProbTables> chain;
-  if (options.scores) chain.emplace(ChainWithinBudget(parameters, options));
+  std::optional<ProbTables> tables;
+  if (options.scores) tables.emplace(TablesWithinBudget(parameters, options));
   MemoryBudget budget(options);
   const Plan plan =
-      MakePlan(parameters, chain ? Propagator::BytesNeeded(*chain) : 0, options, budget);
+      MakePlan(parameters, tables ? Propagator::BytesNeeded(*tables) : 0, options, budget);
   if (plan.threads < options.threads) {
     observer.Note(fmt::format("--max-memory leaves room for {} of {} threads", plan.threads,
                               options.threads));
   }
   const ScoreTables model(parameters);
-  const Task task{model, chain ? &*chain : nullptr, plan, options};
+  const Task task{model, tables ? &*tables : nullptr, plan, options};
 
   parallel::ThreadPool pool(plan.threads);
   std::deque<Worker> workers;
   for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task);
-  PathWriter answers(reader, writer, options);
-  Stitcher stitcher(task, answers);
+  PathWriter paths(reader, writer, options);
+  Stitcher stitcher(task, paths);
   uint64_t symbols = 0;
 
   const auto read = [&](Job& job) {
@@ -197,7 +197,7 @@ void DecodeSequences(const formats::HmmParameters& parameters, SequenceReader& r
     observer.Advance({"decoding", symbols, "symbols", job.batch.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, work, write});
-  answers.Report(observer);
+  paths.Report(observer);
   budget.WarnIfExceeded(observer);
 }
 

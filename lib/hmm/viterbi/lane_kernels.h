@@ -27,21 +27,21 @@ inline constexpr size_t kMaxLaneSteps = 64;
 inline constexpr int64_t kNoCost = int64_t{1} << 61;
 inline constexpr int64_t kImpossibleStep = int64_t{1} << 60;
 inline constexpr int64_t kImpossibleCost = kNoCost + kImpossibleStep;
-// In scores. One such span is for the gap between the best state and the worst, and one for the
+// A span of scores. One is for the gap between the best state and the worst, and one for the
 // fall of both during a call.
 inline constexpr int64_t kLaneSpan = (kImpossibleStep >> kStateBits) / 2;
 
 // Besides the model's own states there is one, numbered last, that lies between two sequences.
 // Only it emits the separator. Every state enters it freely, and it leaves as a sequence starts.
 struct LaneModel {
-  explicit LaneModel(const ScoreTables& model);  // From its edges.
+  explicit LaneModel(const ScoreTables& model);  // Reads only the model's edges.
 
   int64_t Transition(State from, State to) const { return transition[from * stride + to]; }
   int64_t Emission(Symbol symbol, State state) const { return emission[symbol * stride + state]; }
 
   size_t stride;
   Symbol separator;
-  size_t most_steps;  // In one call.
+  size_t most_steps;  // The limit for one call of the kernel.
   std::vector<int64_t> transition;
   std::vector<int64_t> emission;
 };

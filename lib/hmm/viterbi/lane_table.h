@@ -13,7 +13,7 @@ namespace latent::hmm {
 
 class LaneTable final : public Table {
  public:
-  static constexpr size_t kMinBlock = 2048;  // That repays the second run.
+  static constexpr size_t kMinBlock = 2048;  // A shorter block would not repay the second run.
   static constexpr size_t kMaxBytesPerSymbol = 16;
 
   // `states` may include the one between sequences.

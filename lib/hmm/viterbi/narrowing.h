@@ -22,7 +22,7 @@ class Narrowing {
   // That is 0 if they would be too few to repay the work.
   size_t Narrow(const Scores& scores, double* row);
 
-  // The reverse, for a row that is at most so many steps later.
+  // Undoes the narrowing, for a row that is at most that many steps later.
   void Widen(const double* row, Scores& scores) const;
 
  private:
@@ -37,7 +37,7 @@ class Narrowing {
 
   const ScoreTables& model_;
   std::vector<Cluster> clusters_;  // Highest first.
-  std::vector<State> ranking_;     // The possible states, likewise.
+  std::vector<State> ranking_;     // The possible states, highest first.
 };
 
 }  // namespace latent::hmm

@@ -46,7 +46,7 @@ class OnlineViterbi {
   Backlog backlog_;
   Backoff meetings_;
   Scores scores_;
-  Scores entry_;  // Before the newest block.
+  Scores entry_;  // The scores before the newest block.
   std::vector<State> path_;
 };
 

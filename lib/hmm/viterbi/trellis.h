@@ -1,5 +1,5 @@
 // Decodes one block at a time, in the fastest table that takes it. table.h explains the rows and
-// the calls. Each thread needs its own.
+// the calls. Each thread needs its own trellis.
 #pragma once
 
 #include <optional>

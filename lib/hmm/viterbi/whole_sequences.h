@@ -17,16 +17,16 @@ namespace latent::hmm {
 struct WholeSequence {
   std::span<const Symbol> symbols;
   std::span<State> path;
-  size_t possible = 0;  // How many symbols some path can produce. Only if that is all is there one.
+  size_t possible = 0;  // How many symbols some path can produce. `path` is set only if all.
   WideScore score = 0;
 };
 
 class WholeSequenceDecoder {
  public:
-  // Without `needs_scores` they may be left out.
+  // Without `needs_scores`, the scores of the paths may be left out.
   WholeSequenceDecoder(const ScoreTables& model, bool needs_scores);
 
-  // Given the symbols of each, and room for its path, fills in the rest.
+  // Given the symbols of each sequence, and room for its path, fills in the rest.
   void Decode(std::span<WholeSequence> sequences, OnlineViterbi& scratch);
 
  private:

@@ -21,29 +21,29 @@ struct Found {
   Found(const HmmParameters& model, const std::vector<Symbols>& sequences, int threads) {
     SequenceStore store(1000, "");
     for (const Symbols& symbols : sequences) store.Add("", {}, symbols);
-    const ProbTables chain(model);
+    const ProbTables tables(model);
     parallel::ThreadPool pool(threads);
-    ForwardBackward(chain, ForwardBackward::Goal::kStates, pool, "")
+    ForwardBackward(tables, ForwardBackward::Goal::kStates, pool, "")
         .Run(store, [&](const Block& block) {
-          const Posteriors& findings = block.findings;
-          states.insert(states.end(), findings.states.begin(), findings.states.end());
-          confidences.insert(confidences.end(), findings.confidences.begin(),
-                             findings.confidences.end());
+          const Posteriors& posteriors = block.posteriors;
+          states.insert(states.end(), posteriors.states.begin(), posteriors.states.end());
+          confidences.insert(confidences.end(), posteriors.confidences.begin(),
+                             posteriors.confidences.end());
           if (!block.begins) return;
           for (const ExtendedFloat probability : block.probabilities)
             likelihoods.push_back(probability.Log());
         });
-    Counts counts(chain);
-    ForwardBackward(chain, ForwardBackward::Goal::kCounts, pool, "")
-        .Run(store, [&](const Block& block) { counts.Add(chain, *block.findings.counts); });
+    SufficientStats counts(tables);
+    ForwardBackward(tables, ForwardBackward::Goal::kCounts, pool, "")
+        .Run(store, [&](const Block& block) { counts.Add(tables, *block.posteriors.counts); });
     starts = counts.starts;
-    moves = Unpack(chain, chain.successors, chain.states, counts.transitions.data());
-    emissions = Unpack(chain, chain.emitters, model.symbols.size() + 1, counts.emissions.data());
+    moves = Unpack(tables, tables.successors, tables.states, counts.transitions.data());
+    emissions = Unpack(tables, tables.emitters, model.symbols.size() + 1, counts.emissions.data());
   }
 
-  static Matrix Unpack(const ProbTables& chain, const ProbTables::Table& table, size_t rows,
+  static Matrix Unpack(const ProbTables& tables, const ProbTables::Table& table, size_t rows,
                        const double* cells) {
-    Matrix matrix(rows, std::vector<double>(chain.states));
+    Matrix matrix(rows, std::vector<double>(tables.states));
     for (size_t row = 0; row < rows; ++row) {
       for (size_t i = table.offsets[row]; i < table.offsets[row + 1]; ++i) {
         if (table.probabilities[i] > 0) matrix[row][table.states[i]] = cells[i];
@@ -138,23 +138,23 @@ TEST(ForwardBackward, ManyBlocksGiveOneAnswerAtAnyThreadCount) {
 TEST(ForwardBackward, OnePassIsRightOrSaysThatItIsNot) {
   std::mt19937 random(6);
   const HmmParameters model = RandomModel(Shape::kSticky, 2, 9, random);
-  const ProbTables chain(model);
-  const size_t block = Smoother::Capacity(chain);
+  const ProbTables tables(model);
+  const size_t block = Smoother::Capacity(tables);
   parallel::ThreadPool pool(2);
   const auto try_one_pass = [&](const Symbols& symbols) {
     SequenceStore store(1 << 20, "");
     store.Add("", {}, symbols);
-    Counts counts(chain);
+    SufficientStats counts(tables);
     double likelihood = 0;
-    ForwardBackward engine(chain, ForwardBackward::Goal::kCounts, pool, "");
+    ForwardBackward engine(tables, ForwardBackward::Goal::kCounts, pool, "");
     const bool holds = engine.TryOnePass(store, [&](const Block& done) {
-      counts.Add(chain, *done.findings.counts);
+      counts.Add(tables, *done.posteriors.counts);
       likelihood = done.probabilities[0].Log();
     });
     if (!holds) return false;
     const Found expected(model, {symbols}, 1);
     EXPECT_NEAR(likelihood, expected.likelihoods[0], 1e-8);
-    ExpectNear(Found::Unpack(chain, chain.successors, 2, counts.transitions.data()),
+    ExpectNear(Found::Unpack(tables, tables.successors, 2, counts.transitions.data()),
                expected.moves);
     return true;
   };

@@ -18,8 +18,8 @@ namespace {
 
 using formats::HmmParameters;
 
-double LikelihoodInParts(const ProbTables& chain, std::span<const Symbol> symbols, size_t part) {
-  Likelihood likelihood(chain);
+double LikelihoodInParts(const ProbTables& tables, std::span<const Symbol> symbols, size_t part) {
+  Likelihood likelihood(tables);
   for (size_t i = 0; i < symbols.size(); i += part) {
     likelihood.Extend(symbols.subspan(i, std::min(part, symbols.size() - i)));
   }
@@ -63,11 +63,11 @@ TEST(Likelihood, DoesNotDependOnPartsOrTarget) {
     for (const size_t states : {2, 5, 24}) {
       const HmmParameters model = RandomModel(shape, states, 4, random);
       const Symbols symbols = SampleWithGaps(model, 1100, random);
-      const ProbTables chain(model);
-      const double expected = LikelihoodInParts(chain, symbols, 1);
+      const ProbTables tables(model);
+      const double expected = LikelihoodInParts(tables, symbols, 1);
       EXPECT_NEAR(expected, Textbook(model, symbols).likelihood, 1e-11 * (1 - expected));
-      EXPECT_EQ(LikelihoodInParts(chain, symbols, 37), expected);
-      test::ForEachTarget([&] { EXPECT_EQ(LikelihoodInParts(chain, symbols, 2000), expected); });
+      EXPECT_EQ(LikelihoodInParts(tables, symbols, 37), expected);
+      test::ForEachTarget([&] { EXPECT_EQ(LikelihoodInParts(tables, symbols, 2000), expected); });
     }
   }
 }

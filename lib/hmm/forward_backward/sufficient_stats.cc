@@ -1,4 +1,4 @@
-#include "lib/hmm/forward_backward/counts.h"
+#include "lib/hmm/forward_backward/sufficient_stats.h"
 
 #include <algorithm>
 #include <utility>
@@ -21,28 +21,28 @@ void ForEachUse(const ProbTables::Table& table, size_t row, const double* counts
   }
 }
 
-void SetToShares(Entries counts, formats::Distribution& row) {
+void SetNormalised(Entries counts, formats::Distribution& row) {
   if (counts.empty()) return;
   double total = 0;
   for (const auto& entry : counts) total += entry.probability;
   for (auto& entry : counts) {
-    entry.probability = std::max(entry.probability / total, Counts::kMinProbability);
+    entry.probability = std::max(entry.probability / total, SufficientStats::kMinProbability);
   }
   row = formats::Distribution::Sparse(row.size(), std::move(counts));
 }
 
 }  // namespace
 
-Counts::Counts(const ProbTables& chain)
-    : starts(chain.states),
-      transitions(chain.successors.probabilities.size()),
-      emissions(chain.emitters.probabilities.size()),
-      is_seen(chain.emitters.offsets.size() - 1) {}
+SufficientStats::SufficientStats(const ProbTables& tables)
+    : starts(tables.states),
+      transitions(tables.successors.probabilities.size()),
+      emissions(tables.emitters.probabilities.size()),
+      is_seen(tables.emitters.offsets.size() - 1) {}
 
-void Counts::Add(const ProbTables& chain, const Counts& other) {
+void SufficientStats::Add(const ProbTables& tables, const SufficientStats& other) {
   AddCells(other.starts.data(), 0, starts.size(), starts.data());
   AddCells(other.transitions.data(), 0, transitions.size(), transitions.data());
-  const std::vector<size_t>& offsets = chain.emitters.offsets;
+  const std::vector<size_t>& offsets = tables.emitters.offsets;
   for (Symbol symbol = 0; symbol < is_seen.size(); ++symbol) {
     if (other.is_seen[symbol] == 0) continue;
     is_seen[symbol] = 1;
@@ -50,34 +50,34 @@ void Counts::Add(const ProbTables& chain, const Counts& other) {
   }
 }
 
-void Counts::Clear(const ProbTables& chain) {
+void SufficientStats::Clear(const ProbTables& tables) {
   std::ranges::fill(starts, 0);
   std::ranges::fill(transitions, 0);
-  const std::vector<size_t>& offsets = chain.emitters.offsets;
+  const std::vector<size_t>& offsets = tables.emitters.offsets;
   for (Symbol symbol = 0; symbol < is_seen.size(); ++symbol) {
     if (std::exchange(is_seen[symbol], 0) == 0) continue;
     std::fill(emissions.data() + offsets[symbol], emissions.data() + offsets[symbol + 1], 0);
   }
 }
 
-void Counts::Reestimate(const ProbTables& chain, formats::HmmParameters& model) const {
+void SufficientStats::MStep(const ProbTables& tables, formats::HmmParameters& model) const {
   Entries first_states;
-  std::vector<Entries> emitted(chain.states);
+  std::vector<Entries> emitted(tables.states);
   for (Symbol symbol = 0; symbol < model.symbols.size(); ++symbol) {
-    ForEachUse(chain.emitters, symbol, emissions.data(), [&](State state, double count) {
+    ForEachUse(tables.emitters, symbol, emissions.data(), [&](State state, double count) {
       emitted[state].push_back({symbol, count});
     });
   }
-  for (State state = 0; state < chain.states; ++state) {
+  for (State state = 0; state < tables.states; ++state) {
     Entries moves;
-    ForEachUse(chain.successors, state, transitions.data(), [&](State to, double count) {
+    ForEachUse(tables.successors, state, transitions.data(), [&](State to, double count) {
       moves.push_back({to, count});
     });
-    SetToShares(std::move(moves), model.transition[state]);
-    SetToShares(std::move(emitted[state]), model.emission[state]);
+    SetNormalised(std::move(moves), model.transition[state]);
+    SetNormalised(std::move(emitted[state]), model.emission[state]);
     if (starts[state] > 0) first_states.push_back({state, starts[state]});
   }
-  SetToShares(std::move(first_states), model.start);
+  SetNormalised(std::move(first_states), model.start);
 }
 
 }  // namespace latent::hmm

@@ -1,4 +1,4 @@
-// How often each probability of a model is expected to have been used: Baum-Welch's statistics.
+// How often each probability of a model is expected to have been used: the result of an E-step.
 #pragma once
 
 #include <vector>
@@ -9,19 +9,19 @@
 
 namespace latent::hmm {
 
-struct Counts {
+struct SufficientStats {
   // A probability that is not zero is kept at least this. Left alone it would fall for ever, to no
   // effect but that it takes the arithmetic out of the range of doubles.
   static constexpr double kMinProbability = 1e-50;
 
-  explicit Counts(const ProbTables& chain);
+  explicit SufficientStats(const ProbTables& tables);
 
-  void Add(const ProbTables& chain, const Counts& other);
-  void Clear(const ProbTables& chain);
+  void Add(const ProbTables& tables, const SufficientStats& other);
+  void Clear(const ProbTables& tables);
 
-  // Sets `model`, which the chain was made from, to the probabilities that the counts make most
+  // Sets `model`, which the tables were made from, to the probabilities that the counts make most
   // likely. A row without any counts stays as it is.
-  void Reestimate(const ProbTables& chain, formats::HmmParameters& model) const;
+  void MStep(const ProbTables& tables, formats::HmmParameters& model) const;
 
   std::vector<double> starts;
   simd::AlignedArray<double> transitions;  // Like the cells of ProbTables::successors.
