@@ -38,7 +38,7 @@ struct Fields {
 // Reads the document into the fields, as they are. Its errors have a line.
 class ModelParser {
  public:
-  ModelParser(std::string_view text, const Reserve& reserve) : text_(text), reserve_(reserve) {}
+  explicit ModelParser(std::string_view text) : text_(text) {}
 
   Fields Parse() {
     Fields fields;
@@ -105,7 +105,6 @@ class ModelParser {
       const uint64_t count = value.get_uint64();
       RequireWithinLimit(count, key_, key_ == "states" ? kMaxStates : kMaxSymbols);
       RequireBacked(count, key_, text_.size());
-      reserve_(count * kBytesPerName);
       alphabet = Alphabet::Numbers(count);
     } else {
       for (json::value name : value.get_array()) AddName(ParseName(name), alphabet);
@@ -168,7 +167,6 @@ class ModelParser {
   [[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, Line()); }
 
   simdjson::padded_string text_;
-  const Reserve& reserve_;
   json::parser parser_;
   json::document document_;
   bool started_ = false;
@@ -198,11 +196,6 @@ Distribution Resolve(Row& row, std::string_view key, const Alphabet& outcomes,
   return Distribution::Sparse(outcomes.size(), std::move(entries));
 }
 
-Alphabet Numbered(size_t count, const Reserve& reserve) {
-  reserve(count * kBytesPerName);
-  return Alphabet::Numbers(count);
-}
-
 size_t CountSymbols(const std::vector<Row>& emission) {
   const auto list = std::ranges::find(emission, false, &Row::is_sparse);
   if (list != emission.end()) return list->values.size();
@@ -212,20 +205,24 @@ size_t CountSymbols(const std::vector<Row>& emission) {
 
 }  // namespace
 
-HmmParameters ParseHmmJson(std::string_view text, const Reserve& reserve) {
-  const size_t first = text.find_first_not_of(kWhitespace);
-  if (first == text.npos) throw FormatError("empty, not a JSON model");
-  if (text[first] != '{') throw FormatError("not a JSON model, which begins with '{'");
+void RequireJsonOpening(std::string_view head) {
+  head = Trimmed(head);
+  if (!head.empty() && head[0] != '{') throw FormatError("not a JSON model, which begins with '{'");
+}
+
+HmmParameters ParseHmmJson(std::string_view text) {
+  if (Trimmed(text).empty()) throw FormatError("empty, not a JSON model");
+  RequireJsonOpening(text);
   RequireUtf8Text(text);
-  ModelParser parser(text, reserve);
+  ModelParser parser(text);
   Fields fields = parser.Parse();
 
   HmmParameters model{.states = std::move(fields.states), .symbols = std::move(fields.symbols)};
   if (model.states.size() == 0) {
-    model.states = Numbered(
-        fields.start.is_sparse ? fields.transition.size() : fields.start.values.size(), reserve);
+    model.states = Alphabet::Numbers(fields.start.is_sparse ? fields.transition.size()
+                                                            : fields.start.values.size());
   }
-  if (model.symbols.size() == 0) model.symbols = Numbered(CountSymbols(fields.emission), reserve);
+  if (model.symbols.size() == 0) model.symbols = Alphabet::Numbers(CountSymbols(fields.emission));
   model.start = Resolve(fields.start, "start", model.states, "states");
   for (Row& row : fields.transition) {
     model.transition.push_back(Resolve(row, "transition", model.states, "states"));

@@ -5,12 +5,14 @@
 
 #include "formats/bytes.h"
 #include "formats/hmm/hmm_parameters.h"
-#include "formats/limits.h"
 
 namespace latent::formats {
 
+// Throws a FormatError unless a model can open with `head`, so that no more need be read.
+void RequireJsonOpening(std::string_view head);
+
 // Rescales rows that sum to nearly 1. Anything else that is amiss is a FormatError.
-HmmParameters ParseHmmJson(std::string_view text, const Reserve& reserve = ReserveNothing);
+HmmParameters ParseHmmJson(std::string_view text);
 
 // Parsing the result gives the same doubles. A matrix that is mostly zeros takes the sparse form.
 // A name that is not UTF-8 is a FormatError, because JSON cannot hold it.

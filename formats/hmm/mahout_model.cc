@@ -33,7 +33,7 @@ class ModelParser {
  public:
   ModelParser(std::string_view bytes, Layout layout) : reader_(bytes), layout_(layout) {}
 
-  // Instead of Parse. Both layouts open with it.
+  // Call this in place of Parse. Both layouts open with the shape of the emission matrix.
   std::pair<uint64_t, uint64_t> EmissionShape() {
     TakeFlags(4);
     return {TakeBigEndian(4), TakeBigEndian(4)};
@@ -175,14 +175,11 @@ bool LooksLikeMahoutModel(std::string_view head) {
   return !head.empty() && head.substr(0, 3).find_first_not_of('\0') == std::string_view::npos;
 }
 
-HmmParameters ParseMahoutModel(std::string_view bytes, const Reserve& reserve) {
-  constexpr uint64_t kBytesPerState = 256;  // Its name and its two rows.
+HmmParameters ParseMahoutModel(std::string_view bytes) {
   const auto [states, symbols] = ModelParser(bytes, Layout::kNew).EmissionShape();
   RequireWithinLimit(states, "states", kMaxStates);
   RequireWithinLimit(symbols, "symbols", kMaxSymbols);
   RequireBacked(symbols, "symbols", bytes.size());
-  reserve(bytes.size() / sizeof(float) * sizeof(Distribution::Entry) + states * kBytesPerState +
-          symbols * kBytesPerName);
 
   HmmParameters model = ParseEitherLayout(bytes);
   model.states = Alphabet::Numbers(states);

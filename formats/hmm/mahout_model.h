@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "formats/limits.h"
 
 namespace latent::formats {
 
@@ -12,6 +11,6 @@ namespace latent::formats {
 bool LooksLikeMahoutModel(std::string_view head);
 
 // Nothing marks the layout, so it is the one that fits. If neither does, that is a FormatError.
-HmmParameters ParseMahoutModel(std::string_view bytes, const Reserve& reserve = ReserveNothing);
+HmmParameters ParseMahoutModel(std::string_view bytes);
 
 }  // namespace latent::formats

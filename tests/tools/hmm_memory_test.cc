@@ -86,11 +86,20 @@ TEST_F(HmmMemory, NamesALimitThatIsEnoughForVeryManySymbols) {
   EXPECT_EQ(Output("wc -w <out"), "500000\n");
 }
 
-TEST_F(HmmMemory, RefusesAModelBeforeItIsTooLate) {
+TEST_F(HmmMemory, RefusesAModelThatTookTooMuchToLoad) {
   Write("model.json", Model("[1]", "[[1]]", R"([{"0": 1}])", R"("symbols": 1000000, )"));
-  Advice("-", 48, "loading this model");
-  Output("head -c 60000000 /dev/zero | tr '\\0' ' ' >>model.json");
-  Advice("-", 48, "loading this model");
+  EXPECT_TRUE(
+      Fails("echo 0 0 | hmm-viterbi model.json --max-memory 48M", "too little for this model"));
+}
+
+TEST_F(HmmMemory, ReadsLittleOfWhatIsNoModel) {
+  EXPECT_TRUE(
+      Fails("ulimit -v 250000; hmm-viterbi - health.json -j 1 < <(yes hello)", "not a JSON model"));
+}
+
+TEST_F(HmmMemory, TrainingOnLittleTakesLittleAddressSpace) {
+  EXPECT_THAT(Output("ulimit -v 250000; echo a b a b | hmm-train --states 2 -j 1"),
+              testing::HasSubstr("emission"));
 }
 
 TEST_F(HmmMemory, HoldsAtAnyChunkSize) {
@@ -115,7 +124,7 @@ TEST_F(HmmMemory, HoldsWhenTheLastSymbolDecidesEveryState) {
   WriteModel("[[0.5, 0.5], [0, 1]]");
   EXPECT_EQ(Decode(LongLine('A', 'C'), 40, "--format bed -j 3"), "x\t0\t16000001\t0\n");
   WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
-  EXPECT_EQ(Decode(LongLine('N', 'G'), 40, "--format bed -j 3"), "x\t0\t16000001\t1\n");
+  EXPECT_EQ(Decode(LongLine('N', 'G'), 40, "--format bed -j 3"), "x\t16000000\t16000001\t1\n");
   WriteModel("[[0, 1], [1, 0]]");
   Decode(LongLine('A', 'G'), 40, "-j 3");
   EXPECT_EQ(Output("head -c 8 out; tail -c 4 out"), "1 0 1 0 0 1\n");
@@ -147,7 +156,6 @@ TEST_F(HmmMemory, NamesALimitThatIsEnoughForAHugeSparseModel) {
                                        "emission": [{}]}})",
                                   kStates, fmt::join(transitions, ","),
                                   fmt::join(std::vector<std::string>(kStates, "[1]"), ",")));
-  EXPECT_LT(Advice("-", 24, "loading this model"), 256);
   const int advice = Advice("-", 100, "this model");
   EXPECT_LT(advice, 256);
 

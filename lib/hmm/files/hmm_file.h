@@ -8,7 +8,8 @@
 
 namespace latent::hmm {
 
-// It is refused before it would take the resident size of the process past `max_memory`.
+// `max_memory` bounds only the threads that unpack the file. A decoder's MemoryBudget refuses a
+// model that took more than that to load.
 formats::HmmParameters LoadHmm(const std::string& path, std::optional<size_t> max_memory = {});
 
 }  // namespace latent::hmm

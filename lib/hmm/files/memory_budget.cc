@@ -38,10 +38,10 @@ void MemoryBudget::Claim(size_t bytes, size_t forgone) {
   readers_.emplace(limit_, set_aside_ + bytes - kUsualReservation, forgone);
 }
 
-void MemoryBudget::WarnIfExceeded(data::Observer& observer) const {
+void MemoryBudget::NotePeak(data::Observer& observer) const {
   const size_t peak = parallel::MeasureResidentBytes().peak;
-  if (peak <= limit_) return;
-  observer.Warn(fmt::format("took {} MB, more than --max-memory", peak / kMegabyte + 1));
+  observer.Note(fmt::format("took {} MB{}", peak / kMegabyte + 1,
+                            peak > limit_ ? ", more than --max-memory" : ""));
 }
 
 size_t MemoryBudget::LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }

@@ -24,8 +24,8 @@ class MemoryBudget {
   // more threads would have taken, had there been room.
   void Claim(size_t bytes, size_t forgone = 0);
 
-  // At the end. The sizes are estimates, so one that was too low must not pass in silence.
-  void WarnIfExceeded(data::Observer& observer) const;
+  // Tells the observer the peak, at the end. The sizes are estimates, so it may pass the limit.
+  void NotePeak(data::Observer& observer) const;
 
  private:
   size_t LimitNeeded(size_t bytes) const;

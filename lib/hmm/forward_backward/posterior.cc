@@ -56,7 +56,7 @@ class PosteriorDecoder {
     }
     AnswerGathered();
     paths_.Report(observer_);
-    budget_.WarnIfExceeded(observer_);
+    budget_.NotePeak(observer_);
   }
 
  private:

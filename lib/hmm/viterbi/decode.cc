@@ -198,7 +198,7 @@ void DecodeSequences(const formats::HmmParameters& parameters, SequenceReader& r
   };
   parallel::RunPipeline<Job>(pool, {read, work, write});
   paths.Report(observer);
-  budget.WarnIfExceeded(observer);
+  budget.NotePeak(observer);
 }
 
 }  // namespace latent::hmm
