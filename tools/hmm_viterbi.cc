@@ -72,7 +72,7 @@ int main(int argc, char** argv) {
     if (is_binary || writing.format == Format::kTsv) {
       command.Refuse({"--scores"}, "needs --format text, bed or jsonl");
     }
-    options.on_error = reading.errors.on_error;
+    options.errors = reading.errors;
     reading.shortens_names = is_binary;
     writing.chunk_size = options.chunk_size;
     writing.temp_dir = options.temp_dir;

@@ -20,7 +20,7 @@ struct DecodeOptions {
   std::string temp_dir;                            // If empty, $TMPDIR or /tmp.
 
   // For a sequence that no path can produce. One that is skipped is written without any states.
-  data::OnError on_error = data::OnError::kFail;
+  data::ErrorPolicy errors;
 
   bool scores = false;  // Whether to call the writer's Score. A skipped sequence's are impossible.
 

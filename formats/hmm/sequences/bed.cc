@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "formats/tsv.h"
@@ -17,18 +19,47 @@ void AppendColumn(std::string& line, uint64_t number) {
 
 }  // namespace
 
-BedWriter::BedWriter(ByteSink sink, const Alphabet& states)
-    : sink_(std::move(sink)), states_(states) {}
+BedWriter::BedWriter(ByteSink sink, const Alphabet& states, ByteQueue& gaps)
+    : sink_(std::move(sink)), states_(states), gaps_(gaps) {}
 
 void BedWriter::Begin(const SequenceName& name) {
   name_.clear();
   AppendTsvField(name_, name.Text());
   start_ = end_ = 0;
+  ++sequence_;
 }
 
 void BedWriter::AppendWithConfidences(std::span<const uint32_t> values,
                                       std::span<const float> confidences) {
   if (!confidences.empty()) has_confidences_ = true;
+  for (size_t done = 0, size = 0; done < values.size(); done += size) {
+    const Gap gap = NextGap().value_or(Gap{.start = UINT64_MAX});
+    const bool is_inside = gap.start <= end_;
+    size = std::min(values.size() - done, (is_inside ? gap.end : gap.start) - end_);
+    if (is_inside) {
+      WriteSegment();
+      start_ = end_ += size;
+    } else {
+      AppendRuns(values.subspan(done, size), confidences.subspan(confidences.empty() ? 0 : done));
+    }
+  }
+}
+
+// The first known gap of this sequence that has not been passed.
+std::optional<Gap> BedWriter::NextGap() {
+  for (Gap gap;; passed_ += sizeof(gap)) {
+    while (popped_.size() - passed_ < sizeof(gap)) {
+      const std::string_view more = gaps_.Pop();
+      if (more.empty()) return std::nullopt;
+      popped_.erase(0, std::exchange(passed_, 0)) += more;
+    }
+    std::memcpy(&gap, &popped_[passed_], sizeof(gap));
+    if (gap.sequence > sequence_) return std::nullopt;
+    if (gap.sequence == sequence_ && gap.end > end_) return gap;
+  }
+}
+
+void BedWriter::AppendRuns(std::span<const uint32_t> values, std::span<const float> confidences) {
   for (size_t first = 0, next = 0; first < values.size(); first = next) {
     if (values[first] != state_) WriteSegment();
     state_ = values[first];

@@ -2,19 +2,29 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "formats/byte_queue.h"
 #include "formats/bytes.h"
 #include "formats/hmm/alphabet.h"
 #include "formats/hmm/sequences/sequence.h"
 
 namespace latent::formats {
 
+// Positions that no line covers, such as the run of N where an assembly has a gap.
+struct Gap {
+  uint64_t sequence = 0;  // Counted from 1, in the order of writing.
+  uint64_t start = 0;
+  uint64_t end = 0;
+};
+
 // Confidences become BED's score, their mean from 0 to 1,000. A sequence's scores become a comment.
 class BedWriter final : public SequenceWriter {
  public:
-  BedWriter(ByteSink sink, const Alphabet& states);
+  // `gaps` gets the bytes of each Gap, in order, before the writer gets the states there.
+  BedWriter(ByteSink sink, const Alphabet& states, ByteQueue& gaps);
 
   void Begin(const SequenceName& name) override;
   void Append(std::span<const uint32_t> values) override { AppendWithConfidences(values, {}); }
@@ -25,10 +35,16 @@ class BedWriter final : public SequenceWriter {
   void Finish() override {}
 
  private:
+  std::optional<Gap> NextGap();
+  void AppendRuns(std::span<const uint32_t> values, std::span<const float> confidences);
   void WriteSegment();
 
   ByteSink sink_;
   const Alphabet& states_;
+  ByteQueue& gaps_;
+  std::string popped_;  // From `gaps_`.
+  size_t passed_ = 0;   // The bytes of `popped_` whose gaps have been passed.
+  uint64_t sequence_ = 0;
   std::string name_;
   std::string line_;
 

@@ -19,7 +19,7 @@ void PathWriter::Begin(const formats::SequenceName& name) {
 }
 
 void PathWriter::Append(std::span<const State> states) {
-  if (options_.on_error == data::OnError::kFail) return writer_.Append(states);
+  if (!options_.errors.skips()) return writer_.Append(states);
   if (!states.empty()) held_.Push(states);
 }
 
@@ -30,8 +30,8 @@ void PathWriter::Reject(std::string_view file, uint64_t index, bool is_bad_symbo
   const data::DataError error =
       reader_.ErrorAt(file, name_, index, is_bad_symbol ? reader_.first_fault() : kNoPath);
   // The sequences before this one have their answers.
-  if (options_.on_error == data::OnError::kFail) options_.flush();
-  skipped_.SkipOrFail(error, options_.on_error);
+  if (!options_.errors.skips()) options_.flush();
+  skipped_.SkipOrFail(error, options_.errors.on_error);
   is_rejected_ = true;
   held_.Clear();
 }
@@ -41,6 +41,8 @@ void PathWriter::End(uint64_t length, formats::SequenceScores scores) {
   if (is_rejected_) {
     if (scores.path) scores.path = kImpossible;
     scores.likelihood = kImpossible;
+  } else {
+    skipped_.AddGood();
   }
   if (options_.scores) writer_.Score(scores);
   writer_.End();
@@ -50,8 +52,7 @@ void PathWriter::End(uint64_t length, formats::SequenceScores scores) {
 }
 
 void PathWriter::Report(data::Observer& observer) const {
-  if (!reader_.is_shard()) skipped_.RefuseIfAll(sequences_);
-  skipped_.Report(observer, "sequences skipped");
+  skipped_.Conclude(options_.errors, observer, "sequences");
   observer.Note(fmt::format("decoded {} symbols in {} sequences", symbols_, sequences_));
 }
 

@@ -43,7 +43,7 @@ class PathWriter {
 
   uint64_t symbols() const { return symbols_; }  // Of the sequences that have ended.
 
-  // Warns of skipped sequences, and throws if those were all.
+  // Warns of skipped sequences, and throws if they were too many.
   void Report(data::Observer& observer) const;
 
  private:

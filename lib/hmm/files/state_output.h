@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -28,15 +29,18 @@ class StateOutput {
 
   StateOutput(formats::ByteSink sink, const formats::Alphabet& states, const Options& options);
 
-  // Has the reader supply the names and tokens that this format shows.
+  // Has the reader supply the names, tokens and gaps that this format needs.
   void Request(SequenceReader::Options& reading);
 
   formats::SequenceWriter& writer() { return *writer_; }
 
  private:
+  void TakeGaps(formats::SequenceBlock& block, uint32_t missing);
+
   Options options_;
-  data::SpoolQueue
-      queue_;  // Tokens for TSV, which writes confidences at once; otherwise confidences.
+  data::SpoolQueue queue_;  // Tokens for TSV, gaps for BED, and otherwise confidences.
+  uint64_t sequences_ = 0;  // How far TakeGaps has come: the sequences begun,
+  uint64_t position_ = 0;   // and the symbols of the last one.
   std::unique_ptr<formats::SequenceWriter> writer_;
 };
 

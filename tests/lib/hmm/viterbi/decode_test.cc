@@ -69,7 +69,7 @@ class Decoding : public test::Sandbox {
                     {.threads = threads,
                      .chunk_size = chunk_size,
                      .max_memory = std::numeric_limits<size_t>::max(),
-                     .on_error = on_error,
+                     .errors = {on_error, 1},
                      .scores = true},
                     observer);
     return recorder.answers;
