@@ -7,22 +7,19 @@
 #include "formats/limits.h"
 #include "lib/cli/command.h"
 #include "lib/cli/hmm/sequence_flags.h"
+#include "lib/hmm/files/tag_counts.h"
 #include "lib/hmm/files/train_on_files.h"
-#include "lib/hmm/tagger.h"
 
 namespace latent {
 namespace {
 
-void CheckFlags(const cli::Command& command, const hmm::TrainOptions& options) {
+void CheckFlags(const cli::Command& command) {
   if (command.Given("--tagged")) {
     command.Refuse({"--states", "--init", "--restarts", "--seed", "--iterations", "--tolerance",
-                    "--report", "--temp-dir", "--per", "--tokens", "--plain"},
+                    "--report", "--temp-dir", "--per", "--tokens", "--unknown"},
                    "does not apply to --tagged");
-  } else if (!command.Given("--init")) {
-    if (!command.Given("--states"))
-      throw cli::UsageError("give --states N, --init MODEL or --tagged FILE");
-  } else if (options.restarts == 1) {
-    command.Refuse({"--seed"}, "does nothing with --init, unless --restarts adds random starts");
+  } else if (!command.Given("--init") && !command.Given("--states")) {
+    throw cli::UsageError("give --states N, --init MODEL or --tagged FILE");
   }
 }
 
@@ -35,7 +32,7 @@ int main(int argc, char** argv) {
   cli::Command command(
       {.name = "hmm-train",
        .summary = "Train a hidden Markov model, by Baum-Welch or by counting in tagged text.",
-       .example = "hmm-train --states 2 --restarts 4 genome.fa -o model.json\n"
+       .example = "hmm-train --states 2 genome.fa -o model.json\n"
                   "hmm-train --tagged words-and-tags.tsv -o tagger.json"});
   std::vector<std::string> inputs;
   std::string initial_path;
@@ -44,7 +41,7 @@ int main(int argc, char** argv) {
   hmm::SequenceReader::Options reading{.keeps_names = false};
   hmm::TrainOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading);
-  cli::DeclareUnknownSymbols(command, reading).Needs("--init");
+  cli::DeclareUnknownSymbols(command, reading);
   const auto add_input = [&](const std::string& path) { inputs.push_back(cli::CheckedPath(path)); };
   command
       .Custom("--tagged", "FILE", add_input,
@@ -55,9 +52,10 @@ int main(int argc, char** argv) {
               "Run Baum-Welch with so many states")
       .ShowDefault("those of --init");
   command.Input("--init", initial_path, "Start from this model, whose zeros stay zero");
-  command.Number("--restarts", options.restarts, {1},
-                 "Starts in all; the most likely result is kept");
-  command.Number("--iterations", options.iterations, {1}, "Most iterations from each start");
+  command.Number("--restarts", options.restarts, {1}, "Starts in all; the most likely is kept")
+      .ShowDefault(fmt::format("{} short ones, or that of --init", hmm::kDefaultRestarts));
+  command.Number("--iterations", options.iterations, {1}, "Most iterations from each start")
+      .ShowDefault("until the best has converged");
   command.Number("--tolerance", options.tolerance, {0},
                  "Stop once an iteration gains less log-likelihood; 0 runs them all");
   command.Seed(options.seed);
@@ -67,16 +65,19 @@ int main(int argc, char** argv) {
   command.Output(model_path, "The model, as JSON");
 
   return command.Run(argc, argv, [&] {
-    CheckFlags(command, options);
-    io::Output out = command.OpenOutput(model_path);
+    CheckFlags(command);
+    io::Output out = command.OpenOutput(model_path, data::FileFormat::kJson);
     cli::PrepareTempDir(command, options.temp_dir);
     std::optional<io::Output> report;
     if (!report_path.empty()) {
-      options.report = report.emplace(command.OpenOutput(report_path)).sink();
+      options.report =
+          report.emplace(command.OpenOutput(report_path, data::FileFormat::kTsv)).sink();
     }
     formats::WriteHmmJson(
         command.Given("--tagged")
-            ? hmm::TrainTagger(inputs, command.console())
+            ? hmm::TrainTagger(hmm::CountTags(inputs, command.console(),
+                                              {reading.separator, reading.header, reading.plain},
+                                              reading.encoding))
             : hmm::TrainOnFiles(inputs, reading, initial_path, options, command.console()),
         out.sink());
     io::CommitTogether(report, out);

@@ -38,6 +38,15 @@ class Distribution {
   double Sum() const;
   void DivideBy(double divisor);
 
+  // The same outcomes, with probabilities in proportion to weigh(entry), which is called in order.
+  template <class Weigh>
+  Distribution Reweighted(const Weigh& weigh) const {
+    Distribution row = *this;
+    for (Entry& entry : row.entries_) entry.probability = weigh(entry);
+    row.DivideBy(row.Sum());
+    return row;
+  }
+
   bool operator==(const Distribution&) const = default;
 
  private:

@@ -7,179 +7,268 @@
 #include <utility>
 #include <vector>
 
-#include "formats/text.h"
 #include "lib/hmm/files/sequence_source.h"
 #include "lib/hmm/forward_backward/forward_backward.h"
+#include "lib/hmm/starts.h"
 #include "lib/parallel/resources.h"
-#include "lib/simd/random.h"
 
 namespace latent::hmm {
 namespace {
 
+using formats::Distribution;
 using formats::HmmParameters;
 
-// Multiplies each weight by an exponential variate, and rescales them to sum to `total`.
-std::vector<double> Perturb(std::vector<double> weights, double total, simd::Random& random) {
-  double sum = 0;
-  for (double& weight : weights) sum += weight *= -std::log((random.Uniform() + 0x1p-25));
-  for (double& weight : weights) weight *= total / sum;
-  return weights;
-}
-
-// Every other start favours staying in a state: it finds long segments sooner, and misses
-// states that take turns.
-HmmParameters RandomStart(const Observations& observations, const TrainOptions& options,
-                          uint32_t start) {
-  const double stay = start % 2 == 0 ? 0.5 : 0;
-  simd::Random random = simd::Random(options.seed).Fork(start);
-  const std::vector<double> even(options.states, 1.0 / options.states);
-  const std::vector<double> frequencies(observations.frequencies.begin(),
-                                        observations.frequencies.end());
-  HmmParameters model{.states = options.initial ? options.initial->states
-                                                : formats::Alphabet::Numbers(options.states),
-                      .symbols = observations.symbols,
-                      .start = even};
-  for (State state = 0; state < options.states; ++state) {
-    std::vector<double> moves = Perturb(even, 1 - stay, random);
-    moves[state] += stay;
-    model.transition.emplace_back(moves);
-    model.emission.emplace_back(Perturb(frequencies, 1, random));
-  }
-  return model;
-}
+// The iterations after which starts are compared.
+constexpr uint32_t kShortRun = 20;
+constexpr uint32_t kLongRun = 500;
 
 struct Fit {
   HmmParameters model;
   uint32_t start = 0;
   uint32_t iterations = 0;
-  double likelihood = 0;  // The logarithm, under this very model.
-  double gain = 0;        // By the last iteration.
+  std::optional<double> likelihood;  // The logarithm, under this very model.
+  double gain = 0;                   // By the last iteration.
   bool has_converged = false;
 };
 
-// Iterates from one start.
-class EmRun {
+// Sets each row of `model` to one with the outcomes of that in `other`, in proportion to
+// weigh(its probability in `model`, its entry in `other`, whether it is an emission).
+template <class Weigh>
+void Combine(HmmParameters& model, const HmmParameters& other, const Weigh& weigh) {
+  const auto combine = [&](Distribution& row, const Distribution& other_row, bool is_emission) {
+    row = other_row.Reweighted([&](const Distribution::Entry& entry) {
+      return std::max(weigh(row[entry.index], entry, is_emission),
+                      SufficientStats::kMinProbability);
+    });
+  };
+  combine(model.start, other.start, false);
+  for (State state = 0; state < model.states.size(); ++state) {
+    combine(model.transition[state], other.transition[state], false);
+    combine(model.emission[state], other.emission[state], true);
+  }
+}
+
+// Nesterov's momentum, in logarithms: moves `model` on in the direction that it took from `last`,
+// and leaves in `last` where it was. EM alone can creep along a ridge for thousands of iterations.
+void AddMomentum(HmmParameters& model, HmmParameters& last, uint32_t streak) {
+  std::swap(model, last);
+  if (streak == 0) model = last;
+  Combine(model, last, [&](double before, Distribution::Entry now, bool) {
+    return now.probability * std::pow(now.probability / before, streak / (streak + 3.0));
+  });
+}
+
+// Stretches from all over `sequences`, about `symbols` in all, each as a sequence of its own.
+SequenceStore Subsample(const SequenceStore& sequences, uint64_t symbols,
+                        const std::string& temp_dir) {
+  constexpr size_t kStretch = 16 << 10;
+  constexpr size_t kBytesInMemory = 16 << 20;
+  const double fraction = static_cast<double>(symbols) / sequences.symbols();
+  SequenceStore sample(kBytesInMemory, temp_dir);
+  std::vector<Symbol> values;
+  for (SequenceStore::Slice slice; sequences.CutNext(kStretch, slice);) {
+    if (sample.symbols() > fraction * slice.start) continue;
+    for (uint64_t start = slice.start; const size_t length : slice.lengths) {
+      sequences.Read(std::exchange(start, start + length), length, values);
+      sample.Add("", {.size = length}, values);
+    }
+  }
+  return sample;
+}
+
+class Trainer {
  public:
-  EmRun(Fit& fit, const SequenceStore& sequences, const TrainOptions& options,
-        parallel::ThreadPool& pool, data::Observer& observer)
-      : fit_(fit),
-        sequences_(sequences),
+  Trainer(const Observations& observations, const TrainOptions& options, data::Observer& observer)
+      : observations_(observations),
+        all_(observations.sequences),
         options_(options),
         observer_(observer),
-        tables_(fit.model),
-        counts_(tables_),
-        forward_backward_(tables_, ForwardBackward::Goal::kCounts, pool, options.temp_dir) {}
+        pool_(options.threads),
+        has_momentum_(!options.initial && options.iterations == 0 && options.tolerance > 0),
+        max_iterations_(options.iterations > 0  ? options.iterations
+                        : options.tolerance > 0 ? UINT32_MAX
+                                                : kLongRun) {}
 
-  void Run() {
-    for (;; ++fit_.iterations) {
-      Assess(EStep());
-      if (fit_.has_converged || fit_.iterations == options_.iterations) return;
-      counts_.MStep(tables_, fit_.model);
-      tables_.Update(fit_.model);
+  // The short runs of the default take a subsample of long input.
+  HmmParameters FromScratch() {
+    constexpr uint64_t kMinSubsample = 256 << 10;
+    constexpr double kPriorWeight = 1e-3;
+    const double cells =
+        static_cast<double>(options_.states) * (options_.states + observations_.symbols.size());
+    parallel::RequireMemory(cells * (112 + 16 * options_.threads),
+                            "a dense model of so many states");
+    const HmmParameters flat = FlatModel(observations_, options_.states);
+    std::optional<SequenceStore> sample;
+    if (options_.restarts == 0 && all_.symbols() > 2 * kMinSubsample) {
+      sample = Subsample(all_, std::max(kMinSubsample, all_.symbols() / 64), options_.temp_dir);
     }
+
+    Fit best;
+    for (uint32_t start = 0; start < Restarts(); ++start) {
+      Fit fit{Perturbed(flat, std::vector(options_.states, true), options_.seed, start), start};
+      Run(fit, sample ? *sample : all_, TrialIterations(sample ? *sample : all_));
+      if (fit.likelihood > best.likelihood) best = std::move(fit);
+    }
+    if (sample) {
+      Run(best, *sample, max_iterations_);
+      // What the subsample lacks must become possible again.
+      best = {std::move(best.model), best.start};
+      Combine(best.model, flat, [](double fitted, Distribution::Entry prior, bool) {
+        return fitted + kPriorWeight * prior.probability;
+      });
+    }
+    Run(best, all_, max_iterations_);
+    return Keep(std::move(best));
+  }
+
+  HmmParameters FromModel(const HmmParameters& initial) {
+    Fit best{initial};
+    Run(best, all_, max_iterations_);
+    const std::vector<bool> twins =
+        FindTwins(initial, best.model, best.has_converged ? 0.01 : 1e-9);
+    const bool has_twins = std::ranges::find(twins, true) != twins.end();
+    if (has_twins || options_.restarts > 1) Challenge(best, initial, twins);
+
+    // All that was possible stays so. A symbol that never occurs keeps less than if it had once.
+    Combine(best.model, initial, [&](double fitted, Distribution::Entry prior, bool is_emission) {
+      const bool is_absent = is_emission && observations_.frequencies[prior.index] == 0;
+      return is_absent && fitted == 0 ? prior.probability / (all_.symbols() + 1) : fitted;
+    });
+    return Keep(std::move(best));
   }
 
  private:
-  // Fills the counts, and returns the log-likelihood.
-  double EStep() {
-    const std::string phase = fmt::format("start {}", fit_.start + 1);
-    const std::string detail =
-        fit_.iterations == 0
-            ? ""
-            : fmt::format("iteration {}, log-likelihood {:.2f}", fit_.iterations, fit_.likelihood);
-    ExtendedFloat probability = 1;
-    const auto consume = [&](const Block& block) {
-      for (size_t i = 0; block.ends && i < block.lengths.size(); ++i) {
-        if (block.probabilities[i] == 0) throw Impossible(block.first_sequence + i);
-        probability = probability * block.probabilities[i];
-      }
-      counts_.Add(tables_, *block.posteriors.counts);
-      observer_.Advance({phase, visited_ += block.symbols.size(), "symbols", {}, detail});
+  // Replaces `given` if a perturbed start ends more likely, with states that keep their meaning.
+  void Challenge(Fit& given, const HmmParameters& initial, const std::vector<bool>& twins) {
+    const size_t swaps = CountSwaps(initial, given.model);
+    const auto beats = [&](const Fit& fit, const Fit& other) {
+      return fit.likelihood > other.likelihood && CountSwaps(initial, fit.model) <= swaps;
     };
-    counts_.Clear(tables_);
-    one_pass_is_enough_ = one_pass_is_enough_ && forward_backward_.TryOnePass(sequences_, consume);
-    if (!one_pass_is_enough_) {
-      counts_.Clear(tables_);
-      probability = 1;
-      forward_backward_.Run(sequences_, consume);
+    Fit best;
+    for (uint32_t start = 1; start < std::max(Restarts(), 2U); ++start) {
+      Fit fit{Perturbed(initial, twins, options_.seed, start), start};
+      Run(fit, all_, TrialIterations(all_));
+      if (beats(fit, best)) best = std::move(fit);
     }
-    return probability.Log();
+    if (!best.likelihood) return;
+    Run(best, all_, max_iterations_);
+    if (beats(best, given)) given = std::move(best);
   }
 
-  void Assess(double likelihood) {
+  uint32_t Restarts() const { return options_.restarts > 0 ? options_.restarts : kDefaultRestarts; }
+
+  // Runs are long if the caller asked for the starts, and otherwise as long as is cheap.
+  uint32_t TrialIterations(const SequenceStore& sequences) const {
+    constexpr double kCheapCells = 5e7;
+    if (options_.restarts > 0) return options_.iterations > 0 ? options_.iterations : kLongRun;
+    const double states = options_.initial ? options_.initial->states.size() : options_.states;
+    const double cheap = kCheapCells / (sequences.symbols() * (states * states + 16));
+    return std::min<uint32_t>(max_iterations_, std::clamp<double>(cheap, kShortRun, kLongRun));
+  }
+
+  // Goes on from where `fit` stopped, until it has converged or has had so many iterations.
+  void Run(Fit& fit, const SequenceStore& sequences, uint32_t iterations) {
+    const auto is_done = [&] { return fit.has_converged || fit.iterations >= iterations; };
+    if (is_done()) return;
+    ProbTables tables(fit.model);
+    SufficientStats stats(tables);
+    ForwardBackward forward_backward(tables, ForwardBackward::Goal::kCounts, pool_,
+                                     options_.temp_dir);
+    bool is_one_pass_enough = true;
+    uint64_t visited = 0;
+
+    // Fills the statistics, and returns the log-likelihood.
+    const auto e_step = [&] {
+      const std::string phase = fmt::format("start {}", fit.start + 1);
+      const std::string detail = fit.likelihood ? fmt::format("iteration {}, log-likelihood {:.2f}",
+                                                              fit.iterations, *fit.likelihood)
+                                                : "";
+      ExtendedFloat probability = 1;
+      const auto consume = [&](const Block& block) {
+        for (size_t i = 0; block.ends && i < block.lengths.size(); ++i) {
+          if (block.probabilities[i] == 0) Refuse(forward_backward, block.first_sequence + i);
+          probability = probability * block.probabilities[i];
+        }
+        stats.Add(tables, *block.posteriors.counts);
+        observer_.Advance({phase, visited += block.symbols.size(), "symbols", {}, detail});
+      };
+      stats.Clear(tables);
+      is_one_pass_enough = is_one_pass_enough && forward_backward.TryOnePass(sequences, consume);
+      if (!is_one_pass_enough) {
+        stats.Clear(tables);
+        probability = 1;
+        forward_backward.Run(sequences, consume);
+      }
+      return probability.Log();
+    };
+
+    const bool is_reported = &sequences == &all_;
+    if (const double first = e_step(); !fit.likelihood) Assess(fit, first, is_reported);
+    HmmParameters plain;  // The result of the last M-step,
+    uint32_t streak = 0;  // and how many have followed each other since momentum last did harm.
+    while (!is_done()) {
+      stats.MStep(tables, fit.model);
+      if (has_momentum_ && fit.iterations >= kShortRun) AddMomentum(fit.model, plain, streak++);
+      tables.Update(fit.model);
+      double likelihood = e_step();
+      if (streak > 1 && likelihood < fit.likelihood.value() + options_.tolerance) {
+        streak = 0;
+        tables.Update(fit.model = plain);
+        likelihood = e_step();
+      }
+      ++fit.iterations;
+      Assess(fit, likelihood, is_reported);
+    }
+    observer_.Note(fmt::format(
+        "start {} {} at iteration {}{}, which raised the log-likelihood by {:.3g} to {:.6f}",
+        fit.start + 1, fit.has_converged ? "converged" : "stopped", fit.iterations,
+        is_reported ? "" : " on a subsample", fit.gain, fit.likelihood.value()));
+  }
+
+  void Assess(Fit& fit, double likelihood, bool is_reported) const {
     std::string gain_text;
-    if (fit_.iterations > 0) {
-      const double gain = likelihood - fit_.likelihood;
-      // Gains that are small but growing mean that it is leaving a plateau.
-      const bool is_slowing = gain <= std::max(fit_.gain, 0.0);
-      fit_.has_converged = options_.tolerance > 0 && gain < options_.tolerance && is_slowing;
-      fit_.gain = gain;
+    if (fit.likelihood) {
+      const double gain = likelihood - *fit.likelihood;
+      // Gains that are small but growing mean that EM is leaving a plateau.
+      const bool is_slowing = gain <= std::max(fit.gain, 0.0);
+      fit.has_converged = options_.tolerance > 0 && gain < options_.tolerance && is_slowing;
+      fit.gain = gain;
       gain_text = fmt::format("{:.6g}", gain);
     }
-    fit_.likelihood = likelihood;
-    options_.report(fmt::format("{}\t{}\t{:.6f}\t{}\t{}\n", fit_.start + 1, fit_.iterations,
-                                likelihood, gain_text, fit_.has_converged ? "yes" : "no"));
+    fit.likelihood = likelihood;
+    if (!is_reported) return;
+    options_.report(fmt::format("{}\t{}\t{:.6f}\t{}\t{}\n", fit.start + 1, fit.iterations,
+                                likelihood, gain_text, fit.has_converged ? "yes" : "no"));
   }
 
-  data::DataError Impossible(size_t sequence) const {
-    return SequenceError(sequences_.File(sequence), sequences_.Name(sequence),
-                         forward_backward_.FindObstacle(sequences_, sequence).index,
-                         "impossible: no path through the initial model produces this symbol here");
+  // Only an initial model can fail so, and that is never run on a subsample.
+  [[noreturn]] void Refuse(const ForwardBackward& forward_backward, size_t sequence) const {
+    throw SequenceError(all_.File(sequence), all_.Name(sequence),
+                        forward_backward.FindObstacle(all_, sequence).index,
+                        "impossible: no path through the initial model produces this symbol here");
   }
 
-  Fit& fit_;
-  const SequenceStore& sequences_;
+  HmmParameters Keep(Fit fit) const {
+    observer_.Note(fmt::format("kept start {}", fit.start + 1));
+    return std::move(fit.model);
+  }
+
+  const Observations& observations_;
+  const SequenceStore& all_;
   const TrainOptions& options_;
   data::Observer& observer_;
-  ProbTables tables_;
-  SufficientStats counts_;
-  ForwardBackward forward_backward_;
-  bool one_pass_is_enough_ = true;
-  uint64_t visited_ = 0;
+  parallel::ThreadPool pool_;
+  bool has_momentum_;  // Otherwise each iteration is the textbook's, and hmmlearn's.
+  uint32_t max_iterations_;
 };
-
-std::string Describe(const Fit& fit) {
-  return fmt::format(
-      "start {} {} at iteration {}, which raised the log-likelihood by {:.3g} to {:.6f}",
-      fit.start + 1, fit.has_converged ? "converged" : "had not converged", fit.iterations,
-      fit.gain, fit.likelihood);
-}
-
-void WarnOfAbsentSymbols(const Observations& observations, data::Observer& observer) {
-  const std::vector<uint64_t>& frequencies = observations.frequencies;
-  const auto first = std::ranges::find(frequencies, 0);
-  if (first == frequencies.end()) return;
-  observer.Warn(
-      fmt::format("the symbol {} never occurs, and so becomes impossible (such symbols: {})",
-                  formats::Quote(observations.symbols[first - frequencies.begin()]),
-                  std::ranges::count(frequencies, 0)));
-}
 
 }  // namespace
 
 HmmParameters TrainBaumWelch(const Observations& observations, const TrainOptions& options,
                              data::Observer& observer) {
-  if (!options.initial || options.restarts > 1) {
-    const double cells =
-        static_cast<double>(options.states) * (options.states + observations.symbols.size());
-    parallel::RequireMemory(cells * (80 + 16 * options.threads), "a dense model of so many states");
-  }
   options.report("start\titeration\tlog_likelihood\tgain\tconverged\n");
-  parallel::ThreadPool pool(options.threads);
-  Fit best;
-  for (uint32_t start = 0; start < options.restarts; ++start) {
-    const bool is_given = start == 0 && options.initial;
-    Fit fit{is_given ? *options.initial : RandomStart(observations, options, start), start};
-    EmRun(fit, observations.sequences, options, pool, observer).Run();
-    observer.Note(Describe(fit));
-    if (start == 0 || fit.likelihood > best.likelihood) best = std::move(fit);
-  }
-  if (options.restarts > 1) observer.Note(fmt::format("kept start {}", best.start + 1));
-  WarnOfAbsentSymbols(observations, observer);
-  if (!best.has_converged && options.tolerance > 0) {
-    observer.Warn(Describe(best) + "; raise --iterations, or go on from this model with --init");
-  }
-  return std::move(best.model);
+  Trainer trainer(observations, options, observer);
+  return options.initial ? trainer.FromModel(*options.initial) : trainer.FromScratch();
 }
 
 }  // namespace latent::hmm

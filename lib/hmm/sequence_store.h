@@ -41,6 +41,7 @@ class SequenceStore {
   void Recode(std::vector<Symbol> codes) { codes_ = std::move(codes); }
 
   size_t size() const { return entries_.size() / sizeof(Entry); }
+  uint64_t symbols() const { return newest_.end; }
   uint64_t bytes() const { return symbols_.size() + entries_.size() + origins_.size(); }
 
   uint64_t Start(size_t sequence) const { return EntryOf(sequence).start; }

@@ -1,11 +1,14 @@
 #include "lib/hmm/tagger.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 #include <utility>
 
+#include "formats/format_error.h"
 #include "formats/hmm/word_class.h"
-#include "lib/hmm/files/tag_counts.h"
+#include "formats/limits.h"
 
 namespace latent::hmm {
 namespace {
@@ -14,7 +17,7 @@ using formats::Alphabet;
 using formats::Distribution;
 using Entries = std::vector<Distribution::Entry>;
 
-// These were chosen on a part of the CoNLL-2000 training text that was held out.
+// These constants were chosen on a part of the CoNLL-2000 training text that was held out.
 constexpr uint64_t kRareCount = 10;  // Words seen at most so often resemble unseen ones.
 constexpr size_t kMinWordsInClass = 2;
 constexpr double kClassPrior = 5;   // How many words a class borrows from the wider one,
@@ -139,9 +142,33 @@ Distribution SmoothSuccessors(std::span<const uint64_t> counts, const Distributi
 
 }  // namespace
 
-formats::HmmParameters TrainTagger(const std::vector<std::string>& paths,
-                                   data::Observer& observer) {
-  const TagCounts counts = CountTags(paths, observer);
+void TagCounts::Add(std::string_view word, std::string_view tag) {
+  const uint32_t id = tags.Add(tag);
+  if (id == formats::kMaxTags) {
+    throw formats::FormatError(
+        fmt::format("more than {} tags; the first column must be the word, and the second its tag",
+                    id),
+        1);
+  }
+  if (id == totals.size()) {
+    totals.push_back(0);
+    openings.push_back(0);
+    follows.emplace_back();
+    for (std::vector<uint64_t>& row : follows) row.resize(id + 1);
+  }
+  const uint32_t word_id = words.Add(word);
+  uses.resize(words.size());
+  const auto use = std::ranges::find(uses[word_id], id, &Use::tag);
+  ++(use == uses[word_id].end() ? uses[word_id].emplace_back(Use{id, 0}) : *use).count;
+
+  ++totals[id];
+  ++(previous ? follows[*previous] : openings)[id];
+  sentences += previous ? 0 : 1;
+  ++tokens;
+  previous = id;
+}
+
+formats::HmmParameters TrainTagger(const TagCounts& counts) {
   const Distribution all_tags =
       Normalised(std::vector<double>(counts.totals.begin(), counts.totals.end()));
 

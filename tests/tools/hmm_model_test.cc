@@ -95,14 +95,39 @@ TEST_F(HmmModels, TrainingRecoversAModelWithTheSameBytesAtAnyThreadCount) {
               ElementsAre(DoubleNear(best, 1e-3)));
 }
 
-TEST_F(HmmModels, TrainingSaysWhenItHasNotConverged) {
+TEST_F(HmmModels, TrainingStopsInSilenceAtTheIterationsGivenAndCanGoOn) {
   Output("hmm-sample dna.json -l 5000 -o in");
-  const test::Outcome cut = Shell("hmm-train --states 2 --iterations 2 in -o model");
-  EXPECT_EQ(cut.status, 0);
-  EXPECT_THAT(cut.err, HasSubstr("start 1 had not converged at iteration 2"));
-  EXPECT_THAT(Shell("hmm-train --init model in -v").err, HasSubstr("start 1 converged at"));
-  EXPECT_EQ(Output("hmm-train --states 2 --iterations 5 --tolerance 0 in"),
-            Output("hmm-train --init model --iterations 3 --tolerance 0 in"));
+  const std::string train = "hmm-train in --restarts 1 --tolerance 0 ";
+  Output("hmm-train in --restarts 1 --states 2 --iterations 2 -o model");
+  EXPECT_THAT(Trained(train + "--states 2 --iterations 5").emission[0].Dense(),
+              Pointwise(DoubleNear(1e-12),
+                        Trained(train + "--init model --iterations 3").emission[0].Dense()));
+}
+
+TEST_F(HmmModels, IslandsStayIslandsAtAnySeed) {
+  EXPECT_EQ(Output("cp " + test::SourcePath("docs/examples") + R"(/{islands.json,genome.fa} .
+      for seed in {0..9}; do
+        hmm-train --init islands.json --restarts 4 --seed $seed genome.fa |
+          hmm-viterbi - genome.fa --format bed | sed -n 2p
+      done | uniq)"),
+            "chr1\t40\t80\tisland\n");
+}
+
+TEST_F(HmmModels, ARefinedModelTakesASymbolThatItsTrainingLacked) {
+  Output("echo normal normal cold normal | hmm-train --init health.json -o model");
+  EXPECT_EQ(Output("echo normal dizzy | hmm-viterbi model | wc -w"), "2\n");
+}
+
+TEST_F(HmmModels, AnOutputsNameGetsItsFormatOrARefusal) {
+  Output("hmm-sample dna.json -o a.fa; hmm-sample dna.json -o a.TSV.gz");
+  EXPECT_EQ(Read("a.fa"), Output("hmm-sample dna.json --format fasta"));
+  EXPECT_EQ(Output("zcat a.TSV.gz"), Output("hmm-sample dna.json --format tsv"));
+  for (const char* command :
+       {"hmm-sample dna.json -o x.csv", "hmm-sample dna.json --format text -o x.fa",
+        "hmm-sample dna.json --true-states x.bed", "hmm-train --states 2 a.fa -o x.tsv",
+        "hmm-train --states 2 a.fa --report x.json"}) {
+    EXPECT_TRUE(Fails(command, "cannot write .", 2));
+  }
 }
 
 TEST_F(HmmModels, TrainingPutsSymbolsInOrder) {
@@ -123,10 +148,8 @@ TEST_F(HmmModels, TrainingPutsSymbolsInOrder) {
 }
 
 TEST_F(HmmModels, TrainingKeepsZerosAndUnvisitedStates) {
-  const test::Outcome outcome =
-      Shell("echo 0 '?' 0 | hmm-train --init stuck.json --unknown missing");
-  EXPECT_THAT(outcome.err, HasSubstr("the symbol '1' never occurs"));
-  const formats::HmmParameters model = formats::ParseHmmJson(outcome.out);
+  const formats::HmmParameters model =
+      Trained("echo 0 '?' 0 | hmm-train --init stuck.json --unknown missing");
   EXPECT_THAT(model.transition, ElementsAre(Distribution{1, 0}, Distribution{0, 1}));
   EXPECT_THAT(model.emission, ElementsAre(Distribution{1, 0}, Distribution{0, 1}));
 }
@@ -152,7 +175,6 @@ TEST_F(HmmModels, TrainingNamesEachMistake) {
   EXPECT_TRUE(fails("in", "give --states", 2));
   EXPECT_TRUE(fails("--states 0 in", "--states", 2));
   EXPECT_TRUE(fails("--states 3 --init stuck.json in", "stuck.json has 2", 2));
-  EXPECT_TRUE(fails("--init stuck.json --seed 1 in", "--seed does nothing", 2));
   EXPECT_TRUE(fails("--tagged in --states 2", "does not apply to --tagged", 2));
   EXPECT_TRUE(fails("--states 2 in --report in", "in", 2));
 }
@@ -170,8 +192,9 @@ TEST_F(HmmModels, PosteriorsDoNotDependOnThreadsOrChunksAndStayInMemory) {
   const std::string decode = "hmm-viterbi dna.json --posterior --scores --format bed ";
   const std::string expected = Output(decode + "-j 1 < in | cksum");
   EXPECT_EQ(Output("cat in | " + decode + "-j 3 --chunk-size 7 | cksum"), expected);
-  // It would warn if it passed the limit, which the symbols alone would fill.
-  EXPECT_EQ(Output(decode + "-j 8 --max-memory 48M --temp-dir . < in | cksum"), expected);
+  // The symbols alone would fill the limit.
+  EXPECT_EQ(Output(decode + "-j 8 --max-memory 48M --temp-dir . -v < in 2>log | cksum"), expected);
+  EXPECT_THAT(Read("log"), testing::ContainsRegex("took [0-9]+ MB\n"));
   EXPECT_TRUE(Fails(decode + "--max-memory 10M in", "give --max-memory"));
 }
 
@@ -181,8 +204,9 @@ TEST_F(HmmModels, PosteriorsNameOrSkipImpossibleSequences) {
   EXPECT_EQ(failed.status, 1);
   EXPECT_EQ(failed.out, "0\t1.000000\n");
   EXPECT_THAT(failed.err, HasSubstr("in:2: position 40001: impossible"));
-  const test::Outcome skipped =
-      Shell("hmm-viterbi stuck.json in --posterior --scores --on-error skip");
+  const std::string skip = "hmm-viterbi stuck.json in --posterior --scores --on-error skip ";
+  EXPECT_TRUE(Fails(skip + "-o out", "2 of 4 sequences are bad"));
+  const test::Outcome skipped = Shell(skip + "--max-skipped 0.5");
   EXPECT_EQ(skipped.out, "0\t1.000000\t0\n\t\t-inf\n\t\t-inf\n0\t1.000000\t0\n");
   EXPECT_THAT(skipped.err, HasSubstr("sequences skipped: 2"));
 }

@@ -8,11 +8,18 @@
 namespace latent {
 namespace {
 
+using testing::HasSubstr;
+
 class HmmTagging : public test::Sandbox {
  protected:
   HmmTagging() {
     std::filesystem::copy(test::SourcePath("docs/examples/tagged.tsv"), Path("clean"));
     Output("hmm-train --tagged clean -o model.json");
+  }
+
+  std::string Trained(const std::string& text, const std::string& flags = "") const {
+    Write("in", text);
+    return Output("hmm-train --tagged in " + flags);
   }
 
   std::string Tags(const std::string& sentence) const {
@@ -51,15 +58,71 @@ TEST_F(HmmTagging, CanTagAnything) {
   EXPECT_EQ(Output("echo word | hmm-viterbi model.json -q"), "X\n");
 }
 
-TEST_F(HmmTagging, TellsACommaInATagFromOneBetweenColumns) {
-  const auto train = [&](const std::string& text) {
-    Write("in", text);
-    return Output("hmm-train --tagged in");
+TEST_F(HmmTagging, ReadsTablesAsPeopleSaveThem) {
+  const std::string clean = Trained("1,000,000\tCD\n#\t#\n\"\tQ\n\nran\tVBD\n");
+  for (const std::string text : {
+           "1,000,000 CD\n# #\n\" Q\n\nran VBD\n",
+           "\"1,000,000\"\tCD\n#\t#\n\"\"\"\"\tQ\n\t\nran\tVBD\n",
+           "1,000,000\t\tCD\n# a comment\n#\t#\n\"\t\t\tQ\n-DOCSTART-\nran\tVBD\n",
+           "\"1,000,000\", CD\n#, #\n\"\"\"\", Q\n\nran, VBD\n",
+           "My "
+           "words;;\n;;\nTAG;Note;Words\nCD;\"two\nlines\";1,000,000\n#;;#\nQ;;\"\"\"\"\n;;\nVBD;;"
+           "ran\n",
+           "word tag\n1,000,000\tCD\n#\t#\n\"\tQ\nword tag\nran\tVBD\n",
+       }) {
+    EXPECT_EQ(Trained(text), clean) << text;
+  }
+  EXPECT_EQ(Trained("# #\n200 CD\n"), Trained("#\t#\n200\tCD\n"));
+  EXPECT_THAT(Trained("a\tX\n\"op\tmore\"\tV\n"), HasSubstr(R"("states": ["X", "V"])"));
+  EXPECT_THAT(Trained("\"\t\"\tO\n\"Hi\"\tUH\tO\n"), HasSubstr(R"("symbols": ["\"", "\"Hi\"")"));
+  EXPECT_EQ(Trained("caf\xE9\tX\n", "--encoding latin1"), Trained("café\tX\n"));
+}
+
+TEST_F(HmmTagging, AFlagOrAHeaderSettlesWhichOfTwoSeparatorsCounts) {
+  Write("in", "dogs N,pl\nbark V,pl\n");
+  EXPECT_TRUE(Fails("hmm-train --tagged in", "name one with --separator"));
+  EXPECT_EQ(Trained(Read("in"), "--separator ' '"), Trained("dogs\tN,pl\nbark\tV,pl\n"));
+  const std::string city = Trained("New York\tN\n");
+  EXPECT_EQ(Trained("New York,N\n", "--separator ,"), city);
+  EXPECT_EQ(Trained("word,tag\nNew York,N\n"), city);
+  EXPECT_EQ(Trained("New York,N\nsleeps,V\n"), Trained("New York\tN\nsleeps\tV\n"));
+}
+
+TEST_F(HmmTagging, ADoubtfulHeaderIsRefusedUntilAFlagSettlesIt) {
+  const std::string few = "der\tART\nHund\tNN\n";
+  for (const auto& [header, rows] : {std::pair<std::string, std::string>{"Wort\tWortart\n", few},
+                                     {"WORT\tART\n", Read("clean")},
+                                     {"Exported\ttoday\nword\ttag\n", few}}) {
+    Write("in", header + rows);
+    EXPECT_TRUE(Fails("hmm-train --tagged in in", "--header"));
+    EXPECT_EQ(Trained(header + rows, "--header"), Trained(rows));
+    EXPECT_NE(Trained(header + rows, "--no-header"), Trained(rows));
+  }
+}
+
+TEST_F(HmmTagging, ReadsAnyValidConllU) {
+  const auto row = [](const std::string& id, const std::string& word, const std::string& tag) {
+    return id + "\t" + word + "\t_\t" + tag + "\t_\t_\t_\t_\t_\t_\n";
   };
-  EXPECT_EQ(train("dogs N,pl\nbark V,pl\n"), train("dogs\tN,pl\nbark\tV,pl\n"));
-  const std::string with_tabs = train("New York\tN\nsleeps\tV\n");
-  EXPECT_EQ(train("word,tag\nNew York,N\nsleeps,V\n"), with_tabs);
-  EXPECT_EQ(train("\"New York\",N\nsleeps,V\n"), with_tabs);
+  const std::string words = row("1", "1", "NUM") + row("2-3", "du", "_") + row("2", "2", "NUM");
+  const std::string clean = Trained("1\tNUM\n2\tNUM\n", "--plain");
+  for (const std::string& opening :
+       {std::string("#\n"), std::string("#sent_id = 1\n"), std::string("# text = word\ttag\n"),
+        row("0.1", "is", "AUX")}) {
+    EXPECT_EQ(Trained(opening + words + "\n"), clean) << opening;
+  }
+}
+
+TEST_F(HmmTagging, ASampleRoundTripsWhateverItsStatesAreCalled) {
+  Write("odd.json",
+        R"({"states": ["=1+1", "\"q", "s\\np", "\\n"], "symbols": ["\"", "#", "-", "a b"],
+      "start": {"=1+1": 1}, "transition": [[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [1, 0, 0, 0]],
+      "emission": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]})");
+  EXPECT_EQ(Output("hmm-sample odd.json -l 4 --format tsv"),
+            "\"\t\\=1+1\n#\t\\\"q\n-\ts\\np\na b\t\\\\n\n\n");
+  EXPECT_THAT(Output("hmm-sample odd.json --format tsv | hmm-train --tagged -"),
+              HasSubstr(R"("states": ["=1+1", "\"q", "s\\np", "\\n"],
+  "symbols": ["\"", "#", "-", "a b", )"));
 }
 
 TEST_F(HmmTagging, NamesWhatItCannotRead) {
@@ -74,25 +137,26 @@ TEST_F(HmmTagging, NamesWhatItCannotRead) {
       {"a\tX\n\tY\n", "in:2: the word is missing"},
       {"a\tproper noun\n", "the tag 'proper noun' holds white space"},
       {"caf\xE9\tX\n", "in:1: not valid UTF-8"},
-      {"1\tThe\tDET\n2\tcat\tNOUN\n3\tsat\tVERB\n\n1\tIt\tPRON\n", "the first column"},
+      {"1\tThe\tDET\n2\tcat\tNOUN\n", "its lines are numbered"},
+      {"# a\tb\n1-2\tdu\t_\n1\tde\tADP\n2\tle\tDET\n\n1\tIl\tPRON\n", "its lines are numbered"},
+      {"0,The,DET\n1,cat,NOUN\n\n3,It,PRON\n", "its lines are numbered"},
+      {"id,word,tag\na,The,DET\n", "in:1: the first column must be the word"},
+      {"a,X\n\"b,Y\nc,Z\n", "a quote is not closed"},
+      {"1\ta\t_\t_\t_\t_\t_\t_\t_\t_\n", "every tag is '_'"},
+      {"{\"word\": \"a\", \"tag\": \"X\"}\n", "this is JSON"},
   };
   for (const auto& [text, cause] : cases) {
     Write("in", text);
     EXPECT_TRUE(Fails("hmm-train --tagged in -o out", cause));
   }
-  EXPECT_TRUE(Fails("seq -f 'X w%g' 200 | hmm-train --tagged - -o out", "200 tags for only 1"));
 }
 
-TEST_F(HmmTagging, WarnsOfLikelyAccidents) {
-  const std::pair<std::string, std::string> cases[] = {
-      {R"(printf 'Wort\tArt\n'; for i in {1..20}; do cat clean; done)", "if it is a header"},
-      {"awk '{print $2, $1}' clean", "the first column must be the word"},
-      {"sed 2s/VERB/Verb/ clean", "'Verb' and 'VERB' differ only in case"},
-  };
-  for (const auto& [script, warning] : cases) {
-    EXPECT_THAT(Output("(" + script + ") | hmm-train --tagged - -o out 2>&1"),
-                testing::HasSubstr(warning));
-  }
+TEST_F(HmmTagging, TakesManyTagsAndTagsThatLookAlike) {
+  EXPECT_EQ(
+      Output(
+          R"(seq -f 'A s%g' 120 | hmm-train --tagged - | grep -o '"s[0-9][0-9]*"' | sort -u | wc -l)"),
+      "120\n");
+  EXPECT_THAT(Trained("<s>\tBEGIN\na\tNg\nb\tng\n"), HasSubstr(R"(["BEGIN", "Ng", "ng"])"));
 }
 
 }  // namespace

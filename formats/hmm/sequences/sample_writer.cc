@@ -9,6 +9,7 @@
 
 #include "formats/hmm/sequences/chunk_file.h"
 #include "formats/hmm/sequences/symbol_text.h"
+#include "formats/hmm/sequences/tagged_text.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -22,7 +23,7 @@ bool CanSpell(SampleWriter::Format format, const std::string& name) {
       return name.size() == 1 && std::isgraph(static_cast<uint8_t>(name[0])) != 0 && name != ">" &&
              name != ";";
     case SampleWriter::Format::kTsv:
-      return name.find('\t') == name.npos;
+      return name.find('\t') == name.npos && Trimmed(name) == name;
     default:
       return true;
   }
@@ -37,6 +38,9 @@ SampleWriter::SampleWriter(ByteSink sink, const HmmParameters& model, Format for
     throw std::invalid_argument(
         fmt::format("this format cannot spell the symbol {}; try --format {}", Quote(name),
                     CanSpell(Format::kTsv, name) ? "tsv" : "chunks"));
+  }
+  if (format == Format::kTsv) {
+    for (const std::string& state : model.states.names()) tags_.push_back(SpellTag(state));
   }
   if (format == Format::kText) writer_ = std::make_unique<SymbolTextWriter>(sink_, model.symbols);
   if (format == Format::kChunks) {
@@ -77,7 +81,7 @@ void SampleWriter::WriteTsv(const Piece& piece, std::span<const uint32_t> symbol
   for (size_t i = 0; i < symbols.size(); ++i) {
     text_ += model_.symbols[symbols[i]];
     text_ += '\t';
-    text_ += model_.states[states[i]];
+    text_ += tags_[states[i]];
     text_ += '\n';
   }
   if (piece.ends) text_ += '\n';

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "formats/bytes.h"
 #include "formats/hmm/hmm_parameters.h"
@@ -18,7 +19,8 @@ class SampleWriter {
   // Only TSV, which is tagged text, shows the states.
   enum class Format { kText, kChunks, kFasta, kTsv };
 
-  // The model outlives it. A symbol that the format cannot spell is a std::invalid_argument.
+  // The model outlives the writer. A symbol that the format cannot spell is a
+  // std::invalid_argument.
   SampleWriter(ByteSink sink, const HmmParameters& model, Format format);
 
   void Write(const Piece& piece, std::span<const uint32_t> symbols,
@@ -34,6 +36,7 @@ class SampleWriter {
   const HmmParameters& model_;
   Format format_;
   std::unique_ptr<SequenceWriter> writer_;  // For text and chunks.
+  std::vector<std::string> tags_;           // For TSV.
   std::string text_;
   size_t column_ = 0;
 };

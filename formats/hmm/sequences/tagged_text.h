@@ -2,42 +2,81 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "formats/table.h"
 
 namespace latent::formats {
 
-// Whether `head`, the start of a file, has CoNLL-U's comments or its ten columns.
-bool OpensLikeConllU(std::string_view head);
+// A state as TSV shows it: with a backslash first if it opens with a quote or like a formula.
+std::string SpellTag(std::string_view state);
 
-// Parses the lines of one file in turn. The first word decides whether tabs, semicolons, commas or
-// spaces separate the columns. Those after the second are ignored.
+struct TaggedTextOptions {
+  std::optional<char> separator;  // A space stands for any run of them.
+  std::optional<bool> header;
+  bool plain =
+      false;  // The first column is the word, even if it looks like JSON or a row's number.
+};
+
+// Parses the lines of one file in turn.
 class TaggedTextParser {
  public:
+  // The lines that the constructor needs, if the file has so many.
+  static constexpr size_t kHeadLines = 2000;
+
   struct Line {
-    enum class Kind { kWord, kEmpty, kRemark };  // A remark is a header or a comment.
+    enum class Kind { kWord, kSentenceEnd, kOther };
 
     Kind kind = Kind::kWord;
     std::string_view word;
     std::string_view tag;
   };
 
-  // The views live until the next call. What cannot be read without guessing is a FormatError for
-  // line 1.
+  // Finds the header, and the one separator with which `head` can be read. If there are two, that
+  // is a FormatError. Parsing starts from the first line again.
+  TaggedTextParser(std::string_view head, const TaggedTextOptions& options);
+
+  bool is_conll_u() const { return is_conll_u_; }
+  // Whether the first word is known not to be the name of a column.
+  bool is_header_settled() const { return is_header_settled_; }
+
+  // The views live until the next call. What cannot be read is a FormatError for line 1.
   Line Parse(std::string_view line);
+  void Finish() const;
 
  private:
-  bool is_csv() const { return separator_ == ',' || separator_ == ';'; }
-  bool IsComment(std::string_view line) const;
-  Line SplitAtTabs(std::string_view line);
-  Line SplitAndCount(std::string_view line);
-  void Unquote(Line& fields);
+  struct Trial {
+    size_t lines = 0;  // Those before the first fault.
+    size_t words = 0;
+    bool holds = true;
+  };
 
-  char separator_ = 0;  // Until the first word.
+  std::optional<char> FindHeader(std::string_view head, const TaggedTextOptions& options);
+  void ChooseSeparator(std::string_view head, std::optional<char> of_header);
+  Trial Try(char separator, std::string_view lines) const;
+  std::span<const std::string_view> Split(std::string_view row, char separator);
+  Line Pick(std::span<const std::string_view> cells);
+
+  char separator_ = '\t';
   bool is_conll_u_ = false;
-  size_t columns_ = 0;  // Of the first line.
-  std::string unquoted_word_;
-  std::string unquoted_tag_;
+  bool is_header_settled_ = false;
+  size_t lines_to_skip_ = 0;  // The header, and any title above it.
+  std::string header_;        // It comes again in files that were joined.
+  size_t word_column_ = 0;
+  size_t tag_column_ = 1;
+  size_t columns_ = 0;  // In the first row, with and without the empty ones at its end.
+  size_t filled_columns_ = 0;
+  bool is_aligned_ = false;  // Whether several tabs follow the first word.
+
+  RowSplitter splitter_;
+  std::vector<std::string_view> cells_;
+  std::string open_row_;  // Lines that end inside a quoted cell.
+  std::string row_;
+  std::string tag_;
 };
 
 }  // namespace latent::formats

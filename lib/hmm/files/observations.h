@@ -1,4 +1,4 @@
-// The sequences that a model is trained on, read once and kept.
+// Reads the sequences that a model is trained on.
 #pragma once
 
 #include <cstdint>
@@ -8,15 +8,9 @@
 #include "formats/hmm/alphabet.h"
 #include "lib/data/observer.h"
 #include "lib/hmm/files/sequence_reader.h"
-#include "lib/hmm/sequence_store.h"
+#include "lib/hmm/observations.h"
 
 namespace latent::hmm {
-
-struct Observations {
-  formats::Alphabet symbols;
-  std::vector<uint64_t> frequencies;  // Of each symbol.
-  SequenceStore sequences;
-};
 
 // Reads with a model's `symbols`, or if that is null, with those that occur: numbers in their
 // order, and other names in that of their bytes. Input without a symbol is a DataError.

@@ -6,118 +6,124 @@
 #include <optional>
 #include <utility>
 
-#include "formats/hmm/sequences/tagged_text.h"
-#include "formats/limits.h"
 #include "formats/text.h"
-#include "lib/data/doubts.h"
+#include "formats/utf8_check.h"
 #include "lib/data/each_line.h"
 #include "lib/data/line_reader.h"
 
 namespace latent::hmm {
 namespace {
 
-using Line = formats::TaggedTextParser::Line;
+using formats::TaggedTextParser;
+using Line = TaggedTextParser::Line;
 
-constexpr std::string_view kColumnHint =
-    "the first column must be the word, and the second its tag";
-
-class Counter {
+// Watches whether the first column only numbers the rows, in each sentence or all through.
+class RowNumbers {
  public:
-  void Add(const data::LineBlock& block) {
-    if (block.opens_file) {
-      parser_ = {};
-      previous_.reset();
+  void See(std::string_view word, bool opens_sentence) {
+    // CoNLL's comments, ranges and empty nodes lie between the numbers.
+    if (!holds_ || word.starts_with('#')) return;
+    const std::optional<uint64_t> number = formats::ParseNumber<uint64_t>(word);
+    may_restart_ = may_restart_ || opens_sentence;
+    if (!number) {
+      holds_ = word.find_first_not_of("0123456789-.") == std::string_view::npos;
+      return;
     }
-    data::ForEachLine(block, [&](std::string_view line) { Add(parser_.Parse(line)); });
+    holds_ = may_restart_ ? *number <= 1 || (last_ && *number > *last_) : *number - 1 == last_;
+    has_counted_ = has_counted_ || !may_restart_;
+    may_restart_ = false;
+    last_ = number;
   }
 
-  uint64_t tokens() const { return tokens_; }
-  uint64_t sentences() const { return sentences_; }
-  bool numbers_its_words() const {
-    return sentences_ > 1 && tokens_ > sentences_ && numbered_ == tokens_;
-  }
-  TagCounts Take() { return std::move(counts_); }
+  bool found() const { return holds_ && has_counted_; }
 
  private:
-  void Add(const Line& line) {
-    if (line.kind == Line::Kind::kEmpty) previous_.reset();
-    if (line.kind != Line::Kind::kWord) return;
-    const uint32_t tag = AddTag(line.tag);
-    const uint32_t word = counts_.words.Add(line.word);
-    counts_.uses.resize(counts_.words.size());
-    std::vector<TagCounts::Use>& uses = counts_.uses[word];
-    const auto use = std::ranges::find(uses, tag, &TagCounts::Use::tag);
-    ++(use == uses.end() ? uses.emplace_back(TagCounts::Use{tag, 0}) : *use).count;
-
-    ++counts_.totals[tag];
-    ++(previous_ ? counts_.follows[*previous_] : counts_.openings)[tag];
-    sentences_ += previous_ ? 0 : 1;
-    ++tokens_;
-    position_ = previous_ ? position_ + 1 : 1;
-    if (formats::ParseNumber<uint64_t>(line.word) == position_) ++numbered_;
-    previous_ = tag;
-  }
-
-  uint32_t AddTag(std::string_view name) {
-    const uint32_t tag = counts_.tags.Add(name);
-    if (tag < counts_.totals.size()) return tag;
-    if (tag == formats::kMaxTags) {
-      throw formats::FormatError(fmt::format("more than {} tags; {}", tag, kColumnHint), 1);
-    }
-    counts_.totals.push_back(0);
-    counts_.openings.push_back(0);
-    counts_.follows.emplace_back();
-    for (std::vector<uint64_t>& row : counts_.follows) row.resize(tag + 1);
-    return tag;
-  }
-
-  TagCounts counts_;
-  formats::TaggedTextParser parser_;
-  std::optional<uint32_t> previous_;
-  uint64_t tokens_ = 0;
-  uint64_t sentences_ = 0;
-  uint64_t position_ = 0;  // In the sentence, from 1.
-  uint64_t numbered_ = 0;  // Words that spell their position.
+  bool holds_ = true;
+  bool has_counted_ = false;
+  bool may_restart_ = true;
+  std::optional<uint64_t> last_;
 };
 
-// Tags that look like accidents would quietly make the model worse, or worthless.
-void CheckTags(const TagCounts& counts, uint64_t tokens, const std::string& file,
-               data::Observer& observer) {
-  constexpr size_t kManyTags = 100;
-  constexpr uint64_t kManyTokens = 1000;
-  if (counts.tags.size() > 2 * counts.words.size()) {
-    const std::string message = fmt::format("has {} tags for only {} words; {}", counts.tags.size(),
-                                            counts.words.size(), kColumnHint);
-    if (counts.tags.size() > kManyTags) throw data::DataError(file, message);
-    return observer.Warn(data::DataError(file, message).what());
+// The first word of a file, which may be a header in a language that we do not know.
+struct Opening {
+  std::string file;
+  std::string word;
+  std::string tag;
+};
+
+// Which of upper case, lower case and characters beyond ASCII the tag has.
+int Shape(std::string_view tag) {
+  int shape = 0;
+  for (const char c : tag) {
+    shape |= c >= 'A' && c <= 'Z' ? 1 : c >= 'a' && c <= 'z' ? 2 : (c & 0x80) != 0 ? 4 : 0;
   }
-  if (counts.totals[0] == 1 && tokens >= kManyTokens) {
-    observer.Warn(
-        fmt::format("{}: only the first line has the tag {}; if it is a header, remove it", file,
-                    formats::Quote(counts.tags[0])));
+  return shape;
+}
+
+// An opening is doubtful if neither its word nor its tag occurs anywhere else, although the text is
+// long enough for tags to repeat or no other tag is spelt in its style.
+void RefuseDoubtfulHeaders(const std::vector<Opening>& openings, const TagCounts& counts) {
+  constexpr uint64_t kManyTokens = 40;
+  for (const Opening& opening : openings) {
+    const uint64_t alike = std::ranges::count(openings, opening.tag, &Opening::tag);
+    const std::vector<TagCounts::Use>& uses = counts.uses[counts.words.Find(opening.word)];
+    if (uses.size() > 1 || counts.totals[uses[0].tag] > alike || Shape(opening.tag) == 0) continue;
+    const bool stands_out = Shape(opening.tag) > 1 && counts.tags.size() > 1 &&
+                            std::ranges::count(counts.tags.names(), Shape(opening.tag), Shape) == 1;
+    if (counts.tags.size() == 1 || (counts.tokens < kManyTokens && !stands_out)) continue;
+    throw data::DataError(
+        opening.file, fmt::format("only the first line has the tag {}; give --header if that line "
+                                  "names the columns, or else --no-header",
+                                  formats::Quote(opening.tag)));
   }
-  if (const data::Doubt doubt = data::DoubtLookalikes(counts.tags.names(), "tags"))
-    observer.Warn(file + ": " + *doubt);
 }
 
 }  // namespace
 
-TagCounts CountTags(const std::vector<std::string>& paths, data::Observer& observer) {
-  data::LineReader reader(paths);
-  Counter counter;
-  for (data::LineBlock block; reader.Next(block);) {
-    counter.Add(block);
-    observer.Advance({"counting", counter.tokens(), "words", block.fraction});
+TagCounts CountTags(const std::vector<std::string>& paths, data::Observer& observer,
+                    const formats::TaggedTextOptions& options, const std::string& encoding) {
+  TagCounts counts;
+  std::vector<Opening> openings;
+  for (const std::string& path : paths) {
+    const std::string file = io::DisplayName(path);
+    data::LineReader reader(std::vector{path}, 1 << 20, UINT64_MAX, encoding);
+    TaggedTextParser parser = data::InFile(file, [&] {
+      return TaggedTextParser(reader.PeekLines(TaggedTextParser::kHeadLines), options);
+    });
+    RowNumbers numbers;
+    bool may_be_header = !parser.is_header_settled();
+    const auto count = [&](std::string_view text) {
+      const Line line = parser.Parse(text);
+      if (line.kind == Line::Kind::kSentenceEnd) counts.EndSentence();
+      if (line.kind != Line::Kind::kWord) return;
+      if (std::exchange(may_be_header, false)) {
+        openings.push_back({file, std::string(line.word), std::string(line.tag)});
+      }
+      numbers.See(line.word, !counts.previous);
+      counts.Add(line.word, line.tag);
+    };
+    for (data::LineBlock block; reader.Next(block);) {
+      data::InBlock(block, 0,
+                    [&] { formats::RequireUtf8Text(block.text, formats::kNameTheEncoding); });
+      data::ForEachLine(block, count);
+      observer.Advance({"counting", counts.tokens, "words", block.fraction});
+    }
+    data::InFile(file, [&] { parser.Finish(); });
+    counts.EndSentence();
+    if (numbers.found() && !options.plain && !parser.is_conll_u()) {
+      throw data::DataError(file,
+                            "its lines are numbered, but the first column must be the word; remove "
+                            "that column, or give --plain if the numbers are words");
+    }
   }
-  TagCounts counts = counter.Take();
   const std::string file = io::DisplayName(paths.front());
-  if (counter.tokens() == 0) throw data::DataError(file, "holds no tagged words");
-  if (counter.numbers_its_words()) {
-    throw data::DataError(file, fmt::format("its lines are numbered; {}", kColumnHint));
+  if (counts.tokens == 0) throw data::DataError(file, "holds no tagged words");
+  if (counts.tags.size() == 1 && counts.tags[0] == "_") {
+    throw data::DataError(file, "holds no tagged words: every tag is '_'");
   }
-  CheckTags(counts, counter.tokens(), file, observer);
+  RefuseDoubtfulHeaders(openings, counts);
   observer.Note(fmt::format("counted {} words in {} sentences: {} distinct, with {} tags",
-                            counter.tokens(), counter.sentences(), counts.words.size(),
+                            counts.tokens, counts.sentences, counts.words.size(),
                             counts.tags.size()));
   return counts;
 }

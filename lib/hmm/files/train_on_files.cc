@@ -20,7 +20,6 @@ formats::HmmParameters TrainOnFiles(const std::vector<std::string>& paths,
       throw std::invalid_argument(fmt::format("--states is {}, but {} has {}", options.states,
                                               initial_path, initial.states.size()));
     }
-    options.states = initial.states.size();
     symbols = &initial.symbols;
   }
   return TrainBaumWelch(ReadObservations(paths, reading, symbols, options.temp_dir, observer),

@@ -1,0 +1,123 @@
+#include "lib/hmm/starts.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "lib/simd/random.h"
+
+namespace latent::hmm {
+namespace {
+
+using formats::Distribution;
+using formats::HmmParameters;
+
+constexpr double kSlightNoise = 0.2;
+
+struct Kind {
+  double stay;  // The share of a state's transitions that is moved to staying; if negative, the
+                // share of staying that is taken away.
+  double
+      noise;  // In the emissions. Over long segments, a state that is far off would never be used.
+};
+constexpr std::array<Kind, 4> kKinds = {{{0.5, 1}, {0, 1}, {0.999, 0.05}, {-0.9, 1}}};
+
+// Multiplies each probability by an exponential variate to the power `noise`.
+Distribution Jittered(const Distribution& row, double noise, simd::Random& random) {
+  return row.Reweighted([&](const Distribution::Entry& entry) {
+    return entry.probability * std::pow(-std::log(random.Uniform() + 0x1p-25), noise);
+  });
+}
+
+Distribution WithStay(const Distribution& moves, State state, double stay) {
+  return moves.Reweighted([&](const Distribution::Entry& entry) {
+    if (entry.index != state) return entry.probability * (1 - std::max(stay, 0.0));
+    return entry.probability + stay * (stay > 0 ? 1 - entry.probability : entry.probability);
+  });
+}
+
+double Dot(const Distribution& left, const Distribution& right) {
+  double sum = 0;
+  for (const auto& [index, probability] : left.entries()) sum += probability * right[index];
+  return sum;
+}
+
+// What twins have in common. A state that emits one symbol can differ only in its transitions,
+// which lead to other states than its twin's, and so are sorted.
+std::vector<double> Signature(const HmmParameters& model, State state) {
+  std::vector<double> signature;
+  const auto emissions = model.emission[state].entries();
+  if (emissions.size() == 1) {
+    for (const auto& move : model.transition[state].entries())
+      signature.push_back(move.probability);
+    std::ranges::sort(signature);
+  }
+  for (const auto& [symbol, probability] : emissions) {
+    signature.insert(signature.end(), {1.0 * symbol, probability});
+  }
+  return signature;
+}
+
+}  // namespace
+
+HmmParameters FlatModel(const Observations& observations, size_t states) {
+  const Distribution even = std::vector(states, 1.0 / states);
+  Distribution frequencies =
+      std::vector<double>(observations.frequencies.begin(), observations.frequencies.end());
+  frequencies.DivideBy(frequencies.Sum());
+  return {.states = formats::Alphabet::Numbers(states),
+          .symbols = observations.symbols,
+          .start = even,
+          .transition = std::vector(states, even),
+          .emission = std::vector(states, frequencies)};
+}
+
+HmmParameters Perturbed(HmmParameters model, const std::vector<bool>& twins, uint64_t seed,
+                        uint32_t start) {
+  simd::Random random = simd::Random(seed).Fork(start);
+  const Kind& kind = kKinds[start % kKinds.size()];
+  for (State state = 0; state < twins.size(); ++state) {
+    Distribution& moves = model.transition[state];
+    moves = twins[state] ? WithStay(Jittered(moves, 1, random), state, kind.stay)
+                         : Jittered(moves, kSlightNoise, random);
+    model.emission[state] =
+        Jittered(model.emission[state], twins[state] ? kind.noise : kSlightNoise, random);
+  }
+  return model;
+}
+
+std::vector<bool> FindTwins(const HmmParameters& initial, const HmmParameters& fitted,
+                            double distance) {
+  std::vector<bool> twins(initial.states.size());
+  std::map<std::vector<double>, State> latest;  // The last state with each signature.
+  const auto is_near = [&](double left, double right) {
+    return std::abs(left - right) <= distance;
+  };
+  for (State state = 0; state < twins.size(); ++state) {
+    const auto [found, is_new] = latest.try_emplace(Signature(initial, state), state);
+    const State other = std::exchange(found->second, state);
+    if (!is_new &&
+        std::ranges::equal(Signature(fitted, state), Signature(fitted, other), is_near)) {
+      twins[state] = twins[other] = true;
+    }
+  }
+  return twins;
+}
+
+size_t CountSwaps(const HmmParameters& initial, const HmmParameters& fitted) {
+  const auto likeness = [&](State was, State is) {
+    return Dot(initial.emission[was], fitted.emission[is]);
+  };
+  std::vector<double> own;
+  size_t swaps = 0;
+  for (State a = 0; a < initial.states.size(); ++a) {
+    own.push_back(likeness(a, a));
+    for (State b = 0; b < a; ++b)
+      swaps += likeness(a, b) + likeness(b, a) > own[a] + own[b] ? 1 : 0;
+  }
+  return swaps;
+}
+
+}  // namespace latent::hmm
