@@ -15,9 +15,10 @@ namespace {
 
 void CheckFlags(const cli::Command& command) {
   if (command.Given("--tagged")) {
-    command.Refuse({"--states", "--init", "--restarts", "--seed", "--iterations", "--tolerance",
-                    "--report", "--temp-dir", "--per", "--tokens", "--unknown"},
-                   "does not apply to --tagged");
+    command.Refuse(
+        {"--states", "--init", "--restarts", "--seed", "--iterations", "--tolerance", "--report",
+         "--temp-dir", "--per", "--tokens", "--unknown", "--id-column", "--field", "--on-error"},
+        "does not apply to --tagged");
   } else if (!command.Given("--init") && !command.Given("--states")) {
     throw cli::UsageError("give --states N, --init MODEL or --tagged FILE");
   }
@@ -38,7 +39,7 @@ int main(int argc, char** argv) {
   std::string initial_path;
   std::string model_path;
   std::string report_path;
-  hmm::SequenceReader::Options reading{.keeps_names = false};
+  hmm::SequenceOptions reading{.keeps_names = false};
   hmm::TrainOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading);
   cli::DeclareUnknownSymbols(command, reading);

@@ -29,7 +29,7 @@ int main(int argc, char** argv) {
   hmm::SequenceReader::Options reading;
   std::string output_path;
   hmm::StateOutput::Options writing;
-  hmm::DecodeOptions options;
+  hmm::DecodeOptions options{.max_memory = 256 << 20};
   cli::DeclareSequenceInputs(command, inputs, reading, &model_path);
   cli::DeclareUnknownSymbols(command, reading);
   command

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -10,13 +11,13 @@
 
 namespace latent::hmm {
 
-inline constexpr size_t kDefaultMaxMemory = 256 << 20;
+inline constexpr size_t kNoMemoryLimit = SIZE_MAX;
 
 struct DecodeOptions {
   // None of these four changes the result.
   int threads = 1;
   size_t chunk_size = formats::kDefaultChunkSize;  // The most symbols that are decoded at a time.
-  size_t max_memory = kDefaultMaxMemory;           // The peak resident bytes of the whole process.
+  size_t max_memory = kNoMemoryLimit;              // The peak resident bytes of the whole process.
   std::string temp_dir;                            // If empty, $TMPDIR or /tmp.
 
   // For a sequence that no path can produce. One that is skipped is written without any states.

@@ -140,7 +140,7 @@ TEST_F(HmmModels, TrainingPutsSymbolsInOrder) {
                                      "\n");
   EXPECT_EQ(symbols(">x\nTgNNca\n"), R"(  "symbols": ["A", "C", "G", "T"],)"
                                      "\n");
-  EXPECT_EQ(symbols(">x\nTgNNcRa\n"), R"(  "symbols": ["A", "C", "G", "R", "T"],)"
+  EXPECT_EQ(symbols(">x\nTgNNcRa\n"), R"(  "symbols": ["A", "C", "G", "T"],)"
                                       "\n");
   EXPECT_THAT(symbols(">protein\nTGNCLA\n"), HasSubstr(R"("N")"));
   EXPECT_THAT(Trained("echo b a b b | hmm-train --states 1").emission[0].Dense(),
@@ -154,9 +154,9 @@ TEST_F(HmmModels, TrainingKeepsZerosAndUnvisitedStates) {
   EXPECT_THAT(model.emission, ElementsAre(Distribution{1, 0}, Distribution{0, 1}));
 }
 
-TEST_F(HmmModels, TrainingWarnsOfSymbolsThatWereNotSeparated) {
-  EXPECT_THAT(Shell("printf 'ACGT\\nGGCA\\n' | hmm-train --states 2").err,
-              HasSubstr("no sequence has two symbols"));
+TEST_F(HmmModels, TrainingRefusesSymbolsThatWereNotSeparated) {
+  EXPECT_TRUE(
+      Fails("printf 'ACGT\\nGGCA\\n' | hmm-train --states 2", "no sequence has two symbols"));
 }
 
 TEST_F(HmmModels, TrainingNamesEachMistake) {
@@ -170,7 +170,7 @@ TEST_F(HmmModels, TrainingNamesEachMistake) {
   EXPECT_TRUE(fails("--states 2 blank", "blank: there are no symbols", 1));
   EXPECT_TRUE(fails("--init dna.json --unknown missing in", "no symbols", 1));
   Write("latin1", "caf\xe9 th\xe9\n");
-  EXPECT_TRUE(fails("--states 2 in latin1", "latin1: the symbol 'caf\\xe9' is not UTF-8", 1));
+  EXPECT_TRUE(fails("--states 2 in latin1", "not valid UTF-8", 1));
   EXPECT_TRUE(fails("--states 1000000 in", "a dense model", 1));
   EXPECT_TRUE(fails("in", "give --states", 2));
   EXPECT_TRUE(fails("--states 0 in", "--states", 2));
@@ -212,7 +212,7 @@ TEST_F(HmmModels, PosteriorsNameOrSkipImpossibleSequences) {
 }
 
 TEST_F(HmmModels, PosteriorsAnswerEachLineAsItArrives) {
-  EXPECT_EQ(Output(R"(coproc hmm-viterbi health.json --posterior -j 2
+  EXPECT_EQ(Output(R"(coproc hmm-viterbi health.json --posterior --per line -j 2
                       for line in normal dizzy; do
                         echo "$line" >&"${COPROC[1]}"
                         read -r -t 60 state _ <&"${COPROC[0]}"

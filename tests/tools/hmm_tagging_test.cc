@@ -52,7 +52,7 @@ TEST_F(HmmTagging, NeedsNoEnglish) {
 
 TEST_F(HmmTagging, CanTagAnything) {
   EXPECT_EQ(Output(R"(printf '.\n.\nthe\nthe\n\xff\n東京\n<unknown>\n' |
-                      hmm-viterbi model.json --tokens | wc -w)"),
+                      hmm-viterbi model.json --tokens --encoding bytes | wc -w)"),
             "7\n");
   Output(R"(printf '<unknown>\tX\n' | hmm-train --tagged - -o model.json)");
   EXPECT_EQ(Output("echo word | hmm-viterbi model.json -q"), "X\n");
@@ -120,6 +120,9 @@ TEST_F(HmmTagging, ASampleRoundTripsWhateverItsStatesAreCalled) {
       "emission": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]})");
   EXPECT_EQ(Output("hmm-sample odd.json -l 4 --format tsv"),
             "\"\t\\=1+1\n#\t\\\"q\n-\ts\\np\na b\t\\\\n\n\n");
+  Output(
+      "hmm-sample odd.json -o a.tsv; hmm-viterbi odd.json a.tsv --tokens --format tsv | cmp - "
+      "a.tsv");
   EXPECT_THAT(Output("hmm-sample odd.json --format tsv | hmm-train --tagged -"),
               HasSubstr(R"("states": ["=1+1", "\"q", "s\\np", "\\n"],
   "symbols": ["\"", "#", "-", "a b", )"));

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "formats/hmm/sequences/tagged_text.h"
 #include "formats/hmm/sequences/value_list.h"
 
 namespace latent::formats {
@@ -17,7 +18,9 @@ void TokenListWriter::Append(std::span<const uint32_t> values) {
 }
 
 TokenWriter::TokenWriter(ByteSink sink, const Alphabet& states, ByteQueue& tokens)
-    : sink_(std::move(sink)), states_(states), tokens_(tokens) {}
+    : sink_(std::move(sink)), tokens_(tokens) {
+  for (const std::string& state : states.names()) tags_.push_back(SpellTag(state));
+}
 
 void TokenWriter::AppendWithConfidences(std::span<const uint32_t> values,
                                         std::span<const float> confidences) {
@@ -25,7 +28,7 @@ void TokenWriter::AppendWithConfidences(std::span<const uint32_t> values,
   for (size_t i = 0; i < values.size(); ++i) {
     AppendToken();
     text_ += '\t';
-    text_ += states_[values[i]];
+    text_ += tags_[values[i]];
     if (!confidences.empty()) AppendConfidence(text_ += '\t', confidences[i]);
     text_ += '\n';
     if (text_.size() < kBufferSize && i + 1 < values.size()) continue;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "formats/byte_queue.h"
 #include "formats/bytes.h"
@@ -48,7 +49,7 @@ class TokenWriter final : public SequenceWriter {
   void AppendToken();
 
   ByteSink sink_;
-  const Alphabet& states_;
+  std::vector<std::string> tags_;  // The states, as TSV spells them.
   ByteQueue& tokens_;
   std::string_view popped_;
   std::string text_;

@@ -19,6 +19,7 @@ constexpr size_t kUsualReservation = 3 * kMegabyte;  // The part of that for an 
 
 MemoryBudget::MemoryBudget(const DecodeOptions& options)
     : limit_(options.max_memory), threads_(options.threads) {
+  if (limit_ == kNoMemoryLimit) return;
   const parallel::ResidentBytes resident = parallel::MeasureResidentBytes();
   peak_ = resident.peak;
   set_aside_ = resident.now + kStreamBytes;
@@ -35,10 +36,12 @@ void MemoryBudget::Claim(size_t bytes, size_t forgone) {
   if (LimitNeeded(bytes) > limit_) {
     throw std::runtime_error(io::TooLittleMemory(limit_, "this model", LimitNeeded(bytes)));
   }
+  if (limit_ == kNoMemoryLimit) return;
   readers_.emplace(limit_, set_aside_ + bytes - kUsualReservation, forgone);
 }
 
 void MemoryBudget::NotePeak(data::Observer& observer) const {
+  if (limit_ == kNoMemoryLimit) return;
   const size_t peak = parallel::MeasureResidentBytes().peak;
   observer.Note(fmt::format("took {} MB{}", peak / kMegabyte + 1,
                             peak > limit_ ? ", more than --max-memory" : ""));

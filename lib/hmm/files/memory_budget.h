@@ -12,6 +12,7 @@
 namespace latent::hmm {
 
 // Make the budget once the model is loaded, since it measures what the process holds by then.
+// Without a limit it measures nothing, and leaves the readers of the process alone.
 class MemoryBudget {
  public:
   explicit MemoryBudget(const DecodeOptions& options);

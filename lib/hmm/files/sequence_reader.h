@@ -34,8 +34,6 @@ class SequenceReader {
   // Whether Next might wait for another process.
   bool WouldWait();
 
-  bool is_shard() const { return !options_.shard.is_whole(); }
-
   // A SequenceError that names the line in the whole file, even if a shard did not count to there.
   data::DataError ErrorAt(std::string_view file, const formats::SequenceName& name, uint64_t index,
                           std::string_view cause) const;

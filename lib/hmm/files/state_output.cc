@@ -35,7 +35,7 @@ StateOutput::StateOutput(formats::ByteSink sink, const formats::Alphabet& states
   }
 }
 
-void StateOutput::Request(SequenceReader::Options& reading) {
+void StateOutput::Request(SequenceOptions& reading) {
   const bool is_tsv = options_.format == Format::kTsv;
   reading.keeps_names = options_.format == Format::kText ? options_.names : !is_tsv;
   if (is_tsv) reading.spellings = [this](std::string_view tokens) { queue_.Push(tokens); };

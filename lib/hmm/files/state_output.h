@@ -11,7 +11,7 @@
 #include "formats/hmm/sequences/chunk_file.h"
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/spool_queue.h"
-#include "lib/hmm/files/sequence_reader.h"
+#include "lib/hmm/files/sequence_options.h"
 
 namespace latent::hmm {
 
@@ -30,7 +30,7 @@ class StateOutput {
   StateOutput(formats::ByteSink sink, const formats::Alphabet& states, const Options& options);
 
   // Has the reader supply the names, tokens and gaps that this format needs.
-  void Request(SequenceReader::Options& reading);
+  void Request(SequenceOptions& reading);
 
   formats::SequenceWriter& writer() { return *writer_; }
 

@@ -10,9 +10,8 @@
 namespace latent::hmm {
 
 formats::HmmParameters TrainOnFiles(const std::vector<std::string>& paths,
-                                    const SequenceReader::Options& reading,
-                                    const std::string& initial_path, TrainOptions options,
-                                    data::Observer& observer) {
+                                    const SequenceOptions& reading, const std::string& initial_path,
+                                    TrainOptions options, data::Observer& observer) {
   const formats::Alphabet* symbols = nullptr;
   if (!initial_path.empty()) {
     const formats::HmmParameters& initial = options.initial.emplace(LoadHmm(initial_path));

@@ -5,15 +5,14 @@
 #include <vector>
 
 #include "lib/hmm/baum_welch.h"
-#include "lib/hmm/files/sequence_reader.h"
+#include "lib/hmm/files/sequence_options.h"
 
 namespace latent::hmm {
 
 // With an `initial_path`, the sequences are read with that model's symbols, and `options.states`
 // is 0 or must agree with it.
 formats::HmmParameters TrainOnFiles(const std::vector<std::string>& paths,
-                                    const SequenceReader::Options& reading,
-                                    const std::string& initial_path, TrainOptions options,
-                                    data::Observer& observer);
+                                    const SequenceOptions& reading, const std::string& initial_path,
+                                    TrainOptions options, data::Observer& observer);
 
 }  // namespace latent::hmm

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <limits>
-
 #include "tests/lib/hmm/random_model.h"
 #include "tests/lib/hmm/viterbi/reference.h"
 #include "tests/support/sandbox.h"
@@ -65,13 +63,10 @@ class Decoding : public test::Sandbox {
     SequenceReader reader({Path("in")}, SymbolCoder::Fixed(alphabet), {});
     Recorder recorder;
     data::Observer observer;
-    DecodeSequences(parameters_, reader, recorder,
-                    {.threads = threads,
-                     .chunk_size = chunk_size,
-                     .max_memory = std::numeric_limits<size_t>::max(),
-                     .errors = {on_error, 1},
-                     .scores = true},
-                    observer);
+    DecodeSequences(
+        parameters_, reader, recorder,
+        {.threads = threads, .chunk_size = chunk_size, .errors = {on_error, 1}, .scores = true},
+        observer);
     return recorder.answers;
   }
 
