@@ -72,11 +72,8 @@ void AnswerWriter::Append(std::string& out, const data::RecordLayout& layout,
     return;
   }
   if (style_ == Style::kLabels) {
-    if (layout.kind == data::RecordLayout::Kind::kFiles) {
-      formats::AppendTsvField(out, record.id.text);
-      out += '\t';
-    }
-    AppendList(out, predictions);
+    formats::AppendTsvField(out, record.id.text);
+    AppendList(out += '\t', predictions);
     out += '\n';
     return;
   }
@@ -96,7 +93,6 @@ void AnswerWriter::Append(std::string& out, const data::RecordLayout& layout,
   writer_->AppendRecord(out, layout, record, std::span(values).subspan(1, fields_.size()));
 }
 
-// JSON gets an array of objects. Other formats get labels and scores between spaces.
 void AnswerWriter::AppendList(std::string& out, std::span<const Prediction> predictions) const {
   const bool is_json = format_ == FileFormat::kJson;
   if (is_json) out += '[';

@@ -35,12 +35,20 @@ class AnswerWriter {
     return style_ == Style::kRows || layout.kind == data::RecordLayout::Kind::kFiles;
   }
 
-  // Settles the format by the first records that are read, and returns it. The rest need this.
+  bool writes_only_labels(const data::RecordLayout& layout) const {
+    return style_ == Style::kLabels && !writes_ids(layout);
+  }
+
+  // Settles the format by the first records that are read, and returns it. The calls below
+  // need the format.
   data::FileFormat Settle(const data::RecordLayout& layout);
   std::string Header(const data::RecordLayout& layout) const;
-  // A record without text has no predictions.
+  // For any answer but labels alone. A record without text gets null in place of its labels.
   void Append(std::string& out, const data::RecordLayout& layout, const data::Record& record,
               bool has_text, std::span<const Prediction> predictions) const;
+
+  // The predictions alone: for JSON an array of objects, and otherwise words between spaces.
+  void AppendList(std::string& out, std::span<const Prediction> predictions) const;
 
  private:
   enum class Style {
@@ -49,8 +57,6 @@ class AnswerWriter {
     kRows,     // The id and the answer.
     kRecords,  // The record and the answer.
   };
-
-  void AppendList(std::string& out, std::span<const Prediction> predictions) const;
 
   const LabelNames& names_;
   AnswerOptions options_;

@@ -55,10 +55,14 @@ class Worker {
       job.rejected = writer_.Header(*job.block.layout);
       if (destinations_.kept != nullptr) job.kept = job.rejected;
     }
-    Read(job);
+    // Labelling lines, the commonest job, needs nothing of a record but its text.
+    const bool only_texts = writer_.writes_only_labels(*job.block.layout);
+    Read(job, only_texts);
     classifier_.model().Populate(bytes_ += job.bytes);
     predictor_.Predict(texts_, [&](size_t index, std::span<const Prediction> predictions) {
-      Route(job, index, predictions);
+      if (!only_texts) return Route(job, index, predictions);
+      writer_.AppendList(job.kept, predictions);
+      job.kept += '\n';
     });
     if (destinations_.kept != nullptr) destinations_.kept->Pack(job.kept);
     if (destinations_.rejects != nullptr) destinations_.rejects->Pack(job.rejected);
@@ -76,12 +80,17 @@ class Worker {
     return {copy, text.copy(copy, text.size())};
   }
 
-  void Read(Job& job) {
+  void Read(Job& job, bool only_texts) {
     const bool is_lines = job.block.layout->kind == data::RecordLayout::Kind::kLines;
     const bool writes_ids = writer_.writes_ids(*job.block.layout);
     const auto add = [&](const data::Record& record, bool is_bad) {
-      data::Field& id = items_.emplace_back(Item{record, is_bad}).record.id;
-      if (writes_ids) id = {id.type, Store(id.raw), Store(id.text)};
+      if (only_texts && is_bad) {
+        job.rejected.append(record.raw).append(record.line_end);
+        return;
+      }
+      if (!only_texts) items_.push_back({record, is_bad});
+      if (writes_ids)
+        items_.back().record.id = {record.id.type, Store(record.id.raw), Store(record.id.text)};
       std::string_view text = record.text;
       if (options_.cleaning.any()) {
         cleaned_.clear();

@@ -6,7 +6,6 @@
 #include <random>
 
 #include "formats/text.h"
-#include "lib/fasttext/files/records.h"
 #include "lib/fasttext/predict/fast_encoder.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/predictor.h"
@@ -109,7 +108,9 @@ TEST_P(FastPath, GivesTheSameDigitsOnEveryTarget) {
     std::string text;
     for (const std::vector<Prediction>& predictions :
          Predict(classifier, {2}, Precision::kSameLabels)) {
-      AppendLabels(text, classifier.names(), predictions, true);
+      for (const Prediction& prediction : predictions) {
+        AppendProbability(text.append(classifier.names().Full(prediction.label)), prediction);
+      }
     }
     return text;
   };
