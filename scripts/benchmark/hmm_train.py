@@ -2,6 +2,7 @@
 
 hmmlearn is timed with the symbols in memory, and our tools as whole processes. Training is in
 seconds an iteration. Ours includes its reading, its writing and a last pass for the likelihood.
+Both sides make one start, from the same model.
 """
 
 import json
@@ -54,9 +55,9 @@ def baum_welch(name: str, states: int, alphabet: int, length: int, count: int = 
 
         # "log" is too slow to wait for as many iterations.
         scaling, log = Call(partial(fit, "scaling", ITERATIONS)), Call(partial(fit, "log", 1))
-        flags: Command = ["--init", initial, "--iterations", ITERATIONS, "--tolerance", 0]
+        flags: Command = ["--restarts", 1, "--iterations", ITERATIONS, "--tolerance", 0]
         ours = [
-            process(["hmm-train", chunks, *flags, "-j", threads, "-o", output])
+            process(["hmm-train", chunks, "--init", initial, *flags, "-j", threads, "-o", output])
             for threads, output in zip(THREADS, outputs, strict=True)
         ]
         totals = bench.race(scaling, log, *ours)

@@ -80,7 +80,7 @@ TEST_F(HmmMemory, NamesALimitThatIsEnoughForAZstdWindow) {
 
 TEST_F(HmmMemory, NamesALimitThatIsEnoughForVeryManySymbols) {
   WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
-  Output("seq 500000 | hmm-chunk --per file -o in");
+  Output("(seq 499999; echo A) | hmm-chunk --per file -o in");
   const int advice = Advice("in --unknown missing -q", 48, "so many distinct symbols");
   Decode("cat in", advice, "--unknown missing -q");
   EXPECT_EQ(Output("wc -w <out"), "500000\n");
@@ -124,7 +124,8 @@ TEST_F(HmmMemory, HoldsWhenTheLastSymbolDecidesEveryState) {
   WriteModel("[[0.5, 0.5], [0, 1]]");
   EXPECT_EQ(Decode(LongLine('A', 'C'), 40, "--format bed -j 3"), "x\t0\t16000001\t0\n");
   WriteModel("[[0.9, 0.1], [0.1, 0.9]]");
-  EXPECT_EQ(Decode(LongLine('N', 'G'), 40, "--format bed -j 3"), "x\t16000000\t16000001\t1\n");
+  EXPECT_EQ(Decode(LongLine('X', 'G'), 40, "--format bed -j 3 --unknown missing"),
+            "x\t0\t16000001\t1\n");
   WriteModel("[[0, 1], [1, 0]]");
   Decode(LongLine('A', 'G'), 40, "-j 3");
   EXPECT_EQ(Output("head -c 8 out; tail -c 4 out"), "1 0 1 0 0 1\n");

@@ -81,7 +81,8 @@ TEST_F(HmmTagging, ReadsTablesAsPeopleSaveThem) {
 TEST_F(HmmTagging, AFlagOrAHeaderSettlesWhichOfTwoSeparatorsCounts) {
   Write("in", "dogs N,pl\nbark V,pl\n");
   EXPECT_TRUE(Fails("hmm-train --tagged in", "name one with --separator"));
-  EXPECT_EQ(Trained(Read("in"), "--separator ' '"), Trained("dogs\tN,pl\nbark\tV,pl\n"));
+  EXPECT_EQ(Trained("dogs N,pl\nbark V,pl\n", "--separator space"),
+            Trained("dogs\tN,pl\nbark\tV,pl\n"));
   const std::string city = Trained("New York\tN\n");
   EXPECT_EQ(Trained("New York,N\n", "--separator ,"), city);
   EXPECT_EQ(Trained("word,tag\nNew York,N\n"), city);
