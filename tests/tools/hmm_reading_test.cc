@@ -102,9 +102,10 @@ TEST_F(HmmReading, AFirstRowOrColumnThatMayBeLabelsNeedsAFlag) {
         std::string("u1,a,b\nu1,b,a\nu2,a,a\n"),
         std::string("1871.0,1120.0\n1872.0,1160.0\n1873.0,963.0\n")})
     ExpectRefusalWithoutModel(text, "--id-column");
-  for (const char* text : {"day1,day2\na,b\nb,c\n", "t1 t2\na b\nb a\n",
+  for (const char* text : {"day1,day2\na,b\nb,c\n", "t1 t2\na b\nb a\n", "Report\na,b\nb,c\n",
                            "id,0,1,2,3\nu1,0,1,0,0\nu2,1,1,0,1\n", "x y\n1 2\n3 4\n"})
     ExpectRefusalWithoutModel(text, "--header or --no-header");
+  EXPECT_TRUE(Refuses("hmm-chunk --header", "Report,\nt1,t2\na,b\nb,a\n", "remove any title"));
   EXPECT_TRUE(Refuses("hmm-train --states 2 --tokens", "flow\n1\n2\n", "--header"));
   EXPECT_TRUE(Refuses("hmm-viterbi health.json --unknown missing", "u1,cold,cold\nu2,cold,dizzy\n",
                       "--id-column"));
@@ -113,7 +114,7 @@ TEST_F(HmmReading, AFirstRowOrColumnThatMayBeLabelsNeedsAFlag) {
   EXPECT_THAT(Learnt(numbered, "--id-column"), ElementsAre("0", "1"));
   EXPECT_THAT(Learnt(numbered, "--separator ,"), ElementsAre("0", "1", "2", "3"));
   EXPECT_THAT(Learnt("x,y\na,a\na,a\n", "--no-header"), ElementsAre("a", "x", "y"));
-  Write("in", "id,day 1,day 2\n\"=Smith, J\",normal,dizzy\nu2,dizzy,\n");
+  Write("in", "id,day 1,day 2\n\"=Smith, J\",normal,dizzy\n,,\nu2,dizzy,\n\n");
   EXPECT_EQ(Output("hmm-viterbi health.json in --header --id-column --names"),
             "\\=Smith, J\thealthy fever\nu2\tfever\n");
   EXPECT_EQ(Packed("date,state\nMay,a\nJune,b\n", "--header --id-column --per file"), "a|b||");

@@ -70,7 +70,6 @@ void CellCoder::Settle(std::string_view line) {
     if (!has_words || is_named_table_ || Has(found, '\t'))
       throw BadSymbol(fmt::format("the line has columns; {}", kTaggerAdvice));
     separator_ = ' ';
-    rivals_ = "\t";
     return;
   }
   if (is_named_table_) std::erase(found, ' ');

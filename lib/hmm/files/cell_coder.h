@@ -11,6 +11,11 @@
 
 namespace latent::hmm {
 
+// Whether a line has nothing but blanks and the usual separators.
+inline bool IsEmptyRow(std::string_view line) {
+  return !line.empty() && line.find_first_not_of(" \t,;\r\n") == std::string_view::npos;
+}
+
 // The separator is the one that the options or the file's name give, or else the only one that the
 // first line with any holds. Where it was not given, a symbol that holds another is refused.
 class CellCoder {
@@ -49,7 +54,7 @@ class CellCoder {
   bool is_named_table_ = false;
   char separator_ = formats::kNoSeparator;
   bool is_declared_ = false;
-  std::string rivals_;  // The characters that would have made the separator doubtful.
+  std::string rivals_ = "\t";  // The characters that would have made the separator doubtful.
   formats::RowSplitter splitter_;
 };
 

@@ -56,14 +56,14 @@ void RecordSource::Add(const data::Record& record) {
   const auto add_symbol = [&](std::string_view symbol) {
     if (symbol.find_first_of("\t\n") != std::string_view::npos)
       throw formats::FormatError("a symbol cannot hold a tab or a line break", 1);
-    (added.lines += symbol) += '\n';
+    (added.lines += formats::StrippedToken(symbol)) += '\n';
   };
   const std::string_view text = field.type == Type::kNull ? "" : field.text;
   if (field.type == Type::kArray) {
     std::ranges::for_each(field.items, add_symbol);
     may_be_a_column_ = false;
   } else if (options_.tokens) {
-    add_symbol(formats::StrippedToken(text));
+    add_symbol(text);
   } else {
     if (!options_.is_plain()) CheckFirstLine(text, 1, cells_.coder());
     added.kind = Record::Kind::kText;

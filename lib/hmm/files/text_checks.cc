@@ -50,7 +50,7 @@ class Grid {
   void AddRow(std::span<const std::string> row) {
     for (size_t column = 0; column < row.size(); ++column) {
       if (row[column].empty()) continue;
-      const uint32_t id = symbols_.Add(row[column]);
+      const uint32_t id = symbols_.Add(formats::WholeNumber(row[column]).value_or(row[column]));
       uses_.resize(symbols_.size());
       ++uses_[id].all;
       uses_[id].on_edge[kFirstRow] += rows_ == 0 ? 1 : 0;
@@ -89,7 +89,7 @@ class Grid {
     const bool is_index = edge == kFirstColumn && labels == distinct && labels > 1 && is_table;
     if ((is_heading || is_index) && words_elsewhere == 0) return true;
     if (recurring == 0 || (single > 0 && !is_table)) return false;
-    if (labels == 1) return is_heading && width_ == 1;
+    if (labels == 1) return is_heading && (width_ == 1 || is_table);
     return labels == distinct || (!repeats && numbers + 1 >= distinct);
   }
 
@@ -146,7 +146,7 @@ void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& c
 }
 
 void CheckFirstLines(std::string_view lines, uint64_t first_number, CellCoder cells,
-                     bool has_sequence_a_line) {
+                     bool has_sequence_a_line, bool is_header_settled) {
   const SequenceOptions& options = cells.options();
   const SymbolCoder& coder = cells.coder();
   for (; !lines.empty() && formats::Stripped(lines.substr(0, lines.find('\n'))).empty();
@@ -180,10 +180,12 @@ void CheckFirstLines(std::string_view lines, uint64_t first_number, CellCoder ce
         "no sequence has two symbols; add --per file or --tokens if the lines form one, name the "
         "--separator inside a line, or confirm it with --per line");
   }
-  if (may_miss_labels && !options.header &&
+  if (may_miss_labels && !is_header_settled && (!options.header || cells.is_table()) &&
       grid.MayBeLabels(Grid::kFirstRow, cells.is_table() && grid.width() > 1, coder))
-    fail(fmt::format("the row that opens with {} may be a header; add --header or --no-header",
-                     first));
+    fail(
+        fmt::format("the row that opens with {} may be a header; remove any title, and add "
+                    "--header or --no-header",
+                    first));
   if (options.separator) return;
   if (may_miss_labels && !options.id_column &&
       grid.MayBeLabels(Grid::kFirstColumn, cells.is_table(), coder)) {

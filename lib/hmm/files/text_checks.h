@@ -15,6 +15,6 @@ void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& c
 // Also refuses FASTQ, FASTA below other text, a first row or column that may be labels, and lines
 // that all hold one symbol if `has_sequence_a_line`. `lines` open the text, at line `first_number`.
 void CheckFirstLines(std::string_view lines, uint64_t first_number, CellCoder cells,
-                     bool has_sequence_a_line);
+                     bool has_sequence_a_line, bool is_header_settled);
 
 }  // namespace latent::hmm

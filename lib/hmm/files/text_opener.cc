@@ -63,22 +63,30 @@ bool IsConllU(TextWindow& window, const SequenceOptions& options, const SymbolCo
   return formats::OpensAsConllU(first).value_or(false);
 }
 
-// Passes over Excel's line that names the separator, and any header. Returns the number of lines.
-uint64_t SkipPreamble(TextWindow& window, CellCoder& cells) {
+struct Preamble {
   uint64_t lines = 0;
+  bool settles_header = false;
+};
+
+// Passes over Excel's line that names the separator, and any header. A header of one cell may be
+// only a title, so it leaves the next row in doubt.
+Preamble SkipPreamble(TextWindow& window, CellCoder& cells) {
+  Preamble preamble{.settles_header = cells.options().header.has_value()};
+  const auto skip_line = [&] {
+    window.SkipLine();
+    ++preamble.lines;
+  };
   std::string_view line = *window.PeekLine();
   line = formats::TakeLine(line);
   if (line.size() == 5 && line.starts_with("sep=") && (line[4] & 0x80) == 0) {
     if (!cells.options().separator) cells.Declare(line[4]);
-    window.SkipLine();
-    ++lines;
+    skip_line();
   }
-  for (bool seeks = cells.options().header == true; seeks && !(line = *window.PeekLine()).empty();
-       ++lines) {
-    seeks = line.find_first_not_of(" \t,;\r\n") == std::string_view::npos;
-    window.SkipLine();
-  }
-  return lines;
+  if (cells.options().header != true) return preamble;
+  while (IsEmptyRow(line = *window.PeekLine())) skip_line();
+  preamble.settles_header = line.find_first_of("\t,;") < line.find_last_not_of(" \t,;\r\n");
+  skip_line();
+  return preamble;
 }
 
 // A shard takes the separator from the start of the file, as a whole run does.
@@ -130,11 +138,13 @@ std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Inp
   CellCoder cells(coder, options, file.path);
   uint64_t first_line = 1;
   if (!is_fasta && !is_conllu) {
-    first_line += SkipPreamble(window, cells);
+    const Preamble preamble = SkipPreamble(window, cells);
+    first_line += preamble.lines;
     const std::string_view line = read_ahead();
     if (!options.is_plain()) CheckFirstLine(line, first_line, coder);
     window.CheckHead([=](std::string_view lines) {
-      CheckFirstLines(lines, first_line, cells, kind == SequenceText::kLines);
+      CheckFirstLines(lines, first_line, cells, kind == SequenceText::kLines,
+                      preamble.settles_header);
     });
   }
 

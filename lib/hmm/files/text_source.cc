@@ -19,11 +19,13 @@ bool TextSource::WouldWait() {
 }
 
 bool TextSource::NextSequence(formats::SequenceName& name) {
+  const bool has_names = cells_.options().id_column && !is_one_sequence();
+  for (; has_names && IsEmptyRow(*window_.PeekLine()); ++sequences_) window_.SkipLine();
   if (is_one_sequence() ? sequences_ > 0 : window_.text().empty() && !window_.Extend())
     return false;
   name.stem = first_.stem;
   name.line = first_.line + sequences_++;
-  if (!cells_.options().id_column || is_one_sequence()) return true;
+  if (!has_names) return true;
 
   std::string_view line = *window_.PeekLine();
   try {
