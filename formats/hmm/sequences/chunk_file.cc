@@ -80,7 +80,10 @@ void ChunkFileWriter::Finish() {
 void ChunkFileWriter::WriteChunk() {
   chunk_.values_before = index_.values();
   chunk_.new_words.clear();
-  const uint64_t needed = index_.words() < alphabet_.size() ? WordsNeeded(chunk_.block.values) : 0;
+  // FASTA's alphabet opens with the four bases in both cases, whether they occur or not.
+  uint64_t needed = chunk_.is_fasta ? std::min<size_t>(8, alphabet_.size()) : 0;
+  if (std::max(needed, index_.words()) < alphabet_.size())
+    needed = std::max(needed, WordsNeeded(chunk_.block.values));
   for (size_t id = index_.words(); id < needed; ++id) chunk_.new_words.push_back(alphabet_[id]);
 
   payload_.clear();

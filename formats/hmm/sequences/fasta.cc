@@ -33,7 +33,7 @@ FastaScanner::Front FastaScanner::Seek(std::string_view& text) {
     if (c == '>') return Front::kHeader;
     skips_line_ = c == ';';
     line_ += c == '\n' ? 1 : 0;
-    size = WideSpaceAt(text);
+    size = (c & 0x80) != 0 ? WideSpaceAt(text) : 0;
     if (skips_line_ || size > 0 || IsWhitespace(c)) continue;
     const bool may_open_wide_space = (c & 0x80) != 0 && text.size() < 3 && !text.ends_with('\n');
     return may_open_wide_space ? Front::kNeedMore : Front::kResidue;

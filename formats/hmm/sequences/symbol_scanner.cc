@@ -42,13 +42,15 @@ uint64_t FindStops(const char* bytes, char separator) {
 }  // namespace
 
 std::string FindSeparators(std::string_view line, std::string_view possible_symbols) {
+  constexpr size_t kTellingBytes = 1024;
   std::string found;
   const auto add = [&](char separator) {
     if (found.find(separator) == std::string::npos) found += separator;
   };
   bool opens_cell = true;
   bool follows_space = false;
-  for (size_t size = 0; !line.empty();
+  const size_t unwanted = line.size() - std::min(line.size(), kTellingBytes);
+  for (size_t size = 0; line.size() > (found.empty() ? 0 : unwanted);
        line.remove_prefix(std::clamp<size_t>(size, 1, line.size()))) {
     const char c = line.front();
     size = c == ' ' || c == '\r' || c == '\n' ? 1 : WideSpaceAt(line);

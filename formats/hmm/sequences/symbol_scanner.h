@@ -14,8 +14,9 @@ namespace latent::formats {
 // The characters that can separate symbols without being named. A space stands for any blank.
 inline constexpr std::string_view kUsualSeparators = " \t,;";
 
-// Which of kUsualSeparators `line` holds outside quoted cells. Spaces that only pad another
-// separator do not count, unless they stand on both sides of one of the `possible_symbols`.
+// Which of kUsualSeparators the first kilobyte of `line` holds outside quoted cells, or else the
+// first one. Spaces that only pad another separator do not count, unless they stand on both sides
+// of one of the `possible_symbols`.
 std::string FindSeparators(std::string_view line, std::string_view possible_symbols);
 
 // The place after the quote that closes the one with which `text` opens. It is 0 if there is no

@@ -87,7 +87,7 @@ void CellCoder::Settle(std::string_view line) {
   separator_ = possible[0];
   if (is_named_table_) return;
   rivals_ = std::string(formats::kUsualSeparators) + (separator_ == ' ' ? "\"" : "");
-  std::erase_if(rivals_, [&](char c) { return Has(coder_->inner_separators(), c); });
+  std::erase_if(rivals_, [&](char c) { return c != '\t' && Has(coder_->inner_separators(), c); });
 }
 
 std::string_view CellCoder::TakeToken(std::string_view& line) const {
@@ -96,7 +96,7 @@ std::string_view CellCoder::TakeToken(std::string_view& line) const {
   while (size < line.size() && line[size] != separator_ && line[size] != '\t') ++size;
   const std::string_view cell = line.substr(0, size);
   line.remove_prefix(std::min(cell.size() + 1, line.size()));
-  return formats::StrippedToken(cell);
+  return formats::Trimmed(cell);
 }
 
 // Among words, and among tokens before tabs, a quote is punctuation.
@@ -115,6 +115,7 @@ std::string_view CellCoder::Symbol(std::string_view cell) {
 
 void CellCoder::Put(std::string_view cell, SymbolSink& sink, std::string_view advice) {
   const uint32_t value = coder_->alphabet().Find(cell);
+  if (value == Alphabet::kAbsent) cell = formats::StrippedToken(cell);
   sink.Put(value == Alphabet::kAbsent ? EncodeNew(cell, advice) : value,
            cell.empty() ? formats::kMissingMark : cell);
 }
@@ -126,9 +127,10 @@ uint32_t CellCoder::EncodeNew(std::string_view cell, std::string_view advice) {
   } catch (const formats::FormatError& error) {
     return coder_->Refuse(error.what());
   }
-  const size_t rival = HasQuotes(cell) ? symbol.find('\t') : symbol.find_first_of(rivals_);
+  const bool has_only_tab = HasQuotes(cell) || rivals_.size() == 1;
+  const size_t rival = has_only_tab ? symbol.find('\t') : symbol.find_first_of(rivals_);
   if (rival == std::string_view::npos) return coder_->Encode(symbol, advice);
-  if (HasQuotes(cell)) return coder_->Refuse("a symbol cannot hold a tab");
+  if (HasQuotes(cell) || is_declared_) return coder_->Refuse("a symbol cannot hold a tab");
   if (coder_->is_tagger())
     return coder_->Refuse(fmt::format("the line has columns; {}", kTaggerAdvice));
   return coder_->Refuse(fmt::format(

@@ -23,7 +23,7 @@ FastaSource::FastaSource(TextWindow window, const SymbolCoder& coder, std::strin
       stem_(std::move(stem)),
       lines_before_(std::move(lines_before)) {
   values_.fill(Alphabet::kAbsent);
-  if (!coder.grows() || coder.alphabet().size() > 0) return;
+  if (!coder.grows()) return;
   // In this order, the two cases of a base share their low bits, which a chunk file packs tightly.
   const std::string_view text = window_.text();
   const size_t fourth = text.find_first_of("TUtu", text.find('\n'));

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "formats/fields.h"
@@ -41,6 +43,9 @@ void RefuseLetterFormats(std::string_view lines, uint64_t number, const SymbolCo
       number);
 }
 
+// More rows can raise a doubt that is kNotYet, or dispel a real one, but kDispelled is final.
+enum class Doubt { kDispelled, kNotYet, kReal };
+
 // How often each symbol of a text occurs, in all and along the two edges where labels go.
 class Grid {
  public:
@@ -67,33 +72,54 @@ class Grid {
   // Labels are symbols that occur nowhere else, and that the model lacks. An edge is doubtful if it
   // has only labels, or distinct numbers of which two are labels, while the other symbols recur:
   // in a table some, and in other text all. Labels above or beside nothing but numbers always are.
-  bool MayBeLabels(Edge edge, bool is_table, const SymbolCoder& coder) const {
-    size_t distinct = 0, labels = 0, numbers = 0, recurring = 0, single = 0, words_elsewhere = 0;
+  Doubt Judge(Edge edge, bool is_table, const SymbolCoder& coder) const {
+    const Tally n = TallyOf(edge, coder);
+    const bool are_labels = n.labels == n.distinct;
+    const bool are_numbers = !n.repeats && n.numbers + 1 >= n.distinct;
+    const bool may_repeat = edge == kFirstColumn && is_table;
+    if (n.distinct == 0 || !(are_labels || are_numbers) || (n.repeats && !may_repeat) ||
+        (edge == kFirstRow && n.labels == 0)) {
+      return Doubt::kDispelled;
+    }
+    const bool is_heading = edge == kFirstRow && are_labels && n.numbers == 0;
+    const bool is_index = may_repeat && are_labels && n.labels > 1;
+    if ((is_heading || is_index) && n.other_words == 0) return Doubt::kReal;
+    const bool others_recur = n.recurring > 0 && (n.single == 0 || is_table);
+    const bool are_enough = n.labels > 1 || (is_heading && (width_ == 1 || is_table));
+    return others_recur && are_enough ? Doubt::kReal : Doubt::kNotYet;
+  }
+
+ private:
+  // Counts of distinct symbols.
+  struct Tally {
+    size_t distinct = 0;  // On the edge,
+    size_t labels = 0;
+    size_t numbers = 0;
     bool repeats = false;
+    size_t recurring = 0;  // and among the others.
+    size_t single = 0;
+    size_t other_words = 0;
+  };
+
+  Tally TallyOf(Edge edge, const SymbolCoder& coder) const {
+    Tally n;
     for (uint32_t id = 0; id < symbols_.size(); ++id) {
       const auto& [all, on_edge] = uses_[id];
       const bool is_mark = formats::IsMissingMark(symbols_[id]);
       const bool is_number = formats::NumberValue(symbols_[id]).has_value();
       const bool is_label = on_edge[edge] == all && !is_mark &&
                             (coder.grows() || coder.FindKnown(symbols_[id]) == Alphabet::kAbsent);
-      distinct += on_edge[edge] > 0 ? 1 : 0;
-      numbers += on_edge[edge] > 0 && is_number ? 1 : 0;
-      repeats |= on_edge[edge] > 1;
-      labels += is_label ? 1 : 0;
-      recurring += !is_label && all > 1 ? 1 : 0;
-      single += all == 1 && on_edge[kFirstRow] + on_edge[kFirstColumn] == 0 ? 1 : 0;
-      words_elsewhere += !is_label && !is_number && !is_mark ? 1 : 0;
+      n.distinct += on_edge[edge] > 0 ? 1 : 0;
+      n.labels += is_label ? 1 : 0;
+      n.numbers += on_edge[edge] > 0 && is_number ? 1 : 0;
+      n.repeats |= on_edge[edge] > 1;
+      n.recurring += !is_label && all > 1 ? 1 : 0;
+      n.single += all == 1 && on_edge[kFirstRow] + on_edge[kFirstColumn] == 0 ? 1 : 0;
+      n.other_words += !is_label && !is_number && !is_mark ? 1 : 0;
     }
-    if (labels == 0 || (repeats && (edge == kFirstRow || !is_table))) return false;
-    const bool is_heading = edge == kFirstRow && labels == distinct && numbers == 0;
-    const bool is_index = edge == kFirstColumn && labels == distinct && labels > 1 && is_table;
-    if ((is_heading || is_index) && words_elsewhere == 0) return true;
-    if (recurring == 0 || (single > 0 && !is_table)) return false;
-    if (labels == 1) return is_heading && (width_ == 1 || is_table);
-    return labels == distinct || (!repeats && numbers + 1 >= distinct);
+    return n;
   }
 
- private:
   struct Uses {
     size_t all = 0;
     std::array<size_t, 2> on_edge{};
@@ -123,6 +149,45 @@ void SplitRow(std::string_view line, CellCoder& cells, std::vector<std::string>&
   while (!row.empty() && row.back().empty()) row.pop_back();
 }
 
+// The gravest doubt, and its cause, in which {} stands for the first symbol.
+std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& cells,
+                                             TextLayout layout) {
+  const SequenceOptions& options = cells.options();
+  const SymbolCoder& coder = cells.coder();
+  if (grid.width() == 1 && layout.has_sequence_a_line &&
+      options.per == SequenceOptions::Per::kDefault) {
+    return {
+        Doubt::kReal,
+        "no sequence has two symbols; add --per file or --tokens if the lines form one, name the "
+        "--separator inside a line, or confirm it with --per line"};
+  }
+  const auto has_columns = [&](const std::string& token) {
+    return token.find_first_of(formats::kUsualSeparators, 1) != kNone &&
+           coder.FindKnown(token) == Alphabet::kAbsent;
+  };
+  if (coder.is_tagger() && options.tokens && !options.separator &&
+      std::ranges::all_of(grid.symbols().names(), has_columns))
+    return {Doubt::kReal,
+            "each token, such as {}, may be several columns; name the --separator that ends it"};
+  // A strict model refuses labels by itself, and a tagger's words may be anything.
+  if (coder.is_strict() || coder.is_tagger()) return {};
+
+  const bool is_table = cells.is_table() && grid.width() > 1;
+  const Doubt of_row = layout.is_header_settled || (options.header && !is_table)
+                           ? Doubt::kDispelled
+                           : grid.Judge(Grid::kFirstRow, is_table, coder);
+  const Doubt of_column = options.separator || options.id_column
+                              ? Doubt::kDispelled
+                              : grid.Judge(Grid::kFirstColumn, is_table, coder);
+  if (of_row >= of_column)
+    return {of_row,
+            "the row that opens with {} may be a header; remove any title, and add --header or "
+            "--no-header"};
+  return {of_column,
+          "the first column, from {} down, may name the rows; add --id-column, or name the "
+          "--separator if it holds symbols"};
+}
+
 }  // namespace
 
 void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& coder) {
@@ -146,7 +211,7 @@ void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& c
 }
 
 void CheckFirstLines(std::string_view lines, uint64_t first_number, CellCoder cells,
-                     bool has_sequence_a_line, bool is_header_settled) {
+                     TextLayout layout) {
   const SequenceOptions& options = cells.options();
   const SymbolCoder& coder = cells.coder();
   for (; !lines.empty() && formats::Stripped(lines.substr(0, lines.find('\n'))).empty();
@@ -158,51 +223,26 @@ void CheckFirstLines(std::string_view lines, uint64_t first_number, CellCoder ce
   }
   if (lines.find('\n') + 1 == lines.size()) return;
 
-  // A strict model refuses labels by itself, and a tagger's words may be anything.
-  const bool may_miss_labels = !coder.is_strict() && !coder.is_tagger();
   Grid grid;
   std::vector<std::string> row;
   try {
-    for (size_t size = 0; !lines.empty() && (may_miss_labels || grid.width() < 2);
-         lines.remove_prefix(size)) {
-      size = lines.find('\n') + 1;
+    while (!lines.empty()) {
+      const size_t size = lines.find('\n') + 1;
       SplitRow(lines.substr(0, size), cells, row);
-      if (!row.empty()) grid.AddRow(row);
+      lines.remove_prefix(size);
+      if (row.empty()) continue;
+      grid.AddRow(row);
+      // Most text is beyond doubt after a few rows.
+      if (grid.rows() > 1 && std::has_single_bit(grid.rows()) &&
+          FindDoubt(grid, cells, layout).first == Doubt::kDispelled)
+        return;
     }
   } catch (const std::runtime_error&) {
     return;  // The reader will come to this fault, and give its place.
   }
   if (grid.rows() < 2 || grid.symbols().size() == 0) return;
-  const std::string first = Quote(grid.symbols()[0]);
-  const auto fail = [&](const std::string& cause) { throw FormatError(cause, first_number); };
-  if (grid.width() == 1 && has_sequence_a_line && options.per == SequenceOptions::Per::kDefault) {
-    fail(
-        "no sequence has two symbols; add --per file or --tokens if the lines form one, name the "
-        "--separator inside a line, or confirm it with --per line");
-  }
-  if (may_miss_labels && !is_header_settled && (!options.header || cells.is_table()) &&
-      grid.MayBeLabels(Grid::kFirstRow, cells.is_table() && grid.width() > 1, coder))
-    fail(
-        fmt::format("the row that opens with {} may be a header; remove any title, and add "
-                    "--header or --no-header",
-                    first));
-  if (options.separator) return;
-  if (may_miss_labels && !options.id_column &&
-      grid.MayBeLabels(Grid::kFirstColumn, cells.is_table(), coder)) {
-    fail(fmt::format(
-        "the first column, from {} down, may name the rows; add --id-column, or name the "
-        "--separator if it holds symbols",
-        first));
-  }
-  const auto has_columns = [&](const std::string& token) {
-    return token.find_first_of(formats::kUsualSeparators, 1) != kNone &&
-           coder.FindKnown(token) == Alphabet::kAbsent;
-  };
-  if (options.tokens && coder.is_tagger() &&
-      std::ranges::all_of(grid.symbols().names(), has_columns))
-    fail(fmt::format(
-        "each token, such as {}, may be several columns; name the --separator that ends it",
-        first));
+  if (const auto [doubt, cause] = FindDoubt(grid, cells, layout); doubt == Doubt::kReal)
+    throw FormatError(fmt::format(fmt::runtime(cause), Quote(grid.symbols()[0])), first_number);
 }
 
 }  // namespace latent::hmm

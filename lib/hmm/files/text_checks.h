@@ -12,9 +12,14 @@ namespace latent::hmm {
 // Refuses JSON, XML, and lists as programs print them.
 void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& coder);
 
+struct TextLayout {
+  bool has_sequence_a_line = false;
+  bool is_header_settled = false;
+};
+
 // Also refuses FASTQ, FASTA below other text, a first row or column that may be labels, and lines
-// that all hold one symbol if `has_sequence_a_line`. `lines` open the text, at line `first_number`.
+// that all hold one symbol where each is a sequence. `lines` open the text, at line `first_number`.
 void CheckFirstLines(std::string_view lines, uint64_t first_number, CellCoder cells,
-                     bool has_sequence_a_line, bool is_header_settled);
+                     TextLayout layout);
 
 }  // namespace latent::hmm

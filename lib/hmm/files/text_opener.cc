@@ -143,8 +143,8 @@ std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Inp
     const std::string_view line = read_ahead();
     if (!options.is_plain()) CheckFirstLine(line, first_line, coder);
     window.CheckHead([=](std::string_view lines) {
-      CheckFirstLines(lines, first_line, cells, kind == SequenceText::kLines,
-                      preamble.settles_header);
+      CheckFirstLines(lines, first_line, cells,
+                      {kind == SequenceText::kLines, preamble.settles_header});
     });
   }
 

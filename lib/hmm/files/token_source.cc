@@ -17,6 +17,7 @@ TokenSource::TokenSource(TextWindow window, const CellCoder& cells, formats::Seq
       line_(first_.line) {}
 
 bool TokenSource::IsGap(std::string_view line) const {
+  if (!line.empty() && line.front() > '"' && line.front() != cells_.separator()) return false;
   if (is_conllu_ || cells_.separator() == '\t') return formats::Trimmed(line).empty();
   return formats::IsBlankRow(line, cells_.separator());
 }
@@ -38,7 +39,7 @@ bool TokenSource::NextSequence(formats::SequenceName& name) {
 }
 
 SequenceSource::Stop TokenSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
-  for (; !sink.is_full(); ++line_, window_.SkipLine()) {
+  for (; !sink.is_full(); ++line_) {
     const std::optional<std::string_view> line = window_.PeekLine(may_wait);
     if (!line) return Stop::kWouldWait;
     if (!IsGap(*line)) {
@@ -46,6 +47,8 @@ SequenceSource::Stop TokenSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
     } else if (line->empty() || !is_one_sequence()) {
       return Stop::kSequenceEnd;
     }
+    window_.text().remove_prefix(line->size());
+    if (!line->ends_with('\n')) window_.SkipLine();
   }
   return Stop::kFull;
 }
