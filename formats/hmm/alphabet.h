@@ -27,8 +27,8 @@ class Alphabet {
   // The number of `name`, or kAbsent.
   uint32_t Find(std::string_view name) const;
 
-  // The same for scanners, without other spellings. A short name has at most 7 bytes, and comes as
-  // a little-endian number.
+  // Shortcuts for scanners, which know no other spellings. A short name has at most 7 bytes, and
+  // comes as a little-endian number.
   uint32_t FindByte(char name) const { return single_bytes_[static_cast<uint8_t>(name)]; }
   uint32_t FindShort(uint64_t name, size_t size) const {
     const uint64_t key = ShortKey(name, size);

@@ -14,8 +14,8 @@ inline constexpr std::string_view kAnyUnknownWord = "<unknown>";
 
 bool IsWordClass(std::string_view symbol);
 
-// Each is narrower than the one before: any word, its shape, then that with ever longer suffixes.
-// For "Re-hab": <unknown>, <unknown:Aa->, <unknown:Aa-:b>, <unknown:Aa-:ab> and so on.
+// Each class is narrower than the last: any word, its shape, then the shape with ever longer
+// suffixes. For "Re-hab": <unknown>, <unknown:Aa->, <unknown:Aa-:b>, <unknown:Aa-:ab> and so on.
 // Models on disk depend on these names.
 std::vector<std::string> WordClasses(std::string_view word);
 

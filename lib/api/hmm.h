@@ -8,8 +8,8 @@
 
 namespace latent {
 
-// Immutable: any number of threads may use one at once. Copies share the model. One that has been
-// moved from may only be assigned to or destroyed.
+// An Hmm is immutable, so any number of threads may use it at once. Copies share the model. An Hmm
+// that has been moved from may only be assigned to or destroyed.
 class Hmm {
  public:
   struct Path {
@@ -27,8 +27,8 @@ class Hmm {
 
   // An optimal path; ties go to the lowest state. A tagger from hmm-train takes any word. Throws
   // std::invalid_argument for a symbol that the model lacks, and std::domain_error if no path can
-  // produce the sequence. A long one whose paths never meet may need a file in $TMPDIR, and throws
-  // std::runtime_error if that fails.
+  // produce the sequence. A long sequence whose paths never meet may need a file in $TMPDIR, and
+  // throws std::runtime_error if that fails.
   Path Decode(const std::vector<std::string>& symbols) const;
 
  private:

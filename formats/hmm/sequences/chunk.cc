@@ -43,7 +43,7 @@ std::string_view TakeString(ByteReader& reader) {
 }
 
 void TakeWords(ByteReader& reader, std::vector<std::string>& words, const Reserve& reserve) {
-  constexpr uint64_t kCopies = 6;  // Of its text: here, in the caller, and to check the index.
+  constexpr uint64_t kCopies = 6;  // Of a word: here, in the caller, and to check the index.
   words.clear();
   const uint64_t count = TakeVarint(reader);
   RequireWithinLimit(count, "symbols", kMaxSymbols);
@@ -73,7 +73,7 @@ void AppendPieces(const std::vector<Piece>& pieces, std::string& bytes) {
   }
 }
 
-// Returns the number of values in them.
+// Returns the number of values in the pieces.
 size_t TakePieces(ByteReader& reader, std::vector<Piece>& pieces) {
   const uint64_t flags = TakeVarint(reader, kContinuesEarlier | kContinuesLater);
   pieces.resize(TakeVarint(reader, SequenceBlock::kMaxPieces));

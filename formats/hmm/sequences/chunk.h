@@ -13,8 +13,8 @@ namespace latent::formats {
 
 struct Chunk {
   uint64_t values_before = 0;          // In all earlier chunks.
-  size_t words_before = 0;             // Likewise. It is not stored, but counted by the reader.
-  std::vector<std::string> new_words;  // They extend the file's list, which the values index.
+  size_t words_before = 0;             // In all earlier chunks, as the reader counts them.
+  std::vector<std::string> new_words;  // Added to the file's list, which the values index.
   SequenceBlock block;
   bool is_fasta = false;  // Whether the words are letters of FASTA. The file's header says so.
 };

@@ -52,7 +52,7 @@ class ChunkFileReader {
   // Fills the buffer and returns its size, or less at the end of the file.
   using Source = std::function<size_t(std::span<char>)>;
 
-  // Told of the memory that the reader and its caller's copy of the words are about to need in all.
+  // A watcher is told how much memory the reader and the caller's copy of the words will need.
   using Watcher = std::function<void(uint64_t bytes)>;
 
   // Reads the header.
@@ -63,9 +63,10 @@ class ChunkFileReader {
   // The next chunk, which lives until the next call, or null after the last.
   const Chunk* Next();
 
-  // For a caller that has moved the source: to the last `size` bytes, which must be an index,
+  // Reads the index, once the caller has moved the source to the last `size` bytes.
   StoredChunkIndex ReadIndex(uint64_t size);
-  // or to one of its entries. The first chunk then brings all the words.
+  // Goes on from an entry to which the caller has moved the source. The next chunk brings all the
+  // words.
   void Resume(const ChunkIndex::Entry& entry, std::vector<std::string> words);
 
  private:

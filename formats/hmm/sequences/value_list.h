@@ -38,7 +38,7 @@ class ValueList {
   bool is_empty_ = true;
 };
 
-// It follows the list of values, so it waits in a queue until that is complete.
+// Confidences follow the list of values, so they wait in a queue until that list is complete.
 class ConfidenceList {
  public:
   ConfidenceList(ByteQueue& queue, char separator) : queue_(queue), separator_(separator) {}

@@ -15,7 +15,7 @@ namespace latent::cli {
 void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
                            hmm::SequenceOptions& options, std::string* model_path = nullptr);
 
-// --unknown.
+// --unknown, which also applies to empty cells.
 Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceOptions& options);
 
 // --chunk-size, and Mahout's names for it.

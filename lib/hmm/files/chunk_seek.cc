@@ -29,7 +29,7 @@ std::optional<formats::StoredChunkIndex> ReadIndex(const std::string& path) {
   }
 }
 
-// The last entry that passes, or null. Those that pass come first.
+// The last entry that passes, or null. The entries that pass come first.
 template <class Passes>
 const Entry* LastEntry(const std::optional<formats::StoredChunkIndex>& index,
                        const Passes& passes) {

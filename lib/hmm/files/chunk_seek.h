@@ -11,7 +11,7 @@
 
 namespace latent::hmm {
 
-// Uses the index of a plain file. One that is compressed, or joined from several, is read through.
+// The seeker uses the index of a plain file, and reads through a compressed or joined file.
 // A fault in the file is a FormatError.
 class ChunkSeeker {
  public:
@@ -24,7 +24,7 @@ class ChunkSeeker {
 
   explicit ChunkSeeker(std::string path);
 
-  // Each belongs to the shard that has its middle.
+  // A sequence belongs to the shard that has its middle.
   data::Interval SequencesOf(const data::Overlap& overlap) const;
 
   // Moves a new reader of the file as near to the start of a sequence as the index allows.

@@ -18,7 +18,7 @@ class ChunkSource final : public SequenceSource {
 
   formats::ChunkContent content() const { return reader_.content(); }
 
-  // Before reading: keeps it to a shard's sequences. `path` is that of the input.
+  // Keeps the source to a shard's sequences, before any is read. `path` names the input.
   void KeepOnly(const std::string& path, const data::Overlap& overlap);
 
   bool is_fasta() const override { return is_fasta_; }

@@ -1,5 +1,5 @@
 // Finds a shard's whole sequences in text. A cut goes to the nearest place between two sequences,
-// so each belongs to the shard that has its middle.
+// so a sequence belongs to the shard that has its middle.
 #pragma once
 
 #include <string>
@@ -10,12 +10,12 @@ namespace latent::hmm {
 
 enum class SequenceText {
   kWhole,      // The file is one sequence.
-  kLines,      // Each line is one.
-  kSentences,  // Empty lines separate them.
+  kLines,      // Each line is a sequence.
+  kSentences,  // Empty lines separate the sequences.
   kFasta,
 };
 
-// In bytes of the text. A plain file is read only around the cuts.
+// Returns the shard's part, in bytes of the text. A plain file is read only around the cuts.
 data::Interval SeekSequences(const std::string& path, SequenceText kind,
                              const data::Overlap& overlap, const std::string& encoding);
 

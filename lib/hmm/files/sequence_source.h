@@ -18,7 +18,7 @@ namespace latent::hmm {
 struct SequenceBatch : formats::SequenceBlock {
   std::string file;
   std::optional<double> fraction;  // Of all the inputs, read so far.
-  bool is_fasta = false;           // As its source says of its first sequence.
+  bool is_fasta = false;           // See SequenceSource::is_fasta.
 };
 
 // A record that cannot be read. Its source can go on with the next.
