@@ -23,19 +23,8 @@ size_t MostOpenDrafts() { return std::max(0L, sysconf(_SC_OPEN_MAX)) / 4; }
 
 }  // namespace
 
-OutputSet::OutputSet(const std::string& folder, const std::vector<std::string>& names)
-    : open_drafts_left_(MostOpenDrafts()) {
-  std::error_code ignored;
-  for (const std::string& name : names) {
-    const std::string& path = files_.emplace_back(File{fs::path(folder) / name}).path;
-    const fs::file_status old = fs::status(path, ignored);
-    if (fs::exists(old) && !fs::is_regular_file(old))
-      throw IoError(path, "is in the way, and is not a regular file");
-  }
-  CreateFolder(folder);
-}
-
-void OutputSet::CreateFolder(const std::string& folder) {
+OutputSet::OutputSet(const std::string& folder)
+    : folder_(folder), open_drafts_left_(MostOpenDrafts()) {
   fs::path path;
   for (const fs::path& part : fs::path(folder)) {
     path /= part;
@@ -47,6 +36,14 @@ void OutputSet::CreateFolder(const std::string& folder) {
     }
   }
   if (access((path / ".").c_str(), W_OK) != 0) throw IoError::FromErrno(folder, "write");
+}
+
+void OutputSet::Add(const std::string& name) {
+  std::error_code ignored;
+  const std::string& path = files_.emplace_back(File{fs::path(folder_) / name}).path;
+  const fs::file_status old = fs::status(path, ignored);
+  if (fs::exists(old) && !fs::is_regular_file(old))
+    throw IoError(path, "is in the way, and is not a regular file");
 }
 
 void OutputSet::Write(size_t file, std::string_view bytes) {

@@ -15,9 +15,11 @@ namespace latent::io {
 
 class OutputSet {
  public:
-  // The files, which are compressed if their names say so, all lie in `folder`. It is created if
-  // need be.
-  OutputSet(const std::string& folder, const std::vector<std::string>& names);
+  // The folder is created if need be, and is removed again unless the set is committed.
+  explicit OutputSet(const std::string& folder);
+
+  // Names the next file in the folder. The file is compressed if its name says so.
+  void Add(const std::string& name);
 
   size_t size() const { return files_.size(); }
   const std::string& path(size_t file) const { return files_[file].path; }
@@ -37,9 +39,9 @@ class OutputSet {
     std::unique_ptr<PendingFile> draft;
   };
 
-  void CreateFolder(const std::string& folder);
   void Drain(File& file);
 
+  std::string folder_;
   std::list<TempPath> new_folders_;  // Innermost first.
   std::vector<File> files_;
   size_t buffered_bytes_ = 0;

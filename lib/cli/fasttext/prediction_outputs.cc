@@ -1,7 +1,6 @@
 #include "lib/cli/fasttext/prediction_outputs.h"
 
 #include <filesystem>
-#include <vector>
 
 namespace latent::cli {
 
@@ -32,8 +31,11 @@ fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names
   const FileFormat named = NamedFormat().value_or(FileFormat::kText);
   fasttext::Destinations destinations{
       .settle = [&](FileFormat format) { return Settle(names, format); }};
-  if (split_folder_.empty())
+  if (split_folder_.empty()) {
     destinations.kept = &kept_.emplace(command_.OpenOutput(kept_path_, named));
+  } else {
+    by_label_.emplace(split_folder_);
+  }
   if (!rejects_path_.empty())
     destinations.rejects = &rejects_.emplace(command_.OpenOutput(rejects_path_, named));
   return destinations;
@@ -42,16 +44,16 @@ fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names
 io::OutputSet* PredictionOutputs::Settle(const fasttext::LabelNames& names, FileFormat format) {
   for (const std::string& name : {kept_path_, split_suffix_, rejects_path_})
     data::RequireTruthfulName(name, format);
-  if (split_folder_.empty()) return nullptr;
+  if (!by_label_) return nullptr;
   if (split_suffix_.empty()) {
     split_suffix_ = format == FileFormat::kJson  ? ".jsonl"
                     : format == FileFormat::kCsv ? ".csv"
                     : format == FileFormat::kTsv ? ".tsv"
                                                  : ".txt";
   }
-  std::vector<std::string> file_names = names.FileNames(split_suffix_);
-  file_names.push_back("@no-text" + split_suffix_);  // No label's file has an unescaped @.
-  io::OutputSet& files = by_label_.emplace(split_folder_, file_names);
+  io::OutputSet& files = *by_label_;
+  for (const std::string& name : names.FileNames(split_suffix_)) files.Add(name);
+  files.Add("@no-text" + split_suffix_);  // No label's file has an unescaped @.
   for (size_t file = 0; file < files.size(); ++file) command_.ClaimOutput(files.path(file));
   RefuseEarlierSplit();
   return &files;

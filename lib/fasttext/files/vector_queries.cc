@@ -99,6 +99,7 @@ void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
   parallel::ThreadPool pool(queries.prompts ? 1 : queries.threads);
   std::vector<Answerer> answerers(pool.size(), Answerer(vectors, queries));
   std::vector<data::RecordParser> parsers;
+  parsers.reserve(answerers.size());
   for (size_t worker = 0; worker < answerers.size(); ++worker)
     parsers.push_back(reader.MakeParser());
   data::ErrorCounter records;
