@@ -9,10 +9,10 @@
 
 namespace latent::formats {
 
-// Its views point into the trainer that is saved, or into the bytes that were parsed.
+// A checkpoint's views point into the trainer that is saved, or into the bytes that were parsed.
 struct LdaCheckpoint {
   struct Head {
-    uint64_t updates;  // Or sweeps.
+    uint64_t updates;  // Updates or sweeps made.
     double scale;      // Turns `rows` into counts.
     double eta;
     double earlier_perplexity;  // At three quarters of the run; 0 until it has been measured.
@@ -29,14 +29,14 @@ struct LdaCheckpoint {
   double earlier_concentration = 0;  // Measured with the earlier perplexity.
   std::string_view run;  // Describes the corpus and the options, which a resumed run must share.
   std::span<const float> alpha;
-  std::span<const double> totals;  // Variational Bayes has these two,
+  std::span<const double> totals;  // Variational Bayes has totals and rows.
   std::span<const float> rows;
-  std::span<const uint16_t> assignments;  // and Gibbs sampling the topic of each token.
+  std::span<const uint16_t> assignments;  // Gibbs sampling has the topic of each token.
 };
 
 void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink);
 
-// A FormatError unless it is of this `run`, and its arrays have these sizes.
+// Throws a FormatError unless the checkpoint is of this `run`, and its arrays have these sizes.
 LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
                                  const LdaCheckpoint::Sizes& sizes);
 

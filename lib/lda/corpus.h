@@ -20,7 +20,7 @@ struct TermWeight {
 };
 
 struct Document {
-  uint32_t row;                       // In the input, from 0.
+  uint32_t row;                       // The row in the input, from 0.
   std::span<const TermWeight> terms;  // Distinct, in rising order, and at least one.
 };
 
@@ -45,7 +45,7 @@ class Corpus {
   explicit Corpus(uint32_t terms, size_t memory_limit = 64 << 20);
 
   void Append(const Document& document);
-  // Adds unused terms, if it has fewer than this.
+  // Adds unused terms until the corpus has `least_terms`.
   void Widen(uint32_t least_terms) { term_totals_.resize(std::max(terms(), least_terms)); }
 
   uint32_t terms() const { return term_totals_.size(); }
@@ -57,7 +57,7 @@ class Corpus {
   size_t blocks() const { return block_starts_.size(); }
   // Threads may read at once.
   void ReadBlock(size_t index, Block& block) const;
-  // In order. A document lives only for its call.
+  // Visits in order. A document lives only for its call.
   void ForEach(const std::function<void(const Document&)>& visit) const;
 
  private:
@@ -66,7 +66,7 @@ class Corpus {
   std::vector<double> term_totals_;
   uint64_t documents_ = 0;
   uint64_t entries_ = 0;
-  std::string last_block_;  // Goes to the spool, in one write, when the next one starts.
+  std::string last_block_;  // The last block is spooled, in one write, when the next starts.
 };
 
 }  // namespace latent::lda

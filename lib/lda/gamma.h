@@ -10,7 +10,7 @@ inline double LogGamma(double x) {
   return lgamma_r(x, &sign);  // std::lgamma writes to a global.
 }
 
-// Within 1e-9, for x above 0: the recurrence up to 8, and then the asymptotic series.
+// Exact to 1e-9 for x above 0, by the recurrence up to 8, and then the asymptotic series.
 inline double Digamma(double x) {
   double shift = 0;
   while (x < 8) shift += 1 / x++;

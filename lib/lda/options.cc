@@ -62,7 +62,7 @@ std::vector<float> AsymmetricAlpha(uint32_t topics) {
   std::vector<float> alpha(topics);
   for (uint32_t k = 0; k < topics; ++k) alpha[k] = 1 / (k + std::sqrt(topics));
   const double sum = std::accumulate(alpha.begin(), alpha.end(), 0.0);
-  for (float& share : alpha) share /= sum;
+  for (float& value : alpha) value /= sum;
   return alpha;
 }
 

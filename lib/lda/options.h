@@ -7,14 +7,14 @@
 
 namespace latent::lda {
 
-// Priors within these keep the kernels inside the range of a float.
+// Priors within these limits keep the kernels inside the range of a float.
 inline constexpr double kMinPrior = 1e-6;
 inline constexpr double kMaxPrior = 1e6;
 
 // Topics need about this many updates to part at all.
 inline constexpr uint64_t kMinUpdates = 32;
 
-// The uses of one seed, as keys for simd::Random::Fork.
+// The random streams of one seed, as keys for simd::Random::Fork.
 enum RandomStream { kFirstCountsStream, kDocumentOrderStream, kSweepStream };
 
 enum class Algorithm { kVariational, kGibbs };
@@ -42,8 +42,8 @@ struct TrainOptions {
   double decay = 0.5;  // Update t, from 0, has the weight (offset + t) ^ -decay.
   double offset = 1;
 
-  // For both.
-  std::vector<float> alpha;  // One for all topics, or one for each.
+  // For both algorithms.
+  std::vector<float> alpha;  // One value for all topics, or one for each.
   double eta = 0;
   bool learn_alpha = false;
   bool learn_eta = false;
@@ -55,9 +55,9 @@ struct TrainOptions {
   DeviceKind device = DeviceKind::kCpu;
   GpuSplit split = GpuSplit::kTokens;
 
-  // These do not affect the model.
+  // These options do not affect the model.
   uint32_t eval_every = 0;  // Updates or sweeps between notes of the fit; 0 for none.
-  std::string checkpoint;   // Empty for none. Not with kAsync.
+  std::string checkpoint;   // The path for CheckpointFile, if any. Not with kAsync.
   double checkpoint_seconds = 60;
 };
 
@@ -71,7 +71,7 @@ uint64_t PlannedUpdates(const TrainOptions& options, uint64_t documents);
 // gensim's "asymmetric": in proportion to 1 / (k + sqrt(topics)), and summing to 1.
 std::vector<float> AsymmetricAlpha(uint32_t topics);
 
-// Equal for two sets of options only if they train the same model.
+// Two sets of options have one fingerprint only if they train the same model.
 std::string Fingerprint(const TrainOptions& options);
 
 }  // namespace latent::lda

@@ -7,21 +7,21 @@
 
 namespace latent::lda {
 
-std::vector<double> SumTermTotals(const Corpus& share, parallel::Ranks& ranks) {
-  std::vector<double> totals(share.term_totals().begin(), share.term_totals().end());
+std::vector<double> SumTermTotals(const Corpus& partition, parallel::Ranks& ranks) {
+  std::vector<double> totals(partition.term_totals().begin(), partition.term_totals().end());
   ranks.Sum(totals);
   return totals;
 }
 
-TrainingJob::TrainingJob(const Corpus& share, const TrainOptions& given, const Workers& workers,
-                         const formats::TopicModel* to_add_to)
+TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, const Workers& workers,
+                         const formats::TopicModel* base_model)
     : Workers(workers),
-      corpus(share),
-      base(to_add_to),
-      documents(static_cast<uint64_t>(ranks.SumOf(static_cast<double>(share.documents())))),
-      term_totals(SumTermTotals(share, ranks)),
+      corpus(partition),
+      base(base_model),
+      documents(static_cast<uint64_t>(ranks.SumOf(static_cast<double>(partition.documents())))),
+      term_totals(SumTermTotals(partition, ranks)),
       token_weight(std::min(1.0, std::reduce(term_totals.begin(), term_totals.end()) /
-                                     ranks.SumOf(static_cast<double>(share.entries())))),
+                                     ranks.SumOf(static_cast<double>(partition.entries())))),
       options(WithDefaults(given, documents)),
       until_settled((given.algorithm == Algorithm::kGibbs ? given.sweeps : given.passes) == 0) {
   // With less, there could be a minibatch to which no rank brings a document.

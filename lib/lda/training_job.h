@@ -1,4 +1,4 @@
-// What either algorithm is given, and what they have to say alike.
+// The corpus, the options and the workers that either algorithm is given.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@
 
 namespace latent::lda {
 
-// Who does the work, and who hears of it.
+// The threads and ranks that do the work, and the observer that hears of it.
 struct Workers {
   parallel::ThreadPool& pool;
   data::Observer& observer;
@@ -23,13 +23,13 @@ struct Workers {
 };
 
 // The tokens of each term, on all ranks together.
-std::vector<double> SumTermTotals(const Corpus& share, parallel::Ranks& ranks);
+std::vector<double> SumTermTotals(const Corpus& partition, parallel::Ranks& ranks);
 
 struct TrainingJob : Workers {
-  // Some rank has a document. If `to_add_to` is given, the corpus's tokens are added to its counts:
-  // it has the same topics, and the corpus's first terms.
-  TrainingJob(const Corpus& share, const TrainOptions& given, const Workers& workers,
-              const formats::TopicModel* to_add_to = nullptr);
+  // Throws unless some rank has a document. The corpus's tokens are added to the counts of any
+  // `base_model`, which has the same topics, and the corpus's first terms.
+  TrainingJob(const Corpus& partition, const TrainOptions& given, const Workers& workers,
+              const formats::TopicModel* base_model = nullptr);
 
   // Notes the bytes exchanged for each step, if there are other ranks.
   void NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kEpsilon = 1e-12;
 
-using Documents = std::vector<uint32_t>;  // In rising order.
+using Documents = std::vector<uint32_t>;  // Document numbers, in rising order.
 
 std::map<uint32_t, Documents> DocumentsOf(const std::vector<std::vector<uint32_t>>& top_terms,
                                           const Corpus& corpus) {

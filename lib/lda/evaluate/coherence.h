@@ -16,7 +16,7 @@ namespace latent::lda {
 struct Coherence {
   std::optional<double> npmi;   // From -1 to 1.
   std::optional<double> umass;  // At most 0.
-  double diversity = 0;         // The share of all top words that are distinct.
+  double diversity = 0;         // The fraction of all top words that are distinct.
   size_t missing_words = 0;
 };
 

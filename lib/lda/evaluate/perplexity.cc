@@ -38,19 +38,19 @@ class TermRows {
 
   std::span<double> operator[](size_t i) { return {&values_[i * topics_], topics_}; }
 
-  double Dot(size_t i, const Doubles& mix) const {
-    return std::transform_reduce(mix.begin(), mix.end(), &values_[i * topics_], 0.0);
+  double Dot(size_t i, const Doubles& theta) const {
+    return std::transform_reduce(theta.begin(), theta.end(), &values_[i * topics_], 0.0);
   }
 
-  // Shares each token among the topics in proportion to `mix` times its row.
-  Doubles Tokens(Terms terms, const Doubles& mix) const {
+  // The E-step: sums the responsibilities, which are in proportion to `theta` times a row.
+  Doubles Tokens(Terms terms, const Doubles& theta) const {
     Doubles tokens(topics_);
     for (size_t i = 0; i < terms.size(); ++i) {
       if (terms[i].weight == 0) continue;
-      const double factor = terms[i].weight / Dot(i, mix);
+      const double factor = terms[i].weight / Dot(i, theta);
       for (size_t k = 0; k < topics_; ++k) tokens[k] += factor * values_[i * topics_ + k];
     }
-    for (size_t k = 0; k < topics_; ++k) tokens[k] *= mix[k];
+    for (size_t k = 0; k < topics_; ++k) tokens[k] *= theta[k];
     return tokens;
   }
 
@@ -97,21 +97,21 @@ Score ScoreHiddenTokens(const TermRows& probabilities, size_t topics, Terms term
   constexpr double kPriorTokens = 5;
   std::vector<TermWeight> shown(terms.begin(), terms.end());
   for (TermWeight& entry : shown) entry.weight = Heads(entry.weight, coins);
-  Doubles mix(topics, 1.0 / topics);
+  Doubles theta(topics, 1.0 / topics);
   for (int step = 0; step < kSteps; ++step) {
-    mix = probabilities.Tokens(shown, mix);
-    const double total = Sum(mix) + kPriorTokens;
-    for (double& share : mix) share = (share + kPriorTokens / topics) / total;
+    theta = probabilities.Tokens(shown, theta);
+    const double total = Sum(theta) + kPriorTokens;
+    for (double& value : theta) value = (value + kPriorTokens / topics) / total;
   }
   Score score;
   for (size_t i = 0; i < terms.size(); ++i) {
     const double hidden = terms[i].weight - shown[i].weight;
-    score = score + Score{hidden * std::log(probabilities.Dot(i, mix)), hidden};
+    score = score + Score{hidden * std::log(probabilities.Dot(i, theta)), hidden};
   }
   return score;
 }
 
-// Exponentiates logarithms less their largest, so that not all underflow, and returns that.
+// Exponentiates logarithms less their largest, so that not all underflow, and returns the largest.
 double ExpScaled(std::span<double> logs) {
   const double largest = *std::max_element(logs.begin(), logs.end());
   for (double& value : logs) value = std::exp(value - largest);
@@ -130,9 +130,9 @@ Doubles FitGamma(const TermRows& weights, const Doubles& alpha, Terms terms) {
   constexpr double kThreshold = 0.001;
   Doubles gamma(alpha.size(), 1.0);
   for (int step = 0; step < kSteps; ++step) {
-    Doubles mix = ExpectedLogs(gamma);
-    ExpScaled(mix);
-    const Doubles tokens = weights.Tokens(terms, mix);
+    Doubles theta = ExpectedLogs(gamma);
+    ExpScaled(theta);
+    const Doubles tokens = weights.Tokens(terms, theta);
     double change = 0;
     for (size_t k = 0; k < gamma.size(); ++k) {
       change += std::abs(alpha[k] + tokens[k] - gamma[k]);
@@ -148,13 +148,13 @@ double DocumentBound(TermRows rows, const Doubles& alpha, Terms terms) {
   double bound = 0;
   for (size_t i = 0; i < terms.size(); ++i) bound += terms[i].weight * ExpScaled(rows[i]);
   const Doubles gamma = FitGamma(rows, alpha, terms);
-  Doubles mix = ExpectedLogs(gamma);
-  for (size_t k = 0; k < mix.size(); ++k) {
-    bound += (alpha[k] - gamma[k]) * mix[k] + LogGamma(gamma[k]) - LogGamma(alpha[k]);
+  Doubles theta = ExpectedLogs(gamma);
+  for (size_t k = 0; k < theta.size(); ++k) {
+    bound += (alpha[k] - gamma[k]) * theta[k] + LogGamma(gamma[k]) - LogGamma(alpha[k]);
   }
-  const double shift = ExpScaled(mix);
+  const double shift = ExpScaled(theta);
   for (size_t i = 0; i < terms.size(); ++i)
-    bound += terms[i].weight * (std::log(rows.Dot(i, mix)) + shift);
+    bound += terms[i].weight * (std::log(rows.Dot(i, theta)) + shift);
   return bound + LogGamma(Sum(alpha)) - LogGamma(Sum(gamma));
 }
 
@@ -181,11 +181,12 @@ double TopicsBound(const formats::TopicModel& model, const Doubles& sizes,
 
 double CompletionPerplexity(const formats::TopicModel& model, const Corpus& test, Split split,
                             parallel::ThreadPool& pool) {
-  constexpr double kUniformShare = 1e-3;
+  constexpr double kUniformFraction = 1e-3;
   Doubles factors = TopicSizes(model);
-  for (double& factor : factors) factor = (1 - kUniformShare) / (factor + model.eta * model.terms);
+  for (double& factor : factors)
+    factor = (1 - kUniformFraction) / (factor + model.eta * model.terms);
   const auto probability = [&](size_t term, size_t k) {
-    return (model.CountsOf(term)[k] + model.eta) * factors[k] + kUniformShare / model.terms;
+    return (model.CountsOf(term)[k] + model.eta) * factors[k] + kUniformFraction / model.terms;
   };
   const Score hidden = SumOverDocuments(test, pool, [&](size_t number, Terms terms) {
     const size_t key =

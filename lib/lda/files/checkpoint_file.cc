@@ -36,9 +36,9 @@ void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
   const bool exists = std::filesystem::exists(path_);
   if (job_.ranks.SumOf(exists ? 1 : 0) == 0) return;
   const size_t own = sizes.assignments;
-  const std::vector<size_t> shares = job_.ranks.Join<size_t>({&own, 1});
-  const size_t before = std::reduce(shares.begin(), shares.begin() + job_.ranks.rank());
-  sizes.assignments = std::reduce(shares.begin(), shares.end());
+  const std::vector<size_t> of_each_rank = job_.ranks.Join<size_t>({&own, 1});
+  const size_t before = std::reduce(of_each_rank.begin(), of_each_rank.begin() + job_.ranks.rank());
+  sizes.assignments = std::reduce(of_each_rank.begin(), of_each_rank.end());
   if (!exists) {
     throw data::DataError(path_, "only some ranks can see it; keep it on a shared file system");
   }

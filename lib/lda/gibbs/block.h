@@ -13,7 +13,7 @@ namespace latent::lda::gibbs {
 struct Block {
   std::span<const Token> tokens;
   Topic* topics;
-  int64_t* totals;  // Its own copy, which lacks the changes in the other blocks of its round.
+  int64_t* totals;  // The block's own copy, without the changes in the round's other blocks.
   simd::Random random;
 };
 
@@ -24,7 +24,7 @@ struct Smoothing {
   uint32_t topics;
   const float* alpha;  // Aligned, and followed by kAlphaPadding zeros.
   float eta;
-  float eta_sum;  // Over the terms.
+  float eta_sum;  // The sum of eta over the terms.
   // Whether draws use the totals as the round began. A block cannot see the others' changes, so
   // following its own would cost two divisions a token for next to nothing.
   bool totals_lag;

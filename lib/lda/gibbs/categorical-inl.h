@@ -4,11 +4,11 @@
 // picks a lane by its sum, and then counts how many of that lane's running sums lie below the rest.
 
 // Highway compiles this once for each target.
-#if defined(LATENT_LIB_LDA_GIBBS_WHEEL_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef LATENT_LIB_LDA_GIBBS_WHEEL_INL_H
-#undef LATENT_LIB_LDA_GIBBS_WHEEL_INL_H
+#if defined(LATENT_LIB_LDA_GIBBS_CATEGORICAL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef LATENT_LIB_LDA_GIBBS_CATEGORICAL_INL_H
+#undef LATENT_LIB_LDA_GIBBS_CATEGORICAL_INL_H
 #else
-#define LATENT_LIB_LDA_GIBBS_WHEEL_INL_H
+#define LATENT_LIB_LDA_GIBBS_CATEGORICAL_INL_H
 #endif
 
 #include <hwy/highway.h>
@@ -51,13 +51,13 @@ HWY_INLINE float LastLane(FloatVector values) {
 #endif
 }
 
-// Several of one size, side by side, so that each fills the others' waits.
+// Draws from `kCount` distributions of one size side by side, so that each fills the others' waits.
 template <size_t kCount>
 class CategoricalSampler {
  public:
   CategoricalSampler() = default;
 
-  // `add(wheel, i, sums)` returns `sums` plus that wheel's weights from index i on, none of them
+  // `add(w, i, sums)` returns `sums` plus distribution w's weights from index i on, none of them
   // negative. `size` is above 0, and `scratch` is aligned and has room for all in whole vectors.
   template <class Add>
   HWY_INLINE CategoricalSampler(size_t size, float* scratch, const Add& add) : sums_(scratch) {
@@ -80,9 +80,10 @@ class CategoricalSampler {
     }
   }
 
-  HWY_INLINE float total(size_t wheel = 0) const { return totals_[wheel]; }
+  HWY_INLINE float total(size_t distribution = 0) const { return totals_[distribution]; }
 
-  // Each point is from 0 to its wheel's total, which is above 0. Each index has a weight above 0.
+  // Each point is from 0 to its distribution's total, which is above 0. Each index has a weight
+  // above 0.
   HWY_INLINE std::array<size_t, kCount> At(std::array<float, kCount> points) const {
     const Floats d;
     std::array<size_t, kCount> lanes;
@@ -116,22 +117,24 @@ class CategoricalSampler {
   }
 
  private:
-  float* SumsAt(size_t wheel, size_t i) const { return sums_ + i * kCount + wheel * kLanes; }
+  float* SumsAt(size_t distribution, size_t i) const {
+    return sums_ + i * kCount + distribution * kLanes;
+  }
 
   // For a point that rounding has put between two lanes, or past the last: about one in 10^7.
-  size_t FirstWithWeight(size_t wheel) const {
+  size_t FirstWithWeight(size_t distribution) const {
     size_t index = 0;
-    while (SumsAt(wheel, index - index % kLanes)[index % kLanes] == 0) ++index;
+    while (SumsAt(distribution, index - index % kLanes)[index % kLanes] == 0) ++index;
     return index;
   }
 
   float* sums_ = nullptr;
   size_t size_ = 0;
-  std::array<FloatVector, kCount> before_;  // The sum of the lanes before each.
+  std::array<FloatVector, kCount> before_;  // The sum of the lanes before each lane.
   std::array<float, kCount> totals_;
 };
 
-using Wheel = CategoricalSampler<1>;
+using Categorical = CategoricalSampler<1>;
 
 }  // namespace latent::lda::gibbs::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

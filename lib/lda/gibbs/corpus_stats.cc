@@ -13,11 +13,11 @@ namespace latent::lda::gibbs {
 namespace {
 
 uint32_t AsCount(double tokens, const char* owner, size_t index) {
-  constexpr int32_t kMost = std::numeric_limits<int32_t>::max();
-  if (tokens <= kMost) return static_cast<uint32_t>(tokens);
+  constexpr int32_t kMax = std::numeric_limits<int32_t>::max();
+  if (tokens <= kMax) return static_cast<uint32_t>(tokens);
   throw std::runtime_error(fmt::format(
       "{} {} has {:.0f} tokens, and Gibbs sampling takes at most {}; use --algorithm vb", owner,
-      index + 1, tokens, kMost));
+      index + 1, tokens, kMax));
 }
 
 }  // namespace

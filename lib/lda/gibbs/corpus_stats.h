@@ -22,9 +22,9 @@ struct CorpusStats {
 
   uint64_t tokens = 0;
   uint32_t longest = 0;
-  std::vector<uint32_t> lengths;      // Of each document.
-  std::vector<uint32_t> own_tokens;   // Of each term.
-  std::vector<uint32_t> term_totals;  // Those, and the others.
+  std::vector<uint32_t> lengths;      // The tokens of each document.
+  std::vector<uint32_t> own_tokens;   // The corpus's tokens of each term.
+  std::vector<uint32_t> term_totals;  // Each term's own tokens, and those added.
 };
 
 }  // namespace latent::lda::gibbs

@@ -20,12 +20,12 @@ class Histogram {
   double total() const { return total_; }
 
  private:
-  std::vector<int64_t> small_;  // By value.
+  std::vector<int64_t> small_;  // Small values index this array.
   std::map<int64_t, int64_t> large_;
   double total_ = 0;
 };
 
-// Of the documents of all ranks.
+// The likelihood and the priors take in the documents of all ranks.
 class CountHistograms {
  public:
   CountHistograms(Sampler& sampler, uint32_t topics, parallel::Ranks& ranks);
@@ -41,7 +41,7 @@ class CountHistograms {
   parallel::Ranks& ranks_;
   uint32_t terms_ = 0;
   Histogram lengths_;
-  std::vector<Histogram> in_documents_;  // For each topic.
+  std::vector<Histogram> in_documents_;  // A histogram for each topic.
   Histogram totals_;
   Histogram in_terms_;
 };

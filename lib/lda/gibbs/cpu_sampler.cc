@@ -21,12 +21,12 @@ namespace {
 template <class Counts>
 class GridSampler : public Sampler {
  public:
-  GridSampler(const Corpus& corpus, const CorpusStats& census, uint32_t topics, size_t parts,
+  GridSampler(const Corpus& corpus, const CorpusStats& stats, uint32_t topics, size_t parts,
               parallel::ThreadPool& pool)
       : pool_(pool),
         terms_(corpus.terms()),
-        grid_(corpus, census, parts),
-        counts_(grid_, census, topics),
+        grid_(corpus, stats, parts),
+        counts_(grid_, stats, topics),
         totals_(topics),
         block_totals_(parts * TotalsStride()),
         alpha_(topics + kAlphaPadding),
@@ -52,9 +52,9 @@ class GridSampler : public Sampler {
 
   void AddToTerms(std::span<const Cell> changes) override {
     for (const Cell& change : changes) totals_[change.topic] += change.count;
-    pool_.For(pool_.size(), [&](size_t share, int /*worker*/) {
-      const size_t first = terms_ * share / pool_.size();
-      const size_t size = terms_ * (share + 1) / pool_.size() - first;
+    pool_.For(pool_.size(), [&](size_t slice, int /*worker*/) {
+      const size_t first = terms_ * slice / pool_.size();
+      const size_t size = terms_ * (slice + 1) / pool_.size() - first;
       const auto is_own = [=](const Cell& change) { return change.row - first < size; };
       for (size_t i = 0; i < changes.size(); ++i) {
         constexpr size_t kAhead = 48;
@@ -128,35 +128,35 @@ class GridSampler : public Sampler {
 };
 
 template <class Counts>
-std::unique_ptr<Sampler> Make(const Corpus& corpus, const CorpusStats& census, uint32_t topics,
+std::unique_ptr<Sampler> Make(const Corpus& corpus, const CorpusStats& stats, uint32_t topics,
                               size_t parts, parallel::ThreadPool& pool) {
   const double model_bytes = 1.0 * corpus.terms() * topics * sizeof(float);
   parallel::RequireMemory(
-      1.0 * census.tokens * (sizeof(Token) + sizeof(Topic)) + Counts::BytesFor(census, topics) +
+      1.0 * stats.tokens * (sizeof(Token) + sizeof(Topic)) + Counts::BytesFor(stats, topics) +
           model_bytes,
-      fmt::format("Gibbs sampling of {} tokens in {} topics", census.tokens, topics));
-  return std::make_unique<GridSampler<Counts>>(corpus, census, topics, parts, pool);
+      fmt::format("Gibbs sampling of {} tokens in {} topics", stats.tokens, topics));
+  return std::make_unique<GridSampler<Counts>>(corpus, stats, topics, parts, pool);
 }
 
 }  // namespace
 
 // More parts give work to more threads. But a block must be worth waking one for, and the sparse
 // kernel loads a term once for each block that it is in.
-CpuPlan PlanForCpu(const CorpusStats& census, uint32_t topics) {
+CpuPlan PlanForCpu(const CorpusStats& stats, uint32_t topics) {
   constexpr uint32_t kMaxDenseTopics = 256;
-  const bool sparse = topics > kMaxDenseTopics && SparseCounts::CanHold(census, topics);
-  const uint64_t most_blocks = census.tokens / (sparse ? 16'384 : 4096);
+  const bool sparse = topics > kMaxDenseTopics && SparseCounts::CanHold(stats, topics);
+  const uint64_t most_blocks = stats.tokens / (sparse ? 16'384 : 4096);
   const size_t parts = std::bit_floor(static_cast<size_t>(std::sqrt(most_blocks)));
   return {sparse, std::clamp<size_t>(parts, 1, Grid::kMaxParts)};
 }
 
-std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& census,
+std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& stats,
                                         uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool) {
-  const bool is_short = census.longest <= std::numeric_limits<uint16_t>::max();
+  const bool is_short = stats.longest <= std::numeric_limits<uint16_t>::max();
   const auto make = plan.sparse ? Make<SparseCounts>
                     : is_short  ? Make<DenseCounts<uint16_t>>
                                 : Make<DenseCounts<int32_t>>;
-  return make(corpus, census, topics, plan.parts, pool);
+  return make(corpus, stats, topics, plan.parts, pool);
 }
 
 }  // namespace latent::lda::gibbs

@@ -14,14 +14,14 @@ namespace latent::lda::gibbs {
 
 struct CpuPlan {
   bool sparse;
-  size_t parts;  // Of the Grid. With one, the totals never lag.
+  size_t parts;  // The Grid's parts. With one, the totals never lag.
 };
 
-// The faster kind of counts for this corpus.
-CpuPlan PlanForCpu(const CorpusStats& census, uint32_t topics);
+// Picks the faster kind of counts for this corpus.
+CpuPlan PlanForCpu(const CorpusStats& stats, uint32_t topics);
 
-// Throws if it would not fit in memory. The pool outlives it.
-std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& census,
+// Throws if the sampler would not fit in memory. The pool must outlive it.
+std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& stats,
                                         uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool);
 
 }  // namespace latent::lda::gibbs

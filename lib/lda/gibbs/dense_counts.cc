@@ -36,7 +36,7 @@ struct Walk {
   const Token* end;
   Topic* topic;
   int64_t* totals;
-  float* inverses;  // Of the smoothed totals.
+  float* inverses;  // The inverses of the smoothed totals.
   simd::Random random{0};
 };
 

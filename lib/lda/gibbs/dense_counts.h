@@ -21,16 +21,16 @@ class DenseCounts {
   static constexpr bool kOrderByTerm = false;
   using Scratch = simd::AlignedArray<float>;
 
-  static double BytesFor(const CorpusStats& census, uint32_t topics) {
-    return static_cast<double>(Stride(topics)) * sizeof(Count) * census.lengths.size() +
-           static_cast<double>(Stride(topics)) * sizeof(int32_t) * census.term_totals.size();
+  static double BytesFor(const CorpusStats& stats, uint32_t topics) {
+    return static_cast<double>(Stride(topics)) * sizeof(Count) * stats.lengths.size() +
+           static_cast<double>(Stride(topics)) * sizeof(int32_t) * stats.term_totals.size();
   }
 
-  DenseCounts(const Grid& grid, const CorpusStats& census, uint32_t topics)
+  DenseCounts(const Grid& grid, const CorpusStats& stats, uint32_t topics)
       : topics_(topics),
         term_places_(grid.term_places),
         documents_(grid.lengths.size() * Stride(topics)),
-        terms_(census.term_totals.size() * Stride(topics)) {}
+        terms_(stats.term_totals.size() * Stride(topics)) {}
 
   Count* Document(size_t document) { return &documents_[document * Stride(topics_)]; }
   int32_t* Term(size_t term) { return &terms_[term_places_[term] * Stride(topics_)]; }
@@ -40,7 +40,7 @@ class DenseCounts {
   void PrefetchTerm(const Cell& cell) { __builtin_prefetch(Term(cell.row) + cell.topic); }
   void SortRows(parallel::ThreadPool& /*pool*/) {}
 
-  // Blocks of one round. The result does not depend on how they are grouped into calls.
+  // Samples blocks of one round. The result does not depend on how they are grouped into calls.
   void Sample(std::span<Block> blocks, const Smoothing& smoothing, Scratch& scratch);
 
   void VisitDocuments(const RowVisitor& visit) const {
@@ -51,7 +51,7 @@ class DenseCounts {
   }
 
  private:
-  // Whole vectors.
+  // A row takes whole vectors.
   static size_t Stride(size_t topics) { return simd::RoundUp(topics, 8); }
 
   uint32_t topics_;

@@ -43,13 +43,13 @@ std::vector<uint32_t> NumberByPart(std::span<const Part> part_of, size_t parts) 
 
 }  // namespace
 
-Grid::Grid(const Corpus& corpus, const CorpusStats& census, size_t part_count)
+Grid::Grid(const Corpus& corpus, const CorpusStats& stats, size_t part_count)
     : parts(part_count),
-      tokens(census.tokens),
+      tokens(stats.tokens),
       starts(parts * parts + 1),
-      lengths(census.lengths.size()) {
-  const std::vector<Part> document_parts = Balance(census.lengths, parts);
-  const std::vector<Part> term_parts = Balance(census.own_tokens, parts);
+      lengths(stats.lengths.size()) {
+  const std::vector<Part> document_parts = Balance(stats.lengths, parts);
+  const std::vector<Part> term_parts = Balance(stats.own_tokens, parts);
   const auto block_of = [&](size_t document, uint32_t term) {
     return term_parts[term] * parts + document_parts[document];
   };
@@ -70,7 +70,7 @@ Grid::Grid(const Corpus& corpus, const CorpusStats& census, size_t part_count)
   index = 0;
   corpus.ForEach([&](const Document& document) {
     const uint32_t number = numbers[index];
-    lengths[number] = census.lengths[index];
+    lengths[number] = stats.lengths[index];
     for (const auto [term, weight] : document.terms) {
       size_t& end = ends[block_of(index, term)];
       std::fill_n(&tokens[end], static_cast<size_t>(weight), Token{number, term});

@@ -23,7 +23,7 @@ struct Grid {
   static constexpr size_t kMaxParts = 128;
 
   // A block's tokens are in order of documents, which are renumbered so that a part's are together.
-  Grid(const Corpus& corpus, const CorpusStats& census, size_t part_count);
+  Grid(const Corpus& corpus, const CorpusStats& stats, size_t part_count);
 
   // The blocks of one part of the terms lie together, so that a walk through all the tokens stays
   // among few rows at a time.
@@ -36,8 +36,8 @@ struct Grid {
   size_t parts;
   std::vector<Token> tokens;
   std::vector<size_t> starts;         // Block b is the tokens from starts[b] to starts[b + 1].
-  std::vector<uint32_t> lengths;      // Of the documents, by their new numbers.
-  std::vector<uint32_t> term_places;  // In an order that has each part's terms together.
+  std::vector<uint32_t> lengths;      // The documents' lengths, by their new numbers.
+  std::vector<uint32_t> term_places;  // Each term's row; those of one part lie together.
 };
 
 }  // namespace latent::lda::gibbs

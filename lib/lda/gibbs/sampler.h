@@ -27,7 +27,7 @@ struct Token {
 };
 
 struct Priors {
-  std::vector<float> alpha;  // For each topic.
+  std::vector<float> alpha;  // A value for each topic.
   double eta = 0;
 };
 
@@ -40,7 +40,7 @@ struct Cell {
   auto operator<=>(const Cell&) const = default;
 };
 
-// Called with the cells of one row that are not zero.
+// A visitor is called with the cells of one row that are not zero.
 using RowVisitor = std::function<void(std::span<const Cell>)>;
 
 // The sweeps from one checkpoint, or one look at the priors, to the next.
@@ -50,10 +50,10 @@ class Sampler {
  public:
   virtual ~Sampler() = default;
 
-  // In an order, and with numbers for the documents, of the sampler's own choosing.
+  // The sampler chooses the order of the tokens, and the numbers of the documents.
   virtual std::span<const Token> tokens() const = 0;
 
-  // Gives each token its first topic. Call it once, before all that follows.
+  // Gives each token its first topic. Call this once, before all that follows.
   virtual void Start(std::vector<Topic> topics) = 0;
 
   // Adds tokens that are sampled elsewhere, or not at all, to the counts of the terms.
@@ -65,14 +65,14 @@ class Sampler {
 
   virtual void Sweep(const Priors& priors, simd::Random random) = 0;
 
-  // Valid until the next sweep.
+  // The topics are valid until the next sweep.
   virtual std::span<const Topic> Topics() = 0;
   virtual std::vector<int64_t> Totals() = 0;
   virtual void VisitDocuments(const RowVisitor& visit) = 0;
   virtual void VisitTerms(const RowVisitor& visit) = 0;
 };
 
-// Visits a table that has a count for every topic, in rows `stride` apart. They are in order,
+// Visits a table that has a count for every topic, in rows `stride` apart. Rows are in order,
 // unless `places` says where each is.
 template <class Count>
 void VisitDenseRows(std::span<const Count> table, size_t stride, uint32_t topics,

@@ -71,8 +71,8 @@ void SparseRows<Entry>::Visit(const RowVisitor& visit) const {
 template class SparseRows<int32_t>;
 template class SparseRows<int64_t>;
 
-double SparseCounts::BytesFor(const CorpusStats& census, uint32_t topics) {
-  return BytesOf<int32_t>(census.lengths, topics) + BytesOf<int64_t>(census.term_totals, topics);
+double SparseCounts::BytesFor(const CorpusStats& stats, uint32_t topics) {
+  return BytesOf<int32_t>(stats.lengths, topics) + BytesOf<int64_t>(stats.term_totals, topics);
 }
 
 void SparseCounts::SortRows(parallel::ThreadPool& pool) {

@@ -51,8 +51,8 @@ class SparseRows {
 struct TermScratch {
   struct State {
     int64_t total;
-    float inverse;  // Of the smoothed total.
-    int32_t count;  // The current term's.
+    float inverse;  // The inverse of the smoothed total.
+    int32_t count;  // The current term's count.
   };
 
   simd::AlignedArray<State> states;
@@ -67,18 +67,18 @@ class SparseCounts {
   using Scratch = std::array<TermScratch, kBlocksAtOnce>;
 
   // Whether every count of a document fits into an entry.
-  static bool CanHold(const CorpusStats& census, uint32_t topics) {
-    return std::bit_width(census.longest + 1) + std::bit_width(topics) < 32;
+  static bool CanHold(const CorpusStats& stats, uint32_t topics) {
+    return std::bit_width(stats.longest + 1) + std::bit_width(topics) < 32;
   }
-  static double BytesFor(const CorpusStats& census, uint32_t topics);
+  static double BytesFor(const CorpusStats& stats, uint32_t topics);
 
-  SparseCounts(const Grid& grid, const CorpusStats& census, uint32_t topics)
-      : documents(grid.lengths, topics), terms(census.term_totals, topics) {}
+  SparseCounts(const Grid& grid, const CorpusStats& stats, uint32_t topics)
+      : documents(grid.lengths, topics), terms(stats.term_totals, topics) {}
 
   void AddToDocument(uint32_t document, Topic topic) { documents.Add({document, topic, 1}); }
   void AddToTerm(const Cell& change) { terms.Add(change); }
   void PrefetchTerm(const Cell& cell) { __builtin_prefetch(terms[cell.row]); }
-  // A draw depends on the order of a list, and that on all the draws before.
+  // A draw depends on the order of a list, and that order on all the draws before.
   void SortRows(parallel::ThreadPool& pool);
 
   void Sample(std::span<Block> blocks, const Smoothing& smoothing, Scratch& scratch);

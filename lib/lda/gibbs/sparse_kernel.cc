@@ -81,7 +81,7 @@ class Walk {
     const IntVector old = hn::Set(d, *topic_);
     IntVector old_places = hn::Zero(d);
     IntVector places = hn::Iota(d, 0);
-    const auto add = [&](size_t /*wheel*/, size_t i, FloatVector sums) HWY_ATTR {
+    const auto add = [&](size_t /*distribution*/, size_t i, FloatVector sums) HWY_ATTR {
       const IntVector entries = hn::LoadU(d, list_ + i);
       const IntVector is_old =
           hn::VecFromMask(d, hn::Eq(hn::And(entries, hn::Set(d, one_ - 1)), old));
@@ -91,7 +91,7 @@ class Walk {
       return hn::MulAdd(hn::ConvertTo(Floats(), counts), Gather(weights_.q(), list_ + i, one_ - 1),
                         sums);
     };
-    listed_ = Wheel(size_, weights_.wheel(), add);
+    listed_ = Categorical(size_, weights_.scratch_sums(), add);
     old_place_ = hn::GetLane(hn::MaxOfLanes(d, old_places));
     point_ = random_.Uniform() * (listed_.total() + weights_.prior_part());
   }
@@ -106,7 +106,7 @@ class Walk {
     }
   }
 
-  // Without a branch, none of which could be predicted.
+  // This step has no branch, since none could be predicted.
   HWY_INLINE void PutBack() {
     const int32_t gained = (list_[place_] & -one_) + one_ + *topic_;
     const int32_t left = list_[old_place_] - (place_ == old_place_ ? 0 : one_);
@@ -134,7 +134,7 @@ class Walk {
   }
 
  private:
-  static constexpr ptrdiff_t kStep = 2;  // In tokens.
+  static constexpr ptrdiff_t kStep = 2;  // A step is this many tokens.
 
   HWY_INLINE void PrefetchTerm() const {
     const int64_t* list = counts_.terms[token_[std::min(2 * kStep, end_ - token_ - 1)].term] - 1;
@@ -166,10 +166,10 @@ class Walk {
   int64_t* term_ = nullptr;  // The list that `weights_` holds.
   size_t run_left_ = 0;
 
-  // Of the current token's document.
+  // The members below describe the current token's document.
   int32_t* list_ = nullptr;
   size_t size_ = 0;
-  Wheel listed_;
+  Categorical listed_;
   float point_ = 0;
   size_t old_place_ = 0;
   size_t place_ = 0;

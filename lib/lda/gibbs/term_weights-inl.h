@@ -41,8 +41,8 @@ class TermWeights {
     q_ = scratch.floats.data();
     eta_sums_ = q_ + stride;
     term_sums_ = eta_sums_ + group_stride;
-    wheel_ = term_sums_ + group_stride;
-    std::fill(q_, wheel_, 0.0F);
+    scratch_sums_ = term_sums_ + group_stride;
+    std::fill(q_, scratch_sums_, 0.0F);
     for (size_t k = 0; k < smoothing.topics; ++k) {
       states_[k] = {.total = totals[k], .inverse = smoothing.InverseTotal(totals[k])};
       q_[k] = smoothing.eta * states_[k].inverse;
@@ -55,8 +55,8 @@ class TermWeights {
     for (size_t k = 0; k < smoothing_.topics; ++k) totals[k] = states_[k].total;
   }
 
-  const float* q() const { return q_; }    // Zero just past the topics.
-  float* wheel() const { return wheel_; }  // Scratch space for any Wheel.
+  const float* q() const { return q_; }                  // q is zero just past the topics.
+  float* scratch_sums() const { return scratch_sums_; }  // Scratch space for any Categorical.
   float prior_part() const { return std::max(static_cast<float>(eta_part_ + term_part_), 0.0F); }
 
   // Takes a term's list, which Store gives back before the next.
@@ -69,11 +69,11 @@ class TermWeights {
     for (size_t i = 0; i < listed_size_; ++i) {
       const size_t k = list[i] & ((1 << shift) - 1);
       const auto count = static_cast<int32_t>(list[i] >> shift);
-      const float share = static_cast<float>(count) * states_[k].inverse;
-      const float mass = smoothing_.alpha[k] * share;
+      const float probability = static_cast<float>(count) * states_[k].inverse;
+      const float mass = smoothing_.alpha[k] * probability;
       listed_[i] = k;
       states_[k].count = count;
-      q_[k] += share;
+      q_[k] += probability;
       term_sums_[k >> group_shift_] += mass;
       part += mass;
     }
@@ -96,12 +96,12 @@ class TermWeights {
     const auto [total, old_inverse, count] = states_[k];
     const float alpha = smoothing_.alpha[k];
     const float inverse = kLag ? old_inverse : smoothing_.InverseTotal(total + kChange);
-    const float share = static_cast<float>(count + kChange) * inverse;
+    const float probability = static_cast<float>(count + kChange) * inverse;
     const float term_change =
-        alpha * (kLag ? kChange * inverse : share - static_cast<float>(count) * old_inverse);
+        alpha * (kLag ? kChange * inverse : probability - static_cast<float>(count) * old_inverse);
     states_[k].total = total + kChange;
     states_[k].count = count + kChange;
-    q_[k] = smoothing_.eta * inverse + share;
+    q_[k] = smoothing_.eta * inverse + probability;
     term_sums_[k >> group_shift_] += term_change;
     term_part_ += term_change;
     if constexpr (!kLag) {
@@ -116,21 +116,22 @@ class TermWeights {
     }
   }
 
-  // In proportion to alpha * q.
+  // Draws a topic in proportion to alpha * q.
   HWY_INLINE size_t Draw(simd::Random& random) const {
     const Floats d;
-    const auto add_groups = [&](size_t /*wheel*/, size_t i, FloatVector sums) HWY_ATTR {
+    const auto add_groups = [&](size_t /*distribution*/, size_t i, FloatVector sums) HWY_ATTR {
       const FloatVector mass = hn::Add(hn::Load(d, eta_sums_ + i), hn::Load(d, term_sums_ + i));
       return hn::Add(sums, hn::ZeroIfNegative(mass));
     };
-    const Wheel groups(groups_, wheel_, add_groups);
+    const Categorical groups(groups_, scratch_sums_, add_groups);
     const size_t first =
         groups.total() > 0 ? groups.Draw({random.Uniform()})[0] << group_shift_ : 0;
-    const auto add_topics = [&](size_t /*wheel*/, size_t i, FloatVector sums) HWY_ATTR {
+    const auto add_topics = [&](size_t /*distribution*/, size_t i, FloatVector sums) HWY_ATTR {
       return hn::MulAdd(hn::Load(d, smoothing_.alpha + first + i), hn::Load(d, q_ + first + i),
                         sums);
     };
-    return first + Wheel(size_t{1} << group_shift_, wheel_, add_topics).Draw({random.Uniform()})[0];
+    return first + Categorical(size_t{1} << group_shift_, scratch_sums_, add_topics)
+                       .Draw({random.Uniform()})[0];
   }
 
  private:
@@ -139,10 +140,10 @@ class TermWeights {
   size_t groups_;
   TermScratch::State* states_;
   float* q_;
-  float* eta_sums_;   // Of alpha * q in each group, as far as it is due to eta,
-  float* term_sums_;  // and to the term's tokens.
-  float* wheel_;
-  double eta_part_ = 0;  // The same two, over all groups.
+  float* eta_sums_;   // The part of each group's sum of alpha * q that is due to eta.
+  float* term_sums_;  // The part that is due to the term's tokens.
+  float* scratch_sums_;
+  double eta_part_ = 0;  // The same two parts, summed over all groups.
   double term_part_ = 0;
   Topic* listed_;  // Every topic in which the term has tokens is here, perhaps twice.
   size_t listed_size_ = 0;

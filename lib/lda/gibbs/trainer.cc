@@ -33,21 +33,21 @@ constexpr double kMinTokensToJudge = 10'000;
 int32_t Whole(float count) { return static_cast<int32_t>(std::min(count + 0.5, 0x1p31 - 1)); }
 
 std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job, parallel::ThreadPool& pool) {
-  CorpusStats census(job.corpus);
+  CorpusStats stats(job.corpus);
   std::vector<double> others = job.term_totals;
   for (size_t term = 0; term < others.size(); ++term) {
-    others[term] -= census.own_tokens[term];
+    others[term] -= stats.own_tokens[term];
     if (job.base == nullptr || term >= job.base->terms) continue;
     for (const float count : job.base->CountsOf(term)) others[term] += Whole(count);
   }
-  census.AddOtherTokens(others);
+  stats.AddOtherTokens(others);
   const uint32_t topics = job.options.topics;
   if (job.options.device == DeviceKind::kCpu) {
-    return MakeCpuSampler(job.corpus, census, topics, PlanForCpu(census, topics), pool);
+    return MakeCpuSampler(job.corpus, stats, topics, PlanForCpu(stats, topics), pool);
   }
   std::unique_ptr<Device> device = OpenCudaDevice();
   job.observer.Note(fmt::format("sampling on {}", device->name()));
-  return MakeGpuSampler(job.corpus, census, topics, PlanForGpu(topics, job.options.split),
+  return MakeGpuSampler(job.corpus, stats, topics, PlanForGpu(topics, job.options.split),
                         std::move(device));
 }
 
@@ -162,13 +162,14 @@ class Trainer {
     if (ends_stage && !sums_ && checkpoints_.IsDue()) Save();
   }
 
-  // When only the progress line wants the likelihood, this gets a hundredth of the time at most.
+  // When only the progress line wants the likelihood, measuring gets a hundredth of the time at
+  // most.
   void Measure(bool learns) {
     const Clock::time_point start = Clock::now();
-    const CountHistograms tally(*sampler_, options_.topics, job_.ranks);
-    if (learns && options_.learn_alpha) tally.LearnAlpha(priors_);
-    if (learns && options_.learn_eta) tally.LearnEta(priors_);
-    log_likelihood_ = tally.LogLikelihood(priors_);
+    const CountHistograms histograms(*sampler_, options_.topics, job_.ranks);
+    if (learns && options_.learn_alpha) histograms.LearnAlpha(priors_);
+    if (learns && options_.learn_eta) histograms.LearnEta(priors_);
+    log_likelihood_ = histograms.LogLikelihood(priors_);
     next_measure_ = Clock::now() + 100 * (Clock::now() - start);
   }
 
@@ -223,13 +224,13 @@ class Trainer {
 
   const TrainingJob& job_;
   const TrainOptions& options_;
-  double tokens_;  // On all ranks.
+  double tokens_;  // The tokens of all ranks.
   std::unique_ptr<Sampler> sampler_;
   Priors priors_;
   CheckpointStore& checkpoints_;
   RunLength length_;
   uint32_t sweeps_ = 0;
-  // Of the terms' counts over the last sweeps, during which no checkpoint is written.
+  // The sums of the terms' counts over the last sweeps, during which no checkpoint is written.
   std::shared_ptr<simd::AlignedArray<float>> sums_;
   double log_likelihood_ = 0;
   Clock::time_point next_measure_;

@@ -33,23 +33,23 @@ class Job {
     NumberTermsFromZero();
     tokens_.Reserve(terms_.size() * row_size_);
     std::fill_n(tokens_.data(), terms_.size() * row_size_, 0.0F);
-    for (size_t run = 0; run < batch_.documents.runs(); ++run) fit_.FitDocuments(run, fitter);
+    for (size_t run = 0; run < batch_.documents.runs(); ++run) fit_.EStep(run, fitter);
     for (size_t run = 0; run < batch_.occurrences.runs(); ++run) {
       fit_.MStep(run, 1, tokens_.data(), fitter);
     }
   }
 
-  // Returns its number of documents.
+  // Returns the minibatch's number of documents.
   size_t MergeInto(OnlineModel& model) const {
-    UpdateTotals totals(model.job().options.topics);
-    fit_.AddTo(totals);
-    const float step = model.RowStep(totals.documents);
+    SufficientStats stats(model.job().options.topics);
+    fit_.AddTo(stats);
+    const float step = model.RowStep(stats.documents);
     for (size_t i = 0; i < terms_.size(); ++i) {
       AddScaled({tokens_.data() + i * row_size_, row_size_}, step, model.Row(terms_[i]));
     }
     parallel::ThreadPool alone(1);
-    model.FinishUpdate(totals, alone);
-    return totals.documents;
+    model.FinishUpdate(stats, alone);
+    return stats.documents;
   }
 
  private:
@@ -61,7 +61,7 @@ class Job {
   }
 
   Minibatch batch_;
-  std::vector<uint32_t> terms_;  // The model's number for each of the minibatch's.
+  std::vector<uint32_t> terms_;  // The model's number for each of the minibatch's terms.
   size_t row_size_ = 0;
   simd::AlignedArray<float> copy_;  // The row of each term, then alpha, then the totals.
   simd::AlignedArray<float> tokens_;
@@ -73,15 +73,15 @@ class Job {
 // Only the writing stage touches the model. It refills the job that it has merged, so a worker
 // that is free finds a job ready and takes no lock.
 void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, WordIndexer& indexer,
-                         TrainingMonitor& supervisor, parallel::ThreadPool& pool) {
-  uint64_t unread = supervisor.updates_left();
+                         TrainingMonitor& monitor, parallel::ThreadPool& pool) {
+  uint64_t unread = monitor.updates_left();
   std::vector<Job> jobs(std::min<uint64_t>(parallel::PipelineDepth(pool), unread));
   std::vector<Fitter> fitters(pool.size());
   for (Job& job : jobs) job.Prepare(dealer, indexer, model);
   const auto merge = [&](size_t slot) {
-    supervisor.AfterMinibatch(jobs[slot].MergeInto(model));
-    supervisor.AfterUpdate();
-    if (supervisor.updates_left() >= jobs.size()) jobs[slot].Prepare(dealer, indexer, model);
+    monitor.AfterMinibatch(jobs[slot].MergeInto(model));
+    monitor.AfterUpdate();
+    if (monitor.updates_left() >= jobs.size()) jobs[slot].Prepare(dealer, indexer, model);
   };
   parallel::RunSlots(pool,
                      {.read = [&](size_t /*slot*/) { return unread-- > 0; },

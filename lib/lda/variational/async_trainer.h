@@ -12,6 +12,6 @@ namespace latent::lda {
 // Makes the model's remaining updates. Two minibatches for each worker are under way at once, so
 // the copies are that many updates old, and the result depends on the number of threads.
 void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, WordIndexer& indexer,
-                         TrainingMonitor& supervisor, parallel::ThreadPool& pool);
+                         TrainingMonitor& monitor, parallel::ThreadPool& pool);
 
 }  // namespace latent::lda

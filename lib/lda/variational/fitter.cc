@@ -13,24 +13,24 @@ void Prefetch(const float* row, size_t topics) {
 }
 
 std::span<const DocTermEntry> Fitter::Fit(const TopicView& view, FitLimits limits,
-                                          std::span<const TermWeight> terms, float* mix) {
-  const std::span<DocTermEntry> pairings = Pairings(terms.size());
+                                          std::span<const TermWeight> terms, float* gamma) {
+  const std::span<DocTermEntry> entries = Entries(terms.size());
   for (size_t i = 0; i < terms.size(); ++i) {
-    pairings[i] = {.word = view.Row(terms[i].term), .weight = terms[i].weight};
-    Prefetch(pairings[i].word, view.scale.topics);
+    entries[i] = {.word = view.Row(terms[i].term), .weight = terms[i].weight};
+    Prefetch(entries[i].word, view.scale.topics);
   }
-  FitDocument(view.scale, view.alpha, limits, pairings, mix,
+  FitDocument(view.scale, view.alpha, limits, entries, gamma,
               Scratch(view.scale.topics, terms.size()));
-  return pairings;
+  return entries;
 }
 
-std::span<DocTermEntry> Fitter::Pairings(size_t count) {
-  pairings_.resize(std::max(pairings_.size(), count));
-  return {pairings_.data(), count};
+std::span<DocTermEntry> Fitter::Entries(size_t count) {
+  entries_.resize(std::max(entries_.size(), count));
+  return {entries_.data(), count};
 }
 
-float* Fitter::Scratch(size_t topics, size_t pairings) {
-  scratch_.Reserve(ScratchSize(topics, pairings));
+float* Fitter::Scratch(size_t topics, size_t entries) {
+  scratch_.Reserve(ScratchSize(topics, entries));
   return scratch_.data();
 }
 

@@ -1,4 +1,4 @@
-// One thread's means of running the kernels on documents and words.
+// One thread's buffers for running the kernels on documents and words.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,10 @@
 
 namespace latent::lda {
 
-// The topics and priors that documents are fitted to. It owns nothing.
+// The topics and priors that documents are fitted to. A view owns nothing.
 struct TopicView {
   TopicScale scale;
-  const float* rows;  // One for each term.
+  const float* rows;  // A row for each term.
   const float* alpha;
 
   const float* Row(size_t term) const { return rows + term * RowSize(scale.topics); }
@@ -25,15 +25,15 @@ void Prefetch(const float* row, size_t topics);
 
 class alignas(64) Fitter {
  public:
-  // FitDocument, into the row `mix`. The result lives until the next call.
+  // Runs the E-step into the row `gamma`. The result lives until the next call.
   std::span<const DocTermEntry> Fit(const TopicView& view, FitLimits limits,
-                                    std::span<const TermWeight> terms, float* mix);
+                                    std::span<const TermWeight> terms, float* gamma);
 
-  std::span<DocTermEntry> Pairings(size_t count);
-  float* Scratch(size_t topics, size_t pairings);
+  std::span<DocTermEntry> Entries(size_t count);
+  float* Scratch(size_t topics, size_t entries);
 
  private:
-  std::vector<DocTermEntry> pairings_;
+  std::vector<DocTermEntry> entries_;
   simd::AlignedArray<float> scratch_;
 };
 

@@ -17,12 +17,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, simd::kMaxFloatLanes>;
 using Vector = hn::Vec<Tag>;
 
-// So far above any probability that the first sweep leaves nothing out: no token has a share yet.
+// This z is so far above any probability that the first sweep takes no token out of gamma.
 constexpr float kFirstNormaliser = 1024;
 
 // Plain sweeps creep towards the fixed point; this about halves their number.
 constexpr float kMomentum = 0.88F;
-constexpr float kMinKept = 0.25F;  // Of a topic's tokens, when momentum would take more away.
+constexpr float kMinKept = 0.25F;  // Momentum leaves at least this part of a topic's tokens.
 
 HWY_INLINE float Sum(Vector values) { return hn::GetLane(hn::SumOfLanes(Tag(), values)); }
 
@@ -32,76 +32,76 @@ HWY_INLINE Vector RoughQuotient(Vector dividend, Vector divisor) {
                       : hn::Div(dividend, divisor);
 }
 
-HWY_INLINE void ApplyCorrection(DocTermEntry& pairing) {
-  pairing.normaliser *= pairing.share_sum;
-  if (pairing.weight < 1) pairing.normaliser /= std::max(pairing.weight, kMinToken);
+HWY_INLINE void ApplyCorrection(DocTermEntry& entry) {
+  entry.normaliser *= entry.responsibility_sum;
+  if (entry.weight < 1) entry.normaliser /= std::max(entry.weight, kMinToken);
 }
 
-// A share is g[k] times a ratio, b[k] / (z + b[k]).
+// A responsibility is g[k] times a ratio, b[k] / (z + b[k]).
 enum class SweepKind {
-  kFreshRatios,  // Leaves each pairing's ratios in a row of its own.
-  kOldRatios,    // Uses those again.
-  kShares,       // For the M-step, where each pairing has its own g. Divides exactly.
+  kFreshRatios,  // Leaves each entry's ratios in a row of its own.
+  kOldRatios,    // Uses the stored ratios again.
+  kMStep,        // For the M-step, where each entry has its own g. Divides exactly.
 };
 
-// A pairing in registers, which the original cannot stay in, since a vector store may alias
-// anything. Its ratio is multiplied through by the topic's total and divided by the scale.
+// A copy of an entry that can stay in registers; a vector store might alias the original.
+// Its ratio is multiplied through by the topic's total and divided by the scale.
 template <SweepKind kKind>
-class Sharer {
+class EntryCursor {
  public:
-  HWY_INLINE Sharer(const TopicScale& model, const DocTermEntry& pairing, float* row)
-      : word_(pairing.word),
-        document_(pairing.document),
+  HWY_INLINE EntryCursor(const TopicScale& model, const DocTermEntry& entry, float* row)
+      : word_(entry.word),
+        gamma_(entry.gamma),
         row_(row),
-        normaliser_(hn::Set(Tag(), pairing.normaliser * (1 / model.scale))),
+        normaliser_(hn::Set(Tag(), entry.normaliser * (1 / model.scale))),
         sum_(hn::Zero(Tag())) {}
 
   // Takes the topics from `k` on.
-  HWY_INLINE void Share(size_t k, Vector eta, Vector totals, Vector mix) {
+  HWY_INLINE void Add(size_t k, Vector eta, Vector totals, Vector gamma) {
     const Tag d;
     if constexpr (kKind == SweepKind::kOldRatios) {
-      sum_ = hn::MulAdd(hn::Load(d, row_ + k), mix, sum_);
+      sum_ = hn::MulAdd(hn::Load(d, row_ + k), gamma, sum_);
     } else {
       const Vector count = hn::Add(hn::Load(d, word_ + k), eta);
       const Vector divisor = hn::MulAdd(normaliser_, totals, count);
-      constexpr bool kExact = kKind == SweepKind::kShares;
-      const Vector value = kExact ? hn::Mul(hn::Div(count, divisor), hn::Load(d, document_ + k))
+      constexpr bool kExact = kKind == SweepKind::kMStep;
+      const Vector value = kExact ? hn::Mul(hn::Div(count, divisor), hn::Load(d, gamma_ + k))
                                   : RoughQuotient(count, divisor);
-      sum_ = kExact ? hn::Add(value, sum_) : hn::MulAdd(value, mix, sum_);
+      sum_ = kExact ? hn::Add(value, sum_) : hn::MulAdd(value, gamma, sum_);
       hn::Store(value, d, row_ + k);
     }
   }
 
-  // Returns the factor that turns shares into tokens.
-  HWY_INLINE Vector Finish(DocTermEntry& pairing) const {
-    pairing.share_sum = Sum(sum_);
-    return hn::Set(Tag(), pairing.weight / pairing.share_sum);
+  // Returns the factor that turns unscaled responsibilities into tokens.
+  HWY_INLINE Vector Finish(DocTermEntry& entry) const {
+    entry.responsibility_sum = Sum(sum_);
+    return hn::Set(Tag(), entry.weight / entry.responsibility_sum);
   }
 
  private:
   const float* word_;
-  const float* document_;
+  const float* gamma_;
   float* row_;
   Vector normaliser_;
   Vector sum_;
 };
 
-// Adds the tokens of as many pairings as there are indices. Several at once hide the wait for
+// Adds the tokens of as many entries as there are indices. Several at once hide the wait for
 // each sum.
 template <SweepKind kKind, size_t... kIndex>
-HWY_INLINE void Assign(const TopicScale model, DocTermEntry* pairings, float* rows, float* tokens,
+HWY_INLINE void Assign(const TopicScale model, DocTermEntry* entries, float* rows, float* tokens,
                        std::index_sequence<kIndex...> /*indices*/) {
   const Tag d;
   const size_t row = RowSize(model.topics);
-  const float* document = pairings->document;
+  const float* document = entries->gamma;
   const Vector eta = hn::Set(d, model.eta * (1 / model.scale));
-  Sharer<kKind> sharers[] = {{model, pairings[kIndex], rows + kIndex * row}...};
+  EntryCursor<kKind> cursors[] = {{model, entries[kIndex], rows + kIndex * row}...};
   for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
     const Vector totals = hn::Load(d, model.totals + k);
-    const Vector mix = hn::Load(d, document + k);
-    (sharers[kIndex].Share(k, eta, totals, mix), ...);
+    const Vector gamma = hn::Load(d, document + k);
+    (cursors[kIndex].Add(k, eta, totals, gamma), ...);
   }
-  const Vector factors[] = {sharers[kIndex].Finish(pairings[kIndex])...};
+  const Vector factors[] = {cursors[kIndex].Finish(entries[kIndex])...};
   for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) {
     Vector total = hn::Load(d, tokens + k);
     ((total = hn::MulAdd(factors[kIndex], hn::Load(d, rows + kIndex * row + k), total)), ...);
@@ -109,88 +109,88 @@ HWY_INLINE void Assign(const TopicScale model, DocTermEntry* pairings, float* ro
   }
 }
 
-// Returns the first row of `scratch`: the pairings' tokens in each topic. In the E-step they all
+// Returns the first row of `scratch`: the entries' tokens in each topic. In the E-step they all
 // have the same g, and that factor is left out.
 template <SweepKind kKind>
-HWY_INLINE const float* Sweep(const TopicScale model, std::span<DocTermEntry> pairings,
+HWY_INLINE const float* Sweep(const TopicScale model, std::span<DocTermEntry> entries,
                               float* scratch) {
   constexpr size_t kAtOnce = kKind == SweepKind::kOldRatios ? 8 : 4;
   const Tag d;
   const size_t row = RowSize(model.topics);
-  const size_t stride = kKind == SweepKind::kShares ? 0 : row;
+  const size_t stride = kKind == SweepKind::kMStep ? 0 : row;
   float* rows = scratch + 2 * row;
   for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) hn::Store(hn::Zero(d), d, scratch + k);
   size_t i = 0;
-  for (; i + kAtOnce <= pairings.size(); i += kAtOnce) {
-    Assign<kKind>(model, &pairings[i], rows + i * stride, scratch,
+  for (; i + kAtOnce <= entries.size(); i += kAtOnce) {
+    Assign<kKind>(model, &entries[i], rows + i * stride, scratch,
                   std::make_index_sequence<kAtOnce>());
   }
-  for (; i < pairings.size(); ++i) {
-    Assign<kKind>(model, &pairings[i], rows + i * stride, scratch, std::make_index_sequence<1>());
+  for (; i < entries.size(); ++i) {
+    Assign<kKind>(model, &entries[i], rows + i * stride, scratch, std::make_index_sequence<1>());
   }
   return scratch;
 }
 
-// Sets `tokens` to the result of a sweep, and returns how far that lies from `document`. Each
-// topic of `document` moves there, and on by `momentum` times its step unless it has overshot.
+// Sets `tokens` to the result of a sweep, and returns how far that lies from `gamma`. Each
+// topic of `gamma` moves there, and on by `momentum` times its step unless it has overshot.
 HWY_INLINE float Advance(size_t topics, const float* alpha, const float* swept, float momentum,
-                         float* tokens, float* document) {
+                         float* tokens, float* gamma) {
   const Tag d;
   Vector change = hn::Zero(d);
   for (size_t k = 0; k < topics; k += hn::Lanes(d)) {
     const Vector prior = hn::Load(d, alpha + k);
-    const Vector mix = hn::Load(d, document + k);
-    const Vector fresh = hn::Mul(mix, hn::Load(d, swept + k));
+    const Vector current = hn::Load(d, gamma + k);
+    const Vector fresh = hn::Mul(current, hn::Load(d, swept + k));
     const Vector step = hn::Sub(fresh, hn::Load(d, tokens + k));
-    const Vector pull = hn::Sub(hn::Add(prior, fresh), mix);
+    const Vector pull = hn::Sub(hn::Add(prior, fresh), current);
     const Vector push =
         hn::IfThenElseZero(hn::Gt(hn::Mul(step, pull), hn::Zero(d)), hn::Set(d, momentum));
     const Vector ahead =
         hn::Max(hn::MulAdd(push, step, fresh), hn::Mul(hn::Set(d, kMinKept), fresh));
     change = hn::Add(change, hn::Abs(pull));
     hn::Store(fresh, d, tokens + k);
-    hn::Store(hn::Add(prior, ahead), d, document + k);
+    hn::Store(hn::Add(prior, ahead), d, gamma + k);
   }
   return Sum(change);
 }
 
-// Once z is near its mark, it changes all of a pairing's ratios by almost the same factor, which
-// cancels. So most sweeps keep the old ones, though only fresh ones can show that g has settled.
+// Once z is near its mark, it changes all of an entry's ratios by almost the same factor, which
+// cancels. So most sweeps keep the old ratios, though only fresh ones can show that g has settled.
 bool IsFreshDue(int sweeps_done) { return sweeps_done < 3 || sweeps_done % 6 == 0; }
 
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
-                std::span<DocTermEntry> pairings, float* document, float* scratch) {
+                std::span<DocTermEntry> entries, float* gamma, float* scratch) {
   const size_t topics = model.topics;
   float length = 0;
-  for (DocTermEntry& pairing : pairings) {
-    pairing.document = document;
-    pairing.normaliser = kFirstNormaliser;
-    length += pairing.weight;
+  for (DocTermEntry& entry : entries) {
+    entry.gamma = gamma;
+    entry.normaliser = kFirstNormaliser;
+    length += entry.weight;
   }
   float* tokens = scratch + RowSize(topics);
   std::fill_n(tokens, RowSize(topics), 0.0F);
-  for (size_t k = 0; k < topics; ++k) document[k] = alpha[k] + length / topics;
+  for (size_t k = 0; k < topics; ++k) gamma[k] = alpha[k] + length / topics;
 
-  const float token = length < pairings.size() ? length / pairings.size() : 1;
+  const float token = length < entries.size() ? length / entries.size() : 1;
   const float threshold = limits.threshold * token * topics;
   int sweeps = 0;
   for (bool fresh = true, done = false; !done;) {
-    const float* swept = fresh ? Sweep<SweepKind::kFreshRatios>(model, pairings, scratch)
-                               : Sweep<SweepKind::kOldRatios>(model, pairings, scratch);
+    const float* swept = fresh ? Sweep<SweepKind::kFreshRatios>(model, entries, scratch)
+                               : Sweep<SweepKind::kOldRatios>(model, entries, scratch);
     const float momentum = ++sweeps == 1 ? 0 : kMomentum;
-    const bool settled = Advance(topics, alpha, swept, momentum, tokens, document) < threshold;
+    const bool settled = Advance(topics, alpha, swept, momentum, tokens, gamma) < threshold;
     done = sweeps >= limits.sweeps || (settled && fresh);
     fresh = done || settled || IsFreshDue(sweeps);
-    if (fresh) std::for_each(pairings.begin(), pairings.end(), ApplyCorrection);
+    if (fresh) std::for_each(entries.begin(), entries.end(), ApplyCorrection);
   }
-  for (size_t k = 0; k < topics; ++k) document[k] = alpha[k] + tokens[k];
+  for (size_t k = 0; k < topics; ++k) gamma[k] = alpha[k] + tokens[k];
   return sweeps;
 }
 
-void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
+void UpdateWord(const TopicScale& model, std::span<DocTermEntry> entries, float step, float* word,
                 float* tokens, float* scratch) {
   const Tag d;
-  const float* fresh = Sweep<SweepKind::kShares>(model, pairings, scratch);
+  const float* fresh = Sweep<SweepKind::kMStep>(model, entries, scratch);
   for (size_t k = 0, topics = model.topics; k < topics; k += hn::Lanes(d)) {
     const Vector more = hn::Load(d, fresh + k);
     hn::Store(hn::MulAdd(hn::Set(d, step), more, hn::Load(d, word + k)), d, word + k);
@@ -205,8 +205,7 @@ HWY_INLINE Vector LeaveOneOut(const TopicScale& model, const DocTermEntry& entry
   const Vector totals = hn::Load(d, model.totals + k);
   const Vector count = hn::MulAdd(hn::Set(d, model.scale), hn::Load(d, entry.word + k), eta);
   const Vector ratio = hn::Div(count, hn::MulAdd(hn::Set(d, entry.normaliser), totals, count));
-  return hn::Div(hn::Max(hn::NegMulAdd(ratio, hn::Load(d, entry.document + k), count), eta),
-                 totals);
+  return hn::Div(hn::Max(hn::NegMulAdd(ratio, hn::Load(d, entry.gamma + k), count), eta), totals);
 }
 
 double WeighPair(const TopicScale& model, const float* alpha, float token_weight,
@@ -251,13 +250,13 @@ HWY_EXPORT(UpdateWord);
 HWY_EXPORT(WeighPair);
 
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
-                std::span<DocTermEntry> pairings, float* document, float* scratch) {
-  return HWY_DYNAMIC_DISPATCH(FitDocument)(model, alpha, limits, pairings, document, scratch);
+                std::span<DocTermEntry> entries, float* gamma, float* scratch) {
+  return HWY_DYNAMIC_DISPATCH(FitDocument)(model, alpha, limits, entries, gamma, scratch);
 }
 
-void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
+void UpdateWord(const TopicScale& model, std::span<DocTermEntry> entries, float step, float* word,
                 float* tokens, float* scratch) {
-  HWY_DYNAMIC_DISPATCH(UpdateWord)(model, pairings, step, word, tokens, scratch);
+  HWY_DYNAMIC_DISPATCH(UpdateWord)(model, entries, step, word, tokens, scratch);
 }
 
 double WeighPair(const TopicScale& model, const float* alpha, float token_weight,

@@ -1,18 +1,18 @@
 // The arithmetic of collapsed variational Bayes in its zero-order form, CVB0 (Asuncion, Welling,
 // Smyth and Teh, 2009).
 //
-// A token is shared among topics in proportion to b[k] * (g[k] - r[k]): the topic's probability of
-// the word, times the document's count and prior for the topic without the token's own share r.
+// A token's responsibility r[k] is in proportion to b[k] * (g[k] - r[k]): the topic's probability
+// of the word, times gamma, the document's count and prior for the topic, without the token itself.
 // Solving that for r gives
 //
-//     r[k] = g[k] * b[k] / (z + b[k]),  where z is the number that makes the shares sum to 1.
+//     r[k] = g[k] * b[k] / (z + b[k]),  where z is the number that makes r sum to 1.
 //
 // So a term of a document needs one number of state, z, and not one for each topic. A sweep
-// computes the shares, scales them to sum to 1, and multiplies z by the sum that they had.
+// computes r, scales it to sum to 1, and multiplies z by the sum that it had.
 // The E-step gets to the same fixed point sooner, with momentum and by seldom dividing.
 //
 // The kernels give the same bits on every call, but differ between SIMD targets and makes of CPU:
-// a share is within 4e-4 of itself in the E-step, and exact but for rounding in the M-step.
+// r is within 4e-4 of itself in the E-step, and exact but for rounding in the M-step.
 #pragma once
 
 #include <cstddef>
@@ -26,30 +26,30 @@ namespace latent::lda {
 // long, and padded with zeros.
 constexpr size_t RowSize(size_t topics) { return simd::RoundUp(topics, simd::kMaxFloatLanes); }
 
-// What gives a word's row its meaning: b[k] = (scale * row[k] + eta) / totals[k].
+// Turns a word's row into probabilities: b[k] = (scale * row[k] + eta) / totals[k].
 struct TopicScale {
   size_t topics;
   float scale;
   float eta;
-  const float* totals;  // Padded with ones.
+  const float* totals;  // This row is padded with ones.
 };
 
-// A lighter weight is shared among topics as if it were this.
+// A lighter weight gets the responsibilities of a token of this weight.
 inline constexpr float kMinToken = 1e-6F;
 
 // One term of one document.
 struct DocTermEntry {
-  const float* word;      // The word's row.
-  const float* document;  // g.
+  const float* word;   // The word's row.
+  const float* gamma;  // The document's row.
   float weight;
-  float normaliser;  // z, divided by the weight of one token if that is a fraction.
-  float share_sum;   // In the latest sweep.
+  float normaliser;          // z, divided by the weight of one token if that is a fraction.
+  float responsibility_sum;  // The sum of r before scaling, in the latest sweep.
 };
 
-// The floats of scratch space for FitDocument with this many pairings. The other kernels need
+// The floats of scratch space for FitDocument with this many entries. The other kernels need
 // no more than for none.
-constexpr size_t ScratchSize(size_t topics, size_t pairings) {
-  return (6 + pairings) * RowSize(topics);
+constexpr size_t ScratchSize(size_t topics, size_t entries) {
+  return (6 + entries) * RowSize(topics);
 }
 
 struct FitLimits {
@@ -57,14 +57,14 @@ struct FitLimits {
   float threshold;  // Stop once a sweep changes g by fewer tokens, on average over topics.
 };
 
-// The E-step. Given each pairing's word and weight, fills in the rest, sets `document` to alpha
+// The E-step. Given each entry's word and weight, fills in the rest, sets `gamma` to alpha
 // plus the tokens in each topic, and returns the number of sweeps.
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
-                std::span<DocTermEntry> pairings, float* document, float* scratch);
+                std::span<DocTermEntry> entries, float* gamma, float* scratch);
 
-// The M-step. Shares out the pairings of one word, and adds the tokens in each topic to `tokens`,
-// and `step` times as much to `word`.
-void UpdateWord(const TopicScale& model, std::span<DocTermEntry> pairings, float step, float* word,
+// The M-step. Sums the responsibilities of one word's entries, adds that to `tokens`,
+// and adds `step` times as much to `word`.
+void UpdateWord(const TopicScale& model, std::span<DocTermEntry> entries, float step, float* word,
                 float* tokens, float* scratch);
 
 // The evidence on alpha in two tokens of a fitted document. Given the topics, a pair's likelihood

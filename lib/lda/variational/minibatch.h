@@ -29,15 +29,15 @@ struct Lists {
 };
 
 struct Occurrence {
-  uint32_t document;  // Within the minibatch.
+  uint32_t document;  // The number within the minibatch.
   float weight;
-  size_t entry;  // Its place among the items of Minibatch::documents.
+  size_t entry;  // The entry's place among the items of Minibatch::documents.
 };
 
 struct Minibatch {
   Lists<TermWeight> documents;
-  std::vector<uint32_t> terms;    // Each one that occurs, in rising order.
-  Lists<Occurrence> occurrences;  // Of each of `terms`, in order of documents.
+  std::vector<uint32_t> terms;    // Each term that occurs, in rising order.
+  Lists<Occurrence> occurrences;  // A list for each term, in order of documents.
   simd::Random random{0};         // The minibatch's own stream.
 };
 
@@ -49,7 +49,7 @@ class WordIndexer {
   void Index(Minibatch& batch);
 
  private:
-  std::vector<size_t> cursors_;  // For each term; zero between calls.
+  std::vector<size_t> cursors_;  // Each term's cursor is zero between calls.
   TermSet present_;
 };
 
@@ -59,10 +59,10 @@ class MinibatchDealer {
  public:
   MinibatchDealer(const Corpus& corpus, uint64_t batches_per_pass, simd::Random random);
 
-  // Sets the documents and the stream. There is always another: one pass follows the last.
+  // Sets the documents and the stream. Passes follow each other without end.
   void Next(Minibatch& batch);
 
-  // Goes on as if this many had been dealt. Call it before the first Next.
+  // Goes on as if `batches` had been dealt. Call this before the first Next.
   void Skip(uint64_t batches);
 
  private:

@@ -12,18 +12,18 @@ void MinibatchFit::Start(const Minibatch& batch, const TopicView& view, const Tr
   batch_ = &batch;
   view_ = view;
   limits_ = {options.iterations, static_cast<float>(options.gamma_threshold)};
-  mixes_.Reserve(batch.documents.size() * RowSize(topics()));
+  gammas_.Reserve(batch.documents.size() * RowSize(topics()));
   normalisers_.resize(batch.documents.items.size());
   run_outcomes_.assign(options.learn_alpha ? batch.documents.runs() : 0,
                        std::vector<double>(topics() + 1));
   run_tokens_.Reserve(batch.occurrences.run_starts.size() * RowSize(topics()));
 }
 
-void MinibatchFit::FitDocuments(size_t run, Fitter& fitter) {
+void MinibatchFit::EStep(size_t run, Fitter& fitter) {
   const Lists<TermWeight>& documents = batch_->documents;
   for (size_t i = documents.run_starts[run]; i < documents.run_starts[run + 1]; ++i) {
     float* normalisers = &normalisers_[documents.starts[i]];
-    const auto entries = fitter.Fit(view_, limits_, documents[i], MixOf(i));
+    const auto entries = fitter.Fit(view_, limits_, documents[i], GammaOf(i));
     for (const DocTermEntry& entry : entries) *normalisers++ = entry.normaliser;
     if (!run_outcomes_.empty()) SamplePairs(entries, batch_->random.Fork(i), run, fitter);
   }
@@ -72,9 +72,9 @@ void MinibatchFit::Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatc
   indexer.Index(all);
 
   normalisers_ = ranks.Join<float>(normalisers_);
-  const std::vector mixes = ranks.Join<float>({mixes_.data(), own.size() * RowSize(topics())});
-  mixes_.Reserve(mixes.size());
-  std::copy(mixes.begin(), mixes.end(), mixes_.begin());
+  const std::vector gammas = ranks.Join<float>({gammas_.data(), own.size() * RowSize(topics())});
+  gammas_.Reserve(gammas.size());
+  std::copy(gammas.begin(), gammas.end(), gammas_.begin());
   batch_ = &all;
   run_tokens_.Reserve(all.occurrences.runs() * RowSize(topics()));
 }
@@ -89,25 +89,25 @@ void MinibatchFit::MStep(size_t run, float step, float* rows, Fitter& fitter,
     if (word + 2 < end) Prefetch(view_.Row(batch_->terms[word + 2]), topics());
     const size_t term = batch_->terms[word];
     const std::span<const Occurrence> occurrences = words[word];
-    const std::span<DocTermEntry> pairings = fitter.Pairings(occurrences.size());
+    const std::span<DocTermEntry> entries = fitter.Entries(occurrences.size());
     for (size_t i = 0; i < occurrences.size(); ++i) {
       const Occurrence& at = occurrences[i];
-      pairings[i] = {view_.Row(term), MixOf(at.document), at.weight, normalisers_[at.entry]};
+      entries[i] = {view_.Row(term), GammaOf(at.document), at.weight, normalisers_[at.entry]};
     }
     const size_t row = row_of_term.empty() ? term : row_of_term[term];
-    UpdateWord(view_.scale, pairings, step, rows + row * row_size, tokens,
+    UpdateWord(view_.scale, entries, step, rows + row * row_size, tokens,
                fitter.Scratch(topics(), 0));
   }
 }
 
-void MinibatchFit::AddTo(UpdateTotals& totals) const {
-  totals.documents += batch_->documents.size();
+void MinibatchFit::AddTo(SufficientStats& stats) const {
+  stats.documents += batch_->documents.size();
   for (size_t run = 0; run < batch_->occurrences.runs(); ++run) {
     const float* tokens = run_tokens_.data() + run * RowSize(topics());
-    for (size_t k = 0; k < topics(); ++k) totals.tokens[k] += tokens[k];
+    for (size_t k = 0; k < topics(); ++k) stats.tokens[k] += tokens[k];
   }
   for (const std::vector<double>& outcomes : run_outcomes_) {
-    for (size_t k = 0; k < outcomes.size(); ++k) totals.pair_outcomes[k] += outcomes[k];
+    for (size_t k = 0; k < outcomes.size(); ++k) stats.pair_outcomes[k] += outcomes[k];
   }
 }
 

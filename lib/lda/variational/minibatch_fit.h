@@ -11,9 +11,9 @@
 
 namespace latent::lda {
 
-// What an update needs to know of its documents, apart from their tokens by term and topic.
-struct UpdateTotals {
-  explicit UpdateTotals(size_t topics) : tokens(topics), pair_outcomes(topics + 1) {}
+// The sufficient statistics of an update, apart from its tokens by term and topic.
+struct SufficientStats {
+  explicit SufficientStats(size_t topics) : tokens(topics), pair_outcomes(topics + 1) {}
 
   uint64_t documents = 0;
   std::vector<double> tokens;
@@ -22,15 +22,15 @@ struct UpdateTotals {
   std::vector<double> pair_outcomes;
 };
 
-// Call Start, every FitDocuments, every MStep and AddTo, in that order.
+// Call Start, every EStep, every MStep and AddTo, in that order.
 class MinibatchFit {
  public:
-  // Both arguments, and what `view` points to, outlive the fit.
+  // The minibatch, and what `view` points to, outlive the fit.
   void Start(const Minibatch& batch, const TopicView& view, const TrainingJob& job);
 
-  void FitDocuments(size_t run, Fitter& fitter);
+  void EStep(size_t run, Fitter& fitter);
 
-  // Between the two steps: puts the fitted documents of all ranks, and `all`, in place of its own.
+  // Between the two steps, gathers the fitted documents of all ranks into `all`, for the M-step.
   void Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatch& all);
 
   // Adds `step` times each word's tokens to its row of `rows`, which may be the view's own.
@@ -39,11 +39,11 @@ class MinibatchFit {
              std::span<const uint32_t> row_of_term = {});
 
   // Sums in the order of the runs, and so alike at any thread count.
-  void AddTo(UpdateTotals& totals) const;
+  void AddTo(SufficientStats& stats) const;
 
  private:
   size_t topics() const { return view_.scale.topics; }
-  float* MixOf(size_t document) { return mixes_.data() + document * RowSize(topics()); }
+  float* GammaOf(size_t document) { return gammas_.data() + document * RowSize(topics()); }
   void SamplePairs(std::span<const DocTermEntry> entries, simd::Random random, size_t run,
                    Fitter& fitter);
 
@@ -51,8 +51,8 @@ class MinibatchFit {
   TopicView view_{};
   FitLimits limits_{};
   float token_weight_ = 1;
-  simd::AlignedArray<float> mixes_;  // The E-step's gamma for each document.
-  std::vector<float> normalisers_;   // The E-step's z for each entry.
+  simd::AlignedArray<float> gammas_;  // The E-step's gamma for each document.
+  std::vector<float> normalisers_;    // The E-step's z for each entry.
   std::vector<std::vector<double>>
       run_outcomes_;                      // For each run of documents, if alpha is learned.
   simd::AlignedArray<float> run_tokens_;  // The M-step's row for each run of words.

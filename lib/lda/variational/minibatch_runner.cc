@@ -5,37 +5,37 @@
 namespace latent::lda {
 
 MinibatchRunner::MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer,
-                                 TrainingMonitor& supervisor, Scope scope)
+                                 TrainingMonitor& monitor, Scope scope)
     : job_(job),
       dealer_(dealer),
-      supervisor_(supervisor),
+      monitor_(monitor),
       scope_(scope),
       indexer_(job.corpus.terms()),
       fitters_(job.pool.size()) {
   DealNext();
 }
 
-// Dealing the minibatch after it is serial work, so that runs beside it as one more task.
+// Dealing the next minibatch is serial work, so it runs beside the E-step as one more task.
 uint64_t MinibatchRunner::FitNext(const TopicView& view) {
   std::swap(batch_, next_batch_);
   fit_.Start(batch_, view, job_);
   Pool().For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
     if (task == 0) return DealNext();
-    fit_.FitDocuments(task - 1, fitters_[worker]);
+    fit_.EStep(task - 1, fitters_[worker]);
   });
   const auto documents =
       static_cast<uint64_t>(job_.ranks.SumOf(static_cast<double>(batch_.documents.size())));
-  supervisor_.AfterMinibatch(documents);
+  monitor_.AfterMinibatch(documents);
   if (scope_ == Scope::kPooled) fit_.Gather(job_.ranks, indexer_, pooled_);
   return documents;
 }
 
-void MinibatchRunner::MStep(float step, float* rows, UpdateTotals& totals,
+void MinibatchRunner::MStep(float step, float* rows, SufficientStats& stats,
                             std::span<const uint32_t> row_of_term) {
   Pool().For(InScope().occurrences.runs(), [&](size_t run, int worker) {
     fit_.MStep(run, step, rows, fitters_[worker], row_of_term);
   });
-  fit_.AddTo(totals);
+  fit_.AddTo(stats);
 }
 
 void MinibatchRunner::DealNext() {

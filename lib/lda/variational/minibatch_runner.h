@@ -19,17 +19,17 @@ class MinibatchRunner {
   // Whose documents the M-step takes: this rank's, or those of all ranks.
   enum class Scope { kOwn, kPooled };
 
-  MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer, TrainingMonitor& supervisor,
+  MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer, TrainingMonitor& monitor,
                   Scope scope);
 
   // The E-step of the next minibatch. Returns its number of documents, on all ranks.
   uint64_t FitNext(const TopicView& view);
 
-  // Those of the fitted documents that are in scope, in rising order.
+  // The terms of the fitted documents that are in scope, in rising order.
   std::span<const uint32_t> terms() const { return InScope().terms; }
 
   // The M-step: every run of MinibatchFit::MStep, and then its AddTo.
-  void MStep(float step, float* rows, UpdateTotals& totals,
+  void MStep(float step, float* rows, SufficientStats& stats,
              std::span<const uint32_t> row_of_term = {});
 
  private:
@@ -39,7 +39,7 @@ class MinibatchRunner {
 
   const TrainingJob& job_;
   MinibatchDealer& dealer_;
-  TrainingMonitor& supervisor_;
+  TrainingMonitor& monitor_;
   Scope scope_;
   WordIndexer indexer_;
   parallel::ThreadPool alone_{1};

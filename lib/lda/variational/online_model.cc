@@ -38,26 +38,26 @@ TopicCounts::Blend OnlineModel::NextBlend(uint64_t documents) const {
           .gain = NextWeight() * job_.documents / documents};
 }
 
-void OnlineModel::FinishUpdate(const UpdateTotals& totals, parallel::ThreadPool& pool) {
-  counts_.FinishUpdate(NextBlend(totals.documents), totals.tokens, pool);
+void OnlineModel::FinishUpdate(const SufficientStats& stats, parallel::ThreadPool& pool) {
+  counts_.FinishUpdate(NextBlend(stats.documents), stats.tokens, pool);
   // Topics that have not yet parted would call for priors that keep them together.
   if (++updates_ <= std::min(kMinUpdates, PlannedUpdates(options_, job_.documents) / 2)) return;
-  if (options_.learn_alpha) LearnAlpha(totals);
+  if (options_.learn_alpha) LearnAlpha(stats);
   if (options_.learn_eta) LearnEta();
 }
 
 // Online EM. In a pair, the second token draws topic k afresh or copies the first one's topic, with
 // odds of alpha[k] to one token. So alpha is also the running average of those outcomes.
-void OnlineModel::LearnAlpha(const UpdateTotals& totals) {
-  const std::vector<double>& outcomes = totals.pair_outcomes;
+void OnlineModel::LearnAlpha(const SufficientStats& stats) {
+  const std::vector<double>& outcomes = stats.pair_outcomes;
   const double pairs = std::reduce(outcomes.begin(), outcomes.end());
   if (pairs == 0) return;
   const double step = std::min(kPriorStep, 2 * NextWeight());
   const double token = job_.token_weight;
-  const double old_share = (1 - step) / std::accumulate(alpha_.begin(), alpha_.end(), token);
-  const double copied = old_share * token + step * outcomes.back() / pairs;
+  const double old_weight = (1 - step) / std::accumulate(alpha_.begin(), alpha_.end(), token);
+  const double copied = old_weight * token + step * outcomes.back() / pairs;
   for (size_t k = 0; k < options_.topics; ++k) {
-    const double fresh = old_share * alpha_[k] + step * outcomes[k] / pairs;
+    const double fresh = old_weight * alpha_[k] + step * outcomes[k] / pairs;
     alpha_[k] = std::clamp(token * fresh / copied, kMinPrior, kMaxPrior);
   }
 }

@@ -15,20 +15,20 @@ namespace latent::lda {
 
 class OnlineModel {
  public:
-  // The job outlives this.
+  // The job outlives the model.
   explicit OnlineModel(const TrainingJob& job);
 
   const TrainingJob& job() const { return job_; }
   uint64_t updates() const { return updates_; }
-  // Valid until the next FinishUpdate.
+  // The view is valid until the next FinishUpdate.
   TopicView view() const { return {counts_.scale(), counts_.Row(0), alpha_.data()}; }
 
   // An update adds RowStep times its documents' tokens to the rows, and then calls FinishUpdate.
   float* Row(size_t term) { return counts_.Row(term); }
   float RowStep(uint64_t documents) const { return counts_.RowStep(NextBlend(documents)); }
-  void FinishUpdate(const UpdateTotals& totals, parallel::ThreadPool& pool);
+  void FinishUpdate(const SufficientStats& stats, parallel::ThreadPool& pool);
 
-  // The result points into this, and lacks `run` and `earlier_perplexity`.
+  // The result points into the model, and lacks `run` and the earlier fit.
   formats::LdaCheckpoint Save() const;
   void Restore(const formats::LdaCheckpoint& checkpoint);
 
@@ -38,7 +38,7 @@ class OnlineModel {
  private:
   double NextWeight() const;
   TopicCounts::Blend NextBlend(uint64_t documents) const;
-  void LearnAlpha(const UpdateTotals& totals);
+  void LearnAlpha(const SufficientStats& stats);
   void LearnEta();
 
   const TrainingJob& job_;

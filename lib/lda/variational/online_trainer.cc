@@ -19,16 +19,16 @@
 namespace latent::lda {
 namespace {
 
-void TrainInStep(const TrainingJob& job, OnlineModel& model, MinibatchDealer& dealer,
-                 TrainingMonitor& supervisor) {
-  const std::unique_ptr<UpdateExchange> route = ChooseRoute(job);
-  MinibatchRunner team(job, dealer, supervisor, route->scope());
-  while (supervisor.updates_left() > 0 || supervisor.GrowUnlessSettled()) {
-    UpdateTotals totals(job.options.topics);
-    route->AddTokens(team, model, totals);
-    job.ranks.Sum(totals.pair_outcomes);
-    model.FinishUpdate(totals, job.pool);
-    supervisor.AfterUpdate();
+void TrainSynchronously(const TrainingJob& job, OnlineModel& model, MinibatchDealer& dealer,
+                        TrainingMonitor& monitor) {
+  const std::unique_ptr<UpdateExchange> exchange = ChooseExchange(job);
+  MinibatchRunner runner(job, dealer, monitor, exchange->scope());
+  while (monitor.updates_left() > 0 || monitor.GrowUnlessSettled()) {
+    SufficientStats stats(job.options.topics);
+    exchange->AddTokens(runner, model, stats);
+    job.ranks.Sum(stats.pair_outcomes);
+    model.FinishUpdate(stats, job.pool);
+    monitor.AfterUpdate();
   }
 }
 
@@ -58,7 +58,7 @@ formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpo
   RequireTrainingMemory(job);
 
   OnlineModel model(job);
-  TrainingMonitor supervisor(model, job, checkpoints);
+  TrainingMonitor monitor(model, job, checkpoints);
   MinibatchDealer dealer(job.corpus, BatchesPerPass(options, job.documents),
                          simd::Random(options.seed + job.ranks.rank()).Fork(kDocumentOrderStream));
   dealer.Skip(model.updates() * BatchesPerUpdate(options, job.documents));
@@ -67,10 +67,10 @@ formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpo
   if (options.schedule == Schedule::kAsync) {
     WordIndexer indexer(job.corpus.terms());
     do {
-      TrainAsynchronously(model, dealer, indexer, supervisor, job.pool);
-    } while (supervisor.GrowUnlessSettled());
+      TrainAsynchronously(model, dealer, indexer, monitor, job.pool);
+    } while (monitor.GrowUnlessSettled());
   } else {
-    TrainInStep(job, model, dealer, supervisor);
+    TrainSynchronously(job, model, dealer, monitor);
   }
   job.NoteTraffic(first_bytes, model.updates() - first_update, "update");
   return std::move(model).IntoModel(job.pool);

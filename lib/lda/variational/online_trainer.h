@@ -2,7 +2,7 @@
 //
 // An update fits a minibatch's documents in parallel, and then updates its words in parallel. Each
 // word sums its own occurrences in order, so the model does not depend on the number of threads.
-// With several ranks, each brings its share of the minibatch, and all make the same update.
+// With several ranks, each brings its part of the minibatch, and all make the same update.
 #pragma once
 
 #include "formats/lda/topic_model.h"

@@ -16,7 +16,7 @@ class TermSet {
 
   void Add(uint32_t term) { words_[term / 64] |= uint64_t{1} << term % 64; }
 
-  // Adds the words() of another set.
+  // Adds the terms of another set, given as its words().
   void Add(std::span<const uint64_t> words) {
     for (size_t i = 0; i < words_.size(); ++i) words_[i] |= words[i];
   }

@@ -18,15 +18,15 @@ inline void AddScaled(std::span<const float> values, float factor, float* sums) 
   for (size_t i = 0; i < values.size(); ++i) sums[i] += factor * values[i];
 }
 
-// A count is its stored value times one shared scale, so decaying all of them touches no row.
+// A count is its stored value times one common scale, so decaying all of them touches no row.
 class TopicCounts {
  public:
   // Spreads each term's total over the topics, with a little noise to set them apart.
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, simd::Random random,
               parallel::ThreadPool& pool);
 
-  // Starts from the counts of `base`, which outlives this. They never decay: the average is of the
-  // tokens that come on top of them, and an update then costs a pass over its rows.
+  // Starts from the counts of `base`, which must stay alive. Those never decay: the average is of
+  // the tokens that come on top of them, and an update then costs a pass over all rows.
   TopicCounts(const formats::TopicModel& base, uint32_t terms, double eta);
 
   const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
@@ -49,7 +49,7 @@ class TopicCounts {
 
   // First the caller adds this many times its tokens to each row; scale() does not change.
   float RowStep(Blend blend) const { return static_cast<float>(blend.gain / scale_ / blend.keep); }
-  // Then it reports the sum of those tokens in each topic.
+  // Then the caller reports the sum of those tokens in each topic.
   void FinishUpdate(Blend blend, std::span<const double> tokens, parallel::ThreadPool& pool);
 
   // Hands the counts over without copying them. The average favours the words of the latest
@@ -70,7 +70,7 @@ class TopicCounts {
   double scale_ = 1;
   simd::AlignedArray<float> rows_;
   std::vector<double> totals_;                 // The sum of each topic's counts.
-  simd::AlignedArray<float> smoothed_totals_;  // With eta for every term.
+  simd::AlignedArray<float> smoothed_totals_;  // The totals, plus eta for every term.
   const formats::TopicModel* base_ = nullptr;
   std::vector<double> base_totals_;
 };

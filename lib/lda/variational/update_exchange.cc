@@ -12,16 +12,16 @@
 namespace latent::lda {
 namespace {
 
-// Every rank makes the whole M-step, straight into the model. Several pool their documents for it.
+// Every rank makes the whole M-step, straight into the model. Ranks pool their documents first.
 class Direct final : public UpdateExchange {
  public:
   explicit Direct(MinibatchRunner::Scope scope) : scope_(scope) {}
 
   MinibatchRunner::Scope scope() const override { return scope_; }
 
-  void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) override {
-    const uint64_t documents = team.FitNext(model.view());
-    team.MStep(model.RowStep(documents), model.Row(0), totals);
+  void AddTokens(MinibatchRunner& runner, OnlineModel& model, SufficientStats& stats) override {
+    const uint64_t documents = runner.FitNext(model.view());
+    runner.MStep(model.RowStep(documents), model.Row(0), stats);
   }
 
  private:
@@ -36,13 +36,13 @@ class SummedRows final : public UpdateExchange {
 
   MinibatchRunner::Scope scope() const override { return MinibatchRunner::Scope::kOwn; }
 
-  void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) override {
-    const uint64_t documents = team.FitNext(model.view());
-    NumberRows(team.terms());
-    team.MStep(1, rows_.data(), totals, row_of_term_);
+  void AddTokens(MinibatchRunner& runner, OnlineModel& model, SufficientStats& stats) override {
+    const uint64_t documents = runner.FitNext(model.view());
+    NumberRows(runner.terms());
+    runner.MStep(1, rows_.data(), stats, row_of_term_);
     job_.ranks.Sum({rows_.data(), terms_.size() * row_size_});
-    job_.ranks.Sum(totals.tokens);
-    totals.documents = documents;
+    job_.ranks.Sum(stats.tokens);
+    stats.documents = documents;
     const float step = model.RowStep(documents);
     job_.pool.ForRanges(terms_.size(), 1024, [&](size_t i) {
       const std::span<float> row(&rows_[i * row_size_], row_size_);
@@ -69,9 +69,9 @@ class SummedRows final : public UpdateExchange {
 
   const TrainingJob& job_;
   size_t row_size_;
-  std::vector<uint32_t> terms_;  // In rising order.
+  std::vector<uint32_t> terms_;  // The update's terms, in rising order.
   std::vector<uint32_t> row_of_term_;
-  simd::AlignedArray<float> rows_;  // Zero between updates.
+  simd::AlignedArray<float> rows_;  // The rows are zero between updates.
 };
 
 // For Schedule::kBatch: a whole pass goes into a table the size of the model, which is then summed.
@@ -82,21 +82,21 @@ class WholePass final : public UpdateExchange {
 
   MinibatchRunner::Scope scope() const override { return MinibatchRunner::Scope::kOwn; }
 
-  void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) override {
+  void AddTokens(MinibatchRunner& runner, OnlineModel& model, SufficientStats& stats) override {
     for (uint64_t left = BatchesPerPass(job_.options, job_.documents); left > 0; --left) {
-      team.FitNext(model.view());
-      team.MStep(1, rows_.data(), totals);
+      runner.FitNext(model.view());
+      runner.MStep(1, rows_.data(), stats);
     }
     job_.ranks.Sum(rows_);
-    job_.ranks.Sum(totals.tokens);
-    totals.documents = job_.documents;
+    job_.ranks.Sum(stats.tokens);
+    stats.documents = job_.documents;
     AddScaled(rows_, model.RowStep(job_.documents), model.Row(0));
     std::fill(rows_.begin(), rows_.end(), 0.0F);
   }
 
  private:
   const TrainingJob& job_;
-  simd::AlignedArray<float> rows_;  // Zero between updates.
+  simd::AlignedArray<float> rows_;  // The rows are zero between updates.
 };
 
 // Ranks that pool their fitted documents exchange little, but each makes the whole M-step. Summing
@@ -109,7 +109,7 @@ bool IsPoolingCheaper(const TrainingJob& job) {
 
 }  // namespace
 
-std::unique_ptr<UpdateExchange> ChooseRoute(const TrainingJob& job) {
+std::unique_ptr<UpdateExchange> ChooseExchange(const TrainingJob& job) {
   if (job.options.schedule == Schedule::kBatch) return std::make_unique<WholePass>(job);
   if (job.ranks.size() == 1) return std::make_unique<Direct>(MinibatchRunner::Scope::kOwn);
   if (IsPoolingCheaper(job)) return std::make_unique<Direct>(MinibatchRunner::Scope::kPooled);

@@ -14,15 +14,15 @@ class UpdateExchange {
  public:
   virtual ~UpdateExchange() = default;
 
-  // That of the team which it is to be given.
+  // The scope that the runner of AddTokens must have.
   virtual MinibatchRunner::Scope scope() const = 0;
 
-  // Fits the documents of one update and adds their tokens to the model's rows. In `totals`, the
-  // documents and tokens are then those of all ranks, and the evidence on alpha is this rank's.
-  virtual void AddTokens(MinibatchRunner& team, OnlineModel& model, UpdateTotals& totals) = 0;
+  // Fits the documents of one update and adds their tokens to the model's rows. In `stats`, the
+  // documents and tokens are then summed over all ranks, and the evidence on alpha is this rank's.
+  virtual void AddTokens(MinibatchRunner& runner, OnlineModel& model, SufficientStats& stats) = 0;
 };
 
-// The cheapest for this job, which outlives it.
-std::unique_ptr<UpdateExchange> ChooseRoute(const TrainingJob& job);
+// Picks the cheapest exchange for the job, which must outlive it.
+std::unique_ptr<UpdateExchange> ChooseExchange(const TrainingJob& job);
 
 }  // namespace latent::lda

@@ -103,7 +103,7 @@ class CudaDevice : public Device {
   }
 
   std::string name() const override { return properties_.name; }
-  size_t MostSharedBytes() const override { return properties_.sharedMemPerBlockOptin; }
+  size_t MaxSharedBytes() const override { return properties_.sharedMemPerBlockOptin; }
 
   size_t FreeBytes() const override {
     size_t free = 0;

@@ -55,10 +55,10 @@ class DenseDraw {
       const int32_t own = first + i == token.old_topic ? 1 : 0;
       const float total = totals.at[i] + static_cast<float>(unsent.at[i] - own);
       sum += (AtLeastZero(static_cast<float>(in_document.at[i] - own)) + alpha.at[i]) *
-             TermShare(sweep_, in_term.at[i] - own, total);
+             TermProbability(sweep_, in_term.at[i] - own, total);
       through.at[i] = sum;
     }
-    // It is below the sum, so the padding, which adds nothing to that, is never reached.
+    // The point is below the sum, so the padding, which adds nothing, is never reached.
     const float point = UniformFrom(token.random_bits >> 32) * sum;
     uint32_t nominee = first;
     for (uint32_t i = 0; i < 3; ++i) nominee += through.at[i] <= point ? 1 : 0;

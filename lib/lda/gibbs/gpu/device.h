@@ -18,10 +18,10 @@ class Device {
 
   virtual std::string name() const = 0;
   virtual size_t FreeBytes() const = 0;
-  virtual size_t MostSharedBytes() const = 0;  // For a block.
+  virtual size_t MaxSharedBytes() const = 0;  // The limit is for a block.
 
   virtual std::shared_ptr<void> Allocate(size_t bytes) = 0;
-  // Either may be in the device's memory.
+  // Either pointer may be in the device's memory.
   virtual void Copy(const void* from, size_t bytes, void* to) = 0;
   virtual void Sweep(const SweepArguments& sweep, uint32_t warps_per_block) = 0;
 };

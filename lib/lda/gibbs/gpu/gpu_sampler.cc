@@ -40,9 +40,9 @@ class DeviceArray {
   std::shared_ptr<void> memory_;
 };
 
-std::vector<Token> ListTokens(const Corpus& corpus, const CorpusStats& census) {
+std::vector<Token> ListTokens(const Corpus& corpus, const CorpusStats& stats) {
   std::vector<Token> tokens;
-  tokens.reserve(census.tokens);
+  tokens.reserve(stats.tokens);
   uint32_t number = 0;
   corpus.ForEach([&](const Document& document) {
     for (const auto [term, weight] : document.terms) {
@@ -53,10 +53,10 @@ std::vector<Token> ListTokens(const Corpus& corpus, const CorpusStats& census) {
   return tokens;
 }
 
-std::vector<GpuToken> OrderTokens(std::span<const Token> tokens, const CorpusStats& census,
+std::vector<GpuToken> OrderTokens(std::span<const Token> tokens, const CorpusStats& stats,
                                   bool by_term) {
-  std::vector<uint32_t> next(census.own_tokens.size());
-  std::exclusive_scan(census.own_tokens.begin(), census.own_tokens.end(), next.begin(), 0U);
+  std::vector<uint32_t> next(stats.own_tokens.size());
+  std::exclusive_scan(stats.own_tokens.begin(), stats.own_tokens.end(), next.begin(), 0U);
   std::vector<GpuToken> ordered(tokens.size());
   for (uint32_t place = 0; place < tokens.size(); ++place) {
     const auto [document, term] = tokens[place];
@@ -69,11 +69,11 @@ bool HasRow(uint32_t length, uint32_t topics, GpuPlan plan) {
   return plan.dense || length > topics;
 }
 
-std::vector<GpuDocument> ListDocuments(const CorpusStats& census, uint32_t topics, GpuPlan plan) {
+std::vector<GpuDocument> ListDocuments(const CorpusStats& stats, uint32_t topics, GpuPlan plan) {
   std::vector<GpuDocument> documents;
   uint32_t first = 0;
   uint32_t rows = 0;
-  for (const uint32_t length : census.lengths) {
+  for (const uint32_t length : stats.lengths) {
     documents.push_back(
         {first, length, HasRow(length, topics, plan) ? rows++ : GpuDocument::kNoRow});
     first += length;
@@ -81,8 +81,8 @@ std::vector<GpuDocument> ListDocuments(const CorpusStats& census, uint32_t topic
   return documents;
 }
 
-size_t CountRows(const CorpusStats& census, uint32_t topics, GpuPlan plan) {
-  return std::count_if(census.lengths.begin(), census.lengths.end(),
+size_t CountRows(const CorpusStats& stats, uint32_t topics, GpuPlan plan) {
+  return std::count_if(stats.lengths.begin(), stats.lengths.end(),
                        [&](uint32_t length) { return HasRow(length, topics, plan); });
 }
 
@@ -101,28 +101,28 @@ std::vector<uint32_t> SplitAmongWarps(uint64_t tokens, std::span<const GpuDocume
 uint32_t WarpsPerBlock(uint32_t topics, const Device& device) {
   const auto bytes = [&](uint32_t warps) { return SharedMemory::Bytes(topics, warps); };
   for (uint32_t warps = kMaxWarpsPerBlock; warps > 0; --warps) {
-    if (bytes(warps) <= device.MostSharedBytes()) return warps;
+    if (bytes(warps) <= device.MaxSharedBytes()) return warps;
   }
   throw std::runtime_error(fmt::format(
       "{} topics need {} kB of shared memory, and {} has {} kB; use fewer, or --device cpu", topics,
-      bytes(1) / 1000, device.name(), device.MostSharedBytes() / 1000));
+      bytes(1) / 1000, device.name(), device.MaxSharedBytes() / 1000));
 }
 
-void RequireRoom(const CorpusStats& census, uint32_t topics, GpuPlan plan, const Device& device) {
-  const auto tokens = static_cast<double>(census.tokens);
+void RequireRoom(const CorpusStats& stats, uint32_t topics, GpuPlan plan, const Device& device) {
+  const auto tokens = static_cast<double>(stats.tokens);
   const double row = sizeof(int32_t) * static_cast<double>(GpuStride(topics));
-  const double terms = row * static_cast<double>(census.term_totals.size());
+  const double terms = row * static_cast<double>(stats.term_totals.size());
   const double bytes = tokens * (sizeof(GpuToken) + sizeof(Topic)) + terms +
-                       row * static_cast<double>(CountRows(census, topics, plan)) +
-                       sizeof(GpuDocument) * static_cast<double>(census.lengths.size());
+                       row * static_cast<double>(CountRows(stats, topics, plan)) +
+                       sizeof(GpuDocument) * static_cast<double>(stats.lengths.size());
   const std::string job =
-      fmt::format("Gibbs sampling of {} tokens in {} topics", census.tokens, topics);
+      fmt::format("Gibbs sampling of {} tokens in {} topics", stats.tokens, topics);
   const auto free_bytes = static_cast<double>(device.FreeBytes());
   if (bytes > free_bytes) {
     throw std::runtime_error(fmt::format("{} needs {:.3g} GB on {}, which has {:.3g} GB free", job,
                                          bytes / 1e9, device.name(), free_bytes / 1e9));
   }
-  if (census.tokens > UINT32_MAX) {
+  if (stats.tokens > UINT32_MAX) {
     throw std::runtime_error(fmt::format("{}: a GPU takes at most {} tokens", job, UINT32_MAX));
   }
   parallel::RequireMemory(bytes + tokens * sizeof(Token) + terms, job);
@@ -130,7 +130,7 @@ void RequireRoom(const CorpusStats& census, uint32_t topics, GpuPlan plan, const
 
 class GpuSampler : public Sampler {
  public:
-  GpuSampler(const Corpus& corpus, const CorpusStats& census, uint32_t topics, GpuPlan plan,
+  GpuSampler(const Corpus& corpus, const CorpusStats& stats, uint32_t topics, GpuPlan plan,
              std::unique_ptr<Device> device)
       : device_(std::move(device)),
         warps_per_block_(WarpsPerBlock(topics, *device_)),
@@ -138,13 +138,13 @@ class GpuSampler : public Sampler {
         topics_(topics),
         stride_(GpuStride(topics)),
         terms_(corpus.terms()),
-        tokens_(ListTokens(corpus, census)),
-        documents_(ListDocuments(census, topics, plan)),
-        warp_starts_(*device_, SplitAmongWarps(census.tokens, documents_, plan)),
-        device_tokens_(*device_, OrderTokens(tokens_, census, plan.order_by_term)),
+        tokens_(ListTokens(corpus, stats)),
+        documents_(ListDocuments(stats, topics, plan)),
+        warp_starts_(*device_, SplitAmongWarps(stats.tokens, documents_, plan)),
+        device_tokens_(*device_, OrderTokens(tokens_, stats, plan.order_by_term)),
         device_documents_(*device_, documents_),
         assignments_(*device_, tokens_.size()),
-        document_counts_(*device_, CountRows(census, topics, plan) * stride_),
+        document_counts_(*device_, CountRows(stats, topics, plan) * stride_),
         term_counts_(*device_, terms_ * stride_),
         totals_(*device_, stride_),
         alpha_(*device_, stride_) {}
@@ -273,11 +273,11 @@ GpuPlan PlanForGpu(uint32_t topics, GpuSplit split) {
   return {.dense = dense, .order_by_term = !dense && split == GpuSplit::kTokens, .split = split};
 }
 
-std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const CorpusStats& census,
+std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const CorpusStats& stats,
                                         uint32_t topics, GpuPlan plan,
                                         std::unique_ptr<Device> device) {
-  RequireRoom(census, topics, plan, *device);
-  return std::make_unique<GpuSampler>(corpus, census, topics, plan, std::move(device));
+  RequireRoom(stats, topics, plan, *device);
+  return std::make_unique<GpuSampler>(corpus, stats, topics, plan, std::move(device));
 }
 
 }  // namespace latent::lda::gibbs

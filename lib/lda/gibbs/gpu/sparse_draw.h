@@ -82,7 +82,7 @@ class SparseDraw {
   LATENT_ON_DEVICE float FreshQ(uint32_t k, int32_t count, int32_t change) const {
     const float total = Warp::Read(shared_.totals + k) +
                         static_cast<float>(Warp::Read(shared_.unsent + k) + change);
-    return TermShare(sweep_, count + change, total);
+    return TermProbability(sweep_, count + change, total);
   }
 
   LATENT_ON_DEVICE void Reweigh(uint32_t k, int32_t change) const {

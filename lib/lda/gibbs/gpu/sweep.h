@@ -21,7 +21,7 @@ inline constexpr uint32_t kMaxWarpsPerBlock = 8;
 struct GpuToken {
   uint32_t term;
   uint32_t document;
-  uint32_t place;  // Of its topic.
+  uint32_t place;  // Where the token's topic is kept.
 };
 
 struct GpuDocument {
@@ -29,7 +29,7 @@ struct GpuDocument {
 
   uint32_t first;  // The place of its first token's topic.
   uint32_t length;
-  uint32_t row;  // Of its counts.
+  uint32_t row;  // The document's row of counts.
 };
 
 // A token with all that its draw needs, and that no other warp changes.
@@ -59,11 +59,11 @@ struct SweepArguments {
   const uint32_t* warp_starts;  // Warp w has the tokens from warp_starts[w] to warp_starts[w + 1].
   const GpuToken* tokens;
   const GpuDocument* documents;
-  uint16_t* assignments;  // In order of documents.
+  uint16_t* assignments;  // The topics, in order of documents.
   int32_t* document_counts;
   int32_t* term_counts;
-  int64_t* totals;     // One row,
-  const float* alpha;  // as is this.
+  int64_t* totals;  // The totals and alpha are one row each.
+  const float* alpha;
   float eta;
   float eta_sum;
   simd::Random random{0};
@@ -78,11 +78,11 @@ class SharedMemory {
     return 2 * RowBytes(topics) + warps * (sizeof(Lanes) + RowBytes(Spread(topics)));
   }
 
-  // A warp has one of each for each lane.
+  // A warp's arrays have an item for each lane.
   struct Lanes {
     ReadyToken tokens[kWarpLanes];
     uint32_t nominees[kWarpLanes];    // For DenseDraw.
-    float document_sums[kWarpLanes];  // For SparseDraw: of the two parts of the weights.
+    float document_sums[kWarpLanes];  // SparseDraw sums the weights' two parts.
     float prior_sums[kWarpLanes];
   };
 
@@ -92,10 +92,10 @@ class SharedMemory {
         lanes(reinterpret_cast<Lanes*>(bytes + Bytes(topics, warp_in_block))),
         q(reinterpret_cast<float*>(lanes + 1)) {}
 
-  // For the whole block: the changes that the card's totals lack, and those as last seen.
+  // For the whole block: the changes that the card's totals lack, and the totals as last seen.
   int32_t* unsent;
   float* totals;
-  // For this warp.
+  // The members below belong to one warp.
   Lanes* lanes;
   float* q;  // For SparseDraw, at Spread(topic).
 
@@ -103,7 +103,7 @@ class SharedMemory {
   static constexpr uint32_t RowBytes(uint32_t size) { return GpuStride(size) * sizeof(float); }
 };
 
-// From 0 up to, but not including, 1.
+// Returns a number from 0 up to, but not including, 1.
 constexpr float UniformFrom(uint64_t bits) {
   return static_cast<float>(static_cast<uint32_t>(bits) >> 8) * 0x1p-24F;
 }
@@ -112,12 +112,12 @@ constexpr float UniformFrom(uint64_t bits) {
 constexpr float AtLeastZero(float count) { return count > 0 ? count : 0; }
 
 // The q of sparse_kernel.cc, from a term's tokens in a topic and all the tokens in it.
-constexpr float TermShare(const SweepArguments& sweep, int32_t count, float total) {
+constexpr float TermProbability(const SweepArguments& sweep, int32_t count, float total) {
   return (AtLeastZero(static_cast<float>(count)) + sweep.eta) /
          (AtLeastZero(total) + sweep.eta_sum);
 }
 
-// For one lane to call.
+// Only one lane of a warp calls this.
 template <class Warp>
 LATENT_ON_DEVICE void Assign(const SweepArguments& sweep, const SharedMemory& shared,
                              const ReadyToken& token, uint32_t topic) {

@@ -20,10 +20,11 @@ namespace latent::lda::gibbs::HWY_NAMESPACE {
 
 size_t Spin(const simd::AlignedArray<float>& weights, size_t size, float uniform) {
   simd::AlignedArray<float> scratch(weights.size());
-  const Wheel wheel(size, scratch.data(),
-                    [&](size_t /*wheel*/, size_t i, FloatVector sums)
-                        HWY_ATTR { return hn::Add(sums, hn::Load(Floats(), &weights[i])); });
-  return wheel.Draw({uniform})[0];
+  const Categorical distribution(size, scratch.data(),
+                                 [&](size_t /*distribution*/, size_t i, FloatVector sums) HWY_ATTR {
+                                   return hn::Add(sums, hn::Load(Floats(), &weights[i]));
+                                 });
+  return distribution.Draw({uniform})[0];
 }
 
 }  // namespace latent::lda::gibbs::HWY_NAMESPACE
@@ -44,7 +45,7 @@ simd::AlignedArray<float> Weights(size_t size, simd::Random& random) {
   return weights;
 }
 
-TEST(WheelTest, TheExtremeDrawsLandOnAWeight) {
+TEST(CategoricalTest, TheExtremeDrawsLandOnAWeight) {
   test::ForEachTarget([] {
     simd::Random random(1);
     for (int trial = 0; trial < 300; ++trial) {
@@ -60,7 +61,7 @@ TEST(WheelTest, TheExtremeDrawsLandOnAWeight) {
   });
 }
 
-TEST(WheelTest, EachIndexGetsItsShareOfEvenlySpacedPoints) {
+TEST(CategoricalTest, EachIndexGetsItsShareOfEvenlySpacedPoints) {
   test::ForEachTarget([] {
     constexpr int kPoints = 5000;
     simd::Random random(2);

@@ -88,18 +88,18 @@ class SamplerTest : public testing::TestWithParam<std::string> {
   }
 
   // A corpus of more than a few tokens is cut into many blocks or warps.
-  std::unique_ptr<Sampler> Make(const Corpus& corpus, const CorpusStats& census, uint32_t topics) {
+  std::unique_ptr<Sampler> Make(const Corpus& corpus, const CorpusStats& stats, uint32_t topics) {
     std::unique_ptr<Sampler> sampler;
     if (IsCpu()) {
-      const CpuPlan plan{.sparse = Is("Sparse"), .parts = census.tokens < 100 ? 1U : 5U};
-      sampler = MakeCpuSampler(corpus, census, topics, plan, pool_);
+      const CpuPlan plan{.sparse = Is("Sparse"), .parts = stats.tokens < 100 ? 1U : 5U};
+      sampler = MakeCpuSampler(corpus, stats, topics, plan, pool_);
     } else {
       const GpuPlan plan{.dense = Is("FewTopics") && topics <= kMaxDenseGpuTopics,
                          .order_by_term = Is("ByTerm"),
                          .split = Is("WholeDocuments") ? GpuSplit::kDocuments : GpuSplit::kTokens,
                          .tokens_per_warp = 150};
       sampler = MakeGpuSampler(
-          corpus, census, topics, plan,
+          corpus, stats, topics, plan,
           Is("Cuda") ? OpenCudaDevice() : std::make_unique<EmulatedDevice>(Is("Reversed")));
     }
     StartAtRandom(*sampler, topics);
@@ -212,9 +212,9 @@ TEST_P(SamplerTest, RecoversPlantedTopics) {
 
 TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
   const Corpus corpus = CorpusOf(2, {{{0, 3}}, {{1, 3}}});
-  CorpusStats census(corpus);
-  census.AddOtherTokens(std::vector<double>{1e6, 1e6});
-  const std::unique_ptr<Sampler> sampler = Make(corpus, census, 2);
+  CorpusStats stats(corpus);
+  stats.AddOtherTokens(std::vector<double>{1e6, 1e6});
+  const std::unique_ptr<Sampler> sampler = Make(corpus, stats, 2);
   sampler->AddToTerms(std::vector<Cell>{{0, 0, 1'000'000}, {1, 0, 1'000'000}});
   sampler->AddToTerms(std::vector<Cell>{{0, 0, -1'000'000}, {0, 1, 1'000'000}});
   Sweep(*sampler, {{0.1F, 0.1F}, 0.01}, 2);
@@ -222,20 +222,20 @@ TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
   EXPECT_THAT(sampler->Totals(), testing::Each(1'000'003));
 }
 
-TEST_P(SamplerTest, TheTallyGivesTheLikelihoodAndPriorsThatRaiseIt) {
+TEST_P(SamplerTest, TheHistogramsGiveTheLikelihoodAndPriorsThatRaiseIt) {
   const Corpus corpus = Skewed(300, 1);
   const std::unique_ptr<Sampler> sampler = Make(corpus, 3);
   Priors priors{{0.1F, 0.2F, 2}, 5};
   Sweep(*sampler, priors, 2);
-  const CountHistograms tally(*sampler, 3, parallel::Alone());
-  const double before = tally.LogLikelihood(priors);
+  const CountHistograms histograms(*sampler, 3, parallel::Alone());
+  const double before = histograms.LogLikelihood(priors);
   EXPECT_NEAR(before * sampler->tokens().size(),
               Counts(sampler->tokens(), sampler->Topics()).LogJoint(priors, corpus.terms()), 1e-5);
-  tally.LearnAlpha(priors);
-  const double between = tally.LogLikelihood(priors);
-  tally.LearnEta(priors);
+  histograms.LearnAlpha(priors);
+  const double between = histograms.LogLikelihood(priors);
+  histograms.LearnEta(priors);
   EXPECT_GT(between, before);
-  EXPECT_GT(tally.LogLikelihood(priors), between);
+  EXPECT_GT(histograms.LogLikelihood(priors), between);
 }
 
 INSTANTIATE_TEST_SUITE_P(Gibbs, SamplerTest,

@@ -35,40 +35,41 @@ struct Problem {
       float* row = &rows[i * RowSize(topics)];
       std::generate_n(row, topics,
                       [&] { return random.Below(3) == 0 ? 50 * random.Uniform() : 0; });
-      pairings.push_back({.word = row, .weight = kWeights[i % kWeights.size()]});
+      entries.push_back({.word = row, .weight = kWeights[i % kWeights.size()]});
     }
   }
 
   int Fit(FitLimits limits) {
-    return FitDocument(model, alpha.data(), limits, pairings, document.data(), scratch.data());
+    return FitDocument(model, alpha.data(), limits, entries, document.data(), scratch.data());
   }
 
-  double Probability(const DocTermEntry& pairing, size_t k) const {
-    return (double{model.scale} * pairing.word[k] + model.eta) / totals[k];
+  double Probability(const DocTermEntry& entry, size_t k) const {
+    return (double{model.scale} * entry.word[k] + model.eta) / totals[k];
   }
 
   // The scalar reference: one sweep, which returns the tokens in each topic.
-  Doubles Sweep(std::vector<DocTermEntry>& state, const Doubles& mix) const {
+  Doubles Sweep(std::vector<DocTermEntry>& state, const Doubles& gamma) const {
     Doubles tokens(model.topics);
-    for (DocTermEntry& pairing : state) {
-      const double token = std::min(pairing.weight, 1.0F);
-      Doubles shares(model.topics);
-      for (size_t k = 0; k < shares.size(); ++k) {
-        const double b = Probability(pairing, k);
-        shares[k] = mix[k] * b / (pairing.normaliser * token + token * b);
+    for (DocTermEntry& entry : state) {
+      const double token = std::min(entry.weight, 1.0F);
+      Doubles responsibilities(model.topics);
+      for (size_t k = 0; k < responsibilities.size(); ++k) {
+        const double b = Probability(entry, k);
+        responsibilities[k] = gamma[k] * b / (entry.normaliser * token + token * b);
       }
-      const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
-      for (size_t k = 0; k < shares.size(); ++k) tokens[k] += pairing.weight * shares[k] / sum;
-      pairing.normaliser *= sum;
+      const double sum = std::accumulate(responsibilities.begin(), responsibilities.end(), 0.0);
+      for (size_t k = 0; k < responsibilities.size(); ++k)
+        tokens[k] += entry.weight * responsibilities[k] / sum;
+      entry.normaliser *= sum;
     }
     return tokens;
   }
 
-  Doubles Mix() const { return {document.data(), document.data() + model.topics}; }
+  Doubles Gamma() const { return {document.data(), document.data() + model.topics}; }
 
   simd::AlignedArray<float> rows, totals, alpha, document, scratch;
   TopicScale model;
-  std::vector<DocTermEntry> pairings;
+  std::vector<DocTermEntry> entries;
 };
 
 template <class Check>
@@ -94,11 +95,11 @@ void ExpectClose(const float* actual, const Doubles& expected, double tolerance 
 // The reference has no momentum and divides in every sweep, so only its first and last are alike.
 TEST(LdaKernelsTest, FitDocumentStartsAndEndsAsTheScalarReferenceDoes) {
   ForEachProblem([](Problem& problem) {
-    std::vector<DocTermEntry> state = problem.pairings;
+    std::vector<DocTermEntry> state = problem.entries;
     Doubles tokens(problem.model.topics);
-    for (DocTermEntry& pairing : state) {
-      pairing.normaliser = 1024;
-      for (double& count : tokens) count += pairing.weight / tokens.size();
+    for (DocTermEntry& entry : state) {
+      entry.normaliser = 1024;
+      for (double& count : tokens) count += entry.weight / tokens.size();
     }
     const auto with_prior = [&](Doubles counts) {
       for (size_t k = 0; k < counts.size(); ++k) counts[k] += problem.alpha[k];
@@ -111,7 +112,7 @@ TEST(LdaKernelsTest, FitDocumentStartsAndEndsAsTheScalarReferenceDoes) {
       EXPECT_EQ(problem.Fit({.sweeps = sweeps, .threshold = 0}), sweeps);
       ExpectClose(problem.document.data(), with_prior(tokens), tolerance);
       for (size_t i = 0; i < state.size(); ++i) {
-        EXPECT_NEAR(problem.pairings[i].normaliser / state[i].normaliser, 1, tolerance);
+        EXPECT_NEAR(problem.entries[i].normaliser / state[i].normaliser, 1, tolerance);
       }
     }
   });
@@ -121,9 +122,9 @@ TEST(LdaKernelsTest, UpdateWordMatchesTheScalarReference) {
   ForEachProblem([](Problem& problem) {
     problem.Fit({.sweeps = 2, .threshold = 0});
     float* word = problem.rows.data();
-    for (DocTermEntry& pairing : problem.pairings) pairing.word = word;
-    std::vector<DocTermEntry> state = problem.pairings;
-    Doubles expected_tokens = problem.Sweep(state, problem.Mix());
+    for (DocTermEntry& entry : problem.entries) entry.word = word;
+    std::vector<DocTermEntry> state = problem.entries;
+    Doubles expected_tokens = problem.Sweep(state, problem.Gamma());
     Doubles expected_word(expected_tokens.size());
     simd::AlignedArray<float> tokens(RowSize(problem.model.topics));
     for (size_t k = 0; k < expected_word.size(); ++k) {
@@ -131,7 +132,7 @@ TEST(LdaKernelsTest, UpdateWordMatchesTheScalarReference) {
       expected_tokens[k] += tokens[k] = 0.5;
     }
 
-    UpdateWord(problem.model, problem.pairings, 3, word, tokens.data(), problem.scratch.data());
+    UpdateWord(problem.model, problem.entries, 3, word, tokens.data(), problem.scratch.data());
     ExpectClose(word, expected_word);
     ExpectClose(tokens.data(), expected_tokens);
   });
@@ -141,8 +142,8 @@ TEST(LdaKernelsTest, WeighPairMatchesTheScalarReference) {
   ForEachProblem([](Problem& problem) {
     problem.Fit({.sweeps = 3, .threshold = 0});
     const size_t topics = problem.model.topics;
-    const DocTermEntry& first = problem.pairings.front();
-    const DocTermEntry& second = problem.pairings.back();
+    const DocTermEntry& first = problem.entries.front();
+    const DocTermEntry& second = problem.entries.back();
     const auto left_out = [&](const DocTermEntry& entry, size_t k) {
       const double b = problem.Probability(entry, k);
       const double own = problem.document[k] * b / (entry.normaliser + b);
@@ -170,22 +171,23 @@ TEST(LdaKernelsTest, WeighPairMatchesTheScalarReference) {
   });
 }
 
-// Checks the closed form against the paper's equation, in which a token's share is taken out.
+// Checks the closed form against the paper's equation, in which a token's responsibility is taken
+// out.
 TEST(LdaKernelsTest, ConvergesToTheCollapsedFixedPoint) {
   Problem problem(7, 11);
   EXPECT_LT(problem.Fit({.sweeps = 100, .threshold = 5e-4F}), 100);
-  const Doubles mix = problem.Mix();
-  for (const DocTermEntry& pairing : problem.pairings) {
-    std::vector<DocTermEntry> alone = {pairing};
-    const Doubles tokens = problem.Sweep(alone, mix);
-    Doubles paper(mix.size());
-    for (size_t k = 0; k < mix.size(); ++k) {
-      const double own = tokens[k] / std::max(pairing.weight, 1.0F);
-      paper[k] = problem.Probability(pairing, k) * (mix[k] - own);
+  const Doubles gamma = problem.Gamma();
+  for (const DocTermEntry& entry : problem.entries) {
+    std::vector<DocTermEntry> alone = {entry};
+    const Doubles tokens = problem.Sweep(alone, gamma);
+    Doubles paper(gamma.size());
+    for (size_t k = 0; k < gamma.size(); ++k) {
+      const double own = tokens[k] / std::max(entry.weight, 1.0F);
+      paper[k] = problem.Probability(entry, k) * (gamma[k] - own);
     }
     const double sum = std::accumulate(paper.begin(), paper.end(), 0.0);
-    for (size_t k = 0; k < mix.size(); ++k) {
-      EXPECT_NEAR(tokens[k] / pairing.weight, paper[k] / sum, 1e-3);
+    for (size_t k = 0; k < gamma.size(); ++k) {
+      EXPECT_NEAR(tokens[k] / entry.weight, paper[k] / sum, 1e-3);
     }
   }
 }

@@ -58,7 +58,7 @@ class EmulatedDevice : public Device {
 
   std::string name() const override { return "the emulator"; }
   size_t FreeBytes() const override { return bytes_; }
-  size_t MostSharedBytes() const override { return 227 << 10; }
+  size_t MaxSharedBytes() const override { return 227 << 10; }
 
   std::shared_ptr<void> Allocate(size_t bytes) override {
     const auto memory = std::make_shared<std::vector<char>>(bytes, kRubbish);
