@@ -21,7 +21,8 @@ bool AreTopicsAlike(const formats::TopicModel& model, std::span<const double> si
   std::vector<double> probabilities(model.topics);
   for (size_t term = 0; term < model.terms; ++term) {
     for (size_t k = 0; k < model.topics; ++k) {
-      probabilities[k] = (model.CountsOf(term)[k] + eta) / (sizes[k] + eta * model.terms);
+      const double total = sizes[k] + eta * model.terms;
+      probabilities[k] = total > 0 ? (model.CountsOf(term)[k] + eta) / total : 0;
     }
     const auto [least, most] = std::ranges::minmax(probabilities);
     if (most > max_ratio * least) return false;

@@ -110,6 +110,12 @@ TEST(TrainTopicsTest, RefusesTopicsThatThePriorsMadeIdentical) {
   EXPECT_THAT([] { Train(Planted(40, 1e-9F), {.topics = 4}); }, refused);
 }
 
+TEST(TrainTopicsTest, EmptyTopicsAreNoCollapse) {
+  const Corpus corpus = Planted(4);
+  const TrainOptions options{.topics = 2000, .algorithm = Algorithm::kGibbs, .sweeps = 12};
+  ExpectEveryTokenCounted(Train(corpus, options), corpus);
+}
+
 class PerplexityLog : public data::Observer {
  public:
   explicit PerplexityLog(double& last) : last_(last) {}
