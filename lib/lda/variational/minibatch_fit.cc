@@ -33,7 +33,7 @@ void MinibatchFit::EStep(size_t run, Fitter& fitter) {
 // its distinct terms would bias alpha.
 void MinibatchFit::SamplePairs(std::span<const DocTermEntry> entries, simd::Random random,
                                size_t run, Fitter& fitter) {
-  constexpr double kMaxPairs = 16;
+  constexpr double kMaxPairs = 8;
   double length = 0;
   for (const DocTermEntry& entry : entries) length += entry.weight;
   const auto token_of = [&](size_t i) { return std::min(entries[i].weight, 1.0F); };
