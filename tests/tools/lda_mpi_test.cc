@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 
@@ -141,12 +140,10 @@ TEST_F(MpiTest, RanksThatSeeDifferentFilesUnderOneNameAreRefused) {
   EXPECT_TRUE(Fails("bash on 2 in.mm --vocab ids --topics 2 -o out", "--vocab: the ranks see"));
 }
 
-TEST_F(MpiTest, AWarningOfALaterRankIsGivenOnce) {
+TEST_F(MpiTest, ALaterRankRefusesAShardWithOtherTermsThanTheModel) {
   Output(R"(sed -i '/^% /d' in.mm; lda-train in.mm --topics 2 --passes 1 -q -o old
             awk 'NR == 2 { $2 -= 1; $3 = 1 } NR <= 3' in.mm >narrow.mm)");
-  const std::string warnings =
-      Shell("bash on 3 in.mm narrow.mm narrow.mm --update old -o new 2>&1 | grep narrow.mm:").out;
-  EXPECT_EQ(std::ranges::count(warnings, '\n'), 1) << warnings;
+  EXPECT_TRUE(Fails("bash on 2 in.mm narrow.mm --update old -o out", "narrow.mm: it has"));
 }
 
 TEST_F(MpiTest, ShardsWithDifferentDictionariesAreRefused) {
