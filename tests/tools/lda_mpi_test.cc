@@ -100,6 +100,13 @@ TEST_F(MpiTest, EveryTokenIsCountedOnceHoweverTheFilesAndRanksCompare) {
   EXPECT_EQ(TokensOf("m"), 90'000);
 }
 
+TEST_F(MpiTest, RanksAgreeToGoOnUntilSettled) {
+  const test::Outcome outcome =
+      Shell("bash on 2 in.mm --vocab ids --topics 5 --offset 40000 --eval-every 330 -o m");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("update 330 of 430"));
+}
+
 TEST_F(MpiTest, ARankMayHaveNoDocuments) {
   Write("one.mm", "%%MatrixMarket matrix coordinate integer general\n1 3 2\n1 1 4\n1 3 1\n");
   for (const std::string flags : {"--chunksize 1 --passes 20", "--algorithm gibbs --sweeps 20"}) {
