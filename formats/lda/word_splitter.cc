@@ -76,23 +76,34 @@ WordSplitter::WordSplitter(const TokenRules& rules, bool underscore_is_letter) :
 
 std::string_view WordSplitter::TakeWord(std::string_view& text) {
   constexpr size_t kMaxBytesInACharacter = 12;  // With two marks.
-  while (!text.empty()) {
-    const auto first = static_cast<uint8_t>(text[0]);
-    const size_t size = first < 0x80 && !is_ascii_letter_[first] ? 0 : WordSize(text);
+  const auto is_letter = [this](uint8_t c) { return is_ascii_letter_[c]; };
+  while (true) {
+    const char* const end = text.data() + text.size();
+    const char* first = text.data();
+    while (first != end && (*first & 0x80) == 0 && !is_letter(*first)) ++first;
+    text.remove_prefix(first - text.data());
+    if (text.empty()) return {};
+
+    // Most words are lower-case ASCII up to a space, and need no more work.
+    const char* last = first;
+    char common_bits = 0x20;
+    for (; last != end && is_letter(*last); ++last) common_bits &= *last;
+    const bool is_whole = last == end || ((*last & 0x80) == 0 && *last != '_' && *last != '\'');
+    const size_t size = is_whole ? last - first : WordSize(text);
     if (size == 0) {
-      text.remove_prefix(first < 0x80 ? 1 : CharacterSize(text));
+      text.remove_prefix(CharacterSize(text));
       continue;
     }
     std::string_view word = text.substr(0, size);
     text.remove_prefix(size);
     if (rules_.splitting == Splitting::kSpaces) return word;
+    if (is_whole && common_bits != 0 && size <= kMaxWordLength) return word;
     if (size > kMaxWordLength * kMaxBytesInACharacter) continue;
     word = Normalize(word);
     if (!word.empty() && (word.size() <= kMaxWordLength || Characters(word) <= kMaxWordLength)) {
       return word;
     }
   }
-  return {};
 }
 
 size_t WordSplitter::WordSize(std::string_view text) const {
@@ -175,7 +186,7 @@ void AssignLowerCase(std::string& lower, std::string_view word) {
 
 bool HasLetter(std::string_view word) {
   while (!word.empty()) {
-    if ((word[0] >= 'a' && word[0] <= 'z') || IsLetter(TakeCodePoint(word))) return true;
+    if (IsLetter(TakeCodePoint(word))) return true;
   }
   return false;
 }

@@ -92,7 +92,8 @@ std::string_view Tokenizer::TakeWord(std::string_view& text) {
     if (lexicon_.longest_ > 0 && !(word = TakeKnownWord(text)).empty()) return word;
     if ((word = splitter_.TakeWord(text)).empty()) return {};
     if (stop_list.has_phrases() && stop_list.TakePhrase(word, text, stop_folder_)) continue;
-    if (!lexicon_.drops_numbers_ || formats::HasLetter(word)) return word;
+    const bool opens_with_letter = word[0] >= 'a' && word[0] <= 'z';
+    if (opens_with_letter || !lexicon_.drops_numbers_ || formats::HasLetter(word)) return word;
   }
 }
 
