@@ -298,13 +298,18 @@ std::string FormatCoordinateHeader(const MatrixHeader& header) {
 }
 
 void AppendEntry(const MatrixEntry& entry, std::string& text) {
-  const auto append = [&](uint64_t number, char after) {
-    const fmt::format_int digits(number);
-    text.append(digits.data(), digits.size()) += after;
+  std::array<char, 64> line;
+  char* end = line.data();
+  const auto put = [&](uint64_t number, char after) {
+    end = std::to_chars(end, end + 20, number).ptr;
+    *end++ = after;
   };
-  append(entry.row + uint64_t{1}, ' ');
-  append(entry.column + uint64_t{1}, ' ');
-  if (entry.weight == std::floor(entry.weight)) return append(entry.weight, '\n');
+  put(entry.row + uint64_t{1}, ' ');
+  put(entry.column + uint64_t{1}, ' ');
+  const auto whole = static_cast<uint64_t>(entry.weight);
+  if (static_cast<float>(whole) == entry.weight) put(whole, '\n');
+  text.append(line.data(), end - line.data());
+  if (end[-1] == '\n') return;
   AppendGeneral(text, entry.weight, 7);
   text += '\n';
 }
