@@ -60,7 +60,11 @@ std::vector<std::string> ParseList(std::string_view text) {
   for (uint64_t number = 1; !text.empty(); ++number) {
     std::string_view line = Stripped(TakeLine(text));
     if (line.starts_with('#') && CountWords(line) > 1) continue;
-    if (has_remarks && line.find('|') == line.rfind('|')) line = line.substr(0, line.find('|'));
+    const bool has_one_bar = std::ranges::count(line, '|') == 1;
+    if (has_one_bar && has_remarks) line = line.substr(0, line.find('|'));
+    if (has_one_bar && line.find(" |") != kNone) {
+      throw FormatError("the bar may open a remark or a second entry; write # or a comma", number);
+    }
     line = line.substr(0, std::min(line.find(" # "), line.find("\t# ")));
     while (!line.empty()) {
       const size_t end = line.size() == 1 ? 1 : std::min(line.find_first_of(",;|\t"), line.size());

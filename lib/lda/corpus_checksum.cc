@@ -29,6 +29,7 @@ std::vector<formats::CorpusChecksum> AddCorpusChecksum(std::vector<formats::Corp
 
   seen.push_back({partition.terms(), 0});
   std::vector<uint64_t> sums;
+  sums.reserve(seen.size());
   for (const auto& corpus : seen) sums.push_back(below[std::min(corpus.terms, below.size() - 1)]);
   const std::vector<uint64_t> of_ranks = ranks.Join<uint64_t>(sums);
   for (size_t i = 0; i < seen.size(); ++i) {

@@ -42,17 +42,21 @@ StopList::StopList(std::span<const std::string> entries, const formats::TokenRul
   for (std::string_view entry : entries) {
     // Only between spaces can a word open with a hash. Otherwise the entry is a comment.
     if (entry.starts_with('#') && rules.splitting != formats::Splitting::kSpaces) continue;
-    if (entry == kEnglishStopWords) {
+    if (entry == kNoStopWords) {
+      entries_.emplace(entry);
+    } else if (entry == kEnglishStopWords) {
+      entries_.emplace(entry);
       formats::WordSplitter at_spaces(formats::kTokenized);
       for (std::string_view rest = kEnglish, word; !(word = at_spaces.TakeWord(rest)).empty();) {
         words_.Add(word);
       }
-    } else if (std::string phrase; entry != kNoStopWords && Extend(phrase, entry, folder)) {
+    } else if (std::string phrase; Extend(phrase, entry, folder)) {
       const size_t first_word = phrase.size();
       for (size_t size = first_word; Extend(phrase, entry, folder); size = phrase.size()) {
         prefixes_.Add(std::string_view(phrase).substr(0, size));
       }
       (phrase.size() == first_word ? words_ : phrases_).Add(phrase);
+      entries_.insert(phrase);
     }
   }
 }

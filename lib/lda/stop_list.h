@@ -1,6 +1,7 @@
 // The words and phrases that a corpus leaves out for saying nothing of a subject.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,7 +32,11 @@ class StopList {
                   formats::WordSplitter& folder) const;
   bool has_phrases() const { return phrases_.size() > 0; }
 
+  // In normal form, so that every way of writing one list gives the same entries.
+  const std::set<std::string>& entries() const { return entries_; }
+
  private:
+  std::set<std::string> entries_;
   formats::TokenRules rules_;
   data::WordTable words_;
   data::WordTable phrases_;   // With single spaces between their words.

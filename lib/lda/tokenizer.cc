@@ -88,9 +88,10 @@ Tokenizer::Tokenizer(const Lexicon& lexicon)
 std::string_view Tokenizer::TakeWord(std::string_view& text) {
   const StopList& stop_list = lexicon_.stop_list_;
   while (true) {
-    std::string_view word;
-    if (lexicon_.longest_ > 0 && !(word = TakeKnownWord(text)).empty()) return word;
-    if ((word = splitter_.TakeWord(text)).empty()) return {};
+    std::string_view word = lexicon_.longest_ > 0 ? TakeKnownWord(text) : "";
+    if (!word.empty()) return word;
+    word = splitter_.TakeWord(text);
+    if (word.empty()) return word;
     if (stop_list.has_phrases() && stop_list.TakePhrase(word, text, stop_folder_)) continue;
     const bool opens_with_letter = word[0] >= 'a' && word[0] <= 'z';
     if (opens_with_letter || !lexicon_.drops_numbers_ || formats::HasLetter(word)) return word;

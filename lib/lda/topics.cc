@@ -7,6 +7,7 @@
 #include <string>
 
 #include "formats/lda/matrix_market.h"
+#include "formats/table.h"
 #include "formats/text.h"
 
 namespace latent::lda {
@@ -78,11 +79,11 @@ void WriteTopWords(const formats::TopicModel& model, size_t most, const formats:
   const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
   const std::vector<std::vector<uint32_t>> terms = TopTerms(model, most);
   for (size_t k = 0; k < terms.size(); ++k) {
-    std::string line = fmt::format("{}\t{:.1f}%\t", k, total > 0 ? 100 * sizes[k] / total : 0);
-    for (size_t i = 0; i < terms[k].size(); ++i) {
-      line += (i == 0 ? "" : " ") + Label(model, terms[k][i]);
-    }
-    sink(line + '\n');
+    std::string words;
+    for (const uint32_t term : terms[k]) words += (words.empty() ? "" : " ") + Label(model, term);
+    const bool needs_guard = words.starts_with('"') || formats::OpensLikeFormula(words);
+    sink(fmt::format("{}\t{:.1f}%\t{}{}\n", k, total > 0 ? 100 * sizes[k] / total : 0,
+                     needs_guard ? "\\" : "", words));
   }
 }
 

@@ -1,14 +1,9 @@
-// The small text formats: dictionaries, thresholds, word vectors, tagged text and token rules, and
+// The small text formats: dictionaries, stop words, word vectors, tagged text and token rules, and
 // what is done to single words.
 #include <algorithm>
 #include <vector>
 
-#include "formats/fasttext/thresholds.h"
-#include "formats/fields.h"
-#include "formats/hmm/sequences/fasta.h"
-#include "formats/hmm/sequences/tagged_text.h"
 #include "formats/hmm/word_class.h"
-#include "formats/json_record.h"
 #include "formats/lda/stop_file.h"
 #include "formats/lda/token_rules.h"
 #include "formats/lda/word_ids.h"
@@ -16,11 +11,10 @@
 #include "formats/text.h"
 #include "formats/tsv.h"
 #include "formats/utf8_check.h"
-#include "lib/data/doubts.h"
 #include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/files/word_vectors.h"
 #include "lib/hmm/files/tag_counts.h"
-#include "lib/lda/stop_list.h"
+#include "lib/lda/tokenizer.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {
@@ -31,11 +25,6 @@ void ReadLists(std::string_view text) {
     const std::vector<formats::WordId> words = formats::ParseDictionary(text, 3).entries;
     Expect(std::ranges::adjacent_find(words, std::greater_equal(), &formats::WordId::id) ==
            words.end());
-  });
-  Accepts([&] {
-    for (const formats::LabelThreshold& entry : formats::ParseThresholds(text)) {
-      Expect(entry.value >= 0 && entry.value <= 1);
-    }
   });
   if (const auto rules = Outcome([&] { return formats::ParseTokenRules(text); })) {
     Expect(formats::ParseTokenRules(formats::FormatTokenRules(*rules)) == *rules);
@@ -54,12 +43,18 @@ void ReadLists(std::string_view text) {
 void ReadWords(std::string_view text) {
   Dice dice(text);
   const auto toss = [&] { return dice.Roll(2) == 1; };
-  formats::WordSplitter tokeniser({.splitting = static_cast<formats::Splitting>(dice.Roll(3) - 1),
-                                   .keep_case = toss(),
-                                   .keep_digits = toss()});
-  for (std::string_view rest = text, word; !(word = tokeniser.TakeWord(rest)).empty();) {
+  formats::WordSplitter splitter({.splitting = static_cast<formats::Splitting>(dice.Roll(3) - 1),
+                                  .keep_case = toss(),
+                                  .keep_digits = toss()});
+  for (std::string_view rest = text, word; !(word = splitter.TakeWord(rest)).empty();) {
     Expect(formats::IsUtf8(word) && word.find_first_of("\t\n") == word.npos);
   }
+  const formats::TopicModel foreign{.words = {"u.s.", "Straße", "new_york", "c++"},
+                                    .stop_words = {std::string(text.substr(0, 20))}};
+  const lda::Lexicon lexicon(foreign, toss());
+  Expect(lda::Tokenizer(lexicon).CountTerms(text).size() <= foreign.words.size());
+  formats::IsUnsegmented(text);
+  Expect(formats::FindTextFault(text) || formats::IsUtf8(text));
   std::string cleaned;
   fasttext::AppendCleaned(cleaned, text, {toss(), toss(), toss()});
   Expect(formats::IsUtf8(cleaned) || !formats::IsUtf8(text));
@@ -72,31 +67,10 @@ void ReadWords(std::string_view text) {
   Expect(formats::IsUtf8(quoted) && quoted.find('\n') == quoted.npos);
 }
 
-// The first looks that tell one format from another, and the cells of tables.
-void ReadTables(std::string_view text) {
-  formats::OpensLikeJson(text);
-  formats::OpensLikeConllU(text);
-  formats::FindFastaMistake(text);
-  Expect(formats::FindTextFault(text) || formats::IsUtf8(text));
-
-  const char separator = ",;\t"[Dice(text).Roll(3) - 1];
-  std::vector<std::string> cells;
-  for (std::string_view row = text; !row.empty() && cells.size() < 20;) {
-    std::string cell = formats::Unquoted(formats::TakeCell(row, separator));
-    if (!cell.empty()) cells.push_back(std::move(cell));
-  }
-  if (cells.empty()) return;
-  data::DoubtLookalikes(cells, "cells");
-  data::DoubtSymbols(cells, std::vector<uint64_t>(cells.size(), 1));
-  for (std::string& cell : cells) cell.insert(0, "__label__");
-  data::DoubtLabels(cells, "__label__");
-}
-
 }  // namespace
 
 void WordLists(std::string_view bytes) {
   ReadLists(bytes);
-  ReadTables(bytes);
   ReadWords(bytes);
 }
 

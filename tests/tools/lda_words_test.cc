@@ -80,6 +80,11 @@ TEST_F(LdaWordsTest, TokenizedWordsStayAsTheyAreAndTheModelRemembers) {
   EXPECT_EQ(Known("U.S. u.s. c++, \"a\" Straße"), 3);
 }
 
+TEST_F(LdaWordsTest, ATopWordCannotRunInASpreadsheetOrATerminal) {
+  TrainOn("=a\u009Bb\n");
+  EXPECT_EQ(Output("lda-topics m | cut -f 3"), "\\=a\\u009bb\n");
+}
+
 TEST_F(LdaWordsTest, FindsTheWordsOfAForeignDictionaryWhole) {
   TrainOn("new_york\nyork\nU.S.\nUS\nus\nmaße\nmasse\nοδος\ncovid-19\nc++\n1990\nwon\n");
   EXPECT_EQ(Found("(New_York), U.S., Maße ΟΔΟΣ COVID-19 C++ 1990."),
@@ -155,6 +160,7 @@ TEST_F(LdaWordsTest, EveryEntryOfAStopFileCounts) {
   EXPECT_EQ(Words("#tea tea , .", "--tokenized --stop-words <(printf '#tea\\n,')"), ". tea ");
   EXPECT_TRUE(
       Fails("lda-corpus text --stop-words <(echo flour oven butter) -o d", "one entry or several"));
+  EXPECT_TRUE(Fails("lda-corpus text --stop-words <(echo 'flour | oven') -o d", "a remark or"));
 }
 
 }  // namespace

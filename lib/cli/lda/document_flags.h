@@ -9,9 +9,6 @@
 
 namespace latent::cli {
 
-inline void DeclareTextField(Command& command, std::string& field) {
-  command.Text("--field", "KEY", field, "Read JSON Lines, with the text under this key");
-}
 void DeclareTranspose(Command& command, bool& transpose);
 
 // The tool declares the paths itself.

@@ -99,6 +99,7 @@ void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test
   models.reserve(model_paths.size());
   for (const std::string& path : model_paths) models.push_back(OpenAnyTopics(path));
   std::vector<uint32_t> all_terms;
+  all_terms.reserve(models.size());
   for (const formats::TopicModel& model : models) all_terms.push_back(model.terms);
   KeepSharedTerms(models);
   const formats::TopicModel& first = RequireComparable(models, model_paths);

@@ -36,15 +36,17 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
       records_(inputs.text, {.block_lines = 2048}),
       lexicon_(model, inputs.tokenized) {
   const std::string& path = inputs.text.paths.front();
-  if (data::LineReader* lines = records_.OnlyFile(); lines != nullptr && IsMatrix(path, *lines)) {
+  const bool needs_matrix = inputs.transpose || !inputs.vocabulary.empty() || !inputs.ids.empty();
+  data::LineReader* lines = records_.OnlyFile();
+  if (lines != nullptr && (needs_matrix || IsMatrix(path, *lines))) {
     const bool has_banner = formats::IsBanner(lines->PeekLines(1));
     try {
       ReadMatrix(MatrixReader(path, std::move(*lines), inputs.transpose), inputs, model);
     } catch (const data::DataError& error) {
-      if (has_banner) throw;
+      if (has_banner || needs_matrix) throw;
       throw std::runtime_error(fmt::format("{} (if it is text, add --plain)", error.what()));
     }
-  } else if (inputs.transpose || !inputs.vocabulary.empty() || !inputs.ids.empty()) {
+  } else if (needs_matrix) {
     throw std::invalid_argument("--vocab, --ids and --transpose are for one matrix, not for text");
   } else {
     data::InFile(io::DisplayName(path), [&] { lexicon_.RequireReachable(); });

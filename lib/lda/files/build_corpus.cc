@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -70,11 +71,15 @@ TextCorpus::TextCorpus(data::RecordReader& reader, const CorpusOptions& options,
     data::InFile(io::DisplayName(reader.inputs().paths.front()),
                  [&] { lexicon.RequireReachable(); });
   }
+  const std::set<std::string>& stop_words = lexicon.stop_list().entries();
+  if (stop_words.empty())
+    throw std::runtime_error("no stop words; for none, say --stop-words none");
   counts_ = CountWords(reader, lexicon, ids, workers.pool, workers.observer);
   if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
 
-  header_ = {
-      .rows = counts_.documents, .token_rules = rules.token_rules, .stop_words = rules.stop_words};
+  header_ = {.rows = counts_.documents,
+             .token_rules = rules.token_rules,
+             .stop_words = {stop_words.begin(), stop_words.end()}};
   term_of_.assign(counts_.words.size(), kAbsent);
   for (const std::string& word : rules.words) {
     if (!word.empty()) AddTerm(word);
