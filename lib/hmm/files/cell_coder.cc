@@ -133,9 +133,10 @@ uint32_t CellCoder::EncodeNew(std::string_view cell, std::string_view advice) {
   if (HasQuotes(cell) || is_declared_) return coder_->Refuse("a symbol cannot hold a tab");
   if (coder_->is_tagger())
     return coder_->Refuse(fmt::format("the line has columns; {}", kTaggerAdvice));
-  return coder_->Refuse(fmt::format(
-      "{} holds {}, but {} separate the symbols before it; name the one separator with --separator",
-      formats::Quote(symbol), PluralOf(symbol[rival]), PluralOf(separator_)));
+  return coder_->Refuse(
+      fmt::format("{} holds {}, but {} separate the symbols before it; name the one separator with "
+                  "--separator, or skip a first line with --header",
+                  formats::Quote(symbol), PluralOf(symbol[rival]), PluralOf(separator_)));
 }
 
 }  // namespace latent::hmm

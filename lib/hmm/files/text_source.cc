@@ -1,5 +1,7 @@
 #include "lib/hmm/files/text_source.h"
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "formats/fields.h"
@@ -56,6 +58,7 @@ SequenceSource::Stop TextSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
     }
     if (sink.is_full()) return Stop::kFull;
     if (!cells_.is_settled()) {
+      text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
       const std::optional<std::string_view> line = window_.PeekLine(may_wait);
       if (!line) return Stop::kWouldWait;
       Settle(*line);
