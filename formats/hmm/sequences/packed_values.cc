@@ -57,7 +57,7 @@ constexpr std::array kUnpackers = {Unpack<1>, Unpack<2>,  Unpack<4>,
 
 // Each run is its length times 256, plus the high bits of its values. Stops after `most` runs.
 std::vector<uint32_t> FindRuns(std::span<const uint32_t> values, size_t most) {
-  constexpr size_t kStride = 16;
+  constexpr size_t kStride = 32;  // The compiler vectorises a loop of this length.
   std::vector<uint32_t> runs;
   for (size_t end = 0; !values.empty() && runs.size() < most; values = values.subspan(end)) {
     const uint32_t first = values.front();

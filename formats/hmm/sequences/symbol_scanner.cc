@@ -114,6 +114,8 @@ SymbolScanner::Token SymbolScanner::Next(std::string_view& text, std::string_vie
 
 size_t SymbolScanner::TakeKnown(std::string_view& text, const Alphabet& alphabet,
                                 std::span<uint32_t> values) {
+  const Role first = text.empty() ? Role::kSymbol : RoleOf(text.front());
+  if (IsBlank(first) || (first == Role::kLineBreak && !is_cell_due_)) text.remove_prefix(1);
   const size_t count = TakeKnownBytes(text, alphabet, values);
   return count + TakeKnownWords(text, alphabet, values.subspan(count));
 }
