@@ -220,6 +220,8 @@ TEST_F(HmmReading, AmbiguityCodesAreMissingBasesInEveryFormat) {
   }
   EXPECT_THAT(Learnt(">protein\nACGTNL*\n"), ElementsAre("*", "A", "C", "G", "L", "N", "T"));
   EXPECT_THAT(Learnt("A B C D G\n"), ElementsAre("A", "B", "C", "D", "G"));
+  EXPECT_EQ(Output("printf '>x\\nANG' | hmm-viterbi m.json"), "0 0 0\n");
+  EXPECT_TRUE(Refuses("hmm-viterbi m.json", "A R\n", "unknown symbol 'R'"));
 }
 
 TEST_F(HmmReading, PackingKeepsTheCaseOfFastaInTwoBitsABase) {

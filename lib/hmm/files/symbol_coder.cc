@@ -58,6 +58,10 @@ SymbolCoder SymbolCoder::Fixed(const Alphabet& alphabet) {
   }
   coder.is_letters_ = !has_words && std::ranges::any_of(letters, IsLetter);
   coder.is_bases_ = !has_words && formats::AreBases(letters);
+  coder.has_bases_ =
+      coder.is_letters_ && std::ranges::all_of(std::string_view("acg"), [&](char base) {
+        return formats::LowerCase(letters).find(base) != std::string::npos;
+      });
   return coder;
 }
 
@@ -88,8 +92,9 @@ void SymbolCoder::Follow(const SequenceOptions& options, Findings& findings) {
 uint32_t SymbolCoder::FindKnown(std::string_view symbol) const {
   const uint32_t value = alphabet_->Find(symbol);
   if (value != Alphabet::kAbsent || grows()) return value;
-  if (is_bases_ && formats::IsAmbiguityCode(symbol))
-    return alphabet_->size() + (marks_gaps_ && (symbol == "N" || symbol == "n") ? 2 : 0);
+  if (has_bases_ && (symbol == "N" || symbol == "n"))
+    return alphabet_->size() + (marks_gaps_ ? 2 : 0);
+  if (is_bases_ && formats::IsAmbiguityCode(symbol)) return alphabet_->size();
   if (is_tagger_) return value;
   if (is_numbers_ && formats::IsMissingMark(symbol)) return alphabet_->size();
   const std::optional<std::string> plain = formats::WholeNumber(symbol);

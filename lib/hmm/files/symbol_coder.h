@@ -84,7 +84,8 @@ class SymbolCoder {
   bool has_fasta_marks_ = false;
   bool is_tagger_ = false;
   bool is_letters_ = false;
-  bool is_bases_ = false;
+  bool has_bases_ = false;  // A, C and G, which makes N a missing base.
+  bool is_bases_ = false;   // See AreBases. The other ambiguity codes are then missing too.
   bool is_numbers_ = false;
 
   bool unknown_is_missing_ = false;
