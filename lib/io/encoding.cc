@@ -111,10 +111,12 @@ class CarriageReturnSource final : public Source {
 
   size_t Read(std::span<char> buffer) override {
     while (const size_t count = source_->Read(buffer)) {
-      if (state_ == State::kFirstLine && FirstLineEnd({buffer.data(), count}) == '\n') {
-        state_ = State::kLineFeeds;
+      const std::string_view fresh(buffer.data(), count);
+      if (state_ == State::kFirstLine && FirstLineEnd(fresh) == '\n') state_ = State::kLineFeeds;
+      if (state_ == State::kLineFeeds ||
+          (state_ == State::kFirstLine && fresh.find('\r') == std::string_view::npos)) {
+        return count;
       }
-      if (state_ == State::kLineFeeds) return count;
       size_t kept = 0;
       for (const char c : buffer.first(count)) {
         if (Keeps(c)) buffer[kept++] = c == '\r' && state_ != State::kLineFeeds ? '\n' : c;
