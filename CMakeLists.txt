@@ -41,7 +41,7 @@ target_link_libraries(latent
           zstd::libzstd_shared PkgConfig::yaml PkgConfig::deflate PkgConfig::utf8proc)
 set_source_files_properties(lib/cli/parser.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
-include(scripts/cmake/embed.cmake OPTIONAL)
+include(scripts/cmake/embed.cmake)
 if(LATENT_CUDA)
   include(scripts/cmake/cuda.cmake)
 endif()

@@ -1,8 +1,7 @@
-// The fields of a line, as people type them and as spreadsheets save them.
+// The blanks between and around the fields of a line, as people type and paste them.
 #pragma once
 
 #include <cstddef>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -34,32 +33,11 @@ inline size_t WideSpaceAt(std::string_view text) {
   return is_space ? 3 : 0;
 }
 
-bool HasWideSpace(std::string_view text);
-
 // Without white space or wide spaces at either end.
 std::string_view Stripped(std::string_view text);
 
 // The same, except that a token may be nothing but wide spaces.
 std::string_view StrippedToken(std::string_view text);
-
-// Removes the first cell and its separator from `row`, and returns the cell with any quotes and
-// spaces. Double quotes protect a comma or a semicolon, but not a tab.
-std::string_view TakeCell(std::string_view& row, char separator);
-
-// Whether the cell is some text between double quotes.
-inline bool IsQuoted(std::string_view cell) {
-  return cell.size() > 2 && cell.starts_with('"') && cell.ends_with('"');
-}
-
-// The stripped text of a cell, without its quotes if it has any, and with "" inside them as ".
-std::string Unquoted(std::string_view cell);
-
-// Whether the row has only empty cells, or is the "sep=;" with which Excel names the separator.
-bool IsEmptyRow(std::string_view row, char separator);
-
-// Whether the cell is one of these lower-case names of a column, in any case, singular or plural.
-bool IsHeading(std::string_view cell, std::initializer_list<std::string_view> names);
-bool IsHeadingOfWords(std::string_view cell);
 
 // Changes only ASCII letters.
 std::string LowerCase(std::string_view text);

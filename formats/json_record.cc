@@ -15,7 +15,7 @@ namespace latent::formats {
 namespace {
 
 namespace json = simdjson::ondemand;
-using Type = JsonField::Type;
+using Type = Field::Type;
 
 [[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, 1); }
 
@@ -72,7 +72,7 @@ bool ReplaceLoneSurrogates(std::string& text) {
 // simdjson checks only what it is asked to read, so this visits every value.
 class JsonRecordParser::Walker {
  public:
-  Walker(const std::vector<std::string>& paths, std::vector<JsonField>& fields)
+  Walker(const std::vector<std::string>& paths, std::vector<Field>& fields)
       : paths_(paths), fields_(fields) {}
 
   void Walk(std::string_view line) {
@@ -92,7 +92,7 @@ class JsonRecordParser::Walker {
 
  private:
   void WalkCopy() {
-    std::fill(fields_.begin(), fields_.end(), JsonField());
+    std::fill(fields_.begin(), fields_.end(), Field());
     path_.clear();
     const size_t start = copy_.find_first_not_of(" \t\r\n");
     if (start == std::string::npos || copy_[start] != '{') {
@@ -112,7 +112,7 @@ class JsonRecordParser::Walker {
       const bool wanted = std::find(paths_.begin(), paths_.end(), path_) != paths_.end();
       path_ += '.';
       const size_t length = path_.size() - 1;
-      const JsonField field = Visit(member.value(), wanted, depth);
+      const Field field = Visit(member.value(), wanted, depth);
       for (size_t i = 0; wanted && i < paths_.size(); ++i) {
         if (paths_[i] == std::string_view(path_.data(), length)) fields_[i] = field;
       }
@@ -120,7 +120,7 @@ class JsonRecordParser::Walker {
     }
   }
 
-  JsonField Visit(json::value value, bool wanted, int depth) {
+  Field Visit(json::value value, bool wanted, int depth) {
     const std::string_view raw_token = value.raw_json_token();
     const std::string_view token = raw_token.substr(0, raw_token.find_last_not_of(" \t\r\n") + 1);
     if (depth >= kMaxNesting) Fail(fmt::format("nested more than {} deep", kMaxNesting));
@@ -129,10 +129,10 @@ class JsonRecordParser::Walker {
       return {Type::kObject};
     }
     if (token.starts_with('[')) {
-      JsonField array{Type::kArray};
+      Field array{Type::kArray};
       path_ += "[]";  // Keys inside an array are on no path.
       for (json::value element : value.get_array()) {
-        const JsonField item = Visit(element, wanted, depth + 1);
+        const Field item = Visit(element, wanted, depth + 1);
         if (wanted) array.items.push_back(item.type == Type::kNull ? "" : item.text);
         array.is_nested = array.is_nested || item.raw.empty();
       }
@@ -147,7 +147,7 @@ class JsonRecordParser::Walker {
   }
 
   const std::vector<std::string>& paths_;
-  std::vector<JsonField>& fields_;
+  std::vector<Field>& fields_;
   json::parser parser_;
   std::string_view line_;
   std::string copy_;  // With the padding that simdjson reads into.
@@ -161,34 +161,9 @@ JsonRecordParser::JsonRecordParser(std::vector<std::string> paths)
 
 JsonRecordParser::~JsonRecordParser() = default;
 
-std::span<const JsonField> JsonRecordParser::Parse(std::string_view line) {
+std::span<const Field> JsonRecordParser::Parse(std::string_view line) {
   walker_->Walk(line);
   return fields_;
-}
-
-std::string_view JsonRecordParser::Text(size_t field) const {
-  const Type type = fields_[field].type;
-  if (type == Type::kNull) return {};
-  if (type != Type::kString && type != Type::kMissing) {
-    Fail(fmt::format("the field {} is not a string", Quote(paths_[field])));
-  }
-  return Scalar(field).text;
-}
-
-const JsonField& JsonRecordParser::Scalar(size_t field) const {
-  const Type type = fields_[field].type;
-  if (type == Type::kMissing) Fail(fmt::format("the record has no field {}", Quote(paths_[field])));
-  if (type == Type::kArray || type == Type::kObject) {
-    Fail(fmt::format("the field {} is not a single value", Quote(paths_[field])));
-  }
-  return fields_[field];
-}
-
-bool OpensLikeJson(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n["), text.size()));
-  if (!text.starts_with('{')) return false;
-  text.remove_prefix(std::min(text.find_first_not_of(kWhitespace, 1), text.size()));
-  return text.starts_with('"');
 }
 
 void AppendJsonString(std::string& json, std::string_view text) {

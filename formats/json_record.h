@@ -9,7 +9,8 @@
 
 namespace latent::formats {
 
-struct JsonField {
+// A value in a record. A cell of a table is a string with nothing in `raw`.
+struct Field {
   enum class Type { kMissing, kNull, kString, kNumber, kBoolean, kArray, kObject };
 
   Type type = Type::kMissing;
@@ -33,25 +34,15 @@ class JsonRecordParser {
   // One field for each path; its views live until the next call. Throws a FormatError for line 1
   // unless `line` is one JSON object. NaN, Infinity and lone surrogates, which Python writes, are
   // accepted; in `text` such a surrogate is U+FFFD.
-  std::span<const JsonField> Parse(std::string_view line);
-
-  // The `text` of a field of the last record: empty if it is null. Anything but a string or null
-  // is a FormatError for line 1.
-  std::string_view Text(size_t field) const;
-
-  // The field, or a FormatError for line 1 if it is missing, an array or an object.
-  const JsonField& Scalar(size_t field) const;
+  std::span<const Field> Parse(std::string_view line);
 
  private:
   class Walker;
 
   std::vector<std::string> paths_;
-  std::vector<JsonField> fields_;
+  std::vector<Field> fields_;
   std::unique_ptr<Walker> walker_;
 };
-
-// Whether the start of a file is that of an object, or of an array of them.
-bool OpensLikeJson(std::string_view text);
 
 // Appends `text` in quotes, with escapes. If it is not UTF-8, each byte beyond ASCII is spelt as
 // in \xe9.

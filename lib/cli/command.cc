@@ -175,20 +175,16 @@ void Command::AllowOnlyOne(const std::vector<std::string>& names) const {
   }
 }
 
-io::Output Command::OpenOutput(const std::string& path, Content content) {
+io::Output Command::OpenOutput(const std::string& path, data::FileFormat format) {
+  data::RequireTruthfulName(path, format);
   ClaimOutput(path);
   if (path == io::kStandardStream && isatty(STDOUT_FILENO) != 0) {
-    if (content == Content::kBinary) {
+    if (format == data::FileFormat::kBinary) {
       throw UsageError("binary output is not written to a terminal; name a file with -o");
     }
     console_.HideProgress();
   }
   return io::Output(path);
-}
-
-io::Output Command::OpenOutput(const std::string& path, data::FileFormat format) {
-  data::RequireTruthfulName(path, format);
-  return OpenOutput(path, format == data::FileFormat::kBinary ? Content::kBinary : Content::kText);
 }
 
 }  // namespace latent::cli

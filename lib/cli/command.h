@@ -86,7 +86,6 @@ class Command {
   Flag& Threads(int& threads, const std::string& other_names = "");  // -j; all usable CPUs.
   Flag& Seed(uint64_t& seed);
   Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
-  Flag& OnError(data::OnError& policy, const std::string& faulty = "a record that cannot be read");
   // --on-error and --max-skipped.
   Flag& OnError(data::ErrorPolicy& policy,
                 const std::string& faulty = "a record or file that cannot be read");
@@ -107,13 +106,10 @@ class Command {
   void Refuse(const std::vector<std::string>& names, std::string_view reason) const;
   void AllowOnlyOne(const std::vector<std::string>& names) const;
   Console& console() { return console_; }
-  enum class Content { kText, kBinary };
   // For a file that a Custom flag names.
   void ClaimInput(const std::string& path) { files_.AddInput(path); }
   // A UsageError if `path` is an input or has been claimed before.
   void ClaimOutput(const std::string& path) { files_.AddOutput(path); }
-  // Claims it, and refuses to send binary data to a terminal.
-  io::Output OpenOutput(const std::string& path, Content content = Content::kText);
   // Claims it, and refuses a name that promises another format, or binary data for a terminal.
   io::Output OpenOutput(const std::string& path, data::FileFormat format);
 

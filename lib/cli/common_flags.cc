@@ -36,14 +36,10 @@ Flag& Command::LabelCount(const std::string& name, int64_t& k) {
   return Custom(name, "N", assign, "Labels for each document; -1 for all").ShowDefault("1");
 }
 
-Flag& Command::OnError(data::OnError& policy, const std::string& faulty) {
-  return Choice("--on-error", policy,
-                {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}},
-                "What to do with " + faulty);
-}
-
 Flag& Command::OnError(data::ErrorPolicy& policy, const std::string& faulty) {
-  Flag& flag = OnError(policy.on_error, faulty);
+  Flag& flag = Choice("--on-error", policy.on_error,
+                      {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}},
+                      "What to do with " + faulty);
   const auto assign = [&policy](std::string_view text) {
     policy.max_skipped = text.ends_with('%')
                              ? ParseInRange<double>(text.substr(0, text.size() - 1), {0, 100}) / 100

@@ -19,7 +19,7 @@ namespace {
 std::string bus_error_message;
 
 void CleanUpAndDie(int number) {
-  io::RemoveAllLitter();
+  io::RemoveTempPaths();
   std::signal(number, SIG_DFL);
   sigset_t only;
   sigemptyset(&only);
@@ -32,7 +32,7 @@ void CleanUpAndDie(int number) {
 void ReportBusError(int /*number*/) {
   static std::atomic_flag reported;
   while (reported.test_and_set()) pause();  // Another thread is about to exit.
-  io::RemoveAllLitter();
+  io::RemoveTempPaths();
   [[maybe_unused]] const ssize_t written =
       write(STDERR_FILENO, bus_error_message.data(), bus_error_message.size());
   _exit(1);

@@ -1,11 +1,11 @@
-// Faults that do not stop the work, counted so that one warning can cover them all.
+// Bad records that the user asked to have skipped, counted so that one message can cover them all.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "lib/data/line_reader.h"
+#include "lib/data/data_error.h"
 #include "lib/data/observer.h"
 
 namespace latent::data {
@@ -39,24 +39,10 @@ class ErrorCounter {
   void Conclude(const ErrorPolicy& policy, Observer& observer,
                 std::string_view unit = "records") const;
 
-  // If there were any, warns "<first message> (<summary>: <count>)".
-  void Report(Observer& observer, std::string_view summary) const;
-
-  // Throws if these were all of the `records`, since then the request is at fault, not the data.
-  // A shard sees too little to judge.
-  void RefuseIfAll(uint64_t records) const;
-
  private:
   uint64_t count_ = 0;
   uint64_t good_ = 0;
   std::string first_;
 };
-
-// For input that is read as plain text: warns if a file opens like JSON.
-void WarnIfJson(const LineBlock& block, Observer& observer);
-
-// The lines that are not UTF-8, or hold a NUL.
-ErrorCounter FindInvalidUtf8(const LineBlock& block);
-inline constexpr std::string_view kInvalidUtf8Summary = "such lines, read as plain bytes";
 
 }  // namespace latent::data

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/text.h"
 #include "lib/data/data_error.h"
 
 namespace latent::data {
@@ -37,6 +38,15 @@ decltype(auto) InBlock(const LineBlock& block, uint64_t index, const Parse& pars
   } catch (const formats::FormatError& error) {
     if (error.line() == 0) throw DataError(block.file, error.what());
     throw block.ErrorAt(index + error.line() - 1, error.what());
+  }
+}
+
+// Calls read(line) for each line, and gives its FormatErrors their place in the file.
+template <class Read>
+void ForEachLine(const LineBlock& block, const Read& read) {
+  std::string_view rest = block.text;
+  for (uint64_t index = 0; !rest.empty(); ++index) {
+    InBlock(block, index, [&] { read(formats::TakeLine(rest)); });
   }
 }
 

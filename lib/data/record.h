@@ -59,8 +59,7 @@ struct RecordLayout {
   std::string header_row;       // As it is stored, with its line end.
 };
 
-// A cell of a table is a string, with nothing in `raw`.
-using Field = formats::JsonField;
+using formats::Field;
 
 struct Record {
   // These two live as long as the block. For a whole file, `raw` is its path.

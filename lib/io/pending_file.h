@@ -13,8 +13,8 @@ namespace latent::io {
 // Its draft is discarded unless it is published.
 class PendingFile {
  public:
-  // An unnamed file leaves no litter even after SIGKILL. Where the file system has none, as on NFS,
-  // the draft is a hidden file beside the target.
+  // An unnamed file leaves nothing behind even after SIGKILL. Where the file system has none, as on
+  // NFS, the draft is a hidden file beside the target.
   enum class TempFileKind { kUnnamedIfPossible, kNamed };
 
   // A symbolic link is followed. A file that is replaced keeps its permissions and access list, and

@@ -64,7 +64,7 @@ SignalBlocker::~SignalBlocker() {
   pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
 }
 
-void RemoveAllLitter() {
+void RemoveTempPaths() {
   dying = true;
   // Not for ever: they may be waiting for a lock of malloc's that this thread was holding.
   constexpr int kMaxMilliseconds = 10'000;

@@ -23,8 +23,8 @@ class TempPath {
   bool kept_ = false;
 };
 
-// While one exists, RemoveAllLitter waits. It is for a few system calls that a signal must not
-// separate, such as those that create litter.
+// While one exists, RemoveTempPaths waits. It is for a few system calls that a signal must not
+// separate, such as those that create a TempPath's file.
 class SignalBlocker {
  public:
   SignalBlocker();
@@ -37,6 +37,6 @@ class SignalBlocker {
 };
 
 // Safe in a signal handler. The process must then end, as any new SignalBlocker waits for that.
-void RemoveAllLitter();
+void RemoveTempPaths();
 
 }  // namespace latent::io

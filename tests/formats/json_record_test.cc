@@ -15,18 +15,15 @@ TEST(JsonRecord, FindsFieldsByPathAndKeepsTheirSpelling) {
   const auto fields = parser.Parse(
       R"( {"list": [{"id": 1}], "id" : 624430012345678901234567 , "tags": ["a\n", 2, null],)"
       R"( "meta": {"id": 0, "text": "\u00e9\t\"x\""}, "n": [NaN, -1e999, {}, []]} )");
-  EXPECT_EQ(parser.Text(0), "é\t\"x\"");
+  EXPECT_EQ(fields[0].text, "é\t\"x\"");
   EXPECT_EQ(fields[0].raw, R"("\u00e9\t\"x\"")");
   EXPECT_EQ(fields[1].raw, "624430012345678901234567");
   EXPECT_EQ(fields[4].raw, fields[1].raw);
   EXPECT_THAT(fields[2].items, testing::ElementsAre("a\n", "2", ""));
-  EXPECT_THAT([&] { parser.Text(1); }, ThrowsWith("the field 'id' is not a string"));
-  EXPECT_THAT([&] { parser.Scalar(2); }, ThrowsWith("not a single value"));
-  EXPECT_THAT([&] { parser.Text(3); }, ThrowsWith("the record has no field 'absent'"));
 
   parser.Parse(R"({"meta.text": null})");
-  EXPECT_EQ(parser.Text(0), "");
-  EXPECT_EQ(fields[1].type, JsonField::Type::kMissing);
+  EXPECT_EQ(fields[0].type, Field::Type::kNull);
+  EXPECT_EQ(fields[1].type, Field::Type::kMissing);
 }
 
 TEST(JsonRecord, ALoneSurrogateBecomesTheReplacementCharacter) {

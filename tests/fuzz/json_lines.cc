@@ -22,8 +22,8 @@ void ExpectAsStrictParser(std::string_view line, formats::JsonRecordParser& pars
   for (const auto [key, value] : record) {
     if (key == "text") text = value;
   }
-  const formats::JsonField& field = fields->front();
-  Expect(text.has_value() == (field.type != formats::JsonField::Type::kMissing));
+  const formats::Field& field = fields->front();
+  Expect(text.has_value() == (field.type != formats::Field::Type::kMissing));
   if (text && text->is_string()) Expect(field.text == text->get_string().value());
 }
 

@@ -28,7 +28,7 @@ int RunOnRanks(Command& command, int argc, const char* const* argv, parallel::Ra
   });
   if (!started) ranks.SumOf(0);
   if (started && !finished && ranks.size() > 1) {
-    io::RemoveAllLitter();
+    io::RemoveTempPaths();
     ranks.Abort(status);
   }
   return status;

@@ -7,7 +7,6 @@
 #include "formats/fasttext/word_vectors.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
-#include "lib/data/each_line.h"
 #include "lib/data/line_reader.h"
 
 namespace latent::fasttext {

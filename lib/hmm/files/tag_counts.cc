@@ -8,7 +8,6 @@
 
 #include "formats/text.h"
 #include "formats/utf8_check.h"
-#include "lib/data/each_line.h"
 #include "lib/data/line_reader.h"
 
 namespace latent::hmm {

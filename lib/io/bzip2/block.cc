@@ -92,7 +92,7 @@ bool BlockDecoder::Decode(std::string_view bytes, size_t begin_bit, size_t end_b
 bool BlockDecoder::DecodeWithoutLibrary(std::string_view bytes, size_t begin_bit, size_t end_bit,
                                         std::string& text) {
   BitReader bits(bytes, begin_bit + kMarkBits + kChecksumBits);
-  if (!ReadSortedText(bits, sorted_) || bits.bit() != end_bit) return false;
+  if (!ReadBwtBlock(bits, sorted_) || bits.bit() != end_bit) return false;
   unsorter_.Unsort(sorted_, text);
   return ChecksumOfContents(text) == Checksum(bytes, begin_bit);
 }

@@ -134,7 +134,7 @@ bool ReadSymbols(BitReader& reader, Header& header, BwtBlock& text) {
 
 }  // namespace
 
-bool ReadSortedText(BitReader& bits, BwtBlock& text) {
+bool ReadBwtBlock(BitReader& bits, BwtBlock& text) {
   const bool randomised = bits.Read(1) == 1;
   text.origin = bits.Read(24);
   Header header;

@@ -19,6 +19,6 @@ struct BwtBlock {
 
 // Reads a block from just after its checksum. Returns false for damage, and for what is legal but
 // rare: randomised blocks, and Huffman codes with patterns to spare.
-bool ReadSortedText(BitReader& bits, BwtBlock& text);
+bool ReadBwtBlock(BitReader& bits, BwtBlock& text);
 
 }  // namespace latent::io::bzip2

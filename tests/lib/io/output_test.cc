@@ -43,7 +43,7 @@ TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
 TEST_P(Drafts, ASignalHandlerCanRemoveThem) {
   const auto die_while_writing = [&] {
     const PendingFile file(Path("out"), GetParam());
-    RemoveAllLitter();
+    RemoveTempPaths();
     _exit(7);
   };
   EXPECT_EXIT(die_while_writing(), testing::ExitedWithCode(7), "");
