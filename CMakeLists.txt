@@ -3,42 +3,50 @@ project(latent VERSION 0.1.0 LANGUAGES CXX)
 
 option(LATENT_BUILD_TESTS "Build the tests, which need GoogleTest" ON)
 option(LATENT_CUDA "Build the GPU sampler, if nvcc is found" ON)
+option(BUILD_SHARED_LIBS "Build liblatent as a shared library, and not a static one" ON)
 option(LATENT_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 set(LATENT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)
 include(scripts/cmake/compiler.cmake)
 
-find_package(BZip2 REQUIRED)
+include(scripts/cmake/dependencies.cmake)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
-find_package(zstd REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS formats/*.cc lib/*.cc)
-list(FILTER library_sources EXCLUDE REGEX "/mpi_[a-z]+.cc$")
-add_library(latent SHARED ${library_sources})
-set_target_properties(latent PROPERTIES
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}
-  INSTALL_RPATH "$ORIGIN")
-# The installed headers need none of what the tools and the tests do.
+# The engines are compiled once, and go into both of the libraries below.
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS formats/*.cc lib/*.cc)
+list(FILTER engine_sources EXCLUDE REGEX "/lib/(api|cli)/|/mpi_[a-z]+.cc$")
+add_library(latent-engines OBJECT ${engine_sources})
+set_target_properties(latent-engines PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set(engine_libraries BZip2::BZip2 fmt::fmt hwy::hwy simdjson::simdjson Threads::Threads ZLIB::ZLIB
+                     zstd::libzstd_shared PkgConfig::latent_libraries)
+target_link_libraries(latent-engines PRIVATE ${engine_libraries})
+include_directories(${PROJECT_SOURCE_DIR})
+
+# liblatent is for other programs, and exports only lib/api.
+file(GLOB api_sources CONFIGURE_DEPENDS lib/api/*.cc)
+add_library(latent ${api_sources})
 target_compile_features(latent INTERFACE cxx_std_17)
-target_include_directories(latent PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_libraries(latent
-  PUBLIC $<BUILD_INTERFACE:fmt::fmt> $<BUILD_INTERFACE:Threads::Threads>
-  PRIVATE BZip2::BZip2 CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog ZLIB::ZLIB
-          zstd::libzstd_shared PkgConfig::yaml PkgConfig::deflate PkgConfig::utf8proc)
+target_link_options(latent PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/scripts/cmake/exports.map
+                                   LINKER:--gc-sections LINKER:--as-needed)
+
+# liblatent-cli is private to the tools and the tests, and exports everything.
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS lib/cli/*.cc)
+add_library(latent-cli SHARED ${cli_sources})
+target_link_libraries(latent-cli PUBLIC fmt::fmt Threads::Threads PRIVATE CLI11::CLI11 spdlog::spdlog)
+
+foreach(library latent latent-cli)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:latent-engines>)
+  target_link_libraries(${library} PRIVATE ${engine_libraries})
+  set_target_properties(${library} PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}
+    POSITION_INDEPENDENT_CODE ON
+    INSTALL_RPATH "$ORIGIN")
+endforeach()
 set_source_files_properties(lib/cli/parser.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
 include(scripts/cmake/embed.cmake)
@@ -57,7 +65,7 @@ foreach(source IN LISTS tool_sources)
   get_filename_component(stem ${source} NAME_WE)
   string(REPLACE "_" "-" tool ${stem})
   add_executable(${tool} ${source})
-  target_link_libraries(${tool} PRIVATE latent)
+  target_link_libraries(${tool} PRIVATE latent-cli)
   set_target_properties(${tool} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
   add_dependencies(tools ${tool})
   list(APPEND tools ${tool})

@@ -39,8 +39,7 @@ void WriteContainer(const FileKind& kind, uint32_t version, std::span<const Sect
   }
 }
 
-Container::Container(std::string_view bytes, const FileKind& kind, uint32_t newest_version,
-                     std::string_view unchecked_tag) {
+Container::Container(std::string_view bytes, const FileKind& kind, uint32_t newest_version) {
   RequireKind(bytes, kind);
   ByteReader reader(bytes.substr(kind.magic.size()));
   const auto offset = [&] { return bytes.size() - reader.remaining(); };
@@ -65,7 +64,7 @@ Container::Container(std::string_view bytes, const FileKind& kind, uint32_t newe
     const std::string_view padding = reader.Take(PaddingAfter(offset()), 1, what);
     sections_.push_back({tag, reader.Take(size, 1, what)});
     if (padding.find_first_not_of('\0') != std::string_view::npos ||
-        (tag != unchecked_tag && Checksum(sections_.back().bytes) != checksum)) {
+        Checksum(sections_.back().bytes) != checksum) {
       throw FormatError(fmt::format("damaged: {} fails its checksum", what));
     }
   }

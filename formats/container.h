@@ -24,9 +24,8 @@ void WriteContainer(const FileKind& kind, uint32_t version, std::span<const Sect
 // A view of a container whose bytes outlive it and start on an 8-byte boundary.
 class Container {
  public:
-  // Checks the kind, the version, the length, and every checksum but that of `unchecked_tag`.
-  Container(std::string_view bytes, const FileKind& kind, uint32_t newest_version,
-            std::string_view unchecked_tag = {});
+  // Checks the kind, the version, the length, and every checksum.
+  Container(std::string_view bytes, const FileKind& kind, uint32_t newest_version);
 
   uint32_t version() const { return version_; }
 

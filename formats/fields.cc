@@ -16,6 +16,11 @@ size_t WideSpaceAtEnd(std::string_view text) {
 
 }  // namespace
 
+bool HasWideSpace(std::string_view text) {
+  while (!text.empty() && WideSpaceAt(text) == 0) text.remove_prefix(1);
+  return !text.empty();
+}
+
 std::string_view Stripped(std::string_view text) {
   for (size_t before = SIZE_MAX; text.size() < before;) {
     text = Trimmed(text);

@@ -33,6 +33,8 @@ inline size_t WideSpaceAt(std::string_view text) {
   return is_space ? 3 : 0;
 }
 
+bool HasWideSpace(std::string_view text);
+
 // Without white space or wide spaces at either end.
 std::string_view Stripped(std::string_view text);
 

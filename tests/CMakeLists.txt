@@ -10,7 +10,7 @@ set(LATENT_TEST_FILES "" CACHE STRING "Build only the tests whose paths match th
 list(FILTER test_sources INCLUDE REGEX "tests/(support/|${LATENT_TEST_FILES}.*)")
 list(FILTER test_sources EXCLUDE REGEX "/tests/fuzz/")
 add_executable(latent-tests ${test_sources})
-target_link_libraries(latent-tests PRIVATE latent hwy::hwy GTest::gmock GTest::gtest_main)
+target_link_libraries(latent-tests PRIVATE latent latent-cli hwy::hwy GTest::gmock GTest::gtest_main)
 set_property(SOURCE support/sandbox.cc PROPERTY COMPILE_DEFINITIONS
   LATENT_BUILD_DIR="${PROJECT_BINARY_DIR}"
   LATENT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

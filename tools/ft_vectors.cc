@@ -31,12 +31,12 @@ int main(int argc, char** argv) {
                     "Print the nearest words to A - B + C, for lines of three");
   command.Switch("--vocabulary", vocabulary, "Read nothing, and write the model's .vec file")
       .Excludes("INPUT");
+  command.AllowOnlyOne({"--sentences", "--neighbours", "--analogies", "--vocabulary"});
   command.Number("-k", queries.k, {1}, "How many nearest words");
   command.Threads(queries.threads);
   command.Output(output_path, "The answers");
 
   return command.Run(argc, argv, [&] {
-    command.AllowOnlyOne({"--sentences", "--neighbours", "--analogies", "--vocabulary"});
     const bool lists = queries.kind == Kind::kNeighbours || queries.kind == Kind::kAnalogies;
     if (!lists) command.Refuse({"-k"}, "needs --neighbours or --analogies");
     if (vocabulary)

@@ -29,7 +29,6 @@ data::FileFormat ChooseFormat(const cli::Command& command, const std::string& pa
 }
 
 void CheckFlags(const cli::Command& command, Format format) {
-  command.AllowOnlyOne({"--format", "--json", "--html", "--pyldavis", "--matrix"});
   if (!command.Given("--corpus")) {
     if (format == Format::kPyLdaVis) throw cli::UsageError("--format pyldavis needs --corpus");
     command.Refuse({"--top-documents"}, "needs --corpus");
@@ -80,6 +79,7 @@ int main(int argc, char** argv) {
   command.Number("--top-documents", options.most.documents, {1, 1000},
                  "Best documents for each topic");
   cli::DeclareBagFlags(command, options.corpus);
+  command.AllowOnlyOne({"--format", "--json", "--html", "--pyldavis", "--matrix"});
   command.Threads(options.threads);
   command.Output(output_path, "The report");
 

@@ -1,7 +1,6 @@
 #include "lib/cli/command.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -132,7 +131,7 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
     }
     if (input_list_ != nullptr) {
       const auto reads_nothing = [](const Flag& flag) {
-        return flag.given && flag.excludes == "INPUT";
+        return flag.given && std::ranges::count(flag.excludes, "INPUT") > 0;
       };
       if (input_list_->empty() && std::ranges::none_of(usage_.flags, reads_nothing))
         input_list_->emplace_back(io::kStandardStream);
@@ -168,10 +167,10 @@ void Command::Refuse(const std::vector<std::string>& names, std::string_view rea
   }
 }
 
-void Command::AllowOnlyOne(const std::vector<std::string>& names) const {
-  if (std::ranges::count_if(names, [this](const std::string& name) { return Given(name); }) > 1) {
-    throw UsageError(fmt::format("choose one of {} and {}",
-                                 fmt::join(names.begin(), names.end() - 1, ", "), names.back()));
+void Command::AllowOnlyOne(const std::vector<std::string>& names) {
+  for (Flag& flag : usage_.flags) {
+    const auto own = std::ranges::find(names, flag.name());
+    if (own != names.end()) flag.excludes.insert(flag.excludes.end(), own + 1, names.end());
   }
 }
 

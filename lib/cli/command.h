@@ -93,6 +93,9 @@ class Command {
   Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
   Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
 
+  // Makes flags that have been declared exclude each other.
+  void AllowOnlyOne(const std::vector<std::string>& names);
+
   // Lists a subcommand in the help. `run` declares its flags and calls Run, which does nothing.
   void DescribeSubcommand(Manual manual, const std::function<void(Command&)>& run);
 
@@ -104,7 +107,6 @@ class Command {
   bool Given(std::string_view name) const;  // By a flag's last name.
   // For flags that would do nothing: the UsageError "NAME REASON" if one of them was given.
   void Refuse(const std::vector<std::string>& names, std::string_view reason) const;
-  void AllowOnlyOne(const std::vector<std::string>& names) const;
   Console& console() { return console_; }
   // For a file that a Custom flag names.
   void ClaimInput(const std::string& path) { files_.AddInput(path); }

@@ -39,8 +39,8 @@ struct Flag {
   // Called with each value given; with none for a switch. A UsageError says what was expected.
   std::function<void(const std::string&)> assign;
 
-  std::string needs;     // Another flag that must be given with this one,
-  std::string excludes;  // and one that must not.
+  std::string needs;                  // Another flag that must be given with this one,
+  std::vector<std::string> excludes;  // and those that must not.
 
   std::vector<std::string> suggestions;  // Values for the shell to complete.
 
@@ -60,7 +60,7 @@ struct Flag {
   }
 
   Flag& Excludes(std::string name) {
-    excludes = std::move(name);
+    excludes.push_back(std::move(name));
     return *this;
   }
 

@@ -69,7 +69,8 @@ std::string Entries(const std::vector<Flag>& flags) {
   for (const Flag& flag : flags) {
     entries += fmt::format(".TP\n{}\n{}.\n", Tag(flag), Escaped(flag.Description()));
     if (!flag.needs.empty()) entries += fmt::format("Needs {}.\n", Bold(flag.needs));
-    if (!flag.excludes.empty()) entries += fmt::format("Excludes {}.\n", Bold(flag.excludes));
+    for (const std::string& other : flag.excludes)
+      entries += fmt::format("Excludes {}.\n", Bold(other));
   }
   return entries;
 }

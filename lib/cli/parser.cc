@@ -19,21 +19,10 @@ constexpr std::string_view kCompletionFlag = "--help=bash";
 // Put before every value, so that CLI11 sees no flag in "-x" and no list in "[a,b]".
 constexpr char kValueMark = '=';
 
-// Shows a flag as "--name VALUE", and leaves its default to the description.
-class HelpFormatter final : public CLI::Formatter {
- public:
-  HelpFormatter() { column_width(kHelpColumn); }
-
-  std::string make_option_opts(const CLI::Option* option) const override {
-    const bool shows_value = option->nonpositional() && option->get_expected_max() > 0;
-    return shows_value ? " " + option->get_type_name() : "";
-  }
-};
-
 void Declare(CLI::App& app, const Flag& flag) {
   if (flag.arity == Flag::Arity::kSwitch) {
     const auto set = [&flag] { flag.assign(""); };
-    app.add_flag_callback(flag.names, set, flag.help)->disable_flag_override();
+    app.add_flag_callback(flag.names, set)->disable_flag_override();
     return;
   }
   const auto assign = [&flag](const CLI::results_t& values) {
@@ -44,8 +33,8 @@ void Declare(CLI::App& app, const Flag& flag) {
     }
     return true;
   };
-  CLI::Option* option = app.add_option(flag.names, CLI::callback_t(assign), flag.Description());
-  option->type_name(flag.value_name)->required(flag.required);
+  CLI::Option* option = app.add_option(flag.names, CLI::callback_t(assign));
+  option->required(flag.required);
   if (flag.arity == Flag::Arity::kMany) {
     option->expected(1, -1)->allow_extra_args();
   } else if (flag.arity == Flag::Arity::kRepeated) {
@@ -116,26 +105,34 @@ class Respeller {
   std::map<std::string, bool> takes_value_;
 };
 
-std::string Footer(const Usage& usage) {
-  std::string footer = usage.subcommands.empty() ? "" : "Commands:\n";
-  for (const Usage& subcommand : usage.subcommands) {
-    footer += fmt::format("  {:{}}{}\n", subcommand.manual.subcommand(), kHelpColumn - 2,
-                          subcommand.manual.summary);
+std::string Help(const Usage& usage) {
+  std::string help =
+      fmt::format("{}\n\nUsage: {} [OPTIONS]", usage.manual.summary, usage.manual.name);
+  for (const Flag& flag : usage.Positionals()) {
+    const std::string name = flag.names + (flag.arity == Flag::Arity::kMany ? "..." : "");
+    help += flag.required ? " " + name : " [" + name + "]";
   }
-  footer += footer.empty() ? "Example:" : "\nExample:";
+  help += '\n';
+  const auto add_row = [&](const std::string& name, const std::string& text) {
+    const std::string gap =
+        name.size() + 2 < kHelpColumn ? "" : '\n' + std::string(kHelpColumn, ' ');
+    help += fmt::format("  {:{}}{}{}\n", name, kHelpColumn - 2, gap, text);
+  };
+  if (!usage.Positionals().empty()) help += "\nPositionals:\n";
+  for (const Flag& flag : usage.Positionals()) add_row(flag.names, flag.Description());
+  help += "\nOptions:\n";
+  for (const Flag& flag : usage.Options()) {
+    add_row(flag.value_name.empty() ? flag.names : flag.names + ' ' + flag.value_name,
+            flag.Description());
+  }
+  if (!usage.subcommands.empty()) help += "\nCommands:\n";
+  for (const Usage& subcommand : usage.subcommands)
+    add_row(subcommand.manual.subcommand(), subcommand.manual.summary);
+  help += "\nExample:\n";
   for (std::string_view example = usage.manual.example; !example.empty();) {
-    footer += fmt::format("\n  {}", formats::TakeLine(example));
+    help += fmt::format("  {}\n", formats::TakeLine(example));
   }
-  return footer;
-}
-
-void CheckCompanions(const CLI::App& app, const Flag& flag) {
-  if (!flag.needs.empty() && app.count(flag.needs) == 0) {
-    throw UsageError(fmt::format("{} needs {}", flag.name(), flag.needs));
-  }
-  if (!flag.excludes.empty() && app.count(flag.excludes) > 0) {
-    throw UsageError(fmt::format("{} excludes {}", flag.name(), flag.excludes));
-  }
+  return help;
 }
 
 }  // namespace
@@ -150,30 +147,30 @@ std::optional<std::string> ParseArguments(Usage& usage, const std::vector<std::s
   }
   const std::string version =
       fmt::format("{} (Latent) {}, {}", usage.manual.tool(), LATENT_VERSION, simd::ActiveTarget());
-  CLI::App app(usage.manual.summary + "\n", usage.manual.name);
-  app.formatter(std::make_shared<HelpFormatter>());
-  app.footer(Footer(usage));
+  CLI::App app;
   app.allow_extras();
-  app.set_help_flag();  // Declared again below, to come last.
+  app.set_help_flag(HelpFlag().names);
+  app.set_version_flag(VersionFlag().names, version);
   for (const Flag& flag : usage.flags) Declare(app, flag);
-  app.set_help_flag(HelpFlag().names, HelpFlag().help);
-  app.set_version_flag(VersionFlag().names, version, VersionFlag().help);
+  for (const Flag& flag : usage.flags) {
+    if (!flag.needs.empty()) app.get_option(flag.name())->needs(flag.needs);
+    for (const std::string& other : flag.excludes) app.get_option(flag.name())->excludes(other);
+  }
 
   std::vector<std::string> words = Respeller(app).Respell(arguments);
   std::reverse(words.begin(), words.end());
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
-    return app.help();
+    return Help(usage);
   } catch (const CLI::CallForVersion&) {
     return version + "\n";
+  } catch (const CLI::RequiresError& error) {
+    throw UsageError(CLI::detail::find_and_replace(error.what(), " requires ", " needs "));
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{} (see --help)", error.what()));
   }
-  for (Flag& flag : usage.flags) {
-    flag.given = app.count(flag.name()) > 0;
-    if (flag.given) CheckCompanions(app, flag);
-  }
+  for (Flag& flag : usage.flags) flag.given = app.count(flag.name()) > 0;
   if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
     throw UsageError(fmt::format("unexpected argument {} (see --help)",
                                  formats::Quote(extras.front().substr(1))));

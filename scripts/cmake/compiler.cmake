@@ -29,13 +29,15 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-fno-semantic-interposition)
 
 # The kernels are built for AVX-512, AVX2 and SSE4 on x86, NEON on Arm, and plain scalar code.
-# They keep vectors in arrays, which SVE does not allow.
-add_compile_definitions(
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
-# That leaves nothing to choose on Arm. Unless this turns the choosing off, Highway compiles NEON
-# for the crypto extension, and GCC then cannot put a vector into a std::array.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  add_compile_definitions(TOOLCHAIN_MISS_SYS_AUXV_H)
+  # They keep vectors in arrays, which SVE does not allow. That leaves nothing to choose. Unless
+  # the choosing is turned off, Highway compiles NEON for the crypto extension, and GCC then cannot
+  # put a vector into a std::array.
+  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)"
+                          TOOLCHAIN_MISS_SYS_AUXV_H)
+else()
+  # Newer versions of Highway add targets, and would make SSE2 the least one.
+  add_compile_definitions("HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_EMU128|HWY_SCALAR)")
 endif()
 
 if(LATENT_SANITIZE)
@@ -54,7 +56,8 @@ endif()
 function(precompile_common_headers)
   set(headers <algorithm> <array> <atomic> <cmath> <filesystem> <functional> <memory> <mutex>
               <optional> <span> <string> <unordered_map> <vector> <fmt/format.h>)
-  target_precompile_headers(latent PRIVATE ${headers})
+  target_precompile_headers(latent-engines PRIVATE ${headers})
+  target_precompile_headers(latent-cli PRIVATE ${headers})
   target_precompile_headers(latent-tests PRIVATE ${headers} <random> <gmock/gmock.h>)
 endfunction()
 if(LATENT_BUILD_TESTS AND (LATENT_SANITIZE OR CMAKE_CROSSCOMPILING_EMULATOR))

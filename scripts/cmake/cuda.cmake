@@ -16,7 +16,6 @@ enable_language(CUDA)
 
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS lib/*.cu)
 add_library(latent-cuda OBJECT ${cuda_sources})
-target_include_directories(latent-cuda PRIVATE ${PROJECT_SOURCE_DIR})
 # The options replace those of compiler.cmake, which are for the host's compiler.
 set(cuda_options --expt-relaxed-constexpr --use_fast_math -Xcompiler=-Wall,-Wextra)
 if(LATENT_WARNINGS_AS_ERRORS)
@@ -28,5 +27,8 @@ set_target_properties(latent-cuda PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
 
 find_package(CUDAToolkit REQUIRED)
-target_link_libraries(latent PRIVATE latent-cuda $<LINK_ONLY:CUDA::cudart_static>)
+foreach(library latent latent-cli)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:latent-cuda>)
+  target_link_libraries(${library} PRIVATE $<LINK_ONLY:CUDA::cudart_static>)
+endforeach()
 set_property(SOURCE lib/lda/gibbs/gpu/no_cuda.cc PROPERTY COMPILE_DEFINITIONS LATENT_HAS_CUDA)

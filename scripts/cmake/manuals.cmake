@@ -15,7 +15,7 @@ foreach(tool IN LISTS tools)
     COMMAND ${CMAKE_COMMAND} -E make_directory ${man_dir}/man1 ${completion_dir}
     COMMAND ${tool} --help=man > ${page}
     COMMAND ${tool} --help=bash > ${completion_dir}/${tool}
-    DEPENDS ${tool} latent
+    DEPENDS ${tool} latent-cli
     VERBATIM)
   list(APPEND pages ${page})
 endforeach()

@@ -29,7 +29,8 @@ Markov models, with their library and its C++ headers.")
 # Other programs link to the library, and the tools need exactly their own build of it.
 file(WRITE ${PROJECT_BINARY_DIR}/debian/triggers "activate-noawait ldconfig\n")
 file(WRITE ${PROJECT_BINARY_DIR}/debian/shlibs
-  "liblatent ${PROJECT_VERSION_MAJOR} latent (>= ${PROJECT_VERSION})\n")
+  "liblatent ${PROJECT_VERSION_MAJOR} latent (>= ${PROJECT_VERSION})\n"
+  "liblatent-cli ${PROJECT_VERSION_MAJOR} latent (= ${PROJECT_VERSION})\n")
 set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA
   ${PROJECT_BINARY_DIR}/debian/triggers ${PROJECT_BINARY_DIR}/debian/shlibs)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
@@ -43,7 +44,7 @@ machines.")
 endif()
 
 # For package_documents.cmake.
-set(CPACK_LATENT_LIBRARY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblatent.so)
+set(CPACK_LATENT_LIBRARY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblatent-cli.so)
 set(CPACK_LATENT_NOT_BUNDLED ${not_bundled})
 set(CPACK_LATENT_COMPILED_IN ${CLI11_CONFIG})
 if(TARGET latent-cuda)

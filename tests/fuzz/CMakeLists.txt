@@ -4,14 +4,12 @@ option(LATENT_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS *.cc)
 add_executable(latent-fuzz EXCLUDE_FROM_ALL ${fuzz_sources})
-target_include_directories(latent-fuzz PRIVATE ${PROJECT_SOURCE_DIR})
-get_target_property(libraries latent LINK_LIBRARIES)
-target_link_libraries(latent-fuzz PRIVATE ${libraries})
+target_link_libraries(latent-fuzz PRIVATE ${engine_libraries})
 
 if(LATENT_FUZZ)
   # The readers, and as much of each engine as uses a model that has just been read.
   set(engines "fasttext/(predict/)?[^/]+$|fasttext/files/(word_vectors|records|json_examples)|hmm/(viterbi/|files/|spooled_stack)|lda/.*(inference|fitter|/kernels)|lda/(files/|topics|corpus|term_)")
-  get_target_property(sources latent SOURCES)
+  get_target_property(sources latent-engines SOURCES)
   list(FILTER sources INCLUDE REGEX "/formats/|/lib/(data/|io/|parallel/|simd/|${engines})")
   list(FILTER sources EXCLUDE REGEX "/(plan|decode|memory_budget|train_on_files|observations|checkpoint_file|corpus_partition)\\.cc$")
   target_sources(latent-fuzz PRIVATE ${sources})

@@ -23,6 +23,19 @@ TEST_F(Install, TheInstalledToolsCanBeMovedAndRunTheDemo) {
   EXPECT_THAT(demo, HasSubstr("\nhealthy healthy fever\n"));
 }
 
+TEST_F(Install, TheLibraryExportsOnlyItsInterfaceAndLeavesTheCommandLineOut) {
+  const std::string library = test::BuildPath("lib/liblatent.so");
+  const std::string symbols = Output("nm -DC --defined-only -j " + library);
+  EXPECT_THAT(symbols, HasSubstr("latent::Classifier::Labels"));
+  Write("symbols", symbols);
+  EXPECT_EQ(
+      Output("grep -vE '^((typeinfo|typeinfo name|vtable) for )?latent::[A-Z]' symbols || true"),
+      "");
+  EXPECT_EQ(Output("{ nm -C " + library + "; ldd " + library +
+                   "; } | grep -E 'spdlog|CLI::|latent::cli' || true"),
+            "");
+}
+
 TEST_F(Install, TheBundleNeedsOnlyTheCLibraryWhereverItIsMoved) {
   Output(fmt::format(
       "cmake --install '{}' --component bundle --prefix first; mkdir moved; tar cC first . | "

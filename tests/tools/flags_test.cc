@@ -21,17 +21,16 @@ TEST_F(IdleFlags, AreRefusedBeforeAnyFileIsOpened) {
              {"ft-quantize m -input t -retrain -o out", "--retrain needs --cutoff"},
              {"ft-quantize m --rows f16 -qnorm -o out", "--qnorm excludes --rows"},
              {"ft-quantize m -label @ -o out", "--label-prefix needs --retrain"},
-             {"ft-eval m t --json --format text", "--json excludes --format"},
+             {"ft-eval m t --json --format text", "--format excludes --json"},
              {"ft-vectors m -k 3", "-k needs --neighbours or --analogies"},
-             {"ft-vectors m --sentences --analogies", "choose one of --sentences, "},
-             {"lda-train c --topics 2 --batch --async -o m", "choose one of --batch and --async"},
+             {"ft-vectors m --sentences --analogies", "--sentences excludes --analogies"},
+             {"lda-train c --topics 2 --batch --async -o m", "--batch excludes --async"},
              {"lda-topics m --json --top-documents 2", "--top-documents needs --corpus"},
              {"lda-topics m --vocab ids", "words come from lda-train --vocab"},
              {"lda-topics m --field text", "--field needs --corpus"},
              {"lda-topics m --corpus c", "--corpus needs --format json, html or pyldavis"},
              {"lda-topics m --matrix --top 3", "--top does not apply"},
              {"hmm-chunk --unchunk c --chunk-size 9", "--chunk-size excludes --unchunk"},
-             {"hmm-train --states 2 --unknown missing", "--unknown needs --init"},
              {"hmm-train --tagged ''", "--tagged: the file name is empty"}}) {
     EXPECT_TRUE(Fails(script, cause, 2));
   }

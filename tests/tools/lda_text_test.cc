@@ -218,7 +218,7 @@ TEST_F(LdaModelTest, ReportsShowTheBestDocumentsAndKeepMarkupAsText) {
   EXPECT_THAT(Output("lda-topics m --html --corpus more"),
               HasSubstr(R"("text":"\u003c/script> flour)"));
   EXPECT_TRUE(Fails("lda-topics m --pyldavis", "needs --corpus", 2));
-  EXPECT_TRUE(Fails("lda-topics m --json --html", "choose one", 2));
+  EXPECT_TRUE(Fails("lda-topics m --json --html", "--json excludes --html", 2));
 }
 
 }  // namespace

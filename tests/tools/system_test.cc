@@ -131,7 +131,7 @@ TEST_F(System, AnyLegalNameWorksAndALongerOneFailsAtOnce) {
 }
 
 TEST_F(System, AReplacedFileKeepsItsOwner) {
-  if (Shell("touch out; chown 12:34 out").status != 0) GTEST_SKIP() << "needs root";
+  if (Shell("touch out; chown 12:34 out").status != 0) GTEST_SKIP() << "may not give a file away";
   EXPECT_EQ(Output("ft-predict m.bin test.txt -o out; stat -c %u:%g out"), "12:34\n");
 }
 
@@ -152,7 +152,7 @@ TEST_F(System, AnInputThatChangesIsAnErrorEvenIfErrorsAreSkipped) {
 
 TEST_F(System, AReplacedFileKeepsItsAccessList) {
   if (Shell("touch out; chmod 600 out; setfacl -m u:12:rw out").status != 0)
-    GTEST_SKIP() << "needs access lists";
+    GTEST_SKIP() << "may not set an access list";
   const std::string before = Output("getfacl -c out");
   EXPECT_EQ(Output("ft-predict m.bin test.txt -o out; getfacl -c out"), before);
   EXPECT_EQ(Output("touch plain; chmod 640 plain; setfacl -d -m u:12:rw .; ft-predict m.bin "

@@ -73,8 +73,10 @@ void TopicTraining::DeclareVariational() {
                   "vb: Update t has the weight (offset + t) ^ -decay");
   command_.Number("--offset", options_.offset, {1}, "vb: Larger values damp the first updates");
   command_.Shorthand("--batch", options_.schedule, lda::Schedule::kBatch, "vb: Update once a pass");
-  command_.Shorthand("--async", options_.schedule, lda::Schedule::kAsync,
-                     "vb: Never wait for an update; the model then depends on -j");
+  command_
+      .Shorthand("--async", options_.schedule, lda::Schedule::kAsync,
+                 "vb: Never wait for an update; the model then depends on -j")
+      .Excludes("--batch");
 }
 
 void TopicTraining::DeclareGibbs() {
@@ -135,7 +137,6 @@ void TopicTraining::CheckFlags(const parallel::Ranks& ranks) {
     if (on_gpu) throw UsageError("--device cuda needs --algorithm gibbs");
   }
   if (!on_gpu) command_.Refuse({"--gpu-split"}, "needs --device cuda");
-  command_.AllowOnlyOne({"--batch", "--async"});
   if (command_.Given("--async") && !options_.checkpoint.empty()) {
     throw UsageError("--async cannot be resumed; leave out --checkpoint");
   }

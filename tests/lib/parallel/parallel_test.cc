@@ -157,7 +157,7 @@ TEST_F(Resources, CountsTheMemoryOfEveryProcessInAGroup) {
 }
 
 TEST(ShareOfCpus, DividesOnlyTheCpusThatProcessesHaveInCommon) {
-  if (ReadCgroupLimits().cpus) GTEST_SKIP() << "needs a control group without a quota";
+  if (ReadCgroupLimits().cpus) GTEST_SKIP() << "may not use all the CPUs";
   const auto mask = [](int first, int count) {
     cpu_set_t cpus{};
     for (int cpu = first; cpu < first + count; ++cpu) CPU_SET(cpu, &cpus);
