@@ -2,16 +2,18 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
 #include <string>
+#include <utility>
+
+#include "formats/remedy.h"
 
 namespace latent::formats {
 
-class FormatError : public std::runtime_error {
+class FormatError : public JobError {
  public:
   // `line` counts from 1 within the bytes that the parser was given; 0 means no particular line.
-  explicit FormatError(const std::string& cause, uint64_t line = 0)
-      : std::runtime_error(cause), line_(line) {}
+  explicit FormatError(const std::string& cause, uint64_t line = 0, std::string remedy = "")
+      : JobError(cause, std::move(remedy)), line_(line) {}
 
   uint64_t line() const { return line_; }
 

@@ -28,7 +28,7 @@ std::string Explain(std::string_view line, std::string_view cause) {
   if (line == "{") return "a record spans several lines; put each on one with jq -c .";
   if (line.starts_with("{'"))
     return "not valid JSON: single quotes, as Python prints; use json.dumps";
-  if (!IsUtf8(line)) return "not valid UTF-8; name its encoding with --encoding";
+  if (!IsUtf8(line)) return "not valid UTF-8";
   return std::string(cause);
 }
 

@@ -126,7 +126,7 @@ void ForEachRow(std::string_view text, char separator,
     try {
       if (!IsBlankRow(row, separator)) visit(splitter.Split(row, separator));
     } catch (const FormatError& error) {
-      throw FormatError(error.what(), error.line() == 0 ? 0 : line);
+      throw FormatError(error.what(), error.line() == 0 ? 0 : line, error.remedy());
     }
     line += std::ranges::count(row, '\n');
   }

@@ -1,7 +1,5 @@
 #include "formats/utf8_check.h"
 
-#include <fmt/format.h>
-
 #include <cstdint>
 
 #include "formats/format_error.h"
@@ -21,7 +19,7 @@ void RequireUtf8Text(std::string_view text, std::string_view remedy) {
   if (!FindTextFault(text)) return;
   for (uint64_t line = 1; !text.empty(); ++line) {
     if (const auto fault = FindTextFault(TakeLine(text))) {
-      throw FormatError(fmt::format("{}; {}", *fault, remedy), line);
+      throw FormatError(std::string(*fault), line, std::string(remedy));
     }
   }
 }

@@ -59,7 +59,7 @@ int main(int argc, char** argv) {
     if (command.Given("--fail-under")) verdict.floor = floor;
     if (command.Given("--fail-under") || command.Given("--metric")) report.verdict = verdict;
     const bool passes = verdict.Passes(card);
-    if (!passes) output = io::Output(io::kStandardStream);
+    if (!passes) output = io::Output(io::kStandardStream, command.context());
     output.Write(json ? report.Json() : report.Table());
     output.Commit();
     if (passes) return;

@@ -54,7 +54,7 @@ int main(int argc, char** argv) {
     std::optional<formats::TopicModel> model;
     if (!model_path.empty()) model = lda::OpenTopicModel(model_path);
     parallel::ThreadPool pool(threads);
-    data::RecordReader reader(inputs);
+    data::RecordReader reader(inputs, io::Unconverted());
     lda::TextCorpus(reader, options, model ? &*model : nullptr, ids.sink(),
                     {pool, command.console()})
         .Write(matrix.sink(), dictionary.sink());

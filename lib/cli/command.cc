@@ -12,7 +12,6 @@
 #include "formats/text.h"
 #include "lib/cli/parser.h"
 #include "lib/cli/process.h"
-#include "lib/io/decompress.h"
 #include "lib/io/input.h"
 #include "lib/parallel/resources.h"
 
@@ -41,6 +40,8 @@ Flag& Once(Flag& flag) {
 }  // namespace
 
 Command::Command(Manual manual) : usage_{std::move(manual)}, console_(usage_.manual.tool()) {
+  context_.threads = parallel::UsableCpus();
+  context_.owns_process = true;
   ReserveStandardStreams();
 }
 
@@ -124,7 +125,7 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
   try {
     ApplyEnvironment();
     if (const auto answer = ParseArguments(usage_, {argv + 1, argv + argc})) {
-      io::Output out(io::kStandardStream);
+      io::Output out(io::kStandardStream, context_);
       out.Write(*answer);
       out.Commit();
       return 0;
@@ -137,11 +138,12 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
         input_list_->emplace_back(io::kStandardStream);
       for (const std::string& path : *input_list_) files_.AddInput(path);
     }
-    io::SetDecodingThreads(threads_ != nullptr ? *threads_ : parallel::UsableCpus());
+    if (threads_ != nullptr) context_.threads = *threads_;  // TRANSITION
+    io::transitional = &context_;
     work();
     return 0;
   } catch (const std::invalid_argument& error) {
-    console_.Error(error.what());
+    console_.Error(formats::WithRemedy(error));
     return kBadUsage;
   } catch (const GateFailure& failure) {
     console_.Error(failure.what());
@@ -151,7 +153,7 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
   } catch (const std::bad_alloc&) {
     console_.Error("out of memory");
   } catch (const std::exception& error) {
-    console_.Error(error.what());
+    console_.Error(formats::WithRemedy(error));
   }
   return kBadData;
 }
@@ -183,7 +185,7 @@ io::Output Command::OpenOutput(const std::string& path, data::FileFormat format)
     }
     console_.HideProgress();
   }
-  return io::Output(path);
+  return {path, context_};
 }
 
 }  // namespace latent::cli

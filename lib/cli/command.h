@@ -15,6 +15,7 @@
 #include "lib/cli/file_claims.h"
 #include "lib/cli/flag.h"
 #include "lib/cli/usage.h"
+#include "lib/data/context.h"
 #include "lib/data/error_counter.h"
 #include "lib/data/file_format.h"
 #include "lib/data/shard.h"
@@ -82,8 +83,9 @@ class Command {
   Flag& Inputs(std::string name, std::vector<std::string>& paths, std::string help);
 
   // The flags that mean the same in every tool. -v and -q are always there.
-  Flag& Output(std::string& path, std::string help);  // -o; standard output unless required.
-  Flag& Threads(int& threads, const std::string& other_names = "");  // -j; all usable CPUs.
+  Flag& Output(std::string& path, std::string help);   // -o; standard output unless required.
+  Flag& Threads(const std::string& other_names = "");  // -j, for the context.
+  Flag& Threads(int& threads, const std::string& other_names = "");  // TRANSITION
   Flag& Seed(uint64_t& seed);
   Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
   // --on-error and --max-skipped.
@@ -107,6 +109,8 @@ class Command {
   bool Given(std::string_view name) const;  // By a flag's last name.
   // For flags that would do nothing: the UsageError "NAME REASON" if one of them was given.
   void Refuse(const std::vector<std::string>& names, std::string_view reason) const;
+  // It reports to the console. Flags may write to it.
+  data::Context& context() { return context_; }
   Console& console() { return console_; }
   // For a file that a Custom flag names.
   void ClaimInput(const std::string& path) { files_.AddInput(path); }
@@ -125,6 +129,7 @@ class Command {
   const int* threads_ = nullptr;
   bool verbose_takes_level_ = false;
   Console console_;
+  data::Context context_{1, &console_};
 };
 
 }  // namespace latent::cli

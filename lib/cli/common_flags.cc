@@ -17,6 +17,10 @@ Flag& Command::Output(std::string& path, std::string help) {
   return Path("-o,--output", "FILE", path, std::move(help)).ShowDefault("standard output");
 }
 
+Flag& Command::Threads(const std::string& other_names) {
+  return Threads(context_.threads, other_names);
+}
+
 Flag& Command::Threads(int& threads, const std::string& other_names) {
   threads = parallel::UsableCpus();
   threads_ = &threads;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/remedy.h"
 #include "formats/text.h"
 #include "lib/simd/target.h"
 
@@ -29,7 +30,7 @@ void Declare(CLI::App& app, const Flag& flag) {
     try {
       for (const std::string& value : values) flag.assign(value.substr(1));
     } catch (const std::invalid_argument& error) {
-      throw UsageError(fmt::format("{}: {}", flag.name(), error.what()));
+      throw UsageError(fmt::format("{}: {}", flag.name(), formats::WithRemedy(error)));
     }
     return true;
   };

@@ -2,20 +2,23 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "formats/format_error.h"
 
 namespace latent::data {
 
 // Its message is "file: cause" or "file:line: cause".
-class DataError : public std::runtime_error {
+class DataError : public formats::JobError {
  public:
-  DataError(std::string_view file, std::string_view cause) : DataError(file, 0, cause) {}
-  DataError(std::string_view file, uint64_t line, std::string_view cause);
+  DataError(std::string_view file, std::string_view cause, std::string remedy = "")
+      : DataError(file, 0, cause, std::move(remedy)) {}
+  DataError(std::string_view file, uint64_t line, std::string_view cause, std::string remedy = "");
   // For an error whose message names its file already.
-  explicit DataError(const std::exception& error) : std::runtime_error(error.what()) {}
+  explicit DataError(const std::exception& error)
+      : JobError(error.what(), formats::RemedyOf(error)) {}
 };
 
 // Returns parse(), and turns its FormatError into a DataError. `first_line` is the line of the
@@ -25,7 +28,8 @@ decltype(auto) InFile(std::string_view file, const Parse& parse, uint64_t first_
   try {
     return parse();
   } catch (const formats::FormatError& error) {
-    throw DataError(file, error.line() == 0 ? 0 : first_line + error.line() - 1, error.what());
+    throw DataError(file, error.line() == 0 ? 0 : first_line + error.line() - 1, error.what(),
+                    error.remedy());
   }
 }
 

@@ -10,7 +10,7 @@ void ErrorCounter::Add(std::string_view message) {
 
 void ErrorCounter::SkipOrFail(const DataError& error, OnError on_error) {
   if (on_error == OnError::kFail) throw error;
-  Add(error.what());
+  Add(formats::WithRemedy(error));
 }
 
 void ErrorCounter::Merge(const ErrorCounter& later) {

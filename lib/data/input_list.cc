@@ -8,9 +8,8 @@
 
 namespace latent::data {
 
-InputList::InputList(const std::vector<std::string>& paths) : InputList(TextParts(paths, {})) {}
-
-InputList::InputList(std::vector<InputPart> parts) : parts_(std::move(parts)) {
+InputList::InputList(std::vector<InputPart> parts, io::Context& context)
+    : context_(&context), parts_(std::move(parts)) {
   std::erase_if(parts_, [](const InputPart& part) { return part.text.empty(); });
   for (const auto& [path, text, effort] : parts_) {
     struct stat status {};
@@ -27,7 +26,7 @@ InputList::InputList(std::vector<InputPart> parts) : parts_(std::move(parts)) {
 bool InputList::OpenNext() {
   if (current_) closed_bytes_ += current_->stored_bytes_read();
   current_.reset();
-  if (next_ < parts_.size()) current_.emplace(parts_[next_++].path);
+  if (next_ < parts_.size()) current_.emplace(parts_[next_++].path, *context_);
   return current_.has_value();
 }
 

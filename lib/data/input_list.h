@@ -14,9 +14,8 @@ namespace latent::data {
 class InputList {
  public:
   // Checks now that every path can be read, so that a typo in the last does not waste the run.
-  explicit InputList(const std::vector<std::string>& paths);
   // Passes over the empty ones. It is for the caller to keep within the others.
-  explicit InputList(std::vector<InputPart> parts);
+  InputList(std::vector<InputPart> parts, io::Context& context);
 
   // Closes the current input and opens the next. Returns false after the last.
   bool OpenNext();
@@ -29,6 +28,7 @@ class InputList {
   std::optional<double> fraction() const;
 
  private:
+  io::Context* context_;
   std::vector<InputPart> parts_;
   size_t next_ = 0;
   std::optional<io::Input> current_;

@@ -7,28 +7,31 @@
 
 namespace latent::data {
 
-InputPart TextPart(const std::string& path, const Overlap& overlap, const std::string& encoding) {
+InputPart TextPart(const std::string& path, io::Context& context, const Overlap& overlap,
+                   const std::string& encoding) {
   if (overlap.is_all()) return {path};
   if (overlap.bytes.end == 0) return {path, {0, 0}};
   if (overlap.bytes.begin == overlap.size) return {path, {UINT64_MAX, UINT64_MAX}};
-  io::Input input(path);
+  io::Input input(path, context);
   ExpectText(input, encoding);
   const double passed = input.seekable_size() ? overlap.bytes.begin : 0;
   return {path, overlap.Of(input.Discard(UINT64_MAX)), (overlap.bytes.end - passed) / overlap.size};
 }
 
-std::vector<InputPart> TextParts(const std::vector<std::string>& paths, Shard shard) {
+std::vector<InputPart> TextParts(const std::vector<std::string>& paths, io::Context& context,
+                                 Shard shard) {
   std::vector<InputPart> parts;
   parts.reserve(paths.size());
   for (const Overlap& overlap : Overlaps(paths, shard))
-    parts.push_back(TextPart(paths[parts.size()], overlap));
+    parts.push_back(TextPart(paths[parts.size()], context, overlap));
   return parts;
 }
 
-uint64_t LinesBefore(const std::string& path, uint64_t position, const std::string& encoding) {
+uint64_t LinesBefore(const std::string& path, io::Context& context, uint64_t position,
+                     const std::string& encoding) {
   constexpr uint64_t kStep = 128 << 10;
   if (position == 0) return 0;
-  io::Input input(path);
+  io::Input input(path, context);
   ExpectText(input, encoding);
   std::vector<char> buffer(kStep);
   uint64_t line_feeds = 0;
@@ -41,12 +44,13 @@ uint64_t LinesBefore(const std::string& path, uint64_t position, const std::stri
   return line_feeds + (inside_line ? 1 : 0);
 }
 
-std::function<uint64_t()> LazyLinesBefore(const std::string& path, uint64_t position,
-                                          const std::string& encoding) {
+std::function<uint64_t()> LazyLinesBefore(const std::string& path, io::Context& context,
+                                          uint64_t position, const std::string& encoding) {
   constexpr uint64_t kFarthest = uint64_t{4} << 30;
   if (position > kFarthest) return nullptr;
   const auto lines =
-      std::async(std::launch::deferred, LinesBefore, path, position, encoding).share();
+      std::async(std::launch::deferred, LinesBefore, path, std::ref(context), position, encoding)
+          .share();
   return [lines] { return lines.get(); };
 }
 

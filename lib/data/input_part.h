@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lib/data/shard.h"
+#include "lib/io/context.h"
 
 namespace latent::data {
 
@@ -17,17 +18,19 @@ struct InputPart {
 };
 
 // A file that is cut, and cannot be sought, is read once here to learn the length of its text.
-InputPart TextPart(const std::string& path, const Overlap& overlap,
+InputPart TextPart(const std::string& path, io::Context& context, const Overlap& overlap,
                    const std::string& encoding = "");
-std::vector<InputPart> TextParts(const std::vector<std::string>& paths, Shard shard);
+std::vector<InputPart> TextParts(const std::vector<std::string>& paths, io::Context& context,
+                                 Shard shard);
 
 // How many lines start before this byte of the text. It reads them.
-uint64_t LinesBefore(const std::string& path, uint64_t position, const std::string& encoding = "");
+uint64_t LinesBefore(const std::string& path, io::Context& context, uint64_t position,
+                     const std::string& encoding = "");
 
 // The same for messages: it counts when it is first called, from any thread. Null if the position
 // is so far into the file that a line's number is not worth the reading.
-std::function<uint64_t()> LazyLinesBefore(const std::string& path, uint64_t position,
-                                          const std::string& encoding = "");
+std::function<uint64_t()> LazyLinesBefore(const std::string& path, io::Context& context,
+                                          uint64_t position, const std::string& encoding = "");
 
 // What messages then call the rest of the file, whose lines they count from 1.
 std::string NameAfter(const std::string& name, uint64_t position);

@@ -24,9 +24,9 @@ struct LineBlock {
   std::function<uint64_t()> lines_passed_over;
 
   // `index` counts the block's lines from 0.
-  DataError ErrorAt(uint64_t index, std::string_view cause) const {
+  DataError ErrorAt(uint64_t index, std::string_view cause, std::string remedy = "") const {
     return {file, (lines_passed_over ? lines_passed_over() : 0) + lines_read_before + index + 1,
-            cause};
+            cause, std::move(remedy)};
   }
 };
 
@@ -36,8 +36,8 @@ decltype(auto) InBlock(const LineBlock& block, uint64_t index, const Parse& pars
   try {
     return parse();
   } catch (const formats::FormatError& error) {
-    if (error.line() == 0) throw DataError(block.file, error.what());
-    throw block.ErrorAt(index + error.line() - 1, error.what());
+    if (error.line() == 0) throw DataError(block.file, error.what(), error.remedy());
+    throw block.ErrorAt(index + error.line() - 1, error.what(), error.remedy());
   }
 }
 

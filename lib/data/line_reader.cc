@@ -30,13 +30,14 @@ void DropByteOrderMarks(std::string& lines) {
 
 }  // namespace
 
-LineReader::LineReader(const std::vector<std::string>& paths, size_t block_bytes,
-                       uint64_t most_lines, std::string encoding)
-    : LineReader(TextParts(paths, {}), block_bytes, most_lines, std::move(encoding)) {}
+LineReader::LineReader(const std::vector<std::string>& paths, io::Context& context,
+                       size_t block_bytes, uint64_t most_lines, std::string encoding)
+    : LineReader(TextParts(paths, context, {}), context, block_bytes, most_lines,
+                 std::move(encoding)) {}
 
-LineReader::LineReader(std::vector<InputPart> parts, size_t block_bytes, uint64_t most_lines,
-                       std::string encoding)
-    : inputs_(std::move(parts)),
+LineReader::LineReader(std::vector<InputPart> parts, io::Context& context, size_t block_bytes,
+                       uint64_t most_lines, std::string encoding)
+    : inputs_(std::move(parts), context),
       block_bytes_(block_bytes),
       most_lines_(most_lines),
       encoding_(std::move(encoding)),
@@ -103,7 +104,7 @@ void LineReader::PassOverStart(io::Input& input) {
     if (line_feed != std::string_view::npos) left_over_ = fresh.substr(line_feed + 1);
     if (line_feed != std::string_view::npos || fresh.empty()) break;
   }
-  place_.lines_passed_over = LazyLinesBefore(part.path, position_, encoding_);
+  place_.lines_passed_over = LazyLinesBefore(part.path, input.context(), position_, encoding_);
   if (!place_.lines_passed_over) place_.file = NameAfter(place_.file, position_);
 }
 

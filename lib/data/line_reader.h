@@ -15,11 +15,12 @@ class LineReader {
  public:
   // `most_lines` bounds a block for callers whose output is far longer than their input.
   // `encoding` is that of the files without a byte-order mark; see lib/io/encoding.h.
-  explicit LineReader(const std::vector<std::string>& paths, size_t block_bytes = 1 << 20,
-                      uint64_t most_lines = UINT64_MAX, std::string encoding = "");
+  LineReader(const std::vector<std::string>& paths, io::Context& context,
+             size_t block_bytes = 1 << 20, uint64_t most_lines = UINT64_MAX,
+             std::string encoding = "");
   // Reads the lines that start inside the parts.
-  explicit LineReader(std::vector<InputPart> parts, size_t block_bytes = 1 << 20,
-                      uint64_t most_lines = UINT64_MAX, std::string encoding = "");
+  LineReader(std::vector<InputPart> parts, io::Context& context, size_t block_bytes = 1 << 20,
+             uint64_t most_lines = UINT64_MAX, std::string encoding = "");
 
   // Lets a block end inside a line of over a megabyte, before a space, and so without an LF.
   void CutLongLines() { cuts_long_lines_ = true; }

@@ -16,7 +16,8 @@ struct Progress {
   std::string detail;              // "loss 0.21"
 };
 
-// This base ignores everything. Overrides are called from any thread, about once a batch.
+// This base ignores everything. Overrides are called from any thread, about once a batch. An
+// exception from Advance cancels the job.
 class Observer {
  public:
   virtual ~Observer() = default;

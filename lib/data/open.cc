@@ -16,14 +16,15 @@ void ExpectText(io::Input& input, const std::string& encoding) {
   input.DecodeAsText(encoding);
 }
 
-io::Input OpenText(const std::string& path) {
-  io::Input input(path);
+io::Input OpenText(const std::string& path, io::Context& context) {
+  io::Input input(path, context);
   ExpectText(input);
   return input;
 }
 
-io::MappedFile OpenBinary(const std::string& path, const formats::FileKind& kind) {
-  io::Input input(path);
+io::MappedFile OpenBinary(const std::string& path, io::Context& context,
+                          const formats::FileKind& kind) {
+  io::Input input(path, context);
   return OpenBinary(input, kind);
 }
 

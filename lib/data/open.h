@@ -13,10 +13,11 @@ namespace latent::data {
 // read as bytes.
 void ExpectText(io::Input& input, const std::string& encoding = "");
 
-io::Input OpenText(const std::string& path);
+io::Input OpenText(const std::string& path, io::Context& context);
 
 // A binary file of this kind, mapped if possible. A wrong kind is refused before it is read in.
-io::MappedFile OpenBinary(const std::string& path, const formats::FileKind& kind);
+io::MappedFile OpenBinary(const std::string& path, io::Context& context,
+                          const formats::FileKind& kind);
 io::MappedFile OpenBinary(io::Input& input, const formats::FileKind& kind);
 
 }  // namespace latent::data

@@ -94,8 +94,9 @@ struct RecordBlock {
   uint64_t records_before = 0;
   bool opens_inputs = false;  // The first block of the first shard, whose output has any header.
 
-  DataError ErrorIn(const Record& record, std::string_view cause) const {
-    return files.empty() ? lines.ErrorAt(record.line, cause) : DataError(record.raw, cause);
+  DataError ErrorIn(const Record& record, const formats::FormatError& error) const {
+    return files.empty() ? lines.ErrorAt(record.line, error.what(), error.remedy())
+                         : DataError(record.raw, error.what(), error.remedy());
   }
 };
 

@@ -75,15 +75,16 @@ void RequirePlainText(const std::string& path, std::string_view lines) {
   }
 }
 
-RecordFile::RecordFile(const std::string& path, const Overlap& overlap, const RecordInputs& inputs,
-                       const RecordRequest& request, std::optional<LineReader> opened)
+RecordFile::RecordFile(const std::string& path, io::Context& context, const Overlap& overlap,
+                       const RecordInputs& inputs, const RecordRequest& request,
+                       std::optional<LineReader> opened)
     : path_(path),
       inputs_(inputs),
       request_(request),
-      part_(TextPart(path, overlap, inputs.encoding)),
+      part_(TextPart(path, context, overlap, inputs.encoding)),
       lines_(opened ? *std::move(opened)
-                    : LineReader(std::vector{path}, request.block_bytes, request.block_lines,
-                                 inputs.encoding)) {
+                    : LineReader(std::vector{path}, context, request.block_bytes,
+                                 request.block_lines, inputs.encoding)) {
   if (inputs.fields.empty() && request.value_fields.empty()) {
     layout_ = std::make_shared<RecordLayout>();
     may_be_other_format_ = !inputs.plain;
@@ -98,9 +99,9 @@ RecordFile::RecordFile(const std::string& path, const Overlap& overlap, const Re
   for (RecordBlock head; may_be_other_format_ && NextLines(head);) {
   }
   unread_ = {};
-  records_ = request.needs_ids ? LinesBefore(path, part_.text.begin, inputs.encoding) : 0;
-  lines_ =
-      LineReader(std::vector{part_}, request.block_bytes, request.block_lines, inputs.encoding);
+  records_ = request.needs_ids ? LinesBefore(path, context, part_.text.begin, inputs.encoding) : 0;
+  lines_ = LineReader(std::vector{part_}, context, request.block_bytes, request.block_lines,
+                      inputs.encoding);
 }
 
 bool RecordFile::ReadMore(LineBlock& lines) {

@@ -14,8 +14,9 @@ namespace latent::data {
 class RecordFile {
  public:
   // `opened` may be a reader of the whole file that has only been peeked at.
-  RecordFile(const std::string& path, const Overlap& overlap, const RecordInputs& inputs,
-             const RecordRequest& request, std::optional<LineReader> opened);
+  RecordFile(const std::string& path, io::Context& context, const Overlap& overlap,
+             const RecordInputs& inputs, const RecordRequest& request,
+             std::optional<LineReader> opened);
 
   // Fills in all but the block's `files`, counting `records_before` within this file. A table
   // without rows still gives one block, for the sake of its header.

@@ -33,8 +33,9 @@ bool IsAlsoSeveralRows(std::string_view row, size_t columns) {
 
 }  // namespace
 
-RecordParser::RecordParser(const RecordInputs& inputs, const RecordRequest& request)
-    : inputs_(inputs), request_(request), names_(inputs.fields) {
+RecordParser::RecordParser(const RecordInputs& inputs, const RecordRequest& request,
+                           io::Context& context)
+    : inputs_(inputs), request_(request), context_(context), names_(inputs.fields) {
   names_.insert(names_.end(), request.value_fields.begin(), request.value_fields.end());
   if (!inputs.id_field.empty()) names_.push_back(inputs.id_field);
   required_ = names_.size();
@@ -45,7 +46,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
                                  const Consumer& skip) {
   ErrorCounter errors;
   if (block.unreadable) {
-    errors.Add(block.unreadable->what());
+    errors.Add(formats::WithRemedy(*block.unreadable));
     return errors;
   }
   const Kind kind = block.layout->kind;
@@ -62,7 +63,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
     try {
       read();
     } catch (const formats::FormatError& error) {
-      return reject(block.ErrorIn(record, error.what()));
+      return reject(block.ErrorIn(record, error));
     } catch (const DataError& error) {
       return reject(error);
     } catch (const io::IoError& error) {
@@ -72,7 +73,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
       consume(record);
       errors.AddGood();
     } catch (const formats::FormatError& error) {
-      reject(block.ErrorIn(record, error.what()));
+      reject(block.ErrorIn(record, error));
     }
   };
   // Takes the record's bytes, with their line end, and its index in the block.
@@ -121,7 +122,7 @@ void RecordParser::RequireValid(std::string_view text) const {
 void RecordParser::ReadFile(const RecordBlock::File& file, Record& record) {
   record = {
       .raw = file.path, .line_end = "\n", .id = {.type = Field::Type::kString, .text = file.id}};
-  io::Input input(file.path);
+  io::Input input(file.path, context_);
   ExpectText(input, inputs_.encoding);
   record.text = text_ = input.ReadAll(formats::kMaxLineBytes);
   InFile(file.path, [&] { RequireValid(text_); });

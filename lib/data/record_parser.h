@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lib/data/record.h"
+#include "lib/io/context.h"
 
 namespace latent::data {
 
@@ -15,7 +16,7 @@ class RecordParser {
  public:
   using Consumer = std::function<void(const Record& record)>;
 
-  RecordParser(const RecordInputs& inputs, const RecordRequest& request);
+  RecordParser(const RecordInputs& inputs, const RecordRequest& request, io::Context& context);
 
   // Hands over the block's records in order, and returns the counts of good and bad ones. A record
   // is bad if it cannot be read, or if `consume` throws a FormatError. That is a DataError with its
@@ -32,6 +33,7 @@ class RecordParser {
 
   const RecordInputs& inputs_;
   const RecordRequest& request_;
+  io::Context& context_;
   // The text's fields, the values, the id if there is one, and for JSON the added fields.
   std::vector<std::string> names_;
   size_t required_;  // How many of `names_` a record must have.

@@ -39,8 +39,8 @@ std::vector<RecordBlock::File> ExpandFolders(const RecordInputs& inputs, bool fi
 
 }  // namespace
 
-RecordReader::RecordReader(RecordInputs inputs, RecordRequest request)
-    : inputs_(std::move(inputs)), request_(std::move(request)) {
+RecordReader::RecordReader(RecordInputs inputs, io::Context& context, RecordRequest request)
+    : context_(&context), inputs_(std::move(inputs)), request_(std::move(request)) {
   const bool has_fields = !inputs_.fields.empty() || !request_.value_fields.empty();
   if (!inputs_.id_field.empty() && !has_fields)
     throw std::invalid_argument("--id-field needs --field");
@@ -70,7 +70,7 @@ LineReader* RecordReader::OnlyFile() {
       !inputs_.fields.empty() || !request_.value_fields.empty()) {
     return nullptr;
   }
-  return &only_file_.emplace(inputs_.paths, request_.block_bytes, request_.block_lines,
+  return &only_file_.emplace(inputs_.paths, *context_, request_.block_bytes, request_.block_lines,
                              inputs_.encoding);
 }
 
@@ -104,7 +104,7 @@ bool RecordReader::NextOfFile(RecordBlock& block) {
   };
   try {
     if (!file_ && (!is_passed || request_.needs_ids)) {
-      file_.emplace(source.file.path, source.overlap, inputs_, request_,
+      file_.emplace(source.file.path, *context_, source.overlap, inputs_, request_,
                     std::exchange(only_file_, std::nullopt));
     }
     if (file_ && file_->Next(block)) {

@@ -16,7 +16,7 @@ class RecordReader {
  public:
   // Throws std::invalid_argument for settings that do not go together, and an IoError for a path
   // that does not exist, so that a typo in the last does not waste the run.
-  explicit RecordReader(RecordInputs inputs, RecordRequest request = {});
+  RecordReader(RecordInputs inputs, io::Context& context, RecordRequest request = {});
 
   const RecordInputs& inputs() const { return inputs_; }
   const RecordRequest& request() const { return request_; }
@@ -29,7 +29,7 @@ class RecordReader {
   bool Next(RecordBlock& block);
 
   // Each thread has its own, which must not outlive this.
-  RecordParser MakeParser() const { return {inputs_, request_}; }
+  RecordParser MakeParser() const { return {inputs_, request_, *context_}; }
 
  private:
   struct Source {
@@ -42,6 +42,7 @@ class RecordReader {
   bool NextFiles(RecordBlock& block);
   void RequireFirstLayout(RecordBlock& block, const std::string& path);
 
+  io::Context* context_;
   RecordInputs inputs_;
   RecordRequest request_;
   std::vector<Source> sources_;

@@ -15,7 +15,7 @@ namespace latent::fasttext {
 namespace {
 
 io::MappedFile Open(const std::string& path) {
-  io::Input input(path);
+  io::Input input(path, io::Unconverted());
   const std::string_view head = input.Peek(sizeof(formats::FastTextSettings));
   data::InFile(input.name(), [&] { formats::RefuseLookalikes(head); });
   const std::string_view magic = formats::kCompactModel.magic;

@@ -1,33 +1,42 @@
-// Notices a mapped file that is overwritten in place, as by cp, before any result leaves the
-// process.
+// Notices a mapped file that is overwritten in place, as by cp, before any result leaves the job.
 #pragma once
 
-#include <memory>
+#include <atomic>
+#include <cstdint>
+#include <list>
+#include <mutex>
+#include <thread>
 
 #include "lib/io/descriptor.h"
 
 namespace latent::io {
 
 // A writer is never held up. A file whose status has changed, as by touch, still counts as intact
-// if its checksum has not. So that opening stays quick, the checksum of a large file is taken in
-// idle time, and until then any change counts.
+// if its checksum has not. Threads may call at once.
 class ChangeGuard {
  public:
-  explicit ChangeGuard(const Descriptor& file);
-  ~ChangeGuard();
-  ChangeGuard(const ChangeGuard&) = delete;
-  ChangeGuard& operator=(const ChangeGuard&) = delete;
+  // So that opening stays quick, the checksum of a large file is taken by another thread, if one
+  // may be started. Until it is known, any change counts.
+  void Watch(const Descriptor& file, bool may_start_thread);
 
-  // Throws a ChangedFile if the bytes of any mapping, even one that has gone, may have changed.
-  static void CheckAll();
+  // Throws a ChangedFile if the bytes of any watched file may have changed.
+  void Check();
 
  private:
-  struct Original;
+  static constexpr int64_t kUnknown = -1;
 
-  bool IsIntact();
+  struct File {
+    // kUnknown if the status has not been `expected` throughout, or if it is told to stop.
+    int64_t Checksum(const struct stat& expected, const std::stop_token& stop = {}) const;
 
-  std::shared_ptr<Original> original_;  // Shared with the thread that takes the checksum.
-  struct stat last_checked_;
+    Descriptor descriptor;
+    struct stat last_checked;
+    std::atomic<int64_t> checksum = kUnknown;
+    std::jthread summer;
+  };
+
+  std::mutex mutex_;
+  std::list<File> files_;
 };
 
 }  // namespace latent::io

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "lib/io/bzip2/parallel_decoder.h"
@@ -12,8 +11,6 @@
 
 namespace latent::io {
 namespace {
-
-std::atomic<int> decoding_threads = 1;
 
 // Text can open with "BZh9", so the signature of a block or of the stream's end must follow it.
 // A file that ends after the digit is a truncated archive.
@@ -44,8 +41,11 @@ const char* NameOf(Compression compression) {
 
 class DecompressingSource final : public Source {
  public:
-  DecompressingSource(std::unique_ptr<BufferedSource> source, std::string name)
-      : source_(std::move(source)), name_(std::move(name)), memory_(name_) {}
+  DecompressingSource(std::unique_ptr<BufferedSource> source, std::string name, Context& context)
+      : source_(std::move(source)),
+        name_(std::move(name)),
+        context_(context),
+        memory_(context.memory, name_) {}
 
   size_t Read(std::span<char> buffer) override {
     while (codec_ != nullptr || bzip2_ || OpenStream()) {
@@ -94,7 +94,7 @@ class DecompressingSource final : public Source {
   // With none, libbz2 decodes the stream, more slowly and in 4 MB.
   int ReserveBzip2Threads() {
     const uint64_t threads =
-        std::min<uint64_t>(decoding_threads, Reservation::BytesLeft() / 4 * 3 /
+        std::min<uint64_t>(context_.threads, context_.memory.BytesLeft() / 4 * 3 /
                                                  bzip2::ParallelDecoder::kBytesPerThread);
     const uint64_t bytes = threads * bzip2::ParallelDecoder::kBytesPerThread;
     memory_.Resize(bytes, "bzip2", bytes);
@@ -124,6 +124,7 @@ class DecompressingSource final : public Source {
 
   std::unique_ptr<BufferedSource> source_;
   std::string name_;
+  Context& context_;
   Reservation memory_;
   Compression kind_{};
   uint64_t unpacked_ = 0;  // By `codec_`.
@@ -141,10 +142,9 @@ std::optional<Compression> DetectCompression(BufferedSource& source) {
   return std::nullopt;
 }
 
-std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name) {
-  return std::make_unique<DecompressingSource>(std::move(source), std::move(name));
+std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name,
+                                   Context& context) {
+  return std::make_unique<DecompressingSource>(std::move(source), std::move(name), context);
 }
-
-void SetDecodingThreads(int threads) { decoding_threads = threads; }
 
 }  // namespace latent::io

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "lib/io/codec.h"
+#include "lib/io/context.h"
 #include "lib/io/source.h"
 
 namespace latent::io {
@@ -14,10 +15,8 @@ std::optional<Compression> DetectCompression(BufferedSource& source);
 
 // The contents of all the streams in `source`, which may be of different kinds. Zero bytes after a
 // stream are padding; anything else that is no stream is an IoError, as is a truncated or corrupt
-// one. `name` is for those errors.
-std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name);
-
-// How many threads decode each bzip2 stream that the process opens from now on. At first, one.
-void SetDecodingThreads(int threads);
+// one. `name` is for those errors. The context's threads and memory limit apply to bzip2.
+std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name,
+                                   Context& context);
 
 }  // namespace latent::io

@@ -44,7 +44,7 @@ class Input::File final : public Source {
   uint64_t position = 0;
 };
 
-Input::Input(const std::string& path) {
+Input::Input(const std::string& path, Context& context) : context_(&context) {
   auto file = std::make_unique<File>(path);
   file_ = file.get();
   source_ = std::make_unique<BufferedSource>(std::move(file));
@@ -53,7 +53,7 @@ Input::Input(const std::string& path) {
   constexpr int kMaxLayers = 3;  // Downloads are sometimes compressed twice.
   for (int layer = 0; DetectCompression(*source_); ++layer) {
     if (layer == kMaxLayers) throw IoError(name(), "is compressed too many times over");
-    source_ = std::make_unique<BufferedSource>(Decompress(std::move(source_), name()));
+    source_ = std::make_unique<BufferedSource>(Decompress(std::move(source_), name(), context));
     compressed_ = true;
   }
 }

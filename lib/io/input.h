@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "lib/io/context.h"
 #include "lib/io/descriptor.h"
 #include "lib/io/source.h"
 
@@ -25,7 +26,9 @@ inline std::string DisplayName(const std::string& path) {
 class Input {
  public:
   // Waits for the first byte, to see whether it is compressed.
-  explicit Input(const std::string& path);
+  Input(const std::string& path, Context& context);
+
+  Context& context() const { return *context_; }
 
   // Its DisplayName.
   const std::string& name() const;
@@ -71,6 +74,7 @@ class Input {
 
   uint64_t StoredPosition() const;
 
+  Context* context_;
   File* file_;                     // The bottom of the stack that `source_` owns,
   BufferedSource* buffered_file_;  // and the layer above it.
   std::unique_ptr<BufferedSource> source_;

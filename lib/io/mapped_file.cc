@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "lib/io/change_guard.h"
-
 namespace latent::io {
 
 MappedFile::MappedFile(Input& input) : name_(input.name()) {
@@ -18,7 +16,7 @@ MappedFile::MappedFile(Input& input) : name_(input.name()) {
       populated_bytes_ = std::make_shared<std::atomic<size_t>>(0);
       bytes_ = {static_cast<const char*>(address), size};
       owner_.reset(address, [size](void* start) { munmap(start, size); });
-      guard_ = std::make_shared<ChangeGuard>(*file);
+      input.context().guard.Watch(*file, input.context().owns_process);
       return;
     }
   }

@@ -10,11 +10,9 @@
 
 namespace latent::io {
 
-class ChangeGuard;
-
 // Copies share the bytes, which start on a 16-byte boundary and live as long as any copy.
-// Replacing the file by rename, as our tools do, does not disturb a mapping; change_guard.h says
-// what happens if it is overwritten.
+// Replacing the file by rename, as our tools do, does not disturb a mapping. The guard of the
+// input's context notices if it is overwritten.
 class MappedFile {
  public:
   // `input` may have been peeked at, but not read.
@@ -30,7 +28,6 @@ class MappedFile {
  private:
   std::string name_;
   std::shared_ptr<void> owner_;
-  std::shared_ptr<ChangeGuard> guard_;
   std::string_view bytes_;
   std::shared_ptr<std::atomic<size_t>> populated_bytes_;  // Null unless mapped.
 };

@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 
-#include "lib/io/change_guard.h"
 #include "lib/io/input.h"
 
 namespace latent::io {
@@ -41,7 +40,8 @@ bool IsDeviceOrFifo(const std::string& path) {
 
 }  // namespace
 
-Output::Output(const std::string& path) : compression_(CompressionForName(path)) {
+Output::Output(const std::string& path, Context& context)
+    : guard_(&context.guard), compression_(CompressionForName(path)) {
   if (const std::optional<int> fd = DescriptorNamed(path)) {
     const std::string name = path == kStandardStream ? "stdout" : path;
     stream_ = Descriptor(DuplicateInherited(*fd), name, "write");
@@ -97,7 +97,7 @@ void Output::Emit(std::string_view bytes, bool last) {
 // Starts the disk on each stretch as it is written, which leaves little for the final fsync.
 void Output::Store(std::string_view bytes) {
   constexpr size_t kStretch = 16 << 20;
-  ChangeGuard::CheckAll();
+  guard_->Check();
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, kStretch);
     descriptor().Write(piece);

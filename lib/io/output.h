@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lib/io/codec.h"
+#include "lib/io/context.h"
 #include "lib/io/descriptor.h"
 #include "lib/io/pending_file.h"
 
@@ -19,7 +20,7 @@ namespace latent::io {
 class Output {
  public:
   // "-" is standard output. A name that ends in .gz, .bz2 or .zst is compressed.
-  explicit Output(const std::string& path);
+  Output(const std::string& path, Context& context);
 
   void Write(std::string_view bytes);
 
@@ -47,6 +48,7 @@ class Output {
   void Emit(std::string_view bytes, bool last);
   void Store(std::string_view bytes);
 
+  ChangeGuard* guard_;  // Checked before any bytes leave.
   std::unique_ptr<PendingFile> file_;
   Descriptor stream_;  // Used when there is no `file_`.
   std::optional<Compression> compression_;

@@ -23,8 +23,8 @@ size_t MostOpenDrafts() { return std::max(0L, sysconf(_SC_OPEN_MAX)) / 4; }
 
 }  // namespace
 
-OutputSet::OutputSet(const std::string& folder)
-    : folder_(folder), open_drafts_left_(MostOpenDrafts()) {
+OutputSet::OutputSet(const std::string& folder, Context& context)
+    : guard_(context.guard), folder_(folder), open_drafts_left_(MostOpenDrafts()) {
   fs::path path;
   for (const fs::path& part : fs::path(folder)) {
     path /= part;
@@ -55,6 +55,7 @@ void OutputSet::Write(size_t file, std::string_view bytes) {
 }
 
 void OutputSet::Finish(std::vector<PendingFile*>& drafts) {
+  guard_.Check();
   const size_t others = drafts.size();
   for (File& file : files_) Drain(file);
   for (File& file : files_) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/io/context.h"
 #include "lib/io/pending_file.h"
 #include "lib/io/temp_path.h"
 
@@ -16,7 +17,7 @@ namespace latent::io {
 class OutputSet {
  public:
   // The folder is created if need be, and is removed again unless the set is committed.
-  explicit OutputSet(const std::string& folder);
+  OutputSet(const std::string& folder, Context& context);
 
   // Names the next file in the folder. The file is compressed if its name says so.
   void Add(const std::string& name);
@@ -41,6 +42,7 @@ class OutputSet {
 
   void Drain(File& file);
 
+  ChangeGuard& guard_;
   std::string folder_;
   std::list<TempPath> new_folders_;  // Innermost first.
   std::vector<File> files_;

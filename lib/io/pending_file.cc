@@ -14,8 +14,6 @@
 #include <thread>
 #include <utility>
 
-#include "lib/io/change_guard.h"
-
 namespace latent::io {
 namespace {
 
@@ -144,7 +142,6 @@ void PendingFile::Seal() {
 }
 
 void PendingFile::Publish(const std::vector<PendingFile*>& files) {
-  ChangeGuard::CheckAll();
   // A rename that frees a large file is slow. Holding the old ones puts that off until the end.
   std::vector<Descriptor> replaced;
   std::set<fs::path> folders;

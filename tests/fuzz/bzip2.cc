@@ -92,10 +92,10 @@ void Bzip2(std::string_view input) {
   const std::optional<std::string> expected = DecodeWithLibrary(bytes);
   if (expected && expected->size() > kMaxOutputBytes) return;
 
-  io::SetDecodingThreads(2);
+  io::Context context{.threads = 2};
   const size_t drip = dice.Roll(bytes.size()) + bytes.size() / 16;
   const auto actual =
-      Outcome([&] { return Drain(*io::Decompress(Drip(bytes, drip), "input"), 4096); });
+      Outcome([&] { return Drain(*io::Decompress(Drip(bytes, drip), "input", context), 4096); });
   Expect(actual == expected);
 }
 

@@ -25,7 +25,9 @@ void ExpectAsWhole(const Read& read, uint32_t shards) {
 std::string ReadLines(const std::string& path, uint32_t shards, size_t block_bytes) {
   std::string text;
   for (uint32_t index = 0; index < shards; ++index) {
-    data::LineReader reader(data::TextParts({path}, {index, shards}), block_bytes);
+    io::Context context;
+    data::LineReader reader(data::TextParts({path}, context, {index, shards}), context,
+                            block_bytes);
     for (data::LineBlock block; reader.Next(block);) text += block.text;
   }
   return text;

@@ -10,10 +10,11 @@
 namespace latent::fuzz {
 namespace {
 
-std::string Unpack(std::string_view bytes, size_t step) {
+std::string Unpack(std::string_view bytes, size_t step, io::Context& context) {
   std::unique_ptr<io::BufferedSource> source = Drip(bytes, step);
   if (!io::DetectCompression(*source)) return Drain(*source, step);
-  return Drain(*io::Decompress(std::move(source), "input"), step).substr(0, kMaxOutputBytes);
+  return Drain(*io::Decompress(std::move(source), "input", context), step)
+      .substr(0, kMaxOutputBytes);
 }
 
 // Packs pieces of the bytes in turn, with padding here and there.
@@ -35,10 +36,10 @@ void Streams(std::string_view bytes) {
   Dice dice(bytes);
   const size_t step = dice.Roll(8) + bytes.size() / 32;
 
-  io::SetDecodingThreads(dice.Roll(2));
-  Expect(Outcome([&] { return Unpack(bytes, step); }) ==
-         Outcome([&] { return Unpack(bytes, kWhole); }));
-  if (dice.Roll(16) == 1) Expect(Unpack(Chain(bytes, dice), step) == bytes);
+  io::Context context{.threads = static_cast<int>(dice.Roll(2))};
+  Expect(Outcome([&] { return Unpack(bytes, step, context); }) ==
+         Outcome([&] { return Unpack(bytes, kWhole, context); }));
+  if (dice.Roll(16) == 1) Expect(Unpack(Chain(bytes, dice), step, context) == bytes);
 
   constexpr std::array kEncodings = {"", "", "WINDOWS-1252", "SHIFT_JIS", "UTF-16LE"};
   const char* encoding = kEncodings[dice.Roll(kEncodings.size()) - 1];

@@ -13,7 +13,6 @@
 #include "lib/hmm/files/hmm_file.h"
 #include "lib/hmm/files/sequence_reader.h"
 #include "lib/io/input.h"
-#include "lib/lda/files/topic_matrix.h"
 #include "lib/lda/files/topic_model_file.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/throws.h"
@@ -25,8 +24,9 @@ using Opener = std::function<void(const std::string& path)>;
 
 // For the longer files, since each mapping takes a millisecond or more.
 Opener Unmapped(void (*parse)(std::string_view bytes)) {
-  return
-      [parse](const std::string& path) { InFile(path, [&] { parse(io::Input(path).ReadAll()); }); };
+  return [parse](const std::string& path) {
+    InFile(path, [&] { parse(io::Input(path, io::Unconverted()).ReadAll()); });
+  };
 }
 
 class Truncation : public test::Sandbox {

@@ -5,6 +5,8 @@
 #include <fstream>
 #include <map>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "tests/support/sandbox.h"
 
@@ -13,42 +15,106 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// "lib/io" for lib/io/input.h, and "formats" for formats/text.h.
-std::string FolderOf(const std::string& path) {
+struct SourceFile {
+  std::string path;
+  std::vector<std::string> includes;  // Of our own files.
+};
+
+const std::vector<SourceFile>& Sources() {
+  static const std::vector<SourceFile> sources = [] {
+    constexpr std::string_view kInclude = "#include \"";
+    const fs::path root = test::SourcePath("");
+    std::vector<SourceFile> files;
+    for (const char* top : {"formats", "lib", "tools"}) {
+      for (const auto& entry : fs::recursive_directory_iterator(root / top)) {
+        if (!entry.is_regular_file() || entry.path().extension() == ".html") continue;
+        SourceFile& file = files.emplace_back(SourceFile{entry.path().lexically_relative(root)});
+        std::ifstream source(entry.path());
+        for (std::string line; std::getline(source, line);) {
+          // An installed header names its neighbours without a folder.
+          if (!line.starts_with(kInclude) || line.find('/') == std::string::npos) continue;
+          file.includes.push_back(line.substr(kInclude.size(), line.rfind('"') - kInclude.size()));
+        }
+      }
+    }
+    return files;
+  }();
+  return sources;
+}
+
+bool Matches(const std::string& text, const std::string& pattern) {
+  return testing::Value(text, testing::ContainsRegex(pattern));
+}
+
+// Empty for what all the families share.
+std::string FamilyOf(const std::string& path) {
+  if (Matches(path, "/fasttext/|^tools/ft_|^lib/api/classifier")) return "fasttext";
+  if (Matches(path, "/lda/|^tools/lda_|^lib/api/topic_model")) return "lda";
+  return Matches(path, "/hmm/|^tools/hmm_|^lib/api/hmm") ? "hmm" : "";
+}
+
+bool IsEngine(const std::string& path) {
+  return Matches(path, "^lib/(fasttext|lda|hmm)/") && !Matches(path, "/files/");
+}
+
+std::string LayerOf(const std::string& path) {
+  if (IsEngine(path)) return "engine";
+  if (Matches(path, "^lib/.*/files/")) return "files";
   return path.substr(0, path.find('/', path.starts_with("lib/") ? 4 : 0));
 }
 
-// A folder may include itself and those with a lower level. The two lowest include nothing else.
-bool MayInclude(const std::string& from, const std::string& to) {
-  static const std::map<std::string, int> levels = {
-      {"formats", 0},  {"lib/parallel", 0}, {"lib/simd", 0}, {"lib/io", 1},
-      {"lib/data", 2}, {"lib/fasttext", 3}, {"lib/lda", 3},  {"lib/hmm", 3},
-      {"lib/api", 4},  {"lib/cli", 4},      {"tools", 5}};
-  if (from == "lib/io") return to == from || to == "lib/parallel";
-  return from == to || levels.at(to) < levels.at(from);
-}
-
 TEST(Layout, IncludesPointOnlyDownward) {
-  constexpr std::string_view kInclude = "#include \"";
-  const fs::path root = test::SourcePath("");
-  int includes = 0;
-  for (const char* top : {"formats", "lib", "tools"}) {
-    for (const auto& entry : fs::recursive_directory_iterator(root / top)) {
-      if (!entry.is_regular_file()) continue;
-      const std::string file = entry.path().lexically_relative(root);
-      std::ifstream source(entry.path());
-      for (std::string line; std::getline(source, line);) {
-        if (!line.starts_with(kInclude)) continue;
-        ++includes;
-        EXPECT_TRUE(MayInclude(FolderOf(file), FolderOf(line.substr(kInclude.size()))))
-            << file << ": " << line;
-      }
+  const std::map<std::string, int> levels = {
+      {"formats", 0}, {"lib/parallel", 0}, {"lib/simd", 0}, {"lib/io", 1},  {"lib/data", 2},
+      {"engine", 3},  {"files", 4},        {"lib/api", 5},  {"lib/cli", 5}, {"tools", 6}};
+  ASSERT_GT(Sources().size(), 100);
+  for (const SourceFile& file : Sources()) {
+    for (const std::string& included : file.includes) {
+      const std::string from = LayerOf(file.path);
+      const std::string to = LayerOf(included);
+      EXPECT_TRUE(from == to || levels.at(to) < levels.at(from)) << file.path << ": " << included;
     }
   }
-  EXPECT_GT(includes, 100);
 }
 
-TEST(Layout, TheInstalledHeadersIncludeOnlyTheStandardLibrary) {
+TEST(Layout, OnlyAFamilyIncludesItsOwnCode) {
+  for (const SourceFile& file : Sources()) {
+    for (const std::string& included : file.includes) {
+      EXPECT_THAT(FamilyOf(included), testing::AnyOf("", FamilyOf(file.path)))
+          << file.path << ": " << included;
+    }
+  }
+}
+
+TEST(Layout, AnEngineOpensNoFile) {
+  for (const SourceFile& file : Sources()) {
+    for (const std::string& included : file.includes) {
+      if (!IsEngine(file.path) || !Matches(included, "^lib/(data|io)/")) continue;
+      EXPECT_TRUE(
+          Matches(included, "/(context|observer|data_error|error_counter|(block_)?spool)\\.h"))
+          << file.path << ": " << included;
+    }
+  }
+}
+
+TEST(Layout, TheFoldersOfAFamilyFormNoCycle) {
+  std::map<std::string, std::set<std::string>> reached;
+  for (const SourceFile& file : Sources()) {
+    const std::string folder = fs::path(file.path).parent_path();
+    for (const std::string& included : file.includes) {
+      if (const std::string other = fs::path(included).parent_path(); other != folder)
+        reached[folder].insert(other);
+    }
+  }
+  for (const auto& [middle, onward] : reached) {  // Warshall's transitive closure.
+    for (auto& [folder, others] : reached) {
+      if (folder != middle && others.contains(middle)) others.insert(onward.begin(), onward.end());
+    }
+  }
+  for (const auto& [folder, others] : reached) EXPECT_FALSE(others.contains(folder)) << folder;
+}
+
+TEST(Layout, TheInstalledHeadersIncludeOnlyTheStandardLibraryAndEachOther) {
   std::set<std::string> headers;
   for (const auto& entry : fs::recursive_directory_iterator(test::SourcePath("lib/api"))) {
     if (entry.path().extension() != ".h") continue;
@@ -56,10 +122,11 @@ TEST(Layout, TheInstalledHeadersIncludeOnlyTheStandardLibrary) {
     std::ifstream header(entry.path());
     for (std::string line; std::getline(header, line);) {
       if (!line.starts_with("#include")) continue;
-      EXPECT_THAT(line, testing::MatchesRegex("#include <[a-z_]+>")) << entry.path();
+      EXPECT_THAT(line, testing::MatchesRegex("#include (<[a-z_]+>|\"context.h\")"))
+          << entry.path();
     }
   }
-  EXPECT_THAT(headers, testing::ElementsAre("classifier.h", "hmm.h", "topic_model.h"));
+  EXPECT_THAT(headers, testing::ElementsAre("classifier.h", "context.h", "hmm.h", "topic_model.h"));
 }
 
 TEST(Layout, TheTopLevelHoldsNothingElse) {

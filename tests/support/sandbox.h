@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/data/context.h"
+
 namespace latent::test {
 
 struct Outcome {
@@ -45,6 +47,9 @@ class Sandbox : public testing::Test {
   testing::AssertionResult Fails(std::string_view script, std::string_view cause,
                                  int status = 1) const;
   bool HasProgram(std::string_view name) const;
+
+  // For calls into the library.
+  mutable data::Context context;
 
  private:
   std::filesystem::path folder_;

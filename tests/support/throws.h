@@ -1,4 +1,4 @@
-// A matcher for calls that must fail with a particular message.
+// A matcher for calls that must fail with a particular message, as the tools print it.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -6,12 +6,15 @@
 #include <exception>
 #include <string>
 
+#include "formats/remedy.h"
+
 namespace latent::test {
 
 // EXPECT_THAT([&] { Parse(bytes); }, ThrowsWith("truncated"));
 template <class Error = std::exception>
 auto ThrowsWith(const std::string& cause) {
-  return testing::ThrowsMessage<Error>(testing::HasSubstr(cause));
+  const auto message = [](const Error& error) { return formats::WithRemedy(error); };
+  return testing::Throws<Error>(testing::ResultOf(message, testing::HasSubstr(cause)));
 }
 
 }  // namespace latent::test

@@ -77,7 +77,7 @@ TEST_F(System, ALargeModelMayBeTouchedOnceItsChecksumIsKnown) {
   Train("m", "-epoch 1 -dim 50 -wordNgrams 2 -bucket 200000");
   ASSERT_GT(std::filesystem::file_size(Path("m.bin")), 32 << 20);
   const test::Outcome outcome = PredictAround(R"(
-      while ps -L -o class= -p $! | grep IDL >/dev/null; do sleep 0.01; done; touch m.bin)");
+      while grep -qs checksum /proc/$!/task/*/comm; do sleep 0.01; done; touch m.bin)");
   EXPECT_EQ(outcome.status, 0) << outcome;
 }
 

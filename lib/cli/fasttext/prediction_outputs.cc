@@ -34,7 +34,7 @@ fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names
   if (split_folder_.empty()) {
     destinations.kept = &kept_.emplace(command_.OpenOutput(kept_path_, named));
   } else {
-    by_label_.emplace(split_folder_);
+    by_label_.emplace(split_folder_, io::Unconverted());
   }
   if (!rejects_path_.empty())
     destinations.rejects = &rejects_.emplace(command_.OpenOutput(rejects_path_, named));

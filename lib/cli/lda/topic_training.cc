@@ -177,7 +177,7 @@ void TopicTraining::SetAlpha(const std::string& text) try {
 }
 
 void TopicTraining::Train(parallel::Ranks& ranks, int threads) {
-  io::SetDecodingThreads(threads);
+  command_.context().threads = threads;
   parallel::ThreadPool pool(threads);
   const formats::TopicModel model =
       lda::Train(files_, text_options_, options_, {pool, command_.console(), ranks},

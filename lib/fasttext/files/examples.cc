@@ -70,7 +70,7 @@ size_t FindToken(std::string_view lines, std::string_view start, size_t from) {
 ExampleReader::ExampleReader(const ExampleInputs& inputs, ExampleRules rules,
                              data::RecordRequest request, int workers)
     : rules_(std::move(rules)),
-      reader_(WithFolderListed(inputs.records),
+      reader_(WithFolderListed(inputs.records), io::Unconverted(),
               WithLabelField(std::move(request), inputs, rules_)) {
   for (int worker = 0; worker < workers; ++worker) parsers_.push_back(reader_.MakeParser());
 }

@@ -170,7 +170,7 @@ void PredictStream(const Classifier& classifier, const PredictOptions& options,
   if (filters) options.selection->Shape(query);
   data::RecordRequest request = BlockRequest(classifier, query);
   writer.Shape(request);
-  data::RecordReader reader(options.inputs, request);
+  data::RecordReader reader(options.inputs, io::Unconverted(), request);
 
   WordCache cache(WordCache::BytesFor(options.threads));
   parallel::ThreadPool pool(options.threads);

@@ -95,7 +95,8 @@ void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
   constexpr size_t kBlockLines = 256;
   if (queries.prompts) output.WritePacked(PromptFor(queries.kind));
   data::RecordReader reader(
-      inputs, {.needs_ids = false, .block_bytes = kBlockBytes, .block_lines = kBlockLines});
+      inputs, io::Unconverted(),
+      {.needs_ids = false, .block_bytes = kBlockBytes, .block_lines = kBlockLines});
   parallel::ThreadPool pool(queries.prompts ? 1 : queries.threads);
   std::vector<Answerer> answerers(pool.size(), Answerer(vectors, queries));
   std::vector<data::RecordParser> parsers;

@@ -28,7 +28,7 @@ WordVectors ReadWordVectors(const std::string& path, size_t dim) {
         "the vectors have {0} dimensions, not {1}; train with -dim {0}", header->dim, dim));
   };
 
-  data::LineReader reader({path});
+  data::LineReader reader({path}, io::Unconverted());
   for (data::LineBlock block; reader.Next(block);) data::ForEachLine(block, parse);
   if (!header) throw data::DataError(io::DisplayName(path), "is empty");
   if (header->count != vectors.words.size()) {

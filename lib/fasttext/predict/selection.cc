@@ -86,7 +86,7 @@ std::span<const Prediction> Selection::Listed(std::span<const Prediction> predic
 }
 
 void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
-  io::Input input = data::OpenText(path);
+  io::Input input = data::OpenText(path, io::Unconverted());
   const std::string text = input.ReadAll(formats::kMaxTextFileBytes);
   const LabelIndex index(names);
   const auto is_label = [&](std::string_view name) { return !index.FindAll(name).empty(); };

@@ -13,7 +13,7 @@ namespace {
 using Entry = formats::ChunkIndex::Entry;
 
 std::optional<formats::StoredChunkIndex> ReadIndex(const std::string& path) {
-  io::Input input(path);
+  io::Input input(path, io::Unconverted());
   formats::ChunkFileReader reader = ChunkReaderOf(input);
   const std::optional<uint64_t> size = input.seekable_size();
   if (!size) return std::nullopt;
@@ -41,7 +41,7 @@ const Entry* LastEntry(const std::optional<formats::StoredChunkIndex>& index,
 }  // namespace
 
 formats::ChunkFileReader ChunkReaderOf(io::Input& input) {
-  const auto memory = std::make_shared<io::Reservation>(input.name());
+  const auto memory = std::make_shared<io::Reservation>(input.context().memory, input.name());
   return formats::ChunkFileReader(
       [&input](std::span<char> bytes) { return input.ReadFull(bytes); },
       [memory](uint64_t bytes) {
@@ -72,7 +72,7 @@ ChunkSeeker::Cut ChunkSeeker::Approach(uint64_t sequence, io::Input& input,
 ChunkSeeker::Cut ChunkSeeker::NearestCut(uint64_t target) const {
   const Entry* near = LastEntry(
       index_, [&](Entry each) { return each.values_before + each.sequences_begun <= target; });
-  io::Input input(path_);
+  io::Input input(path_, io::Unconverted());
   formats::ChunkFileReader reader = ChunkReaderOf(input);
   // The sequence that is under way there may be the one that holds the target.
   Cut here = Approach(std::max<uint64_t>(near ? near->sequences_begun : 0, 1) - 1, input, reader);

@@ -12,10 +12,11 @@ namespace latent::hmm {
 formats::HmmParameters LoadHmm(const std::string& path, std::optional<size_t> max_memory) {
   constexpr size_t kOpeningBytes = 4096;
   // Threads for bzip2 are reserved on opening, and must leave most of the memory to the model.
-  std::optional<io::MemoryLimit> limit;
-  if (max_memory) limit.emplace(*max_memory / 4, 0);
-  io::Input input(path);
-  limit.reset();
+  io::MemoryLimit& memory = io::Unconverted().memory;
+  memory.max_bytes = max_memory;
+  memory.taken = max_memory.value_or(0) / 4 * 3;
+  io::Input input(path, io::Unconverted());
+  memory.taken = 0;
 
   return data::InFile(input.name(), [&] {
     const bool is_mahout = formats::LooksLikeMahoutModel(input.Peek(4));

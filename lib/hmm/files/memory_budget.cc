@@ -33,11 +33,14 @@ bool MemoryBudget::Allows(size_t bytes) const {
 }
 
 void MemoryBudget::Claim(size_t bytes, size_t forgone) {
-  if (LimitNeeded(bytes) > limit_) {
-    throw std::runtime_error(io::TooLittleMemory(limit_, "this model", LimitNeeded(bytes)));
-  }
   if (limit_ == kNoMemoryLimit) return;
-  readers_.emplace(limit_, set_aside_ + bytes - kUsualReservation, forgone);
+  io::MemoryLimit& memory = io::Unconverted().memory;
+  memory.max_bytes = limit_;
+  if (LimitNeeded(bytes) > limit_) {
+    throw memory.Refusal("this model", LimitNeeded(bytes));
+  }
+  memory.taken = set_aside_ + bytes - kUsualReservation;
+  memory.forgone = forgone;
 }
 
 void MemoryBudget::NotePeak(data::Observer& observer) const {

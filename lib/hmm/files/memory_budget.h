@@ -7,7 +7,7 @@
 #include "lib/data/observer.h"
 #include "lib/hmm/decoding.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
-#include "lib/io/memory_limit.h"
+#include "lib/io/context.h"
 
 namespace latent::hmm {
 
@@ -35,7 +35,6 @@ class MemoryBudget {
   size_t threads_;
   size_t peak_ = 0;       // Loading the model may have taken more than it left behind.
   size_t set_aside_ = 0;  // What is resident, and the buffers of readers and writers.
-  std::optional<io::MemoryLimit> readers_;
 };
 
 // Builds the tables only if they fit.

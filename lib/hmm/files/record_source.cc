@@ -18,8 +18,8 @@ RecordSource::RecordSource(const SequenceFile& file, const SymbolCoder& coder,
       stem_(file.name),
       inputs_{.id_field = options.id_field, .encoding = options.encoding, .errors = options.errors},
       request_{.value_fields = {options.field}, .needs_ids = false},
-      file_(file.path, file.overlap, inputs_, request_, std::nullopt),
-      parser_(inputs_, request_),
+      file_(file.path, io::Unconverted(), file.overlap, inputs_, request_, std::nullopt),
+      parser_(inputs_, request_, io::Unconverted()),
       cells_(coder, options, ""),
       may_be_a_column_(!options.tokens && options.per == SequenceOptions::Per::kDefault &&
                        file.overlap.is_all()) {}

@@ -89,7 +89,7 @@ void SequenceReader::OpenNextFile() {
     source_ = std::make_unique<RecordSource>(file, coder_, options_);
     return;
   }
-  io::Input& input = input_.emplace(file.path);
+  io::Input& input = input_.emplace(file.path, io::Unconverted());
   const bool wants_observations = options_.accept == Accept::kObservations;
   // No UTF-8 text opens with this byte, and a chunk file may have been cut off just after it.
   const size_t telling_bytes = options_.encoding.empty() ? 1 : formats::kChunkFile.magic.size();

@@ -16,7 +16,7 @@ namespace {
 constexpr uint64_t kMaxGap = 64;
 
 io::Input OpenText(const std::string& path, const std::string& encoding) {
-  io::Input input(path);
+  io::Input input(path, io::Unconverted());
   data::ExpectText(input, encoding);
   return input;
 }
@@ -72,7 +72,7 @@ data::Interval SeekSequences(const std::string& path, SequenceText kind,
     if (is_seekable) found = FindNeighbours(OpenText(path, encoding), kind, from, target);
     return found.before && *found.before >= from ? *found.before : found.after;
   };
-  const data::Interval even = data::TextPart(path, overlap, encoding).text;
+  const data::Interval even = data::TextPart(path, io::Unconverted(), overlap, encoding).text;
   return {nearest_cut(even.begin),
           overlap.bytes.end == overlap.size ? UINT64_MAX : nearest_cut(even.end)};
 }

@@ -157,7 +157,7 @@ std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Inp
     window.KeepOnly(part);
   }
   const auto lines_before = [path = file.path, begin, &options] {
-    return data::LinesBefore(path, begin, options.encoding);
+    return data::LinesBefore(path, io::Unconverted(), begin, options.encoding);
   };
   if (is_fasta)
     return std::make_unique<FastaSource>(std::move(window), coder, file.name, lines_before);
@@ -167,7 +167,7 @@ std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Inp
     first.line = 1 + lines_before();
   } else if (begin > 0) {
     uncounted = {data::NameAfter(file.name, begin), file.name,
-                 data::LazyLinesBefore(file.path, begin, options.encoding)};
+                 data::LazyLinesBefore(file.path, io::Unconverted(), begin, options.encoding)};
     first = {uncounted.stand_in, 1};
   }
   if (!options.tokens && !is_conllu)

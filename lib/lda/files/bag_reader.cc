@@ -33,7 +33,7 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
                      parallel::ThreadPool& pool, data::Observer& observer)
     : pool_(pool),
       observer_(observer),
-      records_(inputs.text, {.block_lines = 2048}),
+      records_(inputs.text, io::Unconverted(), {.block_lines = 2048}),
       lexicon_(model, inputs.tokenized) {
   const std::string& path = inputs.text.paths.front();
   const bool needs_matrix = inputs.transpose || !inputs.vocabulary.empty() || !inputs.ids.empty();

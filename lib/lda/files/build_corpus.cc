@@ -26,7 +26,8 @@ void AddStopWords(const std::string& source, std::vector<std::string>& entries) 
     entries.emplace_back(source == "english" ? kEnglishStopWords : kNoStopWords);
     return;
   }
-  const std::string text = data::OpenText(source).ReadAll(formats::kMaxTextFileBytes);
+  const std::string text =
+      data::OpenText(source, io::Unconverted()).ReadAll(formats::kMaxTextFileBytes);
   const auto format = data::FormatOfName(source);
   const bool is_table = format == data::FileFormat::kCsv || format == data::FileFormat::kTsv;
   std::ranges::move(

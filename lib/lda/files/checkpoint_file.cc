@@ -42,7 +42,7 @@ void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
   if (!exists) {
     throw data::DataError(path_, "only some ranks can see it; keep it on a shared file system");
   }
-  const io::MappedFile file = data::OpenBinary(path_, formats::kLdaCheckpoint);
+  const io::MappedFile file = data::OpenBinary(path_, io::Unconverted(), formats::kLdaCheckpoint);
   data::InFile(file.name(), [&] {
     formats::LdaCheckpoint saved = formats::ParseLdaCheckpoint(file.bytes(), run_, sizes);
     saved.assignments = saved.assignments.subspan(before, own);
@@ -66,7 +66,7 @@ void CheckpointFile::Write(const formats::LdaCheckpoint& state) {
     formats::LdaCheckpoint checkpoint = state;
     checkpoint.run = run_;
     checkpoint.assignments = assignments;
-    io::Output output(path_);
+    io::Output output(path_, io::Unconverted());
     formats::WriteLdaCheckpoint(checkpoint, output.sink());
     output.Commit();
   }

@@ -57,7 +57,7 @@ void RequireProse(const data::RecordBlock& block, const data::RecordInputs& inpu
 }
 
 MatrixReader::MatrixReader(const std::string& path, bool transpose)
-    : MatrixReader(path, data::LineReader({path}, kBlockBytes), transpose) {}
+    : MatrixReader(path, data::LineReader({path}, io::Unconverted(), kBlockBytes), transpose) {}
 
 MatrixReader::MatrixReader(const std::string& path, data::LineReader lines, bool transpose)
     : name_(io::DisplayName(path)),
@@ -92,7 +92,7 @@ void MatrixReader::KeepShard(data::Shard shard, Access access) {
   if (access == Access::kScan) return;
   if (const auto part = SeekMatrixPart(layout_, shard)) {
     lines_ = data::LineReader({data::InputPart{layout_.path, part->text, 1.0 / shard.count}},
-                              kBlockBytes);
+                              io::Unconverted(), kBlockBytes);
     after_header_ = {};
     kept_ = part->documents;
     sought_ = true;

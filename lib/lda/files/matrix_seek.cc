@@ -44,7 +44,7 @@ struct Cut {
 // Where the first document to be met from this byte of the entries ends.
 Cut CutAfter(const MatrixLayout& layout, uint64_t offset) {
   data::LineReader reader({data::InputPart{layout.path, {layout.header_bytes + offset}}},
-                          kSampleBytes);
+                          io::Unconverted(), kSampleBytes);
   std::vector<formats::MatrixEntry> entries;
   std::optional<uint32_t> first;
   for (data::LineBlock block; reader.Next(block);) {
@@ -66,7 +66,7 @@ std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard
   // Below this, reading everything costs no more than the sample, and takes any order.
   constexpr uint64_t kMinSought = kSamples * kSampleBytes;
   if (layout.header.is_array || layout.header.is_symmetric) return std::nullopt;
-  io::Input input = data::OpenText(layout.path);
+  io::Input input = data::OpenText(layout.path, io::Unconverted());
   const uint64_t size = input.seekable_size().value_or(0);
   if (size < layout.header_bytes + kMinSought) return std::nullopt;
   const uint64_t entry_bytes = size - layout.header_bytes;
@@ -81,7 +81,7 @@ std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard
 }
 
 uint64_t CountEntryLines(const MatrixLayout& layout) {
-  io::Input input = data::OpenText(layout.path);
+  io::Input input = data::OpenText(layout.path, io::Unconverted());
   input.Seek(layout.header_bytes);
   std::vector<char> buffer(128 << 10, '\n');  // buffer[0] repeats the last byte read.
   const std::span<char> fresh = std::span(buffer).subspan(1);

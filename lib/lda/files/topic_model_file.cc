@@ -107,13 +107,13 @@ formats::TopicModel MapTopicModel(io::Input& input) {
 }  // namespace
 
 formats::TopicModel OpenTopicModel(const std::string& path) {
-  io::Input input(path);
+  io::Input input(path, io::Unconverted());
   return MapTopicModel(input);
 }
 
 formats::TopicModel OpenAnyTopics(const std::string& path) {
   constexpr size_t kLongerThanAnyMagic = 64;
-  io::Input input(path);
+  io::Input input(path, io::Unconverted());
   const std::string head(input.Peek(kLongerThanAnyMagic));
   return data::InFile(input.name(), [&] {
     if (head.starts_with(formats::kNumPyArray.magic))

@@ -121,15 +121,16 @@ NamedCorpus Read(const CorpusFiles& files, const CorpusOptions& text_options,
   std::optional<data::RecordReader> text;
   std::optional<data::LineReader> peeked;
   if (may_be_text && inputs.paths.size() == 1) {
-    data::LineReader* lines = text.emplace(inputs).OnlyFile();
+    data::LineReader* lines = text.emplace(inputs, io::Unconverted()).OnlyFile();
     if (lines != nullptr && IsMatrix(path, *lines)) {
       peeked = std::move(*lines);
       text.reset();
     }
   } else if (may_be_text && (says_text || std::filesystem::is_directory(path))) {
-    text.emplace(inputs);
+    text.emplace(inputs, io::Unconverted());
   } else if (may_be_text && std::filesystem::is_regular_file(path)) {
-    if (data::LineReader lines({path}); !IsMatrix(path, lines)) text.emplace(inputs);
+    if (data::LineReader lines({path}, io::Unconverted()); !IsMatrix(path, lines))
+      text.emplace(inputs, io::Unconverted());
   }
   if (!text && (!text_options.stop_words.empty() || text_options.min_df > 0)) {
     throw std::invalid_argument("--stop-words and --min-df are for text, not for a matrix");

@@ -14,7 +14,8 @@
 namespace latent::lda {
 
 Vocabulary::Vocabulary(const std::string& path, uint32_t terms) : name_(io::DisplayName(path)) {
-  const std::string text = data::OpenText(path).ReadAll(formats::kMaxTextFileBytes);
+  const std::string text =
+      data::OpenText(path, io::Unconverted()).ReadAll(formats::kMaxTextFileBytes);
   if (formats::IsBanner(text)) {
     throw data::DataError(name_, "this is a Matrix Market file, not a dictionary");
   }
@@ -110,7 +111,7 @@ void RequireSameTerms(const MatrixReader& matrix, const formats::TopicModel& mod
 
 std::vector<std::string> ReadDocumentIds(const std::string& path, const MatrixReader& matrix) {
   const std::string name = io::DisplayName(path);
-  const std::string text = data::OpenText(path).ReadAll();
+  const std::string text = data::OpenText(path, io::Unconverted()).ReadAll();
   std::vector<std::string> ids;
   for (std::string_view rest = text; !rest.empty();) {
     ids.push_back(formats::ParseTsvField(formats::TakeLine(rest)));

@@ -19,7 +19,7 @@ using testing::ElementsAre;
 
 // Never regenerate this file: it stands for the models that users already have.
 std::string Version1() {
-  return io::Input(test::SourcePath("tests/formats/lda/version1.lda")).ReadAll();
+  return io::Input(test::SourcePath("tests/formats/lda/version1.lda"), io::Unconverted()).ReadAll();
 }
 
 std::string Serialise(const TopicModel& model) {
@@ -44,7 +44,8 @@ TEST(TopicModelTest, ReadsAndRewritesVersion1) {
 }
 
 TEST(TopicModelTest, ReadsAndRewritesVersion2) {
-  const std::string bytes = io::Input(test::SourcePath("tests/formats/lda/version2.lda")).ReadAll();
+  const std::string bytes =
+      io::Input(test::SourcePath("tests/formats/lda/version2.lda"), io::Unconverted()).ReadAll();
   const TopicModel model = ParseTopicModel(bytes);
   EXPECT_THAT(model.words, ElementsAre("co2", "new_york"));
   EXPECT_EQ(model.token_rules, TokenRules());

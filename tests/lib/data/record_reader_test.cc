@@ -20,7 +20,7 @@ class Records : public test::Sandbox, public Observer {
  protected:
   // Each record as "id=text".
   Strings ReadAll(const RecordInputs& inputs, const RecordRequest& request = {}) {
-    RecordReader reader(inputs, request);
+    RecordReader reader(inputs, context, request);
     RecordParser parser = reader.MakeParser();
     Strings records;
     ErrorCounter errors;
@@ -39,7 +39,7 @@ class Records : public test::Sandbox, public Observer {
 
   // The records with a field added to each.
   std::string Extended(const Strings& paths) {
-    RecordReader reader({.paths = paths, .fields = {"text"}},
+    RecordReader reader({.paths = paths, .fields = {"text"}}, context,
                         {.added_fields = {{"tag", "--tag"}}, .needs_one_layout = true});
     RecordParser parser = reader.MakeParser();
     std::string out;
@@ -88,6 +88,20 @@ TEST_F(Records, ATableWithTwoReadingsIsRefusedAtItsLine) {
   EXPECT_THAT([&] { Texts("in", "id\ttext\n1\t\"a\n2\tb\"\n"); }, ThrowsWith("in:2: a quote here"));
   EXPECT_THAT([&] { Texts("in", "id,body\n1,a\n"); },
               ThrowsWith("has 'text'; it opens with 'id,body'"));
+}
+
+TEST_F(Records, AFieldMustBeThereAndBeText) {
+  EXPECT_THAT([&] { Texts("in", "{\"text\": null}\n{\"a\": 1}"); },
+              ThrowsWith("in:2: the record has no field 'text'"));
+  EXPECT_THAT([&] { Texts("in", R"({"text": 1})"); },
+              ThrowsWith("in:1: the field 'text' is not a string"));
+  EXPECT_THAT(
+      [&] {
+        ReadAll({.paths = {Write("in", R"({"text": "a", "id": [1]})")},
+                 .fields = {"text"},
+                 .id_field = "id"});
+      },
+      ThrowsWith("in:1: the field 'id' is not a single value"));
 }
 
 TEST_F(Records, OtherFormatsAreNotReadAsLinesUnlessPlain) {

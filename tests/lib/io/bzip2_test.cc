@@ -64,15 +64,14 @@ class Bzip2Test : public test::Sandbox {
   void SetUp() override {
     if (!HasProgram("bzip2")) GTEST_SKIP() << "bzip2 is not installed";
   }
-  void TearDown() override { SetDecodingThreads(1); }
 
   std::string Pack(const std::string& contents, const std::string& program = "bzip2 -1") const {
     Write("plain", contents);
     return Output(program + " <plain");
   }
   std::string Unpack(const std::string& archive, int threads = 3) const {
-    SetDecodingThreads(threads);
-    return Input(Write("archive", archive)).ReadAll();
+    context.threads = threads;
+    return Input(Write("archive", archive), context).ReadAll();
   }
 };
 

@@ -27,10 +27,10 @@ std::string RandomLines(size_t bytes) {
 
 class Reading : public test::Sandbox {
  protected:
-  std::string Bytes(const std::string& name) const { return Input(Path(name)).ReadAll(); }
+  std::string Bytes(const std::string& name) const { return Input(Path(name), context).ReadAll(); }
 
   std::string Text(const std::string& contents) const {
-    Input input(Write("text", contents));
+    Input input(Write("text", contents), context);
     input.DecodeAsText();
     return input.ReadAll();
   }
@@ -128,7 +128,7 @@ TEST_F(Reading, MissingFilesAndDirectoriesAreNamed) {
 }
 
 TEST_F(Reading, AMappingSurvivesReplacement) {
-  Input input(Write("model", "old contents"));
+  Input input(Write("model", "old contents"), context);
   const MappedFile file(input);
   Output("echo new > draft; mv draft model");
   EXPECT_EQ(file.bytes(), "old contents");
@@ -139,7 +139,7 @@ TEST_F(Reading, AMappingSurvivesReplacement) {
 TEST_F(Reading, BlocksHoldWholeLinesAndKnowWhereTheyBegin) {
   const std::string first = RandomLines(20000);
   for (const size_t block_bytes : {1, 100, 4096, 1 << 20}) {
-    data::LineReader reader({Write("a", first), Write("empty", ""), Write("b", "x\ny")},
+    data::LineReader reader({Write("a", first), Write("empty", ""), Write("b", "x\ny")}, context,
                             block_bytes);
     std::map<std::string, std::string> texts;
     for (data::LineBlock block; reader.Next(block);) {

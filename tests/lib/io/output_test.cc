@@ -67,7 +67,7 @@ TEST_F(Writing, TheNameChoosesTheCompression) {
        {std::pair{"gz", "gzip"}, {"bz2", "bzip2"}, {"zst", "zstd"}}) {
     if (!HasProgram(program)) GTEST_SKIP() << program << " is not installed";
     for (const std::string_view contents : {std::string_view(), std::string_view(text)}) {
-      io::Output output(Path(fmt::format("out.{}", ending)));
+      io::Output output(Path(fmt::format("out.{}", ending)), context);
       output.Write(contents.substr(0, contents.size() / 100));
       output.Write(contents.substr(contents.size() / 100));
       output.Commit();
@@ -82,17 +82,18 @@ TEST_F(SlowWriting, OneWriteMayExceedTheLengthFieldsOfZlib) {
   constexpr size_t kSize = (size_t{1} << 32) + 5;
   void* zeros = mmap(nullptr, kSize, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   ASSERT_NE(zeros, MAP_FAILED);
-  io::Output output(Path("out.gz"));
+  io::Output output(Path("out.gz"), context);
   output.Write({static_cast<const char*>(zeros), kSize});
   output.Commit();
   munmap(zeros, kSize);
-  EXPECT_EQ(Input(Path("out.gz")).Discard(2 * kSize), kSize);
+  EXPECT_EQ(Input(Path("out.gz"), context).Discard(2 * kSize), kSize);
 }
 
 TEST_F(Writing, FailuresNameTheFile) {
-  EXPECT_THAT([&] { io::Output(Path("no/such")); }, ThrowsWith("no/such: cannot create: No such"));
-  EXPECT_THAT([&] { io::Output(Path("")); }, ThrowsWith("Is a directory"));
-  io::Output full("/dev/full");
+  EXPECT_THAT([&] { io::Output(Path("no/such"), context); },
+              ThrowsWith("no/such: cannot create: No such"));
+  EXPECT_THAT([&] { io::Output(Path(""), context); }, ThrowsWith("Is a directory"));
+  io::Output full("/dev/full", context);
   full.Write("x");
   EXPECT_THAT([&] { full.Commit(); }, ThrowsWith("/dev/full: cannot write: No space left"));
 }

@@ -1,0 +1,41 @@
+// A spool that is cut into numbered blocks, which can be read in any order.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lib/io/spool.h"
+
+namespace latent::io {
+
+class BlockSpool {
+ public:
+  // Past the first 64 MiB, the bytes go to a file in `folder`; see Spool.
+  explicit BlockSpool(std::string folder, size_t memory_limit = 64 << 20)
+      : spool_(memory_limit, std::move(folder)) {}
+
+  size_t blocks() const { return starts_.size(); }
+
+  void StartBlock() { starts_.push_back(spool_.size()); }
+  // Adds to the last block.
+  void Append(std::string_view bytes) { spool_.Append(bytes); }
+
+  // Adds a block's contents to the end of a string or a vector. Threads may read at once.
+  template <class Values>
+  void ReadOnto(size_t block, Values& values) const {
+    const uint64_t end = block + 1 < blocks() ? starts_[block + 1] : spool_.size();
+    const size_t count = (end - starts_[block]) / sizeof(typename Values::value_type);
+    values.resize(values.size() + count);
+    spool_.ReadArrayAt(starts_[block], std::span(values).last(count));
+  }
+
+ private:
+  Spool spool_;
+  std::vector<uint64_t> starts_;
+};
+
+}  // namespace latent::io

@@ -1,0 +1,28 @@
+// What the files of one job have in common. data::Context adds the rest of what a job needs.
+#pragma once
+
+#include <string>
+
+#include "lib/io/change_guard.h"
+#include "lib/io/memory_limit.h"
+
+namespace latent::io {
+
+struct Context {
+  int threads = 1;
+  std::string temp_dir;  // If empty, $TMPDIR or /tmp.
+  // The job has the process to itself, as a tool's does. Only then may it measure the resident size
+  // of the process, or start a thread beyond `threads`.
+  bool owns_process = false;
+  MemoryLimit memory;
+  ChangeGuard guard;
+};
+
+// TRANSITION
+inline Context* transitional = nullptr;
+inline Context& Unconverted() {
+  static Context context;
+  return transitional != nullptr ? *transitional : context;
+}
+
+}  // namespace latent::io
