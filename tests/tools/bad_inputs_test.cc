@@ -1,4 +1,4 @@
-// Every command names each accident in one line. After an error, it leaves no output.
+// Every command names each bad input in one line. After an error, it leaves no output.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace {
 
 enum Status { kWarning = 0, kError = 1, kMisuse = 2 };
 
-struct Accident {
+struct BadInput {
   std::string_view name;
   Scope scope;
   std::string_view script;
@@ -27,7 +27,7 @@ constexpr Scope kDecoding{kSymbols, "hmm-viterbi"};
 constexpr Scope kFitting{kSymbols, "hmm-train"};
 
 // clang-format off
-constexpr Accident kAccidents[] = {
+constexpr BadInput kBadInputs[] = {
   {"an absent file",          {kAny, " \\$1"}, "run absent", "absent: cannot open"},
   {"a truncated archive",     {kAny}, "gzip | head -c -12 | saved", "truncated"},
   {"a corrupt archive",       {kAny}, "{ gzip | head -c -8; echo 1234567; } | saved", "corrupt gzip data"},
@@ -139,21 +139,19 @@ constexpr Accident kAccidents[] = {
 };
 // clang-format on
 
-class InputAccidents : public InputSandbox, public testing::WithParamInterface<Command> {
+class BadInputs : public InputSandbox, public testing::WithParamInterface<Command> {
  protected:
   void SetUp() override {
     if (!CanRun(GetParam())) GTEST_SKIP() << "needs Open MPI";
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Quick, InputAccidents, testing::ValuesIn(CommandsThatAreSlow(false)),
-                         NameOf);
-INSTANTIATE_TEST_SUITE_P(Slow, InputAccidents, testing::ValuesIn(CommandsThatAreSlow(true)),
-                         NameOf);
+INSTANTIATE_TEST_SUITE_P(Quick, BadInputs, testing::ValuesIn(CommandsThatAreSlow(false)), NameOf);
+INSTANTIATE_TEST_SUITE_P(Slow, BadInputs, testing::ValuesIn(CommandsThatAreSlow(true)), NameOf);
 
-TEST_P(InputAccidents, AreNamed) {
+TEST_P(BadInputs, AreNamed) {
   const Command& command = GetParam();
-  for (const auto& [name, scope, script, cause, status] : kAccidents) {
+  for (const auto& [name, scope, script, cause, status] : kBadInputs) {
     if (!scope.Holds(command)) continue;
     EXPECT_TRUE(Fails(Script(command, script), cause, status)) << name;
   }
@@ -164,11 +162,11 @@ TEST_P(InputAccidents, AreNamed) {
   EXPECT_TRUE(closed.status == 141 && closed.err.empty()) << "a closed pipe: " << closed;
 }
 
-TEST(InputTables, HaveNoIdleAccident) {
+TEST(InputTables, HaveNoIdleBadInput) {
   const std::vector<Command> commands = AllCommands();
-  for (const Accident& accident : kAccidents) {
-    const auto applies = [&](const Command& command) { return accident.scope.Holds(command); };
-    EXPECT_TRUE(std::ranges::any_of(commands, applies)) << accident.name;
+  for (const BadInput& bad : kBadInputs) {
+    const auto applies = [&](const Command& command) { return bad.scope.Holds(command); };
+    EXPECT_TRUE(std::ranges::any_of(commands, applies)) << bad.name;
   }
 }
 

@@ -1,5 +1,5 @@
 // Every input of every command, and a sandbox that tries cases on them. The cases themselves are in
-// input_savings_test.cc and input_accidents_test.cc.
+// input_variants_test.cc and bad_inputs_test.cc.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -11,7 +11,7 @@
 namespace latent::test {
 namespace {
 
-struct Saving {
+struct Variant {
   std::string_view name;
   Scope scope;
   std::string_view script;
@@ -24,7 +24,7 @@ constexpr unsigned kSentences = kTagged | kTokens;
 constexpr Scope kKeepsIds{kRecords, "--id-field"};
 
 // clang-format off
-constexpr Saving kSavings[] = {
+constexpr Variant kVariants[] = {
   {"gzip",                      {kAny},  "gzip | saved"},
   {"bzip2",                     {kAny},  "bzip2 -1 | saved"},
   {"zstd",                      {kAny},  "zstd -q | saved"},
@@ -119,18 +119,18 @@ constexpr Saving kSavings[] = {
 };
 // clang-format on
 
-class InputSavings : public InputSandbox, public testing::WithParamInterface<Command> {};
+class InputVariants : public InputSandbox, public testing::WithParamInterface<Command> {};
 
-INSTANTIATE_TEST_SUITE_P(Quick, InputSavings, testing::ValuesIn(CommandsThatAreSlow(false)),
+INSTANTIATE_TEST_SUITE_P(Quick, InputVariants, testing::ValuesIn(CommandsThatAreSlow(false)),
                          NameOf);
-INSTANTIATE_TEST_SUITE_P(Slow, InputSavings, testing::ValuesIn(CommandsThatAreSlow(true)), NameOf);
+INSTANTIATE_TEST_SUITE_P(Slow, InputVariants, testing::ValuesIn(CommandsThatAreSlow(true)), NameOf);
 
-TEST_P(InputSavings, GiveTheCleanResult) {
+TEST_P(InputVariants, GiveTheCleanResult) {
   const Command& command = GetParam();
   if (!CanRun(command)) GTEST_SKIP() << "needs Open MPI";
   const std::string clean = Output(Script(command, "run clean"));
   ASSERT_NE(clean, "");
-  for (const auto& [name, scope, script, same_as] : kSavings) {
+  for (const auto& [name, scope, script, same_as] : kVariants) {
     if (!scope.Holds(command)) continue;
     const std::string expected = same_as.empty() ? clean : Output(Script(command, same_as));
     EXPECT_TRUE(Output(Script(command, script)) == expected) << name;
@@ -163,7 +163,7 @@ TEST_F(SlowEveryInput, MayHaveALineOf50Megabytes) {
                           tail -n +3 clean; } | saved | sed 's/  *…//')");
 }
 
-TEST(InputTables, LeaveOutNoToolAndHaveNoIdleSaving) {
+TEST(InputTables, LeaveOutNoToolAndHaveNoIdleVariant) {
   const std::vector<Command> commands = AllCommands();
   const auto is_tried = [&](Scope scope) {
     return std::ranges::any_of(commands,
@@ -174,7 +174,7 @@ TEST(InputTables, LeaveOutNoToolAndHaveNoIdleSaving) {
     std::ranges::replace(tool, '_', '-');
     EXPECT_TRUE(is_tried({kAny, tool.c_str()})) << tool;
   }
-  for (const Saving& saving : kSavings) EXPECT_TRUE(is_tried(saving.scope)) << saving.name;
+  for (const Variant& variant : kVariants) EXPECT_TRUE(is_tried(variant.scope)) << variant.name;
 }
 
 }  // namespace
