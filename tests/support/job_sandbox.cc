@@ -25,12 +25,12 @@ std::vector<Job> JobsWithSeveralFiles() {
            false},
           {"FtPredictRejects",
            "ft-predict model.bin text$n --keep l0 -o out/in.zst --rejects out/rest.gz"},
-          {"FtPredictSplit", "ft-predict model.bin text$n --split-by-label out"},
+          {"FtPredictSplit", "ft-predict model.bin text$n --split-by-label out --overwrite"},
           {"LdaCorpus", "lda-corpus text$n -o out/c"},
           {"HmmSample",
            "hmm-sample hmm.json -n 9 -l $length --seed $n -o out/seen --true-states out/true"},
           {"HmmTrain",
-           "hmm-train symbols --states 3 --iterations 2 --seed $n -q -o out/m --report out/log"}};
+           "hmm-train symbols --states 3 --restarts 2 --iterations 2 --seed $n -q -o out/m --report out/log"}};
 }
 
 const std::vector<Job>& Jobs() {
@@ -41,7 +41,8 @@ const std::vector<Job>& Jobs() {
         {{"FtTrain", "ft-train -input text1 -output out/m -loss hs" + kSmallModel, false},
          {"FtPredict", "ft-predict model.bin text1 text2 -k 2 --prob -o out/labels"},
          {"FtPredictNamedDrafts",
-          "prlimit -n16 ft-predict model.bin text1 --split-by-label out --split-suffix .bz2"},
+          "prlimit -n16 ft-predict model.bin text1 --split-by-label out --split-suffix .bz2 "
+          "--overwrite"},
          {"FtEval", "ft-eval model.bin text2 --json -o out/report"},
          {"FtQuantize", "ft-quantize model.bin -cutoff 300 -qnorm -o out/m.ftz"},
          {"FtQuantizeRows", "ft-quantize model.bin --rows int8 -o out/m"},

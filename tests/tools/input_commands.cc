@@ -44,10 +44,10 @@ constexpr Command kCommands[] = {
   {kMatrix,            "lda-train $1 --vocab dictionary --topics 3 -j 1 -o out"},
   {kDictionary,        "lda-train matrix --vocab $1 --topics 3 -j 1 -o out"},
   {kWordList,          "lda-train matrix --vocab $1 --topics 3 -j 1 -o out"},
-  {kTopicModel,        "lda-train matrix --vocab dictionary --update $1 -j 1 -o out"},
+  {kTopicModel,        "lda-train prose --update $1 -j 1 -o out"},
   {kMatrix,            "lda-train-mpi $1 --vocab dictionary --topics 3 -j 1 -o out"},
   {kDictionary,        "lda-train-mpi matrix --vocab $1 --topics 3 -j 1 -o out"},
-  {kTopicModel,        "lda-train-mpi matrix --vocab dictionary --update $1 -j 1 -o out"},
+  {kTopicModel,        "lda-train-mpi prose --update $1 -j 1 -o out"},
   {kTopicModel,        "lda-infer $1 prose -o out"},
   {kProse,             "lda-infer m.lda $1 -o out"},
   {kRecords,           "lda-infer m.lda $1 --field text --id-field id -o out"},
@@ -134,6 +134,8 @@ constexpr std::string_view kFunctions = R"sh(
     if cmp -s in clean; then echo 'the case has changed nothing' >&2; return 99; fi
     run in "$@"
   }
+  # output_to FILE gives the command that output in place of its own.
+  output_to() { eval "$(declare -f invoke | sed "s|-o out|-o $1|")"; }
   # divert FILE makes the command's first output lead to that file.
   divert() {
     invoke clean >/dev/null
@@ -189,8 +191,10 @@ std::string NameOf(const testing::TestParamInfo<Command>& info) {
 }
 
 bool Scope::Holds(const Command& command) const {
-  return (kinds & command.kind) != 0 &&
-         testing::Value(std::string(command.line), testing::ContainsRegex(pattern));
+  const auto finds = [&](const char* regex) {
+    return testing::Value(std::string(command.line), testing::ContainsRegex(regex));
+  };
+  return (kinds & command.kind) != 0 && finds(pattern) && !finds(except);
 }
 
 InputSandbox::InputSandbox() {

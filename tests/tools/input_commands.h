@@ -63,6 +63,7 @@ std::string NameOf(const testing::TestParamInfo<Command>& info);
 struct Scope {
   unsigned kinds;
   const char* pattern = "";  // A regular expression that is found in the command's line.
+  const char* except = "^$";  // One that is not.
 
   bool Holds(const Command& command) const;
 };

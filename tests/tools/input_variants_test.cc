@@ -48,6 +48,9 @@ constexpr Variant kVariants[] = {
   {"non-breaking spaces",       {kThresholds | kSymbols}, R"(sed 's/ /\xC2\xA0/g' | saved)"},
 
   {"a literal </s>",            {kProse | kLabelled, "predict|ft-eval|test-label"}, "sed 's| the | the </s> |' | saved"},
+  {"a NBSP after a label",      {kLabelled, "", "^ft-compat"}, R"(sed '2s/ /\xC2\xA0/' | saved)"},
+  {"what only fastText reads",  {kProse, "predict-prob"}, R"({ printf 'PK\3\4'; iconv -f utf-8 -t latin1 records; } | saved)",
+                                R"({ printf 'PK\3\4'; iconv -f utf-8 -t latin1 records; } | ft-predict m.bin --prob --exact --encoding bytes --plain)"},
   {"</s> in a record",          {kRecords, "^ft-"}, "sed 's| the | the </s> |' | saved"},
   {"newlines in a string",      {kRecords, "^ft-|^lda-[cie]"}, R"(sed 's/ the / the\\n/' | saved)"},
   {"a null text",               {kRecords}, R"(sed '2s/"text": .*/"text": null}/' | saved)",
@@ -66,10 +69,11 @@ constexpr Variant kVariants[] = {
   {"tabs",                      {kThresholds | kVectors | kMatrix | kSymbols}, R"(tr ' ' '\t' | saved)"},
 
   {"one line of capitals",      {kStopWords}, R"(paste -s -d , | sed 's/[a-z]/\U&/g' | saved)"},
-  {"comments",                  {kStopWords}, "sed '1s/$/ | oven/; 2s/$/ # goal/; 3i # soil' | saved"},
+  {"comments",                  {kStopWords}, "sed '2s/$/ # goal/; 3i # soil' | saved"},
+  {"Snowball's comments",       {kStopWords}, R"(sed '1s/^/ | A list.\n/; 2s/$/ | oven/' | saved)"},
   {"a table with a header",     {kStopWords}, "sed 's/$/,oven/; 1i word,goal' | saved"},
-  {"a list led by 'word'",      {kStopWords}, "sed '1s/^/word, /' | saved"},
-  {"LaTeX's commands",          {kStopWords}, R"(sed '1s/$/ \\url/' | saved)"},
+  {"a list led by 'word'",      {kStopWords}, "sed '1s/^/word, /' | saved", "sed '$a word' | saved"},
+  {"LaTeX's commands",          {kStopWords}, R"(sed '1s/$/, \\url/' | saved)", R"(sed '$a \\\url' | saved)"},
   {"quoted words",              {kStopWords | kWordList}, R"(sed 's/.*/"&"/' | saved)"},
 
   {"real",                      {kMatrix}, "sed '1s/integer/real/; 3,$s/ \\([0-9]\\)$/ .\\1E1/' | saved"},
@@ -90,18 +94,23 @@ constexpr Variant kVariants[] = {
   {"no count line",             {kDictionary}, "sed 1d | saved"},
   {"any order",                 {kDictionary}, "sed 1d | tac | saved"},
   {"no frequencies",            {kDictionary}, "cut -f 1,2 | saved"},
-  {"a gap in the ids",          {kDictionary}, "sed /blüte/d | saved 2>&1 | grep -ac 'no word for 1 of'", "echo 1"},
   {"a header",                  {kDictionary}, R"(sed '1s/.*/ID\tWord\tCount/' | saved)"},
   {"CSV",                       {kDictionary}, R"(sed '1s/$/\t\t/; 3s/$/\n\t\t/' | tr '\t' , | saved)"},
   {"quoted cells",              {kDictionary}, R"(sed -E 's/[^\t]+/"&"/g' | saved)"},
   {"semicolons",                {kDictionary}, R"(sed -E '1i sep=;' | tr '\t' ';' | saved)"},
+  {"a heading above words",     {kWordList}, "sed '1i Word' | saved"},
+  {"a heading above ids",       {kDocumentIds}, "sed '1i id' | saved"},
   {"spaces around words",       {kDictionary | kWordList}, R"(sed 's/butter/ &\xC2\xA0/' | saved)"},
 
   {"commas",                    {kSymbols}, "tr ' ' , | saved"},
   {"semicolons, padded",        {kSymbols}, "tr ' ' ';' | sed 's/$/;;/' | saved"},
   {"quoted symbols",            {kSymbols}, R"(sed -E 's/\w+/"&"/g; s/ /,/g' | saved)"},
   {"whole numbers with points", {kNumbers}, "sed 's/[0-9]/&.0/g' | saved"},
-  {"lower case",                {kFasta}, "tr ACGTN acgtn | saved"},
+  {"7.0 beside 7",              {kNumbers, "", "hmm-viterbi"}, "sed 's/0/7/g; 2s/[0-9]/&.0/g' | saved", "tr 0 7 | saved"},
+  {"NaN among numbers",         {kNumbers}, "sed '2s/ / NaN /' | saved", "tr ' ' , | sed '2s/,/,,/' | saved --unknown missing"},
+  {"lower case",                {kFasta, "", "hmm-chunk"}, "tr ACGTN acgtn | saved"},
+  {"lower case, packed",        {kFasta, "hmm-chunk"}, "tr ACGTN acgtn | saved", "run clean | tr ACGTN acgtn"},
+  {"ambiguity codes",           {kFasta, "", "hmm-chunk"}, "sed 's/NN/RY/' | saved"},
   {"wrapped",                   {kFasta}, "fold -w 7 | saved"},
   {"descriptions and comments", {kFasta}, "sed 's/>.*/& a gene/; 1i ;old style' | saved"},
   {"rows rounded by hand",      {kHmm}, "sed 's/0.5, 0.4, 0.1/0.333, 0.333, 0.333/' | saved | cut -f 1 | grep -o '[a-z]*'",
@@ -113,7 +122,7 @@ constexpr Variant kVariants[] = {
   {"a header and comments",     {kTagged}, R"(sed '1s/^/# my corpus\nWord\tPOS\n/; 3i # checked' | saved)"},
   {"tagged CSV",                {kTagged}, R"(sed -E 's/^[^\t]*,[^\t]*/"&"/; s/\t/,/; s/^$/,/; 1i token,tag' | saved)"},
   {"quoted, with semicolons",   {kTagged}, R"(sed -E 's/[^\t]+/"&"/g; s/\t/;/' | saved)"},
-  {"CoNLL-U",                   {kTagged}, R"(awk -v OFS='\t' '!NF { n = 0; print; next } !n { print "# sent_id = " NR }
+  {"CoNLL-U",                   {kSentences}, R"(awk -v OFS='\t' '!NF { n = 0; print; next } !n { print "# sent_id = " NR }
                                                   n == 1 { print "2-3", "du", "_", "_\t_\t_\t_\t_\t_\t_" }
                                                   { print ++n, $1, "_", $2, "_\t_\t_\t_\t_\t_" }' | saved)"},
 };

@@ -25,7 +25,8 @@ using test::Strace;
 class Saving : public test::JobSandbox {
  protected:
   void SetUp() override {
-    if (Shell(Strace() + "true").status != 0) GTEST_SKIP() << "needs strace";
+    if (!HasProgram("strace")) GTEST_SKIP() << "needs strace";
+    if (Shell(Strace() + "true").status != 0) GTEST_SKIP() << "may not trace a process";
     Prepare(400);
     const auto start = std::chrono::steady_clock::now();
     result = Result();

@@ -57,10 +57,12 @@ TEST_F(Shards, RecordsFoldersAndSideOutputsJoinToo) {
             mkdir -p folder/deep; split -l 50 test.txt folder/; : >folder/deep/empty)");
   ExpectAsOneRun("lda-infer m.lda test.txt folder test.txt --format jsonl", 7);
   ExpectAsOneRun("lda-infer m.lda folder", 12);
-  ExpectAsOneRun("lda-infer m.lda records --field t --on-error skip -q", 5);
-  ExpectAsOneRun("lda-infer m.lda records --field t --id-field id --on-error skip -q", 5);
+  // Each shard judges its own records, and the last has all the bad ones.
+  const std::string skip = " --on-error skip --max-skipped 100% -q";
+  ExpectAsOneRun("lda-infer m.lda records --field t" + skip, 5);
+  ExpectAsOneRun("lda-infer m.lda records --field t --id-field id" + skip, 5);
   Output(R"(
-    filter() { ft-predict m.bin records --field t --keep l0,l1 --on-error skip -q "$@"; }
+    filter() { ft-predict m.bin records --field t --keep l0,l1 --on-error skip --max-skipped 100% -q "$@"; }
     filter --split-by-label all --rejects rejects
     for i in 0 1 2; do filter --shard $i/3 --split-by-label part$i --rejects rejects$i.gz; done
     cat rejects?.gz | gzip -d | cmp - rejects
@@ -88,7 +90,7 @@ TEST_F(Shards, MessagesNameTheLineOfTheWholeFile) {
             sed '390s/^/\xFF/' test.txt >latin)");
   EXPECT_TRUE(Fails("ft-predict m.bin records --field t --shard 2/3 -o out", "records:390: "));
   EXPECT_TRUE(Fails("ft-predict m.bin records.gz --field t --shard 2/3", "records.gz:390: "));
-  EXPECT_THAT(Shell("ft-predict m.bin latin --shard 2/3").err, HasSubstr("latin:390: not valid"));
+  EXPECT_TRUE(Fails("ft-predict m.bin latin --shard 2/3", "latin:390: not valid"));
 }
 
 TEST_F(Shards, APlainFileIsSought) {

@@ -38,7 +38,8 @@ class System : public test::FastTextSandbox {
 
 class TracedSystem : public System {
   void SetUp() override {
-    if (Shell(Strace() + "true").status != 0) GTEST_SKIP() << "needs strace";
+    if (!HasProgram("strace")) GTEST_SKIP() << "needs strace";
+    if (Shell(Strace() + "true").status != 0) GTEST_SKIP() << "may not trace a process";
   }
 };
 
