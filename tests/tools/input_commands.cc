@@ -6,8 +6,9 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-
 #include <vector>
+
+#include "tests/support/sample_cache.h"
 
 namespace latent::test {
 namespace {
@@ -17,7 +18,7 @@ constexpr Command kCommands[] = {
   {kClassifier,        "ft-predict $1 prose --prob -o out"},
   {kCompactClassifier, "ft-predict $1 prose --prob -o out"},
   {kProse,             "ft-predict m.bin $1 --prob -o out"},
-  {kRecords,           "ft-predict m.bin $1 --field text --id-field id -o out"},
+  {kRecords,           "ft-predict m.bin $1 --field text --id-field id -o out.tsv"},
   {kThresholds,        "ft-predict m.bin prose --thresholds $1 -o out"},
   {kClassifier,        "ft-eval $1 labelled -o out"},
   {kLabelled,          "ft-eval m.bin $1 -k -1 --threshold 0.6 -o out"},
@@ -30,8 +31,10 @@ constexpr Command kCommands[] = {
                        "-epoch 2 -lr 1 -dim 2 -wordNgrams 1 -minn 0 -maxn 0 -bucket 0 -thread 1 -output out"},
   {kClassifier,        "ft-quantize $1 --rows int8 -o out"},
   {kLabelled,          "ft-quantize m.bin -cutoff 256 -retrain -input $1 -dsub 4 -thread 1 -o out"},
+  {kRecords,           "ft-quantize m.bin -cutoff 256 -retrain -input $1 --field text --label-field lang -dsub 4 -thread 1 -o out"},
   {kClassifier,        "ft-vectors $1 --vocabulary -o out"},
   {kProse,             "ft-vectors m.bin $1 --sentences -o out"},
+  {kRecords,           "ft-vectors m.bin $1 --sentences --field text --id-field id -o out"},
   {kClassifier,        "ft-compat dump $1 dict"},
   {kProse,             "ft-compat predict-prob m.bin $1"},
   {kProse,             "ft-compat print-word-vectors m.bin <${1/#-//dev/stdin}"},
@@ -45,6 +48,8 @@ constexpr Command kCommands[] = {
   {kDictionary,        "lda-train matrix --vocab $1 --topics 3 -j 1 -o out"},
   {kWordList,          "lda-train matrix --vocab $1 --topics 3 -j 1 -o out"},
   {kTopicModel,        "lda-train prose --update $1 -j 1 -o out"},
+  {kProse,             "lda-train $1 --update m.lda -j 1 -o out"},
+  {kRecords,           "lda-train $1 --field text --update m.lda -j 1 -o out"},
   {kMatrix,            "lda-train-mpi $1 --vocab dictionary --topics 3 -j 1 -o out"},
   {kDictionary,        "lda-train-mpi matrix --vocab $1 --topics 3 -j 1 -o out"},
   {kTopicModel,        "lda-train-mpi prose --update $1 -j 1 -o out"},
@@ -71,34 +76,41 @@ constexpr Command kCommands[] = {
   {kNumbers,           "hmm-viterbi numbered.json $1 --scores -o out"},
   {kFasta,             "hmm-viterbi dna.json $1 --names --scores -o out"},
   {kTokens,            "hmm-viterbi tagger.json $1 --tokens --format tsv -o out"},
+  {kSymbolRecords,     "hmm-viterbi hmm $1 --field text --id-field id --names --scores -o out"},
   {kChunks,            "hmm-viterbi hmm $1 --scores -o out"},
   {kHmm,               "hmm-train --init $1 names --tolerance 9 -o out"},
-  {kNames,             "hmm-train --states 2 $1 --tolerance 9 -o out"},
-  {kNumbers,           "hmm-train --states 2 $1 --tolerance 9 -o out"},
-  {kFasta,             "hmm-train --states 2 $1 --tolerance 9 -o out"},
-  {kChunks,            "hmm-train --states 2 $1 --tolerance 9 -o out"},
+  {kNames,             "hmm-train --states 2 $1 --restarts 2 --tolerance 9 -o out"},
+  {kNumbers,           "hmm-train --states 2 $1 --restarts 2 --tolerance 9 -o out"},
+  {kFasta,             "hmm-train --states 2 $1 --restarts 2 --tolerance 9 -o out"},
+  {kSymbolRecords,     "hmm-train --states 2 $1 --field text --restarts 2 --tolerance 9 -o out"},
+  {kChunks,            "hmm-train --states 2 $1 --restarts 2 --tolerance 9 -o out"},
   {kTagged,            "hmm-train --tagged $1 -o out"},
   {kNames,             "hmm-chunk $1 -o out", "hmm-chunk --unchunk"},
   {kFasta,             "hmm-chunk $1 -o out", "hmm-chunk --unchunk --names"},
   {kTokens,            "hmm-chunk $1 --tokens -o out", "hmm-chunk --unchunk"},
+  {kSymbolRecords,     "hmm-chunk $1 --field text --id-field id -o out", "hmm-chunk --unchunk --names"},
   {kChunks,            "hmm-chunk --unchunk $1 -o out"},
   {kHmm,               "hmm-sample $1 -o out"},
 };
 
 const std::map<unsigned, std::string_view> kSampleOf = {
-  {kProse, "prose"}, {kLabelled, "labelled"}, {kRecords, "records"}, {kThresholds, "thresholds"},
+  {kProse, "prose"}, {kLabelled, "labelled"}, {kJson, "records"}, {kTable, "table"}, {kThresholds, "thresholds"},
   {kVectors, "vectors"}, {kClassifier, "m.bin"}, {kCompactClassifier, "m.int8"},
   {kStopWords, "stop-words"}, {kMatrix, "matrix"}, {kDictionary, "dictionary"}, {kWordList, "word-list"},
   {kDocumentIds, "document-ids"}, {kTopicMatrix, "m.mtx"}, {kTopicModel, "m.lda"},
   {kNames, "names"}, {kNumbers, "numbers"}, {kFasta, "fasta"}, {kTagged, "tagged"}, {kTokens, "tagged"},
-  {kHmm, "hmm"}, {kChunks, "chunks"},
+  {kSymbolJson, "symbol-records"}, {kSymbolTable, "symbol-table"}, {kHmm, "hmm"}, {kChunks, "chunks"},
 };
 // clang-format on
 
 constexpr std::string_view kMakeSamples = R"sh(
+  as_json() { sed -E 's/__label__(..) (.*)/{"id": 624430012345678901, "lang": "\1", "text": "\2"}/'; }
+  as_table() { sed -E 's/__label__(..) (.*)/624430012345678901,\1,"\2"/; 1i id,lang,text'; }
+
   { echo 'Café butter, flour and a crème in the oven.'; cat examples/hobbies.txt; } >prose
   awk '{ print "__label__" (NR % 3 ? NR % 3 == 1 ? "en" : "de" : "fr"), $0 }' prose >labelled
-  sed -E 's/__label__(..) (.*)/{"id": 624430012345678901, "lang": "\1", "text": "\2"}/' labelled >records
+  as_json <labelled >records
+  as_table <labelled >table
   printf '%s\n' 'en 0.125' 'de 0.75' 'fr 0.25' >thresholds
   printf '%s\n' '3 4' 'the 1 -2 0.5 1' 'crème 0 0 7 1.5' 'oven 0.1 0.2 0.3 0.4' >vectors
   ft-train -input labelled -output m -dim 4 -maxn 2 -bucket 200 -epoch 20 -lr 1 -thread 1
@@ -116,6 +128,8 @@ constexpr std::string_view kMakeSamples = R"sh(
   sed '/"states"\|"symbols"/d' hmm >numbered.json
   sed 's/"normal", "cold", "dizzy"/"A", "C", "G", "T"/; s/0.5, 0.4,/0.5, 0.2, 0.2,/; s/0.1, 0.3,/0.1, 0.1, 0.2,/' hmm >dna.json
   hmm-sample hmm --count 6 --length 30 -o names
+  sed 's/^/__label__en /' names | as_json >symbol-records
+  sed 's/^/__label__en /' names | as_table >symbol-table
   hmm-sample numbered.json --count 6 --length 30 -o numbers
   printf '%s\n' '>one' GGCACTGAANNACGTTGCAATGCA '>empty' '>two' NAGGCT >fasta
   hmm-chunk names -o chunks
@@ -135,7 +149,7 @@ constexpr std::string_view kFunctions = R"sh(
     run in "$@"
   }
   # output_to FILE gives the command that output in place of its own.
-  output_to() { eval "$(declare -f invoke | sed "s|-o out|-o $1|")"; }
+  output_to() { eval "$(declare -f invoke | sed "s|-o out[.a-z]*|-o $1|")"; }
   # divert FILE makes the command's first output lead to that file.
   divert() {
     invoke clean >/dev/null
@@ -173,7 +187,15 @@ std::ostream& operator<<(std::ostream& stream, const Command& command) {
   return stream << command.line << " on " << kSampleOf.at(command.kind);
 }
 
-std::vector<Command> AllCommands() { return {std::begin(kCommands), std::end(kCommands)}; }
+std::vector<Command> AllCommands() {
+  std::vector<Command> commands;
+  for (const Command& command : kCommands) {
+    for (const auto& [kind, sample] : kSampleOf) {
+      if ((command.kind & kind) != 0) commands.push_back({kind, command.line, command.view});
+    }
+  }
+  return commands;
+}
 
 std::vector<Command> CommandsThatAreSlow(bool slow) {
   std::vector<Command> commands = AllCommands();
@@ -199,9 +221,9 @@ bool Scope::Holds(const Command& command) const {
 
 InputSandbox::InputSandbox() {
   std::filesystem::create_directory_symlink(SourcePath("docs/examples"), Path("examples"));
+  Output(Cached(kMakeSamples));
   Write("functions", kFunctions);
   Write("clean", "");
-  Output(kMakeSamples);
 }
 
 bool InputSandbox::CanRun(const Command& command) const {

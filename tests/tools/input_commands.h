@@ -17,29 +17,36 @@ namespace latent::test {
 enum Kind : unsigned {
   kProse = 1 << 0,
   kLabelled = 1 << 1,
-  kRecords = 1 << 2,
-  kThresholds = 1 << 3,
-  kVectors = 1 << 4,
-  kStopWords = 1 << 5,
-  kMatrix = 1 << 6,
-  kDictionary = 1 << 7,
-  kWordList = 1 << 8,
-  kDocumentIds = 1 << 9,
-  kTopicMatrix = 1 << 10,
-  kNames = 1 << 11,
-  kNumbers = 1 << 12,
-  kFasta = 1 << 13,
-  kTagged = 1 << 14,
-  kTokens = 1 << 15,
-  kHmm = 1 << 16,
-  kClassifier = 1 << 17,
-  kCompactClassifier = 1 << 18,
-  kTopicModel = 1 << 19,
-  kChunks = 1 << 20,
+  kJson = 1 << 2,
+  kTable = 1 << 3,
+  kThresholds = 1 << 4,
+  kVectors = 1 << 5,
+  kStopWords = 1 << 6,
+  kMatrix = 1 << 7,
+  kDictionary = 1 << 8,
+  kWordList = 1 << 9,
+  kDocumentIds = 1 << 10,
+  kTopicMatrix = 1 << 11,
+  kNames = 1 << 12,
+  kNumbers = 1 << 13,
+  kFasta = 1 << 14,
+  kTagged = 1 << 15,
+  kTokens = 1 << 16,
+  kSymbolJson = 1 << 17,
+  kSymbolTable = 1 << 18,
+  kHmm = 1 << 19,
+  kClassifier = 1 << 20,
+  kCompactClassifier = 1 << 21,
+  kTopicModel = 1 << 22,
+  kChunks = 1 << 23,
 
   kText = kClassifier - 1,
   kModels = kHmm | kClassifier | kCompactClassifier | kTopicModel,
   kSymbols = kNames | kNumbers,
+  kRecords = kJson | kTable,
+  kSymbolRecords = kSymbolJson | kSymbolTable,
+  kAnyJson = kJson | kSymbolJson,
+  kAnyTable = kTable | kSymbolTable,
   kAny = ~0U,
 };
 
@@ -54,6 +61,7 @@ struct Command {
 
 std::ostream& operator<<(std::ostream& stream, const Command& command);
 
+// A command that reads several kinds is listed once for each.
 std::vector<Command> AllCommands();
 std::vector<Command> CommandsThatAreSlow(bool slow);
 // Such as "lda_train_17".
@@ -62,7 +70,7 @@ std::string NameOf(const testing::TestParamInfo<Command>& info);
 // The commands that a case applies to.
 struct Scope {
   unsigned kinds;
-  const char* pattern = "";  // A regular expression that is found in the command's line.
+  const char* pattern = "";   // A regular expression that is found in the command's line.
   const char* except = "^$";  // One that is not.
 
   bool Holds(const Command& command) const;

@@ -21,7 +21,8 @@ struct Variant {
 // In these, each line is a document, a sequence or an id, so an empty one counts.
 constexpr unsigned kByLine = kProse | kLabelled | kSymbols | kDocumentIds;
 constexpr unsigned kSentences = kTagged | kTokens;
-constexpr Scope kKeepsIds{kRecords, "--id-field"};
+constexpr Scope kKeepsIds{kRecords | kSymbolRecords, "--id-field"};
+constexpr Scope kTakesEncodings{kProse | kLabelled | kRecords, "", "^ft-compat"};
 
 // clang-format off
 constexpr Variant kVariants[] = {
@@ -39,7 +40,12 @@ constexpr Variant kVariants[] = {
   {"CRLF",                      {kText}, R"(sed 's/$/\r/' | saved)"},
   {"CR",                        {kText}, R"(tr '\n' '\r' | saved)"},
   {"no final newline",          {kText}, "head -c -1 | saved"},
-  {"Windows-1252",              {kProse | kRecords, "^lda-"}, "iconv -f utf-8 -t cp1252 | saved --encoding cp1252"},
+  {"Windows-1252",              kTakesEncodings, "iconv -f utf-8 -t cp1252 | saved --encoding cp1252"},
+  {"symbols in Windows-1252",   {kNames | kSymbolRecords | kSentences, "", "viterbi hmm"},
+                                R"(sed 's/cold\|Anna/café/' | iconv -f utf-8 -t cp1252 | saved --encoding cp1252)", R"(sed 's/cold\|Anna/café/' | saved)"},
+  {"UTF-16 without a mark",     {kProse | kLabelled | kRecords | kSymbols | kSymbolRecords | kSentences | kFasta, "", "^ft-compat"},
+                                "iconv -f utf-8 -t utf-16le | saved --encoding utf-16le"},
+  {"UTF-8 read as bytes",       {kProse | kLabelled | kRecords | kNames | kSentences, "", "^(ft-compat|lda-)"}, "run clean --encoding bytes"},
   {"a letter that iconv holds", {kProse, "lda-corpus"}, R"(printf '\xF9\xEC\xE5\xED' | saved --encoding cp1255 --min-df 1 --max-df 1)",
                                                         "printf שלום | saved --min-df 1 --max-df 1"},
   {"trailing spaces",           {kText & ~kProse & ~kDocumentIds}, "sed 's/$/  /' | saved"},
@@ -52,14 +58,29 @@ constexpr Variant kVariants[] = {
   {"what only fastText reads",  {kProse, "predict-prob"}, R"({ printf 'PK\3\4'; iconv -f utf-8 -t latin1 records; } | saved)",
                                 R"({ printf 'PK\3\4'; iconv -f utf-8 -t latin1 records; } | ft-predict m.bin --prob --exact --encoding bytes --plain)"},
   {"</s> in a record",          {kRecords, "^ft-"}, "sed 's| the | the </s> |' | saved"},
-  {"newlines in a string",      {kRecords, "^ft-|^lda-[cie]"}, R"(sed 's/ the / the\\n/' | saved)"},
-  {"a null text",               {kRecords}, R"(sed '2s/"text": .*/"text": null}/' | saved)",
+  {"newlines in a string",      {kJson, "^ft-|^lda-([cie]|train)"}, R"(sed 's/ the / the\\n/' | saved)"},
+  {"a null text",               {kAnyJson}, R"(sed '2s/"text": .*/"text": null}/' | saved)",
                                             R"(sed '2s/"text": .*/"text": ""}/' | saved)"},
   {"a long id",                 kKeepsIds,  "run clean | grep -o '6244[0-9.e+]*' | uniq", "echo 624430012345678901"},
-  {"markup and a tab in an id", {kRecords, "lda-(corpus|infer)"},
+  {"markup and a tab in an id", {kJson, "lda-(corpus|infer)"},
                                 R"(sed '1s/6244[0-9]*/"<script>\\t"/' | saved | grep -o '<script>..')", R"(echo '<script>\t')"},
-  {"joined files with marks",   {kRecords}, R"(sed '3s/^/\xEF\xBB\xBF/' | saved)"},
-  {"spaces around a label",     {kRecords, "--label-field"}, R"(sed '1s/"en"/" en\xC2\xA0"/' | saved)"},
+  {"joined files with marks",   {kAnyJson}, R"(sed '3s/^/\xEF\xBB\xBF/' | saved)"},
+  {"spaces around a label",     {kJson, "--label-field"}, R"(sed '1s/"en"/" en\xC2\xA0"/' | saved)"},
+  {"arrays of symbols",         {kSymbolJson}, R"(sed -E 's/(normal|cold|dizzy) /\1", "/g; s/"text": (.*)\}/"text": [\1]}/' | saved)"},
+
+  {"a table for JSON",          {kJson}, "saved <table"},
+  {"a table for JSON symbols",  {kSymbolJson}, "saved <symbol-table"},
+  {"semicolons in a table",     {kAnyTable}, "sed 's/,/;/; s/,/;/' | saved"},
+  {"a line that names them",    {kAnyTable}, "sed 's/,/;/; s/,/;/; 1i sep=;' | saved"},
+  {"tabs in a table",           {kAnyTable}, R"(sed 's/,/\t/; s/,/\t/; s/"//g' | saved)"},
+  {"every cell in quotes",      {kAnyTable}, R"(sed -E 's/"//g; s/,/","/; s/,"([a-z]+),/,"\1","/; s/.*/"&"/' | saved)"},
+  {"line breaks in cells",      {kAnyTable, "", "lda-topics"}, R"(sed '2,$s/ /\n/' | saved)"},
+  {"empty rows",                {kAnyTable}, "sed '1a ,,' | sed '4a ,,' | sed '$a ,,' | saved"},
+  {"a title above the header",  {kAnyTable}, R"(sed '1i Export of 3 May,,\n,,' | saved)"},
+  {"names in another case",     {kAnyTable}, "sed '1c ID,Lang,Text' | saved"},
+  {"further columns",           {kAnyTable}, R"(sed '1s/.*/date,&,note/; 2,$s/.*/3 May,&,"a, ""b"""/' | saved)"},
+  {"all of that at once",       {kAnyTable, "", "lda-topics"},
+                                R"(sed 's/,/;/; s/,/;/; s/$/\r/; 2,$s/ /\n/; 1s/.*/\xEF\xBB\xBFExport;;\r\n;;\r\n\U&/; $a ;;' | saved)"},
 
   {"YAML",                      {kThresholds}, "sed '1i ---' | sed 's/ /: /; 2s/$/ # sure/' | saved"},
   {"JSON",                      {kThresholds}, R"(sed -E 's/(..) (.*)/  "\1": \2,/; 1s/^/{\n/; $s/,/\n}/' | saved)"},
