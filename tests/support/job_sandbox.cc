@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tests/support/fasttext_sandbox.h"
+#include "tests/support/sample_cache.h"
 
 namespace latent::test {
 namespace {
@@ -16,13 +17,36 @@ const std::string kSmallModel = " -dim 8 -minn 2 -maxn 3 -bucket 1000 -epoch 1";
 const std::string kTopics = "lda-train corpus.mm --topics 6 -q -o out/model ";
 const std::string kCheckpoints = " --checkpoint out/checkpoint --checkpoint-every 0";
 
+// The judges' bounds are for 10,000 lines. A classifier then gets a P@1 of 0.99.
+const std::string kLabelsNewText = "ft-eval out/m.bin text2 --fail-under 0.95";
+// The nearest line has the same language 99 times in 100, and under untrained vectors about 70.
+const std::string kSeparatesLanguages = R"(
+    head -200 text2 | sed 's/__label__l. //g' | ft-vectors out/m.bin --sentences |
+    paste <(head -200 text2 | cut -d ' ' -f 1) - | awk '
+      { for (i = 1; i <= NF; ++i) cell[NR, i] = $i; width = NF }
+      END { for (a = 1; a <= NR; ++a) {
+              least = 1e9
+              for (b = 1; b <= NR; ++b) {
+                distance = 0
+                for (i = 2; i <= width; ++i) distance += (cell[a, i] - cell[b, i]) ^ 2
+                if (a != b && distance < least) { least = distance; nearest = b }
+              }
+              hits += cell[a, 1] == cell[nearest, 1]
+            }
+            print hits; exit hits < 0.9 * 200 }')";
+// The six topics about halve the perplexity.
+const std::string kBeatsOneTopic = R"(
+    lda-train corpus.mm --topics 1 --passes 1 -o one
+    lda-eval one out/model --test corpus.mm |
+    awk '{ print; perplexity[NR] = $3 } END { exit !(NR == 3 && perplexity[3] < 0.75 * perplexity[2]) }')";
+
 }  // namespace
 
 std::vector<Job> JobsWithSeveralFiles() {
   return {{"FtTrainOutputRows", "ft-train -input text$n -output out/m -saveOutput" + kSmallModel,
-           false},
+           kLabelsNewText},
           {"FtCompatSkipgram", "ft-compat skipgram -input text$n -output out/m -ws 1" + kSmallModel,
-           false},
+           kSeparatesLanguages},
           {"FtPredictRejects",
            "ft-predict model.bin text$n --keep l0 -o out/in.zst --rejects out/rest.gz"},
           {"FtPredictSplit", "ft-predict model.bin text$n --split-by-label out --overwrite"},
@@ -30,7 +54,8 @@ std::vector<Job> JobsWithSeveralFiles() {
           {"HmmSample",
            "hmm-sample hmm.json -n 9 -l $length --seed $n -o out/seen --true-states out/true"},
           {"HmmTrain",
-           "hmm-train symbols --states 3 --restarts 2 --iterations 2 --seed $n -q -o out/m --report out/log"}};
+           "hmm-train symbols --states 3 --restarts 2 --iterations 2 --seed $n -q -o out/m "
+           "--report out/log"}};
 }
 
 const std::vector<Job>& Jobs() {
@@ -38,7 +63,7 @@ const std::vector<Job>& Jobs() {
     std::vector<Job> all = JobsWithSeveralFiles();
     all.insert(
         all.end(),
-        {{"FtTrain", "ft-train -input text1 -output out/m -loss hs" + kSmallModel, false},
+        {{"FtTrain", "ft-train -input text1 -output out/m -loss hs" + kSmallModel, kLabelsNewText},
          {"FtPredict", "ft-predict model.bin text1 text2 -k 2 --prob -o out/labels"},
          {"FtPredictNamedDrafts",
           "prlimit -n16 ft-predict model.bin text1 --split-by-label out --split-suffix .bz2 "
@@ -48,7 +73,7 @@ const std::vector<Job>& Jobs() {
          {"FtQuantizeRows", "ft-quantize model.bin --rows int8 -o out/m"},
          {"FtVectors", "ft-vectors model.bin text1 --sentences -o out/vectors"},
          {"LdaTrain", kTopics + "--passes 1 --chunksize 200" + kCheckpoints},
-         {"LdaTrainAsync", kTopics + "--passes 1 --chunksize 50 --async", false},
+         {"LdaTrainAsync", kTopics + "--passes 3 --chunksize 50 --async", kBeatsOneTopic},
          {"LdaTrainGibbs", kTopics + "--algorithm gibbs --sweeps 3" + kCheckpoints},
          {"LdaTopics", "lda-topics model.lda --html --corpus text2 -o out/page"},
          {"LdaInfer", "lda-infer model.lda text2 --format mm -o out/shares.gz"},
@@ -74,7 +99,7 @@ void JobSandbox::Prepare(size_t lines) const {
       {"symbols", R"({ hmm-sample hmm.json -l $((20 * $(<length))) | cat
                        hmm-sample hmm.json -l 5 -n $(<length) | cat; } > symbols)"}};
   for (const auto& [file, recipe] : recipes) {
-    if (GetParam().command.find(file) != std::string::npos) Output(recipe);
+    if (GetParam().command.find(file) != std::string::npos) Output(Cached(recipe));
   }
 }
 

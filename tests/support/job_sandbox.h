@@ -15,7 +15,10 @@ struct Job {
   std::string name;
   // One program, which writes into out/. If it writes several files, they all differ with $n.
   std::string command;
-  bool ignores_threads = true;  // Whether we promise the same bytes at any thread count.
+  // For a job whose bytes vary with the threads: a script that fails if the model in out/ is poor.
+  std::string judge;
+
+  bool ignores_threads() const { return judge.empty(); }
 };
 
 inline std::ostream& operator<<(std::ostream& stream, const Job& job) { return stream << job.name; }

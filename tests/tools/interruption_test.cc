@@ -100,7 +100,7 @@ class Killing : public Saving {
     const double seconds = std::uniform_real_distribution(1e-3, run_time.count())(random_);
     const std::string script =
         Command(fmt::format("timeout --foreground --preserve-status -s {} {:f}", signal, seconds),
-                GetParam().ignores_threads ? 3 : 1);
+                GetParam().ignores_threads() ? 3 : 1);
     SCOPED_TRACE(script);
     EXPECT_THAT(Shell(script + "; exit $?").status, testing::AnyOf(0, 128 + signal));
     ExpectWholeFiles(signal != SIGKILL);
