@@ -4,6 +4,7 @@
 
 CRAWL ?= crawl.jsonl
 LANGUAGES ?= lid.176.ftz
+TEST ?=
 OUT ?= out
 TOPICS ?= 50
 SHARDS ?= 8
@@ -20,7 +21,7 @@ $(OUT)/parts/topics.%-of-$(SHARDS): $(OUT)/model.lda $(OUT)/english.jsonl
 	lda-infer $^ --field text --id-field id --shard $*/$(SHARDS) -j 1 -o $@
 
 $(OUT)/model.lda: $(OUT)/corpus.done
-	lda-train $(OUT)/corpus.mm --vocab $(OUT)/corpus_wordids.txt --topics $(TOPICS) -o $@
+	lda-train $(OUT)/corpus.mm --topics $(TOPICS) -o $@
 
 # One stamp stands for the three files, or make -j would run the command once for each.
 $(OUT)/corpus.done: $(OUT)/english.jsonl
@@ -30,8 +31,12 @@ $(OUT)/corpus.done: $(OUT)/english.jsonl
 $(OUT)/english.jsonl: $(call parts,english)
 	$(concatenate)
 
-$(OUT)/parts/english.%-of-$(SHARDS): $(LANGUAGES) $(CRAWL) | $(OUT)/parts
+$(OUT)/parts/english.%-of-$(SHARDS): $(LANGUAGES) $(CRAWL) | $(OUT)/parts $(if $(TEST),$(OUT)/gate.json)
 	ft-predict $^ --field text --keep en --shard $*/$(SHARDS) -j 1 -o $@
+
+# A gate, if TEST names labelled lines. It writes nothing when it fails, so a second make fails too.
+$(OUT)/gate.json: $(LANGUAGES) $(TEST) | $(OUT)/parts
+	ft-eval $^ --fail-under 0.9 -o $@
 
 $(OUT)/parts:
 	mkdir -p $@
