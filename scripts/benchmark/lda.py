@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from benchmark import corpora, peers
 from benchmark.harness import (
+    ROOT,
     Bench,
     Command,
     Row,
@@ -150,6 +151,20 @@ def two_threads(bench: Bench) -> Iterator[Row]:
         yield Row(case, "our one thread", 2, paired, alone, target, "identical bytes", same)
 
 
+def bzip2_blocks(bench: Bench) -> Iterator[Row]:
+    """Our block decoder is worth its code only while the whole job gains 1.3 times by it."""
+    source = Path(__file__).with_name("libbz2_blocks.cc")
+    build: Command = ["g++", "-std=c++20", "-shared", "-fPIC", "-I", ROOT, source, "-o"]
+    preload = bench.work / "libbz2-blocks.so"
+    run([*build, preload])
+    corpus, ours, theirs = packed_wiki(bench), bench.work / "one.lda", bench.work / "two.lda"
+    for threads in (1, THREADS):
+        with_libbz2 = ["env", f"LD_PRELOAD={preload}", *corpus.ours(theirs, threads=threads)]
+        fast, slow = bench.race(process(corpus.ours(ours, threads=threads)), process(with_libbz2))
+        same = same_bytes(ours, theirs)
+        yield Row("", "our job on libbz2", threads, fast, slow, 1.3, "identical bytes", same)
+
+
 def more_documents(bench: Bench) -> Iterator[Row]:
     shorter, longer = (
         wiki(bench, documents).ours(bench.work / "growth.lda", "--chunksize 2000")
@@ -163,6 +178,7 @@ WORKLOADS: dict[str, Workload] = {
     "gcide": training("gcide"),
     "wiki-shaped": wiki_shaped,
     "wiki-shaped-bz2": wiki_shaped_bz2,
+    "lda-bzip2": bzip2_blocks,
     "lda-threads": two_threads,
     "lda-growth": more_documents,
 }

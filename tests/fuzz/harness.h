@@ -24,9 +24,11 @@ void FastTextModel(std::string_view bytes);
 void HmmModel(std::string_view bytes);
 void JsonLines(std::string_view bytes);
 void Matrix(std::string_view bytes);
+void Records(std::string_view bytes);
 void SequenceText(std::string_view bytes);
 void Shards(std::string_view bytes);
 void Streams(std::string_view bytes);
+void Thresholds(std::string_view bytes);
 void TopicModel(std::string_view bytes);
 void WordLists(std::string_view bytes);
 

@@ -100,6 +100,7 @@ TEST(Layout, AnEngineOpensNoFile) {
 TEST(Layout, TheFoldersOfAFamilyFormNoCycle) {
   std::map<std::string, std::set<std::string>> reached;
   for (const SourceFile& file : Sources()) {
+    if (FamilyOf(file.path).empty()) continue;
     const std::string folder = fs::path(file.path).parent_path();
     for (const std::string& included : file.includes) {
       if (const std::string other = fs::path(included).parent_path(); other != folder)

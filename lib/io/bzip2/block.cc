@@ -92,8 +92,8 @@ bool BlockDecoder::Decode(std::string_view bytes, size_t begin_bit, size_t end_b
 bool BlockDecoder::DecodeWithoutLibrary(std::string_view bytes, size_t begin_bit, size_t end_bit,
                                         std::string& text) {
   BitReader bits(bytes, begin_bit + kMarkBits + kChecksumBits);
-  if (!ReadBwtBlock(bits, sorted_) || bits.bit() != end_bit) return false;
-  unsorter_.Unsort(sorted_, text);
+  if (!ReadBwtBlock(bits, block_) || bits.bit() != end_bit) return false;
+  inverse_.Invert(block_, text);
   return ChecksumOfContents(text) == Checksum(bytes, begin_bit);
 }
 

@@ -22,8 +22,8 @@ class BlockDecoder {
                             std::string& text);
 
  private:
-  BwtBlock sorted_;
-  InverseBwt unsorter_;
+  BwtBlock block_;
+  InverseBwt inverse_;
 };
 
 // Whether the bits from a block's mark on could be the start of sound data.

@@ -12,7 +12,7 @@ constexpr uint32_t kWalkers = 16;
 
 }  // namespace
 
-void InverseBwt::Unsort(const BwtBlock& sorted, std::string& text) {
+void InverseBwt::Invert(const BwtBlock& sorted, std::string& text) {
   const uint32_t offset = sorted.origin % kSpacing;
   Link(sorted);
   WalkStretches(offset);

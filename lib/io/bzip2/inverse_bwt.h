@@ -15,7 +15,7 @@ namespace latent::io::bzip2 {
 // Keeps its memory from block to block.
 class InverseBwt {
  public:
-  void Unsort(const BwtBlock& sorted, std::string& text);
+  void Invert(const BwtBlock& sorted, std::string& text);
 
  private:
   // From one rotation whose number is the origin's, modulo kSpacing, up to the next such.
