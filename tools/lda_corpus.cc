@@ -7,8 +7,8 @@
 #include "lib/cli/command.h"
 #include "lib/cli/lda/document_flags.h"
 #include "lib/cli/record_flags.h"
-#include "lib/lda/files/build_corpus.h"
 #include "lib/lda/files/topic_model_file.h"
+#include "lib/lda/text/text_corpus.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

@@ -4,7 +4,7 @@
 
 #include "lib/cli/command.h"
 #include "lib/cli/lda/document_flags.h"
-#include "lib/lda/evaluate/evaluate.h"
+#include "lib/lda/files/evaluate.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

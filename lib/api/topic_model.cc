@@ -8,9 +8,9 @@
 #include "lib/data/data_error.h"
 #include "lib/lda/files/bag_reader.h"
 #include "lib/lda/files/topic_model_file.h"
-#include "lib/lda/inference.h"
-#include "lib/lda/tokenizer.h"
+#include "lib/lda/text/tokenizer.h"
 #include "lib/lda/topics.h"
+#include "lib/lda/variational/inference.h"
 
 namespace latent {
 

@@ -10,7 +10,7 @@
 #include "formats/file_kind.h"
 #include "formats/lda/lda_checkpoint.h"
 #include "lib/lda/files/topic_model_file.h"
-#include "lib/lda/inference.h"
+#include "lib/lda/variational/inference.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {

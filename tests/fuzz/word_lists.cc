@@ -14,7 +14,7 @@
 #include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/files/word_vectors.h"
 #include "lib/hmm/files/tag_counts.h"
-#include "lib/lda/tokenizer.h"
+#include "lib/lda/text/tokenizer.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {

@@ -5,7 +5,7 @@
 
 #include "lib/cli/command.h"
 #include "lib/lda/files/bag_reader.h"
-#include "lib/lda/files/build_corpus.h"
+#include "lib/lda/text/text_corpus.h"
 
 namespace latent::cli {
 

@@ -12,7 +12,7 @@
 #include "lib/data/record_reader.h"
 #include "lib/lda/corpus.h"
 #include "lib/lda/files/matrix_reader.h"
-#include "lib/lda/tokenizer.h"
+#include "lib/lda/text/tokenizer.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::lda {

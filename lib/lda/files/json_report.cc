@@ -9,8 +9,8 @@
 
 #include "formats/json_record.h"
 #include "formats/text.h"
-#include "lib/lda/inference.h"
 #include "lib/lda/topics.h"
+#include "lib/lda/variational/inference.h"
 
 namespace latent::lda {
 namespace {

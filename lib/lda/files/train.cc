@@ -11,12 +11,12 @@
 
 #include "formats/text.h"
 #include "lib/data/data_error.h"
-#include "lib/lda/corpus_checksum.h"
 #include "lib/lda/files/checkpoint_file.h"
 #include "lib/lda/files/vocabulary.h"
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/gpu/device.h"
-#include "lib/lda/trainer.h"
+#include "lib/lda/train/corpus_checksum.h"
+#include "lib/lda/train/trainer.h"
 #include "lib/lda/variational/kernels.h"
 #include "lib/parallel/resources.h"
 

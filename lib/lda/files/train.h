@@ -2,9 +2,9 @@
 #pragma once
 
 #include "formats/lda/topic_model.h"
-#include "lib/lda/files/build_corpus.h"
 #include "lib/lda/files/corpus_partition.h"
 #include "lib/lda/options.h"
+#include "lib/lda/text/text_corpus.h"
 #include "lib/lda/training_job.h"
 
 namespace latent::lda {

@@ -12,7 +12,7 @@
 #include "formats/text.h"
 #include "formats/tsv.h"
 #include "lib/data/spool_queue.h"
-#include "lib/lda/inference.h"
+#include "lib/lda/variational/inference.h"
 
 namespace latent::lda {
 namespace {

@@ -1,4 +1,4 @@
-#include "lib/lda/tokenizer.h"
+#include "lib/lda/text/tokenizer.h"
 
 #include <fmt/format.h>
 

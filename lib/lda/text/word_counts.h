@@ -10,7 +10,7 @@
 #include "lib/data/record_reader.h"
 #include "lib/data/word_table.h"
 #include "lib/io/spool.h"
-#include "lib/lda/tokenizer.h"
+#include "lib/lda/text/tokenizer.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {

@@ -1,4 +1,4 @@
-#include "lib/lda/corpus_checksum.h"
+#include "lib/lda/train/corpus_checksum.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "lib/lda/evaluate/evaluate.h"
+#include "lib/lda/files/evaluate.h"
 
 #include <fmt/format.h>
 

@@ -8,7 +8,7 @@
 #include "formats/bytes.h"
 #include "formats/lda/matrix_market.h"
 #include "formats/lda/topic_model.h"
-#include "lib/lda/files/word_counts.h"
+#include "lib/lda/text/word_counts.h"
 #include "lib/lda/training_job.h"
 
 namespace latent::lda {

@@ -1,4 +1,4 @@
-#include "lib/lda/trainer.h"
+#include "lib/lda/train/trainer.h"
 
 #include <fmt/format.h>
 

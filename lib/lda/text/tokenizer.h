@@ -10,8 +10,8 @@
 #include "formats/lda/topic_model.h"
 #include "formats/lda/word_splitter.h"
 #include "lib/lda/corpus.h"
-#include "lib/lda/stop_list.h"
 #include "lib/lda/term_map.h"
+#include "lib/lda/text/stop_list.h"
 
 namespace latent::lda {
 

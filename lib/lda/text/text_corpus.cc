@@ -1,4 +1,4 @@
-#include "lib/lda/files/build_corpus.h"
+#include "lib/lda/text/text_corpus.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "lib/lda/stop_list.h"
+#include "lib/lda/text/stop_list.h"
 
 namespace latent::lda {
 namespace {

@@ -1,4 +1,4 @@
-#include "lib/lda/files/word_counts.h"
+#include "lib/lda/text/word_counts.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 // What both algorithms promise, in memory.
-#include "lib/lda/trainer.h"
+#include "lib/lda/train/trainer.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "lib/lda/inference.h"
+#include "lib/lda/variational/inference.h"
 
 #include <algorithm>
 #include <numeric>
