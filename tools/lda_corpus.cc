@@ -7,8 +7,8 @@
 #include "lib/cli/command.h"
 #include "lib/cli/lda/document_flags.h"
 #include "lib/cli/record_flags.h"
+#include "lib/lda/files/text_files.h"
 #include "lib/lda/files/topic_model_file.h"
-#include "lib/lda/text/text_corpus.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
@@ -17,15 +17,14 @@ int main(int argc, char** argv) {
                         .example =
                             "lda-corpus articles/ -o news\n"
                             "lda-corpus speeches.csv --field text --id-field id -o speeches"});
-  data::RecordInputs inputs;
-  lda::CorpusOptions options;
+  lda::TextInputs inputs;
+  lda::CorpusOptions& options = inputs.options;
   std::string model_path;
   std::string prefix;
-  int threads = 0;
-  command.Inputs("INPUT", inputs.paths,
+  command.Inputs("INPUT", inputs.records.paths,
                  "Files with a document on each line, or folders with one in each file");
-  cli::DeclareCorpusFlags(command, inputs, options);
-  cli::DeclareIdField(command, inputs);
+  cli::DeclareCorpusFlags(command, inputs);
+  cli::DeclareIdField(command, inputs.records);
   command
       .Number("--max-df", options.max_df, {cli::kAboveZero},
               "Drop words that are in more than this share of the documents; above 1, this number")
@@ -40,7 +39,7 @@ int main(int argc, char** argv) {
   command.Switch("--keep-digits", options.rules.keep_digits, "Keep numbers as words");
   command.Input("--vocab", model_path,
                 "A model to update: follow its rules, and keep all its words");
-  command.Threads(threads);
+  command.Threads();
   command.OutputPrefix(prefix, "The files are PREFIX.mm, PREFIX_wordids.txt and PREFIX_docids.txt");
 
   return command.Run(argc, argv, [&] {
@@ -52,11 +51,9 @@ int main(int argc, char** argv) {
     io::Output dictionary = command.OpenOutput(prefix + "_wordids.txt", data::FileFormat::kText);
     io::Output ids = command.OpenOutput(prefix + "_docids.txt", data::FileFormat::kText);
     std::optional<formats::TopicModel> model;
-    if (!model_path.empty()) model = lda::OpenTopicModel(model_path);
-    parallel::ThreadPool pool(threads);
-    data::RecordReader reader(inputs, io::Unconverted());
-    lda::TextCorpus(reader, options, model ? &*model : nullptr, ids.sink(),
-                    {pool, command.console()})
+    if (!model_path.empty()) model = lda::OpenTopicModel(model_path, command.context());
+    data::RecordReader reader(inputs.records, command.context());
+    lda::CountText(reader, inputs, model ? &*model : nullptr, ids.sink(), command.context())
         .Write(matrix.sink(), dictionary.sink());
     io::CommitTogether(matrix, dictionary, ids);
   });

@@ -19,9 +19,8 @@ int main(int argc, char** argv) {
   lda::BagInputs inputs;
   auto format = Format::kTsv;
   std::string output_path;
-  int threads = 0;
   command.Input("MODEL", model_path, "A model from lda-train").Required();
-  command.Inputs("INPUT", inputs.text.paths, "Text, folders, JSON Lines, tables, or one matrix");
+  command.Inputs("INPUT", inputs.records.paths, "Text, folders, JSON Lines, tables, or one matrix");
   cli::DeclareBagFlags(command, inputs);
   command
       .Choice("--format", format,
@@ -31,24 +30,22 @@ int main(int argc, char** argv) {
                {"mm", Format::kMatrixMarket}},
               "A row for each document; CSV has a header")
       .ShowDefault("by the name of the output, or tsv");
-  command.Shard(inputs.text.shard);
-  command.Threads(threads);
+  command.Shard(inputs.records.shard);
+  command.Threads();
   command.Output(output_path, "The shares");
 
   return command.Run(argc, argv, [&] {
     for (const Format named : {Format::kCsv, Format::kJson, Format::kMatrixMarket}) {
       if (!command.Given("--format") && data::FormatOfName(output_path) == named) format = named;
     }
-    if (format == Format::kMatrixMarket && !inputs.text.shard.is_whole()) {
+    if (format == Format::kMatrixMarket && !inputs.records.shard.is_whole()) {
       throw cli::UsageError(
           "a matrix opens with its size, so shards of it cannot be joined; use --format tsv or "
           "jsonl");
     }
     io::Output output = command.OpenOutput(output_path, format);
-    const formats::TopicModel model = lda::OpenTopicModel(model_path);
-    parallel::ThreadPool pool(threads);
-    lda::BagReader documents(inputs, model, pool, command.console());
-    lda::WriteDocTopics(model, documents, format, pool, output);
+    const formats::TopicModel model = lda::OpenTopicModel(model_path, command.context());
+    lda::WriteDocTopics(model, inputs, format, output, command.context());
     output.Commit();
   });
 }

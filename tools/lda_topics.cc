@@ -4,7 +4,6 @@
 
 #include "lib/cli/command.h"
 #include "lib/cli/lda/document_flags.h"
-#include "lib/lda/files/topic_model_file.h"
 #include "lib/lda/files/write_report.h"
 
 namespace {
@@ -31,9 +30,10 @@ data::FileFormat ChooseFormat(const cli::Command& command, const std::string& pa
 void CheckFlags(const cli::Command& command, Format format) {
   if (!command.Given("--corpus")) {
     if (format == Format::kPyLdaVis) throw cli::UsageError("--format pyldavis needs --corpus");
-    command.Refuse({"--top-documents"}, "needs --corpus");
     command.Refuse({"--vocab"}, "needs --corpus; a model's own words come from lda-train --vocab");
-    cli::RefuseBagFlags(command, "needs --corpus");
+    command.Refuse({"--top-documents", "--field", "--encoding", "--plain", "--on-error",
+                    "--tokenized", "--ids", "--transpose"},
+                   "needs --corpus");
   }
   if (format == Format::kText || format == Format::kMatrixMarket) {
     command.Refuse({"--corpus"}, "needs --format json, html or pyldavis");
@@ -57,7 +57,7 @@ int main(int argc, char** argv) {
   lda::ReportOptions options;
   Format& format = options.format;
   command.Input("MODEL", model_path, "A model from lda-train").Required();
-  command.Number("--top", options.most.words, {1}, "Words for each topic")
+  command.Number("--top", options.top, {1}, "Words for each topic")
       .ShowDefault("10, or 30 with --html");
   command
       .Choice("--format", format,
@@ -74,21 +74,20 @@ int main(int argc, char** argv) {
                     "Write the arguments of pyLDAvis.prepare; needs --corpus");
   command.Shorthand("--matrix", format, Format::kMatrixMarket,
                     "Write all probabilities as Matrix Market, topics by terms");
-  command.Input("--corpus", options.corpus.text.paths[0],
+  command.Input("--corpus", options.corpus.records.paths[0],
                 "Documents, in any form that lda-infer reads");
-  command.Number("--top-documents", options.most.documents, {1, 1000},
+  command.Number("--top-documents", options.top_documents, {1, 1000},
                  "Best documents for each topic");
   cli::DeclareBagFlags(command, options.corpus);
   command.AllowOnlyOne({"--format", "--json", "--html", "--pyldavis", "--matrix"});
-  command.Threads(options.threads);
+  command.Threads();
   command.Output(output_path, "The report");
 
   return command.Run(argc, argv, [&] {
     const data::FileFormat file = ChooseFormat(command, output_path, format);
     CheckFlags(command, format);
     io::Output output = command.OpenOutput(output_path, file);
-    const formats::TopicModel model = lda::OpenTopicModel(model_path);
-    lda::WriteReport(model, model_path, options, output.sink(), command.console());
+    lda::WriteReport(model_path, options, output.sink(), command.context());
     output.Commit();
   });
 }

@@ -11,11 +11,10 @@ int main(int argc, char** argv) {
                   "lda-train news.mm --vocab news_wordids.txt --topics 1000 --algorithm gibbs "
                   "-o fine.lda\n"
                   "lda-train today.jsonl --field text --update news.lda -o newer.lda"});
-  int threads = 0;
-  cli::TopicTraining training(command, threads);
+  cli::TopicTraining training(command);
 
   return command.Run(argc, argv, [&] {
     training.Prepare(parallel::Alone());
-    training.Train(parallel::Alone(), threads);
+    training.Train(parallel::Alone());
   });
 }

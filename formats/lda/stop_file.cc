@@ -108,7 +108,7 @@ std::vector<std::string> ParseStopFile(std::string_view text, bool is_table) {
     throw FormatError("has JSON's \\u escapes; list the words with jq -r '.[]'");
   auto column = ParseColumn(text, is_table);
   std::vector<std::string> entries = column ? *std::move(column) : ParseList(text);
-  if (entries.empty()) throw FormatError("no stop words; for none, say --stop-words none");
+  if (entries.empty()) throw FormatError("no stop words", 0, "for none, say --stop-words none");
   for (std::string& entry : entries) std::ranges::replace_if(entry, IsWhitespace, ' ');
   return entries;
 }

@@ -15,46 +15,51 @@ struct Heading {
 
 }  // namespace
 
-Corpus::Corpus(uint32_t terms, size_t memory_limit) : spool_(memory_limit), term_totals_(terms) {}
+void SortAndSum(std::vector<TermWeight>& terms) {
+  if (std::ranges::adjacent_find(terms, std::greater_equal(), &TermWeight::term) == terms.end())
+    return;
+  std::ranges::stable_sort(terms, {}, &TermWeight::term);
+  size_t distinct = 0;
+  for (size_t i = 0; i < terms.size();) {
+    const uint32_t term = terms[i].term;
+    double sum = 0;
+    for (; i < terms.size() && terms[i].term == term; ++i) sum += terms[i].weight;
+    terms[distinct++] = {term, static_cast<float>(sum)};
+  }
+  terms.resize(distinct);
+}
+
+double TokensOf(std::span<const TermWeight> terms) {
+  double tokens = 0;
+  for (const TermWeight& entry : terms) tokens += entry.weight;
+  return tokens;
+}
 
 void Corpus::Append(const Document& document) {
-  if (documents_++ % kBlockDocuments == 0) {
-    spool_.Append(last_block_);
-    last_block_.clear();
-    block_starts_.push_back(spool_.size());
-  }
-  formats::AppendField(last_block_,
-                       Heading{document.row, static_cast<uint32_t>(document.terms.size())});
-  last_block_ += formats::AsBytes(document.terms);
+  if (documents_++ % kBlockDocuments == 0) spool_.StartBlock();
+  const Heading heading{document.row, static_cast<uint32_t>(document.terms.size())};
+  spool_.Append(formats::AsBytes(std::span(&heading, 1)));
+  spool_.Append(formats::AsBytes(document.terms));
   entries_ += document.terms.size();
   for (const TermWeight& entry : document.terms) term_totals_[entry.term] += entry.weight;
 }
 
-void Corpus::ReadBlock(size_t index, Block& block) const {
-  const bool is_last = index + 1 == blocks();
-  const size_t size =
-      is_last ? last_block_.size() : block_starts_[index + 1] - block_starts_[index];
-  block.records_.resize(size / sizeof(TermWeight));
-  char* bytes = reinterpret_cast<char*>(block.records_.data());
-  if (is_last) {
-    last_block_.copy(bytes, size);
-  } else {
-    spool_.ReadAt(block_starts_[index], {bytes, size});
-  }
-
-  block.documents_.clear();
-  for (std::span<const TermWeight> rest = block.records_; !rest.empty();) {
+std::span<const Document> Corpus::ReadBlock(size_t index, Block& block) const {
+  block.records.clear();
+  block.documents.clear();
+  spool_.ReadOnto(index, block.records);
+  for (std::span<const TermWeight> rest = block.records; !rest.empty();) {
     const auto heading = std::bit_cast<Heading>(rest.front());
-    block.documents_.push_back({heading.row, rest.subspan(1, heading.size)});
+    block.documents.push_back({heading.row, rest.subspan(1, heading.size)});
     rest = rest.subspan(1 + heading.size);
   }
+  return block.documents;
 }
 
 void Corpus::ForEach(const std::function<void(const Document&)>& visit) const {
   Block block;
   for (size_t i = 0; i < blocks(); ++i) {
-    ReadBlock(i, block);
-    for (const Document& document : block.documents()) visit(document);
+    for (const Document& document : ReadBlock(i, block)) visit(document);
   }
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/io/spool.h"
+#include "lib/io/block_spool.h"
 
 namespace latent::lda {
 
@@ -19,6 +19,11 @@ struct TermWeight {
   bool operator==(const TermWeight&) const = default;
 };
 
+// Puts the terms in rising order, and sums the weights of any that is repeated.
+void SortAndSum(std::vector<TermWeight>& terms);
+
+double TokensOf(std::span<const TermWeight> terms);
+
 struct Document {
   uint32_t row;                       // The row in the input, from 0.
   std::span<const TermWeight> terms;  // Distinct, in rising order, and at least one.
@@ -27,22 +32,17 @@ struct Document {
 // Empty documents take no room: they are the gaps between rows.
 class Corpus {
  public:
-  // Consecutive documents that are read together.
-  class Block {
-   public:
-    // The documents live until the block is filled again.
-    std::span<const Document> documents() const { return documents_; }
-
-   private:
-    friend class Corpus;
-    std::vector<TermWeight> records_;
-    std::vector<Document> documents_;
+  // The buffers into which consecutive documents are read together.
+  struct Block {
+    std::vector<TermWeight> records;
+    std::vector<Document> documents;
   };
 
   static constexpr size_t kBlockDocuments = 16;
 
-  // Bytes past `memory_limit` go to a temporary file.
-  explicit Corpus(uint32_t terms, size_t memory_limit = 64 << 20);
+  // A large corpus overflows into a file in `temp_dir`.
+  explicit Corpus(uint32_t terms, const std::string& temp_dir = "")
+      : spool_(temp_dir), term_totals_(terms) {}
 
   void Append(const Document& document);
   // Adds unused terms until the corpus has `least_terms`.
@@ -54,19 +54,17 @@ class Corpus {
   // The weight of each term in all documents together.
   std::span<const double> term_totals() const { return term_totals_; }
 
-  size_t blocks() const { return block_starts_.size(); }
-  // Threads may read at once.
-  void ReadBlock(size_t index, Block& block) const;
+  size_t blocks() const { return spool_.blocks(); }
+  // The documents live until the block is filled again. Threads may read at once.
+  std::span<const Document> ReadBlock(size_t index, Block& block) const;
   // Visits in order. A document lives only for its call.
   void ForEach(const std::function<void(const Document&)>& visit) const;
 
  private:
-  io::Spool spool_;
-  std::vector<uint64_t> block_starts_;
+  io::BlockSpool spool_;
   std::vector<double> term_totals_;
   uint64_t documents_ = 0;
   uint64_t entries_ = 0;
-  std::string last_block_;  // The last block is spooled, in one write, when the next starts.
 };
 
 }  // namespace latent::lda

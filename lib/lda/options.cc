@@ -8,6 +8,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "formats/limits.h"
+#include "formats/remedy.h"
 #include "lib/simd/rounding.h"
 
 namespace latent::lda {
@@ -22,13 +24,58 @@ constexpr uint32_t kEnoughSweeps = 1000;
 constexpr double kDefaultEta = 0.02;
 
 uint32_t DefaultChunksize(uint64_t documents, uint32_t passes) {
-  constexpr uint64_t kSmallest = 128;
-  constexpr uint64_t kLargest = 2000;
-  const uint64_t usual = std::clamp(DivideUp(documents, kMinUpdates), kSmallest, kLargest);
+  constexpr uint64_t kMin = 128;
+  constexpr uint64_t kMax = 2000;
+  const uint64_t usual = std::clamp(DivideUp(documents, kMinUpdates), kMin, kMax);
   return passes == 0 ? usual : std::min(usual, DivideUp(documents * passes, kMinUpdates));
 }
 
+std::vector<float> AsymmetricAlpha(uint32_t topics) {
+  std::vector<float> alpha(topics);
+  for (uint32_t k = 0; k < topics; ++k) alpha[k] = 1 / (k + std::sqrt(topics));
+  const double sum = std::accumulate(alpha.begin(), alpha.end(), 0.0);
+  for (float& value : alpha) value /= sum;
+  return alpha;
+}
+
+void Require(bool holds, const std::string& cause, const std::string& remedy = "") {
+  if (!holds) throw formats::OptionError(cause, remedy);
+}
+
+bool IsPrior(float value) { return value >= static_cast<float>(kMinPrior) && value <= kMaxPrior; }
+
 }  // namespace
+
+TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int ranks) {
+  if (base != nullptr && options.topics == 0) options.topics = base->topics;
+  Require(options.topics > 0, "the number of topics is not set", "--topics is required");
+  Require(options.topics <= formats::kMaxTopics,
+          fmt::format("a model has at most {} topics", formats::kMaxTopics));
+  if (base != nullptr) {
+    Require(options.topics == base->topics,
+            fmt::format("the model to update has {} topics", base->topics), "leave out --topics");
+  }
+  Require(options.alpha.size() <= 1 || options.alpha.size() == options.topics,
+          fmt::format("alpha has {} numbers for {} topics", options.alpha.size(), options.topics),
+          "--alpha can also be symmetric, asymmetric or auto");
+  Require(std::ranges::all_of(options.alpha, IsPrior) && (options.eta == 0 || IsPrior(options.eta)),
+          fmt::format("alpha and eta must be from {} to {}", kMinPrior, kMaxPrior));
+  Require(options.iterations >= 1 && options.offset >= 1,
+          "iterations and offset must be at least 1");
+  Require(options.decay >= 0 && options.decay <= 1, "decay must be from 0 to 1");
+  Require(options.gamma_threshold >= 0, "gamma_threshold must be at least 0");
+  Require(options.device == DeviceKind::kCpu || options.algorithm == Algorithm::kGibbs,
+          "variational training runs on the CPU", "--device cuda needs --algorithm gibbs");
+  Require(ranks == 1 || options.schedule != Schedule::kAsync, "ranks update in step",
+          "leave out --async");
+
+  if (options.alpha_preset == AlphaPreset::kSymmetric) options.alpha = {1.0F / options.topics};
+  if (options.alpha_preset == AlphaPreset::kAsymmetric)
+    options.alpha = AsymmetricAlpha(options.topics);
+  if (base != nullptr && options.alpha.empty()) options.alpha = base->alpha;
+  if (base != nullptr && options.eta == 0) options.eta = base->eta;
+  return options;
+}
 
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents) {
   if (documents == 0) throw std::runtime_error("no document has a word of the dictionary");
@@ -56,14 +103,6 @@ uint64_t BatchesPerUpdate(const TrainOptions& options, uint64_t documents) {
 
 uint64_t PlannedUpdates(const TrainOptions& options, uint64_t documents) {
   return options.passes * BatchesPerPass(options, documents) / BatchesPerUpdate(options, documents);
-}
-
-std::vector<float> AsymmetricAlpha(uint32_t topics) {
-  std::vector<float> alpha(topics);
-  for (uint32_t k = 0; k < topics; ++k) alpha[k] = 1 / (k + std::sqrt(topics));
-  const double sum = std::accumulate(alpha.begin(), alpha.end(), 0.0);
-  for (float& value : alpha) value /= sum;
-  return alpha;
 }
 
 std::string Fingerprint(const TrainOptions& options) {

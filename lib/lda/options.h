@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+#include "formats/lda/topic_model.h"
 
 namespace latent::lda {
 
@@ -28,8 +29,10 @@ enum class Schedule {
   kAsync,   // As kOnline, but minibatches are fitted side by side, to copies of older topics.
 };
 
-// A zero `passes`, `chunksize`, `sweeps` or `eta`, or an empty `alpha`, asks WithDefaults to
-// choose.
+// gensim's two priors, which sum to 1: equal, or in proportion to 1 / (k + sqrt(topics)).
+enum class AlphaPreset { kNone, kSymmetric, kAsymmetric };
+
+// A zero `passes`, `chunksize`, `sweeps` or `eta`, or an empty `alpha`, is chosen from the corpus.
 struct TrainOptions {
   uint32_t topics = 0;
   Algorithm algorithm = Algorithm::kVariational;
@@ -43,7 +46,8 @@ struct TrainOptions {
   double offset = 1;
 
   // For both algorithms.
-  std::vector<float> alpha;  // One value for all topics, or one for each.
+  std::vector<float> alpha;                       // One value for all topics, or one for each.
+  AlphaPreset alpha_preset = AlphaPreset::kNone;  // Checked turns it into `alpha`.
   double eta = 0;
   bool learn_alpha = false;
   bool learn_eta = false;
@@ -53,13 +57,14 @@ struct TrainOptions {
   // For Gibbs sampling.
   uint32_t sweeps = 0;
   DeviceKind device = DeviceKind::kCpu;
-  GpuSplit split = GpuSplit::kTokens;
+  GpuSplit gpu_split = GpuSplit::kTokens;
 
-  // These options do not affect the model.
   uint32_t eval_every = 0;  // Updates or sweeps between notes of the fit; 0 for none.
-  std::string checkpoint;   // The path for CheckpointFile, if any. Not with kAsync.
-  double checkpoint_seconds = 60;
 };
+
+// Fills in the topics and priors that are left to the `base` of an update, which may be null.
+// Throws an OptionError for a value out of range, or for values that do not go together.
+TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int ranks = 1);
 
 // The result has an alpha for each topic. Throws if there are no documents.
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents);
@@ -67,9 +72,6 @@ TrainOptions WithDefaults(TrainOptions options, uint64_t documents);
 uint64_t BatchesPerPass(const TrainOptions& options, uint64_t documents);
 uint64_t BatchesPerUpdate(const TrainOptions& options, uint64_t documents);
 uint64_t PlannedUpdates(const TrainOptions& options, uint64_t documents);
-
-// gensim's "asymmetric": in proportion to 1 / (k + sqrt(topics)), and summing to 1.
-std::vector<float> AsymmetricAlpha(uint32_t topics);
 
 // Two sets of options have one fingerprint only if they train the same model.
 std::string Fingerprint(const TrainOptions& options);

@@ -11,19 +11,19 @@ TermIndex::TermIndex(std::span<const std::string> words) {
 }
 
 Corpus Renumber(const Corpus& corpus, std::span<const std::string> column_words,
-                const TermIndex& index, uint32_t terms) {
+                const TermIndex& index, uint32_t terms, const std::string& temp_dir) {
   std::vector<uint32_t> term_of(column_words.size());
   std::transform(column_words.begin(), column_words.end(), term_of.begin(),
                  [&](const std::string& word) { return index.Find(word); });
-  Corpus renumbered(terms);
+  Corpus renumbered(terms, temp_dir);
   std::vector<TermWeight> kept;
   corpus.ForEach([&](const Document& document) {
     kept.clear();
     for (const TermWeight& entry : document.terms) {
       const uint32_t term = term_of[entry.term];
-      if (term != data::WordTable::kAbsent) kept.push_back({term, entry.weight});
+      if (term != kAbsent) kept.push_back({term, entry.weight});
     }
-    std::sort(kept.begin(), kept.end(), [](TermWeight a, TermWeight b) { return a.term < b.term; });
+    std::ranges::sort(kept, {}, &TermWeight::term);
     if (!kept.empty()) renumbered.Append({document.row, kept});
   });
   return renumbered;

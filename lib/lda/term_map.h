@@ -1,4 +1,4 @@
-// Puts a corpus's columns into the terms of a model that was trained on another corpus.
+// The words of a corpus's terms, by which they are matched to those of a model.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +7,21 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/data/word_table.h"
+#include "formats/lda/matrix_market.h"
+#include "formats/string_table.h"
 #include "lib/lda/corpus.h"
 
 namespace latent::lda {
+
+inline constexpr uint32_t kAbsent = formats::StringTable::kAbsent;
+
+// One rank's documents, and what is known of their terms.
+struct NamedCorpus {
+  Corpus corpus;
+  std::vector<std::string> words;  // None, or one for each term.
+  formats::MatrixHeader header;    // How the words were chosen.
+  bool tokenized = false;          // Whether the caller says that they stood between spaces.
+};
 
 // Finds a model's terms by their words.
 class TermIndex {
@@ -18,22 +29,22 @@ class TermIndex {
   // An empty word is unknown, and is never found.
   explicit TermIndex(std::span<const std::string> words);
 
-  // WordTable::kAbsent if there is no such term.
+  // kAbsent if there is no such term.
   uint32_t Find(std::string_view word) const {
     const uint32_t id = table_.Find(word);
-    return id == data::WordTable::kAbsent ? id : terms_[id];
+    return id == kAbsent ? id : terms_[id];
   }
 
-  bool Has(std::string_view word) const { return Find(word) != data::WordTable::kAbsent; }
+  bool Has(std::string_view word) const { return Find(word) != kAbsent; }
 
  private:
-  data::WordTable table_;
+  formats::StringTable table_;
   std::vector<uint32_t> terms_;
 };
 
 // A copy in which each column has the term that `index` finds for its word. Columns without one
 // are dropped, as are the documents that this leaves empty.
 Corpus Renumber(const Corpus& corpus, std::span<const std::string> column_words,
-                const TermIndex& index, uint32_t terms);
+                const TermIndex& index, uint32_t terms, const std::string& temp_dir);
 
 }  // namespace latent::lda

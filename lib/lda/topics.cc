@@ -3,12 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <string>
-
-#include "formats/lda/matrix_market.h"
-#include "formats/table.h"
-#include "formats/text.h"
 
 namespace latent::lda {
 namespace {
@@ -20,14 +15,6 @@ struct Candidate {
 
 bool RanksHigher(Candidate a, Candidate b) {
   return a.count != b.count ? a.count > b.count : a.term < b.term;
-}
-
-// A word that would not read as one word is quoted.
-std::string Label(const formats::TopicModel& model, uint32_t term) {
-  const std::string word = WordOf(model, term);
-  const auto is_space_or_control = [](unsigned char c) { return c <= ' ' || c == 0x7F; };
-  return std::any_of(word.begin(), word.end(), is_space_or_control) ? formats::Quote(word)
-                                                                    : formats::Printable(word);
 }
 
 }  // namespace
@@ -72,32 +59,6 @@ std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, si
     for (const Candidate& candidate : heaps[k]) terms[k].push_back(candidate.term);
   }
   return terms;
-}
-
-void WriteTopWords(const formats::TopicModel& model, size_t most, const formats::ByteSink& sink) {
-  const std::vector<double> sizes = TopicSizes(model);
-  const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
-  const std::vector<std::vector<uint32_t>> terms = TopTerms(model, most);
-  for (size_t k = 0; k < terms.size(); ++k) {
-    std::string words;
-    for (const uint32_t term : terms[k]) words += (words.empty() ? "" : " ") + Label(model, term);
-    const bool needs_guard = words.starts_with('"') || formats::OpensLikeFormula(words);
-    sink(fmt::format("{}\t{:.1f}%\t{}{}\n", k, total > 0 ? 100 * sizes[k] / total : 0,
-                     needs_guard ? "\\" : "", words));
-  }
-}
-
-void WriteProbabilities(const formats::TopicModel& model, const formats::ByteSink& sink) {
-  const std::vector<double> sizes = TopicSizes(model);
-  sink(formats::FormatArrayHeader(model.topics, model.terms, model.words_checksum));
-  std::vector<double> column(model.topics);
-  std::string text;
-  for (uint32_t term = 0; term < model.terms; ++term) {
-    for (size_t k = 0; k < column.size(); ++k) column[k] = Probability(model, sizes, term, k);
-    text.clear();
-    formats::AppendArrayValues(column, text);
-    sink(text);
-  }
 }
 
 }  // namespace latent::lda

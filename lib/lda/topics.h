@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "formats/bytes.h"
 #include "formats/lda/topic_model.h"
 
 namespace latent::lda {
@@ -24,11 +23,5 @@ std::string WordOf(const formats::TopicModel& model, size_t term);
 // Each topic's likeliest terms, `most` at most, the likeliest first and ties by id. A term without
 // any tokens in the topic is left out.
 std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, size_t most);
-
-// A line for each topic: its number, its share of the corpus and its top words, between tabs.
-void WriteTopWords(const formats::TopicModel& model, size_t most, const formats::ByteSink& sink);
-
-// Matrix Market, topics by terms; each row sums to 1.
-void WriteProbabilities(const formats::TopicModel& model, const formats::ByteSink& sink);
 
 }  // namespace latent::lda

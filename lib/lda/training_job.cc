@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "lib/parallel/resources.h"
 
 namespace latent::lda {
 
@@ -13,9 +14,13 @@ std::vector<double> SumTermTotals(const Corpus& partition, parallel::Ranks& rank
   return totals;
 }
 
-TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, const Workers& workers,
-                         const formats::TopicModel* base_model)
-    : Workers(workers),
+// A round of Gibbs sampling waits for all its threads, so those without a CPU would only delay it.
+TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, data::Context& context,
+                         const formats::TopicModel* base_model, parallel::Ranks& all_ranks)
+    : pool(context.pool(given.algorithm == Algorithm::kGibbs ? parallel::UsableCpus()
+                                                             : context.threads)),
+      observer(context.observer()),
+      ranks(all_ranks),
       corpus(partition),
       base(base_model),
       documents(static_cast<uint64_t>(ranks.SumOf(static_cast<double>(partition.documents())))),

@@ -1,4 +1,4 @@
-// The corpus, the options and the workers that either algorithm is given.
+// The corpus, the options and the threads that either algorithm is given.
 #pragma once
 
 #include <cstdint>
@@ -7,33 +7,29 @@
 #include <vector>
 
 #include "formats/lda/topic_model.h"
-#include "lib/data/observer.h"
+#include "lib/data/context.h"
 #include "lib/lda/corpus.h"
 #include "lib/lda/options.h"
 #include "lib/parallel/ranks.h"
-#include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
-
-// The threads and ranks that do the work, and the observer that hears of it.
-struct Workers {
-  parallel::ThreadPool& pool;
-  data::Observer& observer;
-  parallel::Ranks& ranks = parallel::Alone();
-};
 
 // The tokens of each term, on all ranks together.
 std::vector<double> SumTermTotals(const Corpus& partition, parallel::Ranks& ranks);
 
-struct TrainingJob : Workers {
+struct TrainingJob {
   // Throws unless some rank has a document. The corpus's tokens are added to the counts of any
   // `base_model`, which has the same topics, and the corpus's first terms.
-  TrainingJob(const Corpus& partition, const TrainOptions& given, const Workers& workers,
-              const formats::TopicModel* base_model = nullptr);
+  TrainingJob(const Corpus& partition, const TrainOptions& given, data::Context& context,
+              const formats::TopicModel* base_model = nullptr,
+              parallel::Ranks& all_ranks = parallel::Alone());
 
   // Notes the bytes exchanged for each step, if there are other ranks.
   void NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const;
 
+  parallel::ThreadPool& pool;
+  data::Observer& observer;
+  parallel::Ranks& ranks;
   const Corpus& corpus;  // This rank's partition. The three figures below are of all ranks.
   const formats::TopicModel* base;
   uint64_t documents;

@@ -18,12 +18,11 @@ struct Contents {
 
 Contents Read(std::string_view bytes, bool transpose) {
   const MemoryFile file(bytes);
-  lda::MatrixReader matrix(file.path(), transpose);
+  data::Context context;
+  lda::MatrixReader matrix(file.path(), context, transpose);
   matrix.RequireTermsWithinLimit(0);
-  parallel::ThreadPool pool(1);
-  data::Observer quiet;
   Contents contents{{.rows = matrix.documents(), .columns = matrix.terms()}};
-  lda::ReadCorpus(matrix, pool, quiet).ForEach([&](const lda::Document& document) {
+  lda::ReadCorpus(matrix).ForEach([&](const lda::Document& document) {
     for (const auto [term, weight] : document.terms) {
       Expect(document.row < matrix.documents() && term < matrix.terms());
       Expect(weight > 0 && std::isfinite(weight));

@@ -38,13 +38,12 @@ auto ReadEntries(const std::string& path, uint32_t shards,
                  lda::MatrixReader::Access access = lda::MatrixReader::Access::kSeekIfInOrder)
     -> std::vector<std::tuple<uint32_t, uint32_t, float>> try {
   std::vector<std::tuple<uint32_t, uint32_t, float>> all;
-  parallel::ThreadPool pool(1);
-  data::Observer quiet;
+  data::Context context;
   for (uint32_t index = 0; index < shards; ++index) {
-    lda::MatrixReader matrix(path);
+    lda::MatrixReader matrix(path, context);
     matrix.KeepShard({index, shards}, access);
-    if (index == 0) matrix.RequireAllEntries(pool);
-    matrix.Read(pool, quiet, [&](std::span<const formats::MatrixEntry> entries) {
+    if (index == 0) matrix.RequireAllEntries();
+    matrix.Read([&](std::span<const formats::MatrixEntry> entries) {
       for (const auto [row, column, weight] : entries) all.emplace_back(row, column, weight);
     });
   }

@@ -28,8 +28,8 @@ void Use(const formats::TopicModel& model) {
 
   std::vector<lda::TermWeight> terms = {{0, 2}};
   if (model.terms > 1) terms.push_back({model.terms - 1, 1});
-  lda::Inferrer inferrer(model, 1);
-  const std::span<const float> shares = inferrer.Shares(terms, 0);
+  lda::Fitter fitter;
+  const std::span<const float> shares = lda::Inferrer(model).Infer(terms, fitter);
   Expect(std::abs(std::accumulate(shares.begin(), shares.end(), 0.0) - 1) < 1e-3);
 }
 
@@ -55,7 +55,9 @@ void TopicModel(std::string_view bytes) {
   } else if (bytes.starts_with(formats::kTopicModel.magic)) {
     if (const auto model = Outcome([&] { return formats::ParseTopicModel(sealed); })) Use(*model);
   } else {
-    const auto model = Outcome([&] { return lda::OpenAnyTopics(MemoryFile(bytes).path()); });
+    io::Context context;
+    const auto model =
+        Outcome([&] { return lda::OpenAnyTopics(MemoryFile(bytes).path(), context); });
     Expect(!model || model->counts.size() == size_t{model->topics} * model->terms);
   }
 }

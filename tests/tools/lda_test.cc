@@ -76,8 +76,9 @@ TEST_F(LdaToolsTest, AnUpdateAddsDocumentsAndWordsAndForgetsNothing) {
             Output(topics("old.lda") + " | grep -v orbit"));
   EXPECT_THAT(Output(topics("new.lda") + " | grep orbit"), HasSubstr("quasar"));
   EXPECT_EQ(TokensOf("new.lda"), TokensOf("old.lda") + 200);
+  Output("lda-train new.mm --update old.lda -o beside && cmp new.lda beside");
   EXPECT_TRUE(
-      Fails("lda-train new.mm --update old.lda -o out", "give its dictionary with --vocab"));
+      Fails("lda-train - <new.mm --update old.lda -o out", "give its dictionary with --vocab"));
 }
 
 TEST_F(LdaToolsTest, PrintsTopWordsAndProbabilities) {

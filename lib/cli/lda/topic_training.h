@@ -13,27 +13,20 @@ namespace latent::cli {
 
 class TopicTraining {
  public:
-  // Declares the flags. `threads` is set by -j.
-  TopicTraining(Command& command, int& threads);
+  // Declares the flags.
+  explicit TopicTraining(Command& command);
 
   // For use inside Command::Run. Prepare checks the flags, and on the first rank opens the output.
   void Prepare(const parallel::Ranks& ranks);
-  void Train(parallel::Ranks& ranks, int threads);
+  void Train(parallel::Ranks& ranks);
 
  private:
-  void DeclareVariational();
-  void DeclareGibbs();
-  void DeclarePriors();
-  void CheckFlags(const parallel::Ranks& ranks);
-  void SetTopics();
-  void SetAlpha(const std::string& text);
+  void CheckFlags(const parallel::Ranks& ranks) const;
 
   Command& command_;
-  lda::CorpusFiles files_;
-  lda::CorpusOptions text_options_;
+  lda::TrainFiles files_;
   lda::TrainOptions options_;
-  std::optional<std::string> alpha_;
-  std::string base_path_;
+  std::string update_;
   std::string model_path_;
   std::optional<formats::TopicModel> base_;
   std::optional<io::Output> output_;

@@ -73,9 +73,8 @@ Score SumOverDocuments(const Corpus& test, parallel::ThreadPool& pool, const Sco
   std::vector<Score> sums(test.blocks());
   pool.For(sums.size(), [&](size_t index, int /*worker*/) {
     Corpus::Block block;
-    test.ReadBlock(index, block);
     size_t number = index * Corpus::kBlockDocuments;
-    for (const Document& document : block.documents()) {
+    for (const Document& document : test.ReadBlock(index, block)) {
       sums[index] = sums[index] + score(number++, document.terms);
     }
   });

@@ -2,49 +2,44 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 #include "lib/data/data_error.h"
 #include "lib/lda/files/read_corpus.h"
 #include "lib/lda/files/vocabulary.h"
+#include "lib/lda/variational/inference.h"
+#include "lib/parallel/pipeline.h"
 
 namespace latent::lda {
 namespace {
 
 std::string OpeningOf(std::string_view text) {
-  constexpr size_t kLongest = 240;
-  if (text.size() <= kLongest) return std::string(text);
-  size_t end = kLongest;
+  constexpr size_t kMaxBytes = 240;
+  if (text.size() <= kMaxBytes) return std::string(text);
+  size_t end = kMaxBytes;
   while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
   return std::string(text.substr(0, end)) + "…";
 }
 
 }  // namespace
 
-double Bag::Tokens() const {
-  double tokens = 0;
-  for (const TermWeight& entry : terms) tokens += entry.weight;
-  return tokens;
-}
-
 BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
-                     parallel::ThreadPool& pool, data::Observer& observer)
-    : pool_(pool),
-      observer_(observer),
-      records_(inputs.text, io::Unconverted(), {.block_lines = 2048}),
+                     data::Context& context)
+    : model_(model),
+      context_(context),
+      records_(inputs.records, context, {.block_lines = 2048}),
       lexicon_(model, inputs.tokenized) {
-  const std::string& path = inputs.text.paths.front();
-  const bool needs_matrix = inputs.transpose || !inputs.vocabulary.empty() || !inputs.ids.empty();
+  const std::string& path = inputs.records.paths.front();
+  const bool needs_matrix = inputs.transpose || !inputs.vocab.empty() || !inputs.ids.empty();
   data::LineReader* lines = records_.OnlyFile();
   if (lines != nullptr && (needs_matrix || IsMatrix(path, *lines))) {
     const bool has_banner = formats::IsBanner(lines->PeekLines(1));
     try {
-      ReadMatrix(MatrixReader(path, std::move(*lines), inputs.transpose), inputs, model);
+      ReadMatrix(MatrixReader(path, context, inputs.transpose, std::move(*lines)), inputs);
     } catch (const data::DataError& error) {
       if (has_banner || needs_matrix) throw;
-      throw std::runtime_error(fmt::format("{} (if it is text, add --plain)", error.what()));
+      throw std::runtime_error(formats::WithRemedy(error) + " (if it is text, add --plain)");
     }
   } else if (needs_matrix) {
     throw std::invalid_argument("--vocab, --ids and --transpose are for one matrix, not for text");
@@ -53,80 +48,96 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
   }
 }
 
-void BagReader::ReadMatrix(MatrixReader matrix, const BagInputs& inputs,
-                           const formats::TopicModel& model) {
-  matrix.KeepShard(shard());
+void BagReader::ReadMatrix(MatrixReader matrix, const BagInputs& inputs) {
+  matrix.KeepShard(inputs.records.shard);
   rows_ = matrix.kept_documents();
   next_row_ = rows_.begin;
-  if (shard().is_last()) matrix.RequireAllEntries(pool_);
+  if (inputs.records.shard.is_last()) matrix.RequireAllEntries();
   if (!inputs.ids.empty()) row_ids_ = ReadDocumentIds(inputs.ids, matrix);
   std::optional<Vocabulary> vocabulary;
-  if (!inputs.vocabulary.empty())
-    vocabulary.emplace(inputs.vocabulary, matrix.terms()).RequireFit(matrix);
-  const bool by_word = vocabulary && !model.words.empty();
-  if (!by_word) RequireSameTerms(matrix, model, vocabulary);
-  corpus_ = ReadCorpus(matrix, pool_, observer_);
+  if (!inputs.vocab.empty()) vocabulary.emplace(inputs.vocab, matrix).RequireFit(matrix);
+  const bool by_word = vocabulary && !model_.words.empty();
+  if (!by_word) RequireSameTerms(matrix, model_, vocabulary);
+  corpus_ = ReadCorpus(matrix);
   if (!by_word) return;
-  corpus_ = Renumber(*corpus_, vocabulary->WordsOf(corpus_->term_totals(), &model),
-                     lexicon_.index(), model.terms);
+  corpus_ = Renumber(*corpus_, vocabulary->WordsOf(corpus_->term_totals(), &model_),
+                     lexicon_.index(), model_.terms, context_.temp_dir);
 }
 
-bool BagReader::Read(Batch& batch) {
-  batch.bags.clear();
-  return corpus_ ? ReadRows(batch.bags) : records_.Next(batch.records);
+void BagReader::Run(const std::function<void(Bag&, Fitter&, std::string& text)>& work,
+                    const std::function<void(std::span<const Bag>, std::string_view text)>& write) {
+  struct Batch {
+    data::RecordBlock records;
+    std::vector<Bag> bags;
+    data::ErrorCounter skipped;
+    std::string text;
+  };
+  std::vector<Fitter> fitters(context_.pool().size());
+  uint64_t documents = 0;
+  uint64_t wordless = 0;
+  data::ErrorCounter skipped;
+  const auto read = [&](Batch& batch) {
+    batch.bags.clear();
+    return corpus_ ? ReadRows(batch.bags) : records_.Next(batch.records);
+  };
+  const auto fit = [&](Batch& batch, int worker) {
+    if (!corpus_) batch.skipped = Parse(batch.records, batch.bags);
+    batch.text.clear();
+    for (Bag& bag : batch.bags) work(bag, fitters[worker], batch.text);
+  };
+  const auto deliver = [&](Batch& batch) {
+    write(batch.bags, batch.text);
+    documents += batch.bags.size();
+    for (const Bag& bag : batch.bags) wordless += bag.terms.empty() ? 1 : 0;
+    skipped.Merge(batch.skipped);
+    context_.observer().Advance({.phase = "fitting",
+                                 .done = documents,
+                                 .unit = "documents",
+                                 .fraction = corpus_ ? 1.0 * documents / (rows_.end - rows_.begin)
+                                                     : batch.records.lines.fraction});
+  };
+  parallel::RunPipeline<Batch>(context_.pool(), {.read = read, .work = fit, .write = deliver});
+  skipped.Conclude(records_.inputs().errors, context_.observer());
+  context_.observer().Note(
+      fmt::format("{} documents, {} without a known word", documents, wordless));
+}
+
+void BagReader::ForEachInferred(const std::function<void(const Bag&)>& visit) {
+  const Inferrer inferrer(model_);
+  const auto infer = [&](Bag& bag, Fitter& fitter, std::string& /*text*/) {
+    const std::span<const float> theta = inferrer.Infer(bag.terms, fitter);
+    bag.theta.assign(theta.begin(), theta.end());
+  };
+  Run(infer, [&](std::span<const Bag> bags, std::string_view /*text*/) {
+    for (const Bag& bag : bags) visit(bag);
+  });
 }
 
 bool BagReader::ReadRows(std::vector<Bag>& bags) {
   constexpr size_t kRows = 64;
   for (; next_row_ < rows_.end && bags.size() < kRows; ++next_row_) {
     Bag& bag = bags.emplace_back();
-    bag.id = row_ids_.empty() ? DocumentId{std::to_string(next_row_ + 1)}
-                              : DocumentId{std::move(row_ids_[next_row_]), false};
-    if (const Document* document = PeekRow(); document != nullptr && document->row == next_row_) {
-      bag.terms.assign(document->terms.begin(), document->terms.end());
-      ++next_in_block_;
-    }
+    bag.id_is_json = row_ids_.empty();
+    bag.id = row_ids_.empty() ? std::to_string(next_row_ + 1) : std::move(row_ids_[next_row_]);
+    if (unread_.empty() && next_block_ < corpus_->blocks())
+      unread_ = corpus_->ReadBlock(next_block_++, block_);
+    if (unread_.empty() || unread_.front().row != next_row_) continue;
+    bag.terms.assign(unread_.front().terms.begin(), unread_.front().terms.end());
+    unread_ = unread_.subspan(1);
   }
   return !bags.empty();
 }
 
-// The next row that is not empty, or null.
-const Document* BagReader::PeekRow() {
-  if (next_in_block_ == block_.documents().size()) {
-    if (next_block_ == corpus_->blocks()) return nullptr;
-    corpus_->ReadBlock(next_block_++, block_);
-    next_in_block_ = 0;
-  }
-  return &block_.documents()[next_in_block_];
-}
-
-void BagReader::Fill(Batch& batch) const {
-  if (corpus_) return;
-  RequireProse(batch.records, records_.inputs());
+data::ErrorCounter BagReader::Parse(const data::RecordBlock& block, std::vector<Bag>& bags) const {
+  RequireProse(block, records_.inputs());
   Tokenizer tokenizer(lexicon_);
-  batch.skipped = records_.MakeParser().Parse(batch.records, [&](const data::Record& record) {
+  return records_.MakeParser().Parse(block, [&](const data::Record& record) {
     const bool is_string = record.id.type == data::Field::Type::kString;
-    batch.bags.push_back(
-        {.id = {std::string(is_string ? record.id.text : record.id.raw), !is_string},
-         .opening = OpeningOf(record.text),
-         .terms = tokenizer.CountTerms(record.text)});
+    bags.push_back({.id = std::string(is_string ? record.id.text : record.id.raw),
+                    .id_is_json = !is_string,
+                    .opening = OpeningOf(record.text),
+                    .terms = tokenizer.CountTerms(record.text)});
   });
-}
-
-void BagReader::Count(const Batch& batch) {
-  documents_ += batch.bags.size();
-  for (const Bag& bag : batch.bags) wordless_ += bag.terms.empty() ? 1 : 0;
-  skipped_.Merge(batch.skipped);
-  observer_.Advance({.phase = "fitting",
-                     .done = documents_,
-                     .unit = "documents",
-                     .fraction = corpus_ ? 1.0 * documents_ / (rows_.end - rows_.begin)
-                                         : batch.records.lines.fraction});
-}
-
-void BagReader::Report() const {
-  skipped_.Conclude(records_.inputs().errors, observer_);
-  observer_.Note(fmt::format("{} documents, {} without a known word", documents_, wordless_));
 }
 
 }  // namespace latent::lda

@@ -2,91 +2,59 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "formats/lda/topic_model.h"
-#include "lib/data/observer.h"
+#include "lib/data/context.h"
 #include "lib/data/record_reader.h"
 #include "lib/lda/corpus.h"
 #include "lib/lda/files/matrix_reader.h"
 #include "lib/lda/text/tokenizer.h"
-#include "lib/parallel/pipeline.h"
+#include "lib/lda/variational/fitter.h"
 
 namespace latent::lda {
 
 struct BagInputs {
-  data::RecordInputs text;
+  data::RecordInputs records;
   bool tokenized = false;  // The text's words stand between spaces, whatever the model's rules.
   // The remaining fields are for a matrix.
-  std::string vocabulary;  // Empty if its columns are the model's terms.
-  std::string ids;         // A line for each row; without it, rows are known by their numbers.
+  std::string vocab;  // Empty if its columns are the model's terms.
+  std::string ids;    // A line for each row; without it, rows are known by their numbers.
   bool transpose = false;
 };
 
-struct DocumentId {
-  std::string text;
-  bool is_json = true;  // The text is a JSON value as it stands: a number, a Boolean or null.
-};
-
 struct Bag {
-  DocumentId id;
-  std::string opening;            // The start of its text, if it has one.
+  std::string id;
+  bool id_is_json = true;  // The id is a JSON value as it stands: a number, a Boolean or null.
+  std::string opening;     // The start of the text, if there is one.
   std::vector<TermWeight> terms;  // Distinct and in rising order; none if no word is known.
-
-  double Tokens() const;
+  std::vector<float> theta;       // Set by ForEachInferred.
 };
 
 class BagReader {
  public:
-  // Reads the whole of a matrix now, and streams anything else.
-  BagReader(const BagInputs& inputs, const formats::TopicModel& model, parallel::ThreadPool& pool,
-            data::Observer& observer);
+  // Reads the whole of a matrix now, and streams anything else. The model outlives the reader.
+  BagReader(const BagInputs& inputs, const formats::TopicModel& model, data::Context& context);
 
-  // Calls work(bags, result, worker) for runs of documents in parallel, and then write(bags,
-  // result) for each in order. Results are reused. Call it once.
-  template <class Result, class Work, class Write>
-  void Run(const Work& work, const Write& write) {
-    struct Job {
-      Batch batch;
-      Result result;
-    };
-    parallel::RunPipeline<Job>(
-        pool_, {.read = [&](Job& job) { return Read(job.batch); },
-                .work =
-                    [&](Job& job, int worker) {
-                      Fill(job.batch);
-                      work(std::span<const Bag>(job.batch.bags), job.result, worker);
-                    },
-                .write =
-                    [&](Job& job) {
-                      write(std::span<const Bag>(job.batch.bags), job.result);
-                      Count(job.batch);
-                    }});
-    Report();
-  }
+  // Threads call `work` for each document of a batch, with a fitter of their own and the batch's
+  // text to add to. Then `write` is called for each batch in order. Call it once.
+  void Run(const std::function<void(Bag&, Fitter&, std::string& text)>& work,
+           const std::function<void(std::span<const Bag>, std::string_view text)>& write);
 
-  const data::Shard& shard() const { return records_.inputs().shard; }
+  // In place of Run: visits the documents in order, each with its share of each topic.
+  void ForEachInferred(const std::function<void(const Bag&)>& visit);
 
  private:
-  struct Batch {
-    data::RecordBlock records;
-    std::vector<Bag> bags;
-    data::ErrorCounter skipped;
-  };
-
-  void ReadMatrix(MatrixReader matrix, const BagInputs& inputs, const formats::TopicModel& model);
-  bool Read(Batch& batch);
+  void ReadMatrix(MatrixReader matrix, const BagInputs& inputs);
   bool ReadRows(std::vector<Bag>& bags);
-  const Document* PeekRow();
-  void Fill(Batch& batch) const;
-  void Count(const Batch& batch);
-  void Report() const;
+  data::ErrorCounter Parse(const data::RecordBlock& block, std::vector<Bag>& bags) const;
 
-  parallel::ThreadPool& pool_;
-  data::Observer& observer_;
+  const formats::TopicModel& model_;
+  data::Context& context_;
   data::RecordReader records_;
   Lexicon lexicon_;
 
@@ -96,11 +64,7 @@ class BagReader {
   uint32_t next_row_ = 0;
   Corpus::Block block_;
   size_t next_block_ = 0;
-  size_t next_in_block_ = 0;
-
-  uint64_t documents_ = 0;
-  uint64_t wordless_ = 0;
-  data::ErrorCounter skipped_;
+  std::span<const Document> unread_;  // Of `block_`.
 };
 
 }  // namespace latent::lda

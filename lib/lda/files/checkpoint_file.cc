@@ -12,24 +12,17 @@
 #include "lib/io/output.h"
 
 namespace latent::lda {
-namespace {
-
-uint32_t ChecksumOf(const Corpus& corpus) {
-  uint32_t checksum = 0;
-  corpus.ForEach([&](const Document& document) {
-    checksum = formats::Checksum(formats::AsBytes(document.terms), checksum);
-  });
-  return checksum;
-}
-
-}  // namespace
 
 void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
                             std::span<const float> initial_counts, const Restore& restore) {
   if (path_.empty()) return;
   const std::vector<double> documents =
       job_.ranks.EachOf(static_cast<double>(job_.corpus.documents()));
-  const std::vector<double> checksums = job_.ranks.EachOf(ChecksumOf(job_.corpus));
+  uint32_t checksum = 0;
+  job_.corpus.ForEach([&](const Document& document) {
+    checksum = formats::Checksum(formats::AsBytes(document.terms), checksum);
+  });
+  const std::vector<double> checksums = job_.ranks.EachOf(checksum);
   run_ = fmt::format("{} documents={:.0f} corpus={:.0f} start={}", job_.fingerprint,
                      fmt::join(documents, ","), fmt::join(checksums, ","),
                      formats::Checksum(formats::AsBytes(initial_counts)));
@@ -42,7 +35,7 @@ void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
   if (!exists) {
     throw data::DataError(path_, "only some ranks can see it; keep it on a shared file system");
   }
-  const io::MappedFile file = data::OpenBinary(path_, io::Unconverted(), formats::kLdaCheckpoint);
+  const io::MappedFile file = data::OpenBinary(path_, context_, formats::kLdaCheckpoint);
   data::InFile(file.name(), [&] {
     formats::LdaCheckpoint saved = formats::ParseLdaCheckpoint(file.bytes(), run_, sizes);
     saved.assignments = saved.assignments.subspan(before, own);
@@ -56,7 +49,7 @@ void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
 bool CheckpointFile::IsDue() const {
   if (path_.empty()) return false;
   const std::chrono::duration<double> unsaved = Clock::now() - last_written_;
-  return job_.ranks.SumOf(unsaved.count() >= job_.options.checkpoint_seconds ? 1 : 0) > 0;
+  return job_.ranks.SumOf(unsaved.count() >= seconds_between_ ? 1 : 0) > 0;
 }
 
 void CheckpointFile::Write(const formats::LdaCheckpoint& state) {
@@ -66,7 +59,7 @@ void CheckpointFile::Write(const formats::LdaCheckpoint& state) {
     formats::LdaCheckpoint checkpoint = state;
     checkpoint.run = run_;
     checkpoint.assignments = assignments;
-    io::Output output(path_, io::Unconverted());
+    io::Output output(path_, context_);
     formats::WriteLdaCheckpoint(checkpoint, output.sink());
     output.Commit();
   }

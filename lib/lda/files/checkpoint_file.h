@@ -12,8 +12,10 @@ namespace latent::lda {
 
 class CheckpointFile final : public CheckpointStore {
  public:
-  // The job outlives this object, which does nothing unless the job's options name a file.
-  explicit CheckpointFile(const TrainingJob& job) : job_(job), path_(job.options.checkpoint) {}
+  // The arguments outlive this object, which does nothing if the path is empty.
+  CheckpointFile(const std::string& path, double seconds_between, const TrainingJob& job,
+                 io::Context& context)
+      : path_(path), seconds_between_(seconds_between), job_(job), context_(context) {}
 
   void Resume(formats::LdaCheckpoint::Sizes sizes, std::span<const float> initial_counts,
               const Restore& restore) override;
@@ -23,8 +25,10 @@ class CheckpointFile final : public CheckpointStore {
  private:
   using Clock = std::chrono::steady_clock;
 
-  const TrainingJob& job_;
   const std::string& path_;
+  double seconds_between_;
+  const TrainingJob& job_;
+  io::Context& context_;
   std::string run_;
   Clock::time_point last_written_ = Clock::now();
 };

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <optional>
 #include <stdexcept>
-#include <variant>
 
 #include "formats/table.h"
 #include "formats/text.h"
@@ -57,20 +56,20 @@ const formats::TopicModel& RequireComparable(const std::vector<formats::TopicMod
 }
 
 // Documents without a known word are left out.
-Corpus ReadTestCorpus(BagReader& documents, uint32_t terms) {
-  Corpus corpus(terms);
-  const auto append = [&](std::span<const Bag> bags, std::monostate /*result*/) {
+Corpus ReadTestCorpus(BagReader& documents, uint32_t terms, const std::string& temp_dir) {
+  Corpus corpus(terms, temp_dir);
+  const auto append = [&](std::span<const Bag> bags, std::string_view /*text*/) {
     for (const Bag& bag : bags) {
       for (const TermWeight& entry : bag.terms) {
         if (entry.weight == std::floor(entry.weight)) continue;
         throw std::runtime_error(
             fmt::format("test document {} has the weight {}; perplexity needs whole counts",
-                        formats::Quote(bag.id.text), entry.weight));
+                        formats::Quote(bag.id), entry.weight));
       }
       if (!bag.terms.empty()) corpus.Append({0, bag.terms});
     }
   };
-  documents.Run<std::monostate>([](auto&&... /*nothing to do in parallel*/) {}, append);
+  documents.Run([](auto&&... /*nothing to do in parallel*/) {}, append);
   return corpus;
 }
 
@@ -93,18 +92,15 @@ std::string Scores(const formats::TopicModel& model, const Corpus& test, const E
 }  // namespace
 
 void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test_inputs,
-              const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
-              data::Observer& observer) {
+              const EvalOptions& options, const formats::ByteSink& sink, data::Context& context) {
   std::vector<formats::TopicModel> models;
-  models.reserve(model_paths.size());
-  for (const std::string& path : model_paths) models.push_back(OpenAnyTopics(path));
-  std::vector<uint32_t> all_terms;
-  all_terms.reserve(models.size());
-  for (const formats::TopicModel& model : models) all_terms.push_back(model.terms);
+  std::vector<uint32_t> all_terms(model_paths.size());
+  for (size_t i = 0; i < model_paths.size(); ++i)
+    all_terms[i] = models.emplace_back(OpenAnyTopics(model_paths[i], context)).terms;
   KeepSharedTerms(models);
   const formats::TopicModel& first = RequireComparable(models, model_paths);
-  BagReader documents(test_inputs, first, pool, observer);
-  const Corpus test = ReadTestCorpus(documents, first.terms);
+  BagReader documents(test_inputs, first, context);
+  const Corpus test = ReadTestCorpus(documents, first.terms, context.temp_dir);
 
   const bool is_csv = options.format == data::FileFormat::kCsv;
   const auto write = [&](std::string_view name, std::string figures) {
@@ -117,12 +113,12 @@ void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test
         "\ttopics\tperplexity\tnpmi\tumass\tdiversity\tbound\tmissing_words\tunscored_terms");
   for (size_t i = 0; i < models.size(); ++i) {
     write(io::DisplayName(model_paths[i]),
-          fmt::format("\t{}\t{}", Scores(models[i], test, options, pool),
+          fmt::format("\t{}\t{}", Scores(models[i], test, options, context.pool()),
                       all_terms[i] - models[i].terms));
-    observer.Advance({.phase = "scoring",
-                      .done = i + 1,
-                      .unit = "models",
-                      .fraction = (i + 1.0) / models.size()});
+    context.observer().Advance({.phase = "scoring",
+                                .done = i + 1,
+                                .unit = "models",
+                                .fraction = (i + 1.0) / models.size()});
   }
 }
 

@@ -7,10 +7,8 @@
 
 #include "formats/bytes.h"
 #include "lib/data/file_format.h"
-#include "lib/data/observer.h"
 #include "lib/lda/evaluate/perplexity.h"
 #include "lib/lda/files/bag_reader.h"
-#include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
 
@@ -23,7 +21,6 @@ struct EvalOptions {
 // Writes a header, and a row for each model. All must have the same terms, but for words that
 // were added by training on, which are left out and counted.
 void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test_inputs,
-              const EvalOptions& options, const formats::ByteSink& sink, parallel::ThreadPool& pool,
-              data::Observer& observer);
+              const EvalOptions& options, const formats::ByteSink& sink, data::Context& context);
 
 }  // namespace latent::lda

@@ -44,30 +44,24 @@ void RequireProse(const data::RecordBlock& block, const data::RecordInputs& inpu
   if (inputs.plain || block.layout->kind != data::RecordLayout::Kind::kLines) return;
   const data::LineBlock& lines = block.lines;
   if (lines.opens_file && formats::OpensLikeAMatrix(lines.text).value_or(false)) {
-    throw data::DataError(lines.file,
-                          "this is a matrix of counts, not text; to read it as text, add --plain");
+    throw data::DataError(lines.file, "this is a matrix of counts, not text",
+                          "to read it as text, add --plain");
   }
   constexpr std::string_view kBanner = "\n%%MatrixMarket matrix ";
   if (lines.text.starts_with(kBanner.substr(1)) ||
       memmem(lines.text.data(), lines.text.size(), kBanner.data(), kBanner.size()) != nullptr) {
     throw data::DataError(lines.file, 1,
-                          "not a Matrix Market file, but a later line is the banner of one; remove "
-                          "what is above that, or add --plain");
+                          "not a Matrix Market file, but a later line is the banner of one",
+                          "remove what is above that, or add --plain");
   }
 }
 
-MatrixReader::MatrixReader(const std::string& path, bool transpose)
-    : MatrixReader(path, data::LineReader({path}, io::Unconverted(), kBlockBytes), transpose) {}
-
-MatrixReader::MatrixReader(const std::string& path, data::LineReader lines, bool transpose)
-    : name_(io::DisplayName(path)),
+MatrixReader::MatrixReader(const std::string& path, data::Context& context, bool transpose,
+                           std::optional<data::LineReader> peeked)
+    : context_(&context),
+      name_(io::DisplayName(path)),
       layout_{.path = path, .transpose = transpose},
-      lines_(std::move(lines)) {
-  ReadHeader();
-  kept_.end = documents();
-}
-
-void MatrixReader::ReadHeader() {
+      lines_(peeked ? *std::move(peeked) : data::LineReader({path}, context, kBlockBytes)) {
   formats::MatrixHeaderParser parser;
   std::string_view rest;
   layout_.header = data::InFile(name_, [&] {
@@ -83,6 +77,7 @@ void MatrixReader::ReadHeader() {
     after_header_.text += more.text;
   }
   bytes_seen_ = lines_.position();
+  kept_.end = documents();
 }
 
 void MatrixReader::KeepShard(data::Shard shard, Access access) {
@@ -90,20 +85,19 @@ void MatrixReader::KeepShard(data::Shard shard, Access access) {
   data::RequireSplittable(layout_.path);
   kept_ = shard.Of(documents());
   if (access == Access::kScan) return;
-  if (const auto part = SeekMatrixPart(layout_, shard)) {
+  if (const auto part = SeekMatrixPart(layout_, shard, context())) {
     lines_ = data::LineReader({data::InputPart{layout_.path, part->text, 1.0 / shard.count}},
-                              io::Unconverted(), kBlockBytes);
+                              context(), kBlockBytes);
     after_header_ = {};
     kept_ = part->documents;
     sought_ = true;
   }
 }
 
-void MatrixReader::RequireAllEntries(parallel::ThreadPool& pool) const {
-  if (!sought_) return;
-  if (CountEntryLines(layout_) == header().entries) return;
-  data::Observer quiet;  // Indented entries may make up the difference.
-  MatrixReader(layout_.path).Read(pool, quiet, [](auto /*entries*/) {});
+void MatrixReader::RequireAllEntries() const {
+  if (!sought_ || CountEntryLines(layout_, context()) == header().entries) return;
+  // Indented entries may make up the difference.
+  MatrixReader(layout_.path, context()).Read([](auto /*entries*/) {});
 }
 
 void MatrixReader::RequireTermsWithinLimit(uint64_t known) const {
@@ -113,8 +107,7 @@ void MatrixReader::RequireTermsWithinLimit(uint64_t known) const {
   });
 }
 
-void MatrixReader::Read(parallel::ThreadPool& pool, data::Observer& observer,
-                        const Consumer& consume) {
+void MatrixReader::Read(const Consumer& consume) {
   formats::MatrixAssembler assembler(header());
   uint64_t done = 0;
   const auto read = [&](Job& job) {
@@ -130,10 +123,10 @@ void MatrixReader::Read(parallel::ThreadPool& pool, data::Observer& observer,
     done += job.entries.size();
     KeepOwn(job.entries, assembler);
     consume(job.entries);
-    observer.Advance(
+    context().observer().Advance(
         {.phase = "reading", .done = done, .unit = "entries", .fraction = job.block.fraction});
   };
-  parallel::RunPipeline<Job>(pool, {.read = read, .work = parse, .write = deliver});
+  parallel::RunPipeline<Job>(context().pool(), {.read = read, .work = parse, .write = deliver});
   if (!sought_) data::InFile(name_, [&] { assembler.Finish(); });
 }
 

@@ -6,12 +6,12 @@
 #include <span>
 #include <string>
 
+#include <optional>
 #include "formats/lda/matrix_market.h"
+#include "lib/data/context.h"
 #include "lib/data/line_reader.h"
-#include "lib/data/observer.h"
 #include "lib/data/record.h"
 #include "lib/lda/files/matrix_seek.h"
-#include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
 
@@ -33,12 +33,12 @@ class MatrixReader {
   using Consumer = std::function<void(std::span<const formats::MatrixEntry>)>;
 
   // Reads only the header, so that its sizes can be checked before the long wait.
-  // With `transpose`, the file's columns are the documents.
-  explicit MatrixReader(const std::string& path, bool transpose = false);
+  // With `transpose`, the file's columns are the documents. `peeked` may be a reader of `path` that
+  // has only been peeked at.
+  MatrixReader(const std::string& path, data::Context& context, bool transpose = false,
+               std::optional<data::LineReader> peeked = std::nullopt);
 
-  // `lines` reads `path`, and has only been peeked at.
-  MatrixReader(const std::string& path, data::LineReader lines, bool transpose);
-
+  data::Context& context() const { return *context_; }
   const formats::MatrixHeader& header() const { return layout_.header; }
   const std::string& name() const { return name_; }
   bool transposed() const { return layout_.transpose; }
@@ -55,7 +55,7 @@ class MatrixReader {
   // file lacks entries, but the sum over all shards must be header().entries.
   uint64_t entries_seen() const { return entries_seen_; }
   // Makes that check from one shard, and goes through the whole file if it has to.
-  void RequireAllEntries(parallel::ThreadPool& pool) const;
+  void RequireAllEntries() const;
 
   // A DataError if there are more terms than a model can have, or than so short a file may declare.
   // The `known` terms of a dictionary or a model count as so many more bytes.
@@ -63,12 +63,12 @@ class MatrixReader {
 
   // Hands over the entries that are not zero, in the file's order, one block at a time. A position
   // may be repeated. Call it once.
-  void Read(parallel::ThreadPool& pool, data::Observer& observer, const Consumer& consume);
+  void Read(const Consumer& consume);
 
  private:
-  void ReadHeader();
   void KeepOwn(std::vector<formats::MatrixEntry>& entries, formats::MatrixAssembler& assembler);
 
+  data::Context* context_;
   std::string name_;
   MatrixLayout layout_;
   data::LineReader lines_;

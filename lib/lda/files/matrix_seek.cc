@@ -42,9 +42,9 @@ struct Cut {
 };
 
 // Where the first document to be met from this byte of the entries ends.
-Cut CutAfter(const MatrixLayout& layout, uint64_t offset) {
-  data::LineReader reader({data::InputPart{layout.path, {layout.header_bytes + offset}}},
-                          io::Unconverted(), kSampleBytes);
+Cut CutAfter(const MatrixLayout& layout, uint64_t offset, io::Context& context) {
+  data::LineReader reader({data::InputPart{layout.path, {layout.header_bytes + offset}}}, context,
+                          kSampleBytes);
   std::vector<formats::MatrixEntry> entries;
   std::optional<uint32_t> first;
   for (data::LineBlock block; reader.Next(block);) {
@@ -62,26 +62,28 @@ Cut CutAfter(const MatrixLayout& layout, uint64_t offset) {
 
 }  // namespace
 
-std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard shard) try {
+std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard shard,
+                                         io::Context& context) try {
   // Below this, reading everything costs no more than the sample, and takes any order.
   constexpr uint64_t kMinSought = kSamples * kSampleBytes;
   if (layout.header.is_array || layout.header.is_symmetric) return std::nullopt;
-  io::Input input = data::OpenText(layout.path, io::Unconverted());
+  io::Input input = data::OpenText(layout.path, context);
   const uint64_t size = input.seekable_size().value_or(0);
   if (size < layout.header_bytes + kMinSought) return std::nullopt;
   const uint64_t entry_bytes = size - layout.header_bytes;
   if (!SeemsInOrder(layout, input, entry_bytes)) return std::nullopt;
 
   const data::Interval even = shard.Of(entry_bytes);
-  const Cut begin = shard.index == 0 ? Cut{layout.header_bytes, 0} : CutAfter(layout, even.begin);
-  const Cut end = CutAfter(layout, even.end);
+  const Cut begin =
+      shard.index == 0 ? Cut{layout.header_bytes, 0} : CutAfter(layout, even.begin, context);
+  const Cut end = CutAfter(layout, even.end, context);
   return MatrixPart{{begin.position, end.position}, {begin.document, end.document}};
 } catch (const formats::FormatError&) {
   return std::nullopt;  // Reading from the start will say on which line.
 }
 
-uint64_t CountEntryLines(const MatrixLayout& layout) {
-  io::Input input = data::OpenText(layout.path, io::Unconverted());
+uint64_t CountEntryLines(const MatrixLayout& layout, io::Context& context) {
+  io::Input input = data::OpenText(layout.path, context);
   input.Seek(layout.header_bytes);
   std::vector<char> buffer(128 << 10, '\n');  // buffer[0] repeats the last byte read.
   const std::span<char> fresh = std::span(buffer).subspan(1);

@@ -7,6 +7,7 @@
 
 #include "formats/lda/matrix_market.h"
 #include "lib/data/shard.h"
+#include "lib/io/context.h"
 
 namespace latent::lda {
 
@@ -30,9 +31,10 @@ struct MatrixPart {
 // The parts of all shards tile the entries' text, and also the documents. Gives nothing unless the
 // file is plain and a sample of it, which is the same for every shard, is in order of documents.
 // The caller must still check that each entry of the part belongs to one of its documents.
-std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard shard);
+std::optional<MatrixPart> SeekMatrixPart(const MatrixLayout& layout, data::Shard shard,
+                                         io::Context& context);
 
 // The lines after the header of a plain file that start with a digit.
-uint64_t CountEntryLines(const MatrixLayout& layout);
+uint64_t CountEntryLines(const MatrixLayout& layout, io::Context& context);
 
 }  // namespace latent::lda

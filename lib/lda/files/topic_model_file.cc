@@ -71,7 +71,7 @@ formats::TopicModel FromNumPy(std::string_view bytes) {
   return model.Finish();
 }
 
-formats::TopicModel FromMatrixMarket(std::string_view text) {
+formats::TopicModel FromMatrixMarket(std::string_view text, const std::string& name) {
   formats::MatrixHeaderParser parser;
   parser.Feed(text);
   const formats::MatrixHeader& header = parser.Finish();
@@ -80,11 +80,8 @@ formats::TopicModel FromMatrixMarket(std::string_view text) {
       3.0 * std::min<uint64_t>(header.entries, text.size()) * sizeof(formats::MatrixEntry),
       "the matrix of topics");
   std::vector<formats::MatrixEntry> entries;
-  try {
-    formats::ParseMatrixEntries(text, header, entries);
-  } catch (const FormatError& error) {
-    throw FormatError(error.what(), parser.lines() + error.line());
-  }
+  data::InFile(
+      name, [&] { formats::ParseMatrixEntries(text, header, entries); }, parser.lines() + 1);
   formats::MatrixAssembler assembler(header);
   assembler.Place(entries);
   assembler.Complete(entries);
@@ -106,22 +103,22 @@ formats::TopicModel MapTopicModel(io::Input& input) {
 
 }  // namespace
 
-formats::TopicModel OpenTopicModel(const std::string& path) {
-  io::Input input(path, io::Unconverted());
+formats::TopicModel OpenTopicModel(const std::string& path, io::Context& context) {
+  io::Input input(path, context);
   return MapTopicModel(input);
 }
 
-formats::TopicModel OpenAnyTopics(const std::string& path) {
-  constexpr size_t kLongerThanAnyMagic = 64;
-  io::Input input(path, io::Unconverted());
-  const std::string head(input.Peek(kLongerThanAnyMagic));
+formats::TopicModel OpenAnyTopics(const std::string& path, io::Context& context) {
+  constexpr size_t kMaxMagicBytes = 64;
+  io::Input input(path, context);
+  const std::string head(input.Peek(kMaxMagicBytes));
   return data::InFile(input.name(), [&] {
     if (head.starts_with(formats::kNumPyArray.magic))
       return FromNumPy(io::MappedFile(input).bytes());
     const auto kind = formats::IdentifyKind(head);
     if (!head.empty() && (!kind || kind->magic == formats::kMatrixMarket.magic)) {
       input.DecodeAsText();
-      return FromMatrixMarket(input.ReadAll());
+      return FromMatrixMarket(input.ReadAll(), input.name());
     }
     return MapTopicModel(input);
   });

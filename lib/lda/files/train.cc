@@ -12,23 +12,17 @@
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/files/checkpoint_file.h"
+#include "lib/lda/files/corpus_partition.h"
+#include "lib/lda/files/read_corpus.h"
 #include "lib/lda/files/vocabulary.h"
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/gpu/device.h"
-#include "lib/lda/train/corpus_checksum.h"
 #include "lib/lda/train/trainer.h"
 #include "lib/lda/variational/kernels.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {
 namespace {
-
-// This rank's documents, with the word of each term if those are known.
-struct NamedCorpus {
-  Corpus corpus;
-  std::vector<std::string> words;
-  formats::MatrixHeader header;
-};
 
 // Each rank opens its own copy of a file, and arrays of different sizes cannot be summed.
 void RequireSameOnAllRanks(uint32_t checksum, std::string_view flag, parallel::Ranks& ranks) {
@@ -41,9 +35,8 @@ void RequireSameOnAllRanks(uint32_t checksum, std::string_view flag, parallel::R
 void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_totals,
                       const formats::TopicModel& base, const std::string& name) {
   const auto refuse = [&](std::string_view cause) {
-    throw data::DataError(name, fmt::format("{}; give --update the text itself, or count that with "
-                                            "lda-corpus --vocab MODEL",
-                                            cause));
+    throw data::DataError(
+        name, cause, "give --update the text itself, or count that with lda-corpus --vocab MODEL");
   };
   const formats::MatrixHeader& header = matrix.header;
   if (header.token_rules && base.token_rules && header.token_rules != base.token_rules) {
@@ -74,135 +67,97 @@ void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_to
   }
 }
 
-NamedCorpus ReadMatrices(const CorpusFiles& files, std::optional<data::LineReader> peeked,
-                         const TrainOptions& options, const Workers& workers,
-                         const formats::TopicModel* base) {
-  const bool by_place = base != nullptr && (base->words.empty() || files.vocabulary.empty());
+NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader> peeked,
+                         const TrainOptions& options, const formats::TopicModel* base,
+                         data::Context& context, parallel::Ranks& ranks) {
+  const std::vector<std::string>& paths = files.corpus.records.paths;
+  const bool takes_words = base == nullptr || !base->words.empty();
   std::optional<Vocabulary> vocabulary;
-  const auto check_header = [&](const MatrixReader& matrix) {
-    if (files.vocabulary.empty()) {
+  const auto open = [&](const std::string& path) {
+    MatrixReader matrix(path, context, files.transpose, std::exchange(peeked, std::nullopt));
+    if (files.vocab.empty()) {
       matrix.RequireTermsWithinLimit(base != nullptr ? base->terms : 0);
+      if (!vocabulary && takes_words) vocabulary = Vocabulary::Beside(paths.front(), matrix);
     } else {
-      if (!vocabulary) vocabulary.emplace(files.vocabulary, matrix.terms());
+      if (!vocabulary) vocabulary.emplace(files.vocab, matrix);
       vocabulary->RequireFit(matrix);
     }
     constexpr double kOtherBytesPerTerm = 48;  // Its total, its word and a cursor.
     parallel::RequireMemory(
         matrix.terms() * (RowSize(options.topics) * sizeof(float) + kOtherBytesPerTerm),
         fmt::format("a model of {} topics by {} terms", options.topics, matrix.terms()));
-    if (by_place) RequireSameTerms(matrix, *base, vocabulary);
+    if (base != nullptr && !(takes_words && vocabulary))
+      RequireSameTerms(matrix, *base, vocabulary);
+    return matrix;
   };
-  const auto check_entries = [&](const Corpus& corpus, const std::string& name) {
-    if (options.algorithm == Algorithm::kGibbs) gibbs::RequireWholeCounts(corpus, name);
+  const auto read = [&](MatrixReader& matrix) {
+    Corpus corpus = ReadCorpus(matrix);
+    // The sampler would find the same faults, but could not name the file.
+    if (options.algorithm == Algorithm::kGibbs)
+      data::InFile(matrix.name(), [&] { return gibbs::CorpusStats(corpus); });
+    return corpus;
   };
-  auto [corpus, header] =
-      ReadPartition(files, {check_header, check_entries}, workers, std::move(peeked));
-  RequireSameOnAllRanks(vocabulary ? vocabulary->checksum() : 0, "--vocab", workers.ranks);
-  NamedCorpus named{std::move(corpus), {}, std::move(header)};
-  if (by_place) return named;
-
-  const std::string& path = files.inputs.paths.front();
-  if (!vocabulary && named.header.words_checksum) {
-    vocabulary = Vocabulary::Beside(path, *named.header.words_checksum);
-  }
-  const std::vector<double> totals = SumTermTotals(named.corpus, workers.ranks);
-  if (vocabulary) named.words = vocabulary->WordsOf(totals, base);
-  if (base != nullptr) RequireSameWords(named, totals, *base, io::DisplayName(path));
+  NamedCorpus named = ReadPartition({paths, !files.vocab.empty(), open, read}, ranks);
+  named.tokenized = files.corpus.options.tokenized;
+  RequireSameOnAllRanks(vocabulary ? vocabulary->checksum() : 0, "--vocab", ranks);
+  if (!takes_words || !vocabulary) return named;
+  const std::vector<double> totals = SumTermTotals(named.corpus, ranks);
+  named.words = vocabulary->WordsOf(totals, base);
+  if (base != nullptr) RequireSameWords(named, totals, *base, io::DisplayName(paths.front()));
   return named;
 }
 
-NamedCorpus Read(const CorpusFiles& files, const CorpusOptions& text_options,
-                 const TrainOptions& options, const Workers& workers,
-                 const formats::TopicModel* base) {
-  const data::RecordInputs& inputs = files.inputs;
+// Only an update takes text. The first of several files is peeked at only if it can be read again.
+NamedCorpus Read(const TrainFiles& files, const TrainOptions& options,
+                 const formats::TopicModel* base, data::Context& context, parallel::Ranks& ranks) {
+  const data::RecordInputs& inputs = files.corpus.records;
   const std::string& path = inputs.paths.front();
   const bool says_text = inputs.plain || !inputs.fields.empty();
-  const bool may_be_text = base != nullptr && files.vocabulary.empty() && !files.transpose;
+  const bool may_be_text = base != nullptr && files.vocab.empty() && !files.transpose;
   std::optional<data::RecordReader> text;
   std::optional<data::LineReader> peeked;
   if (may_be_text && inputs.paths.size() == 1) {
-    data::LineReader* lines = text.emplace(inputs, io::Unconverted()).OnlyFile();
+    data::LineReader* lines = text.emplace(inputs, context).OnlyFile();
     if (lines != nullptr && IsMatrix(path, *lines)) {
       peeked = std::move(*lines);
       text.reset();
     }
   } else if (may_be_text && (says_text || std::filesystem::is_directory(path))) {
-    text.emplace(inputs, io::Unconverted());
+    text.emplace(inputs, context);
   } else if (may_be_text && std::filesystem::is_regular_file(path)) {
-    if (data::LineReader lines({path}, io::Unconverted()); !IsMatrix(path, lines))
-      text.emplace(inputs, io::Unconverted());
+    if (data::LineReader lines({path}, context); !IsMatrix(path, lines))
+      text.emplace(inputs, context);
   }
-  if (!text && (!text_options.stop_words.empty() || text_options.min_df > 0)) {
+  if (!text && (!files.corpus.stop_words.empty() || files.corpus.options.min_df > 0)) {
     throw std::invalid_argument("--stop-words and --min-df are for text, not for a matrix");
   }
-  if (!text) return ReadMatrices(files, std::move(peeked), options, workers, base);
-  const TextCorpus counted(
-      *text, text_options, base, [](std::string_view /*ids*/) {}, workers);
-  RequireSameOnAllRanks(formats::WordsChecksum(counted.words()), path, workers.ranks);
-  return {counted.Partition(), counted.words()};
-}
-
-// Numbers the corpus's terms as the model's, followed by the new words that are in use.
-void MergeWords(const formats::TopicModel& base, NamedCorpus& named, const Workers& workers) {
-  std::vector<std::string> words = base.words;
-  if (!named.words.empty()) {
-    const std::vector<double> totals = SumTermTotals(named.corpus, workers.ranks);
-    const TermIndex known(base.words);
-    for (size_t term = 0; term < totals.size(); ++term) {
-      if (totals[term] > 0 && !known.Has(named.words[term])) words.push_back(named.words[term]);
-    }
-    workers.observer.Note(fmt::format("{} new words", words.size() - base.terms));
-    named.corpus = Renumber(named.corpus, named.words, TermIndex(words), words.size());
-  }
-  named.corpus.Widen(base.terms);
-  named.words = std::move(words);
-  named.header = {.token_rules = base.token_rules,
-                  .words_checksum = base.words_checksum,
-                  .stop_words = base.stop_words};
-  if (base.words_checksum && !named.words.empty()) {
-    named.header.words_checksum = formats::WordsChecksum(named.words);
-  }
+  if (!text) return ReadMatrices(files, std::move(peeked), options, base, context, ranks);
+  const TextCorpus counted = CountText(
+      *text, files.corpus, base, [](std::string_view /*ids*/) {}, context);
+  RequireSameOnAllRanks(formats::WordsChecksum(counted.words()), path, ranks);
+  return counted.Partition(ranks);
 }
 
 }  // namespace
 
-formats::TopicModel Train(const CorpusFiles& files, const CorpusOptions& text_options,
-                          const TrainOptions& options, const Workers& workers,
-                          const formats::TopicModel* base) {
+formats::TopicModel Train(const TrainFiles& files, const TrainOptions& options,
+                          const formats::TopicModel* base, data::Context& context,
+                          parallel::Ranks& ranks) try {
   if (options.device == DeviceKind::kCuda) gibbs::OpenCudaDevice();  // Fails before the long wait.
-  if (base != nullptr && workers.ranks.size() > 1) {
-    RequireSameOnAllRanks(formats::Checksum(formats::AsBytes(base->counts)), "--update",
-                          workers.ranks);
+  if (base != nullptr && ranks.size() > 1) {
+    RequireSameOnAllRanks(formats::Checksum(formats::AsBytes(base->counts)), "--update", ranks);
   }
-  NamedCorpus named = Read(files, text_options, options, workers, base);
-  TrainOptions with_priors = options;
-  if (base != nullptr) {
-    MergeWords(*base, named, workers);
-    if (options.alpha.empty()) with_priors.alpha = base->alpha;
-    if (options.eta == 0) with_priors.eta = base->eta;
+  const Training training(Read(files, options, base, context, ranks), options, context, base,
+                          ranks);
+  const TrainingJob& job = training.job();
+  if (options.algorithm == Algorithm::kVariational) {
+    job.observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}",
+                                  job.documents, job.corpus.terms(), job.options.passes,
+                                  job.options.chunksize));
   }
-  std::optional<formats::TokenRules>& rules = named.header.token_rules;
-  if (text_options.tokenized && !rules) rules = formats::kTokenized;
-  if (text_options.tokenized && rules->splitting != formats::Splitting::kSpaces) {
-    throw std::invalid_argument("--tokenized: lda-corpus did not cut this corpus at spaces");
-  }
-  auto corpora =
-      AddCorpusChecksum(base != nullptr ? base->corpora : std::vector<formats::CorpusChecksum>(),
-                        named.corpus, workers.ranks);
-
-  const TrainingJob job(named.corpus, with_priors, workers, base);
-  CheckpointFile checkpoints(job);
-  formats::TopicModel model = TrainTopics(job, checkpoints);
-  if (base != nullptr) {
-    model.documents += base->documents;
-    model.updates += base->updates;
-  }
-  model.words = std::move(named.words);
-  model.token_rules = rules;
-  model.stop_words = std::move(named.header.stop_words);
-  model.words_checksum = named.header.words_checksum;
-  model.corpora = std::move(corpora);
-  return model;
+  return training.Run(CheckpointFile(files.checkpoint, files.checkpoint_every, job, context));
+} catch (const gibbs::NoGpu& error) {
+  throw formats::JobError(fmt::format("--device cuda: {}", error.what()), error.remedy());
 }
 
 }  // namespace latent::lda

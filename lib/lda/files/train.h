@@ -1,20 +1,27 @@
 // The whole job of training: from the files of a corpus to a model with its words.
 #pragma once
 
+#include <string>
+
 #include "formats/lda/topic_model.h"
-#include "lib/lda/files/corpus_partition.h"
+#include "lib/lda/files/text_files.h"
 #include "lib/lda/options.h"
-#include "lib/lda/text/text_corpus.h"
-#include "lib/lda/training_job.h"
 
 namespace latent::lda {
 
-// Whatever a matrix's header shows to be wrong is reported before its entries are read.
-// If `base` is given, training goes on from it, with its topics and by default its priors. The
-// corpus may then be text, whose new words `text_options` choose. Text, or a matrix with a
-// vocabulary, is matched to the model by word, and may add words. Every rank gets the model.
-formats::TopicModel Train(const CorpusFiles& files, const CorpusOptions& text_options,
-                          const TrainOptions& options, const Workers& workers,
-                          const formats::TopicModel* base);
+struct TrainFiles {
+  TextInputs corpus;       // Matrices of different documents with the same terms, or text.
+  std::string vocab;       // By default, the dictionary that lda-corpus wrote beside the matrix.
+  bool transpose = false;  // A matrix's columns are the documents.
+  std::string checkpoint;  // Empty for none.
+  double checkpoint_every = 60;  // In seconds.
+};
+
+// The options have their number of topics. Whatever a matrix's header shows to be wrong is reported
+// before its entries are read. Training goes on from any `base`, and the corpus may then be text.
+// Text, or a matrix with a dictionary, may add words to the base. Every rank gets the model.
+formats::TopicModel Train(const TrainFiles& files, const TrainOptions& options,
+                          const formats::TopicModel* base, data::Context& context,
+                          parallel::Ranks& ranks);
 
 }  // namespace latent::lda

@@ -12,21 +12,30 @@
 #include "lib/data/open.h"
 
 namespace latent::lda {
+namespace {
 
-Vocabulary::Vocabulary(const std::string& path, uint32_t terms) : name_(io::DisplayName(path)) {
+const char* TransposeAdvice(const MatrixReader& matrix) {
+  return matrix.transposed() ? "leave out --transpose" : "add --transpose";
+}
+
+}  // namespace
+
+Vocabulary::Vocabulary(const std::string& path, const MatrixReader& matrix)
+    : name_(io::DisplayName(path)) {
   const std::string text =
-      data::OpenText(path, io::Unconverted()).ReadAll(formats::kMaxTextFileBytes);
+      data::OpenText(path, matrix.context()).ReadAll(formats::kMaxTextFileBytes);
   if (formats::IsBanner(text)) {
     throw data::DataError(name_, "this is a Matrix Market file, not a dictionary");
   }
-  dictionary_ = data::InFile(name_, [&] { return formats::ParseDictionary(text, terms); });
+  dictionary_ = data::InFile(name_, [&] { return formats::ParseDictionary(text, matrix.terms()); });
 }
 
-std::optional<Vocabulary> Vocabulary::Beside(const std::string& matrix_path,
-                                             uint32_t checksum) try {
-  const std::string path = matrix_path.substr(0, matrix_path.rfind(".mm")) + "_wordids.txt";
-  if (!std::filesystem::is_regular_file(path)) return std::nullopt;
-  Vocabulary vocabulary(path, 0);
+std::optional<Vocabulary> Vocabulary::Beside(const std::string& path,
+                                             const MatrixReader& matrix) try {
+  const auto checksum = matrix.header().words_checksum;
+  const std::string beside = path.substr(0, path.rfind(".mm")) + "_wordids.txt";
+  if (!checksum || !std::filesystem::is_regular_file(beside)) return std::nullopt;
+  Vocabulary vocabulary(beside, matrix);
   if (vocabulary.checksum() != checksum) return std::nullopt;
   return vocabulary;
 } catch (const data::DataError&) {
@@ -43,10 +52,10 @@ uint32_t Vocabulary::checksum() const {
 
 void Vocabulary::RequireFit(const MatrixReader& matrix) const {
   if (id_limit() != matrix.terms() && id_limit() == matrix.documents()) {
-    const char* advice = matrix.transposed() ? "columns, not its rows; leave out --transpose"
-                                             : "rows, not its columns; add --transpose";
+    const char* axis = matrix.transposed() ? "columns, not its rows" : "rows, not its columns";
     throw data::DataError(matrix.name(),
-                          fmt::format("the {} ids of {} match its {}", id_limit(), name_, advice));
+                          fmt::format("the {} ids of {} match its {}", id_limit(), name_, axis),
+                          TransposeAdvice(matrix));
   }
   if (id_limit() == matrix.terms() + uint64_t{1} && dictionary_.entries.front().id == 1) {
     throw data::DataError(name_, "its ids count from 1, but must count from 0");
@@ -90,19 +99,17 @@ void RequireSameTerms(const MatrixReader& matrix, const formats::TopicModel& mod
   const auto expected =
       model.words.empty() ? model.words_checksum : formats::WordsChecksum(model.words);
   const auto refuse = [&](std::string_view cause) {
-    throw data::DataError(matrix.name(),
-                          fmt::format("{}; {}", cause,
-                                      vocabulary ? "the model has no words to match --vocab with"
-                                                 : "give its dictionary with --vocab"));
+    throw data::DataError(matrix.name(), cause,
+                          vocabulary ? "the model has no words to match --vocab with"
+                                     : "give its dictionary with --vocab");
   };
   if (checksum && expected && checksum != expected) refuse("its columns are not the model's terms");
   if (matrix.terms() == model.terms) return;
   const std::string sizes =
       fmt::format("it has {} terms and the model {}", matrix.terms(), model.terms);
   if (matrix.documents() == model.terms) {
-    throw data::DataError(matrix.name(),
-                          fmt::format("{}, so it is the wrong way round; {} --transpose", sizes,
-                                      matrix.transposed() ? "leave out" : "add"));
+    throw data::DataError(matrix.name(), sizes + ", so it is the wrong way round",
+                          TransposeAdvice(matrix));
   }
   if (!vocabulary || matrix.terms() > model.terms || vocabulary->id_limit() < model.terms) {
     refuse(sizes);
@@ -111,7 +118,7 @@ void RequireSameTerms(const MatrixReader& matrix, const formats::TopicModel& mod
 
 std::vector<std::string> ReadDocumentIds(const std::string& path, const MatrixReader& matrix) {
   const std::string name = io::DisplayName(path);
-  const std::string text = data::OpenText(path, io::Unconverted()).ReadAll();
+  const std::string text = data::OpenText(path, matrix.context()).ReadAll();
   std::vector<std::string> ids;
   for (std::string_view rest = text; !rest.empty();) {
     ids.push_back(formats::ParseTsvField(formats::TakeLine(rest)));

@@ -14,11 +14,11 @@ namespace latent::lda {
 
 class Vocabulary {
  public:
-  // Reads the dictionary of a matrix with so many terms.
-  Vocabulary(const std::string& path, uint32_t terms);
+  Vocabulary(const std::string& path, const MatrixReader& matrix);
 
-  // The dictionary that lda-corpus wrote beside this matrix, if it is there with this checksum.
-  static std::optional<Vocabulary> Beside(const std::string& matrix_path, uint32_t checksum);
+  // The dictionary that lda-corpus wrote beside `path`, if it has the checksum that `matrix`
+  // records.
+  static std::optional<Vocabulary> Beside(const std::string& path, const MatrixReader& matrix);
 
   uint32_t checksum() const;
   uint64_t id_limit() const { return uint64_t{dictionary_.entries.back().id} + 1; }

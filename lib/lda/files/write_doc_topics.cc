@@ -22,8 +22,8 @@ using data::FileFormat;
 constexpr int kShareDigits = 5;
 constexpr int kTokenDigits = 10;
 
-void AppendShares(std::span<const float> shares, char separator, std::string& text) {
-  for (const float share : shares) {
+void AppendTheta(std::span<const float> theta, char separator, std::string& text) {
+  for (const float share : theta) {
     formats::AppendGeneral(text, share, kShareDigits);
     text += separator;
   }
@@ -31,66 +31,44 @@ void AppendShares(std::span<const float> shares, char separator, std::string& te
 }
 
 template <char kSeparator>
-void AppendRow(const Bag& bag, std::span<const float> shares, std::string& text) {
-  (kSeparator == ',' ? formats::AppendCsvCell : formats::AppendTsvField)(text, bag.id.text);
-  formats::AppendGeneral(text += kSeparator, bag.Tokens(), kTokenDigits);
-  AppendShares(shares, kSeparator, text += kSeparator);
+void AppendRow(const Bag& bag, std::span<const float> theta, std::string& text) {
+  (kSeparator == ',' ? formats::AppendCsvCell : formats::AppendTsvField)(text, bag.id);
+  formats::AppendGeneral(text += kSeparator, TokensOf(bag.terms), kTokenDigits);
+  AppendTheta(theta, kSeparator, text += kSeparator);
   text += '\n';
 }
 
-void AppendJson(const Bag& bag, std::span<const float> shares, std::string& text) {
+void AppendJson(const Bag& bag, std::span<const float> theta, std::string& text) {
   text += R"({"id":)";
-  if (bag.id.is_json) {
-    text += bag.id.text;
+  if (bag.id_is_json) {
+    text += bag.id;
   } else {
-    formats::AppendJsonString(text, bag.id.text);
+    formats::AppendJsonString(text, bag.id);
   }
-  formats::AppendGeneral(text += R"(,"known_words":)", bag.Tokens(), kTokenDigits);
-  AppendShares(shares, ',', text += R"(,"topics":[)");
+  formats::AppendGeneral(text += R"(,"known_words":)", TokensOf(bag.terms), kTokenDigits);
+  AppendTheta(theta, ',', text += R"(,"topics":[)");
   text += "]}\n";
 }
 
-void WriteLines(Inferrer& inferrer, BagReader& documents, FileFormat format, io::Output& output) {
-  const auto append = format == FileFormat::kTsv   ? AppendRow<'\t'>
-                      : format == FileFormat::kCsv ? AppendRow<','>
-                                                   : AppendJson;
-  documents.Run<std::string>(
-      [&](std::span<const Bag> bags, std::string& text, int worker) {
-        text.clear();
-        for (const Bag& bag : bags) append(bag, inferrer.Shares(bag.terms, worker), text);
-      },
-      [&](std::span<const Bag> /*bags*/, const std::string& text) {
-        output.Write(text);
-        output.Flush();
-      });
-}
-
 // A document without a known word is an empty row. Ids go in comments before the size line.
-void WriteMatrix(Inferrer& inferrer, uint32_t topics, BagReader& documents, io::Output& output) {
+void WriteMatrix(uint32_t topics, BagReader& documents, io::Output& output,
+                 const std::string& temp_dir) {
   constexpr size_t kSpoolMemory = 64 << 20;
   formats::MatrixHeader header{.columns = topics};
-  data::SpoolQueue comments("", kSpoolMemory);
-  data::SpoolQueue entries("", kSpoolMemory);
-  const auto infer = [&](std::span<const Bag> bags, std::vector<float>& all, int worker) {
-    inferrer.AllShares(bags, worker, all);
-  };
-  const auto spool = [&](std::span<const Bag> bags, const std::vector<float>& all) {
-    if (bags.size() > UINT32_MAX - header.rows)
-      throw std::runtime_error("too many documents for one matrix");
-    std::string ids;
-    std::string text;
-    for (size_t i = 0; i < bags.size(); ++i, ++header.rows) {
-      formats::AppendTsvField(ids += "%id ", bags[i].id.text);
-      ids += '\n';
-      if (bags[i].terms.empty()) continue;
-      for (uint32_t k = 0; k < topics; ++k)
-        formats::AppendEntry({header.rows, k, all[i * topics + k]}, text);
-      header.entries += topics;
-    }
-    comments.Push(ids);
+  data::SpoolQueue comments(temp_dir, kSpoolMemory);
+  data::SpoolQueue entries(temp_dir, kSpoolMemory);
+  std::string text;
+  documents.ForEachInferred([&](const Bag& bag) {
+    if (++header.rows == 0) throw std::runtime_error("too many documents for one matrix");
+    formats::AppendTsvField(text = "%id ", bag.id);
+    comments.Push(text += '\n');
+    if (bag.terms.empty()) return;
+    text.clear();
+    for (uint32_t k = 0; k < topics; ++k)
+      formats::AppendEntry({header.rows - 1, k, bag.theta[k]}, text);
     entries.Push(text);
-  };
-  documents.Run<std::vector<float>>(infer, spool);
+    header.entries += topics;
+  });
 
   const std::string banner_and_size = formats::FormatCoordinateHeader(header);
   std::string_view size_line = banner_and_size;
@@ -102,19 +80,26 @@ void WriteMatrix(Inferrer& inferrer, uint32_t topics, BagReader& documents, io::
 
 }  // namespace
 
-void WriteDocTopics(const formats::TopicModel& model, BagReader& documents, FileFormat format,
-                    parallel::ThreadPool& pool, io::Output& output) {
-  Inferrer inferrer(model, pool.size());
-  if (format == FileFormat::kCsv && documents.shard().index == 0) {
+void WriteDocTopics(const formats::TopicModel& model, const BagInputs& inputs, FileFormat format,
+                    io::Output& output, data::Context& context) {
+  BagReader documents(inputs, model, context);
+  if (format == FileFormat::kMatrixMarket)
+    return WriteMatrix(model.topics, documents, output, context.temp_dir);
+  if (format == FileFormat::kCsv && inputs.records.shard.index == 0) {
     output.Write("id,known_words");
     for (uint32_t k = 0; k < model.topics; ++k) output.Write(fmt::format(",topic_{}", k));
     output.Write("\n");
   }
-  if (format == FileFormat::kMatrixMarket) {
-    WriteMatrix(inferrer, model.topics, documents, output);
-  } else {
-    WriteLines(inferrer, documents, format, output);
-  }
+  const auto append = format == FileFormat::kTsv   ? AppendRow<'\t'>
+                      : format == FileFormat::kCsv ? AppendRow<','>
+                                                   : AppendJson;
+  const Inferrer inferrer(model);
+  documents.Run([&](const Bag& bag, Fitter& fitter,
+                    std::string& text) { append(bag, inferrer.Infer(bag.terms, fitter), text); },
+                [&](std::span<const Bag> /*bags*/, std::string_view text) {
+                  output.Write(text);
+                  output.Flush();
+                });
 }
 
 }  // namespace latent::lda

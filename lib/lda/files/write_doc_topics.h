@@ -5,13 +5,12 @@
 #include "lib/data/file_format.h"
 #include "lib/io/output.h"
 #include "lib/lda/files/bag_reader.h"
-#include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
 
 // TSV, CSV and JSON Lines are flushed as documents arrive. A matrix opens with its size, so it is
 // spooled until the end.
-void WriteDocTopics(const formats::TopicModel& model, BagReader& documents, data::FileFormat format,
-                    parallel::ThreadPool& pool, io::Output& output);
+void WriteDocTopics(const formats::TopicModel& model, const BagInputs& inputs,
+                    data::FileFormat format, io::Output& output, data::Context& context);
 
 }  // namespace latent::lda

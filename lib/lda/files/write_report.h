@@ -4,9 +4,7 @@
 #include <string>
 
 #include "formats/bytes.h"
-#include "formats/lda/topic_model.h"
 #include "lib/lda/files/bag_reader.h"
-#include "lib/lda/files/json_report.h"
 
 namespace latent::lda {
 
@@ -14,14 +12,14 @@ enum class ReportFormat { kText, kJson, kHtml, kPyLdaVis, kMatrixMarket };
 
 struct ReportOptions {
   ReportFormat format = ReportFormat::kText;
-  ReportSizes most{.words = 0, .documents = 5};  // No words means 10, or 30 on the page.
+  size_t top = 0;  // Words for each topic; 0 means 10, or 30 on the page.
+  size_t top_documents = 5;
   // An empty path means no corpus. kPyLdaVis needs a corpus; kJson and kHtml can use one.
-  BagInputs corpus{.text = {.paths = {""}}};
-  int threads = 1;
+  BagInputs corpus{.records = {.paths = {""}}};
 };
 
-// `model_path` gives the page its title.
-void WriteReport(const formats::TopicModel& model, const std::string& model_path,
-                 ReportOptions options, const formats::ByteSink& sink, data::Observer& observer);
+// docs/formats.md describes each format.
+void WriteReport(const std::string& model_path, ReportOptions options,
+                 const formats::ByteSink& sink, data::Context& context);
 
 }  // namespace latent::lda

@@ -3,17 +3,13 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "lib/lda/corpus.h"
 
 namespace latent::lda::gibbs {
 
-// A weight that is not a whole number is a DataError in the file `name`.
-void RequireWholeCounts(const Corpus& corpus, const std::string& name);
-
-// Throws if a document or a term has more tokens than a count can hold.
+// Throws a FormatError for a weight that is not whole, or for more tokens than a count can hold.
 struct CorpusStats {
   explicit CorpusStats(const Corpus& corpus);
 

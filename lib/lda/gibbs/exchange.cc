@@ -84,9 +84,9 @@ void CountExchange::SumTables(std::span<const Move> moves) {
 }
 
 void CountExchange::Queue(const Cell& change) {
-  constexpr size_t kLongest = 1 << 14;
+  constexpr size_t kMaxQueued = 1 << 14;
   queue_.push_back(change);
-  if (queue_.size() == kLongest) Flush();
+  if (queue_.size() == kMaxQueued) Flush();
 }
 
 void CountExchange::Flush() {

@@ -7,17 +7,13 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/count_histograms.h"
-#include "lib/lda/gibbs/cpu_sampler.h"
 #include "lib/lda/gibbs/exchange.h"
-#include "lib/lda/gibbs/gpu/gpu_sampler.h"
 #include "lib/lda/run_length.h"
 #include "lib/lda/variational/sample_perplexity.h"
-#include "lib/parallel/resources.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::lda::gibbs {
@@ -32,7 +28,7 @@ constexpr double kMinTokensToJudge = 10'000;
 // Sampling sees a model's counts as whole tokens.
 int32_t Whole(float count) { return static_cast<int32_t>(std::min(count + 0.5, 0x1p31 - 1)); }
 
-std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job, parallel::ThreadPool& pool) {
+CorpusStats StatsOf(const TrainingJob& job) {
   CorpusStats stats(job.corpus);
   std::vector<double> others = job.term_totals;
   for (size_t term = 0; term < others.size(); ++term) {
@@ -41,23 +37,16 @@ std::unique_ptr<Sampler> MakeSampler(const TrainingJob& job, parallel::ThreadPoo
     for (const float count : job.base->CountsOf(term)) others[term] += Whole(count);
   }
   stats.AddOtherTokens(others);
-  const uint32_t topics = job.options.topics;
-  if (job.options.device == DeviceKind::kCpu) {
-    return MakeCpuSampler(job.corpus, stats, topics, PlanForCpu(stats, topics), pool);
-  }
-  std::unique_ptr<Device> device = OpenCudaDevice();
-  job.observer.Note(fmt::format("sampling on {}", device->name()));
-  return MakeGpuSampler(job.corpus, stats, topics, PlanForGpu(topics, job.options.split),
-                        std::move(device));
+  return stats;
 }
 
 class Trainer {
  public:
-  Trainer(const TrainingJob& job, CheckpointStore& checkpoints, parallel::ThreadPool& pool)
+  Trainer(const TrainingJob& job, MakeSampler make_sampler, CheckpointStore& checkpoints)
       : job_(job),
         options_(job.options),
         tokens_(std::accumulate(job.term_totals.begin(), job.term_totals.end(), 0.0)),
-        sampler_(MakeSampler(job, pool)),
+        sampler_(make_sampler(job, StatsOf(job))),
         priors_{options_.alpha, options_.eta},
         checkpoints_(checkpoints),
         length_(options_.sweeps, job.until_settled && tokens_ >= kMinTokensToJudge,
@@ -238,12 +227,9 @@ class Trainer {
 
 }  // namespace
 
-formats::TopicModel Train(const TrainingJob& job, CheckpointStore& checkpoints) {
-  // Every round waits for all the threads of its pool, so those without a CPU would only delay it.
-  const int cpus = parallel::UsableCpus();
-  if (job.pool.size() <= cpus) return Trainer(job, checkpoints, job.pool).Run();
-  parallel::ThreadPool fewer(cpus);
-  return Trainer(job, checkpoints, fewer).Run();
+formats::TopicModel Train(const TrainingJob& job, MakeSampler make_sampler,
+                          CheckpointStore& checkpoints) {
+  return Trainer(job, make_sampler, checkpoints).Run();
 }
 
 }  // namespace latent::lda::gibbs

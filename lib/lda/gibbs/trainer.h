@@ -1,13 +1,19 @@
 // Training by Gibbs sampling: the sweeps, and all that goes on between them.
 #pragma once
 
+#include <memory>
 #include "formats/lda/topic_model.h"
 #include "lib/lda/checkpoint_store.h"
+#include "lib/lda/gibbs/corpus_stats.h"
+#include "lib/lda/gibbs/sampler.h"
 #include "lib/lda/training_job.h"
 
 namespace latent::lda::gibbs {
 
+using MakeSampler = std::unique_ptr<Sampler> (*)(const TrainingJob&, const CorpusStats&);
+
 // Sets the counts, which are the mean of the last few sweeps, the priors and the number of sweeps.
-formats::TopicModel Train(const TrainingJob& job, CheckpointStore& checkpoints);
+formats::TopicModel Train(const TrainingJob& job, MakeSampler make_sampler,
+                          CheckpointStore& checkpoints);
 
 }  // namespace latent::lda::gibbs

@@ -64,12 +64,12 @@ StopList::StopList(std::span<const std::string> entries, const formats::TokenRul
 bool StopList::TakePhrase(std::string_view word, std::string_view& text,
                           formats::WordSplitter& folder) const {
   word = folder.Normalize(word);
-  if (prefixes_.Find(word) == data::WordTable::kAbsent) return false;
+  if (prefixes_.Find(word) == formats::StringTable::kAbsent) return false;
   const size_t before = text.size();
   std::string phrase(word);
   for (std::string_view rest = text;
-       prefixes_.Find(phrase) != data::WordTable::kAbsent && Extend(phrase, rest, folder);) {
-    if (phrases_.Find(phrase) != data::WordTable::kAbsent) text = rest;
+       prefixes_.Find(phrase) != formats::StringTable::kAbsent && Extend(phrase, rest, folder);) {
+    if (phrases_.Find(phrase) != formats::StringTable::kAbsent) text = rest;
   }
   return text.size() < before;
 }

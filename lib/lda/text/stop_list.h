@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "formats/lda/word_splitter.h"
-#include "lib/data/word_table.h"
+#include "formats/string_table.h"
 
 namespace latent::lda {
 
@@ -24,7 +24,7 @@ class StopList {
   formats::WordSplitter MakeFolder() const { return formats::WordSplitter(rules_); }
 
   bool HasWord(std::string_view word, formats::WordSplitter& folder) const {
-    return words_.Find(folder.Normalize(word)) != data::WordTable::kAbsent;
+    return words_.Find(folder.Normalize(word)) != formats::StringTable::kAbsent;
   }
 
   // If `word` and the next words of `text` are an entry, removes those and returns true.
@@ -38,9 +38,9 @@ class StopList {
  private:
   std::set<std::string> entries_;
   formats::TokenRules rules_;
-  data::WordTable words_;
-  data::WordTable phrases_;   // With single spaces between their words.
-  data::WordTable prefixes_;  // Each phrase, up to each of its spaces.
+  formats::StringTable words_;
+  formats::StringTable phrases_;   // With single spaces between their words.
+  formats::StringTable prefixes_;  // Each phrase, up to each of its spaces.
 };
 
 }  // namespace latent::lda

@@ -3,40 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <set>
 #include <stdexcept>
 #include <utility>
 
-#include "formats/lda/stop_file.h"
 #include "formats/lda/word_ids.h"
 #include "formats/limits.h"
-#include "lib/data/file_format.h"
-#include "lib/data/open.h"
+#include "formats/remedy.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/simd/rounding.h"
 
 namespace latent::lda {
 namespace {
 
-constexpr uint32_t kAbsent = data::WordTable::kAbsent;
-
-void AddStopWords(const std::string& source, std::vector<std::string>& entries) {
-  if (source == "english" || source == "none") {
-    entries.emplace_back(source == "english" ? kEnglishStopWords : kNoStopWords);
-    return;
-  }
-  const std::string text =
-      data::OpenText(source, io::Unconverted()).ReadAll(formats::kMaxTextFileBytes);
-  const auto format = data::FormatOfName(source);
-  const bool is_table = format == data::FileFormat::kCsv || format == data::FileFormat::kTsv;
-  std::ranges::move(
-      data::InFile(io::DisplayName(source), [&] { return formats::ParseStopFile(text, is_table); }),
-      std::back_inserter(entries));
-}
-
-// The words, rules and stop list that the text is read with.
 formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicModel* base) {
+  if (!(options.max_df >= 0) || options.max_terms == 0 || options.max_terms > formats::kMaxTerms) {
+    throw formats::OptionError("max_df or max_terms is out of range");
+  }
   formats::TopicModel model =
       base != nullptr ? *base : formats::TopicModel{.token_rules = options.rules};
   if (options.tokenized && (base == nullptr || !base->token_rules)) {
@@ -44,9 +27,11 @@ formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicM
     model.token_rules->min_length = options.rules.min_length;
   }
   if (options.tokenized && model.token_rules->splitting != formats::Splitting::kSpaces) {
-    throw std::invalid_argument("--tokenized: the model's own words were not cut at spaces");
+    throw formats::OptionError("the model's own words were not cut at spaces",
+                               "leave out --tokenized");
   }
-  for (const std::string& source : options.stop_words) AddStopWords(source, model.stop_words);
+  model.stop_words.insert(model.stop_words.end(), options.stop_words.begin(),
+                          options.stop_words.end());
   if (model.stop_words.empty()) model.stop_words = {kEnglishStopWords};
   return model;
 }
@@ -60,33 +45,64 @@ uint64_t DefaultMinDf(uint64_t documents, uint64_t earlier_documents) {
 
 }  // namespace
 
-TextCorpus::TextCorpus(data::RecordReader& reader, const CorpusOptions& options,
-                       const formats::TopicModel* model, const formats::ByteSink& ids,
-                       const Workers& workers)
+TextCorpus::TextCorpus(const CorpusOptions& options, const formats::TopicModel* base,
+                       data::Context& context)
     : options_(options),
-      workers_(workers),
-      may_empty_documents_(options.min_df > 0 || model != nullptr) {
-  const formats::TopicModel rules = RulesFor(options, model);
-  const Lexicon lexicon(rules, /*tokenized=*/false);
-  if (model != nullptr) {
-    data::InFile(io::DisplayName(reader.inputs().paths.front()),
-                 [&] { lexicon.RequireReachable(); });
-  }
-  const std::set<std::string>& stop_words = lexicon.stop_list().entries();
+      context_(context),
+      rules_(RulesFor(options, base)),
+      lexicon_(rules_),
+      counts_(context.temp_dir) {
+  if (base != nullptr) lexicon_.RequireReachable();
+  const std::set<std::string>& stop_words = lexicon_.stop_list().entries();
   if (stop_words.empty())
-    throw std::runtime_error("no stop words; for none, say --stop-words none");
-  counts_ = CountWords(reader, lexicon, ids, workers.pool, workers.observer);
-  if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
-
-  header_ = {.rows = counts_.documents,
-             .token_rules = rules.token_rules,
+    throw formats::JobError("no stop words", "for none, say --stop-words none");
+  header_ = {.token_rules = rules_.token_rules,
              .stop_words = {stop_words.begin(), stop_words.end()}};
+}
+
+void TextCorpus::AddTexts(std::span<const std::string_view> texts) {
+  constexpr size_t kBlockBytes = 1 << 20;
+  struct Job {
+    std::span<const std::string_view> texts;
+    WordBlock block;
+  };
+  const auto read = [&](Job& job) {
+    size_t size = 0;
+    for (size_t bytes = 0; size < texts.size() && bytes < kBlockBytes; ++size)
+      bytes += texts[size].size() + 1;
+    job.texts = std::exchange(texts, texts.subspan(size)).first(size);
+    return size > 0;
+  };
+  const auto count = [&](Job& job, int /*worker*/) {
+    job.block.Clear();
+    Tokenizer tokenizer(lexicon_);
+    for (const std::string_view text : job.texts) job.block.AddText(text, tokenizer);
+  };
+  const auto merge = [&](Job& job) {
+    counts_.Merge(job.block);
+    context_.observer().Advance(
+        {.phase = "counting", .done = counts_.documents, .unit = "documents"});
+  };
+  parallel::RunPipeline<Job>(context_.pool(), {.read = read, .work = count, .write = merge});
+}
+
+DroppedWords TextCorpus::ChooseTerms() {
+  if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
+  header_.rows = counts_.documents;
   term_of_.assign(counts_.words.size(), kAbsent);
-  for (const std::string& word : rules.words) {
+  for (const std::string& word : rules_.words) {
     if (!word.empty()) AddTerm(word);
   }
-  for (const uint32_t word : FilterWords(lexicon, model)) AddTerm(counts_.words[word]);
+  DroppedWords dropped{.min_df = options_.min_df, .max_df = options_.max_df};
+  if (dropped.min_df == 0) dropped.min_df = DefaultMinDf(counts_.documents, rules_.documents);
+  if (dropped.max_df == 0) {
+    dropped.max_df =
+        words_.empty() && header_.stop_words == std::vector<std::string>{kNoStopWords} ? 0.5 : 1;
+  }
+  for (const uint32_t word : FilterWords(dropped)) AddTerm(counts_.words[word]);
   header_.words_checksum = formats::WordsChecksum(words_);
+  header_.rare_words = dropped.rare + dropped.surplus;
+  return dropped;
 }
 
 void TextCorpus::AddTerm(std::string_view word) {
@@ -99,36 +115,23 @@ void TextCorpus::AddTerm(std::string_view word) {
 }
 
 // The new words that pass every filter, in the order of their bytes.
-std::vector<uint32_t> TextCorpus::FilterWords(const Lexicon& lexicon,
-                                              const formats::TopicModel* model) {
+std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
   const std::vector<uint64_t>& frequencies = counts_.document_frequencies;
-  const uint64_t min_df =
-      options_.min_df > 0
-          ? options_.min_df
-          : DefaultMinDf(counts_.documents, model != nullptr ? model->documents : 0);
-  const bool has_stop_list = std::ranges::any_of(
-      header_.stop_words, [](const std::string& entry) { return entry != kNoStopWords; });
-  const double max_df = options_.max_df > 0                 ? options_.max_df
-                        : has_stop_list || model != nullptr ? 1
-                                                            : 0.5;
   constexpr double kRounding = 1e-6;  // 0.29 * 100 is less than 29.
-  const double most = max_df * (max_df <= 1 ? counts_.documents : 1) + kRounding;
+  const double most = dropped.max_df * (dropped.max_df <= 1 ? counts_.documents : 1) + kRounding;
 
-  formats::WordSplitter folder = lexicon.stop_list().MakeFolder();
+  formats::WordSplitter folder = lexicon_.stop_list().MakeFolder();
   std::vector<uint32_t> kept;
-  size_t too_short = 0;
-  size_t stopped = 0;
-  size_t rare = 0;
   std::vector<std::string> common;
   for (uint32_t word = 0; word < counts_.words.size(); ++word) {
     const std::string_view spelling = counts_.words[word];
     if (term_of_[word] != kAbsent) continue;
-    if (formats::IsTooShort(spelling, lexicon.rules())) {
-      ++too_short;
-    } else if (lexicon.stop_list().HasWord(spelling, folder)) {
-      ++stopped;
-    } else if (frequencies[word] < min_df) {
-      ++rare;
+    if (formats::IsTooShort(spelling, lexicon_.rules())) {
+      ++dropped.too_short;
+    } else if (lexicon_.stop_list().HasWord(spelling, folder)) {
+      ++dropped.stopped;
+    } else if (frequencies[word] < dropped.min_df) {
+      ++dropped.rare;
     } else if (frequencies[word] > most) {
       common.emplace_back(spelling);
     } else {
@@ -138,24 +141,17 @@ std::vector<uint32_t> TextCorpus::FilterWords(const Lexicon& lexicon,
   const auto by_spelling = [&](uint32_t a, uint32_t b) {
     return counts_.words[a] < counts_.words[b];
   };
-  const size_t surplus = kept.size() - std::min<size_t>(kept.size(), options_.max_terms);
-  std::ranges::nth_element(kept, kept.end() - surplus, [&](uint32_t a, uint32_t b) {
+  dropped.surplus = kept.size() - std::min<size_t>(kept.size(), options_.max_terms);
+  std::ranges::nth_element(kept, kept.end() - dropped.surplus, [&](uint32_t a, uint32_t b) {
     return frequencies[a] != frequencies[b] ? frequencies[a] > frequencies[b] : by_spelling(a, b);
   });
-  kept.resize(kept.size() - surplus);
+  kept.resize(kept.size() - dropped.surplus);
   std::ranges::sort(kept, by_spelling);
 
-  const std::string totals = fmt::format(
-      "of {} words in {} documents, {} are below --min-df {}, {} above --max-df {}, {} in "
-      "--stop-words, {} below --min-length and {} past --max-terms",
-      counts_.words.size(), counts_.documents, rare, min_df, common.size(), max_df, stopped,
-      too_short, surplus);
-  if (kept.empty() && words_.empty()) throw std::runtime_error("no terms are left: " + totals);
-  workers_.observer.Note(totals);
-  header_.rare_words = rare + surplus;
+  dropped.common = common.size();
   // An update must not take these for new words.
   std::ranges::sort(common);
-  std::ranges::move(common, std::back_inserter(header_.stop_words));
+  header_.stop_words.insert(header_.stop_words.end(), common.begin(), common.end());
   return kept;
 }
 
@@ -172,7 +168,7 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
   size_t next_block = 0;
   uint64_t with_words = 0;
   uint64_t with_terms = 0;
-  const auto read = [&](Job& job) { return (job.block = next_block++) < counts_.blocks(); };
+  const auto read = [&](Job& job) { return (job.block = next_block++) < counts_.spool.blocks(); };
   const auto format = [&](Job& job, int /*worker*/) {
     job.with_words = counts_.ReadBlock(job.block, term_of_, job.counts);
     job.with_terms = 0;
@@ -186,40 +182,45 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
     matrix(job.text);
     with_words += job.with_words;
     with_terms += job.with_terms;
-    workers_.observer.Advance({.phase = "writing",
-                               .done = with_words,
-                               .unit = "documents",
-                               .fraction = (job.block + 1.0) / counts_.blocks()});
+    context_.observer().Advance({.phase = "writing",
+                                 .done = with_words,
+                                 .unit = "documents",
+                                 .fraction = (job.block + 1.0) / counts_.spool.blocks()});
   };
-  parallel::RunPipeline<Job>(workers_.pool, {.read = read, .work = format, .write = write});
+  parallel::RunPipeline<Job>(context_.pool(), {.read = read, .work = format, .write = write});
 
-  const std::string totals =
-      fmt::format("{} terms; {} of {} documents have none of them", words_.size(),
-                  counts_.documents - with_terms, counts_.documents);
-  if (2 * with_terms < with_words && !may_empty_documents_) {
-    throw std::runtime_error(totals + "; choose how rare a word may be with --min-df");
-  }
-  workers_.observer.Note(totals);
+  RequireFewEmptied(with_words, with_terms);
 }
 
-Corpus TextCorpus::Partition() const {
-  const data::Interval rows = data::Shard{static_cast<uint32_t>(workers_.ranks.rank()),
-                                          static_cast<uint32_t>(workers_.ranks.size())}
-                                  .Of(counts_.documents);
-  Corpus corpus(header_.columns);
+NamedCorpus TextCorpus::Partition(const parallel::Ranks& ranks) const {
+  const uint64_t begin = uint64_t{counts_.documents} * ranks.rank() / ranks.size();
+  const uint64_t end = uint64_t{counts_.documents} * (ranks.rank() + 1) / ranks.size();
+  Corpus corpus(header_.columns, context_.temp_dir);
   std::vector<WordCount> counts;
   std::vector<TermWeight> terms;
-  for (size_t block = 0; block < counts_.blocks(); ++block) {
-    counts_.ReadBlock(block, term_of_, counts);
+  uint64_t with_words = 0;
+  for (size_t block = 0; block < counts_.spool.blocks(); ++block) {
+    with_words += counts_.ReadBlock(block, term_of_, counts);
     for (size_t i = 0; i < counts.size(); ++i) {
       const auto [document, term, count] = counts[i];
       terms.push_back({term, static_cast<float>(count)});
       if (i + 1 < counts.size() && counts[i + 1].document == document) continue;
-      if (rows.Holds(document)) corpus.Append({document, terms});
+      if (document >= begin && document < end) corpus.Append({document, terms});
       terms.clear();
     }
   }
-  return corpus;
+  if (rules_.words.empty()) RequireFewEmptied(with_words, corpus.documents());
+  return {std::move(corpus), words_, header_, options_.tokenized};
+}
+
+void TextCorpus::RequireFewEmptied(uint64_t with_words, uint64_t with_terms) const {
+  const std::string totals =
+      fmt::format("{} terms; {} of {} documents have none of them", words_.size(),
+                  counts_.documents - with_terms, counts_.documents);
+  if (2 * with_terms < with_words && options_.min_df == 0 && rules_.words.empty()) {
+    throw formats::JobError(totals, "choose how rare a word may be with --min-df");
+  }
+  context_.observer().Note(totals);
 }
 
 }  // namespace latent::lda

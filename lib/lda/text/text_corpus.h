@@ -1,56 +1,77 @@
-// The whole job of making a corpus from text: counting its words, and choosing its terms.
+// Makes a corpus from text: counting its words, and choosing its terms.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include <span>
+#include <string_view>
 #include "formats/bytes.h"
 #include "formats/lda/matrix_market.h"
 #include "formats/lda/topic_model.h"
+#include "lib/data/context.h"
+#include "lib/lda/term_map.h"
 #include "lib/lda/text/word_counts.h"
-#include "lib/lda/training_job.h"
+#include "lib/parallel/ranks.h"
 
 namespace latent::lda {
 
 struct CorpusOptions {
   formats::TokenRules rules;
   bool tokenized = false;               // Of the rules, only min_length then counts.
-  std::vector<std::string> stop_words;  // Files, "english" or "none". The default is English.
+  std::vector<std::string> stop_words;  // Entries of a StopList. The default is English.
   uint64_t min_df = 0;                  // Documents; 0 chooses by the size of the corpus.
   // A share of the documents, or above 1 their number. 0 means 0.5 without a stop list, else 1.
   double max_df = 0;
   uint32_t max_terms = 100'000;  // Those in the most documents are kept.
 };
 
-// The result is the same at any thread count.
+// How many distinct words each filter dropped, and the limits that it applied.
+struct DroppedWords {
+  uint64_t min_df = 0;
+  double max_df = 0;
+  size_t rare = 0;
+  size_t common = 0;
+  size_t stopped = 0;
+  size_t too_short = 0;
+  size_t surplus = 0;
+};
+
+// Add documents, choose the terms, and then take the corpus, which is the same at any thread count.
 class TextCorpus {
  public:
-  // Sends a line with each document's id to `ids`. Terms are numbered in the order of their bytes.
-  // With a `model` to update, its rules and stop list hold, and all its words are the first terms:
-  // the options then only choose among new words.
-  TextCorpus(data::RecordReader& reader, const CorpusOptions& options,
-             const formats::TopicModel* model, const formats::ByteSink& ids,
-             const Workers& workers);
+  // With a `base` to update, its rules and stop list hold, and all its words are the first terms:
+  // the options then only choose among new words. Throws an OptionError for bad options, and a
+  // FormatError if text cannot give the words of the base.
+  TextCorpus(const CorpusOptions& options, const formats::TopicModel* base, data::Context& context);
 
+  const Lexicon& lexicon() const { return lexicon_; }
+  WordCounts& counts() { return counts_; }
+  void AddTexts(std::span<const std::string_view> texts);
+
+  // New terms are numbered in the order of their bytes. There may be none.
+  DroppedWords ChooseTerms();
   const std::vector<std::string>& words() const { return words_; }
 
+  // Both throw if the default min_df has emptied most of the documents.
   void Write(const formats::ByteSink& matrix, const formats::ByteSink& dictionary) const;
-  // This rank's partition of the documents.
-  Corpus Partition() const;
+  NamedCorpus Partition(const parallel::Ranks& ranks = parallel::Alone()) const;
 
  private:
-  std::vector<uint32_t> FilterWords(const Lexicon& lexicon, const formats::TopicModel* model);
+  std::vector<uint32_t> FilterWords(DroppedWords& dropped);
   void AddTerm(std::string_view word);
+  void RequireFewEmptied(uint64_t with_words, uint64_t with_terms) const;
 
   CorpusOptions options_;
-  Workers workers_;
+  data::Context& context_;
+  formats::TopicModel rules_;  // The words, token rules and stop list that the text is read with.
+  Lexicon lexicon_;
   WordCounts counts_;
   formats::MatrixHeader header_;
   std::vector<std::string> words_;
   std::vector<uint64_t> frequencies_;
   std::vector<uint32_t> term_of_;  // For each counted word.
-  bool may_empty_documents_;
 };
 
 }  // namespace latent::lda

@@ -12,7 +12,6 @@ namespace latent::lda {
 namespace {
 
 using formats::Splitting;
-constexpr uint32_t kAbsent = data::WordTable::kAbsent;
 
 bool AnyHas(std::span<const std::string> words, std::string_view bytes) {
   return std::ranges::any_of(
@@ -71,13 +70,13 @@ void Lexicon::IndexForeignWords() {
 
 void Lexicon::RequireReachable() const {
   if (words_.empty()) {
-    throw formats::FormatError("the model has no words to read text with; train it with --vocab");
+    throw formats::FormatError("the model has no words to read text with", 0,
+                               "train it with --vocab");
   }
   if (unreachable_.empty()) return;
   throw formats::FormatError(
-      fmt::format("text can never give the model's word {}; give a matrix, or add --tokenized to "
-                  "count only the words between spaces",
-                  formats::Quote(unreachable_)));
+      fmt::format("text can never give the model's word {}", formats::Quote(unreachable_)), 0,
+      "give a matrix, or add --tokenized to count only the words between spaces");
 }
 
 Tokenizer::Tokenizer(const Lexicon& lexicon)

@@ -22,7 +22,7 @@ namespace latent::lda {
 class Lexicon {
  public:
   // With `tokenized`, words are whatever stands between spaces.
-  Lexicon(const formats::TopicModel& model, bool tokenized);
+  explicit Lexicon(const formats::TopicModel& model, bool tokenized = false);
 
   // A FormatError unless text can give every word of the model.
   void RequireReachable() const;
@@ -51,6 +51,8 @@ class Lexicon {
 class Tokenizer {
  public:
   explicit Tokenizer(const Lexicon& lexicon);
+
+  const Lexicon& lexicon() const { return lexicon_; }
 
   // Removes the next word from `text` and returns it, known or not, or returns nothing at the end.
   // The view lives until the next call.

@@ -11,9 +11,8 @@ namespace latent::lda {
 
 // A checksum is the sum of the documents' hashes, each over the terms below some number. A model
 // only ever appends terms, so one pass gives the checksum for every size that it has had.
-std::vector<formats::CorpusChecksum> AddCorpusChecksum(std::vector<formats::CorpusChecksum> seen,
-                                                       const Corpus& partition,
-                                                       parallel::Ranks& ranks) {
+void AddCorpusChecksum(std::vector<formats::CorpusChecksum>& seen, const Corpus& partition,
+                       parallel::Ranks& ranks) {
   std::vector<uint64_t> below(partition.terms() + size_t{1});
   partition.ForEach([&](const Document& document) {
     uint64_t entries = 0;
@@ -41,7 +40,6 @@ std::vector<formats::CorpusChecksum> AddCorpusChecksum(std::vector<formats::Corp
     }
     if (i + 1 == seen.size()) seen[i].sum = sum;
   }
-  return seen;
 }
 
 }  // namespace latent::lda

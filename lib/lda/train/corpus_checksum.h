@@ -9,10 +9,9 @@
 
 namespace latent::lda {
 
-// Returns `seen` and the checksum of this corpus, of which each rank has a partition. Throws if the
+// Adds to `seen` the checksum of this corpus, of which each rank has a partition. Throws if the
 // corpus is among those seen: in any order, and whatever words the model has gained since.
-std::vector<formats::CorpusChecksum> AddCorpusChecksum(std::vector<formats::CorpusChecksum> seen,
-                                                       const Corpus& partition,
-                                                       parallel::Ranks& ranks);
+void AddCorpusChecksum(std::vector<formats::CorpusChecksum>& seen, const Corpus& partition,
+                       parallel::Ranks& ranks);
 
 }  // namespace latent::lda

@@ -4,11 +4,16 @@
 
 #include <algorithm>
 #include <numeric>
-#include <stdexcept>
 #include <vector>
 
+#include <utility>
+#include "formats/lda/word_ids.h"
+#include "formats/remedy.h"
+#include "lib/lda/gibbs/cpu_sampler.h"
+#include "lib/lda/gibbs/gpu/gpu_sampler.h"
 #include "lib/lda/gibbs/trainer.h"
 #include "lib/lda/topics.h"
+#include "lib/lda/train/corpus_checksum.h"
 #include "lib/lda/variational/online_trainer.h"
 
 namespace latent::lda {
@@ -40,22 +45,88 @@ void RefuseCollapse(const formats::TopicModel& model, const TrainingJob& job, do
   if (prior_tokens <= 2 * tokens) return;
   const std::vector<double> sizes = TopicSizes(model);
   if (!AreTopicsAlike(model, sizes, 0) && !AreTopicsAlike(model, sizes, model.eta)) return;
-  throw std::runtime_error(fmt::format(
-      "the {} topics came out identical, since the priors weigh {:.3g} tokens and the corpus only "
-      "{:.3g}; lower --topics, --alpha or --eta",
-      model.topics, prior_tokens, tokens));
+  throw formats::JobError(fmt::format("the {} topics came out identical, since the priors weigh "
+                                      "{:.3g} tokens and the corpus only "
+                                      "{:.3g}",
+                                      model.topics, prior_tokens, tokens),
+                          "lower --topics, --alpha or --eta");
+}
+
+std::unique_ptr<gibbs::Sampler> MakeSampler(const TrainingJob& job,
+                                            const gibbs::CorpusStats& stats) {
+  const uint32_t topics = job.options.topics;
+  if (job.options.device == DeviceKind::kCpu) {
+    return MakeCpuSampler(job.corpus, stats, topics, PlanForCpu(stats, topics), job.pool);
+  }
+  std::unique_ptr<gibbs::Device> device = gibbs::OpenCudaDevice();
+  job.observer.Note(fmt::format("sampling on {}", device->name()));
+  return MakeGpuSampler(job.corpus, stats, topics, gibbs::PlanForGpu(topics, job.options.gpu_split),
+                        std::move(device));
+}
+
+// Numbers the corpus's terms as those of the base, followed by the new words that are in use.
+NamedCorpus InTermsOf(const formats::TopicModel* base, NamedCorpus named, data::Context& context,
+                      parallel::Ranks& ranks) {
+  if (base == nullptr) return named;
+  std::vector<std::string> words = base->words;
+  if (!named.words.empty()) {
+    const std::vector<double> totals = SumTermTotals(named.corpus, ranks);
+    const TermIndex known(base->words);
+    for (size_t term = 0; term < totals.size(); ++term) {
+      if (totals[term] > 0 && !known.Has(named.words[term])) words.push_back(named.words[term]);
+    }
+    context.observer().Note(fmt::format("{} new words", words.size() - base->terms));
+    named.corpus =
+        Renumber(named.corpus, named.words, TermIndex(words), words.size(), context.temp_dir);
+  }
+  named.corpus.Widen(base->terms);
+  named.header = {.token_rules = base->token_rules,
+                  .words_checksum = base->words_checksum,
+                  .stop_words = base->stop_words};
+  if (base->words_checksum && !words.empty())
+    named.header.words_checksum = formats::WordsChecksum(words);
+  named.words = std::move(words);
+  return named;
 }
 
 }  // namespace
 
 formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpoints) {
   formats::TopicModel model = job.options.algorithm == Algorithm::kGibbs
-                                  ? gibbs::Train(job, checkpoints)
+                                  ? gibbs::Train(job, MakeSampler, checkpoints)
                                   : TrainOnline(job, checkpoints);
   const double alpha_sum = std::accumulate(model.alpha.begin(), model.alpha.end(), 0.0);
   job.observer.Note(fmt::format("alpha sums to {:.3g}, eta is {:.3g}", alpha_sum, model.eta));
   RefuseCollapse(model, job, alpha_sum);
   model.documents = job.documents;
+  return model;
+}
+
+Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Context& context,
+                   const formats::TopicModel* base, parallel::Ranks& ranks)
+    : named_(InTermsOf(base, std::move(corpus), context, ranks)),
+      job_(named_.corpus, Checked(options, base, ranks.size()), context, base, ranks) {
+  std::optional<formats::TokenRules>& rules = named_.header.token_rules;
+  if (named_.tokenized && !rules) rules = formats::kTokenized;
+  if (named_.tokenized && rules->splitting != formats::Splitting::kSpaces) {
+    throw formats::OptionError("lda-corpus did not cut this corpus at spaces",
+                               "leave out --tokenized");
+  }
+  if (base != nullptr) corpora_ = base->corpora;
+  AddCorpusChecksum(corpora_, named_.corpus, ranks);
+}
+
+formats::TopicModel Training::Run(CheckpointStore&& checkpoints) const {
+  formats::TopicModel model = TrainTopics(job_, checkpoints);
+  if (job_.base != nullptr) {
+    model.documents += job_.base->documents;
+    model.updates += job_.base->updates;
+  }
+  model.words = named_.words;
+  model.token_rules = named_.header.token_rules;
+  model.stop_words = named_.header.stop_words;
+  model.words_checksum = named_.header.words_checksum;
+  model.corpora = corpora_;
   return model;
 }
 

@@ -1,13 +1,14 @@
 #include "lib/lda/variational/fitter.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace latent::lda {
 
 void Prefetch(const float* row, size_t topics) {
   constexpr size_t kFloatsPerLine = 16;
-  constexpr size_t kLongest = 128;  // The hardware follows a longer row by itself.
-  for (size_t k = 0; k < std::min(topics, kLongest); k += kFloatsPerLine) {
+  constexpr size_t kMaxFloats = 128;  // The hardware follows a longer row by itself.
+  for (size_t k = 0; k < std::min(topics, kMaxFloats); k += kFloatsPerLine) {
     __builtin_prefetch(row + k);
   }
 }
@@ -22,6 +23,16 @@ std::span<const DocTermEntry> Fitter::Fit(const TopicView& view, FitLimits limit
   FitDocument(view.scale, view.alpha, limits, entries, gamma,
               Scratch(view.scale.topics, terms.size()));
   return entries;
+}
+
+std::span<const float> Fitter::FitTheta(const TopicView& view, FitLimits limits,
+                                        std::span<const TermWeight> terms) {
+  theta_.Reserve(RowSize(view.scale.topics));
+  Fit(view, limits, terms, theta_.data());
+  const std::span<float> theta(theta_.data(), view.scale.topics);
+  const double sum = std::accumulate(theta.begin(), theta.end(), 0.0);
+  for (float& share : theta) share = static_cast<float>(share / sum);
+  return theta;
 }
 
 std::span<DocTermEntry> Fitter::Entries(size_t count) {

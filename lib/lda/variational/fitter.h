@@ -29,12 +29,17 @@ class alignas(64) Fitter {
   std::span<const DocTermEntry> Fit(const TopicView& view, FitLimits limits,
                                     std::span<const TermWeight> terms, float* gamma);
 
+  // The document's share of each topic: gamma, scaled to sum to 1. It lives until the next call.
+  std::span<const float> FitTheta(const TopicView& view, FitLimits limits,
+                                  std::span<const TermWeight> terms);
+
   std::span<DocTermEntry> Entries(size_t count);
   float* Scratch(size_t topics, size_t entries);
 
  private:
   std::vector<DocTermEntry> entries_;
   simd::AlignedArray<float> scratch_;
+  simd::AlignedArray<float> theta_;
 };
 
 }  // namespace latent::lda

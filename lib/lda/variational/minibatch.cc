@@ -57,12 +57,12 @@ void MinibatchDealer::Next(Minibatch& batch) {
 }
 
 const Document& MinibatchDealer::NextDocument() {
-  if (next_document_ == block_.documents().size()) {
+  if (next_document_ == block_.documents.size()) {
     if (next_block_ == block_order_.size()) Shuffle();
     corpus_.ReadBlock(block_order_[next_block_++], block_);
     next_document_ = 0;
   }
-  return block_.documents()[next_document_++];
+  return block_.documents[next_document_++];
 }
 
 // Not std::shuffle, whose result differs between standard libraries.

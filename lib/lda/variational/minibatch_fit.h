@@ -51,11 +51,10 @@ class MinibatchFit {
   TopicView view_{};
   FitLimits limits_{};
   float token_weight_ = 1;
-  simd::AlignedArray<float> gammas_;  // The E-step's gamma for each document.
-  std::vector<float> normalisers_;    // The E-step's z for each entry.
-  std::vector<std::vector<double>>
-      run_outcomes_;                      // For each run of documents, if alpha is learned.
-  simd::AlignedArray<float> run_tokens_;  // The M-step's row for each run of words.
+  simd::AlignedArray<float> gammas_;               // The E-step's gamma for each document.
+  std::vector<float> normalisers_;                 // The E-step's z for each entry.
+  std::vector<std::vector<double>> run_outcomes_;  // For each run, if alpha is learned.
+  simd::AlignedArray<float> run_tokens_;           // The M-step's row for each run of words.
 };
 
 }  // namespace latent::lda

@@ -53,8 +53,6 @@ void RequireTrainingMemory(const TrainingJob& job) {
 
 formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpoints) {
   const TrainOptions& options = job.options;
-  job.observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}", job.documents,
-                                job.corpus.terms(), options.passes, options.chunksize));
   RequireTrainingMemory(job);
 
   OnlineModel model(job);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 namespace latent::lda {
@@ -10,8 +9,7 @@ namespace {
 
 constexpr size_t kFolds = 8;
 
-double LogLikelihood(std::span<const TermWeight> terms, const TopicView& view, Fitter& fitter,
-                     float* gamma) {
+double LogLikelihood(std::span<const TermWeight> terms, const TopicView& view, Fitter& fitter) {
   const TopicScale& model = view.scale;
   std::vector<TermWeight> rest;
   double log_likelihood = 0;
@@ -21,15 +19,14 @@ double LogLikelihood(std::span<const TermWeight> terms, const TopicView& view, F
       const float weight = terms[i].weight - (i % kFolds == fold ? 1.0F : 0.0F);
       if (weight > 0) rest.push_back({terms[i].term, weight});
     }
-    fitter.Fit(view, {.sweeps = 5, .threshold = 0}, rest, gamma);
-    const double gamma_sum = std::accumulate(gamma, gamma + model.topics, 0.0);
+    const std::span<const float> theta = fitter.FitTheta(view, {.sweeps = 5, .threshold = 0}, rest);
     for (size_t i = fold; i < terms.size(); i += kFolds) {
       const float* row = view.Row(terms[i].term);
       double sum = 0;
       for (size_t k = 0; k < model.topics; ++k) {
-        sum += gamma[k] * ((model.scale * row[k] + model.eta) / model.totals[k]);
+        sum += theta[k] * ((model.scale * row[k] + model.eta) / model.totals[k]);
       }
-      log_likelihood += terms[i].weight * std::log(sum / gamma_sum);
+      log_likelihood += terms[i].weight * std::log(sum);
     }
   }
   return log_likelihood;
@@ -44,16 +41,16 @@ double SamplePerplexity(const Corpus& partition, const TopicView& view, parallel
   const uint64_t wanted = kEntries * documents / std::max<uint64_t>(partition.entries(), 1);
   const uint64_t size = std::min(std::max(wanted, kMinDocuments), documents);
   Fitter fitter;
-  simd::AlignedArray<float> gamma(RowSize(view.scale.topics));
   Corpus::Block block;
   double log_likelihood = 0;
   double tokens = 0;
   for (uint64_t i = 0; i < size; ++i) {
     const uint64_t index = i * documents / size;
-    partition.ReadBlock(index / Corpus::kBlockDocuments, block);
-    const auto terms = block.documents()[index % Corpus::kBlockDocuments].terms;
-    log_likelihood += LogLikelihood(terms, view, fitter, gamma.data());
-    for (const TermWeight& entry : terms) tokens += entry.weight;
+    const auto terms =
+        partition.ReadBlock(index / Corpus::kBlockDocuments, block)[index % Corpus::kBlockDocuments]
+            .terms;
+    log_likelihood += LogLikelihood(terms, view, fitter);
+    tokens += TokensOf(terms);
   }
   return std::exp(-ranks.SumOf(log_likelihood) / ranks.SumOf(tokens));
 }

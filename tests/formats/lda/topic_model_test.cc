@@ -19,7 +19,8 @@ using testing::ElementsAre;
 
 // Never regenerate this file: it stands for the models that users already have.
 std::string Version1() {
-  return io::Input(test::SourcePath("tests/formats/lda/version1.lda"), io::Unconverted()).ReadAll();
+  io::Context context;
+  return io::Input(test::SourcePath("tests/formats/lda/version1.lda"), context).ReadAll();
 }
 
 std::string Serialise(const TopicModel& model) {
@@ -44,8 +45,9 @@ TEST(TopicModelTest, ReadsAndRewritesVersion1) {
 }
 
 TEST(TopicModelTest, ReadsAndRewritesVersion2) {
+  io::Context context;
   const std::string bytes =
-      io::Input(test::SourcePath("tests/formats/lda/version2.lda"), io::Unconverted()).ReadAll();
+      io::Input(test::SourcePath("tests/formats/lda/version2.lda"), context).ReadAll();
   const TopicModel model = ParseTopicModel(bytes);
   EXPECT_THAT(model.words, ElementsAre("co2", "new_york"));
   EXPECT_EQ(model.token_rules, TokenRules());

@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(kMaxWarpsPerBlock* kWarpLanes, 4)
 
 void Check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
-  throw std::runtime_error(std::string("--device cuda: cannot ") + action + ": " +
+  throw std::runtime_error(std::string("CUDA cannot ") + action + ": " +
                            cudaGetErrorString(status));
 }
 

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
 #include <string>
 
+#include "formats/remedy.h"
 #include "lib/lda/gibbs/gpu/kernel.h"
 
 namespace latent::lda::gibbs {
@@ -27,10 +27,9 @@ class Device {
 };
 
 // There is no card to run on, as opposed to one on which our code fails.
-class NoGpu : public std::runtime_error {
+class NoGpu : public formats::JobError {
  public:
-  explicit NoGpu(const std::string& reason)
-      : std::runtime_error("--device cuda: " + reason + "; use --device cpu") {}
+  explicit NoGpu(const std::string& reason) : JobError(reason, "use --device cpu") {}
 };
 
 // The first card that CUDA_VISIBLE_DEVICES allows.

@@ -103,9 +103,10 @@ uint32_t WarpsPerBlock(uint32_t topics, const Device& device) {
   for (uint32_t warps = kMaxWarpsPerBlock; warps > 0; --warps) {
     if (bytes(warps) <= device.MaxSharedBytes()) return warps;
   }
-  throw std::runtime_error(fmt::format(
-      "{} topics need {} kB of shared memory, and {} has {} kB; use fewer, or --device cpu", topics,
-      bytes(1) / 1000, device.name(), device.MaxSharedBytes() / 1000));
+  throw formats::JobError(
+      fmt::format("{} topics need {} kB of shared memory, and {} has {} kB", topics,
+                  bytes(1) / 1000, device.name(), device.MaxSharedBytes() / 1000),
+      "use fewer, or --device cpu");
 }
 
 void RequireRoom(const CorpusStats& stats, uint32_t topics, GpuPlan plan, const Device& device) {

@@ -37,16 +37,18 @@ std::string TextOf(const Entries& entries, std::string_view symmetry = "general"
 
 class MatrixShards : public test::Sandbox {
  protected:
+  MatrixShards() { context.threads = 2; }
+
   // Checks that the shards have each entry once, and returns the most that one of them has.
   size_t Cover(const std::string& name, uint32_t count, bool transpose = false,
                Access access = Access::kSeekIfInOrder) {
-    MatrixReader whole(Path(name), transpose);
+    MatrixReader whole(Path(name), context, transpose);
     Entries joined;
     uint64_t next_document = 0;
     uint64_t seen = 0;
     size_t most = 0;
     for (uint32_t index = 0; index < count; ++index) {
-      MatrixReader matrix(Path(name), transpose);
+      MatrixReader matrix(Path(name), context, transpose);
       matrix.KeepShard({index, count}, access);
       EXPECT_EQ(matrix.kept_documents().begin, next_document) << name;
       next_document = matrix.kept_documents().end;
@@ -61,15 +63,13 @@ class MatrixShards : public test::Sandbox {
     return most;
   }
 
-  Entries ByDocument(MatrixReader& matrix) {
+  static Entries ByDocument(MatrixReader& matrix) {
     Entries all;
-    data::Observer quiet;
-    matrix.Read(pool, quiet, [&](auto some) { all.insert(all.end(), some.begin(), some.end()); });
+    matrix.Read([&](auto some) { all.insert(all.end(), some.begin(), some.end()); });
     std::stable_sort(all.begin(), all.end(), [](auto a, auto b) { return a.row < b.row; });
     return all;
   }
 
-  parallel::ThreadPool pool{2};
   Entries entries = SkewedEntries();
 };
 
@@ -111,9 +111,9 @@ TEST_F(MatrixShards, MissingEntriesAreFound) {
   Output("sed 5000d rows >short; sed 5000G rows >spaced");
   Output("sed '5000s/.*//' rows >blanked; sed '5000s/^/ /' rows >indented");
   const auto check = [&](const char* name) {
-    MatrixReader matrix(Path(name));
+    MatrixReader matrix(Path(name), context);
     matrix.KeepShard({2, 3});
-    matrix.RequireAllEntries(pool);
+    matrix.RequireAllEntries();
   };
   check("rows");
   check("spaced");

@@ -19,15 +19,9 @@ using Cells = std::vector<std::tuple<uint32_t, uint32_t, float>>;
 
 Cells CellsOf(const Corpus& corpus) {
   Cells cells;
-  Corpus::Block block;
-  for (size_t i = 0; i < corpus.blocks(); ++i) {
-    corpus.ReadBlock(i, block);
-    for (const Document& document : block.documents()) {
-      for (const TermWeight& entry : document.terms) {
-        cells.emplace_back(document.row, entry.term, entry.weight);
-      }
-    }
-  }
+  corpus.ForEach([&](const Document& document) {
+    for (const auto [term, weight] : document.terms) cells.emplace_back(document.row, term, weight);
+  });
   return cells;
 }
 
@@ -39,14 +33,12 @@ std::string Real(std::string_view body) { return Matrix("coordinate real general
 
 class ReadCorpusTest : public test::Sandbox {
  protected:
-  Cells Parse(std::string_view text, bool transpose = false) {
-    MatrixReader matrix(Write("in.mm", text), transpose);
-    data::Observer quiet;
-    return CellsOf(ReadCorpus(matrix, pool_, quiet));
-  }
+  ReadCorpusTest() { context.threads = 3; }
 
- private:
-  parallel::ThreadPool pool_{3};
+  Cells Parse(std::string_view text, bool transpose = false) {
+    MatrixReader matrix(Write("in.mm", text), context, transpose);
+    return CellsOf(ReadCorpus(matrix));
+  }
 };
 
 TEST_F(ReadCorpusTest, EveryFormGivesTheSameDocuments) {
@@ -147,19 +139,6 @@ TEST_F(ReadCorpusTest, AnyOrderOfManyEntriesGivesTheirSums) {
     EXPECT_TRUE(Parse(text) == expected) << in_order;
   }
   EXPECT_THAT([&] { Parse(text + "oops\n"); }, ThrowsWith("in.mm:60003: expected"));
-}
-
-TEST(CorpusTest, ReadsBackWhatOverflowedToDisk) {
-  Corpus corpus(2, /*memory_limit=*/100);
-  Cells expected;
-  for (uint32_t row = 0; row < 100; ++row) {
-    const TermWeight entry{row % 2, row + 0.5F};
-    corpus.Append({2 * row, {&entry, 1}});
-    expected.emplace_back(2 * row, entry.term, entry.weight);
-  }
-  EXPECT_EQ(CellsOf(corpus), expected);
-  EXPECT_EQ(corpus.term_totals()[0], 2475);
-  EXPECT_EQ(corpus.term_totals()[1], 2525);
 }
 
 }  // namespace

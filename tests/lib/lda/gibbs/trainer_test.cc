@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "lib/lda/gibbs/cpu_sampler.h"
 #include "tests/lib/lda/planted.h"
 
 namespace latent::lda::gibbs {
@@ -9,11 +10,13 @@ namespace {
 
 formats::TopicModel Sample(const Corpus& corpus, int threads,
                            const formats::TopicModel* base = nullptr) {
-  parallel::ThreadPool pool(threads);
-  data::Observer quiet;
+  data::Context context(threads);
   CheckpointStore none;
+  const auto on_cpu = [](const TrainingJob& job, const CorpusStats& stats) {
+    return MakeCpuSampler(job.corpus, stats, kTopics, PlanForCpu(stats, kTopics), job.pool);
+  };
   const TrainOptions options{.topics = kTopics, .algorithm = Algorithm::kGibbs, .sweeps = 100};
-  return Train(TrainingJob(corpus, options, {pool, quiet}, base), none);
+  return Train(TrainingJob(corpus, options, context, base), on_cpu, none);
 }
 
 TEST(GibbsTrainTest, RecoversPlantedTopicsAlikeWithSpareThreads) {

@@ -18,8 +18,8 @@ constexpr Algorithm kAlgorithms[] = {Algorithm::kVariational, Algorithm::kGibbs}
 
 formats::TopicModel Train(const Corpus& corpus, const TrainOptions& options,
                           CheckpointStore&& checkpoints = {}, data::Observer&& observer = {}) {
-  parallel::ThreadPool pool(1);
-  return TrainTopics(TrainingJob(corpus, options, {pool, observer}), checkpoints);
+  data::Context context(1, &observer);
+  return TrainTopics(TrainingJob(corpus, options, context), checkpoints);
 }
 
 double AlphaSum(const formats::TopicModel& model) {

@@ -17,10 +17,9 @@ namespace latent::lda {
 namespace {
 
 formats::TopicModel Train(const Corpus& corpus, const TrainOptions& options, int threads = 1) {
-  parallel::ThreadPool pool(threads);
-  data::Observer quiet;
+  data::Context context(threads);
   CheckpointStore none;
-  return TrainOnline(TrainingJob(corpus, options, {pool, quiet}), none);
+  return TrainOnline(TrainingJob(corpus, options, context), none);
 }
 
 TEST(OnlineTrainerTest, RecoversPlantedTopicsOnEveryTarget) {

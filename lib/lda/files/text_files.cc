@@ -1,0 +1,87 @@
+#include "lib/lda/files/text_files.h"
+
+#include <fmt/format.h>
+
+#include "formats/lda/stop_file.h"
+#include "formats/limits.h"
+#include "formats/tsv.h"
+#include "lib/data/file_format.h"
+#include "lib/data/open.h"
+#include "lib/lda/files/matrix_reader.h"
+#include "lib/parallel/pipeline.h"
+
+namespace latent::lda {
+namespace {
+
+std::vector<std::string> ReadStopWords(const std::string& source, io::Context& context) {
+  if (source == "english") return {kEnglishStopWords};
+  if (source == "none") return {kNoStopWords};
+  const std::string text = data::OpenText(source, context).ReadAll(formats::kMaxTextFileBytes);
+  const auto format = data::FormatOfName(source);
+  const bool is_table = format == data::FileFormat::kCsv || format == data::FileFormat::kTsv;
+  return data::InFile(io::DisplayName(source),
+                      [&] { return formats::ParseStopFile(text, is_table); });
+}
+
+void AddRecords(data::RecordReader& reader, TextCorpus& corpus, const formats::ByteSink& ids,
+                data::Context& context) {
+  struct Job {
+    data::RecordBlock records;
+    WordBlock words;
+    std::string ids;
+    data::ErrorCounter skipped;
+  };
+  const auto count = [&](Job& job, int /*worker*/) {
+    RequireProse(job.records, reader.inputs());
+    job.ids.clear();
+    job.words.Clear();
+    Tokenizer tokenizer(corpus.lexicon());
+    job.skipped = reader.MakeParser().Parse(job.records, [&](const data::Record& record) {
+      job.words.AddText(record.text, tokenizer);
+      formats::AppendTsvField(
+          job.ids, record.id.type == data::Field::Type::kString ? record.id.text : record.id.raw);
+      job.ids += '\n';
+    });
+  };
+  data::ErrorCounter skipped;
+  const auto merge = [&](Job& job) {
+    corpus.counts().Merge(job.words);
+    ids(job.ids);
+    skipped.Merge(job.skipped);
+    context.observer().Advance({.phase = "counting",
+                                .done = corpus.counts().documents,
+                                .unit = "documents",
+                                .fraction = job.records.lines.fraction});
+  };
+  const auto read = [&](Job& job) { return reader.Next(job.records); };
+  parallel::RunPipeline<Job>(context.pool(), {.read = read, .work = count, .write = merge});
+  skipped.Conclude(reader.inputs().errors, context.observer());
+}
+
+}  // namespace
+
+TextCorpus CountText(data::RecordReader& reader, const TextInputs& inputs,
+                     const formats::TopicModel* base, const formats::ByteSink& ids,
+                     data::Context& context) {
+  CorpusOptions options = inputs.options;
+  for (const std::string& source : inputs.stop_words) {
+    for (const std::string& entry : ReadStopWords(source, context))
+      options.stop_words.push_back(entry);
+  }
+  TextCorpus corpus = data::InFile(io::DisplayName(inputs.records.paths.front()),
+                                   [&] { return TextCorpus(options, base, context); });
+  AddRecords(reader, corpus, ids, context);
+  const DroppedWords dropped = corpus.ChooseTerms();
+  const std::string totals = fmt::format(
+      "of {} words in {} documents, {} are below --min-df {}, {} above --max-df {}, {} in "
+      "--stop-words, {} below --min-length and {} past --max-terms",
+      corpus.counts().words.size(), corpus.counts().documents, dropped.rare, dropped.min_df,
+      dropped.common, dropped.max_df, dropped.stopped, dropped.too_short, dropped.surplus);
+  if (corpus.words().empty()) {
+    throw formats::JobError("no terms are left: " + totals, "to update a model, add --vocab MODEL");
+  }
+  context.observer().Note(totals);
+  return corpus;
+}
+
+}  // namespace latent::lda
