@@ -1,11 +1,15 @@
-// Lists the topics of a model and finds them in documents, as lda-topics and lda-infer do.
+// Trains topic models, lists their topics and finds those in documents, as the lda- tools do.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "context.h"
 
 namespace latent {
 
@@ -28,10 +32,58 @@ class TopicModel {
     std::vector<float> shares;  // One for each topic. They sum to 1.
   };
 
+  // A row of a matrix of documents by terms. Its entries may come in any order, and be repeated.
+  struct Entry {
+    std::uint32_t term;  // From 0.
+    float weight;
+  };
+  using Bag = std::vector<Entry>;
+
+  // Each field is the flag of lda-train with its name, and if unset has that flag's default.
+  struct TrainOptions {
+    std::uint32_t topics = 0;  // Required, except in an update.
+    bool gibbs = false;        // --algorithm gibbs
+    std::optional<std::uint32_t> passes, chunksize, sweeps;
+    std::optional<int> iterations;
+    std::optional<double> gamma_threshold, decay, offset, eta;
+    std::vector<float> alpha;  // One value for all topics, or one for each.
+    bool learn_alpha = false;  // --alpha auto
+    bool learn_eta = false;    // --eta auto
+    std::optional<std::uint64_t> seed;
+  };
+
+  // The same for the flags of lda-corpus. An update keeps the model's rules for cutting words.
+  struct TextOptions {
+    std::optional<bool> tokenized, keep_case, keep_digits;
+    std::optional<std::uint32_t> min_length, max_terms;
+    std::optional<std::uint64_t> min_df;
+    std::optional<double> max_df;
+    // These entries replace the English list, unless "<english>" is one of them.
+    std::optional<std::vector<std::string>> stop_words;
+  };
+
   // Loads a model from lda-train. The file may stay mapped, so replace it by renaming and never
-  // overwrite it. Throws
-  // std::runtime_error, which names the file and the cause.
+  // overwrite it. Throws std::runtime_error, which names the file and the cause.
   explicit TopicModel(const std::string& path);
+  static TopicModel FromBytes(std::string_view bytes);  // Copies them.
+
+  // These give the model that the tools would. They throw std::invalid_argument for bad options,
+  // bad entries and text that is not UTF-8, and std::runtime_error if the documents give no model.
+  static TopicModel Train(const std::vector<std::string_view>& texts,
+                          const TextOptions& text_options, const TrainOptions& options,
+                          Context& context);
+  // `words` has a distinct word for each term.
+  static TopicModel Train(const std::vector<Bag>& bags, const std::vector<std::string>& words,
+                          const TrainOptions& options, Context& context);
+  // A new model, to which these documents and their new words have been added.
+  TopicModel Update(const std::vector<std::string_view>& texts, const TextOptions& text_options,
+                    const TrainOptions& options, Context& context) const;
+
+  std::string ToBytes() const;
+  void Save(const std::string& path) const;  // Writes the whole file, or leaves it as it was.
+
+  // The word of each term, unless the model has none.
+  const std::vector<std::string>& Words() const;
 
   // Every topic, in the model's order, with at most `words` words each.
   std::vector<Topic> Topics(std::size_t words = 10) const;
@@ -41,8 +93,15 @@ class TopicModel {
   // or has words with spaces and was not trained with --tokenized.
   Mixture Infer(std::string_view text) const;
 
+  // The answer for each document, on the context's threads. A bag's terms are the model's.
+  std::vector<Mixture> InferBatch(const std::vector<std::string_view>& texts,
+                                  Context& context) const;
+  std::vector<Mixture> InferBatch(const std::vector<Bag>& bags, Context& context) const;
+
  private:
   struct Impl;
+  explicit TopicModel(std::shared_ptr<const Impl> impl);
+
   std::shared_ptr<const Impl> impl_;
 };
 

@@ -1,0 +1,150 @@
+#include "lib/api/topic_model.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <future>
+
+#include "formats/text.h"
+#include "tests/support/throws.h"
+#include "tests/support/topics_sandbox.h"
+
+namespace latent {
+namespace {
+
+using test::ThrowsWith;
+
+std::vector<std::string_view> Lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) lines.push_back(formats::TakeLine(text));
+  return lines;
+}
+
+std::string Rows(const std::vector<TopicModel::Mixture>& mixtures) {
+  std::string rows;
+  for (const auto& [known_words, shares] : mixtures) {
+    rows += fmt::format("{}\t{:.5g}\n", known_words, fmt::join(shares, "\t"));
+  }
+  return rows;
+}
+
+class TopicModelTest : public test::TopicsSandbox {
+ protected:
+  TopicModelTest() {
+    Output(fmt::format(R"(cp '{}' text; printf 'Nothing known\n\nGUITAR, guitar!\n' >>text
+                          lda-corpus text -o c; lda-train c.mm --topics 5 -o m)",
+                       test::SourcePath("docs/examples/hobbies.txt")));
+    text = Read("text");
+  }
+
+  std::string text;
+  Context threads{{.threads = 3}};
+};
+
+TEST_F(TopicModelTest, ListsTheTopicsOfLdaTopics) {
+  const TopicModel model(Path("m"));
+  std::string listing;
+  for (const TopicModel::Topic& topic : model.Topics(4)) {
+    listing += fmt::format("{:.1f}%", 100 * topic.share);
+    for (const TopicModel::Word& word : topic.words) listing += " " + word.text;
+    listing += "\n";
+  }
+  EXPECT_EQ(listing, Output("lda-topics m --top 4 | cut -f 2- | tr '\\t' ' '"));
+  EXPECT_THAT(Output("lda-topics m --json"),
+              testing::HasSubstr(
+                  fmt::format(R"("probability":{:.7g})", model.Topics(1)[0].words[0].probability)));
+}
+
+TEST_F(TopicModelTest, GivesTheRowsOfLdaInfer) {
+  const TopicModel model = TopicModel::FromBytes(Read("m"));
+  const std::string many = text + text + text + text;
+  EXPECT_EQ(Rows(model.InferBatch(Lines(many), threads)),
+            Output("cat text text text text | lda-infer m | cut -f 2-"));
+  const std::string row = Output("echo Bake, add and bake | lda-infer m | cut -f 2-");
+  EXPECT_EQ(Rows({model.Infer("Bake, add and bake")}), row);
+  ASSERT_EQ(model.Words()[1], "bake");
+  EXPECT_EQ(Rows(model.InferBatch({TopicModel::Bag{{1, 1}, {0, 1}, {5, 0}, {1, 1}}}, threads)),
+            row);
+  EXPECT_THROW(model.Infer("caf\xE9"), std::invalid_argument);
+  EXPECT_THROW(model.InferBatch(Lines("ok\ncaf\xE9"), threads), std::invalid_argument);
+}
+
+TEST_F(TopicModelTest, TrainsAndUpdatesToTheBytesOfTheTools) {
+  const TopicModel model = TopicModel::Train(Lines(text), {}, {.topics = 5}, threads);
+  EXPECT_TRUE(model.ToBytes() == Read("m"));
+  Write("today", "piano quasar\nquasar flour\n");
+  model.Update(Lines(Read("today")), {}, {}, threads).Save(Path("saved"));
+  Output("lda-train today --update m -o - | cmp - saved");
+  EXPECT_THAT([&] { model.Update(Lines(text), {}, {}, threads); }, ThrowsWith("count them twice"));
+
+  TopicModel::Train(
+      Lines(text), {.keep_case = true, .min_df = 3, .stop_words = std::vector<std::string>()},
+      {.topics = 3, .gibbs = true, .sweeps = 20, .learn_eta = true, .seed = 7}, threads)
+      .Save(Path("saved"));
+  Output(R"(lda-corpus text --keep-case --min-df 3 --stop-words none -o k
+    lda-train k.mm --topics 3 --algorithm gibbs --sweeps 20 --eta auto --seed 7 -o - | cmp - saved)");
+}
+
+TEST_F(TopicModelTest, TrainsOnBagsAsOnAMatrix) {
+  Write("bags.mm", "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 4\n1 2 1.5\n3 3 6\n");
+  const std::vector<TopicModel::Bag> bags = {{{1, 1.5}, {0, 4}}, {}, {{2, 6}}};
+  const std::vector<std::string> words = {"fig", "pear", "oak"};
+  TopicModel::Train(bags, words, {.topics = 2, .passes = 9}, threads).Save(Path("saved"));
+  Output(
+      R"(lda-train bags.mm --vocab <(printf 'fig\npear\noak') --topics 2 --passes 9 -o - | cmp - saved)");
+
+  for (const TopicModel::TrainOptions& options :
+       std::vector<TopicModel::TrainOptions>{{},
+                                             {.topics = 2, .decay = 2},
+                                             {.topics = 2, .eta = NAN},
+                                             {.topics = 2, .alpha = {1, 2, 3}}}) {
+    EXPECT_THROW(TopicModel::Train(bags, words, options, threads), std::invalid_argument);
+  }
+  EXPECT_THROW(TopicModel::Train(bags, {"fig", "pear"}, {.topics = 2}, threads),
+               std::invalid_argument);
+  EXPECT_THROW(TopicModel::Train(bags, {"fig", "oak", "fig"}, {.topics = 2}, threads),
+               std::invalid_argument);
+  EXPECT_THAT([&] { TopicModel::Train(bags, words, {.topics = 2, .gibbs = true}, threads); },
+              testing::ThrowsMessage<std::runtime_error>(testing::EndsWith("needs whole counts")));
+}
+
+TEST_F(TopicModelTest, NamesWhatAModelOrItsFileLacks) {
+  Output("lda-train in.mm --topics 2 --passes 1 -o bare");
+  const TopicModel model(Path("bare"));
+  EXPECT_THAT(model.Topics(1).at(1).words.at(0).text, testing::StartsWith("#"));
+  EXPECT_THAT([&] { model.Infer("guitar"); }, ThrowsWith<std::runtime_error>("has no words"));
+  EXPECT_THAT([&] { TopicModel(Path("in.mm")).Topics(); },
+              ThrowsWith<std::runtime_error>("in.mm: "));
+  EXPECT_THAT([&] { TopicModel::FromBytes(Read("m").substr(0, 300)); }, ThrowsWith("truncated"));
+}
+
+TEST_F(TopicModelTest, AModelLoadedBeforeForkWorksAfterIt) {
+  const TopicModel model(Path("m"));
+  const std::string rows = Output("lda-infer m text | cut -f 2-");
+  const auto answer_and_exit = [&] {
+    Context after({.threads = 2});
+    std::_Exit(
+        Rows(model.InferBatch(Lines(text), after)) == rows && model.ToBytes() == Read("m") ? 0 : 1);
+  };
+  EXPECT_EXIT(answer_and_exit(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(TopicModelTest, TwoJobsRunAtOnceAndOneCanBeCancelled) {
+  const auto train = [&](Context& own) {
+    return TopicModel::Train(Lines(text), {}, {.topics = 5}, own).ToBytes();
+  };
+  Context second({.threads = 2});
+  Context cancelled({.on_progress = [](const Context::Progress& progress) {
+    if (progress.phase == "training") throw std::domain_error("enough");
+  }});
+  auto other = std::async(std::launch::async, [&] { return train(second); });
+  EXPECT_THROW(train(cancelled), std::domain_error);
+  EXPECT_TRUE(train(threads) == Read("m"));
+  EXPECT_TRUE(other.get() == Read("m"));
+}
+
+}  // namespace
+}  // namespace latent
