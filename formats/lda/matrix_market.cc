@@ -23,6 +23,8 @@ namespace {
 constexpr std::string_view kTokenRulesComment = "%latent-tokeniser ";
 constexpr std::string_view kChecksumComment = "%latent-words-crc32 ";
 constexpr std::string_view kRareWordsComment = "%latent-rare-words ";
+constexpr std::string_view kRareEntryComment = "%latent-rare ";
+constexpr std::string_view kTokensComment = "%latent-tokens ";
 constexpr std::string_view kStopWordComment = "%latent-stop-word ";
 
 bool IsBlankOrComment(std::string_view line) {
@@ -37,7 +39,11 @@ std::optional<uint64_t> LoneNumber(std::string_view line) {
 
 void ParseComment(std::string_view line, MatrixHeader& header) {
   line = Trimmed(line);
-  if (line.starts_with(kTokenRulesComment)) {
+  if (line.starts_with(kRareEntryComment)) {
+    header.rare_entries.append(line) += '\n';
+  } else if (line.starts_with(kTokensComment)) {
+    header.tokens = ParseNumber<uint64_t>(line.substr(kTokensComment.size())).value_or(0);
+  } else if (line.starts_with(kTokenRulesComment)) {
     header.token_rules = ParseTokenRules(line.substr(kTokenRulesComment.size()));
   } else if (line.starts_with(kChecksumComment)) {
     header.words_checksum = ParseNumber<uint32_t>(line.substr(kChecksumComment.size()));
@@ -173,6 +179,20 @@ std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHe
 
 }  // namespace
 
+void AppendRareEntry(const RareEntry& entry, std::string& lines) {
+  lines += fmt::format("{}{} {} {}\n", kRareEntryComment, entry.row + 1, entry.count, entry.word);
+}
+
+RareEntry TakeRareEntry(std::string_view& lines) {
+  std::string_view line = TakeLine(lines).substr(kRareEntryComment.size());
+  const uint32_t row = ParseNumber<uint32_t>(TakeField(line)).value_or(0);
+  const uint32_t count = ParseNumber<uint32_t>(TakeField(line)).value_or(0);
+  if (row == 0 || count == 0 || count > kMaxWeight || line.size() < 2 || !IsUtf8(line)) {
+    throw FormatError(fmt::format("damaged: expected '{}ROW COUNT WORD'", kRareEntryComment));
+  }
+  return {row - 1, count, line.substr(1)};
+}
+
 bool IsBanner(std::string_view line) {
   if (!Trimmed(line).starts_with('%')) return false;
   const std::string word = LowerCase(TakeField(line));
@@ -294,6 +314,8 @@ std::string FormatCoordinateHeader(const MatrixHeader& header) {
   for (const std::string& word : header.stop_words) {
     text += fmt::format("{}{}\n", kStopWordComment, word);
   }
+  if (header.tokens > 0)
+    text += fmt::format("{}{}\n{}", kTokensComment, header.tokens, header.rare_entries);
   return text + fmt::format("{} {} {}\n", header.rows, header.columns, header.entries);
 }
 

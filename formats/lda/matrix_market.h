@@ -26,6 +26,10 @@ struct MatrixHeader {
   std::optional<uint32_t> words_checksum;
   std::vector<std::string> stop_words;  // See StopList. Empty only in a version 1 corpus.
   uint64_t rare_words = 0;              // How many --min-df and --max-terms dropped.
+  // If the entries of those words are listed: their lines, and the sum of the matrix's own weights,
+  // by which an edited matrix is noticed.
+  std::string rare_entries;
+  uint64_t tokens = 0;
 };
 
 struct MatrixEntry {
@@ -35,6 +39,17 @@ struct MatrixEntry {
 
   bool operator==(const MatrixEntry&) const = default;
 };
+
+// An entry that lda-corpus left out, but that an update needs, since the model may know its word.
+struct RareEntry {
+  uint32_t row;
+  uint32_t count;
+  std::string_view word;
+};
+
+void AppendRareEntry(const RareEntry& entry, std::string& lines);
+// Removes the first of a header's rare entries.
+RareEntry TakeRareEntry(std::string_view& lines);
 
 // Whether the line is a Matrix Market banner.
 bool IsBanner(std::string_view line);

@@ -35,16 +35,21 @@ TEST_F(LdaUpdateTest, EveryFormOfTheNightGivesOneModel) {
     gzip <today | same - -j 3
     sed '1i Body' today >today.csv; same today.csv --field body
     mkdir night; split -l 1 today night/; same night; same night/*
-    lda-corpus today --vocab old -o t; same t.mm --vocab t_wordids.txt)");
+    lda-corpus today --vocab old -o t; same t.mm --vocab t_wordids.txt
+    lda-corpus today -o u; same u.mm --vocab u_wordids.txt; same u.mm)");
 }
 
 TEST_F(LdaUpdateTest, RefusesAMatrixThatMayHaveLostKnownWords) {
   const std::string update = "lda-train t.mm --vocab t_wordids.txt --update old -o new";
   for (const std::string filter :
-       {"", "--min-df 1 --stop-words <(echo flour)", "--min-df 1 --max-terms 2"}) {
+       {"--min-df 2", "--min-df 1 --stop-words <(echo flour)", "--min-df 1 --max-terms 2"}) {
     Output("lda-corpus today -o t " + filter);
     EXPECT_TRUE(Fails(update, "lda-corpus --vocab MODEL")) << filter;
   }
+  Output("lda-corpus today -o t; sed -i '$s/1$/2/' t.mm");
+  EXPECT_TRUE(Fails(update, "lda-corpus --vocab MODEL"));
+  Output("lda-corpus today -o t; sed -i 's/^%latent-rare 1 /&x /' t.mm");
+  EXPECT_TRUE(Fails(update, "t.mm: damaged"));
   Output("lda-corpus today --min-df 1 -o t && " + update);
   EXPECT_EQ(TokensOf("new"), TokensOf("old") + 8);
 }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <numeric>
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/files/checkpoint_file.h"
@@ -33,7 +34,8 @@ void RequireSameOnAllRanks(uint32_t checksum, std::string_view flag, parallel::R
 // A matrix for an update must have counted every word of the model, and must add no word that text
 // could not give afterwards.
 void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_totals,
-                      const formats::TopicModel& base, const std::string& name) {
+                      const formats::TopicModel& base, bool lacks_rare_words,
+                      const std::string& name) {
   const auto refuse = [&](std::string_view cause) {
     throw data::DataError(
         name, cause, "give --update the text itself, or count that with lda-corpus --vocab MODEL");
@@ -60,7 +62,7 @@ void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_to
   const TermIndex counted(matrix.words);
   for (const std::string& word : base.words) {
     if (word.empty() || counted.Has(word)) continue;
-    if (header.rare_words > 0 || stop_list.HasWord(word, folder) || !CanProduce(rules, word)) {
+    if (lacks_rare_words || stop_list.HasWord(word, folder) || !CanProduce(rules, word)) {
       refuse(fmt::format("its filters may have dropped words that the model knows, such as {}",
                          formats::Quote(word)));
     }
@@ -103,8 +105,21 @@ NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader
   if (!takes_words || !vocabulary) return named;
   const std::vector<double> totals = SumTermTotals(named.corpus, ranks);
   named.words = vocabulary->WordsOf(totals, base);
-  if (base != nullptr) RequireSameWords(named, totals, *base, io::DisplayName(paths.front()));
-  return named;
+  if (base == nullptr) return named;
+
+  // With the rare entries of its header, a whole matrix is counted again as its text would be.
+  const bool is_whole =
+      paths.size() == 1 && ranks.size() == 1 && !files.transpose &&
+      std::reduce(totals.begin(), totals.end()) == static_cast<double>(named.header.tokens);
+  const std::string name = io::DisplayName(paths.front());
+  RequireSameWords(named, totals, *base, named.header.rare_words > 0 && !is_whole, name);
+  if (!is_whole) return named;
+  return data::InFile(name, [&] {
+    TextCorpus recounted(files.corpus.options, base, context);
+    recounted.AddMatrix(named);
+    recounted.ChooseTerms();
+    return recounted.Partition();
+  });
 }
 
 // Only an update takes text. The first of several files is peeked at only if it can be read again.

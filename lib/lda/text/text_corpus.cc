@@ -86,10 +86,26 @@ void TextCorpus::AddTexts(std::span<const std::string_view> texts) {
   parallel::RunPipeline<Job>(context_.pool(), {.read = read, .work = count, .write = merge});
 }
 
+void TextCorpus::AddMatrix(const NamedCorpus& matrix) {
+  std::vector<formats::RareEntry> entries;
+  for (std::string_view rest = matrix.header.rare_entries; !rest.empty();)
+    entries.push_back(formats::TakeRareEntry(rest));
+  matrix.corpus.ForEach([&](const Document& document) {
+    for (const auto [term, weight] : document.terms)
+      entries.push_back({document.row, static_cast<uint32_t>(weight), matrix.words[term]});
+  });
+  std::ranges::stable_sort(entries, {}, &formats::RareEntry::row);
+  WordBlock block;
+  for (const auto& [row, count, word] : entries) block.AddWord(row, word, count);
+  block.documents = matrix.header.rows;
+  counts_.Merge(block);
+}
+
 DroppedWords TextCorpus::ChooseTerms() {
   if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
   header_.rows = counts_.documents;
   term_of_.assign(counts_.words.size(), kAbsent);
+  is_rare_.resize(counts_.words.size());
   for (const std::string& word : rules_.words) {
     if (!word.empty()) AddTerm(word);
   }
@@ -132,6 +148,8 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
       ++dropped.stopped;
     } else if (frequencies[word] < dropped.min_df) {
       ++dropped.rare;
+      is_rare_[word] = true;
+      rare_entries_ += frequencies[word];
     } else if (frequencies[word] > most) {
       common.emplace_back(spelling);
     } else {
@@ -155,6 +173,29 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
   return kept;
 }
 
+// The matrix may be for an update, whose model knows words that are rare here. Their entries are
+// listed unless the user chose to drop them, or there are more than a batch of new documents has.
+formats::MatrixHeader TextCorpus::HeaderWithRareEntries() const {
+  constexpr uint64_t kMaxRareEntries = 100'000;
+  formats::MatrixHeader header = header_;
+  const bool lists_all =
+      header.rare_words == static_cast<uint64_t>(std::ranges::count(is_rare_, true));
+  if (options_.min_df > 0 || !rules_.words.empty() || !lists_all || rare_entries_ == 0 ||
+      rare_entries_ > kMaxRareEntries)
+    return header;
+  std::vector<WordCount> counts;
+  for (size_t block = 0; block < counts_.spool.blocks(); ++block) {
+    counts.clear();
+    counts_.spool.ReadOnto(block, counts);
+    for (const auto [document, word, count] : counts) {
+      if (term_of_[word] != kAbsent) header.tokens += count;
+      if (is_rare_[word])
+        formats::AppendRareEntry({document, count, counts_.words[word]}, header.rare_entries);
+    }
+  }
+  return header;
+}
+
 void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink& dictionary) const {
   struct Job {
     size_t block = 0;
@@ -164,7 +205,7 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
     uint64_t with_terms = 0;
   };
   dictionary(formats::FormatDictionary(counts_.documents, words_, frequencies_));
-  matrix(formats::FormatCoordinateHeader(header_));
+  matrix(formats::FormatCoordinateHeader(HeaderWithRareEntries()));
   size_t next_block = 0;
   uint64_t with_words = 0;
   uint64_t with_terms = 0;

@@ -49,6 +49,8 @@ class TextCorpus {
   const Lexicon& lexicon() const { return lexicon_; }
   WordCounts& counts() { return counts_; }
   void AddTexts(std::span<const std::string_view> texts);
+  // Adds the documents of a matrix that Write made, with the rare entries that its header lists.
+  void AddMatrix(const NamedCorpus& matrix);
 
   // New terms are numbered in the order of their bytes. There may be none.
   DroppedWords ChooseTerms();
@@ -61,6 +63,7 @@ class TextCorpus {
  private:
   std::vector<uint32_t> FilterWords(DroppedWords& dropped);
   void AddTerm(std::string_view word);
+  formats::MatrixHeader HeaderWithRareEntries() const;
   void RequireFewEmptied(uint64_t with_words, uint64_t with_terms) const;
 
   CorpusOptions options_;
@@ -72,6 +75,8 @@ class TextCorpus {
   std::vector<std::string> words_;
   std::vector<uint64_t> frequencies_;
   std::vector<uint32_t> term_of_;  // For each counted word.
+  std::vector<bool> is_rare_;      // For each counted word: whether min_df dropped it.
+  uint64_t rare_entries_ = 0;
 };
 
 }  // namespace latent::lda
