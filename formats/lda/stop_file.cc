@@ -44,18 +44,30 @@ size_t CountWords(std::string_view entry) {
   return words;
 }
 
+// The text between an entry's quotes, which may stand at an end of a list in JSON, Python or R.
+std::optional<std::string_view> Unquoted(std::string_view entry) {
+  const size_t close = entry.find_last_not_of(")]} ");
+  if (close == kNone || (entry[close] != '"' && entry[close] != '\'')) return std::nullopt;
+  const size_t open = entry.find(entry[close]);
+  const std::string_view before = Trimmed(entry.substr(0, open));
+  if (open + 1 >= close || entry.find(entry[close], open + 1) != close ||
+      (!before.empty() && before.find_last_of("([{") != before.size() - 1)) {
+    return std::nullopt;
+  }
+  return entry.substr(open + 1, close - open - 1);
+}
+
+// Words between spaces are one entry, unless they are too many. Three or more, or a word and a
+// number such as its count, are in doubt unless some entry of the file is a single word.
 std::vector<std::string> ParseList(std::string_view text) {
-  constexpr size_t kLongestPhrase = 6;
+  constexpr size_t kMaxPhraseWords = 6;
   // Snowball's lists put remarks after a bar, which opens a line or stands in a column.
   const bool has_remarks =
       text.find("  |") != kNone || text.find("\t|") != kNone || Trimmed(text).starts_with("| ");
-  if (const auto all = Trimmed(text);
-      all.starts_with('[') && all.ends_with(']') && all.find(',') != kNone) {
-    text = text.substr(0, text.rfind(']')).substr(text.find('[') + 1);  // JSON's or Python's list.
-  }
   std::vector<std::string> entries;
   std::optional<FormatError> doubt;
-  bool has_short_entry = false;
+  bool is_doubtful = false;
+  bool has_single_word = false;
   bool has_spaced_list = false;
   for (uint64_t number = 1; !text.empty(); ++number) {
     std::string_view line = Stripped(TakeLine(text));
@@ -71,15 +83,18 @@ std::vector<std::string> ParseList(std::string_view text) {
       std::string_view entry = Stripped(line.substr(0, end));
       line.remove_prefix(end < line.size() ? end + 1 : end);
       const size_t words = CountWords(entry);
-      const bool is_quoted = entry.size() > 2 && entry.find_first_of("\"'") == 0 &&
-                             entry.find(entry.front(), 1) == entry.size() - 1;
-      if (words > kLongestPhrase && !is_quoted) {
+      if (const auto quoted = Unquoted(entry)) {
+        entries.emplace_back(*quoted);
+        has_single_word |= CountWords(*quoted) == 1;
+      } else if (words > kMaxPhraseWords) {
         has_spaced_list = true;
         for (size_t i = 0; i < words; ++i) entries.emplace_back(TakeField(entry));
       } else if (words > 0) {
-        entries.emplace_back(is_quoted ? entry.substr(1, entry.size() - 2) : entry);
-        has_short_entry |= words <= 2;
-        if (words == 1 || is_quoted || doubt) continue;
+        entries.emplace_back(entry);
+        has_single_word |= words == 1;
+        if (words == 1) continue;
+        is_doubtful |= words > 2 || entry.find_first_of("0123456789") != kNone;
+        if (doubt) continue;
         doubt.emplace(fmt::format("{} may be one entry or several; put double quotes around it, or "
                                   "commas between its words",
                                   Quote(entry)),
@@ -87,7 +102,7 @@ std::vector<std::string> ParseList(std::string_view text) {
       }
     }
   }
-  if (doubt && (has_spaced_list || !has_short_entry)) throw FormatError(*doubt);
+  if (doubt && (has_spaced_list || (is_doubtful && !has_single_word))) throw FormatError(*doubt);
   return entries;
 }
 

@@ -151,15 +151,18 @@ TEST_F(LdaWordsTest, EveryEntryOfAStopFileCounts) {
        {"flour | oven | butter", "words,flour,oven\nbutter,sugar", "word, flour\noven, butter",
         "#zebra\nflour  |  oven  |  butter", "# zebra\nFLOUR; oven\tbutter # zebra",
         " | zebra\nflour   | zebra\noven | zebra\nbutter", "['flour', 'oven',\n \"butter\"]",
-        "aa bb cc dd flour oven butter",
+        "aa bb cc dd flour oven butter", R"-(stop <- c("flour", "oven", "butter"))-",
+        "- flour\n- oven\n- butter",
         "Mine\nzebra;Word\nzebra;flour\n;\nzebra;oven\n\"a\nb\";butter"}) {
     Write("stop", list);
     EXPECT_EQ(Words("flour oven butter zebra the", "--stop-words stop"), "the zebra ") << list;
   }
   EXPECT_EQ(Words("flour zebra the", "--stop-words english --stop-words stop"), "zebra ");
   EXPECT_EQ(Words("#tea tea , .", "--tokenized --stop-words <(printf '#tea\\n,')"), ". tea ");
-  EXPECT_TRUE(
-      Fails("lda-corpus text --stop-words <(echo flour oven butter) -o d", "one entry or several"));
+  for (const char* list : {"flour oven butter", "aa bb\nflour oven butter", "flour 12\noven 9"}) {
+    Write("stop", list);
+    EXPECT_TRUE(Fails("lda-corpus text --stop-words stop -o d", "one entry or several")) << list;
+  }
   EXPECT_TRUE(Fails("lda-corpus text --stop-words <(echo 'flour | oven') -o d", "a remark or"));
 }
 
