@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <vector>
 
 #include "lib/data/open.h"
 
@@ -16,15 +17,6 @@ InputPart TextPart(const std::string& path, io::Context& context, const Overlap&
   ExpectText(input, encoding);
   const double passed = input.seekable_size() ? overlap.bytes.begin : 0;
   return {path, overlap.Of(input.Discard(UINT64_MAX)), (overlap.bytes.end - passed) / overlap.size};
-}
-
-std::vector<InputPart> TextParts(const std::vector<std::string>& paths, io::Context& context,
-                                 Shard shard) {
-  std::vector<InputPart> parts;
-  parts.reserve(paths.size());
-  for (const Overlap& overlap : Overlaps(paths, shard))
-    parts.push_back(TextPart(paths[parts.size()], context, overlap));
-  return parts;
 }
 
 uint64_t LinesBefore(const std::string& path, io::Context& context, uint64_t position,

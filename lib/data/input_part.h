@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "lib/data/shard.h"
 #include "lib/io/context.h"
@@ -20,8 +19,6 @@ struct InputPart {
 // A file that is cut, and cannot be sought, is read once here to learn the length of its text.
 InputPart TextPart(const std::string& path, io::Context& context, const Overlap& overlap,
                    const std::string& encoding = "");
-std::vector<InputPart> TextParts(const std::vector<std::string>& paths, io::Context& context,
-                                 Shard shard);
 
 // How many lines start before this byte of the text. It reads them.
 uint64_t LinesBefore(const std::string& path, io::Context& context, uint64_t position,

@@ -17,7 +17,7 @@ struct LineBlock {
   std::string file;  // For messages.
   uint64_t lines = 0;
   bool opens_file = false;
-  std::optional<double> fraction;  // Of all the inputs, read so far.
+  std::optional<double> fraction;  // Of the input, read so far.
 
   uint64_t lines_read_before = 0;
   // Set if reading began inside the file. It has to read what lies before, so only errors ask.

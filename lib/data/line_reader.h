@@ -1,49 +1,45 @@
-// Cuts text inputs into blocks of whole lines, for workers to parse in parallel.
+// Cuts a text file into blocks of whole lines, for workers to parse in parallel.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <vector>
 
-#include "lib/data/input_list.h"
+#include "lib/data/input_part.h"
 #include "lib/data/line_block.h"
+#include "lib/io/input.h"
 
 namespace latent::data {
 
 class LineReader {
  public:
-  // `most_lines` bounds a block for callers whose output is far longer than their input.
-  // `encoding` is that of the files without a byte-order mark; see lib/io/encoding.h.
-  LineReader(const std::vector<std::string>& paths, io::Context& context,
-             size_t block_bytes = 1 << 20, uint64_t most_lines = UINT64_MAX,
-             std::string encoding = "");
-  // Reads the lines that start inside the parts.
-  LineReader(std::vector<InputPart> parts, io::Context& context, size_t block_bytes = 1 << 20,
+  // Reads the lines that start inside the part. `most_lines` bounds a block for callers whose
+  // output is far longer than their input. `encoding` is that of a file without a byte-order mark;
+  // see lib/io/encoding.h.
+  LineReader(InputPart part, io::Context& context, size_t block_bytes = 1 << 20,
              uint64_t most_lines = UINT64_MAX, std::string encoding = "");
 
   // Lets a block end inside a line of over a megabyte, before a space, and so without an LF.
   void CutLongLines() { cuts_long_lines_ = true; }
 
-  // Fills `block` from one file, or returns false at the end of the last. A block is cut short
+  // Fills `block` or returns false at the end. A block is cut short
   // rather than wait for more input, and grows to hold a long line. Files joined by cat keep
   // their byte-order marks, which are dropped here.
   bool Next(LineBlock& block);
 
-  // The first `count` lines of the first input, or as many as lie in its first megabyte. It waits
+  // The first `count` lines, or as many as lie in its first megabyte. It waits
   // for them, and leaves them to be read. Call it before Next.
   std::string_view PeekLines(size_t count);
 
-  // Where the next line starts, in the text of the last block's file.
+  // Where the next line starts, in the text of the file.
   uint64_t position() const { return position_; }
 
  private:
-  bool OpenNext();
-  void PassOverStart(io::Input& input);
-  void ReadLines(io::Input& input, std::string& text);
-  void ReadPart(std::string& text);
+  void PassOverStart();
+  void ReadLines(std::string& text);
 
-  InputList inputs_;
+  InputPart part_;
+  io::Input input_;
   size_t block_bytes_;
   uint64_t most_lines_;
   std::string encoding_;

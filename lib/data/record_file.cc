@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "formats/fields.h"
@@ -40,11 +39,26 @@ bool IsTableHeader(std::string_view line) {
   constexpr size_t kMaxHeaderBytes = 4096;
   if (line.size() > kMaxHeaderBytes || line.find(", ") != kNone || line.find("; ") != kNone)
     return false;
-  return std::ranges::any_of(std::array{"id", "text", "content", "body"}, [&](std::string name) {
-    const std::vector columns{std::move(name)};
-    const auto header = formats::FindHeader(line, columns);
-    return header && header->names.size() > 1;
-  });
+  for (std::string_view rest = line; line.find_first_of(",;\t") != kNone && !rest.empty();) {
+    std::string name = formats::LowerCase(rest.substr(0, rest.find_first_of(",;\t")));
+    rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+    std::erase(name, '"');
+    if (name == "id" || name == "text" || name == "content" || name == "body") return true;
+  }
+  return false;
+}
+
+// Where the first line starts that opens an object, or an array of them, among those that a title
+// could take.
+size_t FindJsonLine(std::string_view text) {
+  std::string_view rest = text;
+  for (size_t lines = 0; lines <= formats::kMaxTitleLines && !rest.empty();) {
+    const size_t start = text.size() - rest.size();
+    const std::string_view line = formats::Trimmed(formats::TakeLine(rest));
+    if (line.starts_with('{') || line.starts_with("[{") || line == "[") return start;
+    lines += line.empty() ? 0 : 1;
+  }
+  return kNone;
 }
 
 void DropFront(LineBlock& lines, size_t bytes) {
@@ -59,20 +73,20 @@ void DropFront(LineBlock& lines, size_t bytes) {
 void RequirePlainText(const std::string& path, std::string_view lines) {
   const std::string_view line = FirstLine(lines);
   const std::optional<FileFormat> named = FormatOfName(path);
-  const auto refuse = [&](std::string_view cause) {
-    throw DataError(io::DisplayName(path),
-                    fmt::format("this is {}, or add --plain to read its lines as text", cause));
+  const auto refuse = [&](const std::string& format, const std::string& remedy) {
+    throw DataError(io::DisplayName(path), "this is " + format,
+                    remedy + ", or add --plain to read its lines as text");
   };
-  if (named == FileFormat::kJson || IsJson(line)) refuse("JSON; name the text's key with --field");
+  if (named == FileFormat::kJson || IsJson(line))
+    refuse("JSON", "name the text's key with --field");
   if (named == FileFormat::kCsv || named == FileFormat::kTsv || IsTableHeader(line)) {
-    refuse("a table; name the text's column with --field");
+    refuse("a table", "name the text's column with --field");
   }
   if (line.starts_with("<?xml") || line.starts_with("<mediawiki"))
-    refuse("XML; take the text out of it first");
-  if (line == "WARC/1.0" || line == "WARC/1.1") refuse("a web archive; convert it to JSON Lines");
-  if (formats::LowerCase(line.substr(0, 16)).starts_with("%%matrixmarket")) {
-    refuse("a matrix of counts; give the text itself");
-  }
+    refuse("XML", "take the text out of it first");
+  if (line == "WARC/1.0" || line == "WARC/1.1") refuse("a web archive", "convert it to JSON Lines");
+  if (formats::LowerCase(line.substr(0, 16)).starts_with("%%matrixmarket"))
+    refuse("a matrix of counts", "give the text itself");
 }
 
 RecordFile::RecordFile(const std::string& path, io::Context& context, const Overlap& overlap,
@@ -83,8 +97,8 @@ RecordFile::RecordFile(const std::string& path, io::Context& context, const Over
       request_(request),
       part_(TextPart(path, context, overlap, inputs.encoding)),
       lines_(opened ? *std::move(opened)
-                    : LineReader(std::vector{path}, context, request.block_bytes,
-                                 request.block_lines, inputs.encoding)) {
+                    : LineReader({path}, context, request.block_bytes, request.block_lines,
+                                 inputs.encoding)) {
   if (inputs.fields.empty() && request.value_fields.empty()) {
     layout_ = std::make_shared<RecordLayout>();
     may_be_other_format_ = !inputs.plain;
@@ -100,8 +114,7 @@ RecordFile::RecordFile(const std::string& path, io::Context& context, const Over
   }
   unread_ = {};
   records_ = request.needs_ids ? LinesBefore(path, context, part_.text.begin, inputs.encoding) : 0;
-  lines_ = LineReader(std::vector{part_}, context, request.block_bytes, request.block_lines,
-                      inputs.encoding);
+  lines_ = LineReader(part_, context, request.block_bytes, request.block_lines, inputs.encoding);
 }
 
 bool RecordFile::ReadMore(LineBlock& lines) {
@@ -125,24 +138,22 @@ void RecordFile::FindLayout() {
   layout_ = layout;
   if (FormatOfName(path_) == FileFormat::kJson) return;
   while (ReadMore(unread_)) {
-    const std::string_view first = FirstLine(unread_.text);
-    if (first.starts_with('{')) return;
+    const std::string_view text = unread_.text;
+    const size_t json = FindJsonLine(text);
     const auto header =
-        InBlock(unread_, 0, [&] { return formats::FindHeader(unread_.text, columns); });
+        InBlock(unread_, 0, [&] { return formats::FindHeader(text.substr(0, json), columns); });
     if (header) {
       *layout = {RecordLayout::Kind::kTable, *header,
                  unread_.text.substr(header->begin, header->end - header->begin)};
       for (const auto& [name, flag] : request_.added_fields) {
         if (!InBlock(unread_, 0, [&, &name = name] { return header->Find(name); })) continue;
-        throw DataError(
-            unread_.file,
-            fmt::format("the table already has a column {}; choose another name with {}",
-                        formats::Quote(name), flag));
+        throw DataError(unread_.file, "the table already has a column " + formats::Quote(name),
+                        "choose another name with " + flag);
       }
       return DropFront(unread_, position_ = header->end);
     }
-    if (first.starts_with('[') || unread_.text.find("\n{") != kNone) return;
-    if (unread_.lines > formats::kMaxTitleLines && !first.empty()) break;
+    if (json != kNone) return;
+    if (unread_.lines > formats::kMaxTitleLines && !FirstLine(text).empty()) break;
   }
   const std::string_view first = FirstLine(unread_.text);
   if (first.empty()) return;

@@ -70,8 +70,8 @@ LineReader* RecordReader::OnlyFile() {
       !inputs_.fields.empty() || !request_.value_fields.empty()) {
     return nullptr;
   }
-  return &only_file_.emplace(inputs_.paths, *context_, request_.block_bytes, request_.block_lines,
-                             inputs_.encoding);
+  return &only_file_.emplace(InputPart{inputs_.paths[0]}, *context_, request_.block_bytes,
+                             request_.block_lines, inputs_.encoding);
 }
 
 bool RecordReader::Next(RecordBlock& block) {

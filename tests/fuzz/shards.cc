@@ -26,8 +26,9 @@ std::string ReadLines(const std::string& path, uint32_t shards, size_t block_byt
   std::string text;
   for (uint32_t index = 0; index < shards; ++index) {
     io::Context context;
-    data::LineReader reader(data::TextParts({path}, context, {index, shards}), context,
-                            block_bytes);
+    data::LineReader reader(
+        data::TextPart(path, context, data::Overlaps({&path, 1}, {index, shards})[0]), context,
+        block_bytes);
     for (data::LineBlock block; reader.Next(block);) text += block.text;
   }
   return text;

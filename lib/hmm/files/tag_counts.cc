@@ -85,7 +85,7 @@ TagCounts CountTags(const std::vector<std::string>& paths, data::Observer& obser
   std::vector<Opening> openings;
   for (const std::string& path : paths) {
     const std::string file = io::DisplayName(path);
-    data::LineReader reader(std::vector{path}, io::Unconverted(), 1 << 20, UINT64_MAX, encoding);
+    data::LineReader reader({path}, io::Unconverted(), 1 << 20, UINT64_MAX, encoding);
     TaggedTextParser parser = data::InFile(file, [&] {
       return TaggedTextParser(reader.PeekLines(TaggedTextParser::kHeadLines), options);
     });
