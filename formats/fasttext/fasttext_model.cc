@@ -48,10 +48,10 @@ FastTextSettings ReadSettings(ByteReader& reader) {
   Check(settings.dim >= 1, fmt::format("the dimension is {}", settings.dim));
   Check(IsKnown(settings.loss), "unknown loss");
   Check(IsKnown(settings.kind), "unknown kind of model");
-  Check(settings.minn >= 0 && settings.maxn >= 0 && settings.buckets >= 0, "a setting is negative");
-  Check(settings.buckets > 0 || !settings.has_ngrams(), "it has n-grams but no buckets");
+  Check(settings.minn >= 0 && settings.maxn >= 0 && settings.bucket >= 0, "a setting is negative");
+  Check(settings.bucket > 0 || !settings.has_ngrams(), "it has n-grams but no buckets");
   RequireWithinLimit(settings.dim, "dimensions", kMaxDimensions);
-  RequireWithinLimit(settings.buckets, "buckets", kMaxBuckets);
+  RequireWithinLimit(settings.bucket, "buckets", kMaxBuckets);
   RequireWithinLimit(settings.maxn, "characters in an n-gram", kMaxNgramLength);
   RequireWithinLimit(std::max(settings.word_ngrams, 0), "words in an n-gram", kMaxNgramLength);
   return settings;
@@ -223,11 +223,11 @@ FastTextModel ParseFastTextModel(std::string_view bytes, std::optional<CompactMa
   RequireWithinLimit(entries, "words and labels", kMaxTokens);
   model.words = ReadTokens(reader, words, TokenKind::kWord);
   model.labels = ReadTokens(reader, labels, TokenKind::kLabel);
-  if (kept != kNotPruned) model.kept_buckets = ReadKeptBuckets(reader, kept, settings.buckets);
+  if (kept != kNotPruned) model.kept_buckets = ReadKeptBuckets(reader, kept, settings.bucket);
 
   const bool quantized = input || ReadFlag(reader, "the input matrix");
   Check(quantized || kept == kNotPruned, "it is pruned but not quantized");
-  const int64_t input_rows = int64_t{words} + (kept == kNotPruned ? settings.buckets : kept);
+  const int64_t input_rows = int64_t{words} + (kept == kNotPruned ? settings.bucket : kept);
   if (input) {
     Check(input->values.size() == input_rows * RowBytes(input->type, settings.dim),
           "the rows have the wrong size");

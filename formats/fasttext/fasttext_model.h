@@ -15,21 +15,22 @@ namespace latent::formats {
 enum class Loss : int32_t { kHierarchical = 1, kNegativeSampling, kSoftmax, kOneVsAll };
 enum class ModelKind : int32_t { kCbow = 1, kSkipgram, kSupervised };
 
-// The settings that a model stores, in the order of the file, with the supervised defaults.
+// The settings that a model stores, named as its flags and in the order of the file, with the
+// supervised defaults.
 struct FastTextSettings {
   int32_t dim = 100;
-  int32_t window = 5;
-  int32_t epochs = 5;
+  int32_t ws = 5;
+  int32_t epoch = 5;
   int32_t min_count = 1;
-  int32_t negatives = 5;
+  int32_t neg = 5;
   int32_t word_ngrams = 1;
   Loss loss = Loss::kSoftmax;
   ModelKind kind = ModelKind::kSupervised;
-  int32_t buckets = 2000000;
+  int32_t bucket = 2000000;
   int32_t minn = 0;
   int32_t maxn = 0;
-  int32_t rate_update_tokens = 100;
-  double sampling_threshold = 1e-4;
+  int32_t lr_update_rate = 100;
+  double t = 1e-4;
 
   bool has_ngrams() const { return maxn >= std::max(minn, 1) || word_ngrams > 1; }
   // fastText allocates the buckets even if a minn above maxn leaves them unused.

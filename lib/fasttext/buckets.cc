@@ -11,7 +11,7 @@ constexpr uint32_t kGroupSize = 32;
 }  // namespace
 
 Buckets::Buckets(const formats::FastTextModel& model)
-    : count_(std::max(model.settings.buckets, 1)),
+    : count_(std::max(model.settings.bucket, 1)),
       reciprocal_(UINT64_MAX / count_ + 1),
       first_row_(model.words.size()) {
   if (!model.kept_buckets) return;

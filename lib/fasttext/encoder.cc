@@ -11,7 +11,7 @@ ExactEncoder::ExactEncoder(const Features& features, const InputRows& input)
       }) {}
 
 RowView ExactEncoder::Encode(std::span<const std::string_view> texts,
-                             std::span<HiddenStats> encodings) {
+                             std::span<HiddenStats> stats) {
   hidden_.Reserve(texts.size() * input_.dim());
   const MutableRows hidden{hidden_.data(), input_.dim()};
   for (size_t i = 0; i < texts.size(); ++i) {
@@ -20,7 +20,7 @@ RowView ExactEncoder::Encode(std::span<const std::string_view> texts,
     std::fill_n(sum_, hidden.dim, 0.0F);
     walker_.Walk(texts[i]);
     SumToMean({sum_, hidden.dim}, rows_);
-    encodings[i] = {.rows = rows_};
+    stats[i] = {.rows = rows_};
   }
   return hidden.view();
 }

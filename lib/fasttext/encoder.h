@@ -26,10 +26,9 @@ class Encoder {
   Encoder(const Encoder&) = delete;
   Encoder& operator=(const Encoder&) = delete;
 
-  // Fills one of `encodings` for each text, and returns their hidden vectors, which live until the
+  // Fills one of `stats` for each text, and returns their hidden vectors, which live until the
   // next call. A text's result does not depend on the others, nor on earlier calls.
-  virtual RowView Encode(std::span<const std::string_view> texts,
-                         std::span<HiddenStats> encodings) = 0;
+  virtual RowView Encode(std::span<const std::string_view> texts, std::span<HiddenStats> stats) = 0;
 };
 
 // fastText multiplies by the reciprocal, which rounds differently from dividing.
@@ -42,8 +41,7 @@ class ExactEncoder final : public Encoder {
  public:
   ExactEncoder(const Features& features, const InputRows& input);
 
-  RowView Encode(std::span<const std::string_view> texts,
-                 std::span<HiddenStats> encodings) override;
+  RowView Encode(std::span<const std::string_view> texts, std::span<HiddenStats> stats) override;
 
  private:
   const InputRows& input_;

@@ -45,7 +45,7 @@ Features::Features(const formats::FastTextModel& model, std::string_view label_p
 }
 
 // The n-grams are those of "<word>", by start and then by length, leaving out each bracket alone.
-void Features::AddCharacterNgrams(std::string_view word, RowBuffer& rows) const {
+void Features::AddSubwords(std::string_view word, RowBuffer& rows) const {
   BucketWriter writer(buckets_, rows);
   const size_t minn = minn_;
   const size_t maxn = maxn_;
@@ -70,8 +70,8 @@ void Features::AddCharacterNgrams(std::string_view word, RowBuffer& rows) const 
   writer.Finish();
 }
 
-void Features::SpellCharacterNgrams(
-    std::string_view word, const std::function<void(std::string_view, uint32_t)>& visit) const {
+void Features::SpellSubwords(std::string_view word,
+                             const std::function<void(std::string_view, uint32_t)>& visit) const {
   if (word == kEndOfLine) return;
   const std::string wrapped = "<" + std::string(word) + ">";
   for (size_t start = 0; start < wrapped.size(); ++start) {

@@ -69,7 +69,7 @@ class Features {
   explicit Features(const formats::FastTextModel& model,
                     std::string_view label_prefix = kDefaultLabelPrefix);
 
-  bool has_character_ngrams() const { return maxn_ > 0; }
+  bool has_subwords() const { return maxn_ > 0; }
   bool has_word_ngrams() const { return word_ngrams_ > 1; }
 
   Entry Find(const Token& token) const {
@@ -78,22 +78,21 @@ class Features {
     return id < words_ ? Entry{false, id} : Entry{true, id - words_};
   }
 
-  // The word's own row, if it has one, and then those of its character n-grams.
+  // The word's own row, if it has one, and then those of its subwords: its character n-grams.
   void AddWord(std::string_view word, Entry entry, RowBuffer& rows) const {
     if (entry.known()) rows.Push(entry.id);
-    if (has_character_ngrams() && word != kEndOfLine) AddCharacterNgrams(word, rows);
+    if (has_subwords() && word != kEndOfLine) AddSubwords(word, rows);
   }
 
   // The same n-grams, slowly, each with its text.
-  void SpellCharacterNgrams(
-      std::string_view word,
-      const std::function<void(std::string_view ngram, uint32_t row)>& visit) const;
+  void SpellSubwords(std::string_view word,
+                     const std::function<void(std::string_view ngram, uint32_t row)>& visit) const;
 
   // `hashes` has the HashText of every word of an example, unknown ones and kEndOfLine included.
   void AddWordNgrams(std::span<const uint32_t> hashes, RowBuffer& rows) const;
 
  private:
-  void AddCharacterNgrams(std::string_view word, RowBuffer& rows) const;
+  void AddSubwords(std::string_view word, RowBuffer& rows) const;
 
   TokenTable vocabulary_;  // The words, then the labels.
   uint32_t words_;

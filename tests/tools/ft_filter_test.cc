@@ -16,7 +16,7 @@ using testing::HasSubstr;
 
 // Gives the word "7" the label at index 7: both point the same way around a circle.
 std::string ModelOfNumbers(const std::vector<std::string>& labels) {
-  formats::FastTextModel model{.settings = {.dim = 2, .buckets = 0}};
+  formats::FastTextModel model{.settings = {.dim = 2, .bucket = 0}};
   std::deque<std::string> texts;
   std::vector<float> rows;
   for (size_t i = 0; i < labels.size(); ++i) {

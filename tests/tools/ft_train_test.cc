@@ -61,9 +61,9 @@ TEST_F(FtTrain, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
   test::ForEachTarget([&] {
     data::Observer observer;
     const fasttext::TrainOptions options{.input = {{.paths = {Path("train.txt")}}},
-                                         .settings = {.dim = 12, .buckets = 3000, .maxn = 3},
-                                         .epochs = 2,
-                                         .rate = 1,
+                                         .settings = {.dim = 12, .bucket = 3000, .maxn = 3},
+                                         .epoch = 2,
+                                         .lr = 1,
                                          .example_cache_bytes = 1};
     std::string bytes;
     formats::WriteFastTextModel(

@@ -51,7 +51,7 @@ Runner Training(ModelKind kind) {
     return command.Run(argc, argv, [&] {
       training.options().exact = true;
       ReadAsFastText(training.options().input.records);
-      training.tuning().slice_width = quantizing.slice_width();
+      training.tuning().dsub = quantizing.slice_width();
       training.Run(/*always_vec=*/true);
     });
   };
@@ -65,8 +65,8 @@ int Quantizing(Command& command, int argc, const char* const* argv) {
     const fasttext::TrainOptions& given = training.options();
     fasttext::TrainOptions retraining{.input = given.input,
                                       .exact = true,
-                                      .epochs = given.epochs,
-                                      .rate = given.rate,
+                                      .epoch = given.epoch,
+                                      .lr = given.lr,
                                       .threads = given.threads};
     ReadAsFastText(retraining.input.records);
     quantizing.Run(Model(training.prefix() + ".bin"), retraining, given.threads, output);

@@ -6,7 +6,7 @@
 
 #include "lib/cli/command.h"
 #include "lib/fasttext/files/predict_stream.h"
-#include "lib/fasttext/predict/label_names.h"
+#include "lib/fasttext/label_names.h"
 #include "lib/io/output.h"
 #include "lib/io/output_set.h"
 

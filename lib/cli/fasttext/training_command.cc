@@ -61,11 +61,11 @@ std::vector<std::string> MetricSuggestions() { return {"precision", "recall", "f
 
 void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options) {
   const auto assign = [&options](const std::string& text) {
-    options.epochs = ParseInRange<int32_t>(text, {1});
+    options.epoch = ParseInRange<int32_t>(text, {1});
   };
   command.Custom("--epoch", "N", assign, "Passes over the text")
       .ShowDefault("5, or more for a small corpus");
-  DeclareFloat(command, "--lr", options.rate, "Learning rate at the start")
+  DeclareFloat(command, "--lr", options.lr, "Learning rate at the start")
       .ShowDefault("0.1 to 1, to suit the corpus; 0.05 for vectors");
 }
 
@@ -91,7 +91,7 @@ void TrainingCommand::DeclareModelFlags() {
   formats::FastTextSettings& settings = options_.settings;
   command.Number("--minCount", settings.min_count, {0}, "Drop words that are rarer")
       .ShowDefault("1; 5 for vectors");
-  command.Number("--minCountLabel", options_.min_label_count, {0}, "Drop labels that are rarer");
+  command.Number("--minCountLabel", options_.min_count_label, {0}, "Drop labels that are rarer");
   command.Number("--wordNgrams", settings.word_ngrams, {0, formats::kMaxNgramLength},
                  "Longest word n-gram");
   command
@@ -99,11 +99,11 @@ void TrainingCommand::DeclareModelFlags() {
       .ShowDefault("0; 3 for vectors");
   command.Number("--maxn", settings.maxn, {0, formats::kMaxNgramLength}, "Longest character n-gram")
       .ShowDefault("0; 6 for vectors");
-  command.Number("--bucket", settings.buckets, {0, formats::kMaxBuckets},
+  command.Number("--bucket", settings.bucket, {0, formats::kMaxBuckets},
                  "Hash buckets for n-grams");
   command.Number("--dim", settings.dim, {1, formats::kMaxDimensions}, "Size of the vectors");
   DeclareScheduleFlags(command, options_);
-  command.Number("--lrUpdateRate", settings.rate_update_tokens, {0}, "Tokens between rate updates");
+  command.Number("--lrUpdateRate", settings.lr_update_rate, {0}, "Tokens between rate updates");
   command
       .Choice("--loss", settings.loss,
               {{"softmax", Loss::kSoftmax},
@@ -113,11 +113,9 @@ void TrainingCommand::DeclareModelFlags() {
                {"one-vs-all", Loss::kOneVsAll}},
               "Loss function")
       .ShowDefault("softmax; ns for vectors");
-  command.Number("--neg", settings.negatives, {0, 1e6}, "Negative samples, for -loss ns");
-  command.Number("--ws", settings.window, {0, 1e9},
-                 "Words on each side that are context, for vectors");
-  DeclareFloat(command, "-t", settings.sampling_threshold,
-               "Words more frequent than this are sampled, for vectors")
+  command.Number("--neg", settings.neg, {0, 1e6}, "Negative samples, for -loss ns");
+  command.Number("--ws", settings.ws, {0, 1e9}, "Words on each side that are context, for vectors");
+  DeclareFloat(command, "-t", settings.t, "Words more frequent than this are sampled, for vectors")
       .ShowDefault("0.0001");
   Flag& pretrained = command.Input("--pretrainedVectors", options_.pretrained_vectors,
                                    "Start from these .vec vectors");
@@ -129,14 +127,14 @@ void TrainingCommand::DeclareModelFlags() {
 void TrainingCommand::DeclareAugmentationFlags() {
   using Unit = fasttext::Augmentation::Unit;
   fasttext::Augmentation& augmentation = options_.augmentation;
-  command_.Number("--cropProb", augmentation.crop_probability, {0, 1},
+  command_.Number("--cropProb", augmentation.crop_prob, {0, 1},
                   "Chance of learning from only a part of a line");
   command_.Number("--cropMin", augmentation.crop_min, {1, 1e9}, "Least length of that part");
   command_.Number("--cropMax", augmentation.crop_max, {0, 1e9}, "Greatest length of that part")
       .ShowDefault("");
   command_.Choice("--cropUnit", augmentation.crop_unit,
                   {{"char", Unit::kCharacter}, {"word", Unit::kWord}}, "Unit of those lengths");
-  command_.Number("--normProb", augmentation.normalize_probability, {0, 1},
+  command_.Number("--normProb", augmentation.norm_prob, {0, 1},
                   "Chance of dropping case, digits and punctuation");
 }
 
@@ -144,10 +142,10 @@ void TrainingCommand::DeclareAutotuneFlags() {
   const auto set_metric = [this](const std::string& text) {
     tuning_.metric = fasttext::Metric(text);
   };
-  const auto set_size = [this](const std::string& text) { tuning_.max_bytes = ParseSize(text); };
+  const auto set_size = [this](const std::string& text) { tuning_.modelsize = ParseSize(text); };
   command_.Input("--autotune-validation", tuning_.validation,
                  "Search for the flags that do best on these examples");
-  command_.Number("--autotune-duration", tuning_.seconds, {kAboveZero}, "Seconds to search");
+  command_.Number("--autotune-duration", tuning_.duration, {kAboveZero}, "Seconds to search");
   command_.Custom("--autotune-metric", "NAME", set_metric, "As ft-eval's --metric")
       .ShowDefault("f1")
       .Suggest(MetricSuggestions());
@@ -169,7 +167,7 @@ void TrainingCommand::ResolveOwnFlags() {
       throw UsageError("-minn needs a -maxn, or there would be no character n-grams");
     }
   }
-  const bool is_file_name = prefix_.ends_with(tuning_.max_bytes > 0 ? ".ftz" : ".bin") ||
+  const bool is_file_name = prefix_.ends_with(tuning_.modelsize > 0 ? ".ftz" : ".bin") ||
                             (!options_.is_supervised() && prefix_.ends_with(".vec"));
   if (is_file_name) prefix_.resize(prefix_.rfind('.'));
 }
@@ -183,7 +181,7 @@ void TrainingCommand::ApplyWordVectorDefaults() {
 }
 
 void TrainingCommand::Run(bool always_vec) {
-  if (tuning_.validation.empty()) tuning_.max_bytes = 0;
+  if (tuning_.validation.empty()) tuning_.modelsize = 0;
   const bool supervised = options_.is_supervised();
   if (!supervised)
     command_.Refuse({"--autotune-validation"}, "is for classifiers, not word vectors");
@@ -199,7 +197,7 @@ void TrainingCommand::Run(bool always_vec) {
   if (always_vec || !supervised)
     words = command_.OpenOutput(prefix_ + ".vec", data::FileFormat::kText);
   if (save_output_) targets = command_.OpenOutput(prefix_ + ".output", data::FileFormat::kText);
-  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.max_bytes > 0 ? ".ftz" : ".bin"),
+  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.modelsize > 0 ? ".ftz" : ".bin"),
                                          data::FileFormat::kBinary);
 
   Console& console = command_.console();
@@ -217,10 +215,10 @@ QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
   command.Number("--cutoff", options_.cutoff, {}, "Keep this many words and n-grams")
       .ShowDefault("all");
   command.Switch("--retrain", retrain_, "Train those again, on -input");
-  command.Number("--dsub", options_.slice_width, {1, formats::kMaxDimensions},
+  command.Number("--dsub", options_.dsub, {1, formats::kMaxDimensions},
                  "Dimensions for each byte of code");
-  command.Switch("--qnorm", options_.norms, "Quantize the rows' lengths apart");
-  command.Switch("--qout", options_.output, "Quantize the output matrix too");
+  command.Switch("--qnorm", options_.qnorm, "Quantize the rows' lengths apart");
+  command.Switch("--qout", options_.qout, "Quantize the output matrix too");
 }
 
 void QuantizingCommand::Run(const fasttext::Model& model, const fasttext::TrainOptions& retraining,

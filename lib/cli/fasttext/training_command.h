@@ -62,7 +62,7 @@ class QuantizingCommand {
   void Run(const fasttext::Model& model, const fasttext::TrainOptions& retraining, int threads,
            io::Output& output);
 
-  int32_t slice_width() const { return options_.slice_width; }
+  int32_t slice_width() const { return options_.dsub; }
 
  private:
   Command& command_;

@@ -61,7 +61,7 @@ Metric::Value Metric::BestOnCurve(const std::vector<Scorecard::CurvePoint>& curv
     const double value = wants_precision ? counts.precision() : counts.recall();
     // The threshold is the probability without its offset, rounded down to six decimals.
     if (value > best.value)
-      best = {value, std::max(std::floor((score - kKeyOffset) * 1e6 - 0.5), 0.0) / 1e6};
+      best = {value, std::max(std::floor((score - kProbOffset) * 1e6 - 0.5), 0.0) / 1e6};
   }
   return best;
 }

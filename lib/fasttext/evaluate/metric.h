@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "lib/fasttext/evaluate/scorecard.h"
-#include "lib/fasttext/predict/label_names.h"
+#include "lib/fasttext/label_names.h"
 
 namespace latent::fasttext {
 

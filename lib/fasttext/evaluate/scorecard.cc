@@ -25,7 +25,7 @@ void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> 
     }
     if (!hit && !gold.empty() && &prediction == predictions.data())
       ++confusions_[{gold.front(), prediction.label}];
-    if (remembers_) predictions_.push_back({prediction.key, prediction.label, hit});
+    if (remembers_) predictions_.push_back({prediction.log_prob, prediction.label, hit});
   }
 }
 
@@ -56,14 +56,14 @@ std::vector<Scorecard::CurvePoint> Scorecard::Curve(std::optional<uint32_t> labe
   std::erase_if(sorted,
                 [&](const ScoredLabel& prediction) { return label && prediction.label != label; });
   std::sort(sorted.begin(), sorted.end(),
-            [](const ScoredLabel& a, const ScoredLabel& b) { return a.key > b.key; });
+            [](const ScoredLabel& a, const ScoredLabel& b) { return a.log_prob > b.log_prob; });
   std::vector<CurvePoint> curve;
   Counts counts{.gold = (label ? by_label_[*label] : overall_).gold};
   for (size_t i = 0; i < sorted.size(); ++i) {
     ++counts.predicted;
     counts.hits += sorted[i].hit ? 1 : 0;
-    if (i + 1 == sorted.size() || sorted[i + 1].key != sorted[i].key) {
-      curve.push_back({std::exp(sorted[i].key), counts});
+    if (i + 1 == sorted.size() || sorted[i + 1].log_prob != sorted[i].log_prob) {
+      curve.push_back({std::exp(sorted[i].log_prob), counts});
     }
   }
   return curve;

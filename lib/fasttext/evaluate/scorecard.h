@@ -72,7 +72,7 @@ class Scorecard {
 
  private:
   struct ScoredLabel {
-    float key;
+    float log_prob;
     uint32_t label;
     bool hit;
   };

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "lib/data/record_writer.h"
-#include "lib/fasttext/predict/label_names.h"
+#include "lib/fasttext/label_names.h"
 #include "lib/fasttext/predict/ranking.h"
 
 namespace latent::fasttext {

@@ -8,7 +8,7 @@
 
 #include "lib/data/observer.h"
 #include "lib/data/record_reader.h"
-#include "lib/fasttext/predict/label_names.h"
+#include "lib/fasttext/label_names.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {

@@ -43,10 +43,10 @@ std::string DescribeSettings(const formats::FastTextSettings& settings) {
   return fmt::format(
       "dim {}\nws {}\nepoch {}\nminCount {}\nneg {}\nwordNgrams {}\nloss {}\nmodel {}\n"
       "bucket {}\nminn {}\nmaxn {}\nlrUpdateRate {}\nt {:g}\n",
-      settings.dim, settings.window, settings.epochs, settings.min_count, settings.negatives,
+      settings.dim, settings.ws, settings.epoch, settings.min_count, settings.neg,
       settings.word_ngrams, kLosses.at(static_cast<int>(settings.loss) - 1),
-      kKinds.at(static_cast<int>(settings.kind) - 1), settings.buckets, settings.minn,
-      settings.maxn, settings.rate_update_tokens, settings.sampling_threshold);
+      kKinds.at(static_cast<int>(settings.kind) - 1), settings.bucket, settings.minn, settings.maxn,
+      settings.lr_update_rate, settings.t);
 }
 
 void DumpMatrix(const InputRows& rows, const formats::ByteSink& sink) {

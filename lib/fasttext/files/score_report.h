@@ -7,7 +7,7 @@
 
 #include "lib/fasttext/evaluate/metric.h"
 #include "lib/fasttext/evaluate/scorecard.h"
-#include "lib/fasttext/predict/label_names.h"
+#include "lib/fasttext/label_names.h"
 
 namespace latent::fasttext {
 

@@ -7,8 +7,8 @@
 
 #include "lib/fasttext/features.h"
 #include "lib/fasttext/input_rows.h"
+#include "lib/fasttext/label_names.h"
 #include "lib/fasttext/model.h"
-#include "lib/fasttext/predict/label_names.h"
 #include "lib/fasttext/predict/output_layer.h"
 
 namespace latent::fasttext {

@@ -13,16 +13,16 @@ FastEncoder::FastEncoder(const Features& features, const InputRows& input, WordC
       ngram_rows_([this](std::span<const uint32_t> ids) {
         // Short stretches, so that the magnitude sees a sum that grows and later cancels.
         constexpr size_t kStretch = 64;
-        RoundingStats& tally = RoundingStats::After(ngram_sum_, input_.dim());
-        tally.Count(ids);
+        RoundingStats& rounding = RoundingStats::After(ngram_sum_, input_.dim());
+        rounding.Count(ids);
         for (size_t i = 0; i < ids.size(); i += kStretch) {
           input_.Add(ids.subspan(i, std::min(kStretch, ids.size() - i)), ngram_sum_);
-          tally.magnitude = std::max(tally.magnitude, LargestMagnitude({ngram_sum_, input_.dim()}));
+          rounding.magnitude =
+              std::max(rounding.magnitude, LargestMagnitude({ngram_sum_, input_.dim()}));
         }
       }) {}
 
-RowView FastEncoder::Encode(std::span<const std::string_view> texts,
-                            std::span<HiddenStats> encodings) {
+RowView FastEncoder::Encode(std::span<const std::string_view> texts, std::span<HiddenStats> stats) {
   const size_t dim = input_.dim();
   const size_t width = simd::RoundUp(adder_.floats_per_sum(), simd::kMaxFloatLanes);
   sums_.Reserve(texts.size() * width);
@@ -41,9 +41,9 @@ RowView FastEncoder::Encode(std::span<const std::string_view> texts,
   adder_.Finish();
 
   for (size_t text = 0; text < texts.size(); ++text) {
-    const RoundingStats& tally = RoundingStats::After(sums[text], dim);
-    encodings[text] = {static_cast<uint64_t>(tally.rows), tally.Noise(dim)};
-    SumToMean({sums[text], dim}, encodings[text].rows);
+    const RoundingStats& rounding = RoundingStats::After(sums[text], dim);
+    stats[text] = {static_cast<uint64_t>(rounding.rows), rounding.Noise(dim)};
+    SumToMean({sums[text], dim}, stats[text].rows);
   }
   return {sums.view().data, sums.view().stride, dim};
 }

@@ -15,8 +15,7 @@ class FastEncoder final : public Encoder {
  public:
   FastEncoder(const Features& features, const InputRows& input, WordCache& cache);
 
-  RowView Encode(std::span<const std::string_view> texts,
-                 std::span<HiddenStats> encodings) override;
+  RowView Encode(std::span<const std::string_view> texts, std::span<HiddenStats> stats) override;
 
  private:
   void AddWordNgrams(float* sum);

@@ -18,11 +18,11 @@ void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
   float cutoff = threshold;  // Spares most labels their logarithm.
   for (size_t label = 0; (label = FindAtLeast(probabilities, label, cutoff)) < probabilities.size();
        ++label) {
-    const float key = KeyOf(probabilities[label]);
-    if (best.Rejects(key)) continue;
-    best.Add({static_cast<uint32_t>(label), key});
+    const float log_prob = LogProbOf(probabilities[label]);
+    if (best.Rejects(log_prob)) continue;
+    best.Add({static_cast<uint32_t>(label), log_prob});
     if (best.full()) {
-      cutoff = std::max<float>(threshold, best.worst().probability() * kBelowAnyTie - kKeyOffset);
+      cutoff = std::max<float>(threshold, best.worst().probability() * kBelowAnyTie - kProbOffset);
     }
   }
   best.Finish();
@@ -31,8 +31,8 @@ void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
 // The label whose score is far enough ahead to win without any probability being computed.
 bool FindClearWinner(std::span<const float> scores, float top, float margin,
                      std::vector<Prediction>& predictions) {
-  constexpr float kDistinctKeys = 1e-3F;
-  const float cutoff = top - 2 * margin - kDistinctKeys;
+  constexpr float kDistinctLogProbs = 1e-3F;
+  const float cutoff = top - 2 * margin - kDistinctLogProbs;
   const size_t label = FindAtLeast(scores, 0, cutoff);
   if (!std::isfinite(cutoff) || FindAtLeast(scores, label + 1, cutoff) < scores.size())
     return false;
@@ -58,17 +58,18 @@ bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact,
 
   // A logarithm of a probability moves with the label's own score and against the others'.
   constexpr float kRounding = 1e-6F;
-  const auto doubt = [&](float probability, float key) {
-    const float from_scores = 2 * margin(std::abs(top) - key) * (1 - probability + kRounding);
-    return from_scores * probability / std::exp(key) + kRounding * (1 - key / 4);
+  const auto error_bound = [&](float probability, float log_prob) {
+    const float from_scores = 2 * margin(std::abs(top) - log_prob) * (1 - probability + kRounding);
+    return from_scores * probability / std::exp(log_prob) + kRounding * (1 - log_prob / 4);
   };
-  const float lowest_key = query.threshold > 0 ? KeyOf(query.threshold) : -INFINITY;
-  const float slack = 2 * (margin(std::abs(top) - std::max(lowest_key, KeyOf(0))) + kRounding);
+  const float min_log_prob = query.threshold > 0 ? LogProbOf(query.threshold) : -INFINITY;
+  const float slack =
+      2 * (margin(std::abs(top) - std::max(min_log_prob, LogProbOf(0))) + kRounding);
   KeepBest(scores, std::min(query.k, scores.size()) + 1, query.threshold * (1 - 2 * slack),
            predictions);
   for (Prediction& prediction : predictions)
-    prediction.doubt = doubt(scores[prediction.label], prediction.key);
-  return Confirm(predictions, query, lowest_key);
+    prediction.error_bound = error_bound(scores[prediction.label], prediction.log_prob);
+  return Confirm(predictions, query, min_log_prob);
 }
 
 // Probabilities come from a table, so if every label that matters is on a certain step, the
@@ -90,8 +91,8 @@ bool RankSigmoids(std::span<const float> scores, const ScoreMargin& margin, cons
     const size_t step = SigmoidTable::Step(scores[label] + widest_margin);
     if (step < lowest_step || !query.Ranks(label)) continue;
     if (step != SigmoidTable::Step(scores[label] - widest_margin)) return false;
-    best.Add({static_cast<uint32_t>(label), KeyOf(values[step])});
-    // Keys rise strictly with the step.
+    best.Add({static_cast<uint32_t>(label), LogProbOf(values[step])});
+    // Log probabilities rise strictly with the step.
     if (best.full()) lowest_step = SigmoidTable::Step(scores[best.worst().label]);
   }
   best.Finish();
@@ -114,26 +115,26 @@ class FlatLayer final : public OutputLayer {
     largest_norm_ = Largest(rows.norms());
   }
 
-  void Rank(const RowView& hidden, std::span<const HiddenStats> encodings, const Query& query,
+  void Rank(const RowView& hidden, std::span<const HiddenStats> stats, const Query& query,
             std::span<Ranking> rankings, simd::AlignedArray<float>& scratch) const override {
     constexpr size_t kMaxScores = 1 << 20;
     const size_t tile = std::clamp<size_t>(kMaxScores / padded_labels_, 1, 48);
-    scratch.Reserve(std::min(tile, encodings.size()) * padded_labels_);
+    scratch.Reserve(std::min(tile, stats.size()) * padded_labels_);
     const MutableRows scores{scratch.data(), padded_labels_};
     // The margin of an inexact hidden vector covers this too, but digits would vary with the CPU.
-    const bool inexact = !encodings.empty() && encodings.front().noise != 0;
+    const bool inexact = !stats.empty() && stats.front().noise != 0;
     const Rounding rounding =
         inexact && !query.needs_probabilities ? Rounding::kQuickest : Rounding::kFastText;
-    for (size_t first = 0; first < encodings.size(); first += tile) {
-      const size_t lines = std::min(tile, encodings.size() - first);
+    for (size_t first = 0; first < stats.size(); first += tile) {
+      const size_t lines = std::min(tile, stats.size() - first);
       const RowView tile_hidden{hidden.data + first * hidden.stride, hidden.stride, hidden.dim};
       ScoreLines(panels_.data(), tile_hidden, lines, scores, rounding);
       for (size_t line = 0; line < lines; ++line) {
         Ranking& ranking = rankings[first + line];
         ranking.predictions.clear();
-        ranking.trusted = encodings[first + line].rows == 0 ||
-                          RankLine({scores[line], labels_}, encodings[first + line].noise,
-                                   hidden.dim, query, ranking.predictions);
+        ranking.trusted = stats[first + line].rows == 0 ||
+                          RankLine({scores[line], labels_}, stats[first + line].noise, hidden.dim,
+                                   query, ranking.predictions);
       }
     }
   }

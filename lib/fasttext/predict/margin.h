@@ -30,7 +30,7 @@ inline constexpr float kProbabilityTolerance = 1.8e-5F;
 inline constexpr float kProbabilityShareOfMargin = 0.5F;
 
 // What the margin needs to know about a sum of rows. It follows the sum in memory and holds only
-// floats that add up, so adding two sums adds their tallies too.
+// floats that add up, so adding two sums adds their statistics too.
 struct RoundingStats {
   static constexpr size_t kFloats = 16;
 

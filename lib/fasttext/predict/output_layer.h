@@ -14,19 +14,18 @@ namespace latent::fasttext {
 
 struct Ranking {
   std::vector<Prediction> predictions;  // Best first.
-  // False if a score is NaN, or if the encoding's noise may have changed the answer.
+  // False if a score is NaN, or if the hidden vector's noise may have changed the answer.
   bool trusted = true;
 };
 
-// Immutable, and shared between threads, each of which brings its own `scratch`.
+// A layer is immutable, and shared between threads, each of which brings its own `scratch`.
 class OutputLayer {
  public:
   virtual ~OutputLayer() = default;
 
   // Ranks the labels of each hidden vector. Without noise, that is what fastText gives.
-  virtual void Rank(const RowView& hidden, std::span<const HiddenStats> encodings,
-                    const Query& query, std::span<Ranking> rankings,
-                    simd::AlignedArray<float>& scratch) const = 0;
+  virtual void Rank(const RowView& hidden, std::span<const HiddenStats> stats, const Query& query,
+                    std::span<Ranking> rankings, simd::AlignedArray<float>& scratch) const = 0;
 };
 
 // The output matrix, decoded. A score is the dot product with a row, times that row's scale.

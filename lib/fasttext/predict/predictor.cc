@@ -33,7 +33,7 @@ Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache
       batch_size_(BatchSize(classifier, query_)),
       exact_encoder_(classifier.features(), classifier.input()) {
   // Without character n-grams a word is one row already, and a cache would save nothing.
-  if (cache != nullptr && classifier.features().has_character_ngrams()) {
+  if (cache != nullptr && classifier.features().has_subwords()) {
     fast_encoder_ =
         std::make_unique<FastEncoder>(classifier.features(), classifier.input(), *cache);
   }
@@ -75,10 +75,10 @@ void Predictor::RankBatch(std::span<const std::string_view> texts) {
 
 void Predictor::RankWith(Encoder& encoder, std::span<const std::string_view> texts,
                          std::vector<Ranking>& rankings) {
-  encodings_.resize(texts.size());
+  stats_.resize(texts.size());
   if (rankings.size() < texts.size()) rankings.resize(texts.size());
-  const RowView hidden = encoder.Encode(texts, encodings_);
-  classifier_.output().Rank(hidden, encodings_, query_, rankings, scratch_);
+  const RowView hidden = encoder.Encode(texts, stats_);
+  classifier_.output().Rank(hidden, stats_, query_, rankings, scratch_);
 }
 
 }  // namespace latent::fasttext

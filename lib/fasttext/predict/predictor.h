@@ -46,7 +46,7 @@ class Predictor {
   uint64_t rescored_ = 0;
 
   std::vector<std::string_view> texts_;
-  std::vector<HiddenStats> encodings_;
+  std::vector<HiddenStats> stats_;
   std::vector<Ranking> rankings_;
   std::vector<Ranking> second_rankings_;
   simd::AlignedArray<float> scratch_;

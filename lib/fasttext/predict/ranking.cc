@@ -8,7 +8,9 @@
 namespace latent::fasttext {
 namespace {
 
-constexpr auto kIsBetter = [](const Prediction& a, const Prediction& b) { return a.key > b.key; };
+constexpr auto kIsBetter = [](const Prediction& a, const Prediction& b) {
+  return a.log_prob > b.log_prob;
+};
 
 }  // namespace
 
@@ -28,16 +30,17 @@ void TopK::Add(const Prediction& prediction) {
 
 void TopK::Finish() { std::sort_heap(predictions_.begin(), predictions_.end(), kIsBetter); }
 
-bool Confirm(std::vector<Prediction>& predictions, const Query& query, float lowest_key) {
-  float rival = lowest_key;  // The most that any label further down could reach.
+bool Confirm(std::vector<Prediction>& predictions, const Query& query, float min_log_prob) {
+  float rival = min_log_prob;  // The most that any label further down could reach.
   for (size_t i = predictions.size(); i-- > 0;) {
     const Prediction& prediction = predictions[i];
     if (i < query.k) {
-      if (!(prediction.key - prediction.doubt > rival)) return false;
-      const float error = prediction.probability() * prediction.doubt * kProbabilityShareOfMargin;
+      if (!(prediction.log_prob - prediction.error_bound > rival)) return false;
+      const float error =
+          prediction.probability() * prediction.error_bound * kProbabilityShareOfMargin;
       if (query.needs_probabilities && error > kProbabilityTolerance) return false;
     }
-    rival = std::max(rival, prediction.key + prediction.doubt);
+    rival = std::max(rival, prediction.log_prob + prediction.error_bound);
   }
   if (predictions.size() > query.k) predictions.resize(query.k);
   return true;

@@ -12,17 +12,17 @@ namespace latent::fasttext {
 
 // fastText ranks by the logarithm of a probability plus this offset. So tiny probabilities tie, and
 // it reports 1e-5 more than it computed.
-inline constexpr double kKeyOffset = 1e-5;
-inline float KeyOf(float probability) {
-  return static_cast<float>(std::log(probability + kKeyOffset));
+inline constexpr double kProbOffset = 1e-5;
+inline float LogProbOf(float probability) {
+  return static_cast<float>(std::log(probability + kProbOffset));
 }
 
 struct Prediction {
   uint32_t label;
-  float key;
-  float doubt = 0;  // How far fastText's key may be from this one.
+  float log_prob;         // With the offset.
+  float error_bound = 0;  // How far the log_prob of fastText may be from this one.
 
-  float probability() const { return std::exp(key); }
+  float probability() const { return std::exp(log_prob); }
 };
 
 // With the six digits that fastText prints.
@@ -49,7 +49,7 @@ class TopK {
 
   bool full() const { return predictions_.size() == k_; }
   const Prediction& worst() const { return predictions_.front(); }
-  bool Rejects(float key) const { return full() && key < worst().key; }
+  bool Rejects(float log_prob) const { return full() && log_prob < worst().log_prob; }
 
   void Add(const Prediction& prediction);
 
@@ -62,8 +62,8 @@ class TopK {
 };
 
 // `predictions` are sorted, and hold every label that could be among the best k and reach
-// `lowest_key`. Cuts them to k, and returns whether fastText is sure to give the same ones, in the
-// same order and with close enough probabilities.
-bool Confirm(std::vector<Prediction>& predictions, const Query& query, float lowest_key);
+// `min_log_prob`. Cuts them to k, and returns whether fastText is sure to give the same ones, in
+// the same order and with close enough probabilities.
+bool Confirm(std::vector<Prediction>& predictions, const Query& query, float min_log_prob);
 
 }  // namespace latent::fasttext

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/fasttext/predict/label_names.h"
+#include "lib/fasttext/label_names.h"
 #include "lib/fasttext/predict/ranking.h"
 
 namespace latent::fasttext {

@@ -18,18 +18,22 @@ std::array<float, 2> BranchProbabilities(float score) {
 }
 
 // Even at threshold 0 fastText cuts the branches below 1e-5, but not those of labels asked for.
-float LowestKey(const Query& query) {
-  const bool cuts = query.labels.empty() ? query.threshold >= -kKeyOffset : query.threshold > 0;
-  return cuts ? KeyOf(query.threshold) : -INFINITY;
+float MinLogProb(const Query& query) {
+  const bool cuts = query.labels.empty() ? query.threshold >= -kProbOffset : query.threshold > 0;
+  return cuts ? LogProbOf(query.threshold) : -INFINITY;
 }
 
-// One line's search. A node's key is the sum of the keys of the branches that lead to it.
+// One line's search. A node's log probability is the sum over the branches that lead to it.
 class Search {
  public:
   Search(const HuffmanTree& tree, const OutputRows& rows, const float* hidden, const Query& query)
-      : tree_(tree), rows_(rows), hidden_(hidden), query_(query), lowest_key_(LowestKey(query)) {}
+      : tree_(tree),
+        rows_(rows),
+        hidden_(hidden),
+        query_(query),
+        min_log_prob_(MinLogProb(query)) {}
 
-  // fastText's own: depth first, left before right. Each branch adds its own 1e-5, so a key can
+  // fastText's own: depth first, left before right. Each branch adds its own 1e-5, so a sum can
   // rise on the way down, and the order of the search is part of the result.
   bool RankExactly(std::vector<Prediction>& predictions) {
     TopK best(query_.k, predictions);
@@ -42,8 +46,8 @@ class Search {
   // matter. With no close call among them, the order of the search cannot have mattered.
   bool RankWithNoise(float noise, std::vector<Prediction>& predictions) {
     noise_ = noise;
-    rise_ = static_cast<float>(1.1 * kKeyOffset * tree_.height());
-    floor_ = lowest_key_;
+    rise_ = static_cast<float>(1.1 * kProbOffset * tree_.height());
+    floor_ = min_log_prob_;
     predictions.clear();
     VisitLikeliest({tree_.root(), 0}, predictions);
     return finite_ && !crowded_ && ConfirmDespiteRise(predictions);
@@ -57,34 +61,34 @@ class Search {
     return score;
   }
 
-  void VisitInOrder(uint32_t node, float key, TopK& best) {
-    if (key < lowest_key_ || best.Rejects(key)) return;
+  void VisitInOrder(uint32_t node, float log_prob, TopK& best) {
+    if (log_prob < min_log_prob_ || best.Rejects(log_prob)) return;
     if (tree_.IsLeaf(node)) {
-      if (query_.Ranks(node)) best.Add({node, key});
+      if (query_.Ranks(node)) best.Add({node, log_prob});
       return;
     }
     const std::array<float, 2> branches = BranchProbabilities(Score(node));
     for (const size_t side : {0, 1}) {
-      VisitInOrder(tree_.Children(node)[side], key + KeyOf(branches[side]), best);
+      VisitInOrder(tree_.Children(node)[side], log_prob + LogProbOf(branches[side]), best);
     }
   }
 
   void VisitLikeliest(const Prediction& node, std::vector<Prediction>& predictions) {
-    if (node.key + node.doubt + 2 * rise_ < floor_ || !finite_ || crowded_) return;
+    if (node.log_prob + node.error_bound + 2 * rise_ < floor_ || !finite_ || crowded_) return;
     if (tree_.IsLeaf(node.label)) return Keep(node, predictions);
 
     constexpr float kRounding = 2.4e-7F;
     const float score = Score(node.label);
     const std::array<float, 2> branches = BranchProbabilities(score);
     const ScoreMargin margin(noise_, rows_.norms()[tree_.Row(node.label)], rows_.dim());
-    const float branch_doubt = margin(score) * branches[0] * branches[1] + kRounding * branches[1];
+    const float branch_error = margin(score) * branches[0] * branches[1] + kRounding * branches[1];
     const size_t likelier = score > 0 ? 1 : 0;
     for (const size_t side : {likelier, 1 - likelier}) {
-      const float key = node.key + KeyOf(branches[side]);
-      const auto doubt = static_cast<float>(branch_doubt / (branches[side] + kKeyOffset));
-      VisitLikeliest(
-          {tree_.Children(node.label)[side], key, node.doubt + doubt + kRounding * std::abs(key)},
-          predictions);
+      const float log_prob = node.log_prob + LogProbOf(branches[side]);
+      const auto error_bound = static_cast<float>(branch_error / (branches[side] + kProbOffset));
+      VisitLikeliest({tree_.Children(node.label)[side], log_prob,
+                      node.error_bound + error_bound + kRounding * std::abs(log_prob)},
+                     predictions);
     }
   }
 
@@ -92,29 +96,32 @@ class Search {
   void Keep(const Prediction& leaf, std::vector<Prediction>& predictions) {
     constexpr size_t kMaxLeaves = 256;  // So many leaves always include a close call.
     if (!query_.Ranks(leaf.label)) return;
-    const auto is_worse = [&](const Prediction& prediction) { return prediction.key < leaf.key; };
+    const auto is_worse = [&](const Prediction& prediction) {
+      return prediction.log_prob < leaf.log_prob;
+    };
     predictions.insert(std::find_if(predictions.begin(), predictions.end(), is_worse), leaf);
     crowded_ = predictions.size() > kMaxLeaves;
     if (predictions.size() < query_.k) return;
     const Prediction& last = predictions[query_.k - 1];
-    floor_ = std::max(lowest_key_, last.key - last.doubt);
+    floor_ = std::max(min_log_prob_, last.log_prob - last.error_bound);
   }
 
-  // fastText prunes by the key of a leaf's ancestors, which can be lower than the leaf's own.
+  // fastText prunes by the log probability of a leaf's ancestors, which can be lower than the
+  // leaf's own.
   bool ConfirmDespiteRise(std::vector<Prediction>& predictions) const {
-    for (size_t i = query_.k; i < predictions.size(); ++i) predictions[i].doubt += rise_;
-    return Confirm(predictions, query_, lowest_key_ + rise_);
+    for (size_t i = query_.k; i < predictions.size(); ++i) predictions[i].error_bound += rise_;
+    return Confirm(predictions, query_, min_log_prob_ + rise_);
   }
 
   const HuffmanTree& tree_;
   const OutputRows& rows_;
   const float* hidden_;
   const Query& query_;
-  float lowest_key_;
+  float min_log_prob_;
   bool finite_ = true;
 
   float noise_ = 0;
-  float rise_ = 0;   // The most that a key can gain between a node and a leaf.
+  float rise_ = 0;   // The most that a log_prob can gain between a node and a leaf.
   float floor_ = 0;  // A leaf that cannot come within `rise_` of this does not matter.
   bool crowded_ = false;
 };
@@ -124,17 +131,17 @@ class TreeLayer final : public OutputLayer {
   explicit TreeLayer(const formats::FastTextModel& model)
       : tree_(model.labels), rows_(model.output) {}
 
-  void Rank(const RowView& hidden, std::span<const HiddenStats> encodings, const Query& query,
+  void Rank(const RowView& hidden, std::span<const HiddenStats> stats, const Query& query,
             std::span<Ranking> rankings, simd::AlignedArray<float>& /*scratch*/) const override {
-    for (size_t line = 0; line < encodings.size(); ++line) {
-      const HiddenStats& encoding = encodings[line];
+    for (size_t line = 0; line < stats.size(); ++line) {
+      const HiddenStats& line_stats = stats[line];
       Ranking& ranking = rankings[line];
       Search search(tree_, rows_, hidden.Floats(line), query);
       ranking.predictions.clear();
       ranking.trusted =
-          encoding.rows == 0 ||
-          (encoding.noise == 0 ? search.RankExactly(ranking.predictions)
-                               : search.RankWithNoise(encoding.noise, ranking.predictions));
+          line_stats.rows == 0 ||
+          (line_stats.noise == 0 ? search.RankExactly(ranking.predictions)
+                                 : search.RankWithNoise(line_stats.noise, ranking.predictions));
     }
   }
 

@@ -64,9 +64,9 @@ void WordAdder::SumNewWords() {
   input_.AddLists(new_ids_, new_ends_, rows);
   size_t start = 0;
   for (uint32_t id = 0; id < new_ends_.size(); start = new_ends_[id++]) {
-    RoundingStats& tally = RoundingStats::After(rows[id], input_.dim());
-    tally.Count(std::span(new_ids_).subspan(start, new_ends_[id] - start));
-    tally.magnitude = LargestMagnitude({rows[id], input_.dim()});
+    RoundingStats& rounding = RoundingStats::After(rows[id], input_.dim());
+    rounding.Count(std::span(new_ids_).subspan(start, new_ends_[id] - start));
+    rounding.magnitude = LargestMagnitude({rows[id], input_.dim()});
     sums_->Publish(Token(new_words_[id]), first_row_++);
   }
   new_words_.Clear();

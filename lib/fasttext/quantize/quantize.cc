@@ -58,20 +58,20 @@ size_t RowsThatFit(const formats::FastTextModel& model, std::span<const uint32_t
   constexpr size_t kHeaderBytes = 256;  // All the headers together, with some to spare.
   constexpr size_t kEntryBytes = 10;    // Beside a token's text.
   const size_t dim = model.settings.dim;
-  const size_t norm_bytes = options.norms ? 1 : 0;
+  const size_t norm_bytes = options.qnorm ? 1 : 0;
   const size_t quantizer_bytes = (dim + norm_bytes) * kCentroids * sizeof(float);
   const auto code_bytes = [&](size_t width) { return simd::DivideUp(dim, width) + norm_bytes; };
 
-  size_t bytes = kHeaderBytes + quantizer_bytes * (options.output ? 2 : 1);
+  size_t bytes = kHeaderBytes + quantizer_bytes * (options.qout ? 2 : 1);
   for (const formats::CountedToken& label : model.labels) {
     bytes += label.text.size() + kEntryBytes +
-             (options.output ? code_bytes(kOutputSliceWidth) : dim * sizeof(float));
+             (options.qout ? code_bytes(kOutputSliceWidth) : dim * sizeof(float));
   }
   size_t count = 0;
   for (const uint32_t row : rows) {
-    bytes += code_bytes(options.slice_width) + (row < model.words.size()
-                                                    ? model.words[row].text.size() + kEntryBytes
-                                                    : sizeof(formats::KeptBucket));
+    bytes += code_bytes(options.dsub) + (row < model.words.size()
+                                             ? model.words[row].text.size() + kEntryBytes
+                                             : sizeof(formats::KeptBucket));
     if (bytes > options.max_bytes) break;
     ++count;
   }
@@ -118,7 +118,7 @@ void QuantizeMatrix(Model& model, formats::FastTextMatrix& matrix, size_t slice_
   const std::vector<float> norms = RowNorms(model, dense);
   const auto read = [&](size_t row, size_t first, std::span<float> values) {
     ReadValues(dense, row, first, values);
-    if (!options.norms || norms[row] == 0) return;
+    if (!options.qnorm || norms[row] == 0) return;
     for (float& value : values) value /= norms[row];
   };
   const auto advance = [&](size_t done, size_t slices) {
@@ -132,7 +132,7 @@ void QuantizeMatrix(Model& model, formats::FastTextMatrix& matrix, size_t slice_
         "the codes pass the 2 GiB that a .ftz can hold; raise -dsub or set -cutoff");
 
   formats::QuantizedMatrix quantized{dense.rows, dense.columns, book.codes, book.quantizer()};
-  if (options.norms) {
+  if (options.qnorm) {
     const auto read_norm = [&](size_t row, size_t /*first*/, std::span<float> values) {
       values[0] = norms[row];
     };
@@ -158,7 +158,7 @@ Model Quantize(Model model, const QuantizeOptions& options, data::Observer& obse
   model.Populate();
   const size_t all_rows = formats::RowsOf(model.parts().input);
   RequireRows(all_rows, "the input matrix");
-  if (options.output) RequireRows(model.parts().labels.size(), "the output matrix of -qout");
+  if (options.qout) RequireRows(model.parts().labels.size(), "the output matrix of -qout");
 
   if (options.max_bytes > 0 || options.cutoff > 0) {
     std::vector<uint32_t> rows = RowsByImportance(model);
@@ -170,8 +170,8 @@ Model Quantize(Model model, const QuantizeOptions& options, data::Observer& obse
       if (options.retrain) model = options.retrain(model);
     }
   }
-  QuantizeMatrix(model, model.parts().input, options.slice_width, options, observer);
-  if (options.output)
+  QuantizeMatrix(model, model.parts().input, options.dsub, options, observer);
+  if (options.qout)
     QuantizeMatrix(model, model.parts().output, kOutputSliceWidth, options, observer);
   return model;
 }

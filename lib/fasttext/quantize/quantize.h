@@ -12,9 +12,9 @@ namespace latent::fasttext {
 struct QuantizeOptions {
   uint64_t cutoff = 0;     // The input rows to keep, by falling norm; 0 for all.
   uint64_t max_bytes = 0;  // If not 0, keeps as many as fit in a file of this size.
-  int32_t slice_width = 2;
-  bool norms = false;   // Quantize the rows' norms apart from their directions.
-  bool output = false;  // Quantize the output matrix too.
+  int32_t dsub = 2;
+  bool qnorm = false;  // Quantize the rows' norms apart from their directions.
+  bool qout = false;   // Quantize the output matrix too.
   std::function<Model(const Model&)> retrain;  // If set, it is given the model after any pruning.
   int threads = 1;
 };

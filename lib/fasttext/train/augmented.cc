@@ -62,8 +62,8 @@ class AugmentedStream final : public ExampleStream {
     const auto happens = [&](double probability) {
       return probability > 0 && random.Real() < probability;
     };
-    if (happens(augmentation_.crop_probability)) words = Crop(words, random);
-    if (!happens(augmentation_.normalize_probability)) return words;
+    if (happens(augmentation_.crop_prob)) words = Crop(words, random);
+    if (!happens(augmentation_.norm_prob)) return words;
     normalized_.clear();
     AppendCleaned(normalized_, words, {.normalize = true});
     return normalized_;

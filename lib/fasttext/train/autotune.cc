@@ -24,14 +24,14 @@ struct OutOfTime : std::exception {};
 
 struct Trial {
   TrainOptions options;
-  int32_t slice_width;
+  int32_t dsub;
 
   std::string Flags(bool quantized) const {
     const formats::FastTextSettings& settings = options.settings;
     return fmt::format("-epoch {} -lr {:.4g} -dim {} -wordNgrams {} -minn {} -maxn {} -bucket {}{}",
-                       *options.epochs, *options.rate, settings.dim, settings.word_ngrams,
-                       settings.minn, settings.maxn, settings.has_buckets() ? settings.buckets : 0,
-                       quantized ? fmt::format(" -dsub {}", slice_width) : "");
+                       *options.epoch, *options.lr, settings.dim, settings.word_ngrams,
+                       settings.minn, settings.maxn, settings.has_buckets() ? settings.bucket : 0,
+                       quantized ? fmt::format(" -dsub {}", dsub) : "");
   }
 };
 
@@ -44,18 +44,18 @@ class Proposer {
   Trial Vary(Trial trial, double elapsed) {
     boldness_ = 1 - std::clamp(2 * elapsed - 0.5, 0.0, 1.0);
     formats::FastTextSettings& settings = trial.options.settings;
-    Multiply("epoch", *trial.options.epochs, {1, 100, 2.8, 2.5});
-    Multiply("lr", *trial.options.rate, {0.01, 5, 1.9, 1});
+    Multiply("epoch", *trial.options.epoch, {1, 100, 2.8, 2.5});
+    Multiply("lr", *trial.options.lr, {0.01, 5, 1.9, 1});
     Multiply("dim", settings.dim, {1, 1000, 1.4, 0.3});
-    Multiply("bucket", settings.buckets, {1e4, 1e7, 2, 1.5});
+    Multiply("bucket", settings.bucket, {1e4, 1e7, 2, 1.5});
     if (IsFree("wordNgrams")) settings.word_ngrams = Shift(settings.word_ngrams, {1, 5, 4.3, 2.4});
-    if (IsFree("dsub")) trial.slice_width = 1 << Shift(std::log2(trial.slice_width), {1, 4, 2, 1});
+    if (IsFree("dsub")) trial.dsub = 1 << Shift(std::log2(trial.dsub), {1, 4, 2, 1});
     if (IsFree("minn")) {
       constexpr std::array kShortest = {0, 2, 3};
       settings.minn = kShortest.at(Shift(std::clamp(settings.minn - 1, 0, 2), {0, 2, 4, 1.4}));
     }
     if (IsFree("maxn")) settings.maxn = settings.minn == 0 ? 0 : settings.minn + 3;
-    if (settings.buckets == 0) {  // Fixed by hand, which rules n-grams out.
+    if (settings.bucket == 0) {  // Fixed by hand, which rules n-grams out.
       settings.maxn = 0;
       settings.word_ngrams = 1;
     }
@@ -96,10 +96,10 @@ class Search : public data::Observer {
  public:
   Search(const Corpus& corpus, const TrainOptions& options, const AutotuneOptions& tuning,
          data::Observer& observer)
-      : corpus_(corpus), tuning_(tuning), observer_(observer), best_{options, tuning.slice_width} {
+      : corpus_(corpus), tuning_(tuning), observer_(observer), best_{options, tuning.dsub} {
     const Schedule schedule = ChooseSchedule(options, options.settings, corpus.size);
-    best_.options.epochs = schedule.epochs;
-    best_.options.rate = schedule.rate;
+    best_.options.epoch = schedule.epoch;
+    best_.options.lr = schedule.lr;
 
     ExampleInputs validation = options.input;
     validation.records.paths = {tuning.validation};
@@ -138,9 +138,9 @@ class Search : public data::Observer {
 
  private:
   double Elapsed() const {
-    return std::chrono::duration<double>(Clock::now() - start_).count() / tuning_.seconds;
+    return std::chrono::duration<double>(Clock::now() - start_).count() / tuning_.duration;
   }
-  std::string FlagsOf(const Trial& trial) const { return trial.Flags(tuning_.max_bytes > 0); }
+  std::string FlagsOf(const Trial& trial) const { return trial.Flags(tuning_.modelsize > 0); }
 
   void Try(const Trial& trial) {
     ++trials_;
@@ -162,12 +162,12 @@ class Search : public data::Observer {
 
   Model Build(const Trial& trial, data::Observer& observer) const {
     Model model = Train(corpus_, trial.options, observer);
-    if (tuning_.max_bytes == 0) return model;
+    if (tuning_.modelsize == 0) return model;
     const QuantizeOptions options{
-        .max_bytes = tuning_.max_bytes,
-        .slice_width = trial.slice_width,
-        .norms = true,
-        .output = model.parts().labels.size() >= formats::ProductQuantizer::kCentroids,
+        .max_bytes = tuning_.modelsize,
+        .dsub = trial.dsub,
+        .qnorm = true,
+        .qout = model.parts().labels.size() >= formats::ProductQuantizer::kCentroids,
         .retrain =
             [&](const Model& pruned) { return Retrain(pruned, corpus_, trial.options, observer); },
         .threads = trial.options.threads};

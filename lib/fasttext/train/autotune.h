@@ -16,9 +16,9 @@ struct AutotuneOptions {
   std::string validation;
   Metric metric{"f1"};
   int64_t predictions = 1;  // Labels for each example; -1 for all.
-  double seconds = 300;
-  uint64_t max_bytes = 0;  // If not 0, every trial is quantized to fit.
-  int32_t slice_width = 2;
+  double duration = 300;
+  uint64_t modelsize = 0;  // If not 0, every trial is quantized to fit.
+  int32_t dsub = 2;
   std::set<std::string> fixed;  // Flags that are not searched, such as "epoch".
 };
 

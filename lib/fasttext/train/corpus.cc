@@ -92,9 +92,9 @@ std::string ComplaintAbout(const formats::FastTextModel& model, const TrainOptio
   const bool supervised = options.is_supervised();
   if (model.training_tokens == 0) return "is empty";
   if (supervised && model.labels.empty()) {
-    return options.min_label_count > 1
+    return options.min_count_label > 1
                ? fmt::format("no label occurs {} times; lower -minCountLabel",
-                             options.min_label_count)
+                             options.min_count_label)
                : fmt::format("has no labels: no word starts with {}; set the prefix with -label",
                              formats::Quote(prefix));
   }
@@ -122,7 +122,7 @@ Corpus ReadCorpus(const TrainOptions& options, data::Observer& observer, const L
     corpus.pretrained = ReadWordVectors(options.pretrained_vectors, options.settings.dim);
   }
   ReadText(corpus, options, known, observer);
-  corpus.vocabulary.Prune(options.settings.min_count, options.min_label_count);
+  corpus.vocabulary.Prune(options.settings.min_count, options.min_count_label);
 
   formats::FastTextModel model;
   corpus.vocabulary.Describe(model);

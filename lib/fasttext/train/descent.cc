@@ -21,9 +21,9 @@ class Descent {
   Descent(const TrainingInputs& inputs, MutableRows input, MutableRows output,
           data::Observer& observer)
       : seed_(inputs.options.seed),
-        rate_(inputs.rate),
+        rate_(inputs.lr),
         settings_(inputs.model.settings),
-        total_(settings_.epochs * inputs.model.training_tokens),
+        total_(settings_.epoch * inputs.model.training_tokens),
         exact_(inputs.pool.size() == 1),
         network_(inputs.model, input, output, !inputs.options.exact),
         make_stream_(StreamsFor(inputs)),
@@ -40,7 +40,7 @@ class Descent {
       if (worker == 0 && done - reported >= kTokensPerReport)
         Report(reported = done, learner.loss());
       uncounted += static_cast<int64_t>(stream->TrainNext(learner, RateAt(done)));
-      if (uncounted > settings_.rate_update_tokens) done_ += std::exchange(uncounted, 0);
+      if (uncounted > settings_.lr_update_rate) done_ += std::exchange(uncounted, 0);
     }
     return learner.loss();
   }

@@ -31,7 +31,7 @@ struct TrainingInputs {
   const formats::FastTextModel& model;
   const Features& features;
   const TrainOptions& options;
-  double rate;  // At the start.
+  double lr;  // At the start.
   parallel::ThreadPool& pool;
 };
 

@@ -27,7 +27,7 @@ Network::Network(const formats::FastTextModel& model, MutableRows input_rows,
       targets(model.targets().size()),
       supervised(model.settings.kind == formats::ModelKind::kSupervised),
       loss(model.settings.loss),
-      negatives(model.settings.negatives),
+      negatives(model.settings.neg),
       learns_unlabelled(with_negatives && loss == Loss::kOneVsAll) {
   if (loss == Loss::kHierarchical) tree.emplace(model.targets());
   if (loss == Loss::kNegativeSampling) sampler.emplace(model.targets());
@@ -89,9 +89,9 @@ void Learner::MeasureLoss() {
   double loss = 0;
   for (size_t i = 0; i < answers_.size(); ++i) {
     if (truths_[i] == 1) {
-      loss -= KeyOf(answers_[i]);
+      loss -= LogProbOf(answers_[i]);
     } else if (network_.loss != Loss::kSoftmax) {
-      loss -= KeyOf(1 - answers_[i]);
+      loss -= LogProbOf(1 - answers_[i]);
     }
   }
   constexpr uint64_t kWindow = 1000;
@@ -128,8 +128,8 @@ void Learner::ChooseRows(std::span<const uint32_t> targets, size_t chosen) {
 
 // An update whose size is below `small` is made at that size, with the chance that keeps its mean.
 bool Learner::SurvivesRoulette(float size, float small) {
-  lottery_ = lottery_ * 747796405 + 1;
-  return size > small * 0x1p-32F * static_cast<float>(lottery_);
+  roulette_ = roulette_ * 747796405 + 1;
+  return size > small * 0x1p-32F * static_cast<float>(roulette_);
 }
 
 void Learner::ChooseRow(uint32_t row, float truth) {

@@ -73,7 +73,7 @@ class Learner {
   const Network& network_;
   Random random_;
   bool exact_;
-  uint32_t lottery_ = 0;   // Decides which small updates are made.
+  uint32_t roulette_ = 0;  // Decides which small updates are made.
   float total_error_ = 0;  // Of the output rows that this step has moved.
   uint64_t steps_ = 0;
   double mean_loss_ = NAN;

@@ -36,19 +36,19 @@ Schedule ChooseSchedule(const TrainOptions& options, const formats::FastTextSett
                         CorpusSize size) {
   Schedule usual;
   if (settings.kind != formats::ModelKind::kSupervised) {
-    usual.rate = kWordVectorRate;
+    usual.lr = kWordVectorRate;
   } else if (!options.exact) {
     const double examples = size.examples;
     const double rows = RowsPerToken(settings) * size.tokens / examples;
     const double rate_times_epochs =
         kRateSumPerRowAndLabel * (rows + kExtraRows) * size.labels / examples;
-    const double max_rate = std::max(MaxRate(rows, size.labels, settings.loss), usual.rate);
+    const double max_rate = std::max(MaxRate(rows, size.labels, settings.loss), usual.lr);
     const double epochs = std::min(
         {rate_times_epochs / max_rate, kMaxEpochs, kMaxSteps / examples, kMaxTokens / size.tokens});
-    usual.epochs = options.epochs.value_or(std::max<int32_t>(usual.epochs, std::lround(epochs)));
-    usual.rate = std::clamp(rate_times_epochs / usual.epochs, usual.rate, max_rate);
+    usual.epoch = options.epoch.value_or(std::max<int32_t>(usual.epoch, std::lround(epochs)));
+    usual.lr = std::clamp(rate_times_epochs / usual.epoch, usual.lr, max_rate);
   }
-  return {options.epochs.value_or(usual.epochs), options.rate.value_or(usual.rate)};
+  return {options.epoch.value_or(usual.epoch), options.lr.value_or(usual.lr)};
 }
 
 }  // namespace latent::fasttext

@@ -9,8 +9,8 @@
 namespace latent::fasttext {
 
 struct Schedule {
-  int32_t epochs = 5;
-  double rate = 0.1;  // At the start; it falls to zero.
+  int32_t epoch = 5;
+  double lr = 0.1;  // At the start; it falls to zero.
 };
 
 struct CorpusSize {

@@ -37,7 +37,7 @@ class Words {
       starts_.push_back(rows_.size());
       const float share =
           static_cast<float>(model.words[word].count) / static_cast<float>(model.training_tokens);
-      const double ratio = model.settings.sampling_threshold / share;
+      const double ratio = model.settings.t / share;
       keep_probabilities.push_back(static_cast<float>(std::sqrt(ratio) + ratio));
     }
   }
@@ -63,7 +63,7 @@ class ContextStream final : public ExampleStream {
   size_t TrainNext(Learner& learner, float rate) override {
     const size_t tokens = ReadLine(learner.random());
     for (size_t centre = 0; centre < line_.size(); ++centre) {
-      const size_t reach = 1 + learner.random().Below(settings_.window);
+      const size_t reach = 1 + learner.random().Below(settings_.ws);
       const size_t end = std::min(centre + reach + 1, line_.size());
       bag_.clear();
       for (size_t i = centre - std::min(centre, reach); i < end; ++i) {

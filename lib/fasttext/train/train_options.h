@@ -15,13 +15,13 @@ namespace latent::fasttext {
 struct Augmentation {
   enum class Unit { kCharacter, kWord };
 
-  double crop_probability = 0;
+  double crop_prob = 0;
   int32_t crop_min = 1;
   int32_t crop_max = 0;
   Unit crop_unit = Unit::kCharacter;
-  double normalize_probability = 0;
+  double norm_prob = 0;
 
-  bool any() const { return crop_probability > 0 || normalize_probability > 0; }
+  bool any() const { return crop_prob > 0 || norm_prob > 0; }
 };
 
 // fastText's default for word vectors, and for retraining a pruned classifier.
@@ -38,9 +38,9 @@ struct TrainOptions {
   bool exact = false;
   bool shuffle = false;
   formats::FastTextSettings settings;  // Its number of epochs is not used.
-  std::optional<int32_t> epochs;       // See schedule.h for these two.
-  std::optional<double> rate;
-  int32_t min_label_count = 0;
+  std::optional<int32_t> epoch;        // See schedule.h for these two.
+  std::optional<double> lr;
+  int32_t min_count_label = 0;
   std::string pretrained_vectors;  // A .vec file, if not empty.
   Augmentation augmentation;
   int32_t seed = 0;

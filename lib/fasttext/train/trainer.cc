@@ -69,19 +69,19 @@ void Fit(const TrainingInputs& inputs, const std::string& corpus_name, std::span
                               ? "no line has both a known label and a word to learn from"
                               : "no two words came together; lower -minCount or raise -t");
   }
-  observer.Note(fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", inputs.model.settings.epochs,
-                            inputs.rate, loss));
+  observer.Note(fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", inputs.model.settings.epoch,
+                            inputs.lr, loss));
 }
 
 // Calls train(schedule). A rate of our own choosing is halved for as long as training diverges.
 template <class TrainOnce>
 Model WithSchedule(Schedule schedule, const TrainOptions& options, const TrainOnce& train) {
   constexpr double kMinRate = 1e-3;
-  for (;; schedule.rate /= 2) {
+  for (;; schedule.lr /= 2) {
     try {
       return train(schedule);
     } catch (const Diverged&) {
-      if (options.rate || options.exact || schedule.rate < kMinRate) throw;
+      if (options.lr || options.exact || schedule.lr < kMinRate) throw;
     }
   }
 }
@@ -94,13 +94,13 @@ Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& o
     Model model;
     formats::FastTextModel& parts = model.parts();
     parts.settings = options.settings;
-    parts.settings.epochs = schedule.epochs;
-    if (!parts.settings.has_buckets()) parts.settings.buckets = 0;
+    parts.settings.epoch = schedule.epoch;
+    if (!parts.settings.has_buckets()) parts.settings.bucket = 0;
     corpus.vocabulary.Describe(parts);
 
     const size_t dim = parts.settings.dim;
     const std::span<float> input =
-        Allocate(model, parts.input, parts.words.size() + parts.settings.buckets);
+        Allocate(model, parts.input, parts.words.size() + parts.settings.bucket);
     const std::span<float> output = Allocate(model, parts.output, parts.targets().size());
     parallel::ThreadPool pool(options.threads);
     if (pool.size() == 1) {
@@ -110,7 +110,7 @@ Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& o
     }
     const Features features(parts, corpus.vocabulary.label_prefix());
     CopyPretrainedRows(corpus.pretrained, features, {input.data(), dim});
-    Fit({corpus.text, parts, features, options, schedule.rate, pool}, corpus.name, input, output,
+    Fit({corpus.text, parts, features, options, schedule.lr, pool}, corpus.name, input, output,
         observer);
     return model;
   });
@@ -122,16 +122,16 @@ Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
   options.augmentation = {};
   // The weights are large already, so the first steps must be smaller than in fresh training.
   Schedule gentle = ChooseSchedule(options, trained.parts().settings, corpus.size);
-  gentle.rate = options.rate.value_or(std::max(gentle.rate / 4, kWordVectorRate));
+  gentle.lr = options.lr.value_or(std::max(gentle.lr / 4, kWordVectorRate));
   return WithSchedule(gentle, options, [&](Schedule schedule) {
     Model model = trained;
     formats::FastTextModel& parts = model.parts();
-    parts.settings.epochs = schedule.epochs;
+    parts.settings.epoch = schedule.epoch;
     const std::span<float> input = MakeWritable(model, parts.input);
     const std::span<float> output = MakeWritable(model, parts.output);
     parallel::ThreadPool pool(options.threads);
     const Features features(parts, corpus.vocabulary.label_prefix());
-    Fit({corpus.text, parts, features, options, schedule.rate, pool}, corpus.name, input, output,
+    Fit({corpus.text, parts, features, options, schedule.lr, pool}, corpus.name, input, output,
         observer);
     return model;
   });

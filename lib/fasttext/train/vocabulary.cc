@@ -26,7 +26,7 @@ void Vocabulary::Count(std::span<const Token> tokens) {
   total_ += static_cast<int64_t>(tokens.size());
 }
 
-void Vocabulary::Prune(int64_t min_word_count, int64_t min_label_count) {
+void Vocabulary::Prune(int64_t min_word_count, int64_t min_count_label) {
   struct Entry {
     int64_t count;
     uint32_t id;
@@ -43,7 +43,7 @@ void Vocabulary::Prune(int64_t min_word_count, int64_t min_label_count) {
     return a.is_label != b.is_label ? b.is_label : a.count > b.count;
   });
   std::erase_if(entries, [&](const Entry& entry) {
-    return entry.count < (entry.is_label ? min_label_count : min_word_count);
+    return entry.count < (entry.is_label ? min_count_label : min_word_count);
   });
 
   const TokenTable old_tokens = std::exchange(tokens_, TokenTable(entries.size()));

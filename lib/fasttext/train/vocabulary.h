@@ -25,7 +25,7 @@ class Vocabulary {
   void Count(std::span<const Token> tokens);
 
   // Sorts words before labels, each by falling count, and then drops the rare ones.
-  void Prune(int64_t min_word_count, int64_t min_label_count);
+  void Prune(int64_t min_word_count, int64_t min_count_label);
 
   // Gives a pruned vocabulary to the model, whose views live until this changes.
   void Describe(formats::FastTextModel& model) const;

@@ -55,8 +55,8 @@ bool Vectors::HasVector(std::string_view word) const { return Norm(OfWord(word))
 Vector Vectors::OfSentence(std::string_view line) const {
   if (model_.parts().settings.kind == formats::ModelKind::kSupervised) {
     ExactEncoder encoder(features_, input_);
-    HiddenStats encoding;
-    const float* hidden = encoder.Encode({&line, 1}, {&encoding, 1}).Floats(0);
+    HiddenStats stats;
+    const float* hidden = encoder.Encode({&line, 1}, {&stats, 1}).Floats(0);
     return {hidden, hidden + input_.dim()};
   }
   Vector sum(input_.dim());
@@ -75,7 +75,7 @@ std::vector<Vectors::Named> Vectors::Ngrams(std::string_view word) const {
   };
   if (const Features::Entry entry = features_.Find(Token(word)); entry.known() && !entry.is_label)
     add(word, entry.id);
-  features_.SpellCharacterNgrams(word, add);
+  features_.SpellSubwords(word, add);
   return ngrams;
 }
 
@@ -119,7 +119,7 @@ std::vector<Vectors::Neighbour> Vectors::Nearest(const Vector& query,
   std::vector<Neighbour> neighbours;
   neighbours.reserve(predictions.size());
   for (const Prediction& prediction : predictions)
-    neighbours.push_back({words[prediction.label].text, prediction.key});
+    neighbours.push_back({words[prediction.label].text, prediction.log_prob});
   return neighbours;
 }
 

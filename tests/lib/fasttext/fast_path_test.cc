@@ -146,8 +146,8 @@ TEST_P(FastPath, ScoresAtATableStepAreScoredAgain) {
   ExactEncoder encoder(original.features(), original.input());
   for (const std::string_view text : std::span(storage).subspan(1, 30)) {
     texts = {text};
-    HiddenStats encoding;
-    const float* hidden = encoder.Encode(texts, {&encoding, 1}).Floats(0);
+    HiddenStats stats;
+    const float* hidden = encoder.Encode(texts, {&stats, 1}).Floats(0);
     EditOutput([&](MutableRows rows, size_t) {
       Scale({rows[0], rows.dim}, 1 / Dot(rows[0], hidden, rows.dim));
     });
@@ -160,7 +160,7 @@ TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
   for (const std::string_view text : std::span(storage).subspan(1, 25)) {
     texts = {text};
     const auto edge = static_cast<float>(
-        Predict(classifier, {1}, Precision::kExact)[0][0].probability() - kKeyOffset);
+        Predict(classifier, {1}, Precision::kExact)[0][0].probability() - kProbOffset);
     for (int step = -3; step <= 3; ++step)
       ExpectSameAnswers(classifier, {2, edge * (1 + 6e-8F * step)});
   }
@@ -172,9 +172,9 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   ExactEncoder exact_encoder(classifier.features(), classifier.input());
   WordCache cache(1 << 20);
   FastEncoder fast_encoder(classifier.features(), classifier.input(), cache);
-  std::vector<HiddenStats> encodings(texts.size());
-  const RowView exact = exact_encoder.Encode(texts, encodings);
-  const RowView fast = fast_encoder.Encode(texts, encodings);
+  std::vector<HiddenStats> stats(texts.size());
+  const RowView exact = exact_encoder.Encode(texts, stats);
+  const RowView fast = fast_encoder.Encode(texts, stats);
 
   const size_t width = simd::RoundUp(rows.size(), kPanelWidth);
   std::vector<float> panels(width * rows.dim());
@@ -187,7 +187,7 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
   float worst = 0;
   for (size_t text = 0; text < texts.size(); ++text) {
     for (size_t row = 0; row + 1 < rows.size(); ++row) {
-      const ScoreMargin margin(encodings[text].noise, rows.norms()[row], rows.dim());
+      const ScoreMargin margin(stats[text].noise, rows.norms()[row], rows.dim());
       const float truth = Dot(rows[row], exact.Floats(text), rows.dim());
       const float unfused = Dot(rows[row], fast.Floats(text), rows.dim());
       for (const float score : {unfused, scores[text * width + row]}) {
@@ -204,12 +204,11 @@ TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsTheBatchAndTheTarget) {
     FastEncoder encoder(classifier.features(), classifier.input(), cache);
     std::vector<float> all;
     for (size_t first = 0; first < texts.size(); first += batch) {
-      std::vector<HiddenStats> encodings(std::min(batch, texts.size() - first));
-      const RowView hidden =
-          encoder.Encode(std::span(texts).subspan(first, encodings.size()), encodings);
-      for (size_t i = 0; i < encodings.size(); ++i) {
+      std::vector<HiddenStats> stats(std::min(batch, texts.size() - first));
+      const RowView hidden = encoder.Encode(std::span(texts).subspan(first, stats.size()), stats);
+      for (size_t i = 0; i < stats.size(); ++i) {
         all.insert(all.end(), hidden.Floats(i), hidden.Floats(i) + hidden.dim);
-        all.push_back(encodings[i].noise);
+        all.push_back(stats[i].noise);
       }
     }
     return all;

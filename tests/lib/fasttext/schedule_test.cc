@@ -29,9 +29,9 @@ TEST(Schedule, ALargeCorpusGetsFiveEpochs) {
 }
 
 TEST(Schedule, WhatIsGivenIsKept) {
-  EXPECT_THAT(ChooseSchedule({.epochs = 125}, {}, kManyLabels),
+  EXPECT_THAT(ChooseSchedule({.epoch = 125}, {}, kManyLabels),
               FieldsAre(125, DoubleNear(0.7, 1e-9)));
-  EXPECT_THAT(ChooseSchedule({.rate = 3}, {}, kManyLabels), FieldsAre(30, 3));
+  EXPECT_THAT(ChooseSchedule({.lr = 3}, {}, kManyLabels), FieldsAre(30, 3));
   EXPECT_THAT(ChooseSchedule({.exact = true}, {}, kManyLabels), FieldsAre(5, 0.1));
   EXPECT_THAT(ChooseSchedule({}, {.kind = formats::ModelKind::kCbow}, kManyLabels),
               FieldsAre(5, 0.05));

@@ -47,7 +47,7 @@ std::vector<uint32_t> PlainNgrams(const std::string& word,
     for (int n = std::max(settings.minn, 1); n <= settings.maxn && first + n <= characters; ++n) {
       if (n == 1 && (first == 0 || first == characters - 1)) continue;
       rows.push_back(HashText(wrapped.substr(starts[first], starts[first + n] - starts[first])) %
-                     settings.buckets);
+                     settings.bucket);
     }
   }
   return rows;
@@ -95,7 +95,7 @@ TEST(Features, HashesSignExtend) {
 TEST(Features, CharacterNgramsFollowTheDefinitionForAnyBytes) {
   std::mt19937 random(4);
   for (int round = 0; round < 1000; ++round) {
-    const formats::FastTextSettings settings{.buckets = static_cast<int>(1 + random() % 2000000000),
+    const formats::FastTextSettings settings{.bucket = static_cast<int>(1 + random() % 2000000000),
                                              .minn = static_cast<int>(random() % 5),
                                              .maxn = static_cast<int>(random() % 7)};
     const size_t length = round % 100 == 0 ? 3 * RowBuffer::kCapacity : 1 + random() % 12;

@@ -1,4 +1,4 @@
-#include "lib/fasttext/predict/label_names.h"
+#include "lib/fasttext/label_names.h"
 
 #include <fmt/format.h>
 
@@ -26,13 +26,13 @@ std::vector<std::string> LabelNames::FileNames(const std::string& suffix) const 
 }
 
 std::string LabelNames::FileStem(size_t label) const {
-  constexpr size_t kLongest = 200;
+  constexpr size_t kMaxBytes = 200;
   const std::string_view name = Short(label);
   const bool is_utf8 = formats::IsUtf8(name);
   std::string safe;
   for (const char c : name) {
     const auto byte = static_cast<unsigned char>(c);
-    if (safe.size() >= kLongest && (!ContinuesCharacter(byte) || !is_utf8))
+    if (safe.size() >= kMaxBytes && (!ContinuesCharacter(byte) || !is_utf8))
       return fmt::format("{}%_{}", safe, label);
     const bool keeps = byte >= 0x80 ? is_utf8
                                     : std::isalnum(byte) != 0 || c == '_' || c == '+' ||
