@@ -4,8 +4,8 @@
 #include <string>
 
 #include "lib/cli/fasttext/training_command.h"
-#include "lib/fasttext/evaluate/evaluate.h"
 #include "lib/fasttext/evaluate/metric.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/fasttext/files/score_report.h"
 
 int main(int argc, char** argv) {
@@ -16,7 +16,8 @@ int main(int argc, char** argv) {
   std::string model_path;
   fasttext::ExampleInputs test;
   std::string output_path;
-  fasttext::EvaluateOptions options;
+  std::string label_prefix;
+  float threshold = 0;
   int64_t k = 1;
   uint64_t confusions = 10;
   bool json = false;
@@ -27,8 +28,8 @@ int main(int argc, char** argv) {
   command.Input("TEST", test.records.paths[0], "Examples with their labels, as for training")
       .Required();
   command.LabelCount("-k", k);
-  command.Number("--threshold", options.query.threshold, {-1, 1}, "Leave out less probable labels");
-  cli::DeclareExampleFlags(command, test);
+  command.Number("--threshold", threshold, {-1, 1}, "Leave out less probable labels");
+  cli::DeclareExampleFlags(command, test, label_prefix);
   command.Number("--confusions", confusions, {}, "How many of the commonest mistakes to list");
   command.Choice("--format", json, {{"text", false}, {"json", true}},
                  "A table, or one line of JSON");
@@ -38,23 +39,23 @@ int main(int argc, char** argv) {
   command
       .Text("--metric", "NAME", metric_name, "precision, recall, f1, macro-f1, f1:LABEL and others")
       .Suggest(cli::MetricSuggestions());
-  command.Threads(options.threads);
+  command.Threads();
   command.Output(output_path, "The report");
 
   return command.Run(argc, argv, [&] {
     const fasttext::Metric metric(metric_name);
-    options.query.k = k;
-    options.query.needs_probabilities = metric.needs_curve();
+    const fasttext::Query query{static_cast<size_t>(k), threshold, metric.needs_curve()};
     if (!command.Given("--format"))
       json = json || data::FormatOfName(output_path) == data::FileFormat::kJson;
     io::Output output =
         command.OpenOutput(output_path, json ? data::FileFormat::kJson : data::FileFormat::kText);
-    const fasttext::Model model(model_path);
-    const fasttext::Classifier classifier(model, model.LabelPrefix(test.label_prefix));
+    const fasttext::Model model = fasttext::LoadModel(model_path, command.context());
+    const fasttext::Classifier classifier(model, model.LabelPrefix(label_prefix));
+    const std::optional<uint32_t> label = metric.Label(classifier.names());
     const fasttext::Scorecard card =
-        fasttext::EvaluateFile(classifier, test, options, command.console());
+        fasttext::EvaluateFile(classifier, test, query, /*exact=*/false, command.context());
 
-    fasttext::Verdict verdict{metric.text(), metric.Of(card, classifier.names())};
+    fasttext::Verdict verdict{metric.text(), metric.Of(card, label)};
     fasttext::ScoreReport report{card, classifier.names(), k, confusions};
     if (command.Given("--fail-under")) verdict.floor = floor;
     if (command.Given("--fail-under") || command.Given("--metric")) report.verdict = verdict;

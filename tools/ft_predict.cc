@@ -1,11 +1,11 @@
 // ft-predict: labels or filters text with a fastText classifier.
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "formats/fasttext/thresholds.h"
 #include "lib/cli/fasttext/prediction_outputs.h"
 #include "lib/cli/record_flags.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/fasttext/files/predict_stream.h"
 
 namespace {
@@ -14,7 +14,6 @@ using namespace latent;
 
 struct Flags {
   std::string model;
-
   int64_t k = 1;
   double threshold = 0;
   bool verify = false;
@@ -101,27 +100,28 @@ int main(int argc, char** argv) {
   Declare(command, flags);
   cli::PredictionOutputs outputs(command);
   command.Shard(options.inputs.shard);
-  command.Threads(options.threads);
+  command.Threads();
 
   return command.Run(argc, argv, [&] {
     const bool filters = IsFilter(command, flags);
-    const fasttext::Model model(flags.model);
+    const fasttext::Model model = fasttext::LoadModel(flags.model, command.context());
     const fasttext::Classifier classifier(model, model.LabelPrefix(flags.label_prefix));
-    if (!std::holds_alternative<formats::CompactMatrix>(model.parts().input)) {
+    if (!model.is_compact()) {
       command.Refuse({"--verify"}, "needs a compact model: fastText's own files have no checksum");
     }
 
     const fasttext::LabelNames& names = classifier.names();
-    const fasttext::Selection selection(names, flags.keep, flags.threshold, flags.thresholds);
+    fasttext::Selection selection(names, flags.keep, flags.threshold);
+    if (!flags.thresholds.empty())
+      fasttext::LoadThresholds(flags.thresholds, names, selection.thresholds(), command.context());
     if (filters) options.selection = &selection;
     if (!flags.labels.empty())
       options.query.labels = fasttext::LabelIndex(names).Mask(flags.labels);
     options.query.k = flags.k;
     options.query.threshold = static_cast<float>(flags.threshold);
-
     options.answers.named = outputs.NamedFormat();
 
-    fasttext::PredictStream(classifier, options, outputs.Open(names), command.console());
+    fasttext::PredictStream(classifier, options, outputs.Open(names), command.context());
     outputs.Commit();
   });
 }

@@ -2,7 +2,7 @@
 #include <string>
 
 #include "lib/cli/fasttext/training_command.h"
-#include "lib/fasttext/quantize/compact.h"
+#include "lib/fasttext/files/load.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
@@ -18,18 +18,19 @@ int main(int argc, char** argv) {
   std::string output_path;
   RowType rows = RowType::kFloat;
   fasttext::TrainOptions retraining;
-  int threads = 1;
+  fasttext::ExampleInputs input;
+  std::string label_prefix;
 
   command.Input("MODEL", model_path, "A classifier, or with --rows any fastText model").Required();
   command.Choice("--rows", rows, {{"f16", RowType::kHalf}, {"int8", RowType::kInt8}},
                  "Only store the input rows at a half or a quarter of the size");
   cli::QuantizingCommand quantizing(command);
-  command.Input("--input", retraining.input.records.paths[0], "Examples to retrain on");
-  cli::DeclareExampleFlags(command, retraining.input);
+  command.Input("--input", input.records.paths[0], "Examples to retrain on");
+  cli::DeclareExampleFlags(command, input, label_prefix);
   cli::DeclareScheduleFlags(command, retraining);
   command.Switch("--exact", retraining.exact,
                  "Retrain as ft-train --exact trains, to fastText's bytes");
-  command.Threads(threads, "--thread");
+  command.Threads("--thread");
   command.Output(output_path, "The smaller model").Required();
   command.VerbosityLevel();
 
@@ -46,15 +47,12 @@ int main(int argc, char** argv) {
       command.Refuse({"--retrain"}, "needs --cutoff");
 
     io::Output output = command.OpenOutput(output_path, data::FileFormat::kBinary);
-    const fasttext::Model model(model_path);
-    if (rows == RowType::kFloat) {
-      retraining.input.label_prefix = model.LabelPrefix(retraining.input.label_prefix);
-      retraining.threads = retraining.exact ? 1 : threads;
-      quantizing.Run(model, retraining, threads, output);
-    } else {
-      parallel::ThreadPool pool(threads);
-      fasttext::WriteCompacted(model, rows, pool, output.sink());
-    }
+    const fasttext::Model model = fasttext::LoadModel(model_path, command.context());
+    retraining.label = model.LabelPrefix(label_prefix);
+    const fasttext::Model smaller = rows == RowType::kFloat
+                                        ? quantizing.Run(model, input, retraining)
+                                        : fasttext::Compact(model, rows, command.context());
+    smaller.Write(output.sink());
     output.Commit();
   });
 }

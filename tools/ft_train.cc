@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
                         .example = "ft-train -input labelled.txt.gz -output news -wordNgrams 2\n"
                                    "ft-train --model skipgram -input wiki.txt -output vectors"});
   cli::TrainingCommand training(command);
-  command.Choice("--model", training.options().settings.kind,
+  command.Choice("--model", training.options().model,
                  {{"supervised", ModelKind::kSupervised},
                   {"skipgram", ModelKind::kSkipgram},
                   {"cbow", ModelKind::kCbow}},
@@ -17,7 +17,6 @@ int main(int argc, char** argv) {
   command.Switch("--exact", training.options().exact,
                  "Write fastText's bytes: take its defaults and the file's order, on one thread");
   return command.Run(argc, argv, [&] {
-    if (training.options().exact) training.options().threads = 1;
     training.ResolveOwnFlags();
     training.Run(/*always_vec=*/false);
   });

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "lib/cli/record_flags.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/fasttext/files/model_text.h"
 #include "lib/fasttext/files/vector_queries.h"
 
@@ -33,7 +34,7 @@ int main(int argc, char** argv) {
       .Excludes("INPUT");
   command.AllowOnlyOne({"--sentences", "--neighbours", "--analogies", "--vocabulary"});
   command.Number("-k", queries.k, {1}, "How many nearest words");
-  command.Threads(queries.threads);
+  command.Threads();
   command.Output(output_path, "The answers");
 
   return command.Run(argc, argv, [&] {
@@ -42,14 +43,15 @@ int main(int argc, char** argv) {
     if (vocabulary)
       command.Refuse({"--field", "--encoding", "--plain", "--on-error"}, "excludes --vocabulary");
 
-    io::Output output =
-        command.OpenOutput(output_path, lists ? data::FileFormat::kTsv : data::FileFormat::kText);
-    const fasttext::Model model(model_path);
+    const bool has_tabs = lists || !inputs.id_field.empty();
+    io::Output output = command.OpenOutput(
+        output_path, has_tabs ? data::FileFormat::kTsv : data::FileFormat::kText);
+    const fasttext::Model model = fasttext::LoadModel(model_path, command.context());
     if (vocabulary) {
-      fasttext::WriteWordVectors(model, queries.threads, output.sink());
+      fasttext::WriteWordVectors(model, command.context(), output.sink());
     } else {
       fasttext::AnswerQueries(fasttext::Vectors(model, model.LabelPrefix()), inputs, queries,
-                              output, command.console());
+                              output, command.context());
     }
     output.Commit();
   });

@@ -36,10 +36,6 @@ std::string_view ParseVectorLine(std::string_view line, std::span<float> values)
   return word;
 }
 
-void AppendVectorsHeader(std::string& text, VectorsHeader header) {
-  text += fmt::format("{} {}\n", header.count, header.dim);
-}
-
 void AppendVectorLine(std::string& text, std::string_view word, std::span<const float> values) {
   text.append(word).push_back(' ');
   AppendVectorValues(text, values);

@@ -5,8 +5,14 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace latent::formats {
+
+struct WordVectors {
+  std::vector<std::string> words;
+  std::vector<float> values;  // One word's after another's.
+};
 
 struct VectorsHeader {
   uint64_t count = 0;
@@ -18,7 +24,6 @@ VectorsHeader ParseVectorsHeader(std::string_view line);
 // Fills `values` and returns the word.
 std::string_view ParseVectorLine(std::string_view line, std::span<float> values);
 
-void AppendVectorsHeader(std::string& text, VectorsHeader header);
 // With five digits and a space after every number, as fastText writes them.
 void AppendVectorValues(std::string& text, std::span<const float> values);
 void AppendVectorLine(std::string& text, std::string_view word, std::span<const float> values);

@@ -1,46 +1,116 @@
 #include "lib/api/classifier.h"
 
-#include <cmath>
 #include <span>
-#include <stdexcept>
+#include <utility>
 
-#include "lib/fasttext/predict/classifier.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/fasttext/predict/predictor.h"
+#include "lib/fasttext/train/trainer.h"
+#include "lib/io/output.h"
 
 namespace latent {
 
 struct Classifier::Impl {
-  explicit Impl(const std::string& path) : classifier(fasttext::Model(path)) {
+  explicit Impl(const std::string& path) : classifier(fasttext::LoadModel(path, loading)) {
     classifier.model().Populate();
   }
+  Impl(fasttext::Model model, const std::string& label_prefix)
+      : classifier(std::move(model), label_prefix) {}
 
+  std::vector<Prediction> Named(std::span<const fasttext::Prediction> ranked) const {
+    std::vector<Prediction> predictions;
+    predictions.reserve(ranked.size());
+    for (const fasttext::Prediction& each : ranked)
+      predictions.push_back({std::string(classifier.names().Full(each.label)), each.probability()});
+    return predictions;
+  }
+
+  mutable data::Context loading;  // Its guard watches the model's file.
   fasttext::Classifier classifier;
 };
 
+Classifier::Classifier(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 Classifier::Classifier(const std::string& path) : impl_(std::make_shared<const Impl>(path)) {}
+
+Classifier Classifier::FromBytes(std::string_view bytes) {
+  const auto copy = std::make_shared<std::string>(bytes);
+  fasttext::Model model("the model", *copy);
+  model.Keep(copy);
+  return Classifier(std::make_shared<const Impl>(std::move(model), ""));
+}
+
+Classifier Classifier::Train(const std::vector<Example>& examples, const TrainOptions& options,
+                             Context& context) {
+  fasttext::TrainOptions own{.exact = options.exact,
+                             .epoch = options.epoch,
+                             .lr = options.lr,
+                             .dim = options.dim,
+                             .word_ngrams = options.word_ngrams,
+                             .minn = options.minn,
+                             .maxn = options.maxn,
+                             .bucket = options.bucket,
+                             .min_count = options.min_count,
+                             .neg = options.neg,
+                             .lr_update_rate = options.lr_update_rate};
+  if (options.loss)
+    own.loss = static_cast<formats::Loss>(*options.loss);  // Numbered as in a model.
+  own.label = options.label.value_or(own.label);
+  own.min_count_label = options.min_count_label.value_or(own.min_count_label);
+  own.seed = options.seed.value_or(own.seed);
+  own.Check();
+
+  const fasttext::ExampleRules rules = own.Rules();
+  const auto append = [&](size_t i, fasttext::ExampleBlock& block) {
+    block.Append(examples[i].labels, examples[i].text, rules);
+  };
+  const fasttext::Corpus corpus = fasttext::BuildCorpus(
+      fasttext::ExamplesInMemory("examples", examples.size(), append), own, context.internal());
+  return Classifier(
+      std::make_shared<const Impl>(fasttext::Train(corpus, own, context.internal()), own.label));
+}
+
+std::string Classifier::ToBytes() const {
+  std::string bytes;
+  impl_->classifier.model().Write([&](std::string_view piece) { bytes += piece; });
+  impl_->loading.guard.Check();
+  return bytes;
+}
+
+void Classifier::Save(const std::string& path) const {
+  io::Output output(path, impl_->loading);
+  impl_->classifier.model().Write(output.sink());
+  output.Commit();
+}
 
 std::vector<std::string> Classifier::Labels() const {
   const fasttext::LabelNames& names = impl_->classifier.names();
   std::vector<std::string> labels(names.size());
   for (size_t label = 0; label < labels.size(); ++label) labels[label] = names.Full(label);
+  impl_->loading.guard.Check();
   return labels;
 }
 
 std::vector<Classifier::Prediction> Classifier::Predict(std::string_view text, size_t k,
                                                         float threshold) const {
-  if (k == 0) throw std::invalid_argument("k must be at least 1");
-  if (std::isnan(threshold)) throw std::invalid_argument("the threshold is not a number");
-  const fasttext::Classifier& classifier = impl_->classifier;
-  fasttext::Predictor predictor(classifier, {.k = k, .threshold = threshold}, /*cache=*/nullptr);
+  const fasttext::Query query{k, threshold};
+  query.Check();
   std::vector<Prediction> predictions;
-  predictor.Predict(
-      {&text, 1}, [&](size_t /*index*/, std::span<const fasttext::Prediction> ranked) {
-        for (const fasttext::Prediction& prediction : ranked) {
-          predictions.push_back(
-              {std::string(classifier.names().Full(prediction.label)), prediction.probability()});
-        }
-      });
+  fasttext::Predictor(impl_->classifier, query, /*cache=*/nullptr)
+      .Predict({&text, 1},
+               [&](size_t /*index*/, auto ranked) { predictions = impl_->Named(ranked); });
+  impl_->loading.guard.Check();
   return predictions;
+}
+
+std::vector<std::vector<Classifier::Prediction>> Classifier::Predict(
+    const std::vector<std::string_view>& texts, Context& context, size_t k, float threshold) const {
+  const fasttext::Query query{k, threshold};
+  query.Check();
+  std::vector<std::vector<Prediction>> answers(texts.size());
+  fasttext::PredictAll(impl_->classifier, query, texts, context.internal(),
+                       [&](size_t index, auto ranked) { answers[index] = impl_->Named(ranked); });
+  impl_->loading.guard.Check();
+  return answers;
 }
 
 }  // namespace latent

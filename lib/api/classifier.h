@@ -1,16 +1,21 @@
-// Labels texts with a fastText classifier, as `ft-predict --exact` does.
+// Trains fastText classifiers and labels texts with them, as ft-train and ft-predict do.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "context.h"
+
 namespace latent {
 
-// Immutable: any number of threads may use one at once. Copies share the model. One that has been
-// moved from may only be assigned to or destroyed.
+// Immutable: any number of threads may use one at once, also after fork. Copies share the model.
+// One that has been moved from may only be assigned to or destroyed. Calls throw
+// std::invalid_argument for bad options, and std::runtime_error for bad data or a damaged model.
 class Classifier {
  public:
   struct Prediction {
@@ -18,22 +23,54 @@ class Classifier {
     float probability;  // fastText's, which adds 1e-5 and so can exceed 1.
   };
 
-  // Loads any classifier that ft-predict reads. The file may stay mapped, so replace it by renaming
-  // and never overwrite it. A sleeping thread watches it, so load it after any fork. Throws
-  // std::runtime_error, which names the file and the cause.
+  struct Example {
+    std::vector<std::string_view>
+        labels;  // With or without the prefix. Only kOneVsAll allows none.
+    std::string_view text;
+  };
+
+  enum class Loss { kHierarchical = 1, kNegativeSampling, kSoftmax, kOneVsAll };
+
+  // ft-train's flags. What is unset gets its default there.
+  struct TrainOptions {
+    std::optional<std::int32_t> dim, epoch, word_ngrams, minn, maxn, bucket;
+    std::optional<std::int32_t> min_count, min_count_label, neg, lr_update_rate, seed;
+    std::optional<double> lr;
+    std::optional<Loss> loss;
+    std::optional<std::string> label;  // The prefix.
+    bool exact = false;
+  };
+
+  // Loads any classifier that ft-predict reads. The file may stay mapped, so replace it by
+  // renaming: once it has been overwritten, every answer is an error.
   explicit Classifier(const std::string& path);
+  // The same from a copy of the bytes of an uncompressed file.
+  static Classifier FromBytes(std::string_view bytes);
+
+  // On one thread, the model is the same every time.
+  static Classifier Train(const std::vector<Example>& examples, const TrainOptions& options,
+                          Context& context);
+
+  std::string ToBytes() const;
+  void Save(const std::string& path) const;  // The file appears whole or not at all.
 
   // Every label, in the model's order.
   std::vector<std::string> Labels() const;
 
-  // At most `k` labels whose probability reaches `threshold`, the most probable first. The text is
-  // one document, and its line breaks count as spaces. Throws std::invalid_argument if `k` is 0 or
-  // `threshold` is NaN, and std::runtime_error if the model proves to be damaged.
+  // At most `k` labels whose probability reaches `threshold`, the most probable first, as
+  // `ft-predict --exact` gives them. The text is one document, and its line breaks count as spaces.
   std::vector<Prediction> Predict(std::string_view text, std::size_t k = 1,
                                   float threshold = 0) const;
 
+  // The same labels for many texts, on the fast path, whose probabilities are within 2e-5.
+  std::vector<std::vector<Prediction>> Predict(const std::vector<std::string_view>& texts,
+                                               Context& context, std::size_t k = 1,
+                                               float threshold = 0) const;
+
  private:
   struct Impl;
+  explicit Classifier(std::shared_ptr<const Impl> impl);
+
   std::shared_ptr<const Impl> impl_;
 };
 

@@ -73,10 +73,6 @@ void AppendCharacter(std::string& cleaned, int32_t code, Cleaning cleaning) {
 }  // namespace
 
 void AppendCleaned(std::string& cleaned, std::string_view text, Cleaning cleaning) {
-  if (!cleaning.any()) {
-    cleaned += text;
-    return;
-  }
   if (cleaning.unicode_breaks) text = Strip(text);
   while (!text.empty()) {
     size_t length = 0;  // No cleaning changes these, and most text is made of them.

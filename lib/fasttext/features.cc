@@ -40,8 +40,13 @@ Features::Features(const formats::FastTextModel& model, std::string_view label_p
       minn_(model.settings.minn),
       maxn_(model.settings.maxn),
       word_ngrams_(std::max(model.settings.word_ngrams, 1)) {
-  for (const formats::CountedToken& word : model.words) vocabulary_.Add(Token(word.text));
-  for (const formats::CountedToken& label : model.labels) vocabulary_.Add(Token(label.text));
+  for (const auto* tokens : {&model.words, &model.labels}) {
+    for (const formats::CountedToken& token : *tokens) {
+      // A token that is listed again must still use up its number, under a name that no token has.
+      const uint32_t id = vocabulary_.size();
+      if (vocabulary_.Add(token.text) != id) vocabulary_.Add('\0' + std::to_string(id));
+    }
+  }
 }
 
 // The n-grams are those of "<word>", by start and then by length, leaving out each bracket alone.

@@ -13,7 +13,6 @@
 #include "formats/fasttext/fasttext_model.h"
 #include "lib/fasttext/buckets.h"
 #include "lib/fasttext/token.h"
-#include "lib/fasttext/token_table.h"
 
 namespace latent::fasttext {
 
@@ -127,10 +126,7 @@ class ExampleWalker {
 
   // A whole example: the tokens of `text`, and kEndOfLine.
   void Walk(std::string_view text) {
-    Tokenizer tokenizer(text);
-    for (Token token; tokenizer.Next(token);) {
-      if (!token.is_end_of_line()) Add(token);
-    }
+    ForEachWord(text, [&](const Token& word) { Add(word); });
     Add(end_of_line_);
     Finish();
   }

@@ -1,9 +1,12 @@
 #include "lib/fasttext/label_names.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
+#include <memory>
 #include <stdexcept>
 #include <utility>
 
@@ -16,13 +19,6 @@ namespace latent::fasttext {
 LabelNames::LabelNames(std::span<const formats::CountedToken> labels, std::string prefix)
     : prefix_(std::move(prefix)) {
   for (const formats::CountedToken& label : labels) full_.push_back(label.text);
-}
-
-std::vector<std::string> LabelNames::FileNames(const std::string& suffix) const {
-  std::vector<std::string> names;
-  names.reserve(size());
-  for (size_t label = 0; label < size(); ++label) names.push_back(FileStem(label) + suffix);
-  return names;
 }
 
 std::string LabelNames::FileStem(size_t label) const {
@@ -58,11 +54,18 @@ std::string_view WithoutZeroFraction(std::string_view name) {
                                                                                             : name;
 }
 
+std::string LabelKey(std::string_view name) {
+  const std::string token(WithoutZeroFraction(LabelToken(name)));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(token.c_str())), std::free);
+  return composed ? reinterpret_cast<const char*>(composed.get()) : token;
+}
+
 LabelIndex::LabelIndex(const LabelNames& names) : names_(names) {
   for (uint32_t label = 0; label < names.size(); ++label) {
     const std::string_view name = names.Short(label);
-    labels_[name] = label;
-    labels_.emplace(WithoutZeroFraction(name), label);
+    labels_[std::string(name)] = label;
+    labels_.emplace(LabelKey(name), label);
     for (size_t end = name.find('_', 1); end != name.npos; end = name.find('_', end + 1)) {
       families_[name.substr(0, end)].push_back(label);
     }
@@ -71,12 +74,9 @@ LabelIndex::LabelIndex(const LabelNames& names) : names_(names) {
 
 std::optional<uint32_t> LabelIndex::FindOne(std::string_view name) const {
   name = names_.WithoutPrefix(name);
-  const std::string token = LabelToken(name);
-  for (const std::string_view spelling :
-       {name, std::string_view(token), WithoutZeroFraction(token)}) {
-    if (const auto found = labels_.find(spelling); found != labels_.end()) return found->second;
-  }
-  return std::nullopt;
+  auto found = labels_.find(std::string(name));
+  if (found == labels_.end()) found = labels_.find(LabelKey(name));
+  return found == labels_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::vector<uint32_t> LabelIndex::FindAll(std::string_view name) const {

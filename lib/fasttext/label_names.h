@@ -26,12 +26,10 @@ class LabelNames {
     return name.starts_with(prefix_) ? name.substr(prefix_.size()) : name;
   }
 
-  // The short names with %XX for whatever is unsafe in a file name. No two are the same.
-  std::vector<std::string> FileNames(const std::string& suffix) const;
-
- private:
+  // The short name with %XX for whatever is unsafe in a file name. No two are the same.
   std::string FileStem(size_t label) const;
 
+ private:
   std::string prefix_;
   std::vector<std::string_view> full_;
 };
@@ -42,7 +40,10 @@ std::string LabelToken(std::string_view name);
 // "1" for "1.0". Any other text is returned whole.
 std::string_view WithoutZeroFraction(std::string_view name);
 
-// Finds labels by name, with or without their prefix. "a b" finds a_b, and "1.0" finds 1.
+// What all spellings of a label share: "a b" and a_b, 1.0 and 1, or the two forms of an accent.
+std::string LabelKey(std::string_view name);
+
+// Finds labels by name, with or without their prefix, and in any spelling.
 class LabelIndex {
  public:
   explicit LabelIndex(const LabelNames& names);
@@ -60,7 +61,7 @@ class LabelIndex {
 
  private:
   const LabelNames& names_;
-  std::unordered_map<std::string_view, uint32_t> labels_;
+  std::unordered_map<std::string, uint32_t> labels_;
   std::unordered_map<std::string_view, std::vector<uint32_t>> families_;
 };
 

@@ -6,32 +6,24 @@
 #include <cctype>
 
 #include "formats/fasttext/compact_model.h"
+#include "formats/file_kind.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
-#include "lib/data/open.h"
 #include "lib/fasttext/token.h"
 
 namespace latent::fasttext {
-namespace {
 
-io::MappedFile Open(const std::string& path) {
-  io::Input input(path, io::Unconverted());
-  const std::string_view head = input.Peek(sizeof(formats::FastTextSettings));
-  data::InFile(input.name(), [&] { formats::RefuseLookalikes(head); });
-  const std::string_view magic = formats::kCompactModel.magic;
-  const bool compact = !head.empty() && magic.starts_with(head.substr(0, magic.size()));
-  return data::OpenBinary(input, compact ? formats::kCompactModel : formats::kFastTextModel);
-}
-
-}  // namespace
-
-Model::Model(const std::string& path) : file_(Open(path)) {
-  const std::string_view bytes = file_->bytes();
+Model::Model(std::string name, std::string_view bytes, std::function<void()> populate)
+    : name_(std::move(name)), populate_(std::move(populate)) {
   const bool compact = bytes.starts_with(formats::kCompactModel.magic);
   if (compact) Populate();
-  parts_ = data::InFile(name(), [&] {
+  parts_ = data::InFile(name_, [&] {
     return compact ? formats::ParseCompactModel(bytes) : formats::ParseFastTextModel(bytes);
   });
+}
+
+void Model::Write(const formats::ByteSink& sink) const {
+  (is_compact() ? formats::WriteCompactModel : formats::WriteFastTextModel)(parts_, sink);
 }
 
 const formats::FastTextModel& Model::RequireClassifier() const {
@@ -49,9 +41,10 @@ std::string Model::LabelPrefix(const std::string& given) const {
     common = {common.begin(), std::ranges::mismatch(common, label.text).in1};
   }
   if (!common.starts_with(given)) {
-    throw std::invalid_argument(fmt::format(
-        "the model's labels, such as {}, do not all start with {}; leave --label-prefix out",
-        formats::Quote(parts_.labels.front().text), formats::Quote(given)));
+    throw formats::OptionError(
+        fmt::format("the model's labels, such as {}, do not all start with {}",
+                    formats::Quote(parts_.labels.front().text), formats::Quote(given)),
+        "leave --label-prefix out");
   }
   if (!given.empty()) return given;
   if (common.empty() || common.starts_with(kDefaultLabelPrefix))
@@ -69,7 +62,7 @@ std::string Model::LabelPrefix(const std::string& given) const {
 
 void Model::Populate(uint64_t input_bytes) const {
   constexpr uint64_t kLongInputBytes = 8 << 10;  // This much text touches most pages of a model.
-  if (file_ && input_bytes >= kLongInputBytes) file_->Populate();
+  if (populate_ && input_bytes >= kLongInputBytes) populate_();
 }
 
 }  // namespace latent::fasttext

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "formats/fasttext/fasttext_model.h"
-#include "lib/io/mapped_file.h"
 
 namespace latent::fasttext {
 
@@ -17,10 +16,14 @@ namespace latent::fasttext {
 class Model {
  public:
   Model() = default;
-  // fastText's .bin or .ftz, or our compact form, whose checksums are verified.
-  explicit Model(const std::string& path);
+  // Parses fastText's .bin or .ftz, or our compact form, whose checksums are verified. The caller
+  // keeps the bytes alive, as with Keep. If they are mapped, `populate` maps all their pages.
+  Model(std::string name, std::string_view bytes, std::function<void()> populate = {});
 
-  std::string name() const { return file_ ? file_->name() : "the new model"; }
+  void Write(const formats::ByteSink& sink) const;
+
+  const std::string& name() const { return name_; }  // For messages.
+  bool is_compact() const { return std::holds_alternative<formats::CompactMatrix>(parts_.input); }
   formats::FastTextModel& parts() { return parts_; }
   const formats::FastTextModel& parts() const { return parts_; }
 
@@ -28,7 +31,7 @@ class Model {
   const formats::FastTextModel& RequireClassifier() const;
 
   // A model does not store the prefix that it was trained with, but its labels show it. A `given`
-  // one is returned, or is a std::invalid_argument if the labels do not start with it.
+  // one is returned, or is an OptionError if the labels do not start with it.
   std::string LabelPrefix(const std::string& given = "") const;
 
   // Takes over storage for the parts to point into. The storage never moves again.
@@ -44,7 +47,8 @@ class Model {
 
  private:
   formats::FastTextModel parts_;
-  std::optional<io::MappedFile> file_;
+  std::string name_ = "the new model";
+  std::function<void()> populate_;
   std::vector<std::shared_ptr<void>> storage_;
 };
 

@@ -3,8 +3,10 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
+
+#include "formats/string_table.h"
+#include "lib/simd/aligned_array.h"
 
 namespace latent::fasttext {
 
@@ -17,46 +19,9 @@ constexpr bool IsSeparator(char c) { return c == ' ' || c == '\0' || (c >= '\t' 
 // A character is any byte with the continuation bytes after it, valid UTF-8 or not.
 constexpr bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
 
-// A token's text, with what a TokenTable needs to find it quickly. The text holds no NUL.
-struct Token {
-  std::string_view text;
-  uint64_t head = 0;  // The first eight bytes, padded with zeros.
-  uint32_t hash = 0;  // Ours; not the one that picks fastText's buckets.
-
-  Token() = default;
-  explicit Token(std::string_view token_text) : Token(token_text, Load(token_text)) {}
-  Token(std::string_view token_text, uint64_t token_head) : text(token_text), head(token_head) {
-    uint64_t state = Mix(head);
-    if (text.size() > sizeof head) {
-      const char* last = text.end() - sizeof head;
-      for (const char* next = text.begin() + sizeof head; next < last; next += sizeof head) {
-        state = Mix(state ^ Load({next, sizeof head}));
-      }
-      state = Mix(state + Load({last, sizeof head}) + text.size());
-    }
-    hash = static_cast<uint32_t>(state);
-  }
-
-  // A literal kEndOfLine is passed over within a text that is classified.
-  bool is_end_of_line() const { return head == Load(kEndOfLine); }
-
-  // Up to eight bytes from the front of `bytes`, padded with zeros.
-  static uint64_t Load(std::string_view bytes) {
-    uint64_t word = 0;
-    if (bytes.size() >= sizeof word) {
-      std::memcpy(&word, bytes.data(), sizeof word);
-    } else {
-      bytes.copy(reinterpret_cast<char*>(&word), sizeof word);
-    }
-    return word;
-  }
-
- private:
-  static uint64_t Mix(uint64_t value) {
-    const __uint128_t product = __uint128_t{value} * 0x9E3779B97F4A7C15;
-    return static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
-  }
-};
+// A token holds no NUL. Its hash is ours, and not the one that picks fastText's buckets.
+using Token = formats::HashedString;
+using TokenTable = formats::BasicStringTable<simd::AlignedArray>;
 
 // Line feeds are separators like any other here; callers cut lines first and add kEndOfLine.
 class Tokenizer {
@@ -93,5 +58,14 @@ class Tokenizer {
 
   std::string_view rest_;
 };
+
+// Calls visit(token) for the words of one text, in which a literal kEndOfLine is passed over.
+template <class Visit>
+void ForEachWord(std::string_view text, const Visit& visit) {
+  Tokenizer tokenizer(text);
+  for (Token token; tokenizer.Next(token);) {
+    if (token.text != kEndOfLine) visit(token);
+  }
+}
 
 }  // namespace latent::fasttext

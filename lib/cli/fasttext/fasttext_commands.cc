@@ -6,7 +6,7 @@
 
 #include "formats/fasttext/word_vectors.h"
 #include "lib/cli/fasttext/training_command.h"
-#include "lib/fasttext/evaluate/evaluate.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/fasttext/files/model_text.h"
 #include "lib/fasttext/files/predict_stream.h"
 #include "lib/fasttext/files/score_report.h"
@@ -17,7 +17,7 @@ namespace latent::cli {
 namespace {
 
 using Runner = decltype(Subcommand::run);
-using fasttext::Model;
+using fasttext::LoadModel;
 using formats::ModelKind;
 using QueryKind = fasttext::VectorQueries::Kind;
 
@@ -28,8 +28,8 @@ data::RecordInputs FastTextInputs(const std::string& path) {
 }
 
 // fastText knows no prefix but its default once a model has been saved.
-fasttext::Classifier LoadClassifier(const std::string& path) {
-  return fasttext::Classifier(Model(path), std::string(fasttext::kDefaultLabelPrefix));
+fasttext::Classifier LoadClassifier(const std::string& path, data::Context& context) {
+  return fasttext::Classifier(LoadModel(path, context), std::string(fasttext::kDefaultLabelPrefix));
 }
 
 // Runs a command that writes to standard output.
@@ -47,11 +47,12 @@ Runner Training(ModelKind kind) {
   return [kind](Command& command, int argc, const char* const* argv) {
     TrainingCommand training(command);
     const QuantizingCommand quantizing(command);
-    training.options().settings.kind = kind;
     return command.Run(argc, argv, [&] {
-      training.options().exact = true;
-      ReadAsFastText(training.options().input.records);
-      training.tuning().dsub = quantizing.slice_width();
+      fasttext::TrainOptions& options = training.options();
+      options.model = kind;
+      options.exact = options.exact_on_all_threads = true;
+      ReadAsFastText(training.input().records);
+      if (command.Given("--dsub")) training.tuning().dsub = quantizing.dsub();
       training.Run(/*always_vec=*/true);
     });
   };
@@ -63,13 +64,14 @@ int Quantizing(Command& command, int argc, const char* const* argv) {
   return command.Run(argc, argv, [&] {
     io::Output output = command.OpenOutput(training.prefix() + ".ftz", data::FileFormat::kBinary);
     const fasttext::TrainOptions& given = training.options();
-    fasttext::TrainOptions retraining{.input = given.input,
-                                      .exact = true,
-                                      .epoch = given.epoch,
-                                      .lr = given.lr,
-                                      .threads = given.threads};
-    ReadAsFastText(retraining.input.records);
-    quantizing.Run(Model(training.prefix() + ".bin"), retraining, given.threads, output);
+    const fasttext::TrainOptions retraining{.exact = true,
+                                            .exact_on_all_threads = true,
+                                            .label = given.label,
+                                            .epoch = given.epoch,
+                                            .lr = given.lr};
+    ReadAsFastText(training.input().records);
+    const fasttext::Model model = LoadModel(training.prefix() + ".bin", command.context());
+    quantizing.Run(model, training.input(), retraining).Write(output.sink());
     output.Commit();
   });
 }
@@ -80,20 +82,21 @@ struct LabellingArguments {
     command.Input("FILE", text, "Text, or - for standard input").Required();
     command.LabelCount("K", k);
     command.Number("THRESHOLD", threshold, {}, "Leave out less probable labels");
-    command.Number("THREADS", threads, {0, parallel::kMaxThreads}, "Threads")
-        .ShowDefault("all usable CPUs");
+    const auto set_threads = [&command](const std::string& text) {
+      const int threads = ParseInRange<int>(text, {0, parallel::kMaxThreads});
+      if (threads > 0) command.context().threads = threads;
+    };
+    command.Custom("THREADS", "N", set_threads, "Threads").ShowDefault("all usable CPUs");
   }
 
   fasttext::Query Query(bool with_probabilities) const {
     return {static_cast<size_t>(k), threshold, with_probabilities};
   }
-  int Threads() const { return threads > 0 ? threads : parallel::UsableCpus(); }
 
   std::string model;
   std::string text;
   int64_t k = 1;
   float threshold = 0;
-  int threads = 0;
 };
 
 Runner Predicting(bool with_probabilities) {
@@ -102,10 +105,9 @@ Runner Predicting(bool with_probabilities) {
     return Print(command, argc, argv, [&](io::Output& output) {
       const fasttext::PredictOptions options{.inputs = FastTextInputs(arguments.text),
                                              .query = arguments.Query(with_probabilities),
-                                             .exact = true,
-                                             .threads = arguments.Threads()};
-      fasttext::PredictStream(LoadClassifier(arguments.model), options, {.kept = &output},
-                              command.console());
+                                             .exact = true};
+      fasttext::PredictStream(LoadClassifier(arguments.model, command.context()), options,
+                              {.kept = &output}, command.context());
     });
   };
 }
@@ -114,11 +116,10 @@ Runner Testing(bool by_label) {
   return [by_label](Command& command, int argc, const char* const* argv) {
     LabellingArguments arguments(command);
     return Print(command, argc, argv, [&](io::Output& output) {
-      const fasttext::Classifier classifier = LoadClassifier(arguments.model);
-      const fasttext::Scorecard card = fasttext::EvaluateFile(
-          classifier, {FastTextInputs(arguments.text)},
-          {.query = arguments.Query(false), .exact = true, .threads = arguments.Threads()},
-          command.console());
+      const fasttext::Classifier classifier = LoadClassifier(arguments.model, command.context());
+      const fasttext::Scorecard card =
+          fasttext::EvaluateFile(classifier, {FastTextInputs(arguments.text)},
+                                 arguments.Query(false), /*exact=*/true, command.context());
       output.Write(
           fasttext::ScoreReport{card, classifier.names(), arguments.k}.AsFastText(by_label));
     });
@@ -128,17 +129,16 @@ Runner Testing(bool by_label) {
 Runner Querying(QueryKind kind) {
   return [kind](Command& command, int argc, const char* const* argv) {
     const bool prompts = kind == QueryKind::kNeighbours || kind == QueryKind::kAnalogies;
-    fasttext::VectorQueries queries{
-        .kind = kind, .prompts = prompts, .threads = parallel::UsableCpus()};
+    fasttext::VectorQueries queries{.kind = kind, .prompts = prompts};
     std::string model;
     command.Input("MODEL", model, "Any fastText model; the queries come from standard input")
         .Required();
     if (prompts) command.Number("K", queries.k, {1}, "How many nearest words");
     return Print(command, argc, argv, [&](io::Output& output) {
-      const fasttext::Vectors vectors{Model(model)};
+      const fasttext::Vectors vectors{LoadModel(model, command.context())};
       if (kind == QueryKind::kAnalogies) output.WritePacked("Loading model " + model + "\n");
       fasttext::AnswerQueries(vectors, FastTextInputs(io::kStandardStream), queries, output,
-                              command.console());
+                              command.context());
     });
   };
 }
@@ -150,7 +150,7 @@ int PrintingNgrams(Command& command, int argc, const char* const* argv) {
   command.Text("WORD", "", word, "The word to take apart").Required();
   return Print(command, argc, argv, [&](io::Output& output) {
     std::string lines;
-    for (const auto& ngram : fasttext::Vectors(Model(model)).Ngrams(word))
+    for (const auto& ngram : fasttext::Vectors(LoadModel(model, command.context())).Ngrams(word))
       formats::AppendVectorLine(lines, ngram.text, ngram.vector);
     output.Write(lines);
   });
@@ -169,8 +169,9 @@ int Dumping(Command& command, int argc, const char* const* argv) {
                {"output", Part::kOutput}},
               "args, dict, input or output")
       .Required();
-  return Print(command, argc, argv,
-               [&](io::Output& output) { fasttext::Dump(Model(model), part, output.sink()); });
+  return Print(command, argc, argv, [&](io::Output& output) {
+    fasttext::Dump(LoadModel(model, command.context()), part, output.sink());
+  });
 }
 
 Subcommand Named(const std::string& name, std::string summary, const std::string& arguments,

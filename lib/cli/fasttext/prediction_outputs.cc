@@ -34,7 +34,7 @@ fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names
   if (split_folder_.empty()) {
     destinations.kept = &kept_.emplace(command_.OpenOutput(kept_path_, named));
   } else {
-    by_label_.emplace(split_folder_, io::Unconverted());
+    by_label_.emplace(split_folder_, command_.context());
   }
   if (!rejects_path_.empty())
     destinations.rejects = &rejects_.emplace(command_.OpenOutput(rejects_path_, named));
@@ -52,7 +52,8 @@ io::OutputSet* PredictionOutputs::Settle(const fasttext::LabelNames& names, File
                                                  : ".txt";
   }
   io::OutputSet& files = *by_label_;
-  for (const std::string& name : names.FileNames(split_suffix_)) files.Add(name);
+  for (size_t label = 0; label < names.size(); ++label)
+    files.Add(names.FileStem(label) + split_suffix_);
   files.Add("@no-text" + split_suffix_);  // No label's file has an unescaped @.
   for (size_t file = 0; file < files.size(); ++file) command_.ClaimOutput(files.path(file));
   RefuseEarlierSplit();

@@ -1,5 +1,6 @@
 #include "lib/cli/fasttext/training_command.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -7,7 +8,6 @@
 #include "formats/text.h"
 #include "lib/cli/record_flags.h"
 #include "lib/fasttext/files/model_text.h"
-#include "lib/fasttext/train/trainer.h"
 #include "lib/io/encoding.h"
 
 namespace latent::cli {
@@ -17,13 +17,30 @@ using formats::Loss;
 
 // fastText reads -lr and -t as floats, although their defaults are doubles. So -lr 0.1 trains
 // another model than the default does, and ours must too.
-template <class Value>
-Flag& DeclareFloat(Command& command, const std::string& name, Value& value,
+Flag& DeclareFloat(Command& command, const std::string& name, std::optional<double>& value,
                    const std::string& help) {
   const auto assign = [&value](const std::string& text) {
     value = ParseInRange<float>(text, {kAboveZero});
   };
   return command.Custom(name, "X", assign, help);
+}
+
+// One of the engine's kIntegerOptions, with its range and its defaults.
+Flag& DeclareInteger(Command& command, const std::string& name, fasttext::TrainOptions& options,
+                     const std::string& help) {
+  const auto& option =
+      *std::ranges::find(fasttext::kIntegerOptions, name, &fasttext::IntegerOption::name);
+  const auto assign = [&options, &option](const std::string& text) {
+    Range range{static_cast<double>(option.min)};
+    if (option.max < INT32_MAX) range.most = option.max;
+    options.*option.field = ParseInRange<int32_t>(text, range);
+  };
+  const int32_t usual = fasttext::TrainOptions().Settings().*option.setting;
+  const int32_t for_vectors =
+      fasttext::TrainOptions{formats::ModelKind::kSkipgram}.Settings().*option.setting;
+  return command.Custom("--" + name, "N", assign, help)
+      .ShowDefault(usual == for_vectors ? fmt::to_string(usual)
+                                        : fmt::format("{}; {} for vectors", usual, for_vectors));
 }
 
 // As in 2M: powers of 1000.
@@ -42,8 +59,9 @@ uint64_t ParseSize(std::string_view text) {
 
 }  // namespace
 
-void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs) {
-  command.Text("--label,--label-prefix", "TEXT", inputs.label_prefix, "What labels start with")
+void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs,
+                         std::string& label_prefix) {
+  command.Text("--label,--label-prefix", "TEXT", label_prefix, "What labels start with")
       .ShowDefault("a given model's, or __label__");
   command
       .Text("--label-field", "NAME", inputs.label_field,
@@ -60,10 +78,7 @@ void ReadAsFastText(data::RecordInputs& inputs) {
 std::vector<std::string> MetricSuggestions() { return {"precision", "recall", "f1", "macro-f1"}; }
 
 void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options) {
-  const auto assign = [&options](const std::string& text) {
-    options.epoch = ParseInRange<int32_t>(text, {1});
-  };
-  command.Custom("--epoch", "N", assign, "Passes over the text")
+  DeclareInteger(command, "epoch", options, "Passes over the text")
       .ShowDefault("5, or more for a small corpus");
   DeclareFloat(command, "--lr", options.lr, "Learning rate at the start")
       .ShowDefault("0.1 to 1, to suit the corpus; 0.05 for vectors");
@@ -71,41 +86,34 @@ void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options) {
 
 TrainingCommand::TrainingCommand(Command& command) : command_(command) {
   command
-      .Input("--input", options_.input.records.paths[0], "Examples, in a file or a folder of files")
+      .Input("--input", files_.input.records.paths[0], "Examples, in a file or a folder of files")
       .Required();
   command.OutputPrefix(prefix_, "The model is written to PREFIX.bin");
   command.Switch("--saveOutput", save_output_, "Also write the output matrix to PREFIX.output");
-  DeclareExampleFlags(command, options_.input);
+  DeclareExampleFlags(command, files_.input, options_.label);
   command.Switch("--shuffle", options_.shuffle,
                  "Put the lines in a random order even for word vectors or exact training");
   DeclareModelFlags();
   DeclareAugmentationFlags();
   DeclareAutotuneFlags();
   command.Number("--seed", options_.seed, {}, "Random seed");
-  command.Threads(options_.threads, "--thread");
+  command.Threads("--thread");
   command.VerbosityLevel();
 }
 
 void TrainingCommand::DeclareModelFlags() {
   Command& command = command_;
-  formats::FastTextSettings& settings = options_.settings;
-  command.Number("--minCount", settings.min_count, {0}, "Drop words that are rarer")
-      .ShowDefault("1; 5 for vectors");
+  DeclareInteger(command, "minCount", options_, "Drop words that are rarer");
   command.Number("--minCountLabel", options_.min_count_label, {0}, "Drop labels that are rarer");
-  command.Number("--wordNgrams", settings.word_ngrams, {0, formats::kMaxNgramLength},
-                 "Longest word n-gram");
-  command
-      .Number("--minn", settings.minn, {0, formats::kMaxNgramLength}, "Shortest character n-gram")
-      .ShowDefault("0; 3 for vectors");
-  command.Number("--maxn", settings.maxn, {0, formats::kMaxNgramLength}, "Longest character n-gram")
-      .ShowDefault("0; 6 for vectors");
-  command.Number("--bucket", settings.bucket, {0, formats::kMaxBuckets},
-                 "Hash buckets for n-grams");
-  command.Number("--dim", settings.dim, {1, formats::kMaxDimensions}, "Size of the vectors");
+  DeclareInteger(command, "wordNgrams", options_, "Longest word n-gram");
+  DeclareInteger(command, "minn", options_, "Shortest character n-gram");
+  DeclareInteger(command, "maxn", options_, "Longest character n-gram");
+  DeclareInteger(command, "bucket", options_, "Hash buckets for n-grams");
+  DeclareInteger(command, "dim", options_, "Size of the vectors");
   DeclareScheduleFlags(command, options_);
-  command.Number("--lrUpdateRate", settings.lr_update_rate, {0}, "Tokens between rate updates");
+  DeclareInteger(command, "lrUpdateRate", options_, "Tokens between rate updates");
   command
-      .Choice("--loss", settings.loss,
+      .Choice("--loss", options_.loss,
               {{"softmax", Loss::kSoftmax},
                {"hs", Loss::kHierarchical},
                {"ns", Loss::kNegativeSampling},
@@ -113,11 +121,11 @@ void TrainingCommand::DeclareModelFlags() {
                {"one-vs-all", Loss::kOneVsAll}},
               "Loss function")
       .ShowDefault("softmax; ns for vectors");
-  command.Number("--neg", settings.neg, {0, 1e6}, "Negative samples, for -loss ns");
-  command.Number("--ws", settings.ws, {0, 1e9}, "Words on each side that are context, for vectors");
-  DeclareFloat(command, "-t", settings.t, "Words more frequent than this are sampled, for vectors")
+  DeclareInteger(command, "neg", options_, "Negative samples, for -loss ns");
+  DeclareInteger(command, "ws", options_, "Words on each side that are context, for vectors");
+  DeclareFloat(command, "-t", options_.t, "Words more frequent than this are sampled, for vectors")
       .ShowDefault("0.0001");
-  Flag& pretrained = command.Input("--pretrainedVectors", options_.pretrained_vectors,
+  Flag& pretrained = command.Input("--pretrainedVectors", files_.pretrained_vectors,
                                    "Start from these .vec vectors");
   pretrained.assign = [assign = pretrained.assign](const std::string& path) {
     if (!path.empty()) assign(path);  // Scripts pass fastText's default, the empty name.
@@ -143,7 +151,7 @@ void TrainingCommand::DeclareAutotuneFlags() {
     tuning_.metric = fasttext::Metric(text);
   };
   const auto set_size = [this](const std::string& text) { tuning_.modelsize = ParseSize(text); };
-  command_.Input("--autotune-validation", tuning_.validation,
+  command_.Input("--autotune-validation", files_.validation,
                  "Search for the flags that do best on these examples");
   command_.Number("--autotune-duration", tuning_.duration, {kAboveZero}, "Seconds to search");
   command_.Custom("--autotune-metric", "NAME", set_metric, "As ft-eval's --metric")
@@ -158,56 +166,33 @@ void TrainingCommand::ResolveOwnFlags() {
   if (!command_.Given("--cropProb")) {
     command_.Refuse({"--cropMin", "--cropMax", "--cropUnit"}, "needs --cropProb");
   }
-  if (tuning_.validation.empty()) {
+  if (files_.validation.empty()) {
     command_.Refuse({"--autotune-duration", "--autotune-metric", "--autotune-predictions",
                      "--autotune-modelsize"},
                     "needs --autotune-validation");
-    if (!options_.exact && options_.settings.minn > 0 && options_.is_supervised() &&
-        !command_.Given("--maxn")) {
-      throw UsageError("-minn needs a -maxn, or there would be no character n-grams");
-    }
   }
   const bool is_file_name = prefix_.ends_with(tuning_.modelsize > 0 ? ".ftz" : ".bin") ||
                             (!options_.is_supervised() && prefix_.ends_with(".vec"));
   if (is_file_name) prefix_.resize(prefix_.rfind('.'));
 }
 
-void TrainingCommand::ApplyWordVectorDefaults() {
-  formats::FastTextSettings& settings = options_.settings;
-  if (!command_.Given("--loss")) settings.loss = Loss::kNegativeSampling;
-  if (!command_.Given("--minCount")) settings.min_count = 5;
-  if (!command_.Given("--minn")) settings.minn = 3;
-  if (!command_.Given("--maxn")) settings.maxn = 6;
-}
-
 void TrainingCommand::Run(bool always_vec) {
-  if (tuning_.validation.empty()) tuning_.modelsize = 0;
-  const bool supervised = options_.is_supervised();
-  if (!supervised)
-    command_.Refuse({"--autotune-validation"}, "is for classifiers, not word vectors");
-  if (!supervised) ApplyWordVectorDefaults();
-  options_.Check();
-  for (const char* flag : {"epoch", "lr", "dim", "wordNgrams", "minn", "maxn", "bucket", "dsub"}) {
-    if (command_.Given(std::string("--") + flag)) tuning_.fixed.insert(flag);
-  }
-  if (!options_.pretrained_vectors.empty()) tuning_.fixed.insert("dim");
+  if (files_.validation.empty()) tuning_.modelsize = 0;
+  options_.Check(!files_.validation.empty());
 
   std::optional<io::Output> words;
   std::optional<io::Output> targets;
-  if (always_vec || !supervised)
+  if (always_vec || !options_.is_supervised())
     words = command_.OpenOutput(prefix_ + ".vec", data::FileFormat::kText);
   if (save_output_) targets = command_.OpenOutput(prefix_ + ".output", data::FileFormat::kText);
   io::Output whole = command_.OpenOutput(prefix_ + (tuning_.modelsize > 0 ? ".ftz" : ".bin"),
                                          data::FileFormat::kBinary);
 
-  Console& console = command_.console();
-  const fasttext::Corpus corpus = fasttext::ReadCorpus(options_, console);
-  const fasttext::Model model = tuning_.validation.empty()
-                                    ? fasttext::Train(corpus, options_, console)
-                                    : fasttext::Autotune(corpus, options_, tuning_, console);
-  formats::WriteFastTextModel(model.parts(), whole.sink());
-  if (words) fasttext::WriteWordVectors(model, options_.threads, words->sink());
-  if (targets) fasttext::WriteOutputVectors(model, targets->sink());
+  data::Context& context = command_.context();
+  const fasttext::Model model = fasttext::TrainOnFiles(files_, options_, tuning_, context);
+  model.Write(whole.sink());
+  if (words) fasttext::WriteWordVectors(model, context, words->sink());
+  if (targets) fasttext::WriteOutputVectors(model, context, targets->sink());
   io::CommitTogether(words, targets, whole);
 }
 
@@ -221,21 +206,18 @@ QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
   command.Switch("--qout", options_.qout, "Quantize the output matrix too");
 }
 
-void QuantizingCommand::Run(const fasttext::Model& model, const fasttext::TrainOptions& retraining,
-                            int threads, io::Output& output) {
-  Console& console = command_.console();
+fasttext::Model QuantizingCommand::Run(const fasttext::Model& model,
+                                       const fasttext::ExampleInputs& input,
+                                       const fasttext::TrainOptions& retraining) {
   if (retrain_ && !command_.Given("--input")) throw UsageError("-retrain needs -input");
-  if (retrain_ && options_.cutoff == 0) console.Warn("-retrain does nothing without -cutoff");
-  options_.threads = threads;
+  if (retrain_ && options_.cutoff == 0)
+    command_.console().Warn("-retrain does nothing without -cutoff");
   if (retrain_) {
     options_.retrain = [&](const fasttext::Model& pruned) {
-      const fasttext::LabelNames names(pruned.parts().labels, retraining.input.label_prefix);
-      const fasttext::LabelIndex known(names);
-      return fasttext::Retrain(pruned, fasttext::ReadCorpus(retraining, console, &known),
-                               retraining, console);
+      return fasttext::RetrainOnFile(pruned, input, retraining, command_.context());
     };
   }
-  formats::WriteFastTextModel(fasttext::Quantize(model, options_, console).parts(), output.sink());
+  return fasttext::Quantize(model, options_, command_.context());
 }
 
 }  // namespace latent::cli

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "lib/cli/command.h"
+#include "lib/fasttext/files/examples.h"
 #include "lib/fasttext/quantize/quantize.h"
-#include "lib/fasttext/train/autotune.h"
-#include "lib/fasttext/train/train_options.h"
 
 namespace latent::cli {
 
 // --label-prefix, --label-field and the flags of records.
-void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs);
+void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs,
+                         std::string& label_prefix);
 
 // For ft-compat: the text is taken as fastText takes it, unless the user has said how.
 void ReadAsFastText(data::RecordInputs& inputs);
@@ -30,6 +30,7 @@ class TrainingCommand {
 
   fasttext::TrainOptions& options() { return options_; }
   fasttext::AutotuneOptions& tuning() { return tuning_; }
+  fasttext::ExampleInputs& input() { return files_.input; }
   const std::string& prefix() const { return prefix_; }
 
   // For ft-train alone: refuses the flags that fastText would ignore, and takes an ending such as
@@ -44,9 +45,9 @@ class TrainingCommand {
   void DeclareModelFlags();
   void DeclareAugmentationFlags();
   void DeclareAutotuneFlags();
-  void ApplyWordVectorDefaults();
 
   Command& command_;
+  fasttext::TrainingFiles files_;
   fasttext::TrainOptions options_;
   fasttext::AutotuneOptions tuning_;
   std::string prefix_;
@@ -58,11 +59,10 @@ class QuantizingCommand {
  public:
   explicit QuantizingCommand(Command& command);
 
-  // `retraining` has its own number of threads.
-  void Run(const fasttext::Model& model, const fasttext::TrainOptions& retraining, int threads,
-           io::Output& output);
+  fasttext::Model Run(const fasttext::Model& model, const fasttext::ExampleInputs& input,
+                      const fasttext::TrainOptions& retraining);
 
-  int32_t slice_width() const { return options_.dsub; }
+  int32_t dsub() const { return options_.dsub; }
 
  private:
   Command& command_;

@@ -1,10 +1,9 @@
 #include "lib/fasttext/evaluate/evaluate.h"
 
 #include <algorithm>
-#include <memory>
+#include <set>
 
 #include "formats/text.h"
-#include "lib/fasttext/files/block_request.h"
 #include "lib/fasttext/predict/predictor.h"
 
 namespace latent::fasttext {
@@ -12,21 +11,21 @@ namespace {
 
 struct Example {
   std::vector<uint32_t> gold;
-  std::vector<std::string> unknown_gold;
+  std::set<std::string> unknown_gold;
   std::vector<Prediction> predictions;
 };
 
 struct Job {
-  Examples input;
   std::vector<std::string_view> texts;
   std::vector<Example> examples;  // One for each text.
 };
 
-void FindExamples(Job& job, const Classifier& classifier, const LabelIndex& index, bool exact) {
+void FindExamples(Job& job, std::string_view lines, const Classifier& classifier,
+                  const LabelIndex& index, bool exact) {
   job.texts.clear();
   job.examples.clear();
-  for (std::string_view rest = job.input.lines; !rest.empty();) {
-    const std::string_view line = formats::TakeLine(rest);
+  while (!lines.empty()) {
+    const std::string_view line = formats::TakeLine(lines);
     Example example;
     Tokenizer tokenizer(line);
     for (Token token; tokenizer.Next(token);) {
@@ -34,7 +33,7 @@ void FindExamples(Job& job, const Classifier& classifier, const LabelIndex& inde
       if (!entry.is_label || (exact && !entry.known())) continue;
       const std::optional<uint32_t> label = entry.known() ? entry.id : index.FindOne(token.text);
       if (!label) {
-        example.unknown_gold.emplace_back(classifier.names().WithoutPrefix(token.text));
+        example.unknown_gold.insert(LabelKey(classifier.names().WithoutPrefix(token.text)));
       } else if (exact || std::ranges::count(example.gold, *label) == 0) {
         example.gold.push_back(*label);
       }
@@ -53,57 +52,31 @@ bool HasRows(const Classifier& classifier, std::string_view text) {
 
 }  // namespace
 
-Scorecard Evaluate(const Classifier& classifier, const ExampleSource& source,
-                   const EvaluateOptions& options, data::Observer& observer) {
+Scorecard Evaluate(const Classifier& classifier, const ExampleSource& source, const Query& query,
+                   bool exact, data::Context& context) {
   classifier.model().Populate();
   const LabelIndex index(classifier.names());
-  parallel::ThreadPool pool(options.threads);
-  WordCache cache(WordCache::BytesFor(options.threads));
-  std::vector<std::unique_ptr<Predictor>> predictors(pool.size());
-  Scorecard card(classifier.names().size(), options.query.needs_probabilities);
+  Predictors predictors(classifier, query, /*exact=*/false, context.pool().size());
+  Scorecard card(classifier.names().size(), query.needs_probabilities);
 
-  const auto predict = [&](Job& job, int worker) {
-    if (!predictors[worker])
-      predictors[worker] = std::make_unique<Predictor>(classifier, options.query, &cache);
-    source.work(job.input, worker);
-    FindExamples(job, classifier, index, options.exact);
-    predictors[worker]->Predict(job.texts, [&](size_t i, std::span<const Prediction> predictions) {
+  const auto predict = [&](Job& job, const ExampleBlock& block, int worker) {
+    FindExamples(job, block.lines, classifier, index, exact);
+    predictors[worker].Predict(job.texts, [&](size_t i, std::span<const Prediction> predictions) {
       job.examples[i].predictions.assign(predictions.begin(), predictions.end());
-      if (options.exact && predictions.empty() && !HasRows(classifier, job.texts[i]))
+      if (exact && predictions.empty() && !HasRows(classifier, job.texts[i]))
         job.examples[i].gold.clear();
     });
   };
-  const auto count = [&](Job& job) {
-    source.write(job.input);
+  const auto count = [&](Job& job, const ExampleBlock& block) {
     for (auto& [gold, unknown_gold, predictions] : job.examples) {
-      if (gold.empty() && options.exact) continue;
+      if (gold.empty() && exact) continue;
       if (gold.empty()) ++(unknown_gold.empty() ? card.unlabelled : card.unknown_labels);
       for (const std::string& name : unknown_gold) gold.push_back(card.UnknownLabel(name));
       card.Add(gold, predictions);
     }
-    observer.Advance({"testing", card.examples(), "examples", job.input.block.lines.fraction});
+    context.observer().Advance({"testing", card.examples(), "examples", block.fraction});
   };
-  parallel::RunPipeline<Job>(pool,
-                             {[&](Job& job) { return source.read(job.input); }, predict, count});
-  return card;
-}
-
-Scorecard EvaluateFile(const Classifier& classifier, const ExampleInputs& inputs,
-                       const EvaluateOptions& options, data::Observer& observer) {
-  const LabelIndex index(classifier.names());
-  ExampleReader reader(inputs,
-                       {.label_prefix = classifier.names().prefix(),
-                        .checked = !options.exact,
-                        .allows_negatives = true,
-                        .known = &index},
-                       BlockRequest(classifier, options.query), options.threads);
-  Scorecard card = Evaluate(classifier, reader.source(), options, observer);
-  card.skipped = reader.Conclude(observer);
-  if (!options.exact && card.examples() == card.unknown_labels) {
-    throw data::DataError(inputs.name(), card.examples() == 0
-                                             ? "is empty"
-                                             : "no line has a label that the model knows");
-  }
+  source.Read<Job>(context.pool(), predict, count);
   return card;
 }
 

@@ -36,14 +36,15 @@ Metric::Metric(std::string_view text) : text_(text) {
   }
 }
 
-Metric::Value Metric::Of(const Scorecard& card, const LabelNames& names) const {
-  std::optional<uint32_t> label;
-  if (!label_.empty()) {
-    const std::vector<uint32_t> labels = LabelIndex(names).Require(label_);
-    if (labels.size() > 1)
-      throw std::invalid_argument(formats::Quote(label_) + " names several labels");
-    label = labels.front();
-  }
+std::optional<uint32_t> Metric::Label(const LabelNames& names) const {
+  if (label_.empty()) return std::nullopt;
+  const std::vector<uint32_t> labels = LabelIndex(names).Require(label_);
+  if (labels.size() > 1)
+    throw std::invalid_argument(formats::Quote(label_) + " names several labels");
+  return labels.front();
+}
+
+Metric::Value Metric::Of(const Scorecard& card, std::optional<uint32_t> label) const {
   if (needs_curve()) return BestOnCurve(card.Curve(label));
   const Counts& counts = label ? card.by_label()[*label] : card.overall();
   const double value = kind_ == Kind::kPrecision ? counts.precision()

@@ -26,8 +26,9 @@ class Metric {
     std::optional<double> threshold;  // For a point on a curve: the --threshold that gives it.
   };
 
-  // Throws std::invalid_argument if the model lacks the label.
-  Value Of(const Scorecard& card, const LabelNames& names) const;
+  // The label that the metric is for, if any. Throws std::invalid_argument if the model lacks it.
+  std::optional<uint32_t> Label(const LabelNames& names) const;
+  Value Of(const Scorecard& card, std::optional<uint32_t> label) const;
 
  private:
   enum class Kind { kPrecision, kRecall, kF1, kMacroF1, kPrecisionAtRecall, kRecallAtPrecision };

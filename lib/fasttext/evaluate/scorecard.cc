@@ -5,12 +5,10 @@
 namespace latent::fasttext {
 
 uint32_t Scorecard::UnknownLabel(const std::string& name) {
-  const auto [entry, is_new] = unknown_ids_.emplace(name, by_label_.size());
-  if (is_new) {
-    by_label_.emplace_back();
-    unknown_names_.push_back(name);
-  }
-  return entry->second;
+  const size_t known = by_label_.size() - unknown_names_.size();
+  const uint32_t label = known + unknown_names_.Add(name);
+  by_label_.resize(known + unknown_names_.size());
+  return label;
 }
 
 void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> predictions) {
@@ -40,14 +38,14 @@ double Scorecard::MacroF1() const {
   return labels == 0 ? NAN : sum / labels;
 }
 
-std::vector<Scorecard::Confusion> Scorecard::Confusions(size_t most) const {
+std::vector<Scorecard::Confusion> Scorecard::Confusions(size_t max_count) const {
   std::vector<Confusion> list;
   list.reserve(confusions_.size());
   for (const auto& [labels, count] : confusions_)
     list.push_back({labels.first, labels.second, count});
   std::stable_sort(list.begin(), list.end(),
                    [](const Confusion& a, const Confusion& b) { return a.count > b.count; });
-  list.resize(std::min(most, list.size()));
+  list.resize(std::min(max_count, list.size()));
   return list;
 }
 

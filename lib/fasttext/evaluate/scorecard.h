@@ -6,10 +6,10 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "formats/string_table.h"
 #include "lib/fasttext/predict/ranking.h"
 
 namespace latent::fasttext {
@@ -48,7 +48,7 @@ class Scorecard {
 
   // The number of a gold label that the model lacks. Such numbers follow the model's own.
   uint32_t UnknownLabel(const std::string& name);
-  const std::vector<std::string>& unknown_names() const { return unknown_names_; }
+  const formats::StringTable& unknown_names() const { return unknown_names_; }
 
   // `gold` is empty for a negative example. As in fastText, a repeated label counts each time.
   void Add(std::span<const uint32_t> gold, std::span<const Prediction> predictions);
@@ -61,7 +61,7 @@ class Scorecard {
   double MacroF1() const;
 
   // Where the top label was wrong, with the example's first gold label. The commonest come first.
-  std::vector<Confusion> Confusions(size_t most) const;
+  std::vector<Confusion> Confusions(size_t max_count) const;
 
   // The counts, of one label or of all, at each threshold that would make a difference.
   std::vector<CurvePoint> Curve(std::optional<uint32_t> label) const;
@@ -81,8 +81,7 @@ class Scorecard {
   Counts overall_;
   std::vector<Counts> by_label_;
   std::map<std::pair<uint32_t, uint32_t>, uint64_t> confusions_;
-  std::vector<std::string> unknown_names_;
-  std::unordered_map<std::string, uint32_t> unknown_ids_;
+  formats::StringTable unknown_names_;
   bool remembers_;
   std::vector<ScoredLabel> predictions_;
 };

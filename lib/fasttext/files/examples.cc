@@ -10,15 +10,17 @@
 #include "formats/fields.h"
 #include "formats/text.h"
 #include "lib/data/folder.h"
+#include "lib/data/record_reader.h"
+#include "lib/fasttext/files/load.h"
+#include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/token.h"
+#include "lib/fasttext/train/trainer.h"
 
 namespace latent::fasttext {
 namespace {
 
 using formats::Quote;
 using Type = data::Field::Type;
-
-[[noreturn]] void Fail(const std::string& cause) { throw formats::FormatError(cause, 1); }
 
 // The files of a folder hold lines of examples; a whole file is not one.
 data::RecordInputs WithFolderListed(data::RecordInputs inputs) {
@@ -28,18 +30,6 @@ data::RecordInputs WithFolderListed(data::RecordInputs inputs) {
   for (std::string& file : files) file = folder / file;
   if (!files.empty()) inputs.paths = std::move(files);
   return inputs;
-}
-
-data::RecordRequest WithLabelField(data::RecordRequest request, const ExampleInputs& inputs,
-                                   const ExampleRules& rules) {
-  if (!inputs.label_field.empty()) {
-    request.value_fields = {inputs.label_field};
-  } else if (rules.has_labels && !inputs.records.fields.empty()) {
-    throw data::DataError(inputs.name(), "has no labels; name their field with --label-field");
-  }
-  request.needs_ids = false;
-  request.text_prefix = rules.label_prefix;
-  return request;
 }
 
 // Whether the name has a comma or a semicolon, or any such mark beyond ASCII but the middle dots
@@ -65,48 +55,21 @@ size_t FindToken(std::string_view lines, std::string_view start, size_t from) {
   return at;
 }
 
-}  // namespace
-
-ExampleReader::ExampleReader(const ExampleInputs& inputs, ExampleRules rules,
-                             data::RecordRequest request, int workers)
-    : rules_(std::move(rules)),
-      reader_(WithFolderListed(inputs.records), io::Unconverted(),
-              WithLabelField(std::move(request), inputs, rules_)) {
-  for (int worker = 0; worker < workers; ++worker) parsers_.push_back(reader_.MakeParser());
-}
-
-ExampleSource ExampleReader::source() {
-  return {.read = [this](Examples& examples) { return reader_.Next(examples.block); },
-          .work = [this](Examples& examples, int worker) { Convert(examples, parsers_[worker]); },
-          .write = [this](Examples& examples) { Merge(examples); }};
-}
-
-uint64_t ExampleReader::Conclude(data::Observer& observer) const {
-  errors_.Conclude(reader_.inputs().errors, observer,
-                   reader_.inputs().fields.empty() ? "lines" : "records");
-  return errors_.count();
-}
-
-void ExampleReader::Convert(Examples& examples, data::RecordParser& parser) const {
-  std::string& lines = examples.lines;
-  lines.clear();
-  examples.spellings.clear();
-  size_t sound = 0;
-  const auto append = [&](const data::Record& record) {
-    if (!reader_.inputs().fields.empty()) {
-      AppendFields(examples, record);
-    } else if (rules_.checked) {
-      AppendLine(lines, record.text);
-    } else {
-      lines.append(record.text).append(record.line_end);
-    }
-    sound = lines.size();
+void CheckLabel(std::string_view label, const ExampleRules& rules) {
+  const std::string_view name = label.substr(std::min(rules.label_prefix.size(), label.size()));
+  const auto fail = [&](const char* fault, const std::string& remedy) {
+    if (rules.known != nullptr && rules.known->FindOne(label)) return;
+    throw formats::FormatError(fmt::format("the label {} {}", Quote(label), fault), 1,
+                               remedy + ", or add --plain to take labels as they are");
   };
-  examples.errors =
-      parser.Parse(examples.block, append, [&](const data::Record&) { lines.resize(sound); });
+  if (name.empty()) fail("is only the prefix", "leave no space before its name");
+  if (name.find(rules.label_prefix) != name.npos)
+    fail("runs into another", "put a space between them");
+  if (HasSeparatingMark(name)) fail("runs into the text", "only a space or a tab ends a label");
 }
 
-void ExampleReader::AppendLine(std::string& lines, std::string_view text) const {
+void AppendCheckedLine(std::string& lines, std::string_view text, const ExampleRules& rules,
+                       bool plain) {
   if (formats::Stripped(text).empty()) return;
   const size_t start = lines.size();
   lines.append(text).push_back('\n');
@@ -115,78 +78,138 @@ void ExampleReader::AppendLine(std::string& lines, std::string_view text) const 
   for (size_t at = start; (at = FindToken(lines, kEndOfLine, at)) != lines.npos; ++at) {
     if (IsSeparator(lines[at + kEndOfLine.size()])) blank_out(at, kEndOfLine.size());
   }
-  size_t at = FindToken(lines, rules_.label_prefix, start);
+  size_t at = FindToken(lines, rules.label_prefix, start);
   if (at == lines.npos) {
-    Fail(
-        fmt::format("the line has no labels: no word starts with {}; set the prefix with "
-                    "--label-prefix, or leave such lines out with --on-error skip",
-                    Quote(rules_.label_prefix)));
+    throw formats::FormatError(
+        "the line has no labels: no word starts with " + Quote(rules.label_prefix), 1,
+        "set the prefix with --label-prefix, or leave such lines out with --on-error skip");
   }
-  for (size_t end = 0; at != lines.npos; at = FindToken(lines, rules_.label_prefix, end + 1)) {
+  for (size_t end = 0; at != lines.npos; at = FindToken(lines, rules.label_prefix, end + 1)) {
     const std::string_view all = lines;
     for (end = at; !IsSeparator(all[end]) && formats::WideSpaceAt(all.substr(end)) == 0;) ++end;
     blank_out(end, formats::WideSpaceAt(all.substr(end)));
-    CheckLabel(all.substr(at, end - at));
+    if (!plain) CheckLabel(all.substr(at, end - at), rules);
   }
 }
 
-void ExampleReader::CheckLabel(std::string_view label) const {
-  const std::string_view name = label.substr(std::min(rules_.label_prefix.size(), label.size()));
-  const char* fault =
-      name.empty() ? "is only the prefix; leave no space before its name"
-      : name.find(rules_.label_prefix) != name.npos ? "runs into another; put a space between them"
-      : HasSeparatingMark(name) ? "runs into the text; only a space or a tab ends a label"
-                                : nullptr;
-  if (fault == nullptr || reader_.inputs().plain ||
-      (rules_.known != nullptr && rules_.known->FindOne(label)))
-    return;
-  Fail(fmt::format("the label {} {}, or add --plain to take labels as they are", Quote(label),
-                   fault));
+void AppendRecord(ExampleBlock& block, const data::Record& record, const ExampleRules& rules) {
+  const data::Field labels = record.values.empty() ? data::Field() : record.values.front();
+  if (labels.type == Type::kObject || labels.is_nested)
+    throw formats::FormatError("the label field is neither a label nor a list of them", 1);
+  if (labels.type == Type::kArray) return block.Append(labels.items, record.text, rules);
+  const std::string_view name = labels.type == Type::kNull     ? ""
+                                : labels.type == Type::kNumber ? WithoutZeroFraction(labels.text)
+                                                               : labels.text;
+  block.Append({&name, 1}, record.text, rules);
 }
 
-// Words of the text that would pass for labels or for </s> are left out.
-void ExampleReader::AppendFields(Examples& examples, const data::Record& record) const {
-  std::string& lines = examples.lines;
-  const std::string& prefix = rules_.label_prefix;
-  const size_t start = lines.size();
-  const auto append_label = [&](std::string_view name) {
-    name = formats::Stripped(name);
-    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-    if (name.empty()) return;
-    examples.spellings.try_emplace(std::string(name), record.line);
-    lines.append(prefix).append(LabelToken(name)).push_back(' ');
+// `request` gives the size of blocks. `skipped` gets the number of bad records that were left out.
+ExampleSource ExamplesInFile(const ExampleInputs& inputs, const ExampleRules& rules,
+                             data::RecordRequest request, data::Context& context,
+                             uint64_t* skipped = nullptr) {
+  struct Job {
+    data::RecordBlock records;
+    ExampleBlock block;
+    data::ErrorCounter errors;
   };
-  for (const data::Field& labels : record.values) {
-    if (labels.type == Type::kObject || labels.is_nested)
-      Fail("the label field is neither a label nor a list of them");
-    for (const std::string_view name : labels.items) append_label(name);
-    if (labels.type == Type::kNumber) append_label(WithoutZeroFraction(labels.text));
-    if (labels.type == Type::kString || labels.type == Type::kBoolean) append_label(labels.text);
-    const bool is_negative = labels.type == Type::kArray && labels.items.empty();
-    if (rules_.checked && lines.size() == start && !(is_negative && rules_.allows_negatives)) {
-      Fail(is_negative
-               ? "the record has no labels; learn from such negative examples with -loss ova, or "
-                 "leave them out with --on-error skip"
-               : "the record has no labels; leave such records out with --on-error skip");
-    }
+  const std::string name = io::DisplayName(inputs.records.paths.front());
+  const bool is_lines = inputs.records.fields.empty();
+  if (!inputs.label_field.empty()) {
+    request.value_fields = {inputs.label_field};
+  } else if (rules.checked && !is_lines) {
+    throw data::DataError(name, "has no labels", "name their field with --label-field");
   }
-  Tokenizer tokenizer(record.text);
-  for (Token token; tokenizer.Next(token);) {
-    if (!token.is_end_of_line() && !token.text.starts_with(prefix))
-      lines.append(token.text).push_back(' ');
-  }
-  lines += '\n';
+  request.needs_ids = false;
+  request.text_prefix = rules.label_prefix;
+
+  const auto run = [=, &context](parallel::ThreadPool& pool, const auto& work, const auto& write) {
+    data::RecordReader reader(WithFolderListed(inputs.records), context, request);
+    std::vector<Job> jobs(parallel::PipelineDepth(pool));
+    std::vector<std::optional<data::RecordParser>> parsers(pool.size());
+    data::ErrorCounter errors;
+    const auto convert = [&](size_t slot, int worker) {
+      if (!parsers[worker]) parsers[worker].emplace(reader.MakeParser());
+      Job& job = jobs[slot];
+      std::string& lines = job.block.lines;
+      lines.clear();
+      job.block.spellings.clear();
+      job.block.fraction = job.records.lines.fraction;
+      size_t sound = 0;  // The end of the last good example.
+      const auto append = [&](const data::Record& record) {
+        if (!is_lines) {
+          AppendRecord(job.block, record, rules);
+        } else if (rules.checked) {
+          AppendCheckedLine(lines, record.text, rules, inputs.records.plain);
+        } else {
+          lines.append(record.text).append(record.line_end);
+        }
+        sound = lines.size();
+      };
+      job.errors =
+          parsers[worker]->Parse(job.records, append, [&](const auto&) { lines.resize(sound); });
+      work(slot, job.block, worker);
+    };
+    const auto hand_over = [&](size_t slot) {
+      errors.Merge(jobs[slot].errors);
+      write(slot, jobs[slot].block);
+    };
+    parallel::RunSlots(
+        pool, {[&](size_t slot) { return reader.Next(jobs[slot].records); }, convert, hand_over});
+    errors.Conclude(inputs.records.errors, context.observer(), is_lines ? "lines" : "records");
+    if (skipped != nullptr) *skipped = errors.count();
+  };
+  return {name, run};
 }
 
-void ExampleReader::Merge(const Examples& examples) {
-  errors_.Merge(examples.errors);
-  for (const auto& [name, line] : examples.spellings) {
-    const std::string& first = spellings_.try_emplace(LabelToken(name), name).first->second;
-    if (first == name) continue;
-    throw examples.block.lines.ErrorAt(
-        line, fmt::format("the labels {} and {} cannot be told apart; rename one of them",
-                          Quote(first), Quote(name)));
+}  // namespace
+
+Model TrainOnFiles(const TrainingFiles& files, const TrainOptions& options,
+                   const AutotuneOptions& tuning, data::Context& context) {
+  formats::WordVectors pretrained;
+  if (!files.pretrained_vectors.empty())
+    pretrained = LoadWordVectors(files.pretrained_vectors, options, context);
+  ExampleRules rules = options.Rules();
+  const data::RecordRequest request{.cuts_long_lines = !options.needs_whole_lines(),
+                                    .block_bytes = ExampleBlock::kBytes};
+  const Corpus corpus = BuildCorpus(ExamplesInFile(files.input, rules, request, context), options,
+                                    context, std::move(pretrained));
+  if (files.validation.empty()) return Train(corpus, options, context);
+
+  ExampleInputs validation = files.input;
+  validation.records.paths = {files.validation};
+  rules.allows_negatives = true;
+  return Autotune(corpus, ExamplesInFile(validation, rules, request, context), options, tuning,
+                  context);
+}
+
+Model RetrainOnFile(const Model& pruned, const ExampleInputs& inputs, TrainOptions options,
+                    data::Context& context) {
+  const LabelNames names(pruned.parts().labels, options.label);
+  const LabelIndex known(names);
+  options.loss = pruned.parts().settings.loss;
+  ExampleRules rules = options.Rules();
+  rules.known = &known;
+  const ExampleSource source =
+      ExamplesInFile(inputs, rules, {.block_bytes = ExampleBlock::kBytes}, context);
+  return Retrain(pruned, CountCorpus(source, options, context), options, context);
+}
+
+Scorecard EvaluateFile(const Classifier& classifier, const ExampleInputs& inputs,
+                       const Query& query, bool exact, data::Context& context) {
+  const LabelIndex known(classifier.names());
+  uint64_t skipped = 0;
+  const ExampleSource source = ExamplesInFile(
+      inputs, {.label_prefix = classifier.names().prefix(), .checked = !exact, .known = &known},
+      {.block_bytes = 2 * ExampleBlock::kBytes, .block_lines = MaxTextsInBlock(classifier, query)},
+      context, &skipped);
+  Scorecard card = Evaluate(classifier, source, query, exact, context);
+  card.skipped = skipped;
+  if (!exact && card.examples() == card.unknown_labels) {
+    throw data::DataError(source.name, card.examples() == 0
+                                           ? "is empty"
+                                           : "no line has a label that the model knows");
   }
+  return card;
 }
 
 }  // namespace latent::fasttext

@@ -14,16 +14,14 @@ namespace latent::fasttext {
 namespace {
 
 void WriteVectors(std::span<const formats::CountedToken> names, size_t dim,
-                  const std::function<Vector(size_t)>& vector_of, int threads,
+                  const std::function<Vector(size_t)>& vector_of, data::Context& context,
                   const formats::ByteSink& sink) {
   constexpr size_t kLinesPerJob = 256;
   struct Job {
     size_t first;
     std::string text;
   };
-  std::string header;
-  formats::AppendVectorsHeader(header, {names.size(), dim});
-  sink(header);
+  sink(fmt::format("{} {}\n", names.size(), dim));
 
   size_t jobs = 0;
   const auto read = [&](Job& job) { return (job.first = jobs++ * kLinesPerJob) < names.size(); };
@@ -33,8 +31,8 @@ void WriteVectors(std::span<const formats::CountedToken> names, size_t dim,
       formats::AppendVectorLine(job.text, names[i].text, vector_of(i));
     }
   };
-  parallel::ThreadPool pool(threads);
-  parallel::RunPipeline<Job>(pool, {read, format, [&](Job& job) { sink(job.text); }});
+
+  parallel::RunPipeline<Job>(context.pool(), {read, format, [&](Job& job) { sink(job.text); }});
 }
 
 std::string DescribeSettings(const formats::FastTextSettings& settings) {
@@ -68,23 +66,23 @@ void DumpMatrix(const InputRows& rows, const formats::ByteSink& sink) {
 
 }  // namespace
 
-void WriteWordVectors(const Model& model, int threads, const formats::ByteSink& sink) {
+void WriteWordVectors(const Model& model, data::Context& context, const formats::ByteSink& sink) {
   model.Populate();
   const Vectors vectors(model);
   const std::vector<formats::CountedToken>& words = model.parts().words;
   WriteVectors(
       words, model.parts().settings.dim,
-      [&](size_t word) { return vectors.OfWord(words[word].text); }, threads, sink);
+      [&](size_t word) { return vectors.OfWord(words[word].text); }, context, sink);
 }
 
-void WriteOutputVectors(const Model& model, const formats::ByteSink& sink) {
+void WriteOutputVectors(const Model& model, data::Context& context, const formats::ByteSink& sink) {
   const InputRows rows(model.parts().output);
   const auto vector_of = [&](size_t row) {
     Vector values(rows.dim());
     rows.Read(row, values);
     return values;
   };
-  WriteVectors(model.parts().targets(), rows.dim(), vector_of, 1, sink);
+  WriteVectors(model.parts().targets(), rows.dim(), vector_of, context, sink);
 }
 
 void Dump(const Model& model, ModelPart part, const formats::ByteSink& sink) {

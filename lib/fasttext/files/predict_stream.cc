@@ -9,7 +9,7 @@
 
 #include "formats/fields.h"
 #include "lib/data/record_reader.h"
-#include "lib/fasttext/files/block_request.h"
+#include "lib/fasttext/predict/predictor.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
@@ -33,19 +33,17 @@ struct Job {
 // One thread's part: from a block of input to the bytes of its output.
 class Worker {
  public:
-  Worker(const Classifier& classifier, const PredictOptions& options, const Query& query,
+  Worker(const Classifier& classifier, const PredictOptions& options,
          const data::RecordReader& reader, const AnswerWriter& writer,
-         const Destinations& destinations, WordCache& cache)
+         const Destinations& destinations, Predictor& predictor)
       : classifier_(classifier),
         options_(options),
         writer_(writer),
         destinations_(destinations),
         parser_(reader.MakeParser()),
-        predictor_(classifier, query, options.exact ? nullptr : &cache),
+        predictor_(predictor),
         files_textless_(options.selection != nullptr && options.selection->keeps_every_label() &&
                         destinations.kept == nullptr && destinations.rejects == nullptr) {}
-
-  uint64_t rescored() const { return predictor_.rescored(); }
 
   void Work(Job& job) {
     job.kept.clear();
@@ -61,7 +59,8 @@ class Worker {
     classifier_.model().Populate(bytes_ += job.bytes);
     predictor_.Predict(texts_, [&](size_t index, std::span<const Prediction> predictions) {
       if (!only_texts) return Route(job, index, predictions);
-      writer_.AppendList(job.kept, predictions);
+      // A skipped line has no text at all. Its answer is empty, so that later ones stay in place.
+      if (texts_[index].data() != nullptr) writer_.AppendList(job.kept, predictions);
       job.kept += '\n';
     });
     if (destinations_.kept != nullptr) destinations_.kept->Pack(job.kept);
@@ -86,6 +85,7 @@ class Worker {
     const auto add = [&](const data::Record& record, bool is_bad) {
       if (only_texts && is_bad) {
         job.rejected.append(record.raw).append(record.line_end);
+        texts_.emplace_back();
         return;
       }
       if (!only_texts) items_.push_back({record, is_bad});
@@ -138,7 +138,7 @@ class Worker {
   const AnswerWriter& writer_;
   const Destinations& destinations_;
   data::RecordParser parser_;
-  Predictor predictor_;
+  Predictor& predictor_;
   bool files_textless_;  // A split that holds nothing else back has a file for these records too.
   std::vector<Item> items_;
   std::vector<std::string_view> texts_;
@@ -160,20 +160,23 @@ void WriteSplit(const Job& job, io::OutputSet& files, std::string_view header) {
 }  // namespace
 
 void PredictStream(const Classifier& classifier, const PredictOptions& options,
-                   const Destinations& destinations, data::Observer& observer) {
+                   const Destinations& destinations, data::Context& context) {
+  data::Observer& observer = context.observer();
   const auto start = std::chrono::steady_clock::now();
   const bool filters = options.selection != nullptr;
   AnswerWriter writer(classifier.names(), options.query, options.inputs, options.answers, filters);
   Query query = options.query;
   query.needs_probabilities = writer.needs_probabilities();
-  if (filters && classifier.sums_to_one()) options.selection->RequireEffect(query);
+  if (filters) options.selection->Check(query, classifier.sums_to_one());
   if (filters) options.selection->Shape(query);
-  data::RecordRequest request = BlockRequest(classifier, query);
+  data::RecordRequest request{.text_prefix = classifier.names().prefix(),
+                              .block_bytes = 128 << 10,
+                              .block_lines = MaxTextsInBlock(classifier, query)};
   writer.Shape(request);
-  data::RecordReader reader(options.inputs, io::Unconverted(), request);
+  data::RecordReader reader(options.inputs, context, request);
 
-  WordCache cache(WordCache::BytesFor(options.threads));
-  parallel::ThreadPool pool(options.threads);
+  parallel::ThreadPool& pool = context.pool();
+  Predictors predictors(classifier, query, options.exact, pool.size());
   std::vector<std::unique_ptr<Worker>> workers(pool.size());  // Each is made when first needed.
   bool is_settled = false;
   io::OutputSet* split = nullptr;
@@ -193,8 +196,8 @@ void PredictStream(const Classifier& classifier, const PredictOptions& options,
   };
   const auto work = [&](Job& job, int worker) {
     if (!workers[worker])
-      workers[worker] =
-          std::make_unique<Worker>(classifier, options, query, reader, writer, destinations, cache);
+      workers[worker] = std::make_unique<Worker>(classifier, options, reader, writer, destinations,
+                                                 predictors[worker]);
     workers[worker]->Work(job);
   };
   const auto write = [&](Job& job) {
@@ -214,15 +217,13 @@ void PredictStream(const Classifier& classifier, const PredictOptions& options,
   }
   records.Conclude(options.inputs.errors, observer, unit);
 
-  uint64_t rescored = 0;
-  for (const auto& worker : workers) rescored += worker ? worker->rescored() : 0;
   const uint64_t all = records.good() + records.count();
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   observer.Note(fmt::format(
       "{0} {1}{2}, {3} close calls scored exactly; {4:.3f} s, {5:.0f} {1}/s, {6:.1f} MB/s of text",
-      all, unit, filters ? fmt::format(", {} kept, {} rejected", kept, all - kept) : "", rescored,
-      seconds, all / seconds, bytes / 1e6 / seconds));
+      all, unit, filters ? fmt::format(", {} kept, {} rejected", kept, all - kept) : "",
+      predictors.rescored(), seconds, all / seconds, bytes / 1e6 / seconds));
 }
 
 }  // namespace latent::fasttext

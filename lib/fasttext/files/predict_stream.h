@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "lib/data/observer.h"
+#include "lib/data/context.h"
 #include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/files/answer_writer.h"
 #include "lib/fasttext/predict/classifier.h"
@@ -20,7 +20,6 @@ struct PredictOptions {
   bool exact = false;
   const Selection* selection = nullptr;  // With one, the stream is a filter.
   AnswerOptions answers;
-  int threads = 1;
 };
 
 // The caller commits the outputs.
@@ -33,6 +32,6 @@ struct Destinations {
 };
 
 void PredictStream(const Classifier& classifier, const PredictOptions& options,
-                   const Destinations& destinations, data::Observer& observer);
+                   const Destinations& destinations, data::Context& context);
 
 }  // namespace latent::fasttext

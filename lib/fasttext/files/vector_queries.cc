@@ -90,14 +90,14 @@ struct Job {
 }  // namespace
 
 void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
-                   const VectorQueries& queries, io::Output& output, data::Observer& observer) {
+                   const VectorQueries& queries, io::Output& output, data::Context& context) {
   constexpr size_t kBlockBytes = 16 << 10;  // Answers are hundreds of times longer.
   constexpr size_t kBlockLines = 256;
   if (queries.prompts) output.WritePacked(PromptFor(queries.kind));
   data::RecordReader reader(
-      inputs, io::Unconverted(),
+      inputs, context,
       {.needs_ids = false, .block_bytes = kBlockBytes, .block_lines = kBlockLines});
-  parallel::ThreadPool pool(queries.prompts ? 1 : queries.threads);
+  parallel::ThreadPool& pool = queries.prompts ? context.pool(1) : context.pool();
   std::vector<Answerer> answerers(pool.size(), Answerer(vectors, queries));
   std::vector<data::RecordParser> parsers;
   parsers.reserve(answerers.size());
@@ -123,10 +123,10 @@ void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
   const auto write = [&](Job& job) {
     output.WritePacked(job.answers);
     records.Merge(job.errors);
-    observer.Advance({"answering", records.good(), "records", job.block.lines.fraction});
+    context.observer().Advance({"answering", records.good(), "records", job.block.lines.fraction});
   };
   parallel::RunPipeline<Job>(pool, {[&](Job& job) { return reader.Next(job.block); }, work, write});
-  records.Conclude(inputs.errors, observer);
+  records.Conclude(inputs.errors, context.observer());
 }
 
 }  // namespace latent::fasttext

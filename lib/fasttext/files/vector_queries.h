@@ -1,7 +1,7 @@
 // Answers records of text with vectors or with nearest words.
 #pragma once
 
-#include "lib/data/observer.h"
+#include "lib/data/context.h"
 #include "lib/data/record.h"
 #include "lib/fasttext/vectors/vectors.h"
 #include "lib/io/output.h"
@@ -21,10 +21,9 @@ struct VectorQueries {
   // fastText's dialogue for the last two: a prompt, and a line for each neighbour. The three words
   // of an analogy need not share a line.
   bool prompts = false;
-  int threads = 1;
 };
 
 void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
-                   const VectorQueries& queries, io::Output& output, data::Observer& observer);
+                   const VectorQueries& queries, io::Output& output, data::Context& context);
 
 }  // namespace latent::fasttext

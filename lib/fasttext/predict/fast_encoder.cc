@@ -30,10 +30,7 @@ RowView FastEncoder::Encode(std::span<const std::string_view> texts, std::span<H
   const MutableRows sums{sums_.data(), width};
   for (size_t text = 0; text < texts.size(); ++text) {
     tokens_.clear();
-    Tokenizer tokenizer(texts[text]);
-    for (Token token; tokenizer.Next(token);) {
-      if (!token.is_end_of_line()) tokens_.push_back(token);
-    }
+    ForEachWord(texts[text], [&](const Token& word) { tokens_.push_back(word); });
     tokens_.emplace_back(kEndOfLine);
     if (features_.has_word_ngrams()) AddWordNgrams(sums[text]);
     adder_.Add(tokens_, sums[text]);

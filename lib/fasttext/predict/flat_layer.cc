@@ -74,9 +74,9 @@ bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact,
 
 // Probabilities come from a table, so if every label that matters is on a certain step, the
 // ranking is fastText's to the last digit and tie.
-bool RankSigmoids(std::span<const float> scores, const ScoreMargin& margin, const Query& query,
+bool RankSigmoids(const SigmoidTable& table, std::span<const float> scores,
+                  const ScoreMargin& margin, const Query& query,
                   std::vector<Prediction>& predictions) {
-  static const SigmoidTable table;
   const auto& values = table.values();
   const float widest_margin = margin(SigmoidTable::LowerEdge(1));
   TopK best(query.k, predictions);
@@ -145,10 +145,11 @@ class FlatLayer final : public OutputLayer {
     for (size_t label = 0; label < scales_.size(); ++label) scores[label] *= scales_[label];
     const ScoreMargin margin(noise, largest_norm_, dim);
     return softmax_ ? RankSoftmax(scores, margin, noise == 0, query, predictions)
-                    : RankSigmoids(scores, margin, query, predictions);
+                    : RankSigmoids(sigmoid_, scores, margin, query, predictions);
   }
 
   bool softmax_;
+  SigmoidTable sigmoid_;
   size_t labels_;
   size_t padded_labels_;
   simd::AlignedArray<float> panels_;

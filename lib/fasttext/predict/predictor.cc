@@ -1,14 +1,24 @@
 #include "lib/fasttext/predict/predictor.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "lib/data/data_error.h"
 #include "lib/fasttext/predict/fast_encoder.h"
 #include "lib/fasttext/predict/margin.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
 namespace {
+
+// The most labels that one text can get.
+size_t MaxPredictions(const Classifier& classifier, const Query& query) {
+  const size_t most = std::min(query.k, classifier.names().size());
+  return classifier.sums_to_one() && query.threshold * most > 1
+             ? 1 + static_cast<size_t>(1 / query.threshold)
+             : most;
+}
 
 // As many texts as keep their hidden vectors and predictions within a few megabytes.
 size_t BatchSize(const Classifier& classifier, const Query& query) {
@@ -20,11 +30,9 @@ size_t BatchSize(const Classifier& classifier, const Query& query) {
 
 }  // namespace
 
-size_t MaxPredictions(const Classifier& classifier, const Query& query) {
-  const size_t most = std::min(query.k, classifier.names().size());
-  return classifier.sums_to_one() && query.threshold * most > 1
-             ? 1 + static_cast<size_t>(1 / query.threshold)
-             : most;
+size_t MaxTextsInBlock(const Classifier& classifier, const Query& query) {
+  constexpr size_t kBlockPredictions = 1 << 18;
+  return 1 + kBlockPredictions / MaxPredictions(classifier, query);
 }
 
 Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache)
@@ -79,6 +87,36 @@ void Predictor::RankWith(Encoder& encoder, std::span<const std::string_view> tex
   if (rankings.size() < texts.size()) rankings.resize(texts.size());
   const RowView hidden = encoder.Encode(texts, stats_);
   classifier_.output().Rank(hidden, stats_, query_, rankings, scratch_);
+}
+
+Predictor& Predictors::operator[](int worker) {
+  std::unique_ptr<Predictor>& predictor = predictors_[worker];
+  if (!predictor)
+    predictor = std::make_unique<Predictor>(classifier_, query_, exact_ ? nullptr : &cache_);
+  return *predictor;
+}
+
+uint64_t Predictors::rescored() const {
+  uint64_t texts = 0;
+  for (const auto& predictor : predictors_) texts += predictor ? predictor->rescored() : 0;
+  return texts;
+}
+
+void PredictAll(const Classifier& classifier, const Query& query,
+                std::span<const std::string_view> texts, data::Context& context,
+                const Predictor::Answer& answer) {
+  parallel::ThreadPool& pool = context.pool();
+  Predictors predictors(classifier, query, /*exact=*/false, pool.size());
+  const size_t task_size = std::clamp<size_t>(texts.size() / 8 / pool.size(), 1, 512);
+  std::atomic<size_t> done = 0;
+  pool.For(simd::DivideUp(texts.size(), task_size), [&](size_t task, int worker) {
+    const size_t first = task * task_size;
+    const size_t count = std::min(task_size, texts.size() - first);
+    predictors[worker].Predict(texts.subspan(first, count),
+                               [&](size_t i, auto predictions) { answer(first + i, predictions); });
+    const size_t total = done += count;
+    context.observer().Advance({"labelling", total, "texts", 1.0 * total / texts.size()});
+  });
 }
 
 }  // namespace latent::fasttext

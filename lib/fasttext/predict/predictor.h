@@ -1,4 +1,4 @@
-// Labels batches of texts: on the fast path first, and exactly where that leaves a doubt.
+// Labels batches of texts: on the fast path first, and exactly where that leaves a close call.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lib/data/context.h"
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/predict/classifier.h"
 #include "lib/fasttext/predict/ranking.h"
@@ -15,8 +16,8 @@
 
 namespace latent::fasttext {
 
-// The most labels that one text can get.
-size_t MaxPredictions(const Classifier& classifier, const Query& query);
+// As many texts as keep their predictions within a few megabytes.
+size_t MaxTextsInBlock(const Classifier& classifier, const Query& query);
 
 // A predictor holds one thread's buffers. An answer depends on its text alone.
 class Predictor {
@@ -51,5 +52,31 @@ class Predictor {
   std::vector<Ranking> second_rankings_;
   simd::AlignedArray<float> scratch_;
 };
+
+// A predictor for each worker of a pool, made when it is first needed, and the cache they share.
+class Predictors {
+ public:
+  Predictors(const Classifier& classifier, Query query, bool exact, int workers)
+      : classifier_(classifier),
+        query_(std::move(query)),
+        exact_(exact),
+        cache_(WordCache::BytesFor(workers)),
+        predictors_(workers) {}
+
+  Predictor& operator[](int worker);
+  uint64_t rescored() const;
+
+ private:
+  const Classifier& classifier_;
+  Query query_;
+  bool exact_;
+  WordCache cache_;
+  std::vector<std::unique_ptr<Predictor>> predictors_;
+};
+
+// Labels the texts on the fast path. `answer` is called once for each, from any thread.
+void PredictAll(const Classifier& classifier, const Query& query,
+                std::span<const std::string_view> texts, data::Context& context,
+                const Predictor::Answer& answer);
 
 }  // namespace latent::fasttext

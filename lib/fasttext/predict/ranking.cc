@@ -1,6 +1,7 @@
 #include "lib/fasttext/predict/ranking.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "formats/text.h"
 #include "lib/fasttext/predict/margin.h"
@@ -17,6 +18,11 @@ constexpr auto kIsBetter = [](const Prediction& a, const Prediction& b) {
 void AppendProbability(std::string& text, const Prediction& prediction) {
   constexpr int kDigits = 6;
   formats::AppendGeneral(text, prediction.probability(), kDigits);
+}
+
+void Query::Check() const {
+  if (k == 0) throw std::invalid_argument("k must be at least 1");
+  if (std::isnan(threshold)) throw std::invalid_argument("the threshold is not a number");
 }
 
 void TopK::Add(const Prediction& prediction) {

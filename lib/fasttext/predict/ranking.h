@@ -36,6 +36,8 @@ struct Query {
   // For a caller who decides by the probabilities: a true answer has the text scored exactly.
   std::function<bool(std::span<const Prediction>)> is_close_call;
 
+  // Throws std::invalid_argument for a `k` of 0 or a threshold that is NaN.
+  void Check() const;
   bool Ranks(size_t label) const { return labels.empty() || labels[label]; }
 };
 

@@ -4,14 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
-#include <stdexcept>
 
-#include "formats/fasttext/thresholds.h"
-#include "formats/limits.h"
+#include "formats/remedy.h"
 #include "formats/text.h"
-#include "lib/data/data_error.h"
-#include "lib/data/open.h"
 
 namespace latent::fasttext {
 namespace {
@@ -29,12 +24,10 @@ bool Reaches(const Prediction& prediction, double threshold) {
 }  // namespace
 
 Selection::Selection(const LabelNames& names, const std::vector<std::string>& keep,
-                     double common_threshold, const std::string& thresholds_path)
+                     double common_threshold)
     : wanted_(keep.empty() ? std::vector<bool>(names.size(), true) : LabelIndex(names).Mask(keep)),
       common_threshold_(common_threshold),
-      thresholds_(names.size(), common_threshold) {
-  if (!thresholds_path.empty()) ReadThresholds(names, thresholds_path);
-}
+      thresholds_(names.size(), common_threshold) {}
 
 void Selection::Shape(Query& query) const {
   const auto [lowest, highest] = std::minmax_element(thresholds_.begin(), thresholds_.end());
@@ -56,16 +49,23 @@ double Selection::HighestThreshold() const {
   return highest;
 }
 
-void Selection::RequireEffect(const Query& query) const {
+void Selection::Check(const Query& query, bool sums_to_one) const {
+  bool can_keep = false;
+  for (size_t label = 0; label < wanted_.size(); ++label)
+    can_keep |= wanted_[label] && query.Ranks(label);
+  if (!can_keep) throw formats::OptionError("no label to keep is ranked", "add it to --labels");
+
   const bool ranks_all = std::ranges::count(query.labels, false) == 0;
   const bool shortens_lists = query.k != 1 && common_threshold_ > 0;
   const double highest = HighestThreshold();
   const double least_top_score = 1.0 / wanted_.size();
-  if (!ranks_all || shortens_lists || highest <= 0 || highest >= least_top_score) return;
-  throw std::invalid_argument(fmt::format(
-      "the threshold {} has no effect, since the top label of {} always scores {:.3g} or more; "
-      "to filter by one label's own score, name that label with --labels",
-      highest, wanted_.size(), least_top_score));
+  if (!sums_to_one || !ranks_all || shortens_lists || highest <= 0 || highest >= least_top_score)
+    return;
+  throw formats::OptionError(
+      fmt::format(
+          "the threshold {} has no effect, since the top label of {} always scores {:.3g} or more",
+          highest, wanted_.size(), least_top_score),
+      "to filter by one label's own score, name that label with --labels");
 }
 
 bool Selection::keeps_every_label() const {
@@ -83,33 +83,6 @@ std::span<const Prediction> Selection::Listed(std::span<const Prediction> predic
     predictions = predictions.first(predictions.size() - 1);
   }
   return predictions;
-}
-
-void Selection::ReadThresholds(const LabelNames& names, const std::string& path) {
-  io::Input input = data::OpenText(path, io::Unconverted());
-  const std::string text = input.ReadAll(formats::kMaxTextFileBytes);
-  const LabelIndex index(names);
-  const auto is_label = [&](std::string_view name) { return !index.FindAll(name).empty(); };
-  const auto entries =
-      data::InFile(input.name(), [&] { return formats::ParseThresholds(text, is_label); });
-  std::set<std::string_view> seen;
-  for (const auto& entry : entries) {
-    std::vector<uint32_t> labels;
-    try {
-      labels = index.Require(entry.label);
-    } catch (const std::invalid_argument& error) {
-      throw data::DataError(input.name(), entry.line, error.what());
-    }
-    const std::optional<uint32_t> own = index.FindOne(entry.label);
-    if (!seen.insert(own ? names.Short(*own) : names.WithoutPrefix(entry.label)).second) {
-      throw data::DataError(input.name(), entry.line,
-                            fmt::format("{} is listed twice", formats::Quote(entry.label)));
-    }
-    // A label's own line wins over that of its language, whichever comes first.
-    for (const uint32_t label : labels) {
-      if (own || !seen.contains(names.Short(label))) thresholds_[label] = entry.value;
-    }
-  }
 }
 
 bool Selection::IsCloseCall(std::span<const Prediction> predictions) const {

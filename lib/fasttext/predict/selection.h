@@ -14,18 +14,19 @@ namespace latent::fasttext {
 // that its own threshold sees, and rounded. So these apply to the printed score.
 class Selection {
  public:
-  // An empty `keep` wants every label. A label that the file at `thresholds_path` lacks, as all do
-  // if the path is empty, has the `common_threshold`.
-  Selection(const LabelNames& names, const std::vector<std::string>& keep, double common_threshold,
-            const std::string& thresholds_path);
+  // An empty `keep` wants every label.
+  Selection(const LabelNames& names, const std::vector<std::string>& keep, double common_threshold);
 
-  // Makes `query` give the predictions that the two below need, and the exact path decide close
+  // Each label's own threshold, which starts as the common one.
+  std::span<double> thresholds() { return thresholds_; }
+
+  // Makes `query` give the predictions that Keeps and Listed need, and the exact path decide close
   // calls.
   void Shape(Query& query) const;
 
-  // Throws std::invalid_argument if every top label of a model whose probabilities sum to 1 would
-  // reach its threshold, as it does at 0.018 among two labels.
-  void RequireEffect(const Query& query) const;
+  // Throws an OptionError if nothing could be kept, or if the probabilities sum to 1 and every top
+  // label would reach its threshold, as it does at 0.018 among two labels.
+  void Check(const Query& query, bool sums_to_one) const;
 
   bool keeps_every_label() const;
   bool Keeps(std::span<const Prediction> predictions) const;
@@ -34,7 +35,6 @@ class Selection {
   std::span<const Prediction> Listed(std::span<const Prediction> predictions) const;
 
  private:
-  void ReadThresholds(const LabelNames& names, const std::string& path);
   bool IsCloseCall(std::span<const Prediction> predictions) const;
 
   double HighestThreshold() const;  // Among the wanted labels.

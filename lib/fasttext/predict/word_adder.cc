@@ -51,12 +51,13 @@ void WordAdder::Attach(const WordSums* full) {
 }
 
 uint32_t WordAdder::FindNew(const Token& word) {
-  if (const uint32_t id = new_words_.Find(word); id != TokenTable::kAbsent) return first_row_ + id;
+  const uint32_t id = new_words_.Add(word);
+  if (id < new_ends_.size()) return first_row_ + id;
   const Features::Entry entry = features_.Find(word);
   if (!entry.is_label) features_.AddWord(word.text, entry, new_rows_);
   new_rows_.Flush();
   new_ends_.push_back(new_ids_.size());
-  return first_row_ + new_words_.Add(word);
+  return first_row_ + id;
 }
 
 void WordAdder::SumNewWords() {

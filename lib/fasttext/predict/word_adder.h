@@ -10,7 +10,7 @@
 #include "lib/fasttext/input_rows.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/word_cache.h"
-#include "lib/fasttext/token_table.h"
+#include "lib/fasttext/token.h"
 
 namespace latent::fasttext {
 

@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "lib/fasttext/row_kernels.h"
-#include "lib/fasttext/token_table.h"
+#include "lib/fasttext/token.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::fasttext {

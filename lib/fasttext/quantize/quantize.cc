@@ -106,14 +106,15 @@ void KeepRows(Model& model, std::span<uint32_t> rows) {
   parts.input = formats::DenseMatrix{static_cast<int64_t>(rows.size()), old.columns, values};
 }
 
-void RequireRows(size_t rows, std::string_view what) {
+void RequireRows(size_t rows, std::string_view what, const char* remedy = "") {
   if (rows >= kCentroids) return;
-  throw std::runtime_error(
-      fmt::format("quantizing needs at least {} rows, and {} has {}", kCentroids, what, rows));
+  throw formats::JobError(
+      fmt::format("quantizing needs at least {} rows, and {} has {}", kCentroids, what, rows),
+      remedy);
 }
 
 void QuantizeMatrix(Model& model, formats::FastTextMatrix& matrix, size_t slice_width,
-                    const QuantizeOptions& options, data::Observer& observer) {
+                    const QuantizeOptions& options, data::Context& context) {
   const auto dense = std::get<formats::DenseMatrix>(matrix);
   const std::vector<float> norms = RowNorms(model, dense);
   const auto read = [&](size_t row, size_t first, std::span<float> values) {
@@ -122,14 +123,14 @@ void QuantizeMatrix(Model& model, formats::FastTextMatrix& matrix, size_t slice_
     for (float& value : values) value /= norms[row];
   };
   const auto advance = [&](size_t done, size_t slices) {
-    observer.Advance({"quantizing", done, "slices", static_cast<double>(done) / slices});
+    context.observer().Advance({"quantizing", done, "slices", static_cast<double>(done) / slices});
   };
-  parallel::ThreadPool pool(options.threads);
+  parallel::ThreadPool& pool = context.pool();
   const Codebook& book = model.Keep(LearnCodebook(
       {norms.size(), static_cast<size_t>(dense.columns), read}, slice_width, pool, advance));
   if (book.codes.size() > INT32_MAX)
-    throw std::runtime_error(
-        "the codes pass the 2 GiB that a .ftz can hold; raise -dsub or set -cutoff");
+    throw formats::JobError("the codes pass the 2 GiB that a .ftz can hold",
+                            "raise -dsub or set -cutoff");
 
   formats::QuantizedMatrix quantized{dense.rows, dense.columns, book.codes, book.quantizer()};
   if (options.qnorm) {
@@ -146,11 +147,10 @@ void QuantizeMatrix(Model& model, formats::FastTextMatrix& matrix, size_t slice_
 
 }  // namespace
 
-Model Quantize(Model model, const QuantizeOptions& options, data::Observer& observer) {
+Model Quantize(Model model, const QuantizeOptions& options, data::Context& context) {
   if (model.parts().settings.kind != formats::ModelKind::kSupervised) {
-    throw data::DataError(
-        model.name(),
-        "this model holds word vectors; it is not a classifier, so only --rows can shrink it");
+    throw data::DataError(model.name(), "this model holds word vectors; it is not a classifier",
+                          "only --rows can shrink it");
   }
   if (!std::holds_alternative<formats::DenseMatrix>(model.RequireClassifier().input)) {
     throw data::DataError(model.name(), "this model is quantized already");
@@ -158,7 +158,8 @@ Model Quantize(Model model, const QuantizeOptions& options, data::Observer& obse
   model.Populate();
   const size_t all_rows = formats::RowsOf(model.parts().input);
   RequireRows(all_rows, "the input matrix");
-  if (options.qout) RequireRows(model.parts().labels.size(), "the output matrix of -qout");
+  if (options.qout)
+    RequireRows(model.parts().labels.size(), "the output matrix", "leave -qout out");
 
   if (options.max_bytes > 0 || options.cutoff > 0) {
     std::vector<uint32_t> rows = RowsByImportance(model);
@@ -170,9 +171,9 @@ Model Quantize(Model model, const QuantizeOptions& options, data::Observer& obse
       if (options.retrain) model = options.retrain(model);
     }
   }
-  QuantizeMatrix(model, model.parts().input, options.dsub, options, observer);
+  QuantizeMatrix(model, model.parts().input, options.dsub, options, context);
   if (options.qout)
-    QuantizeMatrix(model, model.parts().output, kOutputSliceWidth, options, observer);
+    QuantizeMatrix(model, model.parts().output, kOutputSliceWidth, options, context);
   return model;
 }
 

@@ -1,10 +1,10 @@
-// Makes a classifier into a .ftz, as fasttext quantize does: prune, retrain, quantize.
+// The two ways to make a model smaller.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 
-#include "lib/data/observer.h"
+#include "lib/data/context.h"
 #include "lib/fasttext/model.h"
 
 namespace latent::fasttext {
@@ -16,9 +16,12 @@ struct QuantizeOptions {
   bool qnorm = false;  // Quantize the rows' norms apart from their directions.
   bool qout = false;   // Quantize the output matrix too.
   std::function<Model(const Model&)> retrain;  // If set, it is given the model after any pruning.
-  int threads = 1;
 };
 
-Model Quantize(Model model, const QuantizeOptions& options, data::Observer& observer);
+// Makes a classifier into a .ftz, as fasttext quantize does: prune, retrain, quantize.
+Model Quantize(Model model, const QuantizeOptions& options, data::Context& context);
+
+// Stores the input rows as 16-bit floats or 8-bit integers, and keeps all else as it is.
+Model Compact(Model model, formats::RowType type, data::Context& context);
 
 }  // namespace latent::fasttext

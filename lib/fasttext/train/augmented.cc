@@ -12,7 +12,7 @@ struct Example {
   size_t tokens = 0;
 };
 
-struct ExampleBlock {
+struct ParsedBlock {
   void Parse(std::string_view text, const Features& features) {
     examples.assign(1, Example());
     ForEachToken(text, [&](const Token& token) {
@@ -40,7 +40,7 @@ struct ExampleBlock {
 
 class AugmentedStream final : public ExampleStream {
  public:
-  AugmentedStream(const ParsedText<ExampleBlock>& text, const TrainingInputs& inputs, int worker)
+  AugmentedStream(const ParsedText<ParsedBlock>& text, const TrainingInputs& inputs, int worker)
       : cursor_(text, worker),
         augmentation_(inputs.options.augmentation),
         walker_(inputs.features, RowBuffer::AppendTo(rows_)) {}
@@ -85,7 +85,7 @@ class AugmentedStream final : public ExampleStream {
     return words.substr(starts_[first], starts_[first + length] - starts_[first]);
   }
 
-  ParsedText<ExampleBlock>::Cursor cursor_;
+  ParsedText<ParsedBlock>::Cursor cursor_;
   const Augmentation& augmentation_;
   ExampleWalker walker_;
   std::vector<uint32_t> rows_;
@@ -96,7 +96,7 @@ class AugmentedStream final : public ExampleStream {
 }  // namespace
 
 ExampleStreamFactory AugmentedStreams(const TrainingInputs& inputs) {
-  return MakeStreams<ParsedText<ExampleBlock>, AugmentedStream>(inputs);
+  return MakeStreams<ParsedText<ParsedBlock>, AugmentedStream>(inputs);
 }
 
 }  // namespace latent::fasttext

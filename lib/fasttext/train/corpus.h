@@ -1,12 +1,12 @@
-// Reads the training input once, from any kind of file: its text, and its vocabulary.
+// The training examples, read once: their text, and its vocabulary.
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "lib/data/observer.h"
-#include "lib/fasttext/files/word_vectors.h"
+#include "formats/fasttext/word_vectors.h"
+#include "lib/data/context.h"
 #include "lib/fasttext/train/schedule.h"
-#include "lib/fasttext/train/train_options.h"
 #include "lib/fasttext/train/training_text.h"
 #include "lib/fasttext/train/vocabulary.h"
 
@@ -15,13 +15,18 @@ namespace latent::fasttext {
 struct Corpus {
   std::string name;
   TrainingText text;
-  Vocabulary vocabulary;  // Pruned, with the pretrained words added.
-  WordVectors pretrained;
+  std::shared_ptr<Vocabulary> vocabulary;  // Pruned. The models of this corpus point into it.
+  formats::WordVectors pretrained;
   CorpusSize size;
 };
 
-// Throws if there is nothing to train on. `known` may give the labels of a model to retrain.
-Corpus ReadCorpus(const TrainOptions& options, data::Observer& observer,
-                  const LabelIndex* known = nullptr);
+// A corpus to retrain a model on. Throws if there is nothing to learn from.
+Corpus CountCorpus(const ExampleSource& source, const TrainOptions& options,
+                   data::Context& context);
+
+// A corpus for a new model, whose labels are checked and whose vocabulary gains the pretrained
+// words.
+Corpus BuildCorpus(const ExampleSource& source, const TrainOptions& options, data::Context& context,
+                   formats::WordVectors pretrained = {});
 
 }  // namespace latent::fasttext

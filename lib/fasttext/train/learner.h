@@ -5,11 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
 #include "formats/fasttext/fasttext_model.h"
-
+#include "formats/remedy.h"
 #include "lib/fasttext/huffman_tree.h"
 #include "lib/fasttext/random.h"
 #include "lib/fasttext/row_kernels.h"
@@ -19,9 +18,8 @@
 
 namespace latent::fasttext {
 
-struct Diverged : std::runtime_error {
-  Diverged()
-      : runtime_error("training diverged, and the weights are no longer numbers; lower -lr") {}
+struct Diverged : formats::JobError {
+  Diverged() : JobError("training diverged, and the weights are no longer numbers", "lower -lr") {}
 };
 
 // What all the threads share. As in fastText they update the two matrices without locks (Hogwild;

@@ -8,6 +8,9 @@
 
 namespace latent::fasttext {
 
+// fastText's default for word vectors, and for retraining a pruned classifier.
+inline constexpr double kWordVectorRate = 0.05;
+
 struct Schedule {
   int32_t epoch = 5;
   double lr = 0.1;  // At the start; it falls to zero.

@@ -11,7 +11,7 @@ struct Example {
   size_t tokens;  // All of them, known or not.
 };
 
-class ExampleBlock {
+class ParsedBlock {
  public:
   void Parse(std::string_view text, const Features& features) {
     rows_.clear();
@@ -56,7 +56,7 @@ class ExampleBlock {
 
 class SupervisedStream final : public ExampleStream {
  public:
-  SupervisedStream(const ParsedText<ExampleBlock>& text, const TrainingInputs& /*inputs*/,
+  SupervisedStream(const ParsedText<ParsedBlock>& text, const TrainingInputs& /*inputs*/,
                    int worker)
       : cursor_(text, worker) {}
 
@@ -68,13 +68,13 @@ class SupervisedStream final : public ExampleStream {
   }
 
  private:
-  ParsedText<ExampleBlock>::Cursor cursor_;
+  ParsedText<ParsedBlock>::Cursor cursor_;
 };
 
 }  // namespace
 
 ExampleStreamFactory SupervisedStreams(const TrainingInputs& inputs) {
-  return MakeStreams<ParsedText<ExampleBlock>, SupervisedStream>(inputs);
+  return MakeStreams<ParsedText<ParsedBlock>, SupervisedStream>(inputs);
 }
 
 }  // namespace latent::fasttext

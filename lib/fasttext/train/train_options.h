@@ -1,12 +1,15 @@
 // Everything that can be chosen about training.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 
 #include "formats/fasttext/fasttext_model.h"
-#include "lib/fasttext/files/examples.h"
+#include "formats/limits.h"
+#include "lib/fasttext/examples.h"
+#include "lib/fasttext/token.h"
 
 namespace latent::fasttext {
 
@@ -24,28 +27,59 @@ struct Augmentation {
   bool any() const { return crop_prob > 0 || norm_prob > 0; }
 };
 
-// fastText's default for word vectors, and for retraining a pruned classifier.
-inline constexpr double kWordVectorRate = 0.05;
-
+// The options are named as fastText's. One that is unset gets the default for the kind of model,
+// and is the only sort that autotune searches.
 struct TrainOptions {
-  // Throws std::invalid_argument for options that do not go together.
-  void Check() const;
-  bool is_supervised() const { return settings.kind == formats::ModelKind::kSupervised; }
-  bool shuffles() const { return shuffle || (is_supervised() && !exact); }
+  // Throws an OptionError for options that are out of range or do not go together.
+  void Check(bool is_autotuned = false) const;
+  formats::FastTextSettings Settings() const;
+  ExampleRules Rules() const;
 
-  ExampleInputs input;
+  bool is_supervised() const { return model == formats::ModelKind::kSupervised; }
+  bool shuffles() const { return shuffle || (is_supervised() && !exact); }
+  // The text of word vectors is often one line, and its examples need not end with a block.
+  bool needs_whole_lines() const { return is_supervised() || shuffle; }
+
+  formats::ModelKind model = formats::ModelKind::kSupervised;
   // As fastText trains: with its defaults, in the file's order, and with no check of the labels.
   bool exact = false;
+  bool exact_on_all_threads = false;  // Only on one thread does it give fastText's bytes.
   bool shuffle = false;
-  formats::FastTextSettings settings;  // Its number of epochs is not used.
-  std::optional<int32_t> epoch;        // See schedule.h for these two.
+  std::string label{kDefaultLabelPrefix};
+  std::optional<int32_t> epoch;  // See schedule.h for these two.
   std::optional<double> lr;
+  std::optional<formats::Loss> loss;
+  std::optional<int32_t> dim, word_ngrams, minn, maxn, bucket, min_count, ws, neg, lr_update_rate;
+  std::optional<double> t;
   int32_t min_count_label = 0;
-  std::string pretrained_vectors;  // A .vec file, if not empty.
   Augmentation augmentation;
   int32_t seed = 0;
-  int threads = 1;
   size_t example_cache_bytes = 128 << 20;  // Examples beyond these are parsed again every epoch.
 };
+
+// A whole number that a model stores, and its range.
+struct IntegerOption {
+  const char* name;
+  std::optional<int32_t> TrainOptions::*field;
+  int32_t formats::FastTextSettings::*setting;
+  int64_t min = 0;
+  int64_t max = INT32_MAX;
+};
+
+inline constexpr auto kIntegerOptions = [] {
+  using Settings = formats::FastTextSettings;
+  return std::to_array<IntegerOption>(
+      {{"dim", &TrainOptions::dim, &Settings::dim, 1, formats::kMaxDimensions},
+       {"epoch", &TrainOptions::epoch, &Settings::epoch},
+       {"wordNgrams", &TrainOptions::word_ngrams, &Settings::word_ngrams, 0,
+        formats::kMaxNgramLength},
+       {"minn", &TrainOptions::minn, &Settings::minn, 0, formats::kMaxNgramLength},
+       {"maxn", &TrainOptions::maxn, &Settings::maxn, 0, formats::kMaxNgramLength},
+       {"bucket", &TrainOptions::bucket, &Settings::bucket, 0, formats::kMaxBuckets},
+       {"minCount", &TrainOptions::min_count, &Settings::min_count},
+       {"ws", &TrainOptions::ws, &Settings::ws, 0, 1'000'000'000},
+       {"neg", &TrainOptions::neg, &Settings::neg, 0, 1'000'000},
+       {"lrUpdateRate", &TrainOptions::lr_update_rate, &Settings::lr_update_rate}});
+}();
 
 }  // namespace latent::fasttext

@@ -51,7 +51,8 @@ void RandomizeAll(std::span<float> values, size_t dim, int32_t seed, parallel::T
   });
 }
 
-void CopyPretrainedRows(const WordVectors& vectors, const Features& features, MutableRows input) {
+void CopyPretrainedRows(const formats::WordVectors& vectors, const Features& features,
+                        MutableRows input) {
   for (size_t i = 0; i < vectors.words.size(); ++i) {
     const Features::Entry entry = features.Find(Token(vectors.words[i]));
     if (entry.known() && !entry.is_label)
@@ -59,18 +60,23 @@ void CopyPretrainedRows(const WordVectors& vectors, const Features& features, Mu
   }
 }
 
-void Fit(const TrainingInputs& inputs, const std::string& corpus_name, std::span<float> input,
-         std::span<float> output, data::Observer& observer) {
-  const size_t dim = inputs.model.settings.dim;
-  const double loss = Descend(inputs, {input.data(), dim}, {output.data(), dim}, observer);
-  if (std::isnan(loss)) {
-    throw data::DataError(corpus_name,
-                          inputs.model.settings.kind == formats::ModelKind::kSupervised
-                              ? "no line has both a known label and a word to learn from"
-                              : "no two words came together; lower -minCount or raise -t");
-  }
-  observer.Note(fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", inputs.model.settings.epoch,
-                            inputs.lr, loss));
+parallel::ThreadPool& PoolFor(const TrainOptions& options, data::Context& context) {
+  return options.exact && !options.exact_on_all_threads ? context.pool(1) : context.pool();
+}
+
+void Fit(const formats::FastTextModel& model, const Corpus& corpus, const TrainOptions& options,
+         double lr, MutableRows input, MutableRows output, data::Context& context) {
+  if (model.settings.epoch == 0) return;
+  const Features features(model, options.label);
+  const double loss =
+      Descend({corpus.text, model, features, options, lr, PoolFor(options, context)}, input, output,
+              context.observer());
+  if (std::isnan(loss) && options.is_supervised())
+    throw data::DataError(corpus.name, "no line has both a known label and a word to learn from");
+  if (std::isnan(loss))
+    throw data::DataError(corpus.name, "no two words came together", "lower -minCount or raise -t");
+  context.observer().Note(
+      fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", model.settings.epoch, lr, loss));
 }
 
 // Calls train(schedule). A rate of our own choosing is halved for as long as training diverges.
@@ -88,36 +94,35 @@ Model WithSchedule(Schedule schedule, const TrainOptions& options, const TrainOn
 
 }  // namespace
 
-Model Train(const Corpus& corpus, const TrainOptions& options, data::Observer& observer) {
-  const Schedule chosen = ChooseSchedule(options, options.settings, corpus.size);
+Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& context) {
+  const Schedule chosen = ChooseSchedule(options, options.Settings(), corpus.size);
   return WithSchedule(chosen, options, [&](Schedule schedule) {
     Model model;
     formats::FastTextModel& parts = model.parts();
-    parts.settings = options.settings;
+    parts.settings = options.Settings();
     parts.settings.epoch = schedule.epoch;
     if (!parts.settings.has_buckets()) parts.settings.bucket = 0;
-    corpus.vocabulary.Describe(parts);
+    model.Keep(corpus.vocabulary)->Describe(parts);
 
     const size_t dim = parts.settings.dim;
     const std::span<float> input =
         Allocate(model, parts.input, parts.words.size() + parts.settings.bucket);
     const std::span<float> output = Allocate(model, parts.output, parts.targets().size());
-    parallel::ThreadPool pool(options.threads);
+    parallel::ThreadPool& pool = PoolFor(options, context);
     if (pool.size() == 1) {
       RandomizeFirstTenth(input, dim, options.seed);
     } else {
       RandomizeAll(input, dim, options.seed, pool);
     }
-    const Features features(parts, corpus.vocabulary.label_prefix());
-    CopyPretrainedRows(corpus.pretrained, features, {input.data(), dim});
-    Fit({corpus.text, parts, features, options, schedule.lr, pool}, corpus.name, input, output,
-        observer);
+    if (!corpus.pretrained.words.empty())
+      CopyPretrainedRows(corpus.pretrained, Features(parts, options.label), {input.data(), dim});
+    Fit(parts, corpus, options, schedule.lr, {input.data(), dim}, {output.data(), dim}, context);
     return model;
   });
 }
 
 Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
-              data::Observer& observer) {
+              data::Context& context) {
   options.seed = 0;  // fastText retrains with seed 0, and turbo without augmentation.
   options.augmentation = {};
   // The weights are large already, so the first steps must be smaller than in fresh training.
@@ -129,10 +134,8 @@ Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
     parts.settings.epoch = schedule.epoch;
     const std::span<float> input = MakeWritable(model, parts.input);
     const std::span<float> output = MakeWritable(model, parts.output);
-    parallel::ThreadPool pool(options.threads);
-    const Features features(parts, corpus.vocabulary.label_prefix());
-    Fit({corpus.text, parts, features, options, schedule.lr, pool}, corpus.name, input, output,
-        observer);
+    const size_t dim = parts.settings.dim;
+    Fit(parts, corpus, options, schedule.lr, {input.data(), dim}, {output.data(), dim}, context);
     return model;
   });
 }

@@ -1,14 +1,15 @@
 #include "lib/fasttext/train/training_text.h"
 
 #include <utility>
+#include <vector>
 
+#include "lib/fasttext/examples.h"
 #include "lib/fasttext/random.h"
 #include "lib/simd/random.h"
 
 namespace latent::fasttext {
 namespace {
 
-constexpr size_t kMemoryBytes = 64 << 20;
 constexpr size_t kShuffledBlocks = 4096;
 
 // Each with its line feed.
@@ -23,18 +24,12 @@ std::vector<std::string_view> ShuffledLines(std::string_view text, uint64_t seed
 
 }  // namespace
 
-std::string_view TakePiece(std::string_view& text, size_t bytes) {
-  const char* end =
-      std::find_if(text.begin() + std::min(bytes, text.size()), text.end(), IsSeparator);
-  const std::string_view piece(text.begin(), end);
-  text.remove_prefix(piece.size());
-  return piece;
-}
-
-TrainingText::TrainingText(std::optional<uint64_t> shuffle_seed, size_t run_bytes)
-    : shuffle_seed_(shuffle_seed), run_bytes_(run_bytes), spool_(kMemoryBytes) {
-  if (!shuffle_seed_) runs_.push_back({0});
-}
+TrainingText::TrainingText(const std::string& temp_dir, std::optional<uint64_t> shuffle_seed,
+                           size_t run_bytes)
+    : shuffle_seed_(shuffle_seed),
+      run_bytes_(run_bytes),
+      spool_(temp_dir),
+      runs_(shuffle_seed ? 0 : 1) {}
 
 void TrainingText::Append(std::string_view text) {
   if (shuffle_seed_) {
@@ -46,39 +41,31 @@ void TrainingText::Append(std::string_view text) {
       open_run_.erase(0, size);
     }
   } else {
+    spool_.StartBlock();
     spool_.Append(text);
-    runs_.front().push_back(spool_.size());
   }
 }
 
 void TrainingText::Finish() {
   const std::string run = std::exchange(open_run_, {});
-  if (runs_.empty()) return StoreShuffledRun(run, 1 + run.size() / kBlockBytes);
+  if (runs_ == 0) return StoreShuffledRun(run, 1 + run.size() / ExampleBlock::kBytes);
   if (!run.empty()) StoreShuffledRun(run, kShuffledBlocks);
 }
 
 void TrainingText::Read(size_t block, std::string& text) const {
   text.clear();
-  for (const std::vector<uint64_t>& starts : runs_) {
-    const size_t size = starts[block + 1] - starts[block];
-    text.resize(text.size() + size);
-    spool_.ReadAt(starts[block], std::span(text).last(size));
-  }
-  if (runs_.size() == 1) return;
+  for (size_t run = 0; run < runs_; ++run) spool_.ReadOnto(run * blocks() + block, text);
+  if (runs_ == 1) return;
   const std::string slices = std::exchange(text, {});
   for (const std::string_view line : ShuffledLines(slices, *shuffle_seed_ - 1 - block))
     text += line;
 }
 
 void TrainingText::StoreShuffledRun(std::string_view run, size_t blocks) {
-  const std::vector<std::string_view> lines = ShuffledLines(run, *shuffle_seed_ + runs_.size());
-  std::vector<uint64_t>& starts = runs_.emplace_back(1, spool_.size());
-  std::string slice;
+  const std::vector<std::string_view> lines = ShuffledLines(run, *shuffle_seed_ + runs_++);
   for (size_t block = 0, line = 0; block < blocks; ++block) {
-    slice.clear();
-    while (line < (block + 1) * lines.size() / blocks) slice += lines[line++];
-    spool_.Append(slice);
-    starts.push_back(spool_.size());
+    spool_.StartBlock();
+    while (line < (block + 1) * lines.size() / blocks) spool_.Append(lines[line++]);
   }
 }
 

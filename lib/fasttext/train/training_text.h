@@ -6,10 +6,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "lib/fasttext/token.h"
-#include "lib/io/spool.h"
+#include "lib/io/block_spool.h"
 
 namespace latent::fasttext {
 
@@ -25,23 +24,18 @@ void ForEachToken(std::string_view text, const Visit& visit) {
   }
 }
 
-// Removes about `bytes` from the front of `text`, up to the end of a token, and returns them.
-std::string_view TakePiece(std::string_view& text, size_t bytes);
-
 class TrainingText {
  public:
-  static constexpr size_t kBlockBytes = 64 << 10;
-
   // With a seed the lines are shuffled, `run_bytes` of them at a time. Each block is then a slice
   // of every such run, so the whole text is mixed without seeking for each line.
-  explicit TrainingText(std::optional<uint64_t> shuffle_seed = std::nullopt,
-                        size_t run_bytes = 32 << 20);
+  TrainingText(const std::string& temp_dir, std::optional<uint64_t> shuffle_seed,
+               size_t run_bytes = 32 << 20);
 
   // Unless it is shuffled, each call makes one block; if it is, `text` holds whole lines.
   void Append(std::string_view text);
   void Finish();
 
-  size_t blocks() const { return runs_.front().size() - 1; }
+  size_t blocks() const { return spool_.blocks() / runs_; }
 
   // A block may be empty. Safe to call from several threads.
   void Read(size_t block, std::string& text) const;
@@ -51,9 +45,9 @@ class TrainingText {
 
   std::optional<uint64_t> shuffle_seed_;
   size_t run_bytes_;
-  io::Spool spool_;
+  io::BlockSpool spool_;  // The slices of one run after those of another.
   std::string open_run_;
-  std::vector<std::vector<uint64_t>> runs_;  // Where each block's slice starts, and the last ends.
+  size_t runs_;
 };
 
 }  // namespace latent::fasttext

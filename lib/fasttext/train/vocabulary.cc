@@ -12,12 +12,9 @@ void Vocabulary::Count(std::span<const Token> tokens) {
   constexpr size_t kAhead = 8;
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (i + kAhead < tokens.size()) tokens_.Prefetch(tokens[i + kAhead]);
-    if (const uint32_t id = tokens_.Find(tokens[i]); id != TokenTable::kAbsent) {
-      ++counts_[id];
-    } else {
-      tokens_.Add(tokens[i]);
-      counts_.push_back(1);
-    }
+    const uint32_t id = tokens_.Add(tokens[i]);
+    if (id == counts_.size()) counts_.push_back(0);
+    ++counts_[id];
     if (counts_.size() > limit_) {
       ++floor_;
       Prune(floor_, floor_);
@@ -49,7 +46,7 @@ void Vocabulary::Prune(int64_t min_word_count, int64_t min_count_label) {
   const TokenTable old_tokens = std::exchange(tokens_, TokenTable(entries.size()));
   counts_.clear();
   for (const Entry& entry : entries) {
-    tokens_.Add(Token(old_tokens[entry.id]));
+    tokens_.Add(old_tokens[entry.id]);
     counts_.push_back(entry.count);
   }
 }

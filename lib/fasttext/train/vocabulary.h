@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/fasttext/fasttext_model.h"
-#include "lib/fasttext/token_table.h"
+#include "lib/fasttext/token.h"
 
 namespace latent::fasttext {
 
@@ -18,8 +18,6 @@ class Vocabulary {
   static constexpr size_t kDefaultLimit = 22'500'000;
 
   explicit Vocabulary(std::string label_prefix, size_t limit = kDefaultLimit);
-
-  const std::string& label_prefix() const { return label_prefix_; }
 
   // The order of arrival matters: it decides the order of equally frequent tokens.
   void Count(std::span<const Token> tokens);
