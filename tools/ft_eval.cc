@@ -7,6 +7,7 @@
 #include "lib/fasttext/evaluate/metric.h"
 #include "lib/fasttext/files/load.h"
 #include "lib/fasttext/files/score_report.h"
+#include "lib/io/input.h"
 
 int main(int argc, char** argv) {
   using namespace latent;

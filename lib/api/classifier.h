@@ -41,8 +41,8 @@ class Classifier {
     bool exact = false;
   };
 
-  // Loads any classifier that ft-predict reads. The file may stay mapped, so replace it by
-  // renaming: once it has been overwritten, every answer is an error.
+  // Loads any classifier that ft-predict reads. The file may stay mapped, so replace it by renaming
+  // and never overwrite it.
   explicit Classifier(const std::string& path);
   // The same from a copy of the bytes of an uncompressed file.
   static Classifier FromBytes(std::string_view bytes);

@@ -5,30 +5,21 @@
 #include <array>
 #include <vector>
 
-#include "formats/fasttext/compact_model.h"
-#include "formats/file_kind.h"
 #include "lib/fasttext/predict/predictor.h"
 #include "tests/fuzz/harness.h"
 
 namespace latent::fuzz {
 namespace {
 
-formats::FastTextModel Parse(std::string_view bytes) {
-  return bytes.starts_with(formats::kCompactModel.magic) ? formats::ParseCompactModel(bytes)
-                                                         : formats::ParseFastTextModel(bytes);
-}
-
-std::string Serialise(const formats::FastTextModel& model) {
-  const bool is_compact = std::holds_alternative<formats::CompactMatrix>(model.input);
+std::string Serialise(const fasttext::Model& model) {
   std::string bytes;
-  (is_compact ? formats::WriteCompactModel : formats::WriteFastTextModel)(model, Into(bytes));
+  model.Write(Into(bytes));
   return bytes;
 }
 
-void Predict(const formats::FastTextModel& parts, Dice& dice) {
+void Predict(const fasttext::Model& model, Dice& dice) {
   constexpr std::array<std::string_view, 3> kTexts = {"the cat sat", "", "\xE9t\xC3\xA9 the"};
-  fasttext::Model model;
-  model.parts() = parts;
+
   const fasttext::Classifier classifier(model);
   fasttext::WordCache cache(64 << 10);
   const size_t k = dice.Roll(3);
@@ -37,7 +28,7 @@ void Predict(const formats::FastTextModel& parts, Dice& dice) {
                     [&](size_t /*index*/, std::span<const fasttext::Prediction> predictions) {
                       Expect(predictions.size() <= k);
                       for (const fasttext::Prediction& prediction : predictions)
-                        Expect(prediction.label < parts.labels.size());
+                        Expect(prediction.label < model.parts().labels.size());
                     });
 }
 
@@ -46,10 +37,12 @@ void Predict(const formats::FastTextModel& parts, Dice& dice) {
 void FastTextModel(std::string_view bytes) {
   const std::string sealed = SealedContainer(bytes);
   const std::vector<char> exact(sealed.begin(), sealed.end());  // A string has slack at its end.
-  const auto model = Outcome([&] { return Parse({exact.data(), exact.size()}); });
+  const auto model = Outcome([&] {
+    return fasttext::Model("fuzzed", {exact.data(), exact.size()});
+  });
   if (!model) return;
   const std::string written = Serialise(*model);
-  Expect(Serialise(Parse(written)) == written);
+  Expect(Serialise(fasttext::Model("written", written)) == written);
   Dice dice(bytes);
   Accepts([&] { Predict(*model, dice); });
 }

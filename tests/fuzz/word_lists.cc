@@ -12,7 +12,7 @@
 #include "formats/tsv.h"
 #include "formats/utf8_check.h"
 #include "lib/fasttext/cleaning.h"
-#include "lib/fasttext/files/word_vectors.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/hmm/files/tag_counts.h"
 #include "lib/lda/text/tokenizer.h"
 #include "tests/fuzz/harness.h"
@@ -32,7 +32,8 @@ void ReadLists(std::string_view text) {
 
   const MemoryFile file(text);
   Accepts([&] {
-    const fasttext::WordVectors vectors = fasttext::ReadWordVectors(file.path(), 2);
+    data::Context own;
+ const formats::WordVectors vectors = fasttext::LoadWordVectors(file.path(), {.dim = 2}, own);
     Expect(vectors.values.size() == 2 * vectors.words.size());
   });
   data::Observer quiet;

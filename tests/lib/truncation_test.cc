@@ -9,7 +9,7 @@
 
 #include "formats/container.h"
 #include "lib/data/data_error.h"
-#include "lib/fasttext/model.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/hmm/files/hmm_file.h"
 #include "lib/hmm/files/sequence_reader.h"
 #include "lib/io/input.h"
@@ -55,7 +55,7 @@ class Truncation : public test::Sandbox {
 TEST_F(Truncation, OfFastTextModels) {
   ExpectEveryCutRefused(
       {"fasttext_model/softmax.bin", "fasttext_model/compact.int8", "fasttext_model/compact.f16"},
-      [](const std::string& path) { return fasttext::Model(path); });
+      [&](const std::string& path) { return fasttext::LoadModel(path, context); });
   ExpectEveryCutRefused({"fasttext_model/pruned.ftz"}, Unmapped([](std::string_view bytes) {
                           formats::ParseFastTextModel(bytes);
                         }));

@@ -34,6 +34,12 @@ std::string LabelledText(size_t lines, uint32_t languages, uint32_t seed) {
   return text;
 }
 
+fasttext::ExampleSource LabelledExamples(size_t lines, uint32_t languages, uint32_t seed) {
+  return fasttext::ExamplesInMemory("examples", 1, [=](size_t /*item*/, auto& block) {
+    block.lines = LabelledText(lines, languages, seed);
+  });
+}
+
 FastTextSandbox::FastTextSandbox() {
   Write("train.txt", LabelledText(1200, 18, 1));
   Write("test.txt", LabelledText(400, 18, 2));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "lib/fasttext/examples.h"
 #include "tests/support/sandbox.h"
 
 namespace latent::test {
@@ -11,6 +12,9 @@ namespace latent::test {
 // Lines in `languages` made-up languages that share some syllables, some with accents or Chinese
 // characters. Labels are skewed in frequency, and some lines have two.
 std::string LabelledText(size_t lines, uint32_t languages, uint32_t seed);
+
+// The same lines, for an engine.
+fasttext::ExampleSource LabelledExamples(size_t lines, uint32_t languages, uint32_t seed);
 
 // Holds train.txt and test.txt.
 class FastTextSandbox : public Sandbox {

@@ -81,6 +81,12 @@ TEST_F(FtCompat, RefusesNothingThatFastTextReads) {
   }
 }
 
+TEST_F(FtCompat, TurnsPretrainedVectorsIntoAModelWithoutAnEpoch) {
+  Write("start.vec", "2 2\nba 1 -2\nnew 0.5 7\nundeclared 1 1\n");
+  ExpectSame(Training("skipgram -dim 2 -bucket 90 -epoch 0 -pretrainedVectors ../start.vec"));
+  EXPECT_TRUE(Fails("ft-train -input train.txt -output m -epoch 0", "raise -epoch", 2));
+}
+
 TEST_F(FtCompat, QuantizesASampleOfManyRows) {
   ExpectSame(Training("supervised -dim 2 -maxn 3 -bucket 66000") + ";" +
              Training("quantize -dsub 1"));

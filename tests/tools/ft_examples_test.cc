@@ -95,6 +95,18 @@ TEST_F(FtExamples, LabelsThatWouldMergeAreRefusedButEqualNumbersAreOne) {
   Output(fmt::format(R"(echo '{{"t":"x","l":1.0}}' | ft-eval m.bin - {} --fail-under 1)", kFields));
 }
 
+TEST_F(FtExamples, ALabelIsFoundInAnySpelling) {
+  Model("__label__\u00E9 x\n__label__b y\n");
+  Write("test", "__label__e\u0301 x\n__label__new __label__new y\n");
+  EXPECT_THAT(Output("ft-eval m.bin test"), HasSubstr("P@1\t0.5000\nR@1\t0.5000\n"));
+  EXPECT_EQ(Output("printf 'x\\ny\\n' | ft-predict m.bin --keep e\u0301"), "x\n");
+}
+
+TEST_F(FtExamples, ExamplesWithoutWordsAreRefused) {
+  EXPECT_TRUE(Refuses("t,l\n,a\n,b\n", kFields, "has no words"));
+  EXPECT_TRUE(Refuses("__label__a x\n__label__b y\n", "-minCount 2", "lower -minCount"));
+}
+
 TEST_F(FtExamples, OneVsAllLearnsFromNegativeExamples) {
   Model("{\"t\":\"x\",\"l\":[\"a\"]}\n{\"t\":\"y\",\"l\":[]}\n",
         kFields + std::string("-loss ova"));

@@ -1,4 +1,4 @@
-// ft-predict as a corpus filter, and ft-quantize's compact rows.
+// ft-predict as a corpus filter.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -6,7 +6,6 @@
 #include <deque>
 
 #include "formats/fasttext/fasttext_model.h"
-#include "lib/fasttext/cleaning.h"
 #include "tests/support/fasttext_sandbox.h"
 
 namespace latent {
@@ -184,6 +183,7 @@ TEST_F(FtFilter, MistakenRequestsAreUsageErrors) {
   EXPECT_TRUE(Fails(predict + "--keep deu_latin -o out",
                     "no label 'deu_latin'; the nearest is 'deu_Latn'", 2));
   EXPECT_TRUE(Fails(predict + "--labels eng,xx", "no label 'xx'", 2));
+  EXPECT_TRUE(Fails(predict + "--labels eng --keep deu", "add it to --labels", 2));
   EXPECT_TRUE(Fails(predict + "--keep ''", "--keep: a value is empty", 2));
   EXPECT_TRUE(Fails(predict + "--keep eng --prob", "need --field", 2));
   EXPECT_TRUE(Fails(predict + "--field ''", "--field: the value is empty", 2));
@@ -297,51 +297,6 @@ TEST_F(FtFilter, LongAnswersToShortLinesStayInOrder) {
   Output(
       "cmp <(seq 3000 | ft-predict wide.bin -k -1 -j 3) <(seq 3000 | split -l 400 --filter "
       "'ft-predict wide.bin -k -1')");
-}
-
-TEST_F(FtFilter, CompactRowsAreSmallerAndAgree) {
-  for (const auto& [rows, share] : {std::pair{"f16", 0.52}, {"int8", 0.34}}) {
-    Output(fmt::format("ft-quantize m.bin --rows {} -o small -j 3", rows));
-    EXPECT_LT(Read("small").size(), share * Read("m.bin").size());
-    EXPECT_EQ(Output("ft-predict small lines.txt"), Output("ft-predict m.bin lines.txt"));
-    EXPECT_NEAR(std::stod(Score("la Stadt", "", "small")), std::stod(Score("la Stadt")), 0.005);
-  }
-  std::string bytes = Read("small");
-  Write("cut", bytes.substr(0, bytes.size() - 1));
-  bytes[bytes.size() / 2] ^= 1;
-  Write("damaged", bytes);
-  EXPECT_TRUE(Fails("ft-predict cut lines.txt -o out", "cut: truncated"));
-  EXPECT_TRUE(Fails("ft-predict damaged lines.txt -o out", "fails its checksum"));
-  EXPECT_TRUE(Fails("ft-quantize lines.txt --rows f16 -o out", "not a fastText model"));
-}
-
-TEST_F(FtFilter, TheRowsOfALargeCompactModelAreCheckedBeforeAnyAnswer) {
-  Train("big", "-epoch 1 -bucket 2200000");
-  Output(
-      "ft-quantize big.bin --rows f16 -o big; ft-predict big lines.txt --verify\n"
-      "printf x | dd of=big bs=1 seek=60000000 conv=notrunc status=none");
-  EXPECT_TRUE(Fails("echo Haus | ft-predict big", "fails its checksum"));
-  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --verify", "needs a compact model", 2));
-  EXPECT_TRUE(Fails("ft-vectors big --vocabulary -o out", "fails its checksum"));
-  EXPECT_TRUE(Fails("ft-compat dump big input >/dev/null", "fails its checksum"));
-}
-
-TEST_F(FtFilter, Version1OfTheCompactFileStillOpens) {
-  EXPECT_EQ(Output(fmt::format("printf 'a\\nb\\n' | ft-predict '{}' --prob",
-                               test::SourcePath("tests/formats/fasttext/version1.int8"))),
-            "__label__x 0.997876\n__label__y 0.997905\n");
-}
-
-TEST(Cleaning, FollowsTurbosRules) {
-  const auto clean = [](std::string_view text, fasttext::Cleaning cleaning) {
-    std::string cleaned;
-    AppendCleaned(cleaned, text, cleaning);
-    return cleaned;
-  };
-  EXPECT_EQ(clean("İΣ Ⱥ\xFF!", {.lowercase = true}), "i\u0307σ ⱥ\xFF!");
-  EXPECT_EQ(clean("Don't\t٣3 a_b\u200D\u00A0e\u0301—Ⅷ\xFF\xC3", {.normalize = true}),
-            "dont\t a_b\u200D\u00A0e\u0301ⅷ");
-  EXPECT_EQ(clean("\u3000 A\u2029\u00A0b \x1F\u00A0", {.unicode_breaks = true}), "A \u00A0b");
 }
 
 }  // namespace

@@ -60,7 +60,8 @@ TEST_F(FtRecords, EachFileOfAFolderIsADocument) {
 }
 
 TEST_F(FtRecords, VectorsComeFromAField) {
-  EXPECT_EQ(Output("ft-vectors m.bin in.csv --field text --id-field id --sentences | sed -n 2p"),
+  EXPECT_EQ(Output("ft-vectors m.bin in.csv --field text --id-field id --sentences -o v.tsv; sed "
+                   "-n 2p v.tsv"),
             "2\t" + Output("echo y | ft-vectors m.bin --sentences"));
   EXPECT_TRUE(Fails("ft-vectors m.bin in.csv --sentences", "--field"));
   EXPECT_EQ(Output("echo unseen | ft-vectors m.bin --neighbours"), "unseen\n");
@@ -70,6 +71,8 @@ TEST_F(FtRecords, InvalidTextIsRefusedUntilItsEncodingIsNamed) {
   Write("latin1.txt", "x\n\xE9\n");
   EXPECT_TRUE(Fails("ft-predict m.bin latin1.txt -o out", "latin1.txt:2: not valid UTF-8"));
   EXPECT_EQ(Output("ft-predict m.bin latin1.txt --encoding latin1 --keep '=b c'"), "é\n");
+  EXPECT_EQ(Output("ft-predict m.bin latin1.txt latin1.txt --on-error skip --max-skipped 1 -q"),
+            "__label__a\n\n__label__a\n\n");
   EXPECT_EQ(Output("ft-predict m.bin latin1.txt --encoding bytes"),
             Output("ft-compat predict m.bin latin1.txt"));
 }

@@ -1,9 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "lib/fasttext/train/trainer.h"
 #include "tests/support/fasttext_sandbox.h"
-#include "tests/support/targets.h"
 
 namespace latent {
 namespace {
@@ -54,24 +52,6 @@ TEST_F(FtTrainOracle, StartsFromPretrainedVectorsAndSavesTheOutputRows) {
 }
 
 using FtTrain = test::FastTextSandbox;
-
-TEST_F(FtTrain, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
-  Write("train.txt", test::LabelledText(3000, 18, 1));
-  Train("expected", "-maxn 3 -epoch 2");
-  test::ForEachTarget([&] {
-    data::Observer observer;
-    const fasttext::TrainOptions options{.input = {{.paths = {Path("train.txt")}}},
-                                         .settings = {.dim = 12, .bucket = 3000, .maxn = 3},
-                                         .epoch = 2,
-                                         .lr = 1,
-                                         .example_cache_bytes = 1};
-    std::string bytes;
-    formats::WriteFastTextModel(
-        fasttext::Train(fasttext::ReadCorpus(options, observer), options, observer).parts(),
-        [&](std::string_view piece) { bytes += piece; });
-    EXPECT_TRUE(bytes == Read("expected.bin"));
-  });
-}
 
 TEST_F(FtTrain, SeveralThreadsLearnAsWellAsOne) {
   const auto accuracy = [&](const std::string& flags) {

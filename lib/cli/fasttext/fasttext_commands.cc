@@ -11,6 +11,7 @@
 #include "lib/fasttext/files/predict_stream.h"
 #include "lib/fasttext/files/score_report.h"
 #include "lib/fasttext/files/vector_queries.h"
+#include "lib/io/input.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::cli {
@@ -82,8 +83,8 @@ struct LabellingArguments {
     command.Input("FILE", text, "Text, or - for standard input").Required();
     command.LabelCount("K", k);
     command.Number("THRESHOLD", threshold, {}, "Leave out less probable labels");
-    const auto set_threads = [&command](const std::string& text) {
-      const int threads = ParseInRange<int>(text, {0, parallel::kMaxThreads});
+    const auto set_threads = [&command](const std::string& number) {
+      const int threads = ParseInRange<int>(number, {0, parallel::kMaxThreads});
       if (threads > 0) command.context().threads = threads;
     };
     command.Custom("THREADS", "N", set_threads, "Threads").ShowDefault("all usable CPUs");

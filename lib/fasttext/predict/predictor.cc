@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "lib/data/data_error.h"
-#include "lib/fasttext/predict/fast_encoder.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/simd/rounding.h"
 
@@ -42,8 +41,7 @@ Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache
       exact_encoder_(classifier.features(), classifier.input()) {
   // Without character n-grams a word is one row already, and a cache would save nothing.
   if (cache != nullptr && classifier.features().has_subwords()) {
-    fast_encoder_ =
-        std::make_unique<FastEncoder>(classifier.features(), classifier.input(), *cache);
+    fast_encoder_ = MakeFastEncoder(classifier.features(), classifier.input(), *cache);
   }
 }
 

@@ -10,7 +10,7 @@
 #include <optional>
 #include <string_view>
 
-#include "lib/fasttext/row_kernels.h"
+#include "lib/fasttext/encoder.h"
 #include "lib/fasttext/token.h"
 #include "lib/simd/aligned_array.h"
 
@@ -92,5 +92,10 @@ class WordCache {
   std::mutex mutex_;
   std::shared_ptr<WordSums> current_;
 };
+
+// Sums the rows of a text's word n-grams, and then its words from the cache, in order. A text must
+// be no longer than kMaxFastPathBytes.
+std::unique_ptr<Encoder> MakeFastEncoder(const Features& features, const InputRows& input,
+                                         WordCache& cache);
 
 }  // namespace latent::fasttext

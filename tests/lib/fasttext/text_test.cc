@@ -6,6 +6,7 @@
 #include <set>
 
 #include "formats/text.h"
+#include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/features.h"
 #include "lib/fasttext/random.h"
 #include "lib/fasttext/train/training_text.h"
@@ -72,16 +73,10 @@ TEST(Tokenizer, AgreesWithAByteByByteSplit) {
   }
 }
 
-TEST(TokenTable, TellsApartTokensThatShareTheirHead) {
-  TokenTable table;
-  const auto name = [](uint32_t id) { return std::string(id % 12, 'x') + std::to_string(id); };
-  for (uint32_t id = 0; id < 50000; ++id) {
-    ASSERT_EQ(table.Find(Token(name(id))), TokenTable::kAbsent);
-    ASSERT_EQ(table.Add(Token(name(id))), id);
-  }
-  for (uint32_t id = 0; id < 50000; ++id) ASSERT_EQ(table.Find(Token(name(id))), id);
-  table.Clear();
-  EXPECT_EQ(table.Find(Token(name(7))), TokenTable::kAbsent);
+TEST(Features, AWordThatIsListedTwiceLeavesLaterNumbersAlone) {
+  const formats::FastTextModel model{.words = {{"a", 1}, {"a", 1}, {"b", 1}}, .labels = {{"x", 1}}};
+  EXPECT_THAT(RowsOf(model, "b a"), ElementsAre(2, 0));
+  EXPECT_THAT(Features(model).Find(Token("x")), testing::FieldsAre(true, 0));
 }
 
 TEST(Features, HashesSignExtend) {
@@ -104,6 +99,18 @@ TEST(Features, CharacterNgramsFollowTheDefinitionForAnyBytes) {
   }
 }
 
+TEST(Cleaning, FollowsTurbosRules) {
+  const auto clean = [](std::string_view text, Cleaning cleaning) {
+    std::string cleaned;
+    AppendCleaned(cleaned, text, cleaning);
+    return cleaned;
+  };
+  EXPECT_EQ(clean("İΣ Ⱥ\xFF!", {.lowercase = true}), "i\u0307σ ⱥ\xFF!");
+  EXPECT_EQ(clean("Don't\t٣3 a_b\u200D\u00A0e\u0301—Ⅷ\xFF\xC3", {.normalize = true}),
+            "dont\t a_b\u200D\u00A0e\u0301ⅷ");
+  EXPECT_EQ(clean("\u3000 A\u2029\u00A0b \x1F\u00A0", {.unicode_breaks = true}), "A \u00A0b");
+}
+
 TEST(Random, GivesFastTextsNumbers) {
   Random random(0);
   EXPECT_EQ(random.Next(), 48271);
@@ -124,7 +131,7 @@ TEST(Random, ShufflesAsTheStandardLibraryOfFastTextDoes) {
 
 TEST(TrainingText, AShuffleMixesAllItsRunsAndLosesNothing) {
   constexpr int kLines = 50000;
-  TrainingText text(7, 20000);
+  TrainingText text("", 7, 20000);
   for (int line = 0; line < kLines; ++line) text.Append(std::to_string(line) + "\n");
   text.Finish();
   std::vector<int> order;

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "formats/text.h"
-#include "lib/fasttext/predict/fast_encoder.h"
+#include "lib/fasttext/files/load.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/score_kernels.h"
@@ -94,7 +94,7 @@ INSTANTIATE_TEST_SUITE_P(Loss, FastPath,
                                          "-wordNgrams 3"));
 
 TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
-  const Classifier classifier{Model(Path("m.bin"))};
+  const Classifier classifier{LoadModel(Path("m.bin"), context)};
   for (const Query& query : {Query{3}, Query{SIZE_MAX}, Query{SIZE_MAX, 0.01F}, Query{2, -1},
                              Query{1}, Query{1, 0, false}}) {
     ExpectSameAnswers(classifier, query);
@@ -103,7 +103,7 @@ TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
 }
 
 TEST_P(FastPath, GivesTheSameDigitsOnEveryTarget) {
-  const Classifier classifier{Model(Path("m.bin"))};
+  const Classifier classifier{LoadModel(Path("m.bin"), context)};
   const auto printed = [&] {
     std::string text;
     for (const std::vector<Prediction>& predictions :
@@ -133,7 +133,7 @@ TEST_P(FastPath, NearTiesAreScoredAgain) {
       }
     }
   });
-  const Classifier classifier{Model(Path("edited.bin"))};
+  const Classifier classifier{LoadModel(Path("edited.bin"), context)};
   for (const Query& query : {Query{1, 0, false}, Query{1}, Query{4}}) {
     ExpectSameAnswers(classifier, query);
     EXPECT_GT(rescored, 0);
@@ -142,7 +142,7 @@ TEST_P(FastPath, NearTiesAreScoredAgain) {
 
 TEST_P(FastPath, ScoresAtATableStepAreScoredAgain) {
   // Scales the first row so that a text's score is 1, which is an edge of the sigmoid table.
-  const Classifier original{Model(Path("m.bin"))};
+  const Classifier original{LoadModel(Path("m.bin"), context)};
   ExactEncoder encoder(original.features(), original.input());
   for (const std::string_view text : std::span(storage).subspan(1, 30)) {
     texts = {text};
@@ -151,12 +151,12 @@ TEST_P(FastPath, ScoresAtATableStepAreScoredAgain) {
     EditOutput([&](MutableRows rows, size_t) {
       Scale({rows[0], rows.dim}, 1 / Dot(rows[0], hidden, rows.dim));
     });
-    ExpectSameAnswers(Classifier(Model(Path("edited.bin"))), {SIZE_MAX, 0.01F});
+    ExpectSameAnswers(Classifier(LoadModel(Path("edited.bin"), context)), {SIZE_MAX, 0.01F});
   }
 }
 
 TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
-  const Classifier classifier{Model(Path("m.bin"))};
+  const Classifier classifier{LoadModel(Path("m.bin"), context)};
   for (const std::string_view text : std::span(storage).subspan(1, 25)) {
     texts = {text};
     const auto edge = static_cast<float>(
@@ -167,14 +167,14 @@ TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
 }
 
 TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
-  const Classifier classifier{Model(Path("m.bin"))};
+  const Classifier classifier{LoadModel(Path("m.bin"), context)};
   const OutputRows rows(classifier.model().parts().output);
   ExactEncoder exact_encoder(classifier.features(), classifier.input());
   WordCache cache(1 << 20);
-  FastEncoder fast_encoder(classifier.features(), classifier.input(), cache);
+  const auto fast_encoder = MakeFastEncoder(classifier.features(), classifier.input(), cache);
   std::vector<HiddenStats> stats(texts.size());
   const RowView exact = exact_encoder.Encode(texts, stats);
-  const RowView fast = fast_encoder.Encode(texts, stats);
+  const RowView fast = fast_encoder->Encode(texts, stats);
 
   const size_t width = simd::RoundUp(rows.size(), kPanelWidth);
   std::vector<float> panels(width * rows.dim());
@@ -199,13 +199,13 @@ TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
 }
 
 TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsTheBatchAndTheTarget) {
-  const Classifier classifier{Model(Path("m.bin"))};
+  const Classifier classifier{LoadModel(Path("m.bin"), context)};
   const auto encode = [&](WordCache& cache, size_t batch) {
-    FastEncoder encoder(classifier.features(), classifier.input(), cache);
+    const auto encoder = MakeFastEncoder(classifier.features(), classifier.input(), cache);
     std::vector<float> all;
     for (size_t first = 0; first < texts.size(); first += batch) {
       std::vector<HiddenStats> stats(std::min(batch, texts.size() - first));
-      const RowView hidden = encoder.Encode(std::span(texts).subspan(first, stats.size()), stats);
+      const RowView hidden = encoder->Encode(std::span(texts).subspan(first, stats.size()), stats);
       for (size_t i = 0; i < stats.size(); ++i) {
         all.insert(all.end(), hidden.Floats(i), hidden.Floats(i) + hidden.dim);
         all.push_back(stats[i].noise);

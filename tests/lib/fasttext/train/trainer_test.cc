@@ -1,0 +1,73 @@
+#include "lib/fasttext/train/trainer.h"
+
+#include <gmock/gmock.h>
+
+#include "lib/fasttext/evaluate/evaluate.h"
+#include "lib/fasttext/train/autotune.h"
+#include "lib/fasttext/train/learner.h"
+#include "tests/support/fasttext_sandbox.h"
+#include "tests/support/targets.h"
+#include "tests/support/throws.h"
+
+namespace latent::fasttext {
+namespace {
+
+using Training = test::FastTextSandbox;
+
+TEST_F(Training, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
+  Write("train.txt", test::LabelledText(3000, 18, 1));
+  Train("expected", "-maxn 3 -epoch 2");
+  const TrainOptions options{
+      .epoch = 2, .lr = 1, .dim = 12, .maxn = 3, .bucket = 3000, .example_cache_bytes = 1};
+  test::ForEachTarget([&] {
+    const Model model = fasttext::Train(
+        BuildCorpus(test::LabelledExamples(3000, 18, 1), options, context), options, context);
+    std::string bytes;
+    model.Write([&](std::string_view piece) { bytes += piece; });
+    EXPECT_TRUE(bytes == Read("expected.bin"));
+  });
+}
+
+TEST(TrainOptions, WordVectorsHaveTheirOwnDefaults) {
+  const formats::FastTextSettings settings =
+      TrainOptions{.model = formats::ModelKind::kCbow, .minn = 4}.Settings();
+  EXPECT_EQ(settings.loss, formats::Loss::kNegativeSampling);
+  EXPECT_EQ(std::tuple(settings.min_count, settings.minn, settings.maxn), std::tuple(5, 4, 6));
+  EXPECT_EQ(TrainOptions().Settings().maxn, 0);
+}
+
+TEST(TrainOptions, AutotuneMaySearchTheLongestSubword) {
+  const TrainOptions options{.minn = 2};
+  EXPECT_THAT([&] { options.Check(); }, test::ThrowsWith<formats::OptionError>("needs a -maxn"));
+  EXPECT_NO_THROW(options.Check(/*is_autotuned=*/true));
+}
+
+TEST(Autotune, KeepsWhatIsSetAndScoresNoWorseThanItsFirstTrial) {
+  data::Context context;
+  const TrainOptions options{.epoch = 1, .dim = 5, .word_ngrams = 1, .maxn = 0};
+  const Corpus corpus = BuildCorpus(test::LabelledExamples(300, 6, 1), options, context);
+  const ExampleSource validation = test::LabelledExamples(100, 6, 2);
+  const auto f1 = [&](const Model& model) {
+    return Evaluate(Classifier(model), validation, {}, false, context).overall().f1();
+  };
+  const Model best = Autotune(corpus, validation, options, {.duration = 1}, context);
+  EXPECT_EQ(best.parts().settings.epoch, 1);
+  EXPECT_EQ(best.parts().settings.dim, 5);
+  EXPECT_GE(f1(best), f1(Train(corpus, options, context)));
+}
+
+TEST(Learner, TakesOneStepOfSoftmaxRegression) {
+  const formats::FastTextModel model{.settings = {.dim = 1}, .labels = {{"a", 1}, {"b", 1}}};
+  std::vector<float> input = {1, 3};
+  std::vector<float> output = {0, 0};
+  const Network network(model, {input.data(), 1}, {output.data(), 1}, /*with_negatives=*/false);
+  Learner learner(network, Random(0), /*exact=*/true);
+  // The hidden value is 2, and each label's probability is a half.
+  learner.Learn(std::vector<uint32_t>{0, 1}, std::vector<uint32_t>{1}, 0, 0.25F);
+  EXPECT_THAT(output, testing::ElementsAre(-0.25, 0.25));
+  EXPECT_THAT(input, testing::ElementsAre(1, 3));
+  EXPECT_NEAR(learner.loss(), std::log(2), 1e-4);
+}
+
+}  // namespace
+}  // namespace latent::fasttext
