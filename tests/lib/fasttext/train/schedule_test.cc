@@ -24,8 +24,8 @@ TEST(Schedule, OneVsAllWithManyLabelsIsSlower) {
 }
 
 TEST(Schedule, ALargeCorpusGetsFiveEpochs) {
-  EXPECT_EQ(ChooseSchedule({}, {}, {125'000, 500'000, 100'000}).epochs, 5);
-  EXPECT_EQ(ChooseSchedule({}, {}, {1000, 3'000'000, 100}).epochs, 5);
+  EXPECT_EQ(ChooseSchedule({}, {}, {125'000, 500'000, 100'000}).epoch, 5);
+  EXPECT_EQ(ChooseSchedule({}, {}, {1000, 3'000'000, 100}).epoch, 5);
 }
 
 TEST(Schedule, WhatIsGivenIsKept) {
