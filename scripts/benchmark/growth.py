@@ -14,8 +14,11 @@ from benchmark.harness import Bench, Command, Row, Skipped, Weighed, Workload, g
 
 FACTOR = 10
 TARGET = 0.67
-NGRAMS: list[str | int] = ["-dim", 50, "-minn", 2, "-maxn", 4, "-bucket", 100_000]
-TREE: list[str | int] = ["-dim", 20, "-loss", "hs", "-epoch", 2]
+# Left to themselves, the trainers make more passes over less data.
+SCHEDULE: list[str | int] = ["-epoch", 5, "-lr", 0.1]
+BAUM_WELCH: list[str | int] = ["--states", 2, "--restarts", 1, "--iterations", 3]
+NGRAMS: list[str | int] = ["-dim", 50, "-minn", 2, "-maxn", 4, "-bucket", 100_000, *SCHEDULE]
+TREE: list[str | int] = ["-dim", 20, "-loss", "hs", "-epoch", 2, "-lr", 0.1]
 
 Case = tuple[str, float, Callable[[Inputs], Command]]
 """What grows, the most megabytes that the larger run may take, and the command."""
@@ -118,22 +121,22 @@ SEQUENCES: list[Case] = [
         32,
         lambda m: ["hmm-viterbi", HEALTH, m.symptoms(length=10**6), "--posterior"],
     ),
-    ("tiny sequences", 32, lambda m: ["hmm-viterbi", HEALTH, m.symptoms(count=500_000)]),
+    (
+        "tiny sequences",
+        32,
+        lambda m: ["hmm-viterbi", HEALTH, m.symptoms(count=500_000), "--per", "line"],
+    ),
     ("files", 32, lambda m: ["hmm-viterbi", HEALTH, m.folder(m.symptoms(count=1000))]),
     (
         "sparse states",
         140,
         lambda m: ["hmm-viterbi", m.ring(5000), m.usual().symptoms(length=1000)],
     ),
-    (
-        "one sequence",
-        80,
-        lambda m: ["hmm-train", m.symptoms(length=10**6), "--states", 2, "--iterations", 3],
-    ),
+    ("one sequence", 80, lambda m: ["hmm-train", m.symptoms(length=10**6), *BAUM_WELCH]),
     (
         "tiny sequences",
         80,
-        lambda m: ["hmm-train", m.symptoms(count=100_000), "--states", 2, "--iterations", 3],
+        lambda m: ["hmm-train", m.symptoms(count=50_000, length=2), *BAUM_WELCH],
     ),
     ("tagged words", 90, lambda m: ["hmm-train", "--tagged", m.tagged(5000)]),
 ]

@@ -15,12 +15,16 @@ Key = TypeVar("Key")
 Record = str | Sequence[object] | None
 
 # The flags that have each tool read every line as one record, whatever it looks like.
-TOOLS = {"ft-predict": [], "lda-infer": ["--plain"], "hmm-viterbi": ["--plain"]}
+TOOLS = {
+    "ft-predict": ["--plain", "--encoding", "bytes"],  # A table's text may hold a NUL.
+    "lda-infer": ["--plain"],
+    "hmm-viterbi": ["--plain", "--per", "line", "--no-header"],
+}
 
 # With these, a line in would no longer mean a line out.
 UNFIT_FLAGS = {
     *("i", "input", "o", "output", "format", "shard", "field", "per", "tokens", "names"),
-    *("keep", "thresholds", "rejects", "split-by-label"),
+    *("encoding", "header", "filter", "keep", "thresholds", "rejects", "split-by-label"),
 }
 
 

@@ -30,6 +30,28 @@ def test_every_kind_of_record_gets_one_answer() -> None:
         decode([">cold"])
 
 
+@pytest.mark.parametrize(
+    "records",
+    [
+        ["cold", "dizzy", "normal"] * 30,  # Like one sequence in a column.
+        ["normal dizzy", *["cold cold"] * 30],  # Like a header.
+        ["normal cold cold", "dizzy cold cold"],  # Like a column of ids.
+        ["cold", "normal,cold", "dizzy,dizzy"],
+    ],
+)
+def test_a_record_is_decoded_alike_in_any_partition(records: list[Record]) -> None:
+    alone = {record: decode([record])[0][1] for record in set(records)}
+    assert decode(records) == [(key, alone[record]) for key, record in enumerate(records)]
+
+
+def test_any_text_is_labelled(tmp_path: Path) -> None:
+    train = ["ft-train", "-input", "languages.txt", "-output", str(tmp_path / "m")]
+    subprocess.run(train, cwd=EXAMPLES, check=True)
+    texts = [f"{start} the children" for start in ('{"a": 1}', "<?xml", "\0", "\udc00")]
+    found = answers(tool("ft-predict"), [str(tmp_path / "m.bin")], enumerate(texts))
+    assert [label for _, label in found] == ["__label__en"] * len(texts)
+
+
 @pytest.mark.parametrize("first", ["BZh91AY&SY", '{"a": 1}', "%%MatrixMarket", "PK\3\4"])
 def test_the_first_record_is_not_taken_for_a_kind_of_file(first: str, tmp_path: Path) -> None:
     model = str(tmp_path / "model")
