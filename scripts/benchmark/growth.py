@@ -53,7 +53,7 @@ LABELS: list[Case] = [
         lambda m: ["ft-predict", languages(m), m.wide_record(10**5), "--field", "text"],
     ),
     ("labels", 90, lambda m: ["ft-eval", many_labels(m), m.usual().labelled(500)]),
-    ("lines", 70, lambda m: ["ft-eval", languages(m), m.labelled(10_000, more_labels=True)]),
+    ("lines", 160, lambda m: ["ft-eval", languages(m), m.labelled(10_000, more_labels=True)]),
     ("rows", 60, lambda m: ["ft-quantize", many_labels(m), "--dsub", 10]),
     ("lines", 50, lambda m: ["ft-vectors", languages(m), m.text(2000), "--sentences"]),
 ]

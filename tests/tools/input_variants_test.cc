@@ -22,7 +22,9 @@ struct Variant {
 constexpr unsigned kByLine = kProse | kLabelled | kSymbols | kDocumentIds;
 constexpr unsigned kSentences = kTagged | kTokens;
 constexpr Scope kKeepsIds{kRecords | kSymbolRecords, "--id-field"};
-constexpr Scope kTakesEncodings{kProse | kLabelled | kRecords, "", "^ft-compat"};
+// ft-compat has no --encoding, and in autotuning it would also apply to the training text.
+constexpr const char* kNoOwnEncoding = "^ft-compat|autotune";
+constexpr Scope kTakesEncodings{kProse | kLabelled | kRecords, "", kNoOwnEncoding};
 
 // clang-format off
 constexpr Variant kVariants[] = {
@@ -43,7 +45,7 @@ constexpr Variant kVariants[] = {
   {"Windows-1252",              kTakesEncodings, "iconv -f utf-8 -t cp1252 | saved --encoding cp1252"},
   {"symbols in Windows-1252",   {kNames | kSymbolRecords | kSentences, "", "viterbi hmm"},
                                 R"(sed 's/cold\|Anna/café/' | iconv -f utf-8 -t cp1252 | saved --encoding cp1252)", R"(sed 's/cold\|Anna/café/' | saved)"},
-  {"UTF-16 without a mark",     {kProse | kLabelled | kRecords | kSymbols | kSymbolRecords | kSentences | kFasta, "", "^ft-compat"},
+  {"UTF-16 without a mark",     {kProse | kLabelled | kRecords | kSymbols | kSymbolRecords | kSentences | kFasta, "", kNoOwnEncoding},
                                 "iconv -f utf-8 -t utf-16le | saved --encoding utf-16le"},
   {"UTF-8 read as bytes",       {kProse | kLabelled | kRecords | kNames | kSentences, "", "^(ft-compat|lda-)"}, "run clean --encoding bytes"},
   {"a letter that iconv holds", {kProse, "lda-corpus"}, R"(printf '\xF9\xEC\xE5\xED' | saved --encoding cp1255 --min-df 1 --max-df 1)",
@@ -169,11 +171,11 @@ TEST_P(InputVariants, GiveTheCleanResult) {
 
 class EveryInput : public InputSandbox {
  protected:
-  void ExpectCleanResults(Scope scope, std::string_view script) const {
+  void ExpectCleanResults(Scope scope, std::string_view script,
+                          std::string_view same_as = "run clean") const {
     for (const Command& command : CommandsThatAreSlow(false)) {
       if (!scope.Holds(command)) continue;
-      EXPECT_TRUE(Output(Script(command, script)) == Output(Script(command, "run clean")))
-          << command;
+      EXPECT_TRUE(Output(Script(command, script)) == Output(Script(command, same_as))) << command;
     }
   }
 };
@@ -188,9 +190,13 @@ TEST_F(EveryInput, IsReadAndAnsweredAlikeInGerman) {
 using SlowEveryInput = EveryInput;
 
 TEST_F(SlowEveryInput, MayHaveALineOf50Megabytes) {
-  ExpectCleanResults({kText & ~kDocumentIds},
-                     R"({ head -2 clean | head -c -1; head -c 50000000 /dev/zero | tr '\0' ' '; echo
-                          tail -n +3 clean; } | saved | sed 's/  *…//')");
+  const std::string padded =
+      R"({ head -2 clean | head -c -1; head -c 50000000 /dev/zero | tr '\0' ' '
+                                  echo; tail -n +3 clean; } | saved)";
+  // Examples are shuffled in blocks of bytes, so the padding would change their order.
+  const char* shuffles = "^ft-(train|quantize).* -input \\$1 -d";
+  ExpectCleanResults({kText & ~kDocumentIds, "", shuffles}, padded + " | sed 's/  *…//'");
+  ExpectCleanResults({kLabelled, shuffles}, padded + " --exact", "run clean --exact");
 }
 
 TEST(InputTables, LeaveOutNoToolAndHaveNoIdleVariant) {
