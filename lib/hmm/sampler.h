@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "formats/hmm/sequences/sample_writer.h"
+#include "lib/hmm/files/write_sample.h"
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/observer.h"
 

@@ -10,7 +10,7 @@
 #include "formats/bytes.h"
 #include "formats/hmm/alphabet.h"
 #include "formats/hmm/sequences/sequence.h"
-#include "formats/hmm/sequences/value_list.h"
+#include "formats/hmm/sequences/list_writer.h"
 
 namespace latent::formats {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "formats/hmm/sequences/tagged_text.h"
-#include "formats/hmm/sequences/value_list.h"
+#include "formats/hmm/sequences/list_writer.h"
 
 namespace latent::formats {
 

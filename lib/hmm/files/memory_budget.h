@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "lib/data/observer.h"
-#include "lib/hmm/decoding.h"
+#include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
 #include "lib/io/context.h"
 

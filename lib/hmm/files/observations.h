@@ -8,7 +8,7 @@
 #include "formats/hmm/alphabet.h"
 #include "lib/data/observer.h"
 #include "lib/hmm/files/sequence_reader.h"
-#include "lib/hmm/observations.h"
+#include "lib/hmm/train/observations.h"
 
 namespace latent::hmm {
 

@@ -6,7 +6,7 @@
 
 #include "formats/hmm/sequences/tagged_text.h"
 #include "lib/data/observer.h"
-#include "lib/hmm/tagger.h"
+#include "lib/hmm/train/tagger.h"
 
 namespace latent::hmm {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/hmm/baum_welch.h"
+#include "lib/hmm/train/baum_welch.h"
 #include "lib/hmm/files/sequence_options.h"
 
 namespace latent::hmm {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/hmm/spooled_stack.h"
+#include "lib/hmm/viterbi/spooled_stack.h"
 #include "lib/hmm/viterbi/trellis.h"
 
 namespace latent::hmm {

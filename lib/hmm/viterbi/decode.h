@@ -4,7 +4,7 @@
 #include "formats/hmm/hmm_parameters.h"
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/observer.h"
-#include "lib/hmm/decoding.h"
+#include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/files/sequence_reader.h"
 
 namespace latent::hmm {

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/hmm/scores.h"
+#include "lib/hmm/viterbi/scores.h"
 #include "lib/hmm/viterbi/score_tables.h"
 
 namespace latent::hmm {

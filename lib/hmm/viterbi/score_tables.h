@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/scores.h"
+#include "lib/hmm/viterbi/scores.h"
 #include "lib/hmm/states.h"
 #include "lib/hmm/viterbi/bands.h"
 #include "lib/hmm/viterbi/lane_kernels.h"

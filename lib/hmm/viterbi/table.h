@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "lib/hmm/scores.h"
+#include "lib/hmm/viterbi/scores.h"
 
 namespace latent::hmm {
 

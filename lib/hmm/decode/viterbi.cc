@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "lib/hmm/files/memory_budget.h"
-#include "lib/hmm/files/path_writer.h"
+#include "lib/hmm/decode/path_writer.h"
 #include "lib/hmm/forward_backward/likelihood.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
 #include "lib/hmm/viterbi/draft.h"
-#include "lib/hmm/viterbi/plan.h"
+#include "lib/hmm/decode/plan.h"
 #include "lib/hmm/viterbi/whole_sequences.h"
 #include "lib/parallel/pipeline.h"
 

@@ -9,7 +9,7 @@
 #include "formats/bytes.h"
 #include "formats/hmm/hmm_parameters.h"
 #include "lib/data/observer.h"
-#include "lib/hmm/observations.h"
+#include "lib/hmm/train/observations.h"
 
 namespace latent::hmm {
 

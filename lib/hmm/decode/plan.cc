@@ -1,9 +1,9 @@
-#include "lib/hmm/viterbi/plan.h"
+#include "lib/hmm/decode/plan.h"
 
 #include <algorithm>
 
-#include "lib/hmm/files/path_writer.h"
-#include "lib/hmm/spooled_stack.h"
+#include "lib/hmm/decode/path_writer.h"
+#include "lib/hmm/viterbi/spooled_stack.h"
 #include "lib/hmm/viterbi/trellis.h"
 #include "lib/parallel/resources.h"
 

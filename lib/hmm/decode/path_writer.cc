@@ -1,4 +1,4 @@
-#include "lib/hmm/files/path_writer.h"
+#include "lib/hmm/decode/path_writer.h"
 
 #include <fmt/format.h>
 

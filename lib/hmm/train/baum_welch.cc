@@ -1,4 +1,4 @@
-#include "lib/hmm/baum_welch.h"
+#include "lib/hmm/train/baum_welch.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 #include "lib/hmm/files/sequence_source.h"
 #include "lib/hmm/forward_backward/forward_backward.h"
-#include "lib/hmm/starts.h"
+#include "lib/hmm/train/starts.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::hmm {

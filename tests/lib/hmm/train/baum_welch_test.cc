@@ -1,4 +1,4 @@
-#include "lib/hmm/baum_welch.h"
+#include "lib/hmm/train/baum_welch.h"
 
 #include <gmock/gmock.h>
 

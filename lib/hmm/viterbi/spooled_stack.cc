@@ -1,4 +1,4 @@
-#include "lib/hmm/spooled_stack.h"
+#include "lib/hmm/viterbi/spooled_stack.h"
 
 #include <cstring>
 

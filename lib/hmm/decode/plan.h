@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/decoding.h"
+#include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/files/memory_budget.h"
 
 namespace latent::hmm {

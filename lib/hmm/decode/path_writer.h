@@ -8,10 +8,10 @@
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/error_counter.h"
 #include "lib/data/observer.h"
-#include "lib/hmm/decoding.h"
+#include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/files/sequence_reader.h"
-#include "lib/hmm/scores.h"
-#include "lib/hmm/spooled_stack.h"
+#include "lib/hmm/viterbi/scores.h"
+#include "lib/hmm/viterbi/spooled_stack.h"
 
 namespace latent::hmm {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/observations.h"
+#include "lib/hmm/train/observations.h"
 
 namespace latent::hmm {
 

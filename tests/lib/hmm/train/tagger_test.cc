@@ -1,4 +1,4 @@
-#include "lib/hmm/tagger.h"
+#include "lib/hmm/train/tagger.h"
 
 #include <gmock/gmock.h>
 

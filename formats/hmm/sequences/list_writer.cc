@@ -1,4 +1,4 @@
-#include "formats/hmm/sequences/value_list.h"
+#include "formats/hmm/sequences/list_writer.h"
 
 #include <algorithm>
 #include <array>

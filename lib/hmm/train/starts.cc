@@ -1,4 +1,4 @@
-#include "lib/hmm/starts.h"
+#include "lib/hmm/train/starts.h"
 
 #include <algorithm>
 #include <array>

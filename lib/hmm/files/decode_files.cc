@@ -1,4 +1,4 @@
-#include "lib/hmm/files/state_output.h"
+#include "lib/hmm/files/decode_files.h"
 
 #include <algorithm>
 #include <span>

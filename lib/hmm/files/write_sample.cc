@@ -1,4 +1,4 @@
-#include "formats/hmm/sequences/sample_writer.h"
+#include "lib/hmm/files/write_sample.h"
 
 #include <fmt/format.h>
 
