@@ -7,9 +7,9 @@
 
 #include "lib/cli/command.h"
 #include "lib/cli/hmm/sequence_flags.h"
+#include "lib/hmm/files/decode_files.h"
 #include "lib/hmm/files/hmm_file.h"
 #include "lib/hmm/files/sequence_reader.h"
-#include "lib/hmm/files/decode_files.h"
 #include "lib/hmm/forward_backward/posterior.h"
 #include "lib/hmm/viterbi/decode.h"
 

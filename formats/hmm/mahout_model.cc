@@ -55,12 +55,12 @@ class ModelParser {
   size_t rows_taken() const { return rows_taken_; }
 
  private:
-  std::vector<Distribution> TakeMatrix(size_t most_rows) {
+  std::vector<Distribution> TakeMatrix(size_t max_rows) {
     const uint32_t flags = TakeFlags(4);
     const uint64_t rows = TakeBigEndian(4);
     const uint64_t columns = TakeBigEndian(4);
     ByteReader(reader_).Take(rows, 1, what_);  // Every row takes a byte at least.
-    Require(rows > 0 && rows <= most_rows && columns > 0, "has an impossible size");
+    Require(rows > 0 && rows <= max_rows && columns > 0, "has an impossible size");
 
     std::vector<Distribution> matrix;
     if (layout_ == Layout::kOld) {

@@ -6,10 +6,10 @@
 #include <span>
 #include <stdexcept>
 
+#include "lib/hmm/decode/plan.h"
 #include "lib/hmm/files/hmm_file.h"
 #include "lib/hmm/files/symbol_coder.h"
 #include "lib/hmm/viterbi/online_viterbi.h"
-#include "lib/hmm/decode/plan.h"
 #include "lib/hmm/viterbi/score_tables.h"
 
 namespace latent {

@@ -4,9 +4,9 @@
 #include <cstdint>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/files/write_sample.h"
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/observer.h"
+#include "lib/hmm/files/write_sample.h"
 
 namespace latent::hmm {
 

@@ -9,8 +9,8 @@
 #include "formats/byte_queue.h"
 #include "formats/bytes.h"
 #include "formats/hmm/alphabet.h"
-#include "formats/hmm/sequences/sequence.h"
 #include "formats/hmm/sequences/list_writer.h"
+#include "formats/hmm/sequences/sequence.h"
 
 namespace latent::formats {
 

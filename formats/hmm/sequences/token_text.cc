@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "formats/hmm/sequences/tagged_text.h"
 #include "formats/hmm/sequences/list_writer.h"
+#include "formats/hmm/sequences/tagged_text.h"
 
 namespace latent::formats {
 

@@ -16,9 +16,9 @@ constexpr size_t kMinBlock = 16;
 constexpr size_t kBlocksPerBatch = 32;
 constexpr size_t kMaxBatch = 64 << 10;
 
-Plan WithBlocks(int threads, size_t longest_block, const DecodeOptions& options) {
-  const size_t batch = std::min({options.chunk_size, kMaxBatch, kBlocksPerBatch * longest_block});
-  return {threads, batch, std::min(longest_block, batch)};
+Plan WithBlocks(int threads, size_t max_block, const DecodeOptions& options) {
+  const size_t batch = std::min({options.chunk_size, kMaxBatch, kBlocksPerBatch * max_block});
+  return {threads, batch, std::min(max_block, batch)};
 }
 
 // An upper bound: no input fills all of these buffers.
@@ -26,15 +26,15 @@ size_t BytesNeeded(const Plan& plan, size_t states) {
   constexpr size_t kPieces = formats::SequenceBlock::kMaxPieces;
   constexpr size_t kBytesPerPiece = 192;
   constexpr size_t kThreadBytes = 256 << 10;  // Its stack, and the slack of its heap.
-  const size_t values = plan.longest_batch * sizeof(Symbol);
+  const size_t values = plan.max_batch * sizeof(Symbol);
   const size_t scores = states * sizeof(WideScore);
 
   // Symbols, paths, and two drafts.
   const size_t job = 4 * values + kPieces * kBytesPerPiece + 2 * scores;
-  const size_t online = Trellis::BytesNeeded(states, plan.longest_block) +
+  const size_t online = Trellis::BytesNeeded(states, plan.max_block) +
                         3 * SpooledStack::kBytesInMemory + 4 * values + 16 * scores;
   const size_t joined =
-      (plan.longest_batch + kPieces) * (2 * sizeof(Symbol) + LaneTable::kMaxBytesPerSymbol);
+      (plan.max_batch + kPieces) * (2 * sizeof(Symbol) + LaneTable::kMaxBytesPerSymbol);
   const size_t worker = online + (states < kMaxLaneStates ? joined : 0) + kThreadBytes;
   const size_t writer = online + PathWriter::kBytesInMemory;
   return writer + plan.threads * worker + (plan.threads == 1 ? 1 : 2 * plan.threads) * job;
@@ -57,8 +57,8 @@ Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
   };
   const size_t wanted = bytes();
   while (!budget.Allows(bytes()) && plan.threads > 1) --plan.threads;
-  while (!budget.Allows(bytes()) && plan.longest_block > kMinBlock) {
-    plan = WithBlocks(1, std::max(plan.longest_block / 2, kMinBlock), options);
+  while (!budget.Allows(bytes()) && plan.max_block > kMinBlock) {
+    plan = WithBlocks(1, std::max(plan.max_block / 2, kMinBlock), options);
   }
   budget.Claim(bytes(), wanted - bytes());
   parallel::RequireMemory(static_cast<double>(model_bytes), "the model");

@@ -11,8 +11,8 @@ namespace latent::hmm {
 
 struct Plan {
   int threads;
-  size_t longest_batch;  // The symbols that a thread takes at a time.
-  size_t longest_block;  // The symbols in one table.
+  size_t max_batch;  // The symbols that a thread takes at a time.
+  size_t max_block;  // The symbols in one table.
 };
 
 // The symbols in one table, if memory is no object.

@@ -4,8 +4,8 @@
 #include <span>
 #include <stdexcept>
 
-#include "lib/hmm/files/memory_budget.h"
 #include "lib/hmm/decode/path_writer.h"
+#include "lib/hmm/files/memory_budget.h"
 #include "lib/hmm/forward_backward/forward_backward.h"
 
 namespace latent::hmm {

@@ -7,12 +7,12 @@
 #include <optional>
 #include <vector>
 
-#include "lib/hmm/files/memory_budget.h"
 #include "lib/hmm/decode/path_writer.h"
+#include "lib/hmm/decode/plan.h"
+#include "lib/hmm/files/memory_budget.h"
 #include "lib/hmm/forward_backward/likelihood.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
 #include "lib/hmm/viterbi/draft.h"
-#include "lib/hmm/decode/plan.h"
 #include "lib/hmm/viterbi/whole_sequences.h"
 #include "lib/parallel/pipeline.h"
 
@@ -43,7 +43,7 @@ class Worker {
  public:
   explicit Worker(const Task& task)
       : model_(task.model),
-        viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
+        viterbi_(task.model, task.plan.max_block, task.options.temp_dir),
         wholes_(task.model, task.tables != nullptr) {
     if (task.tables != nullptr) likelihood_.emplace(*task.tables);
   }
@@ -82,7 +82,7 @@ class Stitcher {
       : model_(task.model),
         paths_(paths),
         sink_([&paths](std::span<const State> states) { paths.Append(states); }),
-        viterbi_(task.model, task.plan.longest_block, task.options.temp_dir),
+        viterbi_(task.model, task.plan.max_block, task.options.temp_dir),
         has_helpers_(task.plan.threads > 1) {
     if (task.tables != nullptr) likelihood_.emplace(*task.tables);
   }
@@ -187,7 +187,7 @@ void DecodeSequences(const formats::HmmParameters& parameters, SequenceReader& r
 
   const auto read = [&](Job& job) {
     job.wants_drafts = stitcher.WantsDrafts();
-    return reader.Next(job.batch, plan.longest_batch);
+    return reader.Next(job.batch, plan.max_batch);
   };
   const auto work = [&](Job& job, int worker) { workers[worker].Work(job); };
   const auto write = [&](Job& job) {

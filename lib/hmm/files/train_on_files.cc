@@ -14,7 +14,7 @@ formats::HmmParameters TrainOnFiles(const std::vector<std::string>& paths,
                                     TrainOptions options, data::Observer& observer) {
   const formats::Alphabet* symbols = nullptr;
   if (!initial_path.empty()) {
-    const formats::HmmParameters& initial = options.initial.emplace(LoadHmm(initial_path));
+    const formats::HmmParameters& initial = options.init.emplace(LoadHmm(initial_path));
     if (options.states != 0 && options.states != initial.states.size()) {
       throw std::invalid_argument(fmt::format("--states is {}, but {} has {}", options.states,
                                               initial_path, initial.states.size()));

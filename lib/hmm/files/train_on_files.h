@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "lib/hmm/train/baum_welch.h"
 #include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/train/baum_welch.h"
 
 namespace latent::hmm {
 

@@ -84,7 +84,7 @@ class Trainer {
         options_(options),
         observer_(observer),
         pool_(options.threads),
-        has_momentum_(!options.initial && options.iterations == 0 && options.tolerance > 0),
+        has_momentum_(!options.init && options.iterations == 0 && options.tolerance > 0),
         max_iterations_(options.iterations > 0  ? options.iterations
                         : options.tolerance > 0 ? UINT32_MAX
                                                 : kLongRun) {}
@@ -161,7 +161,7 @@ class Trainer {
   uint32_t TrialIterations(const SequenceStore& sequences) const {
     constexpr double kCheapCells = 5e7;
     if (options_.restarts > 0) return options_.iterations > 0 ? options_.iterations : kLongRun;
-    const double states = options_.initial ? options_.initial->states.size() : options_.states;
+    const double states = options_.init ? options_.init->states.size() : options_.states;
     const double cheap = kCheapCells / (sequences.symbols() * (states * states + 16));
     return std::min<uint32_t>(max_iterations_, std::clamp<double>(cheap, kShortRun, kLongRun));
   }
@@ -268,7 +268,7 @@ HmmParameters TrainBaumWelch(const Observations& observations, const TrainOption
                              data::Observer& observer) {
   options.report("start\titeration\tlog_likelihood\tgain\tconverged\n");
   Trainer trainer(observations, options, observer);
-  return options.initial ? trainer.FromModel(*options.initial) : trainer.FromScratch();
+  return options.init ? trainer.FromModel(*options.init) : trainer.FromScratch();
 }
 
 }  // namespace latent::hmm

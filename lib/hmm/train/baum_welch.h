@@ -18,7 +18,7 @@ inline constexpr uint32_t kDefaultRestarts = 12;
 struct TrainOptions {
   size_t states = 0;  // Not used with an initial model.
   // The first start, which the others perturb. The result has its names and exactly its zeros.
-  std::optional<formats::HmmParameters> initial;
+  std::optional<formats::HmmParameters> init;
   // The starts in all. With 0 there are kDefaultRestarts short runs, or only the one from the
   // initial model if that separates its states.
   uint32_t restarts = 0;

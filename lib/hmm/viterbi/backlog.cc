@@ -12,31 +12,31 @@ constexpr uint64_t kGrowthBetweenSearches = 4;
 
 // With very many states, scores for every block would dwarf the symbols. A segment of several
 // blocks takes one more pass to settle, and keeps them to 64 bytes a symbol.
-size_t LongestSegment(size_t states, size_t longest_block) {
+size_t MaxSegment(size_t states, size_t max_block) {
   const size_t length = states * sizeof(WideScore) / 64;
-  return length > 2 * longest_block ? length : longest_block;
+  return length > 2 * max_block ? length : max_block;
 }
 
 }  // namespace
 
 Backlog::Backlog(Trellis& trellis, size_t states, const std::string& temp_dir)
     : trellis_(trellis),
-      longest_segment_(LongestSegment(states, trellis.longest_block())),
-      next_search_(kShareSearched * trellis.longest_block()),
+      max_segment_(MaxSegment(states, trellis.max_block())),
+      next_search_(kShareSearched * trellis.max_block()),
       earlier_segments_(temp_dir),
       later_paths_(temp_dir),
       searched_blocks_(temp_dir) {}
 
 void Backlog::Clear() {
   length_ = 0;
-  next_search_ = kShareSearched * trellis_.longest_block();
+  next_search_ = kShareSearched * trellis_.max_block();
   earlier_segments_.Clear();
   symbols_.clear();
 }
 
 void Backlog::Append(const Scores& entry, std::span<const Symbol> symbols) {
   if (symbols.empty()) return;
-  if (!symbols_.empty() && symbols_.size() + symbols.size() > longest_segment_) {
+  if (!symbols_.empty() && symbols_.size() + symbols.size() > max_segment_) {
     earlier_segments_.Push(entry_);
     earlier_segments_.Push(symbols_);
     symbols_.clear();
@@ -69,7 +69,7 @@ void Backlog::SettleIfPathsMeet(const Scores& exit, const PathSink& sink) {
   if (length_ < next_search_) return;
   next_search_ = length_ * kGrowthBetweenSearches;
   const uint64_t limit =
-      length_ - std::min(length_ / kShareSearched, kMaxBlocksSearched * trellis_.longest_block());
+      length_ - std::min(length_ / kShareSearched, kMaxBlocksSearched * trellis_.max_block());
 
   Survivors survivors = PossibleStates(exit);
   while (survivors.size() > 1 && length_ > limit) {
@@ -97,7 +97,7 @@ void Backlog::FillNewestBlock() {
     earlier_segments_.Pop(symbols_);
     earlier_segments_.Pop(entry_);
   }
-  const size_t longest = trellis_.longest_block();
+  const size_t longest = trellis_.max_block();
   std::span<const Symbol> rest = symbols_;
   for (; rest.size() > longest; rest = rest.subspan(longest)) {
     earlier_segments_.Push(entry_);

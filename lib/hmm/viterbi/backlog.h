@@ -41,7 +41,7 @@ class Backlog {
   void DropNewestBlock();
 
   Trellis& trellis_;
-  size_t longest_segment_;  // Symbols that share one set of scores.
+  size_t max_segment_;  // Symbols that share one set of scores.
   uint64_t length_ = 0;
   uint64_t next_search_;  // The length of the backlog at which to search again.
 

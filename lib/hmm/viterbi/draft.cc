@@ -38,7 +38,7 @@ bool Draft::Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, con
   Scores guess = Guess(truth.size());
   WideScore lead = 0;  // Of the true scores over those that the draft had.
   for (size_t done = 0;;) {
-    const size_t count = std::min(done / 2 + 4, trellis.longest_block());
+    const size_t count = std::min(done / 2 + 4, trellis.max_block());
     if (done + count >= settled_.size()) return false;
     const auto step = symbols.subspan(done, count);
     if (trellis.Fill(truth, step) < count) return false;

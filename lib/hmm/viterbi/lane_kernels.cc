@@ -156,7 +156,7 @@ HWY_EXPORT(Advance);
 LaneModel::LaneModel(const ScoreTables& model)
     : stride(simd::RoundUp(model.states + 1, 2)),
       separator(model.unknown_symbol + 1),
-      most_steps(std::min<size_t>(kMaxLaneSteps, kLaneSpan / model.worst_step)),
+      max_steps(std::min<size_t>(kMaxLaneSteps, kLaneSpan / model.worst_step)),
       transition(stride * stride, kImpossibleStep),
       emission((separator + size_t{1}) * stride, kImpossibleStep) {
   const State between = model.states;

@@ -41,7 +41,7 @@ struct LaneModel {
 
   size_t stride;
   Symbol separator;
-  size_t most_steps;  // The limit for one call of the kernel.
+  size_t max_steps;  // The limit for one call of the kernel.
   std::vector<int64_t> transition;
   std::vector<int64_t> emission;
 };

@@ -10,7 +10,7 @@ std::optional<size_t> LaneTable::Fill(Scores& scores, std::span<const Symbol> sy
   const size_t length = symbols.size() / kLanes;
   if (length == 0) return std::nullopt;
   predecessors_.resize(std::max(predecessors_.size(), symbols.size()));
-  checkpoints_.resize(simd::DivideUp(length, model_.most_steps));
+  checkpoints_.resize(simd::DivideUp(length, model_.max_steps));
 
   Checkpoint entry;
   for (State state = 0; state < states_; ++state) entry.costs.of_state[state].fill(kNoCost);
@@ -64,7 +64,7 @@ bool LaneTable::SetFirstLane(const Scores& scores, LaneCosts& costs) const {
 bool LaneTable::Run(const Symbol* symbols, size_t length, Checkpoint point, bool is_second_run) {
   size_t done = 0;
   for (Checkpoint& kept : checkpoints_) {
-    const size_t steps = std::min(model_.most_steps, length - done);
+    const size_t steps = std::min(model_.max_steps, length - done);
     AdvanceLanes(model_, states_, symbols + done, length, steps, point.costs, &predecessors_[done]);
     done += steps;
     if (!MoveToNoCost(kLanes, point)) return false;

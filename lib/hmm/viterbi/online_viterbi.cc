@@ -17,9 +17,8 @@ void OnlineViterbi::Start(const Scores& scores) {
 }
 
 size_t OnlineViterbi::Extend(std::span<const Symbol> symbols, const PathSink& sink) {
-  for (size_t done = 0; done < symbols.size(); done += trellis_.longest_block()) {
-    const auto block =
-        symbols.subspan(done, std::min(trellis_.longest_block(), symbols.size() - done));
+  for (size_t done = 0; done < symbols.size(); done += trellis_.max_block()) {
+    const auto block = symbols.subspan(done, std::min(trellis_.max_block(), symbols.size() - done));
     entry_ = scores_;
     const size_t possible = trellis_.Fill(scores_, block);
     if (possible < block.size()) return done + possible;
@@ -30,7 +29,7 @@ size_t OnlineViterbi::Extend(std::span<const Symbol> symbols, const PathSink& si
 }
 
 size_t OnlineViterbi::Finish(std::span<const Symbol> symbols, const PathSink& sink) {
-  const auto block = symbols.last(std::min(trellis_.longest_block(), symbols.size()));
+  const auto block = symbols.last(std::min(trellis_.max_block(), symbols.size()));
   size_t possible = Extend(symbols.first(symbols.size() - block.size()), sink);
   if (possible + block.size() == symbols.size()) possible += trellis_.Fill(scores_, block);
   if (possible < symbols.size()) return possible;

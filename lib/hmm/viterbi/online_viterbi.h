@@ -15,8 +15,8 @@ namespace latent::hmm {
 
 class OnlineViterbi {
  public:
-  OnlineViterbi(const ScoreTables& model, size_t longest_block, const std::string& temp_dir)
-      : model_(model), trellis_(model, longest_block), backlog_(trellis_, model.states, temp_dir) {}
+  OnlineViterbi(const ScoreTables& model, size_t max_block, const std::string& temp_dir)
+      : model_(model), trellis_(model, max_block), backlog_(trellis_, model.states, temp_dir) {}
 
   // Both forget the sequence before. The path begins with the state of this symbol, which may be
   // impossible, or with one at the position of these scores.

@@ -8,7 +8,7 @@ namespace latent::hmm {
 
 std::optional<size_t> RowTable::Fill(Scores& scores, std::span<const Symbol> symbols) {
   if (rows_.size() == 0) {
-    rows_ = simd::AlignedArray<double>(Offset(longest_block_ + 1));
+    rows_ = simd::AlignedArray<double>(Offset(max_block_ + 1));
     std::fill_n(&rows_[Offset(0)], model_.stride, kImpossible);
   }
   scores_.resize(model_.states);

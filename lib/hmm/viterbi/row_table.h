@@ -10,8 +10,8 @@ namespace latent::hmm {
 
 class RowTable final : public Table {
  public:
-  RowTable(const ScoreTables& model, size_t longest_block)
-      : model_(model), longest_block_(longest_block), narrowing_(model) {}
+  RowTable(const ScoreTables& model, size_t max_block)
+      : model_(model), max_block_(max_block), narrowing_(model) {}
 
   std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
   void TraceBack(size_t first_row, std::span<State> path) const override;
@@ -22,7 +22,7 @@ class RowTable final : public Table {
   bool IsPossible(size_t row) const;
 
   const ScoreTables& model_;
-  size_t longest_block_;
+  size_t max_block_;
   Narrowing narrowing_;
   Scores scores_;
   simd::AlignedArray<double> rows_;

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/viterbi/scores.h"
 #include "lib/hmm/states.h"
 #include "lib/hmm/viterbi/bands.h"
 #include "lib/hmm/viterbi/lane_kernels.h"
+#include "lib/hmm/viterbi/scores.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::hmm {

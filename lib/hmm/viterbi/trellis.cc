@@ -13,15 +13,15 @@ Survivors PossibleStates(const Scores& scores) {
   return survivors;
 }
 
-Trellis::Trellis(const ScoreTables& model, size_t longest_block)
-    : longest_block_(longest_block), rows_(model, longest_block), wide_(model, longest_block) {
+Trellis::Trellis(const ScoreTables& model, size_t max_block)
+    : max_block_(max_block), rows_(model, max_block), wide_(model, max_block) {
   if (model.lanes) lanes_.emplace(*model.lanes, model.states);
 }
 
-size_t Trellis::BytesNeeded(size_t states, size_t longest_block) {
+size_t Trellis::BytesNeeded(size_t states, size_t max_block) {
   const size_t row = RowLength(states) * (sizeof(double) + sizeof(State)) +
                      (states <= kMaxLaneStates ? LaneTable::kMaxBytesPerSymbol : 0);
-  return (longest_block + 1) * row;
+  return (max_block + 1) * row;
 }
 
 size_t Trellis::Fill(Scores& scores, std::span<const Symbol> symbols) {

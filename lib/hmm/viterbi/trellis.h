@@ -21,11 +21,11 @@ Survivors PossibleStates(const Scores& scores);
 
 class Trellis {
  public:
-  Trellis(const ScoreTables& model, size_t longest_block);
+  Trellis(const ScoreTables& model, size_t max_block);
 
-  static size_t BytesNeeded(size_t states, size_t longest_block);
+  static size_t BytesNeeded(size_t states, size_t max_block);
 
-  size_t longest_block() const { return longest_block_; }
+  size_t max_block() const { return max_block_; }
 
   size_t Fill(Scores& scores, std::span<const Symbol> symbols);
 
@@ -38,7 +38,7 @@ class Trellis {
   size_t TraceSurvivors(size_t row, Survivors& survivors) const;
 
  private:
-  size_t longest_block_;
+  size_t max_block_;
   std::optional<LaneTable> lanes_;
   Backoff lane_backoff_;
   RowTable rows_;

@@ -20,7 +20,7 @@ WideScore BestArrival(const WideScore* row, std::span<const ScoreTables::Edge> e
 
 std::optional<size_t> WideTable::Fill(Scores& scores, std::span<const Symbol> symbols) {
   const size_t states = model_.states;
-  if (predecessors_.size() == 0) predecessors_ = simd::AlignedArray<State>(longest_block_ * states);
+  if (predecessors_.size() == 0) predecessors_ = simd::AlignedArray<State>(max_block_ * states);
   next_.resize(states);
   for (size_t i = 0; i < symbols.size(); ++i) {
     const double* emission = model_.Emission(symbols[i]);

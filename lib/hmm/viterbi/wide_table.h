@@ -9,15 +9,14 @@ namespace latent::hmm {
 
 class WideTable final : public Table {
  public:
-  WideTable(const ScoreTables& model, size_t longest_block)
-      : model_(model), longest_block_(longest_block) {}
+  WideTable(const ScoreTables& model, size_t max_block) : model_(model), max_block_(max_block) {}
 
   std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
   void TraceBack(size_t first_row, std::span<State> path) const override;
 
  private:
   const ScoreTables& model_;
-  size_t longest_block_;
+  size_t max_block_;
   Scores next_;
   simd::AlignedArray<State> predecessors_;  // [symbol][state]
 };

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "formats/hmm/alphabet.h"
-#include "formats/hmm/sequences/symbol_scanner.h"
 #include "formats/hmm/sequences/list_writer.h"
+#include "formats/hmm/sequences/symbol_scanner.h"
 #include "formats/hmm/symbol_kinds.h"
 #include "formats/hmm/word_class.h"
 

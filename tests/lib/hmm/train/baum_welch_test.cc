@@ -99,7 +99,7 @@ TEST_F(BaumWelch, GoesOnUntilItHasConvergedUnlessTheIterationsAreGiven) {
   Draw(Model({{1}}, {{0.25, 0.25, 0.25, 0.25}}), 1000);
   std::string report;
   std::mt19937 random(1);
-  TrainOptions options{.initial = RandomModel(Shape::kDense, 4, 4, random), .tolerance = 1e-9};
+  TrainOptions options{.init = RandomModel(Shape::kDense, 4, 4, random), .tolerance = 1e-9};
   options.report = [&](std::string_view line) { report += line; };
   Train(options);
   EXPECT_GT(std::ranges::count(report, '\n'), 502);
@@ -137,7 +137,7 @@ TEST_F(BaumWelch, RestartsKeepTheMeaningAndTheZerosOfAnInitialModel) {
   const HmmParameters initial = Model({{0.9, 0.1, 0}, {0.1, 0.8, 0.1}, {0, 0.8, 0.2}},
                                       {{0.51, 0.49, 0}, {0.49, 0.51, 0}, {0, 0, 1}});
   for (uint64_t seed = 0; seed < 20; ++seed) {
-    const HmmParameters model = Train({.initial = initial, .restarts = 6, .seed = seed});
+    const HmmParameters model = Train({.init = initial, .restarts = 6, .seed = seed});
     EXPECT_GT(model.emission[0][0], model.emission[1][0] + 0.5) << seed;
     EXPECT_EQ(model.transition[0][2] + model.transition[2][0] + model.emission[0][2], 0) << seed;
   }
@@ -151,9 +151,9 @@ TEST_F(BaumWelch, SeparatesTheStatesOfASymmetricModel) {
   for (const HmmParameters& initial :
        {Model({{0.5, 0.5}, {0.5, 0.5}}, {{0.5, 0.5}, {0.5, 0.5}}), stationary,
         Model({{0.9, 0.1, 0}, {0, 0.9, 0.1}, {0.1, 0, 0.9}}, {3, Distribution{0.3, 0.7}})}) {
-    EXPECT_GT(LogLikelihood(Train({.initial = initial})), LogLikelihood(truth) - 10);
+    EXPECT_GT(LogLikelihood(Train({.init = initial})), LogLikelihood(truth) - 10);
   }
-  Train({.initial = truth});
+  Train({.init = truth});
   EXPECT_THAT(notes_, testing::Not(HasSubstr("start 2")));
 }
 
@@ -163,7 +163,7 @@ TEST_F(BaumWelch, WhatAnInitialModelAllowsStaysPossible) {
   alphabet_ = Alphabet::Numbers(4);
   symbols_ = {0, 0, 1, 1, 1};
   const HmmParameters model =
-      Train({.initial = Model({even, even, even}, {{0.7, 0, 0, 0.3}, {0, 1, 0, 0}, {0, 0, 1, 0}})});
+      Train({.init = Model({even, even, even}, {{0.7, 0, 0, 0.3}, {0, 1, 0, 0}, {0, 0, 1, 0}})});
   EXPECT_THAT(model.emission[0].Dense(),
               Pointwise(DoubleNear(1e-9), {20.0 / 21, 0., 0., 1.0 / 21}));
   symbols_ = {2, 1, 0, 3, 2};
