@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <string_view>
 
 namespace latent::formats {
@@ -40,11 +39,6 @@ inline constexpr uint64_t kMaxPerByte = 16;
 constexpr uint64_t BytesToBack(uint64_t count) {
   return count <= kMaxOnTrust ? 0 : count / kMaxPerByte;
 }
-
-// A parser calls it before it takes so many more bytes because of what a file says. It may throw.
-using Reserve = std::function<void(uint64_t bytes)>;
-inline void ReserveNothing(uint64_t /*bytes*/) {}
-inline constexpr uint64_t kBytesPerName = 112;  // The most that a short one takes in an Alphabet.
 
 // Both throw a FormatError that names the limit. `things` is a plural, such as "topics".
 void RequireWithinLimit(uint64_t count, std::string_view things, uint64_t limit);

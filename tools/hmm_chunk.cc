@@ -21,35 +21,35 @@ int main(int argc, char** argv) {
   hmm::SequenceOptions reading;
   std::string output_path;
   size_t chunk_size = formats::kDefaultChunkSize;
-  bool unchunk = false;
+
   bool names = false;
-  int threads = 0;
+
   cli::DeclareSequenceInputs(command, inputs, reading);
   cli::DeclareUnknownSymbols(command, reading).help =
       "Whether an empty cell is an error, or is stored as NA";
   cli::DeclareChunkSize(command, chunk_size, "The most symbols in a chunk");
-  command.Switch("-u,--unchunk", unchunk,
+  command.Switch("-u,--unchunk", reading.unchunk,
                  "Write the chunk files as text: a line a sequence, or with --tokens a symbol");
   command.Switch("--names", names, "Open each line of text with its name and a tab")
       .Needs("--unchunk")
       .Excludes("--tokens");
-  command.Threads(threads).help = "Threads that decode bzip2";
+  command.Threads().help = "Threads that decode bzip2";
   command.Output(output_path, "The chunk file, or the text");
 
   return command.Run(argc, argv, [&] {
-    if (unchunk) {
+    if (reading.unchunk) {
       command.Refuse({"--per", "--plain", "--chunk-size", "--separator", "--header", "--no-header",
                       "--id-column", "--field", "--encoding", "--unknown", "--on-error"},
                      "excludes --unchunk");
     }
     const bool is_tsv = names && data::FormatOfName(output_path) == FileFormat::kTsv;
-    io::Output out = command.OpenOutput(output_path, !unchunk ? FileFormat::kBinary
-                                                     : is_tsv ? FileFormat::kTsv
-                                                              : FileFormat::kText);
-    if (unchunk) {
-      hmm::UnpackSequences(inputs, reading, names, out.sink(), command.console());
+    io::Output out = command.OpenOutput(output_path, !reading.unchunk ? FileFormat::kBinary
+                                                     : is_tsv         ? FileFormat::kTsv
+                                                                      : FileFormat::kText);
+    if (reading.unchunk) {
+      hmm::UnpackSequences(inputs, reading, names, out.sink(), command.context());
     } else {
-      hmm::PackSequences(inputs, reading, chunk_size, out.sink(), command.console());
+      hmm::PackSequences(inputs, reading, chunk_size, out.sink(), command.context());
     }
     out.Commit();
   });

@@ -1,18 +1,15 @@
 // hmm-sample: draws random sequences from a hidden Markov model.
-#include <map>
 #include <optional>
 #include <string>
 
-#include "formats/hmm/sequences/symbol_text.h"
 #include "lib/cli/command.h"
 #include "lib/data/file_format.h"
 #include "lib/hmm/files/hmm_file.h"
-#include "lib/hmm/sampler.h"
+#include "lib/hmm/files/write_sample.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
   using data::FileFormat;
-  using Format = formats::SampleWriter::Format;
 
   cli::Command command(
       {.name = "hmm-sample",
@@ -22,7 +19,7 @@ int main(int argc, char** argv) {
   std::string model_path;
   std::string output_path;
   std::string states_path;
-  Format format = Format::kText;
+  FileFormat format = FileFormat::kText;
   hmm::SampleOptions options;
   command.Input("MODEL", model_path, "A JSON model, or one of Mahout's").Required();
   command.Number("-l,--length", options.length, {}, "Symbols in each sequence");
@@ -30,35 +27,27 @@ int main(int argc, char** argv) {
   command.Path("--true-states", "FILE", states_path, "The true states, a line for each sequence");
   command
       .Choice("--format", format,
-              {{"text", Format::kText},
-               {"chunks", Format::kChunks},
-               {"fasta", Format::kFasta},
-               {"tsv", Format::kTsv}},
+              {{"text", FileFormat::kText},
+               {"chunks", FileFormat::kBinary},
+               {"fasta", FileFormat::kFasta},
+               {"tsv", FileFormat::kTsv}},
               "A line for each sequence, a chunk file, FASTA, or lines of symbol, tab, state")
       .ShowDefault("by the name of -o, or text");
   command.Seed(options.seed);
-  command.Threads(options.threads);
+  command.Threads();
   command.Output(output_path, "The symbols");
 
   return command.Run(argc, argv, [&] {
-    const formats::HmmParameters model = hmm::LoadHmm(model_path);
-    const std::map<Format, FileFormat> files = {{Format::kText, FileFormat::kText},
-                                                {Format::kChunks, FileFormat::kBinary},
-                                                {Format::kFasta, FileFormat::kFasta},
-                                                {Format::kTsv, FileFormat::kTsv}};
-    for (const auto& [named, file] : files) {
-      if (!command.Given("--format") && data::FormatOfName(output_path) == file) format = named;
-    }
-    io::Output out = command.OpenOutput(output_path, files.at(format));
-    formats::SampleWriter writer(out.sink(), model, format);
+    const formats::HmmParameters model = hmm::LoadHmm(model_path, command.context());
+    const FileFormat named = data::FormatOfName(output_path).value_or(FileFormat::kText);
+    if (!command.Given("--format") && (named == FileFormat::kFasta || named == FileFormat::kTsv))
+      format = named;
+    io::Output out = command.OpenOutput(output_path, format);
     std::optional<io::Output> states_out;
-    std::optional<formats::SymbolTextWriter> states;
-    if (!states_path.empty()) {
-      states.emplace(states_out.emplace(command.OpenOutput(states_path, FileFormat::kText)).sink(),
-                     model.states);
-    }
-    hmm::SampleSequences(model, options, writer, states ? &*states : nullptr, command.console());
-    writer.Finish();
+    if (!states_path.empty())
+      states_out.emplace(command.OpenOutput(states_path, FileFormat::kText));
+    hmm::WriteSample(model, options, format, out.sink(), states_out ? states_out->sink() : nullptr,
+                     command.context());
     io::CommitTogether(states_out, out);
   });
 }

@@ -7,8 +7,8 @@
 #include "formats/limits.h"
 #include "lib/cli/command.h"
 #include "lib/cli/hmm/sequence_flags.h"
-#include "lib/hmm/files/tag_counts.h"
-#include "lib/hmm/files/train_on_files.h"
+#include "lib/hmm/files/hmm_file.h"
+#include "lib/hmm/files/training_data.h"
 
 namespace latent {
 namespace {
@@ -39,7 +39,7 @@ int main(int argc, char** argv) {
   std::string initial_path;
   std::string model_path;
   std::string report_path;
-  hmm::SequenceOptions reading{.keeps_names = false};
+  hmm::SequenceOptions reading;
   hmm::TrainOptions options;
   cli::DeclareSequenceInputs(command, inputs, reading);
   cli::DeclareUnknownSymbols(command, reading);
@@ -61,25 +61,32 @@ int main(int argc, char** argv) {
                  "Stop once an iteration gains less log-likelihood; 0 runs them all");
   command.Seed(options.seed);
   command.Path("--report", "FILE", report_path, "The log-likelihood at each iteration, as TSV");
-  cli::DeclareTempDir(command, options.temp_dir);
-  command.Threads(options.threads);
+  cli::DeclareTempDir(command);
+  command.Threads();
   command.Output(model_path, "The model, as JSON");
 
   return command.Run(argc, argv, [&] {
     CheckFlags(command);
     io::Output out = command.OpenOutput(model_path, data::FileFormat::kJson);
-    cli::PrepareTempDir(command, options.temp_dir);
+    cli::PrepareTempDir(command);
     std::optional<io::Output> report;
     if (!report_path.empty()) {
       options.report =
           report.emplace(command.OpenOutput(report_path, data::FileFormat::kTsv)).sink();
     }
+    data::Context& context = command.context();
+    if (!initial_path.empty()) {
+      const size_t states = options.init.emplace(hmm::LoadHmm(initial_path, context)).states.size();
+      if (command.Given("--states") && options.states != states)
+        throw cli::UsageError(
+            fmt::format("--states is {}, but {} has {}", options.states, initial_path, states));
+    }
+    const formats::Alphabet* symbols = options.init ? &options.init->symbols : nullptr;
     formats::WriteHmmJson(
         command.Given("--tagged")
-            ? hmm::TrainTagger(hmm::CountTags(inputs, command.console(),
-                                              {reading.separator, reading.header, reading.plain},
-                                              reading.encoding))
-            : hmm::TrainOnFiles(inputs, reading, initial_path, options, command.console()),
+            ? hmm::TrainTagger(hmm::CountTags(inputs, reading, context))
+            : hmm::TrainBaumWelch(hmm::ReadObservations(inputs, reading, symbols, context), options,
+                                  context),
         out.sink());
     io::CommitTogether(report, out);
   });

@@ -1,6 +1,4 @@
 // hmm-viterbi: decodes sequences of symbols into the most probable hidden states.
-#include <algorithm>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,14 +7,10 @@
 #include "lib/cli/hmm/sequence_flags.h"
 #include "lib/hmm/files/decode_files.h"
 #include "lib/hmm/files/hmm_file.h"
-#include "lib/hmm/files/sequence_reader.h"
-#include "lib/hmm/forward_backward/posterior.h"
-#include "lib/hmm/viterbi/decode.h"
 
 int main(int argc, char** argv) {
   using namespace latent;
   using data::FileFormat;
-  using Format = hmm::StateOutput::Format;
 
   cli::Command command(
       {.name = "hmm-viterbi",
@@ -25,70 +19,49 @@ int main(int argc, char** argv) {
                   "hmm-viterbi islands.json genome.fa.gz --format bed -o out.bed\n"
                   "hmm-viterbi tagger.json words.txt --tokens --format tsv"});
   std::string model_path;
-  std::vector<std::string> inputs;
-  hmm::SequenceReader::Options reading;
   std::string output_path;
-  hmm::StateOutput::Options writing;
-  hmm::DecodeOptions options{.max_memory = 256 << 20};
-  cli::DeclareSequenceInputs(command, inputs, reading, &model_path);
-  cli::DeclareUnknownSymbols(command, reading);
+  hmm::DecodeJob job;
+  cli::DeclareSequenceInputs(command, job.inputs, job.reading, &model_path);
+  cli::DeclareUnknownSymbols(command, job.reading);
   command
-      .Choice("--format", writing.format,
-              {{"text", Format::kText},
-               {"chunks", Format::kChunks},
-               {"bed", Format::kBed},
-               {"tsv", Format::kTsv},
-               {"jsonl", Format::kJsonl}},
+      .Choice("--format", job.format,
+              {{"text", FileFormat::kText},
+               {"chunks", FileFormat::kBinary},
+               {"bed", FileFormat::kBed},
+               {"tsv", FileFormat::kTsv},
+               {"jsonl", FileFormat::kJson}},
               "A line a sequence, a chunk file, a line a segment, a line a symbol, or JSON")
       .ShowDefault("what the name after -o says, or text");
-  command.Switch("--names", writing.names, "Open each line of text with its name and a tab");
-  command.Switch("--scores", options.scores, "Add each sequence's path score and log-likelihood");
+  command.Switch("--names", job.names, "Open each line of text with its name and a tab");
+  command.Switch("--scores", job.decoding.scores,
+                 "Add each sequence's path score and log-likelihood");
   command.Switch(
-      "--posterior", writing.confidences,
+      "--posterior", job.posterior,
       "Choose the most probable state at each symbol on its own, and add its probability");
-  cli::DeclareChunkSize(command, options.chunk_size,
+  cli::DeclareChunkSize(command, job.decoding.chunk_size,
                         "The most symbols decoded or stored at a time. It never changes a path");
-  cli::DeclareMemoryFlags(command, options.max_memory, options.temp_dir);
-  command.Shard(reading.shard);
-  command.Threads(options.threads);
+  cli::DeclareMemoryFlags(command);
+  command.Shard(job.reading.shard);
+  command.Threads();
   command.Output(output_path, "The states");
 
   return command.Run(argc, argv, [&] {
     if (model_path.empty()) throw cli::UsageError("MODEL is required (see --help)");
+    const FileFormat named = data::FormatOfName(output_path).value_or(FileFormat::kText);
     // Text with names or scores is tab-separated too, so it may go to a .tsv file.
-    const bool has_columns = writing.names || options.scores;
-    const std::optional<FileFormat> named = data::FormatOfName(output_path);
-    const std::map<Format, FileFormat> files = {
-        {Format::kText, has_columns && named == FileFormat::kTsv ? *named : FileFormat::kText},
-        {Format::kChunks, FileFormat::kBinary},
-        {Format::kBed, FileFormat::kBed},
-        {Format::kTsv, FileFormat::kTsv},
-        {Format::kJsonl, FileFormat::kJson}};
-    const auto promised =
-        std::ranges::find_if(files, [&](auto each) { return each.second == named; });
-    if (!command.Given("--format") && promised != files.end()) writing.format = promised->first;
-    const bool is_binary = writing.format == Format::kChunks;
-    if (writing.format != Format::kText) command.Refuse({"--names"}, "needs --format text");
-    if (is_binary || writing.format == Format::kTsv) {
+    const bool suits_text = named == FileFormat::kTsv && (job.names || job.decoding.scores);
+    const bool is_ours =
+        named == FileFormat::kBed || named == FileFormat::kTsv || named == FileFormat::kJson;
+    if (!command.Given("--format") && is_ours && !suits_text) job.format = named;
+    const bool is_text = job.format == FileFormat::kText;
+    if (!is_text) command.Refuse({"--names"}, "needs --format text");
+    if (job.format == FileFormat::kBinary || job.format == FileFormat::kTsv)
       command.Refuse({"--scores"}, "needs --format text, bed or jsonl");
-    }
-    options.errors = reading.errors;
-    reading.shortens_names = is_binary;
-    writing.chunk_size = options.chunk_size;
-    writing.temp_dir = options.temp_dir;
 
-    const formats::HmmParameters model = hmm::LoadHmm(model_path, options.max_memory);
-    io::Output out = command.OpenOutput(output_path, files.at(writing.format));
-    cli::PrepareTempDir(command, options.temp_dir);
-    hmm::StateOutput states(out.sink(), model.states, writing);
-    states.Request(reading);
-    hmm::SequenceReader reader(inputs, hmm::SymbolCoder::Fixed(model.symbols), reading);
-
-    options.flush = [&] { out.Flush(); };
-    const auto decode = writing.confidences ? hmm::DecodePosteriors : hmm::DecodeSequences;
-    decode(model, reader, states.writer(), options, command.console());
-    states.writer().Finish();
-    reader.Conclude(command.console());
+    const hmm::Model model(hmm::LoadHmm(model_path, command.context()));
+    io::Output out = command.OpenOutput(output_path, is_text && suits_text ? named : job.format);
+    cli::PrepareTempDir(command);
+    hmm::DecodeFiles(model, job, out, command.context());
     out.Commit();
   });
 }

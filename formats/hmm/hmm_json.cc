@@ -51,9 +51,11 @@ class ModelParser {
         ParseField(field.value(), fields);
       }
     } catch (const simdjson::simdjson_error& error) {
-      Fail(Describe(error) + Place());
+      // The quotation shows what the eye misses, such as a curly quote or a non-breaking space.
+      std::string_view rest = Rest();
+      Fail(Describe(error) + (rest.empty() ? "" : ", near " + Quote(TakeLine(rest))));
     }
-    if (Line() != 0) Fail("more text follows the model");
+    if (!Rest().empty()) Fail("more text follows the model");
     for (const char* key : {"start", "transition", "emission"}) {
       if (!keys_.contains(key)) throw FormatError(fmt::format("the key '{}' is missing", key));
     }
@@ -149,22 +151,18 @@ class ModelParser {
     }
   }
 
-  // Shows what the eye misses, such as a curly quote or a non-breaking space.
-  std::string Place() {
+  // The text from the parser's place on, which is empty at the end.
+  std::string_view Rest() {
     const char* place = nullptr;
-    if (!started_ || document_.current_location().get(place) != simdjson::SUCCESS) return "";
-    std::string_view rest = std::string_view(text_).substr(place - text_.data());
-    return ", near " + Quote(TakeLine(rest));
+    if (!started_ || document_.current_location().get(place) != simdjson::SUCCESS) return {};
+    return std::string_view(text_).substr(place - text_.data());
   }
 
-  // The line that the parser has reached, or 0 if it is at the end.
-  uint64_t Line() {
-    const char* place = nullptr;
-    if (!started_ || document_.current_location().get(place) != simdjson::SUCCESS) return 0;
-    return 1 + std::count<const char*>(text_.data(), place, '\n');
+  [[noreturn]] void Fail(const std::string& cause) {
+    const std::string_view rest = Rest();
+    throw FormatError(
+        cause, rest.empty() ? 0 : 1 + std::count<const char*>(text_.data(), rest.data(), '\n'));
   }
-
-  [[noreturn]] void Fail(const std::string& cause) { throw FormatError(cause, Line()); }
 
   simdjson::padded_string text_;
   json::parser parser_;

@@ -40,7 +40,7 @@ class WrappedItems {
   bool is_empty_ = true;
 };
 
-std::string JsonName(const std::string& name) {
+std::string JsonName(std::string_view name) {
   if (!IsUtf8(name)) {
     throw FormatError(fmt::format("the name {} is not UTF-8, which JSON needs", Quote(name)));
   }
@@ -50,7 +50,7 @@ std::string JsonName(const std::string& name) {
 std::string FormatAlphabet(std::string_view key, const Alphabet& alphabet) {
   if (alphabet.is_numbers()) return fmt::format("  \"{}\": {},\n", key, alphabet.size());
   WrappedItems items(fmt::format("  \"{}\": [", key));
-  for (const std::string& name : alphabet.names()) items.Add(JsonName(name));
+  for (uint32_t id = 0; id < alphabet.size(); ++id) items.Add(JsonName(alphabet[id]));
   return items.text() + "],\n";
 }
 

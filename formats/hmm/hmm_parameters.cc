@@ -35,7 +35,7 @@ void CheckRow(Distribution& row, std::string_view what, size_t size, std::string
   if (std::abs(sum - 1) > kRoundedByHand) {
     throw FormatError(fmt::format("{} sums to {:.6g}, not 1", what, sum));
   }
-  if (std::abs(sum - 1) > kRoundedByMachine) row.DivideBy(sum);
+  if (std::abs(sum - 1) > kRoundedByMachine) row = row.Normalised();
 }
 
 void CheckMatrix(std::vector<Distribution>& matrix, std::string_view key, const Alphabet& states,
@@ -82,9 +82,12 @@ double Distribution::Sum() const {
   return sum;
 }
 
-void Distribution::DivideBy(double divisor) {
-  for (Entry& entry : entries_) entry.probability /= divisor;
-  std::erase_if(entries_, [](const Entry& entry) { return entry.probability == 0; });
+Distribution Distribution::Normalised() const {
+  const double sum = Sum();
+  Distribution row = *this;
+  for (Entry& entry : row.entries_) entry.probability /= sum;
+  std::erase_if(row.entries_, [](const Entry& entry) { return entry.probability == 0; });
+  return row;
 }
 
 void CheckAndNormalise(HmmParameters& model) {

@@ -36,15 +36,15 @@ class Distribution {
   double operator[](uint32_t index) const;
   std::vector<double> Dense() const;
   double Sum() const;
-  void DivideBy(double divisor);
+  // In the same proportions, but with a sum of 1.
+  Distribution Normalised() const;
 
   // The same outcomes, with probabilities in proportion to weigh(entry), which is called in order.
   template <class Weigh>
   Distribution Reweighted(const Weigh& weigh) const {
     Distribution row = *this;
     for (Entry& entry : row.entries_) entry.probability = weigh(entry);
-    row.DivideBy(row.Sum());
-    return row;
+    return row.Normalised();
   }
 
   bool operator==(const Distribution&) const = default;

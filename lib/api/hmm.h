@@ -1,10 +1,15 @@
-// Finds the most probable hidden states of sequences, as hmm-viterbi does.
+// Trains hidden Markov models and finds the states of sequences, as hmm-train and hmm-viterbi do.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "context.h"
 
 namespace latent {
 
@@ -12,14 +17,47 @@ namespace latent {
 // that has been moved from may only be assigned to or destroyed.
 class Hmm {
  public:
+  using Sequence = std::vector<std::string>;
+
   struct Path {
     std::vector<std::size_t> states;  // For each symbol, a position in States().
     double log_probability;           // Of these states and the symbols together, to base e.
   };
 
+  // The most probable state at each symbol on its own. Together they need not be a possible path.
+  struct Posteriors {
+    std::vector<std::size_t> states;
+    std::vector<float> probabilities;  // Of those states.
+    double log_likelihood;             // Of the symbols, over all paths.
+  };
+
+  // Each is the flag of hmm-train with its name, and has that default. Set `states` or `init`.
+  struct TrainOptions {
+    std::optional<std::size_t> states;
+    const Hmm* init = nullptr;
+    std::optional<std::uint32_t> restarts;
+    std::optional<std::uint32_t> iterations;
+    std::optional<double> tolerance;
+    std::optional<std::uint64_t> seed;
+  };
+
   // Loads any model that hmm-viterbi reads. Throws std::runtime_error, which names the file and the
   // cause.
   explicit Hmm(const std::string& path);
+  // The same from the bytes of a file that is not compressed.
+  static Hmm FromBytes(std::string_view bytes);
+
+  // Runs Baum-Welch. Throws std::invalid_argument for options out of range or a symbol that the
+  // model cannot have, and std::runtime_error for sequences that no model can be fitted to.
+  static Hmm Train(const std::vector<Sequence>& sequences, const TrainOptions& options,
+                   Context& context);
+  // Counts a tagger. Throws std::invalid_argument unless each word has a tag, and
+  // std::runtime_error if there is no word, or a name that a model's file could not hold.
+  static Hmm TrainTagger(const std::vector<Sequence>& words, const std::vector<Sequence>& tags);
+
+  // The model as JSON. The file appears whole or not at all.
+  std::string ToBytes() const;
+  void Save(const std::string& path) const;
 
   // The names, in the model's order. Those of a model without names are "0", "1" and so on.
   std::vector<std::string> States() const;
@@ -29,10 +67,17 @@ class Hmm {
   // std::invalid_argument for a symbol that the model lacks, and std::domain_error if no path can
   // produce the sequence. A long sequence whose paths never meet may need a file in $TMPDIR, and
   // throws std::runtime_error if that fails.
-  Path Decode(const std::vector<std::string>& symbols) const;
+  Path Decode(const Sequence& symbols) const;
+  // The same for each of a batch, on the context's threads.
+  std::vector<Path> Decode(const std::vector<Sequence>& batch, Context& context) const;
+  // As hmm-viterbi --posterior. It throws as Decode does.
+  std::vector<Posteriors> DecodePosteriors(const std::vector<Sequence>& batch,
+                                           Context& context) const;
 
  private:
   struct Impl;
+  explicit Hmm(std::shared_ptr<const Impl> impl);
+
   std::shared_ptr<const Impl> impl_;
 };
 

@@ -132,27 +132,25 @@ class Sampler {
 }  // namespace
 
 void SampleSequences(const formats::HmmParameters& model, const SampleOptions& options,
-                     formats::SampleWriter& writer, formats::SequenceWriter* states,
-                     data::Observer& observer) {
+                     const SampleSink& sink, data::Context& context) {
   Sampler sampler(model, options);
   uint64_t written = 0;
   const double total = std::max(1.0, static_cast<double>(options.count) * options.length);
   const auto write = [&](Job& job) {
     size_t place = 0;
     for (const formats::Piece& piece : job.pieces) {
-      const auto path = std::span(job.states).subspan(place, piece.size);
-      writer.Write(piece, std::span(job.symbols).subspan(place, piece.size), path);
-      if (states != nullptr) states->Write(piece, path);
+      sink(piece, std::span(job.symbols).subspan(place, piece.size),
+           std::span(job.states).subspan(place, piece.size));
       place += piece.size;
     }
     written += place;
-    observer.Advance({"sampling", written, "symbols", written / total});
+    context.observer().Advance({"sampling", written, "symbols", written / total});
   };
-  parallel::ThreadPool pool(options.threads);
-  parallel::RunPipeline<Job>(pool, {.read = [&](Job& job) { return sampler.DrawStates(job); },
-                                    .work = [&](Job& job, int) { sampler.DrawSymbols(job); },
-                                    .write = write});
-  observer.Note(fmt::format("drew {} symbols in {} sequences", written, options.count));
+  parallel::RunPipeline<Job>(context.pool(),
+                             {.read = [&](Job& job) { return sampler.DrawStates(job); },
+                              .work = [&](Job& job, int) { sampler.DrawSymbols(job); },
+                              .write = write});
+  context.observer().Note(fmt::format("drew {} symbols in {} sequences", written, options.count));
 }
 
 }  // namespace latent::hmm

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 
 #include "formats/hmm/hmm_parameters.h"
 #include "formats/hmm/sequences/sequence.h"
-#include "lib/data/observer.h"
-#include "lib/hmm/files/write_sample.h"
+#include "lib/data/context.h"
+#include "lib/hmm/states.h"
 
 namespace latent::hmm {
 
@@ -14,13 +16,14 @@ struct SampleOptions {
   uint64_t count = 1;
   uint64_t length = 100;
   uint64_t seed = 0;
-  int threads = 1;
 };
 
-// Writes the sequences "sample:1", "sample:2" and so on, and their true states if `states` is not
-// null, but does not Finish the writers. A higher count or length only adds to what a lower gives.
+using SampleSink = std::function<void(const formats::Piece& piece, std::span<const Symbol> symbols,
+                                      std::span<const State> states)>;
+
+// Hands over the sequences "sample:1", "sample:2" and so on, in order, with their true states. A
+// higher count or length only adds to what a lower one gives.
 void SampleSequences(const formats::HmmParameters& model, const SampleOptions& options,
-                     formats::SampleWriter& writer, formats::SequenceWriter* states,
-                     data::Observer& observer);
+                     const SampleSink& sink, data::Context& context);
 
 }  // namespace latent::hmm

@@ -7,11 +7,14 @@
 
 namespace latent::hmm {
 
-void SequenceStore::Add(const std::string& file, const formats::Piece& piece,
+void SequenceStore::Add(const std::string& input, const formats::Piece& piece,
                         std::span<const Symbol> symbols) {
   if (piece.begins) {
-    if (size() == 0 || file != newest_origin_.file || piece.name.stem != newest_origin_.stem) {
-      AddOrigin(file, piece.name.stem);
+    if (size() == 0 || input != newest_input_ || piece.name.stem != newest_stem_) {
+      newest_.origin = origins_.size();
+      std::string bytes;
+      formats::AppendField(bytes, std::array{input.size(), piece.name.stem.size()});
+      origins_.Append(bytes + (newest_input_ = input) + (newest_stem_ = piece.name.stem));
     }
     newest_.start = newest_.end;
     newest_.line = piece.name.line;
@@ -21,14 +24,14 @@ void SequenceStore::Add(const std::string& file, const formats::Piece& piece,
   if (piece.ends) entries_.Append(formats::AsBytes(std::span(&newest_, 1)));
 }
 
-uint64_t SequenceStore::Length(size_t sequence) const {
+SymbolPlace SequenceStore::Place(size_t sequence, uint64_t index) const {
   const Entry entry = EntryOf(sequence);
-  return entry.end - entry.start;
-}
-
-formats::SequenceName SequenceStore::Name(size_t sequence) const {
-  const Entry entry = EntryOf(sequence);
-  return {OriginOf(entry).stem, entry.line};
+  std::array<size_t, 2> sizes{};
+  origins_.ReadArrayAt<size_t>(entry.origin, sizes);
+  SymbolPlace place{std::string(sizes[0], '\0'), {std::string(sizes[1], '\0'), entry.line}, index};
+  origins_.ReadAt(entry.origin + sizeof(sizes), place.input);
+  origins_.ReadAt(entry.origin + sizeof(sizes) + sizes[0], place.name.stem);
+  return place;
 }
 
 void SequenceStore::Cut(size_t sequence, uint64_t start, size_t capacity, Slice& slice) const {
@@ -64,27 +67,10 @@ void SequenceStore::Read(uint64_t start, size_t count, std::vector<Symbol>& symb
   for (Symbol& symbol : symbols) symbol = codes_[symbol];
 }
 
-void SequenceStore::AddOrigin(const std::string& file, const std::string& stem) {
-  newest_.origin = origins_.size();
-  newest_origin_ = {file, stem};
-  std::string bytes;
-  formats::AppendField(bytes, std::array{file.size(), stem.size()});
-  origins_.Append(bytes + file + stem);
-}
-
 SequenceStore::Entry SequenceStore::EntryOf(size_t sequence) const {
   Entry entry;
   entries_.ReadArrayAt(sequence * sizeof(Entry), std::span(&entry, 1));
   return entry;
-}
-
-SequenceStore::Origin SequenceStore::OriginOf(const Entry& entry) const {
-  std::array<size_t, 2> sizes{};
-  origins_.ReadArrayAt<size_t>(entry.origin, sizes);
-  Origin origin{std::string(sizes[0], '\0'), std::string(sizes[1], '\0')};
-  origins_.ReadAt(entry.origin + sizeof(sizes), origin.file);
-  origins_.ReadAt(entry.origin + sizeof(sizes) + sizes[0], origin.stem);
-  return origin;
 }
 
 }  // namespace latent::hmm

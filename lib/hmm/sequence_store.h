@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/hmm/sequences/sequence.h"
+#include "lib/hmm/batch_source.h"
 #include "lib/hmm/states.h"
 #include "lib/io/spool.h"
 
@@ -35,7 +36,7 @@ class SequenceStore {
         entries_(memory_limit / 4, temp_dir),
         origins_(memory_limit / 4, temp_dir) {}
 
-  void Add(const std::string& file, const formats::Piece& piece, std::span<const Symbol> symbols);
+  void Add(const std::string& input, const formats::Piece& piece, std::span<const Symbol> symbols);
 
   // From now on, a symbol that was added as `s` is read as codes[s].
   void Recode(std::vector<Symbol> codes) { codes_ = std::move(codes); }
@@ -46,9 +47,11 @@ class SequenceStore {
 
   uint64_t Start(size_t sequence) const { return EntryOf(sequence).start; }
   uint64_t End(size_t sequence) const { return EntryOf(sequence).end; }
-  uint64_t Length(size_t sequence) const;
-  std::string File(size_t sequence) const { return OriginOf(EntryOf(sequence)).file; }
-  formats::SequenceName Name(size_t sequence) const;
+  uint64_t Length(size_t sequence) const {
+    const Entry entry = EntryOf(sequence);
+    return entry.end - entry.start;
+  }
+  SymbolPlace Place(size_t sequence, uint64_t index = 0) const;
 
   // Sets `slice` to as much as fits in `capacity`, from `start`, which lies in `sequence`.
   void Cut(size_t sequence, uint64_t start, size_t capacity, Slice& slice) const;
@@ -66,20 +69,15 @@ class SequenceStore {
     uint64_t origin = 0;  // An offset in `origins_`. Neighbours share an origin where they can.
   };
 
-  struct Origin {
-    std::string file;
-    std::string stem;
-  };
-
-  void AddOrigin(const std::string& file, const std::string& stem);
   Entry EntryOf(size_t sequence) const;
-  Origin OriginOf(const Entry& entry) const;
 
   io::Spool symbols_;
   io::Spool entries_;
-  io::Spool origins_;  // For each Origin, the sizes of its two strings and then their bytes.
+  io::Spool origins_;  // For each origin, the sizes of its input's name and its stem, and then
+                       // their bytes.
   Entry newest_;
-  Origin newest_origin_;
+  std::string newest_input_;
+  std::string newest_stem_;
   std::vector<Symbol> codes_;
 };
 

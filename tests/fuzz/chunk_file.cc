@@ -8,9 +8,7 @@ void ChunkFile(std::string_view bytes) {
   Dice dice(bytes);
   const MemoryFile file(SealedChunks(bytes));
   const auto read = [&](uint32_t shards) {
-    return Outcome([&] {
-      return ReadShards(file.path(), {.accept = hmm::SequenceReader::Accept::kChunkFiles}, shards);
-    });
+    return Outcome([&] { return ReadShards(file.path(), {.unchunk = true}, shards); });
   };
   const auto whole = read(1);
   const auto joined = read(1 + dice.Roll(2));  // A shard trusts an index that may be false.

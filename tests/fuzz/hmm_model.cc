@@ -18,8 +18,8 @@ void ExpectRoundTrip(const formats::HmmParameters& model) {
   const formats::HmmParameters again = formats::ParseHmmJson(json);
   Expect(again.start == model.start && again.transition == model.transition &&
          again.emission == model.emission);
-  Expect(std::ranges::equal(again.states.names(), model.states.names()) &&
-         std::ranges::equal(again.symbols.names(), model.symbols.names()));
+  Expect(std::ranges::equal(again.states.Names(), model.states.Names()) &&
+         std::ranges::equal(again.symbols.Names(), model.symbols.Names()));
 }
 
 void ExpectPossiblePath(const formats::HmmParameters& parameters, Dice& dice) {

@@ -48,7 +48,7 @@ void SequenceText(std::string_view bytes) {
                                      Names({"the", "<unknown>", "<unknown:Aa>"})};
   const size_t choice = dice.Roll(kModels.size() + 1) - 1;
   const formats::Alphabet* model = choice < kModels.size() ? &kModels[choice] : nullptr;
-  hmm::SequenceReader::Options options{
+  hmm::SequenceOptions options{
       .tokens = dice.Roll(3) == 1,
       .header = dice.Roll(2) == 1 ? std::optional(dice.Roll(2) == 1) : std::nullopt,
       .id_column = dice.Roll(4) == 1,

@@ -75,7 +75,7 @@ void Shards(std::string_view bytes) {
 
   const size_t block_bytes = dice.Roll(64);
   ExpectAsWhole([&](uint32_t n) { return ReadLines(path, n, block_bytes); }, shards);
-  const hmm::SequenceReader::Options options{.tokens = dice.Roll(3) == 1};
+  const hmm::SequenceOptions options{.tokens = dice.Roll(3) == 1};
   ExpectAsWhole([&](uint32_t n) { return ReadShards(path, options, n); }, shards);
 }
 

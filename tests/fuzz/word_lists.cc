@@ -13,7 +13,7 @@
 #include "formats/utf8_check.h"
 #include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/files/load.h"
-#include "lib/hmm/files/tag_counts.h"
+#include "lib/hmm/files/training_data.h"
 #include "lib/lda/text/tokenizer.h"
 #include "tests/fuzz/harness.h"
 
@@ -36,8 +36,8 @@ void ReadLists(std::string_view text) {
     const formats::WordVectors vectors = fasttext::LoadWordVectors(file.path(), {.dim = 2}, own);
     Expect(vectors.values.size() == 2 * vectors.words.size());
   });
-  data::Observer quiet;
-  Accepts([&] { hmm::CountTags({file.path()}, quiet); });
+  data::Context context;
+  Accepts([&] { hmm::CountTags({file.path()}, {}, context); });
   Accepts([&] { lda::StopList(formats::ParseStopFile(text, false), {}); });
 }
 

@@ -76,16 +76,16 @@ TEST_F(Truncation, OfCheckpoints) {
 }
 
 TEST_F(Truncation, OfHiddenMarkovModels) {
-  const auto open = [](const std::string& path) { hmm::LoadHmm(path); };
+  const auto open = [this](const std::string& path) { hmm::LoadHmm(path, context); };
   ExpectEveryCutRefused({"hmm_model/old.mahout", "hmm_model/new.mahout"}, open);
   ExpectEveryCutRefused({"hmm_model/health.json", "hmm_model/sparse.json"}, open, ":");
 }
 
 TEST_F(Truncation, OfChunkFiles) {
-  const auto open = [](const std::string& path) {
+  const auto open = [this](const std::string& path) {
     formats::Alphabet words;
-    hmm::SequenceReader reader({path}, hmm::SymbolCoder::Growing(words),
-                               {.accept = hmm::SequenceReader::Accept::kChunkFiles});
+    hmm::SequenceReader reader({path}, hmm::SymbolCoder::Growing(words), {.unchunk = true},
+                               context);
     for (hmm::SequenceBatch batch; reader.Next(batch, 100);) {
     }
   };

@@ -82,7 +82,7 @@ TEST_F(HmmModels, TrainingRecoversAModelWithTheSameBytesAtAnyThreadCount) {
   const formats::HmmParameters model = Trained(train + "-j 1 --report log | tee model");
   EXPECT_EQ(Output(train + "-j 3"), Read("model"));
 
-  EXPECT_THAT(model.symbols.names(), ElementsAre("A", "C", "G", "T"));
+  EXPECT_THAT(model.symbols.Names(), ElementsAre("A", "C", "G", "T"));
   const uint32_t at = model.emission[0][0] > model.emission[1][0] ? 0 : 1;
   EXPECT_NEAR(model.transition[at][at], 0.98, 0.003);
   EXPECT_THAT(model.emission[1 - at].Dense(), Pointwise(DoubleNear(0.015), {0.1, 0.3, 0.5, 0.1}));

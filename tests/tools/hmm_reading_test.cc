@@ -38,8 +38,7 @@ class HmmReading : public test::HmmSandbox {
   std::vector<std::string> Learnt(const std::string& text, const std::string& flags = "") const {
     Write("in", text);
     Output(fmt::format("hmm-train --states 1 in {0} -o m.json; hmm-viterbi m.json in {0}", flags));
-    const formats::HmmParameters model = formats::ParseHmmJson(Read("m.json"));
-    return {model.symbols.names().begin(), model.symbols.names().end()};
+    return formats::ParseHmmJson(Read("m.json")).symbols.Names();
   }
 
   testing::AssertionResult Refuses(const std::string& command, const std::string& text,
@@ -98,13 +97,14 @@ TEST_F(HmmReading, AnEmptyCellKeepsItsPlaceAsAMissingValue) {
 TEST_F(HmmReading, AFirstRowOrColumnThatMayBeLabelsNeedsAFlag) {
   const std::string numbered = "0,0,1,1\n1,1,0,0\n2,0,0,1\n3,1,1,0\n";
   for (const std::string& text :
-       {numbered, std::string("u1,a,b\nu2,b,a\n"), std::string("u1 a b\nu2 b a\n"),
-        std::string("u1,a,b\nu1,b,a\nu2,a,a\n"),
+       {numbered, std::string("1,0,1,0\n2,1,1,2\n3,2,0,1\n"), std::string("u1,a,b\nu2,b,a\n"),
+        std::string("u1 a b\nu2 b a\n"), std::string("u1,a,b\nu1,b,a\nu2,a,a\n"),
         std::string("1871.0,1120.0\n1872.0,1160.0\n1873.0,963.0\n")})
     ExpectRefusalWithoutModel(text, "--id-column");
   for (const char* text : {"day1,day2\na,b\nb,c\n", "t1 t2\na b\nb a\n", "Report\na,b\nb,c\n",
                            "id,0,1,2,3\nu1,0,1,0,0\nu2,1,1,0,1\n", "x y\n1 2\n3 4\n"})
     ExpectRefusalWithoutModel(text, "--header or --no-header");
+  EXPECT_TRUE(Refuses("hmm-chunk", ",0,1\n0,1,0\n1,1,1\n", "--header"));
   EXPECT_TRUE(Refuses("hmm-chunk --header", "Report,\nt1,t2\na,b\nb,a\n", "remove any title"));
   EXPECT_TRUE(Refuses("hmm-train --states 2 --tokens", "flow\n1\n2\n", "--header"));
   EXPECT_TRUE(Refuses("hmm-viterbi health.json --unknown missing", "u1,cold,cold\nu2,cold,dizzy\n",
@@ -150,7 +150,7 @@ TEST_F(HmmReading, MeasurementsListsAndLoneSymbolsAreRefused) {
 }
 
 TEST_F(HmmReading, WholeNumbersMatchByValueAndNaIsMissing) {
-  EXPECT_THAT(Learnt("1 2.0 NaN 3 01 NA 2\n"), ElementsAre("1", "2", "3"));
+  EXPECT_THAT(Learnt("1 2.0 NaN 3 1e0 NA 2\n"), ElementsAre("1", "2", "3"));
   EXPECT_EQ(Output("printf '1 2 3\\n1.0 02 3e0\\n' | hmm-viterbi m.json --unknown missing --scores "
                    "| uniq | wc -l"),
             "1\n");
@@ -161,7 +161,13 @@ TEST_F(HmmReading, WholeNumbersMatchByValueAndNaIsMissing) {
   Write("old.json", Model("[0.5, 0.5]", "[[0.5, 0.5], [0.5, 0.5]]", "[[0.5, 0, 0.5], [0, 1, 0]]",
                           R"("symbols": ["1", "1.0", "7.0"], )"));
   EXPECT_EQ(Output("echo 1 1.0 7 | hmm-viterbi old.json"), "0 1 0\n");
-  EXPECT_TRUE(Refuses("hmm-viterbi old.json", "01\n", "unknown symbol '01'"));
+  EXPECT_EQ(Output("echo 01 | hmm-viterbi old.json"), "0\n");
+}
+
+TEST_F(HmmReading, TwoPaddingsOfOneNumberAreRefusedUntilAFlagKeepsThemApart) {
+  for (const char* text : {"0 1 00 01\n", "1 10 01 11\n", "007 07\n", "01 1.0\n"})
+    EXPECT_TRUE(Refuses("hmm-train --states 2", text, "one number or two symbols")) << text;
+  EXPECT_THAT(Learnt("0 1 00 01 1.0\n", "--separator space"), ElementsAre("0", "00", "01", "1"));
 }
 
 TEST_F(HmmReading, ColumnsAreNeverTakenForWords) {

@@ -19,9 +19,6 @@ void AppendColumn(std::string& line, uint64_t number) {
 
 }  // namespace
 
-BedWriter::BedWriter(ByteSink sink, const Alphabet& states, ByteQueue& gaps)
-    : sink_(std::move(sink)), states_(states), gaps_(gaps) {}
-
 void BedWriter::Begin(const SequenceName& name) {
   name_.clear();
   AppendTsvField(name_, name.Text());
@@ -29,8 +26,7 @@ void BedWriter::Begin(const SequenceName& name) {
   ++sequence_;
 }
 
-void BedWriter::AppendWithConfidences(std::span<const uint32_t> values,
-                                      std::span<const float> confidences) {
+void BedWriter::Append(std::span<const uint32_t> values, std::span<const float> confidences) {
   if (!confidences.empty()) has_confidences_ = true;
   for (size_t done = 0, size = 0; done < values.size(); done += size) {
     const Gap gap = NextGap().value_or(Gap{.start = UINT64_MAX});
@@ -70,10 +66,11 @@ void BedWriter::AppendRuns(std::span<const uint32_t> values, std::span<const flo
   }
 }
 
-void BedWriter::Score(const SequenceScores& scores) {
+void BedWriter::End(const std::optional<SequenceScores>& scores) {
   WriteSegment();
-  const std::string path = scores.path ? fmt::format("\tpath_score={}", *scores.path) : "";
-  sink_(fmt::format("# {}{}\tlog_likelihood={}\n", name_, path, scores.likelihood));
+  if (!scores) return;
+  const std::string path = scores->path ? fmt::format("\tpath_score={}", *scores->path) : "";
+  sink_(fmt::format("# {}{}\tlog_likelihood={}\n", name_, path, scores->likelihood));
 }
 
 void BedWriter::WriteSegment() {

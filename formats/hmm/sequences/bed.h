@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "formats/byte_queue.h"
 #include "formats/bytes.h"
@@ -24,15 +25,12 @@ struct Gap {
 class BedWriter final : public SequenceWriter {
  public:
   // `gaps` gets the bytes of each Gap, in order, before the writer gets the states there.
-  BedWriter(ByteSink sink, const Alphabet& states, ByteQueue& gaps);
+  BedWriter(ByteSink sink, const Alphabet& states, ByteQueue& gaps)
+      : sink_(std::move(sink)), states_(states), gaps_(gaps) {}
 
   void Begin(const SequenceName& name) override;
-  void Append(std::span<const uint32_t> values) override { AppendWithConfidences(values, {}); }
-  void AppendWithConfidences(std::span<const uint32_t> values,
-                             std::span<const float> confidences) override;
-  void Score(const SequenceScores& scores) override;
-  void End() override { WriteSegment(); }
-  void Finish() override {}
+  void Append(std::span<const uint32_t> values, std::span<const float> confidences) override;
+  void End(const std::optional<SequenceScores>& scores) override;
 
  private:
   std::optional<Gap> NextGap();

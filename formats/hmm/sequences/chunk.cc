@@ -42,16 +42,17 @@ std::string_view TakeString(ByteReader& reader) {
   return reader.Take(TakeVarint(reader, kMaxNameBytes), 1, kWhat);
 }
 
-void TakeWords(ByteReader& reader, std::vector<std::string>& words, const Reserve& reserve) {
-  constexpr uint64_t kCopies = 6;  // Of a word: here, in the caller, and to check the index.
+void AppendWords(std::string& bytes, const std::vector<std::string>& words) {
+  AppendVarint(bytes, words.size());
+  for (const std::string& word : words) AppendString(bytes, word);
+}
+
+void TakeWords(ByteReader& reader, std::vector<std::string>& words) {
   words.clear();
   const uint64_t count = TakeVarint(reader);
   RequireWithinLimit(count, "symbols", kMaxSymbols);
   while (words.size() < count) {
-    const std::string_view word = TakeString(reader);
-    if (word.empty()) Malformed();
-    reserve(kBytesPerName + kCopies * word.size());
-    words.emplace_back(word);
+    if (words.emplace_back(TakeString(reader)).empty()) Malformed();
   }
 }
 
@@ -105,52 +106,49 @@ size_t TakePieces(ByteReader& reader, std::vector<Piece>& pieces) {
 
 void EncodeChunk(const Chunk& chunk, std::string& bytes) {
   AppendVarint(bytes, chunk.values_before);
-  AppendVarint(bytes, chunk.new_words.size());
-  for (const std::string& word : chunk.new_words) AppendString(bytes, word);
+  AppendWords(bytes, chunk.new_words);
   AppendPieces(chunk.block.pieces, bytes);
   PackValues(chunk.block.values, bytes, /*allows_runs=*/chunk.is_fasta);
 }
 
-void DecodeChunk(std::string_view bytes, Chunk& chunk, const Reserve& reserve) {
+void DecodeChunk(std::string_view bytes, Chunk& chunk) {
   ByteReader reader(bytes);
   chunk.values_before = TakeVarint(reader);
-  TakeWords(reader, chunk.new_words, reserve);
+  TakeWords(reader, chunk.new_words);
   UnpackValues(reader, TakePieces(reader, chunk.block.pieces), chunk.block.values);
   if (reader.remaining() > 0) Malformed();
 }
 
 void ChunkIndex::Add(uint64_t offset, const Chunk& chunk) {
   constexpr uint64_t kSpacing = 64 << 10;  // Keeps the index small however small the chunks are.
-  if (entries_.empty() || offset - entries_.back().offset >= kSpacing) {
-    entries_.push_back({offset, sequences_, values_});
+  if (entries.empty() || offset - entries.back().offset >= kSpacing) {
+    entries.push_back({offset, sequences, values});
   }
-  sequences_ += chunk.block.pieces.size() - (chunk.block.pieces.front().begins ? 0 : 1);
-  values_ += chunk.block.values.size();
-  words_ += chunk.new_words.size();
-  for (const std::string& word : chunk.new_words) AppendString(encoded_words_, word);
+  sequences += chunk.block.pieces.size() - (chunk.block.pieces.front().begins ? 0 : 1);
+  values += chunk.block.values.size();
+  words.insert(words.end(), chunk.new_words.begin(), chunk.new_words.end());
 }
 
 std::string ChunkIndex::Encode(uint64_t offset) const {
   std::string bytes;
-  AppendField<uint64_t>(bytes, sequences_);
-  AppendField<uint64_t>(bytes, values_);
-  AppendField<uint64_t>(bytes, entries_.size());
-  bytes += AsBytes(std::span(entries_));
-  AppendVarint(bytes, words_);
-  bytes += encoded_words_;
+  AppendField<uint64_t>(bytes, sequences);
+  AppendField<uint64_t>(bytes, values);
+  AppendField<uint64_t>(bytes, entries.size());
+  bytes += AsBytes(std::span(entries));
+  AppendWords(bytes, words);
   AppendField(bytes, offset);
   return bytes;
 }
 
-StoredChunkIndex DecodeChunkIndex(std::string_view bytes, const Reserve& reserve) {
+ChunkIndex ChunkIndex::Decode(std::string_view bytes) {
   constexpr std::string_view kIndex = "its index";
   ByteReader reader(bytes);
-  StoredChunkIndex index;
+  ChunkIndex index;
   index.sequences = reader.Field<uint64_t>(kIndex);
   index.values = reader.Field<uint64_t>(kIndex);
   for (auto left = reader.Field<uint64_t>(kIndex); left > 0; --left)
     index.entries.push_back(reader.Field<ChunkIndex::Entry>(kIndex));
-  TakeWords(reader, index.words, reserve);
+  TakeWords(reader, index.words);
   return index;
 }
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "formats/hmm/sequences/sequence.h"
-#include "formats/limits.h"
 
 namespace latent::formats {
 
@@ -21,12 +20,11 @@ struct Chunk {
 
 // Appends to `bytes`. The chunk has at least one piece.
 void EncodeChunk(const Chunk& chunk, std::string& bytes);
-void DecodeChunk(std::string_view bytes, Chunk& chunk, const Reserve& reserve = ReserveNothing);
+void DecodeChunk(std::string_view bytes, Chunk& chunk);
 
 // What a reader needs in order to start in the middle of a file. The writer builds it as it goes,
 // and so does a reader that starts at the beginning, to check it.
-class ChunkIndex {
- public:
+struct ChunkIndex {
   struct Entry {
     uint64_t offset;
     uint64_t sequences_begun;
@@ -36,27 +34,15 @@ class ChunkIndex {
   // `offset` is that of the chunk's frame.
   void Add(uint64_t offset, const Chunk& chunk);
 
-  uint64_t values() const { return values_; }
-  size_t words() const { return words_; }
-
   // `offset` is that of the index's own frame.
   std::string Encode(uint64_t offset) const;
 
- private:
-  std::vector<Entry> entries_;
-  uint64_t sequences_ = 0;
-  uint64_t values_ = 0;
-  size_t words_ = 0;
-  std::string encoded_words_;
-};
+  static ChunkIndex Decode(std::string_view bytes);
 
-struct StoredChunkIndex {
   uint64_t sequences = 0;
   uint64_t values = 0;
-  std::vector<ChunkIndex::Entry> entries;
+  std::vector<Entry> entries;
   std::vector<std::string> words;
 };
-
-StoredChunkIndex DecodeChunkIndex(std::string_view bytes, const Reserve& reserve);
 
 }  // namespace latent::formats

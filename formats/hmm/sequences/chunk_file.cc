@@ -53,7 +53,8 @@ void ChunkFileWriter::Begin(const SequenceName& name) {
   block.pieces.push_back({.name = name, .ends = false});
 }
 
-void ChunkFileWriter::Append(std::span<const uint32_t> values) {
+void ChunkFileWriter::Append(std::span<const uint32_t> values,
+                             std::span<const float> /*confidences*/) {
   // glibc leaves longer copies to an instruction that AMD's Zen 3 can run eight times as slowly.
   constexpr size_t kMaxCopy = 2048 / sizeof(uint32_t);
   SequenceBlock& block = chunk_.block;
@@ -78,13 +79,14 @@ void ChunkFileWriter::Finish() {
 // A word is written when it is first needed, not when the alphabet gains it, so that the bytes do
 // not depend on how far ahead the caller has read.
 void ChunkFileWriter::WriteChunk() {
-  chunk_.values_before = index_.values();
+  chunk_.values_before = index_.values;
   chunk_.new_words.clear();
   // FASTA's alphabet opens with the four bases in both cases, whether they occur or not.
   uint64_t needed = chunk_.is_fasta ? std::min<size_t>(8, alphabet_.size()) : 0;
-  if (std::max(needed, index_.words()) < alphabet_.size())
+  if (std::max(needed, index_.words.size()) < alphabet_.size())
     needed = std::max(needed, WordsNeeded(chunk_.block.values));
-  for (size_t id = index_.words(); id < needed; ++id) chunk_.new_words.push_back(alphabet_[id]);
+  for (size_t id = index_.words.size(); id < needed; ++id)
+    chunk_.new_words.emplace_back(alphabet_[id]);
 
   payload_.clear();
   EncodeChunk(chunk_, payload_);
@@ -103,8 +105,7 @@ void ChunkFileWriter::WriteFrame(std::string_view tag, std::string_view payload)
   offset_ += header.size() + payload.size();
 }
 
-ChunkFileReader::ChunkFileReader(Source source, Watcher watcher)
-    : source_(std::move(source)), watcher_(std::move(watcher)) {
+ChunkFileReader::ChunkFileReader(Source source) : source_(std::move(source)) {
   const std::optional<ChunkContent> content = ReadHeader();
   if (!content) throw FormatError(fmt::format("empty, not {}", kChunkFile.description));
   content_ = *content;
@@ -119,20 +120,19 @@ const Chunk* ChunkFileReader::Next() {
     if (!FinishFile(offset)) return nullptr;
     offset = offset_;
   }
-  DecodeChunk(bytes_, chunk_, [this](uint64_t bytes) { ReserveForWords(bytes); });
+  DecodeChunk(bytes_, chunk_);
   if (resumed_words_) chunk_.new_words = std::exchange(*resumed_words_, {});
-  chunk_.words_before = index_.words();
+  chunk_.words_before = index_.words.size();
   CheckChunk();
   index_.Add(offset - file_start_, chunk_);
   return &chunk_;
 }
 
-StoredChunkIndex ChunkFileReader::ReadIndex(uint64_t size) {
+ChunkIndex ChunkFileReader::ReadIndex(uint64_t size) {
   if (ReadFrame() != kIndexTag || kHeaderSize + bytes_.size() != size) {
     throw FormatError("the file does not end in its index");
   }
-  // The caller keeps these words, and readers that resume get copies.
-  return DecodeChunkIndex(bytes_, [this](uint64_t bytes) { ReserveForWords(2 * bytes); });
+  return ChunkIndex::Decode(bytes_);
 }
 
 void ChunkFileReader::Resume(const ChunkIndex::Entry& entry, std::vector<std::string> words) {
@@ -174,7 +174,6 @@ std::string_view ChunkFileReader::Read(uint64_t size, std::string_view what) {
   bytes_.clear();
   while (bytes_.size() < size) {
     const size_t count = std::min(kStep, size - bytes_.size());
-    watcher_(word_bytes_ + 2 * (bytes_.size() + count));
     bytes_.resize(bytes_.size() + count);
     if (source_(std::span(bytes_).last(count)) < count) {
       throw FormatError(fmt::format("truncated: the file ends {}", what));
@@ -202,11 +201,11 @@ std::string ChunkFileReader::ReadFrame() {
 
 void ChunkFileReader::CheckChunk() {
   const SequenceBlock& block = chunk_.block;
-  if (chunk_.values_before != values_passed_over_ + index_.values() ||
+  if (chunk_.values_before != values_passed_over_ + index_.values ||
       block.pieces.front().begins == inside_sequence_) {
     throw FormatError("damaged: a chunk is missing or out of order");
   }
-  const size_t words = index_.words() + chunk_.new_words.size();
+  const size_t words = index_.words.size() + chunk_.new_words.size();
   RequireWithinLimit(words, "symbols", kMaxSymbols);
   // No value is above all their bits together, which are much quicker to find than the largest.
   const uint32_t all_bits =
@@ -224,7 +223,6 @@ bool ChunkFileReader::FinishFile(uint64_t index_offset) {
     throw FormatError("damaged: the index does not match the chunks");
   }
   index_ = {};
-  word_bytes_ = 0;
   const std::optional<ChunkContent> next = ReadHeader();
   if (next && next != content_) throw FormatError("joins observed symbols and decoded states");
   return next.has_value();

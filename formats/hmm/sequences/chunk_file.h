@@ -13,7 +13,6 @@
 #include "formats/hmm/alphabet.h"
 #include "formats/hmm/sequences/chunk.h"
 #include "formats/hmm/sequences/sequence.h"
-#include "formats/limits.h"
 
 namespace latent::formats {
 
@@ -28,8 +27,10 @@ class ChunkFileWriter final : public SequenceWriter {
                   bool is_fasta = false);
 
   void Begin(const SequenceName& name) override;
-  void Append(std::span<const uint32_t> values) override;
-  void End() override { chunk_.block.pieces.back().ends = true; }
+  void Append(std::span<const uint32_t> values, std::span<const float> confidences) override;
+  void End(const std::optional<SequenceScores>& /*scores*/) override {
+    chunk_.block.pieces.back().ends = true;
+  }
   void Finish() override;
 
  private:
@@ -52,11 +53,8 @@ class ChunkFileReader {
   // Fills the buffer and returns its size, or less at the end of the file.
   using Source = std::function<size_t(std::span<char>)>;
 
-  // A watcher is told how much memory the reader and the caller's copy of the words will need.
-  using Watcher = std::function<void(uint64_t bytes)>;
-
   // Reads the header.
-  explicit ChunkFileReader(Source source, Watcher watcher = ReserveNothing);
+  explicit ChunkFileReader(Source source);
 
   ChunkContent content() const { return content_; }
 
@@ -64,7 +62,7 @@ class ChunkFileReader {
   const Chunk* Next();
 
   // Reads the index, once the caller has moved the source to the last `size` bytes.
-  StoredChunkIndex ReadIndex(uint64_t size);
+  ChunkIndex ReadIndex(uint64_t size);
   // Goes on from an entry to which the caller has moved the source. The next chunk brings all the
   // words.
   void Resume(const ChunkIndex::Entry& entry, std::vector<std::string> words);
@@ -73,13 +71,10 @@ class ChunkFileReader {
   std::string_view Read(uint64_t size, std::string_view what);
   std::optional<ChunkContent> ReadHeader();
   std::string ReadFrame();
-  void ReserveForWords(uint64_t bytes) { watcher_((word_bytes_ += bytes) + bytes_.size()); }
   void CheckChunk();
   bool FinishFile(uint64_t index_offset);
 
   Source source_;
-  Watcher watcher_;
-  uint64_t word_bytes_ = 0;  // The memory that this file's words take.
   ChunkContent content_;
   Chunk chunk_;
   ChunkIndex index_;

@@ -1,57 +1,55 @@
-// Spells the values and the confidences of a sequence as lists, which arrive in parts.
+// Writes each sequence as a list of names: a line of text, a JSON object, or a name a line.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "formats/byte_queue.h"
 #include "formats/bytes.h"
 #include "formats/hmm/alphabet.h"
+#include "formats/hmm/sequences/sequence.h"
 
 namespace latent::formats {
 
 // With six decimals, which is about what a float holds.
 void AppendConfidence(std::string& text, float confidence);
 
-class ValueList {
+// In text, tabs separate the name, the values, the confidences and the scores, as far as there are
+// any. No value is held back between calls.
+class ListWriter final : public SequenceWriter {
  public:
-  enum class Style { kSpaces, kJson };
+  // kTokens has an empty line after each sequence.
+  enum class Style { kText, kNamedText, kJson, kTokens };
 
-  // `alphabet` may grow meanwhile.
-  ValueList(const Alphabet& alphabet, Style style);
+  // `alphabet` may grow meanwhile. Confidences follow all the values, so they need a queue to wait
+  // in.
+  ListWriter(ByteSink sink, const Alphabet& alphabet, Style style = Style::kText,
+             ByteQueue* confidences = nullptr)
+      : sink_(std::move(sink)), alphabet_(alphabet), style_(style), queue_(confidences) {}
 
-  void Restart() { is_empty_ = true; }
-  void Write(std::span<const uint32_t> values, const ByteSink& sink);
+  void Begin(const SequenceName& name) override;
+  void Append(std::span<const uint32_t> values, std::span<const float> confidences) override;
+  void End(const std::optional<SequenceScores>& scores) override;
 
  private:
+  bool is_json() const { return style_ == Style::kJson; }
   void LearnNewNames();
 
+  ByteSink sink_;
   const Alphabet& alphabet_;
   Style style_;
+  ByteQueue* queue_;
   std::vector<std::string> spellings_;  // Of each name, after its separator.
   // A short spelling and, in the top byte, its size, to be copied in one move; otherwise 0.
   std::vector<uint64_t> cells_;
-  size_t longest_ = 1;  // Of the spellings.
+  size_t max_spelling_ = 1;
   std::vector<char> buffer_;
-  bool is_empty_ = true;
-};
-
-// Confidences follow the list of values, so they wait in a queue until that list is complete.
-class ConfidenceList {
- public:
-  ConfidenceList(ByteQueue& queue, char separator) : queue_(queue), separator_(separator) {}
-
-  void Append(std::span<const float> confidences);
-  // Writes the list and starts a new one.
-  void Finish(const ByteSink& sink);
-
- private:
-  ByteQueue& queue_;
-  char separator_;
-  std::string newest_;  // Not yet in the queue.
-  bool is_empty_ = true;
+  bool is_empty_ = true;  // Whether the sequence has had no value yet.
+  std::string tail_;      // What follows the values, as far as it is not in the queue.
 };
 
 }  // namespace latent::formats

@@ -72,24 +72,16 @@ class SequenceWriter {
  public:
   virtual ~SequenceWriter() = default;
 
-  virtual void Begin(const SequenceName& name) = 0;
-  virtual void Append(std::span<const uint32_t> values) = 0;
-  virtual void End() = 0;
-  virtual void Finish() = 0;
-
-  // In place of every Append of a sequence: also the probability that each value is right.
-  virtual void AppendWithConfidences(std::span<const uint32_t> values,
-                                     std::span<const float> /*confidences*/) {
-    Append(values);
-  }
-
-  // Optional, just before End.
-  virtual void Score(const SequenceScores& /*scores*/) {}
+  virtual void Begin(const SequenceName& /*name*/) {}
+  // `confidences` is empty throughout, or has the probability that each value is right.
+  virtual void Append(std::span<const uint32_t> values, std::span<const float> confidences) = 0;
+  virtual void End(const std::optional<SequenceScores>& scores) = 0;
+  virtual void Finish() {}
 
   void Write(const Piece& piece, std::span<const uint32_t> values) {
     if (piece.begins) Begin(piece.name);
-    Append(values);
-    if (piece.ends) End();
+    Append(values, {});
+    if (piece.ends) End({});
   }
 };
 

@@ -159,7 +159,8 @@ size_t SymbolScanner::TakeKnownWords(std::string_view& text, const Alphabet& alp
     if (size > 0) {
       if (size >= 8 || count == values.size()) return false;
       if (after <= Role::kPadding && (stop[0] != '\r' || stop[1] != '\n')) return false;
-      values[count] = alphabet.FindShort(LoadEight(next) & ((1ULL << 8 * size) - 1), size);
+      values[count] =
+          alphabet.FindHashed({{next, size}, LoadEight(next) & ((1ULL << 8 * size) - 1)});
       if (values[count] == Alphabet::kAbsent) return false;
       ++count;
       next = stop;

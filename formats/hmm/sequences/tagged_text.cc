@@ -57,18 +57,12 @@ Line Checked(const Line& line) {
 
 }  // namespace
 
-std::string SpellTag(std::string_view state) {
-  std::string field;
-  AppendTsvField(field, state);
-  return field.starts_with('\\') ? field : std::string(state);
-}
-
 TaggedTextParser::TaggedTextParser(std::string_view head, const TaggedTextOptions& options)
     : is_conll_u_(!options.plain && OpensAsConllU(head).value_or(false)),
       is_header_settled_(is_conll_u_ || options.header) {
   if (is_conll_u_) return;
   if (!options.plain && (head.starts_with("{\"") || head.starts_with("[{\""))) {
-    Fail("this is JSON; give words and tags, or --plain");
+    throw FormatError("this is JSON", 1, "give words and tags, or --plain");
   }
   const std::optional<char> of_header =
       options.header.value_or(true) ? FindHeader(head, options) : std::nullopt;
@@ -108,8 +102,8 @@ std::optional<char> TaggedTextParser::FindHeader(std::string_view head,
       }
       if (const Trial rows = Try(separator, above);
           rows.holds && rows.words > 0 && !options.header) {
-        throw FormatError("this may be a header below a title; give --header or --no-header",
-                          number);
+        throw FormatError("this may be a header below a title", number,
+                          "give --header or --no-header");
       }
       is_header_settled_ = true;
       lines_to_skip_ = number;
@@ -129,8 +123,9 @@ void TaggedTextParser::ChooseSeparator(std::string_view head, std::optional<char
     const Trial trial = Try(separator, head);
     const bool holds = trial.holds && trial.words > 0;
     if (holds && best.holds && !of_header) {
-      throw FormatError(fmt::format("either {} or {} may end the words; name one with --separator",
-                                    Quote({&separator_, 1}), Quote({&separator, 1})));
+      throw FormatError(fmt::format("either {} or {} may end the words", Quote({&separator_, 1}),
+                                    Quote({&separator, 1})),
+                        0, "name one with --separator");
     }
     if (holds ? !best.holds || separator == of_header : !best.holds && trial.lines > best.lines) {
       best = {.lines = trial.lines, .holds = holds};

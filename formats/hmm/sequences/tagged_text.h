@@ -12,14 +12,10 @@
 
 namespace latent::formats {
 
-// A state as TSV shows it: with a backslash first if it opens with a quote or like a formula.
-std::string SpellTag(std::string_view state);
-
 struct TaggedTextOptions {
   std::optional<char> separator;  // A space stands for any run of them.
   std::optional<bool> header;
-  bool plain =
-      false;  // The first column is the word, even if it looks like JSON or a row's number.
+  bool plain = false;  // The first column is the word, even if it looks like JSON.
 };
 
 // Parses the lines of one file in turn.

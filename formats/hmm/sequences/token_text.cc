@@ -1,29 +1,22 @@
 #include "formats/hmm/sequences/token_text.h"
 
 #include <stdexcept>
-#include <utility>
 
 #include "formats/hmm/sequences/list_writer.h"
-#include "formats/hmm/sequences/tagged_text.h"
+#include "formats/tsv.h"
 
 namespace latent::formats {
 
-TokenListWriter::TokenListWriter(ByteSink sink, const Alphabet& alphabet)
-    : sink_(std::move(sink)), alphabet_(alphabet) {}
-
-void TokenListWriter::Append(std::span<const uint32_t> values) {
-  text_.clear();
-  for (const uint32_t value : values) (text_ += alphabet_[value]) += '\n';
-  sink_(text_);
+std::vector<std::string> SpellTags(const Alphabet& states) {
+  std::vector<std::string> tags(states.size());
+  for (uint32_t state = 0; state < tags.size(); ++state) {
+    AppendTsvField(tags[state], states[state]);
+    if (!tags[state].starts_with('\\')) tags[state] = states[state];
+  }
+  return tags;
 }
 
-TokenWriter::TokenWriter(ByteSink sink, const Alphabet& states, ByteQueue& tokens)
-    : sink_(std::move(sink)), tokens_(tokens) {
-  for (const std::string& state : states.names()) tags_.push_back(SpellTag(state));
-}
-
-void TokenWriter::AppendWithConfidences(std::span<const uint32_t> values,
-                                        std::span<const float> confidences) {
+void TokenWriter::Append(std::span<const uint32_t> values, std::span<const float> confidences) {
   constexpr size_t kBufferSize = 64 << 10;
   for (size_t i = 0; i < values.size(); ++i) {
     AppendToken();
@@ -38,7 +31,7 @@ void TokenWriter::AppendWithConfidences(std::span<const uint32_t> values,
 }
 
 // A sequence that was skipped has tokens left, which are dropped.
-void TokenWriter::End() {
+void TokenWriter::End(const std::optional<SequenceScores>& /*scores*/) {
   for (AppendToken(); !text_.empty(); AppendToken()) text_.clear();
   sink_("\n");
 }

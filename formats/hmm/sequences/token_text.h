@@ -1,10 +1,11 @@
-// Writes sentences as text: a token a line, and an empty line after each sentence.
+// Writes tagged text: a token and its state on each line, and an empty line after each sentence.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "formats/byte_queue.h"
@@ -14,42 +15,26 @@
 
 namespace latent::formats {
 
-// Writes a value on each line, and an empty line after each sequence.
-class TokenListWriter final : public SequenceWriter {
- public:
-  // `alphabet` may grow meanwhile.
-  TokenListWriter(ByteSink sink, const Alphabet& alphabet);
-
-  void Begin(const SequenceName& /*name*/) override {}
-  void Append(std::span<const uint32_t> values) override;
-  void End() override { sink_("\n"); }
-  void Finish() override {}
-
- private:
-  ByteSink sink_;
-  const Alphabet& alphabet_;
-  std::string text_;
-};
+// The states as TSV shows them: with a backslash before one that opens with a quote or like a
+// formula.
+std::vector<std::string> SpellTags(const Alphabet& states);
 
 // Writes each token with its state, and its confidence if there is one, between tabs.
 class TokenWriter final : public SequenceWriter {
  public:
   // Before a state is written, `tokens` has been given its token and an LF. After those of each
   // sequence it is given another LF.
-  TokenWriter(ByteSink sink, const Alphabet& states, ByteQueue& tokens);
+  TokenWriter(ByteSink sink, const Alphabet& states, ByteQueue& tokens)
+      : sink_(std::move(sink)), tags_(SpellTags(states)), tokens_(tokens) {}
 
-  void Begin(const SequenceName& /*name*/) override {}
-  void Append(std::span<const uint32_t> values) override { AppendWithConfidences(values, {}); }
-  void AppendWithConfidences(std::span<const uint32_t> values,
-                             std::span<const float> confidences) override;
-  void End() override;
-  void Finish() override {}
+  void Append(std::span<const uint32_t> values, std::span<const float> confidences) override;
+  void End(const std::optional<SequenceScores>& scores) override;
 
  private:
   void AppendToken();
 
   ByteSink sink_;
-  std::vector<std::string> tags_;  // The states, as TSV spells them.
+  std::vector<std::string> tags_;
   ByteQueue& tokens_;
   std::string_view popped_;
   std::string text_;

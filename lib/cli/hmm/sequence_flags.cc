@@ -1,7 +1,5 @@
 #include "lib/cli/hmm/sequence_flags.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -13,8 +11,6 @@
 
 namespace latent::cli {
 namespace {
-
-constexpr size_t kMegabyte = 1 << 20;
 
 // Reads 64M, 1.5GB or 256MiB. A bare number is in megabytes, unless it might as well be bytes.
 size_t ParseMemorySize(std::string_view text) {
@@ -105,24 +101,31 @@ void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& h
   command.Number("-c,--chunksize,--chunk-size", chunk_size, {1}, help);
 }
 
-void DeclareTempDir(Command& command, std::string& temp_dir) {
-  command.Path("--temp-dir", "DIR", temp_dir, "Where what does not fit in memory waits")
+void DeclareTempDir(Command& command) {
+  command
+      .Path("--temp-dir", "DIR", command.context().temp_dir,
+            "Where what does not fit in memory waits")
       .ShowDefault("$TMPDIR, or /tmp");
 }
 
-void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir) {
-  const auto assign = [&max_memory](const std::string& text) {
-    max_memory = ParseMemorySize(text);
+void DeclareMemoryFlags(Command& command) {
+  constexpr const char* kDefault = "256M";
+  data::Context& context = command.context();
+  const auto assign = [&context](const std::string& text) {
+    context.memory.max_bytes = ParseMemorySize(text);
   };
+  assign(kDefault);
   command.Custom("--max-memory", "SIZE", assign, "The peak resident size, such as 64M or 2G")
-      .ShowDefault(fmt::format("{}M", max_memory / kMegabyte));
-  DeclareTempDir(command, temp_dir);
+      .ShowDefault(kDefault);
+  DeclareTempDir(command);
   command
-      .Path("--im,--intermediate", "DIR", temp_dir, "As --temp-dir, but created if it is missing")
+      .Path("--im,--intermediate", "DIR", context.temp_dir,
+            "As --temp-dir, but created if it is missing")
       .Excludes("--temp-dir");
 }
 
-void PrepareTempDir(const Command& command, const std::string& temp_dir) {
+void PrepareTempDir(Command& command) {
+  const std::string& temp_dir = command.context().temp_dir;
   if (temp_dir.empty()) return;
   std::error_code ignored;  // The trial below says what is wrong.
   if (command.Given("--intermediate")) std::filesystem::create_directories(temp_dir, ignored);

@@ -21,12 +21,13 @@ Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceOptions& options);
 // --chunk-size, and Mahout's names for it.
 void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help);
 
-void DeclareTempDir(Command& command, std::string& temp_dir);
+// These write to the command's context.
+void DeclareTempDir(Command& command);
 
 // --max-memory, and --temp-dir with Mahout's names for it.
-void DeclareMemoryFlags(Command& command, size_t& max_memory, std::string& temp_dir);
+void DeclareMemoryFlags(Command& command);
 
 // Fails now, and not hours later, if the folder that --temp-dir names cannot take files.
-void PrepareTempDir(const Command& command, const std::string& temp_dir);
+void PrepareTempDir(Command& command);
 
 }  // namespace latent::cli

@@ -1,61 +1,90 @@
 // Stands between a decoder and its writer, and deals with the sequences that no path can produce.
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <string_view>
+#include <fmt/format.h>
 
-#include "formats/hmm/sequences/sequence.h"
-#include "lib/data/error_counter.h"
-#include "lib/data/observer.h"
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
 #include "lib/hmm/decode/decoders.h"
-#include "lib/hmm/files/sequence_reader.h"
-#include "lib/hmm/viterbi/scores.h"
 #include "lib/hmm/viterbi/spooled_stack.h"
 
 namespace latent::hmm {
 
-// Takes either Write, or Begin, any number of Appends and End, for each sequence.
+// Takes Begin, any number of Writes or Holds, and End, for each sequence.
 class PathWriter {
  public:
   static constexpr size_t kBytesInMemory = 1 << 20;  // The most that held states take.
 
-  PathWriter(const SequenceReader& reader, formats::SequenceWriter& writer,
-             const DecodeOptions& options)
-      : reader_(reader), writer_(writer), options_(options), held_(options.temp_dir) {}
+  PathWriter(const Model& model, BatchSource& source, formats::SequenceWriter& writer,
+             const DecodeOptions& options, data::Context& context)
+      : bad_symbol_(model.parameters().symbols.size() + 1),
+        source_(source),
+        writer_(writer),
+        options_(options),
+        context_(context),
+        held_(context.temp_dir) {}
 
-  // A whole sequence that is known to be possible.
-  void Write(const formats::SequenceName& name, std::span<const State> path,
-             const formats::SequenceScores& scores);
+  void Begin(const formats::SequenceName& name) { writer_.Begin(name); }
+  // For a sequence that is known to be possible.
+  void Write(std::span<const State> states, std::span<const float> confidences = {}) {
+    writer_.Append(states, confidences);
+  }
+  // For one that may yet be skipped, in which case none of its states may be written.
+  void Hold(std::span<const State> states) {
+    if (!source_.skips()) return Write(states);
+    if (!states.empty()) held_.Push(states);
+  }
 
-  void Begin(const formats::SequenceName& name);
-
-  // If sequences may be skipped, the states are held back until End.
-  void Append(std::span<const State> states);
-
-  // No path produces the symbol at `index`. Throws a DataError, or else skips the sequence, which
-  // still needs its End.
-  void Reject(std::string_view file, uint64_t index, bool is_bad_symbol);
+  // No path produces this symbol. If the source skips the sequence, it still needs its End.
+  void Reject(const SymbolPlace& place, Symbol symbol) {
+    if (!source_.skips()) options_.flush();  // The sequences before this one have their answers.
+    source_.Reject(place, symbol == bad_symbol_);
+    is_rejected_ = true;
+    held_.Clear();
+  }
   bool is_rejected() const { return is_rejected_; }
 
   // The scores of a sequence that was rejected become impossible.
-  void End(uint64_t length, formats::SequenceScores scores);
+  void End(uint64_t length, formats::SequenceScores scores) {
+    if (!held_.empty()) WriteHeldStates();
+    if (std::exchange(is_rejected_, false)) {
+      if (scores.path) scores.path = kImpossible;
+      scores.likelihood = kImpossible;
+    }
+    writer_.End(options_.scores ? std::optional(scores) : std::nullopt);
+    ++sequences_;
+    symbols_ += length;
+  }
 
-  uint64_t symbols() const { return symbols_; }  // Of the sequences that have ended.
-
-  // Warns of skipped sequences, and throws if they were too many.
-  void Report(data::Observer& observer) const;
+  void Report() const {
+    context_.observer().Note(
+        fmt::format("decoded {} symbols in {} sequences", symbols_, sequences_));
+  }
 
  private:
-  void WriteHeldStates();
+  void WriteHeldStates() {
+    SpooledStack in_order(context_.temp_dir);
+    std::vector<State> states;
+    while (!held_.empty()) {
+      held_.Pop(states);
+      in_order.Push(states);
+    }
+    while (!in_order.empty()) {
+      in_order.Pop(states);
+      Write(states);
+    }
+  }
 
-  const SequenceReader& reader_;
+  Symbol bad_symbol_;
+  BatchSource& source_;
   formats::SequenceWriter& writer_;
   const DecodeOptions& options_;
-  formats::SequenceName name_;
+  data::Context& context_;
   SpooledStack held_;
   bool is_rejected_ = false;
-  data::ErrorCounter skipped_;
   uint64_t sequences_ = 0;
   uint64_t symbols_ = 0;
 };

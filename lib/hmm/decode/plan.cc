@@ -1,8 +1,11 @@
 #include "lib/hmm/decode/plan.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "lib/hmm/decode/path_writer.h"
+#include "lib/hmm/forward_backward/forward_backward.h"
 #include "lib/hmm/viterbi/spooled_stack.h"
 #include "lib/hmm/viterbi/trellis.h"
 #include "lib/parallel/resources.h"
@@ -15,6 +18,49 @@ constexpr size_t kShortBlock = 1024;     // Paths need room to meet, however man
 constexpr size_t kMinBlock = 16;
 constexpr size_t kBlocksPerBatch = 32;
 constexpr size_t kMaxBatch = 64 << 10;
+
+// Make the budget once the model is loaded. If the job owns its process, the limit is on the
+// resident size, and so the budget measures what is resident by then.
+class MemoryBudget {
+ public:
+  explicit MemoryBudget(data::Context& context)
+      : context_(context), limit_(context.memory.max_bytes.value_or(UINT64_MAX)) {
+    constexpr size_t kStreamBytes = 16 << 20;     // The fixed buffers of readers and writers.
+    constexpr size_t kUnpackingBytes = 14 << 20;  // For each thread that may decompress input.
+    if (!context.owns_process || !context.memory.max_bytes) return;
+    const parallel::ResidentBytes resident = parallel::MeasureResidentBytes();
+    peak_ = resident.peak;
+    set_aside_ = resident.now + kStreamBytes;
+    for_readers_ = std::min<uint64_t>(context.threads * kUnpackingBytes, limit_ / 6);
+    if (for_readers_ <= kUnpackingBytes) for_readers_ = 0;
+  }
+
+  // Whether the decoder can take so many bytes and leave readers plenty.
+  bool Allows(size_t bytes) const { return LimitNeeded(bytes + for_readers_) <= limit_; }
+
+  // `forgone` is what more threads would have taken, had there been room.
+  void Claim(size_t bytes, size_t forgone = 0) {
+    constexpr size_t kUsualReservation = 3 << 20;  // The part of kStreamBytes for a chunk file.
+    if (LimitNeeded(bytes) > limit_)
+      throw context_.memory.Refusal("this model", LimitNeeded(bytes));
+    context_.memory.taken = set_aside_ - std::min(set_aside_, kUsualReservation) + bytes;
+    context_.memory.forgone = forgone;
+  }
+
+ private:
+  size_t LimitNeeded(size_t bytes) const { return std::max(peak_, set_aside_ + bytes); }
+
+  data::Context& context_;
+  uint64_t limit_;
+  size_t peak_ = 0;  // Loading the model may have taken more than it left behind.
+  size_t set_aside_ = 0;
+  size_t for_readers_ = 0;
+};
+
+const ProbTables& TablesWithinBudget(const Model& model, data::Context& context) {
+  MemoryBudget(context).Claim(ProbTables::BytesNeeded(model.parameters()));
+  return model.prob_tables();
+}
 
 Plan WithBlocks(int threads, size_t max_block, const DecodeOptions& options) {
   const size_t batch = std::min({options.chunk_size, kMaxBatch, kBlocksPerBatch * max_block});
@@ -42,15 +88,16 @@ size_t BytesNeeded(const Plan& plan, size_t states) {
 
 }  // namespace
 
-size_t FastestBlock(size_t states) {
-  return std::clamp(kTableBytes / (RowLength(states) * sizeof(double)), kShortBlock, kMaxBatch);
-}
-
-Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
-              const DecodeOptions& options, MemoryBudget& budget) {
-  const size_t states = parameters.states.size();
-  const size_t model_bytes = ScoreTables::BytesNeeded(parameters);
-  Plan plan = WithBlocks(options.threads, FastestBlock(states), options);
+Plan PlanPaths(const Model& model, const DecodeOptions& options, data::Context& context) {
+  const size_t likelihood_bytes = options.scores && options.likelihoods
+                                      ? Propagator::BytesNeeded(TablesWithinBudget(model, context))
+                                      : 0;
+  const size_t states = model.parameters().states.size();
+  const size_t model_bytes = ScoreTables::BytesNeeded(model.parameters());
+  const size_t fastest =
+      std::clamp(kTableBytes / (RowLength(states) * sizeof(double)), kShortBlock, kMaxBatch);
+  Plan plan = WithBlocks(context.threads, fastest, options);
+  MemoryBudget budget(context);
 
   const auto bytes = [&] {
     return model_bytes + BytesNeeded(plan, states) + (plan.threads + 1) * likelihood_bytes;
@@ -61,8 +108,23 @@ Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
     plan = WithBlocks(1, std::max(plan.max_block / 2, kMinBlock), options);
   }
   budget.Claim(bytes(), wanted - bytes());
-  parallel::RequireMemory(static_cast<double>(model_bytes), "the model");
+  if (plan.threads < context.threads) {
+    context.observer().Note(fmt::format("the memory limit leaves room for {} of {} threads",
+                                        plan.threads, context.threads));
+  }
   return plan;
+}
+
+int PlanPosteriors(const Model& model, size_t store_bytes, data::Context& context) {
+  const ProbTables& tables = TablesWithinBudget(model, context);
+  const auto bytes = [&](int threads) {
+    return ForwardBackward::BytesNeeded(tables, threads) + store_bytes;
+  };
+  MemoryBudget budget(context);
+  int threads = context.threads;
+  while (threads > 1 && !budget.Allows(bytes(threads))) --threads;
+  budget.Claim(bytes(threads), bytes(context.threads) - bytes(threads));
+  return threads;
 }
 
 }  // namespace latent::hmm

@@ -1,11 +1,9 @@
-// How the work of Viterbi decoding is divided, so that it is fast and fits in the memory allowed.
+// How the work of decoding is divided, so that it is fast and fits in the context's memory. Making
+// a plan claims that memory, and leaves the rest to readers. If nothing fits, it is a JobError that
+// names a limit that would do.
 #pragma once
 
-#include <cstddef>
-
-#include "formats/hmm/hmm_parameters.h"
 #include "lib/hmm/decode/decoders.h"
-#include "lib/hmm/files/memory_budget.h"
 
 namespace latent::hmm {
 
@@ -15,12 +13,10 @@ struct Plan {
   size_t max_block;  // The symbols in one table.
 };
 
-// The symbols in one table, if memory is no object.
-size_t FastestBlock(size_t states);
+// Gives up threads, and then shortens the blocks, until the plan fits.
+Plan PlanPaths(const Model& model, const DecodeOptions& options, data::Context& context);
 
-// Gives up threads, and then shortens the blocks, until the budget allows it. Throws if it never
-// does. The ScoreTables must not have been built yet. `likelihood_bytes` are for each thread.
-Plan MakePlan(const formats::HmmParameters& parameters, size_t likelihood_bytes,
-              const DecodeOptions& options, MemoryBudget& budget);
+// The threads that fit beside a store of so many bytes.
+int PlanPosteriors(const Model& model, size_t store_bytes, data::Context& context);
 
 }  // namespace latent::hmm

@@ -1,5 +1,4 @@
-#include "lib/hmm/viterbi/decode.h"
-
+// Viterbi decoding: workers take batches side by side, and one stage joins their results in order.
 #include <fmt/format.h>
 
 #include <array>
@@ -7,11 +6,10 @@
 #include <optional>
 #include <vector>
 
+#include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/decode/path_writer.h"
 #include "lib/hmm/decode/plan.h"
-#include "lib/hmm/files/memory_budget.h"
 #include "lib/hmm/forward_backward/likelihood.h"
-#include "lib/hmm/forward_backward/prob_tables.h"
 #include "lib/hmm/viterbi/draft.h"
 #include "lib/hmm/viterbi/whole_sequences.h"
 #include "lib/parallel/pipeline.h"
@@ -33,9 +31,10 @@ struct Job {
 // What all threads share.
 struct Task {
   const ScoreTables& model;
-  const ProbTables* tables;  // For likelihoods. Null unless scores are wanted.
+  const ProbTables* tables;  // Null unless likelihoods are wanted.
   const Plan& plan;
-  const DecodeOptions& options;
+  bool needs_scores;
+  const std::string& temp_dir;
 };
 
 // The parallel stage: decodes whole sequences, and drafts the pieces of longer ones.
@@ -43,8 +42,8 @@ class Worker {
  public:
   explicit Worker(const Task& task)
       : model_(task.model),
-        viterbi_(task.model, task.plan.max_block, task.options.temp_dir),
-        wholes_(task.model, task.tables != nullptr) {
+        viterbi_(task.model, task.plan.max_block, task.temp_dir),
+        wholes_(task.model, task.needs_scores) {
     if (task.tables != nullptr) likelihood_.emplace(*task.tables);
   }
 
@@ -79,10 +78,9 @@ class Worker {
 class Stitcher {
  public:
   Stitcher(const Task& task, PathWriter& paths)
-      : model_(task.model),
-        paths_(paths),
-        sink_([&paths](std::span<const State> states) { paths.Append(states); }),
-        viterbi_(task.model, task.plan.max_block, task.options.temp_dir),
+      : paths_(paths),
+        sink_([&paths](std::span<const State> states) { paths.Hold(states); }),
+        viterbi_(task.model, task.plan.max_block, task.temp_dir),
         has_helpers_(task.plan.threads > 1) {
     if (task.tables != nullptr) likelihood_.emplace(*task.tables);
   }
@@ -104,20 +102,21 @@ class Stitcher {
  private:
   void WriteWhole(const Job& job, const formats::Piece& piece, size_t index) {
     const WholeSequence& whole = job.wholes[index];
-    if (whole.possible == piece.size) {
-      paths_.Write(piece.name, whole.path, {LogProbability(whole.score), job.likelihoods[index]});
-      return;
-    }
     paths_.Begin(piece.name);
-    Reject(job, whole.possible, whole.symbols[whole.possible]);
-    paths_.End(piece.size, {kImpossible, kImpossible});
+    if (whole.possible == piece.size) {
+      paths_.Write(whole.path);
+    } else {
+      paths_.Reject({job.batch.input, piece.name, whole.possible}, whole.symbols[whole.possible]);
+    }
+    paths_.End(piece.size, {LogProbability(whole.score), job.likelihoods[index]});
   }
 
   void WritePart(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
     if (piece.begins) paths_.Begin(piece.name);
     if (!paths_.is_rejected()) {
       const size_t possible = Extend(job, piece, symbols);
-      if (possible < symbols.size()) Reject(job, length_ + possible, symbols[possible]);
+      if (possible < symbols.size())
+        paths_.Reject({job.batch.input, piece.name, length_ + possible}, symbols[possible]);
       if (likelihood_) likelihood_->Extend(symbols);
     }
     length_ += symbols.size();
@@ -147,11 +146,6 @@ class Stitcher {
     return 1 + viterbi_.Extend(symbols.subspan(1), sink_);
   }
 
-  void Reject(const Job& job, uint64_t index, Symbol symbol) {
-    paths_.Reject(job.batch.file, index, symbol == model_.unknown_symbol);
-  }
-
-  const ScoreTables& model_;
   PathWriter& paths_;
   PathSink sink_;
   OnlineViterbi viterbi_;
@@ -163,42 +157,32 @@ class Stitcher {
 
 }  // namespace
 
-void DecodeSequences(const formats::HmmParameters& parameters, SequenceReader& reader,
-                     formats::SequenceWriter& writer, const DecodeOptions& options,
-                     data::Observer& observer) {
-  std::optional<ProbTables> tables;
-  if (options.scores) tables.emplace(TablesWithinBudget(parameters, options));
-  MemoryBudget budget(options);
-  const Plan plan =
-      MakePlan(parameters, tables ? Propagator::BytesNeeded(*tables) : 0, options, budget);
-  if (plan.threads < options.threads) {
-    observer.Note(fmt::format("--max-memory leaves room for {} of {} threads", plan.threads,
-                              options.threads));
-  }
-  const ScoreTables model(parameters);
-  const Task task{model, tables ? &*tables : nullptr, plan, options};
-
-  parallel::ThreadPool pool(plan.threads);
+void DecodePaths(const Model& model, BatchSource& source, formats::SequenceWriter& writer,
+                 const DecodeOptions& options, data::Context& context) {
+  const Plan plan = PlanPaths(model, options, context);
+  const Task task{model.score_tables(),
+                  options.scores && options.likelihoods ? &model.prob_tables() : nullptr, plan,
+                  options.scores, context.temp_dir};
+  parallel::ThreadPool& pool = context.pool(plan.threads);
   std::deque<Worker> workers;
   for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task);
-  PathWriter paths(reader, writer, options);
+  PathWriter paths(model, source, writer, options, context);
   Stitcher stitcher(task, paths);
   uint64_t symbols = 0;
 
   const auto read = [&](Job& job) {
     job.wants_drafts = stitcher.WantsDrafts();
-    return reader.Next(job.batch, plan.max_batch);
+    return source.Next(job.batch, plan.max_batch);
   };
   const auto work = [&](Job& job, int worker) { workers[worker].Work(job); };
   const auto write = [&](Job& job) {
     stitcher.Write(job);
     options.flush();
     symbols += job.batch.values.size();
-    observer.Advance({"decoding", symbols, "symbols", job.batch.fraction});
+    context.observer().Advance({"decoding", symbols, "symbols", job.batch.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, work, write});
-  paths.Report(observer);
-  budget.NotePeak(observer);
+  paths.Report();
 }
 
 }  // namespace latent::hmm

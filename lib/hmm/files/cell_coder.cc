@@ -14,8 +14,10 @@ namespace {
 
 using formats::Alphabet;
 
-constexpr std::string_view kTaggerAdvice =
-    "add --tokens if each line holds a word, or --separator if it holds a sentence";
+BadSymbol ColumnsForATagger() {
+  return BadSymbol("the line has columns",
+                   "add --tokens if each line holds a word, or --separator if it holds a sentence");
+}
 
 bool Has(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
 
@@ -29,9 +31,8 @@ std::string_view PluralOf(char c) {
 
 }  // namespace
 
-CellCoder::CellCoder(const SymbolCoder& coder, const SequenceOptions& options,
-                     std::string_view path)
-    : coder_(&coder), options_(&options) {
+CellCoder::CellCoder(const SymbolCoder& coder, std::string_view path) : coder_(&coder) {
+  const SequenceOptions& options = coder.options();
   const std::optional<data::FileFormat> format = data::FormatOfName(path);
   is_named_table_ = format == data::FileFormat::kCsv || format == data::FileFormat::kTsv;
   if (options.separator) {
@@ -58,17 +59,16 @@ void CellCoder::Declare(char separator) {
 
 void CellCoder::Settle(std::string_view line) {
   const std::string_view text = formats::Stripped(line);
-  if (text.empty() && !options_->unknown_is_missing) return;
+  if (text.empty() && !options().unknown_is_missing) return;
   if (coder_->alphabet().Find(text) != Alphabet::kAbsent && !Has(line, '\t')) return;
   const std::string_view in_symbols = coder_->grows() ? ",;" : coder_->inner_separators();
   std::string found = formats::FindSeparators(line, in_symbols);
   if (Has(found, ' ') && !is_named_table_ && !Has(text, '\t')) std::erase(found, '\t');
 
-  if (coder_->is_tagger() && !options_->tokens) {
+  if (coder_->is_tagger() && !options().tokens) {
     const bool has_words = Has(found, ' ') || Has(text, ' ');
     if (found.empty() && !has_words) return;
-    if (!has_words || is_named_table_ || Has(found, '\t'))
-      throw BadSymbol(fmt::format("the line has columns; {}", kTaggerAdvice));
+    if (!has_words || is_named_table_ || Has(found, '\t')) throw ColumnsForATagger();
     separator_ = ' ';
     return;
   }
@@ -80,9 +80,9 @@ void CellCoder::Settle(std::string_view line) {
     if (coder_->is_strict() && Has(possible, ' ')) std::erase(possible, '\t');
   }
   if (possible.size() != 1) {
-    throw BadSymbol(
-        fmt::format("either {} or {} could separate the symbols; name one with --separator",
-                    PluralOf(found[0]), PluralOf(found[1])));
+    throw BadSymbol(fmt::format("either {} or {} could separate the symbols", PluralOf(found[0]),
+                                PluralOf(found[1])),
+                    "name one with --separator");
   }
   separator_ = possible[0];
   if (is_named_table_) return;
@@ -102,7 +102,7 @@ std::string_view CellCoder::TakeToken(std::string_view& line) const {
 // Among words, and among tokens before tabs, a quote is punctuation.
 bool CellCoder::HasQuotes(std::string_view cell) const {
   if (!cell.starts_with('"')) return false;
-  if (is_table()) return !options_->tokens || separator_ != '\t';
+  if (is_table()) return !options().tokens || separator_ != '\t';
   if (!is_settled() && is_named_table_) return true;
   return !is_declared_ && !coder_->is_tagger() && formats::EndOfQuotes(cell) == cell.size();
 }
@@ -113,30 +113,30 @@ std::string_view CellCoder::Symbol(std::string_view cell) {
       splitter_.Split(cell, is_table() ? separator_ : formats::kNoSeparator)[0]);
 }
 
-void CellCoder::Put(std::string_view cell, SymbolSink& sink, std::string_view advice) {
+void CellCoder::Put(std::string_view cell, SymbolSink& sink, std::string_view remedy) {
   const uint32_t value = coder_->alphabet().Find(cell);
   if (value == Alphabet::kAbsent) cell = formats::StrippedToken(cell);
-  sink.Put(value == Alphabet::kAbsent ? EncodeNew(cell, advice) : value,
+  sink.Put(value == Alphabet::kAbsent ? EncodeNew(cell, remedy) : value,
            cell.empty() ? formats::kMissingMark : cell);
 }
 
-uint32_t CellCoder::EncodeNew(std::string_view cell, std::string_view advice) {
+uint32_t CellCoder::EncodeNew(std::string_view cell, std::string_view remedy) {
   std::string_view symbol;
   try {
     symbol = Symbol(cell);
   } catch (const formats::FormatError& error) {
-    return coder_->Refuse(error.what());
+    return coder_->Refuse(BadSymbol(error.what(), error.remedy()));
   }
   const bool has_only_tab = HasQuotes(cell) || rivals_.size() == 1;
   const size_t rival = has_only_tab ? symbol.find('\t') : symbol.find_first_of(rivals_);
-  if (rival == std::string_view::npos) return coder_->Encode(symbol, advice);
-  if (HasQuotes(cell) || is_declared_) return coder_->Refuse("a symbol cannot hold a tab");
-  if (coder_->is_tagger())
-    return coder_->Refuse(fmt::format("the line has columns; {}", kTaggerAdvice));
+  if (rival == std::string_view::npos) return coder_->Encode(symbol, remedy);
+  if (HasQuotes(cell) || is_declared_)
+    return coder_->Refuse(BadSymbol("a symbol cannot hold a tab"));
+  if (coder_->is_tagger()) return coder_->Refuse(ColumnsForATagger());
   return coder_->Refuse(
-      fmt::format("{} holds {}, but {} separate the symbols before it; name the one separator with "
-                  "--separator, or skip a first line with --header",
-                  formats::Quote(symbol), PluralOf(symbol[rival]), PluralOf(separator_)));
+      BadSymbol(fmt::format("{} holds {}, but {} separate the symbols before it",
+                            formats::Quote(symbol), PluralOf(symbol[rival]), PluralOf(separator_)),
+                "name the one separator with --separator, or skip a first line with --header"));
 }
 
 }  // namespace latent::hmm

@@ -20,11 +20,11 @@ inline bool IsEmptyRow(std::string_view line) {
 // first line with any holds. Where it was not given, a symbol that holds another is refused.
 class CellCoder {
  public:
-  // The coder and the options must outlive this. `path` is empty for text that is no whole file.
-  CellCoder(const SymbolCoder& coder, const SequenceOptions& options, std::string_view path);
+  // The coder must outlive this. `path` is empty for text that is no whole file.
+  CellCoder(const SymbolCoder& coder, std::string_view path);
 
   const SymbolCoder& coder() const { return *coder_; }
-  const SequenceOptions& options() const { return *options_; }
+  const SequenceOptions& options() const { return coder_->options(); }
   char separator() const { return separator_; }
   bool is_settled() const { return separator_ != formats::kNoSeparator; }
   bool is_table() const { return is_settled() && separator_ != ' '; }
@@ -42,15 +42,15 @@ class CellCoder {
   }
   // The cell's symbol, which lives until the next call. Stray quotes in CSV are a FormatError.
   std::string_view Symbol(std::string_view cell);
-  // `advice` ends the message about a symbol that is missing or unknown.
-  void Put(std::string_view cell, SymbolSink& sink, std::string_view advice = "");
+  // `remedy` is for a symbol that is missing or unknown.
+  void Put(std::string_view cell, SymbolSink& sink, std::string_view remedy = "");
 
  private:
   bool HasQuotes(std::string_view cell) const;
-  uint32_t EncodeNew(std::string_view cell, std::string_view advice);
+  uint32_t EncodeNew(std::string_view cell, std::string_view remedy);
 
   const SymbolCoder* coder_;
-  const SequenceOptions* options_;
+
   bool is_named_table_ = false;
   char separator_ = formats::kNoSeparator;
   bool is_declared_ = false;

@@ -1,72 +1,99 @@
 #include "lib/hmm/files/decode_files.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <span>
+#include <memory>
 #include <utility>
 
 #include "formats/hmm/sequences/bed.h"
-#include "formats/hmm/sequences/sequence_json.h"
-#include "formats/hmm/sequences/symbol_text.h"
+#include "formats/hmm/sequences/list_writer.h"
 #include "formats/hmm/sequences/token_text.h"
+#include "lib/data/spool_queue.h"
+#include "lib/hmm/files/sequence_reader.h"
+#include "lib/parallel/resources.h"
 
 namespace latent::hmm {
+namespace {
 
-StateOutput::StateOutput(formats::ByteSink sink, const formats::Alphabet& states,
-                         const Options& options)
-    : options_(options), queue_(options.temp_dir) {
-  formats::ByteQueue* confidences = options.confidences ? &queue_ : nullptr;
-  switch (options.format) {
-    case Format::kText:
-      writer_ = std::make_unique<formats::SymbolTextWriter>(std::move(sink), states, options.names,
-                                                            confidences);
-      break;
-    case Format::kChunks:
-      writer_ = std::make_unique<formats::ChunkFileWriter>(
-          std::move(sink), states, formats::ChunkContent::kDecoded, options.chunk_size);
-      break;
-    case Format::kBed:
-      writer_ = std::make_unique<formats::BedWriter>(std::move(sink), states, queue_);
-      break;
-    case Format::kTsv:
-      writer_ = std::make_unique<formats::TokenWriter>(std::move(sink), states, queue_);
-      break;
-    case Format::kJsonl:
-      writer_ = std::make_unique<formats::SequenceJsonWriter>(std::move(sink), states, confidences);
+using data::FileFormat;
+
+// Queues the runs of N for a BedWriter, and leaves missing symbols in their place.
+struct GapTaker {
+  void operator()(formats::SequenceBlock& block, uint32_t missing) {
+    const auto is_n = [n = missing + 2](uint32_t value) { return value == n; };
+    uint32_t has_n = 0;  // This loop is vectorised, and most blocks need no other.
+    for (const uint32_t value : block.values) has_n |= is_n(value) ? 1 : 0;
+
+    auto first = block.values.begin();
+    for (const formats::Piece& piece : block.pieces) {
+      if (piece.begins) {
+        ++sequences;
+        position = 0;
+      }
+      const auto last = first + piece.size;
+      for (auto start = first; has_n != 0 && (start = std::find_if(start, last, is_n)) != last;) {
+        const auto end = std::find_if_not(start, last, is_n);
+        const formats::Gap gap{sequences, position + (start - first), position + (end - first)};
+        queue.Push(formats::AsBytes(std::span(&gap, 1)));
+        std::fill(std::exchange(start, end), end, missing);
+      }
+      position += piece.size;
+      first = last;
+    }
+  }
+
+  data::SpoolQueue& queue;
+  uint64_t sequences = 0;  // Those that have begun,
+  uint64_t position = 0;   // and the symbols of the last one.
+};
+
+// Also has the reader supply what the format needs. `queue` holds the tokens for TSV, the gaps for
+// BED, and otherwise any confidences.
+std::unique_ptr<formats::SequenceWriter> MakeWriter(const formats::ByteSink& sink,
+                                                    const formats::Alphabet& states, DecodeJob& job,
+                                                    data::SpoolQueue& queue) {
+  using Style = formats::ListWriter::Style;
+  switch (job.format) {
+    case FileFormat::kBinary:
+      job.reading.shortens_names = true;
+      return std::make_unique<formats::ChunkFileWriter>(
+          sink, states, formats::ChunkContent::kDecoded, job.decoding.chunk_size);
+    case FileFormat::kBed:
+      job.reading.take_gaps = GapTaker{queue};
+      return std::make_unique<formats::BedWriter>(sink, states, queue);
+    case FileFormat::kTsv:
+      job.reading.keeps_names = false;
+      job.reading.spellings = [&queue](std::string_view tokens) { queue.Push(tokens); };
+      return std::make_unique<formats::TokenWriter>(sink, states, queue);
+    default:
+      const Style style = job.format == FileFormat::kJson ? Style::kJson
+                          : job.names                     ? Style::kNamedText
+                                                          : Style::kText;
+      job.reading.keeps_names = style != Style::kText;
+      return std::make_unique<formats::ListWriter>(sink, states, style,
+                                                   job.posterior ? &queue : nullptr);
   }
 }
 
-void StateOutput::Request(SequenceOptions& reading) {
-  const bool is_tsv = options_.format == Format::kTsv;
-  reading.keeps_names = options_.format == Format::kText ? options_.names : !is_tsv;
-  if (is_tsv) reading.spellings = [this](std::string_view tokens) { queue_.Push(tokens); };
-  if (options_.format != Format::kBed) return;
-  reading.take_gaps = [this](formats::SequenceBlock& block, uint32_t missing) {
-    TakeGaps(block, missing);
-  };
-}
+}  // namespace
 
-// Queues the runs of N, and leaves missing symbols in their place.
-void StateOutput::TakeGaps(formats::SequenceBlock& block, uint32_t missing) {
-  const auto is_n = [n = missing + 2](uint32_t value) { return value == n; };
-  uint32_t has_n = 0;  // This loop is vectorised, and most blocks need no other.
-  for (const uint32_t value : block.values) has_n |= is_n(value) ? 1 : 0;
+void DecodeFiles(const Model& model, DecodeJob job, io::Output& out, data::Context& context) {
+  data::SpoolQueue queue(context.temp_dir);
+  const auto writer = MakeWriter(out.sink(), model.parameters().states, job, queue);
+  SequenceReader reader(job.inputs, SymbolCoder::Fixed(model.parameters().symbols), job.reading,
+                        context);
+  job.decoding.flush = [&] { out.Flush(); };
+  (job.posterior ? DecodePosteriors : DecodePaths)(model, reader, *writer, job.decoding, context);
+  reader.Conclude();
+  writer->Finish();
 
-  auto first = block.values.begin();
-  for (const formats::Piece& piece : block.pieces) {
-    if (piece.begins) {
-      ++sequences_;
-      position_ = 0;
-    }
-    const auto last = first + piece.size;
-    for (auto start = first; has_n != 0 && (start = std::find_if(start, last, is_n)) != last;) {
-      const auto end = std::find_if_not(start, last, is_n);
-      const formats::Gap gap{sequences_, position_ + (start - first), position_ + (end - first)};
-      queue_.Push(formats::AsBytes(std::span(&gap, 1)));
-      std::fill(std::exchange(start, end), end, missing);
-    }
-    position_ += piece.size;
-    first = last;
-  }
+  if (!context.owns_process || !context.memory.max_bytes) return;
+  // The plan rests on estimates, so the peak may pass the limit.
+  const size_t peak = parallel::MeasureResidentBytes().peak;
+  context.observer().Note(
+      fmt::format("took {} MB{}", (peak >> 20) + 1,
+                  peak > *context.memory.max_bytes ? ", more than --max-memory" : ""));
 }
 
 }  // namespace latent::hmm

@@ -1,15 +1,18 @@
 // Loads a hidden Markov model from JSON, or from Mahout's binary file.
 #pragma once
 
-#include <optional>
 #include <string>
+#include <string_view>
 
 #include "formats/hmm/hmm_json.h"
+#include "lib/io/context.h"
 
 namespace latent::hmm {
 
-// `max_memory` bounds only the threads that unpack the file. A decoder's MemoryBudget refuses a
+formats::HmmParameters ParseHmm(std::string_view bytes);
+
+// The context's memory limit bounds only the threads that unpack the file. A decoder refuses a
 // model that took more than that to load.
-formats::HmmParameters LoadHmm(const std::string& path, std::optional<size_t> max_memory = {});
+formats::HmmParameters LoadHmm(const std::string& path, io::Context& context);
 
 }  // namespace latent::hmm

@@ -7,8 +7,7 @@
 
 #include "formats/fields.h"
 #include "formats/hmm/sequences/chunk_file.h"
-#include "formats/hmm/sequences/symbol_text.h"
-#include "formats/hmm/sequences/token_text.h"
+#include "formats/hmm/sequences/list_writer.h"
 #include "formats/text.h"
 #include "lib/hmm/files/sequence_reader.h"
 
@@ -17,7 +16,7 @@ namespace {
 
 // `writer_for` takes each batch, and returns where it is to go.
 template <class WriterFor>
-void Copy(SequenceReader&& reader, data::Observer& observer, const WriterFor& writer_for) {
+void Copy(SequenceReader& reader, data::Observer& observer, const WriterFor& writer_for) {
   uint64_t sequences = 0;
   uint64_t values = 0;
   for (SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
@@ -29,56 +28,53 @@ void Copy(SequenceReader&& reader, data::Observer& observer, const WriterFor& wr
     values += batch.values.size();
     observer.Advance({"copying", values, "values", batch.fraction});
   }
-  reader.Conclude(observer);
+  reader.Conclude();
   observer.Note(fmt::format("copied {} values in {} sequences", values, sequences));
 }
 
 }  // namespace
 
 void PackSequences(const std::vector<std::string>& paths, SequenceOptions options,
-                   size_t chunk_size, const formats::ByteSink& sink, data::Observer& observer) {
+                   size_t chunk_size, const formats::ByteSink& sink, data::Context& context) {
   options.shortens_names = true;
   formats::Alphabet words;
+  SequenceReader reader(paths, SymbolCoder::Growing(words), std::move(options), context);
   std::optional<formats::ChunkFileWriter> writer;
   bool is_fasta = false;
-  const auto open = [&] {
-    writer.emplace(sink, words, formats::ChunkContent::kObserved, chunk_size, is_fasta);
+  const auto open = [&]() -> auto& {
+    if (writer) writer->Finish();
+    is_fasta = reader.is_fasta();
+    return writer.emplace(sink, words, formats::ChunkContent::kObserved, chunk_size, is_fasta);
   };
   Copy(
-      {paths, SymbolCoder::Growing(words), std::move(options)},
-      observer, [&](const SequenceBatch& batch) -> auto& {
-        if (!writer || (batch.is_fasta != is_fasta && batch.pieces.front().begins)) {
-          if (writer) writer->Finish();
-          is_fasta = batch.is_fasta;
-          open();
-        }
-        return *writer;
+      reader, context.observer(), [&](const SequenceBatch& batch) -> auto& {
+        return writer && (reader.is_fasta() == is_fasta || !batch.pieces[0].begins) ? *writer
+                                                                                    : open();
       });
-  if (!writer) open();
-  writer->Finish();
+  (writer ? *writer : open()).Finish();
 }
 
-void UnpackSequences(const std::vector<std::string>& paths, SequenceOptions options, bool names,
-                     const formats::ByteSink& sink, data::Observer& observer) {
-  options.accept = SequenceOptions::Accept::kChunkFiles;
+void UnpackSequences(const std::vector<std::string>& paths, const SequenceOptions& options,
+                     bool names, const formats::ByteSink& sink, data::Context& context) {
+  using Style = formats::ListWriter::Style;
   formats::Alphabet words;
-  formats::TokenListWriter tokens(sink, words);
-  formats::SymbolTextWriter lines(sink, words, names);
-  size_t checked = 0;
+  SequenceReader reader(paths, SymbolCoder::Growing(words), options, context);
+  formats::ListWriter writer(sink, words,
+                             options.tokens ? Style::kTokens
+                             : names        ? Style::kNamedText
+                                            : Style::kText);
+  uint32_t checked = 0;
   Copy(
-      {paths, SymbolCoder::Growing(words), options}, observer,
-      [&](const SequenceBatch& batch) -> formats::SequenceWriter& {
-        if (options.tokens) return tokens;
-        for (const std::string& word :
-             words.names().subspan(std::exchange(checked, words.size()))) {
+      reader, context.observer(), [&](const SequenceBatch& batch) -> auto& {
+        while (!options.tokens && checked < words.size()) {
+          const std::string_view word = words[checked++];
           if (word.find_first_of(formats::kWhitespace) == word.npos && !formats::HasWideSpace(word))
             continue;
-          throw data::DataError(
-              batch.file,
-              fmt::format("the symbol {} would read as several; --tokens keeps it whole",
-                          formats::Quote(word)));
+          throw data::DataError(batch.input,
+                                "the symbol " + formats::Quote(word) + " would read as several",
+                                "--tokens keeps it whole");
         }
-        return lines;
+        return writer;
       });
 }
 

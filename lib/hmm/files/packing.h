@@ -6,17 +6,17 @@
 #include <vector>
 
 #include "formats/bytes.h"
-#include "lib/data/observer.h"
+#include "lib/data/context.h"
 #include "lib/hmm/files/sequence_options.h"
 
 namespace latent::hmm {
 
 // FASTA has a version of its own, so where it meets other input, one file ends and another begins.
 void PackSequences(const std::vector<std::string>& paths, SequenceOptions options,
-                   size_t chunk_size, const formats::ByteSink& sink, data::Observer& observer);
+                   size_t chunk_size, const formats::ByteSink& sink, data::Context& context);
 
-// Writes a line for each sequence, or with `options.tokens` for each symbol.
-void UnpackSequences(const std::vector<std::string>& paths, SequenceOptions options, bool names,
-                     const formats::ByteSink& sink, data::Observer& observer);
+// For `options.unchunk`. Writes a line for each sequence, or with `options.tokens` for each symbol.
+void UnpackSequences(const std::vector<std::string>& paths, const SequenceOptions& options,
+                     bool names, const formats::ByteSink& sink, data::Context& context);
 
 }  // namespace latent::hmm

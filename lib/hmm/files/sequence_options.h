@@ -13,15 +13,10 @@
 namespace latent::hmm {
 
 struct SequenceOptions {
-  enum class Accept {
-    kObservations,  // Text, FASTA, records, and chunk files that are not decoded.
-    kChunkFiles,    // Observed or decoded.
-  };
-
   // What one sequence is in text. By default a line, but a file inside a folder.
   enum class Per { kDefault, kLine, kFile };
 
-  Accept accept = Accept::kObservations;
+  bool unchunk = false;  // The inputs are chunk files, which may hold states in place of symbols.
   Per per = Per::kDefault;
   bool tokens = false;            // Text has a symbol a line, and an empty line between sequences.
   bool plain = false;             // Text is never taken for another format.

@@ -1,29 +1,90 @@
 #include "lib/hmm/files/sequence_reader.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "formats/file_kind.h"
 #include "formats/limits.h"
 #include "formats/text.h"
-#include "lib/hmm/files/chunk_source.h"
-#include "lib/hmm/files/record_source.h"
+#include "lib/data/folder.h"
 
 namespace latent::hmm {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Keeps the fewest last parts of each path that no other path ends in.
+void ShortenNames(std::vector<SequenceFile>& files) {
+  const auto reversed = [](const SequenceFile& file) {
+    const std::string path = '/' + fs::path(io::DisplayName(file.path)).lexically_normal().string();
+    return std::string(path.rbegin(), path.rend());
+  };
+  std::set<std::string> all;
+  for (const SequenceFile& file : files) all.insert(reversed(file));
+  for (SequenceFile& file : files) {
+    const auto own = all.find(reversed(file));
+    size_t shared = file.is_in_folder ? file.name.size() : 0;
+    const auto differ_from = [&](const std::string& other) {
+      shared = std::max<size_t>(shared, std::ranges::mismatch(*own, other).in1 - own->begin());
+    };
+    if (own != all.begin()) differ_from(*std::prev(own));
+    if (std::next(own) != all.end()) differ_from(*std::next(own));
+    file.name = own->substr(0, std::min(own->find('/', shared), own->size() - 1));
+    std::ranges::reverse(file.name);
+  }
+}
+
+// Lists the files of which the shard has a part. A path that does not exist is an IoError now, so
+// that a typo in the last does not waste the run.
+std::vector<SequenceFile> ListSequenceFiles(const std::vector<std::string>& paths,
+                                            const SequenceOptions& options) {
+  std::vector<SequenceFile> files;
+  for (const std::string& path : paths) {
+    if (!data::IsFolder(path)) {
+      if (path != io::kStandardStream &&
+          access(path.c_str(), options.errors.skips() ? F_OK : R_OK) != 0)
+        throw io::IoError::FromErrno(path, "open");
+      files.push_back({path, io::DisplayName(path)});
+      continue;
+    }
+    const std::vector<std::string> names = data::ListFolder(path).files;
+    if (names.empty()) throw data::DataError(path, "the directory holds no files");
+    for (const std::string& name : names) files.push_back({fs::path(path) / name, name, true});
+  }
+  if (options.shortens_names) ShortenNames(files);
+
+  std::vector<std::string> all(files.size());
+  std::ranges::transform(files, all.begin(), &SequenceFile::path);
+  const std::vector<data::Overlap> overlaps = data::Overlaps(all, options.shard);
+  for (size_t i = 0; i < files.size(); ++i) {
+    files[i].overlap = overlaps[i];
+    std::error_code is_stream;
+    const data::Interval bytes = overlaps[i].Of(
+        fs::file_size(all[i] == io::kStandardStream ? "/dev/stdin" : all[i], is_stream));
+    if (!is_stream) files[i].bytes = bytes.end - bytes.begin;
+  }
+  std::erase_if(files, [](const SequenceFile& file) { return file.overlap.bytes.empty(); });
+  return files;
+}
+
+}  // namespace
 
 SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder,
-                               Options options)
-    : coder_(std::move(coder)),
-      options_(std::move(options)),
-      files_(ListSequenceFiles(paths, options_)),
-      sink_(options_.spellings) {
-  coder_.Follow(options_, findings_);
-  if (!options_.field.empty() &&
-      (options_.per == Options::Per::kFile || (options_.tokens && !options_.shard.is_whole())))
-    throw std::invalid_argument(
+                               SequenceOptions options, data::Context& context)
+    : context_(context),
+      coder_(std::move(coder)),
+      files_(ListSequenceFiles(paths, options)),
+      sink_(options.spellings) {
+  coder_.SetOptions(std::move(options));
+  if (!options_.field.empty() && (options_.per == SequenceOptions::Per::kFile ||
+                                  (options_.tokens && !options_.shard.is_whole())))
+    throw formats::OptionError(
         "with --field, only --tokens joins records, and it excludes --shard");
   for (const SequenceFile& file : files_) {
     bytes_in_all_ =
@@ -40,7 +101,8 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
     try {
       Fill(batch, capacity);
     } catch (const formats::FormatError& error) {
-      error_ = std::make_exception_ptr(data::DataError(batch.file, error.line(), error.what()));
+      error_ = std::make_exception_ptr(
+          data::DataError(batch.input, error.line(), error.what(), error.remedy()));
     } catch (const BadRecord& error) {
       SkipOrFail(error, batch);
     } catch (const std::runtime_error& error) {
@@ -65,48 +127,48 @@ bool SequenceReader::WouldWait() {
   return inside_sequence_ && input_ ? !input_->Ready() : source_->WouldWait();
 }
 
-data::DataError SequenceReader::ErrorAt(std::string_view file, const formats::SequenceName& name,
-                                        uint64_t index, std::string_view cause) const {
-  // The fault of a file or record that cannot be read has its place already.
-  if (cause.starts_with(std::string(file) + ':')) return BadRecord(std::string(cause));
-  if (!uncounted_.lines_before || name.stem != uncounted_.stand_in)
-    return SequenceError(file, name, index, cause);
-  return SequenceError(file, {uncounted_.stem, uncounted_.lines_before() + name.line}, index,
-                       cause);
+// Only the first message is shown, and if a bad symbol caused that, none came before it.
+void SequenceReader::Reject(const SymbolPlace& place, bool is_bad_symbol) {
+  constexpr std::string_view kNoPath =
+      "impossible: no path through the model produces this symbol here";
+  skipped_.SkipOrFail(ErrorAt(place, is_bad_symbol ? coder_.first_fault() : kNoPath),
+                      options_.errors.on_error);
 }
 
-void SequenceReader::Conclude(data::Observer& observer) const {
-  skipped_.Conclude(options_.errors, observer, "sequences");
-  if (!findings_.has_unknown || has_known_symbols_) return;
-  throw std::runtime_error(
-      "the model has none of these symbols; check the model, and see --separator and --tokens");
+void SequenceReader::Conclude() {
+  skipped_.AddGood(sequences_ - (coder_.marks_bad_symbols() ? skipped_.count() : 0));
+  skipped_.Conclude(options_.errors, context_.observer(), "sequences");
+  if (!coder_.has_met_unknown() || has_known_symbols_) return;
+  throw formats::JobError("the model has none of these symbols",
+                          "check the model, and see --separator and --tokens");
+}
+
+// Names the line in the whole file, even if a shard did not count to there.
+data::DataError SequenceReader::ErrorAt(SymbolPlace place, std::string_view cause) const {
+  // The fault of a file or record that cannot be read has its place already.
+  if (cause.starts_with(place.input + ':')) return BadRecord(std::string(cause));
+  if (uncounted_.lines_before && place.name.stem == uncounted_.stand_in)
+    place.name = {uncounted_.stem, uncounted_.lines_before() + place.name.line};
+  return place.Error(cause);
 }
 
 void SequenceReader::OpenNextFile() {
   bytes_done_ += next_file_ > 0 ? files_[next_file_ - 1].bytes.value_or(0) : 0;
   const SequenceFile& file = files_[next_file_++];
   if (!options_.field.empty()) {
-    source_ = std::make_unique<RecordSource>(file, coder_, options_);
+    source_ = OpenRecordSource(file, coder_, context_);
     return;
   }
-  io::Input& input = input_.emplace(file.path, io::Unconverted());
-  const bool wants_observations = options_.accept == Accept::kObservations;
+  io::Input& input = input_.emplace(file.path, context_);
   // No UTF-8 text opens with this byte, and a chunk file may have been cut off just after it.
   const size_t telling_bytes = options_.encoding.empty() ? 1 : formats::kChunkFile.magic.size();
-  if (wants_observations && !input.StartsWith(formats::kChunkFile.magic.substr(0, telling_bytes))) {
-    source_ = OpenTextSource(file, input, coder_, options_, uncounted_);
-    return;
-  }
-  auto chunks = std::make_unique<ChunkSource>(input, coder_);
-  if (wants_observations && chunks->content() == formats::ChunkContent::kDecoded)
-    throw formats::FormatError(
-        "holds decoded states, not observations; read it with hmm-chunk --unchunk");
-  if (!file.overlap.is_all()) chunks->KeepOnly(file.path, file.overlap);
-  source_ = std::move(chunks);
+  source_ = options_.unchunk || input.StartsWith(formats::kChunkFile.magic.substr(0, telling_bytes))
+                ? OpenChunkSource(file, input, coder_)
+                : OpenTextSource(file, input, coder_, uncounted_);
 }
 
 void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
-  batch.file = io::DisplayName(files_[source_ ? next_file_ - 1 : next_file_].path);
+  batch.input = io::DisplayName(files_[source_ ? next_file_ - 1 : next_file_].path);
   if (source_ == nullptr) OpenNextFile();
   batch.fraction.reset();
   if (input_ && bytes_in_all_ > 0) {
@@ -124,7 +186,7 @@ void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
       }
       position_ = 0;
     }
-    if (batch.pieces.empty()) batch.is_fasta = source_->is_fasta();
+    if (batch.pieces.empty()) is_fasta_ = source_->is_fasta();
     if (ReadPiece(batch, capacity) != SequenceSource::Stop::kSequenceEnd) return;
   }
 }
@@ -144,7 +206,8 @@ SequenceSource::Stop SequenceReader::ReadPiece(SequenceBatch& batch, size_t capa
     }
   } catch (const BadSymbol& error) {
     AddPiece(batch, sink_.room().data() - batch.values.data() - filled_, /*ends=*/false);
-    error_ = std::make_exception_ptr(ErrorAt(batch.file, name_, position_, error.what()));
+    error_ = std::make_exception_ptr(
+        ErrorAt({batch.input, name_, position_}, formats::WithRemedy(error)));
     return Stop::kFull;
   }
   AddPiece(batch, end - filled_, stop == Stop::kSequenceEnd);
@@ -158,7 +221,7 @@ void SequenceReader::AddPiece(SequenceBatch& batch, size_t size, bool ends) {
   inside_sequence_ = !ends;
   if (!ends) return;
   sink_.EndSequence();
-  skipped_.AddGood();
+  ++sequences_;
 }
 
 // Only a decoder can drop a sequence of which it has had a part.
@@ -170,10 +233,10 @@ void SequenceReader::SkipOrFail(const std::runtime_error& error, SequenceBatch& 
     error_ = std::current_exception();
   } else if (coder_.marks_bad_symbols()) {
     batch.values.resize(std::max(batch.values.size(), filled_ + 1));
-    batch.values[filled_] = coder_.Refuse(error.what());
+    batch.values[filled_] = coder_.Refuse(BadSymbol(formats::WithRemedy(error)));
     AddPiece(batch, 1, /*ends=*/true);
   } else {
-    skipped_.Add(error.what());
+    skipped_.Add(formats::WithRemedy(error));
   }
 }
 

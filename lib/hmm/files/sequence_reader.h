@@ -8,53 +8,46 @@
 #include <string>
 #include <vector>
 
+#include "lib/data/context.h"
 #include "lib/data/error_counter.h"
-#include "lib/data/observer.h"
-#include "lib/hmm/files/sequence_files.h"
+#include "lib/hmm/batch_source.h"
 #include "lib/hmm/files/sequence_source.h"
-#include "lib/hmm/files/text_opener.h"
 
 namespace latent::hmm {
 
 // docs/sequences.md says what a sequence is in each kind of input, and what it is called.
-class SequenceReader {
+class SequenceReader final : public BatchSource {
  public:
-  using Options = SequenceOptions;
-  using Accept = Options::Accept;
-
-  SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder, Options options);
+  SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder, SequenceOptions options,
+                 data::Context& context);
   SequenceReader(const SequenceReader&) = delete;
   SequenceReader& operator=(const SequenceReader&) = delete;
 
-  // Fills `batch` from one file with at most `capacity` values, or returns false at the end of the
-  // last. A batch in which a sequence ends is cut short rather than wait for more input.
-  // All that precedes an error is returned first, and the next call throws.
-  bool Next(SequenceBatch& batch, size_t capacity);
+  // A batch comes from one file. One in which a sequence ends is cut short rather than wait for
+  // more input. All that precedes an error is returned first, and the next call throws.
+  bool Next(SequenceBatch& batch, size_t capacity) override;
+  bool WouldWait() override;
+  void Reject(const SymbolPlace& place, bool is_bad_symbol) override;
+  bool skips() const override { return options_.errors.skips(); }
 
-  // Whether Next might wait for another process.
-  bool WouldWait();
+  // Whether the last batch opened with a sequence from FASTA, now or when it was packed.
+  bool is_fasta() const { return is_fasta_; }
 
-  // A SequenceError that names the line in the whole file, even if a shard did not count to there.
-  data::DataError ErrorAt(std::string_view file, const formats::SequenceName& name, uint64_t index,
-                          std::string_view cause) const;
-
-  // What was wrong with the first bad symbol. Any thread that has been given one may ask.
-  const std::string& first_fault() const { return findings_.first_fault; }
-
-  // After the last batch: throws if the model had none of the symbols, and concludes on the files
-  // and records that were skipped without a bad symbol in their place.
-  void Conclude(data::Observer& observer) const;
+  // After the last batch: concludes on what was skipped, and throws if the model had none of the
+  // symbols.
+  void Conclude();
 
  private:
+  data::DataError ErrorAt(SymbolPlace place, std::string_view cause) const;
   void OpenNextFile();
   void Fill(SequenceBatch& batch, size_t capacity);
   SequenceSource::Stop ReadPiece(SequenceBatch& batch, size_t capacity);
   void AddPiece(SequenceBatch& batch, size_t size, bool ends);
   void SkipOrFail(const std::runtime_error& error, SequenceBatch& batch);
 
-  SymbolCoder::Findings findings_;
+  data::Context& context_;
   SymbolCoder coder_;
-  Options options_;
+  const SequenceOptions& options_ = coder_.options();
   std::vector<SequenceFile> files_;
   size_t next_file_ = 0;
   double bytes_done_ = 0;
@@ -65,7 +58,9 @@ class SequenceReader {
   SymbolSink sink_;
   size_t filled_ = 0;  // The values of a batch are kept longer than this while it is filled.
   std::exception_ptr error_;
-  data::ErrorCounter skipped_;
+  data::ErrorCounter skipped_;  // By Reject if the coder marks bad symbols, and otherwise by Next.
+  uint64_t sequences_ = 0;
+  bool is_fasta_ = false;
   bool has_known_symbols_ = false;
 
   // The current sequence.

@@ -8,6 +8,7 @@
 #include "formats/text.h"
 #include "lib/data/input_part.h"
 #include "lib/data/open.h"
+#include "lib/hmm/files/text_window.h"
 
 namespace latent::hmm {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 // No cut follows a longer blank line, so that what lies further back never decides one.
 constexpr uint64_t kMaxGap = 64;
 
-io::Input OpenText(const std::string& path, const std::string& encoding) {
-  io::Input input(path, io::Unconverted());
+io::Input OpenText(const std::string& path, io::Context& context, const std::string& encoding) {
+  io::Input input(path, context);
   data::ExpectText(input, encoding);
   return input;
 }
@@ -59,36 +60,32 @@ Neighbours FindNeighbours(io::Input input, SequenceText kind, uint64_t from, uin
 
 }  // namespace
 
-data::Interval SeekSequences(const std::string& path, SequenceText kind,
+data::Interval SeekSequences(const std::string& path, io::Context& context, SequenceText kind,
                              const data::Overlap& overlap, const std::string& encoding) {
   if (kind == SequenceText::kWhole)
     return overlap.bytes.Holds(overlap.size / 2) ? data::Interval() : data::Interval{0, 0};
-  const bool is_seekable = OpenText(path, encoding).seekable_size().has_value();
+  const bool is_seekable = OpenText(path, context, encoding).seekable_size().has_value();
   const auto nearest_cut = [&](uint64_t target) -> uint64_t {
     if (target == 0) return 0;
     Neighbours found =
-        FindNeighbours(OpenText(path, encoding), kind, is_seekable ? target : 0, target);
+        FindNeighbours(OpenText(path, context, encoding), kind, is_seekable ? target : 0, target);
     const uint64_t from = target - std::min(target, found.after - target);
-    if (is_seekable) found = FindNeighbours(OpenText(path, encoding), kind, from, target);
+    if (is_seekable) found = FindNeighbours(OpenText(path, context, encoding), kind, from, target);
     return found.before && *found.before >= from ? *found.before : found.after;
   };
-  const data::Interval even = data::TextPart(path, io::Unconverted(), overlap, encoding).text;
+  const data::Interval even = data::TextPart(path, context, overlap, encoding).text;
   return {nearest_cut(even.begin),
           overlap.bytes.end == overlap.size ? UINT64_MAX : nearest_cut(even.end)};
 }
 
-bool HoldsOneLine(const std::string& path, const std::string& encoding) {
+bool HoldsOneLine(const std::string& path, io::Context& context, const std::string& encoding) {
   if (path == io::kStandardStream || path.starts_with("/dev/")) return false;
   if (!std::filesystem::is_regular_file(path)) return false;
-  io::Input input = OpenText(path, encoding);
-  std::string buffer(64 << 10, '\0');
-  bool has_text = false;
-  while (const size_t count = input.ReadSome(buffer)) {
-    const size_t end = std::string_view(buffer.data(), count).find('\n');
-    if (end != std::string_view::npos) return end + 1 == count && input.ReadSome(buffer) == 0;
-    has_text = true;
-  }
-  return has_text;
+  io::Input input = OpenText(path, context, encoding);
+  TextWindow window(input);
+  if (!window.Extend()) return false;
+  window.SkipLine();
+  return window.text().empty() && !window.Extend();
 }
 
 }  // namespace latent::hmm

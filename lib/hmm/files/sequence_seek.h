@@ -5,6 +5,7 @@
 #include <string>
 
 #include "lib/data/shard.h"
+#include "lib/io/context.h"
 
 namespace latent::hmm {
 
@@ -16,10 +17,10 @@ enum class SequenceText {
 };
 
 // Returns the shard's part, in bytes of the text. A plain file is read only around the cuts.
-data::Interval SeekSequences(const std::string& path, SequenceText kind,
+data::Interval SeekSequences(const std::string& path, io::Context& context, SequenceText kind,
                              const data::Overlap& overlap, const std::string& encoding);
 
 // Whether `path` is a regular file that holds exactly one line of text. Reads that line.
-bool HoldsOneLine(const std::string& path, const std::string& encoding);
+bool HoldsOneLine(const std::string& path, io::Context& context, const std::string& encoding);
 
 }  // namespace latent::hmm

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,14 +13,18 @@
 #include "formats/bytes.h"
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/data_error.h"
+#include "lib/data/shard.h"
 #include "lib/hmm/files/symbol_coder.h"
+#include "lib/io/input.h"
 
 namespace latent::hmm {
 
-struct SequenceBatch : formats::SequenceBlock {
-  std::string file;
-  std::optional<double> fraction;  // Of all the inputs, read so far.
-  bool is_fasta = false;           // See SequenceSource::is_fasta.
+struct SequenceFile {
+  std::string path;
+  std::string name;  // The stem of its sequences' names.
+  bool is_in_folder = false;
+  data::Overlap overlap;
+  std::optional<double> bytes;  // That the shard has of it. A pipe's are unknown.
 };
 
 // A record that cannot be read. Its source can go on with the next.
@@ -26,10 +32,6 @@ class BadRecord : public data::DataError {
  public:
   explicit BadRecord(const std::string& message) : DataError(std::runtime_error(message)) {}
 };
-
-// An error at a symbol of a sequence in `file`. `index` counts from 0, and the message from 1.
-data::DataError SequenceError(std::string_view file, const formats::SequenceName& name,
-                              uint64_t index, std::string_view cause);
 
 // Where a source puts its symbols: their values, and their spellings if someone wants those.
 class SymbolSink {
@@ -52,11 +54,20 @@ class SymbolSink {
 
   // For the reader.
   void Offer(std::span<uint32_t> room) { room_ = room; }
-  void EndSequence();
-  void Flush();
+  void EndSequence() {
+    if (wants_spellings()) Spell("");
+  }
+  void Flush() {
+    if (!spelt_.empty()) spellings_(spelt_);
+    spelt_.clear();
+  }
 
  private:
-  void Spell(std::string_view spelling);
+  void Spell(std::string_view spelling) {
+    constexpr size_t kBufferSize = 64 << 10;
+    (spelt_ += spelling) += '\n';
+    if (spelt_.size() >= kBufferSize) Flush();
+  }
 
   std::span<uint32_t> room_;
   formats::ByteSink spellings_;
@@ -82,5 +93,23 @@ class SequenceSource {
   // have to wait without `may_wait`. A BadSymbol is thrown after those before it have been put.
   virtual Stop ReadSymbols(SymbolSink& sink, bool may_wait) = 0;
 };
+
+// The input and the coder outlive a source. A fault in the file is a FormatError.
+std::unique_ptr<SequenceSource> OpenChunkSource(const SequenceFile& file, io::Input& input,
+                                                const SymbolCoder& coder);
+std::unique_ptr<SequenceSource> OpenRecordSource(const SequenceFile& file, const SymbolCoder& coder,
+                                                 io::Context& context);
+
+// The first sequences of a shard, if their lines are counted from its start.
+struct UncountedLines {
+  std::string stand_in;  // For the stem of their names.
+  std::string stem;
+  std::function<uint64_t()> lines_before;
+};
+
+// Tells which form of text the input has. The source is null if the shard has none of its
+// sequences. Sets `uncounted` if the source has such sequences.
+std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Input& input,
+                                               const SymbolCoder& coder, UncountedLines& uncounted);
 
 }  // namespace latent::hmm

@@ -42,7 +42,7 @@ SymbolCoder SymbolCoder::Fixed(const Alphabet& alphabet) {
   std::string letters;
   bool has_words = false;
   for (uint32_t value = 0; value < alphabet.size(); ++value) {
-    const std::string& name = alphabet[value];
+    const std::string_view name = alphabet[value];
     if (coder.is_tagger_ && formats::IsWordClass(name)) continue;
     if (name.size() == 1) letters += name;
     has_words |= name.size() > 1;
@@ -54,7 +54,10 @@ SymbolCoder SymbolCoder::Fixed(const Alphabet& alphabet) {
         coder.inner_separators_ += c;
     }
     coder.is_numbers_ = coder.is_numbers_ && formats::NumberValue(name);
-    if (!coder.is_tagger_) coder.IndexNumber(value);
+    const std::optional<std::string> plain = formats::WholeNumber(name);
+    if (coder.is_tagger_ || !plain || plain == name) continue;
+    const auto [entry, is_new] = coder.other_spellings_.emplace(*plain, value);
+    if (!is_new) entry->second = Alphabet::kAbsent;
   }
   coder.is_letters_ = !has_words && std::ranges::any_of(letters, IsLetter);
   coder.is_bases_ = !has_words && formats::AreBases(letters);
@@ -71,41 +74,24 @@ SymbolCoder SymbolCoder::Growing(Alphabet& alphabet) {
   return coder;
 }
 
-void SymbolCoder::IndexNumber(uint32_t value) {
-  const std::optional<std::string> plain = formats::WholeNumber((*alphabet_)[value]);
-  if (!plain || plain == (*alphabet_)[value]) return;
-  const auto [entry, is_new] = other_spellings_.emplace(*plain, value);
-  if (!is_new || alphabet_->Find(*plain) != Alphabet::kAbsent) entry->second = Alphabet::kAbsent;
-}
-
-void SymbolCoder::Follow(const SequenceOptions& options, Findings& findings) {
-  unknown_is_missing_ = options.unknown_is_missing;
-  marks_bad_symbols_ = options.errors.skips() && !grows() && !options.is_for_training;
-  marks_gaps_ = options.take_gaps != nullptr;
-  folds_fasta_ = options.is_for_training && grows();
-  // A model is JSON, so it cannot hold other bytes. A chunk file holds what it was given.
-  needs_utf8_ = folds_fasta_ || (options.encoding != io::kBytes &&
-                                 options.accept == SequenceOptions::Accept::kObservations);
-  findings_ = &findings;
-}
-
 uint32_t SymbolCoder::FindKnown(std::string_view symbol) const {
   const uint32_t value = alphabet_->Find(symbol);
   if (value != Alphabet::kAbsent || grows()) return value;
   if (has_bases_ && (symbol == "N" || symbol == "n"))
-    return alphabet_->size() + (marks_gaps_ ? 2 : 0);
+    return alphabet_->size() + (options_.take_gaps ? 2 : 0);
   if (is_bases_ && formats::IsAmbiguityCode(symbol)) return alphabet_->size();
   if (is_tagger_) return value;
   if (is_numbers_ && formats::IsMissingMark(symbol)) return alphabet_->size();
   const std::optional<std::string> plain = formats::WholeNumber(symbol);
   if (!plain) return value;
+  const uint32_t same = alphabet_->Find(*plain);
   const auto other = other_spellings_.find(*plain);
-  return other == other_spellings_.end() ? alphabet_->Find(*plain) : other->second;
+  return same != Alphabet::kAbsent || other == other_spellings_.end() ? same : other->second;
 }
 
 uint32_t SymbolCoder::Find(std::string_view symbol) const {
   if (symbol.empty()) {
-    if (!unknown_is_missing_) return Alphabet::kAbsent;
+    if (!options_.unknown_is_missing) return Alphabet::kAbsent;
     return grows() ? growing_->Add(formats::kMissingMark) : alphabet_->size();
   }
   if (const uint32_t value = FindKnown(symbol); value != Alphabet::kAbsent) return value;
@@ -115,8 +101,8 @@ uint32_t SymbolCoder::Find(std::string_view symbol) const {
     return growing_->Add(symbol);
   }
   if (is_tagger_) return formats::FindWordClass(*alphabet_, symbol);
-  if (!unknown_is_missing_) return Alphabet::kAbsent;
-  findings_->has_unknown = true;
+  if (!options_.unknown_is_missing) return Alphabet::kAbsent;
+  has_met_unknown_ = true;
   return alphabet_->size();
 }
 
@@ -125,47 +111,52 @@ uint32_t SymbolCoder::FindLetter(char letter, bool is_fasta) const {
     const char other = static_cast<char>(letter ^ ('a' ^ 'A'));
     const bool has_only_other = is_letters_ && alphabet_->FindByte(letter) == Alphabet::kAbsent &&
                                 alphabet_->FindByte(other) != Alphabet::kAbsent;
-    if (has_only_other || (folds_fasta_ && is_fasta && other < letter)) letter = other;
+    const bool folds = options_.is_for_training && grows() && is_fasta;
+    if (has_only_other || (folds && other < letter)) letter = other;
   }
   return Find({&letter, 1});
 }
 
 bool SymbolCoder::IsText(std::string_view symbol) const {
-  return symbol.find('\0') == std::string_view::npos && (!needs_utf8_ || formats::IsUtf8(symbol));
+  // A model is JSON, so it cannot hold other bytes. A chunk file holds what it was given.
+  const bool takes_bytes = options_.unchunk || (options_.encoding == io::kBytes &&
+                                                !(options_.is_for_training && grows()));
+  return symbol.find('\0') == std::string_view::npos && (takes_bytes || formats::IsUtf8(symbol));
 }
 
-uint32_t SymbolCoder::Refuse(std::string_view cause) const {
-  if (!marks_bad_symbols_) throw BadSymbol(std::string(cause));
-  if (findings_->first_fault.empty()) findings_->first_fault = cause;
+uint32_t SymbolCoder::Refuse(const BadSymbol& fault) const {
+  if (!marks_bad_symbols()) throw BadSymbol(fault);
+  if (first_fault_.empty()) first_fault_ = formats::WithRemedy(fault);
   return alphabet_->size() + 1;
 }
 
-uint32_t SymbolCoder::RefuseSymbol(std::string_view symbol, std::string_view advice) const {
-  const bool needs_cause = !marks_bad_symbols_ || findings_->first_fault.empty();
-  return Refuse(needs_cause ? Explain(symbol, advice) : "");
+uint32_t SymbolCoder::RefuseSymbol(std::string_view symbol, std::string_view remedy) const {
+  return first_fault_.empty() ? Refuse(Explain(symbol, std::string(remedy)))
+                              : alphabet_->size() + 1;
 }
 
-std::string SymbolCoder::Explain(std::string_view symbol, std::string_view advice) const {
-  constexpr std::string_view kSeparate =
+BadSymbol SymbolCoder::Explain(std::string_view symbol, std::string remedy) const {
+  constexpr const char* kSeparate =
       "separate symbols by spaces or name their --separator, or put a FASTA header above letters";
   if (symbol.empty()) {
-    return fmt::format(
-        "a symbol is missing; --unknown missing reads an empty cell as a missing value{}", advice);
+    return BadSymbol("a symbol is missing",
+                     "--unknown missing reads an empty cell as a missing value" +
+                         (remedy.empty() ? "" : "; " + remedy));
   }
-  if (symbol.size() > formats::kMaxNameBytes) {
-    return fmt::format("{} is longer than {} bytes; {}", Quote(symbol), formats::kMaxNameBytes,
-                       kSeparate);
-  }
-  if (!IsText(symbol)) {
-    return fmt::format("{}: {}; {}", Quote(symbol), *formats::FindTextFault(symbol),
-                       formats::kNameTheEncoding);
-  }
+  if (symbol.size() > formats::kMaxNameBytes)
+    return BadSymbol(
+        fmt::format("{} is longer than {} bytes", Quote(symbol), formats::kMaxNameBytes),
+        kSeparate);
+  if (!IsText(symbol))
+    return BadSymbol(fmt::format("{}: {}", Quote(symbol), formats::FindTextFault(symbol).value()),
+                     std::string(formats::kNameTheEncoding));
   const auto is_known = [this](char c) { return FindLetter(c, false) != Alphabet::kAbsent; };
   const bool is_run = is_letters_ && symbol.size() > 1 && std::ranges::all_of(symbol, is_known);
   if (is_run || symbol.find('|', 1) != std::string_view::npos)
-    return fmt::format("unknown symbol {}; {}", Quote(symbol), kSeparate);
-  return fmt::format("unknown symbol {}; the model has {}{}", Quote(symbol),
-                     ListSymbols(*alphabet_), advice);
+    return BadSymbol("unknown symbol " + Quote(symbol), kSeparate);
+  return BadSymbol(
+      fmt::format("unknown symbol {}; the model has {}", Quote(symbol), ListSymbols(*alphabet_)),
+      std::move(remedy));
 }
 
 }  // namespace latent::hmm

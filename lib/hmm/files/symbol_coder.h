@@ -2,45 +2,44 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include "formats/hmm/alphabet.h"
+#include "formats/remedy.h"
 #include "lib/hmm/files/sequence_options.h"
 
 namespace latent::hmm {
 
-// The message is only the cause. SequenceReader adds the place.
-class BadSymbol : public std::runtime_error {
+// The message has no place. SequenceReader adds that.
+class BadSymbol : public formats::JobError {
  public:
-  using std::runtime_error::runtime_error;
+  using JobError::JobError;
 };
 
-// With a fixed alphabet, a missing symbol has the value size(), and a bad one size() + 1.
+// SequenceBatch gives the values of missing and bad symbols. Threads may share a coder whose
+// alphabet is fixed and whose options are the defaults.
 class SymbolCoder {
  public:
-  // What a coder has met in the input.
-  struct Findings {
-    std::string first_fault;   // Why the first symbol that was marked as bad is bad.
-    bool has_unknown = false;  // Whether a symbol that the model lacks was taken as missing.
-  };
-
   // For a model's alphabet. If that has word classes, they stand in for the symbols that it lacks.
   static SymbolCoder Fixed(const formats::Alphabet& alphabet);
   // Each new symbol is added. Either alphabet must outlive the coder.
   static SymbolCoder Growing(formats::Alphabet& alphabet);
 
-  // Adopts a reader's options. `findings` must outlive the coder.
-  void Follow(const SequenceOptions& options, Findings& findings);
+  void SetOptions(SequenceOptions options) { options_ = std::move(options); }
+
+  const SequenceOptions& options() const { return options_; }
 
   const formats::Alphabet& alphabet() const { return *alphabet_; }
   bool grows() const { return growing_ != nullptr; }
-  bool marks_bad_symbols() const { return marks_bad_symbols_; }
+  bool marks_bad_symbols() const {
+    return options_.errors.skips() && !grows() && !options_.is_for_training;
+  }
   bool is_tagger() const { return is_tagger_; }
   // Whether every symbol that the model lacks is an error.
-  bool is_strict() const { return !grows() && !is_tagger_ && !unknown_is_missing_; }
+  bool is_strict() const { return !grows() && !is_tagger_ && !options_.unknown_is_missing; }
   // Whether the model's symbols are single characters, of which some are letters.
   bool is_letters() const { return is_letters_; }
   // Whether a symbol of the model opens as a FASTA header does.
@@ -48,6 +47,11 @@ class SymbolCoder {
   // Those of kUsualSeparators that occur inside the model's symbols.
   std::string_view inner_separators() const { return inner_separators_; }
   bool has_wide_spaces() const { return has_wide_spaces_; }
+
+  // Why the first symbol that was marked as bad is bad.
+  const std::string& first_fault() const { return first_fault_; }
+  // Whether a symbol that the model lacks has been taken as missing.
+  bool has_met_unknown() const { return has_met_unknown_; }
 
   // The value of a symbol that the model has, or that it takes as missing unasked; else kAbsent.
   uint32_t FindKnown(std::string_view symbol) const;
@@ -60,24 +64,23 @@ class SymbolCoder {
   bool IsText(std::string_view symbol) const;
 
   // The value of a bad symbol if those are marked. Otherwise these throw a BadSymbol.
-  uint32_t Refuse(std::string_view cause) const;
-  uint32_t RefuseSymbol(std::string_view symbol, std::string_view advice = "") const;
+  uint32_t Refuse(const BadSymbol& fault) const;
+  uint32_t RefuseSymbol(std::string_view symbol, std::string_view remedy = "") const;
 
-  uint32_t Encode(std::string_view symbol, std::string_view advice = "") const {
+  uint32_t Encode(std::string_view symbol, std::string_view remedy = "") const {
     const uint32_t value = Find(symbol);
-    return value == formats::Alphabet::kAbsent ? RefuseSymbol(symbol, advice) : value;
+    return value == formats::Alphabet::kAbsent ? RefuseSymbol(symbol, remedy) : value;
   }
 
  private:
   explicit SymbolCoder(const formats::Alphabet& alphabet) : alphabet_(&alphabet) {}
 
-  void IndexNumber(uint32_t value);
-  std::string Explain(std::string_view symbol, std::string_view advice) const;
+  BadSymbol Explain(std::string_view symbol, std::string remedy) const;
 
   const formats::Alphabet* alphabet_;
   formats::Alphabet* growing_ = nullptr;
   // The model's whole numbers that are not spelt plainly, by their plain spelling. The value is
-  // kAbsent if the model has two spellings.
+  // kAbsent if the model has two such spellings.
   std::unordered_map<std::string, uint32_t> other_spellings_;
   std::string inner_separators_;
   bool has_wide_spaces_ = false;
@@ -88,12 +91,9 @@ class SymbolCoder {
   bool is_bases_ = false;   // See AreBases. The other ambiguity codes are then missing too.
   bool is_numbers_ = false;
 
-  bool unknown_is_missing_ = false;
-  bool marks_bad_symbols_ = false;
-  bool marks_gaps_ = false;
-  bool folds_fasta_ = false;
-  bool needs_utf8_ = false;
-  Findings* findings_ = nullptr;
+  SequenceOptions options_;
+  mutable std::string first_fault_;
+  mutable bool has_met_unknown_ = false;
 };
 
 }  // namespace latent::hmm

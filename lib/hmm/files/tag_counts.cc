@@ -1,14 +1,15 @@
-#include "lib/hmm/files/tag_counts.h"
-
+// Counts the words and tags in files of tagged text.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "formats/hmm/sequences/tagged_text.h"
 #include "formats/text.h"
 #include "formats/utf8_check.h"
 #include "lib/data/line_reader.h"
+#include "lib/hmm/files/training_data.h"
 
 namespace latent::hmm {
 namespace {
@@ -68,7 +69,7 @@ void RefuseDoubtfulHeaders(const std::vector<Opening>& openings, const TagCounts
     const std::vector<TagCounts::Use>& uses = counts.uses[counts.words.Find(opening.word)];
     if (uses.size() > 1 || counts.totals[uses[0].tag] > alike || Shape(opening.tag) == 0) continue;
     const bool stands_out = Shape(opening.tag) > 1 && counts.tags.size() > 1 &&
-                            std::ranges::count(counts.tags.names(), Shape(opening.tag), Shape) == 1;
+                            std::ranges::count(counts.tags.Names(), Shape(opening.tag), Shape) == 1;
     if (counts.tags.size() == 1 || (counts.tokens < kManyTokens && !stands_out)) continue;
     throw data::DataError(
         opening.file, fmt::format("only the first line has the tag {}; give --header if that line "
@@ -79,15 +80,16 @@ void RefuseDoubtfulHeaders(const std::vector<Opening>& openings, const TagCounts
 
 }  // namespace
 
-TagCounts CountTags(const std::vector<std::string>& paths, data::Observer& observer,
-                    const formats::TaggedTextOptions& options, const std::string& encoding) {
+TagCounts CountTags(const std::vector<std::string>& paths, const SequenceOptions& options,
+                    data::Context& context) {
   TagCounts counts;
   std::vector<Opening> openings;
   for (const std::string& path : paths) {
     const std::string file = io::DisplayName(path);
-    data::LineReader reader({path}, io::Unconverted(), 1 << 20, UINT64_MAX, encoding);
+    data::LineReader reader({path}, context, 1 << 20, UINT64_MAX, options.encoding);
     TaggedTextParser parser = data::InFile(file, [&] {
-      return TaggedTextParser(reader.PeekLines(TaggedTextParser::kHeadLines), options);
+      return TaggedTextParser(reader.PeekLines(TaggedTextParser::kHeadLines),
+                              {options.separator, options.header, options.plain});
     });
     RowNumbers numbers;
     bool may_be_header = !parser.is_header_settled();
@@ -105,7 +107,7 @@ TagCounts CountTags(const std::vector<std::string>& paths, data::Observer& obser
       data::InBlock(block, 0,
                     [&] { formats::RequireUtf8Text(block.text, formats::kNameTheEncoding); });
       data::ForEachLine(block, count);
-      observer.Advance({"counting", counts.tokens, "words", block.fraction});
+      context.observer().Advance({"counting", counts.tokens, "words", block.fraction});
     }
     data::InFile(file, [&] { parser.Finish(); });
     counts.EndSentence();
@@ -121,9 +123,9 @@ TagCounts CountTags(const std::vector<std::string>& paths, data::Observer& obser
     throw data::DataError(file, "holds no tagged words: every tag is '_'");
   }
   RefuseDoubtfulHeaders(openings, counts);
-  observer.Note(fmt::format("counted {} words in {} sentences: {} distinct, with {} tags",
-                            counts.tokens, counts.sentences, counts.words.size(),
-                            counts.tags.size()));
+  context.observer().Note(fmt::format("counted {} words in {} sentences: {} distinct, with {} tags",
+                                      counts.tokens, counts.sentences, counts.words.size(),
+                                      counts.tags.size()));
   return counts;
 }
 

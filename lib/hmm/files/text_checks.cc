@@ -61,6 +61,9 @@ class Grid {
       uses_[id].on_edge[kFirstRow] += rows_ == 0 ? 1 : 0;
       uses_[id].on_edge[kFirstColumn] += column == 0 && row.size() > 1 ? 1 : 0;
     }
+    const std::optional<uint64_t> number = formats::ParseNumber<uint64_t>(row[0]);
+    if (rows_ == 0) first_number_ = number.value_or(0);
+    counts_rows_ = counts_rows_ && number == first_number_ + rows_;
     ++rows_;
     width_ = std::max(width_, row.size());
   }
@@ -70,8 +73,9 @@ class Grid {
   const Alphabet& symbols() const { return symbols_; }
 
   // Labels are symbols that occur nowhere else, and that the model lacks. An edge is doubtful if it
-  // has only labels, or distinct numbers of which two are labels, while the other symbols recur:
-  // in a table some, and in other text all. Labels above or beside nothing but numbers always are.
+  // has only labels, or distinct numbers of which two are labels (one, if they count the rows),
+  // while the other symbols recur: in a table some, and in other text all. Labels above or beside
+  // nothing but numbers always are.
   Doubt Judge(Edge edge, bool is_table, const SymbolCoder& coder) const {
     const Tally n = TallyOf(edge, coder);
     const bool are_labels = n.labels == n.distinct;
@@ -85,7 +89,9 @@ class Grid {
     const bool is_index = may_repeat && are_labels && n.labels > 1;
     if ((is_heading || is_index) && n.other_words == 0) return Doubt::kReal;
     const bool others_recur = n.recurring > 0 && (n.single == 0 || is_table);
-    const bool are_enough = n.labels > 1 || (is_heading && (width_ == 1 || is_table));
+    const bool is_count = edge == kFirstColumn && counts_rows_ && rows_ > 2;
+    const bool are_enough =
+        n.labels > (is_count ? 0 : 1) || (is_heading && (width_ == 1 || is_table));
     return others_recur && are_enough ? Doubt::kReal : Doubt::kNotYet;
   }
 
@@ -129,6 +135,8 @@ class Grid {
   std::vector<Uses> uses_;
   size_t rows_ = 0;
   size_t width_ = 0;
+  uint64_t first_number_ = 0;
+  bool counts_rows_ = true;  // Whether the first column goes up in ones.
 };
 
 // The symbols of a line, which ends in LF, without its id and any padding.
@@ -166,7 +174,7 @@ std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& 
            coder.FindKnown(token) == Alphabet::kAbsent;
   };
   if (coder.is_tagger() && options.tokens && !options.separator &&
-      std::ranges::all_of(grid.symbols().names(), has_columns))
+      std::ranges::all_of(grid.symbols().Names(), has_columns))
     return {Doubt::kReal,
             "each token, such as {}, may be several columns; name the --separator that ends it"};
   // A strict model refuses labels by itself, and a tagger's words may be anything.

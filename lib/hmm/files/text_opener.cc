@@ -1,7 +1,4 @@
-#include "lib/hmm/files/text_opener.h"
-
-#include <fmt/format.h>
-
+// Tells which form of text an input has, and gives the source that reads it.
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -14,11 +11,9 @@
 #include "lib/data/file_format.h"
 #include "lib/data/input_part.h"
 #include "lib/data/open.h"
-#include "lib/hmm/files/fasta_source.h"
 #include "lib/hmm/files/sequence_seek.h"
 #include "lib/hmm/files/text_checks.h"
 #include "lib/hmm/files/text_source.h"
-#include "lib/hmm/files/token_source.h"
 
 namespace latent::hmm {
 namespace {
@@ -55,9 +50,10 @@ bool IsFasta(const SequenceFile& file, TextWindow& window, const SymbolCoder& co
 }
 
 // Other lines that open with # may be sentences, whose answers are awaited.
-bool IsConllU(TextWindow& window, const SequenceOptions& options, const SymbolCoder& coder) {
+bool IsConllU(TextWindow& window, const SymbolCoder& coder) {
   const std::string_view first = *window.PeekLine();
-  const bool may_look_ahead = options.tokens || coder.grows() || first.starts_with("# new") ||
+  const bool may_look_ahead = coder.options().tokens || coder.grows() ||
+                              first.starts_with("# new") ||
                               (first.starts_with('#') && first.find('=') != std::string_view::npos);
   if (may_look_ahead) return Decide(window, formats::OpensAsConllU);
   return formats::OpensAsConllU(first).value_or(false);
@@ -97,16 +93,17 @@ void SettleOnHead(std::string_view lines, CellCoder& cells) {
       cells.Settle(lines.substr(0, size));
     }
   } catch (const BadSymbol& error) {
-    throw formats::FormatError(error.what());
+    throw formats::FormatError(error.what(), 0, error.remedy());
   }
 }
 
-SequenceText KindOf(const SequenceFile& file, const SequenceOptions& options, bool has_sentences) {
+SequenceText KindOf(const SequenceFile& file, const SequenceOptions& options, bool has_sentences,
+                    io::Context& context) {
   if (options.per == Per::kFile) return SequenceText::kWhole;
   if (has_sentences) return SequenceText::kSentences;
-  const bool is_whole =
-      options.per == Per::kDefault && !options.id_column &&
-      (file.is_in_folder || (options.keeps_names && HoldsOneLine(file.path, options.encoding)));
+  const bool is_whole = options.per == Per::kDefault && !options.id_column &&
+                        (file.is_in_folder || (options.keeps_names &&
+                                               HoldsOneLine(file.path, context, options.encoding)));
   return is_whole ? SequenceText::kWhole : SequenceText::kLines;
 }
 
@@ -114,8 +111,9 @@ SequenceText KindOf(const SequenceFile& file, const SequenceOptions& options, bo
 
 std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Input& input,
                                                const SymbolCoder& coder,
-                                               const SequenceOptions& options,
                                                UncountedLines& uncounted) {
+  const SequenceOptions& options = coder.options();
+  io::Context& context = input.context();
   data::ExpectText(input, options.encoding);
   TextWindow window(input);
   // A decoder on a pipe answers each line as it arrives. Anything else can see its faults first.
@@ -126,16 +124,15 @@ std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Inp
     return *window.PeekLine();
   };
   if (read_ahead().find('\0') != std::string_view::npos) {
-    throw data::DataError(input.name(), 1,
-                          fmt::format("a NUL byte: this is neither text nor a chunk file; {}",
-                                      formats::kNameTheEncoding));
+    throw data::DataError(input.name(), 1, "a NUL byte: this is neither text nor a chunk file",
+                          std::string(formats::kNameTheEncoding));
   }
   const bool is_fasta = !options.is_plain() && !options.tokens && IsFasta(file, window, coder);
-  const bool is_conllu = !is_fasta && !options.is_plain() && IsConllU(window, options, coder);
+  const bool is_conllu = !is_fasta && !options.is_plain() && IsConllU(window, coder);
   const SequenceText kind =
-      is_fasta ? SequenceText::kFasta : KindOf(file, options, options.tokens || is_conllu);
+      is_fasta ? SequenceText::kFasta : KindOf(file, options, options.tokens || is_conllu, context);
 
-  CellCoder cells(coder, options, file.path);
+  CellCoder cells(coder, file.path);
   uint64_t first_line = 1;
   if (!is_fasta && !is_conllu) {
     const Preamble preamble = SkipPreamble(window, cells);
@@ -150,29 +147,26 @@ std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Inp
 
   uint64_t begin = 0;  // Of the shard's part, unless the window is there already.
   if (!file.overlap.is_all()) {
-    const data::Interval part = SeekSequences(file.path, kind, file.overlap, options.encoding);
+    const data::Interval part =
+        SeekSequences(file.path, context, kind, file.overlap, options.encoding);
     if (part.empty()) return nullptr;
     if (part.begin > window.position()) begin = part.begin;
     if (begin > 0 && !is_fasta && !is_conllu) SettleOnHead(window.Lines(), cells);
     window.KeepOnly(part);
   }
-  const auto lines_before = [path = file.path, begin, &options] {
-    return data::LinesBefore(path, io::Unconverted(), begin, options.encoding);
-  };
-  if (is_fasta)
-    return std::make_unique<FastaSource>(std::move(window), coder, file.name, lines_before);
+  const auto lines_before = data::LazyLinesBefore(file.path, context, begin, options.encoding);
+  if (is_fasta) return OpenFastaSource(std::move(window), coder, file.name, lines_before);
 
   formats::SequenceName first{file.name, kind == SequenceText::kWhole ? 0 : first_line};
   if (begin > 0 && options.keeps_names) {
     first.line = 1 + lines_before();
   } else if (begin > 0) {
-    uncounted = {data::NameAfter(file.name, begin), file.name,
-                 data::LazyLinesBefore(file.path, io::Unconverted(), begin, options.encoding)};
+    uncounted = {data::NameAfter(file.name, begin), file.name, lines_before};
     first = {uncounted.stand_in, 1};
   }
   if (!options.tokens && !is_conllu)
     return std::make_unique<TextSource>(std::move(window), cells, first);
-  return std::make_unique<TokenSource>(std::move(window), cells, first, is_conllu);
+  return OpenTokenSource(std::move(window), cells, first, is_conllu);
 }
 
 }  // namespace latent::hmm

@@ -36,7 +36,7 @@ bool TextSource::NextSequence(formats::SequenceName& name) {
     if (NewScanner().Next(line, id) == Token::kCell && !cells_.IsEmpty(id))
       name = {std::string(cells_.Symbol(id))};
   } catch (const std::runtime_error& error) {
-    throw formats::FormatError(error.what(), name.line);
+    throw formats::FormatError(error.what(), name.line, formats::RemedyOf(error));
   }
   return true;
 }
@@ -93,10 +93,11 @@ void TextSource::Take(std::string_view cell, SymbolSink& sink) {
     follows_empty_cell_ = true;
     return;
   }
-  const bool may_be_label = opens_line && (cells_.is_table() || first_.line + sequences_ <= 2);
-  const std::string_view advice =
-      may_be_label ? "; if it is a label, see --header and --id-column" : "";
-  cells_.Put(std::exchange(follows_empty_cell_, false) ? "" : cell, sink, advice);
+  // The empty corner of a header, as pandas writes it, shows only at the next cell.
+  const bool may_be_label = (opens_line || (column_ == 2 && follows_empty_cell_)) &&
+                            (cells_.is_table() || first_.line + sequences_ <= 2);
+  cells_.Put(std::exchange(follows_empty_cell_, false) ? "" : cell, sink,
+             may_be_label ? "if it is a label, see --header and --id-column" : "");
 }
 
 }  // namespace latent::hmm

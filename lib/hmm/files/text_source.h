@@ -1,4 +1,4 @@
-// Reads sequences from lines of words or cells.
+// The sources that read text: lines of words or cells, a token a line, and FASTA.
 #pragma once
 
 #include <cstdint>
@@ -39,5 +39,14 @@ class TextSource final : public SequenceSource {
   uint64_t column_ = 0;              // The cells of this line that have been passed.
   bool follows_empty_cell_ = false;  // One that is padding unless a symbol follows.
 };
+
+// A sentence is named after its first line. `first` is as for a TextSource.
+std::unique_ptr<SequenceSource> OpenTokenSource(TextWindow window, const CellCoder& cells,
+                                                formats::SequenceName first, bool is_conllu);
+
+// A record without a name is called `stem`. `lines_before` counts those above the window.
+std::unique_ptr<SequenceSource> OpenFastaSource(TextWindow window, const SymbolCoder& coder,
+                                                std::string stem,
+                                                std::function<uint64_t()> lines_before);
 
 }  // namespace latent::hmm

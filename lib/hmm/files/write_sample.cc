@@ -4,87 +4,85 @@
 
 #include <algorithm>
 #include <cctype>
-#include <stdexcept>
+#include <memory>
 #include <utility>
 
 #include "formats/hmm/sequences/chunk_file.h"
-#include "formats/hmm/sequences/symbol_text.h"
-#include "formats/hmm/sequences/tagged_text.h"
+#include "formats/hmm/sequences/list_writer.h"
+#include "formats/hmm/sequences/token_text.h"
+#include "formats/remedy.h"
 #include "formats/text.h"
 
-namespace latent::formats {
+namespace latent::hmm {
 namespace {
 
-bool CanSpell(SampleWriter::Format format, const std::string& name) {
-  switch (format) {
-    case SampleWriter::Format::kText:
-      return name.find_first_of(kWhitespace) == name.npos;
-    case SampleWriter::Format::kFasta:
-      return name.size() == 1 && std::isgraph(static_cast<uint8_t>(name[0])) != 0 && name != ">" &&
-             name != ";";
-    case SampleWriter::Format::kTsv:
-      return name.find('\t') == name.npos && Trimmed(name) == name;
-    default:
-      return true;
+using data::FileFormat;
+
+bool CanSpell(FileFormat format, std::string_view name) {
+  if (format == FileFormat::kText) return name.find_first_of(formats::kWhitespace) == name.npos;
+  if (format == FileFormat::kTsv)
+    return name.find('\t') == name.npos && formats::Trimmed(name) == name;
+  return format != FileFormat::kFasta ||
+         (name.size() == 1 && std::isgraph(static_cast<uint8_t>(name[0])) != 0 && name != ">" &&
+          name != ";");
+}
+
+// `column` counts the letters on the last line.
+void AppendFasta(const formats::Piece& piece, std::span<const Symbol> symbols,
+                 const formats::Alphabet& letters, size_t& column, std::string& text) {
+  constexpr size_t kWidth = 60;
+  if (piece.begins) text += fmt::format(">{}\n", piece.name.Text());
+  while (!symbols.empty()) {
+    const auto line = symbols.first(std::min(kWidth - column, symbols.size()));
+    symbols = symbols.subspan(line.size());
+    text.resize(text.size() + line.size());
+    std::ranges::transform(line, text.end() - line.size(),
+                           [&](Symbol symbol) { return letters[symbol][0]; });
+    column = (column + line.size()) % kWidth;
+    if (column == 0) text += '\n';
   }
+  if (piece.ends && std::exchange(column, 0) != 0) text += '\n';
 }
 
 }  // namespace
 
-SampleWriter::SampleWriter(ByteSink sink, const HmmParameters& model, Format format)
-    : sink_(std::move(sink)), model_(model), format_(format) {
-  for (const std::string& name : model.symbols.names()) {
+void WriteSample(const formats::HmmParameters& model, const SampleOptions& options,
+                 FileFormat format, const formats::ByteSink& sink,
+                 const formats::ByteSink& states_sink, data::Context& context) {
+  for (Symbol symbol = 0; symbol < model.symbols.size(); ++symbol) {
+    const std::string_view name = model.symbols[symbol];
     if (CanSpell(format, name)) continue;
-    throw std::invalid_argument(
-        fmt::format("this format cannot spell the symbol {}; try --format {}", Quote(name),
-                    CanSpell(Format::kTsv, name) ? "tsv" : "chunks"));
+    throw formats::OptionError(
+        "this format cannot spell the symbol " + formats::Quote(name),
+        CanSpell(FileFormat::kTsv, name) ? "try --format tsv" : "try --format chunks");
   }
-  if (format == Format::kTsv) {
-    for (const std::string& state : model.states.names()) tags_.push_back(SpellTag(state));
+  std::unique_ptr<formats::SequenceWriter> writer;
+  if (format == FileFormat::kText)
+    writer = std::make_unique<formats::ListWriter>(sink, model.symbols);
+  if (format == FileFormat::kBinary) {
+    writer = std::make_unique<formats::ChunkFileWriter>(
+        sink, model.symbols, formats::ChunkContent::kObserved, formats::kDefaultChunkSize);
   }
-  if (format == Format::kText) writer_ = std::make_unique<SymbolTextWriter>(sink_, model.symbols);
-  if (format == Format::kChunks) {
-    writer_ = std::make_unique<ChunkFileWriter>(sink_, model.symbols, ChunkContent::kObserved,
-                                                kDefaultChunkSize);
-  }
+  formats::ListWriter states_writer(states_sink, model.states);
+  const std::vector<std::string> tags = formats::SpellTags(model.states);
+  std::string text;
+  size_t column = 0;
+  const auto write = [&](const formats::Piece& piece, std::span<const Symbol> symbols,
+                         std::span<const State> states) {
+    if (states_sink) states_writer.Write(piece, states);
+    if (writer) return writer->Write(piece, symbols);
+    text.clear();
+    if (format == FileFormat::kFasta) {
+      AppendFasta(piece, symbols, model.symbols, column, text);
+    } else {
+      for (size_t i = 0; i < symbols.size(); ++i)
+        (((text += model.symbols[symbols[i]]) += '\t') += tags[states[i]]) += '\n';
+      if (piece.ends) text += '\n';
+    }
+    sink(text);
+  };
+  SampleSequences(model, options, write, context);
+  if (writer) writer->Finish();
 }
 
-void SampleWriter::Write(const Piece& piece, std::span<const uint32_t> symbols,
-                         std::span<const uint32_t> states) {
-  if (writer_) return writer_->Write(piece, symbols);
-  text_.clear();
-  format_ == Format::kFasta ? WriteFasta(piece, symbols) : WriteTsv(piece, symbols, states);
-  sink_(text_);
-}
-
-void SampleWriter::Finish() {
-  if (writer_) writer_->Finish();
-}
-
-void SampleWriter::WriteFasta(const Piece& piece, std::span<const uint32_t> symbols) {
-  constexpr size_t kWidth = 60;
-  if (piece.begins) text_ = fmt::format(">{}\n", piece.name.Text());
-  while (!symbols.empty()) {
-    const auto line = symbols.first(std::min(kWidth - column_, symbols.size()));
-    symbols = symbols.subspan(line.size());
-    text_.resize(text_.size() + line.size());
-    std::ranges::transform(line, text_.end() - line.size(),
-                           [&](uint32_t symbol) { return model_.symbols[symbol][0]; });
-    column_ = (column_ + line.size()) % kWidth;
-    if (column_ == 0) text_ += '\n';
-  }
-  if (piece.ends && std::exchange(column_, 0) != 0) text_ += '\n';
-}
-
-void SampleWriter::WriteTsv(const Piece& piece, std::span<const uint32_t> symbols,
-                            std::span<const uint32_t> states) {
-  for (size_t i = 0; i < symbols.size(); ++i) {
-    text_ += model_.symbols[symbols[i]];
-    text_ += '\t';
-    text_ += tags_[states[i]];
-    text_ += '\n';
-  }
-  if (piece.ends) text_ += '\n';
-}
-
-}  // namespace latent::formats
+}  // namespace latent::hmm

@@ -15,10 +15,18 @@ class Likelihood {
   explicit Likelihood(const ProbTables& tables)
       : tables_(tables), propagator_(tables), weights_(tables.start) {}
 
-  void Extend(std::span<const Symbol> symbols);
+  void Extend(std::span<const Symbol> symbols) {
+    is_empty_ &= symbols.empty();
+    propagator_.Propagate(Direction::kForward, symbols, weights_);
+  }
 
   // Returns the natural logarithm, or minus infinity, and starts a new sequence.
-  double Finish();
+  double Finish() {
+    const double log_probability = is_empty_ ? 0 : Sum(weights_).Log();
+    weights_ = tables_.start;
+    is_empty_ = true;
+    return log_probability;
+  }
 
  private:
   const ProbTables& tables_;

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "lib/hmm/files/sequence_source.h"
+#include "formats/limits.h"
 #include "lib/hmm/forward_backward/forward_backward.h"
 #include "lib/hmm/train/starts.h"
 #include "lib/parallel/resources.h"
@@ -78,12 +78,11 @@ SequenceStore Subsample(const SequenceStore& sequences, uint64_t symbols,
 
 class Trainer {
  public:
-  Trainer(const Observations& observations, const TrainOptions& options, data::Observer& observer)
+  Trainer(const Observations& observations, const TrainOptions& options, data::Context& context)
       : observations_(observations),
         all_(observations.sequences),
         options_(options),
-        observer_(observer),
-        pool_(options.threads),
+        context_(context),
         has_momentum_(!options.init && options.iterations == 0 && options.tolerance > 0),
         max_iterations_(options.iterations > 0  ? options.iterations
                         : options.tolerance > 0 ? UINT32_MAX
@@ -95,12 +94,13 @@ class Trainer {
     constexpr double kPriorWeight = 1e-3;
     const double cells =
         static_cast<double>(options_.states) * (options_.states + observations_.symbols.size());
-    parallel::RequireMemory(cells * (112 + 16 * options_.threads),
+    parallel::RequireMemory(cells * (112 + 16 * context_.threads),
                             "a dense model of so many states");
-    const HmmParameters flat = FlatModel(observations_, options_.states);
+    const HmmParameters flat =
+        FlatModel(observations_.symbols, observations_.frequencies, options_.states);
     std::optional<SequenceStore> sample;
     if (options_.restarts == 0 && all_.symbols() > 2 * kMinSubsample) {
-      sample = Subsample(all_, std::max(kMinSubsample, all_.symbols() / 64), options_.temp_dir);
+      sample = Subsample(all_, std::max(kMinSubsample, all_.symbols() / 64), context_.temp_dir);
     }
 
     Fit best;
@@ -172,8 +172,8 @@ class Trainer {
     if (is_done()) return;
     ProbTables tables(fit.model);
     SufficientStats stats(tables);
-    ForwardBackward forward_backward(tables, ForwardBackward::Goal::kCounts, pool_,
-                                     options_.temp_dir);
+    ForwardBackward forward_backward(tables, ForwardBackward::Goal::kCounts, context_.pool(),
+                                     context_.temp_dir);
     bool is_one_pass_enough = true;
     uint64_t visited = 0;
 
@@ -190,7 +190,8 @@ class Trainer {
           probability = probability * block.probabilities[i];
         }
         stats.Add(tables, *block.posteriors.counts);
-        observer_.Advance({phase, visited += block.symbols.size(), "symbols", {}, detail});
+        context_.observer().Advance(
+            {phase, visited += block.symbols.size(), "symbols", {}, detail});
       };
       stats.Clear(tables);
       is_one_pass_enough = is_one_pass_enough && forward_backward.TryOnePass(sequences, consume);
@@ -219,7 +220,7 @@ class Trainer {
       ++fit.iterations;
       Assess(fit, likelihood, is_reported);
     }
-    observer_.Note(fmt::format(
+    context_.observer().Note(fmt::format(
         "start {} {} at iteration {}{}, which raised the log-likelihood by {:.3g} to {:.6f}",
         fit.start + 1, fit.has_converged ? "converged" : "stopped", fit.iterations,
         is_reported ? "" : " on a subsample", fit.gain, fit.likelihood.value()));
@@ -243,31 +244,62 @@ class Trainer {
 
   // Only an initial model can fail so, and that is never run on a subsample.
   [[noreturn]] void Refuse(const ForwardBackward& forward_backward, size_t sequence) const {
-    throw SequenceError(all_.File(sequence), all_.Name(sequence),
-                        forward_backward.FindObstacle(all_, sequence).index,
-                        "impossible: no path through the initial model produces this symbol here");
+    throw all_.Place(sequence, forward_backward.FindObstacle(all_, sequence).index)
+        .Error("impossible: no path through the initial model produces this symbol here");
   }
 
   HmmParameters Keep(Fit fit) const {
-    observer_.Note(fmt::format("kept start {}", fit.start + 1));
+    context_.observer().Note(fmt::format("kept start {}", fit.start + 1));
     return std::move(fit.model);
   }
 
   const Observations& observations_;
   const SequenceStore& all_;
   const TrainOptions& options_;
-  data::Observer& observer_;
-  parallel::ThreadPool pool_;
+  data::Context& context_;
   bool has_momentum_;  // Otherwise each iteration is the textbook's, and hmmlearn's.
   uint32_t max_iterations_;
 };
 
+void Check(const Observations& observations, const TrainOptions& options) {
+  const size_t states = options.init ? options.init->states.size() : options.states;
+  if (states == 0 || states > formats::kMaxStates)
+    throw formats::OptionError(fmt::format("states must be from 1 to {}", formats::kMaxStates));
+  if (options.states != 0 && options.states != states)
+    throw formats::OptionError(fmt::format("the initial model has {} states", states));
+  if (!(options.tolerance >= 0)) throw formats::OptionError("tolerance must be at least 0");
+  if (!observations.has_symbols())
+    throw data::DataError(observations.input, "there are no symbols to train on");
+  for (size_t i = 0; i < observations.sequences.size(); ++i) {
+    if (observations.sequences.Length(i) > 1) return;
+  }
+  throw data::DataError(observations.input,
+                        "no sequence has two symbols, so no transition can be learnt",
+                        "see --separator, --tokens and --per file");
+}
+
 }  // namespace
 
+Observations::Observations(BatchSource& source, const formats::Alphabet& alphabet, std::string name,
+                           data::Context& context)
+    : input(std::move(name)), sequences(/*memory_limit=*/256 << 20, context.temp_dir) {
+  for (SequenceBatch batch; source.Next(batch, /*capacity=*/64 << 10);) {
+    frequencies.resize(alphabet.size() + 1);  // The last is that of missing symbols.
+    for (const Symbol symbol : batch.values) ++frequencies[symbol];
+    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> values) {
+      sequences.Add(batch.input, piece, values);
+    });
+    context.observer().Advance({"reading", sequences.symbols(), "symbols", batch.fraction});
+  }
+  symbols = alphabet;
+  frequencies.resize(symbols.size());
+}
+
 HmmParameters TrainBaumWelch(const Observations& observations, const TrainOptions& options,
-                             data::Observer& observer) {
+                             data::Context& context) {
+  Check(observations, options);
   options.report("start\titeration\tlog_likelihood\tgain\tconverged\n");
-  Trainer trainer(observations, options, observer);
+  Trainer trainer(observations, options, context);
   return options.init ? trainer.FromModel(*options.init) : trainer.FromScratch();
 }
 

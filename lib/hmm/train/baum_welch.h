@@ -1,22 +1,39 @@
 // Fits a model to sequences whose states are unknown, by expectation maximisation (EM).
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "formats/bytes.h"
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/data/observer.h"
-#include "lib/hmm/train/observations.h"
+#include "lib/data/context.h"
+#include "lib/hmm/sequence_store.h"
 
 namespace latent::hmm {
+
+// The sequences that a model is trained on, read once and kept.
+struct Observations {
+  // `alphabet` is that of the source, which may add to it. Messages call all the sequences `name`.
+  Observations(BatchSource& source, const formats::Alphabet& alphabet, std::string name,
+               data::Context& context);
+
+  bool has_symbols() const { return std::ranges::any_of(frequencies, std::identity()); }
+
+  std::string input;
+  formats::Alphabet symbols;
+  std::vector<uint64_t> frequencies;  // Of each symbol.
+  SequenceStore sequences;
+};
 
 inline constexpr uint32_t kDefaultRestarts = 12;
 
 struct TrainOptions {
-  size_t states = 0;  // Not used with an initial model.
+  size_t states = 0;  // With an initial model, 0 or its own number.
   // The first start, which the others perturb. The result has its names and exactly its zeros.
   std::optional<formats::HmmParameters> init;
   // The starts in all. With 0 there are kDefaultRestarts short runs, or only the one from the
@@ -30,16 +47,14 @@ struct TrainOptions {
   double tolerance = 0.01;
   uint64_t seed = 0;
 
-  // These do not change the result.
-  int threads = 1;
-  std::string temp_dir;
   // Gets a TSV line for each iteration over all the data.
   formats::ByteSink report = [](std::string_view) {};
 };
 
-// Returns the most likely of the models that the starts lead to. A sequence that the initial model
-// cannot produce is a DataError.
+// Returns the most likely of the models that the starts lead to. An initial model must have the
+// symbols of the observations. Options out of range are an OptionError. Observations without a
+// transition, and a sequence that the initial model cannot produce, are DataErrors.
 formats::HmmParameters TrainBaumWelch(const Observations& observations, const TrainOptions& options,
-                                      data::Observer& observer);
+                                      data::Context& context);
 
 }  // namespace latent::hmm

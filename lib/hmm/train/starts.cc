@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "lib/hmm/states.h"
 #include "lib/simd/random.h"
 
 namespace latent::hmm {
@@ -62,16 +63,15 @@ std::vector<double> Signature(const HmmParameters& model, State state) {
 
 }  // namespace
 
-HmmParameters FlatModel(const Observations& observations, size_t states) {
+HmmParameters FlatModel(const formats::Alphabet& symbols, const std::vector<uint64_t>& frequencies,
+                        size_t states) {
   const Distribution even = std::vector(states, 1.0 / states);
-  Distribution frequencies =
-      std::vector<double>(observations.frequencies.begin(), observations.frequencies.end());
-  frequencies.DivideBy(frequencies.Sum());
+  const Distribution counts = std::vector<double>(frequencies.begin(), frequencies.end());
   return {.states = formats::Alphabet::Numbers(states),
-          .symbols = observations.symbols,
+          .symbols = symbols,
           .start = even,
           .transition = std::vector(states, even),
-          .emission = std::vector(states, frequencies)};
+          .emission = std::vector(states, counts.Normalised())};
 }
 
 HmmParameters Perturbed(HmmParameters model, const std::vector<bool>& twins, uint64_t seed,

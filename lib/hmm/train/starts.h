@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/train/observations.h"
 
 namespace latent::hmm {
 
 // A model whose states are all twins: its transitions are even, and each state emits the symbols
 // at their frequencies.
-formats::HmmParameters FlatModel(const Observations& observations, size_t states);
+formats::HmmParameters FlatModel(const formats::Alphabet& symbols,
+                                 const std::vector<uint64_t>& frequencies, size_t states);
 
 // The start with this number, which keeps the zeros of `model`. The rows of `twins` are drawn anew,
 // and those of the other states only move a little.

@@ -31,11 +31,6 @@ uint64_t CountOf(std::span<const TagCounts::Use> uses) {
   return total;
 }
 
-Distribution Normalised(Distribution weights) {
-  weights.DivideBy(weights.Sum());
-  return weights;
-}
-
 // The shares of the tags in `seen`, plus `weight` more observations shared out as in `prior`.
 Distribution Blend(Entries seen, const Distribution& prior, double weight) {
   std::ranges::sort(seen, {}, &Distribution::Entry::index);
@@ -51,7 +46,7 @@ Distribution Blend(Entries seen, const Distribution& prior, double weight) {
     if (std::ranges::binary_search(seen, tag, {}, &Distribution::Entry::index)) continue;
     blend.push_back({tag, weight * share});
   }
-  return Normalised(Distribution::Sparse(prior.size(), std::move(blend)));
+  return Distribution::Sparse(prior.size(), std::move(blend)).Normalised();
 }
 
 // Learns from the rare words which tags go with each shape and suffix. As in Brants's TnT (2000),
@@ -109,13 +104,13 @@ void EstimateEmissions(const TagCounts& counts, const Distribution& all_tags,
   const ClassModel classes(counts, all_tags);
   std::vector<double> class_uses(classes.names().size(), kUsesOfEmptyClass);
   std::vector<Entries> rows(counts.tags.size());
-  const auto add_symbol = [&](const std::string& name, const Distribution& tags, double uses) {
+  const auto add_symbol = [&](std::string_view name, const Distribution& tags, double uses) {
     const uint32_t symbol = model.symbols.Add(name);
     for (const auto& [tag, share] : tags.entries()) rows[tag].push_back({symbol, share * uses});
   };
 
   for (uint32_t word = 0; word < counts.words.size(); ++word) {
-    const std::string& name = counts.words[word];
+    const std::string_view name = counts.words[word];
     const uint32_t its_class = formats::FindWordClass(classes.names(), name);
     const uint64_t count = CountOf(counts.uses[word]);
     if (count == 1) ++class_uses[its_class];
@@ -130,14 +125,14 @@ void EstimateEmissions(const TagCounts& counts, const Distribution& all_tags,
   }
   for (Entries& row : rows) {
     model.emission.push_back(
-        Normalised(Distribution::Sparse(model.symbols.size(), std::move(row))));
+        Distribution::Sparse(model.symbols.size(), std::move(row)).Normalised());
   }
 }
 
 Distribution SmoothSuccessors(std::span<const uint64_t> counts, const Distribution& all_tags) {
   std::vector<double> weights(counts.begin(), counts.end());
   for (const auto& [tag, share] : all_tags.entries()) weights[tag] += kTagPrior * share;
-  return Normalised(weights);
+  return Distribution(weights).Normalised();
 }
 
 }  // namespace
@@ -169,8 +164,9 @@ void TagCounts::Add(std::string_view word, std::string_view tag) {
 }
 
 formats::HmmParameters TrainTagger(const TagCounts& counts) {
+  if (counts.tokens == 0) throw formats::JobError("there are no tagged words to train on");
   const Distribution all_tags =
-      Normalised(std::vector<double>(counts.totals.begin(), counts.totals.end()));
+      Distribution(std::vector<double>(counts.totals.begin(), counts.totals.end())).Normalised();
 
   formats::HmmParameters model{.states = counts.tags};
   model.start = SmoothSuccessors(counts.openings, all_tags);

@@ -33,8 +33,8 @@ struct TagCounts {
   std::optional<uint32_t> previous;  // The last tag, inside a sentence.
 };
 
-// Needs at least one word. Any tag can follow any other. Besides the words, the symbols include the
-// classes of formats/hmm/word_class.h, so that the model can tag any sentence.
+// Counts without a word are a JobError. Any tag can follow any other. Besides the words, the
+// symbols include the classes of formats/hmm/word_class.h, so that the model can tag any sentence.
 formats::HmmParameters TrainTagger(const TagCounts& counts);
 
 }  // namespace latent::hmm

@@ -1,7 +1,7 @@
-#include "lib/hmm/viterbi/lane_table.h"
-
+// The LaneTable of table.h.
 #include <algorithm>
 
+#include "lib/hmm/viterbi/table.h"
 #include "lib/simd/rounding.h"
 
 namespace latent::hmm {

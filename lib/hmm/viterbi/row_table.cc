@@ -1,8 +1,8 @@
-#include "lib/hmm/viterbi/row_table.h"
-
+// The RowTable of table.h.
 #include <algorithm>
 
 #include "lib/hmm/viterbi/row_kernels.h"
+#include "lib/hmm/viterbi/table.h"
 
 namespace latent::hmm {
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "lib/parallel/resources.h"
+
 namespace latent::hmm {
 namespace {
 
@@ -99,6 +101,7 @@ ScoreTables::ScoreTables(const HmmParameters& parameters)
       worst_step(std::max(WorstCost({parameters.start}), WorstCost(parameters.transition)) +
                  WorstCost(parameters.emission) + 1),
       start(ImpossibleScores(stride)) {
+  parallel::RequireMemory(static_cast<double>(BytesNeeded(parameters)), "the model");
   std::ranges::transform(parameters.start.Dense(), start.begin(), ToScore);
   SetEmissions(parameters, *this);
   SetEdges(parameters, *this);

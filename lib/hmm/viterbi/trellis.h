@@ -7,10 +7,8 @@
 #include <vector>
 
 #include "lib/hmm/viterbi/backoff.h"
-#include "lib/hmm/viterbi/lane_table.h"
-#include "lib/hmm/viterbi/row_table.h"
 #include "lib/hmm/viterbi/score_tables.h"
-#include "lib/hmm/viterbi/wide_table.h"
+#include "lib/hmm/viterbi/table.h"
 
 namespace latent::hmm {
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "lib/hmm/viterbi/backoff.h"
-#include "lib/hmm/viterbi/lane_table.h"
 #include "lib/hmm/viterbi/online_viterbi.h"
+#include "lib/hmm/viterbi/table.h"
 
 namespace latent::hmm {
 

@@ -1,4 +1,5 @@
-#include "lib/hmm/viterbi/wide_table.h"
+// The WideTable of table.h.
+#include "lib/hmm/viterbi/table.h"
 
 namespace latent::hmm {
 namespace {

@@ -55,8 +55,8 @@ std::string Written(const HmmParameters& model) {
 
 void ExpectRoundTrip(const HmmParameters& model) {
   const HmmParameters copy = ParseHmmJson(Written(model));
-  EXPECT_TRUE(std::ranges::equal(copy.states.names(), model.states.names()));
-  EXPECT_TRUE(std::ranges::equal(copy.symbols.names(), model.symbols.names()));
+  EXPECT_TRUE(std::ranges::equal(copy.states.Names(), model.states.Names()));
+  EXPECT_TRUE(std::ranges::equal(copy.symbols.Names(), model.symbols.Names()));
   EXPECT_EQ(copy.symbols.is_numbers(), model.symbols.is_numbers());
   EXPECT_EQ(copy.start, model.start);
   EXPECT_EQ(copy.transition, model.transition);

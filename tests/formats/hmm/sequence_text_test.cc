@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -49,7 +48,7 @@ Strings ScanSymbols(const std::string& text, const Alphabet& alphabet,
   Feed(text, step, [&](std::string_view& rest) {
     while (true) {
       const size_t count = room == 0 ? 0 : scanner.TakeKnown(rest, alphabet, values);
-      for (size_t i = 0; i < count; ++i) events.push_back(alphabet[values[i]]);
+      for (size_t i = 0; i < count; ++i) events.emplace_back(alphabet[values[i]]);
       std::string_view symbol;
       const Token token = scanner.Next(rest, symbol);
       if (token == Token::kNeedMore) return;
@@ -60,16 +59,15 @@ Strings ScanSymbols(const std::string& text, const Alphabet& alphabet,
   return events;
 }
 
-TEST(Alphabet, AgreesWithAMap) {
-  std::mt19937 random(1);
-  Alphabet alphabet;
-  std::map<std::string, uint32_t> ids;
-  for (int i = 0; i < 20'000; ++i) {
-    std::string name(1 + random() % 11, ' ');
-    for (char& c : name) c = std::string_view("\0a\xFF", 3)[random() % 3];
-    ASSERT_EQ(alphabet.Find(name), ids.contains(name) ? ids[name] : Alphabet::kAbsent);
-    ASSERT_EQ(alphabet.Add(name), ids.emplace(name, ids.size()).first->second);
-  }
+TEST(Alphabet, OnlyNumbersHaveOtherSpellings) {
+  Alphabet names;
+  EXPECT_EQ(names.Add("0"), 0);
+  EXPECT_EQ(names.Add("10"), 1);
+  EXPECT_EQ(names.FindByte('0'), 0);
+  EXPECT_EQ(names.Find("00"), Alphabet::kAbsent);
+  const Alphabet numbers = Alphabet::Numbers(11);
+  for (const char* ten : {"10", "010", "10.0"}) EXPECT_EQ(numbers.Find(ten), 10);
+  for (const char* other : {"11", "-1", "1.5"}) EXPECT_EQ(numbers.Find(other), Alphabet::kAbsent);
 }
 
 TEST(SymbolScanner, SplitsAtItsOneSeparator) {
@@ -118,20 +116,20 @@ TEST(WholeNumber, IsExactAtAnySize) {
     EXPECT_EQ(WholeNumber(other), std::nullopt) << other;
 }
 
-TEST(ValueList, SpellsNamesOfAnyLength) {
+TEST(ListWriter, SpellsNamesOfAnyLength) {
   Alphabet alphabet;
-  ValueList list(alphabet, ValueList::Style::kSpaces);
   std::string expected;
   std::string text;
+  ListWriter list([&](std::string_view more) { text += more; }, alphabet);
   for (const size_t size : {1, 5, 6, 7, 8, 4096}) {
     const std::vector<uint32_t> values(40, alphabet.Add(std::string(size, 'a' + size % 26)));
     for (const uint32_t value : values) (expected += ' ') += alphabet[value];
-    list.Write(values, [&](std::string_view more) { text += more; });
+    list.Append(values, {});
   }
   EXPECT_EQ(text, expected.substr(1));
 }
 
-TEST(ValueList, RoundsConfidences) {
+TEST(ListWriter, RoundsConfidences) {
   std::string text;
   for (const float confidence : {0.0F, 0.25F, 0.0123456F, 0.9999999F, 1.0F}) {
     AppendConfidence(text += ' ', confidence);

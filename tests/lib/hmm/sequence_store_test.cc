@@ -18,8 +18,8 @@ TEST(SequenceStore, GivesBackNamesAndSlicesFromMemoryOrDisk) {
     store.Add("b", {.begins = false}, std::vector<Symbol>{5, 6});
     store.Add("b", {.name = {"unfinished"}, .ends = false}, std::vector<Symbol>{7});
     ASSERT_EQ(store.size(), 3);
-    EXPECT_EQ(store.File(1) + " " + store.Name(1).Text(), "a a:5");
-    EXPECT_EQ(store.File(2) + " " + store.Name(2).Text(), "b record");
+    EXPECT_EQ(store.Place(1).input + " " + store.Place(1).name.Text(), "a a:5");
+    EXPECT_EQ(store.Place(2).input + " " + store.Place(2).name.Text(), "b record");
 
     std::vector<std::vector<size_t>> lengths;
     std::vector<Symbol> symbols;

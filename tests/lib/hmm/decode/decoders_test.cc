@@ -1,11 +1,13 @@
-#include "lib/hmm/viterbi/decode.h"
+#include "lib/hmm/decode/decoders.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <gmock/gmock.h>
 
+#include <cmath>
+
+#include "lib/hmm/memory_source.h"
 #include "tests/lib/hmm/random_model.h"
 #include "tests/lib/hmm/viterbi/reference.h"
-#include "tests/support/sandbox.h"
 #include "tests/support/targets.h"
 #include "tests/support/throws.h"
 
@@ -31,46 +33,45 @@ Answer Expected(const HmmParameters& parameters, const Symbols& symbols) {
 class Recorder final : public formats::SequenceWriter {
  public:
   void Begin(const formats::SequenceName& /*name*/) override { answers.emplace_back(); }
-  void Append(std::span<const uint32_t> values) override {
+  void Append(std::span<const uint32_t> values, std::span<const float> /*confidences*/) override {
     answers.back().path.insert(answers.back().path.end(), values.begin(), values.end());
   }
-  void Score(const formats::SequenceScores& scores) override {
-    answers.back().score = scores.path.value();
+  void End(const std::optional<formats::SequenceScores>& scores) override {
+    answers.back().score = scores.value().path.value_or(scores.value().likelihood);
   }
-  void End() override {}
-  void Finish() override {}
 
   std::vector<Answer> answers;
 };
 
-class Decoding : public test::Sandbox {
+class SkippingSource final : public MemorySource {
+ public:
+  using MemorySource::MemorySource;
+  void Reject(const SymbolPlace& /*place*/, bool /*is_bad_symbol*/) override {}
+  bool skips() const override { return true; }
+};
+
+class Decoding : public testing::Test {
  protected:
   void Prepare(HmmParameters parameters, const std::vector<Symbols>& sequences) {
     parameters_ = std::move(parameters);
-    std::string text;
+    sequences_ = sequences;
     expected_.clear();
-    for (const Symbols& symbols : sequences) {
-      text += fmt::format("{}\n", fmt::join(symbols, " "));
-      expected_.push_back(Expected(parameters_, symbols));
-    }
-    Write("in", text);
+    for (const Symbols& symbols : sequences) expected_.push_back(Expected(parameters_, symbols));
   }
 
-  // One past the model's last symbol is the missing one.
-  std::vector<Answer> Decode(int threads, size_t chunk_size,
-                             data::OnError on_error = data::OnError::kFail) const {
-    const formats::Alphabet alphabet = formats::Alphabet::Numbers(parameters_.symbols.size() + 1);
-    SequenceReader reader({Path("in")}, SymbolCoder::Fixed(alphabet), {});
+  std::vector<Answer> Decode(int threads, size_t chunk_size, bool skips = false,
+                             decltype(&DecodePaths) decode = DecodePaths) const {
+    MemorySource strict(sequences_);
+    SkippingSource skipping(sequences_);
     Recorder recorder;
-    data::Observer observer;
-    DecodeSequences(
-        parameters_, reader, recorder,
-        {.threads = threads, .chunk_size = chunk_size, .errors = {on_error, 1}, .scores = true},
-        observer);
+    data::Context context(threads);
+    decode(Model(parameters_), skips ? skipping : strict, recorder,
+           {.chunk_size = chunk_size, .scores = true}, context);
     return recorder.answers;
   }
 
   HmmParameters parameters_;
+  std::vector<Symbols> sequences_;
   std::vector<Answer> expected_;
 };
 
@@ -135,10 +136,31 @@ TEST_F(Decoding, NamesTheFirstImpossibleSymbol) {
     Prepare(parameters, {{}, symbols});
     for (const size_t chunk_size : {1, 9, 1000}) {
       ASSERT_THAT([&] { Decode(1 + trial % 3, chunk_size); },
-                  test::ThrowsWith(fmt::format("in:2: position {}: impossible", possible + 1)));
+                  test::ThrowsWith(fmt::format("sequence 1, index {}: no path", possible)));
     }
   }
   EXPECT_GT(impossible, 30);
+}
+
+// After its first symbol, a sequence stays in one of two states, which both emit 2.
+TEST_F(Decoding, PosteriorsSumOverPathsAndSkipImpossibleSequences) {
+  const formats::Alphabet three = formats::Alphabet::Numbers(3);
+  Prepare({three,
+           three,
+           {1, 0, 0},
+           {{0, 0.75, 0.25}, {0, 1, 0}, {0, 0, 1}},
+           {{1, 0, 0}, {0, 0.5, 0.5}, {0, 0, 1}}},
+          {{0, 2}, {0, 0}, {}, {0, 2, 2}});
+  EXPECT_THAT([&] { Decode(1, 64, false, DecodePosteriors); },
+              test::ThrowsWith("sequence 1, index 1: no path"));
+  const std::vector<Answer> answers = Decode(2, 64, /*skips=*/true, DecodePosteriors);
+  ASSERT_EQ(answers.size(), 4);
+  EXPECT_EQ(answers[0].path, (Path{0, 1}));
+  EXPECT_DOUBLE_EQ(answers[0].score, std::log(0.375 + 0.25));
+  EXPECT_TRUE(answers[1] == (Answer{{}, kImpossible}));
+  EXPECT_TRUE(answers[2] == Answer());
+  EXPECT_EQ(answers[3].path, (Path{0, 2, 2}));
+  EXPECT_DOUBLE_EQ(answers[3].score, std::log(0.1875 + 0.25));
 }
 
 TEST_F(Decoding, WritesNoStateOfASkippedSequence) {
@@ -153,8 +175,8 @@ TEST_F(Decoding, WritesNoStateOfASkippedSequence) {
   }
   Prepare(parameters, sequences);
   for (const size_t chunk_size : {5, 2500, 65536}) {
-    EXPECT_TRUE(Decode(1, chunk_size, data::OnError::kSkip) == expected_);
-    EXPECT_TRUE(Decode(3, chunk_size, data::OnError::kSkip) == expected_);
+    EXPECT_TRUE(Decode(1, chunk_size, /*skips=*/true) == expected_);
+    EXPECT_TRUE(Decode(3, chunk_size, /*skips=*/true) == expected_);
   }
 }
 

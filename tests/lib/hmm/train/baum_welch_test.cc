@@ -8,6 +8,7 @@
 #include <string>
 
 #include "lib/hmm/forward_backward/likelihood.h"
+#include "lib/hmm/memory_source.h"
 #include "tests/lib/hmm/random_model.h"
 
 namespace latent::hmm {
@@ -40,13 +41,11 @@ class BaumWelch : public testing::Test, data::Observer {
     alphabet_ = truth.symbols;
   }
 
-  HmmParameters Train(const TrainOptions& options) {
-    Observations observations{alphabet_, std::vector<uint64_t>(alphabet_.size()),
-                              SequenceStore(16 << 20, "")};
-    for (const Symbol symbol : symbols_) ++observations.frequencies[symbol];
-    observations.sequences.Add("in", {.size = symbols_.size()}, symbols_);
+  HmmParameters Train(const TrainOptions& options, int threads = 1) {
+    data::Context context(threads, this);
+    MemorySource source({&symbols_, 1});
     notes_.clear();
-    return TrainBaumWelch(observations, options, *this);
+    return TrainBaumWelch(Observations(source, alphabet_, "in", context), options, context);
   }
 
   double LogLikelihood(const HmmParameters& model) const {
@@ -74,6 +73,16 @@ TEST_F(BaumWelch, FindsStatesThatAlternateAtEverySeed) {
   }
 }
 
+TEST_F(BaumWelch, ChecksItsOptionsAndItsData) {
+  Draw(Mosaic(), 10);
+  for (const TrainOptions& options : {TrainOptions{}, TrainOptions{.states = 2, .tolerance = NAN},
+                                      TrainOptions{.states = 3, .init = Mosaic()}})
+    EXPECT_THROW(Train(options), formats::OptionError);
+  symbols_ = {0};
+  EXPECT_THAT([&] { Train({.states = 2}); }, testing::ThrowsMessage<data::DataError>(
+                                                 testing::EndsWith("no transition can be learnt")));
+}
+
 TEST_F(BaumWelch, FindsLongSegments) {
   Draw(Mosaic(), 20'000);
   for (uint32_t seed = 0; seed < 4; ++seed) {
@@ -92,7 +101,7 @@ TEST_F(BaumWelch, ChoosesOnASubsampleOfLongInputWithoutLosingRareSymbols) {
   const State first = model.emission[0][0] > 0.5 ? 0 : 1;
   EXPECT_THAT(model.emission[first].Dense(), Pointwise(DoubleNear(0.005), {0.8, 0.2, 0.0}));
   EXPECT_GT(model.emission[0][2] + model.emission[1][2], 1e-6);
-  EXPECT_EQ(Train({.states = 2, .threads = 3}).emission, model.emission);
+  EXPECT_EQ(Train({.states = 2}, 3).emission, model.emission);
 }
 
 TEST_F(BaumWelch, GoesOnUntilItHasConvergedUnlessTheIterationsAreGiven) {

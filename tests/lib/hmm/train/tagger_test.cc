@@ -15,7 +15,7 @@ TEST(TrainTagger, SmoothsCountsTowardsTheSharesOfAllTags) {
     counts.EndSentence();
   }
   const formats::HmmParameters model = TrainTagger(counts);
-  EXPECT_THAT(model.states.names(), testing::ElementsAre("DET", "NOUN"));
+  EXPECT_THAT(model.states.Names(), testing::ElementsAre("DET", "NOUN"));
   // Five more successors are shared evenly. No noun has one, since sentences are kept apart.
   EXPECT_DOUBLE_EQ(model.start[0], 5.5 / 8);
   EXPECT_DOUBLE_EQ(model.transition[0][1], 5.5 / 8);

@@ -1,9 +1,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "lib/hmm/viterbi/lane_table.h"
-#include "lib/hmm/viterbi/row_table.h"
-#include "lib/hmm/viterbi/wide_table.h"
+#include "lib/hmm/viterbi/table.h"
 #include "tests/lib/hmm/random_model.h"
 #include "tests/lib/hmm/viterbi/reference.h"
 #include "tests/support/targets.h"

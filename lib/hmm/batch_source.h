@@ -1,0 +1,52 @@
+// Where the engine gets its sequences: from files, or from its caller's memory.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/hmm/sequences/sequence.h"
+#include "lib/data/data_error.h"
+
+namespace latent::hmm {
+
+// With an alphabet that cannot grow, a missing symbol has the value size(). A bad one, which the
+// source wants to have rejected, has size() + 1.
+struct SequenceBatch : formats::SequenceBlock {
+  std::string input;               // What messages call the input that the batch comes from.
+  std::optional<double> fraction;  // Of all the inputs, read so far.
+};
+
+// The place of one symbol.
+struct SymbolPlace {
+  std::string input;
+  formats::SequenceName name;
+  uint64_t index;  // From 0. Messages count from 1.
+
+  data::DataError Error(std::string_view cause) const {
+    const std::string message = fmt::format("position {}: {}", index + 1, cause);
+    if (name.stem == input || (name.line > 0 && input.ends_with("/" + name.stem)))
+      return {input, name.line, message};
+    return {input, fmt::format("sequence '{}', {}", name.Text(), message)};
+  }
+};
+
+class BatchSource {
+ public:
+  virtual ~BatchSource() = default;
+
+  // Fills `batch` with at most `capacity` values, or returns false after the last.
+  virtual bool Next(SequenceBatch& batch, size_t capacity) = 0;
+  // Whether Next might wait for another process.
+  virtual bool WouldWait() { return false; }
+
+  // A decoder calls Reject, maybe during a call of Next, at the first symbol of a sequence that no
+  // path produces. Reject throws, unless the source skips: then the sequence gets no states.
+  virtual void Reject(const SymbolPlace& place, bool is_bad_symbol) = 0;
+  virtual bool skips() const { return false; }
+};
+
+}  // namespace latent::hmm
