@@ -72,8 +72,9 @@ class Job {
 
 // Only the writing stage touches the model. It refills the job that it has merged, so a worker
 // that is free finds a job ready and takes no lock.
-void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, WordIndexer& indexer,
-                         TrainingMonitor& monitor, parallel::ThreadPool& pool) {
+void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, TrainingMonitor& monitor) {
+  parallel::ThreadPool& pool = model.job().pool;
+  WordIndexer indexer(model.job().corpus.terms());
   uint64_t unread = monitor.updates_left();
   std::vector<Job> jobs(std::min<uint64_t>(parallel::PipelineDepth(pool), unread));
   std::vector<Fitter> fitters(pool.size());

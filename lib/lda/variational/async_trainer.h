@@ -5,13 +5,11 @@
 #include "lib/lda/variational/minibatch.h"
 #include "lib/lda/variational/online_model.h"
 #include "lib/lda/variational/training_monitor.h"
-#include "lib/parallel/thread_pool.h"
 
 namespace latent::lda {
 
 // Makes the model's remaining updates. Two minibatches for each worker are under way at once, so
 // the copies are that many updates old, and the result depends on the number of threads.
-void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, WordIndexer& indexer,
-                         TrainingMonitor& monitor, parallel::ThreadPool& pool);
+void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, TrainingMonitor& monitor);
 
 }  // namespace latent::lda

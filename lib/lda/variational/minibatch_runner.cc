@@ -5,11 +5,11 @@
 namespace latent::lda {
 
 MinibatchRunner::MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer,
-                                 TrainingMonitor& monitor, Scope scope)
+                                 TrainingMonitor& monitor, bool pools_documents)
     : job_(job),
       dealer_(dealer),
       monitor_(monitor),
-      scope_(scope),
+      pools_documents_(pools_documents),
       indexer_(job.corpus.terms()),
       fitters_(job.pool.size()) {
   DealNext();
@@ -26,13 +26,13 @@ uint64_t MinibatchRunner::FitNext(const TopicView& view) {
   const auto documents =
       static_cast<uint64_t>(job_.ranks.SumOf(static_cast<double>(batch_.documents.size())));
   monitor_.AfterMinibatch(documents);
-  if (scope_ == Scope::kPooled) fit_.Gather(job_.ranks, indexer_, pooled_);
+  if (pools_documents_) fit_.Gather(job_.ranks, indexer_, pooled_);
   return documents;
 }
 
 void MinibatchRunner::MStep(float step, float* rows, SufficientStats& stats,
                             std::span<const uint32_t> row_of_term) {
-  Pool().For(InScope().occurrences.runs(), [&](size_t run, int worker) {
+  Pool().For(ForMStep().occurrences.runs(), [&](size_t run, int worker) {
     fit_.MStep(run, step, rows, fitters_[worker], row_of_term);
   });
   fit_.AddTo(stats);
@@ -40,7 +40,7 @@ void MinibatchRunner::MStep(float step, float* rows, SufficientStats& stats,
 
 void MinibatchRunner::DealNext() {
   dealer_.Next(next_batch_);
-  if (scope_ == Scope::kOwn) indexer_.Index(next_batch_);
+  if (!pools_documents_) indexer_.Index(next_batch_);
 }
 
 // Waking a thread on a busy machine takes longer than a tiny minibatch does.

@@ -16,31 +16,29 @@ namespace latent::lda {
 
 class MinibatchRunner {
  public:
-  // Whose documents the M-step takes: this rank's, or those of all ranks.
-  enum class Scope { kOwn, kPooled };
-
+  // With `pools_documents`, the M-step takes the documents of all ranks, and not only this one's.
   MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer, TrainingMonitor& monitor,
-                  Scope scope);
+                  bool pools_documents);
 
   // The E-step of the next minibatch. Returns its number of documents, on all ranks.
   uint64_t FitNext(const TopicView& view);
 
-  // The terms of the fitted documents that are in scope, in rising order.
-  std::span<const uint32_t> terms() const { return InScope().terms; }
+  // The terms of the M-step's documents, in rising order.
+  std::span<const uint32_t> terms() const { return ForMStep().terms; }
 
   // The M-step: every run of MinibatchFit::MStep, and then its AddTo.
   void MStep(float step, float* rows, SufficientStats& stats,
              std::span<const uint32_t> row_of_term = {});
 
  private:
-  const Minibatch& InScope() const { return scope_ == Scope::kOwn ? batch_ : pooled_; }
+  const Minibatch& ForMStep() const { return pools_documents_ ? pooled_ : batch_; }
   void DealNext();
   parallel::ThreadPool& Pool();
 
   const TrainingJob& job_;
   MinibatchDealer& dealer_;
   TrainingMonitor& monitor_;
-  Scope scope_;
+  bool pools_documents_;
   WordIndexer indexer_;
   parallel::ThreadPool alone_{1};
   std::vector<Fitter> fitters_;

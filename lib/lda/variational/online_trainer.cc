@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "lib/lda/variational/async_trainer.h"
 #include "lib/lda/variational/minibatch.h"
 #include "lib/lda/variational/minibatch_fit.h"
-#include "lib/lda/variational/minibatch_runner.h"
 #include "lib/lda/variational/online_model.h"
 #include "lib/lda/variational/training_monitor.h"
 #include "lib/lda/variational/update_exchange.h"
@@ -18,19 +16,6 @@
 
 namespace latent::lda {
 namespace {
-
-void TrainSynchronously(const TrainingJob& job, OnlineModel& model, MinibatchDealer& dealer,
-                        TrainingMonitor& monitor) {
-  const std::unique_ptr<UpdateExchange> exchange = ChooseExchange(job);
-  MinibatchRunner runner(job, dealer, monitor, exchange->scope());
-  while (monitor.updates_left() > 0 || monitor.GrowUnlessSettled()) {
-    SufficientStats stats(job.options.topics);
-    exchange->AddTokens(runner, model, stats);
-    job.ranks.Sum(stats.pair_outcomes);
-    model.FinishUpdate(stats, job.pool);
-    monitor.AfterUpdate();
-  }
-}
 
 void RequireTrainingMemory(const TrainingJob& job) {
   const TrainOptions& options = job.options;
@@ -56,19 +41,25 @@ formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpo
   RequireTrainingMemory(job);
 
   OnlineModel model(job);
-  TrainingMonitor monitor(model, job, checkpoints);
+  TrainingMonitor monitor(model, checkpoints);
   MinibatchDealer dealer(job.corpus, BatchesPerPass(options, job.documents),
                          simd::Random(options.seed + job.ranks.rank()).Fork(kDocumentOrderStream));
   dealer.Skip(model.updates() * BatchesPerUpdate(options, job.documents));
   const uint64_t first_bytes = job.ranks.bytes_exchanged();
   const uint64_t first_update = model.updates();
   if (options.schedule == Schedule::kAsync) {
-    WordIndexer indexer(job.corpus.terms());
     do {
-      TrainAsynchronously(model, dealer, indexer, monitor, job.pool);
+      TrainAsynchronously(model, dealer, monitor);
     } while (monitor.GrowUnlessSettled());
   } else {
-    TrainSynchronously(job, model, dealer, monitor);
+    UpdateExchange exchange(model, dealer, monitor);
+    while (monitor.updates_left() > 0 || monitor.GrowUnlessSettled()) {
+      SufficientStats stats(options.topics);
+      exchange.AddTokens(stats);
+      job.ranks.Sum(stats.pair_outcomes);
+      model.FinishUpdate(stats, job.pool);
+      monitor.AfterUpdate();
+    }
   }
   job.NoteTraffic(first_bytes, model.updates() - first_update, "update");
   return std::move(model).IntoModel(job.pool);

@@ -9,20 +9,19 @@
 
 namespace latent::lda {
 
-TrainingMonitor::TrainingMonitor(OnlineModel& model, const TrainingJob& job,
-                                 CheckpointStore& checkpoints)
+TrainingMonitor::TrainingMonitor(OnlineModel& model, CheckpointStore& checkpoints)
     : model_(model),
-      job_(job),
+      job_(model.job()),
       checkpoints_(checkpoints),
-      length_(PlannedUpdates(job.options, job.documents), job.until_settled,
+      length_(PlannedUpdates(job_.options, job_.documents), job_.until_settled,
               [this] { return Measure(); }),
-      updates_per_pass_(1.0 * length_.end() / job.options.passes) {
+      updates_per_pass_(1.0 * length_.end() / job_.options.passes) {
   const std::span<const float> rows = model.Save().rows;
-  const size_t topics = job.options.topics;
+  const size_t topics = job_.options.topics;
   const auto restore = [&](const formats::LdaCheckpoint& saved) {
     length_.Restore(saved, 0);
     model_.Restore(saved);
-    documents_done_ = model_.updates() / updates_per_pass_ * job.documents;
+    documents_done_ = model_.updates() / updates_per_pass_ * job_.documents;
   };
   checkpoints_.Resume({.alpha = topics, .totals = topics, .rows = rows.size()}, rows, restore);
 }

@@ -12,7 +12,7 @@ namespace latent::lda {
 class TrainingMonitor {
  public:
   // Restores `model` from its checkpoint, if there is one.
-  TrainingMonitor(OnlineModel& model, const TrainingJob& job, CheckpointStore& checkpoints);
+  TrainingMonitor(OnlineModel& model, CheckpointStore& checkpoints);
 
   uint64_t updates_left() const { return length_.end() - model_.updates(); }
   // Call this when no update is left. Returns whether it has added some.

@@ -1,10 +1,9 @@
-// The ways in which the tokens of an update, from all ranks, get into each rank's model.
+// Gets the tokens of an update, from all ranks, into each rank's model by the cheapest way.
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <vector>
 
-#include "lib/lda/training_job.h"
-#include "lib/lda/variational/minibatch_fit.h"
 #include "lib/lda/variational/minibatch_runner.h"
 #include "lib/lda/variational/online_model.h"
 
@@ -12,17 +11,26 @@ namespace latent::lda {
 
 class UpdateExchange {
  public:
-  virtual ~UpdateExchange() = default;
-
-  // The scope that the runner of AddTokens must have.
-  virtual MinibatchRunner::Scope scope() const = 0;
+  // The arguments outlive the exchange.
+  UpdateExchange(OnlineModel& model, MinibatchDealer& dealer, TrainingMonitor& monitor);
 
   // Fits the documents of one update and adds their tokens to the model's rows. In `stats`, the
   // documents and tokens are then summed over all ranks, and the evidence on alpha is this rank's.
-  virtual void AddTokens(MinibatchRunner& runner, OnlineModel& model, SufficientStats& stats) = 0;
-};
+  void AddTokens(SufficientStats& stats);
 
-// Picks the cheapest exchange for the job, which must outlive it.
-std::unique_ptr<UpdateExchange> ChooseExchange(const TrainingJob& job);
+ private:
+  void AddWholePass(SufficientStats& stats);
+  void AddSummedRows(SufficientStats& stats);
+  void NumberRows();
+
+  OnlineModel& model_;
+  const TrainingJob& job_;
+  size_t row_size_;
+  bool pools_documents_;
+  MinibatchRunner runner_;
+  std::vector<uint32_t> terms_;  // The update's terms, in rising order.
+  std::vector<uint32_t> row_of_term_;
+  simd::AlignedArray<float> rows_;  // The rows are zero between updates.
+};
 
 }  // namespace latent::lda
