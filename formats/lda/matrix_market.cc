@@ -180,7 +180,8 @@ std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHe
 }  // namespace
 
 void AppendRareEntry(const RareEntry& entry, std::string& lines) {
-  lines += fmt::format("{}{} {} {}\n", kRareEntryComment, entry.row + 1, entry.count, entry.word);
+  lines.append(kRareEntryComment).append(fmt::format_int(entry.row + 1).c_str()) += ' ';
+  lines.append(fmt::format_int(entry.count).c_str()).append(" ").append(entry.word) += '\n';
 }
 
 RareEntry TakeRareEntry(std::string_view& lines) {

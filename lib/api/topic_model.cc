@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 
-#include <limits>
 #include "formats/limits.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"

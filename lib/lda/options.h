@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+
 #include "formats/lda/topic_model.h"
 
 namespace latent::lda {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {

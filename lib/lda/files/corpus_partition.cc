@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 #include <utility>
-
 #include <vector>
+
 #include "lib/data/data_error.h"
 #include "lib/simd/rounding.h"
 

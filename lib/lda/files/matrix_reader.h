@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
-#include <optional>
 #include "formats/lda/matrix_market.h"
 #include "lib/data/context.h"
 #include "lib/data/line_reader.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <utility>
-
 #include <vector>
+
 #include "lib/parallel/resources.h"
 
 namespace latent::lda {

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
-#include <numeric>
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/files/checkpoint_file.h"

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
-#include <filesystem>
-#include <optional>
 #include "formats/json_record.h"
 #include "formats/lda/matrix_market.h"
 #include "formats/table.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+
 #include "formats/lda/topic_model.h"
 #include "lib/lda/checkpoint_store.h"
 #include "lib/lda/gibbs/corpus_stats.h"

@@ -16,6 +16,7 @@
 namespace latent::lda {
 namespace {
 
+// The words, token rules and stop list that the text is read with.
 formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicModel* base) {
   if (!(options.max_df >= 0) || options.max_terms == 0 || options.max_terms > formats::kMaxTerms) {
     throw formats::OptionError("max_df or max_terms is out of range");
@@ -118,6 +119,7 @@ DroppedWords TextCorpus::ChooseTerms() {
   for (const uint32_t word : FilterWords(dropped)) AddTerm(counts_.words[word]);
   header_.words_checksum = formats::WordsChecksum(words_);
   header_.rare_words = dropped.rare + dropped.surplus;
+  if (options_.min_df > 0 || dropped.surplus > 0 || !rules_.words.empty()) rare_entries_ = 0;
   return dropped;
 }
 
@@ -178,11 +180,7 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
 formats::MatrixHeader TextCorpus::HeaderWithRareEntries() const {
   constexpr uint64_t kMaxRareEntries = 100'000;
   formats::MatrixHeader header = header_;
-  const bool lists_all =
-      header.rare_words == static_cast<uint64_t>(std::ranges::count(is_rare_, true));
-  if (options_.min_df > 0 || !rules_.words.empty() || !lists_all || rare_entries_ == 0 ||
-      rare_entries_ > kMaxRareEntries)
-    return header;
+  if (rare_entries_ == 0 || rare_entries_ > kMaxRareEntries) return header;
   std::vector<WordCount> counts;
   for (size_t block = 0; block < counts_.spool.blocks(); ++block) {
     counts.clear();

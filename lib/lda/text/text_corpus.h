@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <span>
-#include <string_view>
 #include "formats/bytes.h"
 #include "formats/lda/matrix_market.h"
 #include "formats/lda/topic_model.h"
@@ -68,7 +68,7 @@ class TextCorpus {
 
   CorpusOptions options_;
   data::Context& context_;
-  formats::TopicModel rules_;  // The words, token rules and stop list that the text is read with.
+  formats::TopicModel rules_;
   Lexicon lexicon_;
   WordCounts counts_;
   formats::MatrixHeader header_;
@@ -76,7 +76,7 @@ class TextCorpus {
   std::vector<uint64_t> frequencies_;
   std::vector<uint32_t> term_of_;  // For each counted word.
   std::vector<bool> is_rare_;      // For each counted word: whether min_df dropped it.
-  uint64_t rare_entries_ = 0;
+  uint64_t rare_entries_ = 0;      // Of those words, if a header may list them.
 };
 
 }  // namespace latent::lda

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "formats/lda/word_ids.h"
 #include "formats/remedy.h"
 #include "lib/lda/gibbs/cpu_sampler.h"

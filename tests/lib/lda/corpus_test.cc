@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "tests/support/throws.h"
 
 namespace latent::lda {
