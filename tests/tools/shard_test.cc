@@ -74,7 +74,7 @@ TEST_F(Shards, AMatrixIsCutBetweenDocuments) {
   Write("train.txt", test::LabelledText(6000, 18, 1) + "\n\n");
   TrainTopics();
   Output(R"(test $(stat -c %s c.mm) -gt 300000; bzip2 -k c.mm
-            { grep -B 9 -m 1 '^[0-9]' c.mm; grep '^[0-9]' c.mm | tail -n +2 | sort -k 2,2n; } >by-term)");
+            { sed '/^[0-9]/q' c.mm; grep '^[0-9]' c.mm | tail -n +2 | sort -k 2,2n; } >by-term)");
   for (const char* input : {"c.mm", "c.mm.bz2 --ids c_docids.txt", "by-term --vocab c_wordids.txt"})
     ExpectAsOneRun(fmt::format("lda-infer m.lda {}", input), 3);
 
