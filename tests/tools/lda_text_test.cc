@@ -172,7 +172,7 @@ TEST_F(LdaModelTest, TheNameOfTheOutputChoosesItsFormat) {
             Read("out.csv"));
   EXPECT_EQ(Output(infer + "-o out.jsonl; cat out.jsonl"), Output(infer + "--format jsonl"));
   for (const std::string format : {"json", "html", "mm"}) {
-    EXPECT_EQ(Output("lda-topics m -o r." + format + "; cat r." + format),
+    EXPECT_EQ(Output("f=r." + format + "; lda-topics m -o $f; cat $f"),
               Output("lda-topics m --format " + format));
   }
   EXPECT_EQ(Output("lda-eval m --test text -o e.csv; tr , '\\t' <e.csv"),

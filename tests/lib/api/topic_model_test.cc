@@ -31,9 +31,9 @@ std::string Rows(const std::vector<TopicModel::Mixture>& mixtures) {
   return rows;
 }
 
-class TopicModelTest : public test::TopicsSandbox {
+class TopicModelApiTest : public test::TopicsSandbox {
  protected:
-  TopicModelTest() {
+  TopicModelApiTest() {
     Output(fmt::format(R"(cp '{}' text; printf 'Nothing known\n\nGUITAR, guitar!\n' >>text
                           lda-corpus text -o c; lda-train c.mm --topics 5 -o m)",
                        test::SourcePath("docs/examples/hobbies.txt")));
@@ -44,7 +44,7 @@ class TopicModelTest : public test::TopicsSandbox {
   Context threads{{.threads = 3}};
 };
 
-TEST_F(TopicModelTest, ListsTheTopicsOfLdaTopics) {
+TEST_F(TopicModelApiTest, ListsTheTopicsOfLdaTopics) {
   const TopicModel model(Path("m"));
   std::string listing;
   for (const TopicModel::Topic& topic : model.Topics(4)) {
@@ -58,7 +58,7 @@ TEST_F(TopicModelTest, ListsTheTopicsOfLdaTopics) {
                   fmt::format(R"("probability":{:.7g})", model.Topics(1)[0].words[0].probability)));
 }
 
-TEST_F(TopicModelTest, GivesTheRowsOfLdaInfer) {
+TEST_F(TopicModelApiTest, GivesTheRowsOfLdaInfer) {
   const TopicModel model = TopicModel::FromBytes(Read("m"));
   const std::string many = text + text + text + text;
   EXPECT_EQ(Rows(model.InferBatch(Lines(many), threads)),
@@ -72,7 +72,7 @@ TEST_F(TopicModelTest, GivesTheRowsOfLdaInfer) {
   EXPECT_THROW(model.InferBatch(Lines("ok\ncaf\xE9"), threads), std::invalid_argument);
 }
 
-TEST_F(TopicModelTest, TrainsAndUpdatesToTheBytesOfTheTools) {
+TEST_F(TopicModelApiTest, TrainsAndUpdatesToTheBytesOfTheTools) {
   const TopicModel model = TopicModel::Train(Lines(text), {}, {.topics = 5}, threads);
   EXPECT_TRUE(model.ToBytes() == Read("m"));
   Write("today", "piano quasar\nquasar flour\n");
@@ -88,7 +88,7 @@ TEST_F(TopicModelTest, TrainsAndUpdatesToTheBytesOfTheTools) {
     lda-train k.mm --topics 3 --algorithm gibbs --sweeps 20 --eta auto --seed 7 -o - | cmp - saved)");
 }
 
-TEST_F(TopicModelTest, TrainsOnBagsAsOnAMatrix) {
+TEST_F(TopicModelApiTest, TrainsOnBagsAsOnAMatrix) {
   Write("bags.mm", "%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 4\n1 2 1.5\n3 3 6\n");
   const std::vector<TopicModel::Bag> bags = {{{1, 1.5}, {0, 4}}, {}, {{2, 6}}};
   const std::vector<std::string> words = {"fig", "pear", "oak"};
@@ -111,7 +111,7 @@ TEST_F(TopicModelTest, TrainsOnBagsAsOnAMatrix) {
               testing::ThrowsMessage<std::runtime_error>(testing::EndsWith("needs whole counts")));
 }
 
-TEST_F(TopicModelTest, NamesWhatAModelOrItsFileLacks) {
+TEST_F(TopicModelApiTest, NamesWhatAModelOrItsFileLacks) {
   Output("lda-train in.mm --topics 2 --passes 1 -o bare");
   const TopicModel model(Path("bare"));
   EXPECT_THAT(model.Topics(1).at(1).words.at(0).text, testing::StartsWith("#"));
@@ -121,7 +121,7 @@ TEST_F(TopicModelTest, NamesWhatAModelOrItsFileLacks) {
   EXPECT_THAT([&] { TopicModel::FromBytes(Read("m").substr(0, 300)); }, ThrowsWith("truncated"));
 }
 
-TEST_F(TopicModelTest, AModelLoadedBeforeForkWorksAfterIt) {
+TEST_F(TopicModelApiTest, AModelLoadedBeforeForkWorksAfterIt) {
   const TopicModel model(Path("m"));
   const std::string rows = Output("lda-infer m text | cut -f 2-");
   const auto answer_and_exit = [&] {
@@ -132,7 +132,7 @@ TEST_F(TopicModelTest, AModelLoadedBeforeForkWorksAfterIt) {
   EXPECT_EXIT(answer_and_exit(), testing::ExitedWithCode(0), "");
 }
 
-TEST_F(TopicModelTest, TwoJobsRunAtOnceAndOneCanBeCancelled) {
+TEST_F(TopicModelApiTest, TwoJobsRunAtOnceAndOneCanBeCancelled) {
   const auto train = [&](Context& own) {
     return TopicModel::Train(Lines(text), {}, {.topics = 5}, own).ToBytes();
   };

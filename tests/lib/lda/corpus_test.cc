@@ -10,7 +10,7 @@
 namespace latent::lda {
 namespace {
 
-TEST(CorpusTest, OverflowsIntoItsFolderAndReadsBack) {
+TEST(TopicCorpusTest, OverflowsIntoItsFolderAndReadsBack) {
   constexpr uint32_t kTerms = 100'000;
   std::vector<TermWeight> terms(kTerms);
   for (uint32_t term = 0; term < kTerms; ++term) terms[term] = {term, term + 0.5F};
