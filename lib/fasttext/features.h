@@ -83,7 +83,7 @@ class Features {
     if (has_subwords() && word != kEndOfLine) AddSubwords(word, rows);
   }
 
-  // The same n-grams, slowly, each with its text.
+  // Visits the subwords of AddWord, slowly, each with its text.
   void SpellSubwords(std::string_view word,
                      const std::function<void(std::string_view ngram, uint32_t row)>& visit) const;
 

@@ -178,7 +178,7 @@ HWY_INLINE void Exponentiate(std::span<float> values, float shift) {
   std::for_each(values.begin() + i, values.end(), by_library);
 }
 
-// The same in single precision. Returns the total.
+// Exponentiate, in single precision. Returns the total.
 HWY_INLINE float ExponentiateQuickly(std::span<float> values, float shift) {
   constexpr float kStillNormal = -80;
   const hn::ScalableTag<float> d;

@@ -64,7 +64,7 @@ class AnswerWriter {
   bool lists_;
   bool with_probabilities_;
   bool is_plain_;
-  std::vector<std::string> fields_;  // Those that are written or added.
+  std::vector<std::string> fields_;  // The fields that are written or added.
   data::FileFormat format_ = data::FileFormat::kText;
   std::optional<data::RecordWriter> writer_;
 };

@@ -58,7 +58,7 @@ class Proposer {
       options.minn = kShortest.at(Shift(std::clamp(best.minn - 1, 0, 2), {0, 2, 4, 1.4}));
     }
     if (!fixed.maxn) options.maxn = options.minn == 0 ? 0 : *options.minn + 3;
-    if (fixed.bucket == 0) {  // That rules n-grams out.
+    if (fixed.bucket == 0) {  // Without buckets there can be no n-grams.
       options.maxn = 0;
       options.word_ngrams = 1;
     }

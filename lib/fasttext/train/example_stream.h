@@ -25,7 +25,7 @@ class ExampleStream {
 // Makes the stream for a worker of the pool. The factory holds what the streams share.
 using ExampleStreamFactory = std::function<std::unique_ptr<ExampleStream>(int worker)>;
 
-// These outlive the streams.
+// The inputs outlive the streams.
 struct TrainingInputs {
   const TrainingText& text;
   const formats::FastTextModel& model;

@@ -43,8 +43,9 @@ struct Network {
 // Each thread has its own learner.
 class Learner {
  public:
-  // Unless it is `exact`, most of the smallest updates are left out, and the others enlarged to
-  // make up for them. That spares the threads from passing the same rows back and forth.
+  // Unless the learner is `exact`, most of the smallest updates are left out, and the others
+  // enlarged to make up for them. That spares the threads from passing the same rows back and
+  // forth.
   Learner(const Network& network, Random random, bool exact);
 
   // fastText draws everything in a thread from one generator.
@@ -58,7 +59,7 @@ class Learner {
   void Learn(std::span<const uint32_t> rows, std::span<const uint32_t> targets, size_t chosen,
              float rate);
 
-  // The same for a label drawn at random. An example with nothing to learn is passed over.
+  // Learn, for a label drawn at random. An example with nothing to learn is passed over.
   void LearnAnyOf(std::span<const uint32_t> rows, std::span<const uint32_t> labels, float rate);
 
  private:
@@ -82,7 +83,7 @@ class Learner {
   std::vector<uint32_t> rows_;
   std::vector<float> truths_;
   std::vector<float> answers_;
-  // Those of them that need to move, and how fast.
+  // The output rows that need to move, and how fast.
   std::vector<uint32_t> moving_rows_;
   std::vector<float> rates_;
 };

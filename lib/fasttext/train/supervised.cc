@@ -8,7 +8,7 @@ namespace {
 struct Example {
   std::span<const uint32_t> rows;
   std::span<const uint32_t> labels;
-  size_t tokens;  // All of them, known or not.
+  size_t tokens;  // The number of tokens, known or not.
 };
 
 class ParsedBlock {

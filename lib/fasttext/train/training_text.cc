@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kShuffledBlocks = 4096;
 
-// Each with its line feed.
+// Each line keeps its line feed.
 std::vector<std::string_view> ShuffledLines(std::string_view text, uint64_t seed) {
   std::vector<std::string_view> lines;
   for (; !text.empty(); text.remove_prefix(lines.back().size())) {

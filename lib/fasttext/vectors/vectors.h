@@ -16,7 +16,7 @@ namespace latent::fasttext {
 
 using Vector = std::vector<float>;
 
-// Safe to share between threads.
+// Threads may share the vectors.
 class Vectors {
  public:
   struct Named {
@@ -35,7 +35,7 @@ class Vectors {
   // The mean of the word's own row, if it has one, and those of its character n-grams.
   Vector OfWord(std::string_view word) const;
 
-  bool HasVector(std::string_view word) const;  // Whether that is more than zeros.
+  bool HasVector(std::string_view word) const;  // Whether its vector is more than zeros.
 
   // For a classifier, the hidden vector. Otherwise the mean of the words' unit vectors.
   Vector OfSentence(std::string_view line) const;
