@@ -37,7 +37,7 @@ def exported_model(shape: str, states: int, rng: np.random.Generator) -> Categor
     model.transmat_ = weights / weights.sum(axis=1, keepdims=True)
     model.emissionprob_ = rng.dirichlet(np.ones(SYMBOLS), states)
     snippet = re.findall(r"```python\n(import json\n.*?)```", MANUAL.read_text(), re.DOTALL)[0]
-    exec(snippet, {"model": model, "sequences": []})
+    exec(snippet[snippet.index("fields = ") :], {"model": model, "json": json, "np": np})
     return model
 
 
