@@ -32,6 +32,14 @@ TEST_F(HmmTagging, ReproducesItsTrainingText) {
   Output("hmm-viterbi model.json clean --tokens --format tsv | cmp - clean");
 }
 
+TEST_F(HmmTagging, PassesOverTheCommentsThatTrainingDoes) {
+  Output(R"(sed '1i # my corpus\n' clean | sed '4i # checked' >in
+            hmm-train --tagged in | cmp - model.json
+            hmm-viterbi model.json in --tokens --format tsv | cmp - clean)");
+  EXPECT_EQ(Output(R"(printf '# \n# \tX\n' | hmm-viterbi model.json --tokens | wc -w)"), "2\n");
+  EXPECT_EQ(Output("echo '# 1' | hmm-viterbi model.json --tokens --plain | wc -w"), "1\n");
+}
+
 TEST_F(HmmTagging, ContextDecidesAnAmbiguousWord) {
   EXPECT_EQ(Tags("They book a table ."), "PRON VERB DET NOUN PUNCT\n");
   EXPECT_EQ(Tags("They opened a book ."), "PRON VERB DET NOUN PUNCT\n");
@@ -59,15 +67,16 @@ TEST_F(HmmTagging, CanTagAnything) {
 }
 
 TEST_F(HmmTagging, ReadsTablesAsPeopleSaveThem) {
+  const char* spreadsheet =
+      "My words;;\n;;\nTAG;Note;Words\nCD;\"two\nlines\";1,000,000\n"
+      "#;;#\nQ;;\"\"\"\"\n;;\nVBD;;ran\n";
   const std::string clean = Trained("1,000,000\tCD\n#\t#\n\"\tQ\n\nran\tVBD\n");
   for (const std::string text : {
            "1,000,000 CD\n# #\n\" Q\n\nran VBD\n",
            "\"1,000,000\"\tCD\n#\t#\n\"\"\"\"\tQ\n\t\nran\tVBD\n",
            "1,000,000\t\tCD\n# a comment\n#\t#\n\"\t\t\tQ\n-DOCSTART-\nran\tVBD\n",
            "\"1,000,000\", CD\n#, #\n\"\"\"\", Q\n\nran, VBD\n",
-           "My "
-           "words;;\n;;\nTAG;Note;Words\nCD;\"two\nlines\";1,000,000\n#;;#\nQ;;\"\"\"\"\n;;\nVBD;;"
-           "ran\n",
+           spreadsheet,
            "word tag\n1,000,000\tCD\n#\t#\n\"\tQ\nword tag\nran\tVBD\n",
        }) {
     EXPECT_EQ(Trained(text), clean) << text;

@@ -166,7 +166,7 @@ TEST_F(HmmTools, RefusesMissingTruncatedAndWrongFiles) {
       {"hmm-viterbi health.json cut", "cut: truncated"},
       {"hmm-viterbi health.json decoded", "decoded: holds decoded states"},
       {"hmm-chunk stub", "stub: truncated"},
-      {"hmm-chunk empty", "empty: the directory holds no files"},
+      {"hmm-chunk empty", "empty: the folder has no files"},
       {"hmm-chunk $(command -v hmm-chunk)", "neither text nor a chunk file"},
       {"hmm-chunk --unchunk days.txt", "days.txt: not a chunk file"},
       {"hmm-chunk --unchunk cut", "cut: truncated"},

@@ -54,7 +54,7 @@ std::vector<SequenceFile> ListSequenceFiles(const std::vector<std::string>& path
       continue;
     }
     const std::vector<std::string> names = data::ListFolder(path).files;
-    if (names.empty()) throw data::DataError(path, "the directory holds no files");
+    if (names.empty()) throw data::DataError(path, "the folder has no files");
     for (const std::string& name : names) files.push_back({fs::path(path) / name, name, true});
   }
   if (options.shortens_names) ShortenNames(files);

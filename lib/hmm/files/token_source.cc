@@ -56,15 +56,23 @@ class TokenSource final : public SequenceSource {
     return formats::IsBlankRow(line, cells_.separator());
   }
 
+  // A tagger passes over the comments that training passed over.
+  bool IsComment(std::string_view line) const {
+    return line.starts_with("# ") && cells_.coder().is_tagger() && !cells_.options().is_plain() &&
+           formats::Trimmed(line).size() > 1 &&
+           formats::Trimmed(line).find('\t') == std::string_view::npos;
+  }
+
   // Returns the first line of the next sentence, as PeekLine does.
   std::optional<std::string_view> SkipGap(bool may_wait) {
     for (;; ++line_, window_.SkipLine()) {
       const std::optional<std::string_view> line = window_.PeekLine(may_wait);
-      if (!line || line->empty() || !IsGap(*line)) return line;
+      if (!line || line->empty() || !(IsGap(*line) || IsComment(*line))) return line;
     }
   }
 
   void TakeToken(std::string_view line, SymbolSink& sink) {
+    if (IsComment(line)) return;
     const SequenceOptions& options = cells_.options();
     if (!cells_.is_settled()) cells_.Settle(line);
     if (options.id_column) cells_.TakeToken(line);
