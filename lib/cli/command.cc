@@ -138,8 +138,6 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
         input_list_->emplace_back(io::kStandardStream);
       for (const std::string& path : *input_list_) files_.AddInput(path);
     }
-    if (threads_ != nullptr) context_.threads = *threads_;  // TRANSITION
-    io::transitional = &context_;
     work();
     return 0;
   } catch (const std::invalid_argument& error) {

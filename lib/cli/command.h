@@ -85,7 +85,6 @@ class Command {
   // The flags that mean the same in every tool. -v and -q are always there.
   Flag& Output(std::string& path, std::string help);   // -o; standard output unless required.
   Flag& Threads(const std::string& other_names = "");  // -j, for the context.
-  Flag& Threads(int& threads, const std::string& other_names = "");  // TRANSITION
   Flag& Seed(uint64_t& seed);
   Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
   // --on-error and --max-skipped.
@@ -126,7 +125,6 @@ class Command {
   bool only_describes_ = false;
   FileClaims files_;
   std::vector<std::string>* input_list_ = nullptr;
-  const int* threads_ = nullptr;
   bool verbose_takes_level_ = false;
   Console console_;
   data::Context context_{1, &console_};

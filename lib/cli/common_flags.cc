@@ -18,15 +18,9 @@ Flag& Command::Output(std::string& path, std::string help) {
 }
 
 Flag& Command::Threads(const std::string& other_names) {
-  return Threads(context_.threads, other_names);
-}
-
-Flag& Command::Threads(int& threads, const std::string& other_names) {
-  threads = parallel::UsableCpus();
-  threads_ = &threads;
   const std::string names =
       other_names.empty() ? "-j,--threads" : "-j," + other_names + ",--threads";
-  return Number(names, threads, {1, parallel::kMaxThreads}, "Threads")
+  return Number(names, context_.threads, {1, parallel::kMaxThreads}, "Threads")
       .ShowDefault("all usable CPUs");
 }
 

@@ -21,6 +21,7 @@ class Context : public io::Context {
   }
 
   Observer& observer() { return observer_ != nullptr ? *observer_ : silent_; }
+  void set_observer(Observer& observer) { observer_ = &observer; }
 
   // The job's threads, or `at_most` of them. They start when they are first asked for.
   parallel::ThreadPool& pool(int at_most = INT_MAX) {

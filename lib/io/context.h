@@ -18,11 +18,4 @@ struct Context {
   ChangeGuard guard;
 };
 
-// TRANSITION
-inline Context* transitional = nullptr;
-inline Context& Unconverted() {
-  static Context context;
-  return transitional != nullptr ? *transitional : context;
-}
-
 }  // namespace latent::io

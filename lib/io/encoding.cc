@@ -97,7 +97,10 @@ class TranscodingSource final : public Source {
 // LF if the first line ends in LF or CRLF, CR if in CR alone, and nothing if the text does not
 // tell. Python's csv module on Windows doubles the CR.
 std::optional<char> FirstLineEnd(std::string_view text) {
-  const size_t next = text.find_first_not_of('\r', std::min(text.find('\r'), text.find('\n')));
+  const size_t end = std::min(text.find('\r'), text.find('\n'));
+  // A NUL shows that this is no text, or not in this encoding, which its reader will say.
+  if (text.substr(0, end).find('\0') != std::string_view::npos) return '\n';
+  const size_t next = text.find_first_not_of('\r', end);
   if (next == std::string_view::npos) return std::nullopt;
   return text[next] == '\n' ? '\n' : '\r';
 }

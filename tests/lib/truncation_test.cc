@@ -25,7 +25,8 @@ using Opener = std::function<void(const std::string& path)>;
 // For the longer files, since each mapping takes a millisecond or more.
 Opener Unmapped(void (*parse)(std::string_view bytes)) {
   return [parse](const std::string& path) {
-    InFile(path, [&] { parse(io::Input(path, io::Unconverted()).ReadAll()); });
+    io::Context context;
+    InFile(path, [&] { parse(io::Input(path, context).ReadAll()); });
   };
 }
 
@@ -62,9 +63,11 @@ TEST_F(Truncation, OfFastTextModels) {
 }
 
 TEST_F(Truncation, OfTopicModels) {
-  ExpectEveryCutRefused({"topic_model/version1.lda"}, lda::OpenTopicModel);
-  ExpectEveryCutRefused({"topic_model/three.lda", "topic_model/topics.npy"}, lda::OpenAnyTopics,
-                        ":");
+  ExpectEveryCutRefused({"topic_model/version1.lda", "topic_model/version2.lda"},
+                        [&](const std::string& path) { lda::OpenTopicModel(path, context); });
+  ExpectEveryCutRefused(
+      {"topic_model/three.lda", "topic_model/topics.npy"},
+      [&](const std::string& path) { lda::OpenAnyTopics(path, context); }, ":");
 }
 
 TEST_F(Truncation, OfCheckpoints) {

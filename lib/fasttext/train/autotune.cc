@@ -97,7 +97,10 @@ class Search : public data::Observer {
  public:
   Search(const Corpus& corpus, const ExampleSource& validation, const AutotuneOptions& tuning,
          data::Context& context)
-      : corpus_(corpus), validation_(validation), tuning_(tuning), context_(context) {}
+      : corpus_(corpus), validation_(validation), tuning_(tuning), context_(context) {
+    context_.set_observer(*this);
+  }
+  ~Search() override { context_.set_observer(user_); }
 
   Model Run(const TrainOptions& options) {
     best_ = {options, tuning_.dsub};
@@ -112,7 +115,8 @@ class Search : public data::Observer {
     if (!best_score_) throw formats::JobError(failure_);
     user_.Note(fmt::format("best of {} trials: {} {:.4f} with {}", trials_, tuning_.metric.text(),
                            *best_score_, Describe(best_)));
-    return Build(best_, context_);
+    context_.set_observer(user_);
+    return Build(best_);
   }
 
   void Advance(const data::Progress& progress) override {
@@ -130,7 +134,7 @@ class Search : public data::Observer {
   void Try(const Trial& trial) {
     ++trials_;
     try {
-      const double score = Score(Build(trial, trial_context_), trial.options);
+      const double score = Score(Build(trial), trial.options);
       user_.Note(fmt::format("trial {}: {:.4f} with {}", trials_, score, Describe(trial)));
       if (best_score_ >= score) return;
       best_score_ = score;
@@ -147,8 +151,8 @@ class Search : public data::Observer {
     }
   }
 
-  Model Build(const Trial& trial, data::Context& context) const {
-    Model model = Train(corpus_, trial.options, context);
+  Model Build(const Trial& trial) const {
+    Model model = Train(corpus_, trial.options, context_);
     if (tuning_.modelsize == 0) return model;
     const QuantizeOptions options{
         .max_bytes = tuning_.modelsize,
@@ -156,16 +160,16 @@ class Search : public data::Observer {
         .qnorm = true,
         .qout = model.parts().labels.size() >= formats::ProductQuantizer::kCentroids,
         .retrain = [&](const Model& pruned) {
-          return Retrain(pruned, corpus_, trial.options, context);
+          return Retrain(pruned, corpus_, trial.options, context_);
         }};
-    return Quantize(model, options, context);
+    return Quantize(model, options, context_);
   }
 
   double Score(const Model& model, const TrainOptions& options) {
     const Classifier classifier(model, options.label);
     const Query query{.k = static_cast<size_t>(tuning_.predictions),
                       .needs_probabilities = tuning_.metric.needs_curve()};
-    const Scorecard card = Evaluate(classifier, validation_, query, options.exact, trial_context_);
+    const Scorecard card = Evaluate(classifier, validation_, query, options.exact, context_);
     if (card.examples() == card.unlabelled + card.unknown_labels)
       throw data::DataError(validation_.name, "no line has a label of the training text");
     return tuning_.metric.Of(card, tuning_.metric.Label(classifier.names())).value;
@@ -176,7 +180,6 @@ class Search : public data::Observer {
   const AutotuneOptions& tuning_;
   data::Context& context_;
   data::Observer& user_ = context_.observer();
-  data::Context trial_context_{context_.threads, this};
   Clock::time_point start_ = Clock::now();
   uint64_t trials_ = 0;
   Trial best_;
