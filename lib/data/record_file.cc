@@ -16,6 +16,7 @@ namespace latent::data {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
+constexpr size_t kMaxHeaderBytes = 4096;
 
 std::string_view FirstLine(std::string_view lines) {
   lines.remove_prefix(std::min(lines.find_first_not_of(formats::kWhitespace), lines.size()));
@@ -33,19 +34,27 @@ bool IsJson(std::string_view line) {
   }
 }
 
-// Whether the line is a row of names, one of which is what the column of a text or its id is
-// usually called. A pipe has no name that would tell a table from lines.
-bool IsTableHeader(std::string_view line) {
-  constexpr size_t kMaxHeaderBytes = 4096;
-  if (line.size() > kMaxHeaderBytes || line.find(", ") != kNone || line.find("; ") != kNone)
+// Whether the lines open with the header of a table, since a pipe has no name that would tell. That
+// is a row of names, one of which is what the column of a text or its id is usually called; or a
+// row of single words above one that has as many cells, or a quoted one, and is not just words.
+bool OpensWithHeader(std::string_view lines) {
+  const std::string_view header = FirstLine(lines);
+  const size_t first = header.find_first_of(",;\t");
+  if (first == kNone || header.size() > kMaxHeaderBytes || header.find(", ") != kNone ||
+      header.find("; ") != kNone) {
     return false;
-  for (std::string_view rest = line; line.find_first_of(",;\t") != kNone && !rest.empty();) {
-    std::string name = formats::LowerCase(rest.substr(0, rest.find_first_of(",;\t")));
+  }
+  const char separator = header[first];
+  for (std::string_view rest = header; !rest.empty();) {
+    std::string name = formats::LowerCase(rest.substr(0, rest.find(separator)));
     rest.remove_prefix(std::min(name.size() + 1, rest.size()));
     std::erase(name, '"');
     if (name == "id" || name == "text" || name == "content" || name == "body") return true;
   }
-  return false;
+  const std::string_view row = FirstLine(lines.substr(header.end() - lines.begin()));
+  return header.find_first_of(" !?0123456789") == kNone && row.find(' ') != kNone &&
+         (std::ranges::count(row, separator) == std::ranges::count(header, separator) ||
+          row.find(std::string{separator, '"'}) != kNone);
 }
 
 // Where the first line starts that opens an object, or an array of them, among those that a title
@@ -79,7 +88,7 @@ void RequirePlainText(const std::string& path, std::string_view lines) {
   };
   if (named == FileFormat::kJson || IsJson(line))
     refuse("JSON", "name the text's key with --field");
-  if (named == FileFormat::kCsv || named == FileFormat::kTsv || IsTableHeader(line)) {
+  if (named == FileFormat::kCsv || named == FileFormat::kTsv || OpensWithHeader(lines)) {
     refuse("a table", "name the text's column with --field");
   }
   if (line.starts_with("<?xml") || line.starts_with("<mediawiki"))
@@ -101,7 +110,7 @@ RecordFile::RecordFile(const std::string& path, io::Context& context, const Over
                                  inputs.encoding)) {
   if (inputs.fields.empty() && request.value_fields.empty()) {
     layout_ = std::make_shared<RecordLayout>();
-    may_be_other_format_ = !inputs.plain;
+    lines_to_check_ = inputs.plain ? 0 : 2;
     if (request.cuts_long_lines) lines_.CutLongLines();
   } else {
     FindLayout();
@@ -110,7 +119,7 @@ RecordFile::RecordFile(const std::string& path, io::Context& context, const Over
   if (overlap.is_all() || layout_->kind == RecordLayout::Kind::kTable) return;
 
   // A shard of lines starts where it likes, once it has seen how the file opens.
-  for (RecordBlock head; may_be_other_format_ && NextLines(head);) {
+  for (RecordBlock head; lines_to_check_ > 0 && NextLines(head);) {
   }
   unread_ = {};
   records_ = request.needs_ids ? LinesBefore(path, context, part_.text.begin, inputs.encoding) : 0;
@@ -178,12 +187,18 @@ bool RecordFile::NextLines(RecordBlock& block) {
   } else if (!lines_.Next(block.lines)) {
     return false;
   }
-  if (const std::string_view first = may_be_other_format_ ? FirstLine(block.lines.text) : "";
-      !first.empty()) {
-    may_be_other_format_ = false;
-    if (request_.text_prefix.empty() || first.find(request_.text_prefix) == kNone ||
-        first.starts_with('{')) {
-      RequirePlainText(path_, first);
+  for (std::string_view rest = block.lines.text; lines_to_check_ > 0 && !rest.empty();) {
+    const std::string_view line = FirstLine(formats::TakeLine(rest));
+    if (line.empty()) continue;
+    const std::string& prefix = request_.text_prefix;
+    if (!prefix.empty() && line.find(prefix) != kNone && !line.starts_with('{')) {
+      lines_to_check_ = 0;
+    } else if (--lines_to_check_ > 0) {
+      RequirePlainText(path_, line);
+      if (line.size() <= kMaxHeaderBytes) first_line_ = line;
+    } else if (!first_line_.empty()) {
+      RequirePlainText(path_,
+                       fmt::format("{}\n{}", first_line_, line.substr(0, 16 * kMaxHeaderBytes)));
     }
   }
   records_ += block.lines.lines;

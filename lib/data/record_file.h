@@ -40,12 +40,13 @@ class RecordFile {
   LineBlock unread_;       // Taken from `lines_`, but in no block yet.
   uint64_t position_ = 0;  // That of `unread_` in the text of a table.
   bool owes_header_ = false;
-  bool may_be_other_format_ = false;  // Until a line of plain text is not blank.
+  int lines_to_check_ = 0;  // Of plain text, for another format. Each is checked as it comes.
+  std::string first_line_;  // If it is short enough to be a header.
   uint64_t records_ = 0;
 };
 
 // Throws a DataError if a file that is to be read as plain text has another format, by its name or
-// by the first of its `lines` that is not blank.
+// by the first two of its `lines` that are not blank.
 void RequirePlainText(const std::string& path, std::string_view lines);
 
 }  // namespace latent::data

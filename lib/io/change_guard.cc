@@ -6,12 +6,29 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <ctime>
 #include <system_error>
 #include <vector>
 
 #include "formats/bytes.h"
 
 namespace latent::io {
+namespace {
+
+// Returns once the process is idle, or has run so long that reading its model again costs little.
+void AwaitSpareTime(const std::stop_token& stop) {
+  constexpr std::chrono::milliseconds kStep(50);
+  constexpr int kMaxSteps = 60;
+  std::mutex unshared;
+  std::unique_lock asleep(unshared);
+  for (int step = 0; step < kMaxSteps && !stop.stop_requested(); ++step) {
+    const std::clock_t before = std::clock();
+    std::condition_variable_any().wait_for(asleep, stop, kStep, [] { return false; });
+    if (std::clock() - before < CLOCKS_PER_SEC / 1000) return;
+  }
+}
+
+}  // namespace
 
 int64_t ChangeGuard::File::Checksum(const struct stat& expected,
                                     const std::stop_token& stop) const {
@@ -29,8 +46,6 @@ int64_t ChangeGuard::File::Checksum(const struct stat& expected,
 
 void ChangeGuard::Watch(const Descriptor& file, bool may_start_thread) {
   constexpr off_t kSmallFile = 32 << 20;  // Its checksum takes a few milliseconds.
-  static constexpr std::chrono::milliseconds kShortJob(
-      100);  // One that ends sooner is spared the reading.
   Descriptor copy(fcntl(file.fd(), F_DUPFD_CLOEXEC, 0), file.name());
   const struct stat status = file.Status();
   const std::lock_guard lock(mutex_);
@@ -43,9 +58,7 @@ void ChangeGuard::Watch(const Descriptor& file, bool may_start_thread) {
     try {
       watched.summer = std::jthread([&watched, status](const std::stop_token& stop) {
         pthread_setname_np(pthread_self(), "checksum");
-        std::mutex unshared;
-        std::unique_lock asleep(unshared);
-        std::condition_variable_any().wait_for(asleep, stop, kShortJob, [] { return false; });
+        AwaitSpareTime(stop);
         watched.checksum = watched.Checksum(status, stop);
       });
     } catch (const std::system_error&) {  // The checksum stays unknown.

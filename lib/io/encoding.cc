@@ -115,11 +115,14 @@ class CarriageReturnSource final : public Source {
   size_t Read(std::span<char> buffer) override {
     while (const size_t count = source_->Read(buffer)) {
       const std::string_view fresh(buffer.data(), count);
-      if (state_ == State::kFirstLine && FirstLineEnd(fresh) == '\n') state_ = State::kLineFeeds;
-      if (state_ == State::kLineFeeds ||
-          (state_ == State::kFirstLine && fresh.find('\r') == std::string_view::npos)) {
-        return count;
+      if (state_ == State::kFirstLine) {
+        const bool has_return = fresh.find('\r') != std::string_view::npos;
+        if (has_return ? FirstLineEnd(fresh) == '\n' : fresh.find('\n') != std::string_view::npos) {
+          state_ = State::kLineFeeds;
+        }
+        if (!has_return) return count;
       }
+      if (state_ == State::kLineFeeds) return count;
       size_t kept = 0;
       for (const char c : buffer.first(count)) {
         if (Keeps(c)) buffer[kept++] = c == '\r' && state_ != State::kLineFeeds ? '\n' : c;
@@ -141,9 +144,10 @@ class CarriageReturnSource final : public Source {
       state_ = c == '\n' ? State::kLineFeeds : State::kReturns;
       return c != '\n';
     } else if (state_ == State::kReturns && c == '\n') {
-      throw IoError(name_,
-                    "the first line ends in CR and a later one in LF; remove the CRs with tr -d "
-                    "'\\r', or make them line ends with tr '\\r' '\\n'");
+      throw IoError(
+          name_,
+          "the first line ends in CR and a later one in LF; make every CR a line end with "
+          "tr '\\r' '\\n', or remove stray ones with tr -d '\\r'");
     }
     return true;
   }

@@ -119,7 +119,7 @@ def test_an_example_runs_as_shown(
         pytest.skip(need[0])
     for program in OPTIONAL_PROGRAMS.intersection(block.text.split()):
         if not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
+            pytest.fail(f"{program} is not installed; scripts/test installs it")
 
     if block.page not in sessions:
         shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)

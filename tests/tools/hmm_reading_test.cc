@@ -349,5 +349,24 @@ TEST_F(HmmReading, TsvGuardsStatesButNotSymbols) {
             "+a\t\\=x\n\"b\t\\=x\n\n");
 }
 
+TEST_F(HmmReading, TwoShortRowsAreNoHeaderAndItsTable) {
+  for (const char* text : {"0 1 2\n2 2 2\n", "1,3,2\n3,3,3,3\n", "sun rain\ncloud cloud\n"}) {
+    Write("in", text);
+    EXPECT_EQ(Output("hmm-train --states 2 in | hmm-viterbi - in | wc -l"), "2\n") << text;
+  }
+}
+
+TEST_F(HmmReading, RowNumbersAreRefusedEvenIfTheModelHasThem) {
+  Output("seq 0 9 | xargs | hmm-train --states 2 -o ten.json; seq -f %g,0,2,2 8 >in.csv");
+  EXPECT_TRUE(Fails("hmm-viterbi ten.json in.csv", "add --id-column"));
+  EXPECT_EQ(Output("hmm-viterbi ten.json in.csv --id-column | wc -w"), "24\n");
+}
+
+TEST_F(HmmReading, TheEmptyRowsOfATableAreNoSequences) {
+  Write("in.csv", "normal,cold,dizzy\n,,\n\ndizzy,dizzy,dizzy\n,,\n");
+  EXPECT_EQ(Output("hmm-viterbi health.json in.csv --unknown missing"),
+            "healthy healthy fever\nfever fever fever\n");
+}
+
 }  // namespace
 }  // namespace latent

@@ -61,6 +61,11 @@ TEST_F(LdaUpdateTest, RefusesDocumentsThatTheModelHasSeen) {
     EXPECT_TRUE(Fails("lda-train --update new -o newer " + corpus, "count them twice")) << corpus;
   }
   EXPECT_TRUE(Fails("lda-train c.mm --update old -o newer", "count them twice"));
+  Write("more", "flour piano oven\n");
+  for (const std::string corpora : {"more today", "today more", "more text today"}) {
+    EXPECT_TRUE(Fails("lda-train --update new -o newer " + corpora, "count them twice")) << corpora;
+  }
+  Output("head -1 today | cat - more | lda-train - --update new -o newer");
   Output("sed 's/piano/flour/; 2s/flour/piano/' today | lda-train - --update new -o newer");
 }
 

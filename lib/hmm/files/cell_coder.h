@@ -28,6 +28,7 @@ class CellCoder {
   char separator() const { return separator_; }
   bool is_settled() const { return separator_ != formats::kNoSeparator; }
   bool is_table() const { return is_settled() && separator_ != ' '; }
+  bool is_named_table() const { return is_named_table_; }
   formats::SymbolScanner Scanner(bool passes_line_ends = false) const;
 
   void Declare(char separator);

@@ -64,6 +64,7 @@ class Grid {
     const std::optional<uint64_t> number = formats::ParseNumber<uint64_t>(row[0]);
     if (rows_ == 0) first_number_ = number.value_or(0);
     counts_rows_ = counts_rows_ && number == first_number_ + rows_;
+    is_even_ = is_even_ && (rows_ == 0 || row.size() == width_);
     ++rows_;
     width_ = std::max(width_, row.size());
   }
@@ -71,6 +72,12 @@ class Grid {
   size_t rows() const { return rows_; }
   size_t width() const { return width_; }
   const Alphabet& symbols() const { return symbols_; }
+
+  // A first column that counts this many rows is doubtful even if its numbers are all symbols.
+  Doubt JudgeRowNumbers() const {
+    constexpr size_t kTellingRows = 6;
+    return !counts_rows_ ? Doubt::kDispelled : rows_ < kTellingRows ? Doubt::kNotYet : Doubt::kReal;
+  }
 
   // Labels are symbols that occur nowhere else, and that the model lacks. An edge is doubtful if it
   // has only labels, or distinct numbers of which two are labels (one, if they count the rows),
@@ -92,7 +99,8 @@ class Grid {
     const bool is_count = edge == kFirstColumn && counts_rows_ && rows_ > 2;
     const bool are_enough =
         n.labels > (is_count ? 0 : 1) || (is_heading && (width_ == 1 || is_table));
-    return others_recur && are_enough ? Doubt::kReal : Doubt::kNotYet;
+    const bool has_shape = edge == kFirstColumn || rows_ > 2 || (is_table && is_even_);
+    return others_recur && are_enough && has_shape ? Doubt::kReal : Doubt::kNotYet;
   }
 
  private:
@@ -136,6 +144,7 @@ class Grid {
   size_t rows_ = 0;
   size_t width_ = 0;
   uint64_t first_number_ = 0;
+  bool is_even_ = true;
   bool counts_rows_ = true;  // Whether the first column goes up in ones.
 };
 
@@ -166,8 +175,9 @@ std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& 
       options.per == SequenceOptions::Per::kDefault) {
     return {
         Doubt::kReal,
-        "no sequence has two symbols; add --per file or --tokens if the lines form one, name the "
-        "--separator inside a line, or confirm it with --per line"};
+        "no sequence has two symbols; add --per file or --tokens if the lines form one, put a line "
+        "such as >name above each run of letters, name the --separator inside a line, or confirm "
+        "it with --per line"};
   }
   const auto has_columns = [&](const std::string& token) {
     return token.find_first_of(formats::kUsualSeparators, 1) != kNone &&
@@ -177,16 +187,20 @@ std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& 
       std::ranges::all_of(grid.symbols().Names(), has_columns))
     return {Doubt::kReal,
             "each token, such as {}, may be several columns; name the --separator that ends it"};
-  // A strict model refuses labels by itself, and a tagger's words may be anything.
-  if (coder.is_strict() || coder.is_tagger()) return {};
+  if (coder.is_tagger()) return {};  // Its words may be anything.
 
+  // A strict model refuses by itself the labels that it lacks.
   const bool is_table = cells.is_table() && grid.width() > 1;
-  const Doubt of_row = layout.is_header_settled || (options.header && !is_table)
-                           ? Doubt::kDispelled
-                           : grid.Judge(Grid::kFirstRow, is_table, coder);
-  const Doubt of_column = options.separator || options.id_column
-                              ? Doubt::kDispelled
-                              : grid.Judge(Grid::kFirstColumn, is_table, coder);
+  const Doubt of_row =
+      coder.is_strict() || layout.is_header_settled || (options.header && !is_table)
+          ? Doubt::kDispelled
+          : grid.Judge(Grid::kFirstRow, is_table, coder);
+  Doubt of_column = Doubt::kDispelled;
+  if (!options.separator && !options.id_column) {
+    if (is_table) of_column = grid.JudgeRowNumbers();
+    if (!coder.is_strict())
+      of_column = std::max(of_column, grid.Judge(Grid::kFirstColumn, is_table, coder));
+  }
   if (of_row >= of_column)
     return {of_row,
             "the row that opens with {} may be a header; remove any title, and add --header or "

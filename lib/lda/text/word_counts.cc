@@ -20,9 +20,9 @@ void WordBlock::Clear() {
 void WordBlock::AddText(std::string_view text, Tokenizer& tokenizer) {
   if (tokenizer.lexicon().rules().splitting != formats::Splitting::kSpaces &&
       formats::IsUnsegmented(text)) {
-    throw formats::FormatError(
-        "the text has no spaces between its words", 0,
-        "split it with a segmenter such as jieba or MeCab, and add --tokenized");
+    throw formats::FormatError("the text has no spaces between its words", 0,
+                               "split it with a segmenter such as jieba or MeCab, and add "
+                               "--tokenized; --on-error skip leaves out a few such documents");
   }
   for (std::string_view word; !(word = tokenizer.TakeWord(text)).empty();)
     AddWord(documents, word, 1);

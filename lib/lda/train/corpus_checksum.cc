@@ -1,45 +1,59 @@
 #include "lib/lda/train/corpus_checksum.h"
 
-#include <algorithm>
 #include <bit>
 #include <numeric>
-#include <stdexcept>
+#include <unordered_set>
 
+#include "formats/remedy.h"
 #include "lib/simd/random.h"
 
 namespace latent::lda {
+namespace {
 
-// A checksum is the sum of the documents' hashes, each over the terms below some number. A model
-// only ever appends terms, so one pass gives the checksum for every size that it has had.
+// A checksum is the sum of these hashes. A model only ever appends terms, so the terms below the
+// number that it once had are the document as it saw it then.
+uint64_t HashOf(const Document& document, uint64_t terms) {
+  uint64_t entries = 0;
+  for (const TermWeight& entry : document.terms) {
+    if (entry.term < terms) entries += simd::Random(std::bit_cast<uint64_t>(entry)).Next();
+  }
+  return entries == 0 ? 0 : simd::Random(entries).Next();
+}
+
+uint64_t SumOverRanks(uint64_t sum, parallel::Ranks& ranks) {
+  const std::vector<uint64_t> sums = ranks.Join<uint64_t>({&sum, 1});
+  return std::reduce(sums.begin(), sums.end());
+}
+
+// Whether all the documents, or several consecutive ones, add up to the checksum. A single one may
+// well come twice in the news.
+bool Holds(const Corpus& partition, formats::CorpusChecksum checksum, parallel::Ranks& ranks) {
+  std::unordered_set<uint64_t> earlier_sums;
+  uint64_t sum = 0;
+  bool has_run = false;
+  partition.ForEach([&](const Document& document) {
+    const uint64_t hash = HashOf(document, checksum.terms);
+    earlier_sums.insert(sum);
+    sum += hash;
+    has_run |= hash != 0 && hash != checksum.sum && earlier_sums.contains(sum - checksum.sum);
+  });
+  return SumOverRanks(sum, ranks) == checksum.sum || ranks.SumOf(has_run ? 1 : 0) > 0;
+}
+
+}  // namespace
+
 void AddCorpusChecksum(std::vector<formats::CorpusChecksum>& seen, const Corpus& partition,
                        parallel::Ranks& ranks) {
-  std::vector<uint64_t> below(partition.terms() + size_t{1});
-  partition.ForEach([&](const Document& document) {
-    uint64_t entries = 0;
-    uint64_t hash = 0;
-    for (const TermWeight& entry : document.terms) {
-      entries += simd::Random(std::bit_cast<uint64_t>(entry)).Next();
-      below[entry.term + 1] -= hash;
-      hash = simd::Random(entries).Next();
-      below[entry.term + 1] += hash;
-    }
-  });
-  std::partial_sum(below.begin(), below.end(), below.begin());
-
-  seen.push_back({partition.terms(), 0});
-  std::vector<uint64_t> sums;
-  sums.reserve(seen.size());
-  for (const auto& corpus : seen) sums.push_back(below[std::min(corpus.terms, below.size() - 1)]);
-  const std::vector<uint64_t> of_ranks = ranks.Join<uint64_t>(sums);
-  for (size_t i = 0; i < seen.size(); ++i) {
-    uint64_t sum = 0;
-    for (size_t at = i; at < of_ranks.size(); at += seen.size()) sum += of_ranks[at];
-    if (i + 1 < seen.size() && sum == seen[i].sum) {
-      throw std::runtime_error(
-          "the model has already been trained on these documents, and would count them twice");
-    }
-    if (i + 1 == seen.size()) seen[i].sum = sum;
+  for (const formats::CorpusChecksum checksum : seen) {
+    if (!Holds(partition, checksum, ranks)) continue;
+    throw formats::JobError(
+        "the model has already been trained on these documents, or on some, and would count them "
+        "twice",
+        "give only the new ones");
   }
+  uint64_t sum = 0;
+  partition.ForEach([&](const Document& document) { sum += HashOf(document, partition.terms()); });
+  seen.push_back({partition.terms(), SumOverRanks(sum, ranks)});
 }
 
 }  // namespace latent::lda

@@ -10,7 +10,8 @@
 namespace latent::lda {
 
 // Adds to `seen` the checksum of this corpus, of which each rank has a partition. Throws if the
-// corpus is among those seen: in any order, and whatever words the model has gained since.
+// corpus is or holds one of those seen: in any order, and whatever words the model has gained
+// since.
 void AddCorpusChecksum(std::vector<formats::CorpusChecksum>& seen, const Corpus& partition,
                        parallel::Ranks& ranks);
 

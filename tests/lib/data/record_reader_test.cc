@@ -105,14 +105,16 @@ TEST_F(Records, AFieldMustBeThereAndBeText) {
 }
 
 TEST_F(Records, OtherFormatsAreNotReadAsLinesUnlessPlain) {
-  for (const auto& [name, contents, cause] :
-       std::vector<std::array<std::string, 3>>{{"a.CSV", "party,speech\n", "a table"},
-                                               {"a", "id;party;speech\n", "a table"},
-                                               {"a", "\n{\"text\": \"a\"}\n", "JSON"},
-                                               {"a", "[\n  {\n", "JSON"},
-                                               {"a", "<?xml version=\"1.0\"?>\n", "XML"},
-                                               {"a", "<mediawiki xmlns=\"x\">\n", "XML"},
-                                               {"a", "WARC/1.0\r\n", "a web archive"}}) {
+  for (const auto& [name, contents, cause] : std::vector<std::array<std::string, 3>>{
+           {"a.CSV", "party,speech\n", "a table"},
+           {"a", "id;party;speech\n", "a table"},
+           {"a", "Datum;Partei;Rede\n1.2.2020;A;Guten Tag\n", "a table"},
+           {"a", ",speech\n0,\"a, b\nc\"\n", "a table"},
+           {"a", "\n{\"text\": \"a\"}\n", "JSON"},
+           {"a", "[\n  {\n", "JSON"},
+           {"a", "<?xml version=\"1.0\"?>\n", "XML"},
+           {"a", "<mediawiki xmlns=\"x\">\n", "XML"},
+           {"a", "WARC/1.0\r\n", "a web archive"}}) {
     RecordInputs inputs{.paths = {Write(name, contents)}};
     EXPECT_THAT([&] { ReadAll(inputs); }, ThrowsWith("this is " + cause));
     inputs.plain = true;
@@ -121,6 +123,12 @@ TEST_F(Records, OtherFormatsAreNotReadAsLinesUnlessPlain) {
   for (const std::string line :
        {"%PDF-1.4 page", "{\\rtf1 a", "{\"Hello\" she said}", "mind, body, soul", "BZh"}) {
     EXPECT_THAT(ReadAll({.paths = {Write("a", line)}}), ElementsAre("1=" + line));
+  }
+}
+
+TEST_F(Records, WordsBetweenCommasAreNoHeaderWithoutARowBelow) {
+  for (const char* text : {"red,green\nblue,grey\n", "Hello,world\nHow are you\n"}) {
+    EXPECT_THAT(ReadAll({.paths = {Write("a", text)}}), testing::SizeIs(2)) << text;
   }
 }
 

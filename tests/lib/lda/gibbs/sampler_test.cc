@@ -76,7 +76,7 @@ class SamplerTest : public testing::TestWithParam<std::string> {
     try {
       if (Is("Cuda")) OpenCudaDevice();
     } catch (const NoGpu& error) {
-      GTEST_SKIP() << error.what();
+      GTEST_SKIP() << "needs a GPU: " << error.what();
     }
   }
 
