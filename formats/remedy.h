@@ -3,6 +3,7 @@
 #pragma once
 
 #include <exception>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -12,12 +13,12 @@ namespace latent::formats {
 // The second base of an error that may have a remedy.
 class Remedy {
  public:
-  explicit Remedy(std::string remedy) : remedy_(std::move(remedy)) {}
+  explicit Remedy(std::string remedy) : remedy_(std::make_shared<std::string>(std::move(remedy))) {}
 
-  const std::string& remedy() const { return remedy_; }
+  const std::string& remedy() const { return *remedy_; }
 
  private:
-  std::string remedy_;
+  std::shared_ptr<const std::string> remedy_;  // Copying an exception must not throw.
 };
 
 // Options that do not suit each other or the data. The tools exit with 2.

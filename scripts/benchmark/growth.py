@@ -15,10 +15,10 @@ from benchmark.harness import Bench, Command, Row, Skipped, Weighed, Workload, g
 FACTOR = 10
 TARGET = 0.67
 # Left to themselves, the trainers make more passes over less data.
-SCHEDULE: list[str | int] = ["-epoch", 5, "-lr", 0.1]
+SCHEDULE: list[str | int] = ["-epoch", 5, "-lr", "0.1"]
 BAUM_WELCH: list[str | int] = ["--states", 2, "--restarts", 1, "--iterations", 3]
 NGRAMS: list[str | int] = ["-dim", 50, "-minn", 2, "-maxn", 4, "-bucket", 100_000, *SCHEDULE]
-TREE: list[str | int] = ["-dim", 20, "-loss", "hs", "-epoch", 2, "-lr", 0.1]
+TREE: list[str | int] = ["-dim", 20, "-loss", "hs", "-epoch", 2, "-lr", "0.1"]
 
 Case = tuple[str, float, Callable[[Inputs], Command]]
 """What grows, the most megabytes that the larger run may take, and the command."""
