@@ -68,6 +68,14 @@ TEST_F(HmmShards, AnyInputsAreCoveredOnceAndKeepTheirNames) {
   }
 }
 
+TEST_F(HmmShards, AShortFileMayLackItsLastLineEnd) {
+  Write("in", "A C\nC A\nA A C C A C");
+  for (const std::string flags : {"", " --tokens --separator space"}) {
+    for (const uint32_t shards : {2, 4, 5})
+      ExpectAsOneRun("prlimit --cpu=2 hmm-viterbi m.json in" + flags, shards);
+  }
+}
+
 TEST_F(HmmShards, TablesAndRecordsKeepTheirHeaderSeparatorAndEncoding) {
   std::string rows;
   for (int row = 0; row < 200; ++row) rows += fmt::format("é{};{}\n", row, Symbols(";"));

@@ -73,6 +73,7 @@ void TextWindow::KeepOnly(data::Interval part) {
   if (begin > read_) input_->Discard(begin - read_);
   read_ = begin + text_.size();
   is_inside_line_ = !text_.empty() && !text_.ends_with('\n');
+  has_ended_ = false;  // The LF that Extend gave a last line may have been cut off again.
 }
 
 }  // namespace latent::hmm
