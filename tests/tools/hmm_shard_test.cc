@@ -69,6 +69,8 @@ TEST_F(HmmShards, AnyInputsAreCoveredOnceAndKeepTheirNames) {
 }
 
 TEST_F(HmmShards, AShortFileMayLackItsLastLineEnd) {
+  Write("two", "A C C A A C\nA A C C A C ");
+  for (const uint32_t shards : {2, 3, 4, 5}) ExpectAsOneRun("hmm-viterbi m.json two", shards);
   Write("in", "A C\nC A\nA A C C A C");
   for (const std::string flags : {"", " --tokens --separator space"}) {
     for (const uint32_t shards : {2, 4, 5})

@@ -25,7 +25,10 @@ bool TextWindow::Extend() {
   text_ = {buffer_.data(), kept};
   size_t count = input_->ReadSome({buffer_.data() + kept, std::min(kSize - kept, end_ - read_)});
   has_ended_ = count == 0;
-  if (has_ended_ && is_inside_line_) buffer_[kept + count++] = '\n';
+  if (has_ended_ && is_inside_line_) {
+    buffer_[kept + count++] = '\n';
+    end_ = read_;
+  }
   read_ += count;
   text_ = {buffer_.data(), kept + count};
   is_inside_line_ = !text_.ends_with('\n');
@@ -68,12 +71,13 @@ void TextWindow::CheckHead(std::function<void(std::string_view)> check) {
 void TextWindow::KeepOnly(data::Interval part) {
   const uint64_t here = position();
   const uint64_t begin = std::max(part.begin, here);
-  end_ = std::max(part.end, begin);
+  // The LF that Extend gives a last line is no part of the file, so it is cut off and given again.
+  end_ = std::max(std::min(part.end, end_), begin);
+  has_ended_ = false;
   text_ = text_.substr(std::min(begin, read_) - here, end_ - begin);
   if (begin > read_) input_->Discard(begin - read_);
   read_ = begin + text_.size();
   is_inside_line_ = !text_.empty() && !text_.ends_with('\n');
-  has_ended_ = false;  // The LF that Extend gave a last line may have been cut off again.
 }
 
 }  // namespace latent::hmm
