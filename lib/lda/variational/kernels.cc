@@ -32,7 +32,7 @@ HWY_INLINE Vector RoughQuotient(Vector dividend, Vector divisor) {
                       : hn::Div(dividend, divisor);
 }
 
-HWY_INLINE void ApplyCorrection(DocTermEntry& entry) {
+inline void ApplyCorrection(DocTermEntry& entry) {
   entry.normaliser *= entry.responsibility_sum;
   if (entry.weight < 1) entry.normaliser /= std::max(entry.weight, kMinToken);
 }
