@@ -83,7 +83,7 @@ class Decoding:
         symbols = read_text(inputs["text"][1])
 
         def output(form: str, threads: int) -> Path:
-            return bench.work / f"{self.name}-decoded-{threads}.{form}"
+            return bench.work / f"{self.name}-decoded-{threads}-{form}"
 
         def ours(form: str, threads: int) -> Contestant:
             flags = ["--format", "chunks" if form == "chunks" else "text", "-j", str(threads)]
