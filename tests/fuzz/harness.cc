@@ -21,7 +21,12 @@ class DripSource final : public io::Source {
     return count;
   }
 
-  bool Ready() override { return rest_.size() % 2 == 0; }
+  // A pause after a CR is taken for the end of a co-process's line, so this writer makes none
+  // there. In UTF-16, a NUL belongs to that character.
+  bool Ready() override {
+    return rest_.size() % 2 == 0 ||
+           rest_.substr(0, 1).find_first_of(std::string_view("\r\n\0", 3)) == 0;
+  }
 
  private:
   std::string_view rest_;
