@@ -6,6 +6,7 @@ option(LATENT_CUDA "Build the GPU sampler, if nvcc is found" ON)
 option(BUILD_SHARED_LIBS "Build liblatent as a shared library, and not a static one" ON)
 option(LATENT_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 set(LATENT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(LATENT_PYTHON "" CACHE FILEPATH "A Python that has scripts/requirements.txt installed")
 
 include(GNUInstallDirs)
 include(scripts/cmake/compiler.cmake)
@@ -18,7 +19,7 @@ find_package(MPI COMPONENTS CXX)
 
 # The engines are compiled once, and go into both of the libraries below.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS formats/*.cc lib/*.cc)
-list(FILTER engine_sources EXCLUDE REGEX "/lib/(api|cli)/|/mpi_[a-z]+.cc$")
+list(FILTER engine_sources EXCLUDE REGEX "/lib/(api|cli|python)/|/mpi_[a-z]+.cc$")
 add_library(latent-engines OBJECT ${engine_sources})
 set_target_properties(latent-engines PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set(engine_libraries BZip2::BZip2 fmt::fmt hwy::hwy simdjson::simdjson Threads::Threads ZLIB::ZLIB
@@ -75,6 +76,9 @@ if(MPI_FOUND)
   target_link_libraries(lda-train-mpi PRIVATE MPI::MPI_CXX)
 endif()
 
+if(LATENT_PYTHON)
+  include(scripts/cmake/python.cmake)
+endif()
 include(scripts/cmake/manuals.cmake)
 include(scripts/cmake/install.cmake)
 include(scripts/cmake/bundle.cmake)

@@ -44,7 +44,7 @@ need_packages() {
 need_python() {
   local wanted=$root/scripts/requirements.txt
   cmp -s "$wanted" "$venv/requirements.txt" && return
-  need_packages python3-venv
+  need_packages python3-dev python3-venv
   say "installing the Python packages into $venv"
   python3 -m venv "$venv"
   "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$wanted"

@@ -30,9 +30,9 @@ endif()
 
 add_subdirectory(fuzz)
 
-# Comparisons with the Python peers, which scripts/test installs. Without them these are skipped.
-set(LATENT_PYTHON "" CACHE FILEPATH "A Python that has scripts/requirements.txt installed")
-file(GLOB peer_tests CONFIGURE_DEPENDS peers/test_*.py)
+# The Python package, and the comparisons with the Python peers, which scripts/test installs.
+# Without them these are skipped.
+file(GLOB peer_tests CONFIGURE_DEPENDS lib/python/test_*.py peers/test_*.py)
 foreach(script IN LISTS peer_tests)
   get_filename_component(stem ${script} NAME_WE)
   if(LATENT_PYTHON)
@@ -43,6 +43,6 @@ foreach(script IN LISTS peer_tests)
   set_tests_properties(Peers.${stem} PROPERTIES
     LABELS peers
     SKIP_RETURN_CODE 77
-    ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts
+    ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${PROJECT_BINARY_DIR}/python
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin)
 endforeach()

@@ -24,6 +24,7 @@ class Context {
     std::uint64_t done;
     std::string_view unit;           // What `done` counts.
     std::optional<double> fraction;  // Of the phase, if its length is known.
+    std::string_view detail;         // Such as "loss 0.21".
   };
 
   struct Options {
@@ -33,7 +34,12 @@ class Context {
     // Called about once a batch, from any thread. An exception from it ends the job, and reaches
     // the caller.
     std::function<void(const Progress&)> on_progress;
+    // Called with what the tools would print as a warning, from any thread.
+    std::function<void(std::string_view)> on_warning;
   };
+
+  // The tools' default for `threads`: $LATENT_THREADS, or else the CPUs that the process may use.
+  static int UsableCpus();
 
   Context();
   // Throws std::invalid_argument unless `threads` is from 1 to 4,096.

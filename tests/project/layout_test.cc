@@ -27,7 +27,8 @@ const std::vector<SourceFile>& Sources() {
     std::vector<SourceFile> files;
     for (const char* top : {"formats", "lib", "tools"}) {
       for (const auto& entry : fs::recursive_directory_iterator(root / top)) {
-        if (!entry.is_regular_file() || entry.path().extension() == ".html") continue;
+        const fs::path suffix = entry.path().extension();
+        if (suffix != ".cc" && suffix != ".cu" && suffix != ".h") continue;
         SourceFile& file = files.emplace_back(SourceFile{entry.path().lexically_relative(root)});
         std::ifstream source(entry.path());
         for (std::string line; std::getline(source, line);) {
@@ -48,9 +49,10 @@ bool Matches(const std::string& text, const std::string& pattern) {
 
 // Empty for what all the families share.
 std::string FamilyOf(const std::string& path) {
-  if (Matches(path, "/fasttext/|^tools/ft_|^lib/api/classifier")) return "fasttext";
-  if (Matches(path, "/lda/|^tools/lda_|^lib/api/topic_model")) return "lda";
-  return Matches(path, "/hmm/|^tools/hmm_|^lib/api/hmm") ? "hmm" : "";
+  if (Matches(path, "/fasttext/|^tools/ft_|^lib/(api|python/bindings)/(classifier|fasttext)"))
+    return "fasttext";
+  if (Matches(path, "/lda/|^tools/lda_|^lib/(api|python/bindings)/topic_model")) return "lda";
+  return Matches(path, "/hmm/|^tools/hmm_|^lib/(api|python/bindings)/hmm") ? "hmm" : "";
 }
 
 bool IsEngine(const std::string& path) {
@@ -65,8 +67,9 @@ std::string LayerOf(const std::string& path) {
 
 TEST(Layout, IncludesPointOnlyDownward) {
   const std::map<std::string, int> levels = {
-      {"formats", 0}, {"lib/parallel", 0}, {"lib/simd", 0}, {"lib/io", 1},  {"lib/data", 2},
-      {"engine", 3},  {"files", 4},        {"lib/api", 5},  {"lib/cli", 5}, {"tools", 6}};
+      {"formats", 0},  {"lib/parallel", 0}, {"lib/simd", 0}, {"lib/io", 1},
+      {"lib/data", 2}, {"engine", 3},       {"files", 4},    {"lib/api", 5},
+      {"lib/cli", 5},  {"lib/python", 6},   {"tools", 6}};
   ASSERT_GT(Sources().size(), 100);
   for (const SourceFile& file : Sources()) {
     for (const std::string& included : file.includes) {
@@ -83,6 +86,14 @@ TEST(Layout, OnlyAFamilyIncludesItsOwnCode) {
       EXPECT_THAT(FamilyOf(included), testing::AnyOf("", FamilyOf(file.path)))
           << file.path << ": " << included;
     }
+  }
+}
+
+TEST(Layout, ThePythonPackageBindsOnlyTheInstalledHeaders) {
+  for (const SourceFile& file : Sources()) {
+    if (LayerOf(file.path) != "lib/python") continue;
+    for (const std::string& included : file.includes)
+      EXPECT_THAT(LayerOf(included), testing::AnyOf("lib/api", "lib/python")) << file.path;
   }
 }
 

@@ -1,0 +1,78 @@
+#include "lib/python/bindings/job.h"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string_view.h>
+
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace latent::python {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+// Taking the interpreter's lock can mean a wait of 5 ms, so it is not taken for every batch.
+constexpr auto kPollInterval = 100ms;
+
+// What one run reports, on its way to Python.
+class Reporter {
+ public:
+  explicit Reporter(std::optional<bool> shown) : shown_(shown) {}
+
+  void Advance(const Context::Progress& progress) {
+    if (std::this_thread::get_id() != caller_ || Clock::now() < next_poll_) return;
+    const nb::gil_scoped_acquire acquire;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (!line_) line_ = nb::module_::import_("latent._progress").attr("ProgressLine")(shown_);
+    line_.attr("show")(progress.phase, progress.done, progress.unit, progress.fraction,
+                       progress.detail);
+    next_poll_ = Clock::now() + kPollInterval;
+  }
+
+  void Warn(std::string_view message) {
+    const std::lock_guard lock(mutex_);
+    warnings_.emplace_back(message);
+  }
+
+  // The caller holds the interpreter's lock.
+  void Finish() {
+    if (line_) line_.attr("clear")();
+    for (const std::string& warning : warnings_) {
+      if (PyErr_WarnFormat(PyExc_UserWarning, 2, "%s", warning.c_str()) != 0)
+        throw nb::python_error();
+    }
+  }
+
+ private:
+  std::optional<bool> shown_;
+  std::thread::id caller_ = std::this_thread::get_id();
+  Clock::time_point next_poll_ = Clock::now() + kPollInterval;
+  nb::object line_;
+  std::mutex mutex_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+void Job::RunInContext(const std::function<void(Context&)>& work) const {
+  Reporter reporter(progress);
+  try {
+    Unlocked([&] {
+      Context context(
+          {.threads = threads ? *threads : Context::UsableCpus(),
+           .on_progress = [&](const Context::Progress& report) { reporter.Advance(report); },
+           .on_warning = [&](std::string_view message) { reporter.Warn(message); }});
+      work(context);
+    });
+  } catch (...) {
+    reporter.Finish();
+    throw;
+  }
+  reporter.Finish();
+}
+
+}  // namespace latent::python

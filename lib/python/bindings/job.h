@@ -1,0 +1,47 @@
+// How Python calls the library: without the interpreter's lock, showing progress, and until Ctrl-C.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <functional>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "lib/api/context.h"
+
+namespace latent::python {
+
+namespace nb = nanobind;
+
+// The settings of a call that takes a Context. Each run has a Context of its own, whose threads end
+// with it. So any number of runs may share a Job, and a fork between runs loses nothing.
+struct Job {
+  // Returns work(context). The work must take the lock before it touches a Python object. Python's
+  // signal handlers run whenever the calling thread reports progress.
+  template <class Work>
+  auto Run(const Work& work) const {
+    using Result = std::invoke_result_t<Work, Context&>;
+    if constexpr (std::is_void_v<Result>) {
+      RunInContext(work);
+    } else {
+      std::optional<Result> result;
+      RunInContext([&](Context& context) { result.emplace(work(context)); });
+      return *std::move(result);
+    }
+  }
+
+  void RunInContext(const std::function<void(Context&)>& work) const;
+
+  std::optional<int> threads;    // If unset, the tools' default.
+  std::optional<bool> progress;  // If unset, it is shown on a terminal.
+};
+
+// Returns work(), for a call that takes no Context.
+template <class Work>
+auto Unlocked(const Work& work) {
+  const nb::gil_scoped_release release;
+  return work();
+}
+
+}  // namespace latent::python

@@ -1,0 +1,12 @@
+// The parts of latent._core, one for each family.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace latent::python {
+
+void BindFastText(nanobind::module_& module);
+void BindHmm(nanobind::module_& module);
+void BindTopicModel(nanobind::module_& module);
+
+}  // namespace latent::python
