@@ -4,13 +4,13 @@
 
 namespace latent::data {
 
-void ErrorCounter::Add(std::string_view message) {
-  if (count_++ == 0) first_ = message;
+void ErrorCounter::Add(const DataError& error) {
+  if (count_++ == 0) first_ = error;
 }
 
 void ErrorCounter::SkipOrFail(const DataError& error, OnError on_error) {
   if (on_error == OnError::kFail) throw error;
-  Add(formats::WithRemedy(error));
+  Add(error);
 }
 
 void ErrorCounter::Merge(const ErrorCounter& later) {
@@ -21,13 +21,18 @@ void ErrorCounter::Merge(const ErrorCounter& later) {
 
 void ErrorCounter::Conclude(const ErrorPolicy& policy, Observer& observer,
                             std::string_view unit) const {
-  if (count_ == 0) return;
+  if (!first_) return;
+  const std::string first = formats::WithRemedy(*first_);
   const uint64_t all = count_ + good_;
   if (static_cast<double>(count_) / all > policy.max_skipped) {
-    throw std::runtime_error(fmt::format("{} ({} of {} {} are bad, over --max-skipped {:g}%)",
-                                         first_, count_, all, unit, 100 * policy.max_skipped));
+    const auto too_many = [&](std::string_view fault, std::string_view limit) {
+      return fmt::format("{} ({} of {} {} are bad, over {} {:g}%)", fault, count_, all, unit, limit,
+                         100 * policy.max_skipped);
+    };
+    throw formats::JobError(too_many(first_->what(), "the limit of"),
+                            formats::Restatement{too_many(first, "--max-skipped")});
   }
-  observer.Warn(fmt::format("{} ({} skipped: {})", first_, unit, count_));
+  observer.Warn(fmt::format("{} ({} skipped: {})", first, unit, count_));
 }
 
 }  // namespace latent::data

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <string_view>
 
 #include "lib/data/data_error.h"
@@ -23,13 +23,11 @@ struct ErrorPolicy {
 class ErrorCounter {
  public:
   uint64_t count() const { return count_; }
-
   uint64_t good() const { return good_; }
-  const std::string& first() const { return first_; }
+  const std::optional<DataError>& first() const { return first_; }
 
   void AddGood(uint64_t records = 1) { good_ += records; }
-  // `message` has the form "file:line: cause". Only the first is kept.
-  void Add(std::string_view message);
+  void Add(const DataError& error);  // Only the first is kept.
   // Adds the error, or with kFail throws it.
   void SkipOrFail(const DataError& error, OnError on_error);
   void Merge(const ErrorCounter& later);
@@ -42,7 +40,7 @@ class ErrorCounter {
  private:
   uint64_t count_ = 0;
   uint64_t good_ = 0;
-  std::string first_;
+  std::optional<DataError> first_;
 };
 
 }  // namespace latent::data

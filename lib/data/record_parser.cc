@@ -46,7 +46,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
                                  const Consumer& skip) {
   ErrorCounter errors;
   if (block.unreadable) {
-    errors.Add(formats::WithRemedy(*block.unreadable));
+    errors.Add(*block.unreadable);
     return errors;
   }
   const Kind kind = block.layout->kind;
@@ -136,8 +136,9 @@ void RecordParser::ReadObject(Record& record) {
     const bool is_missing = fields[i].type == Field::Type::kMissing;
     if (i < required_ && is_missing) Fail("the record has no field " + formats::Quote(names_[i]));
     if (i >= required_ && !is_missing) {
-      Fail(fmt::format("the record already has a field {}; choose another name with {}",
-                       formats::Quote(names_[i]), request_.added_fields[i - required_].flag));
+      throw formats::FormatError(
+          "the record already has a field " + formats::Quote(names_[i]), 1,
+          "choose another name with " + request_.added_fields[i - required_].flag);
     }
   }
   PickFields(fields, record);

@@ -43,9 +43,11 @@ RecordReader::RecordReader(RecordInputs inputs, io::Context& context, RecordRequ
     : context_(&context), inputs_(std::move(inputs)), request_(std::move(request)) {
   const bool has_fields = !inputs_.fields.empty() || !request_.value_fields.empty();
   if (!inputs_.id_field.empty() && !has_fields)
-    throw std::invalid_argument("--id-field needs --field");
+    throw formats::OptionError("only records with fields have an id field",
+                               formats::Restatement{"--id-field needs --field"});
   if (inputs_.plain && has_fields)
-    throw std::invalid_argument("choose --plain or --field, not both");
+    throw formats::OptionError("plain text has no fields",
+                               formats::Restatement{"choose --plain or --field, not both"});
   request_.needs_ids = request_.needs_ids && inputs_.id_field.empty();
 
   std::vector<RecordBlock::File> files = ExpandFolders(inputs_, !has_fields);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/data_error.h"
@@ -26,11 +27,11 @@ struct SymbolPlace {
   formats::SequenceName name;
   uint64_t index;  // From 0. Messages count from 1.
 
-  data::DataError Error(std::string_view cause) const {
+  data::DataError Error(std::string_view cause, std::string remedy = "") const {
     const std::string message = fmt::format("position {}: {}", index + 1, cause);
     if (name.stem == input || (name.line > 0 && input.ends_with("/" + name.stem)))
-      return {input, name.line, message};
-    return {input, fmt::format("sequence '{}', {}", name.Text(), message)};
+      return {input, name.line, message, std::move(remedy)};
+    return {input, fmt::format("sequence '{}', {}", name.Text(), message), std::move(remedy)};
   }
 };
 

@@ -45,19 +45,20 @@ class FastaSource final : public SequenceSource {
   bool WouldWait() override { return !window_.PeekLine(/*may_wait=*/false); }
 
   bool NextSequence(formats::SequenceName& name) override {
-    const auto fail = [&](const std::string& cause) {
-      throw formats::FormatError(cause, lines_before_() + scanner_.line());
+    const auto fail = [&](const std::string& cause, std::string_view remedy = "") {
+      throw formats::FormatError(cause, lines_before_() + scanner_.line(), std::string(remedy));
     };
     std::string_view& text = window_.text();
     std::optional<std::string_view> word;
     for (Front front{};
          (front = scanner_.Seek(text)) != Front::kHeader || !(word = scanner_.TakeName(text));) {
-      if (front == Front::kResidue) fail("FASTA opens with '>'; remove the title, or add --plain");
+      if (front == Front::kResidue)
+        fail("FASTA opens with '>'", "remove the title, or add --plain");
       if (window_.IsOverlong())
         fail(fmt::format("the name is longer than {} bytes", formats::kMaxNameBytes));
       if (!window_.Extend()) return false;
     }
-    if (!coder_.IsText(*word)) fail(fmt::format("not valid UTF-8; {}", formats::kNameTheEncoding));
+    if (!coder_.IsText(*word)) fail("not valid UTF-8", formats::kNameTheEncoding);
     name.stem = word->empty() ? stem_ : *word;
     name.line = 0;
     return true;

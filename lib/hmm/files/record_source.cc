@@ -42,12 +42,12 @@ class RecordSource final : public SequenceSource {
     if (!ReadBlock()) {
       if (sequences_ < 2 || !may_be_a_column_) return false;
       throw formats::FormatError(
-          "no sequence has two symbols; add --tokens if the records form one, or confirm it with "
-          "--per line");
+          "no sequence has two symbols", 0,
+          "add --tokens if the records form one, or confirm it with --per line");
     }
     OpenRecord();
     name = record_.name;
-    if (record_.kind == Record::Kind::kBad) throw BadRecord(fault_);
+    if (fault_ && record_.kind == Record::Kind::kBad) throw BadRecord(*fault_);
     ++sequences_;
     return true;
   }
@@ -90,7 +90,7 @@ class RecordSource final : public SequenceSource {
       try {
         fault_ = parser_.Parse(block_, add, add_bad).first();
       } catch (const data::DataError& error) {
-        fault_ = formats::WithRemedy(error);
+        fault_ = error;
         add_bad({});  // The records before the bad one are answered first.
       }
     }
@@ -144,8 +144,8 @@ class RecordSource final : public SequenceSource {
   data::RecordFile file_;
   data::RecordParser parser_;
   data::RecordBlock block_;
-  std::deque<Record> records_;  // Those of the block that have not been opened.
-  std::string fault_;           // What is wrong with the block's first bad record.
+  std::deque<Record> records_;            // Those of the block that have not been opened.
+  std::optional<data::DataError> fault_;  // What is wrong with the block's first bad record.
 
   Record record_;
   CellCoder cells_;

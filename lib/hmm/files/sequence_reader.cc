@@ -85,7 +85,8 @@ SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCode
   if (!options_.field.empty() && (options_.per == SequenceOptions::Per::kFile ||
                                   (options_.tokens && !options_.shard.is_whole())))
     throw formats::OptionError(
-        "with --field, only --tokens joins records, and it excludes --shard");
+        "only records of one token each can be joined, and not in a shard",
+        formats::Restatement{"with --field, only --tokens joins records, and it excludes --shard"});
   for (const SequenceFile& file : files_) {
     bytes_in_all_ =
         bytes_in_all_ && file.bytes ? std::optional(*bytes_in_all_ + *file.bytes) : std::nullopt;
@@ -129,10 +130,10 @@ bool SequenceReader::WouldWait() {
 
 // Only the first message is shown, and if a bad symbol caused that, none came before it.
 void SequenceReader::Reject(const SymbolPlace& place, bool is_bad_symbol) {
-  constexpr std::string_view kNoPath =
-      "impossible: no path through the model produces this symbol here";
-  skipped_.SkipOrFail(ErrorAt(place, is_bad_symbol ? coder_.first_fault() : kNoPath),
-                      options_.errors.on_error);
+  const BadSymbol no_path("impossible: no path through the model produces this symbol here");
+  skipped_.SkipOrFail(
+      ErrorAt(place, is_bad_symbol ? coder_.first_fault().value_or(no_path) : no_path),
+      options_.errors.on_error);
 }
 
 void SequenceReader::Conclude() {
@@ -144,12 +145,13 @@ void SequenceReader::Conclude() {
 }
 
 // Names the line in the whole file, even if a shard did not count to there.
-data::DataError SequenceReader::ErrorAt(SymbolPlace place, std::string_view cause) const {
+data::DataError SequenceReader::ErrorAt(SymbolPlace place, const formats::JobError& fault) const {
+  const std::string_view cause = fault.what();
   // The fault of a file or record that cannot be read has its place already.
-  if (cause.starts_with(place.input + ':')) return BadRecord(std::string(cause));
+  if (cause.starts_with(place.input + ':')) return data::DataError(fault);
   if (uncounted_.lines_before && place.name.stem == uncounted_.stand_in)
     place.name = {uncounted_.stem, uncounted_.lines_before() + place.name.line};
-  return place.Error(cause);
+  return place.Error(cause, fault.remedy());
 }
 
 void SequenceReader::OpenNextFile() {
@@ -206,8 +208,7 @@ SequenceSource::Stop SequenceReader::ReadPiece(SequenceBatch& batch, size_t capa
     }
   } catch (const BadSymbol& error) {
     AddPiece(batch, sink_.room().data() - batch.values.data() - filled_, /*ends=*/false);
-    error_ = std::make_exception_ptr(
-        ErrorAt({batch.input, name_, position_}, formats::WithRemedy(error)));
+    error_ = std::make_exception_ptr(ErrorAt({batch.input, name_, position_}, error));
     return Stop::kFull;
   }
   AddPiece(batch, end - filled_, stop == Stop::kSequenceEnd);
@@ -233,10 +234,10 @@ void SequenceReader::SkipOrFail(const std::runtime_error& error, SequenceBatch& 
     error_ = std::current_exception();
   } else if (coder_.marks_bad_symbols()) {
     batch.values.resize(std::max(batch.values.size(), filled_ + 1));
-    batch.values[filled_] = coder_.Refuse(BadSymbol(formats::WithRemedy(error)));
+    batch.values[filled_] = coder_.Refuse(BadSymbol(error.what(), formats::RemedyOf(error)));
     AddPiece(batch, 1, /*ends=*/true);
   } else {
-    skipped_.Add(formats::WithRemedy(error));
+    skipped_.Add(data::DataError(error));
   }
 }
 

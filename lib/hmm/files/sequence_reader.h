@@ -38,7 +38,7 @@ class SequenceReader final : public BatchSource {
   void Conclude();
 
  private:
-  data::DataError ErrorAt(SymbolPlace place, std::string_view cause) const;
+  data::DataError ErrorAt(SymbolPlace place, const formats::JobError& fault) const;
   void OpenNextFile();
   void Fill(SequenceBatch& batch, size_t capacity);
   SequenceSource::Stop ReadPiece(SequenceBatch& batch, size_t capacity);

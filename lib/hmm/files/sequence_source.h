@@ -30,7 +30,7 @@ struct SequenceFile {
 // A record that cannot be read. Its source can go on with the next.
 class BadRecord : public data::DataError {
  public:
-  explicit BadRecord(const std::string& message) : DataError(std::runtime_error(message)) {}
+  explicit BadRecord(const DataError& error) : DataError(error) {}
 };
 
 // Where a source puts its symbols: their values, and their spellings if someone wants those.

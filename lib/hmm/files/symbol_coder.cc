@@ -126,13 +126,12 @@ bool SymbolCoder::IsText(std::string_view symbol) const {
 
 uint32_t SymbolCoder::Refuse(const BadSymbol& fault) const {
   if (!marks_bad_symbols()) throw BadSymbol(fault);
-  if (first_fault_.empty()) first_fault_ = formats::WithRemedy(fault);
+  if (!first_fault_) first_fault_ = fault;
   return alphabet_->size() + 1;
 }
 
 uint32_t SymbolCoder::RefuseSymbol(std::string_view symbol, std::string_view remedy) const {
-  return first_fault_.empty() ? Refuse(Explain(symbol, std::string(remedy)))
-                              : alphabet_->size() + 1;
+  return first_fault_ ? alphabet_->size() + 1 : Refuse(Explain(symbol, std::string(remedy)));
 }
 
 BadSymbol SymbolCoder::Explain(std::string_view symbol, std::string remedy) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -49,7 +50,7 @@ class SymbolCoder {
   bool has_wide_spaces() const { return has_wide_spaces_; }
 
   // Why the first symbol that was marked as bad is bad.
-  const std::string& first_fault() const { return first_fault_; }
+  const std::optional<BadSymbol>& first_fault() const { return first_fault_; }
   // Whether a symbol that the model lacks has been taken as missing.
   bool has_met_unknown() const { return has_met_unknown_; }
 
@@ -92,7 +93,7 @@ class SymbolCoder {
   bool is_numbers_ = false;
 
   SequenceOptions options_;
-  mutable std::string first_fault_;
+  mutable std::optional<BadSymbol> first_fault_;
   mutable bool has_met_unknown_ = false;
 };
 

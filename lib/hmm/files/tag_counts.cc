@@ -71,10 +71,9 @@ void RefuseDoubtfulHeaders(const std::vector<Opening>& openings, const TagCounts
     const bool stands_out = Shape(opening.tag) > 1 && counts.tags.size() > 1 &&
                             std::ranges::count(counts.tags.Names(), Shape(opening.tag), Shape) == 1;
     if (counts.tags.size() == 1 || (counts.tokens < kManyTokens && !stands_out)) continue;
-    throw data::DataError(
-        opening.file, fmt::format("only the first line has the tag {}; give --header if that line "
-                                  "names the columns, or else --no-header",
-                                  formats::Quote(opening.tag)));
+    throw data::DataError(opening.file,
+                          "only the first line has the tag " + formats::Quote(opening.tag),
+                          "give --header if that line names the columns, or else --no-header");
   }
 }
 
@@ -112,9 +111,8 @@ TagCounts CountTags(const std::vector<std::string>& paths, const SequenceOptions
     data::InFile(file, [&] { parser.Finish(); });
     counts.EndSentence();
     if (numbers.found() && !options.plain && !parser.is_conll_u()) {
-      throw data::DataError(file,
-                            "its lines are numbered, but the first column must be the word; remove "
-                            "that column, or give --plain if the numbers are words");
+      throw data::DataError(file, "its lines are numbered, but the first column must be the word",
+                            "remove that column, or give --plain if the numbers are words");
     }
   }
   const std::string file = io::DisplayName(paths.front());

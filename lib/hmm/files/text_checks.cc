@@ -7,7 +7,6 @@
 #include <bit>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "formats/fields.h"
@@ -31,16 +30,16 @@ void RefuseLetterFormats(std::string_view lines, uint64_t number, const SymbolCo
   std::string_view rest = lines;
   if (formats::TakeLine(rest).starts_with('@') && is_run(formats::TakeLine(rest)) &&
       rest.starts_with('+'))
-    throw FormatError("this is FASTQ; convert it to FASTA, or add --plain", number);
+    throw FormatError("this is FASTQ", number, "convert it to FASTA, or add --plain");
   // Among a tagger's sentences, a quotation may open as a header does.
   const bool takes_prose = coder.is_tagger() && !coder.is_letters();
   const size_t header = lines.starts_with('>') ? 0 : takes_prose ? kNone : lines.find("\n>");
   if (header == kNone || coder.has_fasta_marks()) return;
   if (formats::OpensWithResidues(lines.substr(header), {}) != true) return;
-  throw FormatError(
-      header == 0 ? "this is FASTA, but the model's symbols are words; --plain reads it as text"
-                  : "FASTA follows; remove the title above it, or add --plain",
-      number);
+  if (header > 0)
+    throw FormatError("FASTA follows", number, "remove the title above it, or add --plain");
+  throw FormatError("this is FASTA, but the model's symbols are words", number,
+                    "--plain reads it as text");
 }
 
 // More rows can raise a doubt that is kNotYet, or dispel a real one, but kDispelled is final.
@@ -166,18 +165,21 @@ void SplitRow(std::string_view line, CellCoder& cells, std::vector<std::string>&
   while (!row.empty() && row.back().empty()) row.pop_back();
 }
 
-// The gravest doubt, and its cause, in which {} stands for the first symbol.
-std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& cells,
-                                             TextLayout layout) {
+struct Verdict {
+  Doubt doubt = Doubt::kDispelled;
+  std::string_view cause;  // {} stands for the first symbol.
+  const char* remedy = "";
+};
+
+// Returns the gravest doubt.
+Verdict FindDoubt(const Grid& grid, const CellCoder& cells, TextLayout layout) {
   const SequenceOptions& options = cells.options();
   const SymbolCoder& coder = cells.coder();
   if (grid.width() == 1 && layout.has_sequence_a_line &&
       options.per == SequenceOptions::Per::kDefault) {
-    return {
-        Doubt::kReal,
-        "no sequence has two symbols; add --per file or --tokens if the lines form one, put a line "
-        "such as >name above each run of letters, name the --separator inside a line, or confirm "
-        "it with --per line"};
+    return {Doubt::kReal, "no sequence has two symbols",
+            "add --per file or --tokens if the lines form one, put a line such as >name above each "
+            "run of letters, name the --separator inside a line, or confirm it with --per line"};
   }
   const auto has_columns = [&](const std::string& token) {
     return token.find_first_of(formats::kUsualSeparators, 1) != kNone &&
@@ -185,8 +187,8 @@ std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& 
   };
   if (coder.is_tagger() && options.tokens && !options.separator &&
       std::ranges::all_of(grid.symbols().Names(), has_columns))
-    return {Doubt::kReal,
-            "each token, such as {}, may be several columns; name the --separator that ends it"};
+    return {Doubt::kReal, "each token, such as {}, may be several columns",
+            "name the --separator that ends it"};
   if (coder.is_tagger()) return {};  // Its words may be anything.
 
   // A strict model refuses by itself the labels that it lacks.
@@ -202,12 +204,10 @@ std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& 
       of_column = std::max(of_column, grid.Judge(Grid::kFirstColumn, is_table, coder));
   }
   if (of_row >= of_column)
-    return {of_row,
-            "the row that opens with {} may be a header; remove any title, and add --header or "
-            "--no-header"};
-  return {of_column,
-          "the first column, from {} down, may name the rows; add --id-column, or name the "
-          "--separator if it holds symbols"};
+    return {of_row, "the row that opens with {} may be a header",
+            "remove any title, and add --header or --no-header"};
+  return {of_column, "the first column, from {} down, may name the rows",
+          "add --id-column, or name the --separator if it holds symbols"};
 }
 
 }  // namespace
@@ -215,7 +215,7 @@ std::pair<Doubt, std::string_view> FindDoubt(const Grid& grid, const CellCoder& 
 void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& coder) {
   line = formats::Stripped(line);
   if (line.starts_with("<?xml"))
-    throw FormatError("this is XML; give the symbols alone, or add --plain", number);
+    throw FormatError("this is XML", number, "give the symbols alone, or add --plain");
   const std::string_view word = line.substr(0, line.find_first_of(formats::kUsualSeparators));
   if (coder.alphabet().Find(word) != Alphabet::kAbsent && !coder.grows()) return;
   const auto count = [&](std::string_view any) {
@@ -224,11 +224,9 @@ void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& c
   const bool is_json =
       line == "{" || word.starts_with("{\"") || word.starts_with("[{") || word.starts_with("[\"");
   if (is_json || (!coder.is_tagger() && word != "(" && count("[{(") > count("]})"))) {
-    throw FormatError(
-        fmt::format("{} opens JSON or a list; name its key with --field, remove the brackets, or "
-                    "name the --separator if they belong to the symbols",
-                    Quote(line)),
-        number);
+    throw FormatError(Quote(line) + " opens JSON or a list", number,
+                      "name its key with --field, remove the brackets, or name the --separator if "
+                      "they belong to the symbols");
   }
 }
 
@@ -256,15 +254,16 @@ void CheckFirstLines(std::string_view lines, uint64_t first_number, CellCoder ce
       grid.AddRow(row);
       // Most text is beyond doubt after a few rows.
       if (grid.rows() > 1 && std::has_single_bit(grid.rows()) &&
-          FindDoubt(grid, cells, layout).first == Doubt::kDispelled)
+          FindDoubt(grid, cells, layout).doubt == Doubt::kDispelled)
         return;
     }
   } catch (const std::runtime_error&) {
     return;  // The reader will come to this fault, and give its place.
   }
   if (grid.rows() < 2 || grid.symbols().size() == 0) return;
-  if (const auto [doubt, cause] = FindDoubt(grid, cells, layout); doubt == Doubt::kReal)
-    throw FormatError(fmt::format(fmt::runtime(cause), Quote(grid.symbols()[0])), first_number);
+  if (const auto [doubt, cause, remedy] = FindDoubt(grid, cells, layout); doubt == Doubt::kReal)
+    throw FormatError(fmt::format(fmt::runtime(cause), Quote(grid.symbols()[0])), first_number,
+                      remedy);
 }
 
 }  // namespace latent::hmm

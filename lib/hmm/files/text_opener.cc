@@ -45,8 +45,8 @@ bool IsFasta(const SequenceFile& file, TextWindow& window, const SymbolCoder& co
   };
   if (coder.is_letters() || Decide(window, has_residues)) return true;
   if (!coder.grows()) return false;
-  throw formats::FormatError(
-      "'>' opens FASTA, but no line of letters follows; add --plain if it opens a symbol", 1);
+  throw formats::FormatError("'>' opens FASTA, but no line of letters follows", 1,
+                             "add --plain if it opens a symbol");
 }
 
 // Other lines that open with # may be sentences, whose answers are awaited.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <stdexcept>
 #include <utility>
 
 #include "lib/data/data_error.h"
@@ -39,10 +38,13 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
       ReadMatrix(MatrixReader(path, context, inputs.transpose, std::move(*lines)), inputs);
     } catch (const data::DataError& error) {
       if (has_banner || needs_matrix) throw;
-      throw std::runtime_error(formats::WithRemedy(error) + " (if it is text, add --plain)");
+      throw formats::JobError(error.what(), formats::Restatement{formats::WithRemedy(error) +
+                                                                 " (if it is text, add --plain)"});
     }
   } else if (needs_matrix) {
-    throw std::invalid_argument("--vocab, --ids and --transpose are for one matrix, not for text");
+    throw formats::OptionError(
+        "the input is text, not one matrix",
+        formats::Restatement{"--vocab, --ids and --transpose are for one matrix, not for text"});
   } else {
     data::InFile(io::DisplayName(path), [&] { lexicon_.RequireReachable(); });
   }

@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <numeric>
 #include <optional>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -28,7 +27,9 @@ namespace {
 // Each rank opens its own copy of a file, and arrays of different sizes cannot be summed.
 void RequireSameOnAllRanks(uint32_t checksum, std::string_view flag, parallel::Ranks& ranks) {
   if (std::ranges::count(ranks.EachOf(checksum), checksum) == ranks.size()) return;
-  throw std::runtime_error(fmt::format("{}: the ranks see different files under this name", flag));
+  throw formats::JobError(
+      "the ranks see different files under one name",
+      formats::Restatement{fmt::format("{}: the ranks see different files under this name", flag)});
 }
 
 // A matrix for an update must have counted every word of the model, and must add no word that text
@@ -144,7 +145,9 @@ NamedCorpus Read(const TrainFiles& files, const TrainOptions& options,
       text.emplace(inputs, context);
   }
   if (!text && (!files.corpus.stop_words.empty() || files.corpus.options.min_df > 0)) {
-    throw std::invalid_argument("--stop-words and --min-df are for text, not for a matrix");
+    throw formats::OptionError(
+        "a matrix cannot be filtered as text is",
+        formats::Restatement{"--stop-words and --min-df are for text, not for a matrix"});
   }
   if (!text) return ReadMatrices(files, std::move(peeked), options, base, context, ranks);
   const TextCorpus counted = CountText(
@@ -172,7 +175,8 @@ formats::TopicModel Train(const TrainFiles& files, const TrainOptions& options,
   }
   return training.Run(CheckpointFile(files.checkpoint, files.checkpoint_every, job, context));
 } catch (const gibbs::NoGpu& error) {
-  throw formats::JobError(fmt::format("--device cuda: {}", error.what()), error.remedy());
+  throw formats::JobError(error.what(),
+                          formats::Restatement{"--device cuda: " + formats::WithRemedy(error)});
 }
 
 }  // namespace latent::lda
