@@ -123,11 +123,11 @@ class Command {
 
   Usage usage_;
   bool only_describes_ = false;
-  FileClaims files_;
   std::vector<std::string>* input_list_ = nullptr;
   bool verbose_takes_level_ = false;
   Console console_;
   data::Context context_{1, &console_};
+  FileClaims files_{context_};
 };
 
 }  // namespace latent::cli

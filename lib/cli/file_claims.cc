@@ -6,9 +6,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <utility>
 
 #include "lib/cli/flag.h"
-#include "lib/data/folder.h"
 #include "lib/io/input.h"
 
 namespace latent::cli {
@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // The device and inode of a regular file or a folder, whatever it is called.
-std::optional<std::pair<dev_t, ino_t>> Identify(const std::string& path, int standard_stream) {
+std::optional<data::FileIdentity> Identify(const std::string& path, int standard_stream) {
   struct stat status {};
   const int result =
       path == io::kStandardStream ? fstat(standard_stream, &status) : stat(path.c_str(), &status);
@@ -36,14 +36,14 @@ void FileClaims::AddInput(const std::string& path) {
 
 void FileClaims::IdentifyInputs() {
   for (const std::string& input : std::exchange(unidentified_, {})) {
-    const auto add = [&](const std::string& path) {
-      if (const auto identity = Identify(path, STDIN_FILENO)) inputs_.emplace(*identity, input);
-    };
-    add(input);
-    if (!data::IsFolder(input)) continue;
-    const data::FolderContents contents = data::ListFolder(input);
-    for (const std::string& name : contents.files) add(fs::path(input) / name);
-    for (const std::string& name : contents.folders) add(fs::path(input) / name);
+    if (data::IsFolder(input)) {
+      data::FolderContents contents = data::ListFolder(input);
+      for (const data::FileIdentity& identity : contents.identities)
+        inputs_.emplace(identity, input);
+      context_->listed_folders[input] = std::move(contents.files);
+    } else if (const auto identity = Identify(input, STDIN_FILENO)) {
+      inputs_.emplace(*identity, input);
+    }
   }
 }
 

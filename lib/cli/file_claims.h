@@ -1,32 +1,34 @@
 // The files that one command reads and writes, so that none is written twice or over an input.
 #pragma once
 
-#include <sys/types.h>
-
 #include <map>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "lib/data/folder.h"
 
 namespace latent::cli {
 
 // Both throw UsageError. The inputs come first.
 class FileClaims {
  public:
+  // The context gets the files of each folder that has to be walked, so that none is walked twice.
+  explicit FileClaims(io::Context& context) : context_(&context) {}
+
   void AddInput(const std::string& path);
   void AddOutput(const std::string& path);
 
  private:
-  using Identity = std::pair<dev_t, ino_t>;
-
   void IdentifyInputs();
 
+  io::Context* context_;
   bool reads_standard_input_ = false;
   std::vector<std::string> unidentified_;
-  std::map<Identity, std::string> inputs_;  // Each file and folder that is read, and its input.
+  // Each file and folder that is read, and its input.
+  std::map<data::FileIdentity, std::string> inputs_;
   std::set<std::string> output_names_;
-  std::set<Identity> output_files_;
+  std::set<data::FileIdentity> output_files_;
 };
 
 }  // namespace latent::cli

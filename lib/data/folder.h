@@ -1,20 +1,50 @@
-// The one walk of a folder that is given as an input.
+// The files that a job reads, and the one walk of a folder that is given as an input.
 #pragma once
 
+#include <sys/types.h>
+
+#include <optional>
+#include <set>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
+
+#include "lib/data/error_counter.h"
+#include "lib/data/shard.h"
+#include "lib/io/context.h"
 
 namespace latent::data {
 
 bool IsFolder(const std::string& path);
+
+using FileIdentity = std::pair<dev_t, ino_t>;
 
 // Sorted paths within a folder, at any depth, without the hidden ones or Hadoop's marker _SUCCESS.
 // Symbolic links are followed, unless they lead to what is listed anyway. A broken link, and a
 // folder that cannot be read, are listed as files, so that opening them fails.
 struct FolderContents {
   std::vector<std::string> files;
-  std::vector<std::string> folders;
+  std::set<FileIdentity> identities;  // Of the files, and of the folders that were entered.
 };
 FolderContents ListFolder(const std::string& folder);
+
+struct InputFile {
+  std::string path;
+  std::string name;  // Its path below the folder that was given, or else its DisplayName.
+  bool is_in_folder = false;
+  Overlap overlap;   // What the shard has of it,
+  double bytes = 0;  // and the stored size of that.
+};
+
+struct InputList {
+  std::vector<InputFile> files;     // Those of all shards, in order.
+  std::optional<double> bytes = 0;  // The shard's total, which is unknown if an input is a pipe.
+};
+
+// Puts each folder's files in its place. An empty folder, or a path that cannot be opened, is an
+// error now, so that a typo in the last does not waste the run.
+InputList ListInputs(std::span<const std::string> paths, const ErrorPolicy& errors, Shard shard,
+                     const io::Context& context);
 
 }  // namespace latent::data

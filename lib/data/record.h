@@ -41,14 +41,20 @@ struct RecordRequest {
   std::vector<AddedField> added_fields;
 
   bool needs_ids = true;  // A shard then has to count the records before it.
-  bool needs_one_layout =
-      false;  // For passing records on: all files have the same format and header.
-  bool cuts_long_lines = false;  // See LineReader. Each piece of a line is then a record.
+  // For passing records on: all files have the same format and header.
+  bool needs_one_layout = false;
+  bool cuts_long_lines = false;   // See LineReader. Each piece of a line is then a record.
+  bool reads_files_whole = true;  // Whether a file in a folder is one record, or has one a line.
   // A file whose first line opens so is text, whatever its name: fastText's labelled lines.
   std::string text_prefix;
   size_t block_bytes = 256 << 10;
   uint64_t block_lines = UINT64_MAX;
 };
+
+// The fields that every record must have: those of the text, the request's values, and any id.
+// There are none if records are lines or files. Throws an OptionError for settings that do not go
+// together.
+std::vector<std::string> RequiredFields(const RecordInputs& inputs, const RecordRequest& request);
 
 // How the records of one file are written down.
 struct RecordLayout {

@@ -108,12 +108,12 @@ RecordFile::RecordFile(const std::string& path, io::Context& context, const Over
       lines_(opened ? *std::move(opened)
                     : LineReader({path}, context, request.block_bytes, request.block_lines,
                                  inputs.encoding)) {
-  if (inputs.fields.empty() && request.value_fields.empty()) {
+  if (std::vector<std::string> fields = RequiredFields(inputs, request); fields.empty()) {
     layout_ = std::make_shared<RecordLayout>();
     lines_to_check_ = inputs.plain ? 0 : 2;
     if (request.cuts_long_lines) lines_.CutLongLines();
   } else {
-    FindLayout();
+    FindLayout(std::move(fields));
     owes_header_ = overlap.has_start();
   }
   if (overlap.is_all() || layout_->kind == RecordLayout::Kind::kTable) return;
@@ -138,11 +138,7 @@ bool RecordFile::ReadMore(LineBlock& lines) {
 
 // A file is JSON Lines if its name says so or a line opens with a bracket, unless a line above that
 // one names the columns. Only whole lines are looked at, so the pace of a pipe does not matter.
-void RecordFile::FindLayout() {
-  std::vector<std::string> columns = inputs_.fields;
-  columns.insert(columns.end(), request_.value_fields.begin(), request_.value_fields.end());
-  if (!inputs_.id_field.empty()) columns.push_back(inputs_.id_field);
-
+void RecordFile::FindLayout(std::vector<std::string> columns) {
   auto layout = std::make_shared<RecordLayout>(RecordLayout{RecordLayout::Kind::kJson});
   layout_ = layout;
   if (FormatOfName(path_) == FileFormat::kJson) return;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lib/data/line_reader.h"
 #include "lib/data/record.h"
@@ -26,7 +27,7 @@ class RecordFile {
   uint64_t records() const { return records_; }
 
  private:
-  void FindLayout();
+  void FindLayout(std::vector<std::string> columns);
   bool ReadMore(LineBlock& lines);
   bool NextLines(RecordBlock& block);
   bool NextRows(RecordBlock& block);

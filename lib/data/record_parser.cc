@@ -35,10 +35,11 @@ bool IsAlsoSeveralRows(std::string_view row, size_t columns) {
 
 RecordParser::RecordParser(const RecordInputs& inputs, const RecordRequest& request,
                            io::Context& context)
-    : inputs_(inputs), request_(request), context_(context), names_(inputs.fields) {
-  names_.insert(names_.end(), request.value_fields.begin(), request.value_fields.end());
-  if (!inputs.id_field.empty()) names_.push_back(inputs.id_field);
-  required_ = names_.size();
+    : inputs_(inputs),
+      request_(request),
+      context_(context),
+      names_(RequiredFields(inputs, request)),
+      required_(names_.size()) {
   for (const RecordRequest::AddedField& added : request.added_fields) names_.push_back(added.name);
 }
 

@@ -34,7 +34,7 @@ class RecordParser {
   const RecordInputs& inputs_;
   const RecordRequest& request_;
   io::Context& context_;
-  // The text's fields, the values, the id if there is one, and for JSON the added fields.
+  // The RequiredFields, and for JSON the added fields.
   std::vector<std::string> names_;
   size_t required_;  // How many of `names_` a record must have.
   std::unique_ptr<formats::JsonRecordParser> json_;

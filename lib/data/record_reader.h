@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "lib/data/folder.h"
 #include "lib/data/record.h"
 #include "lib/data/record_file.h"
 #include "lib/data/record_parser.h"
@@ -14,8 +14,7 @@ namespace latent::data {
 
 class RecordReader {
  public:
-  // Throws std::invalid_argument for settings that do not go together, and an IoError for a path
-  // that does not exist, so that a typo in the last does not waste the run.
+  // Throws as RequiredFields and ListInputs do.
   RecordReader(RecordInputs inputs, io::Context& context, RecordRequest request = {});
 
   const RecordInputs& inputs() const { return inputs_; }
@@ -32,12 +31,9 @@ class RecordReader {
   RecordParser MakeParser() const { return {inputs_, request_, *context_}; }
 
  private:
-  struct Source {
-    RecordBlock::File file;  // Only a file that is one record has an id.
-    Overlap overlap;
-    double bytes = 0;  // That the shard has of it.
-  };
-
+  bool IsOneRecord(const InputFile& file) const {
+    return file.is_in_folder && !has_fields_ && request_.reads_files_whole;
+  }
   bool NextOfFile(RecordBlock& block);
   bool NextFiles(RecordBlock& block);
   void RequireFirstLayout(RecordBlock& block, const std::string& path);
@@ -45,14 +41,14 @@ class RecordReader {
   io::Context* context_;
   RecordInputs inputs_;
   RecordRequest request_;
-  std::vector<Source> sources_;
-  size_t next_ = 0;  // The source that is being read.
+  bool has_fields_;
+  InputList list_;   // Without the files after the shard.
+  size_t next_ = 0;  // The file that is being read.
   std::optional<LineReader> only_file_;
   std::optional<RecordFile> file_;
   std::shared_ptr<const RecordLayout> first_layout_;
-  uint64_t records_ = 0;  // In the sources before `next_`, and for a folder's files none.
+  uint64_t records_ = 0;  // In the files before `next_`, and for a folder's files none.
   double bytes_done_ = 0;
-  std::optional<double> bytes_in_all_ = 0;  // Unknown if an input is a pipe.
 };
 
 }  // namespace latent::data

@@ -1,7 +1,9 @@
 // What the files of one job have in common. data::Context adds the rest of what a job needs.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "lib/io/change_guard.h"
 #include "lib/io/memory_limit.h"
@@ -14,6 +16,8 @@ struct Context {
   // The job has the process to itself, as a tool's does. Only then may it measure the resident size
   // of the process, or start a thread beyond `threads`.
   bool owns_process = false;
+  // The files below each input folder that the caller has walked, so that the job need not.
+  std::map<std::string, std::vector<std::string>> listed_folders;
   MemoryLimit memory;
   ChangeGuard guard;
 };

@@ -4,12 +4,10 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "formats/fields.h"
 #include "formats/text.h"
-#include "lib/data/folder.h"
 #include "lib/data/record_reader.h"
 #include "lib/fasttext/files/load.h"
 #include "lib/fasttext/predict/predictor.h"
@@ -21,16 +19,6 @@ namespace {
 
 using formats::Quote;
 using Type = data::Field::Type;
-
-// The files of a folder hold lines of examples; a whole file is not one.
-data::RecordInputs WithFolderListed(data::RecordInputs inputs) {
-  const std::filesystem::path folder = inputs.paths.front();
-  if (!data::IsFolder(folder)) return inputs;
-  std::vector<std::string> files = data::ListFolder(folder).files;
-  for (std::string& file : files) file = folder / file;
-  if (!files.empty()) inputs.paths = std::move(files);
-  return inputs;
-}
 
 // Whether the name has a comma or a semicolon, or any such mark beyond ASCII but the middle dots
 // that Catalan and Japanese write inside names.
@@ -120,10 +108,11 @@ ExampleSource ExamplesInFile(const ExampleInputs& inputs, const ExampleRules& ru
     throw data::DataError(name, "has no labels", "name their field with --label-field");
   }
   request.needs_ids = false;
+  request.reads_files_whole = false;
   request.text_prefix = rules.label_prefix;
 
   const auto run = [=, &context](parallel::ThreadPool& pool, const auto& work, const auto& write) {
-    data::RecordReader reader(WithFolderListed(inputs.records), context, request);
+    data::RecordReader reader(inputs.records, context, request);
     std::vector<Job> jobs(parallel::PipelineDepth(pool));
     std::vector<std::optional<data::RecordParser>> parsers(pool.size());
     data::ErrorCounter errors;

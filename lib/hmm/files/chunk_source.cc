@@ -110,7 +110,7 @@ class ChunkSeeker {
 
 class ChunkSource final : public SequenceSource {
  public:
-  ChunkSource(const SequenceFile& file, io::Input& input, const SymbolCoder& coder)
+  ChunkSource(const data::InputFile& file, io::Input& input, const SymbolCoder& coder)
       : input_(input),
         coder_(coder),
         reader_(ChunkReaderOf(input)),
@@ -223,7 +223,7 @@ class ChunkSource final : public SequenceSource {
 
 }  // namespace
 
-std::unique_ptr<SequenceSource> OpenChunkSource(const SequenceFile& file, io::Input& input,
+std::unique_ptr<SequenceSource> OpenChunkSource(const data::InputFile& file, io::Input& input,
                                                 const SymbolCoder& coder) {
   return std::make_unique<ChunkSource>(file, input, coder);
 }

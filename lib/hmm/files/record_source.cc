@@ -23,7 +23,7 @@ using Type = data::Field::Type;
 // `tokens`, the field is one symbol, and the neighbouring records that share an id are a sequence.
 class RecordSource final : public SequenceSource {
  public:
-  RecordSource(const SequenceFile& file, const SymbolCoder& coder, io::Context& context)
+  RecordSource(const data::InputFile& file, const SymbolCoder& coder, io::Context& context)
       : options_(coder.options()),
         stem_(file.name),
         inputs_{.id_field = options_.id_field,
@@ -157,8 +157,8 @@ class RecordSource final : public SequenceSource {
 
 }  // namespace
 
-std::unique_ptr<SequenceSource> OpenRecordSource(const SequenceFile& file, const SymbolCoder& coder,
-                                                 io::Context& context) {
+std::unique_ptr<SequenceSource> OpenRecordSource(const data::InputFile& file,
+                                                 const SymbolCoder& coder, io::Context& context) {
   return std::make_unique<RecordSource>(file, coder, context);
 }
 

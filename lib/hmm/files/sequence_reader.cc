@@ -1,7 +1,6 @@
 #include "lib/hmm/files/sequence_reader.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -12,7 +11,6 @@
 #include "formats/file_kind.h"
 #include "formats/limits.h"
 #include "formats/text.h"
-#include "lib/data/folder.h"
 
 namespace latent::hmm {
 namespace {
@@ -20,14 +18,14 @@ namespace {
 namespace fs = std::filesystem;
 
 // Keeps the fewest last parts of each path that no other path ends in.
-void ShortenNames(std::vector<SequenceFile>& files) {
-  const auto reversed = [](const SequenceFile& file) {
+void ShortenNames(std::vector<data::InputFile>& files) {
+  const auto reversed = [](const data::InputFile& file) {
     const std::string path = '/' + fs::path(io::DisplayName(file.path)).lexically_normal().string();
     return std::string(path.rbegin(), path.rend());
   };
   std::set<std::string> all;
-  for (const SequenceFile& file : files) all.insert(reversed(file));
-  for (SequenceFile& file : files) {
+  for (const data::InputFile& file : files) all.insert(reversed(file));
+  for (data::InputFile& file : files) {
     const auto own = all.find(reversed(file));
     size_t shared = file.is_in_folder ? file.name.size() : 0;
     const auto differ_from = [&](const std::string& other) {
@@ -40,46 +38,13 @@ void ShortenNames(std::vector<SequenceFile>& files) {
   }
 }
 
-// Lists the files of which the shard has a part. A path that does not exist is an IoError now, so
-// that a typo in the last does not waste the run.
-std::vector<SequenceFile> ListSequenceFiles(const std::vector<std::string>& paths,
-                                            const SequenceOptions& options) {
-  std::vector<SequenceFile> files;
-  for (const std::string& path : paths) {
-    if (!data::IsFolder(path)) {
-      if (path != io::kStandardStream &&
-          access(path.c_str(), options.errors.skips() ? F_OK : R_OK) != 0)
-        throw io::IoError::FromErrno(path, "open");
-      files.push_back({path, io::DisplayName(path)});
-      continue;
-    }
-    const std::vector<std::string> names = data::ListFolder(path).files;
-    if (names.empty()) throw data::DataError(path, "the folder has no files");
-    for (const std::string& name : names) files.push_back({fs::path(path) / name, name, true});
-  }
-  if (options.shortens_names) ShortenNames(files);
-
-  std::vector<std::string> all(files.size());
-  std::ranges::transform(files, all.begin(), &SequenceFile::path);
-  const std::vector<data::Overlap> overlaps = data::Overlaps(all, options.shard);
-  for (size_t i = 0; i < files.size(); ++i) {
-    files[i].overlap = overlaps[i];
-    std::error_code is_stream;
-    const data::Interval bytes = overlaps[i].Of(
-        fs::file_size(all[i] == io::kStandardStream ? "/dev/stdin" : all[i], is_stream));
-    if (!is_stream) files[i].bytes = bytes.end - bytes.begin;
-  }
-  std::erase_if(files, [](const SequenceFile& file) { return file.overlap.bytes.empty(); });
-  return files;
-}
-
 }  // namespace
 
 SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder,
                                SequenceOptions options, data::Context& context)
     : context_(context),
       coder_(std::move(coder)),
-      files_(ListSequenceFiles(paths, options)),
+      list_(data::ListInputs(paths, options.errors, options.shard, context)),
       sink_(options.spellings) {
   coder_.SetOptions(std::move(options));
   if (!options_.field.empty() && (options_.per == SequenceOptions::Per::kFile ||
@@ -87,10 +52,9 @@ SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCode
     throw formats::OptionError(
         "only records of one token each can be joined, and not in a shard",
         formats::Restatement{"with --field, only --tokens joins records, and it excludes --shard"});
-  for (const SequenceFile& file : files_) {
-    bytes_in_all_ =
-        bytes_in_all_ && file.bytes ? std::optional(*bytes_in_all_ + *file.bytes) : std::nullopt;
-  }
+  if (options_.shortens_names) ShortenNames(list_.files);
+  std::erase_if(list_.files,
+                [](const data::InputFile& file) { return file.overlap.bytes.empty(); });
 }
 
 bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
@@ -98,7 +62,7 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
   filled_ = 0;
   while (batch.pieces.empty()) {
     if (error_) std::rethrow_exception(error_);
-    if (source_ == nullptr && next_file_ == files_.size()) break;
+    if (source_ == nullptr && next_file_ == list_.files.size()) break;
     try {
       Fill(batch, capacity);
     } catch (const formats::FormatError& error) {
@@ -107,7 +71,7 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
     } catch (const BadRecord& error) {
       SkipOrFail(error, batch);
     } catch (const std::runtime_error& error) {
-      if (!inside_sequence_) name_ = {files_[next_file_ - 1].name};
+      if (!inside_sequence_) name_ = {list_.files[next_file_ - 1].name};
       SkipOrFail(error, batch);
       source_.reset();
     }
@@ -155,8 +119,8 @@ data::DataError SequenceReader::ErrorAt(SymbolPlace place, const formats::JobErr
 }
 
 void SequenceReader::OpenNextFile() {
-  bytes_done_ += next_file_ > 0 ? files_[next_file_ - 1].bytes.value_or(0) : 0;
-  const SequenceFile& file = files_[next_file_++];
+  bytes_done_ += next_file_ > 0 ? list_.files[next_file_ - 1].bytes : 0;
+  const data::InputFile& file = list_.files[next_file_++];
   if (!options_.field.empty()) {
     source_ = OpenRecordSource(file, coder_, context_);
     return;
@@ -170,13 +134,13 @@ void SequenceReader::OpenNextFile() {
 }
 
 void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
-  batch.input = io::DisplayName(files_[source_ ? next_file_ - 1 : next_file_].path);
+  batch.input = io::DisplayName(list_.files[source_ ? next_file_ - 1 : next_file_].path);
   if (source_ == nullptr) OpenNextFile();
   batch.fraction.reset();
-  if (input_ && bytes_in_all_ > 0) {
+  if (input_ && list_.bytes > 0) {
     const double read =
-        std::min<double>(input_->stored_bytes_read(), *files_[next_file_ - 1].bytes);
-    batch.fraction = (bytes_done_ + read) / *bytes_in_all_;
+        std::min<double>(input_->stored_bytes_read(), list_.files[next_file_ - 1].bytes);
+    batch.fraction = (bytes_done_ + read) / *list_.bytes;
   }
   while (source_ != nullptr && filled_ < capacity && batch.HasRoomForPiece()) {
     if (!inside_sequence_) {

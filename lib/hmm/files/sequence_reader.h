@@ -48,10 +48,9 @@ class SequenceReader final : public BatchSource {
   data::Context& context_;
   SymbolCoder coder_;
   const SequenceOptions& options_ = coder_.options();
-  std::vector<SequenceFile> files_;
+  data::InputList list_;  // Only the files of which the shard has a part.
   size_t next_file_ = 0;
   double bytes_done_ = 0;
-  std::optional<double> bytes_in_all_ = 0;
   std::optional<io::Input> input_;
   std::unique_ptr<SequenceSource> source_;  // Null between files.
   UncountedLines uncounted_;

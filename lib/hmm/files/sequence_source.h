@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,19 +12,11 @@
 #include "formats/bytes.h"
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/data_error.h"
-#include "lib/data/shard.h"
+#include "lib/data/folder.h"
 #include "lib/hmm/files/symbol_coder.h"
 #include "lib/io/input.h"
 
 namespace latent::hmm {
-
-struct SequenceFile {
-  std::string path;
-  std::string name;  // The stem of its sequences' names.
-  bool is_in_folder = false;
-  data::Overlap overlap;
-  std::optional<double> bytes;  // That the shard has of it. A pipe's are unknown.
-};
 
 // A record that cannot be read. Its source can go on with the next.
 class BadRecord : public data::DataError {
@@ -94,11 +85,12 @@ class SequenceSource {
   virtual Stop ReadSymbols(SymbolSink& sink, bool may_wait) = 0;
 };
 
-// The input and the coder outlive a source. A fault in the file is a FormatError.
-std::unique_ptr<SequenceSource> OpenChunkSource(const SequenceFile& file, io::Input& input,
+// The input and the coder outlive a source. A file's name is the stem of its sequences' names, and
+// a fault in the file is a FormatError.
+std::unique_ptr<SequenceSource> OpenChunkSource(const data::InputFile& file, io::Input& input,
                                                 const SymbolCoder& coder);
-std::unique_ptr<SequenceSource> OpenRecordSource(const SequenceFile& file, const SymbolCoder& coder,
-                                                 io::Context& context);
+std::unique_ptr<SequenceSource> OpenRecordSource(const data::InputFile& file,
+                                                 const SymbolCoder& coder, io::Context& context);
 
 // The first sequences of a shard, if their lines are counted from its start.
 struct UncountedLines {
@@ -109,7 +101,7 @@ struct UncountedLines {
 
 // Tells which form of text the input has. The source is null if the shard has none of its
 // sequences. Sets `uncounted` if the source has such sequences.
-std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Input& input,
+std::unique_ptr<SequenceSource> OpenTextSource(const data::InputFile& file, io::Input& input,
                                                const SymbolCoder& coder, UncountedLines& uncounted);
 
 }  // namespace latent::hmm

@@ -28,7 +28,7 @@ bool Decide(TextWindow& window, const Ask& ask) {
   return answer.value_or(false);
 }
 
-bool IsFasta(const SequenceFile& file, TextWindow& window, const SymbolCoder& coder) {
+bool IsFasta(const data::InputFile& file, TextWindow& window, const SymbolCoder& coder) {
   if (coder.has_fasta_marks() || (coder.is_tagger() && !coder.is_letters())) return false;
   if (data::FormatOfName(file.path) == data::FileFormat::kFasta) return true;
   // Looking past an empty line holds up its answer, so that is done only where letters are likely.
@@ -97,7 +97,7 @@ void SettleOnHead(std::string_view lines, CellCoder& cells) {
   }
 }
 
-SequenceText KindOf(const SequenceFile& file, const SequenceOptions& options, bool has_sentences,
+SequenceText KindOf(const data::InputFile& file, const SequenceOptions& options, bool has_sentences,
                     io::Context& context) {
   if (options.per == Per::kFile) return SequenceText::kWhole;
   if (has_sentences) return SequenceText::kSentences;
@@ -109,7 +109,7 @@ SequenceText KindOf(const SequenceFile& file, const SequenceOptions& options, bo
 
 }  // namespace
 
-std::unique_ptr<SequenceSource> OpenTextSource(const SequenceFile& file, io::Input& input,
+std::unique_ptr<SequenceSource> OpenTextSource(const data::InputFile& file, io::Input& input,
                                                const SymbolCoder& coder,
                                                UncountedLines& uncounted) {
   const SequenceOptions& options = coder.options();

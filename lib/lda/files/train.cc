@@ -11,6 +11,7 @@
 
 #include "formats/text.h"
 #include "lib/data/data_error.h"
+#include "lib/data/folder.h"
 #include "lib/lda/files/checkpoint_file.h"
 #include "lib/lda/files/corpus_partition.h"
 #include "lib/lda/files/read_corpus.h"
@@ -138,7 +139,7 @@ NamedCorpus Read(const TrainFiles& files, const TrainOptions& options,
       peeked = std::move(*lines);
       text.reset();
     }
-  } else if (may_be_text && (says_text || std::filesystem::is_directory(path))) {
+  } else if (may_be_text && (says_text || data::IsFolder(path))) {
     text.emplace(inputs, context);
   } else if (may_be_text && std::filesystem::is_regular_file(path)) {
     if (data::LineReader lines({path}, context); !IsMatrix(path, lines))
