@@ -44,6 +44,10 @@ std::optional<FileKind> IdentifyKind(std::string_view head) {
   return std::nullopt;
 }
 
+bool OpensAsXml(std::string_view line) {
+  return line.starts_with("<?xml") || line.starts_with("<mediawiki");
+}
+
 void RequireKind(std::string_view head, const FileKind& expected) {
   if (head.starts_with(expected.magic)) return;
   if (head.empty()) throw FormatError(fmt::format("empty, not {}", expected.description));

@@ -27,6 +27,9 @@ std::span<const FileKind> KnownKinds();
 
 std::optional<FileKind> IdentifyKind(std::string_view head);
 
+// Whether a first line is XML's declaration, or opens a Wikipedia dump, which has none.
+bool OpensAsXml(std::string_view line);
+
 // Throws a FormatError unless `head` opens with the magic number of `expected`.
 void RequireKind(std::string_view head, const FileKind& expected);
 

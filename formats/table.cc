@@ -32,11 +32,9 @@ Cell ScanCell(std::string_view text, char separator) {
   };
   size_t at = text.find_first_not_of(' ');
   if (at == kNone || text[at] != '"') return unquoted(Cell::Quotes::kAbsent);
-  do {
-    at = text.find('"', at + 1);
-    if (at == kNone) return unquoted(Cell::Quotes::kStillOpen);
-  } while (text.substr(++at).starts_with('"'));
-  at = std::min(text.find_first_not_of(" \r", at), text.size());
+  const size_t size = EndOfQuotes(text.substr(at), /*may_span_lines=*/true);
+  if (size == kNone) return unquoted(Cell::Quotes::kStillOpen);
+  at = std::min(text.find_first_not_of(" \r", at + size), text.size());
   const bool ends_cell = at == text.size() || text[at] == separator || text[at] == '\n';
   return ends_cell ? Cell{Cell::Quotes::kEnclose, at} : unquoted(Cell::Quotes::kStray);
 }
@@ -64,6 +62,15 @@ std::optional<TableHeader> HeaderAt(std::string_view text, size_t begin, char se
 }
 
 }  // namespace
+
+size_t EndOfQuotes(std::string_view text, bool may_span_lines) {
+  size_t end = 0;
+  while (end < text.size() && text[end] == '"') {
+    const size_t closing = text.find('"', end + 1);
+    end = closing == kNone ? kNone : closing + 1;
+  }
+  return may_span_lines || text.substr(0, end).find('\n') == kNone ? end : 0;
+}
 
 size_t RowLength(std::string_view text, char separator, bool is_all) {
   // Only a quote can carry a row past its line, so the cells of other lines are not looked at.
@@ -183,6 +190,14 @@ void AppendQuotedCell(std::string& out, std::string_view text) {
 void AppendCsvCell(std::string& out, std::string_view text) {
   if (OpensLikeFormula(Trimmed(text))) return AppendQuotedCell(out, "'" + std::string(text));
   AppendQuotedCell(out, text);
+}
+
+void AppendLoneCell(std::string& out, std::string_view row) {
+  if (ScanCell(row, kNoSeparator).quotes == Cell::Quotes::kEnclose) {
+    out += Trimmed(row);
+  } else {
+    AppendQuotedCell(out, StrippedToken(row));
+  }
 }
 
 }  // namespace latent::formats

@@ -18,6 +18,10 @@ namespace latent::formats {
 // The separator of a table with one column, in which a comma is text.
 inline constexpr char kNoSeparator = '\n';
 
+// The place after the quote that closes the one with which `text` opens, or npos if the text ends
+// first. It is 0 if the text opens with no quote, or if the pair spans lines and may not.
+size_t EndOfQuotes(std::string_view text, bool may_span_lines = false);
+
 // The length of the first row of `text`, with its LF. A quoted cell may hold line breaks. Unless
 // `is_all` says that no more text follows, the result is npos while the row could still go on.
 size_t RowLength(std::string_view text, char separator, bool is_all = true);
@@ -64,6 +68,8 @@ std::optional<TableHeader> FindHeader(std::string_view text, std::span<const std
 void AppendQuotedCell(std::string& out, std::string_view text);
 // The same, with an apostrophe before what a spreadsheet would run.
 void AppendCsvCell(std::string& out, std::string_view text);
+// Appends the row of a table with one column as a cell that can have neighbours.
+void AppendLoneCell(std::string& out, std::string_view row);
 
 // Whether a spreadsheet would take the text for a formula. A number such as -1 is none.
 bool OpensLikeFormula(std::string_view text);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats/fields.h"
+#include "formats/file_kind.h"
 #include "formats/limits.h"
 #include "formats/text.h"
 #include "formats/utf8_check.h"
@@ -91,8 +92,7 @@ void RequirePlainText(const std::string& path, std::string_view lines) {
   if (named == FileFormat::kCsv || named == FileFormat::kTsv || OpensWithHeader(lines)) {
     refuse("a table", "name the text's column with --field");
   }
-  if (line.starts_with("<?xml") || line.starts_with("<mediawiki"))
-    refuse("XML", "take the text out of it first");
+  if (formats::OpensAsXml(line)) refuse("XML", "take the text out of it first");
   if (line == "WARC/1.0" || line == "WARC/1.1") refuse("a web archive", "convert it to JSON Lines");
   if (formats::LowerCase(line.substr(0, 16)).starts_with("%%matrixmarket"))
     refuse("a matrix of counts", "give the text itself");

@@ -45,8 +45,7 @@ void RecordWriter::AppendRecord(std::string& out, const RecordLayout& layout, co
   const size_t end = format_ == FileFormat::kJson ? raw.rfind('}') : raw.find_last_not_of('\r') + 1;
   // The only cell of a row needed no quotes, until it was given neighbours.
   if (format_ != FileFormat::kJson && layout.header.separator == formats::kNoSeparator) {
-    formats::AppendQuotedCell(out,
-                              formats::RowSplitter().Split(raw, formats::kNoSeparator).front());
+    formats::AppendLoneCell(out, raw);
   } else {
     out += raw.substr(0, end);
   }

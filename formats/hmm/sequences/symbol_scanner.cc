@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "formats/fields.h"
+#include "formats/table.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -68,16 +69,6 @@ std::string FindSeparators(std::string_view line, std::string_view possible_symb
     follows_space = false;
   }
   return found;
-}
-
-size_t EndOfQuotes(std::string_view text) {
-  size_t at = 0;
-  while (text.substr(at).starts_with('"')) {
-    at = text.find_first_of("\"\n", at + 1);
-    if (at == std::string_view::npos) return at;
-    if (text[at++] == '\n') return 0;
-  }
-  return at;
 }
 
 SymbolScanner::SymbolScanner(Options options)

@@ -19,10 +19,6 @@ inline constexpr std::string_view kUsualSeparators = " \t,;";
 // of one of the `possible_symbols`.
 std::string FindSeparators(std::string_view line, std::string_view possible_symbols);
 
-// The place after the quote that closes the one with which `text` opens. It is 0 if there is no
-// such pair on the line, and npos if the text ends first.
-size_t EndOfQuotes(std::string_view text);
-
 // The scanner takes from the front of text that arrives in parts. What it leaves must come again at
 // the front of the next part.
 class SymbolScanner {

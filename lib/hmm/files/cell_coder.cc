@@ -99,6 +99,12 @@ std::string_view CellCoder::TakeToken(std::string_view& line) const {
   return formats::Trimmed(cell);
 }
 
+bool CellCoder::IsBlankRow(std::string_view line) const {
+  const auto is_blank = [&](char separator) { return formats::IsBlankRow(line, separator); };
+  return !line.empty() && (is_settled() ? is_blank(separator_)
+                                        : std::ranges::any_of(formats::kUsualSeparators, is_blank));
+}
+
 // Among words, and among tokens before tabs, a quote is punctuation.
 bool CellCoder::HasQuotes(std::string_view cell) const {
   if (!cell.starts_with('"')) return false;

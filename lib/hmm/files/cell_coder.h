@@ -11,11 +11,6 @@
 
 namespace latent::hmm {
 
-// Whether a line has nothing but blanks and the usual separators.
-inline bool IsEmptyRow(std::string_view line) {
-  return !line.empty() && line.find_first_not_of(" \t,;\r\n") == std::string_view::npos;
-}
-
 // The separator is the one that the options or the file's name give, or else the only one that the
 // first line with any holds. Where it was not given, a symbol that holds another is refused.
 class CellCoder {
@@ -38,6 +33,8 @@ class CellCoder {
   // Removes the first cell and its separator from a line of tokens, and returns the cell.
   std::string_view TakeToken(std::string_view& line) const;
 
+  // Whether there is a line, and its cells are all empty at the separator, or at any that may come.
+  bool IsBlankRow(std::string_view line) const;
   bool IsEmpty(std::string_view cell) const {
     return cell.empty() || (HasQuotes(cell) && cell == "\"\"");
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/fields.h"
+#include "formats/file_kind.h"
 #include "formats/hmm/sequences/fasta.h"
 #include "formats/hmm/symbol_kinds.h"
 #include "formats/text.h"
@@ -214,7 +215,7 @@ Verdict FindDoubt(const Grid& grid, const CellCoder& cells, TextLayout layout) {
 
 void CheckFirstLine(std::string_view line, uint64_t number, const SymbolCoder& coder) {
   line = formats::Stripped(line);
-  if (line.starts_with("<?xml"))
+  if (formats::OpensAsXml(line))
     throw FormatError("this is XML", number, "give the symbols alone, or add --plain");
   const std::string_view word = line.substr(0, line.find_first_of(formats::kUsualSeparators));
   if (coder.alphabet().Find(word) != Alphabet::kAbsent && !coder.grows()) return;

@@ -79,7 +79,7 @@ Preamble SkipPreamble(TextWindow& window, CellCoder& cells) {
     skip_line();
   }
   if (cells.options().header != true) return preamble;
-  while (IsEmptyRow(line = *window.PeekLine())) skip_line();
+  while (cells.IsBlankRow(line = *window.PeekLine())) skip_line();
   preamble.settles_header = line.find_first_of("\t,;") < line.find_last_not_of(" \t,;\r\n");
   skip_line();
   return preamble;

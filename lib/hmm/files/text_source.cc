@@ -23,7 +23,8 @@ bool TextSource::WouldWait() {
 bool TextSource::NextSequence(formats::SequenceName& name) {
   const bool has_names = cells_.options().id_column && !is_one_sequence();
   const bool skips_empty_rows = has_names || (cells_.is_named_table() && !is_one_sequence());
-  for (; skips_empty_rows && IsEmptyRow(*window_.PeekLine()); ++sequences_) window_.SkipLine();
+  for (; skips_empty_rows && cells_.IsBlankRow(*window_.PeekLine()); ++sequences_)
+    window_.SkipLine();
   if (is_one_sequence() ? sequences_ > 0 : window_.text().empty() && !window_.Extend())
     return false;
   name.stem = first_.stem;
