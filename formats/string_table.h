@@ -17,7 +17,7 @@ namespace latent::formats {
 struct HashedString {
   std::string_view text;
   uint64_t head = 0;  // The first eight bytes, padded with zeros.
-  uint32_t hash = 0;  // Its top four bits are the size, or 9 for any longer string.
+  uint32_t hash = 0;  // The top four bits are the size, or 9 for any longer string.
 
   HashedString() = default;
   explicit HashedString(std::string_view bytes) : HashedString(bytes, Load(bytes)) {}

@@ -108,7 +108,7 @@ class Command {
   bool Given(std::string_view name) const;  // By a flag's last name.
   // For flags that would do nothing: the UsageError "NAME REASON" if one of them was given.
   void Refuse(const std::vector<std::string>& names, std::string_view reason) const;
-  // It reports to the console. Flags may write to it.
+  // The context reports to the console. Flags may write to it.
   data::Context& context() { return context_; }
   Console& console() { return console_; }
   // For a file that a Custom flag names.

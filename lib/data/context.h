@@ -12,7 +12,7 @@
 
 namespace latent::data {
 
-// It serves one job at a time, and outlives the job's readers and outputs.
+// A context serves one job at a time, and outlives the job's readers and outputs.
 class Context : public io::Context {
  public:
   // Without an observer, nothing is reported.

@@ -10,7 +10,7 @@
 
 namespace latent::data {
 
-// Its message is "file: cause" or "file:line: cause".
+// The message is "file: cause" or "file:line: cause".
 class DataError : public formats::JobError {
  public:
   DataError(std::string_view file, std::string_view cause, std::string remedy = "")

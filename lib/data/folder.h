@@ -31,14 +31,14 @@ FolderContents ListFolder(const std::string& folder);
 
 struct InputFile {
   std::string path;
-  std::string name;  // Its path below the folder that was given, or else its DisplayName.
+  std::string name;  // The path below the folder that was given, or else the DisplayName.
   bool is_in_folder = false;
-  Overlap overlap;   // What the shard has of it,
+  Overlap overlap;   // The shard's part of the file,
   double bytes = 0;  // and the stored size of that.
 };
 
 struct InputList {
-  std::vector<InputFile> files;     // Those of all shards, in order.
+  std::vector<InputFile> files;     // The files of all shards, in order.
   std::optional<double> bytes = 0;  // The shard's total, which is unknown if an input is a pipe.
 };
 

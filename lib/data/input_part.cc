@@ -38,8 +38,8 @@ uint64_t LinesBefore(const std::string& path, io::Context& context, uint64_t pos
 
 std::function<uint64_t()> LazyLinesBefore(const std::string& path, io::Context& context,
                                           uint64_t position, const std::string& encoding) {
-  constexpr uint64_t kFarthest = uint64_t{4} << 30;
-  if (position > kFarthest) return nullptr;
+  constexpr uint64_t kMaxPosition = uint64_t{4} << 30;
+  if (position > kMaxPosition) return nullptr;
   const auto lines =
       std::async(std::launch::deferred, LinesBefore, path, std::ref(context), position, encoding)
           .share();

@@ -47,7 +47,7 @@ class LineReader {
   std::vector<char> buffer_;
   std::string left_over_;  // Read, but not yet in any block.
   uint64_t position_ = 0;
-  LineBlock place_;  // That of the next block. It has no text.
+  LineBlock place_;  // The next block's file and line, without any text.
 };
 
 }  // namespace latent::data

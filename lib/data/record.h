@@ -93,7 +93,7 @@ struct RecordBlock {
   };
 
   std::shared_ptr<const RecordLayout> layout;
-  LineBlock lines;  // Its `fraction` is that of all the inputs, for any kind of block.
+  LineBlock lines;  // `lines.fraction` counts all the inputs, in any kind of block.
   std::vector<Row> rows;
   std::vector<File> files;
   std::optional<DataError> unreadable;  // In place of records: why the rest of a file is skipped.

@@ -39,7 +39,7 @@ class RecordFile {
   LineReader lines_;
   std::shared_ptr<const RecordLayout> layout_;
   LineBlock unread_;       // Taken from `lines_`, but in no block yet.
-  uint64_t position_ = 0;  // That of `unread_` in the text of a table.
+  uint64_t position_ = 0;  // Where `unread_` starts in the text of a table.
   bool owes_header_ = false;
   int lines_to_check_ = 0;  // Of plain text, for another format. Each is checked as it comes.
   std::string first_line_;  // If it is short enough to be a header.

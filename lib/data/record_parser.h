@@ -40,7 +40,7 @@ class RecordParser {
   std::unique_ptr<formats::JsonRecordParser> json_;
   formats::RowSplitter splitter_;
   std::shared_ptr<const RecordLayout> table_;
-  std::vector<size_t> columns_;  // Those of `table_` that have the required names.
+  std::vector<size_t> columns_;  // The column of `table_` for each required name.
   std::vector<Field> cells_;
   std::string text_;
 };

@@ -19,8 +19,8 @@ inline Field TextField(std::string_view text) {
 }
 inline Field NumberField(std::string_view digits) { return {Field::Type::kNumber, digits, digits}; }
 
-// The format that records keep when they are passed on. That of one column is `named`, if the
-// output's name gives a table's.
+// The format that records keep when they are passed on. A table of one column takes the format
+// `named` by the output, if that is CSV or TSV.
 FileFormat FormatOf(const RecordLayout& layout, std::optional<FileFormat> named = std::nullopt);
 
 // Threads may share one.

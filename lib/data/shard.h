@@ -24,7 +24,7 @@ struct Shard {
   bool is_whole() const { return count == 1; }
   bool is_last() const { return index + 1 == count; }
 
-  // Its even share of `total` things.
+  // The shard's even share of `total` things.
   Interval Of(uint64_t total) const;
 };
 

@@ -11,7 +11,7 @@
 
 namespace latent::io {
 
-// Its message is "name: cause".
+// The message is "name: cause".
 class IoError : public std::runtime_error {
  public:
   IoError(std::string_view name, std::string_view cause);

@@ -30,7 +30,7 @@ class Input {
 
   Context& context() const { return *context_; }
 
-  // Its DisplayName.
+  // The DisplayName of the path.
   const std::string& name() const;
 
   // From here on, reads UTF-8 with LF or CRLF line ends; see encoding.h.

@@ -10,7 +10,7 @@
 
 namespace latent::io {
 
-// Its draft is discarded unless it is published.
+// The temporary file is discarded unless it is published.
 class PendingFile {
  public:
   // An unnamed file leaves nothing behind even after SIGKILL. Where the file system has none, as on

@@ -61,7 +61,7 @@ class TaggedTextParser {
   bool is_conll_u_ = false;
   bool is_header_settled_ = false;
   size_t lines_to_skip_ = 0;  // The header, and any title above it.
-  std::string header_;        // It comes again in files that were joined.
+  std::string header_;        // The header comes again in files that were joined.
   size_t word_column_ = 0;
   size_t tag_column_ = 1;
   size_t columns_ = 0;  // In the first row, with and without the empty ones at its end.

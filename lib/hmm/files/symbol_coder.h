@@ -45,7 +45,7 @@ class SymbolCoder {
   bool is_letters() const { return is_letters_; }
   // Whether a symbol of the model opens as a FASTA header does.
   bool has_fasta_marks() const { return has_fasta_marks_; }
-  // Those of kUsualSeparators that occur inside the model's symbols.
+  // The kUsualSeparators that occur inside the model's symbols.
   std::string_view inner_separators() const { return inner_separators_; }
   bool has_wide_spaces() const { return has_wide_spaces_; }
 
