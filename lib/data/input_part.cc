@@ -13,8 +13,7 @@ InputPart TextPart(const std::string& path, io::Context& context, const Overlap&
   if (overlap.is_all()) return {path};
   if (overlap.bytes.end == 0) return {path, {0, 0}};
   if (overlap.bytes.begin == overlap.size) return {path, {UINT64_MAX, UINT64_MAX}};
-  io::Input input(path, context);
-  ExpectText(input, encoding);
+  io::Input input = OpenText(path, context, encoding);
   const double passed = input.seekable_size() ? overlap.bytes.begin : 0;
   return {path, overlap.Of(input.Discard(UINT64_MAX)), (overlap.bytes.end - passed) / overlap.size};
 }
@@ -23,8 +22,7 @@ uint64_t LinesBefore(const std::string& path, io::Context& context, uint64_t pos
                      const std::string& encoding) {
   constexpr uint64_t kStep = 128 << 10;
   if (position == 0) return 0;
-  io::Input input(path, context);
-  ExpectText(input, encoding);
+  io::Input input = OpenText(path, context, encoding);
   std::vector<char> buffer(kStep);
   uint64_t line_feeds = 0;
   bool inside_line = false;

@@ -16,9 +16,9 @@ void ExpectText(io::Input& input, const std::string& encoding) {
   input.DecodeAsText(encoding);
 }
 
-io::Input OpenText(const std::string& path, io::Context& context) {
+io::Input OpenText(const std::string& path, io::Context& context, const std::string& encoding) {
   io::Input input(path, context);
-  ExpectText(input);
+  ExpectText(input, encoding);
   return input;
 }
 

@@ -13,7 +13,7 @@ namespace latent::data {
 // read as bytes.
 void ExpectText(io::Input& input, const std::string& encoding = "");
 
-io::Input OpenText(const std::string& path, io::Context& context);
+io::Input OpenText(const std::string& path, io::Context& context, const std::string& encoding = "");
 
 // A binary file of this kind, mapped if possible. A wrong kind is refused before it is read in.
 io::MappedFile OpenBinary(const std::string& path, io::Context& context,

@@ -123,9 +123,8 @@ void RecordParser::RequireValid(std::string_view text) const {
 void RecordParser::ReadFile(const RecordBlock::File& file, Record& record) {
   record = {
       .raw = file.path, .line_end = "\n", .id = {.type = Field::Type::kString, .text = file.id}};
-  io::Input input(file.path, context_);
-  ExpectText(input, inputs_.encoding);
-  record.text = text_ = input.ReadAll(formats::kMaxLineBytes);
+  record.text = text_ =
+      OpenText(file.path, context_, inputs_.encoding).ReadAll(formats::kMaxLineBytes);
   InFile(file.path, [&] { RequireValid(text_); });
   if (!inputs_.plain) RequirePlainText(file.path, text_);
 }

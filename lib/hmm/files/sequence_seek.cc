@@ -13,14 +13,10 @@
 namespace latent::hmm {
 namespace {
 
+using data::OpenText;
+
 // No cut follows a longer blank line, so that what lies further back never decides one.
 constexpr uint64_t kMaxGap = 64;
-
-io::Input OpenText(const std::string& path, io::Context& context, const std::string& encoding) {
-  io::Input input(path, context);
-  data::ExpectText(input, encoding);
-  return input;
-}
 
 // The places where the text can be cut, on either side of a target. Its two ends are such places.
 struct Neighbours {
