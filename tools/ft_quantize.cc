@@ -33,16 +33,13 @@ int main(int argc, char** argv) {
   command.Threads("--thread");
   command.Output(output_path, "The smaller model").Required();
   command.VerbosityLevel();
+  for (const char* name : {"--cutoff", "--retrain", "--dsub", "--qnorm", "--qout"})
+    command.Declared(name).Excludes("--rows");
+  for (const char* name : {"--input", "--label-prefix", "--field", "--encoding", "--plain",
+                           "--on-error", "--epoch", "--lr"})
+    command.Declared(name).Needs("--retrain");
 
   return command.Run(argc, argv, [&] {
-    if (command.Given("--rows")) {
-      command.Refuse({"--cutoff", "--retrain", "--dsub", "--qnorm", "--qout"}, "excludes --rows");
-    }
-    if (!command.Given("--retrain")) {
-      command.Refuse({"--input", "--label-prefix", "--field", "--encoding", "--plain", "--on-error",
-                      "--epoch", "--lr"},
-                     "needs --retrain");
-    }
     if (command.Given("--input") && !command.Given("--cutoff"))
       command.Refuse({"--retrain"}, "needs --cutoff");
 

@@ -16,8 +16,15 @@ int main(int argc, char** argv) {
                  "A classifier, or word vectors, which also go to PREFIX.vec");
   command.Switch("--exact", training.options().exact,
                  "Write fastText's bytes: take its defaults and the file's order, on one thread");
+  // ft-compat, like fastText, ignores these where they do nothing.
+  for (const char* name : {"--cropMin", "--cropMax", "--cropUnit"})
+    command.Declared(name).Needs("--cropProb");
+  for (const char* name : {"--autotune-duration", "--autotune-metric", "--autotune-predictions",
+                           "--autotune-modelsize"})
+    command.Declared(name).Needs("--autotune-validation");
+
   return command.Run(argc, argv, [&] {
-    training.ResolveOwnFlags();
+    training.DropOutputSuffix();
     training.Run(/*always_vec=*/false);
   });
 }

@@ -33,6 +33,8 @@ int main(int argc, char** argv) {
   command.Switch("--vocabulary", vocabulary, "Read nothing, and write the model's .vec file")
       .Excludes("INPUT");
   command.AllowOnlyOne({"--sentences", "--neighbours", "--analogies", "--vocabulary"});
+  for (const char* name : {"--field", "--encoding", "--plain", "--on-error"})
+    command.Declared(name).Excludes("--vocabulary");
   command.Number("-k", queries.k, {1}, "How many nearest words");
   command.Threads();
   command.Output(output_path, "The answers");
@@ -40,8 +42,6 @@ int main(int argc, char** argv) {
   return command.Run(argc, argv, [&] {
     const bool lists = queries.kind == Kind::kNeighbours || queries.kind == Kind::kAnalogies;
     if (!lists) command.Refuse({"-k"}, "needs --neighbours or --analogies");
-    if (vocabulary)
-      command.Refuse({"--field", "--encoding", "--plain", "--on-error"}, "excludes --vocabulary");
 
     const bool has_tabs = lists || !inputs.id_field.empty();
     io::Output output = command.OpenOutput(

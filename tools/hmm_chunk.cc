@@ -21,7 +21,6 @@ int main(int argc, char** argv) {
   hmm::SequenceOptions reading;
   std::string output_path;
   size_t chunk_size = formats::kDefaultChunkSize;
-
   bool names = false;
 
   cli::DeclareSequenceInputs(command, inputs, reading);
@@ -35,13 +34,12 @@ int main(int argc, char** argv) {
       .Excludes("--tokens");
   command.Threads().help = "Threads that decode bzip2";
   command.Output(output_path, "The chunk file, or the text");
+  for (const char* name :
+       {"--per", "--plain", "--chunk-size", "--separator", "--header", "--no-header", "--id-column",
+        "--field", "--encoding", "--unknown", "--on-error"})
+    command.Declared(name).Excludes("--unchunk");
 
   return command.Run(argc, argv, [&] {
-    if (reading.unchunk) {
-      command.Refuse({"--per", "--plain", "--chunk-size", "--separator", "--header", "--no-header",
-                      "--id-column", "--field", "--encoding", "--unknown", "--on-error"},
-                     "excludes --unchunk");
-    }
     const bool is_tsv = names && data::FormatOfName(output_path) == FileFormat::kTsv;
     io::Output out = command.OpenOutput(output_path, !reading.unchunk ? FileFormat::kBinary
                                                      : is_tsv         ? FileFormat::kTsv

@@ -31,9 +31,6 @@ void CheckFlags(const cli::Command& command, Format format) {
   if (!command.Given("--corpus")) {
     if (format == Format::kPyLdaVis) throw cli::UsageError("--format pyldavis needs --corpus");
     command.Refuse({"--vocab"}, "needs --corpus; a model's own words come from lda-train --vocab");
-    command.Refuse({"--top-documents", "--field", "--encoding", "--plain", "--on-error",
-                    "--tokenized", "--ids", "--transpose"},
-                   "needs --corpus");
   }
   if (format == Format::kText || format == Format::kMatrixMarket) {
     command.Refuse({"--corpus"}, "needs --format json, html or pyldavis");
@@ -79,6 +76,9 @@ int main(int argc, char** argv) {
   command.Number("--top-documents", options.top_documents, {1, 1000},
                  "Best documents for each topic");
   cli::DeclareBagFlags(command, options.corpus);
+  for (const char* name : {"--top-documents", "--field", "--encoding", "--plain", "--on-error",
+                           "--tokenized", "--ids", "--transpose"})
+    command.Declared(name).Needs("--corpus");
   command.AllowOnlyOne({"--format", "--json", "--html", "--pyldavis", "--matrix"});
   command.Threads();
   command.Output(output_path, "The report");

@@ -167,10 +167,13 @@ void Command::Refuse(const std::vector<std::string>& names, std::string_view rea
   }
 }
 
+Flag& Command::Declared(std::string_view name) {
+  return usage_.flags.at(std::ranges::find(usage_.flags, name, &Flag::name) - usage_.flags.begin());
+}
+
 void Command::AllowOnlyOne(const std::vector<std::string>& names) {
-  for (Flag& flag : usage_.flags) {
-    const auto own = std::ranges::find(names, flag.name());
-    if (own != names.end()) flag.excludes.insert(flag.excludes.end(), own + 1, names.end());
+  for (size_t i = 0; i < names.size(); ++i) {
+    for (size_t j = i + 1; j < names.size(); ++j) Declared(names[i]).Excludes(names[j]);
   }
 }
 

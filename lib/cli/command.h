@@ -94,6 +94,8 @@ class Command {
   Flag& OutputPrefix(std::string& prefix, std::string help);  // -o, for a tool that adds endings.
   Flag& VerbosityLevel();  // Makes --verbose take a level, as fastText's does.
 
+  // A flag that has been declared, by its last name.
+  Flag& Declared(std::string_view name);
   // Makes flags that have been declared exclude each other.
   void AllowOnlyOne(const std::vector<std::string>& names);
 
@@ -106,7 +108,8 @@ class Command {
 
   // For use inside `work`.
   bool Given(std::string_view name) const;  // By a flag's last name.
-  // For flags that would do nothing: the UsageError "NAME REASON" if one of them was given.
+  // The UsageError "NAME REASON" if one of these flags was given. It is for what Needs and Excludes
+  // cannot say: a rule that depends on a value, or that comes with advice.
   void Refuse(const std::vector<std::string>& names, std::string_view reason) const;
   // The context reports to the console. Flags may write to it.
   data::Context& context() { return context_; }

@@ -1,6 +1,7 @@
 #include "lib/cli/parser.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -21,9 +22,13 @@ constexpr std::string_view kCompletionFlag = "--help=bash";
 constexpr char kValueMark = '=';
 
 void Declare(CLI::App& app, const Flag& flag) {
+  // CLI11's messages call a flag by its first long name, and ours by its last.
+  std::vector<std::string> spellings = flag.Spellings();
+  std::ranges::reverse(spellings);
+  const std::string names = fmt::format("{}", fmt::join(spellings, ","));
   if (flag.arity == Flag::Arity::kSwitch) {
     const auto set = [&flag] { flag.assign(""); };
-    app.add_flag_callback(flag.names, set)->disable_flag_override();
+    app.add_flag_callback(names, set)->disable_flag_override();
     return;
   }
   const auto assign = [&flag](const CLI::results_t& values) {
@@ -34,7 +39,7 @@ void Declare(CLI::App& app, const Flag& flag) {
     }
     return true;
   };
-  CLI::Option* option = app.add_option(flag.names, CLI::callback_t(assign));
+  CLI::Option* option = app.add_option(names, CLI::callback_t(assign));
   option->required(flag.required);
   if (flag.arity == Flag::Arity::kMany) {
     option->expected(1, -1)->allow_extra_args();

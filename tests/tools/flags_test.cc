@@ -19,7 +19,7 @@ TEST_F(IdleFlags, AreRefusedBeforeAnyFileIsOpened) {
        Pairs{{"ft-train -input t -output m -cropUnit word", "--cropUnit needs --cropProb"},
              {"ft-train -input t -output m -autotune-duration 1", "needs --autotune-validation"},
              {"ft-quantize m -input t -retrain -o out", "--retrain needs --cutoff"},
-             {"ft-quantize m --rows f16 -qnorm -o out", "--qnorm excludes --rows"},
+             {"ft-quantize m --rows f16 -qnorm -o out", "--rows excludes --qnorm"},
              {"ft-quantize m -label @ -o out", "--label-prefix needs --retrain"},
              {"ft-eval m t --json --format text", "--format excludes --json"},
              {"ft-vectors m -k 3", "-k needs --neighbours or --analogies"},

@@ -66,7 +66,7 @@ TEST_F(FtCompat, QuantizesToTheSameBytes) {
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin -cutoff 99 -o out", "needs at least 256 rows"));
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin -input train.txt -o out", "needs --retrain", 2));
   EXPECT_TRUE(Fails("ft-quantize ours/m.bin -retrain -o out", "-retrain needs -input", 2));
-  EXPECT_TRUE(Fails("ft-quantize ours/m.bin --rows f16 -qnorm -o out", "excludes --rows", 2));
+  EXPECT_TRUE(Fails("ft-quantize ours/m.bin --rows f16 -qnorm -o out", "--rows excludes", 2));
 }
 
 TEST_F(FtCompat, RefusesNothingThatFastTextReads) {

@@ -162,15 +162,7 @@ void TrainingCommand::DeclareAutotuneFlags() {
                   "Write PREFIX.ftz, of at most 500k or 2M, say");
 }
 
-void TrainingCommand::ResolveOwnFlags() {
-  if (!command_.Given("--cropProb")) {
-    command_.Refuse({"--cropMin", "--cropMax", "--cropUnit"}, "needs --cropProb");
-  }
-  if (files_.validation.empty()) {
-    command_.Refuse({"--autotune-duration", "--autotune-metric", "--autotune-predictions",
-                     "--autotune-modelsize"},
-                    "needs --autotune-validation");
-  }
+void TrainingCommand::DropOutputSuffix() {
   const bool is_file_name = prefix_.ends_with(tuning_.modelsize > 0 ? ".ftz" : ".bin") ||
                             (!options_.is_supervised() && prefix_.ends_with(".vec"));
   if (is_file_name) prefix_.resize(prefix_.rfind('.'));

@@ -33,9 +33,8 @@ class TrainingCommand {
   fasttext::ExampleInputs& input() { return files_.input; }
   const std::string& prefix() const { return prefix_; }
 
-  // For ft-train alone: refuses the flags that fastText would ignore, and takes an ending such as
-  // .bin in -output for the file's own.
-  void ResolveOwnFlags();
+  // For ft-train alone: takes an ending such as .bin in -output for the file's own.
+  void DropOutputSuffix();
 
   // Writes PREFIX.bin, or PREFIX.ftz under -autotune-modelsize. Word vectors, or any model if
   // `always_vec`, also get PREFIX.vec.
