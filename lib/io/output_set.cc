@@ -19,12 +19,12 @@ constexpr size_t kBufferBytes = 512 << 10;
 constexpr size_t kAllBuffersBytes = 32 << 20;
 
 // Each takes a second descriptor when it is published, and half of the limit is left for others.
-size_t MostOpenDrafts() { return std::max(0L, sysconf(_SC_OPEN_MAX)) / 4; }
+size_t MaxOpenTempFiles() { return std::max(0L, sysconf(_SC_OPEN_MAX)) / 4; }
 
 }  // namespace
 
 OutputSet::OutputSet(const std::string& folder, Context& context)
-    : guard_(context.guard), folder_(folder), open_drafts_left_(MostOpenDrafts()) {
+    : guard_(context.guard), folder_(folder), open_drafts_left_(MaxOpenTempFiles()) {
   fs::path path;
   for (const fs::path& part : fs::path(folder)) {
     path /= part;

@@ -54,8 +54,8 @@ class Proposer {
     if (!fixed.word_ngrams) options.word_ngrams = Shift(best.word_ngrams, {1, 5, 4.3, 2.4});
     if (!given_.dsub) trial.dsub = 1 << Shift(std::log2(*trial.dsub), {1, 4, 2, 1});
     if (!fixed.minn) {
-      constexpr std::array kShortest = {0, 2, 3};
-      options.minn = kShortest.at(Shift(std::clamp(best.minn - 1, 0, 2), {0, 2, 4, 1.4}));
+      constexpr std::array kMinnChoices = {0, 2, 3};
+      options.minn = kMinnChoices.at(Shift(std::clamp(best.minn - 1, 0, 2), {0, 2, 4, 1.4}));
     }
     if (!fixed.maxn) options.maxn = options.minn == 0 ? 0 : *options.minn + 3;
     if (fixed.bucket == 0) {  // Without buckets there can be no n-grams.

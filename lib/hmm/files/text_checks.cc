@@ -84,7 +84,7 @@ class Grid {
   // while the other symbols recur: in a table some, and in other text all. Labels above or beside
   // nothing but numbers always are.
   Doubt Judge(Edge edge, bool is_table, const SymbolCoder& coder) const {
-    const Tally n = TallyOf(edge, coder);
+    const EdgeCounts n = CountOn(edge, coder);
     const bool are_labels = n.labels == n.distinct;
     const bool are_numbers = !n.repeats && n.numbers + 1 >= n.distinct;
     const bool may_repeat = edge == kFirstColumn && is_table;
@@ -105,7 +105,7 @@ class Grid {
 
  private:
   // Counts of distinct symbols.
-  struct Tally {
+  struct EdgeCounts {
     size_t distinct = 0;  // On the edge,
     size_t labels = 0;
     size_t numbers = 0;
@@ -115,8 +115,8 @@ class Grid {
     size_t other_words = 0;
   };
 
-  Tally TallyOf(Edge edge, const SymbolCoder& coder) const {
-    Tally n;
+  EdgeCounts CountOn(Edge edge, const SymbolCoder& coder) const {
+    EdgeCounts n;
     for (uint32_t id = 0; id < symbols_.size(); ++id) {
       const auto& [all, on_edge] = uses_[id];
       const bool is_mark = formats::IsMissingMark(symbols_[id]);
