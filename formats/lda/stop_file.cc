@@ -16,7 +16,8 @@ namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 
-// Returns nothing unless every row has the header's cells, since "word" may be an entry as well.
+// Returns nothing unless every row has the header's cells, since "word" may be an entry as well. If
+// the file's name or the header's first cell says that it is a table, other rows are an error.
 std::optional<std::vector<std::string>> ParseColumn(std::string_view text, bool is_table) {
   for (const std::string name : {"word", "stopword", "stopwords", "stop word", "stop words",
                                  "stop_word", "stop_words", "words"}) {
@@ -24,14 +25,21 @@ std::optional<std::vector<std::string>> ParseColumn(std::string_view text, bool 
     if (!header || (!is_table && (header->names.size() == 1 || name == "words"))) continue;
     const size_t column = *header->Find(name);
     std::vector<std::string> entries;
-    bool is_even = true;
-    ForEachRow(text.substr(header->end), header->separator, [&](auto cells) {
-      is_even = is_even && cells.size() == header->names.size();
-      if (is_even) entries.emplace_back(cells[column]);
-    });
     // A title has no separator, and a list that was typed has spaces after its commas.
     const bool is_typed =
         text.find(header->separator) < header->begin || text.find(", ") < header->end;
+    bool is_even = true;
+    const auto add = [&](std::span<const std::string_view> cells) {
+      is_even = is_even && cells.size() == header->names.size();
+      if (is_even) {
+        entries.emplace_back(cells[column]);
+      } else if (!is_typed && (is_table || column == 0)) {
+        throw FormatError("expected a cell for each heading", 1,
+                          "for a list, put one entry on each line");
+      }
+    };
+    ForEachRow(text.substr(header->end), header->separator, add,
+               1 + std::ranges::count(text.substr(0, header->end), '\n'));
     if (is_even && !entries.empty() && (!is_typed || (is_table && header->names.size() > 1)))
       return entries;
   }

@@ -164,6 +164,8 @@ TEST_F(LdaWordsTest, EveryEntryOfAStopFileCounts) {
     EXPECT_TRUE(Fails("lda-corpus text --stop-words stop -o d", "one entry or several")) << list;
   }
   EXPECT_TRUE(Fails("lda-corpus text --stop-words <(echo 'flour | oven') -o d", "a remark or"));
+  Write("stop", "word,reason\nflour,zebra\noven,hot,zebra\n");
+  EXPECT_TRUE(Fails("lda-corpus text --stop-words stop -o d", "stop:3: expected a cell for each"));
 }
 
 }  // namespace
