@@ -17,4 +17,10 @@ auto ThrowsWith(const std::string& cause) {
   return testing::Throws<Error>(testing::ResultOf(message, testing::HasSubstr(cause)));
 }
 
+// The same for a flag, which what() must not name.
+inline auto ThrowsWithRemedy(const std::string& flag) {
+  return testing::AllOf(ThrowsWith(flag), testing::ThrowsMessage<std::exception>(
+                                              testing::Not(testing::HasSubstr(" --"))));
+}
+
 }  // namespace latent::test

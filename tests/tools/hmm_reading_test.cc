@@ -141,6 +141,7 @@ TEST_F(HmmReading, MeasurementsListsAndLoneSymbolsAreRefused) {
   EXPECT_THAT(Learnt("0.5 1.5 0.5\n", "--separator space"), ElementsAre("0.5", "1.5"));
   for (const char* text : {"[0 1]\n", "\narray([0 1])\n", "{\"s\":\"a\"}\n"})
     ExpectRefusalWithoutModel(text, "--field");
+  ExpectRefusalWithoutModel("<mediawiki a b>\n<page a b>\n", "this is XML");
   ExpectRefusalWithoutModel("ACGT\nGGCA\n", "no sequence has two symbols");
   EXPECT_TRUE(Refuses("hmm-train --states 2 --per line", "a\nb\n", "no sequence has two symbols"));
   EXPECT_TRUE(Refuses("hmm-viterbi health.json", "normal\ncold\n", "--per file"));
@@ -363,7 +364,7 @@ TEST_F(HmmReading, RowNumbersAreRefusedEvenIfTheModelHasThem) {
 }
 
 TEST_F(HmmReading, TheEmptyRowsOfATableAreNoSequences) {
-  Write("in.csv", "normal,cold,dizzy\n,,\n\ndizzy,dizzy,dizzy\n,,\n");
+  Write("in.csv", "normal,cold,dizzy\n,,\n\ndizzy,dizzy,dizzy\n\"\",\"\",\"\"\n,,\n");
   EXPECT_EQ(Output("hmm-viterbi health.json in.csv --unknown missing"),
             "healthy healthy fever\nfever fever fever\n");
 }

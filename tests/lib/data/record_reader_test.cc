@@ -73,6 +73,25 @@ TEST_F(Records, ATableAsASpreadsheetSavesItGivesTheCleanResult) {
   EXPECT_THAT(warnings, testing::IsEmpty());
 }
 
+TEST_F(Records, AnErrorKeepsItsFlagOutOfItsCause) {
+  using test::ThrowsWithRemedy;
+  const Strings latin1 = {Write("latin1", "caf\xE9\nfine\n")};
+  const Strings json = {Write("json", R"({"text": "a", "tag": 1})")};
+  EXPECT_THAT([&] { ReadAll({.paths = latin1, .errors = {OnError::kSkip}}); },
+              ThrowsWithRemedy("utf-8 (1 of 2 records are bad, over --max-skipped 10%)"));
+  EXPECT_THAT([&] { ReadAll({.paths = json}); }, ThrowsWithRemedy("--field"));
+  EXPECT_THAT([&] { ReadAll({.paths = json, .id_field = "id"}); },
+              ThrowsWithRemedy("needs --field"));
+  EXPECT_THAT([&] { ReadAll({.paths = json, .fields = {"text"}, .plain = true}); },
+              ThrowsWithRemedy("--plain"));
+  EXPECT_THAT([&] { Extended(json); }, ThrowsWithRemedy("'tag'; choose another name with --tag"));
+}
+
+TEST_F(Records, ALoneCellKeepsItsQuotesOrGainsThem) {
+  EXPECT_EQ(Extended({Write("in", "text\n\"a\"\nb, c\n\"d\" e\n")}),
+            "text,tag\n\"a\",\"'=a,b\"\n\"b, c\",\"'=a,b\"\n\"\"\"d\"\" e\",\"'=a,b\"\n");
+}
+
 TEST_F(Records, SeveralFieldsAreJoined) {
   for (const char* records : {"id,title,text\nx,a,b\n", R"({"id":"x","title":"a","text":"b"})"}) {
     EXPECT_THAT(
