@@ -10,27 +10,68 @@
 
 namespace latent {
 
+namespace {
+
+std::vector<Classifier::Score> Scores(std::span<const fasttext::Prediction> ranked) {
+  std::vector<Classifier::Score> scores;
+  scores.reserve(ranked.size());
+  for (const fasttext::Prediction& each : ranked)
+    scores.push_back({each.label, each.probability()});
+  return scores;
+}
+
+}  // namespace
+
 struct Classifier::Impl {
-  explicit Impl(const std::string& path) : classifier(fasttext::LoadModel(path, loading)) {
+  explicit Impl(const std::string& path) : classifier(fasttext::LoadModel(path, *loading)) {
     classifier.model().Populate();
   }
   Impl(fasttext::Model model, const std::string& label_prefix)
       : classifier(std::move(model), label_prefix) {}
 
-  std::vector<Prediction> Named(std::span<const fasttext::Prediction> ranked) const {
+  std::vector<Prediction> Named(const std::vector<Score>& scores) const {
     std::vector<Prediction> predictions;
-    predictions.reserve(ranked.size());
-    for (const fasttext::Prediction& each : ranked)
-      predictions.push_back({std::string(classifier.names().Full(each.label)), each.probability()});
+    predictions.reserve(scores.size());
+    for (const auto& [label, probability] : scores)
+      predictions.push_back({std::string(classifier.names().Full(label)), probability});
     return predictions;
   }
 
-  mutable data::Context loading;  // Its guard watches the model's file.
+  // A file that was cut short must not be read, and one that changes meanwhile gives no answer.
+  template <class Work>
+  void Guarded(const Work& work) const {
+    loading->guard.Check();
+    work();
+    loading->guard.Check();
+  }
+
+  std::vector<Score> Rank(std::string_view text, const fasttext::Query& query, bool exact) const {
+    query.Check();
+    std::vector<Score> scores;
+    Guarded([&] {
+      fasttext::WordCache cache(/*bytes=*/1 << 20);
+      fasttext::Predictor(classifier, query, exact ? nullptr : &cache)
+          .Predict({&text, 1}, [&](size_t /*index*/, auto ranked) { scores = Scores(ranked); });
+    });
+    return scores;
+  }
+
+  std::shared_ptr<data::Context> loading = std::make_shared<data::Context>();
   fasttext::Classifier classifier;
 };
 
 Classifier::Classifier(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 Classifier::Classifier(const std::string& path) : impl_(std::make_shared<const Impl>(path)) {}
+
+Classifier::Classifier(fasttext::Model model, const std::string& label_prefix,
+                       std::shared_ptr<data::Context> loading) {
+  auto impl = std::make_shared<Impl>(std::move(model), label_prefix);
+  impl->loading = std::move(loading);
+  impl->classifier.model().Populate();
+  impl_ = std::move(impl);
+}
+
+const fasttext::Classifier& Classifier::internal() const { return impl_->classifier; }
 
 Classifier Classifier::FromBytes(std::string_view bytes) {
   const auto copy = std::make_shared<std::string>(bytes);
@@ -72,12 +113,12 @@ Classifier Classifier::Train(const std::vector<Example>& examples, const TrainOp
 std::string Classifier::ToBytes() const {
   std::string bytes;
   impl_->classifier.model().Write([&](std::string_view piece) { bytes += piece; });
-  impl_->loading.guard.Check();
+  impl_->loading->guard.Check();
   return bytes;
 }
 
 void Classifier::Save(const std::string& path) const {
-  io::Output output(path, impl_->loading);
+  io::Output output(path, *impl_->loading);
   impl_->classifier.model().Write(output.sink());
   output.Commit();
 }
@@ -86,30 +127,38 @@ std::vector<std::string> Classifier::Labels() const {
   const fasttext::LabelNames& names = impl_->classifier.names();
   std::vector<std::string> labels(names.size());
   for (size_t label = 0; label < labels.size(); ++label) labels[label] = names.Full(label);
-  impl_->loading.guard.Check();
+  impl_->loading->guard.Check();
   return labels;
 }
 
 std::vector<Classifier::Prediction> Classifier::Predict(std::string_view text, size_t k,
                                                         float threshold) const {
-  const fasttext::Query query{k, threshold};
-  query.Check();
-  std::vector<Prediction> predictions;
-  fasttext::Predictor(impl_->classifier, query, /*cache=*/nullptr)
-      .Predict({&text, 1},
-               [&](size_t /*index*/, auto ranked) { predictions = impl_->Named(ranked); });
-  impl_->loading.guard.Check();
-  return predictions;
+  return impl_->Named(impl_->Rank(text, {k, threshold}, /*exact=*/true));
 }
 
 std::vector<std::vector<Classifier::Prediction>> Classifier::Predict(
     const std::vector<std::string_view>& texts, Context& context, size_t k, float threshold) const {
+  std::vector<std::vector<Prediction>> answers;
+  answers.reserve(texts.size());
+  for (const std::vector<Score>& scores : Rank(texts, context, k, threshold))
+    answers.push_back(impl_->Named(scores));
+  return answers;
+}
+
+std::vector<Classifier::Score> Classifier::Rank(std::string_view text, size_t k,
+                                                float threshold) const {
+  return impl_->Rank(text, {k, threshold}, /*exact=*/false);
+}
+
+std::vector<std::vector<Classifier::Score>> Classifier::Rank(
+    const std::vector<std::string_view>& texts, Context& context, size_t k, float threshold) const {
   const fasttext::Query query{k, threshold};
   query.Check();
-  std::vector<std::vector<Prediction>> answers(texts.size());
-  fasttext::PredictAll(impl_->classifier, query, texts, context.internal(),
-                       [&](size_t index, auto ranked) { answers[index] = impl_->Named(ranked); });
-  impl_->loading.guard.Check();
+  std::vector<std::vector<Score>> answers(texts.size());
+  impl_->Guarded([&] {
+    fasttext::PredictAll(impl_->classifier, query, texts, context.internal(),
+                         [&](size_t index, auto ranked) { answers[index] = Scores(ranked); });
+  });
   return answers;
 }
 

@@ -13,6 +13,11 @@
 
 namespace latent {
 
+namespace fasttext {
+class Classifier;
+class Model;
+}  // namespace fasttext
+
 // Immutable: any number of threads may use one at once, also after fork. Copies share the model.
 // One that has been moved from may only be assigned to or destroyed. Calls throw
 // std::invalid_argument for bad options, and std::runtime_error for bad data or a damaged model.
@@ -21,6 +26,11 @@ class Classifier {
   struct Prediction {
     std::string label;  // As the model has it, such as "__label__en".
     float probability;  // fastText's, which adds 1e-5 and so can exceed 1.
+  };
+
+  struct Score {
+    std::uint32_t label;  // Its place in Labels().
+    float probability;
   };
 
   struct Example {
@@ -66,6 +76,16 @@ class Classifier {
   std::vector<std::vector<Prediction>> Predict(const std::vector<std::string_view>& texts,
                                                Context& context, std::size_t k = 1,
                                                float threshold = 0) const;
+
+  // The fast path without the labels' names, for one text or many.
+  std::vector<Score> Rank(std::string_view text, std::size_t k = 1, float threshold = 0) const;
+  std::vector<std::vector<Score>> Rank(const std::vector<std::string_view>& texts, Context& context,
+                                       std::size_t k = 1, float threshold = 0) const;
+
+  // For the library's own use. The guard of `loading` watches the model's file.
+  Classifier(fasttext::Model model, const std::string& label_prefix,
+             std::shared_ptr<data::Context> loading);
+  const fasttext::Classifier& internal() const;
 
  private:
   struct Impl;

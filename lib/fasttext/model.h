@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,6 +28,10 @@ class Model {
   formats::FastTextModel& parts() { return parts_; }
   const formats::FastTextModel& parts() const { return parts_; }
 
+  // The rate at which training started. A file does not store it.
+  std::optional<double> lr() const { return lr_; }
+  void set_lr(double lr) { lr_ = lr; }
+
   // The parts, if this is a supervised model with labels; otherwise it throws.
   const formats::FastTextModel& RequireClassifier() const;
 
@@ -48,6 +53,7 @@ class Model {
  private:
   formats::FastTextModel parts_;
   std::string name_ = "the new model";
+  std::optional<double> lr_;
   std::function<void()> populate_;
   std::vector<std::shared_ptr<void>> storage_;
 };

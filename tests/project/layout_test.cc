@@ -134,11 +134,12 @@ TEST(Layout, TheInstalledHeadersIncludeOnlyTheStandardLibraryAndEachOther) {
     std::ifstream header(entry.path());
     for (std::string line; std::getline(header, line);) {
       if (!line.starts_with("#include")) continue;
-      EXPECT_THAT(line, testing::MatchesRegex("#include (<[a-z_]+>|\"context.h\")"))
+      EXPECT_THAT(line, testing::MatchesRegex("#include (<[a-z_]+>|\"[a-z_]+.h\")"))
           << entry.path();
     }
   }
-  EXPECT_THAT(headers, testing::ElementsAre("classifier.h", "context.h", "hmm.h", "topic_model.h"));
+  EXPECT_THAT(headers, testing::ElementsAre("classifier.h", "context.h", "fasttext_model.h",
+                                            "hmm.h", "topic_model.h"));
 }
 
 TEST(Layout, TheTopLevelHoldsNothingElse) {

@@ -1,7 +1,6 @@
 #include "lib/cli/fasttext/training_command.h"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include "formats/limits.h"
@@ -41,20 +40,6 @@ Flag& DeclareInteger(Command& command, const std::string& name, fasttext::TrainO
   return command.Custom("--" + name, "N", assign, help)
       .ShowDefault(usual == for_vectors ? fmt::to_string(usual)
                                         : fmt::format("{}; {} for vectors", usual, for_vectors));
-}
-
-// As in 2M: powers of 1000.
-uint64_t ParseSize(std::string_view text) {
-  const size_t unit =
-      text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
-  const bool has_unit = unit != std::string_view::npos;
-  const double count =
-      formats::ParseNumber<double>(text.substr(0, text.size() - (has_unit ? 1 : 0))).value_or(0);
-  const size_t thousands = has_unit ? 1 + unit / 2 : 0;
-  const double bytes = count * std::pow(1000, thousands);
-  if (!(bytes >= 1 && bytes < 1e15))
-    throw UsageError("expected a size such as 500k or 2M, not " + formats::Quote(text));
-  return static_cast<uint64_t>(bytes);
 }
 
 }  // namespace
@@ -150,7 +135,7 @@ void TrainingCommand::DeclareAutotuneFlags() {
   const auto set_metric = [this](const std::string& text) {
     tuning_.metric = fasttext::Metric(text);
   };
-  const auto set_size = [this](const std::string& text) { tuning_.modelsize = ParseSize(text); };
+  const auto set_size = [this](const std::string& text) { tuning_.modelsize = fasttext::ParseModelSize(text); };
   command_.Input("--autotune-validation", files_.validation,
                  "Search for the flags that do best on these examples");
   command_.Number("--autotune-duration", tuning_.duration, {kAboveZero}, "Seconds to search");

@@ -16,10 +16,12 @@ void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> 
   overall_.gold += gold.size();
   for (const uint32_t label : gold) ++by_label_[label].gold;
   for (const Prediction& prediction : predictions) {
-    const bool hit = std::find(gold.begin(), gold.end(), prediction.label) != gold.end();
+    const auto listed = std::count(gold.begin(), gold.end(), prediction.label);
+    const bool hit = listed > 0;
     for (Counts* counts : {&overall_, &by_label_[prediction.label]}) {
       ++counts->predicted;
       counts->hits += hit ? 1 : 0;
+      counts->repeated_hits += hit ? listed - 1 : 0;
     }
     if (!hit && !gold.empty() && &prediction == predictions.data())
       ++confusions_[{gold.front(), prediction.label}];

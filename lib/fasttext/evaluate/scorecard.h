@@ -19,6 +19,7 @@ struct Counts {
   uint64_t gold = 0;
   uint64_t predicted = 0;
   uint64_t hits = 0;
+  uint64_t repeated_hits = 0;  // The further times that an example lists a label which is hit.
 
   double precision() const { return Share(hits, predicted); }
   double recall() const { return Share(hits, gold); }

@@ -9,6 +9,7 @@
 #include <optional>
 #include <random>
 
+#include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/fasttext/evaluate/evaluate.h"
 #include "lib/fasttext/quantize/quantize.h"
@@ -188,6 +189,19 @@ class Search : public data::Observer {
 };
 
 }  // namespace
+
+uint64_t ParseModelSize(std::string_view text) {
+  const size_t unit =
+      text.empty() ? std::string_view::npos : std::string_view("kKmMgG").find(text.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const double count =
+      formats::ParseNumber<double>(text.substr(0, text.size() - (has_unit ? 1 : 0))).value_or(0);
+  const size_t thousands = has_unit ? 1 + unit / 2 : 0;
+  const double bytes = count * std::pow(1000, thousands);
+  if (!(bytes >= 1 && bytes < 1e15))
+    throw std::invalid_argument("expected a size such as 500k or 2M, not " + formats::Quote(text));
+  return static_cast<uint64_t>(bytes);
+}
 
 Model Autotune(const Corpus& corpus, const ExampleSource& validation, const TrainOptions& options,
                const AutotuneOptions& tuning, data::Context& context) {

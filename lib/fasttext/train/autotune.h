@@ -18,6 +18,9 @@ struct AutotuneOptions {
   std::optional<int32_t> dsub;
 };
 
+// As in 2M: powers of 1000. Throws std::invalid_argument.
+uint64_t ParseModelSize(std::string_view text);
+
 // The first trial has the given options, and each later one varies the unset ones of the best so
 // far, more boldly early on. The winner is trained again at the end, so that only one model is ever
 // in memory.

@@ -27,6 +27,9 @@ void TrainOptions::Check(bool is_autotuned) const {
          "-minn is above -maxn; raise -maxn, or set it to 0 for none");
   refuse(!is_supervised() && settings.ws == 0, "the window is empty",
          "-ws 0 leaves a word no context");
+  for (const double chance : {augmentation.crop_prob, augmentation.norm_prob})
+    refuse(!(chance >= 0 && chance <= 1), "cropProb and normProb must be from 0 to 1");
+  refuse(augmentation.crop_min < 1, "cropMin must be at least 1");
   refuse(augmentation.crop_prob > 0 && augmentation.crop_max < augmentation.crop_min,
          "a crop has no possible length", "-cropProb needs a -cropMax of at least -cropMin");
   refuse(!is_supervised() && augmentation.any(), "the text cannot be augmented",

@@ -85,7 +85,9 @@ Model WithSchedule(Schedule schedule, const TrainOptions& options, const TrainOn
   constexpr double kMinRate = 1e-3;
   for (;; schedule.lr /= 2) {
     try {
-      return train(schedule);
+      Model model = train(schedule);
+      model.set_lr(schedule.lr);
+      return model;
     } catch (const Diverged&) {
       if (options.lr || options.exact || schedule.lr < kMinRate) throw;
     }

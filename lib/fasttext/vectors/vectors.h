@@ -31,6 +31,8 @@ class Vectors {
   explicit Vectors(Model model, std::string_view label_prefix = kDefaultLabelPrefix);
 
   const Model& model() const { return model_; }
+  const Features& features() const { return features_; }
+  const InputRows& input() const { return input_; }
 
   // The mean of the word's own row, if it has one, and those of its character n-grams.
   Vector OfWord(std::string_view word) const;
