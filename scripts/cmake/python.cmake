@@ -16,6 +16,8 @@ foreach(source IN LISTS package_sources)
   file(CREATE_LINK ${source} ${package_dir}/${name} SYMBOLIC)
 endforeach()
 
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib/python/latent.pth ${package_dir}.pth SYMBOLIC)
+
 file(GLOB binding_sources CONFIGURE_DEPENDS lib/python/bindings/*.cc)
 nanobind_add_module(latent-python STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
   NB_DOMAIN latent ${binding_sources})
@@ -26,5 +28,5 @@ target_link_libraries(latent-python PRIVATE latent)
 target_compile_options(latent-python PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_compile_definitions(latent-python PRIVATE LATENT_VERSION="${PROJECT_VERSION}")
 set_target_properties(latent-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package_dir})
-nanobind_add_stub(python MODULE _core OUTPUT ${package_dir}/_core.pyi PYTHON_PATH ${package_dir}
-  DEPENDS latent-python)
+nanobind_add_stub(python MODULE latent._core OUTPUT ${package_dir}/_core.pyi
+  PYTHON_PATH ${PROJECT_BINARY_DIR}/python DEPENDS latent-python)

@@ -56,18 +56,48 @@ class Reporter {
   std::vector<std::string> warnings_;
 };
 
+// The interpreter's lock guards these.
+int barriers = 0;
+thread_local int own_barriers = 0;
+int waiting_forks = 0;
+
+void Pause() {
+  const nb::gil_scoped_release release;
+  std::this_thread::sleep_for(1ms);
+}
+
 }  // namespace
+
+ForkBarrier::ForkBarrier() {
+  while (waiting_forks > 0 && own_barriers == 0) Pause();
+  ++barriers;
+  ++own_barriers;
+}
+
+ForkBarrier::~ForkBarrier() {
+  --barriers;
+  --own_barriers;
+}
+
+void ForkBarrier::Install() {
+  const auto await_calls = [] {
+    for (++waiting_forks; barriers > own_barriers;) Pause();
+  };
+  nb::module_::import_("os").attr("register_at_fork")(
+      nb::arg("before") = nb::cpp_function(await_calls),
+      nb::arg("after_in_parent") = nb::cpp_function([] { --waiting_forks; }),
+      nb::arg("after_in_child") = nb::cpp_function([] { waiting_forks = 0; }));
+}
 
 void Job::RunInContext(const std::function<void(Context&)>& work) const {
   Reporter reporter(progress);
   try {
-    Unlocked([&] {
-      Context context(
-          {.threads = threads ? *threads : Context::UsableCpus(),
-           .on_progress = [&](const Context::Progress& report) { reporter.Advance(report); },
-           .on_warning = [&](std::string_view message) { reporter.Warn(message); }});
-      work(context);
-    });
+    const nb::gil_scoped_release release;
+    Context context(
+        {.threads = threads ? *threads : Context::UsableCpus(),
+         .on_progress = [&](const Context::Progress& report) { reporter.Advance(report); },
+         .on_warning = [&](std::string_view message) { reporter.Warn(message); }});
+    work(context);
   } catch (...) {
     reporter.Finish();
     throw;

@@ -37,9 +37,23 @@ struct Job {
   std::optional<bool> progress;  // If unset, it is shown on a terminal.
 };
 
+// While one lives, os.fork in another thread waits. A call holds one if it may take a lock inside a
+// shared model, which would stay locked in the child. It begins and ends under the interpreter's
+// lock.
+class ForkBarrier {
+ public:
+  ForkBarrier();
+  ~ForkBarrier();
+  ForkBarrier(const ForkBarrier&) = delete;
+  ForkBarrier& operator=(const ForkBarrier&) = delete;
+
+  static void Install();
+};
+
 // Returns work(), for a call that takes no Context.
 template <class Work>
 auto Unlocked(const Work& work) {
+  const ForkBarrier barrier;
   const nb::gil_scoped_release release;
   return work();
 }

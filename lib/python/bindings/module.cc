@@ -32,6 +32,7 @@ void BindShared(nb::module_& module) {
   module.attr("Error") = error;
   nb::register_exception_translator(TranslateError, error.ptr());
 
+  ForkBarrier::Install();
   nb::class_<Job>(module, "Job")
       .def(nb::init<std::optional<int>, std::optional<bool>>(), "threads"_a = nb::none(),
            "progress"_a = nb::none());
@@ -45,6 +46,7 @@ void BindShared(nb::module_& module) {
 NB_MODULE(_core, module) {             // NOLINT: the names are nanobind's.
   nanobind::set_leak_warnings(false);  // A model may well live until the process ends.
   latent::python::BindShared(module);
+  latent::python::BindFastTextOptions(module);
   latent::python::BindFastText(module);
   latent::python::BindHmm(module);
   latent::python::BindTopicModel(module);

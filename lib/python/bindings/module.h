@@ -1,4 +1,4 @@
-// The parts of latent._core, one for each family.
+// The parts of latent._core.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -6,6 +6,7 @@
 namespace latent::python {
 
 void BindFastText(nanobind::module_& module);
+void BindFastTextOptions(nanobind::module_& module);
 void BindHmm(nanobind::module_& module);
 void BindTopicModel(nanobind::module_& module);
 

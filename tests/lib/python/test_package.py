@@ -11,7 +11,7 @@ def test_the_version_is_that_of_the_tools():
 
 
 def test_importing_the_package_imports_no_peer():
-    script = "import sys, latent; print(*sys.modules)"
+    script = "import sys, latent.fasttext; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "latent._core" in modules
     assert not {"gensim", "hmmlearn", "scipy", "sklearn"} & set(modules)
