@@ -2,8 +2,11 @@
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
+#include <unistd.h>
 
 #include <chrono>
+#include <exception>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -18,6 +21,20 @@ using Clock = std::chrono::steady_clock;
 // Taking the interpreter's lock can mean a wait of 5 ms, so it is not taken for every batch.
 constexpr auto kPollInterval = 100ms;
 
+// Runs a step that may take the interpreter's lock. An exiting Python ends any other thread that
+// tries, by unwinding its stack without an exception. Such a thread is left asleep here instead.
+[[gnu::noinline]] void OrSleepAtExit(const std::function<void()>& step) {
+  struct Sleeper {
+    ~Sleeper() {
+      while (!returned && std::uncaught_exceptions() == exceptions) pause();
+    }
+    int exceptions = std::uncaught_exceptions();
+    bool returned = false;
+  } sleeper;
+  step();
+  sleeper.returned = true;
+}
+
 // What one run reports, on its way to Python.
 class Reporter {
  public:
@@ -25,11 +42,15 @@ class Reporter {
 
   void Advance(const Context::Progress& progress) {
     if (std::this_thread::get_id() != caller_ || Clock::now() < next_poll_) return;
-    const nb::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (!line_) line_ = nb::module_::import_("latent._progress").attr("ProgressLine")(shown_);
-    line_.attr("show")(progress.phase, progress.done, progress.unit, progress.fraction,
-                       progress.detail);
+    PyGILState_STATE state{};
+    OrSleepAtExit([&] { state = PyGILState_Ensure(); });
+    const std::unique_ptr<PyGILState_STATE, Unlock> unlock(&state);
+    OrSleepAtExit([&] {
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      if (!line_) line_ = nb::module_::import_("latent._progress").attr("ProgressLine")(shown_);
+      line_.attr("show")(progress.phase, progress.done, progress.unit, progress.fraction,
+                         progress.detail);
+    });
     next_poll_ = Clock::now() + kPollInterval;
   }
 
@@ -48,6 +69,10 @@ class Reporter {
   }
 
  private:
+  struct Unlock {
+    void operator()(const PyGILState_STATE* state) const { PyGILState_Release(*state); }
+  };
+
   std::optional<bool> shown_;
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point next_poll_ = Clock::now() + kPollInterval;
@@ -62,11 +87,15 @@ thread_local int own_barriers = 0;
 int waiting_forks = 0;
 
 void Pause() {
-  const nb::gil_scoped_release release;
+  const LockRelease release;
   std::this_thread::sleep_for(1ms);
 }
 
 }  // namespace
+
+LockRelease::~LockRelease() {
+  OrSleepAtExit([this] { PyEval_RestoreThread(state_); });
+}
 
 ForkBarrier::ForkBarrier() {
   while (waiting_forks > 0 && own_barriers == 0) Pause();
@@ -92,7 +121,7 @@ void ForkBarrier::Install() {
 void Job::RunInContext(const std::function<void(Context&)>& work) const {
   Reporter reporter(progress);
   try {
-    const nb::gil_scoped_release release;
+    const LockRelease release;
     Context context(
         {.threads = threads ? *threads : Context::UsableCpus(),
          .on_progress = [&](const Context::Progress& report) { reporter.Advance(report); },

@@ -17,7 +17,7 @@ namespace nb = nanobind;
 // The settings of a call that takes a Context. Each run has a Context of its own, whose threads end
 // with it. So any number of runs may share a Job, and a fork between runs loses nothing.
 struct Job {
-  // Returns work(context). The work must take the lock before it touches a Python object. Python's
+  // Returns work(context). The work may touch no Python object. Python's
   // signal handlers run whenever the calling thread reports progress.
   template <class Work>
   auto Run(const Work& work) const {
@@ -50,11 +50,23 @@ class ForkBarrier {
   static void Install();
 };
 
+// As nb::gil_scoped_release, which however aborts the process if Python exits meanwhile.
+class LockRelease {
+ public:
+  LockRelease() : state_(PyEval_SaveThread()) {}
+  ~LockRelease();
+  LockRelease(const LockRelease&) = delete;
+  LockRelease& operator=(const LockRelease&) = delete;
+
+ private:
+  PyThreadState* state_;
+};
+
 // Returns work(), for a call that takes no Context.
 template <class Work>
 auto Unlocked(const Work& work) {
   const ForkBarrier barrier;
-  const nb::gil_scoped_release release;
+  const LockRelease release;
   return work();
 }
 
