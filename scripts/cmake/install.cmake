@@ -38,6 +38,7 @@ install(EXPORT latent NAMESPACE latent:: FILE latentTargets.cmake DESTINATION ${
 set(config "")
 if(NOT BUILD_SHARED_LIBS)
   file(READ ${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake config)
+  string(APPEND config "latent_require_found()\n")
   if(TARGET latent-cuda)
     string(APPEND config "find_package(CUDAToolkit REQUIRED)\n")
   endif()

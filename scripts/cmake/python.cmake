@@ -1,8 +1,6 @@
 # The Python package. PYTHONPATH=build/python imports it: that folder has the extension module, its
 # stub, and links to the sources in lib/python/latent.
 
-set(Python_EXECUTABLE ${LATENT_PYTHON})
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
   OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)

@@ -1,0 +1,64 @@
+"""The programs that python_labels.py times. Each prints the seconds that count on standard error.
+
+python_jobs.py each|list PACKAGE MODEL TEXT        prints each line's top label
+python_jobs.py datatrove PACKAGE MODEL FOLDER OUT  filters JSON Lines by language
+
+A PACKAGE is latent or fasttext. Our seconds include loading the model. Those of fastText's own
+`predict` do not.
+"""
+
+import importlib
+import sys
+import time
+from typing import Any
+
+WORKERS = 2
+
+
+def predict(how: str, package: str, model_path: str, text_path: str) -> float:
+    fasttext = importlib.import_module("latent.fasttext" if package == "latent" else package)
+    with open(text_path, encoding="utf-8", newline="\n") as text:
+        lines = [line.removesuffix("\n") for line in text]
+    start = time.perf_counter()
+    model = fasttext.load_model(model_path)
+    if package != "latent":
+        start = time.perf_counter()
+    labels = model.predict(lines)[0] if how == "list" else [model.predict(x)[0] for x in lines]
+    seconds = time.perf_counter() - start
+    sys.stdout.writelines(" ".join(best) + "\n" for best in labels)
+    return seconds
+
+
+class LoadedLater:
+    """Stands in for the model that datatrove would download. fastText's cannot be pickled."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def predict(self, text: str, k: int) -> Any:
+        model = importlib.import_module("fasttext").load_model(self.path)
+        vars(self)["predict"] = model.predict
+        return model.predict(text, k)
+
+
+def filter_languages(package: str, model_path: str, folder: str, out: str) -> float:
+    """With FineWeb2's floor on the scores that are kept in the metadata."""
+    from datatrove.executor import LocalPipelineExecutor
+    from datatrove.pipeline import filters, readers, writers
+
+    if package == "latent":
+        from latent.datatrove import LanguageFilter
+
+        step = LanguageFilter(keep_top_pairs_threshold=0.01, model=model_path)
+    else:
+        step = filters.LanguageFilter(keep_top_pairs_threshold=0.01)
+        step.model._model = LoadedLater(model_path)
+    steps = [readers.JsonlReader(folder), step, writers.JsonlWriter(out, compression=None)]
+    start = time.perf_counter()
+    LocalPipelineExecutor(steps, WORKERS, logging_dir=f"{out}/logs", skip_completed=False).run()
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    job, *words = sys.argv[1:]
+    print(filter_languages(*words) if job == "datatrove" else predict(job, *words), file=sys.stderr)
