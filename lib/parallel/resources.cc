@@ -122,6 +122,8 @@ int ShareOfCpus(const cpu_set_t& own, std::span<const cpu_set_t> masks) {
 }
 
 void RequireMemory(double bytes, std::string_view purpose) {
+  constexpr double kNegligible = 1 << 20;  // Asking the system takes longer than filling this much.
+  if (bytes <= kNegligible) return;
   const double available = AvailableMemory();
   if (bytes <= available) return;
   throw std::runtime_error(fmt::format("{} would need {} of memory, and {} is available", purpose,
