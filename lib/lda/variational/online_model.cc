@@ -20,7 +20,7 @@ OnlineModel::OnlineModel(const TrainingJob& job)
     : job_(job),
       options_(job.options),
       counts_(job.base != nullptr
-                  ? TopicCounts(*job.base, job.corpus.terms(), options_.eta)
+                  ? TopicCounts(*job.base, job.term_totals, options_.eta)
                   : TopicCounts(job.term_totals, options_.topics, options_.eta,
                                 simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
       alpha_(RowSize(options_.topics)) {

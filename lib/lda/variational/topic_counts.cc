@@ -19,20 +19,23 @@ constexpr size_t kTermsPerTask = 1024;
 
 }  // namespace
 
-TopicCounts::TopicCounts(uint32_t terms, uint32_t topics, double eta)
-    : terms_(terms),
+TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta)
+    : terms_(term_totals.size()),
       topics_(topics),
       eta_(eta),
-      rows_(terms * RowSize(topics)),
+      rows_(terms_ * RowSize(topics)),
       totals_(topics),
       smoothed_totals_(RowSize(topics)),
       base_totals_(topics) {
   std::fill(smoothed_totals_.begin(), smoothed_totals_.end(), 1.0F);
+  for (uint32_t term = 0; term < terms_; ++term) {
+    if (term_totals[term] > 0) used_terms_.push_back(term);
+  }
 }
 
 TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta,
                          simd::Random random, parallel::ThreadPool& pool)
-    : TopicCounts(term_totals.size(), topics, eta) {
+    : TopicCounts(term_totals, topics, eta) {
   pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
     simd::Random noise = random.Fork(term);
     const auto even_count = static_cast<float>(term_totals[term] / topics);
@@ -42,8 +45,9 @@ TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, d
   SumTotals();
 }
 
-TopicCounts::TopicCounts(const formats::TopicModel& base, uint32_t terms, double eta)
-    : TopicCounts(terms, base.topics, eta) {
+TopicCounts::TopicCounts(const formats::TopicModel& base, std::span<const double> term_totals,
+                         double eta)
+    : TopicCounts(term_totals, base.topics, eta) {
   base_ = &base;
   for (size_t term = 0; term < base.terms; ++term) AddScaled(BaseOf(term), 1, Row(term));
   SumTotals();
@@ -95,8 +99,9 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
   scale_ *= blend.keep;
   if (base_ != nullptr) {
     const auto decayed = static_cast<float>((1 - blend.keep) / scale_);
-    pool.ForRanges(terms_, kTermsPerTask,
-                   [&](size_t term) { AddScaled(BaseOf(term), decayed, Row(term)); });
+    pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
+      AddScaled(BaseOf(used_terms_[i]), decayed, Row(used_terms_[i]));
+    });
   }
   if (scale_ < kMinScale) ApplyScale(pool);
 }
@@ -133,8 +138,9 @@ void TopicCounts::ApplyScale(parallel::ThreadPool& pool) {
     const float count = stored * scale;
     return count < kNegligibleCount ? 0 : count;
   };
-  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
-    std::transform(Row(term), Row(term) + topics_, Row(term), scaled);
+  pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
+    float* row = Row(used_terms_[i]);
+    std::transform(row, row + topics_, row, scaled);
   });
   scale_ = 1;
 }

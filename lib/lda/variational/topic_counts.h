@@ -26,8 +26,8 @@ class TopicCounts {
               parallel::ThreadPool& pool);
 
   // Starts from the counts of `base`, which must stay alive. Those never decay: the average is of
-  // the tokens that come on top of them, and an update then costs a pass over all rows.
-  TopicCounts(const formats::TopicModel& base, uint32_t terms, double eta);
+  // the tokens that come on top of them, so an update passes over the rows of the corpus's terms.
+  TopicCounts(const formats::TopicModel& base, std::span<const double> term_totals, double eta);
 
   const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
   float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
@@ -57,7 +57,7 @@ class TopicCounts {
   formats::TopicModel IntoModel(std::span<const double> term_totals, parallel::ThreadPool& pool) &&;
 
  private:
-  TopicCounts(uint32_t terms, uint32_t topics, double eta);
+  TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta);
 
   void SumTotals();
   void ScaleRowTo(size_t term, double total);
@@ -65,6 +65,7 @@ class TopicCounts {
   void RefreshSmoothedTotals();
 
   uint32_t terms_;
+  std::vector<uint32_t> used_terms_;  // Those in the corpus. The other rows stay as they start.
   uint32_t topics_;
   double eta_;
   double scale_ = 1;

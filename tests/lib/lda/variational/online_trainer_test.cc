@@ -108,8 +108,8 @@ TEST(OnlineTrainerTest, DefaultsFollowTheSizeOfTheCorpus) {
 
 TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
   parallel::ThreadPool pool(1);
-  TopicCounts counts(std::vector<double>{0, 0, 0}, 1, 0.5, simd::Random(0), pool);
-  std::vector<double> expected(3);
+  TopicCounts counts(std::vector<double>{1, 1, 1}, 1, 0.5, simd::Random(0), pool);
+  std::vector<double> expected(3, 1);
   const TopicCounts::Blend blend{.keep = 0.25, .gain = 2};
   for (size_t update = 0; update < 100; ++update) {  // 0.25 ^ 100 is no float.
     counts.Row(update % 3)[0] += counts.RowStep(blend) * 5;
