@@ -1,5 +1,7 @@
 #include "lib/api/topic_model.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <limits>
@@ -7,10 +9,13 @@
 #include <stdexcept>
 #include <utility>
 
+#include "formats/lda/word_ids.h"
 #include "formats/limits.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/io/output.h"
+#include "lib/lda/evaluate/perplexity.h"
+#include "lib/lda/files/read_corpus.h"
 #include "lib/lda/files/topic_model_file.h"
 #include "lib/lda/text/text_corpus.h"
 #include "lib/lda/topics.h"
@@ -29,7 +34,16 @@ lda::TrainOptions Converted(const TopicModel::TrainOptions& given) {
   lda::TrainOptions options{.topics = given.topics,
                             .alpha = given.alpha,
                             .learn_alpha = given.learn_alpha,
-                            .learn_eta = given.learn_eta};
+                            .learn_eta = given.learn_eta,
+                            .allow_repeats = given.allow_repeats};
+  if (given.symmetric_alpha) options.alpha_preset = lda::AlphaPreset::kSymmetric;
+  if (given.asymmetric_alpha) options.alpha_preset = lda::AlphaPreset::kAsymmetric;
+  if (given.batch) options.schedule = lda::Schedule::kBatch;
+  if (given.after_step) {
+    options.after_step = [&given](const lda::Step& step) {
+      return given.after_step({step.number, step.passes, step.perplexity});
+    };
+  }
   if (given.gibbs) options.algorithm = lda::Algorithm::kGibbs;
   Override(options.passes, given.passes);
   Override(options.chunksize, given.chunksize);
@@ -62,7 +76,8 @@ std::vector<lda::TermWeight> Converted(const TopicModel::Bag& bag, uint32_t term
   terms.reserve(bag.size());
   for (const auto [term, weight] : bag) {
     if (term >= term_count || !(weight >= 0) || weight > formats::kMaxWeight) {
-      throw std::invalid_argument("a term or its weight is out of range");
+      throw std::invalid_argument(
+          fmt::format("term {} or its weight of {} is out of range", term, weight));
     }
     if (weight >= std::numeric_limits<float>::min()) terms.push_back({term, weight});
   }
@@ -73,6 +88,18 @@ std::vector<lda::TermWeight> Converted(const TopicModel::Bag& bag, uint32_t term
 std::string_view Utf8(std::string_view text) {
   if (!formats::IsUtf8(text)) throw std::invalid_argument("the text is not UTF-8");
   return text;
+}
+
+void RequireStorable(const std::vector<std::string>& words, bool may_be_empty) {
+  formats::RequireWithinLimit(words.size(), "terms", formats::kMaxTerms);
+  const lda::TermIndex index(words);
+  for (uint32_t term = 0; term < words.size(); ++term) {
+    const std::string_view word = Utf8(words[term]);
+    if (word.empty() ? may_be_empty : index.Find(word) == term && word.find('\n') == word.npos)
+      continue;
+    throw std::invalid_argument("the word " + formats::Quote(word) +
+                                " is empty, repeated or has a line break");
+  }
 }
 
 formats::TopicModel TrainOnTexts(const std::vector<std::string_view>& texts,
@@ -87,6 +114,54 @@ formats::TopicModel TrainOnTexts(const std::vector<std::string_view>& texts,
 }
 
 }  // namespace
+
+struct TopicModel::Corpus::Impl {
+  // A matrix from lda-corpus records the checksum of its words.
+  void RequireTerms(size_t terms, const std::vector<std::string>& words) const {
+    if (named.corpus.terms() > terms) {
+      throw std::invalid_argument(fmt::format("the corpus has {} terms, but the model only {}",
+                                              named.corpus.terms(), terms));
+    }
+    const std::optional<uint32_t> recorded = named.header.words_checksum;
+    if (recorded && !words.empty() && recorded != formats::WordsChecksum(words))
+      throw std::invalid_argument("the corpus was counted with other words than the model's");
+  }
+
+  lda::NamedCorpus named;
+  size_t rows = 0;
+};
+
+TopicModel::Corpus::Corpus(uint32_t terms, const std::string& temp_dir) {
+  formats::RequireWithinLimit(terms, "terms", formats::kMaxTerms);
+  impl_ = std::make_unique<Impl>(Impl{{lda::Corpus(terms, temp_dir)}});
+}
+
+TopicModel::Corpus::Corpus(const std::string& path, Context& context) {
+  lda::MatrixReader matrix(path, context.internal());
+  impl_ = std::make_unique<Impl>(
+      Impl{{lda::ReadCorpus(matrix), {}, matrix.header()}, matrix.documents()});
+  context.internal().guard.Check();
+}
+
+TopicModel::Corpus::Corpus(Corpus&& other) noexcept = default;
+TopicModel::Corpus& TopicModel::Corpus::operator=(Corpus&& other) noexcept = default;
+TopicModel::Corpus::~Corpus() = default;
+
+void TopicModel::Corpus::Add(const Bag& bag) {
+  const std::vector<lda::TermWeight> terms = Converted(bag, formats::kMaxTerms);
+  formats::RequireWithinLimit(impl_->rows + 1, "documents", formats::kMaxDocuments);
+  const uint32_t row = impl_->rows++;
+  if (terms.empty()) return;
+  impl_->named.corpus.Widen(terms.back().term + 1);
+  impl_->named.corpus.Append({row, terms});
+}
+
+size_t TopicModel::Corpus::Documents() const { return impl_->rows; }
+
+double TopicModel::Corpus::Tokens() const {
+  const std::span<const double> totals = impl_->named.corpus.term_totals();
+  return std::accumulate(totals.begin(), totals.end(), 0.0);
+}
 
 struct TopicModel::Impl {
   explicit Impl(const std::string& path) : name(path), model(lda::OpenTopicModel(path, files)) {
@@ -149,21 +224,31 @@ TopicModel TopicModel::Train(const std::vector<std::string_view>& texts,
 
 TopicModel TopicModel::Train(const std::vector<Bag>& bags, const std::vector<std::string>& words,
                              const TrainOptions& options, Context& context) {
-  formats::RequireWithinLimit(words.size(), "terms", formats::kMaxTerms);
-  const lda::TermIndex index(words);
-  for (uint32_t term = 0; term < words.size(); ++term) {
-    if (index.Find(Utf8(words[term])) == term && words[term].find('\n') == std::string::npos)
-      continue;
-    throw std::invalid_argument("the word " + formats::Quote(words[term]) +
-                                " is empty, repeated or has a line break");
-  }
-  lda::Corpus corpus(words.size(), context.internal().temp_dir);
-  for (uint32_t row = 0; row < bags.size(); ++row) {
-    const std::vector<lda::TermWeight> terms = Converted(bags[row], corpus.terms());
-    if (!terms.empty()) corpus.Append({row, terms});
-  }
+  RequireStorable(words, /*may_be_empty=*/false);
+  Corpus corpus(0, context.internal().temp_dir);
+  for (const Bag& bag : bags) corpus.Add(bag);
+  corpus.impl_->RequireTerms(words.size(), words);
+  return Train(std::move(corpus), words, options, context);
+}
+
+TopicModel TopicModel::Train(Corpus corpus, std::vector<std::string> words,
+                             const TrainOptions& options, Context& context) {
+  RequireStorable(words, /*may_be_empty=*/true);
+  if (!words.empty()) corpus.impl_->RequireTerms(words.size(), words);
+  lda::NamedCorpus& named = corpus.impl_->named;
+  named.corpus.Widen(words.size());
+  named.words = std::move(words);
   return TopicModel(std::make_shared<const Impl>(
-      lda::Training({std::move(corpus), words}, Converted(options), context.internal()).Run()));
+      lda::Training(std::move(named), Converted(options), context.internal()).Run()));
+}
+
+TopicModel TopicModel::Update(Corpus corpus, const TrainOptions& options, Context& context) const {
+  corpus.impl_->RequireTerms(Terms(), Words());
+  formats::TopicModel model = lda::Training(std::move(corpus.impl_->named), Converted(options),
+                                            context.internal(), &impl_->model)
+                                  .Run();
+  impl_->files.guard.Check();
+  return TopicModel(std::make_shared<const Impl>(std::move(model)));
 }
 
 TopicModel TopicModel::Update(const std::vector<std::string_view>& texts,
@@ -189,6 +274,22 @@ void TopicModel::Save(const std::string& path) const {
 }
 
 const std::vector<std::string>& TopicModel::Words() const { return impl_->model.words; }
+
+uint32_t TopicModel::Terms() const { return impl_->model.terms; }
+uint64_t TopicModel::Updates() const { return impl_->model.updates; }
+const std::vector<float>& TopicModel::Alpha() const { return impl_->model.alpha; }
+double TopicModel::Eta() const { return impl_->model.eta; }
+
+std::vector<float> TopicModel::Lambda() const {
+  const formats::TopicModel& model = impl_->model;
+  std::vector<float> lambda(model.counts.size());
+  for (size_t term = 0; term < model.terms; ++term) {
+    for (size_t k = 0; k < model.topics; ++k)
+      lambda[k * model.terms + term] = static_cast<float>(model.CountsOf(term)[k] + model.eta);
+  }
+  impl_->files.guard.Check();
+  return lambda;
+}
 
 std::vector<TopicModel::Topic> TopicModel::Topics(size_t words) const {
   const formats::TopicModel& model = impl_->model;
@@ -226,6 +327,29 @@ std::vector<TopicModel::Mixture> TopicModel::InferBatch(const std::vector<Bag>& 
   return impl_->InferAll(
       bags.size(), context.internal(),
       [&](size_t i, lda::Tokenizer& /*unused*/) { return Converted(bags[i], impl_->model.terms); });
+}
+
+std::vector<float> TopicModel::Gamma(const Corpus& corpus, Context& context, size_t first,
+                                     size_t count) const {
+  corpus.impl_->RequireTerms(Terms(), Words());
+  first = std::min(first, corpus.Documents());
+  return impl_->inferrer.Gamma(corpus.impl_->named.corpus, first,
+                               std::min(count, corpus.Documents() - first), context.internal());
+}
+
+TopicModel::Assignment TopicModel::Assign(const Bag& bag) const {
+  const std::vector<lda::TermWeight> terms = Converted(bag, Terms());
+  Assignment assignment{.tokens = impl_->inferrer.Assign(terms)};
+  for (const lda::TermWeight& entry : terms) assignment.terms.push_back(entry.term);
+  return assignment;
+}
+
+TopicModel::Bound TopicModel::VariationalBound(const Corpus& corpus, Context& context) const {
+  corpus.impl_->RequireTerms(Terms(), Words());
+  const lda::Bound bound =
+      lda::VariationalBound(impl_->model, corpus.impl_->named.corpus, context.internal());
+  impl_->files.guard.Check();
+  return {bound.documents, bound.topics};
 }
 
 }  // namespace latent

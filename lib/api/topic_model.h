@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,6 +40,41 @@ class TopicModel {
   };
   using Bag = std::vector<Entry>;
 
+  // Documents that are gathered one by one, and wait in a temporary file once they are many.
+  class Corpus {
+   public:
+    // It starts with so many terms, and gains any higher one that a bag has.
+    explicit Corpus(std::uint32_t terms = 0, const std::string& temp_dir = "");
+    // Reads a matrix as lda-train does. Throws std::runtime_error, which names the file.
+    Corpus(const std::string& path, Context& context);
+    Corpus(Corpus&& other) noexcept;
+    Corpus& operator=(Corpus&& other) noexcept;
+    ~Corpus();
+
+    void Add(const Bag& bag);  // Throws std::invalid_argument for a bad entry.
+
+    std::size_t Documents() const;  // Empty ones included.
+    double Tokens() const;
+
+   private:
+    friend class TopicModel;
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+  };
+
+  // The variational bound on the log-likelihood is the sum of these two, in nats.
+  struct Bound {
+    double documents;
+    double topics;
+  };
+
+  // An update, or a sweep of Gibbs sampling, that has just been made.
+  struct Step {
+    std::uint64_t number;                // From 1.
+    double passes;                       // Over the corpus, so far.
+    std::function<double()> perplexity;  // Measures what --eval-every reports, during the call.
+  };
+
   // Each field is the flag of lda-train with its name, and if unset has that flag's default.
   struct TrainOptions {
     std::uint32_t topics = 0;  // Required, except in an update.
@@ -50,6 +86,14 @@ class TopicModel {
     bool learn_alpha = false;  // --alpha auto
     bool learn_eta = false;    // --eta auto
     std::optional<std::uint64_t> seed;
+    bool symmetric_alpha = false;   // --alpha symmetric
+    bool asymmetric_alpha = false;  // --alpha asymmetric
+    bool batch = false;
+
+    // These two have no flag. By default an update refuses documents that the model already has.
+    bool allow_repeats = false;
+    // It says whether to go on. Training still makes the few steps without which it has no model.
+    std::function<bool(const Step&)> after_step;
   };
 
   // The same for the flags of lda-corpus. An update keeps the model's rules for cutting words.
@@ -75,15 +119,28 @@ class TopicModel {
   // `words` has a distinct word for each term.
   static TopicModel Train(const std::vector<Bag>& bags, const std::vector<std::string>& words,
                           const TrainOptions& options, Context& context);
+  // Here `words` may be empty, and so may the word of a term that has none.
+  static TopicModel Train(Corpus corpus, std::vector<std::string> words,
+                          const TrainOptions& options, Context& context);
   // A new model, to which these documents and their new words have been added.
   TopicModel Update(const std::vector<std::string_view>& texts, const TextOptions& text_options,
                     const TrainOptions& options, Context& context) const;
+  // This and the other calls on a Corpus throw std::invalid_argument if its terms are not the
+  // model's.
+  TopicModel Update(Corpus corpus, const TrainOptions& options, Context& context) const;
 
   std::string ToBytes() const;
   void Save(const std::string& path) const;  // Writes the whole file, or leaves it as it was.
 
   // The word of each term, unless the model has none.
   const std::vector<std::string>& Words() const;
+
+  std::uint32_t Terms() const;
+  std::uint64_t Updates() const;            // Or sweeps, in all its training.
+  const std::vector<float>& Alpha() const;  // The prior of a document, for each topic.
+  double Eta() const;                       // The prior of a topic, for any term.
+  // Topics by terms, row after row: eta plus the tokens of the training corpus.
+  std::vector<float> Lambda() const;
 
   // Every topic, in the model's order, with at most `words` words each.
   std::vector<Topic> Topics(std::size_t words = 10) const;
@@ -97,6 +154,20 @@ class TopicModel {
   std::vector<Mixture> InferBatch(const std::vector<std::string_view>& texts,
                                   Context& context) const;
   std::vector<Mixture> InferBatch(const std::vector<Bag>& bags, Context& context) const;
+
+  // Documents by topics, row after row: alpha plus the document's tokens in the topic. These are
+  // the rows from `first` on, and at most `count` of them.
+  std::vector<float> Gamma(const Corpus& corpus, Context& context, std::size_t first = 0,
+                           std::size_t count = SIZE_MAX) const;
+  // The bag's distinct terms by topics: the tokens of the term in the topic. The terms are in
+  // rising order, and leave out any of weight 0.
+  struct Assignment {
+    std::vector<std::uint32_t> terms;
+    std::vector<float> tokens;
+  };
+  Assignment Assign(const Bag& bag) const;
+  // Divided by the corpus's tokens, it is the bound of lda-eval.
+  Bound VariationalBound(const Corpus& corpus, Context& context) const;
 
  private:
   struct Impl;

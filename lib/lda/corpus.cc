@@ -1,6 +1,7 @@
 #include "lib/lda/corpus.h"
 
 #include <bit>
+#include <numeric>
 
 #include "formats/bytes.h"
 
@@ -54,6 +55,20 @@ std::span<const Document> Corpus::ReadBlock(size_t index, Block& block) const {
     rest = rest.subspan(1 + heading.size);
   }
   return block.documents;
+}
+
+size_t Corpus::FindBlock(uint64_t row) const {
+  Block block;
+  size_t low = 0;
+  for (size_t high = blocks(); low < high;) {
+    const size_t middle = std::midpoint(low, high);
+    if (ReadBlock(middle, block).back().row < row) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
 }
 
 void Corpus::ForEach(const std::function<void(const Document&)>& visit) const {

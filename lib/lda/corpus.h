@@ -57,6 +57,8 @@ class Corpus {
   size_t blocks() const { return spool_.blocks(); }
   // The documents live until the block is filled again. Threads may read at once.
   std::span<const Document> ReadBlock(size_t index, Block& block) const;
+  // The first block that reaches `row`, or blocks(). The documents must be in order of rows.
+  size_t FindBlock(uint64_t row) const;
   // Visits in order. A document lives only for its call.
   void ForEach(const std::function<void(const Document&)>& visit) const;
 

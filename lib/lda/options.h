@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,13 @@ enum class Schedule {
 // gensim's two priors, which sum to 1: equal, or in proportion to 1 / (k + sqrt(topics)).
 enum class AlphaPreset { kNone, kSymmetric, kAsymmetric };
 
+// An update of variational Bayes, or a sweep of Gibbs sampling, that has just been made.
+struct Step {
+  uint64_t number;                     // From 1.
+  double passes;                       // Over the corpus, so far.
+  std::function<double()> perplexity;  // Measures it on a sample of the corpus.
+};
+
 // A zero `passes`, `chunksize`, `sweeps` or `eta`, or an empty `alpha`, is chosen from the corpus.
 struct TrainOptions {
   uint32_t topics = 0;
@@ -61,6 +69,10 @@ struct TrainOptions {
   GpuSplit gpu_split = GpuSplit::kTokens;
 
   uint32_t eval_every = 0;  // Updates or sweeps between notes of the fit; 0 for none.
+  // If set, it says whether to go on, which counts from kMinUpdates on. The sampler still makes the
+  // sweeps that it averages. It must not stop Schedule::kAsync.
+  std::function<bool(const Step&)> after_step;
+  bool allow_repeats = false;  // An update may count documents that its base already has.
 };
 
 // Fills in the topics and priors that are left to the `base` of an update, which may be null.

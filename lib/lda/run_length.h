@@ -1,6 +1,7 @@
 // When training ends. A step is an update of variational Bayes or a sweep of Gibbs sampling.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -25,6 +26,12 @@ class RunLength {
       : planned_(planned), end_(planned), may_grow_(may_grow), measure_(std::move(measure)) {}
 
   uint64_t end() const { return end_; }
+
+  // Ends the run after so many steps, unless it ends sooner.
+  void EndBy(uint64_t steps) {
+    end_ = std::min(end_, steps);
+    may_grow_ = false;
+  }
 
   // Call this after every step, before saving a checkpoint.
   void AfterStep(uint64_t steps) {

@@ -199,8 +199,9 @@ double CompletionPerplexity(const formats::TopicModel& model, const Corpus& test
   return std::exp(-hidden.nats / hidden.tokens);
 }
 
-double VariationalBound(const formats::TopicModel& model, const Corpus& test,
-                        parallel::ThreadPool& pool) {
+Bound VariationalBound(const formats::TopicModel& model, const Corpus& test,
+                       data::Context& context) {
+  parallel::ThreadPool& pool = context.pool();
   const Doubles sizes = TopicSizes(model);
   const Doubles alpha(model.alpha.begin(), model.alpha.end());
   Doubles of_totals = sizes;
@@ -208,10 +209,11 @@ double VariationalBound(const formats::TopicModel& model, const Corpus& test,
   const auto expected_log = [&](size_t term, size_t k) {
     return Digamma(model.CountsOf(term)[k] + model.eta) - of_totals[k];
   };
-  const Score documents = SumOverDocuments(test, pool, [&](size_t /*number*/, Terms terms) {
+  const Score documents = SumOverDocuments(test, pool, [&](size_t number, Terms terms) {
+    context.observer().Advance({"fitting", number, "documents", 1.0 * number / test.documents()});
     return Score{DocumentBound(TermRows(terms, model.topics, expected_log), alpha, terms)};
   });
-  return (documents.nats + TopicsBound(model, sizes, expected_log, pool)) / Sum(test.term_totals());
+  return {documents.nats, TopicsBound(model, sizes, expected_log, pool), Sum(test.term_totals())};
 }
 
 }  // namespace latent::lda

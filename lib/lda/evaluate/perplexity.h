@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/lda/topic_model.h"
+#include "lib/data/context.h"
 #include "lib/lda/corpus.h"
 #include "lib/parallel/thread_pool.h"
 
@@ -20,9 +21,18 @@ enum class Split {
 double CompletionPerplexity(const formats::TopicModel& model, const Corpus& test, Split split,
                             parallel::ThreadPool& pool);
 
-// What gensim's log_perplexity returns for these counts and priors: the variational bound of
-// Hoffman, Blei and Bach (2010), in nats a token. The model must have priors.
-double VariationalBound(const formats::TopicModel& model, const Corpus& test,
-                        parallel::ThreadPool& pool);
+// The variational bound of Hoffman, Blei and Bach (2010), in nats.
+struct Bound {
+  // What gensim's log_perplexity returns for these counts and priors.
+  double per_token() const { return (documents + topics) / tokens; }
+
+  double documents;
+  double topics;  // The part that does not depend on the documents.
+  double tokens;
+};
+
+// The model must have priors.
+Bound VariationalBound(const formats::TopicModel& model, const Corpus& test,
+                       data::Context& context);
 
 }  // namespace latent::lda

@@ -78,14 +78,16 @@ std::string Cell(std::optional<double> value) {
 }
 
 std::string Scores(const formats::TopicModel& model, const Corpus& test, const EvalOptions& options,
-                   parallel::ThreadPool& pool) {
+                   data::Context& context) {
+  parallel::ThreadPool& pool = context.pool();
   const double perplexity = CompletionPerplexity(model, test, options.split, pool);
   const Coherence coherence = MeasureCoherence(TopTerms(model, options.top), test, pool);
   const bool has_priors = !model.alpha.empty();
   return fmt::format(
       "{}\t{:.1f}\t{}\t{}\t{}\t{}\t{}", model.topics, perplexity, Cell(coherence.npmi),
       Cell(coherence.umass), Cell(coherence.diversity),
-      Cell(has_priors ? std::optional(VariationalBound(model, test, pool)) : std::nullopt),
+      Cell(has_priors ? std::optional(VariationalBound(model, test, context).per_token())
+                      : std::nullopt),
       coherence.missing_words);
 }
 
@@ -113,7 +115,7 @@ void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& test
         "\ttopics\tperplexity\tnpmi\tumass\tdiversity\tbound\tmissing_words\tunscored_terms");
   for (size_t i = 0; i < models.size(); ++i) {
     write(io::DisplayName(model_paths[i]),
-          fmt::format("\t{}\t{}", Scores(models[i], test, options, context.pool()),
+          fmt::format("\t{}\t{}", Scores(models[i], test, options, context),
                       all_terms[i] - models[i].terms));
     context.observer().Advance({.phase = "scoring",
                                 .done = i + 1,

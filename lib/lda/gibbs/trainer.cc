@@ -148,6 +148,8 @@ class Trainer {
                            .unit = "tokens",
                            .fraction = 1.0 * sweeps_ / length_.end(),
                            .detail = state});
+    const Step step{sweeps_, 1.0 * sweeps_, [this] { return Perplexity(); }};
+    if (options_.after_step && !options_.after_step(step)) length_.EndBy(sweeps_ + Averaged());
     if (ends_stage && !sums_ && checkpoints_.IsDue()) Save();
   }
 

@@ -1,8 +1,10 @@
 #include "lib/lda/train/corpus_checksum.h"
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
 #include <unordered_set>
+#include <vector>
 
 #include "formats/remedy.h"
 #include "lib/simd/random.h"
@@ -25,35 +27,51 @@ uint64_t SumOverRanks(uint64_t sum, parallel::Ranks& ranks) {
   return std::reduce(sums.begin(), sums.end());
 }
 
-// Whether all the documents, or several consecutive ones, add up to the checksum. A single one may
-// well come twice in the news.
-bool Holds(const Corpus& partition, formats::CorpusChecksum checksum, parallel::Ranks& ranks) {
-  std::unordered_set<uint64_t> earlier_sums;
-  uint64_t sum = 0;
-  bool has_run = false;
-  partition.ForEach([&](const Document& document) {
-    const uint64_t hash = HashOf(document, checksum.terms);
-    earlier_sums.insert(sum);
-    sum += hash;
-    has_run |= hash != 0 && hash != checksum.sum && earlier_sums.contains(sum - checksum.sum);
-  });
-  return SumOverRanks(sum, ranks) == checksum.sum || ranks.SumOf(has_run ? 1 : 0) > 0;
-}
+// The running sums of a corpus's hashes, as a model of so many terms saw it.
+class RunningSums {
+ public:
+  RunningSums(const Corpus& partition, uint64_t terms) {
+    partition.ForEach(
+        [&](const Document& document) { sums_.push_back(sums_.back() + HashOf(document, terms)); });
+    reached_.insert(sums_.begin(), sums_.end());
+  }
+
+  // Whether all the documents, or several consecutive ones, add up to the checksum. A single one
+  // may well come twice in the news.
+  bool Holds(uint64_t checksum, parallel::Ranks& ranks) const {
+    const auto ends_run = [&](uint64_t before, uint64_t sum) {
+      return sum != before && sum - before != checksum && reached_.contains(sum - checksum);
+    };
+    const bool has_run = std::ranges::adjacent_find(sums_, ends_run) != sums_.end();
+    return SumOverRanks(sums_.back(), ranks) == checksum || ranks.SumOf(has_run ? 1 : 0) > 0;
+  }
+
+ private:
+  std::vector<uint64_t> sums_ = {0};
+  std::unordered_set<uint64_t> reached_;
+};
 
 }  // namespace
 
-void AddCorpusChecksum(std::vector<formats::CorpusChecksum>& seen, const Corpus& partition,
-                       parallel::Ranks& ranks) {
-  for (const formats::CorpusChecksum checksum : seen) {
-    if (!Holds(partition, checksum, ranks)) continue;
-    throw formats::JobError(
-        "the model has already been trained on these documents, or on some, and would count them "
-        "twice",
-        "give only the new ones");
-  }
+formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::Ranks& ranks) {
   uint64_t sum = 0;
   partition.ForEach([&](const Document& document) { sum += HashOf(document, partition.terms()); });
-  seen.push_back({partition.terms(), SumOverRanks(sum, ranks)});
+  return {partition.terms(), SumOverRanks(sum, ranks)};
+}
+
+void RefuseRepeats(std::span<const formats::CorpusChecksum> seen, const Corpus& partition,
+                   parallel::Ranks& ranks) {
+  for (size_t run = 0; run < seen.size();) {
+    const uint64_t terms = seen[run].terms;
+    const RunningSums sums(partition, terms);
+    for (; run < seen.size() && seen[run].terms == terms; ++run) {
+      if (!sums.Holds(seen[run].sum, ranks)) continue;
+      throw formats::JobError(
+          "the model has already been trained on these documents, or on some, and would count them "
+          "twice",
+          "give only the new ones");
+    }
+  }
 }
 
 }  // namespace latent::lda

@@ -1,7 +1,7 @@
 // Recognises documents that a model has already been trained on.
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "formats/lda/topic_model.h"
 #include "lib/lda/corpus.h"
@@ -9,10 +9,12 @@
 
 namespace latent::lda {
 
-// Adds to `seen` the checksum of this corpus, of which each rank has a partition. Throws if the
-// corpus is or holds one of those seen: in any order, and whatever words the model has gained
-// since.
-void AddCorpusChecksum(std::vector<formats::CorpusChecksum>& seen, const Corpus& partition,
-                       parallel::Ranks& ranks);
+// The checksum of a corpus of which each rank has a partition.
+formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::Ranks& ranks);
+
+// Throws if the corpus is or holds one of those seen: in any order, and whatever words the model
+// has gained since. The corpus is read once for each size that the model has had.
+void RefuseRepeats(std::span<const formats::CorpusChecksum> seen, const Corpus& partition,
+                   parallel::Ranks& ranks);
 
 }  // namespace latent::lda

@@ -113,7 +113,8 @@ Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Contex
                                "leave out --tokenized");
   }
   if (base != nullptr) corpora_ = base->corpora;
-  AddCorpusChecksum(corpora_, named_.corpus, ranks);
+  if (!options.allow_repeats) RefuseRepeats(corpora_, named_.corpus, ranks);
+  corpora_.push_back(ChecksumOf(named_.corpus, ranks));
 }
 
 formats::TopicModel Training::Run(CheckpointStore&& checkpoints) const {

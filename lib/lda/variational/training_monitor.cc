@@ -43,6 +43,11 @@ void TrainingMonitor::AfterUpdate() {
     job_.observer.Note(fmt::format("update {} of {}: perplexity {:.1f} on a sample of the corpus",
                                    model_.updates(), length_.end(), Measure().perplexity));
   }
+  const Step step{model_.updates(), model_.updates() / updates_per_pass_,
+                  [this] { return Measure().perplexity; }};
+  const bool goes_on = !job_.options.after_step || job_.options.after_step(step);
+  // A fit also stands still for a while before the topics have parted.
+  if (!goes_on && step.number >= kMinUpdates) length_.EndBy(step.number);
   if (!checkpoints_.IsDue()) return;
   formats::LdaCheckpoint state = model_.Save();
   length_.SaveTo(state);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <future>
+#include <numeric>
 
 #include "formats/text.h"
 #include "tests/support/throws.h"
@@ -31,6 +32,12 @@ std::string Rows(const std::vector<TopicModel::Mixture>& mixtures) {
   return rows;
 }
 
+TopicModel::Corpus CorpusOf(const std::vector<TopicModel::Bag>& bags) {
+  TopicModel::Corpus corpus;
+  for (const TopicModel::Bag& bag : bags) corpus.Add(bag);
+  return corpus;
+}
+
 class TopicModelApiTest : public test::TopicsSandbox {
  protected:
   TopicModelApiTest() {
@@ -39,6 +46,8 @@ class TopicModelApiTest : public test::TopicsSandbox {
                        test::SourcePath("docs/examples/hobbies.txt")));
     text = Read("text");
   }
+
+  TopicModel::Corpus Matrix() { return {Path("c.mm"), threads}; }
 
   std::string text;
   Context threads{{.threads = 3}};
@@ -109,6 +118,101 @@ TEST_F(TopicModelApiTest, TrainsOnBagsAsOnAMatrix) {
                std::invalid_argument);
   EXPECT_THAT([&] { TopicModel::Train(bags, words, {.topics = 2, .gibbs = true}, threads); },
               testing::ThrowsMessage<std::runtime_error>(testing::EndsWith("needs whole counts")));
+}
+
+TEST_F(TopicModelApiTest, TrainsOnAMatrixToTheBytesOfLdaTrain) {
+  const std::vector<std::string> words = TopicModel(Path("m")).Words();
+  EXPECT_TRUE(TopicModel::Train(Matrix(), words, {.topics = 5}, threads).ToBytes() == Read("m"));
+  TopicModel::Train(Matrix(), words,
+                    {.topics = 3, .passes = 9, .asymmetric_alpha = true, .batch = true}, threads)
+      .Save(Path("saved"));
+  Output("lda-train c.mm --topics 3 --passes 9 --alpha asymmetric --batch -o - | cmp - saved");
+
+  std::vector<std::string> others = words;
+  std::swap(others[0], others[1]);
+  EXPECT_THAT([&] { TopicModel::Train(Matrix(), others, {.topics = 2}, threads); },
+              ThrowsWith<std::invalid_argument>("other words"));
+  EXPECT_THAT([&] { TopicModel::Train(Matrix(), {"fig"}, {.topics = 2}, threads); },
+              ThrowsWith<std::invalid_argument>("but the model only 1"));
+  EXPECT_THAT([&] { TopicModel::Corpus(Path("text"), threads).Tokens(); }, ThrowsWith("text:"));
+}
+
+TEST_F(TopicModelApiTest, AnUpdateAddsItsTokensAndMayRepeatThem) {
+  const std::vector<TopicModel::Bag> bags = {{{1, 2}, {0, 4}}, {}, {{2, 6}}};
+  const TopicModel first =
+      TopicModel::Train(CorpusOf(bags), {"fig", "", "oak", "elm"}, {.topics = 2}, threads);
+  EXPECT_THAT([&] { first.Update(CorpusOf(bags), {}, threads); }, ThrowsWith("count them twice"));
+  EXPECT_THROW(first.Update(CorpusOf({{{4, 1}}}), {}, threads), std::invalid_argument);
+
+  const TopicModel second = first.Update(CorpusOf(bags), {.allow_repeats = true}, threads)
+                                .Update(CorpusOf({{{3, 5}}}), {}, threads);
+  EXPECT_EQ(second.Words(), first.Words());
+  EXPECT_GT(second.Updates(), first.Updates());
+  const std::vector<float> lambda = second.Lambda();
+  const std::vector<double> tokens = {8, 4, 12, 5};
+  ASSERT_EQ(second.Terms(), tokens.size());
+  for (size_t term = 0; term < tokens.size(); ++term)
+    EXPECT_NEAR(lambda[term] + lambda[4 + term], tokens[term] + 2 * second.Eta(), 1e-5);
+}
+
+TEST_F(TopicModelApiTest, ACallerFollowsTheStepsAndMayEndThem) {
+  for (const bool gibbs : {false, true}) {
+    std::vector<double> perplexities;
+    TopicModel::TrainOptions options{.topics = 5, .gibbs = gibbs};
+    options.after_step = [&](const TopicModel::Step& step) {
+      perplexities.push_back(step.perplexity());
+      EXPECT_EQ(step.number, perplexities.size());
+      EXPECT_EQ(step.passes, step.number);
+      return step.number < 40;
+    };
+    const TopicModel model = TopicModel::Train(Matrix(), {}, options, threads);
+    EXPECT_EQ(model.Updates(), gibbs ? 50 : 40);
+    EXPECT_LT(perplexities.back(), perplexities.front());
+    const std::vector<float> lambda = model.Lambda();
+    EXPECT_NEAR(std::accumulate(lambda.begin(), lambda.end(), 0.0),
+                Matrix().Tokens() + lambda.size() * model.Eta(), 0.01);
+  }
+  const auto stop = [](const TopicModel::Step& /*step*/) { return false; };
+  EXPECT_EQ(TopicModel::Train(Matrix(), {}, {.topics = 5, .after_step = stop}, threads).Updates(),
+            32);
+}
+
+TEST_F(TopicModelApiTest, GammaHasTheSharesOfLdaInferForAnyRows) {
+  const TopicModel model(Path("m"));
+  const TopicModel::Corpus corpus = Matrix();
+  const std::vector<float> gamma = model.Gamma(corpus, threads);
+  const std::vector<TopicModel::Mixture> mixtures = model.InferBatch(Lines(text), threads);
+  ASSERT_EQ(gamma.size(), 5 * mixtures.size());
+  for (size_t cell = 0; cell < gamma.size(); ++cell) {
+    const auto& [tokens, shares] = mixtures[cell / 5];
+    EXPECT_NEAR(gamma[cell], shares[cell % 5] * (tokens + 5 * model.Alpha()[0]), 1e-4) << cell;
+  }
+  for (const size_t count : {1, 7, 16, 33}) {
+    std::vector<float> joined;
+    for (size_t first = 0; first < corpus.Documents() + count; first += count)
+      std::ranges::copy(model.Gamma(corpus, threads, first, count), std::back_inserter(joined));
+    EXPECT_EQ(joined, gamma) << count;
+  }
+  EXPECT_EQ(model.Gamma(CorpusOf({{}}), threads), model.Alpha());
+  EXPECT_THROW(model.Gamma(CorpusOf({{{model.Terms(), 1}}}), threads), std::invalid_argument);
+}
+
+TEST_F(TopicModelApiTest, TheAssignedTokensAddUpToGamma) {
+  const TopicModel model(Path("m"));
+  const TopicModel::Bag bag = {{9, 1}, {1, 3}, {4, 0}, {9, 1}};
+  const auto [terms, tokens] = model.Assign(bag);
+  EXPECT_THAT(terms, testing::ElementsAre(1, 9));
+  EXPECT_NEAR(std::accumulate(tokens.begin(), tokens.begin() + 5, 0.0), 3, 1e-5);
+  const std::vector<float> gamma = model.Gamma(CorpusOf({bag}), threads);
+  for (size_t k = 0; k < 5; ++k)
+    EXPECT_NEAR(model.Alpha()[k] + tokens[k] + tokens[5 + k], gamma[k], 0.01);
+}
+
+TEST_F(TopicModelApiTest, GivesTheBoundOfLdaEval) {
+  const auto [documents, topics] = TopicModel(Path("m")).VariationalBound(Matrix(), threads);
+  const std::string bound = Output(R"(lda-eval m --test c.mm |
+    awk -F '\t' 'NR == 1 { while ($++i != "bound"); } NR == 2 { print $i }')");
+  EXPECT_NEAR((documents + topics) / Matrix().Tokens(), std::stod(bound), 1e-3);
 }
 
 TEST_F(TopicModelApiTest, NamesWhatAModelOrItsFileLacks) {
