@@ -7,16 +7,20 @@
 #include <utility>
 
 #include "lib/hmm/decode/decoders.h"
+#include "lib/hmm/decode/in_memory.h"
 #include "lib/hmm/files/hmm_file.h"
 #include "lib/hmm/files/symbol_coder.h"
 #include "lib/hmm/files/training_data.h"
 #include "lib/hmm/memory_source.h"
+#include "lib/hmm/sampler.h"
 #include "lib/io/output.h"
+#include "lib/parallel/resources.h"
 
 namespace latent {
 namespace {
 
 using Values = std::vector<std::vector<hmm::Symbol>>;
+using Sequences = hmm::MemorySource::Sequences;
 
 Values Encode(const hmm::SymbolCoder& coder, std::span<const Hmm::Sequence> batch) {
   Values values;
@@ -32,18 +36,82 @@ Values Encode(const hmm::SymbolCoder& coder, std::span<const Hmm::Sequence> batc
   return values;
 }
 
+Sequences Split(const Hmm::Numbered& numbered, size_t symbols) {
+  std::span<const hmm::Symbol> rest = numbered.symbols;
+  if (!rest.empty() && std::ranges::max(rest) >= symbols) {
+    throw std::invalid_argument(fmt::format("there is a symbol {}, but the model's end at {}",
+                                            std::ranges::max(rest), symbols - 1));
+  }
+  Sequences sequences;
+  for (const size_t length : numbered.lengths) {
+    if (length > rest.size()) break;
+    sequences.push_back(rest.first(length));
+    rest = rest.subspan(length);
+  }
+  if (rest.empty() && sequences.size() == numbered.lengths.size()) return sequences;
+  throw std::invalid_argument(
+      fmt::format("the lengths do not add up to the {} symbols", numbered.symbols.size()));
+}
+
+formats::Alphabet AlphabetOf(const std::vector<std::string>& names, size_t size) {
+  if (names.empty()) return formats::Alphabet::Numbers(size);
+  formats::Alphabet alphabet;
+  for (const std::string& name : names) alphabet.Add(name);
+  return alphabet;
+}
+
+// Cells that are left over make a last, short row, which the checks refuse.
+std::vector<formats::Distribution> Rows(const std::vector<double>& cells, size_t columns) {
+  std::vector<formats::Distribution> rows;
+  for (size_t first = 0; columns > 0 && first < cells.size(); first += columns) {
+    rows.emplace_back(
+        std::vector(cells.data() + first, cells.data() + std::min(first + columns, cells.size())));
+  }
+  return rows;
+}
+
+std::vector<double> Cells(const std::vector<formats::Distribution>& rows) {
+  const size_t columns = rows.front().size();
+  parallel::RequireMemory(1.0 * rows.size() * columns * sizeof(double), "a dense model");
+  std::vector<double> cells(rows.size() * columns);
+  for (size_t row = 0; row < rows.size(); ++row) {
+    for (const auto [column, value] : rows[row].entries()) cells[row * columns + column] = value;
+  }
+  return cells;
+}
+
+hmm::TrainOptions Converted(const Hmm::TrainOptions& given) {
+  const auto& [start, transition, emission] = given.pseudocounts;
+  hmm::TrainOptions options{
+      .drawn = {given.drawn.start, given.drawn.transition, given.drawn.emission},
+      .fixed = {given.fixed.start, given.fixed.transition, given.fixed.emission},
+      .pseudocounts = {start, transition, emission},
+      .on_kept = given.on_kept};
+  options.states = given.states.value_or(options.states);
+  options.restarts = given.restarts.value_or(options.restarts);
+  options.iterations = given.iterations.value_or(options.iterations);
+  options.tolerance = given.tolerance.value_or(options.tolerance);
+  options.seed = given.seed.value_or(options.seed);
+  if (given.report) options.report = given.report;
+  return options;
+}
+
 std::string ToJson(const formats::HmmParameters& parameters) {
   std::string json;
   formats::WriteHmmJson(parameters, [&](std::string_view more) { json += more; });
   return json;
 }
 
-// An Answer is a Path or Posteriors.
+// An Answer is a Path or Posteriors. There is one for each sequence, unless they are joined.
 template <class Answer>
 struct Collector final : formats::SequenceWriter {
   static constexpr bool kIsPath = std::is_same_v<Answer, Hmm::Path>;
 
-  void Begin(const formats::SequenceName& /*name*/) override { answers.emplace_back(); }
+  explicit Collector(bool joins) : answers(joins ? 1 : 0), is_joined(joins) {}
+
+  void Begin(const formats::SequenceName& /*name*/) override {
+    if (!is_joined) answers.emplace_back();
+  }
   void Append(std::span<const uint32_t> states, std::span<const float> confidences) override {
     Answer& answer = answers.back();
     answer.states.insert(answer.states.end(), states.begin(), states.end());
@@ -53,13 +121,14 @@ struct Collector final : formats::SequenceWriter {
   }
   void End(const std::optional<formats::SequenceScores>& scores) override {
     if constexpr (kIsPath) {
-      answers.back().log_probability = scores.value().path.value();
+      answers.back().log_probability += scores.value().path.value();
     } else {
-      answers.back().log_likelihood = scores.value().likelihood;
+      answers.back().log_likelihood += scores.value().likelihood;
     }
   }
 
   std::vector<Answer> answers;
+  bool is_joined;
 };
 
 }  // namespace
@@ -70,16 +139,24 @@ struct Hmm::Impl {
   template <class Answer>
   std::vector<Answer> Decode(std::span<const Sequence> batch, data::Context& context) const {
     const Values values = Encode(coder, batch);
+    return Decode<Answer>({values.begin(), values.end()}, /*joins=*/false, context);
+  }
+
+  template <class Answer>
+  std::vector<Answer> Decode(Sequences sequences, bool joins, data::Context& context) const {
     hmm::DecodeOptions options{.scores = true, .likelihoods = false};
     size_t length = 1;  // A short batch need not pay for long tables.
-    for (const Sequence& sequence : batch) length += sequence.size();
+    for (const auto sequence : sequences) length += sequence.size();
     options.chunk_size = std::min(options.chunk_size, length);
-    hmm::MemorySource source(values);
-    Collector<Answer> collector;
+    hmm::MemorySource source(std::move(sequences));
+    Collector<Answer> collector(joins);
+    if (joins) collector.answers.front().states.reserve(length);
     (collector.kIsPath ? hmm::DecodePaths : hmm::DecodePosteriors)(model, source, collector,
                                                                    options, context);
     return std::move(collector.answers);
   }
+
+  size_t symbols() const { return model.parameters().symbols.size(); }
 
   hmm::Model model;
   hmm::SymbolCoder coder = hmm::SymbolCoder::Fixed(model.parameters().symbols);
@@ -96,15 +173,24 @@ Hmm Hmm::FromBytes(std::string_view bytes) {
   return Hmm(std::make_shared<const Impl>(hmm::ParseHmm(bytes)));
 }
 
+// Only names need the checks of the file format.
+Hmm Hmm::FromParameters(const Parameters& parameters) {
+  const auto& [start, transition, emission] = parameters.probabilities;
+  const size_t symbols = emission.size() / std::max<size_t>(start.size(), 1);
+  formats::HmmParameters model{.states = AlphabetOf(parameters.states, start.size()),
+                               .symbols = AlphabetOf(parameters.symbols, symbols),
+                               .start = start,
+                               .transition = Rows(transition, start.size()),
+                               .emission = Rows(emission, symbols)};
+  formats::CheckAndNormalise(model);
+  if (!parameters.states.empty() || !parameters.symbols.empty()) return FromBytes(ToJson(model));
+  return Hmm(std::make_shared<const Impl>(std::move(model)));
+}
+
 // A trained model passes through its file format, which refuses any name that it could not keep.
 Hmm Hmm::Train(const std::vector<Sequence>& sequences, const TrainOptions& options,
                Context& context) {
-  hmm::TrainOptions settings;
-  settings.states = options.states.value_or(settings.states);
-  settings.restarts = options.restarts.value_or(settings.restarts);
-  settings.iterations = options.iterations.value_or(settings.iterations);
-  settings.tolerance = options.tolerance.value_or(settings.tolerance);
-  settings.seed = options.seed.value_or(settings.seed);
+  hmm::TrainOptions settings = Converted(options);
   if (options.init != nullptr) settings.init = options.init->impl_->model.parameters();
 
   formats::Alphabet met;
@@ -114,6 +200,17 @@ Hmm Hmm::Train(const std::vector<Sequence>& sequences, const TrainOptions& optio
   hmm::MemorySource source(values);
   hmm::Observations observations(source, coder.alphabet(), source.kInput, context.internal());
   if (!settings.init) hmm::ArrangeSymbols(observations, {.plain = true});
+  return FromBytes(ToJson(hmm::TrainBaumWelch(observations, settings, context.internal())));
+}
+
+Hmm Hmm::TrainNumbered(const Numbered& sequences, const TrainOptions& options, Context& context) {
+  if (options.init == nullptr)
+    throw std::invalid_argument("numbered symbols need an initial model");
+  hmm::TrainOptions settings = Converted(options);
+  settings.init = options.init->impl_->model.parameters();
+  hmm::MemorySource source(Split(sequences, settings.init->symbols.size()));
+  const hmm::Observations observations(source, settings.init->symbols, source.kInput,
+                                       context.internal());
   return FromBytes(ToJson(hmm::TrainBaumWelch(observations, settings, context.internal())));
 }
 
@@ -140,6 +237,13 @@ void Hmm::Save(const std::string& path) const {
 std::vector<std::string> Hmm::States() const { return impl_->model.parameters().states.Names(); }
 std::vector<std::string> Hmm::Symbols() const { return impl_->model.parameters().symbols.Names(); }
 
+Hmm::Parameters Hmm::ToParameters() const {
+  const formats::HmmParameters& model = impl_->model.parameters();
+  return {{model.start.Dense(), Cells(model.transition), Cells(model.emission)},
+          model.states.is_numbers() ? Sequence() : States(),
+          model.symbols.is_numbers() ? Sequence() : Symbols()};
+}
+
 Hmm::Path Hmm::Decode(const Sequence& symbols) const {
   data::Context context;
   return std::move(impl_->Decode<Path>({&symbols, 1}, context).front());
@@ -152,6 +256,42 @@ std::vector<Hmm::Path> Hmm::Decode(const std::vector<Sequence>& batch, Context& 
 std::vector<Hmm::Posteriors> Hmm::DecodePosteriors(const std::vector<Sequence>& batch,
                                                    Context& context) const {
   return impl_->Decode<Posteriors>(batch, context.internal());
+}
+
+Hmm::Path Hmm::DecodeNumbered(const Numbered& sequences, Context& context) const {
+  return std::move(
+      impl_->Decode<Path>(Split(sequences, impl_->symbols()), true, context.internal()).front());
+}
+
+Hmm::Posteriors Hmm::DecodeNumberedPosteriors(const Numbered& sequences, Context& context) const {
+  return std::move(
+      impl_->Decode<Posteriors>(Split(sequences, impl_->symbols()), true, context.internal())
+          .front());
+}
+
+Hmm::Smoothed Hmm::Smooth(const Numbered& sequences, Context& context) const {
+  Smoothed smoothed;
+  smoothed.log_likelihood =
+      hmm::Smooth(impl_->model.prob_tables(), Split(sequences, impl_->symbols()),
+                  smoothed.probabilities, context.internal());
+  return smoothed;
+}
+
+double Hmm::LogLikelihood(const Numbered& sequences, Context& context) const {
+  return hmm::LogLikelihood(impl_->model.prob_tables(), Split(sequences, impl_->symbols()),
+                            context.internal());
+}
+
+Hmm::Sample Hmm::Draw(uint64_t length, uint64_t seed, Context& context) const {
+  parallel::RequireMemory(2.0 * length * sizeof(hmm::Symbol), "the sample");
+  Sample sample;
+  const auto append = [&](const formats::Piece& /*piece*/, auto symbols, auto states) {
+    sample.symbols.insert(sample.symbols.end(), symbols.begin(), symbols.end());
+    sample.states.insert(sample.states.end(), states.begin(), states.end());
+  };
+  hmm::SampleSequences(impl_->model.parameters(), {.length = length, .seed = seed}, append,
+                       context.internal());
+  return sample;
 }
 
 }  // namespace latent

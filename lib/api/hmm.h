@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,25 @@ class Hmm {
  public:
   using Sequence = std::vector<std::string>;
 
+  // Sequences back to back, whose symbols are positions in Symbols(). The calls that take them
+  // throw std::invalid_argument for a symbol out of range, or lengths that do not add up.
+  struct Numbered {
+    std::vector<std::uint32_t> symbols;
+    std::vector<std::size_t> lengths;
+  };
+
+  // A number for each probability of a model. A matrix goes row after row.
+  struct Tables {
+    std::vector<double> start;
+    std::vector<double> transition;  // From a row to a column.
+    std::vector<double> emission;    // States by symbols.
+  };
+
+  struct Parameters {
+    Tables probabilities;
+    std::vector<std::string> states, symbols;  // Empty if they have only numbers.
+  };
+
   struct Path {
     std::vector<std::size_t> states;  // For each symbol, a position in States().
     double log_probability;           // Of these states and the symbols together, to base e.
@@ -31,6 +51,20 @@ class Hmm {
     double log_likelihood;             // Of the symbols, over all paths.
   };
 
+  struct Smoothed {
+    std::vector<double> probabilities;  // Symbols by states.
+    double log_likelihood;
+  };
+
+  struct Sample {
+    std::vector<std::uint32_t> symbols, states;
+  };
+
+  // A choice among the three tables.
+  struct Parts {
+    bool start = false, transition = false, emission = false;
+  };
+
   // Each is the flag of hmm-train with its name, and has that default. Set `states` or `init`.
   struct TrainOptions {
     std::optional<std::size_t> states;
@@ -39,6 +73,14 @@ class Hmm {
     std::optional<std::uint32_t> iterations;
     std::optional<double> tolerance;
     std::optional<std::uint64_t> seed;
+    std::function<void(std::string_view lines)> report;
+
+    // The rest have no flag.
+    Parts drawn;          // Each start draws these anew, and takes only the others from `init`.
+    Parts fixed;          // These stay as they start.
+    Tables pseudocounts;  // Each iteration adds those that are not empty to its counts.
+    // Gets the log-likelihood of the best start, before its first iteration and after each.
+    std::function<void(const std::vector<double>& history, bool has_converged)> on_kept;
   };
 
   // Loads any model that hmm-viterbi reads. Throws std::runtime_error, which names the file and the
@@ -46,11 +88,16 @@ class Hmm {
   explicit Hmm(const std::string& path);
   // The same from the bytes of a file that is not compressed.
   static Hmm FromBytes(std::string_view bytes);
+  // Throws std::runtime_error for whatever a model's file could not hold.
+  static Hmm FromParameters(const Parameters& parameters);
 
   // Runs Baum-Welch. Throws std::invalid_argument for options out of range or a symbol that the
   // model cannot have, and std::runtime_error for sequences that no model can be fitted to.
   static Hmm Train(const std::vector<Sequence>& sequences, const TrainOptions& options,
                    Context& context);
+  // This one needs `init`, which says what symbols there are.
+  static Hmm TrainNumbered(const Numbered& sequences, const TrainOptions& options,
+                           Context& context);
   // Counts a tagger. Throws std::invalid_argument unless each word has a tag, and
   // std::runtime_error if there is no word, or a name that a model's file could not hold.
   static Hmm TrainTagger(const std::vector<Sequence>& words, const std::vector<Sequence>& tags);
@@ -62,6 +109,7 @@ class Hmm {
   // The names, in the model's order. Those of a model without names are "0", "1" and so on.
   std::vector<std::string> States() const;
   std::vector<std::string> Symbols() const;
+  Parameters ToParameters() const;
 
   // An optimal path; ties go to the lowest state. A tagger from hmm-train takes any word. Throws
   // std::invalid_argument for a symbol that the model lacks, and std::domain_error if no path can
@@ -73,6 +121,16 @@ class Hmm {
   // As hmm-viterbi --posterior. It throws as Decode does.
   std::vector<Posteriors> DecodePosteriors(const std::vector<Sequence>& batch,
                                            Context& context) const;
+
+  // The answers for the sequences are back to back too, and their logarithms are summed.
+  Path DecodeNumbered(const Numbered& sequences, Context& context) const;
+  Posteriors DecodeNumberedPosteriors(const Numbered& sequences, Context& context) const;
+  Smoothed Smooth(const Numbered& sequences, Context& context) const;
+  // Minus infinity if a sequence is impossible, for which the three above throw as Decode does.
+  double LogLikelihood(const Numbered& sequences, Context& context) const;
+
+  // The first sequence of hmm-sample.
+  Sample Draw(std::uint64_t length, std::uint64_t seed, Context& context) const;
 
  private:
   struct Impl;

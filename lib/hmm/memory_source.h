@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <span>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "lib/hmm/batch_source.h"
@@ -19,14 +20,18 @@ class MemorySource : public BatchSource {
  public:
   static constexpr const char* kInput = "sequences";
 
-  explicit MemorySource(std::span<const std::vector<Symbol>> sequences) : sequences_(sequences) {}
+  using Sequences = std::vector<std::span<const Symbol>>;
+
+  explicit MemorySource(Sequences sequences) : sequences_(std::move(sequences)) {}
+  explicit MemorySource(std::span<const std::vector<Symbol>> sequences)
+      : sequences_(sequences.begin(), sequences.end()) {}
 
   bool Next(SequenceBatch& batch, size_t capacity) override {
     batch.Clear();
     batch.input = kInput;
     while (ended_ < sequences_.size() && batch.values.size() < capacity &&
            batch.HasRoomForPiece()) {
-      const auto rest = std::span(sequences_[ended_]).subspan(taken_);
+      const auto rest = sequences_[ended_].subspan(taken_);
       const size_t size = std::min(rest.size(), capacity - batch.values.size());
       const bool ends = size == rest.size();
       batch.pieces.push_back({{kInput, ended_ + 1}, size, taken_ == 0, ends});
@@ -45,7 +50,7 @@ class MemorySource : public BatchSource {
   }
 
  private:
-  std::span<const std::vector<Symbol>> sequences_;
+  Sequences sequences_;
   size_t ended_ = 0;
   size_t taken_ = 0;  // Of the sequence after those that have ended.
 };

@@ -169,6 +169,8 @@ void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
   if (goal_ == Goal::kStates) {
     posteriors.states.resize(job.symbols.size());
     posteriors.confidences.resize(job.symbols.size());
+  } else if (goal_ == Goal::kProbabilities) {
+    posteriors.probabilities.resize(job.symbols.size() * tables_.states);
   } else if (posteriors.counts) {
     posteriors.counts->Clear(tables_);
   } else {

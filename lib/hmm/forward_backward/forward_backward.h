@@ -30,7 +30,7 @@ struct Block : SequenceStore::Slice {
 
 class ForwardBackward {
  public:
-  enum class Goal { kStates, kCounts };
+  enum class Goal { kStates, kProbabilities, kCounts };
   using Consumer = std::function<void(const Block&)>;
 
   // The tables and the pool outlive this object. The tables may be updated between runs.

@@ -27,6 +27,16 @@ void PickStates(const ProbTables& tables, const Real* forward, const Real* backw
 }
 
 template <class Real>
+void KeepProbabilities(const ProbTables& tables, const Real* forward, const Real* backward,
+                       const Stretch& stretch, Posteriors& posteriors) {
+  double* kept = &posteriors.probabilities[stretch.place * tables.states];
+  for (size_t t = 0; t < stretch.symbols.size(); ++t) {
+    for (size_t cell = t * tables.stride; cell < t * tables.stride + tables.states; ++cell)
+      *kept++ = static_cast<double>(forward[cell] * backward[cell]);
+  }
+}
+
+template <class Real>
 void Count(const ProbTables& tables, Lattice<Real>& forward, const Real* backward,
            const Stretch& stretch, SufficientStats& counts) {
   for (State state = 0; stretch.begins && state < tables.states; ++state) {
@@ -110,6 +120,9 @@ void Smoother::Record(Lattices<Real>& lattices, const Stretch& stretch, Weights&
   lattices.backward.Get(0, 1, backward);
   if (posteriors.counts) {
     Count(tables_, lattices.forward, lattices.backward.Row(0), stretch, *posteriors.counts);
+  } else if (!posteriors.probabilities.empty()) {
+    KeepProbabilities(tables_, lattices.forward.Row(0), lattices.backward.Row(0), stretch,
+                      posteriors);
   } else {
     PickStates(tables_, lattices.forward.Row(0), lattices.backward.Row(0), stretch, posteriors);
   }

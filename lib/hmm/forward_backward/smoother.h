@@ -14,9 +14,11 @@
 
 namespace latent::hmm {
 
-// What smoothing finds out: counts if it is given any to add to, and otherwise states.
+// What smoothing finds out: counts if it is given any to add to, every probability if it
+// is given room for them, and otherwise states.
 struct Posteriors {
   std::optional<SufficientStats> counts;
+  std::vector<double> probabilities;  // Symbols by states.
   std::vector<State> states;       // The most probable at each symbol; the lowest, if several are.
   std::vector<float> confidences;  // Their probabilities.
 };

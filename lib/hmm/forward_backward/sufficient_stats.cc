@@ -50,6 +50,27 @@ void SufficientStats::Add(const ProbTables& tables, const SufficientStats& other
   }
 }
 
+void SufficientStats::Add(const ProbTables& tables, const Pseudocounts& pseudocounts) {
+  const auto add_row = [](const ProbTables::Table& table, size_t row, const double* first,
+                          size_t stride, double* counts) {
+    for (size_t cell = table.offsets[row]; cell < table.offsets[row + 1]; ++cell) {
+      if (table.probabilities[cell] > 0) counts[cell] += first[table.states[cell] * stride];
+    }
+  };
+  for (State state = 0; state < pseudocounts.start.size(); ++state) {
+    if (tables.start[state] != 0) starts[state] += pseudocounts.start[state];
+  }
+  for (State from = 0; from < pseudocounts.transition.size() / tables.states; ++from) {
+    add_row(tables.successors, from, &pseudocounts.transition[from * tables.states], 1,
+            transitions.data());
+  }
+  const size_t symbols = pseudocounts.emission.size() / tables.states;
+  for (Symbol symbol = 0; symbol < symbols; ++symbol) {
+    is_seen[symbol] = 1;
+    add_row(tables.emitters, symbol, &pseudocounts.emission[symbol], symbols, emissions.data());
+  }
+}
+
 void SufficientStats::Clear(const ProbTables& tables) {
   std::ranges::fill(starts, 0);
   std::ranges::fill(transitions, 0);

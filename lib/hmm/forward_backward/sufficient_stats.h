@@ -9,6 +9,13 @@
 
 namespace latent::hmm {
 
+// Counts that no data gave, each shaped like its part of a model, row after row, or empty.
+struct Pseudocounts {
+  std::vector<double> start;
+  std::vector<double> transition;
+  std::vector<double> emission;
+};
+
 struct SufficientStats {
   // A probability that is not zero is kept at least this. Left alone it would fall for ever, to no
   // effect but that it takes the arithmetic out of the range of doubles.
@@ -17,6 +24,8 @@ struct SufficientStats {
   explicit SufficientStats(const ProbTables& tables);
 
   void Add(const ProbTables& tables, const SufficientStats& other);
+  // What the model makes impossible gets none.
+  void Add(const ProbTables& tables, const Pseudocounts& pseudocounts);
   void Clear(const ProbTables& tables);
 
   // Sets `model`, which the tables were made from, to the probabilities that the counts make most

@@ -22,6 +22,10 @@ using formats::HmmParameters;
 constexpr uint32_t kShortRun = 20;
 constexpr uint32_t kLongRun = 500;
 
+size_t StatesOf(const TrainOptions& options) {
+  return options.init ? options.init->states.size() : options.states;
+}
+
 struct Fit {
   HmmParameters model;
   uint32_t start = 0;
@@ -29,7 +33,14 @@ struct Fit {
   std::optional<double> likelihood;  // The logarithm, under this very model.
   double gain = 0;                   // By the last iteration.
   bool has_converged = false;
+  std::vector<double> history;  // Of the likelihood.
 };
+
+void CopyParts(const HmmParameters& from, Parts parts, HmmParameters& to) {
+  if (parts.start) to.start = from.start;
+  if (parts.transition) to.transition = from.transition;
+  if (parts.emission) to.emission = from.emission;
+}
 
 // Sets each row of `model` to one with the outcomes of that in `other`, in proportion to
 // weigh(its probability in `model`, its entry in `other`, whether it is an emission).
@@ -83,7 +94,8 @@ class Trainer {
         all_(observations.sequences),
         options_(options),
         context_(context),
-        has_momentum_(!options.init && options.iterations == 0 && options.tolerance > 0),
+        is_all_drawn_(!options.init || options.drawn.all()),
+        has_momentum_(is_all_drawn_ && options.iterations == 0 && options.tolerance > 0),
         max_iterations_(options.iterations > 0  ? options.iterations
                         : options.tolerance > 0 ? UINT32_MAX
                                                 : kLongRun) {}
@@ -92,20 +104,25 @@ class Trainer {
   HmmParameters FromScratch() {
     constexpr uint64_t kMinSubsample = 256 << 10;
     constexpr double kPriorWeight = 1e-3;
-    const double cells =
-        static_cast<double>(options_.states) * (options_.states + observations_.symbols.size());
+    const size_t states = StatesOf(options_);
+    const double cells = static_cast<double>(states) * (states + observations_.symbols.size());
     parallel::RequireMemory(cells * (112 + 16 * context_.threads),
                             "a dense model of so many states");
-    const HmmParameters flat =
-        FlatModel(observations_.symbols, observations_.frequencies, options_.states);
+    // With pseudocounts, a symbol that never occurs must be possible too.
+    std::vector<uint64_t> frequencies = observations_.frequencies;
+    if (!options_.pseudocounts.emission.empty()) std::ranges::replace(frequencies, 0, 1);
+    HmmParameters flat = FlatModel(observations_.symbols, frequencies, states);
+    if (options_.init) flat.states = options_.init->states;
     std::optional<SequenceStore> sample;
-    if (options_.restarts == 0 && all_.symbols() > 2 * kMinSubsample) {
+    if (is_all_drawn_ && options_.restarts == 0 && all_.symbols() > 2 * kMinSubsample) {
       sample = Subsample(all_, std::max(kMinSubsample, all_.symbols() / 64), context_.temp_dir);
     }
 
     Fit best;
     for (uint32_t start = 0; start < Restarts(); ++start) {
-      Fit fit{Perturbed(flat, std::vector(options_.states, true), options_.seed, start), start};
+      Fit fit{Perturbed(flat, std::vector(states, true), options_.seed, start), start};
+      if (const Parts drawn = options_.drawn; options_.init)
+        CopyParts(*options_.init, {!drawn.start, !drawn.transition, !drawn.emission}, fit.model);
       Run(fit, sample ? *sample : all_, TrialIterations(sample ? *sample : all_));
       if (fit.likelihood > best.likelihood) best = std::move(fit);
     }
@@ -147,6 +164,7 @@ class Trainer {
     Fit best;
     for (uint32_t start = 1; start < std::max(Restarts(), 2U); ++start) {
       Fit fit{Perturbed(initial, twins, options_.seed, start), start};
+      CopyParts(initial, options_.fixed, fit.model);
       Run(fit, all_, TrialIterations(all_));
       if (beats(fit, best)) best = std::move(fit);
     }
@@ -161,7 +179,7 @@ class Trainer {
   uint32_t TrialIterations(const SequenceStore& sequences) const {
     constexpr double kCheapCells = 5e7;
     if (options_.restarts > 0) return options_.iterations > 0 ? options_.iterations : kLongRun;
-    const double states = options_.init ? options_.init->states.size() : options_.states;
+    const double states = StatesOf(options_);
     const double cheap = kCheapCells / (sequences.symbols() * (states * states + 16));
     return std::min<uint32_t>(max_iterations_, std::clamp<double>(cheap, kShortRun, kLongRun));
   }
@@ -207,8 +225,12 @@ class Trainer {
     if (const double first = e_step(); !fit.likelihood) Assess(fit, first, is_reported);
     HmmParameters plain;  // The result of the last M-step,
     uint32_t streak = 0;  // and how many have followed each other since momentum last did harm.
+    HmmParameters held;
+    CopyParts(fit.model, options_.fixed, held);
     while (!is_done()) {
+      stats.Add(tables, options_.pseudocounts);
       stats.MStep(tables, fit.model);
+      CopyParts(held, options_.fixed, fit.model);
       if (has_momentum_ && fit.iterations >= kShortRun) AddMomentum(fit.model, plain, streak++);
       tables.Update(fit.model);
       double likelihood = e_step();
@@ -237,6 +259,7 @@ class Trainer {
       gain_text = fmt::format("{:.6g}", gain);
     }
     fit.likelihood = likelihood;
+    fit.history.push_back(likelihood);
     if (!is_reported) return;
     options_.report(fmt::format("{}\t{}\t{:.6f}\t{}\t{}\n", fit.start + 1, fit.iterations,
                                 likelihood, gain_text, fit.has_converged ? "yes" : "no"));
@@ -250,6 +273,7 @@ class Trainer {
 
   HmmParameters Keep(Fit fit) const {
     context_.observer().Note(fmt::format("kept start {}", fit.start + 1));
+    if (options_.on_kept) options_.on_kept(fit.history, fit.has_converged);
     return std::move(fit.model);
   }
 
@@ -257,17 +281,27 @@ class Trainer {
   const SequenceStore& all_;
   const TrainOptions& options_;
   data::Context& context_;
+  bool is_all_drawn_;
   bool has_momentum_;  // Otherwise each iteration is the textbook's, and hmmlearn's.
   uint32_t max_iterations_;
 };
 
 void Check(const Observations& observations, const TrainOptions& options) {
-  const size_t states = options.init ? options.init->states.size() : options.states;
+  const size_t states = StatesOf(options);
   if (states == 0 || states > formats::kMaxStates)
     throw formats::OptionError(fmt::format("states must be from 1 to {}", formats::kMaxStates));
   if (options.states != 0 && options.states != states)
     throw formats::OptionError(fmt::format("the initial model has {} states", states));
   if (!(options.tolerance >= 0)) throw formats::OptionError("tolerance must be at least 0");
+  const auto require_shape = [](const std::vector<double>& counts, size_t cells) {
+    const auto is_finite = [](double count) { return std::isfinite(count); };
+    if (counts.empty() || (counts.size() == cells && std::ranges::all_of(counts, is_finite)))
+      return;
+    throw formats::OptionError("pseudocounts must be finite, and have the shape of their part");
+  };
+  require_shape(options.pseudocounts.start, states);
+  require_shape(options.pseudocounts.transition, states * states);
+  require_shape(options.pseudocounts.emission, states * observations.symbols.size());
   if (!observations.has_symbols())
     throw data::DataError(observations.input, "there are no symbols to train on");
   for (size_t i = 0; i < observations.sequences.size(); ++i) {
@@ -300,7 +334,8 @@ HmmParameters TrainBaumWelch(const Observations& observations, const TrainOption
   Check(observations, options);
   options.report("start\titeration\tlog_likelihood\tgain\tconverged\n");
   Trainer trainer(observations, options, context);
-  return options.init ? trainer.FromModel(*options.init) : trainer.FromScratch();
+  return options.init && !options.drawn.any() ? trainer.FromModel(*options.init)
+                                              : trainer.FromScratch();
 }
 
 }  // namespace latent::hmm

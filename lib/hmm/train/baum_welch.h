@@ -12,6 +12,7 @@
 #include "formats/bytes.h"
 #include "formats/hmm/hmm_parameters.h"
 #include "lib/data/context.h"
+#include "lib/hmm/forward_backward/sufficient_stats.h"
 #include "lib/hmm/sequence_store.h"
 
 namespace latent::hmm {
@@ -32,6 +33,16 @@ struct Observations {
 
 inline constexpr uint32_t kDefaultRestarts = 12;
 
+// A choice among the three parts of a model.
+struct Parts {
+  bool any() const { return start || transition || emission; }
+  bool all() const { return start && transition && emission; }
+
+  bool start = false;
+  bool transition = false;
+  bool emission = false;
+};
+
 struct TrainOptions {
   size_t states = 0;  // With an initial model, 0 or its own number.
   // The first start, which the others perturb. The result has its names and exactly its zeros.
@@ -47,6 +58,12 @@ struct TrainOptions {
   double tolerance = 0.01;
   uint64_t seed = 0;
 
+  Parts drawn;  // Each start draws these anew, and takes only the others from an initial model.
+  Parts fixed;  // These stay as they start.
+  Pseudocounts pseudocounts;  // Each iteration adds them to what it expects.
+
+  // Gets the log-likelihood of the start that is kept, before its first iteration and after each.
+  std::function<void(const std::vector<double>& history, bool has_converged)> on_kept;
   // Gets a TSV line for each iteration over all the data.
   formats::ByteSink report = [](std::string_view) {};
 };

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <future>
 #include <iterator>
+#include <numeric>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -44,6 +45,18 @@ std::string Lines(const std::vector<Hmm::Path>& paths) {
   return text;
 }
 
+Hmm::Numbered Joined(const Batch& batch) {
+  Hmm::Numbered numbered;
+  for (const Hmm::Sequence& sequence : batch) {
+    for (const std::string& name : sequence) numbered.symbols.push_back(std::stoul(name));
+    numbered.lengths.push_back(sequence.size());
+  }
+  return numbered;
+}
+
+// Two states that each keep to a symbol of their own, and a third symbol that neither emits.
+Hmm Separate() { return Hmm::FromParameters({{{0.5, 0.5}, {1, 0, 0, 1}, {1, 0, 0, 0, 1, 0}}}); }
+
 class HmmInterface : public test::HmmSandbox {
  protected:
   HmmInterface() {
@@ -60,6 +73,118 @@ class HmmInterface : public test::HmmSandbox {
   Batch batch_;
   Context alone_;
 };
+
+TEST_F(HmmInterface, NumberedSequencesGetTheAnswersOfNamedOnesJoined) {
+  Context three({.threads = 3});
+  const Hmm::Numbered numbered = Joined(batch_);
+  Hmm::Path expected{};
+  for (const auto& [states, log_probability] : numbered_.Decode(batch_, alone_)) {
+    expected.states.insert(expected.states.end(), states.begin(), states.end());
+    expected.log_probability += log_probability;
+  }
+  EXPECT_TRUE(Lines({numbered_.DecodeNumbered(numbered, three)}) == Lines({expected}));
+
+  const Hmm::Posteriors best = numbered_.DecodeNumberedPosteriors(numbered, three);
+  const auto [probabilities, log_likelihood] = numbered_.Smooth(numbered, three);
+  EXPECT_NEAR(log_likelihood, best.log_likelihood, 1e-6);
+  EXPECT_NEAR(numbered_.LogLikelihood(numbered, three), log_likelihood, 1e-6);
+  const size_t states = numbered_.States().size();
+  ASSERT_EQ(probabilities.size(), states * numbered.symbols.size());
+  for (size_t t = 0; t < numbered.symbols.size(); ++t) {
+    const double* row = &probabilities[t * states];
+    ASSERT_NEAR(row[best.states[t]], best.probabilities[t], 1e-6) << t;
+    ASSERT_NEAR(std::accumulate(row, row + states, 0.0), 1, 1e-9) << t;
+  }
+}
+
+TEST_F(HmmInterface, RefusesNumberedSequencesThatDoNotFit) {
+  for (const Hmm::Numbered& bad :
+       std::vector<Hmm::Numbered>{{{0, 3}, {2}}, {{0, 0}, {1}}, {{0, 0}, {1, 2}}, {{0}, {1, 1}}})
+    EXPECT_THROW(Separate().LogLikelihood(bad, alone_), std::invalid_argument);
+  const Hmm::Numbered impossible{{0, 1, 1, 0}, {1, 3}};
+  EXPECT_EQ(Separate().LogLikelihood(impossible, alone_), -INFINITY);
+  EXPECT_THAT([&] { Separate().Smooth(impossible, alone_); },
+              ThrowsWith<std::domain_error>("sequence 1, index 2"));
+}
+
+TEST_F(HmmInterface, ParametersGoOutAndComeBack) {
+  Hmm::Parameters parameters = numbered_.ToParameters();
+  EXPECT_EQ(Hmm::FromParameters(parameters).ToBytes(), numbered_.ToBytes());
+  parameters = Separate().ToParameters();
+  EXPECT_THAT(parameters.probabilities.emission, ElementsAre(1, 0, 0, 0, 1, 0));
+  parameters.symbols = {"A", "C", "G"};
+  EXPECT_EQ(Hmm::FromParameters(parameters).ToParameters().symbols, parameters.symbols);
+  for (const Hmm::Parameters& bad :
+       std::vector<Hmm::Parameters>{{},
+                                    {{{1}, {1}, {}}},
+                                    {{{1}, {1, 0}, {1}}},
+                                    {{{1}, {1}, {NAN}}},
+                                    {{{1, 0}, {1, 0, 0, 1}, {1, 1, 1}}},
+                                    {{{1}, {1}, {1, 0}}, {}, {"A", "A"}}})
+    EXPECT_THROW(Hmm::FromParameters(bad), std::runtime_error);
+}
+
+TEST_F(HmmInterface, DrawsTheSampleOfHmmSample) {
+  EXPECT_EQ(fmt::format("{}\n", fmt::join(numbered_.Draw(300, 7, alone_).symbols, " ")),
+            Output("hmm-sample numbered.json -l 300 --seed 7"));
+  const auto [symbols, states] = Separate().Draw(5, 0, alone_);
+  EXPECT_EQ(symbols, states);
+}
+
+TEST_F(HmmInterface, DrawingEveryPartTrainsAsFromScratch) {
+  Output("hmm-sample numbered.json -l 400 -n 3 >few");
+  std::vector<double> history;
+  std::string report;
+  const Hmm::Numbered few = Joined(Split(Read("few")));
+  const Hmm trained = Hmm::TrainNumbered(
+      few,
+      {.init = &numbered_,
+       .seed = 3,
+       .report = [&](std::string_view lines) { report += lines; },
+       .drawn = {true, true, true},
+       .on_kept = [&](const std::vector<double>& kept, bool /*converged*/) { history = kept; }},
+      alone_);
+  EXPECT_EQ(trained.ToBytes(), Output(fmt::format("hmm-train few --states {} --seed 3 --report r",
+                                                  numbered_.States().size())));
+  EXPECT_TRUE(report == Read("r"));
+  EXPECT_NEAR(history.back(), trained.LogLikelihood(few, alone_), 1e-6);
+}
+
+TEST_F(HmmInterface, KeepsFixedPartsAndAddsPseudocounts) {
+  const Hmm init = Hmm::FromParameters({{{0.5, 0.5}, {0.5, 0.5, 0, 1}, {1, 0, 0, 0, 0.5, 0.5}}});
+  const Hmm::Numbered seen{{0, 0, 0, 1, 1}, {5}};
+  const Hmm::Tables counted =
+      Hmm::TrainNumbered(seen,
+                         {.init = &init,
+                          .iterations = 2,
+                          .pseudocounts = {{1, 2}, {1, 0, 5, 5}, {9, 9, 9, 9, 1, 1}}},
+                         alone_)
+          .ToParameters()
+          .probabilities;
+  const auto near = [](const std::vector<double>& expected) {
+    return testing::Pointwise(testing::DoubleNear(1e-12), expected);
+  };
+  EXPECT_THAT(counted.start, near({0.5, 0.5}));
+  EXPECT_THAT(counted.transition, near({0.75, 0.25, 0, 1}));
+  EXPECT_THAT(counted.emission, near({1, 0, 0, 0, 0.75, 0.25}));
+
+  for (const bool is_drawn : {false, true}) {
+    const Hmm::Tables held = Hmm::TrainNumbered(seen,
+                                                {.init = &init,
+                                                 .restarts = 3,
+                                                 .drawn = {.emission = is_drawn},
+                                                 .fixed = {.start = true, .transition = true}},
+                                                alone_)
+                                 .ToParameters()
+                                 .probabilities;
+    EXPECT_THAT(held.start, near({0.5, 0.5}));
+    EXPECT_THAT(held.transition, near({0.5, 0.5, 0, 1}));
+    EXPECT_NEAR(held.emission[5], 0, 0.1);
+  }
+  EXPECT_THROW(Hmm::TrainNumbered(seen, {.init = &init, .pseudocounts = {{1}}}, alone_),
+               std::invalid_argument);
+  EXPECT_THROW(Hmm::TrainNumbered(seen, {.states = 2}, alone_), std::invalid_argument);
+}
 
 TEST_F(HmmInterface, GivesThePathsOfHmmViterbiOneByOneOrInABatch) {
   std::vector<Hmm::Path> paths;

@@ -43,7 +43,7 @@ class BaumWelch : public testing::Test, data::Observer {
 
   HmmParameters Train(const TrainOptions& options, int threads = 1) {
     data::Context context(threads, this);
-    MemorySource source({&symbols_, 1});
+    MemorySource source(MemorySource::Sequences{symbols_});
     notes_.clear();
     return TrainBaumWelch(Observations(source, alphabet_, "in", context), options, context);
   }

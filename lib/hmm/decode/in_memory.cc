@@ -1,0 +1,69 @@
+#include "lib/hmm/decode/in_memory.h"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <optional>
+
+#include "lib/hmm/forward_backward/forward_backward.h"
+#include "lib/hmm/forward_backward/likelihood.h"
+#include "lib/parallel/resources.h"
+
+namespace latent::hmm {
+
+double LogLikelihood(const ProbTables& tables, const MemorySource::Sequences& sequences,
+                     data::Context& context) {
+  constexpr size_t kSymbolsPerReport = 1 << 16;
+  constexpr size_t kSequencesPerTask = 16;
+  std::vector<double> sums(simd::DivideUp(sequences.size(), kSequencesPerTask));
+  std::atomic<uint64_t> done = 0;
+  context.pool(sums.size() > 1 ? context.threads : 1).For(sums.size(), [&](size_t task, int) {
+    Likelihood likelihood(tables);
+    const size_t end = std::min(sequences.size(), (task + 1) * kSequencesPerTask);
+    for (size_t i = task * kSequencesPerTask; i < end; ++i) {
+      for (std::span<const Symbol> rest = sequences[i]; !rest.empty();) {
+        const size_t size = std::min(rest.size(), kSymbolsPerReport);
+        likelihood.Extend(rest.first(size));
+        rest = rest.subspan(size);
+        context.observer().Advance({"scoring", done += size, "symbols"});
+      }
+      sums[task] += likelihood.Finish();
+    }
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+double Smooth(const ProbTables& tables, const MemorySource::Sequences& sequences,
+              std::vector<double>& probabilities, data::Context& context) {
+  MemorySource source(sequences);
+  SequenceStore store(/*memory_limit=*/256 << 20, context.temp_dir);
+  for (SequenceBatch batch; source.Next(batch, /*capacity=*/64 << 10);) {
+    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
+      store.Add(batch.input, piece, symbols);
+    });
+  }
+  const size_t cells = store.symbols() * tables.states;
+  parallel::RequireMemory(1.0 * cells * sizeof(double), "the probabilities of all states");
+  probabilities.clear();
+  probabilities.reserve(cells);
+
+  ForwardBackward forward_backward(tables, ForwardBackward::Goal::kProbabilities, context.pool(),
+                                   context.temp_dir);
+  double log_likelihood = 0;
+  forward_backward.Run(store, [&](const Block& block) {
+    for (size_t i = 0; block.begins && i < block.lengths.size(); ++i) {
+      log_likelihood += block.probabilities[i].Log();
+      if (block.probabilities[i] != 0) continue;
+      const size_t sequence = block.first_sequence + i;
+      source.Reject(store.Place(sequence, forward_backward.FindObstacle(store, sequence).index),
+                    /*is_bad_symbol=*/false);
+    }
+    const std::vector<double>& more = block.posteriors.probabilities;
+    probabilities.insert(probabilities.end(), more.begin(), more.end());
+    context.observer().Advance(
+        {"decoding", block.end, "symbols", 1.0 * block.end / store.symbols()});
+  });
+  return log_likelihood;
+}
+
+}  // namespace latent::hmm
