@@ -1,16 +1,206 @@
+// latent._core's topic models, on which LdaMulticore and LatentDirichletAllocation are built.
 #include "lib/api/topic_model.h"
 
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
+#include <cmath>
+#include <cstdint>
+#include <filesystem>
+#include <stdexcept>
+#include <utility>
+
+#include "lib/python/bindings/array.h"
 #include "lib/python/bindings/job.h"
 #include "lib/python/bindings/module.h"
 
 namespace latent::python {
+namespace {
+
+using namespace nb::literals;
+using Corpus = TopicModel::Corpus;
+using Options = TopicModel::TrainOptions;
+using Path = std::filesystem::path;
+
+// Between so many documents, Ctrl-C and other threads get their turn.
+constexpr size_t kDocumentsAtOnce = 1024;
+
+void CheckSignals() {
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+// gensim also takes ids that are floats.
+TopicModel::Entry EntryOf(double term, double weight) {
+  if (!(term >= 0 && term <= UINT32_MAX && term == std::floor(term)))
+    throw std::invalid_argument("the id of a term must be a whole number, from 0");
+  return {static_cast<uint32_t>(term), static_cast<float>(weight)};
+}
+
+TopicModel::Bag BagOf(nb::handle document) {
+  TopicModel::Bag bag;
+  for (const nb::handle item : document) {
+    std::pair<double, double> pair;
+    if (!nb::try_cast(item, pair))
+      throw nb::type_error("a document must be a list of (id, count) pairs, as doc2bow gives");
+    bag.push_back(EntryOf(pair.first, pair.second));
+  }
+  return bag;
+}
+
+Corpus FromBags(const nb::iterable& documents) {
+  Corpus corpus;
+  for (const nb::handle document : documents) {
+    corpus.Add(BagOf(document));
+    if (corpus.Documents() % kDocumentsAtOnce == 0) Unlocked([] {});
+    CheckSignals();
+  }
+  return corpus;
+}
+
+// Reads the three arrays of a CSR matrix in place.
+template <class Index, class Weight>
+Corpus FromRows(const Vector<Index>& starts, const Vector<Index>& terms,
+                const Vector<Weight>& weights, uint32_t columns) {
+  Corpus corpus(columns);
+  const auto entries = static_cast<int64_t>(std::min(terms.size(), weights.size()));
+  for (size_t first = 0; first + 1 < starts.size(); first += kDocumentsAtOnce) {
+    Unlocked([&] {
+      TopicModel::Bag bag;
+      for (size_t row = first; row < std::min(first + kDocumentsAtOnce, starts.size() - 1); ++row) {
+        const int64_t begin = starts(row);
+        const int64_t end = starts(row + 1);
+        if (begin < 0 || begin > end || end > entries)
+          throw std::invalid_argument("the sparse matrix is damaged");
+        bag.clear();
+        for (int64_t i = begin; i < end; ++i) bag.push_back(EntryOf(terms(i), weights(i)));
+        corpus.Add(bag);
+      }
+    });
+    CheckSignals();
+  }
+  return corpus;
+}
+
+// Other types are converted to those of the first overload.
+template <class... Weights>
+void BindRows(nb::class_<Corpus>& corpus) {
+  (corpus.def_static("from_rows", &FromRows<int64_t, Weights>), ...);
+  (corpus.def_static("from_rows", &FromRows<int32_t, Weights>), ...);
+}
+
+void BindCorpus(nb::module_& module) {
+  nb::class_<Corpus> corpus(module, "Corpus");
+  corpus.def_static("from_bags", &FromBags)
+      .def_static("read",
+                  [](const Path& path, const Job& job) {
+                    return job.Run([&](Context& context) { return Corpus(path, context); });
+                  })
+      .def_prop_ro("documents", &Corpus::Documents)
+      .def_prop_ro("tokens", &Corpus::Tokens);
+  BindRows<double, float, int64_t>(corpus);
+}
+
+void BindOptions(nb::module_& module) {
+  using Step = TopicModel::Step;
+  nb::class_<Step>(module, "TopicStep", "Valid only during the call that gets it.")
+      .def_ro("number", &Step::number)
+      .def_ro("passes", &Step::passes)
+      .def("perplexity", [](const Step& step) { return Unlocked(step.perplexity); });
+  nb::class_<Options>(module, "TopicOptions")
+      .def(nb::init())
+      .def_rw("topics", &Options::topics)
+      .def_rw("gibbs", &Options::gibbs)
+      .def_rw("passes", &Options::passes)
+      .def_rw("chunksize", &Options::chunksize)
+      .def_rw("sweeps", &Options::sweeps)
+      .def_rw("iterations", &Options::iterations)
+      .def_rw("gamma_threshold", &Options::gamma_threshold)
+      .def_rw("decay", &Options::decay)
+      .def_rw("offset", &Options::offset)
+      .def_rw("eta", &Options::eta)
+      .def_rw("alpha", &Options::alpha)
+      .def_rw("learn_alpha", &Options::learn_alpha)
+      .def_rw("learn_eta", &Options::learn_eta)
+      .def_rw("seed", &Options::seed)
+      .def_rw("symmetric_alpha", &Options::symmetric_alpha)
+      .def_rw("asymmetric_alpha", &Options::asymmetric_alpha)
+      .def_rw("batch", &Options::batch)
+      .def_rw("allow_repeats", &Options::allow_repeats)
+      .def_rw("after_step", &Options::after_step);
+}
+
+// Training takes the documents, and leaves the corpus empty.
+TopicModel Train(Corpus& corpus, const std::vector<std::string>& words, const Options& options,
+                 const Job& job) {
+  return job.Run([&](Context& context) {
+    return TopicModel::Train(std::exchange(corpus, Corpus()), words, options, context);
+  });
+}
+
+TopicModel Update(const TopicModel& model, Corpus& corpus, const Options& options, const Job& job) {
+  return job.Run([&](Context& context) {
+    return model.Update(std::exchange(corpus, Corpus()), options, context);
+  });
+}
+
+auto Gamma(const TopicModel& model, const Corpus& corpus, const Job& job, size_t first,
+           std::optional<size_t> count) {
+  return ToMatrix(job.Run([&](Context& context) {
+    return model.Gamma(corpus, context, first, count.value_or(corpus.Documents()));
+  }),
+                  model.Alpha().size());
+}
+
+auto Assign(const TopicModel& model, const nb::iterable& document) {
+  const TopicModel::Bag bag = BagOf(document);
+  auto [terms, tokens] = Unlocked([&] { return model.Assign(bag); });
+  return std::pair(std::move(terms), ToMatrix(std::move(tokens), model.Alpha().size()));
+}
+
+std::pair<double, double> Bound(const TopicModel& model, const Corpus& corpus, const Job& job) {
+  const auto [documents, topics] =
+      job.Run([&](Context& context) { return model.VariationalBound(corpus, context); });
+  return {documents, topics};
+}
+
+}  // namespace
 
 void BindTopicModel(nb::module_& module) {
-  nb::class_<TopicModel>(module, "TopicModel").def_static("load", [](const std::string& path) {
-    return Unlocked([&] { return TopicModel(path); });
-  });
+  BindCorpus(module);
+  BindOptions(module);
+  nb::class_<TopicModel>(module, "TopicModel")
+      .def_static("load",
+                  [](const Path& path) { return Unlocked([&] { return TopicModel(path); }); })
+      .def_static("train", &Train)
+      .def("update", &Update)
+      .def("save",
+           [](const TopicModel& model, const Path& path) { Unlocked([&] { model.Save(path); }); })
+      .def("__getstate__",
+           [](const TopicModel& model) {
+             const std::string bytes = Unlocked([&] { return model.ToBytes(); });
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("__setstate__",
+           [](TopicModel* model, const nb::bytes& bytes) {
+             new (model) TopicModel(TopicModel::FromBytes({bytes.c_str(), bytes.size()}));
+           })
+      .def_prop_ro("words", &TopicModel::Words)
+      .def_prop_ro("terms", &TopicModel::Terms)
+      .def_prop_ro("updates", &TopicModel::Updates)
+      .def_prop_ro("alpha", &TopicModel::Alpha)
+      .def_prop_ro("eta", &TopicModel::Eta)
+      .def("get_lambda",
+           [](const TopicModel& model) {
+             return ToMatrix(Unlocked([&] { return model.Lambda(); }), model.Terms());
+           })
+      .def("gamma", &Gamma, "corpus"_a, "job"_a, "first"_a = 0, "count"_a = nb::none())
+      .def("assign", &Assign)
+      .def("bound", &Bound);
 }
 
 }  // namespace latent::python

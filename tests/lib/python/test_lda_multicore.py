@@ -1,0 +1,305 @@
+"""LdaMulticore beside lda-train, gensim's class and the programs that take gensim's models."""
+
+import bz2
+import logging
+import pickle
+import signal
+import subprocess
+import sys
+
+import gensim
+import numpy as np
+import pyLDAvis.gensim_models
+import pytest
+from gensim.corpora import Dictionary, MmCorpus
+from latent import LdaMulticore
+from planted_topics import COUNTS, TERMS, TOPICS, after_fork, error_of, tool
+
+WORDS = Dictionary([[f"w{term:03}" for term in range(TERMS)]])
+TEXTS = [[WORDS[term] for term in np.repeat(range(TERMS), row)] for row in COUNTS]
+BAGS = [WORDS.doc2bow(text) for text in TEXTS]
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    MmCorpus.serialize(str(folder / "c.mm"), BAGS)
+    WORDS.save_as_text(str(folder / "words"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def ours():
+    return LdaMulticore(BAGS, TOPICS, WORDS, random_state=0)
+
+
+@pytest.fixture(scope="module")
+def twin(ours):
+    """gensim's model with our topics and priors."""
+    model = gensim.models.LdaModel(
+        None, TOPICS, WORDS, alpha=ours.alpha, eta=ours.eta, random_state=0
+    )
+    model.state.sstats[:] = ours.state.get_lambda() - ours.eta
+    model.sync_state()
+    return model
+
+
+def saved(model, folder):
+    model.save(folder / "saved.lda")
+    return (folder / "saved.lda").read_bytes()
+
+
+def lda_train(files, flags):
+    return tool("lda-train", files / "c.mm", "--vocab", files / "words", *flags.split(), "-o", "-")
+
+
+def outline(value):
+    """The types of a nested answer."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape
+    if isinstance(value, list):
+        return list, outline(value[0])
+    return tuple(map(outline, value)) if isinstance(value, tuple) else type(value)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "flags"),
+    [
+        ({}, ""),
+        (
+            {"passes": 3, "chunksize": 50, "iterations": 9},
+            "--passes 3 --chunksize 50 --iterations 9",
+        ),
+        ({"decay": 0.7, "offset": 8, "workers": 3}, "--decay 0.7 --offset 8"),
+        ({"gamma_threshold": 0.5, "eval_every": 1}, "--gamma-threshold 0.5"),
+        ({"alpha": "auto", "eta": "auto"}, "--alpha auto --eta auto"),
+        ({"alpha": "asymmetric", "eta": [0.1] * TERMS}, "--alpha asymmetric --eta 0.1"),
+        ({"alpha": "symmetric", "eta": "symmetric"}, f"--alpha symmetric --eta {1 / TOPICS}"),
+        ({"alpha": np.arange(1, 7), "batch": True}, "--alpha 1,2,3,4,5,6 --batch"),
+        ({"update_every": 0, "passes": 5}, "--batch --passes 5"),
+        ({"algorithm": "gibbs", "iterations": 40}, "--algorithm gibbs --sweeps 40"),
+    ],
+)
+def test_trains_the_file_of_lda_train(files, arguments, flags):
+    model = LdaMulticore(BAGS, TOPICS, WORDS, random_state=4, **arguments)
+    assert saved(model, files) == lda_train(files, f"--topics {TOPICS} --seed 4 {flags}")
+
+
+def test_every_form_of_a_corpus_gives_one_model(files, ours, monkeypatch):
+    (files / "c.mm.bz2").write_bytes(bz2.compress((files / "c.mm").read_bytes()))
+    monkeypatch.setattr(MmCorpus, "__iter__", None)  # The file must be read natively.
+    for corpus in (
+        MmCorpus(str(files / "c.mm")),
+        MmCorpus(str(files / "c.mm.bz2")),
+        (reversed(bag) for bag in BAGS),
+        [np.array(bag, float) for bag in BAGS],
+    ):
+        model = LdaMulticore(corpus, TOPICS, WORDS, random_state=0)
+        assert saved(model, files) == saved(ours, files)
+
+
+def test_a_subclass_of_mmcorpus_is_iterated(files):
+    class Doubled(MmCorpus):
+        def __iter__(self):
+            return ([(term, 2 * count) for term, count in bag] for bag in super().__iter__())
+
+    model = LdaMulticore(Doubled(str(files / "c.mm")), TOPICS)
+    assert (model.state.get_lambda() - model.eta).sum() == pytest.approx(2 * COUNTS.sum())
+
+
+def test_finds_the_planted_topics_at_least_as_well_as_gensim(ours):
+    theirs = gensim.models.LdaModel(BAGS, TOPICS, WORDS, passes=5, random_state=0, eval_every=None)
+    assert error_of(ours.get_topics()) < min(0.06, error_of(theirs.get_topics()))
+    gibbs = LdaMulticore(BAGS, TOPICS, WORDS, algorithm="gibbs", iterations=200, random_state=0)
+    assert error_of(gibbs.get_topics()) < 0.06
+
+
+def test_loads_the_file_of_lda_train_and_answers_as_lda_infer(files):
+    (files / "m.lda").write_bytes(lda_train(files, "--topics 4"))
+    model = LdaMulticore.load(files / "m.lda")
+    assert model.id2word.doc2bow([*TEXTS[3], "unknown"]) == BAGS[3]
+    rows = tool("lda-infer", files / "m.lda", files / "c.mm").splitlines()
+    answers = model.get_document_topics(MmCorpus(str(files / "c.mm")), minimum_probability=0)
+    shares = [[share for _, share in topics] for topics in answers]
+    np.testing.assert_allclose(shares, np.loadtxt(rows)[:, -4:], rtol=1e-4)
+
+
+def test_an_update_is_that_of_lda_train_and_may_repeat_documents(files):
+    model = LdaMulticore(num_topics=TOPICS, id2word=WORDS, random_state=0)
+    with pytest.raises(ValueError, match="no documents yet"):
+        model.get_topics()
+    model.update(BAGS[:100])
+    model.save(files / "base.lda")
+    MmCorpus.serialize(str(files / "more.mm"), BAGS[100:], id2word=WORDS)
+    model.update(BAGS[100:], passes=2)
+    model.update([])
+    update = "--update", files / "base.lda", "--passes", 2, "-o", "-"
+    assert saved(model, files) == tool("lda-train", files / "more.mm", *update)
+    model.update(BAGS)
+    assert (model.state.get_lambda() - model.eta).sum() == pytest.approx(2 * COUNTS.sum())
+    assert error_of(model.get_topics()) < 0.06
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda model: model.get_topics(),
+        lambda model: (model.alpha, model.eta, model.num_terms, model.num_topics),
+        lambda model: model.state.get_lambda(),
+        lambda model: model.get_topic_terms(2),
+        lambda model: model.show_topic(2, topn=3),
+        lambda model: model.show_topics(formatted=False),
+        lambda model: model.print_topics(),
+        lambda model: model.get_term_topics(model.show_topic(0)[0][0]),
+        lambda model: model[BAGS[1]],
+        lambda model: model[[]],
+        lambda model: list(model[BAGS]),
+        lambda model: (model[BAGS][5], len(model[BAGS])),
+        lambda model: model.get_document_topics(BAGS[1], per_word_topics=True),
+        lambda model: model.inference(BAGS[:7]),
+        lambda model: model.inference(iter(BAGS[:7]), collect_sstats=True),
+        lambda model: (model.log_perplexity(BAGS[:9]), model.bound(BAGS[:9])),
+        lambda model: model.top_topics(BAGS, topn=5),
+        lambda model: model.diff(model),
+    ],
+)
+def test_answers_have_the_types_and_shapes_of_gensims(ours, twin, call):
+    assert outline(call(ours)) == outline(call(twin))
+
+
+def test_describes_topics_as_gensim_does(ours, twin):
+    assert ours.print_topics(num_words=5) == twin.print_topics(num_words=5)
+    np.testing.assert_allclose(ours.get_topics(), twin.get_topics(), rtol=1e-5)
+    assert [len(ours.show_topics(count)) for count in (0, 1, 5, -1)] == [0, 1, 5, TOPICS]
+    assert [len(ours.show_topic(0, count)) for count in (0, 999)] == [0, TERMS]
+    term = ours.get_topic_terms(3)[0][0]
+    np.testing.assert_allclose(ours.get_term_topics(term), twin.get_term_topics(term), rtol=0.02)
+    for (words, score), (their_words, their_score) in zip(
+        ours.top_topics(BAGS, topn=5), twin.top_topics(BAGS, topn=5), strict=True
+    ):
+        assert [word for _, word in words] == [word for _, word in their_words]
+        assert score == their_score
+
+
+def test_fits_and_scores_documents_as_gensim_does(ours, twin):
+    (gamma, tokens), (their_gamma, their_tokens) = (m.inference(BAGS, True) for m in (ours, twin))
+    assert np.abs(gamma - their_gamma).sum() < 0.03 * COUNTS.sum()
+    assert np.abs(tokens - their_tokens).sum() < 0.03 * COUNTS.sum()
+    np.testing.assert_allclose(tokens.sum(axis=0), COUNTS.sum(axis=0), rtol=1e-4)
+    for total in (None, 1000):
+        expected = twin.log_perplexity(BAGS[:50], total)
+        assert ours.log_perplexity(BAGS[:50], total) == pytest.approx(expected, rel=1e-3)
+    expected = twin.bound(BAGS[:50], subsample_ratio=3)
+    assert ours.bound(BAGS[:50], subsample_ratio=3) == pytest.approx(expected, rel=1e-3)
+
+    _, ranked, phis = ours.get_document_topics(BAGS[2], None, 0.0, per_word_topics=True)
+    for (term, count), (_, topics), (same_term, phi) in zip(BAGS[2], ranked, phis, strict=True):
+        assert (same_term, sum(dict(phi).values())) == (term, pytest.approx(count, rel=1e-5))
+        assert topics == sorted(dict(phi), key=dict(phi).get, reverse=True)
+
+
+def test_a_long_corpus_is_answered_in_order_however_it_is_given(ours, tmp_path):
+    MmCorpus.serialize(str(tmp_path / "long.mm"), 8 * BAGS)
+    expected = 8 * [ours[bag] for bag in BAGS]
+    assert list(ours[MmCorpus(str(tmp_path / "long.mm"))]) == expected
+    assert list(ours[iter(8 * BAGS)]) == expected
+    assert list(ours[BAGS][3:9]) == expected[3:9]
+    pair = BAGS[1][:2]
+    assert list(ours[[pair, pair]]) == [ours[pair], ours[iter(pair)]]
+
+
+@pytest.mark.parametrize("coherence", ["u_mass", "c_v"])
+def test_gensim_measures_its_coherence(ours, twin, files, coherence):
+    ours.save(files / "coherent.lda")
+    scores = [
+        gensim.models.CoherenceModel(
+            model, texts=TEXTS[1:17] + TEXTS[18:-1], coherence=coherence, topn=5, processes=1
+        ).get_coherence()
+        for model in (twin, ours, LdaMulticore.load(files / "coherent.lda"))
+    ]
+    assert scores == 3 * [pytest.approx(scores[0])]
+
+
+def test_pyldavis_draws_it(ours):
+    drawn = pyLDAvis.gensim_models.prepare(ours, BAGS, WORDS, sort_topics=False, n_jobs=1)
+    sizes = (ours.state.get_lambda() - ours.eta).sum(axis=1)
+    np.testing.assert_allclose(drawn.topic_coordinates.Freq, 100 * sizes / sizes.sum(), atol=0.5)
+
+
+def test_survives_pickling_and_fork(ours):
+    copy = pickle.loads(pickle.dumps(ours))
+    assert (copy.print_topics(), list(copy[BAGS])) == (ours.print_topics(), list(ours[BAGS]))
+    assert after_fork(lambda: list(ours[BAGS])) == list(ours[BAGS])
+    retrained = after_fork(lambda: LdaMulticore(BAGS, TOPICS, WORDS, workers=2, random_state=0))
+    assert retrained.print_topics() == ours.print_topics()
+
+
+def test_words_may_be_missing_or_be_any_that_gensim_takes(tmp_path):
+    bags = [[(0, 5), (1, 3)], [(4, 6)]]
+    assert LdaMulticore(bags, 1).show_topic(0, 1)[0][0] == "4"
+    model = LdaMulticore(bags, 1, {0: "", 1: "\n", 4: "fig", 5: "oak"})
+    assert [word for word, _ in model.show_topic(0, 3)] == ["fig", "", "\n"]
+    model.save(tmp_path / "m.lda")
+    assert LdaMulticore.load(tmp_path / "m.lda").print_topic(0, 2) == '0.426*"fig" + 0.356*"#1"'
+
+
+def test_seeds_follow_numpy_unless_they_are_numbers():
+    def topics(random_state):
+        return LdaMulticore(BAGS, 3, passes=1, random_state=random_state).get_topics().tobytes()
+
+    assert topics(None) != topics(None)
+    assert topics(np.random.RandomState(1)) == topics(np.random.RandomState(1))
+
+
+def test_eval_every_logs_the_fit(caplog):
+    with caplog.at_level(logging.INFO):
+        LdaMulticore(BAGS, TOPICS, passes=4, chunksize=100, eval_every=6)
+    (_, earlier), (last_step, later) = (record.args for record in caplog.records)
+    assert last_step == 12
+    assert later < earlier
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"eta": np.arange(1, TERMS + 1)}, "same for all terms"),
+        ({"eta": 0}, "above 0"),
+        ({"eta": "asymmetric"}, "eta can be"),
+        ({"alpha": [1, 2]}, "alpha has 2 numbers"),
+        ({"alpha": -1}, "must be from"),
+        ({"passes": 0}, "passes must be"),
+        ({"chunksize": 2.5}, "chunksize must be"),
+        ({"decay": 2}, "decay must be"),
+        ({"workers": 0}, "workers must be"),
+        ({"update_every": 2}, "update_every must be"),
+        ({"dtype": np.float16}, "dtype must be"),
+        ({"algorithm": "mallet"}, "algorithm must be"),
+        ({"algorithm": "gibbs", "passes": 3}, "only iterations"),
+        ({"algorithm": "gibbs", "corpus": [[(0, 0.5)]]}, "whole counts"),
+        ({"corpus": [[(TERMS, 1)]]}, "151 terms"),
+        ({"corpus": [[(0, -1)]]}, "out of range"),
+        ({"corpus": [[(0.5, 1)]]}, "whole number"),
+        ({"id2word": Dictionary()}, "no words"),
+        ({"corpus": [[], []]}, "no document"),
+        ({"corpus": TEXTS}, "as doc2bow gives"),
+        ({"callbacks": []}, "callbacks"),
+    ],
+)
+def test_refuses_what_it_cannot_honour(arguments, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        LdaMulticore(**{"corpus": BAGS, "num_topics": TOPICS, "id2word": WORDS} | arguments)
+
+
+@pytest.mark.parametrize("length", ["passes=10**9", "algorithm='gibbs', iterations=10**9"])
+def test_ctrl_c_stops_training_which_needs_only_numpy(length):
+    script = f"""
+import os, signal, sys, threading, latent
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def bags():
+    yield from 50 * [[(0, 3), (1, 2)], [(2, 4)]]
+    print(sorted({{"gensim", "scipy", "sklearn"}} & set(sys.modules)), flush=True)
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+latent.LdaMulticore(bags(), 2, {length})
+"""
+    child = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (child.returncode, child.stdout) == (-signal.SIGINT, b"[]\n")
