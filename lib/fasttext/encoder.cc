@@ -25,4 +25,16 @@ RowView ExactEncoder::Encode(std::span<const std::string_view> texts,
   return hidden.view();
 }
 
+std::vector<double> EncodeInDouble(const Features& features, const InputRows& input,
+                                   std::string_view text) {
+  std::vector<double> hidden(input.dim());
+  uint64_t rows = 0;
+  ExampleWalker(features, [&](std::span<const uint32_t> ids) {
+    input.Add(ids, hidden.data());
+    rows += ids.size();
+  }).Walk(text);
+  for (double& component : hidden) component /= static_cast<double>(std::max<uint64_t>(rows, 1));
+  return hidden;
+}
+
 }  // namespace latent::fasttext

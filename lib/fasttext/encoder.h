@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "lib/fasttext/features.h"
 #include "lib/fasttext/input_rows.h"
@@ -13,8 +14,9 @@ namespace latent::fasttext {
 
 struct HiddenStats {
   uint64_t rows = 0;  // A text without any has no prediction.
-  // The scale of the difference from fastText's hidden vector; see margin.h. Zero if it has none.
-  float noise = 0;
+  // These two are errors of a score, for each unit of the norm of its label's row; see margin.h.
+  float error_bound = 0;  // How far fastText's score can be. Zero for fastText's own hidden vector.
+  float own_error = 0;    // An estimate of how far the score of exact arithmetic is.
 };
 
 // Each text is one example: its line breaks are spaces, and a literal </s> does not end it.
@@ -50,5 +52,9 @@ class ExactEncoder final : public Encoder {
   float* sum_ = nullptr;  // Of the text at hand.
   uint64_t rows_ = 0;
 };
+
+// The hidden vector in double precision, which stands for exact arithmetic.
+std::vector<double> EncodeInDouble(const Features& features, const InputRows& input,
+                                   std::string_view text);
 
 }  // namespace latent::fasttext

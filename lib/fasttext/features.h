@@ -42,8 +42,11 @@ class RowBuffer {
   }
   void Commit(size_t count) { size_ += count; }
 
+  // Empties the buffer without handing its rows on. They stay valid until the next are added.
+  std::span<const uint32_t> Take() { return {rows_.get(), std::exchange(size_, 0)}; }
+
   void Flush() {
-    if (size_ > 0) consume_({rows_.get(), std::exchange(size_, 0)});
+    if (size_ > 0) consume_(Take());
   }
 
  private:

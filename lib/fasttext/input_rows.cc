@@ -1,6 +1,8 @@
 #include "lib/fasttext/input_rows.h"
 
 #include <algorithm>
+#include <memory>
+#include <numeric>
 #include <variant>
 #include <vector>
 
@@ -42,25 +44,41 @@ void InputRows::Read(uint32_t row, std::span<float> values) const {
   Add({&row, 1}, values.data());
 }
 
-void InputRows::Add(std::span<const uint32_t> ids, float* sum) const {
-  const size_t end = ids.size();
-  AddLists(ids, {&end, 1}, {sum, dim()});
+template <class Kernel>
+void InputRows::WithRows(std::span<const uint32_t> ids, const Kernel& kernel) const {
+  if (!undecoded_) return kernel(view_, ids);
+  constexpr size_t kAhead = 4;
+  const auto values = std::make_unique_for_overwrite<float[]>(ids.size() * dim());
+  const MutableRows decoded{values.get(), dim()};
+  for (size_t i = 0; i < ids.size(); ++i) {
+    const size_t later = ids[std::min(i + kAhead, ids.size() - 1)];
+    __builtin_prefetch(&undecoded_->codes[later * undecoded_->quantizer.slices]);
+    DecodeRow(*undecoded_, ids[i], {decoded[i], dim()});
+  }
+  std::vector<uint32_t> in_order(ids.size());
+  std::iota(in_order.begin(), in_order.end(), 0);
+  kernel(decoded.view(), in_order);
 }
 
-void InputRows::AddLists(std::span<const uint32_t> ids, std::span<const size_t> ends,
-                         MutableRows sums) const {
-  if (!undecoded_) return AddRowLists(view_, ids, ends, sums);
-  constexpr size_t kAhead = 4;
-  std::vector<float> row(dim());
-  for (uint32_t list = 0, i = 0; list < ends.size(); ++list) {
-    for (; i < ends[list]; ++i) {
-      const size_t later = ids[std::min(i + kAhead, ids.size() - 1)];
-      __builtin_prefetch(&undecoded_->codes[later * undecoded_->quantizer.slices]);
-      DecodeRow(*undecoded_, ids[i], row);
-      const uint32_t only_sum = 0;
-      AddToRows(row.data(), {&only_sum, 1}, {sums[list], dim()});
-    }
-  }
+void InputRows::Add(std::span<const uint32_t> ids, float* sum) const {
+  WithRows(ids, [&](const RowView& rows, const auto& own) { AddRows(rows, own, sum); });
+}
+
+void InputRows::Add(std::span<const uint32_t> ids, double* sum) const {
+  WithRows(ids, [&](const RowView& rows, const auto& own) { AddRows(rows, own, sum); });
+}
+
+void InputRows::SumLists(const RowLists& lists, MutableRows sums, float* magnitudes) const {
+  WithRows(lists.ids, [&](const RowView& rows, const auto& own) {
+    SumRowLists(rows, {own, lists.ends}, sums, magnitudes);
+  });
+}
+
+void InputRows::Project(std::span<const uint32_t> ids, std::span<const float> weights,
+                        MutableRows products) const {
+  WithRows(ids, [&](const RowView& rows, const auto& own) {
+    ProjectRows(rows, own, weights, products);
+  });
 }
 
 }  // namespace latent::fasttext

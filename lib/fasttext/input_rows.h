@@ -26,12 +26,18 @@ class InputRows {
 
   void Read(uint32_t row, std::span<float> values) const;
 
-  // See AddRows and AddRowLists.
+  // See AddRows, SumRowLists and ProjectRows.
   void Add(std::span<const uint32_t> ids, float* sum) const;
-  void AddLists(std::span<const uint32_t> ids, std::span<const size_t> ends,
-                MutableRows sums) const;
+  void Add(std::span<const uint32_t> ids, double* sum) const;
+  void SumLists(const RowLists& lists, MutableRows sums, float* magnitudes) const;
+  void Project(std::span<const uint32_t> ids, std::span<const float> weights,
+               MutableRows products) const;
 
  private:
+  // Calls kernel(view, ids), on a copy of these rows if they must be decoded first.
+  template <class Kernel>
+  void WithRows(std::span<const uint32_t> ids, const Kernel& kernel) const;
+
   size_t rows_;
   RowView view_;
   simd::AlignedArray<float> decoded_;

@@ -1,6 +1,7 @@
 #include "lib/fasttext/row_kernels.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -103,44 +104,132 @@ HWY_INLINE void WalkStrip(const RowView rows, const uint32_t* ids, const uint32_
   }
 }
 
-template <class Row, class D>
-HWY_INLINE void AddVector(D d, size_t j, const Row& row, float* sum) {
-  hn::StoreU(hn::Add(hn::LoadU(d, sum + j), row.Load(d, j)), d, sum + j);
-}
-
 template <class Row>
-void AddLists(const RowView rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
-              MutableRows sums) {
+void AddInOrder(const RowView rows, std::span<const uint32_t> ids, float* sum) {
   const size_t ahead = RowsAhead(rows);
   PrefetchRows(rows, ids.first(std::min(ahead, ids.size())));
-  size_t list = 0;
-  const auto sum_for = [&](size_t index) {
-    while (ends[list] <= index) ++list;
-    return sums[list];
-  };
-
   size_t done = 0;
   for (; done + kStrip <= ids.size(); done += kStrip) {
     const uint32_t* later = &ids[std::min(done + ahead, ids.size() - kStrip)];
-    if (float* sum = sum_for(done); done + kStrip <= ends[list]) {
-      WalkStrip<Row>(rows, &ids[done], later, [sum](auto d, size_t j, const auto& strip) HWY_ATTR {
-        auto total = hn::LoadU(d, sum + j);
-        for (const Row& row : strip) total = hn::Add(total, row.Load(d, j));
-        hn::StoreU(total, d, sum + j);
-      });
-    } else {
-      float* targets[kStrip];
-      for (size_t i = 0; i < kStrip; ++i) targets[i] = sum_for(done + i);
-      WalkStrip<Row>(rows, &ids[done], later, [&](auto d, size_t j, const auto& strip) HWY_ATTR {
-        for (size_t i = 0; i < kStrip; ++i) AddVector(d, j, strip[i], targets[i]);
-      });
-    }
+    WalkStrip<Row>(rows, &ids[done], later, [sum](auto d, size_t j, const auto& strip) HWY_ATTR {
+      auto total = hn::LoadU(d, sum + j);
+      for (const Row& row : strip) total = hn::Add(total, row.Load(d, j));
+      hn::StoreU(total, d, sum + j);
+    });
   }
   for (; done < ids.size(); ++done) {
     const Row row{rows.data + ids[done] * rows.stride};
-    float* sum = sum_for(done);
-    ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR { AddVector(d, j, row, sum); });
+    ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+      hn::StoreU(hn::Add(hn::LoadU(d, sum + j), row.Load(d, j)), d, sum + j);
+    });
   }
+}
+
+template <class Row>
+void AddInDouble(const RowView rows, std::span<const uint32_t> ids, double* sum) {
+  for (const uint32_t id : ids) {
+    const Row row{rows.data + id * rows.stride};
+    ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+      float values[hn::MaxLanes(decltype(d)())];
+      hn::StoreU(row.Load(d, j), d, values);
+      for (const float value : values) sum[j++] += value;
+    });
+  }
+}
+
+// Sums kVectors vectors of the columns from `column` on, in registers, over the rows `ids`. Asks
+// for the same columns of the rows `later`. Returns the sum of the squares.
+template <class Row, size_t kVectors, class D>
+HWY_INLINE float SumColumns(D d, const RowView rows, size_t column, std::span<const uint32_t> ids,
+                            const uint32_t* later, float* sum) {
+  constexpr size_t kColumns = kVectors * hn::MaxLanes(D());
+  constexpr size_t kBytes = formats::RowBytes(Row::kType, kColumns);
+  const size_t offset = formats::RowBytes(Row::kType, column) - formats::RowBytes(Row::kType, 0);
+  constexpr size_t kChains = std::min<size_t>(kVectors, 4);
+  hn::Vec<D> sums[kVectors];
+  hn::Vec<D> squares[kChains];
+  for (auto& each : sums) each = hn::Zero(d);
+  for (auto& each : squares) each = hn::Zero(d);
+  for (size_t i = 0; i < ids.size(); ++i) {
+    const Row row{rows.data + ids[i] * rows.stride};
+    const char* next = rows.data + later[i] * rows.stride + offset;
+    HWY_UNROLL(16)
+    for (size_t v = 0; v < kVectors; ++v) {
+      const size_t byte = v * kBytes / kVectors;
+      if (v == 0 || byte / kCacheLine != (v - 1) * kBytes / kVectors / kCacheLine)
+        __builtin_prefetch(next + byte / kCacheLine * kCacheLine);
+      const auto values = row.Load(d, column + v * hn::Lanes(d));
+      sums[v] = hn::Add(sums[v], values);
+      squares[v % kChains] = hn::MulAdd(values, values, squares[v % kChains]);
+    }
+    __builtin_prefetch(next + kBytes - 1);
+  }
+  HWY_UNROLL(16)
+  for (size_t v = 0; v < kVectors; ++v) hn::StoreU(sums[v], d, sum + column + v * hn::Lanes(d));
+  for (size_t v = 1; v < kChains; ++v) squares[0] = hn::Add(squares[0], squares[v]);
+  return hn::GetLane(hn::SumOfLanes(d, squares[0]));
+}
+
+template <class Row>
+void SumLists(const RowView rows, const RowLists& lists, MutableRows sums, float* magnitudes) {
+  const size_t ahead = std::min(RowsAhead(rows), lists.ids.size());
+  PrefetchRows(rows, lists.ids.first(ahead));
+  size_t start = 0;
+  for (size_t list = 0; list < lists.ends.size(); start = lists.ends[list++]) {
+    const auto ids = lists.ids.subspan(start, lists.ends[list] - start);
+    const uint32_t* later =
+        lists.ids.data() + std::min(start + ahead, lists.ids.size() - ids.size());
+    size_t column = 0;
+    float squares = 0;
+    const auto sum_by = [&]<size_t kVectors>(auto d) HWY_ATTR {
+      for (; column + kVectors * hn::Lanes(d) <= rows.dim; column += kVectors * hn::Lanes(d))
+        squares += SumColumns<Row, kVectors>(d, rows, column, ids, later, sums[list]);
+    };
+    const hn::CappedTag<float, kFloatsPerLine> full;
+    sum_by.template operator()<hn::MaxLanes(full) == kFloatsPerLine ? 16 : 8>(full);
+    sum_by.template operator()<4>(full);
+    sum_by.template operator()<2>(full);
+    sum_by.template operator()<1>(full);
+    sum_by.template operator()<1>(hn::CappedTag<float, 4>());
+    sum_by.template operator()<1>(hn::CappedTag<float, 1>());
+    magnitudes[list] = std::sqrt(squares * static_cast<float>(ids.size()));  // By Cauchy-Schwarz.
+  }
+}
+
+template <class Row>
+void Project(const RowView rows, std::span<const uint32_t> ids, std::span<const float> weights,
+             MutableRows products) {
+  const hn::CappedTag<float, kFloatsPerLine> full;
+  const size_t ahead = RowsAhead(rows);
+  PrefetchRows(rows, ids.first(std::min(ahead, ids.size())));
+  for (size_t i = 0; i < ids.size(); ++i) {
+    if (i + ahead < ids.size()) PrefetchRows(rows, ids.subspan(i + ahead, 1));
+    const Row row{rows.data + ids[i] * rows.stride};
+    const auto dot = [&](const auto& other) HWY_ATTR {
+      auto wide = hn::Zero(full);
+      float rest = 0;
+      ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
+        if constexpr (hn::MaxLanes(decltype(d)()) == hn::MaxLanes(decltype(full)())) {
+          wide = hn::MulAdd(row.Load(full, j), other.Load(full, j), wide);
+        } else {
+          rest += hn::GetLane(hn::SumOfLanes(d, hn::Mul(row.Load(d, j), other.Load(d, j))));
+        }
+      });
+      return hn::GetLane(hn::SumOfLanes(full, wide)) + rest;
+    };
+    float* product = products[i];
+    *product = std::sqrt(dot(row));
+    for (size_t first = 0; first < weights.size(); first += rows.dim)
+      *++product = dot(FloatRow{reinterpret_cast<const char*>(&weights[first])});
+  }
+}
+
+// Calls kernel(row), with the reader of that type of row.
+template <class Kernel>
+HWY_INLINE void ForRowType(formats::RowType type, const Kernel& kernel) {
+  if (type == formats::RowType::kHalf) return kernel(HalfRow{});
+  if (type == formats::RowType::kInt8) return kernel(Int8Row{});
+  kernel(FloatRow{});
 }
 
 // A row may come twice in a group, so each vector is stored before the next row's is loaded.
@@ -177,11 +266,23 @@ HWY_INLINE void StepGroup(const uint32_t* ids, const float* rates, const float* 
 
 }  // namespace
 
-void AddRowLists(const RowView& rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
-                 MutableRows sums) {
-  if (rows.type == formats::RowType::kHalf) return AddLists<HalfRow>(rows, ids, ends, sums);
-  if (rows.type == formats::RowType::kInt8) return AddLists<Int8Row>(rows, ids, ends, sums);
-  AddLists<FloatRow>(rows, ids, ends, sums);
+void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum) {
+  ForRowType(rows.type, [&]<class Row>(Row) HWY_ATTR { AddInOrder<Row>(rows, ids, sum); });
+}
+
+void AddRowsInDouble(const RowView& rows, std::span<const uint32_t> ids, double* sum) {
+  ForRowType(rows.type, [&]<class Row>(Row) HWY_ATTR { AddInDouble<Row>(rows, ids, sum); });
+}
+
+void SumRowLists(const RowView& rows, const RowLists& lists, MutableRows sums, float* magnitudes) {
+  ForRowType(rows.type,
+             [&]<class Row>(Row) HWY_ATTR { SumLists<Row>(rows, lists, sums, magnitudes); });
+}
+
+void ProjectRows(const RowView& rows, std::span<const uint32_t> ids, std::span<const float> weights,
+                 MutableRows products) {
+  ForRowType(rows.type,
+             [&]<class Row>(Row) HWY_ATTR { Project<Row>(rows, ids, weights, products); });
 }
 
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {
@@ -205,38 +306,35 @@ void Scale(std::span<float> values, float factor) {
   });
 }
 
-float LargestMagnitude(std::span<const float> values) {
-  const hn::ScalableTag<float> d;
-  auto largest = hn::Zero(d);
-  size_t j = 0;
-  for (; j + hn::Lanes(d) <= values.size(); j += hn::Lanes(d)) {
-    largest = hn::Max(largest, hn::Abs(hn::LoadU(d, &values[j])));
-  }
-  float result = hn::GetLane(hn::MaxOfLanes(d, largest));
-  for (; j < values.size(); ++j) result = std::max(result, std::abs(values[j]));
-  return result;
-}
-
 }  // namespace latent::fasttext::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace latent::fasttext {
 
-HWY_EXPORT(AddRowLists);
+HWY_EXPORT(AddRows);
+HWY_EXPORT(AddRowsInDouble);
+HWY_EXPORT(SumRowLists);
+HWY_EXPORT(ProjectRows);
 HWY_EXPORT(AddToRows);
 HWY_EXPORT(StepRows);
 HWY_EXPORT(Scale);
-HWY_EXPORT(LargestMagnitude);
 
 void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum) {
-  const size_t end = ids.size();
-  AddRowLists(rows, ids, {&end, 1}, {sum, rows.dim});
+  HWY_DYNAMIC_DISPATCH(AddRows)(rows, ids, sum);
 }
 
-void AddRowLists(const RowView& rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
-                 MutableRows sums) {
-  HWY_DYNAMIC_DISPATCH(AddRowLists)(rows, ids, ends, sums);
+void AddRows(const RowView& rows, std::span<const uint32_t> ids, double* sum) {
+  HWY_DYNAMIC_DISPATCH(AddRowsInDouble)(rows, ids, sum);
+}
+
+void SumRowLists(const RowView& rows, const RowLists& lists, MutableRows sums, float* magnitudes) {
+  HWY_DYNAMIC_DISPATCH(SumRowLists)(rows, lists, sums, magnitudes);
+}
+
+void ProjectRows(const RowView& rows, std::span<const uint32_t> ids, std::span<const float> weights,
+                 MutableRows products) {
+  HWY_DYNAMIC_DISPATCH(ProjectRows)(rows, ids, weights, products);
 }
 
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows) {
@@ -249,10 +347,6 @@ void StepRows(std::span<const uint32_t> ids, const float* rates, const float* hi
 }
 
 void Scale(std::span<float> values, float factor) { HWY_DYNAMIC_DISPATCH(Scale)(values, factor); }
-
-float LargestMagnitude(std::span<const float> values) {
-  return HWY_DYNAMIC_DISPATCH(LargestMagnitude)(values);
-}
 
 }  // namespace latent::fasttext
 #endif

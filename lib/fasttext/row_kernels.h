@@ -1,5 +1,5 @@
-// Sums and updates of matrix rows. All are bit-exact: every component is computed with one
-// rounding per operation in the order given, on every SIMD target.
+// Sums and updates of matrix rows. Unless its comment says otherwise, each is bit-exact: every
+// component is computed with one rounding per operation in the order given, on every SIMD target.
 #pragma once
 
 #include <cstddef>
@@ -33,11 +33,23 @@ struct MutableRows {
 
 // sum += rows[id], for each id.
 void AddRows(const RowView& rows, std::span<const uint32_t> ids, float* sum);
+void AddRows(const RowView& rows, std::span<const uint32_t> ids, double* sum);
 
-// AddRows for many short lists, which `ids` holds one after another: the rows of the list that ends
-// at ends[i] are added to the front of sums[i]. Prefetching runs on from one list to the next.
-void AddRowLists(const RowView& rows, std::span<const uint32_t> ids, std::span<const size_t> ends,
-                 MutableRows sums);
+// Short lists of rows, one after another.
+struct RowLists {
+  std::span<const uint32_t> ids;
+  std::span<const uint32_t> ends;  // Of each list in `ids`.
+};
+
+// Writes the sum of each list to the front of sums[list], and to magnitudes[list] a bound on the
+// total of its rows' Euclidean norms. Multiply-adds may be fused, but a list's results do not
+// depend on the others. Prefetching runs on from one list to the next.
+void SumRowLists(const RowView& rows, const RowLists& lists, MutableRows sums, float* magnitudes);
+
+// Writes to products[i] the Euclidean norm of rows[ids[i]], and then its dot product with each of
+// the vectors that `weights` holds one after another. Those are summed in the quickest order.
+void ProjectRows(const RowView& rows, std::span<const uint32_t> ids, std::span<const float> weights,
+                 MutableRows products);
 
 // rows[id] += addend, for each id.
 void AddToRows(const float* addend, std::span<const uint32_t> ids, MutableRows rows);
@@ -48,7 +60,5 @@ void StepRows(std::span<const uint32_t> ids, const float* rates, const float* hi
 
 // values *= factor.
 void Scale(std::span<float> values, float factor);
-
-float LargestMagnitude(std::span<const float> values);
 
 }  // namespace latent::fasttext

@@ -103,29 +103,32 @@ HWY_INLINE void DotGroup(MutableRows matrix, const uint32_t* ids, const float* h
   }
 }
 
-// One panel against kLines lines, with all the sums in registers.
-template <size_t kLines, Rounding kRounding>
-HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t first_line,
-                           MutableRows scores) {
+// kPanels panels against kLines lines, with all the sums in registers.
+template <size_t kLines, size_t kPanels, Rounding kRounding>
+HWY_INLINE void ScoreTile(const float* panels, const RowView& hidden, size_t first_line,
+                          MutableRows scores) {
   const hn::CappedTag<float, kPanelWidth> d;
   constexpr size_t kLanes = hn::MaxLanes(d);
-  constexpr size_t kVectors = kLanes == kPanelWidth ? 1 : 2;
+  constexpr size_t kVectors = kLanes == kPanelWidth ? kPanels : 2;
+  const size_t dim = hidden.dim;
   const float* lines[kLines];
   for (size_t i = 0; i < kLines; ++i) lines[i] = hidden.Floats(first_line + i);
-  for (size_t label = 0; label < kPanelWidth; label += kVectors * kLanes) {
+  for (size_t label = 0; label < kPanels * kPanelWidth; label += kVectors * kLanes) {
     hn::Vec<decltype(d)> sums[kLines][kVectors];
-    for (auto& line_sums : sums) {
-      for (auto& sum : line_sums) sum = hn::Zero(d);
+    const float* columns[kVectors];
+    for (size_t v = 0; v < kVectors; ++v) {
+      columns[v] = panels + PanelIndex(label + v * kLanes, 0, dim);
+      for (auto& line_sums : sums) line_sums[v] = hn::Zero(d);
     }
-    for (size_t j = 0; j < hidden.dim; ++j) {
-      const float* weights = panel + j * kPanelWidth + label;
+    for (size_t j = 0; j < dim; ++j) {
+      hn::Vec<decltype(d)> weights[kVectors];
+      for (size_t v = 0; v < kVectors; ++v) weights[v] = hn::LoadU(d, columns[v] + j * kPanelWidth);
       for (size_t i = 0; i < kLines; ++i) {
         const auto component = hn::Set(d, lines[i][j]);
         for (size_t v = 0; v < kVectors; ++v) {
-          const auto weight = hn::LoadU(d, weights + v * kLanes);
           sums[i][v] = kRounding == Rounding::kQuickest
-                           ? hn::MulAdd(weight, component, sums[i][v])
-                           : hn::Add(sums[i][v], hn::Mul(weight, component));
+                           ? hn::MulAdd(weights[v], component, sums[i][v])
+                           : hn::Add(sums[i][v], hn::Mul(weights[v], component));
         }
       }
     }
@@ -137,17 +140,28 @@ HWY_INLINE void ScorePanel(const float* panel, const RowView& hidden, size_t fir
   }
 }
 
+template <size_t kPanels, Rounding kRounding>
+HWY_INLINE void ScoreColumns(const float* panels, const RowView& hidden, size_t lines,
+                             MutableRows scores) {
+  constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
+  size_t line = 0;
+  for (; line + kLinesAtOnce <= lines; line += kLinesAtOnce)
+    ScoreTile<kLinesAtOnce, kPanels, kRounding>(panels, hidden, line, scores);
+  for (; line < lines; ++line) ScoreTile<1, kPanels, kRounding>(panels, hidden, line, scores);
+}
+
 template <Rounding kRounding>
 void ScorePanels(const float* panels, const RowView& hidden, size_t lines, MutableRows scores) {
-  constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
-  for (size_t label = 0; label < scores.dim; label += kPanelWidth) {
-    const float* panel = panels + label * hidden.dim;
-    const MutableRows columns{scores.data + label, scores.dim};
-    size_t line = 0;
-    for (; line + kLinesAtOnce <= lines; line += kLinesAtOnce) {
-      ScorePanel<kLinesAtOnce, kRounding>(panel, hidden, line, columns);
-    }
-    for (; line < lines; ++line) ScorePanel<1, kRounding>(panel, hidden, line, columns);
+  // AVX-512 has the registers for four panels, and needs that many sums to keep busy.
+  constexpr size_t kPanels = hn::MaxLanes(hn::ScalableTag<float>()) >= kPanelWidth ? 4 : 1;
+  size_t label = 0;
+  for (; label + kPanels * kPanelWidth <= scores.dim; label += kPanels * kPanelWidth) {
+    ScoreColumns<kPanels, kRounding>(panels + label * hidden.dim, hidden, lines,
+                                     {scores.data + label, scores.dim});
+  }
+  for (; label < scores.dim; label += kPanelWidth) {
+    ScoreColumns<1, kRounding>(panels + label * hidden.dim, hidden, lines,
+                               {scores.data + label, scores.dim});
   }
 }
 
@@ -178,21 +192,27 @@ HWY_INLINE void Exponentiate(std::span<float> values, float shift) {
   std::for_each(values.begin() + i, values.end(), by_library);
 }
 
-// Exponentiate, in single precision. Returns the total.
+// Exponentiate, in single precision. Returns the total, which is summed in double precision so that
+// it does not swallow a long tail.
 HWY_INLINE float ExponentiateQuickly(std::span<float> values, float shift) {
   constexpr float kStillNormal = -80;
+  constexpr size_t kVectorsInFloat = 8;
   const hn::ScalableTag<float> d;
-  auto totals = hn::Zero(d);
+  double total = 0;
   size_t i = 0;
-  for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
-    const auto x = hn::Sub(hn::LoadU(d, &values[i]), hn::Set(d, shift));
-    const auto y = hn::Exp(d, hn::Max(x, hn::Set(d, kStillNormal)));
-    hn::StoreU(y, d, &values[i]);
-    totals = hn::Add(totals, hn::IfThenElse(hn::IsNaN(x), x, y));
+  while (i + hn::Lanes(d) <= values.size()) {
+    auto totals = hn::Zero(d);
+    const size_t end = std::min(i + kVectorsInFloat * hn::Lanes(d), values.size());
+    for (; i + hn::Lanes(d) <= end; i += hn::Lanes(d)) {
+      const auto x = hn::Sub(hn::LoadU(d, &values[i]), hn::Set(d, shift));
+      const auto y = hn::Exp(d, hn::Max(x, hn::Set(d, kStillNormal)));
+      hn::StoreU(y, d, &values[i]);
+      totals = hn::Add(totals, hn::IfThenElse(hn::IsNaN(x), x, y));
+    }
+    total += hn::GetLane(hn::SumOfLanes(d, totals));
   }
-  float total = hn::GetLane(hn::SumOfLanes(d, totals));
   for (float& value : values.subspan(i)) total += value = std::exp(value - shift);
-  return total;
+  return static_cast<float>(total);
 }
 
 }  // namespace
@@ -222,6 +242,16 @@ void ScoreLines(const float* panels, const RowView& hidden, size_t lines, Mutabl
                 Rounding rounding) {
   rounding == Rounding::kQuickest ? ScorePanels<Rounding::kQuickest>(panels, hidden, lines, scores)
                                   : ScorePanels<Rounding::kFastText>(panels, hidden, lines, scores);
+}
+
+void ScoreInDouble(const float* panels, std::span<const double> hidden, std::span<double> scores) {
+  for (size_t label = 0; label < scores.size(); label += kPanelWidth) {
+    double sums[kPanelWidth] = {};  // The compiler makes vectors of these.
+    for (const double component : hidden) {
+      for (double& sum : sums) sum += *panels++ * component;
+    }
+    std::ranges::copy(sums, &scores[label]);
+  }
 }
 
 float Largest(std::span<const float> values) {
@@ -268,6 +298,7 @@ namespace latent::fasttext {
 
 HWY_EXPORT(DotRows);
 HWY_EXPORT(ScoreLines);
+HWY_EXPORT(ScoreInDouble);
 HWY_EXPORT(Largest);
 HWY_EXPORT(FindAtLeast);
 HWY_EXPORT(Softmax);
@@ -280,6 +311,10 @@ void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidde
 void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores,
                 Rounding rounding) {
   HWY_DYNAMIC_DISPATCH(ScoreLines)(panels, hidden, lines, scores, rounding);
+}
+
+void ScoreInDouble(const float* panels, std::span<const double> hidden, std::span<double> scores) {
+  HWY_DYNAMIC_DISPATCH(ScoreInDouble)(panels, hidden, scores);
 }
 
 float Largest(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(Largest)(values); }

@@ -40,6 +40,9 @@ constexpr size_t PanelIndex(size_t label, size_t component, size_t dim) {
 void ScoreLines(const float* panels, const RowView& hidden, size_t lines, MutableRows scores,
                 Rounding rounding);
 
+// The same for one line, in double precision.
+void ScoreInDouble(const float* panels, std::span<const double> hidden, std::span<double> scores);
+
 float Largest(std::span<const float> values);
 
 // The index of the first value from `start` on that is not below `cutoff`, or else values.size().

@@ -1,6 +1,7 @@
 // The stepped sigmoid that fastText trains with, and that ova and ns models predict with.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -19,9 +20,9 @@ class SigmoidTable {
     values_.back() = 1;
   }
 
-  // `score` is not NaN.
-  static size_t Step(float score) {
-    if (score < -kReach) return 0;
+  template <class Real>
+  static size_t Step(Real score) {
+    if (!(score >= -kReach)) return 0;
     if (score > kReach) return kSteps - 1;
     return 1 + static_cast<int>((score + kReach) * kStepsPerUnit);
   }
@@ -32,7 +33,15 @@ class SigmoidTable {
   }
 
   const std::array<float, kSteps>& values() const { return values_; }
-  float operator()(float score) const { return values_[Step(score)]; }
+  template <class Real>
+  float operator()(Real score) const {
+    return values_[Step(score)];
+  }
+
+  // The first step whose value reaches `probability`, or kSteps.
+  size_t FirstStepFrom(float probability) const {
+    return std::ranges::lower_bound(values_, probability) - values_.begin();
+  }
 
  private:
   static constexpr float kReach = 8;

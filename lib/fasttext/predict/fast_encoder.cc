@@ -1,199 +1,170 @@
-// Hidden vectors as sums of cached word sums, which reads far fewer rows but rounds differently.
-#include <algorithm>
-#include <vector>
+#include "lib/fasttext/predict/fast_encoder.h"
 
-#include "lib/fasttext/predict/margin.h"
-#include "lib/fasttext/predict/word_cache.h"
+#include <algorithm>
+#include <cstring>
+
+#include "lib/fasttext/predict/word_kernels.h"
 
 namespace latent::fasttext {
 namespace {
 
-constexpr size_t kBatchWords = 256;
-constexpr size_t kBatchRows = 1 << 16;
+constexpr size_t kWindowBytes = 4 << 10;
+constexpr size_t kRowsPerPiece = 64;  // A float sum of so few keeps nearly all its digits.
 
-// Adds words to sums, and puts new words in the cache. That work is put off until a batch of new
-// words has gathered, so that their rows can be prefetched one after another. A sum is the input's
-// dimensions, and then a RoundingStats.
-class WordAdder {
- public:
-  WordAdder(const Features& features, const InputRows& input, WordCache& cache)
-      : features_(features),
-        input_(input),
-        cache_(cache),
-        new_rows_(RowBuffer::AppendTo(new_ids_)) {}
+// Reads WordKey::kMaxBytes from `word`, however short that is.
+WordKey KeyOf(std::string_view word) {
+  static constexpr auto kMask = [] {
+    std::array<uint8_t, 2 * WordKey::kMaxBytes> mask{};
+    std::fill_n(mask.begin(), WordKey::kMaxBytes, 0xFF);
+    return mask;
+  }();
+  WordKey key;
+  WordKey mask;
+  std::memcpy(&key, word.data(), sizeof key);
+  std::memcpy(&mask, &kMask[sizeof key - std::min(word.size(), sizeof key)], sizeof key);
+  for (size_t i = 0; i < key.parts.size(); ++i) key.parts[i] &= mask.parts[i];
+  return key;
+}
 
-  size_t floats_per_sum() const { return input_.dim() + RoundingStats::kFloats; }
-
-  // Adds the words in order; labels add nothing. `sum` is complete only after Finish.
-  void Add(std::span<const Token> words, float* sum) {
-    constexpr size_t kAhead = 12;
-    if (sums_ == nullptr) Attach(nullptr);
-    for (const Token& word : words.first(std::min(kAhead, words.size()))) sums_->Prefetch(word);
-    for (size_t i = 0; i < words.size(); ++i) {
-      if (i + kAhead < words.size()) sums_->Prefetch(words[i + kAhead]);
-      if (const uint32_t row = sums_->Find(words[i]); row != TokenTable::kAbsent) {
-        queued_.push_back(row);
-        continue;
-      }
-      queued_.push_back(FindNew(words[i]));
-      if (first_row_ + new_words_.size() == end_row_ || new_ids_.size() >= kBatchRows) {
-        runs_.push_back({sum, queued_.size()});
-        Drain();
-        Attach(nullptr);
-      }
-    }
-    runs_.push_back({sum, queued_.size()});
-  }
-
-  // Also lets go of the cache, so that a thread that falls idle keeps no old sums alive.
-  void Finish() {
-    if (sums_ != nullptr) Drain();
-    sums_ = nullptr;
-  }
-
- private:
-  struct Run {
-    float* sum;
-    size_t end;  // Of its words in `queued_`.
+uint64_t Hash(const WordKey& key) {
+  const auto fold = [](uint64_t a, uint64_t b) {
+    const __uint128_t product = __uint128_t{a} * b;
+    return static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
   };
-
-  // Takes the current sums, and makes sure of at least one free row in them.
-  void Attach(const WordSums* full) {
-    sums_ = cache_.Sums(floats_per_sum(), full);
-    if (first_row_ < end_row_ && last_sums_.lock() == sums_) return;
-    last_sums_ = sums_;
-    const size_t count = std::clamp<size_t>(sums_->capacity() / 64, 1, kBatchWords);
-    const std::optional<uint32_t> first = sums_->Reserve(count);
-    if (!first) return Attach(sums_.get());
-    first_row_ = *first;
-    end_row_ = first_row_ + count;
-  }
-
-  uint32_t FindNew(const Token& word) {
-    const uint32_t id = new_words_.Add(word);
-    if (id < new_ends_.size()) return first_row_ + id;
-    const Features::Entry entry = features_.Find(word);
-    if (!entry.is_label) features_.AddWord(word.text, entry, new_rows_);
-    new_rows_.Flush();
-    new_ends_.push_back(new_ids_.size());
-    return first_row_ + id;
-  }
-
-  void SumNewWords() {
-    const MutableRows rows{sums_->rows()[first_row_], sums_->rows().dim};
-    input_.AddLists(new_ids_, new_ends_, rows);
-    size_t start = 0;
-    for (uint32_t id = 0; id < new_ends_.size(); start = new_ends_[id++]) {
-      RoundingStats& rounding = RoundingStats::After(rows[id], input_.dim());
-      rounding.Count(std::span(new_ids_).subspan(start, new_ends_[id] - start));
-      rounding.magnitude = LargestMagnitude({rows[id], input_.dim()});
-      sums_->Publish(Token(new_words_[id]), first_row_++);
-    }
-    new_words_.Clear();
-    new_ids_.clear();
-    new_ends_.clear();
-  }
-
-  void Drain() {
-    if (!new_ends_.empty()) SumNewWords();
-    RowView words = sums_->rows().view();
-    words.dim = floats_per_sum();
-    size_t start = 0;
-    for (const Run& run : runs_) {
-      AddRows(words, std::span(queued_).subspan(start, run.end - start), run.sum);
-      start = run.end;
-    }
-    queued_.clear();
-    runs_.clear();
-  }
-
-  const Features& features_;
-  const InputRows& input_;
-  WordCache& cache_;
-  std::shared_ptr<WordSums> sums_;
-  std::weak_ptr<WordSums> last_sums_;
-
-  // The reserved rows of `sums_` that are not yet published. The first belong to `new_words_`.
-  uint32_t first_row_ = 0;
-  uint32_t end_row_ = 0;
-  TokenTable new_words_;
-  RowBuffer new_rows_;
-  std::vector<uint32_t> new_ids_;  // The input rows of each new word,
-  std::vector<size_t> new_ends_;   // and where they end.
-
-  std::vector<uint32_t> queued_;  // Rows of `sums_`.
-  std::vector<Run> runs_;
-};
-
-class FastEncoder final : public Encoder {
- public:
-  FastEncoder(const Features& features, const InputRows& input, WordCache& cache)
-      : features_(features),
-        input_(input),
-        adder_(features, input, cache),
-        ngram_rows_([this](std::span<const uint32_t> ids) {
-          // Short stretches, so that the magnitude sees a sum that grows and later cancels.
-          constexpr size_t kStretch = 64;
-          RoundingStats& rounding = RoundingStats::After(ngram_sum_, input_.dim());
-          rounding.Count(ids);
-          for (size_t i = 0; i < ids.size(); i += kStretch) {
-            input_.Add(ids.subspan(i, std::min(kStretch, ids.size() - i)), ngram_sum_);
-            rounding.magnitude =
-                std::max(rounding.magnitude, LargestMagnitude({ngram_sum_, input_.dim()}));
-          }
-        }) {}
-
-  RowView Encode(std::span<const std::string_view> texts, std::span<HiddenStats> stats) override {
-    const size_t dim = input_.dim();
-    const size_t width = simd::RoundUp(adder_.floats_per_sum(), simd::kMaxFloatLanes);
-    sums_.Reserve(texts.size() * width);
-    std::fill_n(sums_.data(), texts.size() * width, 0.0F);
-    const MutableRows sums{sums_.data(), width};
-    for (size_t text = 0; text < texts.size(); ++text) {
-      tokens_.clear();
-      ForEachWord(texts[text], [&](const Token& word) { tokens_.push_back(word); });
-      tokens_.emplace_back(kEndOfLine);
-      if (features_.has_word_ngrams()) AddWordNgrams(sums[text]);
-      adder_.Add(tokens_, sums[text]);
-    }
-    adder_.Finish();
-
-    for (size_t text = 0; text < texts.size(); ++text) {
-      const RoundingStats& rounding = RoundingStats::After(sums[text], dim);
-      stats[text] = {static_cast<uint64_t>(rounding.rows), rounding.Noise(dim)};
-      SumToMean({sums[text], dim}, stats[text].rows);
-    }
-    return {sums.view().data, sums.view().stride, dim};
-  }
-
- private:
-  void AddWordNgrams(float* sum) {
-    hashes_.clear();
-    for (const Token& token : tokens_) {
-      if (!features_.Find(token).is_label) hashes_.push_back(HashText(token.text));
-    }
-    ngram_sum_ = sum;
-    features_.AddWordNgrams(hashes_, ngram_rows_);
-    ngram_rows_.Flush();
-  }
-
-  const Features& features_;
-  const InputRows& input_;
-  WordAdder adder_;
-  simd::AlignedArray<float> sums_;
-
-  // These belong to the text at hand.
-  std::vector<Token> tokens_;
-  std::vector<uint32_t> hashes_;
-  RowBuffer ngram_rows_;
-  float* ngram_sum_ = nullptr;
-};
+  const auto& parts = key.parts;  // Each constant holds a tab, and so no part cancels it.
+  const uint64_t folded = fold(parts[0] ^ 0x9E3779B97F4A0915, parts[1] ^ 0xC2B2AE3D27D4094F) +
+                          fold(parts[2] ^ 0xA0761D6478BD092F, parts[3] ^ 0xE7037ED1A0B409DB) +
+                          fold(parts[4] ^ 0x8EBC6AF09C8809E3, parts[5] ^ 0x589965CC753709C3);
+  return fold(folded, 0x9E3779B97F4A7C15);
+}
 
 }  // namespace
 
-std::unique_ptr<Encoder> MakeFastEncoder(const Features& features, const InputRows& input,
-                                         WordCache& cache) {
-  return std::make_unique<FastEncoder>(features, input, cache);
+FastEncoder::FastEncoder(const Features& features, const TermSource& source)
+    : features_(features),
+      source_(source),
+      queue_(source),
+      word_rows_([](std::span<const uint32_t>) {}),
+      piece_rows_([this](std::span<const uint32_t> ids) { AddPieces(ids); }) {}
+
+RowView FastEncoder::Encode(std::span<const std::string_view> texts, std::span<HiddenStats> stats) {
+  hidden_.Reserve(texts.size() * source_.dim());
+  const MutableRows hidden{hidden_.data(), source_.dim()};
+  queue_.Start(hidden, stats.data());
+  for (const std::string_view text : texts) AddText(text);
+  if (!window_.empty()) EncodeWindow();
+  return hidden.view();
+}
+
+void FastEncoder::AddText(std::string_view text) {
+  while (window_.size() + text.size() > kWindowBytes) {
+    const size_t room = kWindowBytes - std::min(window_.size(), kWindowBytes);
+    const std::string_view part(text.begin(),
+                                std::find_if(text.begin() + room, text.end(), IsSeparator));
+    window_ += part;
+    text.remove_prefix(part.size());
+    EncodeWindow();
+  }
+  window_.append(text) += ' ';
+  text_ends_.push_back(window_.size());
+  window_.append(kEndOfLine) += ' ';
+}
+
+void FastEncoder::EncodeWindow() {
+  const size_t scanned = simd::RoundUp(window_.size() + 1, kScanBlock);
+  edges_.Reserve(2 * kWindowBytes);  // A window grows beyond its size only by one word.
+  window_.resize(scanned + WordKey::kMaxBytes, ' ');
+  const size_t words = FindWords({window_.data(), scanned}, edges_.data());
+
+  WordCache::Visit cache(source_.cache());
+  cache_ = &cache;
+  LookUp(words);
+  text_ends_.push_back(UINT32_MAX);
+  const uint32_t* text_end = text_ends_.data();
+  for (size_t i = 0; i < words; ++i) {
+    const uint32_t start = edges_[2 * i];
+    const std::string_view text(&window_[start], edges_[2 * i + 1] - start);
+    const Word& word = words_[i];
+    if (word.key.parts[0] == 0x3E732F3C && start != *text_end) continue;
+    if (word.candidate != nullptr && word.candidate->word == word.key &&
+        text.size() <= WordKey::kMaxBytes) {
+      AddTerm(*word.candidate);
+    } else {
+      AddUncached(text, word);
+    }
+    if (start == *text_end) {
+      EndText();
+      ++text_end;
+    }
+  }
+  Drain();
+  window_.clear();
+  text_ends_.clear();
+}
+
+void FastEncoder::LookUp(size_t words) {
+  words_.Reserve(words);
+  const std::span<Word> all(words_.data(), words);
+  const char* window = window_.data();
+  const uint32_t* edges = edges_.data();
+  for (Word& word : all) {
+    word.key = KeyOf({window + edges[0], window + edges[1]});
+    word.hash = Hash(word.key);
+    cache_->Prefetch(word.hash);
+    edges += 2;
+  }
+  for (Word& word : all) {
+    word.candidate = cache_->Candidate(word.hash);
+    __builtin_prefetch(word.candidate);
+  }
+}
+
+void FastEncoder::AddTerm(const Term& term) {
+  queue_.Add(term);
+  if (features_.has_word_ngrams() && !term.is_label) ngram_hashes_.push_back(term.ngram_hash);
+}
+
+void FastEncoder::AddUncached(std::string_view text, const Word& word) {
+  uint8_t& index = new_word_of_hash_[word.hash % new_word_of_hash_.size()];
+  const bool has_key = text.size() <= WordKey::kMaxBytes;
+  if (has_key && index < new_words_.size() && new_words_[index].term->word == word.key) {
+    ++new_words_[index].uses;
+    return AddTerm(*new_words_[index].term);
+  }
+
+  const Features::Entry entry = features_.Find(Token(text));
+  const uint32_t ngram_hash = features_.has_word_ngrams() ? HashText(text) : 0;
+  if (features_.has_word_ngrams() && !entry.is_label) ngram_hashes_.push_back(ngram_hash);
+  if (!entry.is_label) features_.AddWord(text, entry, has_key ? word_rows_ : piece_rows_);
+  if (!has_key) return piece_rows_.Flush();
+
+  if (queue_.full()) Drain();
+  Term& term = queue_.AddRows(word_rows_.Take());
+  term.word = word.key;
+  term.ngram_hash = ngram_hash;
+  term.is_label = entry.is_label;
+  index = new_words_.size();
+  new_words_.push_back({&term, word.hash, 1});
+}
+
+void FastEncoder::AddPieces(std::span<const uint32_t> ids) {
+  for (size_t first = 0; first < ids.size(); first += kRowsPerPiece) {
+    if (queue_.full()) Drain();
+    queue_.AddRows(ids.subspan(first, std::min(kRowsPerPiece, ids.size() - first)));
+  }
+}
+
+void FastEncoder::EndText() {
+  features_.AddWordNgrams(ngram_hashes_, piece_rows_);
+  piece_rows_.Flush();
+  ngram_hashes_.clear();
+  queue_.EndText();
+}
+
+void FastEncoder::Drain() {
+  queue_.Drain();
+  for (const NewWord& word : new_words_) cache_->Offer(*word.term, word.hash, word.uses);
+  new_words_.clear();
 }
 
 }  // namespace latent::fasttext

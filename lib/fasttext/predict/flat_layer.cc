@@ -10,6 +10,8 @@
 namespace latent::fasttext {
 namespace {
 
+constexpr float kEdgeRounding = 2e-6F;  // Finding a score's step rounds it.
+
 // The best k probabilities that reach the threshold, met in the order in which fastText meets them.
 void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
               std::vector<Prediction>& predictions) {
@@ -29,10 +31,10 @@ void KeepBest(std::span<const float> probabilities, size_t k, float threshold,
 }
 
 // The label whose score is far enough ahead to win without any probability being computed.
-bool FindClearWinner(std::span<const float> scores, float top, float margin,
+bool FindClearWinner(std::span<const float> scores, float margin,
                      std::vector<Prediction>& predictions) {
   constexpr float kDistinctLogProbs = 1e-3F;
-  const float cutoff = top - 2 * margin - kDistinctLogProbs;
+  const float cutoff = Largest(scores) - 2 * margin - kDistinctLogProbs;
   const size_t label = FindAtLeast(scores, 0, cutoff);
   if (!std::isfinite(cutoff) || FindAtLeast(scores, label + 1, cutoff) < scores.size())
     return false;
@@ -40,57 +42,56 @@ bool FindClearWinner(std::span<const float> scores, float top, float margin,
   return true;
 }
 
-bool RankSoftmax(std::span<float> scores, const ScoreMargin& margin, bool exact, const Query& query,
+// fastText's scores are within `margin` of these, which is zero if these are its own.
+bool RankSoftmax(std::span<float> scores, float margin, const Query& query,
                  std::vector<Prediction>& predictions) {
-  const float top = Largest(scores);
   if (query.k == 1 && query.threshold <= 0 && query.labels.empty() && !query.needs_probabilities &&
-      FindClearWinner(scores, top, margin(top), predictions)) {
+      FindClearWinner(scores, margin, predictions)) {
     return true;
   }
-  if (!Softmax(scores, Rounding::kFastText)) return false;
+  const size_t k = std::min(query.k, scores.size());
+  if (margin != 0 && k > kMaxConfirmable && query.threshold <= 0 && query.labels.empty())
+    return false;
+  if (!Softmax(scores, margin == 0 ? Rounding::kFastText : Rounding::kQuickest)) return false;
   for (size_t label = 0; label < query.labels.size(); ++label) {
     if (!query.labels[label]) scores[label] = -INFINITY;
   }
-  if (exact) {
+  if (margin == 0) {
     KeepBest(scores, query.k, query.threshold, predictions);
     return true;
   }
 
-  // A logarithm of a probability moves with the label's own score and against the others'.
+  // The odds of a label move with its own score and against the others'. fastText's total of the
+  // exponentials is rounded once for each label.
   constexpr float kRounding = 1e-6F;
-  const auto error_bound = [&](float probability, float log_prob) {
-    const float from_scores = 2 * margin(std::abs(top) - log_prob) * (1 - probability + kRounding);
-    return from_scores * probability / std::exp(log_prob) + kRounding * (1 - log_prob / 4);
-  };
-  const float min_log_prob = query.threshold > 0 ? LogProbOf(query.threshold) : -INFINITY;
-  const float slack =
-      2 * (margin(std::abs(top) - std::max(min_log_prob, LogProbOf(0))) + kRounding);
-  KeepBest(scores, std::min(query.k, scores.size()) + 1, query.threshold * (1 - 2 * slack),
-           predictions);
-  for (Prediction& prediction : predictions)
-    prediction.error_bound = error_bound(scores[prediction.label], prediction.log_prob);
-  return Confirm(predictions, query, min_log_prob);
+  const float odds_error = std::expm1(2 * margin);
+  const auto total_error = static_cast<float>(scores.size() * kUnitRoundoff + kRounding);
+  KeepBest(scores, k + 1, query.threshold / (1 + odds_error + 2 * total_error), predictions);
+  for (Prediction& prediction : predictions) {
+    const float probability = scores[prediction.label];
+    const float error = odds_error * (1 - probability + kRounding) + total_error;
+    prediction.error_bound =
+        error * probability / prediction.probability() + kRounding * (1 - prediction.log_prob / 4);
+  }
+  return std::isfinite(odds_error) &&
+         Confirm(predictions, query, query.threshold > 0 ? LogProbOf(query.threshold) : -INFINITY);
 }
 
 // Probabilities come from a table, so if every label that matters is on a certain step, the
 // ranking is fastText's to the last digit and tie.
-bool RankSigmoids(const SigmoidTable& table, std::span<const float> scores,
-                  const ScoreMargin& margin, const Query& query,
-                  std::vector<Prediction>& predictions) {
+bool RankCertainSteps(const SigmoidTable& table, std::span<const float> scores, float margin,
+                      const Query& query, std::vector<Prediction>& predictions) {
   const auto& values = table.values();
-  const float widest_margin = margin(SigmoidTable::LowerEdge(1));
   TopK best(query.k, predictions);
-  size_t lowest_step =
-      std::lower_bound(values.begin(), values.end(), query.threshold) - values.begin();
+  size_t lowest_step = table.FirstStepFrom(query.threshold);
   for (size_t label = 0; lowest_step < values.size(); ++label) {
-    constexpr float kEdgeRounding = 1e-5F;
-    label = FindAtLeast(scores, label,
-                        SigmoidTable::LowerEdge(lowest_step) - widest_margin - kEdgeRounding);
+    label =
+        FindAtLeast(scores, label, SigmoidTable::LowerEdge(lowest_step) - margin - kEdgeRounding);
     if (label == scores.size()) break;
-    if (!std::isfinite(scores[label] + widest_margin)) return false;
-    const size_t step = SigmoidTable::Step(scores[label] + widest_margin);
+    if (!std::isfinite(scores[label] + margin)) return false;
+    const size_t step = SigmoidTable::Step(scores[label] + margin);
     if (step < lowest_step || !query.Ranks(label)) continue;
-    if (step != SigmoidTable::Step(scores[label] - widest_margin)) return false;
+    if (step != SigmoidTable::Step(scores[label] - margin)) return false;
     best.Add({static_cast<uint32_t>(label), LogProbOf(values[step])});
     // Log probabilities rise strictly with the step.
     if (best.full()) lowest_step = SigmoidTable::Step(scores[best.worst().label]);
@@ -99,32 +100,61 @@ bool RankSigmoids(const SigmoidTable& table, std::span<const float> scores,
   return true;
 }
 
+// Steps that are in doubt still give fastText's ranking if the labels are clear of each other and
+// of the threshold. The steps of exact arithmetic are within `own_error`.
+bool RankClearSteps(const SigmoidTable& table, std::span<const float> scores, float margin,
+                    float own_error, const Query& query, std::vector<Prediction>& predictions) {
+  const size_t lowest_step = table.FirstStepFrom(query.threshold);
+  float cutoff = SigmoidTable::LowerEdge(lowest_step) - margin - kEdgeRounding;
+  TopK best(std::min(query.k, scores.size()) + 1, predictions);  // By score, for now.
+  for (size_t label = 0; (label = FindAtLeast(scores, label, cutoff)) < scores.size(); ++label) {
+    if (!std::isfinite(scores[label] + margin)) return false;
+    if (query.Ranks(label)) best.Add({static_cast<uint32_t>(label), scores[label]});
+    if (best.full()) cutoff = best.worst().log_prob;
+  }
+  best.Finish();
+
+  size_t least_step = lowest_step;  // What puts a label above the next, and over the threshold.
+  for (size_t i = predictions.size(); i-- > 0;) {
+    const float score = predictions[i].log_prob;
+    const size_t low = SigmoidTable::Step(score - margin);
+    const size_t high = SigmoidTable::Step(score + margin);
+    if (i < query.k) {
+      const bool is_accurate =
+          SigmoidTable::Step(score - own_error) == SigmoidTable::Step(score + own_error);
+      if (low < least_step || (query.needs_probabilities && !is_accurate)) return false;
+      predictions[i].log_prob = LogProbOf(table(score));
+      predictions[i].error_bound = LogProbOf(table.values()[high]) - LogProbOf(table.values()[low]);
+    }
+    least_step = std::max(least_step, high + 1);
+  }
+  predictions.resize(std::min(predictions.size(), query.k));
+  return true;
+}
+
 class FlatLayer final : public OutputLayer {
  public:
-  explicit FlatLayer(const formats::FastTextModel& model)
+  FlatLayer(const formats::FastTextModel& model, const OutputRows& rows)
       : softmax_(model.settings.loss == formats::Loss::kSoftmax),
         labels_(model.labels.size()),
         padded_labels_(simd::RoundUp(labels_, kPanelWidth)),
-        panels_(padded_labels_ * model.settings.dim) {
-    const OutputRows rows(model.output);
+        panels_(padded_labels_ * rows.dim()) {
     for (size_t label = 0; label < labels_; ++label) {
       for (size_t j = 0; j < rows.dim(); ++j)
         panels_[PanelIndex(label, j, rows.dim())] = rows[label][j];
     }
-    if (std::holds_alternative<formats::QuantizedMatrix>(model.output)) scales_ = rows.scales();
+    if (std::ranges::count(rows.scales(), 1) < std::ssize(rows.scales())) scales_ = rows.scales();
     largest_norm_ = Largest(rows.norms());
   }
 
   void Rank(const RowView& hidden, std::span<const HiddenStats> stats, const Query& query,
             std::span<Ranking> rankings, simd::AlignedArray<float>& scratch) const override {
     constexpr size_t kMaxScores = 1 << 20;
-    const size_t tile = std::clamp<size_t>(kMaxScores / padded_labels_, 1, 48);
+    const size_t tile = std::clamp<size_t>(kMaxScores / padded_labels_, 1, 96);
     scratch.Reserve(std::min(tile, stats.size()) * padded_labels_);
     const MutableRows scores{scratch.data(), padded_labels_};
-    // The margin of an inexact hidden vector covers this too, but digits would vary with the CPU.
-    const bool inexact = !stats.empty() && stats.front().noise != 0;
-    const Rounding rounding =
-        inexact && !query.needs_probabilities ? Rounding::kQuickest : Rounding::kFastText;
+    const bool inexact = !stats.empty() && stats.front().error_bound != 0;
+    const Rounding rounding = inexact ? Rounding::kQuickest : Rounding::kFastText;
     for (size_t first = 0; first < stats.size(); first += tile) {
       const size_t lines = std::min(tile, stats.size() - first);
       const RowView tile_hidden{hidden.data + first * hidden.stride, hidden.stride, hidden.dim};
@@ -132,20 +162,41 @@ class FlatLayer final : public OutputLayer {
       for (size_t line = 0; line < lines; ++line) {
         Ranking& ranking = rankings[first + line];
         ranking.predictions.clear();
-        ranking.trusted = stats[first + line].rows == 0 ||
-                          RankLine({scores[line], labels_}, stats[first + line].noise, hidden.dim,
-                                   query, ranking.predictions);
+        ranking.trusted =
+            stats[first + line].rows == 0 ||
+            RankLine({scores[line], labels_}, stats[first + line], query, ranking.predictions);
       }
     }
   }
 
+  std::vector<double> Probabilities(std::span<const double> hidden,
+                                    std::span<const Prediction> predictions) const override {
+    std::vector<double> scores(padded_labels_);
+    ScoreInDouble(panels_.data(), hidden, scores);
+    scores.resize(labels_);
+    for (size_t label = 0; label < scales_.size(); ++label) scores[label] *= scales_[label];
+    const double top = std::ranges::max(scores);
+    double total = 0;
+    for (double& score : scores) {
+      score = softmax_ ? std::exp(score - top) : sigmoid_(score);
+      total += score;
+    }
+    std::vector<double> probabilities;
+    for (const Prediction& prediction : predictions)
+      probabilities.push_back(scores[prediction.label] / (softmax_ ? total : 1) + kProbOffset);
+    return probabilities;
+  }
+
  private:
-  bool RankLine(std::span<float> scores, float noise, size_t dim, const Query& query,
+  bool RankLine(std::span<float> scores, const HiddenStats& stats, const Query& query,
                 std::vector<Prediction>& predictions) const {
     for (size_t label = 0; label < scales_.size(); ++label) scores[label] *= scales_[label];
-    const ScoreMargin margin(noise, largest_norm_, dim);
-    return softmax_ ? RankSoftmax(scores, margin, noise == 0, query, predictions)
-                    : RankSigmoids(sigmoid_, scores, margin, query, predictions);
+    const float margin =
+        stats.error_bound == 0 ? 0 : stats.error_bound * largest_norm_ + kEdgeRounding;
+    if (softmax_) return RankSoftmax(scores, margin, query, predictions);
+    const float own_error = stats.own_error * largest_norm_ + kEdgeRounding;
+    return RankCertainSteps(sigmoid_, scores, margin, query, predictions) ||
+           (margin != 0 && RankClearSteps(sigmoid_, scores, margin, own_error, query, predictions));
   }
 
   bool softmax_;
@@ -159,8 +210,9 @@ class FlatLayer final : public OutputLayer {
 
 }  // namespace
 
-std::unique_ptr<OutputLayer> MakeFlatLayer(const formats::FastTextModel& model) {
-  return std::make_unique<FlatLayer>(model);
+std::unique_ptr<OutputLayer> MakeFlatLayer(const formats::FastTextModel& model,
+                                           const OutputRows& rows) {
+  return std::make_unique<FlatLayer>(model, rows);
 }
 
 }  // namespace latent::fasttext

@@ -1,80 +1,60 @@
-// How far a score on the fast path may lie from fastText's. docs/methods.md has the measurements.
+// How far a score on the fast path may lie from fastText's, and from the exact one.
 //
-// The two paths add the same rows in different orders. Each addition rounds by a fraction of the
-// running sum, so after m_r additions of each row r a component is off by about
-//     epsilon * (size of the rows) * sqrt(sum of m_r squared):
-// errors of different rows are independent, but a row that repeats is rounded the same way again.
-// A dot product weighs those errors by its output row, and adds one rounding for each dimension.
+// A float addition is off by at most u = 2^-24 of its result. So fastText's sum of N rows is off by
+// at most u (|S_1| + ... + |S_N|) / (1 - N u), where |S_k| is the Euclidean norm of the exact sum
+// of the first k (Higham, Accuracy and Stability of Numerical Algorithms, section 4.2). The fast
+// path knows |S_k| at checkpoints, and between them it can grow only by the norms of the rows. An
+// error of that size in a hidden vector moves a score by at most its product with the norm of the
+// label's row, and the dot product adds at most dim u |row| |hidden|.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
-#include <iterator>
-#include <limits>
-#include <numeric>
-#include <span>
+
+#include "lib/fasttext/encoder.h"
 
 namespace latent::fasttext {
 
-// A text longer than this is always scored exactly. Its running sums grow so large that small
-// rows are swallowed whole, which the estimate above does not describe.
-inline constexpr size_t kMaxFastPathBytes = 64 << 10;
+// The most that a probability may differ from that of exact arithmetic. Printing six digits takes
+// up some of the rest of the 2e-5 that is promised.
+inline constexpr float kProbabilityTolerance = 1.5e-5F;
 
-// A fast probability is used only if it is this close. Printing six digits takes up the rest of
-// the 2e-5 that is promised.
-inline constexpr float kProbabilityTolerance = 1.8e-5F;
+inline constexpr double kUnitRoundoff = 0x1p-24;
 
-// Labels get the whole margin, three times the largest error measured. Probabilities, for which
-// caution costs far more lines, get this share of it.
-inline constexpr float kProbabilityShareOfMargin = 0.5F;
-
-// What the margin needs to know about a sum of rows. It follows the sum in memory and holds only
-// floats that add up, so adding two sums adds their statistics too.
-struct RoundingStats {
-  static constexpr size_t kFloats = 16;
-
-  float rows;
-  float magnitude;            // Over the words of the sum, the largest component of each.
-  float sketch[kFloats - 2];  // A count sketch of the row numbers (Charikar et al., 2002).
-
-  static RoundingStats& After(float* sum, size_t dim) {
-    return *reinterpret_cast<RoundingStats*>(sum + dim);
-  }
-
-  void Count(std::span<const uint32_t> ids) {
-    rows += static_cast<float>(ids.size());
-    for (const uint32_t id : ids) {
-      const uint32_t hash = id * 0x9E3779B1;
-      const auto sign = static_cast<int>(hash >> 14 & 2) - 1;
-      sketch[(hash >> 16) * std::size(sketch) >> 16] += static_cast<float>(sign);
-    }
-  }
-
-  // The scale of the rounding errors in the mean of the rows. It is never zero.
-  float Noise(size_t dim) const {
-    const float squared_repeats =
-        std::max(rows, std::inner_product(std::begin(sketch), std::end(sketch), sketch, 0.0F));
-    return magnitude / std::max(rows, 1.0F) * std::sqrt(squared_repeats + static_cast<float>(dim)) +
-           std::numeric_limits<float>::min();
-  }
-};
-
-class ScoreMargin {
+// Follows one text's sum, term by term.
+class RoundingBound {
  public:
-  // `row_norm` is the Euclidean norm of the output row, or a bound on it.
-  ScoreMargin(float noise, float row_norm, size_t dim)
-      : fixed_(kFromRows * noise * row_norm),
-        proportional_(noise == 0 ? 0 : kFromDot * std::sqrt(static_cast<float>(dim))) {}
+  // A term is the sum of `rows` rows, whose norms add up to at most `magnitude`.
+  void Add(uint32_t rows, double magnitude) {
+    rows_ += rows;
+    magnitude_ += magnitude;
+    reach_ += magnitude;
+    // fastText adds each row to the running sum, and the fast path adds it to the term.
+    roundings_ += rows * (reach_ + magnitude);
+  }
 
-  float operator()(float score) const { return fixed_ + proportional_ * std::abs(score); }
+  // The sum of the terms so far has this norm.
+  void Checkpoint(double norm) { reach_ = norm; }
+
+  HiddenStats Finish(size_t dim) const {
+    constexpr double kUnderflow = 1e-15;  // The squares of smaller weights vanish from norms.
+    constexpr double kRoundingOfNorms = 1.01;
+    const auto rows = static_cast<double>(rows_);
+    const double growth = kRoundingOfNorms / std::fmax(1 - (rows + dim) * kUnitRoundoff, 0);
+    // Both paths decode rows, take a mean and then a dot product.
+    const double total = roundings_ + 2 * magnitude_ + 2 * (dim + 3.0) * reach_;
+    const double unit = kUnitRoundoff / std::fmax(rows, 1);
+    return {.rows = rows_,
+            .error_bound = static_cast<float>(unit * total * growth + kUnderflow),
+            .own_error = static_cast<float>(unit * magnitude_)};
+  }
 
  private:
-  static constexpr float kFromRows = 0x1p-22F;
-  static constexpr float kFromDot = 0x1p-23F;
-
-  float fixed_;
-  float proportional_;
+  uint64_t rows_ = 0;
+  double magnitude_ = 0;
+  double reach_ = 0;      // A bound on the norm of the running sum.
+  double roundings_ = 0;  // The total of those bounds, over all additions.
 };
 
 }  // namespace latent::fasttext

@@ -24,4 +24,19 @@ OutputRows::OutputRows(const formats::FastTextMatrix& matrix)
   }
 }
 
+OutputRows OutputRows::Identity() const {
+  OutputRows identity = *this;
+  identity.dim_ = size();
+  identity.scales_.assign(size(), 1);
+  identity.values_.assign(size() * size(), 0);
+  for (size_t row = 0; row < size(); ++row) identity.values_[row * size() + row] = 1;
+  return identity;
+}
+
+std::unique_ptr<OutputLayer> MakeOutputLayer(const formats::FastTextModel& model,
+                                             const OutputRows& rows) {
+  return model.settings.loss == formats::Loss::kHierarchical ? MakeTreeLayer(model, rows)
+                                                             : MakeFlatLayer(model, rows);
+}
+
 }  // namespace latent::fasttext

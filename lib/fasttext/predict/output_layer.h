@@ -14,7 +14,7 @@ namespace latent::fasttext {
 
 struct Ranking {
   std::vector<Prediction> predictions;  // Best first.
-  // False if a score is NaN, or if the hidden vector's noise may have changed the answer.
+  // False if a score is NaN, or if the hidden vector's errors may have changed the answer.
   bool trusted = true;
 };
 
@@ -23,15 +23,22 @@ class OutputLayer {
  public:
   virtual ~OutputLayer() = default;
 
-  // Ranks the labels of each hidden vector. Without noise, that is what fastText gives.
+  // Ranks the labels of each hidden vector. Without errors, that is what fastText gives.
   virtual void Rank(const RowView& hidden, std::span<const HiddenStats> stats, const Query& query,
                     std::span<Ranking> rankings, simd::AlignedArray<float>& scratch) const = 0;
+
+  // The probability of each of these labels, with the offset, in double precision.
+  virtual std::vector<double> Probabilities(std::span<const double> hidden,
+                                            std::span<const Prediction> predictions) const = 0;
 };
 
 // The output matrix, decoded. A score is the dot product with a row, times that row's scale.
 class OutputRows {
  public:
   explicit OutputRows(const formats::FastTextMatrix& matrix);
+
+  // The rows for a Projection's vectors, which are scores already. They keep the norms of these.
+  OutputRows Identity() const;
 
   size_t size() const { return scales_.size(); }
   size_t dim() const { return dim_; }
@@ -47,9 +54,14 @@ class OutputRows {
 };
 
 // Every label has its own score: softmax, ova and ns.
-std::unique_ptr<OutputLayer> MakeFlatLayer(const formats::FastTextModel& model);
+std::unique_ptr<OutputLayer> MakeFlatLayer(const formats::FastTextModel& model,
+                                           const OutputRows& rows);
 
 // Hierarchical softmax.
-std::unique_ptr<OutputLayer> MakeTreeLayer(const formats::FastTextModel& model);
+std::unique_ptr<OutputLayer> MakeTreeLayer(const formats::FastTextModel& model, OutputRows rows);
+
+// The one that the model's loss asks for.
+std::unique_ptr<OutputLayer> MakeOutputLayer(const formats::FastTextModel& model,
+                                             const OutputRows& rows);
 
 }  // namespace latent::fasttext

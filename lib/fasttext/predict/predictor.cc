@@ -34,15 +34,12 @@ size_t MaxTextsInBlock(const Classifier& classifier, const Query& query) {
   return 1 + kBlockPredictions / MaxPredictions(classifier, query);
 }
 
-Predictor::Predictor(const Classifier& classifier, Query query, WordCache* cache)
+Predictor::Predictor(const Classifier& classifier, Query query, bool exact)
     : classifier_(classifier),
       query_(std::move(query)),
       batch_size_(BatchSize(classifier, query_)),
       exact_encoder_(classifier.features(), classifier.input()) {
-  // Without character n-grams a word is one row already, and a cache would save nothing.
-  if (cache != nullptr && classifier.features().has_subwords()) {
-    fast_encoder_ = MakeFastEncoder(classifier.features(), classifier.input(), *cache);
-  }
+  if (!exact) fast_encoder_.emplace(classifier.features(), classifier.terms());
 }
 
 void Predictor::Predict(std::span<const std::string_view> texts, const Answer& answer) {
@@ -59,38 +56,65 @@ void Predictor::Predict(std::span<const std::string_view> texts, const Answer& a
 }
 
 void Predictor::RankBatch(std::span<const std::string_view> texts) {
-  if (fast_encoder_ == nullptr) return RankWith(exact_encoder_, texts, rankings_);
+  if (!fast_encoder_) return RankExactly(texts, rankings_);
+  stats_.resize(texts.size());
+  if (rankings_.size() < texts.size()) rankings_.resize(texts.size());
+  const RowView hidden = fast_encoder_->Encode(texts, stats_);
+  classifier_.fast_output().Rank(hidden, stats_, query_, rankings_, scratch_);
 
-  const auto too_long = [](std::string_view text) { return text.size() > kMaxFastPathBytes; };
-  texts_.assign(texts.begin(), texts.end());
-  std::replace_if(texts_.begin(), texts_.end(), too_long, std::string_view());
-  RankWith(*fast_encoder_, texts_, rankings_);
-
-  texts_.clear();
+  close_calls_.clear();
   for (size_t i = 0; i < texts.size(); ++i) {
-    const bool close_call = query_.is_close_call && query_.is_close_call(rankings_[i].predictions);
-    if (too_long(texts[i]) || close_call) rankings_[i].trusted = false;
-    if (!rankings_[i].trusted) texts_.push_back(texts[i]);
+    Ranking& ranking = rankings_[i];
+    ranking.trusted = ranking.trusted && (!query_.needs_probabilities || IsAccurate(stats_[i])) &&
+                      !(query_.is_close_call && query_.is_close_call(ranking.predictions));
+    if (!ranking.trusted) close_calls_.push_back(texts[i]);
   }
-  RankWith(exact_encoder_, texts_, second_rankings_);
-  rescored_ += texts_.size();
+  if (close_calls_.empty()) return;
+  RankExactly(close_calls_, second_rankings_);
+  rescored_ += close_calls_.size();
   for (size_t i = 0, next = 0; i < texts.size(); ++i) {
-    if (!rankings_[i].trusted) std::swap(rankings_[i], second_rankings_[next++]);
+    if (rankings_[i].trusted) continue;
+    std::swap(rankings_[i], second_rankings_[next++]);
+    if (query_.needs_probabilities)
+      Correct(rankings_[i].predictions, texts[i], hidden.Floats(i), stats_[i]);
   }
 }
 
-void Predictor::RankWith(Encoder& encoder, std::span<const std::string_view> texts,
-                         std::vector<Ranking>& rankings) {
-  stats_.resize(texts.size());
+void Predictor::RankExactly(std::span<const std::string_view> texts,
+                            std::vector<Ranking>& rankings) {
+  exact_stats_.resize(texts.size());
   if (rankings.size() < texts.size()) rankings.resize(texts.size());
-  const RowView hidden = encoder.Encode(texts, stats_);
-  classifier_.output().Rank(hidden, stats_, query_, rankings, scratch_);
+  const RowView hidden = exact_encoder_.Encode(texts, exact_stats_);
+  classifier_.output().Rank(hidden, exact_stats_, query_, rankings, scratch_);
+}
+
+// A smooth probability moves by at most half as much as the scores do.
+bool Predictor::IsAccurate(const HiddenStats& stats) const {
+  return stats.own_error * classifier_.largest_norm() / 2 <= kProbabilityTolerance;
+}
+
+// Moves fastText's probabilities no further than it takes to bring them close to the exact ones.
+void Predictor::Correct(std::span<Prediction> predictions, std::string_view text,
+                        const float* fast_hidden, const HiddenStats& stats) const {
+  // The other losses have stepped probabilities, which the least error can move.
+  const std::vector<double> exact =
+      classifier_.sums_to_one() && IsAccurate(stats)
+          ? classifier_.fast_output().Probabilities(
+                std::vector<double>(fast_hidden, fast_hidden + classifier_.terms().dim()),
+                predictions)
+          : classifier_.output().Probabilities(
+                EncodeInDouble(classifier_.features(), classifier_.input(), text), predictions);
+  constexpr double kCloseEnough = 4e-6;
+  for (size_t i = 0; i < predictions.size(); ++i) {
+    const double gap = exact[i] - predictions[i].probability();
+    predictions[i].correction =
+        static_cast<float>(gap - std::clamp(gap, -kCloseEnough, kCloseEnough));
+  }
 }
 
 Predictor& Predictors::operator[](int worker) {
   std::unique_ptr<Predictor>& predictor = predictors_[worker];
-  if (!predictor)
-    predictor = std::make_unique<Predictor>(classifier_, query_, exact_ ? nullptr : &cache_);
+  if (!predictor) predictor = std::make_unique<Predictor>(classifier_, query_, exact_);
   return *predictor;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -11,8 +12,8 @@
 #include "lib/data/context.h"
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/predict/classifier.h"
+#include "lib/fasttext/predict/fast_encoder.h"
 #include "lib/fasttext/predict/ranking.h"
-#include "lib/fasttext/predict/word_cache.h"
 
 namespace latent::fasttext {
 
@@ -24,9 +25,9 @@ class Predictor {
  public:
   using Answer = std::function<void(size_t index, std::span<const Prediction> predictions)>;
 
-  // With a cache, which all threads share, the labels and their order are fastText's, and the
-  // probabilities are within 2e-5. Without a cache they are fastText's bits.
-  Predictor(const Classifier& classifier, Query query, WordCache* cache);
+  // The labels and their order are fastText's. The probabilities are within 2e-5 of its formula in
+  // exact arithmetic, or if `exact` they are its bits.
+  Predictor(const Classifier& classifier, Query query, bool exact);
 
   // Calls `answer` for each text in turn.
   void Predict(std::span<const std::string_view> texts, const Answer& answer);
@@ -36,32 +37,31 @@ class Predictor {
 
  private:
   void RankBatch(std::span<const std::string_view> texts);
-  void RankWith(Encoder& encoder, std::span<const std::string_view> texts,
-                std::vector<Ranking>& rankings);
+  void RankExactly(std::span<const std::string_view> texts, std::vector<Ranking>& rankings);
+  bool IsAccurate(const HiddenStats& stats) const;
+  void Correct(std::span<Prediction> predictions, std::string_view text, const float* fast_hidden,
+               const HiddenStats& stats) const;
 
   const Classifier& classifier_;
   Query query_;
   size_t batch_size_;
   ExactEncoder exact_encoder_;
-  std::unique_ptr<Encoder> fast_encoder_;  // Null if everything is scored exactly.
+  std::optional<FastEncoder> fast_encoder_;  // Absent if everything is scored exactly.
   uint64_t rescored_ = 0;
 
-  std::vector<std::string_view> texts_;
   std::vector<HiddenStats> stats_;
+  std::vector<HiddenStats> exact_stats_;
+  std::vector<std::string_view> close_calls_;
   std::vector<Ranking> rankings_;
   std::vector<Ranking> second_rankings_;
   simd::AlignedArray<float> scratch_;
 };
 
-// A predictor for each worker of a pool, made when it is first needed, and the cache they share.
+// A predictor for each worker of a pool, made when it is first needed.
 class Predictors {
  public:
   Predictors(const Classifier& classifier, Query query, bool exact, int workers)
-      : classifier_(classifier),
-        query_(std::move(query)),
-        exact_(exact),
-        cache_(WordCache::BytesFor(workers)),
-        predictors_(workers) {}
+      : classifier_(classifier), query_(std::move(query)), exact_(exact), predictors_(workers) {}
 
   Predictor& operator[](int worker);
   uint64_t rescored() const;
@@ -70,7 +70,6 @@ class Predictors {
   const Classifier& classifier_;
   Query query_;
   bool exact_;
-  WordCache cache_;
   std::vector<std::unique_ptr<Predictor>> predictors_;
 };
 

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "formats/text.h"
-#include "lib/fasttext/predict/margin.h"
 
 namespace latent::fasttext {
 namespace {
@@ -40,12 +39,7 @@ bool Confirm(std::vector<Prediction>& predictions, const Query& query, float min
   float rival = min_log_prob;  // The most that any label further down could reach.
   for (size_t i = predictions.size(); i-- > 0;) {
     const Prediction& prediction = predictions[i];
-    if (i < query.k) {
-      if (!(prediction.log_prob - prediction.error_bound > rival)) return false;
-      const float error =
-          prediction.probability() * prediction.error_bound * kProbabilityShareOfMargin;
-      if (query.needs_probabilities && error > kProbabilityTolerance) return false;
-    }
+    if (i < query.k && !(prediction.log_prob - prediction.error_bound > rival)) return false;
     rival = std::max(rival, prediction.log_prob + prediction.error_bound);
   }
   if (predictions.size() > query.k) predictions.resize(query.k);

@@ -21,8 +21,10 @@ struct Prediction {
   uint32_t label;
   float log_prob;         // With the offset.
   float error_bound = 0;  // How far the log_prob of fastText may be from this one.
+  // Where the log_prob is fastText's own, what brings its probability close to the exact one.
+  float correction = 0;
 
-  float probability() const { return std::exp(log_prob); }
+  float probability() const { return std::exp(log_prob) + correction; }
 };
 
 // With the six digits that fastText prints.
@@ -63,9 +65,12 @@ class TopK {
   std::vector<Prediction>& predictions_;
 };
 
+// A longer ranking always includes a close call.
+inline constexpr size_t kMaxConfirmable = 256;
+
 // `predictions` are sorted, and hold every label that could be among the best k and reach
 // `min_log_prob`. Cuts them to k, and returns whether fastText is sure to give the same ones, in
-// the same order and with close enough probabilities.
+// the same order.
 bool Confirm(std::vector<Prediction>& predictions, const Query& query, float min_log_prob);
 
 }  // namespace latent::fasttext

@@ -11,11 +11,13 @@
 namespace latent::fasttext {
 namespace {
 
-// More than the fast path's tolerance, or the offset of a printed score, with its rounding.
+// More than the offset of a printed score, with its rounding.
 constexpr double kSlack = 3e-5;
 
-bool Reaches(const Prediction& prediction, double threshold) {
+// The score that decides is fastText's.
+bool Reaches(Prediction prediction, double threshold) {
   if (threshold <= 0) return true;
+  prediction.correction = 0;
   std::string printed;
   AppendProbability(printed, prediction);
   return formats::ParseNumber<double>(printed) >= threshold;
@@ -89,7 +91,8 @@ bool Selection::IsCloseCall(std::span<const Prediction> predictions) const {
   return std::any_of(predictions.begin(), predictions.end(), [&](const Prediction& prediction) {
     const double threshold =
         &prediction == predictions.data() ? thresholds_[prediction.label] : common_threshold_;
-    return threshold > 0 && std::abs(prediction.probability() - threshold) < kSlack;
+    const double doubt = prediction.probability() * std::expm1(prediction.error_bound) + kSlack;
+    return threshold > 0 && std::abs(prediction.probability() - threshold) < doubt;
   });
 }
 

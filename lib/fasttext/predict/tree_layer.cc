@@ -2,9 +2,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "lib/fasttext/huffman_tree.h"
-#include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/output_layer.h"
 #include "lib/fasttext/score_kernels.h"
 
@@ -44,8 +45,8 @@ class Search {
 
   // Takes the likelier branch first, which prunes far more, and keeps every leaf that might
   // matter. With no close call among them, the order of the search cannot have mattered.
-  bool RankWithNoise(float noise, std::vector<Prediction>& predictions) {
-    noise_ = noise;
+  bool RankWithErrors(float error_bound, std::vector<Prediction>& predictions) {
+    error_bound_ = error_bound;
     rise_ = static_cast<float>(1.1 * kProbOffset * tree_.height());
     floor_ = min_log_prob_;
     predictions.clear();
@@ -80,8 +81,10 @@ class Search {
     constexpr float kRounding = 2.4e-7F;
     const float score = Score(node.label);
     const std::array<float, 2> branches = BranchProbabilities(score);
-    const ScoreMargin margin(noise_, rows_.norms()[tree_.Row(node.label)], rows_.dim());
-    const float branch_error = margin(score) * branches[0] * branches[1] + kRounding * branches[1];
+    const float odds_error = std::expm1(error_bound_ * rows_.norms()[tree_.Row(node.label)]);
+    const float branch_error =
+        odds_error * (branches[0] + kRounding) * branches[1] + kRounding * branches[1];
+    finite_ = finite_ && std::isfinite(odds_error);
     const size_t likelier = score > 0 ? 1 : 0;
     for (const size_t side : {likelier, 1 - likelier}) {
       const float log_prob = node.log_prob + LogProbOf(branches[side]);
@@ -94,13 +97,12 @@ class Search {
 
   // Inserts the leaf in order, and raises the floor to what the best k are sure to reach.
   void Keep(const Prediction& leaf, std::vector<Prediction>& predictions) {
-    constexpr size_t kMaxLeaves = 256;  // So many leaves always include a close call.
     if (!query_.Ranks(leaf.label)) return;
     const auto is_worse = [&](const Prediction& prediction) {
       return prediction.log_prob < leaf.log_prob;
     };
     predictions.insert(std::find_if(predictions.begin(), predictions.end(), is_worse), leaf);
-    crowded_ = predictions.size() > kMaxLeaves;
+    crowded_ = predictions.size() > kMaxConfirmable;
     if (predictions.size() < query_.k) return;
     const Prediction& last = predictions[query_.k - 1];
     floor_ = std::max(min_log_prob_, last.log_prob - last.error_bound);
@@ -120,7 +122,7 @@ class Search {
   float min_log_prob_;
   bool finite_ = true;
 
-  float noise_ = 0;
+  float error_bound_ = 0;
   float rise_ = 0;   // The most that a log_prob can gain between a node and a leaf.
   float floor_ = 0;  // A leaf that cannot come within `rise_` of this does not matter.
   bool crowded_ = false;
@@ -128,8 +130,8 @@ class Search {
 
 class TreeLayer final : public OutputLayer {
  public:
-  explicit TreeLayer(const formats::FastTextModel& model)
-      : tree_(model.labels), rows_(model.output) {}
+  TreeLayer(const formats::FastTextModel& model, OutputRows rows)
+      : tree_(model.labels), rows_(std::move(rows)) {}
 
   void Rank(const RowView& hidden, std::span<const HiddenStats> stats, const Query& query,
             std::span<Ranking> rankings, simd::AlignedArray<float>& /*scratch*/) const override {
@@ -138,22 +140,46 @@ class TreeLayer final : public OutputLayer {
       Ranking& ranking = rankings[line];
       Search search(tree_, rows_, hidden.Floats(line), query);
       ranking.predictions.clear();
-      ranking.trusted =
-          line_stats.rows == 0 ||
-          (line_stats.noise == 0 ? search.RankExactly(ranking.predictions)
-                                 : search.RankWithNoise(line_stats.noise, ranking.predictions));
+      ranking.trusted = line_stats.rows == 0 ||
+                        (line_stats.error_bound == 0
+                             ? search.RankExactly(ranking.predictions)
+                             : search.RankWithErrors(line_stats.error_bound, ranking.predictions));
     }
   }
 
+  std::vector<double> Probabilities(std::span<const double> hidden,
+                                    std::span<const Prediction> predictions) const override {
+    std::vector<double> probabilities;
+    std::vector<double> of_nodes(tree_.root() + 1, -1);  // Negative until it is worked out.
+    of_nodes.back() = 1;
+    for (const Prediction& prediction : predictions)
+      probabilities.push_back(Probability(prediction.label, hidden, of_nodes));
+    return probabilities;
+  }
+
  private:
+  double Probability(uint32_t node, std::span<const double> hidden,
+                     std::vector<double>& of_nodes) const {
+    if (of_nodes[node] < 0) {
+      const uint32_t parent = tree_.Parent(node);
+      const uint32_t row = tree_.Row(parent);
+      const double score = std::inner_product(hidden.begin(), hidden.end(), rows_[row], 0.0);
+      const double right = 1 / (1 + std::exp(-score * rows_.scales()[row]));
+      const double above = Probability(parent, hidden, of_nodes);
+      of_nodes[tree_.Children(parent)[0]] = above * (1 - right + kProbOffset);
+      of_nodes[tree_.Children(parent)[1]] = above * (right + kProbOffset);
+    }
+    return of_nodes[node];
+  }
+
   HuffmanTree tree_;
   OutputRows rows_;
 };
 
 }  // namespace
 
-std::unique_ptr<OutputLayer> MakeTreeLayer(const formats::FastTextModel& model) {
-  return std::make_unique<TreeLayer>(model);
+std::unique_ptr<OutputLayer> MakeTreeLayer(const formats::FastTextModel& model, OutputRows rows) {
+  return std::make_unique<TreeLayer>(model, std::move(rows));
 }
 
 }  // namespace latent::fasttext

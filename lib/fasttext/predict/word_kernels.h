@@ -1,0 +1,24 @@
+// The fast path's loops over words: finding them, and adding up their terms.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "lib/fasttext/predict/term.h"
+
+namespace latent::fasttext {
+
+// FindWords reads whole blocks of this size, and writes up to this many offsets too many.
+inline constexpr size_t kScanBlock = 64;
+
+// Writes the offsets at which each word starts and ends, and returns the number of words. The size
+// of `text` is a multiple of kScanBlock, and its last byte is a separator.
+size_t FindWords(std::string_view text, uint32_t* edges);
+
+// Adds the sums of the first `count` terms to `total`, in order, and returns its Euclidean norm.
+// The sums are the same on every target. The next `count` terms, which must exist, are prefetched.
+double AddTerms(const Term* const* terms, size_t count, std::span<double> total);
+
+}  // namespace latent::fasttext
