@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "lib/fasttext/files/load.h"
-#include "lib/fasttext/predict/predictor.h"
+#include "lib/fasttext/predict/predictor_pool.h"
 #include "lib/fasttext/train/trainer.h"
 #include "lib/io/output.h"
 
@@ -49,15 +49,15 @@ struct Classifier::Impl {
     query.Check();
     std::vector<Score> scores;
     Guarded([&] {
-      fasttext::WordCache cache(/*bytes=*/1 << 20);
-      fasttext::Predictor(classifier, query, exact ? nullptr : &cache)
-          .Predict({&text, 1}, [&](size_t /*index*/, auto ranked) { scores = Scores(ranked); });
+      predictors.Predict(text, query, exact,
+                         [&](size_t /*index*/, auto ranked) { scores = Scores(ranked); });
     });
     return scores;
   }
 
   std::shared_ptr<data::Context> loading = std::make_shared<data::Context>();
   fasttext::Classifier classifier;
+  mutable fasttext::PredictorPool predictors{classifier};
 };
 
 Classifier::Classifier(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}

@@ -20,10 +20,9 @@ std::string Serialise(const fasttext::Model& model) {
 void Predict(const fasttext::Model& model, Dice& dice) {
   constexpr std::array<std::string_view, 3> kTexts = {"the cat sat", "", "\xE9t\xC3\xA9 the"};
 
-  const fasttext::Classifier classifier(model);
-  fasttext::WordCache cache(64 << 10);
+  const fasttext::Classifier classifier(model, "", /*cache_bytes=*/64 << 10);
   const size_t k = dice.Roll(3);
-  fasttext::Predictor predictor(classifier, {.k = k}, dice.Roll(2) == 1 ? &cache : nullptr);
+  fasttext::Predictor predictor(classifier, {.k = k}, /*exact=*/dice.Roll(2) == 2);
   predictor.Predict(kTexts,
                     [&](size_t /*index*/, std::span<const fasttext::Prediction> predictions) {
                       Expect(predictions.size() <= k);

@@ -37,14 +37,19 @@ size_t MaxTextsInBlock(const Classifier& classifier, const Query& query) {
 Predictor::Predictor(const Classifier& classifier, Query query, bool exact)
     : classifier_(classifier),
       query_(std::move(query)),
-      batch_size_(BatchSize(classifier, query_)),
-      exact_encoder_(classifier.features(), classifier.input()) {
-  if (!exact) fast_encoder_.emplace(classifier.features(), classifier.terms());
+      exact_(exact),
+      exact_encoder_(classifier.features(), classifier.input()),
+      fast_encoder_(classifier.features(), classifier.terms()) {}
+
+void Predictor::Ask(Query query, bool exact) {
+  query_ = std::move(query);
+  exact_ = exact;
 }
 
 void Predictor::Predict(std::span<const std::string_view> texts, const Answer& answer) {
-  for (size_t first = 0; first < texts.size(); first += batch_size_) {
-    const size_t count = std::min(batch_size_, texts.size() - first);
+  const size_t batch_size = BatchSize(classifier_, query_);
+  for (size_t first = 0; first < texts.size(); first += batch_size) {
+    const size_t count = std::min(batch_size, texts.size() - first);
     RankBatch(texts.subspan(first, count));
     for (size_t i = 0; i < count; ++i) {
       if (!rankings_[i].trusted) {
@@ -56,10 +61,10 @@ void Predictor::Predict(std::span<const std::string_view> texts, const Answer& a
 }
 
 void Predictor::RankBatch(std::span<const std::string_view> texts) {
-  if (!fast_encoder_) return RankExactly(texts, rankings_);
+  if (exact_) return RankExactly(texts, rankings_);
   stats_.resize(texts.size());
   if (rankings_.size() < texts.size()) rankings_.resize(texts.size());
-  const RowView hidden = fast_encoder_->Encode(texts, stats_);
+  const RowView hidden = fast_encoder_.Encode(texts, stats_);
   classifier_.fast_output().Rank(hidden, stats_, query_, rankings_, scratch_);
 
   close_calls_.clear();

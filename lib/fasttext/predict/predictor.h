@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -29,6 +28,9 @@ class Predictor {
   // exact arithmetic, or if `exact` they are its bits.
   Predictor(const Classifier& classifier, Query query, bool exact);
 
+  // Changes the question, and keeps the buffers.
+  void Ask(Query query, bool exact);
+
   // Calls `answer` for each text in turn.
   void Predict(std::span<const std::string_view> texts, const Answer& answer);
 
@@ -44,9 +46,9 @@ class Predictor {
 
   const Classifier& classifier_;
   Query query_;
-  size_t batch_size_;
+  bool exact_;
   ExactEncoder exact_encoder_;
-  std::optional<FastEncoder> fast_encoder_;  // Absent if everything is scored exactly.
+  FastEncoder fast_encoder_;
   uint64_t rescored_ = 0;
 
   std::vector<HiddenStats> stats_;

@@ -59,6 +59,29 @@ class FastTextKernels : public testing::TestWithParam<size_t> {
     return testing::Pointwise(testing::FloatNear(1e-6F * dim), expected);
   }
 
+  // `values` are the floats that `rows` stand for.
+  void ExpectListsAreSummed(const RowView& rows, const Floats& values) const {
+    const std::vector<uint32_t> ends = {7, 7, static_cast<uint32_t>(ids.size())};
+    Floats expected(3 * (dim + 2));
+    Floats norms(3);
+    for (size_t i = 0; i < ids.size(); ++i) {
+      const float* row = &values[ids[i] * dim];
+      const size_t list = i < 7 ? 0 : 2;
+      for (size_t j = 0; j < dim; ++j) expected[list * (dim + 2) + j] += row[j];
+      norms[list] += std::sqrt(Dot(row, row, dim));
+    }
+    test::ForEachTarget([&] {
+      Floats sums(expected.size());
+      Floats magnitudes(3, -1);
+      SumRowLists(rows, {ids, ends}, {sums.data(), dim + 2}, magnitudes.data());
+      EXPECT_THAT(sums, testing::Pointwise(testing::FloatNear(3e-5F), expected));
+      for (size_t list = 0; list < 3; ++list) {
+        EXPECT_GE(magnitudes[list], 0.999F * norms[list]);
+        EXPECT_LE(magnitudes[list], 5 * norms[list]);
+      }
+    });
+  }
+
   std::mt19937 random{7};
   const size_t dim = GetParam();
   Floats matrix = RandomFloats(kRows * dim);
@@ -66,26 +89,41 @@ class FastTextKernels : public testing::TestWithParam<size_t> {
   std::vector<uint32_t> ids = std::vector<uint32_t>(103);  // With repeats, some adjacent.
   std::string bytes;
 };
-INSTANTIATE_TEST_SUITE_P(Dim, FastTextKernels, testing::Values(1, 3, 16, 23, 100));
+INSTANTIATE_TEST_SUITE_P(Dim, FastTextKernels, testing::Values(1, 3, 16, 23, 100, 375));
 
-TEST_P(FastTextKernels, AddRowsAndRowLists) {
+TEST_P(FastTextKernels, AddRows) {
   Floats sum = hidden;
-  Floats sums(3 * (dim + 2));
-  const std::vector<size_t> ends = {7, 7, ids.size()};
-  for (size_t i = 0; i < ids.size(); ++i) {
-    const uint32_t id = ids[i];
+  std::vector<double> precise(dim);
+  for (const uint32_t id : ids) {
     for (size_t j = 0; j < dim; ++j) {
       sum[j] += matrix[id * dim + j];
-      sums[(i < 7 ? 0 : 2) * (dim + 2) + j] += matrix[id * dim + j];
+      precise[j] += matrix[id * dim + j];
     }
   }
   test::ForEachTarget([&] {
     Floats actual = hidden;
     AddRows(Unaligned(), ids, actual.data());
     EXPECT_EQ(actual, sum);
-    actual.assign(sums.size(), 0);
-    AddRowLists(Unaligned(), ids, ends, {actual.data(), dim + 2});
-    EXPECT_EQ(actual, sums);
+    std::vector<double> in_double(dim);
+    AddRows(Unaligned(), ids, in_double.data());
+    EXPECT_EQ(in_double, precise);
+  });
+}
+
+TEST_P(FastTextKernels, SumRowLists) { ExpectListsAreSummed(Unaligned(), matrix); }
+
+TEST_P(FastTextKernels, ProjectRows) {
+  const Floats weights = RandomFloats(2 * dim);
+  Floats expected;
+  for (const uint32_t id : ids) {
+    const float* row = &matrix[id * dim];
+    expected.insert(expected.end(), {std::sqrt(Dot(row, row, dim)), Dot(row, weights.data(), dim),
+                                     Dot(row, &weights[dim], dim)});
+  }
+  test::ForEachTarget([&] {
+    Floats products(expected.size());
+    ProjectRows(Unaligned(), ids, weights, {products.data(), 3});
+    EXPECT_THAT(products, WithinRoundingOf(expected));
   });
 }
 
@@ -100,9 +138,10 @@ TEST_P(FastTextKernels, CompactRowsAreCloseAndSumInOrder) {
       ASSERT_TRUE(formats::EncodeCompactRow(type, values, &bytes[row * stride]));
       for (size_t j = 0; j < dim; ++j) {
         decoded.push_back(Decode(type, &bytes[row * stride], j));
-        const float half_step = type == formats::RowType::kHalf
-                                    ? std::max(std::abs(values[j]) * 0x1p-11F, 0x1p-25F)
-                                    : LargestMagnitude(values) / 253;
+        const float half_step =
+            type == formats::RowType::kHalf
+                ? std::max(std::abs(values[j]) * 0x1p-11F, 0x1p-25F)
+                : std::abs(std::ranges::max(values, {}, [](float x) { return std::abs(x); })) / 253;
         EXPECT_NEAR(decoded.back(), values[j], half_step);
       }
     }
@@ -115,6 +154,7 @@ TEST_P(FastTextKernels, CompactRowsAreCloseAndSumInOrder) {
       AddRows({bytes.data(), stride, dim, type}, ids, actual.data());
       EXPECT_EQ(actual, expected);
     });
+    ExpectListsAreSummed({bytes.data(), stride, dim, type}, decoded);
     EXPECT_FALSE(formats::EncodeCompactRow(type, Floats(dim, NAN), bytes.data()));
   }
 }
@@ -205,12 +245,9 @@ TEST_P(FastTextKernels, NearestCentroidsWithTiesToTheFirst) {
 }
 
 TEST_P(FastTextKernels, Searches) {
-  const auto [least, most] = std::minmax_element(matrix.begin(), matrix.end());
-  const float largest = *most;
-  const float magnitude = std::max(largest, -*least);
+  const float largest = std::ranges::max(matrix);
   test::ForEachTarget([&] {
     EXPECT_EQ(Largest(matrix), largest);
-    EXPECT_EQ(LargestMagnitude(matrix), magnitude);
     for (size_t start = 0; start <= matrix.size(); ++start) {
       const auto next =
           std::find_if(matrix.begin() + start, matrix.end(), [](float x) { return x >= 2; });

@@ -1,17 +1,17 @@
-// The promises of the fast path, held against the exact one, which the tool tests hold against
-// fastText itself.
+// The promises of the fast path: its labels are held against the exact path, which the tool tests
+// hold against fastText itself, and its probabilities against the formulas in long double.
 #include <gmock/gmock.h>
 
 #include <cstring>
+#include <numeric>
 #include <random>
 
 #include "formats/text.h"
 #include "lib/fasttext/files/load.h"
-#include "lib/fasttext/predict/margin.h"
+#include "lib/fasttext/huffman_tree.h"
 #include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/score_kernels.h"
 #include "lib/parallel/thread_pool.h"
-#include "lib/simd/rounding.h"
 #include "tests/support/fasttext_sandbox.h"
 #include "tests/support/targets.h"
 
@@ -40,16 +40,69 @@ std::vector<std::string> HardTexts() {
     std::string& numbered = texts.emplace_back();
     for (size_t i = 0; i < times; ++i) numbered += "bachedi" + std::to_string(i) + " ";
   }
+  for (const size_t bytes : {47, 48, 49})  // Around the longest word that is cached.
+    texts.push_back(Repeat(std::string(bytes, 'b') + " " + std::string(bytes, 'b') + "a ", 3));
+  texts.emplace_back("</s> bache\t__label__x </s>\0méni </s>", 36);
   return texts;
 }
 
-class FastPath : public test::FastTextSandbox, public testing::WithParamInterface<std::string> {
+// The score of each output row, in long double.
+std::vector<long double> TrueScores(const Classifier& classifier, std::string_view text) {
+  const OutputRows output(classifier.model().parts().output);
+  std::vector<uint64_t> uses(classifier.input().rows());
+  ExampleWalker(classifier.features(), [&](std::span<const uint32_t> ids) {
+    for (const uint32_t id : ids) ++uses[id];
+  }).Walk(text);
+  const long double rows = std::accumulate(uses.begin(), uses.end(), 0.0L);
+  std::vector<long double> hidden(output.dim());
+  std::vector<float> row(output.dim());
+  for (uint32_t id = 0; id < uses.size(); ++id) {
+    if (uses[id] == 0) continue;
+    classifier.input().Read(id, row);
+    for (size_t j = 0; j < row.size(); ++j) hidden[j] += uses[id] / rows * row[j];
+  }
+  std::vector<long double> scores(output.size());
+  for (size_t i = 0; i < scores.size(); ++i)
+    scores[i] = std::inner_product(hidden.begin(), hidden.end(), output[i], 0.0L);
+  return scores;
+}
+
+long double TrueProbability(const formats::FastTextModel& model,
+                            std::span<const long double> scores, uint32_t label) {
+  const auto sigmoid = [](long double x) { return 1 / (1 + std::exp(-x)); };
+  if (model.settings.loss == formats::Loss::kSoftmax) {
+    long double total = 0;
+    for (const long double score : scores) total += std::exp(score - scores[label]);
+    return 1 / total + 1e-5L;
+  }
+  if (model.settings.loss != formats::Loss::kHierarchical) {
+    const long double score = scores[label];
+    return (score < -8 ? 0 : score > 8 ? 1 : sigmoid(std::floor(32 * score) / 32)) + 1e-5L;
+  }
+  const HuffmanTree tree(model.labels);
+  long double probability = 1;
+  for (uint32_t node = label; node != tree.root(); node = tree.Parent(node)) {
+    const long double score = scores[tree.Row(tree.Parent(node))];
+    probability *= sigmoid(tree.Children(tree.Parent(node))[1] == node ? score : -score) + 1e-5L;
+  }
+  return probability;
+}
+
+struct Shape {
+  std::string flags;
+  uint32_t labels = 18;  // With three, the fast path sums scores and not rows.
+};
+void PrintTo(const Shape& shape, std::ostream* out) { *out << shape.flags << ", " << shape.labels; }
+
+class FastPath : public test::FastTextSandbox, public testing::WithParamInterface<Shape> {
  protected:
-  FastPath() { Train("m", "-minn 2 -maxn 4 -dim 40 -epoch 10 " + GetParam()); }
+  FastPath() {
+    Write("train.txt", test::LabelledText(1500, GetParam().labels, 1));
+    Train("m", "-minn 2 -maxn 4 -dim 40 -epoch 10 " + GetParam().flags);
+  }
 
   Answers Predict(const Classifier& classifier, const Query& query, Precision precision) {
-    WordCache cache(1 << 20);
-    Predictor predictor(classifier, query, precision == Precision::kExact ? nullptr : &cache);
+    Predictor predictor(classifier, query, precision == Precision::kExact);
     Answers answers;
     predictor.Predict(texts, [&](size_t, auto predictions) {
       answers.emplace_back(predictions.begin(), predictions.end());
@@ -63,11 +116,14 @@ class FastPath : public test::FastTextSandbox, public testing::WithParamInterfac
     const Answers fast = Predict(classifier, query, Precision::kSameLabels);
     for (size_t text = 0; text < texts.size(); ++text) {
       ASSERT_EQ(fast[text].size(), exact[text].size()) << text;
+      const std::vector<long double> scores = query.needs_probabilities
+                                                  ? TrueScores(classifier, texts[text])
+                                                  : std::vector<long double>();
       for (size_t i = 0; i < exact[text].size(); ++i) {
         ASSERT_EQ(fast[text][i].label, exact[text][i].label) << text;
         if (!query.needs_probabilities) continue;
-        ASSERT_NEAR(fast[text][i].probability(), exact[text][i].probability(),
-                    kProbabilityTolerance)
+        ASSERT_NEAR(fast[text][i].probability(),
+                    TrueProbability(classifier.model().parts(), scores, exact[text][i].label), 1e-5)
             << text;
       }
     }
@@ -90,8 +146,12 @@ class FastPath : public test::FastTextSandbox, public testing::WithParamInterfac
   uint64_t rescored = 0;
 };
 INSTANTIATE_TEST_SUITE_P(Loss, FastPath,
-                         testing::Values("-loss softmax", "-loss hs", "-loss ova", "-loss ns",
-                                         "-wordNgrams 3"));
+                         testing::Values(Shape{"-loss softmax"}, Shape{"-loss hs"},
+                                         Shape{"-loss ova"}, Shape{"-loss ns"},
+                                         Shape{"-wordNgrams 3"},
+                                         Shape{"-wordNgrams 2 -maxn 0 -minn 0"},
+                                         Shape{"-wordNgrams 2 -maxn 0 -minn 0", 3},
+                                         Shape{"-loss hs", 3}, Shape{"-loss ova", 3}));
 
 TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
   const Classifier classifier{LoadModel(Path("m.bin"), context)};
@@ -102,29 +162,26 @@ TEST_P(FastPath, GivesTheSameLabelsAndRarelyScoresTwice) {
   EXPECT_LT(rescored, texts.size() / 10);
 }
 
-TEST_P(FastPath, GivesTheSameDigitsOnEveryTarget) {
-  const Classifier classifier{LoadModel(Path("m.bin"), context)};
-  const auto printed = [&] {
-    std::string text;
-    for (const std::vector<Prediction>& predictions :
-         Predict(classifier, {2}, Precision::kSameLabels)) {
-      for (const Prediction& prediction : predictions) {
-        AppendProbability(text.append(classifier.names().Full(prediction.label)), prediction);
-      }
-    }
-    return text;
-  };
-  const std::string expected = printed();
+TEST_P(FastPath, KeepsItsPromisesOnEveryTarget) {
   test::ForEachTarget([&] {
-    EXPECT_TRUE(printed() == expected);
-    ExpectSameAnswers(classifier, Query{.k = 2, .needs_probabilities = false});
+    const Classifier classifier{LoadModel(Path("m.bin"), context)};
+    EXPECT_EQ(classifier.terms().is_projected(), GetParam().labels == 3);
+    ExpectSameAnswers(classifier, {2});
   });
+}
+
+TEST_P(FastPath, KeepsItsPromisesOnTenMegabytes) {
+  const std::string lines = test::LabelledText(2000, GetParam().labels, 6);
+  const std::string mixed = Repeat(lines, (10 << 20) / lines.size() + 1);
+  const std::string one_word = Repeat("bacheméni", 1 << 20);
+  texts = {mixed, one_word};
+  ExpectSameAnswers(Classifier(LoadModel(Path("m.bin"), context)), {2});
 }
 
 TEST_P(FastPath, NearTiesAreScoredAgain) {
   // Every row becomes the first, give or take a rounding error. In a tree it is the branches that
   // must be even, so there the rows all but vanish.
-  const float scale = GetParam() == "-loss hs" ? 1e-7F : 1;
+  const float scale = GetParam().flags == "-loss hs" ? 1e-7F : 1;
   EditOutput([&](MutableRows rows, size_t count) {
     std::mt19937 random(1);
     for (size_t row = count; row-- > 0;) {
@@ -166,59 +223,50 @@ TEST_P(FastPath, ThresholdsAtAScoreAreScoredAgain) {
   }
 }
 
-TEST_P(FastPath, ScoresStayWellInsideTheMargin) {
+TEST_P(FastPath, ScoresStayInsideTheBoundAndNearTheTrueOnes) {
   const Classifier classifier{LoadModel(Path("m.bin"), context)};
   const OutputRows rows(classifier.model().parts().output);
   ExactEncoder exact_encoder(classifier.features(), classifier.input());
-  WordCache cache(1 << 20);
-  const auto fast_encoder = MakeFastEncoder(classifier.features(), classifier.input(), cache);
+  FastEncoder fast_encoder(classifier.features(), classifier.terms());
   std::vector<HiddenStats> stats(texts.size());
   const RowView exact = exact_encoder.Encode(texts, stats);
-  const RowView fast = fast_encoder->Encode(texts, stats);
+  const RowView fast = fast_encoder.Encode(texts, stats);
 
-  const size_t width = simd::RoundUp(rows.size(), kPanelWidth);
-  std::vector<float> panels(width * rows.dim());
-  for (size_t row = 0; row < rows.size(); ++row) {
-    for (size_t j = 0; j < rows.dim(); ++j) panels[PanelIndex(row, j, rows.dim())] = rows[row][j];
-  }
-  std::vector<float> scores(texts.size() * width);
-  ScoreLines(panels.data(), fast, texts.size(), {scores.data(), width}, Rounding::kQuickest);
-
-  float worst = 0;
+  float worst_share = 0;
   for (size_t text = 0; text < texts.size(); ++text) {
+    const std::vector<long double> true_scores = TrueScores(classifier, texts[text]);
     for (size_t row = 0; row + 1 < rows.size(); ++row) {
-      const ScoreMargin margin(stats[text].noise, rows.norms()[row], rows.dim());
-      const float truth = Dot(rows[row], exact.Floats(text), rows.dim());
-      const float unfused = Dot(rows[row], fast.Floats(text), rows.dim());
-      for (const float score : {unfused, scores[text * width + row]}) {
-        worst = std::max(worst, std::abs(score - truth) / margin(score));
-      }
+      const float score = classifier.terms().is_projected()
+                              ? fast.Floats(text)[row]
+                              : Dot(rows[row], fast.Floats(text), rows.dim());
+      const float gap = std::abs(score - Dot(rows[row], exact.Floats(text), rows.dim()));
+      worst_share = std::max(worst_share, gap / (stats[text].error_bound * rows.norms()[row]));
+      ASSERT_NEAR(score, true_scores[row], stats[text].own_error * rows.norms()[row]) << text;
     }
   }
-  EXPECT_THAT(worst, testing::AllOf(testing::Gt(0), testing::Lt(0.5)));
+  EXPECT_THAT(worst_share, testing::AllOf(testing::Gt(0), testing::Lt(1)));
 }
 
-TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsTheBatchAndTheTarget) {
-  const Classifier classifier{LoadModel(Path("m.bin"), context)};
-  const auto encode = [&](WordCache& cache, size_t batch) {
-    const auto encoder = MakeFastEncoder(classifier.features(), classifier.input(), cache);
+TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsAndTheBatch) {
+  const auto encode = [&](const Classifier& classifier, size_t batch) {
+    FastEncoder encoder(classifier.features(), classifier.terms());
     std::vector<float> all;
     for (size_t first = 0; first < texts.size(); first += batch) {
       std::vector<HiddenStats> stats(std::min(batch, texts.size() - first));
-      const RowView hidden = encoder->Encode(std::span(texts).subspan(first, stats.size()), stats);
+      const RowView hidden = encoder.Encode(std::span(texts).subspan(first, stats.size()), stats);
       for (size_t i = 0; i < stats.size(); ++i) {
         all.insert(all.end(), hidden.Floats(i), hidden.Floats(i) + hidden.dim);
-        all.push_back(stats[i].noise);
+        all.insert(all.end(), {stats[i].error_bound, stats[i].own_error});
       }
     }
     return all;
   };
-  WordCache roomy(WordCache::BytesFor(1));
+  const Classifier roomy(LoadModel(Path("m.bin"), context));
   const std::vector<float> expected = encode(roomy, texts.size());
-  WordCache cramped(100000);
+  EXPECT_TRUE(encode(roomy, 50) == expected);
+  const Classifier cramped(LoadModel(Path("m.bin"), context), "", /*cache_bytes=*/10000);
   parallel::ThreadPool(4).RunOnAll(
       [&](int worker) { EXPECT_TRUE(encode(cramped, 1 + 7 * worker) == expected); });
-  test::ForEachTarget([&] { EXPECT_TRUE(encode(cramped, 50) == expected); });
 }
 
 using QuantizedRows = test::FastTextOracle;
@@ -229,10 +277,11 @@ TEST_F(QuantizedRows, SumToTheSameBitsDecodedEarlyOrLate) {
   const std::string bytes = Read("m.ftz");
   const auto sums = [&](size_t decode_limit) {
     const InputRows rows(formats::ParseFastTextModel(bytes).input, decode_limit);
-    std::vector<float> values(2 * rows.dim());
-    rows.Add(std::vector<uint32_t>{5, 5, 299, 0, 17, 42}, values.data());
-    rows.AddLists(std::vector<uint32_t>{3, 3, 8, 9, 299}, std::vector<size_t>{2, 5},
-                  {values.data(), rows.dim()});
+    std::vector<float> values(3 * rows.dim() + 2);
+    const std::vector<uint32_t> ids = {5, 5, 299, 0, 17, 42};
+    rows.Add(ids, values.data());
+    rows.SumLists({ids, std::vector<uint32_t>{2, 6}}, {&values[rows.dim()], rows.dim()},
+                  &values[3 * rows.dim()]);
     return values;
   };
   EXPECT_EQ(sums(0), sums(InputRows::kDefaultDecodeLimit));
