@@ -32,7 +32,7 @@ SECTIONS: dict[str, dict[str, Workload]] = {
 WORKLOADS = {name: workload for section in SECTIONS.values() for name, workload in section.items()}
 
 HEADLINE = [
-    *("sentences", "documents", "lid176"),
+    *("manuals", "quality", "manuals-lid176"),
     *("train-hs", "train-news"),
     *("reuters", "wiki-shaped-bz2"),
     *("gibbs-reuters-100", "gibbs-reuters-1000"),

@@ -12,7 +12,7 @@ import urllib.request
 from functools import cache
 from pathlib import Path
 
-from benchmark import peers, recipes
+from benchmark import manuals, peers, recipes
 from benchmark.harness import Bench, Skipped
 
 LID176 = "lid.176.ftz"
@@ -27,8 +27,12 @@ PINNED = {
     "lid-test.txt.gz": "210520086846fa751036e9f0f2188ae245aa442906d34c50a6210da2d63c976b",
     "lid-train.txt.gz": "108b2b1ef9c7fd242a69c1fab1b4c0db0d5fee7349d418b7246ec361fa50794e",
     "lid.176.ftz": "8f3472cfe8738a7b6099e8e999c3cbfae0dcd15696aac7d7738a8039db603e83",
+    "manuals.jsonl": "691dc1c82b3c85304a1c59f93aadf5d6d62b720f65f1fafa5097e15d8b87e3b4",
+    "manuals.txt": "8847a68fe710781ce52916f70be2a1126a2e18b8985f7d7e4a67b6e9bfb35061",
+    "paragraphs.txt": "d63282d0e5da32f896cf53363e69f562edb0a83bc15bc035713bfd51a4b2b8da",
     "pos-test.tsv.gz": "068ab43ea748b5400279c91979c0cb293ed75cb136682fd3e83a1c6d3f5cb4cc",
     "pos-train.tsv.gz": "a6bbd4d509b9dea8a5f91a41ed6abeb4cbba81b7dff56e49b72d0307ee785ae9",
+    "quality.txt": "709455c2530e5766466be42007aa03c1051b13362644223f31a4925061fee85d",
     "reuters-test.mm.bz2": "35d7d9cbde60e7ccef896a93a47542d5c6e3e0729a6cfcbccda14112bf5f4c19",
     "reuters-test.txt.gz": "8c2e98101bb1dca09f79451fd8d67bc313fe8203d32bac599a28c505510796bb",
     "reuters-train.mm.bz2": "53aba3d57daaae1be59dacfe3fc073c9a233d86219924a25a8cc9d0d0820fa4a",
@@ -87,6 +91,8 @@ def locate(bench: Bench, name: str) -> Path:
         return bench.data / name
     if name == LID176:
         return bench.prepared(name, lambda to: download(LID176_URL, PINNED[name], to))
+    if name in manuals.FILES:
+        return bench.prepared("manuals", manuals.write_all) / name
     return bench.prepared("corpora", lambda to: prepare(bench, to)) / name
 
 

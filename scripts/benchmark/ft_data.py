@@ -1,25 +1,46 @@
 """The texts and models that the fastText workloads share."""
 
+import random
 import re
 from pathlib import Path
 
 from benchmark import corpora, peers
 from benchmark.harness import Bench, Command, capture, run
 
+PARAGRAPHS = 200_000
+GLOT_FLAGS = "-dim 256 -minn 2 -maxn 5 -minCount 1000 -lr 0.8"
 HS_FLAGS = "-dim 16 -minn 2 -maxn 4 -loss hs -epoch 25 -lr 1"
 TRAININGS = {
-    "glot": ("lid", "-dim 256 -bucket 1600000 -minn 2 -maxn 5 -minCount 1000 -lr 0.8 -epoch 5"),
+    "glot": ("lid", f"{GLOT_FLAGS} -bucket 1600000 -epoch 5"),
     "hs": ("lid", HS_FLAGS),
     "hs-crop": ("lid", f"{HS_FLAGS} -cropProb 0.5 -cropMin 10 -cropMax 50"),
     "hs-norm": ("lid", f"{HS_FLAGS} -normProb 0.5"),
     "skipgram": ("reuters", ""),
     "news": ("reuters", "-epoch 25 -lr 0.5"),
     "ova": ("reuters", "-epoch 25 -lr 0.5 -wordNgrams 2 -bucket 200000 -loss ova"),
+    "manuals": ("manuals", f"{GLOT_FLAGS} -bucket 1000000 -epoch 2"),
+    "quality": ("quality", "-wordNgrams 2 -epoch 5 -lr 0.5"),
     "accurate": ("lid", "-dim 64 -bucket 400000 -minn 2 -maxn 5 -minCount 1000 -lr 2 -epoch 30"),
 }
 
 
+def labelled_paragraphs(bench: Bench) -> list[bytes]:
+    return corpora.find(bench, "paragraphs.txt").read_bytes().splitlines(keepends=True)[:PARAGRAPHS]
+
+
+def manuals_train(bench: Bench) -> bytes:
+    """With `lid-train`, which brings the labels up to GlotLID's number."""
+    lines = labelled_paragraphs(bench)
+    lines += corpus(bench, "lid-train").read_bytes().splitlines(keepends=True)
+    random.Random(1).shuffle(lines)
+    return b"".join(lines)
+
+
 def corpus(bench: Bench, name: str) -> Path:
+    if name == "quality-train":
+        return corpora.find(bench, "quality.txt")
+    if name == "manuals-train":
+        return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(manuals_train(bench)))
     packed = corpora.find(bench, f"{name}.txt.gz")
     return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(corpora.unpacked(packed)))
 
@@ -34,8 +55,8 @@ def sentences(bench: Bench) -> bytes:
     return unlabelled(bench, "lid-train", "lid-test", label=rb"[a-z]{3}")
 
 
-def documents(bench: Bench) -> bytes:
-    return unlabelled(bench, "reuters-test")
+def paragraphs(bench: Bench) -> bytes:
+    return b"".join(line.partition(b" ")[2] for line in labelled_paragraphs(bench))
 
 
 def mixed(bench: Bench) -> bytes:

@@ -1,51 +1,71 @@
-"""The least time in which one core could label a text with a dense softmax model."""
+"""The least time in which one core could label a text, by its memory and by its arithmetic."""
 
-import struct
+import json
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
+import fasttext
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmark.harness import Call, figure
+from benchmark.harness import Bench, Call, figure
 
 
 def best_time(job: Callable[[], object]) -> float:
     return min(Call(job)() for _ in range(3))
 
 
-def fasttext_hash(text: str) -> int:
+@cache
+def bytes_per_second() -> float:
+    """Of reading in order."""
+    block = np.ones(1 << 30, dtype=np.uint8)
+    return block.size / best_time(block.max)
+
+
+@cache
+def operations_per_second() -> float:
+    """Of a large matrix product in NumPy's BLAS."""
+    square = np.ones((2048, 2048), dtype=np.float32)
+    with threadpool_limits(1):
+        return 2 * len(square) ** 3 / best_time(lambda: square @ square)
+
+
+def fasttext_hash(word: bytes) -> int:
     value = 2166136261
-    for byte in text.encode():
+    for byte in word:
         value = (value ^ (byte if byte < 128 else byte + 0xFFFFFF00)) * 16777619 & 0xFFFFFFFF
     return value
 
 
-def describe_limit(model: Path, text: Path) -> str:
-    """Each distinct row is read once, at the speed of reading a file's pages in order, and the
-    output layer runs at the speed of a large matrix product in NumPy's BLAS."""
-    with model.open("rb") as file:
-        header = struct.unpack("<14id3i", file.read(76))
-    dim, buckets, minn, maxn, labels = header[2], header[10], header[11], header[12], header[17]
+def count_work(model_path: Path, text: Path) -> tuple[float, int]:
+    """The share of the model's rows that the text uses, and the operations that add one vector for
+    each word and score each label."""
+    model = fasttext.load_model(str(model_path))
+    settings, lines = model.f.getArgs(), text.read_bytes()
+    words = lines.replace(b"\n", b" </s> ").split()
+    distinct = set(words)
+    used = np.zeros(len(model.words) + settings.bucket, dtype=bool)
+    for word in distinct:
+        used[model.f.getSubwords(word, "replace")[1]] = True
+    if settings.wordNgrams > 1:
+        hashes = {word: fasttext_hash(word) for word in distinct}
+        each = np.array([hashes[word] for word in words], np.uint32).view(np.int32).astype("u8")
+        ngrams = each
+        for length in range(1, settings.wordNgrams):
+            ngrams = ngrams[:-1] * 116049371 + each[length:]
+            used[len(model.words) + ngrams % settings.bucket] = True
+    operations = 2 * settings.dim * (len(words) + lines.count(b"\n") * len(model.labels))
+    return 1 if model.is_quantized() else used.mean(), operations
 
-    lines = text.read_bytes()
-    words = {f"<{word.decode()}>" for word in lines.split()}
-    ngrams = {
-        word[start : start + length]
-        for word in words
-        for length in range(minn, maxn + 1)
-        for start in range(len(word) - length + 1)
-    }
-    row_bytes = len({fasttext_hash(ngram) % buckets for ngram in ngrams}) * dim * 4
-    operations = 2 * lines.count(b"\n") * labels * dim
 
-    mapped = np.memmap(model, dtype=np.uint8, mode="r")
-    bandwidth = mapped.size / best_time(mapped.max)
-    square = np.ones((2048, 2048), dtype=np.float32)
-    with threadpool_limits(1):
-        rate = 2 * len(square) ** 3 / best_time(lambda: square @ square)
-    return (
-        f"One core's limit is {figure(row_bytes / bandwidth + operations / rate)} s: "
-        f"{row_bytes / 1e9:.2f} GB at {bandwidth / 1e9:.1f} GB/s and "
-        f"{operations / 1e9:.1f} GFLOP at {rate / 1e9:.0f} GFLOP/s"
+def describe_limits(bench: Bench, model: Path, text: Path, seconds: float, stored: Path) -> str:
+    """`stored` is the model in the form that was timed."""
+    counted = bench.prepared(
+        f"{model.stem}-{text.stem}.work",
+        lambda to: to.write_text(json.dumps(count_work(model, text))),
     )
+    share, operations = json.loads(counted.read_text())
+    memory = (share * stored.stat().st_size + text.stat().st_size) / bytes_per_second()
+    arithmetic = operations / operations_per_second()
+    return f"{figure(seconds / memory)}x memory's limit, {figure(seconds / arithmetic)}x FMA's"

@@ -1,148 +1,211 @@
 """Prediction beside fastText-turbo, with Debian's fastText as the judge of the answers."""
 
+import json
 import re
 import statistics
-from collections.abc import Callable, Iterator
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark import corpora, ft_data, peers
 from benchmark.ft_data import corpus, trained
-from benchmark.ft_limits import describe_limit
-from benchmark.harness import Bench, Call, Command, Row, Workload, capture, figure, process, run
+from benchmark.ft_limits import describe_limits
+from benchmark.harness import Bench, Call, Command, Row, Workload, capture, process, run
 
-PROBABILITY_TOLERANCE = 2e-5
+FASTTEXT_ROUNDING = 1e-4
+"""How far fastText's probabilities may stray from exact arithmetic, and so from ours."""
+MAX_PRIVATE_MEGABYTES = 1000
 
 
 class Labeller:
     """A contestant that also reports, as "1.23 s", its time after loading the model."""
 
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: Command, spared_loading: bool = False) -> None:
         self.call = Call(lambda: capture(command))
-        self.laps_after_loading: list[float] = []
+        self.spared_loading = spared_loading
 
     def __call__(self) -> float:
         seconds = self.call()
         self.answer, log = self.call.answer.stdout, self.call.answer.stderr
-        self.laps_after_loading.append(float(re.findall(rb"([0-9.]+) s\b", log)[-1]))
-        return seconds
-
-    @property
-    def after_loading(self) -> float:
-        return statistics.median(self.laps_after_loading)
+        return float(re.findall(rb"([0-9.]+) s\b", log)[-1]) if self.spared_loading else seconds
 
 
-def close_to(answer: bytes, reference: bytes) -> bool:
-    """Whether two outputs of labels and probabilities agree as the default path promises."""
-    ours, theirs = answer.split(), reference.split()
-    return ours[::2] == theirs[::2] and all(
-        abs(float(our) - float(their)) <= PROBABILITY_TOLERANCE * (1 + 1e-9)
-        for our, their in zip(ours[1::2], theirs[1::2], strict=True)
-    )
+def labels_of(answer: bytes) -> bytes:
+    return re.sub(rb"(__label__\S+) [0-9]\S*", rb"\1", answer)
+
+
+def largest_gap(answer: bytes, reference: bytes) -> float:
+    """Between the probabilities of two outputs."""
+    pairs = zip(answer.split()[1::2], reference.split()[1::2], strict=False)
+    return max(abs(float(ours) - float(theirs)) for ours, theirs in pairs)
+
+
+def share_alike(answer: bytes, other: bytes) -> float:
+    pairs = zip(answer.splitlines(), other.splitlines(), strict=True)
+    return statistics.mean(a == b for a, b in pairs)
+
+
+def private_megabytes(command: Command) -> float:
+    """The peak, without the pages of mapped files, which processes share."""
+    peak = 0
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as tool:
+        while tool.poll() is None:
+            found = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{tool.pid}/status").read_text())
+            peak = max(peak, int(found[1]) if found else 0)
+            time.sleep(0.005)
+    return peak * 1024 / 1e6
 
 
 def model_for(bench: Bench, name: str) -> Path:
-    return corpora.find(bench, corpora.LID176) if name == "lid176" else trained(bench, "glot")
+    return corpora.find(bench, corpora.LID176) if name == "lid176" else trained(bench, name)
 
 
 def text_for(bench: Bench, name: str) -> Path:
-    make: Callable[[Bench], bytes] = {
+    if name == "manuals":
+        return corpora.find(bench, "manuals.txt")
+    make = {
+        "paragraphs": ft_data.paragraphs,
         "sentences": ft_data.sentences,
-        "documents": ft_data.documents,
-        "lid176": ft_data.mixed,
+        "mixed": ft_data.mixed,
         "first-line": ft_data.first_line,
     }[name]
-    return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(make(bench)))
+    return bench.prepared(f"unlabelled-{name}.txt", lambda to: to.write_bytes(make(bench)))
 
 
-def ours(model: Path, text: Path, flags: str) -> Labeller:
-    return Labeller(["ft-predict", model, text, "-v", *flags.split()])
+def compacted(bench: Bench, model: Path, rows: str) -> Path:
+    return bench.prepared(
+        f"{model.stem}.{rows}", lambda to: run(["ft-quantize", model, "--rows", rows, "-o", to])
+    )
 
 
-def judged(bench: Bench, name: str, model: Path, text: Path) -> tuple[bytes, bytes]:
-    """fastText's labels, and the same with their probabilities."""
-    reference = bench.prepared(
-        f"{name}.fasttext",
-        lambda to: run([*peers.fasttext().command, "predict-prob", model, text], to),
-    ).read_bytes()
-    return re.sub(rb" \S+\n", b"\n", reference), reference
+def ours(model: Path, text: Path, flags: str, spared_loading: bool = False) -> Labeller:
+    return Labeller(["ft-predict", model, text, "-v", *flags.split()], spared_loading)
 
 
-def prediction(name: str, target: float) -> Workload:
+@dataclass(frozen=True)
+class Job:
+    """A model, a text and a query, for each of the programs."""
+
+    bench: Bench
+    model: Path
+    text: Path
+    k: int = 1
+    threshold: float = 0
+
+    def ours(self, flags: str, spared_loading: bool = False) -> Labeller:
+        query = f"-k {self.k} --threshold {self.threshold}"
+        return ours(self.model, self.text, f"{query} {flags}", spared_loading)
+
+    def turbo(self) -> Labeller:
+        arguments: Command = ["predict", self.model, self.text, self.k, self.threshold]
+        return Labeller([*peers.turbo(self.bench).command, *arguments], spared_loading=True)
+
+    def reference(self) -> bytes:
+        """fastText's labels and probabilities."""
+        arguments: Command = ["predict-prob", self.model, self.text, self.k, self.threshold]
+        return self.bench.prepared(
+            f"{self.model.stem}-{self.text.stem}-{self.k}-{self.threshold}.fasttext",
+            lambda to: run([*peers.fasttext().command, *arguments], to),
+        ).read_bytes()
+
+    def row(self, case: str, answer: bytes, seconds: float, theirs: float, target: float) -> Row:
+        reference = self.reference()
+        agrees, checked = labels_of(answer) == labels_of(reference), "fastText's labels"
+        if answer != labels_of(answer):
+            gap = largest_gap(answer, reference)
+            agrees, checked = agrees and gap <= FASTTEXT_ROUNDING, f"{checked}; within {gap:.0e}"
+        notes = describe_limits(self.bench, self.model, self.text, seconds, self.model)
+        peer = peers.turbo(self.bench).name
+        return Row(case, peer, 1, seconds, theirs, target, checked, agrees, notes)
+
+
+def prediction(model: str, text: str, target: float, spared_loading: bool = False) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
-        model, text, peer = model_for(bench, name), text_for(bench, name), peers.turbo(bench)
-        labels, reference = judged(bench, name, model, text)
-        turbo = Labeller([*peer.command, "predict", model, text])
-        one, two, scored, exact = (
-            ours(model, text, flags)
-            for flags in ("-j 1", "-j 2", "-j 1 --prob", "-j 1 --prob --exact")
-        )
-        theirs, plain, _, with_scores, exactly = bench.race(turbo, one, two, scored, exact)
-
-        pairs = zip(turbo.answer.splitlines(), one.answer.splitlines(), strict=True)
-        yield Row(
-            case="",
-            peer=peer.name,
-            threads=1,
-            our_seconds=plain,
-            peer_seconds=theirs,
-            target=target,
-            answer="fastText's labels; `--prob` within 2e-5",
-            agrees=one.answer == labels and close_to(scored.answer, reference),
-            notes=f"{figure(turbo.after_loading / one.after_loading)}x with loading left out; "
-            f"{figure(theirs / with_scores)}x with `--prob`; "
-            f"turbo differs on {sum(a != b for a, b in pairs)} lines",
-        )
-        same = "fastText's bytes", exact.answer == reference
-        yield Row("`--exact --prob`", peer.name, 1, exactly, theirs, 1, *same)
-        yield Row(
-            case="loading left out",
-            peer="our one thread",
-            threads=2,
-            our_seconds=two.after_loading,
-            peer_seconds=one.after_loading,
-            target=1.7,
-            answer="identical bytes",
-            agrees=two.answer == one.answer,
-            notes="" if name == "lid176" else describe_limit(model, text),
-        )
+        job = Job(bench, model_for(bench, model), text_for(bench, text))
+        scored = job.ours("-j 1 --prob", spared_loading)
+        theirs, seconds = bench.race(job.turbo(), scored)
+        case = "`--prob`, loading left out" if spared_loading else "`--prob`"
+        yield job.row(case, scored.answer, seconds, theirs, target)
 
     return workload
 
 
+def manuals(bench: Bench) -> Iterator[Row]:
+    model, text = trained(bench, "manuals"), text_for(bench, "manuals")
+    top, listing = Job(bench, model, text), Job(bench, model, text, k=-1, threshold=0.01)
+    int8 = compacted(bench, model, "int8")
+    plain, scored, two, exact = (
+        top.ours(flags) for flags in ("-j 1", "-j 1 --prob", "-j 2 --prob", "-j 1 --prob --exact")
+    )
+    listed, compact = listing.ours("-j 1 --prob"), ours(int8, text, "-j 1 --prob")
+    sides = top.turbo(), plain, scored, listing.turbo(), listed, compact, two, exact
+    seconds = dict(zip(sides, bench.race(*sides), strict=True))
+    theirs, turbo = seconds[sides[0]], peers.turbo(bench).name
+
+    yield top.row("`--prob`", scored.answer, seconds[scored], theirs, 8)
+    yield top.row("labels only", plain.answer, seconds[plain], theirs, 8)
+    case = "`--prob -k -1 --threshold 0.01`"
+    yield listing.row(case, listed.answer, seconds[listed], seconds[sides[3]], 8)
+
+    agreement = share_alike(labels_of(compact.answer), plain.answer)
+    checked = f"{agreement:.2%} of fastText's labels", agreement >= 0.995
+    limits = describe_limits(bench, model, text, seconds[compact], int8)
+    yield Row("`--prob`, int8 rows", turbo, 1, seconds[compact], theirs, 12, *checked, limits)
+
+    checked = "fastText's bytes", exact.answer == top.reference()
+    yield Row("`--exact --prob`", turbo, 1, seconds[exact], theirs, 1, *checked)
+
+    megabytes = private_megabytes(["ft-predict", model, text, "--prob", "-j", 2])
+    agrees = two.answer == scored.answer and megabytes < MAX_PRIVATE_MEGABYTES
+    checked = f"identical bytes; {megabytes:.0f} MB private", agrees
+    yield Row("`--prob`", "our one thread", 2, seconds[two], seconds[scored], 1.7, *checked)
+
+
+def language_change(bench: Bench) -> Iterator[Row]:
+    """The documents of half of the locales and then the others, against each half by itself."""
+
+    def half(name: str, before: bool) -> Path:
+        def write(to: Path) -> None:
+            documents = map(json.loads, corpora.find(bench, "manuals.jsonl").open("rb"))
+            texts = (each["text"] for each in documents if (each["locale"] < "hu") == before)
+            to.write_bytes("".join(text.replace("\n", " ") + "\n" for text in texts).encode())
+
+        return bench.prepared(f"manuals-{name}.txt", write)
+
+    model, halves = trained(bench, "manuals"), [half("first", True), half("second", False)]
+    first, second, both = (
+        Labeller(["ft-predict", model, *texts, "--prob", "-j", 1])
+        for texts in (halves[:1], halves[1:], halves)
+    )
+    *apart, together = bench.race(first, second, both)
+    same = "identical bytes", both.answer == first.answer + second.answer
+    yield Row("", "our two halves apart", 1, together, sum(apart), 0.9, *same)
+
+
 def first_line(bench: Bench) -> Iterator[Row]:
-    model, text = trained(bench, "glot"), text_for(bench, "first-line")
-    labels, _ = judged(bench, "first-line", model, text)
-    peer = peers.turbo(bench)
-    one, turbo = ours(model, text, "-j 1"), Labeller([*peer.command, "predict", model, text])
-    seconds, theirs = bench.race(one, turbo)
-    yield Row("", peer.name, 1, seconds, theirs, 10, "fastText's label", one.answer == labels)
-
-
-def long_list(bench: Bench) -> Iterator[Row]:
-    model, text = trained(bench, "glot"), text_for(bench, "sentences")
-    both = [ours(model, text, f"-j 1 --prob --threshold 0.01 -k {k}") for k in (1, -1)]
-    top, listed = bench.race(*both)
-    firsts = [[line.split()[:1] for line in each.answer.splitlines()] for each in both]
-    yield Row("", "our `-k 1`", 1, listed, top, None, "same top labels", firsts[0] == firsts[1])
+    """Here turbo's loading counts, since that is what a user waits for."""
+    job, peer = (
+        Job(bench, trained(bench, "glot"), text_for(bench, "first-line")),
+        peers.turbo(bench),
+    )
+    one = job.ours("-j 1")
+    seconds, theirs = bench.race(one, Labeller([*peer.command, "predict", job.model, job.text]))
+    same = "fastText's label", one.answer == labels_of(job.reference())
+    yield Row("", peer.name, 1, seconds, theirs, 10, *same)
 
 
 def compact_rows(bench: Bench) -> Iterator[Row]:
     """The speed is that of `sentences`; the agreement is that of a more accurate model."""
-
-    def compacted(name: str, rows: str) -> Path:
-        model = trained(bench, name)
-        return bench.prepared(
-            f"{name}.{rows}", lambda to: run(["ft-quantize", model, "--rows", rows, "-o", to])
-        )
-
     text, test = text_for(bench, "sentences"), corpus(bench, "lid-test")
-    accurate = trained(bench, "accurate")
-    original = capture(["ft-predict", accurate, test]).stdout.splitlines()
+    glot, accurate = trained(bench, "glot"), trained(bench, "accurate")
+    original = capture(["ft-predict", accurate, test]).stdout
     for rows, least_agreement in ("f16", 0.999), ("int8", 0.995):
-        models = compacted("glot", rows), trained(bench, "glot")
+        models = compacted(bench, glot, rows), glot
         seconds = bench.race(*(process(["ft-predict", model, text, "-j", 1]) for model in models))
-        labels = capture(["ft-predict", compacted("accurate", rows), test]).stdout.splitlines()
-        agreement = statistics.mean(a == b for a, b in zip(labels, original, strict=True))
+        labels = capture(["ft-predict", compacted(bench, accurate, rows), test]).stdout
+        agreement = share_alike(labels, original)
         yield Row(
             case=rows,
             peer="our float rows",
@@ -157,10 +220,13 @@ def compact_rows(bench: Bench) -> Iterator[Row]:
 
 
 WORKLOADS: dict[str, Workload] = {
-    "sentences": prediction("sentences", target=3),
-    "documents": prediction("documents", target=5),
-    "lid176": prediction("lid176", target=4),
+    "manuals": manuals,
+    "paragraphs": prediction("manuals", "paragraphs", target=7),
+    "quality": prediction("quality", "manuals", target=15),
+    "manuals-lid176": prediction("lid176", "manuals", target=10),
+    "sentences": prediction("glot", "sentences", target=6, spared_loading=True),
+    "lid176": prediction("lid176", "mixed", target=4),
+    "language-change": language_change,
     "first-line": first_line,
-    "long-list": long_list,
     "compact-rows": compact_rows,
 }

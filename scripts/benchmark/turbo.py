@@ -1,7 +1,7 @@
 """A command line for fastText-turbo, whose package has none. It runs in turbo's own environment.
 
-turbo.py predict MODEL TEXT    prints each line's top label, and the time after loading
-turbo.py supervised FLAGS...   trains with fastText's flags, and saves the model
+turbo.py predict MODEL TEXT [K THRESHOLD]  prints each line's labels, and the time of `predict`
+turbo.py supervised FLAGS...               trains with fastText's flags, and saves the model
 turbo.py version
 """
 
@@ -13,13 +13,14 @@ import time
 import fasttext
 
 
-def predict(model_path: str, text_path: str) -> None:
+def predict(model_path: str, text_path: str, k: str = "1", threshold: str = "0") -> None:
     model = fasttext.load_model(model_path)
-    start = time.perf_counter()
     with open(text_path, encoding="utf-8", newline="\n") as text:
-        labels, _ = model.predict([line.removesuffix("\n") for line in text])
-    sys.stdout.writelines(" ".join(best) + "\n" for best in labels)
+        lines = [line.removesuffix("\n") for line in text]
+    start = time.perf_counter()
+    labels, _ = model.predict(lines, int(k), float(threshold))
     print(f"{time.perf_counter() - start:.3f} s", file=sys.stderr)
+    sys.stdout.writelines(" ".join(best) + "\n" for best in labels)
 
 
 def typed(value: str) -> int | float | str:
