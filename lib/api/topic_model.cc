@@ -127,6 +127,14 @@ struct TopicModel::Corpus::Impl {
       throw std::invalid_argument("the corpus was counted with other words than the model's");
   }
 
+  void Append(const std::vector<lda::TermWeight>& terms) {
+    formats::RequireWithinLimit(rows + 1, "documents", formats::kMaxDocuments);
+    const uint32_t row = rows++;
+    if (terms.empty()) return;
+    named.corpus.Widen(terms.back().term + 1);
+    named.corpus.Append({row, terms});
+  }
+
   lda::NamedCorpus named;
   size_t rows = 0;
 };
@@ -143,17 +151,26 @@ TopicModel::Corpus::Corpus(const std::string& path, Context& context) {
   context.internal().guard.Check();
 }
 
+TopicModel::Corpus::Corpus(uint32_t terms, size_t documents, const std::function<Bag(size_t)>& read,
+                           Context& context)
+    : Corpus(terms) {
+  const auto terms_of = [read, terms](uint32_t row) { return Converted(read(row), terms); };
+  impl_->named.corpus = lda::Corpus(terms, terms_of);
+  for (size_t row = 0; row < documents; ++row) {
+    impl_->Append(terms_of(row));
+    if (row % 256 == 0)
+      context.internal().observer().Advance({"reading", row, "documents", 1.0 * row / documents});
+  }
+}
+
 TopicModel::Corpus::Corpus(Corpus&& other) noexcept = default;
 TopicModel::Corpus& TopicModel::Corpus::operator=(Corpus&& other) noexcept = default;
 TopicModel::Corpus::~Corpus() = default;
 
 void TopicModel::Corpus::Add(const Bag& bag) {
-  const std::vector<lda::TermWeight> terms = Converted(bag, formats::kMaxTerms);
-  formats::RequireWithinLimit(impl_->rows + 1, "documents", formats::kMaxDocuments);
-  const uint32_t row = impl_->rows++;
-  if (terms.empty()) return;
-  impl_->named.corpus.Widen(terms.back().term + 1);
-  impl_->named.corpus.Append({row, terms});
+  if (impl_->named.corpus.has_owner())
+    throw std::invalid_argument("the documents of this corpus are the caller's");
+  impl_->Append(Converted(bag, formats::kMaxTerms));
 }
 
 size_t TopicModel::Corpus::Documents() const { return impl_->rows; }

@@ -47,6 +47,10 @@ class TopicModel {
     explicit Corpus(std::uint32_t terms = 0, const std::string& temp_dir = "");
     // Reads a matrix as lda-train does. Throws std::runtime_error, which names the file.
     Corpus(const std::string& path, Context& context);
+    // Leaves the documents with the caller, who must not change them, and calls `read` for one
+    // whenever it is needed, from any thread. Such a corpus takes no further bag.
+    Corpus(std::uint32_t terms, std::size_t documents, const std::function<Bag(std::size_t)>& read,
+           Context& context);
     Corpus(Corpus&& other) noexcept;
     Corpus& operator=(Corpus&& other) noexcept;
     ~Corpus();

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <numeric>
+#include <stdexcept>
 
 #include "formats/bytes.h"
 
@@ -37,23 +38,45 @@ double TokensOf(std::span<const TermWeight> terms) {
 }
 
 void Corpus::Append(const Document& document) {
-  if (documents_++ % kBlockDocuments == 0) spool_.StartBlock();
-  const Heading heading{document.row, static_cast<uint32_t>(document.terms.size())};
-  spool_.Append(formats::AsBytes(std::span(&heading, 1)));
-  spool_.Append(formats::AsBytes(document.terms));
+  const bool starts_block = documents_++ % kBlockDocuments == 0;
+  if (owner_) {
+    if (starts_block) block_rows_.push_back({document.row, document.row});
+    block_rows_.back().last = document.row;
+  } else {
+    if (starts_block) spool_.StartBlock();
+    const Heading heading{document.row, static_cast<uint32_t>(document.terms.size())};
+    spool_.Append(formats::AsBytes(std::span(&heading, 1)));
+    spool_.Append(formats::AsBytes(document.terms));
+  }
   entries_ += document.terms.size();
   for (const TermWeight& entry : document.terms) term_totals_[entry.term] += entry.weight;
+}
+
+void Corpus::ReadFromOwner(Rows rows, std::vector<TermWeight>& records) const {
+  for (uint64_t row = rows.first; row <= rows.last; ++row) {
+    const std::vector<TermWeight> terms = owner_(row);
+    if (terms.empty()) continue;
+    const Heading heading{static_cast<uint32_t>(row), static_cast<uint32_t>(terms.size())};
+    records.push_back(std::bit_cast<TermWeight>(heading));
+    records.insert(records.end(), terms.begin(), terms.end());
+  }
 }
 
 std::span<const Document> Corpus::ReadBlock(size_t index, Block& block) const {
   block.records.clear();
   block.documents.clear();
-  spool_.ReadOnto(index, block.records);
+  if (owner_) {
+    ReadFromOwner(block_rows_[index], block.records);
+  } else {
+    spool_.ReadOnto(index, block.records);
+  }
   for (std::span<const TermWeight> rest = block.records; !rest.empty();) {
     const auto heading = std::bit_cast<Heading>(rest.front());
     block.documents.push_back({heading.row, rest.subspan(1, heading.size)});
     rest = rest.subspan(1 + heading.size);
   }
+  if (block.documents.size() != std::min(kBlockDocuments, documents_ - index * kBlockDocuments))
+    throw std::runtime_error("the documents changed while they were in use");
   return block.documents;
 }
 

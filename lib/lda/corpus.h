@@ -1,4 +1,4 @@
-// A parsed corpus, kept in a spool so that it can be read many times and in any order.
+// A parsed corpus, in a spool or in its owner's memory, that can be read many times in any order.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lib/io/block_spool.h"
@@ -44,17 +45,24 @@ class Corpus {
   explicit Corpus(uint32_t terms, const std::string& temp_dir = "")
       : spool_(temp_dir), term_totals_(terms) {}
 
+  // Gives the terms of a row, which may be empty. Threads may call it at once.
+  using RowReader = std::function<std::vector<TermWeight>(uint32_t row)>;
+  // This corpus keeps no terms. Its documents are appended in order of rows, and are read again
+  // from their owner whenever they are needed.
+  Corpus(uint32_t terms, RowReader owner) : Corpus(terms) { owner_ = std::move(owner); }
+
   void Append(const Document& document);
   // Adds unused terms until the corpus has `least_terms`.
   void Widen(uint32_t least_terms) { term_totals_.resize(std::max(terms(), least_terms)); }
 
+  bool has_owner() const { return owner_ != nullptr; }
   uint32_t terms() const { return term_totals_.size(); }
   uint64_t documents() const { return documents_; }
   uint64_t entries() const { return entries_; }
   // The weight of each term in all documents together.
   std::span<const double> term_totals() const { return term_totals_; }
 
-  size_t blocks() const { return spool_.blocks(); }
+  size_t blocks() const { return (documents_ + kBlockDocuments - 1) / kBlockDocuments; }
   // The documents live until the block is filled again. Threads may read at once.
   std::span<const Document> ReadBlock(size_t index, Block& block) const;
   // The first block that reaches `row`, or blocks(). The documents must be in order of rows.
@@ -63,7 +71,15 @@ class Corpus {
   void ForEach(const std::function<void(const Document&)>& visit) const;
 
  private:
+  struct Rows {
+    uint32_t first, last;
+  };
+
+  void ReadFromOwner(Rows rows, std::vector<TermWeight>& records) const;
+
   io::BlockSpool spool_;
+  RowReader owner_;
+  std::vector<Rows> block_rows_;  // Only with an owner.
   std::vector<double> term_totals_;
   uint64_t documents_ = 0;
   uint64_t entries_ = 0;

@@ -9,6 +9,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
@@ -62,35 +63,35 @@ Corpus FromBags(const nb::iterable& documents) {
   return corpus;
 }
 
-// Reads the three arrays of a CSR matrix in place.
+// The corpus reads the three arrays of a CSR matrix in place.
 template <class Index, class Weight>
-Corpus FromRows(const Vector<Index>& starts, const Vector<Index>& terms,
-                const Vector<Weight>& weights, uint32_t columns) {
-  Corpus corpus(columns);
-  const auto entries = static_cast<int64_t>(std::min(terms.size(), weights.size()));
-  for (size_t first = 0; first + 1 < starts.size(); first += kDocumentsAtOnce) {
-    Unlocked([&] {
-      TopicModel::Bag bag;
-      for (size_t row = first; row < std::min(first + kDocumentsAtOnce, starts.size() - 1); ++row) {
-        const int64_t begin = starts(row);
-        const int64_t end = starts(row + 1);
-        if (begin < 0 || begin > end || end > entries)
-          throw std::invalid_argument("the sparse matrix is damaged");
-        bag.clear();
-        for (int64_t i = begin; i < end; ++i) bag.push_back(EntryOf(terms(i), weights(i)));
-        corpus.Add(bag);
-      }
-    });
-    CheckSignals();
-  }
-  return corpus;
+Corpus FromRows(const Vector<Index>& row_starts, const Vector<Index>& row_terms,
+                const Vector<Weight>& row_weights, uint32_t columns, const Job& job) {
+  const auto entries = static_cast<int64_t>(std::min(row_terms.size(), row_weights.size()));
+  const auto read = [starts = row_starts.data(), terms = row_terms.data(),
+                     weights = row_weights.data(), entries](size_t row) {
+    const int64_t begin = starts[row];
+    const int64_t end = starts[row + 1];
+    if (begin < 0 || begin > end || end > entries)
+      throw std::invalid_argument("the sparse matrix is damaged");
+    TopicModel::Bag bag(end - begin);
+    for (int64_t i = begin; i < end; ++i) {
+      const uint64_t term = std::min<uint64_t>(terms[i], UINT32_MAX);
+      bag[i - begin] = {static_cast<uint32_t>(term), static_cast<float>(weights[i])};
+    }
+    return bag;
+  };
+  const size_t rows = std::max<size_t>(row_starts.size(), 1) - 1;
+  return job.Run([&](Context& context) { return Corpus(columns, rows, read, context); });
 }
 
-// Other types are converted to those of the first overload.
-template <class... Weights>
+// The corpus keeps its arrays alive, which it could not do for converted copies of them.
+template <class Index, class... Weights>
 void BindRows(nb::class_<Corpus>& corpus) {
-  (corpus.def_static("from_rows", &FromRows<int64_t, Weights>), ...);
-  (corpus.def_static("from_rows", &FromRows<int32_t, Weights>), ...);
+  (corpus.def_static("from_rows", &FromRows<Index, Weights>, "starts"_a.noconvert(),
+                     "terms"_a.noconvert(), "weights"_a.noconvert(), "columns"_a, "job"_a,
+                     nb::keep_alive<0, 1>(), nb::keep_alive<0, 2>(), nb::keep_alive<0, 3>()),
+   ...);
 }
 
 void BindCorpus(nb::module_& module) {
@@ -102,7 +103,8 @@ void BindCorpus(nb::module_& module) {
                   })
       .def_prop_ro("documents", &Corpus::Documents)
       .def_prop_ro("tokens", &Corpus::Tokens);
-  BindRows<double, float, int64_t>(corpus);
+  BindRows<int32_t, double, float, int64_t, int32_t>(corpus);
+  BindRows<int64_t, double, float, int64_t, int32_t>(corpus);
 }
 
 void BindOptions(nb::module_& module) {

@@ -2,6 +2,7 @@
 
 import math
 import os
+import zlib
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -72,16 +73,16 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
             options.batch, options.decay = True, 0
         options.after_step = passes = PassWatcher(self)
         X = self._validate(X, "fit", reset=True)
-        self._adopt(_core.TopicModel.train(corpus_of(X), [], options, self._job()), X.dtype)
+        self._adopt(_core.TopicModel.train(self._corpus(X), [], options, self._job()), X.dtype)
         self.n_iter_ = passes.done
-        self._trained_on = corpus_of(X)
+        self._trained_on = X, checksum(X)
         return self
 
     def partial_fit(self, X: Any, y: object = None) -> "LatentDirichletAllocation":
         """The first batch is trained on until it settles, and each later one for one pass."""
         options, is_first = self._options(), not self.__sklearn_is_fitted__()
         X = self._validate(X, "partial_fit", reset=is_first)
-        documents = corpus_of(X)
+        documents = self._corpus(X)
         if is_first:
             self._adopt(_core.TopicModel.train(documents, [], options, self._job()), X.dtype)
             self.n_iter_ = 0
@@ -137,12 +138,14 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
 
     @cached_property
     def bound_(self) -> float:
-        """The perplexity of the documents of `fit`. It costs more than training, so it waits."""
-        return self._perplexity(self._trained_on, 1)
+        """The perplexity of the matrix of `fit`. It costs more than training, so it waits."""
+        if "_trained_on" not in vars(self) or checksum(self._trained_on[0]) != self._trained_on[1]:
+            raise AttributeError("bound_ needs the unchanged matrix of fit; call perplexity(X)")
+        return self._perplexity(self._corpus(self._trained_on[0]), 1)
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
-        if state.pop("_trained_on", None):
+        if state.pop("_trained_on", None) and hasattr(self, "bound_"):
             state["bound_"] = self.bound_
         return state
 
@@ -186,14 +189,20 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         return _core.Job(None if self.n_jobs is None else effective_n_jobs(self.n_jobs))
 
     def _validate(self, X: Any, method: str, reset: bool) -> Any:
-        kept_types = [np.float64, np.float32, np.int64]
+        kept_types = [np.float64, np.float32, np.int64, np.int32]
         X = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=kept_types)
         check_non_negative(X, f"{type(self).__name__}.{method}")
         return X if scipy.sparse.issparse(X) else scipy.sparse.csr_array(X)
 
     def _documents(self, X: Any, method: str) -> _core.Corpus:
         check_is_fitted(self)
-        return corpus_of(self._validate(X, method, reset=False))
+        return self._corpus(self._validate(X, method, reset=False))
+
+    def _corpus(self, X: Any) -> _core.Corpus:
+        index = np.result_type(X.indptr, X.indices, np.int32)
+        starts, terms = (np.require(part, index, "CA") for part in (X.indptr, X.indices))
+        weights = np.require(X.data, requirements="CA")
+        return _core.Corpus.from_rows(starts, terms, weights, X.shape[1], self._job())
 
     def _perplexity(self, documents: _core.Corpus, ratio: float) -> float:
         if documents.tokens == 0:
@@ -225,5 +234,5 @@ class PassWatcher:
         return bool(goes_on)
 
 
-def corpus_of(X: Any) -> _core.Corpus:
-    return _core.Corpus.from_rows(X.indptr, X.indices, X.data, X.shape[1])
+def checksum(X: Any) -> list[int]:
+    return [zlib.crc32(np.ascontiguousarray(part).data) for part in (X.indptr, X.indices, X.data)]

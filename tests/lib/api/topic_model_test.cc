@@ -137,6 +137,30 @@ TEST_F(TopicModelApiTest, TrainsOnAMatrixToTheBytesOfLdaTrain) {
   EXPECT_THAT([&] { TopicModel::Corpus(Path("text"), threads).Tokens(); }, ThrowsWith("text:"));
 }
 
+TEST_F(TopicModelApiTest, DocumentsThatStayWithTheCallerGiveTheSameModel) {
+  std::vector<TopicModel::Bag> bags(100);
+  for (uint32_t row = 0; row < bags.size(); ++row) {
+    if (row % 9 != 0) bags[row] = {{7 + row % 5, 2}, {row % 7, 3}, {7 + row % 5, 1}, {11, 0}};
+  }
+  const auto read = [&](size_t row) { return bags.at(row); };
+  const auto in_place = [&] { return TopicModel::Corpus(12, bags.size(), read, threads); };
+  for (const bool gibbs : {false, true}) {
+    const TopicModel::TrainOptions options{.topics = 3, .gibbs = gibbs, .passes = 9, .sweeps = 30};
+    const TopicModel model = TopicModel::Train(in_place(), {}, options, threads);
+    EXPECT_TRUE(model.ToBytes() ==
+                TopicModel::Train(CorpusOf(bags), {}, options, threads).ToBytes());
+    EXPECT_EQ(model.Gamma(in_place(), threads, 15, 70),
+              model.Gamma(CorpusOf(bags), threads, 15, 70));
+  }
+
+  EXPECT_THROW(in_place().Add({{0, 1}}), std::invalid_argument);
+  EXPECT_THROW(TopicModel::Corpus(11, bags.size(), read, threads), std::invalid_argument);
+  TopicModel::Corpus stale = in_place();
+  bags[50].clear();
+  EXPECT_THAT([&] { TopicModel::Train(std::move(stale), {}, {.topics = 3}, threads); },
+              ThrowsWith("changed while"));
+}
+
 TEST_F(TopicModelApiTest, AnUpdateAddsItsTokensAndMayRepeatThem) {
   const std::vector<TopicModel::Bag> bags = {{{1, 2}, {0, 4}}, {}, {{2, 6}}};
   const TopicModel first =
