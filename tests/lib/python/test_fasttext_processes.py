@@ -102,6 +102,7 @@ def test_a_child_may_be_forked_while_threads_predict(model):
     ],
 )
 def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c(model, text, endless):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     wanted, start = answers(model), time.monotonic()
     threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
