@@ -1,5 +1,7 @@
 #include "lib/api/classifier.h"
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -12,11 +14,24 @@ namespace latent {
 
 namespace {
 
-std::vector<Classifier::Score> Scores(std::span<const fasttext::Prediction> ranked) {
+// Whether fastText's probability may lie across one of the cutoffs from this one.
+bool IsInDoubt(const fasttext::Prediction& prediction, std::span<const double> cutoffs) {
+  return std::ranges::any_of(cutoffs, [&](double cutoff) {
+    const double probability = prediction.probability();
+    const double doubt =
+        probability * std::expm1(prediction.error_bound) + 2 * std::abs(prediction.correction);
+    return std::abs(probability - cutoff) <= doubt;
+  });
+}
+
+std::vector<Classifier::Score> Scores(std::span<const fasttext::Prediction> ranked,
+                                      std::span<const double> cutoffs = {}) {
   std::vector<Classifier::Score> scores;
   scores.reserve(ranked.size());
-  for (const fasttext::Prediction& each : ranked)
+  for (fasttext::Prediction each : ranked) {
+    if (IsInDoubt(each, cutoffs)) each.correction = 0;
     scores.push_back({each.label, each.probability()});
+  }
   return scores;
 }
 
@@ -151,13 +166,18 @@ std::vector<Classifier::Score> Classifier::Rank(std::string_view text, size_t k,
 }
 
 std::vector<std::vector<Classifier::Score>> Classifier::Rank(
-    const std::vector<std::string_view>& texts, Context& context, size_t k, float threshold) const {
-  const fasttext::Query query{k, threshold};
+    const std::vector<std::string_view>& texts, Context& context, size_t k, float threshold,
+    const std::vector<double>& cutoffs) const {
+  fasttext::Query query{k, threshold};
   query.Check();
+  query.is_close_call = [&](std::span<const fasttext::Prediction> ranked) {
+    return std::ranges::any_of(ranked, [&](const auto& each) { return IsInDoubt(each, cutoffs); });
+  };
   std::vector<std::vector<Score>> answers(texts.size());
   impl_->Guarded([&] {
-    fasttext::PredictAll(impl_->classifier, query, texts, context.internal(),
-                         [&](size_t index, auto ranked) { answers[index] = Scores(ranked); });
+    fasttext::PredictAll(
+        impl_->classifier, query, texts, context.internal(),
+        [&](size_t index, auto ranked) { answers[index] = Scores(ranked, cutoffs); });
   });
   return answers;
 }

@@ -77,10 +77,12 @@ class Classifier {
                                                Context& context, std::size_t k = 1,
                                                float threshold = 0) const;
 
-  // The fast path without the labels' names, for one text or many.
+  // The fast path without the labels' names, for one text or many. A caller who compares the
+  // probabilities with `cutoffs` of its own finds each on the same side as fastText's.
   std::vector<Score> Rank(std::string_view text, std::size_t k = 1, float threshold = 0) const;
   std::vector<std::vector<Score>> Rank(const std::vector<std::string_view>& texts, Context& context,
-                                       std::size_t k = 1, float threshold = 0) const;
+                                       std::size_t k = 1, float threshold = 0,
+                                       const std::vector<double>& cutoffs = {}) const;
 
   // For the library's own use. The guard of `loading` watches the model's file.
   Classifier(fasttext::Model model, const std::string& label_prefix,

@@ -310,6 +310,16 @@ std::vector<std::string_view> FastTextModel::Tokenize(std::string_view text) {
   return tokens;
 }
 
+std::string_view FastTextModel::BeforeEndToken(std::string_view text) {
+  using fasttext::IsSeparator, fasttext::kEndOfLine;
+  for (size_t at = 0; (at = text.find(kEndOfLine, at)) != text.npos; ++at) {
+    const size_t end = at + kEndOfLine.size();
+    if ((at == 0 || IsSeparator(text[at - 1])) && (end == text.size() || IsSeparator(text[end])))
+      return text.substr(0, at);
+  }
+  return text;
+}
+
 FastTextModel::Line FastTextModel::ParseLine(std::string_view text) const {
   return impl_->Ask([&](const fasttext::Vectors& vectors) {
     Line line;
@@ -328,6 +338,7 @@ std::vector<float> FastTextModel::WordVector(std::string_view word) const {
 }
 
 std::vector<float> FastTextModel::SentenceVector(std::string_view line) const {
+  if (impl_->classifier) line = BeforeEndToken(line);
   return impl_->Ask([&](const fasttext::Vectors& vectors) { return vectors.OfSentence(line); });
 }
 

@@ -123,8 +123,10 @@ class FastTextModel {
   std::int64_t SubwordRow(std::string_view ngram) const;  // Before any pruning.
   Subwords SubwordsOf(std::string_view word) const;
 
-  // Each line feed becomes </s>. These two return views of the text.
-  static std::vector<std::string_view> Tokenize(std::string_view text);
+  // These three return views of the text.
+  static std::vector<std::string_view> Tokenize(std::string_view text);  // A line feed is </s>.
+  // What comes before the first word that is </s>. fastText's library reads no further.
+  static std::string_view BeforeEndToken(std::string_view text);
   Line ParseLine(std::string_view text) const;  // Up to its first </s>.
 
   std::vector<float> WordVector(std::string_view word) const;

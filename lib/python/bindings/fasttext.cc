@@ -87,8 +87,9 @@ class Model {
     const std::string_view bytes = BytesOf(text);
     const size_t count = LabelCount(k);
     const Scores scores = Unlocked([&] {
-      return ended ? model_.classifier().Rank(bytes, count, threshold)
-                   : model_.RankUnended(bytes, count, threshold);
+      const std::string_view line = FastTextModel::BeforeEndToken(bytes);
+      return ended || line.size() < bytes.size() ? model_.classifier().Rank(line, count, threshold)
+                                                 : model_.RankUnended(line, count, threshold);
     });
     auto labels =
         nb::steal<nb::typed<nb::tuple, nb::str, nb::ellipsis>>(PyTuple_New(std::ssize(scores)));
@@ -104,10 +105,11 @@ class Model {
   // Returns the labels of each text, and all their probabilities in a row. The texts are a tuple,
   // which no other thread can change.
   auto PredictAll(const nb::typed<nb::tuple, nb::str, nb::ellipsis>& texts, int64_t k,
-                  float threshold, const char* errors, const Job& job) const {
+                  float threshold, const std::vector<double>& cutoffs, const char* errors,
+                  const Job& job) const {
     nb::typed<nb::list, Strings> labels;
     std::vector<float> probabilities;
-    for (const Scores& scores : RankAll(texts, LabelCount(k), threshold, job)) {
+    for (const Scores& scores : RankAll(texts, LabelCount(k), threshold, cutoffs, job)) {
       nb::list names;
       for (const auto& [label, probability] : scores) {
         names.append(Label(label, errors));
@@ -130,16 +132,18 @@ class Model {
   }
 
   std::vector<Scores> RankAll(const nb::tuple& texts, size_t k, float threshold,
-                              const Job& job) const {
+                              const std::vector<double>& cutoffs, const Job& job) const {
     const Classifier& classifier = model_.classifier();
     std::vector<std::string_view> views;
     views.reserve(texts.size());
-    for (const nb::handle text : texts) views.push_back(BytesOf(text));
+    for (const nb::handle text : texts)
+      views.push_back(FastTextModel::BeforeEndToken(BytesOf(text)));
     // Pipelines often pass a list of one text, which is answered sooner than threads start.
-    if (views.size() == 1)
+    if (views.size() == 1 && cutoffs.empty())
       return {Unlocked([&] { return classifier.Rank(views[0], k, threshold); })};
     const ForkBarrier barrier;
-    return job.Run([&](Context& context) { return classifier.Rank(views, context, k, threshold); });
+    return job.Run(
+        [&](Context& context) { return classifier.Rank(views, context, k, threshold, cutoffs); });
   }
 
   FastTextModel model_;

@@ -74,14 +74,13 @@ class LanguageFilter(BaseFilter):  # type: ignore[misc]
         return self.filter_batch([doc])[0]
 
     def filter_batch(self, batch: list[Document]) -> list[bool]:
-        floor = min(HIGHEST_FLOOR, self.language_threshold)
+        cutoffs = [self.language_threshold]
         if self.keep_top_pairs_threshold != -1:
-            floor = min(floor, self.keep_top_pairs_threshold)
+            cutoffs.append(self.keep_top_pairs_threshold)
+        floor = max(min(HIGHEST_FLOOR, *cutoffs) - SCORE_SLACK, 0)
         texts = tuple(doc.text for doc in batch)
         job = _core.Job(self.threads, progress=False)
-        labels, scores = self._model.predict_all(
-            texts, -1, max(floor - SCORE_SLACK, 0), "strict", job
-        )
+        labels, scores = self._model.predict_all(texts, -1, floor, cutoffs, "strict", job)
         remaining = iter(scores.tolist())
         kept = []
         for doc, names in zip(batch, labels, strict=True):

@@ -1,6 +1,7 @@
 """latent.datatrove.LanguageFilter does what datatrove's own does with fastText."""
 
 import json
+import math
 
 import fasttext
 import pytest
@@ -13,7 +14,7 @@ from labelled import SMALL, labelled_lines, unlabelled, write_lines
 from latent.datatrove import LanguageFilter
 from latent.fasttext import train_supervised
 
-TEXTS = [text.replace(" ", "\n", 1) for text in unlabelled(200, 2)]
+TEXTS = [text.replace(" ", "\n", 1) for text in unlabelled(200, 2)] + ["ka\n</s>\n語 文"]
 
 
 def trained(folder, lines, **options):
@@ -59,6 +60,17 @@ def test_it_keeps_the_same_documents(model, options):
 @pytest.mark.parametrize("floor", [0, 0.01, 0.3])
 def test_it_adds_the_same_scores(model, floor):
     assert assert_same_outcome(model, label_only=True, keep_top_pairs_threshold=floor) == len(TEXTS)
+
+
+def test_a_score_beside_the_threshold_falls_on_fasttexts_side(model):
+    """On a long document, fastText's rounding moves a score further than ours does."""
+    theirs = fasttext.load_model(model)
+    for seed in range(8):
+        text = " ".join(unlabelled(3000, seed))
+        score = theirs.predict(text)[1].item()
+        for threshold, kept in (score, False), (math.nextafter(score, 0), True):
+            step = LanguageFilter(language_threshold=threshold, model=model)
+            assert step.filter(Document(text, "0")) == kept
 
 
 def test_a_document_whose_scores_are_all_low_still_gets_a_language(tmp_path):

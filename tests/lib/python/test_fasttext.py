@@ -19,6 +19,8 @@ TEXTS = [
     "",
     " \t",
     "unknown wörds",
+    "ka</s> </s>to mi\t</s> 語 文 да",
+    "</s>",
     "ka __label__l1_Latn __label__no to\rmi\0su",
 ]
 WORDS = ["ka", "kato", "語文", "unseen", "", "</s>", "a b"]

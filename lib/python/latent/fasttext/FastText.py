@@ -111,7 +111,7 @@ class _FastText:
         for line in lines:
             _check_line(line)
         labels, scores = self.f.model.predict_all(
-            lines, k, threshold, on_unicode_error, _core.Job()
+            lines, k, threshold, (), on_unicode_error, _core.Job()
         )
         ends = accumulate(map(len, labels), initial=0)
         return labels, [scores[start:end] for start, end in pairwise(ends)]
