@@ -50,7 +50,11 @@ double Smooth(const ProbTables& tables, const MemorySource::Sequences& sequences
   ForwardBackward forward_backward(tables, ForwardBackward::Goal::kProbabilities, context.pool(),
                                    context.temp_dir);
   double log_likelihood = 0;
-  forward_backward.Run(store, [&](const Block& block) {
+  const auto show_progress = [&] {
+    const uint64_t done = probabilities.size() / tables.states;
+    context.observer().Advance({"decoding", done, "symbols", 1.0 * done / store.symbols()});
+  };
+  const auto consume = [&](const Block& block) {
     for (size_t i = 0; block.begins && i < block.lengths.size(); ++i) {
       log_likelihood += block.probabilities[i].Log();
       if (block.probabilities[i] != 0) continue;
@@ -60,9 +64,9 @@ double Smooth(const ProbTables& tables, const MemorySource::Sequences& sequences
     }
     const std::vector<double>& more = block.posteriors.probabilities;
     probabilities.insert(probabilities.end(), more.begin(), more.end());
-    context.observer().Advance(
-        {"decoding", block.end, "symbols", 1.0 * block.end / store.symbols()});
-  });
+    show_progress();
+  };
+  forward_backward.Run(store, consume, show_progress);
   return log_likelihood;
 }
 

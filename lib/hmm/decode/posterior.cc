@@ -55,7 +55,7 @@ void DecodePosteriors(const Model& model, BatchSource& source, formats::Sequence
     show_progress();
   };
   const auto answer_gathered = [&] {
-    forward_backward.Run(store, answer);
+    forward_backward.Run(store, answer, show_progress);
     store = SequenceStore(kStoreBytes, context.temp_dir);
     options.flush();
   };

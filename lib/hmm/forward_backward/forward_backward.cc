@@ -56,9 +56,10 @@ size_t ForwardBackward::BytesNeeded(const ProbTables& tables, int threads) {
          Propagator::BytesNeeded(tables) + kEdgeBytesInMemory;
 }
 
-void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume) {
+void ForwardBackward::Run(const SequenceStore& store, const Consumer& consume,
+                          const Heartbeat& heartbeat) {
   io::Spool edges(kEdgeBytesInMemory, temp_dir_);
-  KeepEdges(store, edges);
+  KeepEdges(store, edges, heartbeat);
 
   uint64_t edge = edges.size();
   Slice slice;
@@ -98,7 +99,8 @@ bool ForwardBackward::TryOnePass(const SequenceStore& store, const Consumer& con
 }
 
 // Appends the backward weights at the start of each block that does not begin a sequence.
-void ForwardBackward::KeepEdges(const SequenceStore& store, io::Spool& edges) {
+void ForwardBackward::KeepEdges(const SequenceStore& store, io::Spool& edges,
+                                const Heartbeat& heartbeat) {
   size_t sequence = store.size();
   uint64_t blocks_left = 0;
   const auto cut = [&](Job& job) {
@@ -113,7 +115,10 @@ void ForwardBackward::KeepEdges(const SequenceStore& store, io::Spool& edges) {
     job.exit = job.entry;
     smoother.propagator().Propagate(Direction::kBackward, job.symbols, job.exit);
   };
-  const auto keep = [&](Job& job) { edges.Append(formats::AsBytes(std::span(job.exit))); };
+  const auto keep = [&](Job& job) {
+    edges.Append(formats::AsBytes(std::span(job.exit)));
+    if (heartbeat) heartbeat();
+  };
   RunPass(store, {Direction::kBackward, cut, propagate, keep});
 }
 

@@ -32,6 +32,7 @@ class ForwardBackward {
  public:
   enum class Goal { kStates, kProbabilities, kCounts };
   using Consumer = std::function<void(const Block&)>;
+  using Heartbeat = std::function<void()>;
 
   // The tables and the pool outlive this object. The tables may be updated between runs.
   ForwardBackward(const ProbTables& tables, Goal goal, parallel::ThreadPool& pool,
@@ -40,8 +41,9 @@ class ForwardBackward {
   // The most that is allocated for Goal::kStates.
   static size_t BytesNeeded(const ProbTables& tables, int threads);
 
-  // Passes every block to `consume`, one at a time and in order.
-  void Run(const SequenceStore& store, const Consumer& consume);
+  // Passes every block to `consume`, one at a time and in order. Before that, `heartbeat` follows
+  // each block of the first pass, so that a long one can be stopped by throwing.
+  void Run(const SequenceStore& store, const Consumer& consume, const Heartbeat& heartbeat = {});
 
   // Saves the first pass by guessing at both ends of each block. If a guess proves wrong it returns
   // false, and what was consumed is worthless. Only a block that `ends` has true probabilities.
@@ -70,7 +72,7 @@ class ForwardBackward {
     std::function<void(Job&)> finish;           // In order, once the exit is the true one.
   };
 
-  void KeepEdges(const SequenceStore& store, io::Spool& edges);
+  void KeepEdges(const SequenceStore& store, io::Spool& edges, const Heartbeat& heartbeat);
   void RunPass(const SequenceStore& store, const Pass& pass);
   Weights Guess(const SequenceStore& store, Direction direction, const Block& block,
                 Propagator& propagator) const;

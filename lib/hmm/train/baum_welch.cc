@@ -202,21 +202,24 @@ class Trainer {
                                                               fit.iterations, *fit.likelihood)
                                                 : "";
       ExtendedFloat probability = 1;
+      const auto show_progress = [&] {
+        context_.observer().Advance({phase, visited, "symbols", {}, detail});
+      };
       const auto consume = [&](const Block& block) {
         for (size_t i = 0; block.ends && i < block.lengths.size(); ++i) {
           if (block.probabilities[i] == 0) Refuse(forward_backward, block.first_sequence + i);
           probability = probability * block.probabilities[i];
         }
         stats.Add(tables, *block.posteriors.counts);
-        context_.observer().Advance(
-            {phase, visited += block.symbols.size(), "symbols", {}, detail});
+        visited += block.symbols.size();
+        show_progress();
       };
       stats.Clear(tables);
       is_one_pass_enough = is_one_pass_enough && forward_backward.TryOnePass(sequences, consume);
       if (!is_one_pass_enough) {
         stats.Clear(tables);
         probability = 1;
-        forward_backward.Run(sequences, consume);
+        forward_backward.Run(sequences, consume, show_progress);
       }
       return probability.Log();
     };

@@ -293,5 +293,20 @@ TEST_F(HmmInterface, ProgressCanEndAJob) {
   EXPECT_THROW(numbered_.Decode(batch_, impatient), std::out_of_range);
 }
 
+TEST_F(HmmInterface, ProgressComesAllThroughTheBackwardPassOverALongSequence) {
+  size_t early = 0;
+  size_t later = 0;
+  Context watched({.on_progress = [&](const Context::Progress& progress) {
+    ++(progress.done == 0 ? early : later);
+  }});
+  const Hmm::Numbered sequence{numbered_.Draw(500'000, 0, alone_).symbols, {500'000}};
+  numbered_.Smooth(sequence, watched);
+  const size_t blocks = later;
+  ASSERT_GT(blocks, 2);
+  EXPECT_EQ(std::exchange(early, 0), blocks - 1);
+  numbered_.DecodeNumberedPosteriors(sequence, watched);
+  EXPECT_GE(early, blocks);
+}
+
 }  // namespace
 }  // namespace latent
