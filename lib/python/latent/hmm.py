@@ -34,11 +34,20 @@ class ConvergenceMonitor:
     """As in hmmlearn, this is also true once `n_iter` is used up."""
 
 
+@dataclass(frozen=True)
+class Built:
+    """The engine's model, with a copy of what it was built from."""
+
+    engine: _core.Hmm
+    tables: list[Floats]
+    names: list[list[str]]
+
+
 class BaseHMM(ABC):
     """What all kinds of emission share.
 
-    The attributes are the model: each call builds the engine's from them, so they may be assigned
-    or changed in place. An argument of training that is left out has the default of hmm-train.
+    The attributes are the model. A call that finds them assigned or changed in place builds the
+    engine's anew. An argument of training that is left out has the default of hmm-train.
     """
 
     _TABLES: ClassVar[dict[str, str]] = {"s": "startprob", "t": "transmat"}
@@ -48,6 +57,7 @@ class BaseHMM(ABC):
     transmat_: Floats
     state_names_: Sequence[str] = ()
     """Those of a loaded model that has any."""
+    _built: Built | None = None
 
     def __init__(
         self,
@@ -176,6 +186,15 @@ class BaseHMM(ABC):
     def __repr__(self) -> str:
         return f"{type(self).__name__}(n_components={self.n_components})"
 
+    def __sklearn_tags__(self) -> Any:
+        """What scikit-learn's cross-validation asks of a model."""
+        from sklearn.utils import Tags, TargetTags
+
+        return Tags(estimator_type=None, target_tags=TargetTags(required=False))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_built": None}
+
     def _init(self, X: ArrayLike, lengths: Lengths) -> str:
         """Checks the arguments of `fit`, and returns the letters of the parts to draw."""
         if unknown := set(self.params) - self._TABLES.keys():
@@ -295,7 +314,7 @@ class CategoricalHMM(BaseHMM):
 
     def _sequences(self, X: ArrayLike, lengths: Lengths) -> _core.Numbered:
         symbols = symbols_of(X)
-        if np.ndim(X) == 2 and np.shape(X)[0] not in (1, symbols.size):
+        if np.shape(X)[0] != symbols.size:
             raise ValueError("X must be one column of symbols; lengths divides it into sequences")
         sizes = np.ravel(symbols.size if lengths is None else lengths)
         if sizes.dtype.kind not in "iu" or sizes.min() < 0:
@@ -303,9 +322,14 @@ class CategoricalHMM(BaseHMM):
         return _core.Numbered(symbols.astype(np.uint32, copy=False), sizes.astype(np.uint64))
 
     def _build(self, tables: dict[str, Floats]) -> _core.Hmm:
-        start, transition, emission = (tables[letter].ravel() for letter in "ste")
-        names = self.state_names_, self.symbol_names_
-        return _core.Hmm.from_tables(start, transition, emission, *names)
+        given = [tables[letter].ravel() for letter in "ste"]
+        names = [list(self.state_names_), list(self.symbol_names_)]
+        built = self._built
+        if not (built and built.names == names and all(map(np.array_equal, built.tables, given))):
+            start, transition, emission = copies = [table.copy() for table in given]
+            engine = _core.Hmm.from_tables(start, transition, emission, *names)
+            built = self._built = Built(engine, copies, names)
+        return built.engine
 
     def _adopt(self, model: _core.Hmm, letters: str) -> None:
         start, transition, emission, self.state_names_, self.symbol_names_ = model.tables()

@@ -6,10 +6,11 @@ import pickle
 import numpy as np
 import pytest
 from hmmlearn import hmm as hmmlearn
-from latent import hmm
+from latent import _core, hmm
 from numpy.testing import assert_allclose, assert_array_equal
 from planted_topics import after_fork, tool
 from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
 
 TABLES = "startprob_", "transmat_", "emissionprob_"
 SYMBOLS = 5
@@ -124,6 +125,25 @@ def test_a_file_keeps_its_names_and_answers_as_the_tools(tmp_path):
     assert hmm.CategoricalHMM.load(path).score(X) > before
 
 
+def test_builds_the_engines_model_only_after_a_change(monkeypatch):
+    built, build = [], _core.Hmm.from_tables
+    monkeypatch.setattr(_core.Hmm, "from_tables", lambda *parts: built.append(1) or build(*parts))
+    ours, theirs = drawn(hmm, 3), drawn(hmmlearn, 3)
+    for changes, name in enumerate(TABLES, 1):
+        for model in (ours, theirs):
+            getattr(model, name)[:] = getattr(model, name)[::-1]
+        assert ours.score(X) == pytest.approx(theirs.score(X))
+        assert_array_equal(ours.predict_proba(X).argmax(1), theirs.predict_proba(X).argmax(1))
+        assert len(built) == changes
+
+
+def test_can_be_cross_validated():
+    ours, theirs = (
+        cross_val_score(module.CategoricalHMM(1), X, cv=2) for module in (hmm, hmmlearn)
+    )
+    assert_allclose(ours, theirs)
+
+
 def test_samples_have_hmmlearns_form():
     ours, theirs = drawn(hmm, 3), drawn(hmmlearn, 3)
     for value, expected in zip(ours.sample(50), theirs.sample(50), strict=True):
@@ -153,6 +173,7 @@ def test_can_be_changed_in_place_cloned_pickled_and_forked():
         (lambda model: model.score([[2**32]]), "integers"),
         (lambda model: model.score([0, 1]), "shape"),
         (lambda model: model.score([[0, 1], [1, 0]]), "one column"),
+        (lambda model: model.bic([[0, 1, 1]]), "one column"),
         (lambda model: model.predict([[SYMBOLS]]), "symbol 5"),
         (lambda model: model.predict(X, [3]), "do not add up"),
         (lambda model: model.predict(X, [1001, -1]), "lengths must"),
