@@ -28,13 +28,6 @@ using Corpus = TopicModel::Corpus;
 using Options = TopicModel::TrainOptions;
 using Path = std::filesystem::path;
 
-// Between so many documents, Ctrl-C and other threads get their turn.
-constexpr size_t kDocumentsAtOnce = 1024;
-
-void CheckSignals() {
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
-
 // gensim also takes ids that are floats.
 TopicModel::Entry EntryOf(double term, double weight) {
   if (!(term >= 0 && term <= UINT32_MAX && term == std::floor(term)))
@@ -55,11 +48,7 @@ TopicModel::Bag BagOf(nb::handle document) {
 
 Corpus FromBags(const nb::iterable& documents) {
   Corpus corpus;
-  for (const nb::handle document : documents) {
-    corpus.Add(BagOf(document));
-    if (corpus.Documents() % kDocumentsAtOnce == 0) Unlocked([] {});
-    CheckSignals();
-  }
+  for (const nb::handle document : documents) corpus.Add(BagOf(document));
   return corpus;
 }
 

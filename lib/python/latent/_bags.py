@@ -2,15 +2,19 @@
 
 import itertools
 import os
+import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from latent import _core
+from latent._progress import ProgressLine
 
 Bag: TypeAlias = Iterable[tuple[int, float]]
 Bags: TypeAlias = Iterable[Bag]
+
+UNSTORABLE = re.compile(r"[\n\ud800-\udfff]")
 
 
 def matrix_path(corpus: object) -> str | None:
@@ -21,16 +25,33 @@ def matrix_path(corpus: object) -> str | None:
     return path if isinstance(path, str) and os.path.isfile(path) else None
 
 
-def gather(corpus: Bags, job: _core.Job) -> _core.Corpus:
-    """Reads the corpus once, into the engine's spool."""
+def refuse_matrix(corpus: object) -> None:
     if hasattr(corpus, "tocsr"):
         raise TypeError("a sparse matrix is for LatentDirichletAllocation, or for Sparse2Corpus")
+
+
+def gather(corpus: Bags, job: _core.Job) -> _core.Corpus:
+    """Reads the corpus once, into the engine's spool."""
+    refuse_matrix(corpus)
     path = matrix_path(corpus)
-    return _core.Corpus.read(path, job) if path else _core.Corpus.from_bags(corpus)
+    return _core.Corpus.read(path, job) if path else _core.Corpus.from_bags(counted(corpus))
+
+
+def counted(corpus: Bags) -> Iterator[Bag]:
+    """Shows progress. As Python code, it also gives Ctrl-C and other threads their turn."""
+    line = ProgressLine(None)
+    try:
+        for done, bag in enumerate(corpus):
+            if done % 256 == 0:
+                line.show("reading", done, "documents", None, "")
+            yield bag
+    finally:
+        line.clear()
 
 
 def peek(given: Iterable[Any]) -> tuple[bool, Iterable[Any]]:
     """Whether `given` is a corpus and not one bag, and its items with none used up."""
+    refuse_matrix(given)
     items = iter(given)
     head = list(itertools.islice(items, 1))
     whole = itertools.chain(head, items) if items is given else given
@@ -42,12 +63,12 @@ def peek(given: Iterable[Any]) -> tuple[bool, Iterable[Any]]:
 
 
 def storable_words(id2word: Mapping[int, Any]) -> list[str]:
-    """The word of each id. A model's file has none for a gap, or for one with a line break."""
-    if not id2word:
-        raise ValueError("id2word has no words")
+    """The word of each id. A model's file has none for a gap, a repeat or an UNSTORABLE."""
+    if not id2word or min(id2word.keys()) < 0:
+        raise ValueError("id2word has no words, or has an id below 0")
     words = [""] * (1 + max(id2word.keys()))
-    for term, word in id2word.items():
-        words[term] = "" if "\n" in str(word) else str(word)
+    for word, term in {str(word): term for term, word in id2word.items()}.items():
+        words[term] = "" if UNSTORABLE.search(word) else word
     return words
 
 

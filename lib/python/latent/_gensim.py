@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -192,14 +193,14 @@ class LdaMulticore:
     def get_topics(self) -> Floats:
         return self.state.topics.copy()
 
-    def get_topic_terms(self, topicid: int, topn: int = 10) -> list[tuple[int, Any]]:
+    def get_topic_terms(self, topicid: int, topn: int | None = 10) -> list[tuple[int, Any]]:
         topic = self.state.topics[topicid]
-        topn = min(whole("topn", topn, 0), len(topic))
+        topn = len(topic) if topn is None else min(whole("topn", topn, 0), len(topic))
         near_top = np.flatnonzero(topic >= np.partition(topic, -topn)[-topn])
         terms = near_top[np.argsort(-topic[near_top], kind="stable")[:topn]]
         return [(term, topic[term]) for term in terms]
 
-    def show_topic(self, topicid: int, topn: int = 10) -> list[tuple[str, Any]]:
+    def show_topic(self, topicid: int, topn: int | None = 10) -> list[tuple[str, Any]]:
         return [(self.id2word[term], share) for term, share in self.get_topic_terms(topicid, topn)]
 
     def print_topic(self, topicno: int, topn: int = 10) -> str:
@@ -258,7 +259,7 @@ class LdaMulticore:
 
     def diff(
         self,
-        other: "LdaMulticore",
+        other: Any,
         distance: str = "kullback_leibler",
         num_words: int = 100,
         n_ann_terms: int = 10,
@@ -266,11 +267,15 @@ class LdaMulticore:
         annotation: bool = True,
         normed: bool = True,
     ) -> Any:
-        """The distances between the topics of two models. gensim needs only their topics."""
+        """The distances to the topics of a model of ours or of gensim's, which gensim measures."""
         from gensim.models import LdaModel
 
         settings = distance, num_words, n_ann_terms, diagonal, annotation, normed
-        return LdaModel.diff(self, other, *settings)
+        pair = (  # gensim wants two of one class.
+            SimpleNamespace(get_topics=model.get_topics, show_topic=model.show_topic)
+            for model in (self, other)
+        )
+        return LdaModel.diff(*pair, *settings)
 
     # Documents.
 
@@ -336,8 +341,8 @@ class TransformedCorpus:
     def __len__(self) -> int:
         return len(self.corpus)
 
-    def __getitem__(self, place: int | slice) -> Any:
-        if isinstance(place, slice):
+    def __getitem__(self, place: int | slice | ArrayLike) -> Any:
+        if not isinstance(place, int | np.integer):
             return TransformedCorpus(self.obj, self.corpus[place], self.floor, self.phi_floor)
         return next(self._answer([self.corpus[place]], _core.Job(1)))
 

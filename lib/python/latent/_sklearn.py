@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import scipy.sparse
-import scipy.special
 from joblib import effective_n_jobs
 from numpy.typing import NDArray
+from scipy.special import psi
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
@@ -72,6 +72,7 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         if self.learning_method == "batch":
             options.batch, options.decay = True, 0
         options.after_step = passes = PassWatcher(self)
+        self._forget()  # If this call fails, the old topics would not be those of the new columns.
         X = self._validate(X, "fit", reset=True)
         self._adopt(_core.TopicModel.train(self._corpus(X), [], options, self._job()), X.dtype)
         self.n_iter_ = passes.done
@@ -131,16 +132,20 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         check_is_fitted(self)
         return np.asarray(self._model.get_lambda(), self._dtype)
 
-    @cached_property
+    @property
     def exp_dirichlet_component_(self) -> Floats:
-        totals = self.components_.sum(axis=1, keepdims=True)
-        return np.asarray(np.exp(scipy.special.psi(self.components_) - scipy.special.psi(totals)))
+        """It is read-only, since in scikit-learn a change to it changes `transform`."""
+        check_is_fitted(self)
+        counts = np.asarray(self._model.get_lambda(), self._dtype)
+        weights: Floats = np.exp(psi(counts) - psi(counts.sum(axis=1, keepdims=True)))
+        weights.flags.writeable = False
+        return weights
 
     @cached_property
     def bound_(self) -> float:
         """The perplexity of the matrix of `fit`. It costs more than training, so it waits."""
         if "_trained_on" not in vars(self) or checksum(self._trained_on[0]) != self._trained_on[1]:
-            raise AttributeError("bound_ needs the unchanged matrix of fit; call perplexity(X)")
+            raise AttributeError("bound_ needs fit, and its matrix unchanged; call perplexity(X)")
         return self._perplexity(self._corpus(self._trained_on[0]), 1)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -158,9 +163,12 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _adopt(self, model: _core.TopicModel, dtype: np.dtype[Any]) -> None:
-        for stale in ("components_", "exp_dirichlet_component_", "bound_", "_trained_on"):
+    def _forget(self) -> None:
+        for stale in ("_model", "components_", "bound_", "_trained_on"):
             self.__dict__.pop(stale, None)
+
+    def _adopt(self, model: _core.TopicModel, dtype: np.dtype[Any]) -> None:
+        self._forget()
         self._model = model
         self._dtype: np.dtype[Any] = np.dtype(np.float32 if dtype == np.float32 else np.float64)
         self._n_features_out = len(model.alpha)
@@ -172,8 +180,10 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
     def _options(self) -> _core.TopicOptions:
         if self.learning_method not in ("batch", "online"):
             raise ValueError(f"learning_method is batch or online, not {self.learning_method!r}")
-        if self.topic_word_prior == 0:
-            raise ValueError("topic_word_prior must be above 0")
+        if self.topic_word_prior == 0 or not self.total_samples > 0:
+            raise ValueError("topic_word_prior and total_samples must be above 0")
+        if not self.perp_tol >= 0:
+            raise ValueError("perp_tol must be at least 0")
         options = _core.TopicOptions()
         options.topics = whole("n_components", self.n_components)
         options.alpha = [] if self.doc_topic_prior is None else [self.doc_topic_prior]

@@ -1,6 +1,7 @@
 """LatentDirichletAllocation beside lda-train and scikit-learn's class, and within scikit-learn."""
 
 import pickle
+import sys
 import tracemalloc
 
 import numpy as np
@@ -11,6 +12,7 @@ import scipy.sparse
 from latent import LatentDirichletAllocation
 from planted_topics import COUNTS, TERMS, TOPICS, after_fork, error_of, tool
 from sklearn import decomposition
+from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -90,12 +92,15 @@ def test_answers_as_scikit_learn_does_with_the_same_topics(ours):
 
 def test_every_form_of_a_matrix_gives_one_model(ours):
     wide = scipy.sparse.csr_array((X.data, X.indices.astype(int), X.indptr.astype(int)))
-    for form in (COUNTS, X.tocsc(), X.astype(float), X.astype(np.uint8), wide):
+    strided = scipy.sparse.csr_array((np.repeat(X.data, 2)[::2], X.indices, X.indptr))
+    unsorted = scipy.sparse.csr_array(COUNTS[:, ::-1])
+    unsorted.indices = TERMS - 1 - unsorted.indices
+    for form in (COUNTS, X.tocsc(), X.astype(float), X.astype(np.uint8), wide, strided, unsorted):
         model = LatentDirichletAllocation(TOPICS, random_state=0).fit(form)
         np.testing.assert_array_equal(model.components_, ours.components_)
 
 
-@pytest.mark.parametrize("dtype", [np.int64, np.float32, np.float64])
+@pytest.mark.parametrize("dtype", [np.int32, np.int64, np.float32, np.float64])
 def test_makes_no_copy_of_a_sparse_matrix_in_python(dtype):
     large = scipy.sparse.csr_array(np.ones((500, 1000), dtype))
     tracemalloc.start()
@@ -103,6 +108,46 @@ def test_makes_no_copy_of_a_sparse_matrix_in_python(dtype):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < large.indices.nbytes / 2
+
+
+def test_the_engine_makes_no_copy_either_even_of_unsorted_rows():
+    script = """
+import resource, numpy as np, scipy.sparse
+from latent import LatentDirichletAllocation
+terms = np.tile(np.arange(100, dtype=np.int32)[::-1], 50_000)
+starts = np.arange(0, terms.size + 1, 100, dtype=np.int32)
+X = scipy.sparse.csr_array((np.ones(terms.size, np.float32), terms, starts))
+model = LatentDirichletAllocation(1, max_iter=1, n_jobs=1).fit(X[:9])
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+model.fit_transform(X)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before, X.indices[0])
+"""
+    # A direct child would start out with the peak of this process.
+    kilobytes, first_term = tool(
+        "sh", "-c", '"$@"; exit', "-", sys.executable, "-c", script
+    ).split()
+    assert int(kilobytes) < 20_000  # The matrix has 40,000.
+    assert first_term == b"99"
+
+
+def test_a_fit_that_fails_leaves_no_stale_topics():
+    model = LatentDirichletAllocation(TOPICS, max_iter=1).fit(X)
+    with pytest.raises(ValueError, match="no document"):
+        model.fit(np.zeros((3, 4)))
+    with pytest.raises(NotFittedError):
+        model.transform(np.ones((1, 4)))
+
+
+def test_changes_to_its_matrix_or_attributes_give_no_wrong_answer(ours):
+    matrix = X.copy()
+    model = LatentDirichletAllocation(TOPICS, random_state=0).fit(matrix)
+    model.components_ /= model.components_.sum(axis=1, keepdims=True)
+    np.testing.assert_array_equal(model.exp_dirichlet_component_, ours.exp_dirichlet_component_)
+    with pytest.raises(AttributeError):
+        model.exp_dirichlet_component_ = ours.exp_dirichlet_component_[::-1]
+    matrix.data[0] += 1
+    with pytest.raises(AttributeError, match="matrix unchanged"):
+        _ = model.bound_
 
 
 def test_works_in_a_pipeline_under_a_grid_search_and_in_pyldavis():
@@ -148,6 +193,8 @@ def test_survives_pickling_and_fork():
         {"learning_method": "gibbs"},
         {"learning_offset": 0.5},
         {"random_state": -1},
+        {"total_samples": 0},
+        {"perp_tol": -1},
     ],
 )
 def test_refuses_what_it_cannot_honour(arguments):

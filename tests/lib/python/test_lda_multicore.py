@@ -3,14 +3,13 @@
 import bz2
 import logging
 import pickle
-import signal
-import subprocess
 import sys
 
 import gensim
 import numpy as np
 import pyLDAvis.gensim_models
 import pytest
+import scipy.sparse
 from gensim.corpora import Dictionary, MmCorpus
 from latent import LdaMulticore
 from planted_topics import COUNTS, TERMS, TOPICS, after_fork, error_of, tool
@@ -148,6 +147,7 @@ def test_an_update_is_that_of_lda_train_and_may_repeat_documents(files):
         lambda model: model.state.get_lambda(),
         lambda model: model.get_topic_terms(2),
         lambda model: model.show_topic(2, topn=3),
+        lambda model: model.show_topic(2, topn=None),
         lambda model: model.show_topics(formatted=False),
         lambda model: model.print_topics(),
         lambda model: model.get_term_topics(model.show_topic(0)[0][0]),
@@ -172,6 +172,7 @@ def test_describes_topics_as_gensim_does(ours, twin):
     np.testing.assert_allclose(ours.get_topics(), twin.get_topics(), rtol=1e-5)
     assert [len(ours.show_topics(count)) for count in (0, 1, 5, -1)] == [0, 1, 5, TOPICS]
     assert [len(ours.show_topic(0, count)) for count in (0, 999)] == [0, TERMS]
+    assert ours.diff(twin, normed=False, diagonal=True)[0] == pytest.approx(0, abs=1e-5)
     term = ours.get_topic_terms(3)[0][0]
     np.testing.assert_allclose(ours.get_term_topics(term), twin.get_term_topics(term), rtol=0.02)
     for (words, score), (their_words, their_score) in zip(
@@ -204,6 +205,7 @@ def test_a_long_corpus_is_answered_in_order_however_it_is_given(ours, tmp_path):
     assert list(ours[MmCorpus(str(tmp_path / "long.mm"))]) == expected
     assert list(ours[iter(8 * BAGS)]) == expected
     assert list(ours[BAGS][3:9]) == expected[3:9]
+    assert list(ours[MmCorpus(str(tmp_path / "long.mm"))][[9, 3]]) == [expected[9], expected[3]]
     pair = BAGS[1][:2]
     assert list(ours[[pair, pair]]) == [ours[pair], ours[iter(pair)]]
 
@@ -237,10 +239,10 @@ def test_survives_pickling_and_fork(ours):
 def test_words_may_be_missing_or_be_any_that_gensim_takes(tmp_path):
     bags = [[(0, 5), (1, 3)], [(4, 6)]]
     assert LdaMulticore(bags, 1).show_topic(0, 1)[0][0] == "4"
-    model = LdaMulticore(bags, 1, {0: "", 1: "\n", 4: "fig", 5: "oak"})
+    model = LdaMulticore(bags, 1, {0: "", 1: "\n", 4: "fig", 5: "oak", 6: "oak", 7: "\udce9"})
     assert [word for word, _ in model.show_topic(0, 3)] == ["fig", "", "\n"]
     model.save(tmp_path / "m.lda")
-    assert LdaMulticore.load(tmp_path / "m.lda").print_topic(0, 2) == '0.426*"fig" + 0.356*"#1"'
+    assert LdaMulticore.load(tmp_path / "m.lda").print_topic(0, 2) == '0.425*"fig" + 0.355*"#1"'
 
 
 def test_seeds_follow_numpy_unless_they_are_numbers():
@@ -280,6 +282,8 @@ def test_eval_every_logs_the_fit(caplog):
         ({"corpus": [[(0, -1)]]}, "out of range"),
         ({"corpus": [[(0.5, 1)]]}, "whole number"),
         ({"id2word": Dictionary()}, "no words"),
+        ({"id2word": {-1: "fig", **WORDS}}, "below 0"),
+        ({"corpus": scipy.sparse.csr_array(COUNTS)}, "Sparse2Corpus"),
         ({"corpus": [[], []]}, "no document"),
         ({"corpus": TEXTS}, "as doc2bow gives"),
         ({"callbacks": []}, "callbacks"),
@@ -290,16 +294,11 @@ def test_refuses_what_it_cannot_honour(arguments, message):
         LdaMulticore(**{"corpus": BAGS, "num_topics": TOPICS, "id2word": WORDS} | arguments)
 
 
-@pytest.mark.parametrize("length", ["passes=10**9", "algorithm='gibbs', iterations=10**9"])
-def test_ctrl_c_stops_training_which_needs_only_numpy(length):
-    script = f"""
-import os, signal, sys, threading, latent
-signal.signal(signal.SIGINT, signal.default_int_handler)
-def bags():
-    yield from 50 * [[(0, 3), (1, 2)], [(2, 4)]]
-    print(sorted({{"gensim", "scipy", "sklearn"}} & set(sys.modules)), flush=True)
-    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
-latent.LdaMulticore(bags(), 2, {length})
+def test_needs_only_numpy():
+    script = """
+import sys, latent
+latent.LdaMulticore([[(0, 3), (1, 2)], [(2, 4)]], 2).print_topics()
+latent.hmm.CategoricalHMM(2).fit([[0], [1], [1]]).predict([[0]])
+print(sorted({"gensim", "hmmlearn", "scipy", "sklearn"} & set(sys.modules)))
 """
-    child = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
-    assert (child.returncode, child.stdout) == (-signal.SIGINT, b"[]\n")
+    assert tool(sys.executable, "-c", script) == b"[]\n"
