@@ -45,6 +45,7 @@ def large_hmm():
 )
 def test_another_thread_sees_the_progress_and_interrupts(monkeypatch, phase, call):
     terminal, start = Terminal(), time.monotonic()
+    monkeypatch.setenv("LATENT_THREADS", "2")  # On many more, a decoding could end too soon.
     monkeypatch.setattr(sys, "stderr", terminal)
     monkeypatch.setattr(_progress, "QUIET_SECONDS", 0.3)
 
