@@ -52,9 +52,9 @@ void ChangeGuard::Watch(const Descriptor& file, bool may_start_thread) {
   File& watched = files_.emplace_back();
   watched.descriptor = std::move(copy);
   watched.last_checked = status;
-  if (status.st_size <= kSmallFile) {
+  if (status.st_size <= kSmallFile || !may_start_thread) {
     watched.checksum = watched.Checksum(status);
-  } else if (may_start_thread) {
+  } else {
     try {
       watched.summer = std::jthread([&watched, status](const std::stop_token& stop) {
         pthread_setname_np(pthread_self(), "checksum");

@@ -15,8 +15,8 @@ namespace latent::io {
 // if its checksum has not. Threads may call at once.
 class ChangeGuard {
  public:
-  // So that opening stays quick, the checksum of a large file is taken by another thread, if one
-  // may be started. Until it is known, any change counts.
+  // If another thread may be started, it takes the checksum of a large file, so that opening stays
+  // quick. Until the checksum is known, any change counts.
   void Watch(const Descriptor& file, bool may_start_thread);
 
   // Throws a ChangedFile if the bytes of any watched file may have changed.

@@ -324,6 +324,17 @@ def test_a_model_may_be_saved_over_its_own_file_but_not_overwritten(files, tmp_p
             ask("kato")
 
 
+def test_a_large_models_file_may_be_touched_and_moved(files, tmp_path):
+    path = tmp_path / "model.bin"
+    train(ours, files, dim=50, wordNgrams=2, bucket=200_000).save_model(path)
+    assert path.stat().st_size > 32 << 20
+    model = ours.load_model(path)
+    wanted = model.predict("kato")
+    for change in path.touch, lambda: path.chmod(0o400), lambda: path.rename(tmp_path / "moved"):
+        change()
+        assert_alike(model.predict("kato"), wanted)
+
+
 def test_util(files):
     draw = np.random.default_rng(0)
     vectors, query = draw.normal(size=(50, 4)), draw.normal(size=4)
