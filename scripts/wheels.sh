@@ -92,10 +92,10 @@ make_wheels() {
   need_environment "$prefix" gxx_linux-64 sysroot_linux-64=2.28 cmake ninja patchelf pkg-config \
     python=3.12 pip wheel zlib "${carried[@]}"
   PATH=$prefix/bin:$PATH
-  pip install --quiet "$(grep ^nanobind "$root/scripts/requirements.txt")" >&2 # For its licence.
+  pip install --quiet --root-user-action ignore "$(grep ^nanobind "$root/scripts/requirements.txt")" >&2 # For its licence.
   rm -rf "$build/wheels"
   mkdir "$build/wheels"
-  (($# > 0)) || set -- 3.10 3.11 3.12
+  (($# > 0)) || set -- 3.10 3.11 3.12 3.13 3.14
   for version in "$@"; do make_wheel "$version"; done
   printf '%s\n' "$build"/wheels/*
 }

@@ -1,6 +1,7 @@
 #include "lib/api/classifier.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "lib/fasttext/predict/predictor_pool.h"
 #include "lib/fasttext/train/trainer.h"
 #include "lib/io/output.h"
+#include "lib/simd/rounding.h"
 
 namespace latent {
 
@@ -34,6 +36,33 @@ std::vector<Classifier::Score> Scores(std::span<const fasttext::Prediction> rank
   }
   return scores;
 }
+
+// One worker's copy of some texts, few enough to stay in its cache.
+class alignas(64) TextBatch {
+ public:
+  // Holds at least the text `first`, and none from `end` on.
+  std::span<const std::string_view> Read(const Classifier::TextReader& read, size_t first,
+                                         size_t end) {
+    constexpr size_t kEnoughBytes = 256 << 10;
+    bytes_.clear();
+    ends_.clear();
+    while (first < end && bytes_.size() < kEnoughBytes) {
+      read(first++, bytes_);
+      ends_.push_back(bytes_.size());
+    }
+    texts_.clear();
+    for (size_t start = 0; const size_t text_end : ends_) {
+      texts_.emplace_back(bytes_.data() + start, text_end - start);
+      start = text_end;
+    }
+    return texts_;
+  }
+
+ private:
+  std::string bytes_;
+  std::vector<size_t> ends_;
+  std::vector<std::string_view> texts_;
+};
 
 }  // namespace
 
@@ -155,7 +184,8 @@ std::vector<std::vector<Classifier::Prediction>> Classifier::Predict(
     const std::vector<std::string_view>& texts, Context& context, size_t k, float threshold) const {
   std::vector<std::vector<Prediction>> answers;
   answers.reserve(texts.size());
-  for (const std::vector<Score>& scores : Rank(texts, context, k, threshold))
+  const auto read = [&](size_t index, std::string& bytes) { bytes += texts[index]; };
+  for (const std::vector<Score>& scores : Rank(texts.size(), read, context, k, threshold))
     answers.push_back(impl_->Named(scores));
   return answers;
 }
@@ -166,19 +196,32 @@ std::vector<Classifier::Score> Classifier::Rank(std::string_view text, size_t k,
 }
 
 std::vector<std::vector<Classifier::Score>> Classifier::Rank(
-    const std::vector<std::string_view>& texts, Context& context, size_t k, float threshold,
+    size_t count, const TextReader& read, Context& context, size_t k, float threshold,
     const std::vector<double>& cutoffs) const {
   fasttext::Query query{k, threshold};
   query.Check();
   query.is_close_call = [&](std::span<const fasttext::Prediction> ranked) {
     return std::ranges::any_of(ranked, [&](const auto& each) { return IsInDoubt(each, cutoffs); });
   };
-  std::vector<std::vector<Score>> answers(texts.size());
-  impl_->Guarded([&] {
-    fasttext::PredictAll(
-        impl_->classifier, query, texts, context.internal(),
-        [&](size_t index, auto ranked) { answers[index] = Scores(ranked, cutoffs); });
-  });
+
+  parallel::ThreadPool& pool = context.internal().pool();
+  fasttext::Predictors predictors(impl_->classifier, query, /*exact=*/false, pool.size());
+  std::vector<std::vector<Score>> answers(count);
+  std::atomic<size_t> done = 0;
+  const size_t task_size = std::clamp<size_t>(count / 8 / pool.size(), 1, 512);
+  std::vector<TextBatch> batches(pool.size());
+  const auto label = [&](size_t task, int worker) {
+    const size_t end = std::min(count, (task + 1) * task_size);
+    for (size_t first = task * task_size; first < end;) {
+      const auto texts = batches[worker].Read(read, first, end);
+      predictors[worker].Predict(
+          texts, [&](size_t i, auto ranked) { answers[first + i] = Scores(ranked, cutoffs); });
+      first += texts.size();
+      const size_t total = done += texts.size();
+      context.internal().observer().Advance({"labelling", total, "texts", 1.0 * total / count});
+    }
+  };
+  impl_->Guarded([&] { pool.For(simd::DivideUp(count, task_size), label); });
   return answers;
 }
 

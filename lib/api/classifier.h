@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -77,10 +78,13 @@ class Classifier {
                                                Context& context, std::size_t k = 1,
                                                float threshold = 0) const;
 
-  // The fast path without the labels' names, for one text or many. A caller who compares the
-  // probabilities with `cutoffs` of its own finds each on the same side as fastText's.
+  // The fast path without the labels' names.
   std::vector<Score> Rank(std::string_view text, std::size_t k = 1, float threshold = 0) const;
-  std::vector<std::vector<Score>> Rank(const std::vector<std::string_view>& texts, Context& context,
+
+  // The same for `count` texts. Any thread may call `read`, to have one appended to `bytes`. A
+  // caller who compares the probabilities with `cutoffs` finds each on the same side as fastText's.
+  using TextReader = std::function<void(std::size_t index, std::string& bytes)>;
+  std::vector<std::vector<Score>> Rank(std::size_t count, const TextReader& read, Context& context,
                                        std::size_t k = 1, float threshold = 0,
                                        const std::vector<double>& cutoffs = {}) const;
 

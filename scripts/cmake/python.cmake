@@ -17,7 +17,7 @@ endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib/python/latent.pth ${package_dir}.pth SYMBOLIC)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS lib/python/bindings/*.cc)
-nanobind_add_module(latent-python STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
+nanobind_add_module(latent-python NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
   NB_DOMAIN latent ${binding_sources})
 get_target_property(nanobind_library latent-python LINK_LIBRARIES)
 target_compile_options(${nanobind_library} PRIVATE -w)

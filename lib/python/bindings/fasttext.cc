@@ -12,6 +12,7 @@
 
 #include "lib/api/fasttext_model.h"
 #include "lib/python/bindings/array.h"
+#include "lib/python/bindings/characters.h"
 #include "lib/python/bindings/job.h"
 #include "lib/python/bindings/module.h"
 
@@ -70,6 +71,18 @@ size_t LabelCount(int64_t k) {
   return static_cast<size_t>(k);
 }
 
+// Appends as much of the text as fastText reads, and returns whether the word </s> ended it.
+bool AppendExample(const Characters& text, bool is_line, std::string& bytes) {
+  const size_t start = bytes.size();
+  text.AppendUtf8(bytes);
+  const std::string_view whole = std::string_view(bytes).substr(start);
+  if (is_line && whole.find('\n') != whole.npos)
+    throw nb::value_error("predict processes one line at a time (remove '\\n')");
+  const size_t size = FastTextModel::BeforeEndToken(whole).size();
+  bytes.resize(start + size);
+  return size < whole.size();
+}
+
 // A model, and its labels as Python's strings, which every answer shares.
 class Model {
  public:
@@ -84,12 +97,13 @@ class Model {
   const FastTextModel* operator->() const { return &model_; }
 
   auto Predict(nb::handle text, int64_t k, float threshold, const char* errors, bool ended) const {
-    const std::string_view bytes = BytesOf(text);
+    const Characters characters(text);
     const size_t count = LabelCount(k);
     const Scores scores = Unlocked([&] {
-      const std::string_view line = FastTextModel::BeforeEndToken(bytes);
-      return ended || line.size() < bytes.size() ? model_.classifier().Rank(line, count, threshold)
-                                                 : model_.RankUnended(line, count, threshold);
+      std::string line;
+      ended |= AppendExample(characters, /*is_line=*/false, line);
+      return ended ? model_.classifier().Rank(line, count, threshold)
+                   : model_.RankUnended(line, count, threshold);
     });
     auto labels =
         nb::steal<nb::typed<nb::tuple, nb::str, nb::ellipsis>>(PyTuple_New(std::ssize(scores)));
@@ -103,13 +117,13 @@ class Model {
   }
 
   // Returns the labels of each text, and all their probabilities in a row. The texts are a tuple,
-  // which no other thread can change.
-  auto PredictAll(const nb::typed<nb::tuple, nb::str, nb::ellipsis>& texts, int64_t k,
-                  float threshold, const std::vector<double>& cutoffs, const char* errors,
-                  const Job& job) const {
+  // which no other thread can change. Unless they `are_lines`, a line feed counts as a space.
+  auto PredictAll(const nb::typed<nb::tuple, nb::str, nb::ellipsis>& texts, bool are_lines,
+                  int64_t k, float threshold, const std::vector<double>& cutoffs,
+                  const char* errors, const Job& job) const {
     nb::typed<nb::list, Strings> labels;
     std::vector<float> probabilities;
-    for (const Scores& scores : RankAll(texts, LabelCount(k), threshold, cutoffs, job)) {
+    for (const Scores& scores : RankAll(texts, are_lines, LabelCount(k), threshold, cutoffs, job)) {
       nb::list names;
       for (const auto& [label, probability] : scores) {
         names.append(Label(label, errors));
@@ -131,19 +145,25 @@ class Model {
     return name.decoded.is_valid() ? name.decoded : Decoded(name.bytes, errors);
   }
 
-  std::vector<Scores> RankAll(const nb::tuple& texts, size_t k, float threshold,
+  std::vector<Scores> RankAll(const nb::tuple& texts, bool are_lines, size_t k, float threshold,
                               const std::vector<double>& cutoffs, const Job& job) const {
     const Classifier& classifier = model_.classifier();
-    std::vector<std::string_view> views;
-    views.reserve(texts.size());
-    for (const nb::handle text : texts)
-      views.push_back(FastTextModel::BeforeEndToken(BytesOf(text)));
+    const std::vector<Characters> all(texts.begin(), texts.end());
+    const auto read = [&](size_t i, std::string& bytes) {
+      AppendExample(all[i], are_lines, bytes);
+    };
     // Pipelines often pass a list of one text, which is answered sooner than threads start.
-    if (views.size() == 1 && cutoffs.empty())
-      return {Unlocked([&] { return classifier.Rank(views[0], k, threshold); })};
+    if (all.size() == 1 && cutoffs.empty()) {
+      return {Unlocked([&] {
+        std::string text;
+        read(0, text);
+        return classifier.Rank(text, k, threshold);
+      })};
+    }
     const ForkBarrier barrier;
-    return job.Run(
-        [&](Context& context) { return classifier.Rank(views, context, k, threshold, cutoffs); });
+    return job.Run([&](Context& context) {
+      return classifier.Rank(all.size(), read, context, k, threshold, cutoffs);
+    });
   }
 
   FastTextModel model_;

@@ -80,7 +80,7 @@ class LanguageFilter(BaseFilter):  # type: ignore[misc]
         floor = max(min(HIGHEST_FLOOR, *cutoffs) - SCORE_SLACK, 0)
         texts = tuple(doc.text for doc in batch)
         job = _core.Job(self.threads, progress=False)
-        labels, scores = self._model.predict_all(texts, -1, floor, cutoffs, "strict", job)
+        labels, scores = self._model.predict_all(texts, False, -1, floor, cutoffs, "strict", job)
         remaining = iter(scores.tolist())
         kept = []
         for doc, names in zip(batch, labels, strict=True):

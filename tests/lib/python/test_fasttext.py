@@ -4,6 +4,7 @@ import functools
 import gzip
 import http.server
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -89,6 +90,19 @@ def test_predictions(both, k, threshold):
     raw = [text + end for text in TEXTS for end in ("", "\n", "\nto to")]
     both(lambda model: [model.f.predict(text, k, threshold, "strict") for text in raw])
     both(lambda model: model.f.multilinePredict(raw, k, threshold, "strict"))
+
+
+@pytest.mark.parametrize("name", ["softmax"])
+@pytest.mark.parametrize("widest", [0x7F, 0xFF, 0x7FF, 0xFFFF, 0x10FFFF])
+def test_every_kind_of_character_is_read_as_utf8(both, widest):
+    """The n-grams of unknown words are hashed, so any wrong byte moves the scores."""
+    edges = [0x7F, 0x80, 0xFF, 0x100, 0x7FF, 0x800, 0xD7FF, 0xE000, 0xFFFF, 0x10000, 0x10FFFF]
+    letters = [chr(code) for code in [*edges, *range(33, 0xD000, 97)] if code <= widest]
+    texts = ["a" * (i % 40) + each + "b" * (i % 7) for i, each in enumerate(letters)]
+    texts += ["".join(letters) * 3, " ".join(texts), chr(widest) * 2049]
+    sizes = list(map(sys.getsizeof, texts))
+    both(lambda model: (model.predict(texts, 2), [model.predict(text, 2) for text in texts]))
+    assert list(map(sys.getsizeof, texts)) == sizes  # No str has kept a copy.
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -185,6 +199,9 @@ def train(package, files, **options):
         lambda ft, files: ft.load_model(files["hs"]).predict(b"a"),
         lambda ft, files: ft.load_model(files["hs"]).predict("\ud800"),
         lambda ft, files: ft.load_model(files["hs"]).predict(["a", "\ud800"]),
+        lambda ft, files: ft.load_model(files["hs"]).predict(["a", None]),
+        lambda ft, files: ft.load_model(files["hs"]).predict(["a", b"b"]),
+        lambda ft, files: ft.load_model(files["hs"]).predict(["a </s> \n"]),
         lambda ft, files: ft.load_model(files["hs"]).predict("a", k=0),
         lambda ft, files: ft.load_model(files["hs"]).predict("a", k=-2),
         lambda ft, files: ft.load_model(files["hs"]).predict("a", k=1.5),

@@ -107,12 +107,14 @@ class _FastText:
         if not isinstance(text, list):
             _check_line(text)
             return self.f.model.predict(text, k, threshold, on_unicode_error, True)
-        lines = tuple(text)
-        for line in lines:
-            _check_line(line)
-        labels, scores = self.f.model.predict_all(
-            lines, k, threshold, (), on_unicode_error, _core.Job()
-        )
+        try:
+            labels, scores = self.f.model.predict_all(
+                tuple(text), True, k, threshold, (), on_unicode_error, _core.Job()
+            )
+        except TypeError:
+            for line in text:
+                _check_line(line)  # For None or NaN, fastText's error is an AttributeError.
+            raise
         ends = accumulate(map(len, labels), initial=0)
         return labels, [scores[start:end] for start, end in pairwise(ends)]
 
