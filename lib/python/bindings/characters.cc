@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
+#include <limits>
 #include <span>
 
 namespace latent::python {
@@ -43,17 +45,26 @@ constexpr auto kShortCodes = [] {
   return out;
 }
 
-// Most blocks are ASCII, which the compiler tests and narrows as vectors.
+template <class Unit, size_t kSize>
+bool IsAscii(std::span<const Unit, kSize> block) {
+  constexpr uint64_t kEachUnit = UINT64_MAX / std::numeric_limits<Unit>::max();
+  std::array<uint64_t, kSize * sizeof(Unit) / 8> words;
+  std::memcpy(words.data(), block.data(), sizeof words);
+  uint64_t bits = 0;
+  for (const uint64_t word : words) bits |= word;
+  return (bits & ~(0x7F * kEachUnit)) == 0;
+}
+
+// Most blocks are ASCII, which the compiler narrows as vectors.
 template <class Unit>
 char* EncodeAll(std::span<const Unit> text, char* __restrict out) {
   constexpr size_t kBlock = 16;
   for (; text.size() >= kBlock; text = text.subspan(kBlock)) {
     const auto block = text.template first<kBlock>();
-    Unit bits = 0;
-    for (const Unit c : block) bits |= c;
-    if (bits < 0x80) {
+    if (IsAscii(block)) {
       out = std::ranges::copy(block, out).out;
     } else {
+#pragma GCC unroll 16
       for (const Unit c : block) out = Encode(c, out);
     }
   }
