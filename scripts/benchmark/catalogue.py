@@ -11,6 +11,7 @@ from benchmark import (
     lda_curves,
     lda_mpi,
     lda_python,
+    python_labels,
     tagging,
     viterbi,
     viterbi_growth,
@@ -19,6 +20,7 @@ from benchmark.harness import Workload
 
 SECTIONS: dict[str, dict[str, Workload]] = {
     "Labels": ft_predict.WORKLOADS,
+    "Labels in Python": python_labels.WORKLOADS,
     "Training": ft_train.WORKLOADS,
     "Topics": lda.WORKLOADS,
     "Gibbs sampling": gibbs.WORKLOADS | lda_curves.WORKLOADS | gibbs_cuda.WORKLOADS,

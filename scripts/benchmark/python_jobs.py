@@ -61,4 +61,5 @@ def filter_languages(package: str, model_path: str, folder: str, out: str) -> fl
 
 if __name__ == "__main__":
     job, *words = sys.argv[1:]
-    print(filter_languages(*words) if job == "datatrove" else predict(job, *words), file=sys.stderr)
+    seconds = filter_languages(*words) if job == "datatrove" else predict(job, *words)
+    print(f"{seconds:.3f} s", file=sys.stderr)
