@@ -210,8 +210,8 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
 
     def _corpus(self, X: Any) -> _core.Corpus:
         index = np.result_type(X.indptr, X.indices, np.int32)
-        starts, terms = (np.require(part, index, "CA") for part in (X.indptr, X.indices))
-        weights = np.require(X.data, requirements="CA")
+        starts, terms = (np.require(part, index, ["C", "A"]) for part in (X.indptr, X.indices))
+        weights = np.require(X.data, requirements=["C", "A"])
         return _core.Corpus.from_rows(starts, terms, weights, X.shape[1], self._job())
 
     def _perplexity(self, documents: _core.Corpus, ratio: float) -> float:
