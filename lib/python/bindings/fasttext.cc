@@ -66,8 +66,8 @@ auto CosinesAndWords(const std::vector<FastTextModel::Neighbour>& neighbours, co
   return pairs;
 }
 
-size_t LabelCount(int64_t k) {
-  if (k < -1 || k == 0) throw nb::value_error("k must be at least 1, or -1 for all labels");
+size_t CountOf(int64_t k) {
+  if (k < -1 || k == 0) throw nb::value_error("k must be at least 1, or -1 for all");
   return static_cast<size_t>(k);
 }
 
@@ -98,7 +98,7 @@ class Model {
 
   auto Predict(nb::handle text, int64_t k, float threshold, const char* errors, bool ended) const {
     const Characters characters(text);
-    const size_t count = LabelCount(k);
+    const size_t count = CountOf(k);
     const Scores scores = Unlocked([&] {
       std::string line;
       ended |= AppendExample(characters, /*is_line=*/false, line);
@@ -123,7 +123,7 @@ class Model {
                   const char* errors, const Job& job) const {
     nb::typed<nb::list, Strings> labels;
     std::vector<float> probabilities;
-    for (const Scores& scores : RankAll(texts, are_lines, LabelCount(k), threshold, cutoffs, job)) {
+    for (const Scores& scores : RankAll(texts, are_lines, CountOf(k), threshold, cutoffs, job)) {
       nb::list names;
       for (const auto& [label, probability] : scores) {
         names.append(Label(label, errors));
@@ -270,15 +270,17 @@ void BindVectors(nb::class_<Model>& bound) {
                              *model->Settings().dim);
            })
       .def("neighbours",
-           [](const Model& model, nb::handle word, size_t k, const char* errors) {
+           [](const Model& model, nb::handle word, int64_t k, const char* errors) {
              const std::string_view bytes = BytesOf(word);
-             return CosinesAndWords(Unlocked([&] { return model->Neighbours(bytes, k); }), errors);
+             return CosinesAndWords(Unlocked([&] { return model->Neighbours(bytes, CountOf(k)); }),
+                                    errors);
            })
-      .def("analogy", [](const Model& model, nb::handle a, nb::handle b, nb::handle c, size_t k,
+      .def("analogy", [](const Model& model, nb::handle a, nb::handle b, nb::handle c, int64_t k,
                          const char* errors) {
         const std::array words{BytesOf(a), BytesOf(b), BytesOf(c)};
         return CosinesAndWords(
-            Unlocked([&] { return model->Analogy(words[0], words[1], words[2], k); }), errors);
+            Unlocked([&] { return model->Analogy(words[0], words[1], words[2], CountOf(k)); }),
+            errors);
       });
 }
 
@@ -316,7 +318,7 @@ void BindFastText(nb::module_& module) {
       .def("predict_all", &Model::PredictAll)
       .def("test", [](const Model& model, const Path& path, int64_t k, float threshold,
                       bool with_curves, const Job& job) {
-        const size_t count = LabelCount(k);
+        const size_t count = CountOf(k);
         const ForkBarrier barrier;
         return job.Run([&](Context& context) {
           return model->Test(FileName(path), count, threshold, with_curves, context);

@@ -130,6 +130,7 @@ def test_vectors(both):
     both(lambda model: [model.get_sentence_vector(text) for text in TEXTS[:-1]])
     both(lambda model: [model.get_input_vector(row) for row in (0, 7, np.int64(500))])
     both(lambda model: model.get_nearest_neighbors("ka", 4))
+    both(lambda model: len(model.get_nearest_neighbors("ka", -1)))
     both(lambda model: model.get_analogies("ka", "to", "mi"))
 
 
@@ -238,6 +239,8 @@ def test_what_would_crash_fasttext_is_an_error(files):
     for row in -1, 10**6:
         with pytest.raises(IndexError):
             model.get_input_vector(row)
+    with pytest.raises(ValueError, match="k must be"):
+        model.get_nearest_neighbors("ka", 0)
     with pytest.raises(ValueError, match="no n-grams"):
         model.get_subword_id("ka")
     with pytest.raises(ValueError, match="output matrix must have 8 rows and 12 columns"):
