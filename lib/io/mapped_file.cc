@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#ifndef MADV_POPULATE_READ  // The wheels are built with headers older than this advice.
+#define MADV_POPULATE_READ 22
+#endif
+
 namespace latent::io {
 
 MappedFile::MappedFile(Input& input) : name_(input.name()) {
