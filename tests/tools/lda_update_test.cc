@@ -29,6 +29,13 @@ TEST_F(LdaUpdateTest, CountsEveryKnownWordAndAdmitsThoseThatRecur) {
   EXPECT_EQ(WordsOf("new", "quasar|nebula|the"), "nebula\n");
 }
 
+TEST_F(LdaUpdateTest, TopicsThatWereLeftEmptyComeToDiffer) {
+  Output(
+      R"(head -2 text | lda-corpus --min-df 1 --max-df 1 -o two; lda-train two.mm --topics 12 -o few
+            tail -n +3 text | lda-train - --update few -o new)");
+  EXPECT_EQ(Output("lda-topics new | cut -f3 | sort -u | wc -l"), "12\n");
+}
+
 TEST_F(LdaUpdateTest, EveryFormOfTheNightGivesOneModel) {
   Output(R"(set -e; lda-train today --update old -o new
     same() { lda-train "$@" --update old -o other; cmp new other; }

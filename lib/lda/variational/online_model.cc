@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lib/lda/prior_evidence.h"
+#include "lib/lda/variational/empty_topics.h"
 #include "lib/simd/rounding.h"
 
 namespace latent::lda {
@@ -20,7 +21,7 @@ OnlineModel::OnlineModel(const TrainingJob& job)
     : job_(job),
       options_(job.options),
       counts_(job.base != nullptr
-                  ? TopicCounts(*job.base, job.term_totals, options_.eta)
+                  ? TopicCounts(*job.base, SeedEmptyTopics(job), job.term_totals, options_.eta)
                   : TopicCounts(job.term_totals, options_.topics, options_.eta,
                                 simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
       alpha_(RowSize(options_.topics)) {

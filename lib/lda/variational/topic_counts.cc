@@ -45,17 +45,26 @@ TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, d
   SumTotals();
 }
 
-TopicCounts::TopicCounts(const formats::TopicModel& base, std::span<const double> term_totals,
-                         double eta)
+TopicCounts::TopicCounts(const formats::TopicModel& base, std::vector<Seed> seeds,
+                         std::span<const double> term_totals, double eta)
     : TopicCounts(term_totals, base.topics, eta) {
   base_ = &base;
   for (size_t term = 0; term < base.terms; ++term) AddScaled(BaseOf(term), 1, Row(term));
+  seeds_ = std::move(seeds);
+  AddSeeds(1);
   SumTotals();
   base_totals_ = totals_;
 }
 
 std::span<const float> TopicCounts::BaseOf(size_t term) const {
   return base_ != nullptr && term < base_->terms ? base_->CountsOf(term) : std::span<const float>();
+}
+
+void TopicCounts::AddSeeds(float factor) {
+  for (const Seed& seed : seeds_) {
+    float& stored = Row(seed.term)[seed.topic];
+    stored = std::max(stored + factor * seed.tokens, 0.0F);
+  }
 }
 
 void TopicCounts::SumTotals() {
@@ -102,12 +111,14 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
     pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
       AddScaled(BaseOf(used_terms_[i]), decayed, Row(used_terms_[i]));
     });
+    AddSeeds(decayed);
   }
   if (scale_ < kMinScale) ApplyScale(pool);
 }
 
 formats::TopicModel TopicCounts::IntoModel(std::span<const double> term_totals,
                                            parallel::ThreadPool& pool) && {
+  AddSeeds(static_cast<float>(-1 / scale_));
   pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) { ScaleRowTo(term, term_totals[term]); });
   for (size_t term = 0; term < terms_; ++term) {
     std::memmove(rows_.data() + term * topics_, Row(term), topics_ * sizeof(float));

@@ -21,13 +21,22 @@ inline void AddScaled(std::span<const float> values, float factor, float* sums) 
 // A count is its stored value times one common scale, so decaying all of them touches no row.
 class TopicCounts {
  public:
+  // Tokens of one of the corpus's terms, which are lent to a topic for the length of an update.
+  struct Seed {
+    uint32_t term;
+    uint32_t topic;
+    float tokens;
+  };
+
   // Spreads each term's total over the topics, with a little noise to set them apart.
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, simd::Random random,
               parallel::ThreadPool& pool);
 
   // Starts from the counts of `base`, which must stay alive. Those never decay: the average is of
   // the tokens that come on top of them, so an update passes over the rows of the corpus's terms.
-  TopicCounts(const formats::TopicModel& base, std::span<const double> term_totals, double eta);
+  // The seeds do not decay either, but the model leaves them out.
+  TopicCounts(const formats::TopicModel& base, std::vector<Seed> seeds,
+              std::span<const double> term_totals, double eta);
 
   const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
   float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
@@ -59,6 +68,7 @@ class TopicCounts {
  private:
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta);
 
+  void AddSeeds(float factor);
   void SumTotals();
   void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);
@@ -73,7 +83,8 @@ class TopicCounts {
   std::vector<double> totals_;                 // The sum of each topic's counts.
   simd::AlignedArray<float> smoothed_totals_;  // The totals, plus eta for every term.
   const formats::TopicModel* base_ = nullptr;
-  std::vector<double> base_totals_;
+  std::vector<Seed> seeds_;
+  std::vector<double> base_totals_;  // With the seeds.
 };
 
 }  // namespace latent::lda
