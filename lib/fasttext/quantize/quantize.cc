@@ -152,7 +152,11 @@ Model Quantize(Model model, const QuantizeOptions& options, data::Context& conte
     throw data::DataError(model.name(), "this model holds word vectors; it is not a classifier",
                           "only --rows can shrink it");
   }
-  if (!std::holds_alternative<formats::DenseMatrix>(model.RequireClassifier().input)) {
+  if (std::holds_alternative<formats::CompactMatrix>(model.RequireClassifier().input)) {
+    throw data::DataError(model.name(),
+                          "this is a compact model; quantize the .bin that it was made from");
+  }
+  if (std::holds_alternative<formats::QuantizedMatrix>(model.parts().input)) {
     throw data::DataError(model.name(), "this model is quantized already");
   }
   model.Populate();

@@ -36,6 +36,15 @@ Vectors::Vectors(Model model, std::string_view label_prefix)
       features_(model_.parts(), label_prefix),
       input_(model_.parts().input) {}
 
+// fastText numbers the labels after the words, and so gives a label the row of some n-gram.
+Features::Entry Vectors::OwnRow(std::string_view word) const {
+  const Features::Entry entry = features_.Find(Token(word));
+  if (!entry.known() || !entry.is_label) return entry;
+  const size_t row = model_.parts().words.size() + entry.id;
+  return row < input_.rows() ? Features::Entry{.id = static_cast<uint32_t>(row)}
+                             : Features::Entry();
+}
+
 Vector Vectors::OfWord(std::string_view word) const {
   Vector sum(input_.dim());
   size_t count = 0;
@@ -43,14 +52,16 @@ Vector Vectors::OfWord(std::string_view word) const {
     input_.Add(ids, sum.data());
     count += ids.size();
   });
-  const Features::Entry entry = features_.Find(Token(word));
-  features_.AddWord(word, entry.is_label ? Features::Entry() : entry, rows);
+  features_.AddWord(word, OwnRow(word), rows);
   rows.Flush();
   SumToMean(sum, count);
   return sum;
 }
 
-bool Vectors::HasVector(std::string_view word) const { return Norm(OfWord(word)) > 0; }
+bool Vectors::HasVector(std::string_view word) const {
+  if (features_.Find(Token(word)).is_label && !features_.has_subwords()) return false;
+  return Norm(OfWord(word)) > 0;
+}
 
 Vector Vectors::OfSentence(std::string_view line) const {
   if (model_.parts().settings.kind == formats::ModelKind::kSupervised) {
@@ -61,9 +72,12 @@ Vector Vectors::OfSentence(std::string_view line) const {
   }
   Vector sum(input_.dim());
   size_t count = 0;
-  Tokenizer tokenizer(line);
-  for (Token token; tokenizer.Next(token);)
-    count += AddUnit(sum.data(), OfWord(token.text)) ? 1 : 0;
+  // Here alone, fastText takes NUL for a part of a word.
+  constexpr std::string_view kSpaces = " \t\n\v\f\r";
+  for (size_t start = 0, end = 0; (start = line.find_first_not_of(kSpaces, end)) != line.npos;) {
+    end = line.find_first_of(kSpaces, start);
+    count += AddUnit(sum.data(), OfWord(line.substr(start, end - start))) ? 1 : 0;
+  }
   SumToMean(sum, count);
   return sum;
 }
@@ -73,8 +87,7 @@ std::vector<Vectors::Named> Vectors::Ngrams(std::string_view word) const {
   const auto add = [&](std::string_view text, uint32_t row) {
     input_.Read(row, ngrams.emplace_back(Named{std::string(text), Vector(input_.dim())}).vector);
   };
-  if (const Features::Entry entry = features_.Find(Token(word)); entry.known() && !entry.is_label)
-    add(word, entry.id);
+  if (const Features::Entry own = OwnRow(word); own.known()) add(word, own.id);
   features_.SpellSubwords(word, add);
   return ngrams;
 }

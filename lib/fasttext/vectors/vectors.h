@@ -51,6 +51,7 @@ class Vectors {
   std::vector<Neighbour> Analogy(std::span<const std::string_view, 3> words, size_t k) const;
 
  private:
+  Features::Entry OwnRow(std::string_view word) const;
   std::vector<Neighbour> Nearest(const Vector& query, std::span<const std::string_view> except,
                                  size_t k) const;
   MutableRows UnitVectors() const;
