@@ -9,7 +9,7 @@
 #include "lib/fasttext/files/load.h"
 #include "lib/fasttext/predict/predictor_pool.h"
 #include "lib/fasttext/train/trainer.h"
-#include "lib/io/output.h"
+#include "lib/io/save.h"
 #include "lib/simd/rounding.h"
 
 namespace latent {
@@ -156,22 +156,22 @@ Classifier Classifier::Train(const std::vector<Example>& examples, const TrainOp
 
 std::string Classifier::ToBytes() const {
   std::string bytes;
-  impl_->classifier.model().Write([&](std::string_view piece) { bytes += piece; });
-  impl_->loading->guard.Check();
+  impl_->Guarded(
+      [&] { impl_->classifier.model().Write([&](std::string_view piece) { bytes += piece; }); });
   return bytes;
 }
 
 void Classifier::Save(const std::string& path) const {
-  io::Output output(path, *impl_->loading);
-  impl_->classifier.model().Write(output.sink());
-  output.Commit();
+  io::Save(path, *impl_->loading,
+           [&](const formats::ByteSink& sink) { impl_->classifier.model().Write(sink); });
 }
 
 std::vector<std::string> Classifier::Labels() const {
   const fasttext::LabelNames& names = impl_->classifier.names();
   std::vector<std::string> labels(names.size());
-  for (size_t label = 0; label < labels.size(); ++label) labels[label] = names.Full(label);
-  impl_->loading->guard.Check();
+  impl_->Guarded([&] {
+    for (size_t label = 0; label < labels.size(); ++label) labels[label] = names.Full(label);
+  });
   return labels;
 }
 

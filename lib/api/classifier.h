@@ -52,8 +52,8 @@ class Classifier {
     bool exact = false;
   };
 
-  // Loads any classifier that ft-predict reads. The file may stay mapped, so replace it by renaming
-  // and never overwrite it.
+  // Loads any classifier that ft-predict reads. A file of over 32 MB stays mapped, so replace it by
+  // renaming and never overwrite it.
   explicit Classifier(const std::string& path);
   // The same from a copy of the bytes of an uncompressed file.
   static Classifier FromBytes(std::string_view bytes);
@@ -63,7 +63,7 @@ class Classifier {
                           Context& context);
 
   std::string ToBytes() const;
-  void Save(const std::string& path) const;  // The file appears whole or not at all.
+  void Save(const std::string& path) const;  // Writes the whole file, or leaves it as it was.
 
   // Every label, in the model's order.
   std::vector<std::string> Labels() const;

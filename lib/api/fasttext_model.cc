@@ -13,7 +13,7 @@
 #include "lib/fasttext/quantize/quantize.h"
 #include "lib/fasttext/vectors/vectors.h"
 #include "lib/io/encoding.h"
-#include "lib/io/output.h"
+#include "lib/io/save.h"
 #include "lib/parallel/resources.h"
 
 namespace latent {
@@ -189,10 +189,12 @@ FastTextModel FastTextModel::Quantize(const QuantizeOptions& options, Context& c
       .cutoff = options.cutoff, .qnorm = options.qnorm, .qout = options.qout};
   own.dsub = options.dsub.value_or(own.dsub);
   if (own.dsub < 1) throw std::invalid_argument("dsub must be at least 1");
-  const fasttext::TrainOptions retraining =
+  fasttext::TrainOptions retraining =
       EngineOptions({.epoch = options.epoch, .lr = options.lr, .label = impl_->label_prefix});
   if (!options.retrain_on.empty()) {
     own.retrain = [&](const fasttext::Model& pruned) {
+      // A loaded model has the default prefix, whichever its labels start with.
+      if (retraining.label == kDefaultLabelPrefix) retraining.label = impl_->model.LabelPrefix();
       return fasttext::RetrainOnFile(pruned, FastTextLines(options.retrain_on), retraining,
                                      context.internal());
     };
@@ -227,10 +229,7 @@ std::string FastTextModel::ToBytes() const {
 }
 
 void FastTextModel::Save(const std::string& path) const {
-  impl_->loading->guard.Check();
-  io::Output output(path, *impl_->loading);
-  impl_->model.Write(output.sink());
-  output.Commit();
+  io::Save(path, *impl_->loading, [&](const formats::ByteSink& sink) { impl_->model.Write(sink); });
 }
 
 FastTextModel::TrainOptions FastTextModel::Settings() const {

@@ -95,8 +95,8 @@ class FastTextModel {
     std::function<std::vector<CurvePoint>(std::optional<std::uint32_t> label)> curve;
   };
 
-  // The file may stay mapped, so replace it by renaming and never overwrite it. As in fastText,
-  // the labels of a loaded model are taken to start with __label__.
+  // A file of over 32 MB stays mapped, so replace it by renaming and never overwrite it. As in
+  // fastText, the labels of a loaded model are taken to start with __label__.
   explicit FastTextModel(const std::string& path);
   static FastTextModel FromBytes(std::string bytes,
                                  const std::optional<std::string>& label_prefix = std::nullopt);
@@ -109,7 +109,7 @@ class FastTextModel {
   FastTextModel WithMatrices(MatrixView input, MatrixView output) const;
 
   std::string ToBytes() const;
-  void Save(const std::string& path) const;  // The file appears whole or not at all.
+  void Save(const std::string& path) const;  // Writes the whole file, or leaves it as it was.
 
   // The options from `kind` to `label`, all set: as they are stored, or else fastText's defaults.
   TrainOptions Settings() const;

@@ -13,7 +13,7 @@
 #include "lib/hmm/files/training_data.h"
 #include "lib/hmm/memory_source.h"
 #include "lib/hmm/sampler.h"
-#include "lib/io/output.h"
+#include "lib/io/save.h"
 #include "lib/parallel/resources.h"
 
 namespace latent {
@@ -229,9 +229,9 @@ std::string Hmm::ToBytes() const { return ToJson(impl_->model.parameters()); }
 
 void Hmm::Save(const std::string& path) const {
   io::Context context;
-  io::Output out(path, context);
-  formats::WriteHmmJson(impl_->model.parameters(), out.sink());
-  out.Commit();
+  io::Save(path, context, [&](const formats::ByteSink& sink) {
+    formats::WriteHmmJson(impl_->model.parameters(), sink);
+  });
 }
 
 std::vector<std::string> Hmm::States() const { return impl_->model.parameters().states.Names(); }

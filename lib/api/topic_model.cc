@@ -9,14 +9,15 @@
 #include <stdexcept>
 #include <utility>
 
+#include "formats/file_kind.h"
 #include "formats/lda/word_ids.h"
 #include "formats/limits.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
-#include "lib/io/output.h"
+#include "lib/io/input.h"
+#include "lib/io/save.h"
 #include "lib/lda/evaluate/perplexity.h"
 #include "lib/lda/files/read_corpus.h"
-#include "lib/lda/files/topic_model_file.h"
 #include "lib/lda/text/text_corpus.h"
 #include "lib/lda/topics.h"
 #include "lib/lda/train/trainer.h"
@@ -113,6 +114,24 @@ formats::TopicModel TrainOnTexts(const std::vector<std::string_view>& texts,
   return lda::Training(corpus.Partition(), Converted(options), context, base).Run();
 }
 
+formats::TopicModel Parsed(std::string bytes) {
+  const auto kept = std::make_shared<const std::string>(std::move(bytes));
+  formats::TopicModel model = formats::ParseTopicModel(*kept);
+  model.storage = kept;
+  return model;
+}
+
+// The tools map the file. A program that keeps the model may well overwrite the file meanwhile.
+formats::TopicModel Read(const std::string& path) {
+  constexpr size_t kLongerThanAnyMagic = 64;
+  io::Context context;
+  io::Input input(path, context);
+  return data::InFile(input.name(), [&] {
+    formats::RequireKind(input.Peek(kLongerThanAnyMagic), formats::kTopicModel);
+    return Parsed(input.ReadAll());
+  });
+}
+
 }  // namespace
 
 struct TopicModel::Corpus::Impl {
@@ -181,10 +200,8 @@ double TopicModel::Corpus::Tokens() const {
 }
 
 struct TopicModel::Impl {
-  explicit Impl(const std::string& path) : name(path), model(lda::OpenTopicModel(path, files)) {
-    files.guard.Check();  // The inferrer has copied the counts, so inference needs no later check.
-  }
-  explicit Impl(formats::TopicModel owned) : name("the model"), model(std::move(owned)) {}
+  explicit Impl(formats::TopicModel owned, std::string called = "the model")
+      : name(std::move(called)), model(std::move(owned)) {}
 
   void RequireWords() const {
     data::InFile(name, [&] { lexicon.RequireReachable(); });
@@ -216,20 +233,17 @@ struct TopicModel::Impl {
   }
 
   std::string name;
-  mutable io::Context files;  // Watches the file that the counts are mapped from, if there is one.
   formats::TopicModel model;
   lda::Lexicon lexicon{model};
   lda::Inferrer inferrer{model};
 };
 
 TopicModel::TopicModel(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
-TopicModel::TopicModel(const std::string& path) : impl_(std::make_shared<const Impl>(path)) {}
+TopicModel::TopicModel(const std::string& path)
+    : impl_(std::make_shared<const Impl>(Read(path), path)) {}
 
 TopicModel TopicModel::FromBytes(std::string_view bytes) {
-  const auto copy = std::make_shared<const std::string>(bytes);
-  formats::TopicModel model = formats::ParseTopicModel(*copy);
-  model.storage = copy;
-  return TopicModel(std::make_shared<const Impl>(std::move(model)));
+  return TopicModel(std::make_shared<const Impl>(Parsed(std::string(bytes))));
 }
 
 TopicModel TopicModel::Train(const std::vector<std::string_view>& texts,
@@ -264,30 +278,26 @@ TopicModel TopicModel::Update(Corpus corpus, const TrainOptions& options, Contex
   formats::TopicModel model = lda::Training(std::move(corpus.impl_->named), Converted(options),
                                             context.internal(), &impl_->model)
                                   .Run();
-  impl_->files.guard.Check();
   return TopicModel(std::make_shared<const Impl>(std::move(model)));
 }
 
 TopicModel TopicModel::Update(const std::vector<std::string_view>& texts,
                               const TextOptions& text_options, const TrainOptions& options,
                               Context& context) const {
-  formats::TopicModel model =
-      TrainOnTexts(texts, text_options, options, &impl_->model, context.internal());
-  impl_->files.guard.Check();
-  return TopicModel(std::make_shared<const Impl>(std::move(model)));
+  return TopicModel(std::make_shared<const Impl>(
+      TrainOnTexts(texts, text_options, options, &impl_->model, context.internal())));
 }
 
 std::string TopicModel::ToBytes() const {
   std::string bytes;
   formats::WriteTopicModel(impl_->model, [&](std::string_view more) { bytes += more; });
-  impl_->files.guard.Check();
   return bytes;
 }
 
 void TopicModel::Save(const std::string& path) const {
-  io::Output output(path, impl_->files);
-  formats::WriteTopicModel(impl_->model, output.sink());
-  output.Commit();
+  io::Context context;
+  io::Save(path, context,
+           [&](const formats::ByteSink& sink) { formats::WriteTopicModel(impl_->model, sink); });
 }
 
 const std::vector<std::string>& TopicModel::Words() const { return impl_->model.words; }
@@ -304,7 +314,6 @@ std::vector<float> TopicModel::Lambda() const {
     for (size_t k = 0; k < model.topics; ++k)
       lambda[k * model.terms + term] = static_cast<float>(model.CountsOf(term)[k] + model.eta);
   }
-  impl_->files.guard.Check();
   return lambda;
 }
 
@@ -321,7 +330,6 @@ std::vector<TopicModel::Topic> TopicModel::Topics(size_t words) const {
           {lda::WordOf(model, term), lda::Probability(model, sizes, term, k)});
     }
   }
-  impl_->files.guard.Check();
   return topics;
 }
 
@@ -365,7 +373,6 @@ TopicModel::Bound TopicModel::VariationalBound(const Corpus& corpus, Context& co
   corpus.impl_->RequireTerms(Terms(), Words());
   const lda::Bound bound =
       lda::VariationalBound(impl_->model, corpus.impl_->named.corpus, context.internal());
-  impl_->files.guard.Check();
   return {bound.documents, bound.topics};
 }
 

@@ -110,8 +110,8 @@ class TopicModel {
     std::optional<std::vector<std::string>> stop_words;
   };
 
-  // Loads a model from lda-train. The file may stay mapped, so replace it by renaming and never
-  // overwrite it. Throws std::runtime_error, which names the file and the cause.
+  // Reads a model of lda-train into memory. Throws std::runtime_error, which names the file and the
+  // cause.
   explicit TopicModel(const std::string& path);
   static TopicModel FromBytes(std::string_view bytes);  // Copies them.
 

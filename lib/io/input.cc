@@ -73,6 +73,7 @@ size_t Input::ReadFull(std::span<char> buffer) {
 
 std::string Input::ReadAll(size_t limit) {
   std::string contents;
+  contents.reserve(std::min<uint64_t>(seekable_size().value_or(0), limit));
   do {
     contents += source_->buffered();
     source_->Skip(source_->buffered().size());

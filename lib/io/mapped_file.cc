@@ -11,7 +11,11 @@
 namespace latent::io {
 
 MappedFile::MappedFile(Input& input) : name_(input.name()) {
-  if (const Descriptor* file = input.plain_file()) {
+  // A guest cannot catch SIGBUS, and its guard would read the whole file anyway.
+  constexpr size_t kMaxCopiedByGuest = 32 << 20;
+  const Descriptor* file = input.plain_file();
+  if (file != nullptr &&
+      (input.context().owns_process || *input.stored_size() > kMaxCopiedByGuest)) {
     const size_t size = *input.stored_size();
     void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->fd(), 0);
     if (address != MAP_FAILED) {  // Some file systems cannot map.

@@ -150,8 +150,9 @@ TEST_F(ClassifierCalls, ListsItsLabelsAndNamesMistakes) {
               testing::ThrowsMessage<std::runtime_error>(
                   testing::StrEq("examples:3: the record has no labels")));
 
-  Output("printf x | dd of=m.bin bs=1 seek=100000 conv=notrunc status=none");
-  EXPECT_THAT([&] { classifier.Predict("ba"); }, ThrowsWith("changed"));
+  const std::string bytes = Read("m.bin");
+  Output(": > m.bin");
+  EXPECT_TRUE(classifier.ToBytes() == bytes);
 }
 
 }  // namespace

@@ -127,6 +127,7 @@ TEST_F(Reading, MissingFilesAndDirectoriesAreNamed) {
 }
 
 TEST_F(Reading, AMappingSurvivesReplacement) {
+  context.owns_process = true;
   Input input(Write("model", "old contents"), context);
   const MappedFile file(input);
   Output("echo new > draft; mv draft model");
