@@ -1,5 +1,4 @@
 // FastTextModel, with answers in the shapes that fastText's package gives them.
-#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -8,26 +7,22 @@
 #include <nanobind/stl/vector.h>
 
 #include <array>
-#include <filesystem>
 
 #include "lib/api/fasttext_model.h"
 #include "lib/python/bindings/array.h"
 #include "lib/python/bindings/characters.h"
 #include "lib/python/bindings/job.h"
 #include "lib/python/bindings/module.h"
+#include "lib/python/bindings/path.h"
 
 namespace latent::python {
 namespace {
 
 using namespace nb::literals;
-using Path = std::filesystem::path;
 using Scores = std::vector<Classifier::Score>;
 using Matrix = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 using Strings = nb::typed<nb::list, nb::str>;
 using Evaluation = FastTextModel::Evaluation;
-
-// To the library, - is standard input or output.
-std::string FileName(const Path& path) { return path == "-" ? "./-" : path.string(); }
 
 // The UTF-8 of a str, which keeps it, or the bytes of a bytes object.
 std::string_view BytesOf(nb::handle text) {

@@ -1,8 +1,6 @@
 // latent._core's hidden Markov models, on which latent.hmm is built.
 #include "lib/api/hmm.h"
 
-#include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -10,12 +8,12 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <filesystem>
 #include <utility>
 
 #include "lib/python/bindings/array.h"
 #include "lib/python/bindings/job.h"
 #include "lib/python/bindings/module.h"
+#include "lib/python/bindings/path.h"
 
 namespace latent::python {
 namespace {
@@ -24,7 +22,6 @@ using Doubles = Vector<double>;
 using Names = std::vector<std::string>;
 using Numbered = Hmm::Numbered;
 using Options = Hmm::TrainOptions;
-using Path = std::filesystem::path;
 
 template <class T>
 std::vector<T> Copy(const Vector<T>& values) {
@@ -43,8 +40,8 @@ void BindTraining(nb::module_& module) {
       .def_rw("iterations", &Options::iterations)
       .def_rw("tolerance", &Options::tolerance)
       .def_rw("seed", &Options::seed)
-      .def_rw("report", &Options::report)
-      .def_rw("on_kept", &Options::on_kept)
+      .def("set_report", CallbackSetter(&Options::report))
+      .def("set_on_kept", CallbackSetter(&Options::on_kept))
       .def("choose",
            [](Options& options, std::string_view drawn, std::string_view fixed) {
              options.drawn = PartsOf(drawn);
@@ -113,9 +110,11 @@ void BindHmm(nb::module_& module) {
              new (sequences) Numbered{Copy(symbols), Copy(lengths)};
            });
   nb::class_<Hmm>(module, "Hmm")
-      .def_static("load", [](const Path& path) { return Unlocked([&] { return Hmm(path); }); })
+      .def_static("load",
+                  [](const Path& path) { return Unlocked([&] { return Hmm(FileName(path)); }); })
       .def_static("from_tables", &FromTables)
-      .def("save", [](const Hmm& model, const Path& path) { Unlocked([&] { model.Save(path); }); })
+      .def("save", [](const Hmm& model,
+                      const Path& path) { Unlocked([&] { model.Save(FileName(path)); }); })
       .def("tables", &ToTables)
       .def("train", &Train)
       .def("viterbi", &Viterbi)

@@ -42,10 +42,7 @@ class Reporter {
 
   void Advance(const Context::Progress& progress) {
     if (std::this_thread::get_id() != caller_ || Clock::now() < next_poll_) return;
-    PyGILState_STATE state{};
-    OrSleepAtExit([&] { state = PyGILState_Ensure(); });
-    const std::unique_ptr<PyGILState_STATE, Unlock> unlock(&state);
-    OrSleepAtExit([&] {
+    Locked([&] {
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       if (!line_) line_ = nb::module_::import_("latent._progress").attr("ProgressLine")(shown_);
       line_.attr("show")(progress.phase, progress.done, progress.unit, progress.fraction,
@@ -59,20 +56,17 @@ class Reporter {
     warnings_.emplace_back(message);
   }
 
-  // The caller holds the interpreter's lock.
   void Finish() {
-    if (line_) line_.attr("clear")();
-    for (const std::string& warning : warnings_) {
-      if (PyErr_WarnFormat(PyExc_UserWarning, 2, "%s", warning.c_str()) != 0)
-        throw nb::python_error();
-    }
+    Locked([&] {
+      if (line_) line_.attr("clear")();
+      for (const std::string& warning : warnings_) {
+        if (PyErr_WarnFormat(PyExc_UserWarning, 2, "%s", warning.c_str()) != 0)
+          throw nb::python_error();
+      }
+    });
   }
 
  private:
-  struct Unlock {
-    void operator()(const PyGILState_STATE* state) const { PyGILState_Release(*state); }
-  };
-
   std::optional<bool> shown_;
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point next_poll_ = Clock::now() + kPollInterval;
@@ -92,6 +86,16 @@ void Pause() {
 }
 
 }  // namespace
+
+void Locked(const std::function<void()>& step) {
+  struct Unlock {
+    void operator()(const PyGILState_STATE* state) const { PyGILState_Release(*state); }
+  };
+  PyGILState_STATE state{};
+  OrSleepAtExit([&] { state = PyGILState_Ensure(); });
+  const std::unique_ptr<PyGILState_STATE, Unlock> unlock(&state);
+  OrSleepAtExit(step);
+}
 
 LockRelease::~LockRelease() {
   OrSleepAtExit([this] { PyEval_RestoreThread(state_); });

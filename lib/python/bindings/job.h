@@ -4,6 +4,7 @@
 #include <nanobind/nanobind.h>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -68,6 +69,27 @@ auto Unlocked(const Work& work) {
   const ForkBarrier barrier;
   const LockRelease release;
   return work();
+}
+
+// Runs a step under the interpreter's lock, whether or not this thread holds it. All calls of
+// Python code go through here, or they abort the process if Python exits meanwhile.
+void Locked(const std::function<void()>& step);
+
+// A method that makes a Python function the callback in this field. The library may copy and call
+// the callback without the interpreter's lock, so long as the options outlive its copies.
+template <class Options, class Result, class... Args>
+auto CallbackSetter(std::function<Result(Args...)> Options::*field) {
+  return [field](Options& options, const nb::callable& function) {
+    options.*field = [shared = std::make_shared<nb::callable>(function)](Args... args) {
+      if constexpr (std::is_void_v<Result>) {
+        Locked([&] { (*shared)(args...); });
+      } else {
+        Result result{};
+        Locked([&] { result = nb::cast<Result>((*shared)(args...)); });
+        return result;
+      }
+    };
+  };
 }
 
 }  // namespace latent::python

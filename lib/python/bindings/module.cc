@@ -26,11 +26,8 @@ void TranslateError(const std::exception_ptr& error, void* error_type) {
 }
 
 void BindShared(nb::module_& module) {
-  const nb::object error = nb::steal(PyErr_NewExceptionWithDoc(
-      "latent._core.Error", "Bad data, a damaged model, or a file that cannot be read or written.",
-      nb::make_tuple(nb::handle(PyExc_ValueError), nb::handle(PyExc_RuntimeError)).ptr(), nullptr));
-  module.attr("Error") = error;
-  nb::register_exception_translator(TranslateError, error.ptr());
+  nb::object error = nb::module_::import_("latent._error").attr("Error");
+  nb::register_exception_translator(TranslateError, error.release().ptr());
 
   ForkBarrier::Install();
   nb::class_<Job>(module, "Job")

@@ -2,8 +2,6 @@
 #include "lib/api/topic_model.h"
 
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -12,13 +10,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <filesystem>
 #include <stdexcept>
 #include <utility>
 
 #include "lib/python/bindings/array.h"
 #include "lib/python/bindings/job.h"
 #include "lib/python/bindings/module.h"
+#include "lib/python/bindings/path.h"
 
 namespace latent::python {
 namespace {
@@ -26,7 +24,6 @@ namespace {
 using namespace nb::literals;
 using Corpus = TopicModel::Corpus;
 using Options = TopicModel::TrainOptions;
-using Path = std::filesystem::path;
 
 // gensim also takes ids that are floats.
 TopicModel::Entry EntryOf(double term, double weight) {
@@ -48,7 +45,10 @@ TopicModel::Bag BagOf(nb::handle document) {
 
 Corpus FromBags(const nb::iterable& documents) {
   Corpus corpus;
-  for (const nb::handle document : documents) corpus.Add(BagOf(document));
+  nb::iterator document = nb::iter(documents);
+  Locked([&] {
+    for (; document != nb::iterator::sentinel(); ++document) corpus.Add(BagOf(*document));
+  });
   return corpus;
 }
 
@@ -86,10 +86,11 @@ void BindRows(nb::class_<Corpus>& corpus) {
 void BindCorpus(nb::module_& module) {
   nb::class_<Corpus> corpus(module, "Corpus");
   corpus.def_static("from_bags", &FromBags)
-      .def_static("read",
-                  [](const Path& path, const Job& job) {
-                    return job.Run([&](Context& context) { return Corpus(path, context); });
-                  })
+      .def_static(
+          "read",
+          [](const Path& path, const Job& job) {
+            return job.Run([&](Context& context) { return Corpus(FileName(path), context); });
+          })
       .def_prop_ro("documents", &Corpus::Documents)
       .def_prop_ro("tokens", &Corpus::Tokens);
   BindRows<int32_t, double, float, int64_t, int32_t>(corpus);
@@ -122,7 +123,7 @@ void BindOptions(nb::module_& module) {
       .def_rw("asymmetric_alpha", &Options::asymmetric_alpha)
       .def_rw("batch", &Options::batch)
       .def_rw("allow_repeats", &Options::allow_repeats)
-      .def_rw("after_step", &Options::after_step);
+      .def("set_after_step", CallbackSetter(&Options::after_step));
 }
 
 // Training takes the documents, and leaves the corpus empty.
@@ -165,21 +166,22 @@ void BindTopicModel(nb::module_& module) {
   BindCorpus(module);
   BindOptions(module);
   nb::class_<TopicModel>(module, "TopicModel")
-      .def_static("load",
-                  [](const Path& path) { return Unlocked([&] { return TopicModel(path); }); })
+      .def_static(
+          "load",
+          [](const Path& path) { return Unlocked([&] { return TopicModel(FileName(path)); }); })
       .def_static("train", &Train)
       .def("update", &Update)
-      .def("save",
-           [](const TopicModel& model, const Path& path) { Unlocked([&] { model.Save(path); }); })
-      .def("__getstate__",
+      .def("save", [](const TopicModel& model,
+                      const Path& path) { Unlocked([&] { model.Save(FileName(path)); }); })
+      .def("to_bytes",
            [](const TopicModel& model) {
              const std::string bytes = Unlocked([&] { return model.ToBytes(); });
              return nb::bytes(bytes.data(), bytes.size());
            })
-      .def("__setstate__",
-           [](TopicModel* model, const nb::bytes& bytes) {
-             new (model) TopicModel(TopicModel::FromBytes({bytes.c_str(), bytes.size()}));
-           })
+      .def_static("from_bytes",
+                  [](const nb::bytes& bytes) {
+                    return TopicModel::FromBytes({bytes.c_str(), bytes.size()});
+                  })
       .def_prop_ro("words", &TopicModel::Words)
       .def_prop_ro("terms", &TopicModel::Terms)
       .def_prop_ro("updates", &TopicModel::Updates)

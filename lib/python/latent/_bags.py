@@ -54,12 +54,15 @@ def peek(given: Iterable[Any]) -> tuple[bool, Iterable[Any]]:
     refuse_matrix(given)
     items = iter(given)
     head = list(itertools.islice(items, 1))
+    if isinstance(given, str | bytes) or any(isinstance(item, str | bytes) for item in head):
+        raise TypeError("a document must be a list of (id, count) pairs, as doc2bow gives")
     whole = itertools.chain(head, items) if items is given else given
     if not head:
         return not isinstance(given, list | tuple), whole
     # A bag opens with a pair of numbers, and a corpus with a bag.
     is_pair = hasattr(head[0], "__len__") and len(head[0]) == 2
-    return not is_pair or hasattr(next(iter(head[0])), "__len__"), whole
+    first = next(iter(head[0])) if is_pair else ()
+    return hasattr(first, "__len__") and not isinstance(first, str), whole
 
 
 def storable_words(id2word: Mapping[int, Any]) -> list[str]:

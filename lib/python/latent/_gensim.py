@@ -1,8 +1,8 @@
 """gensim's LdaMulticore, on the engine of lda-train."""
 
+import copy
 import itertools
 import logging
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +12,10 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from latent import _bags, _core
+from latent import _bags, _core, _files
 from latent._arguments import RandomState, seed, whole, whole_or_none
 from latent._bags import Bag, Bags
+from latent._files import FileName
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Prior: TypeAlias = str | ArrayLike | None
@@ -24,6 +25,8 @@ logger = logging.getLogger("latent")
 ONLY_VARIATIONAL = ("passes", "chunksize", "gamma_threshold", "decay", "offset")
 SETTINGS = (*ONLY_VARIATIONAL, "iterations", "eval_every")
 """What a call of update may set for itself."""
+ANSWERING = ("minimum_probability", "minimum_phi_value", "per_word_topics")
+SAVED_AS_THEY_ARE = (*SETTINGS, *ANSWERING, "workers", "batch", "algorithm")
 LEAST_PROBABILITY = 1e-8
 DOCUMENTS_AT_ONCE = 2048
 
@@ -33,9 +36,6 @@ class State:
 
     def __init__(self, model: _core.TopicModel, dtype: np.dtype[Any]) -> None:
         self.model, self.dtype = model, dtype
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return State, (self.model, self.dtype)
 
     def get_lambda(self) -> Floats:
         return np.asarray(self.model.get_lambda(), self.dtype)
@@ -53,6 +53,8 @@ class LdaMulticore:
     An argument of training that is left out has the default of lda-train. With
     `algorithm="gibbs"`, `iterations` counts sweeps, as in MALLET.
     """
+
+    __module__ = "latent"
 
     def __init__(
         self,
@@ -120,18 +122,39 @@ class LdaMulticore:
         elif documents.tokens > 0:
             self._adopt(self._state.model.update(documents, options, job))
 
-    def save(self, fname: str | os.PathLike[str]) -> None:
-        """Writes the file of lda-train, which has the words but not the arguments."""
+    def save(self, fname: FileName) -> None:
+        """Writes the file of lda-train, and the arguments to `fname` + ".args.json"."""
+        arguments = {name: getattr(self, name) for name in SAVED_AS_THEY_ARE}
+        alpha, eta = (None if prior is None else np.asarray(prior) for prior in self._priors)
+        # Of a generator, the seed that it would give next is kept.
+        given = self.random_state
+        arguments["random_state"] = None if given is None else seed(copy.deepcopy(given))
+        arguments |= {"alpha": alpha, "eta": eta, "dtype": self.dtype.name}
         self.state.model.save(fname)
+        _files.save_arguments(fname, arguments)
 
     @classmethod
-    def load(cls, fname: str | os.PathLike[str], mmap: str | None = None) -> "LdaMulticore":
-        """Maps a file of lda-train or of `save`."""
-        model = _core.TopicModel.load(fname)
-        loaded = cls(num_topics=len(model.alpha), id2word={})
+    def load(cls, fname: FileName, mmap: str | None = None) -> "LdaMulticore":
+        """Reads a file of lda-train or of `save` into memory, whatever `mmap` says."""
+        model = _core.TopicModel.load(_files.existing(fname))
+        loaded = cls(num_topics=len(model.alpha), id2word={}, **_files.load_arguments(fname))
         loaded.id2word = None
         loaded._adopt(model)
         return loaded
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the model's file, and so names no private class."""
+        state = vars(self) | {"_state": self._state and self._state.model.to_bytes()}
+        if isinstance(self.id2word, _bags.Words):
+            state |= {"id2word": None, "_words": list(self.id2word.values())}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "_words" in state:
+            self.id2word = _bags.Words(vars(self).pop("_words"))
+        if state["_state"]:
+            self._adopt(_core.TopicModel.from_bytes(state["_state"]))
 
     def _adopt(self, model: _core.TopicModel) -> None:
         self._state = State(model, self.dtype)
@@ -167,7 +190,7 @@ class LdaMulticore:
             raise ValueError(f"algorithm must be 'vb' or 'gibbs', not {self.algorithm!r}")
         set_priors(options, *self._priors)
         if every := whole("eval_every", given["eval_every"] or 0, 0):
-            options.after_step = lambda step: log_fit(step, every)
+            options.set_after_step(lambda step: log_fit(step, every))
         return options
 
     # The topics.

@@ -1,8 +1,6 @@
 """scikit-learn's LatentDirichletAllocation, on the engine of lda-train."""
 
 import math
-import os
-import zlib
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -17,8 +15,12 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from latent import _core
 from latent._arguments import RandomState, seed, whole, whole_or_none
+from latent._files import FileName, existing
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
+
+ENTRIES_FOR_BOUND = 32_000
+LEAST_DOCUMENTS_FOR_BOUND = 16
 
 
 class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -28,6 +30,8 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
     passes. `partial_fit` adds each batch to the counts, as lda-train --update does, so only
     `perplexity(sub_sampling=True)` needs `total_samples`.
     """
+
+    __module__ = "latent"
 
     def __init__(
         self,
@@ -71,12 +75,14 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         options.passes = whole_or_none("max_iter", self.max_iter)
         if self.learning_method == "batch":
             options.batch, options.decay = True, 0
-        options.after_step = passes = PassWatcher(self)
+        options.set_after_step(passes := PassWatcher(self))
         self._forget()  # If this call fails, the old topics would not be those of the new columns.
         X = self._validate(X, "fit", reset=True)
-        self._adopt(_core.TopicModel.train(self._corpus(X), [], options, self._job()), X.dtype)
+        documents = self._corpus(X)
+        tokens = documents.tokens
+        self._adopt(_core.TopicModel.train(documents, [], options, self._job()), X.dtype)
         self.n_iter_ = passes.done
-        self._trained_on = X, checksum(X)
+        self.bound_ = self._estimate_perplexity(X, tokens)
         return self
 
     def partial_fit(self, X: Any, y: object = None) -> "LatentDirichletAllocation":
@@ -112,47 +118,58 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         ratio = self.total_samples / documents.documents if sub_sampling else 1
         return self._perplexity(documents, ratio)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FileName) -> None:
         """Writes the file of lda-train."""
         check_is_fitted(self)
         self._model.save(path)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "LatentDirichletAllocation":
-        """Maps a file of lda-train or of `save`."""
-        model = _core.TopicModel.load(path)
+    def load(cls, path: FileName) -> "LatentDirichletAllocation":
+        """Reads a file of lda-train or of `save`."""
+        model = _core.TopicModel.load(existing(path))
         loaded = cls(len(model.alpha))
         loaded._adopt(model, np.dtype(np.float64))
         loaded.n_features_in_ = model.terms
         return loaded
 
-    @cached_property
+    # The model is the engine's, so an attempt to change any of these is an error.
+
+    @property
     def components_(self) -> Floats:
-        """A copy: changing it does not change the model."""
-        check_is_fitted(self)
-        return np.asarray(self._model.get_lambda(), self._dtype)
+        return self._components
 
     @property
     def exp_dirichlet_component_(self) -> Floats:
-        """It is read-only, since in scikit-learn a change to it changes `transform`."""
+        counts = self.components_
+        return read_only(np.exp(psi(counts) - psi(counts.sum(axis=1, keepdims=True))))
+
+    @property
+    def doc_topic_prior_(self) -> float:
         check_is_fitted(self)
-        counts = np.asarray(self._model.get_lambda(), self._dtype)
-        weights: Floats = np.exp(psi(counts) - psi(counts.sum(axis=1, keepdims=True)))
-        weights.flags.writeable = False
-        return weights
+        return self._doc_topic_prior
+
+    @property
+    def topic_word_prior_(self) -> float:
+        check_is_fitted(self)
+        return self._model.eta
 
     @cached_property
-    def bound_(self) -> float:
-        """The perplexity of the matrix of `fit`. It costs more than training, so it waits."""
-        if "_trained_on" not in vars(self) or checksum(self._trained_on[0]) != self._trained_on[1]:
-            raise AttributeError("bound_ needs fit, and its matrix unchanged; call perplexity(X)")
-        return self._perplexity(self._corpus(self._trained_on[0]), 1)
+    def _components(self) -> Floats:
+        check_is_fitted(self)
+        return read_only(np.asarray(self._model.get_lambda(), self._dtype))
 
     def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the model's file, and so names no private class."""
         state = dict(super().__getstate__())
-        if state.pop("_trained_on", None) and hasattr(self, "bound_"):
-            state["bound_"] = self.bound_
+        state.pop("_components", None)
+        if "_model" in state:
+            state["_model"] = self._model.to_bytes()
         return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_model" in state:
+            self._model = _core.TopicModel.from_bytes(state["_model"])
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -164,7 +181,7 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         return tags
 
     def _forget(self) -> None:
-        for stale in ("_model", "components_", "bound_", "_trained_on"):
+        for stale in ("_model", "_components", "bound_"):
             self.__dict__.pop(stale, None)
 
     def _adopt(self, model: _core.TopicModel, dtype: np.dtype[Any]) -> None:
@@ -173,8 +190,7 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         self._dtype: np.dtype[Any] = np.dtype(np.float32 if dtype == np.float32 else np.float64)
         self._n_features_out = len(model.alpha)
         self.n_batch_iter_ = model.updates + 1
-        self.doc_topic_prior_ = self.doc_topic_prior or float(np.mean(model.alpha))
-        self.topic_word_prior_ = model.eta
+        self._doc_topic_prior: float = self.doc_topic_prior or float(np.mean(model.alpha))
         self.random_state_ = check_random_state(self.random_state)
 
     def _options(self) -> _core.TopicOptions:
@@ -214,6 +230,16 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         weights = np.require(X.data, requirements=["C", "A"])
         return _core.Corpus.from_rows(starts, terms, weights, X.shape[1], self._job())
 
+    def _estimate_perplexity(self, X: Any, tokens: float) -> float:
+        """That of a large matrix would cost more than training, so a sample stands in for it."""
+        rows = np.flatnonzero(np.diff(X.indptr))
+        size = max(len(rows) * ENTRIES_FOR_BOUND // X.nnz, LEAST_DOCUMENTS_FOR_BOUND)
+        if size < len(rows):
+            sample = self._corpus(X[np.random.default_rng(0).choice(rows, size, replace=False)])
+            if sample.tokens > 0:  # An entry may be a stored zero.
+                return self._perplexity(sample, tokens / sample.tokens)
+        return self._perplexity(self._corpus(X), 1)
+
     def _perplexity(self, documents: _core.Corpus, ratio: float) -> float:
         if documents.tokens == 0:
             raise ValueError("the documents have no words to score")
@@ -244,5 +270,6 @@ class PassWatcher:
         return bool(goes_on)
 
 
-def checksum(X: Any) -> list[int]:
-    return [zlib.crc32(np.ascontiguousarray(part).data) for part in (X.indptr, X.indices, X.data)]
+def read_only(array: Floats) -> Floats:
+    array.flags.writeable = False
+    return array

@@ -1,7 +1,6 @@
 """hmmlearn's hidden Markov models, on the engines of hmm-train and hmm-viterbi."""
 
 import inspect
-import os
 import sys
 from abc import ABC, abstractmethod
 from collections import deque
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from latent import _core
 from latent._arguments import RandomState, seed, whole, whole_or_none
+from latent._files import FileName, existing
 
 __all__ = ["BaseHMM", "CategoricalHMM", "ConvergenceMonitor"]
 
@@ -22,8 +22,19 @@ Integers: TypeAlias = NDArray[np.int64]
 Lengths: TypeAlias = ArrayLike | None
 Model = TypeVar("Model", bound="BaseHMM")
 
+HOOKS = (
+    *("_init", "_needs_init", "_check", "_estep_begin", "_do_estep", "_do_mstep"),
+    *("_initialize_sufficient_statistics", "_accumulate_sufficient_statistics"),
+    *("_accumulate_sufficient_statistics_log", "_accumulate_sufficient_statistics_scaling"),
+    *("_compute_likelihood", "_compute_log_likelihood", "_compute_lower_bound"),
+    *("_compute_posteriors_log", "_compute_posteriors_scaling", "_fit_log", "_fit_scaling"),
+    *("_score", "_score_log", "_score_scaling", "_decode_map", "_decode_viterbi"),
+    *("_generate_sample_from_state", "_get_n_fit_scalars_per_param"),
+)
+"""The methods by which a subclass changes hmmlearn's algorithms. The engine calls none of them."""
 
-@dataclass
+
+@dataclass(frozen=True)
 class ConvergenceMonitor:
     """How the best start of the last `fit` went."""
 
@@ -84,7 +95,24 @@ class BaseHMM(ABC):
         self.params = params
         self.init_params = init_params
         self.implementation = implementation  # Neither underflows, so one serves for both.
-        self.monitor_ = ConvergenceMonitor()
+        self._monitor = ConvergenceMonitor()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in HOOKS:
+            if getattr(cls, name, None) is not getattr(BaseHMM, name, None):
+                raise TypeError(f"{cls.__name__} overrides {name}, which only hmmlearn would call")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "monitor_":
+            raise AttributeError("monitor_ cannot be replaced; set n_iter, tol or verbose")
+        if name in HOOKS:
+            raise AttributeError(f"only hmmlearn would call {name}")
+        super().__setattr__(name, value)
+
+    @property
+    def monitor_(self) -> ConvergenceMonitor:
+        return self._monitor
 
     def fit(self: Model, X: ArrayLike, lengths: Lengths = None) -> Model:
         """Keeps the best of several starts, which draw the parts in `init_params` or not set."""
@@ -95,19 +123,17 @@ class BaseHMM(ABC):
         options.iterations = whole_or_none("n_iter", self.n_iter)
         options.tolerance = None if self.tol is None else max(self.tol, 0)
         options.seed = seed(self.random_state)
-        monitor = ConvergenceMonitor()
 
         def record(history: Sequence[float], converged: bool) -> None:
-            monitor.history.extend(history[:-1])
-            monitor.iter = len(monitor.history)
-            monitor.converged = converged or monitor.iter == self.n_iter
+            done = deque(history[:-1])
+            converged = converged or len(done) == self.n_iter
+            self._monitor = ConvergenceMonitor(done, len(done), converged)
 
-        options.on_kept = record
+        options.set_on_kept(record)
         if self.verbose:
-            options.report = lambda lines: print(lines, end="", file=sys.stderr)
+            options.set_report(lambda lines: print(lines, end="", file=sys.stderr))
         trained = self._engine(drawn).train(self._sequences(X, lengths), options, _core.Job())
         self._adopt(trained, drawn + self.params)
-        self.monitor_ = monitor
         return self
 
     def decode(
@@ -163,15 +189,15 @@ class BaseHMM(ABC):
         vector = vectors[:, np.argmax(values.real)].real
         return np.asarray(vector / vector.sum())
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FileName) -> None:
         """Writes the JSON of hmm-train."""
         self._engine().save(path)
 
     @classmethod
-    def load(cls: type[Model], path: str | os.PathLike[str]) -> Model:
+    def load(cls: type[Model], path: FileName) -> Model:
         """Reads any model that hmm-viterbi does. `fit` goes on from it."""
         loaded = cls(init_params="")  # type: ignore[call-arg]
-        loaded._adopt(_core.Hmm.load(path), "".join(cls._TABLES))
+        loaded._adopt(_core.Hmm.load(existing(path)), "".join(cls._TABLES))
         return loaded
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:

@@ -127,7 +127,9 @@ def test_the_numbers_of_labels_and_subwords(both):
 @pytest.mark.parametrize("name", MODELS)
 def test_vectors(both):
     both(lambda model: [(model.get_word_vector(word), model[word]) for word in WORDS])
-    both(lambda model: [model.get_sentence_vector(text) for text in TEXTS[:-1]])
+    # fastText gives a label a row after those of the words, even where there is none.
+    both(lambda model: model.f.getArgs().bucket and model["__label__l1_Latn"])
+    both(lambda model: [model.get_sentence_vector(text) for text in TEXTS])
     both(lambda model: [model.get_input_vector(row) for row in (0, 7, np.int64(500))])
     both(lambda model: model.get_nearest_neighbors("ka", 4))
     both(lambda model: len(model.get_nearest_neighbors("ka", -1)))
@@ -271,6 +273,17 @@ def test_one_thread_trains_debians_bytes(files, tmp_path):
     assert len(words) > len(plain.words) == 400
 
 
+def test_a_loaded_model_is_tested_and_retrained_on_labels_with_any_prefix(files, tmp_path):
+    text = tmp_path / "text"
+    text.write_text(Path(files["train"]).read_text().replace("__label__", "#"))
+    train(ours, {"train": text}, label="#", lr=1).save_model(tmp_path / "model")
+    mine, their = (package.load_model(str(tmp_path / "model")) for package in (ours, theirs))
+    assert_alike(mine.test(text), their.test(str(text)))
+    for model in mine, their:
+        model.quantize(str(text), cutoff=300, retrain=True, thread=1, verbose=0)
+    assert mine.test(text) == pytest.approx(their.test(str(text)), abs=0.01)
+
+
 def test_turbos_options_are_those_of_the_tools(files, tmp_path):
     flags = "supervised -cropProb 0.5 -cropMin 2 -cropMax 4 -cropUnit word -normProb 0.25 -seed 3"
     debian(flags, files["train"], tmp_path / "tool", "ft-compat")
@@ -328,31 +341,32 @@ def test_a_compact_model_answers_as_in_the_tools(files, tmp_path):
     assert [f"{label} {score:g}" for (label,), (score,) in answers] == printed.splitlines()
     whole = ours.load_model(files["softmax"]).get_input_matrix()
     np.testing.assert_allclose(model.get_input_matrix(), whole, atol=np.abs(whole).max() / 100)
+    assert not model.is_quantized()
+    with pytest.raises(ValueError, match="compact model"):
+        model.quantize()
 
 
-def test_a_model_may_be_saved_over_its_own_file_but_not_overwritten(files, tmp_path):
-    path = tmp_path / "model.bin"
-    path.write_bytes(Path(files["softmax"]).read_bytes())
-    model = ours.load_model(path)
-    model.save_model(path)
-    assert_alike(model.predict("kato"), ours.load_model(path).predict("kato"))
-
-    model = ours.load_model(path)
-    path.write_bytes(b"")
-    for ask in model.predict, model.get_word_vector, lambda text: model.predict([text] * 2):
-        with pytest.raises(ValueError, match="changed"):
-            ask("kato")
-
-
-def test_a_large_models_file_may_be_touched_and_moved(files, tmp_path):
-    path = tmp_path / "model.bin"
+def test_a_large_models_file_may_be_touched_moved_and_saved_over_but_not_overwritten(
+    files, tmp_path
+):
+    path, moved = tmp_path / "model.bin", tmp_path / "moved"
     train(ours, files, dim=50, wordNgrams=2, bucket=200_000).save_model(path)
     assert path.stat().st_size > 32 << 20
     model = ours.load_model(path)
     wanted = model.predict("kato")
-    for change in path.touch, lambda: path.chmod(0o400), lambda: path.rename(tmp_path / "moved"):
+    for change in path.touch, lambda: path.chmod(0o600), lambda: path.rename(moved):
         change()
         assert_alike(model.predict("kato"), wanted)
+    model.save_model(moved)
+    assert_alike(model.predict("kato"), wanted)
+
+    model = ours.load_model(moved)
+    moved.write_bytes(b"")
+    for ask in model.predict, model.get_word_vector, lambda text: model.predict([text] * 2):
+        with pytest.raises(ValueError, match="changed"):
+            ask("kato")
+    with pytest.raises(ValueError, match="changed"):
+        model.save_model(moved)
 
 
 def test_util(files):

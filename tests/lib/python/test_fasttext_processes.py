@@ -165,7 +165,15 @@ def test_the_switch_refuses_to_come_too_late():
     assert "must be imported before" in run_python("import fasttext, latent.as_fasttext").stderr
 
 
-@pytest.mark.parametrize(("value", "module"), [("1", "latent.fasttext"), ("0", "fasttext")])
+@pytest.mark.parametrize(
+    ("value", "module"),
+    [
+        ("1", "latent.fasttext"),
+        ("true", "latent.fasttext"),
+        ("0", "fasttext"),
+        ("False", "fasttext"),
+    ],
+)
 def test_the_variable_throws_the_switch_as_python_starts(monkeypatch, value, module):
     monkeypatch.setenv("LATENT_AS_FASTTEXT", value)
     site = os.path.dirname(os.path.dirname(os.path.dirname(fasttext.__file__)))

@@ -144,6 +144,26 @@ def test_can_be_cross_validated():
     assert_allclose(ours, theirs)
 
 
+@pytest.mark.parametrize("hook", hmm.HOOKS)
+def test_refuses_a_hook_that_it_would_not_call(hook):
+    assert hasattr(hmmlearn.CategoricalHMM, hook)
+    mixin = type("Mixin", (), {hook: print})
+    for bases, methods in [((), {hook: print}), ((mixin,), {})]:
+        with pytest.raises(TypeError, match=hook):
+            type("Custom", (*bases, hmm.CategoricalHMM), methods)
+    with pytest.raises(AttributeError, match=hook):
+        setattr(hmm.CategoricalHMM(), hook, print)
+
+
+def test_a_subclass_may_add_methods_but_the_monitor_only_reports():
+    model = type("Custom", (hmm.CategoricalHMM,), {"describe": print})(2, n_iter=3, tol=0).fit(X)
+    assert model.monitor_.iter == 3
+    with pytest.raises(AttributeError, match="set n_iter"):
+        model.monitor_ = hmm.ConvergenceMonitor()
+    with pytest.raises(AttributeError):
+        model.monitor_.tol = 1
+
+
 def test_samples_have_hmmlearns_form():
     ours, theirs = drawn(hmm, 3), drawn(hmmlearn, 3)
     for value, expected in zip(ours.sample(50), theirs.sample(50), strict=True):

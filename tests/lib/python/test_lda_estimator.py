@@ -3,6 +3,7 @@
 import pickle
 import sys
 import tracemalloc
+import weakref
 
 import numpy as np
 import pyLDAvis.lda_model
@@ -11,6 +12,7 @@ import scipy.io
 import scipy.sparse
 from latent import LatentDirichletAllocation
 from planted_topics import COUNTS, TERMS, TOPICS, after_fork, error_of, tool
+from scipy.spatial.distance import pdist
 from sklearn import decomposition
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
@@ -138,16 +140,25 @@ def test_a_fit_that_fails_leaves_no_stale_topics():
         model.transform(np.ones((1, 4)))
 
 
-def test_changes_to_its_matrix_or_attributes_give_no_wrong_answer(ours):
-    matrix = X.copy()
+@pytest.mark.parametrize(
+    "name", ["components_", "exp_dirichlet_component_", "doc_topic_prior_", "topic_word_prior_"]
+)
+def test_refuses_a_change_to_what_it_has_learnt(ours, name):
+    for model in ours, pickle.loads(pickle.dumps(ours)):
+        value = getattr(model, name)
+        with pytest.raises(AttributeError):
+            setattr(model, name, 2 * value)
+        assert np.ndim(value) == 0 or not value.flags.writeable
+
+
+@pytest.mark.parametrize(("copies", "tolerance"), [(1, 1e-9), (30, 0.03)])
+def test_bound_is_the_perplexity_of_a_matrix_that_it_does_not_hold(copies, tolerance):
+    matrix = scipy.sparse.vstack(copies * [X], "csr")
     model = LatentDirichletAllocation(TOPICS, random_state=0).fit(matrix)
-    model.components_ /= model.components_.sum(axis=1, keepdims=True)
-    np.testing.assert_array_equal(model.exp_dirichlet_component_, ours.exp_dirichlet_component_)
-    with pytest.raises(AttributeError):
-        model.exp_dirichlet_component_ = ours.exp_dirichlet_component_[::-1]
-    matrix.data[0] += 1
-    with pytest.raises(AttributeError, match="matrix unchanged"):
-        _ = model.bound_
+    expected, held = model.perplexity(matrix), weakref.ref(matrix.data)
+    del matrix
+    assert held() is None
+    assert model.bound_ == pytest.approx(expected, rel=tolerance)
 
 
 def test_works_in_a_pipeline_under_a_grid_search_and_in_pyldavis():
@@ -166,6 +177,24 @@ def test_partial_fit_counts_every_batch_as_often_as_it_is_given():
         tokens = model.components_.sum(axis=0) - TOPICS * model.topic_word_prior_
     np.testing.assert_allclose(tokens, 2 * COUNTS.sum(axis=0), rtol=1e-5, atol=1e-5)
     assert error_of(model.components_) < 0.06
+
+
+@pytest.mark.parametrize(("topics", "first", "size"), [(TOPICS, 2, 10), (12, 5, 10), (30, 2, 300)])
+def test_a_first_batch_of_fewer_documents_than_topics_leaves_no_two_alike(topics, first, size):
+    def streamed(kind):
+        model = kind(topics, total_samples=300, random_state=0).partial_fit(X[:first])
+        for start in range(first, 300, size):
+            model.partial_fit(X[start : start + size])
+        return model
+
+    model = streamed(LatentDirichletAllocation)
+    counts = model.components_
+    assert pdist(counts / counts.sum(axis=1, keepdims=True), "cityblock").min() > 0.1
+    assert error_of(counts) < error_of(
+        streamed(decomposition.LatentDirichletAllocation).components_
+    )
+    tokens = counts.sum(axis=0) - topics * model.topic_word_prior_
+    np.testing.assert_allclose(tokens, COUNTS.sum(axis=0), rtol=1e-4, atol=1e-4)
 
 
 def test_reports_its_passes_and_stops_by_perp_tol(capsys):

@@ -236,6 +236,41 @@ def test_survives_pickling_and_fork(ours):
     assert retrained.print_topics() == ours.print_topics()
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"minimum_probability": 0, "dtype": np.float64, "passes": np.int64(2), "eta": "auto"},
+        {"per_word_topics": True, "minimum_phi_value": 0.5, "alpha": np.full(TOPICS, 0.2)},
+        {"algorithm": "gibbs", "iterations": 20, "random_state": np.random.RandomState(1)},
+    ],
+)
+def test_a_saved_model_answers_and_goes_on_as_before(tmp_path, arguments):
+    model = LdaMulticore(BAGS[:200], TOPICS, WORDS, **{"random_state": 1} | arguments)
+    model.save(tmp_path / "m.lda")
+    (tmp_path / "latest").symlink_to("m.lda")
+    loaded = LdaMulticore.load(tmp_path / "latest")
+    assert (loaded[BAGS[1]], outline(loaded[BAGS[1]])) == (model[BAGS[1]], outline(model[BAGS[1]]))
+    for each in model, loaded:
+        each.update(BAGS[200:])
+    assert saved(loaded, tmp_path) == saved(model, tmp_path)
+
+
+def test_the_arguments_of_a_model_never_go_to_the_next_of_its_name(files, tmp_path):
+    path = tmp_path / "m.lda"
+    LdaMulticore(BAGS, 2, passes=1, per_word_topics=True).save(path)
+    path.write_bytes(lda_train(files, "--topics 2 --passes 2"))
+    assert not LdaMulticore.load(path).per_word_topics
+    (tmp_path / "m.lda.args.json").write_text("{")
+    with pytest.raises(ValueError, match=r"args\.json: damaged"):
+        LdaMulticore.load(path)
+
+
+@pytest.mark.parametrize("words", ["oil", "", b"oil", ["oil", "of"], [("oil", 1)]])
+def test_words_are_no_document(ours, words):
+    with pytest.raises(TypeError, match="as doc2bow gives"):
+        ours[words]
+
+
 def test_words_may_be_missing_or_be_any_that_gensim_takes(tmp_path):
     bags = [[(0, 5), (1, 3)], [(4, 6)]]
     assert LdaMulticore(bags, 1).show_topic(0, 1)[0][0] == "4"

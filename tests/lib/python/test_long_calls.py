@@ -3,6 +3,7 @@
 import io
 import itertools
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -61,3 +62,27 @@ def test_another_thread_sees_the_progress_and_interrupts(monkeypatch, phase, cal
     signal.signal(signal.SIGINT, former)
     assert time.monotonic() < start + 20
     assert terminal.getvalue().endswith(" \r")  # The line is wiped.
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "latent.LatentDirichletAllocation(2, max_iter=10**9).fit(np.eye(9))",
+        "latent.LdaMulticore(50 * [[(0, 1), (1, 2)]], 2, passes=10**9, eval_every=1)",
+        "latent.LdaMulticore(itertools.repeat([]), 2)",
+        "latent.hmm.CategoricalHMM(2, n_iter=5).fit([[0], [1], [1]])",
+    ],
+)
+def test_python_may_exit_while_a_daemon_thread_trains(call):
+    script = f"""
+import itertools, sys, threading, time, latent, numpy as np
+{call.partition("(")[0]}
+def train():
+    while True: {call}
+threading.Thread(target=train, daemon=True).start()
+class SlowToGo:
+    def __del__(self, sleep=time.sleep): sleep(0.5)
+sys.slow = SlowToGo()
+time.sleep(0.3)"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")

@@ -24,6 +24,10 @@ EOS = "</s>"
 BOW = "<"
 EOW = ">"
 
+# Pickles name these here, and not in the private module.
+FastTextModel = _core.FastTextModel
+FastTextModel.__module__ = loss_name.__module__ = model_name.__module__ = __name__
+
 
 def _check_line(text: str) -> None:
     if text.find("\n") >= 0:
@@ -293,7 +297,7 @@ class _FastText:
 
 
 def load_model(path: Path) -> _FastText:
-    """Loads a .bin, a .ftz or a compact model. Replace the file by renaming; never overwrite it."""
+    """Loads a .bin, a .ftz or a compact model. A file of over 32 MB must not be overwritten."""
     return _FastText(path)
 
 

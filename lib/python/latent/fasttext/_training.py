@@ -9,6 +9,8 @@ from latent import _core
 
 T = TypeVar("T")
 
+VERBOSE = 2  # fastText's default, and the least at which it shows progress.
+
 # The arguments, in the order in which they may be given by position.
 ATTRIBUTES = (
     *("lr", "dim", "ws", "epoch", "minCount", "minCountLabel", "minn", "maxn", "neg", "wordNgrams"),
@@ -49,8 +51,8 @@ def by_name(names: Sequence[str], args: Sequence[Any], kwargs: Mapping[str, Any]
 
 
 def job_for(thread: int | None, verbose: int | None) -> _core.Job:
-    """fastText shows progress from a verbosity of 2. Here it also takes a terminal."""
-    return _core.Job(thread, None if verbose is None or verbose >= 2 else False)
+    """Progress also takes a terminal."""
+    return _core.Job(thread, None if verbose is None or verbose >= VERBOSE else False)
 
 
 def args_of(model: _core.FastTextModel, **unstored: Any) -> SimpleNamespace:
@@ -58,7 +60,7 @@ def args_of(model: _core.FastTextModel, **unstored: Any) -> SimpleNamespace:
     settings = model.settings()
     names = [name for name in (*ATTRIBUTES, "model", "seed") if hasattr(settings, name)]
     known = {name: getattr(settings, name) for name in names}
-    usual = {"thread": _core.usable_cpus(), "verbose": 2, "pretrainedVectors": ""}
+    usual = {"thread": _core.usable_cpus(), "verbose": VERBOSE, "pretrainedVectors": ""}
     return SimpleNamespace(**known | usual | unstored)
 
 
