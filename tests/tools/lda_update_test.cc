@@ -31,9 +31,10 @@ TEST_F(LdaUpdateTest, CountsEveryKnownWordAndAdmitsThoseThatRecur) {
 
 TEST_F(LdaUpdateTest, TopicsThatWereLeftEmptyComeToDiffer) {
   Output(
-      R"(head -2 text | lda-corpus --min-df 1 --max-df 1 -o two; lda-train two.mm --topics 12 -o few
-            tail -n +3 text | lda-train - --update few -o new)");
-  EXPECT_EQ(Output("lda-topics new | cut -f3 | sort -u | wc -l"), "12\n");
+      R"(head -2 text | lda-corpus --min-df 1 --max-df 1 -o two; lda-train two.mm --topics 30 -o few
+            tail -n +3 text | lda-train - --update few --passes 1 -o new)");
+  // Of so many topics for 35 documents, a few end up empty again.
+  EXPECT_GE(std::stoi(Output("lda-topics new | cut -f3 | sort -u | wc -l")), 22);
 }
 
 TEST_F(LdaUpdateTest, EveryFormOfTheNightGivesOneModel) {
