@@ -40,11 +40,13 @@ Features::Features(const formats::FastTextModel& model, std::string_view label_p
       minn_(model.settings.minn),
       maxn_(model.settings.maxn),
       word_ngrams_(std::max(model.settings.word_ngrams, 1)) {
+  constexpr size_t kAhead = 16;
   for (const auto* tokens : {&model.words, &model.labels}) {
-    for (const formats::CountedToken& token : *tokens) {
+    for (size_t i = 0; i < tokens->size(); ++i) {
+      if (i + kAhead < tokens->size()) Prefetch(Token((*tokens)[i + kAhead].text));
       // A token that is listed again must still use up its number, under a name that no token has.
       const uint32_t id = vocabulary_.size();
-      if (vocabulary_.Add(token.text) != id) vocabulary_.Add('\0' + std::to_string(id));
+      if (vocabulary_.Add((*tokens)[i].text) != id) vocabulary_.Add('\0' + std::to_string(id));
     }
   }
 }

@@ -74,6 +74,7 @@ class Features {
   bool has_subwords() const { return maxn_ > 0; }
   bool has_word_ngrams() const { return word_ngrams_ > 1; }
 
+  void Prefetch(const Token& token) const { vocabulary_.Prefetch(token); }
   Entry Find(const Token& token) const {
     const uint32_t id = vocabulary_.Find(token);
     if (id == TokenTable::kAbsent) return {.is_label = token.text.starts_with(label_prefix_)};

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <type_traits>
+
+#include "lib/simd/rounding.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/fasttext/row_kernels.cc"
@@ -70,14 +73,22 @@ struct Int8Row {
   static constexpr auto kType = formats::RowType::kInt8;
   const char* row;
 
-  template <class D>
-  HWY_INLINE hn::Vec<D> Load(D d, size_t j) const {
+  HWY_INLINE float Scale() const {
     float scale = 0;
     std::memcpy(&scale, row, sizeof scale);
-    const auto bytes =
-        hn::LoadU(hn::Rebind<int8_t, D>(), reinterpret_cast<const int8_t*>(row + sizeof scale) + j);
-    return hn::Mul(hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<D>(), bytes)),
-                   hn::Set(d, scale));
+    return scale;
+  }
+
+  template <class D>
+  HWY_INLINE hn::Vec<D> LoadUnscaled(D d, size_t j) const {
+    const auto* values = reinterpret_cast<const int8_t*>(row + sizeof(float));
+    const auto bytes = hn::LoadU(hn::Rebind<int8_t, D>(), values + j);
+    return hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<D>(), bytes));
+  }
+
+  template <class D>
+  HWY_INLINE hn::Vec<D> Load(D d, size_t j) const {
+    return hn::Mul(LoadUnscaled(d, j), hn::Set(d, Scale()));
   }
 };
 
@@ -127,8 +138,10 @@ void AddInOrder(const RowView rows, std::span<const uint32_t> ids, float* sum) {
 
 template <class Row>
 void AddInDouble(const RowView rows, std::span<const uint32_t> ids, double* sum) {
-  for (const uint32_t id : ids) {
-    const Row row{rows.data + id * rows.stride};
+  for (size_t i = 0; i < ids.size(); ++i) {
+    if (i % kStrip == 0 && i + 2 * kStrip <= ids.size())
+      PrefetchRows(rows, ids.subspan(i + kStrip, kStrip));
+    const Row row{rows.data + ids[i] * rows.stride};
     ForEachVector(rows.dim, [&](auto d, size_t j) HWY_ATTR {
       float values[hn::MaxLanes(decltype(d)())];
       hn::StoreU(row.Load(d, j), d, values);
@@ -137,62 +150,96 @@ void AddInDouble(const RowView rows, std::span<const uint32_t> ids, double* sum)
   }
 }
 
-// Sums kVectors vectors of the columns from `column` on, in registers, over the rows `ids`. Asks
-// for the same columns of the rows `later`. Returns the sum of the squares.
-template <class Row, size_t kVectors, class D>
-HWY_INLINE float SumColumns(D d, const RowView rows, size_t column, std::span<const uint32_t> ids,
-                            const uint32_t* later, float* sum) {
-  constexpr size_t kColumns = kVectors * hn::MaxLanes(D());
-  constexpr size_t kBytes = formats::RowBytes(Row::kType, kColumns);
-  const size_t offset = formats::RowBytes(Row::kType, column) - formats::RowBytes(Row::kType, 0);
+// Adds kVectors vectors of the columns from `column` on to `sum`, over the rows of a strip. Asks
+// for the same columns of the rows `later`. Returns the sums of the squares, but not for int8.
+template <size_t kVectors, class Row, class D>
+HWY_INLINE hn::Vec<D> AddColumns(D d, size_t column, std::span<const Row> strip,
+                                 const char* const* later, float* sum) {
+  constexpr size_t kValueBytes =
+      formats::RowBytes(Row::kType, 1) - formats::RowBytes(Row::kType, 0);
   constexpr size_t kChains = std::min<size_t>(kVectors, 4);
   hn::Vec<D> sums[kVectors];
   hn::Vec<D> squares[kChains];
-  for (auto& each : sums) each = hn::Zero(d);
+  HWY_UNROLL(16)
+  for (size_t v = 0; v < kVectors; ++v) sums[v] = hn::LoadU(d, sum + column + v * hn::Lanes(d));
   for (auto& each : squares) each = hn::Zero(d);
-  for (size_t i = 0; i < ids.size(); ++i) {
-    const Row row{rows.data + ids[i] * rows.stride};
-    const char* next = rows.data + later[i] * rows.stride + offset;
+  for (const Row& row : strip) {
+    const char* next = *later++ + column * kValueBytes;
     HWY_UNROLL(16)
     for (size_t v = 0; v < kVectors; ++v) {
-      const size_t byte = v * kBytes / kVectors;
-      if (v == 0 || byte / kCacheLine != (v - 1) * kBytes / kVectors / kCacheLine)
-        __builtin_prefetch(next + byte / kCacheLine * kCacheLine);
-      const auto values = row.Load(d, column + v * hn::Lanes(d));
-      sums[v] = hn::Add(sums[v], values);
-      squares[v % kChains] = hn::MulAdd(values, values, squares[v % kChains]);
+      const size_t byte = v * hn::Lanes(d) * kValueBytes;
+      if (byte % kCacheLine == 0) __builtin_prefetch(next + byte);
+      const size_t j = column + v * hn::Lanes(d);
+      if constexpr (std::is_same_v<Row, Int8Row>) {
+        sums[v] = hn::MulAdd(row.LoadUnscaled(d, j), hn::Set(d, row.Scale()), sums[v]);
+      } else {
+        const auto values = row.Load(d, j);
+        sums[v] = hn::Add(sums[v], values);
+        squares[v % kChains] = hn::MulAdd(values, values, squares[v % kChains]);
+      }
     }
-    __builtin_prefetch(next + kBytes - 1);
   }
   HWY_UNROLL(16)
   for (size_t v = 0; v < kVectors; ++v) hn::StoreU(sums[v], d, sum + column + v * hn::Lanes(d));
   for (size_t v = 1; v < kChains; ++v) squares[0] = hn::Add(squares[0], squares[v]);
-  return hn::GetLane(hn::SumOfLanes(d, squares[0]));
+  return squares[0];
+}
+
+// Adds up to kStrip rows to `sum`, and returns a bound on the total of their norms.
+template <class Row>
+HWY_INLINE float AddStrip(const RowView rows, std::span<const uint32_t> ids,
+                          const uint32_t* later_ids, float* sum) {
+  Row strip[kStrip];
+  const char* later[kStrip];
+  for (size_t i = 0; i < ids.size(); ++i) {
+    strip[i] = {rows.data + ids[i] * rows.stride};
+    later[i] = rows.data + later_ids[i] * rows.stride;
+    __builtin_prefetch(later[i] + formats::RowBytes(Row::kType, rows.dim) - 1);
+  }
+  size_t column = 0;
+  float total = 0;
+  const auto add_by = [&]<size_t kVectors>(auto d) HWY_ATTR {
+    if (column + kVectors * hn::Lanes(d) > rows.dim) return;
+    auto squares = hn::Zero(d);
+    for (; column + kVectors * hn::Lanes(d) <= rows.dim; column += kVectors * hn::Lanes(d)) {
+      squares =
+          hn::Add(squares, AddColumns<kVectors, Row>(d, column, {strip, ids.size()}, later, sum));
+    }
+    total += hn::GetLane(hn::SumOfLanes(d, squares));
+  };
+  // The CPUs with AVX-512 are quicker with whole rows, and the others with a line of each in turn.
+  const hn::CappedTag<float, kFloatsPerLine> full;
+  if (hn::MaxLanes(full) == kFloatsPerLine) add_by.template operator()<16>(full);
+  if (Row::kType == formats::RowType::kInt8) add_by.template operator()<8>(full);
+  if (Row::kType != formats::RowType::kFloat || hn::MaxLanes(full) != 8)
+    add_by.template operator()<4>(full);
+  add_by.template operator()<2>(full);
+  add_by.template operator()<1>(full);
+  add_by.template operator()<1>(hn::CappedTag<float, 4>());
+  add_by.template operator()<1>(hn::CappedTag<float, 1>());
+  if constexpr (std::is_same_v<Row, Int8Row>) {
+    for (const Row& row : std::span(strip, ids.size())) total += std::abs(row.Scale());
+    return total * 128 * std::sqrt(static_cast<float>(rows.dim));
+  }
+  return std::sqrt(total * static_cast<float>(ids.size()));  // By Cauchy-Schwarz.
 }
 
 template <class Row>
 void SumLists(const RowView rows, const RowLists& lists, MutableRows sums, float* magnitudes) {
-  const size_t ahead = std::min(RowsAhead(rows), lists.ids.size());
-  PrefetchRows(rows, lists.ids.first(ahead));
-  size_t start = 0;
-  for (size_t list = 0; list < lists.ends.size(); start = lists.ends[list++]) {
-    const auto ids = lists.ids.subspan(start, lists.ends[list] - start);
-    const uint32_t* later =
-        lists.ids.data() + std::min(start + ahead, lists.ids.size() - ids.size());
-    size_t column = 0;
-    float squares = 0;
-    const auto sum_by = [&]<size_t kVectors>(auto d) HWY_ATTR {
-      for (; column + kVectors * hn::Lanes(d) <= rows.dim; column += kVectors * hn::Lanes(d))
-        squares += SumColumns<Row, kVectors>(d, rows, column, ids, later, sums[list]);
-    };
-    const hn::CappedTag<float, kFloatsPerLine> full;
-    sum_by.template operator()<hn::MaxLanes(full) == kFloatsPerLine ? 16 : 8>(full);
-    sum_by.template operator()<4>(full);
-    sum_by.template operator()<2>(full);
-    sum_by.template operator()<1>(full);
-    sum_by.template operator()<1>(hn::CappedTag<float, 4>());
-    sum_by.template operator()<1>(hn::CappedTag<float, 1>());
-    magnitudes[list] = std::sqrt(squares * static_cast<float>(ids.size()));  // By Cauchy-Schwarz.
+  const std::span<const uint32_t> ids = lists.ids;
+  const size_t ahead = std::min(RowsAhead(rows), ids.size());
+  PrefetchRows(rows, ids.first(ahead));
+  size_t done = 0;
+  for (size_t list = 0; list < lists.ends.size(); ++list) {
+    const size_t size = lists.ends[list] - done;
+    std::fill_n(sums[list], rows.dim, 0.0F);
+    magnitudes[list] = 0;
+    for (size_t strips = simd::DivideUp(size, kStrip); strips > 0; --strips) {
+      const auto strip = ids.subspan(done, (lists.ends[list] - done) / strips);
+      const uint32_t* later = &ids[std::min(done + ahead, ids.size() - strip.size())];
+      magnitudes[list] += AddStrip<Row>(rows, strip, later, sums[list]);
+      done += strip.size();
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/fasttext/score_kernels.cc"
@@ -145,8 +146,17 @@ HWY_INLINE void ScoreColumns(const float* panels, const RowView& hidden, size_t 
                              MutableRows scores) {
   constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
   size_t line = 0;
-  for (; line + kLinesAtOnce <= lines; line += kLinesAtOnce)
+  const size_t size = kPanels * kPanelWidth * hidden.dim;
+  size_t ahead = 0;  // The next panels are prefetched a share at a time.
+  for (; line + kLinesAtOnce <= lines; line += kLinesAtOnce) {
+    for (; ahead * lines < size * (line + kLinesAtOnce); ahead += kFloatsPerLine)
+      __builtin_prefetch(panels + size + ahead, 0, 2);
     ScoreTile<kLinesAtOnce, kPanels, kRounding>(panels, hidden, line, scores);
+  }
+  if (line > 0 && line + 1 < lines) {  // Scoring some lines again is quicker than the rest singly.
+    return ScoreTile<kLinesAtOnce, kPanels, kRounding>(panels, hidden, lines - kLinesAtOnce,
+                                                       scores);
+  }
   for (; line < lines; ++line) ScoreTile<1, kPanels, kRounding>(panels, hidden, line, scores);
 }
 
@@ -192,6 +202,24 @@ HWY_INLINE void Exponentiate(std::span<float> values, float shift) {
   std::for_each(values.begin() + i, values.end(), by_library);
 }
 
+// exp(x) for x from -80 to 0, within three units in the last place. It is 2^n exp(rest), with the
+// series of the latter up to the sixth power.
+template <class D>
+HWY_INLINE hn::Vec<D> QuickExp(D d, hn::Vec<D> x) {
+  constexpr float kLn2Front = 0.693359375F;  // So short that its multiples are exact.
+  constexpr float kLn2Back = std::numbers::ln2 - kLn2Front;
+  const hn::RebindToSigned<D> integers;
+  const auto rounder = hn::Set(d, 0x1.8p23F + 127);  // Leaves n's exponent field in the low bits.
+  const auto rounded = hn::MulAdd(x, hn::Set(d, std::numbers::log2e_v<float>), rounder);
+  const auto n = hn::Sub(rounded, rounder);
+  const auto rest =
+      hn::NegMulAdd(n, hn::Set(d, kLn2Back), hn::NegMulAdd(n, hn::Set(d, kLn2Front), x));
+  auto series = hn::Set(d, 1.0F / 720);
+  for (const float factorial : {120.0F, 24.0F, 6.0F, 2.0F, 1.0F, 1.0F})
+    series = hn::MulAdd(series, rest, hn::Set(d, 1 / factorial));
+  return hn::Mul(series, hn::BitCast(d, hn::ShiftLeft<23>(hn::BitCast(integers, rounded))));
+}
+
 // Exponentiate, in single precision. Returns the total, which is summed in double precision so that
 // it does not swallow a long tail.
 HWY_INLINE float ExponentiateQuickly(std::span<float> values, float shift) {
@@ -205,7 +233,7 @@ HWY_INLINE float ExponentiateQuickly(std::span<float> values, float shift) {
     const size_t end = std::min(i + kVectorsInFloat * hn::Lanes(d), values.size());
     for (; i + hn::Lanes(d) <= end; i += hn::Lanes(d)) {
       const auto x = hn::Sub(hn::LoadU(d, &values[i]), hn::Set(d, shift));
-      const auto y = hn::Exp(d, hn::Max(x, hn::Set(d, kStillNormal)));
+      const auto y = QuickExp(d, hn::Max(x, hn::Set(d, kStillNormal)));
       hn::StoreU(y, d, &values[i]);
       totals = hn::Add(totals, hn::IfThenElse(hn::IsNaN(x), x, y));
     }
@@ -277,13 +305,14 @@ size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff) {
 }
 
 bool Softmax(std::span<float> scores, Rounding rounding) {
-  float total = 0;
   if (rounding == Rounding::kQuickest) {
-    total = ExponentiateQuickly(scores, Largest(scores));
-  } else {
-    Exponentiate(scores, Largest(scores));
-    for (const float value : scores) total += value;
+    const float total = ExponentiateQuickly(scores, Largest(scores));
+    Scale(scores, 1 / total);
+    return std::isfinite(total);
   }
+  Exponentiate(scores, Largest(scores));
+  float total = 0;
+  for (const float value : scores) total += value;
   ForEachVector(scores.size(), [&](auto d, size_t i) HWY_ATTR {
     hn::StoreU(hn::Div(hn::LoadU(d, &scores[i]), hn::Set(d, total)), d, &scores[i]);
   });

@@ -121,15 +121,21 @@ class Job:
         return Row(case, peer, 1, seconds, theirs, target, checked, agrees, notes)
 
 
-def prediction(model: str, text: str, target: float, spared_loading: bool = False) -> Workload:
+def prediction(model: str, text: str, target: float) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
         job = Job(bench, model_for(bench, model), text_for(bench, text))
-        scored = job.ours("-j 1 --prob", spared_loading)
+        scored = job.ours("-j 1 --prob")
         theirs, seconds = bench.race(job.turbo(), scored)
-        case = "`--prob`, loading left out" if spared_loading else "`--prob`"
-        yield job.row(case, scored.answer, seconds, theirs, target)
+        yield job.row("`--prob`", scored.answer, seconds, theirs, target)
 
     return workload
+
+
+def sentences(bench: Bench) -> Iterator[Row]:
+    job = Job(bench, trained(bench, "glot"), text_for(bench, "sentences"))
+    plain = job.ours("-j 1", spared_loading=True)
+    theirs, seconds = bench.race(job.turbo(), plain)
+    yield job.row("labels only, loading left out", plain.answer, seconds, theirs, 6)
 
 
 def manuals(bench: Bench) -> Iterator[Row]:
@@ -224,7 +230,7 @@ WORKLOADS: dict[str, Workload] = {
     "paragraphs": prediction("manuals", "paragraphs", target=7),
     "quality": prediction("quality", "manuals", target=15),
     "manuals-lid176": prediction("lid176", "manuals", target=10),
-    "sentences": prediction("glot", "sentences", target=6, spared_loading=True),
+    "sentences": sentences,
     "lid176": prediction("lid176", "mixed", target=4),
     "language-change": language_change,
     "first-line": first_line,

@@ -169,13 +169,13 @@ void PredictStream(const Classifier& classifier, const PredictOptions& options,
   query.needs_probabilities = writer.needs_probabilities();
   if (filters) options.selection->Check(query, classifier.sums_to_one());
   if (filters) options.selection->Shape(query);
+  parallel::ThreadPool& pool = context.pool();
   data::RecordRequest request{.text_prefix = classifier.names().prefix(),
-                              .block_bytes = 128 << 10,
+                              .block_bytes = BlockBytes(classifier, pool.size()),
                               .block_lines = MaxTextsInBlock(classifier, query)};
   writer.Shape(request);
   data::RecordReader reader(options.inputs, context, request);
 
-  parallel::ThreadPool& pool = context.pool();
   Predictors predictors(classifier, query, options.exact, pool.size());
   std::vector<std::unique_ptr<Worker>> workers(pool.size());  // Each is made when first needed.
   bool is_settled = false;

@@ -1,6 +1,7 @@
 #include "lib/fasttext/predict/fast_encoder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "lib/fasttext/predict/word_kernels.h"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr size_t kWindowBytes = 4 << 10;
 constexpr size_t kRowsPerPiece = 64;  // A float sum of so few keeps nearly all its digits.
+constexpr uint64_t kEndOfLineKey = std::bit_cast<uint64_t>(std::array<char, 8>{"</s>"});
 
 // Reads WordKey::kMaxBytes from `word`, however short that is.
 WordKey KeyOf(std::string_view word) {
@@ -78,20 +80,15 @@ void FastEncoder::EncodeWindow() {
 
   WordCache::Visit cache(source_.cache());
   cache_ = &cache;
-  LookUp(words);
+  FindInCache(words);
+  FindInVocabulary(words);
   text_ends_.push_back(UINT32_MAX);
   const uint32_t* text_end = text_ends_.data();
   for (size_t i = 0; i < words; ++i) {
     const uint32_t start = edges_[2 * i];
-    const std::string_view text(&window_[start], edges_[2 * i + 1] - start);
     const Word& word = words_[i];
-    if (word.key.parts[0] == 0x3E732F3C && start != *text_end) continue;
-    if (word.candidate != nullptr && word.candidate->word == word.key &&
-        text.size() <= WordKey::kMaxBytes) {
-      AddTerm(*word.candidate);
-    } else {
-      AddUncached(text, word);
-    }
+    if (word.key.parts[0] == kEndOfLineKey && start != *text_end) continue;
+    word.term != nullptr ? AddTerm(*word.term) : AddUncached(TextOf(i), word);
     if (start == *text_end) {
       EndText();
       ++text_end;
@@ -102,24 +99,35 @@ void FastEncoder::EncodeWindow() {
   text_ends_.clear();
 }
 
-void FastEncoder::LookUp(size_t words) {
+void FastEncoder::FindInCache(size_t words) {
   words_.Reserve(words);
   const std::span<Word> all(words_.data(), words);
-  const char* window = window_.data();
-  const uint32_t* edges = edges_.data();
-  for (Word& word : all) {
-    word.key = KeyOf({window + edges[0], window + edges[1]});
-    word.hash = Hash(word.key);
-    cache_->Prefetch(word.hash);
-    edges += 2;
+  for (size_t i = 0; i < words; ++i) {
+    all[i].key = KeyOf(TextOf(i));
+    all[i].hash = Hash(all[i].key);
+    cache_->Prefetch(all[i].hash);
   }
   for (Word& word : all) {
-    word.candidate = cache_->Candidate(word.hash);
-    __builtin_prefetch(word.candidate);
+    word.term = cache_->Candidate(word.hash);
+    __builtin_prefetch(word.term);
   }
 }
 
-void FastEncoder::AddTerm(const Term& term) {
+void FastEncoder::FindInVocabulary(size_t words) {
+  misses_.clear();
+  for (size_t i = 0; i < words; ++i) {
+    Word& word = words_[i];
+    const std::string_view text = TextOf(i);
+    if (word.term != nullptr && word.term->word == word.key && text.size() <= WordKey::kMaxBytes)
+      continue;
+    word.term = nullptr;
+    features_.Prefetch(misses_.emplace_back(&word, Token(text, word.key.parts[0])).second);
+    cache_->PrefetchOffer(word.hash);
+  }
+  for (const auto& [word, token] : misses_) word->entry = features_.Find(token);
+}
+
+inline void FastEncoder::AddTerm(const Term& term) {
   queue_.Add(term);
   if (features_.has_word_ngrams() && !term.is_label) ngram_hashes_.push_back(term.ngram_hash);
 }
@@ -132,7 +140,7 @@ void FastEncoder::AddUncached(std::string_view text, const Word& word) {
     return AddTerm(*new_words_[index].term);
   }
 
-  const Features::Entry entry = features_.Find(Token(text));
+  const Features::Entry entry = word.entry;
   const uint32_t ngram_hash = features_.has_word_ngrams() ? HashText(text) : 0;
   if (features_.has_word_ngrams() && !entry.is_label) ngram_hashes_.push_back(ngram_hash);
   if (!entry.is_label) features_.AddWord(text, entry, has_key ? word_rows_ : piece_rows_);

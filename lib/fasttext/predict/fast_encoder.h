@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "lib/fasttext/encoder.h"
@@ -28,7 +29,8 @@ class FastEncoder final : public Encoder {
   struct Word {
     WordKey key;  // Of the first bytes, if the word is longer.
     uint64_t hash;
-    const Term* candidate;
+    const Term* term;       // From the cache.
+    Features::Entry entry;  // Only if there is no term.
   };
   struct NewWord {
     const Term* term;
@@ -38,7 +40,11 @@ class FastEncoder final : public Encoder {
 
   void AddText(std::string_view text);
   void EncodeWindow();
-  void LookUp(size_t words);
+  std::string_view TextOf(size_t word) const {
+    return {&window_[edges_[2 * word]], edges_[2 * word + 1] - edges_[2 * word]};
+  }
+  void FindInCache(size_t words);
+  void FindInVocabulary(size_t words);
   void AddTerm(const Term& term);
   void AddUncached(std::string_view text, const Word& word);
   void AddPieces(std::span<const uint32_t> ids);
@@ -54,6 +60,7 @@ class FastEncoder final : public Encoder {
   std::vector<uint32_t> text_ends_;  // Where the kEndOfLine of each text starts in the window.
   simd::AlignedArray<uint32_t> edges_;
   simd::AlignedArray<Word> words_;
+  std::vector<std::pair<Word*, Token>> misses_;  // The words that are not in the cache.
   WordCache::Visit* cache_ = nullptr;
 
   // The words whose terms are new since the last Drain, and a lossy index of them.

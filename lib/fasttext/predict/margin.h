@@ -30,8 +30,9 @@ class RoundingBound {
     rows_ += rows;
     magnitude_ += magnitude;
     reach_ += magnitude;
-    // fastText adds each row to the running sum, and the fast path adds it to the term.
-    roundings_ += rows * (reach_ + magnitude);
+    // fastText adds each row to the running sum. The fast path adds it to the term, and that to the
+    // terms since the checkpoint.
+    roundings_ += rows * (reach_ + magnitude) + reach_;
   }
 
   // The sum of the terms so far has this norm.

@@ -6,6 +6,7 @@
 
 #include "lib/data/data_error.h"
 #include "lib/fasttext/predict/margin.h"
+#include "lib/fasttext/predict/text_order.h"
 #include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
@@ -27,7 +28,20 @@ size_t BatchSize(const Classifier& classifier, const Query& query) {
   return std::clamp<size_t>(kBatchBytes / bytes_per_text, 1, 4096);
 }
 
+// Whether the time goes into reading rows from memory, so that the order of texts matters.
+bool ReadsManyRows(const Classifier& classifier) {
+  constexpr size_t kCachedWeights = 8 << 20;
+  return classifier.features().has_subwords() && !classifier.terms().is_projected() &&
+         classifier.input().rows() * classifier.input().dim() > kCachedWeights;
+}
+
 }  // namespace
+
+size_t BlockBytes(const Classifier& classifier, int workers) {
+  constexpr size_t kLeast = 128 << 10;
+  constexpr size_t kOrderedBytes = 2 << 20;  // More would keep workers idle on short inputs.
+  return ReadsManyRows(classifier) ? std::max(kOrderedBytes / workers, kLeast) : kLeast;
+}
 
 size_t MaxTextsInBlock(const Classifier& classifier, const Query& query) {
   constexpr size_t kBlockPredictions = 1 << 18;
@@ -50,12 +64,26 @@ void Predictor::Predict(std::span<const std::string_view> texts, const Answer& a
   const size_t batch_size = BatchSize(classifier_, query_);
   for (size_t first = 0; first < texts.size(); first += batch_size) {
     const size_t count = std::min(batch_size, texts.size() - first);
-    RankBatch(texts.subspan(first, count));
+    const std::span<const std::string_view> batch = texts.subspan(first, count);
+    ReadsManyRows(classifier_) ? RankByLanguage(batch) : RankBatch(batch);
     for (size_t i = 0; i < count; ++i) {
       if (!rankings_[i].trusted) {
         throw data::DataError(classifier_.model().name(), "damaged: it gives scores that are NaN");
       }
       answer(first + i, rankings_[i].predictions);
+    }
+  }
+}
+
+void Predictor::RankByLanguage(std::span<const std::string_view> texts) {
+  std::vector<uint32_t> order = OrderByLanguage(texts);
+  ordered_texts_.clear();
+  for (const uint32_t index : order) ordered_texts_.push_back(texts[index]);
+  RankBatch(ordered_texts_);
+  for (size_t i = 0; i < order.size(); ++i) {
+    while (order[i] != i) {
+      std::swap(rankings_[i], rankings_[order[i]]);
+      std::swap(order[i], order[order[i]]);
     }
   }
 }
@@ -70,7 +98,8 @@ void Predictor::RankBatch(std::span<const std::string_view> texts) {
   close_calls_.clear();
   for (size_t i = 0; i < texts.size(); ++i) {
     Ranking& ranking = rankings_[i];
-    ranking.trusted = ranking.trusted && (!query_.needs_probabilities || IsAccurate(stats_[i])) &&
+    ranking.trusted = ranking.trusted &&
+                      (!query_.needs_probabilities || IsAccurate(ranking.predictions, stats_[i])) &&
                       !(query_.is_close_call && query_.is_close_call(ranking.predictions));
     if (!ranking.trusted) close_calls_.push_back(texts[i]);
   }
@@ -93,9 +122,17 @@ void Predictor::RankExactly(std::span<const std::string_view> texts,
   classifier_.output().Rank(hidden, exact_stats_, query_, rankings, scratch_);
 }
 
-// A smooth probability moves by at most half as much as the scores do.
-bool Predictor::IsAccurate(const HiddenStats& stats) const {
-  return stats.own_error * classifier_.largest_norm() / 2 <= kProbabilityTolerance;
+// If no score is off by more than e, a smooth probability p is off by at most e / 2, and by at most
+// 2 e p |log p|, which is far less for a confident answer.
+bool Predictor::IsAccurate(std::span<const Prediction> predictions,
+                           const HiddenStats& stats) const {
+  constexpr float kLeastLog = 1e-4F;  // The offsets can hide a smaller one.
+  const float error = std::expm1(2 * stats.own_error * classifier_.largest_norm());
+  return error / 4 <= kProbabilityTolerance ||
+         std::ranges::all_of(predictions, [&](const Prediction& prediction) {
+           return error * prediction.probability() * (std::abs(prediction.log_prob) + kLeastLog) <=
+                  kProbabilityTolerance;
+         });
 }
 
 // Moves fastText's probabilities no further than it takes to bring them close to the exact ones.
@@ -103,7 +140,7 @@ void Predictor::Correct(std::span<Prediction> predictions, std::string_view text
                         const float* fast_hidden, const HiddenStats& stats) const {
   // The other losses have stepped probabilities, which the least error can move.
   const std::vector<double> exact =
-      classifier_.sums_to_one() && IsAccurate(stats)
+      classifier_.sums_to_one() && IsAccurate(predictions, stats)
           ? classifier_.fast_output().Probabilities(
                 std::vector<double>(fast_hidden, fast_hidden + classifier_.terms().dim()),
                 predictions)

@@ -16,6 +16,9 @@
 
 namespace latent::fasttext {
 
+// How much text each worker should be given at a time.
+size_t BlockBytes(const Classifier& classifier, int workers);
+
 // As many texts as keep their predictions within a few megabytes.
 size_t MaxTextsInBlock(const Classifier& classifier, const Query& query);
 
@@ -38,9 +41,10 @@ class Predictor {
   uint64_t rescored() const { return rescored_; }
 
  private:
+  void RankByLanguage(std::span<const std::string_view> texts);
   void RankBatch(std::span<const std::string_view> texts);
   void RankExactly(std::span<const std::string_view> texts, std::vector<Ranking>& rankings);
-  bool IsAccurate(const HiddenStats& stats) const;
+  bool IsAccurate(std::span<const Prediction> predictions, const HiddenStats& stats) const;
   void Correct(std::span<Prediction> predictions, std::string_view text, const float* fast_hidden,
                const HiddenStats& stats) const;
 
@@ -53,6 +57,7 @@ class Predictor {
 
   std::vector<HiddenStats> stats_;
   std::vector<HiddenStats> exact_stats_;
+  std::vector<std::string_view> ordered_texts_;
   std::vector<std::string_view> close_calls_;
   std::vector<Ranking> rankings_;
   std::vector<Ranking> second_rankings_;

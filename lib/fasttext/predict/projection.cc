@@ -4,25 +4,20 @@
 #include <array>
 #include <atomic>
 #include <bit>
-#include <limits>
 #include <numeric>
 
-#include "lib/fasttext/score_kernels.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
 namespace {
 
 constexpr size_t kMaxOutputs = 15;
+constexpr size_t kColumnsAtOnce = 4;
+constexpr size_t kBlockRows = 512;  // Reading rows in order is several times quicker.
 
-size_t Stride(size_t outputs) { return std::bit_ceil(1 + outputs); }
+size_t Stride(size_t outputs) { return std::bit_ceil(std::max(1 + outputs, kColumnsAtOnce)); }
 
 }  // namespace
-
-// They are multiplied together, so that they can be prefetched.
-struct Projection::NewRows {
-  std::vector<uint32_t> ids;
-  std::vector<float> products;  // Laid out as in the table.
-};
 
 bool Projection::Pays(const InputRows& input, size_t outputs) {
   constexpr size_t kMaxBytes = 256 << 20;
@@ -34,7 +29,8 @@ Projection::Projection(const InputRows& input, const OutputRows& output)
     : input_(input),
       outputs_(output.size()),
       stride_(Stride(outputs_)),
-      table_(input.rows() * stride_) {
+      table_(input.rows() * stride_),
+      is_ready_(simd::DivideUp(input.rows(), kBlockRows)) {
   for (size_t row = 0; row < outputs_; ++row) {
     for (size_t j = 0; j < output.dim(); ++j)
       weights_.push_back(output[row][j] * output.scales()[row]);
@@ -42,43 +38,37 @@ Projection::Projection(const InputRows& input, const OutputRows& output)
 }
 
 void Projection::SumLists(const RowLists& lists, MutableRows sums, float* magnitudes) const {
-  constexpr size_t kAhead = 32;
-  const std::span<const uint32_t> ids = lists.ids;
-  NewRows new_rows;
-  for (size_t i = 0; i < ids.size(); ++i) {
-    __builtin_prefetch(&table_[ids[std::min(i + kAhead, ids.size() - 1)] * stride_]);
-    if (!(std::atomic_ref(table_[ids[i] * stride_]).load(std::memory_order_acquire) > 0))
-      new_rows.ids.push_back(ids[i]);
+  for (const uint32_t id : lists.ids) {
+    __builtin_prefetch(&table_[id * stride_]);
+    if (!is_ready_[id / kBlockRows].load(std::memory_order_acquire)) Multiply(id / kBlockRows);
   }
-  Multiply(new_rows);
-
-  size_t i = 0;
-  size_t next_new = 0;
-  for (size_t list = 0; list < lists.ends.size(); ++list) {
-    std::array<double, 1 + kMaxOutputs> total{};
-    for (; i < lists.ends[list]; ++i) {
-      const bool is_new = next_new < new_rows.ids.size() && new_rows.ids[next_new] == ids[i];
-      const float* row =
-          is_new ? &new_rows.products[next_new++ * stride_] : &table_[ids[i] * stride_];
-      for (size_t j = 0; j <= outputs_; ++j) total[j] += row[j];
+  size_t start = 0;
+  for (size_t list = 0; list < lists.ends.size(); start = lists.ends[list++]) {
+    std::array<float, 1 + kMaxOutputs> totals;
+    for (size_t column = 0; column <= outputs_; column += kColumnsAtOnce) {
+      std::array<double, kColumnsAtOnce> some{};
+      for (const uint32_t id : lists.ids.subspan(start, lists.ends[list] - start)) {
+        float* row = &table_[id * stride_ + column];
+        for (double& total : some) total += std::atomic_ref(*row++).load(std::memory_order_relaxed);
+      }
+      std::ranges::copy(some, &totals[column]);
     }
-    magnitudes[list] = static_cast<float>(total[0]);
-    std::copy_n(&total[1], outputs_, sums[list]);
+    magnitudes[list] = totals[0];
+    std::copy_n(&totals[1], outputs_, sums[list]);
   }
 }
 
-void Projection::Multiply(NewRows& rows) const {
-  rows.products.resize(rows.ids.size() * stride_);
-  const MutableRows products{rows.products.data(), stride_};
-  input_.Project(rows.ids, weights_, products);
-  for (size_t i = 0; i < rows.ids.size(); ++i) {
-    products[i][0] += std::numeric_limits<float>::min();
-    float* entry = &table_[rows.ids[i] * stride_];
-    float unclaimed = 0;
-    if (!std::atomic_ref(*entry).compare_exchange_strong(unclaimed, -1)) continue;
-    std::copy_n(products[i] + 1, outputs_, entry + 1);
-    std::atomic_ref(*entry).store(products[i][0], std::memory_order_release);
-  }
+// Threads that multiply the same block store the same numbers, so none has to wait for another.
+void Projection::Multiply(size_t block) const {
+  const size_t first = block * kBlockRows;
+  std::vector<uint32_t> ids(std::min(kBlockRows, input_.rows() - first));
+  std::iota(ids.begin(), ids.end(), first);
+  std::vector<float> products(ids.size() * stride_);
+  input_.Project(ids, weights_, {products.data(), stride_});
+  float* entry = &table_[first * stride_];
+  for (const float product : products)
+    std::atomic_ref(*entry++).store(product, std::memory_order_relaxed);
+  is_ready_[block].store(true, std::memory_order_release);
 }
 
 }  // namespace latent::fasttext

@@ -2,6 +2,7 @@
 // labels a row's scores can stand for the row, and are far less to read.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -12,7 +13,8 @@
 
 namespace latent::fasttext {
 
-// Each row is multiplied when it is first needed, and kept. Threads share a projection.
+// A block of rows is multiplied when one of them is first needed, and kept. Threads share a
+// projection.
 class Projection {
  public:
   // Whether the scores would be much smaller than the rows, and fit in memory.
@@ -27,18 +29,14 @@ class Projection {
   void SumLists(const RowLists& lists, MutableRows sums, float* magnitudes) const;
 
  private:
-  // A thread's buffers for the rows that have not been multiplied yet.
-  struct NewRows;
-
-  void Multiply(NewRows& rows) const;
+  void Multiply(size_t block) const;
 
   const InputRows& input_;
   size_t outputs_;
   size_t stride_;
-  std::vector<float> weights_;  // The output rows, scales included.
-  // For each row its norm, and then its scores. The norm is 0 until the row is claimed, and
-  // negative until it is written.
-  mutable simd::AlignedArray<float> table_;
+  std::vector<float> weights_;                       // The output rows, scales included.
+  mutable simd::AlignedArray<float> table_;          // For each row its norm, and then its scores.
+  mutable std::vector<std::atomic<bool>> is_ready_;  // For each block.
 };
 
 }  // namespace latent::fasttext

@@ -17,7 +17,8 @@ TermQueue::TermQueue(const TermSource& source)
       new_terms_(std::clamp<size_t>(kNewTermBytes / TermArray::Bytes(source.dim()), 1, 256),
                  source.dim()),
       magnitudes_(new_terms_.size()),
-      total_(simd::RoundUp(source.dim(), simd::kMaxFloatLanes)) {}
+      subtotal_(simd::RoundUp(source.dim(), simd::kMaxFloatLanes)),
+      total_(subtotal_.size()) {}
 
 void TermQueue::Start(MutableRows hidden, HiddenStats* stats) {
   hidden_ = hidden;
@@ -59,19 +60,25 @@ void TermQueue::SumNewTerms() {
 void TermQueue::AddToText(size_t first, size_t end) {
   while (first < end) {
     const size_t count = std::min(kTermsPerCheckpoint - terms_ % kTermsPerCheckpoint, end - first);
-    norm_ = AddTerms(&queued_[first], count, total_);
+    AddTerms(&queued_[first], count, subtotal_);
     RoundingBound bound = bound_;  // A copy can stay in registers.
     for (const Term* term : std::span(queued_).subspan(first, count))
       bound.Add(term->rows, term->magnitude);
+    bound_ = bound;
     first += count;
     terms_ += count;
-    if (terms_ % kTermsPerCheckpoint == 0 && !source_.is_projected()) bound.Checkpoint(norm_);
-    bound_ = bound;
+    if (terms_ % kTermsPerCheckpoint == 0) Checkpoint();
   }
 }
 
+// The norm of projected sums says nothing of the sum that fastText has reached.
+void TermQueue::Checkpoint() {
+  const double norm = Carry(subtotal_, total_.data());
+  if (!source_.is_projected()) bound_.Checkpoint(norm);
+}
+
 void TermQueue::FinishText() {
-  if (!source_.is_projected()) bound_.Checkpoint(norm_);
+  Checkpoint();
   *stats_ = bound_.Finish(source_.model_dim());
   const double share = 1.0 / std::max<uint64_t>(stats_->rows, 1);
   for (size_t j = 0; j < hidden_.dim; ++j) hidden_.data[j] = static_cast<float>(total_[j] * share);

@@ -37,6 +37,7 @@ class TermQueue {
  private:
   void SumNewTerms();
   void AddToText(size_t first, size_t end);
+  void Checkpoint();
   void FinishText();
 
   const TermSource& source_;
@@ -49,8 +50,8 @@ class TermQueue {
   std::vector<float> magnitudes_;
 
   // These belong to the text that is being added up.
+  simd::AlignedArray<float> subtotal_;  // Since the last checkpoint.
   std::vector<double> total_;
-  double norm_ = 0;  // Of `total_`.
   RoundingBound bound_;
   size_t terms_ = 0;
   MutableRows hidden_;

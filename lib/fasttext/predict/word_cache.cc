@@ -30,7 +30,7 @@ void WordCache::Visit::Offer(const Term& term, uint64_t hash, uint32_t uses) {
 
 bool WordCache::Recurs(uint64_t hash, uint32_t uses) {
   const auto fingerprint = static_cast<uint8_t>(hash >> 44 | 1);
-  const std::atomic_ref seen(seen_[hash >> 20 & (seen_.size() - 1)]);
+  const std::atomic_ref seen(Seen(hash));
   if (uses > 1 || seen.load(std::memory_order_relaxed) == fingerprint) return true;
   seen.store(fingerprint, std::memory_order_relaxed);
   return false;

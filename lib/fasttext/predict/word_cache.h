@@ -41,6 +41,8 @@ class WordCache {
       }
     }
 
+    void PrefetchOffer(uint64_t hash) const { __builtin_prefetch(&cache_.Seen(hash)); }
+
     // Counts the uses of a word that was not found, and copies its term if it has earned a place.
     void Offer(const Term& term, uint64_t hash, uint32_t uses);
 
@@ -56,6 +58,7 @@ class WordCache {
   static uint32_t Tag(uint64_t hash) { return hash >> (64 - kTagBits) | 1; }
   static constexpr uint32_t kClosing = 1U << 31;
 
+  uint8_t& Seen(uint64_t hash) { return seen_[hash >> 20 & (seen_.size() - 1)]; }
   bool Recurs(uint64_t hash, uint32_t uses);
   void Insert(const Term& term, uint64_t hash);
   void Clear();
@@ -65,9 +68,8 @@ class WordCache {
   simd::AlignedArray<uint8_t> seen_;  // A fingerprint of the last word that was turned away here.
   size_t mask_;
 
-  alignas(64) std::atomic<uint32_t> visits_ = 0;  // And kClosing.
-  alignas(64) std::atomic<uint64_t> offered_ =
-      0;  // Terms that earned a place, whether or not free.
+  alignas(64) std::atomic<uint32_t> visits_ = 0;   // And kClosing.
+  alignas(64) std::atomic<uint64_t> offered_ = 0;  // The terms that have earned a place.
 };
 
 }  // namespace latent::fasttext

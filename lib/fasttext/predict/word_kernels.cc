@@ -51,26 +51,33 @@ size_t FindWords(std::string_view text, uint32_t* edges) {
   return count / 2;
 }
 
-double AddTerms(const Term* const* terms, size_t count, std::span<double> total) {
-  const hn::CappedTag<double, kFloatsPerLine / 2> wide;
-  const hn::Rebind<float, decltype(wide)> d;
-  constexpr size_t kVectors = kFloatsPerLine / hn::MaxLanes(wide);
-  auto squares = hn::Zero(wide);
-  for (size_t line = 0; line < total.size(); line += kFloatsPerLine) {
-    hn::Vec<decltype(wide)> sums[kVectors];
+void AddTerms(const Term* const* terms, size_t count, std::span<float> subtotal) {
+  const hn::CappedTag<float, kFloatsPerLine> d;
+  constexpr size_t kVectors = kFloatsPerLine / hn::MaxLanes(d);
+  for (size_t line = 0; line < subtotal.size(); line += kFloatsPerLine) {
+    hn::Vec<decltype(d)> sums[kVectors];
     for (size_t v = 0; v < kVectors; ++v)
-      sums[v] = hn::LoadU(wide, &total[line + v * hn::Lanes(d)]);
+      sums[v] = hn::LoadU(d, &subtotal[line + v * hn::Lanes(d)]);
     for (size_t i = 0; i < count; ++i) {
       __builtin_prefetch(terms[count + i]->sum() + line);
-      for (size_t v = 0; v < kVectors; ++v) {
-        const auto values = hn::LoadU(d, terms[i]->sum() + line + v * hn::Lanes(d));
-        sums[v] = hn::Add(sums[v], hn::PromoteTo(wide, values));
-      }
+      for (size_t v = 0; v < kVectors; ++v)
+        sums[v] = hn::Add(sums[v], hn::LoadU(d, terms[i]->sum() + line + v * hn::Lanes(d)));
     }
-    for (size_t v = 0; v < kVectors; ++v) {
-      hn::StoreU(sums[v], wide, &total[line + v * hn::Lanes(d)]);
-      squares = hn::MulAdd(sums[v], sums[v], squares);
-    }
+    for (size_t v = 0; v < kVectors; ++v)
+      hn::StoreU(sums[v], d, &subtotal[line + v * hn::Lanes(d)]);
+  }
+}
+
+double Carry(std::span<float> subtotal, double* total) {
+  const hn::CappedTag<double, kFloatsPerLine / 2> wide;
+  const hn::Rebind<float, decltype(wide)> d;
+  auto squares = hn::Zero(wide);
+  for (size_t j = 0; j < subtotal.size(); j += hn::Lanes(d)) {
+    const auto sum =
+        hn::Add(hn::LoadU(wide, total + j), hn::PromoteTo(wide, hn::LoadU(d, &subtotal[j])));
+    hn::StoreU(sum, wide, total + j);
+    hn::StoreU(hn::Zero(d), d, &subtotal[j]);
+    squares = hn::MulAdd(sum, sum, squares);
   }
   return std::sqrt(hn::GetLane(hn::SumOfLanes(wide, squares)));
 }
@@ -83,13 +90,18 @@ namespace latent::fasttext {
 
 HWY_EXPORT(FindWords);
 HWY_EXPORT(AddTerms);
+HWY_EXPORT(Carry);
 
 size_t FindWords(std::string_view text, uint32_t* edges) {
   return HWY_DYNAMIC_DISPATCH(FindWords)(text, edges);
 }
 
-double AddTerms(const Term* const* terms, size_t count, std::span<double> total) {
-  return HWY_DYNAMIC_DISPATCH(AddTerms)(terms, count, total);
+void AddTerms(const Term* const* terms, size_t count, std::span<float> subtotal) {
+  HWY_DYNAMIC_DISPATCH(AddTerms)(terms, count, subtotal);
+}
+
+double Carry(std::span<float> subtotal, double* total) {
+  return HWY_DYNAMIC_DISPATCH(Carry)(subtotal, total);
 }
 
 }  // namespace latent::fasttext

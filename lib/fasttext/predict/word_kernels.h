@@ -17,8 +17,11 @@ inline constexpr size_t kScanBlock = 64;
 // of `text` is a multiple of kScanBlock, and its last byte is a separator.
 size_t FindWords(std::string_view text, uint32_t* edges);
 
-// Adds the sums of the first `count` terms to `total`, in order, and returns its Euclidean norm.
-// The sums are the same on every target. The next `count` terms, which must exist, are prefetched.
-double AddTerms(const Term* const* terms, size_t count, std::span<double> total);
+// Adds the sums of the first `count` terms to `subtotal`, in order, and so alike on every target.
+// Its size is whole cache lines. The next `count` terms, which must exist, are prefetched.
+void AddTerms(const Term* const* terms, size_t count, std::span<float> subtotal);
+
+// Adds `subtotal` to `total` and clears it. Returns the Euclidean norm of the total.
+double Carry(std::span<float> subtotal, double* total);
 
 }  // namespace latent::fasttext

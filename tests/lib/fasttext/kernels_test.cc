@@ -277,6 +277,21 @@ TEST_P(FastTextKernels, SoftmaxRoundsLikeTheLibraryDownToSubnormals) {
   }
 }
 
+TEST_P(FastTextKernels, QuickSoftmaxIsWithinWhatTheMarginAllows) {
+  Floats scores = RandomFloats(dim * 201, 20);
+  for (float& score : scores) score = -std::min(std::abs(score), 70.0F);
+  scores[0] = 0;
+  std::vector<double> exact(scores.begin(), scores.end());
+  for (double& value : exact) value = std::exp(value);
+  const double total = std::accumulate(exact.begin(), exact.end(), 0.0);
+  test::ForEachTarget([&] {
+    Floats actual = scores;
+    EXPECT_TRUE(Softmax(actual, Rounding::kQuickest));
+    for (size_t i = 0; i < exact.size(); ++i)
+      ASSERT_NEAR(actual[i] * total / exact[i], 1, 6e-7) << i;
+  });
+}
+
 TEST_P(FastTextKernels, SoftmaxRefusesWhatIsNotANumber) {
   test::ForEachTarget([&] {
     for (const float bad : {NAN, INFINITY}) {

@@ -178,6 +178,13 @@ TEST_P(FastPath, KeepsItsPromisesOnTenMegabytes) {
   ExpectSameAnswers(Classifier(LoadModel(Path("m.bin"), context)), {2});
 }
 
+TEST_P(FastPath, KeepsItsPromisesWithLargeWeights) {
+  for (const float factor : {30.0F, 1000.0F}) {
+    EditOutput([&](MutableRows rows, size_t count) { Scale({rows[0], count * rows.dim}, factor); });
+    ExpectSameAnswers(Classifier(LoadModel(Path("edited.bin"), context)), {2});
+  }
+}
+
 TEST_P(FastPath, NearTiesAreScoredAgain) {
   // Every row becomes the first, give or take a rounding error. In a tree it is the branches that
   // must be even, so there the rows all but vanish.
@@ -267,6 +274,28 @@ TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsAndTheBatch) {
   const Classifier cramped(LoadModel(Path("m.bin"), context), "", /*cache_bytes=*/10000);
   parallel::ThreadPool(4).RunOnAll(
       [&](int worker) { EXPECT_TRUE(encode(cramped, 1 + 7 * worker) == expected); });
+}
+
+using LargeModel = test::FastTextSandbox;
+
+TEST_F(LargeModel, AnswersInTheOrderOfTheTextsThoughItReadsThemInAnother) {
+  Write("train.txt", test::LabelledText(1500, 18, 1));
+  Train("m", "-minn 2 -maxn 4 -dim 40 -bucket 250000");
+  const Classifier classifier{LoadModel(Path("m.bin"), context)};
+  ASSERT_GT(BlockBytes(classifier, 1), BlockBytes(classifier, 64)) << "it orders no texts";
+  const std::vector<std::string> storage = HardTexts();
+  const std::vector<std::string_view> texts(storage.begin(), storage.end());
+  Predictor together(classifier, {}, /*exact=*/false);
+  Predictor alone(classifier, {}, /*exact=*/false);
+  size_t answers = 0;
+  together.Predict(texts, [&](size_t index, auto predictions) {
+    EXPECT_EQ(index, answers++);
+    alone.Predict({&texts[index], 1}, [&](size_t, auto expected) {
+      EXPECT_EQ(predictions[0].label, expected[0].label);
+      EXPECT_EQ(predictions[0].probability(), expected[0].probability());
+    });
+  });
+  EXPECT_EQ(answers, texts.size());
 }
 
 using QuantizedRows = test::FastTextOracle;

@@ -32,26 +32,31 @@ TEST(FindWords, AgreesWithTheTokenizer) {
   }
 }
 
-TEST(AddTerms, AddsInOrderInDoublePrecision) {
+TEST(AddTerms, AddsInOrderAndCarriesInDoublePrecision) {
   constexpr size_t kDim = 48;
   constexpr size_t kCount = 7;
   std::mt19937 random(4);
   TermArray terms(2 * kCount, kDim);
   std::vector<const Term*> queue;
-  std::vector<double> expected(kDim, 0.1);
+  std::vector<float> sums(kDim, 0.3F);
   for (size_t i = 0; i < terms.size(); ++i) {
     queue.push_back(&terms[i]);
     for (size_t j = 0; j < kDim; ++j) {
       terms[i].sum()[j] = std::lognormal_distribution<float>(0, 9)(random);
-      if (i < kCount) expected[j] += terms[i].sum()[j];
+      if (i < kCount) sums[j] += terms[i].sum()[j];
     }
   }
+  std::vector<double> expected(sums.begin(), sums.end());
+  for (double& value : expected) value += 0.1;
   const double norm =
       std::sqrt(std::inner_product(expected.begin(), expected.end(), expected.begin(), 0.0));
   test::ForEachTarget([&] {
+    std::vector<float> subtotal(kDim, 0.3F);
     std::vector<double> total(kDim, 0.1);
-    EXPECT_NEAR(AddTerms(queue.data(), kCount, total), norm, 1e-12 * norm);
+    AddTerms(queue.data(), kCount, subtotal);
+    EXPECT_NEAR(Carry(subtotal, total.data()), norm, 1e-12 * norm);
     EXPECT_EQ(total, expected);
+    EXPECT_THAT(subtotal, testing::Each(0));
   });
 }
 
