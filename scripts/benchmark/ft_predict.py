@@ -1,6 +1,7 @@
 """Prediction beside fastText-turbo, with Debian's fastText as the judge of the answers."""
 
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -58,8 +59,20 @@ def private_megabytes(command: Command) -> float:
     return peak * 1024 / 1e6
 
 
+def read_afresh(bench: Bench, model: Path) -> Path:
+    """Has ft-predict read the model from disk, so that the size of its pages in the page cache does
+    not depend on what wrote or read it last."""
+    with model.open("rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    run(["ft-predict", model, text_for(bench, "sentences")])
+    return model
+
+
 def model_for(bench: Bench, name: str) -> Path:
-    return corpora.find(bench, corpora.LID176) if name == "lid176" else trained(bench, name)
+    if name == "lid176":
+        return corpora.find(bench, corpora.LID176)
+    return read_afresh(bench, trained(bench, name))
 
 
 def text_for(bench: Bench, name: str) -> Path:
@@ -132,16 +145,16 @@ def prediction(model: str, text: str, target: float) -> Workload:
 
 
 def sentences(bench: Bench) -> Iterator[Row]:
-    job = Job(bench, trained(bench, "glot"), text_for(bench, "sentences"))
+    job = Job(bench, model_for(bench, "glot"), text_for(bench, "sentences"))
     plain = job.ours("-j 1", spared_loading=True)
     theirs, seconds = bench.race(job.turbo(), plain)
     yield job.row("labels only, loading left out", plain.answer, seconds, theirs, 6)
 
 
 def manuals(bench: Bench) -> Iterator[Row]:
-    model, text = trained(bench, "manuals"), text_for(bench, "manuals")
+    model, text = model_for(bench, "manuals"), text_for(bench, "manuals")
     top, listing = Job(bench, model, text), Job(bench, model, text, k=-1, threshold=0.01)
-    int8 = compacted(bench, model, "int8")
+    int8 = read_afresh(bench, compacted(bench, model, "int8"))
     plain, scored, two, exact = (
         top.ours(flags) for flags in ("-j 1", "-j 1 --prob", "-j 2 --prob", "-j 1 --prob --exact")
     )
@@ -180,7 +193,7 @@ def language_change(bench: Bench) -> Iterator[Row]:
 
         return bench.prepared(f"manuals-{name}.txt", write)
 
-    model, halves = trained(bench, "manuals"), [half("first", True), half("second", False)]
+    halves, model = [half("first", True), half("second", False)], model_for(bench, "manuals")
     first, second, both = (
         Labeller(["ft-predict", model, *texts, "--prob", "-j", 1])
         for texts in (halves[:1], halves[1:], halves)
@@ -208,7 +221,7 @@ def compact_rows(bench: Bench) -> Iterator[Row]:
     glot, accurate = trained(bench, "glot"), trained(bench, "accurate")
     original = capture(["ft-predict", accurate, test]).stdout
     for rows, least_agreement in ("f16", 0.999), ("int8", 0.995):
-        models = compacted(bench, glot, rows), glot
+        models = read_afresh(bench, compacted(bench, glot, rows)), read_afresh(bench, glot)
         seconds = bench.race(*(process(["ft-predict", model, text, "-j", 1]) for model in models))
         labels = capture(["ft-predict", compacted(bench, accurate, rows), test]).stdout
         agreement = share_alike(labels, original)
