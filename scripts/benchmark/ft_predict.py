@@ -1,14 +1,17 @@
 """Prediction beside fastText-turbo, with Debian's fastText as the judge of the answers."""
 
-import json
 import os
 import re
 import statistics
 import subprocess
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+import fasttext
+import numpy as np
+from scipy.special import softmax
 
 from benchmark import corpora, ft_data, peers
 from benchmark.ft_data import corpus, trained
@@ -41,6 +44,21 @@ def largest_gap(answer: bytes, reference: bytes) -> float:
     """Between the probabilities of two outputs."""
     pairs = zip(answer.split()[1::2], reference.split()[1::2], strict=False)
     return max(abs(float(ours) - float(theirs)) for ours, theirs in pairs)
+
+
+def gap_from_exact(model_path: Path, text: Path, answer: bytes, lines: int = 500) -> float:
+    """Between the first lines of an output and a softmax in double precision. The model has no word
+    n-grams."""
+    model = fasttext.load_model(str(model_path))
+    rows, output = np.asarray(model.f.getInputMatrix()), model.get_output_matrix().astype(float)
+    labels, gaps = [label.encode() for label in model.labels], []
+    for line, said in zip(text.read_bytes().split(b"\n")[:lines], answer.splitlines(), strict=False):
+        words = [*line.split(), b"</s>"]
+        ids = [id for word in words for id in model.f.getSubwords(word, "replace")[1]]
+        exact = softmax(output @ rows[ids].mean(axis=0, dtype=float)) + 1e-5
+        label, probability = said.split()
+        gaps.append(abs(float(probability) - exact[labels.index(label)]))
+    return float(max(gaps))
 
 
 def share_alike(answer: bytes, other: bytes) -> float:
@@ -163,7 +181,10 @@ def manuals(bench: Bench) -> Iterator[Row]:
     seconds = dict(zip(sides, bench.race(*sides), strict=True))
     theirs, turbo = seconds[sides[0]], peers.turbo(bench).name
 
-    yield top.row("`--prob`", scored.answer, seconds[scored], theirs, 8)
+    row = top.row("`--prob`", scored.answer, seconds[scored], theirs, 8)
+    gap = gap_from_exact(model, text, scored.answer)
+    answer = f"{row.answer}, and {gap:.0e} of exact"
+    yield replace(row, answer=answer, agrees=row.agrees and gap <= 2e-5)
     yield top.row("labels only", plain.answer, seconds[plain], theirs, 8)
     case = "`--prob -k -1 --threshold 0.01`"
     yield listing.row(case, listed.answer, seconds[listed], seconds[sides[3]], 8)
@@ -183,19 +204,17 @@ def manuals(bench: Bench) -> Iterator[Row]:
 
 
 def language_change(bench: Bench) -> Iterator[Row]:
-    """The documents of half of the locales and then the others, against each half by itself."""
+    """Written backwards, the manuals are as many other languages, whose words fill the cache."""
+    text = text_for(bench, "manuals")
 
-    def half(name: str, before: bool) -> Path:
-        def write(to: Path) -> None:
-            documents = map(json.loads, corpora.find(bench, "manuals.jsonl").open("rb"))
-            texts = (each["text"] for each in documents if (each["locale"] < "hu") == before)
-            to.write_bytes("".join(text.replace("\n", " ") + "\n" for text in texts).encode())
+    def reverse(to: Path) -> None:
+        lines = text.read_bytes().decode().split("\n")
+        to.write_bytes("\n".join(line[::-1] for line in lines).encode())
 
-        return bench.prepared(f"manuals-{name}.txt", write)
-
-    halves, model = [half("first", True), half("second", False)], model_for(bench, "manuals")
+    halves = [bench.prepared("manuals-backwards.txt", reverse), text]
+    model = model_for(bench, "manuals")
     first, second, both = (
-        Labeller(["ft-predict", model, *texts, "--prob", "-j", 1])
+        Labeller(["ft-predict", model, *texts, "--plain", "--prob", "-j", 1])
         for texts in (halves[:1], halves[1:], halves)
     )
     *apart, together = bench.race(first, second, both)

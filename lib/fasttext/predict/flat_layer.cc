@@ -106,7 +106,7 @@ bool RankClearSteps(const SigmoidTable& table, std::span<const float> scores, fl
                     float own_error, const Query& query, std::vector<Prediction>& predictions) {
   const size_t lowest_step = table.FirstStepFrom(query.threshold);
   float cutoff = SigmoidTable::LowerEdge(lowest_step) - margin - kEdgeRounding;
-  TopK best(std::min(query.k, scores.size()) + 1, predictions);  // By score, for now.
+  TopK best(std::min(query.k, scores.size()) + 1, predictions);  // Its log_probs are scores.
   for (size_t label = 0; (label = FindAtLeast(scores, label, cutoff)) < scores.size(); ++label) {
     if (!std::isfinite(scores[label] + margin)) return false;
     if (query.Ranks(label)) best.Add({static_cast<uint32_t>(label), scores[label]});

@@ -16,9 +16,11 @@
 
 namespace latent::fasttext {
 
-// The most that a probability may differ from that of exact arithmetic. Printing six digits takes
-// up some of the rest of the 2e-5 that is promised.
+// A probability is promised to be within 2e-5 of exact arithmetic, and printing takes up to 5e-6 of
+// that. This is what the fast path's estimated error may take.
 inline constexpr float kProbabilityTolerance = 1.5e-5F;
+// A close call keeps fastText's digits where they are this near the exact ones.
+inline constexpr double kCloseEnough = 4e-6;
 
 inline constexpr double kUnitRoundoff = 0x1p-24;
 
@@ -38,17 +40,21 @@ class RoundingBound {
   // The sum of the terms so far has this norm.
   void Checkpoint(double norm) { reach_ = norm; }
 
-  HiddenStats Finish(size_t dim) const {
+  // The rows have `dim` weights, and the terms `term_dim`, which is less if they are projected.
+  HiddenStats Finish(size_t dim, size_t term_dim) const {
     constexpr double kUnderflow = 1e-15;  // The squares of smaller weights vanish from norms.
     constexpr double kRoundingOfNorms = 1.01;
     const auto rows = static_cast<double>(rows_);
     const double growth = kRoundingOfNorms / std::fmax(1 - (rows + dim) * kUnitRoundoff, 0);
     // Both paths decode rows, take a mean and then a dot product.
     const double total = roundings_ + 2 * magnitude_ + 2 * (dim + 3.0) * reach_;
+    // The estimate has the sums' roundings fall alike in a component, as they do for repeated rows,
+    // but at random among the components, as do those of the dot product.
+    const double likely = 8 * magnitude_ / std::sqrt(term_dim) + reach_ * std::sqrt(dim) / 4;
     const double unit = kUnitRoundoff / std::fmax(rows, 1);
     return {.rows = rows_,
             .error_bound = static_cast<float>(unit * total * growth + kUnderflow),
-            .own_error = static_cast<float>(unit * magnitude_)};
+            .own_error = static_cast<float>(unit * likely)};
   }
 
  private:

@@ -1,13 +1,11 @@
 #include "lib/fasttext/predict/predictor.h"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "lib/data/data_error.h"
 #include "lib/fasttext/predict/margin.h"
 #include "lib/fasttext/predict/text_order.h"
-#include "lib/simd/rounding.h"
 
 namespace latent::fasttext {
 namespace {
@@ -146,7 +144,6 @@ void Predictor::Correct(std::span<Prediction> predictions, std::string_view text
                 predictions)
           : classifier_.output().Probabilities(
                 EncodeInDouble(classifier_.features(), classifier_.input(), text), predictions);
-  constexpr double kCloseEnough = 4e-6;
   for (size_t i = 0; i < predictions.size(); ++i) {
     const double gap = exact[i] - predictions[i].probability();
     predictions[i].correction =
@@ -164,23 +161,6 @@ uint64_t Predictors::rescored() const {
   uint64_t texts = 0;
   for (const auto& predictor : predictors_) texts += predictor ? predictor->rescored() : 0;
   return texts;
-}
-
-void PredictAll(const Classifier& classifier, const Query& query,
-                std::span<const std::string_view> texts, data::Context& context,
-                const Predictor::Answer& answer) {
-  parallel::ThreadPool& pool = context.pool();
-  Predictors predictors(classifier, query, /*exact=*/false, pool.size());
-  const size_t task_size = std::clamp<size_t>(texts.size() / 8 / pool.size(), 1, 512);
-  std::atomic<size_t> done = 0;
-  pool.For(simd::DivideUp(texts.size(), task_size), [&](size_t task, int worker) {
-    const size_t first = task * task_size;
-    const size_t count = std::min(task_size, texts.size() - first);
-    predictors[worker].Predict(texts.subspan(first, count),
-                               [&](size_t i, auto predictions) { answer(first + i, predictions); });
-    const size_t total = done += count;
-    context.observer().Advance({"labelling", total, "texts", 1.0 * total / texts.size()});
-  });
 }
 
 }  // namespace latent::fasttext

@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "lib/data/context.h"
 #include "lib/fasttext/encoder.h"
 #include "lib/fasttext/predict/classifier.h"
 #include "lib/fasttext/predict/fast_encoder.h"
@@ -79,10 +78,5 @@ class Predictors {
   bool exact_;
   std::vector<std::unique_ptr<Predictor>> predictors_;
 };
-
-// Labels the texts on the fast path. `answer` is called once for each, from any thread.
-void PredictAll(const Classifier& classifier, const Query& query,
-                std::span<const std::string_view> texts, data::Context& context,
-                const Predictor::Answer& answer);
 
 }  // namespace latent::fasttext

@@ -11,7 +11,7 @@
 namespace latent::fasttext {
 
 // Pipelines set their thresholds on the score that fastText prints, which is 1e-5 above the one
-// that its own threshold sees, and rounded. So these apply to the printed score.
+// that its own threshold sees, and rounded. So these apply to that printed score.
 class Selection {
  public:
   // An empty `keep` wants every label.

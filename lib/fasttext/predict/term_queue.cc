@@ -79,7 +79,7 @@ void TermQueue::Checkpoint() {
 
 void TermQueue::FinishText() {
   Checkpoint();
-  *stats_ = bound_.Finish(source_.model_dim());
+  *stats_ = bound_.Finish(source_.model_dim(), source_.dim());
   const double share = 1.0 / std::max<uint64_t>(stats_->rows, 1);
   for (size_t j = 0; j < hidden_.dim; ++j) hidden_.data[j] = static_cast<float>(total_[j] * share);
   hidden_.data += hidden_.dim;

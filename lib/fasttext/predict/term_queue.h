@@ -28,13 +28,15 @@ class TermQueue {
   // Adds a new term, the sum of these rows. Drain fills in the sum and its magnitude, and leaves
   // the term as it is until the next call of this. The queue must not be full.
   Term& AddRows(std::span<const uint32_t> ids);
-  bool full() const { return ends_.size() == new_terms_.size(); }
+  bool full() const { return ends_.size() == new_terms_.size() || ids_.size() >= kMaxRows; }
 
   void EndText() { text_ends_.push_back(queued_.size()); }
 
   void Drain();
 
  private:
+  static constexpr size_t kMaxRows = 8 << 10;  // Quantized rows are decoded all at once.
+
   void SumNewTerms();
   void AddToText(size_t first, size_t end);
   void Checkpoint();

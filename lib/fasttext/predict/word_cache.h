@@ -12,7 +12,8 @@ namespace latent::fasttext {
 
 // Most distinct words come only once, so a word enters on its second use. A full cache stays as it
 // is until the words that it turns away have cost more than filling it did, as when the language
-// changes, and then starts again. No call waits, so a fork cannot leave it locked.
+// changes, and then starts again. No call waits. A process that was forked during another thread's
+// visit goes on without the cache when it would start again.
 class WordCache {
  public:
   static constexpr size_t kDefaultBytes = 384 << 20;

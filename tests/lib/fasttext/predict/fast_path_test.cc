@@ -276,6 +276,30 @@ TEST_P(FastPath, HiddenVectorsIgnoreTheCacheOtherThreadsAndTheBatch) {
       [&](int worker) { EXPECT_TRUE(encode(cramped, 1 + 7 * worker) == expected); });
 }
 
+using NarrowModel = test::FastTextSandbox;
+
+// Each addition of a repeated row rounds the same way, and so few components cannot even that out.
+TEST_F(NarrowModel, EstimatesItsErrorOnRunsOfOneLetter) {
+  Write("train.txt", test::LabelledText(1500, 3, 1));
+  Train("m", "-minn 2 -maxn 4 -dim 2 -epoch 10");
+  const Classifier classifier{LoadModel(Path("m.bin"), context)};
+  const OutputRows rows(classifier.model().parts().output);
+  FastEncoder encoder(classifier.features(), classifier.terms());
+  for (const char* letter : {"a", "b", "c", "d", "e", "h", "i", "m", "n", "é"}) {
+    for (const size_t times : {20, 48, 300}) {
+      const std::string storage = Repeat(Repeat(letter, times) + " ", 40);
+      const std::string_view text = storage;
+      HiddenStats stats;
+      const float* hidden = encoder.Encode({&text, 1}, {&stats, 1}).Floats(0);
+      const std::vector<long double> scores = TrueScores(classifier, text);
+      for (size_t row = 0; row < rows.size(); ++row) {
+        EXPECT_NEAR(Dot(rows[row], hidden, 2), scores[row], stats.own_error * rows.norms()[row])
+            << letter << times;
+      }
+    }
+  }
+}
+
 using LargeModel = test::FastTextSandbox;
 
 TEST_F(LargeModel, AnswersInTheOrderOfTheTextsThoughItReadsThemInAnother) {
