@@ -73,7 +73,8 @@ class Classifier {
   std::vector<Prediction> Predict(std::string_view text, std::size_t k = 1,
                                   float threshold = 0) const;
 
-  // The same labels for many texts, on the fast path, whose probabilities are within 2e-5.
+  // The same labels for many texts, on the fast path: probabilities within 2e-5 of exact
+  // arithmetic.
   std::vector<std::vector<Prediction>> Predict(const std::vector<std::string_view>& texts,
                                                Context& context, std::size_t k = 1,
                                                float threshold = 0) const;

@@ -52,7 +52,9 @@ def gap_from_exact(model_path: Path, text: Path, answer: bytes, lines: int = 500
     model = fasttext.load_model(str(model_path))
     rows, output = np.asarray(model.f.getInputMatrix()), model.get_output_matrix().astype(float)
     labels, gaps = [label.encode() for label in model.labels], []
-    for line, said in zip(text.read_bytes().split(b"\n")[:lines], answer.splitlines(), strict=False):
+    for line, said in zip(
+        text.read_bytes().split(b"\n")[:lines], answer.splitlines(), strict=False
+    ):
         words = [*line.split(), b"</s>"]
         ids = [id for word in words for id in model.f.getSubwords(word, "replace")[1]]
         exact = softmax(output @ rows[ids].mean(axis=0, dtype=float)) + 1e-5

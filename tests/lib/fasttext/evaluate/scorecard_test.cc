@@ -23,7 +23,7 @@ TEST(Scorecard, CountsHitsMistakesAndLabelsThatTheModelLacks) {
 
   EXPECT_EQ(card.UnknownLabel("new"), 2);
   EXPECT_THAT(card.by_label(),
-              ElementsAre(FieldsAre(2, 3, 1), FieldsAre(2, 2, 1), FieldsAre(1, 0, 0)));
+              ElementsAre(FieldsAre(2, 3, 1, 0), FieldsAre(2, 2, 1, 0), FieldsAre(1, 0, 0, 0)));
   EXPECT_DOUBLE_EQ(card.MacroF1(), (0.4 + 0.5 + 0) / 3);
   EXPECT_THAT(card.Confusions(9), ElementsAre(FieldsAre(1, 0, 1), FieldsAre(2, 0, 1)));
   const Metric::Value best = Metric("recallAtPrecision:60").Of(card, std::nullopt);
