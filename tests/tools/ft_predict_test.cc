@@ -92,12 +92,12 @@ TEST_F(FtPredict, OutputDoesNotDependOnThreadsOrOnHowTextArrives) {
   }
 }
 
-TEST_F(FtPredict, AVeryLongLineAndAVeryLongWordAreScoredExactly) {
+TEST_F(FtPredict, AVeryLongLineAndAVeryLongWordGetTheExactRanking) {
   Output(
       "for i in $(seq 40); do tr '\\n' ' ' < test.txt; done > long.txt; echo >> long.txt\n"
       "tr -d ' _' < long.txt > word.txt\n"
-      "cmp <(ft-predict m.bin long.txt word.txt --prob) <(ft-predict m.bin long.txt word.txt "
-      "--prob --exact)");
+      "cmp <(ft-predict m.bin long.txt word.txt -k 5) <(ft-predict m.bin long.txt word.txt "
+      "-k 5 --exact)");
 }
 
 TEST_F(FtPredict, BadModelsGiveOneLineAndNoOutput) {

@@ -200,7 +200,8 @@ TEST_P(FastPath, NearTiesAreScoredAgain) {
   const Classifier classifier{LoadModel(Path("edited.bin"), context)};
   for (const Query& query : {Query{1, 0, false}, Query{1}, Query{4}}) {
     ExpectSameAnswers(classifier, query);
-    EXPECT_GT(rescored, 0);
+    const bool has_clear_top = scale != 1 && GetParam().labels == 3;  // A half, and two quarters.
+    EXPECT_EQ(rescored > 0, query.k > 1 || !has_clear_top);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
 #include <random>
 
 #include "lib/parallel/thread_pool.h"
@@ -31,12 +32,14 @@ class WordCacheTest : public testing::Test {
   }
 
   size_t Hits(uint32_t first_word, uint32_t words) {
-    size_t hits = 0;
-    for (uint32_t word = first_word; word < first_word + words; ++word) hits += Use(word) ? 1 : 0;
-    return hits;
+    std::vector<uint32_t> shuffled(words);
+    std::iota(shuffled.begin(), shuffled.end(), first_word);
+    std::ranges::shuffle(shuffled, std::mt19937(++passes));
+    return std::ranges::count_if(shuffled, [&](uint32_t word) { return Use(word); });
   }
 
-  WordCache cache{kDim, kCapacity* TermArray::Bytes(kDim)};
+  WordCache cache = WordCache(kDim, TermArray::Bytes(kDim) * kCapacity);
+  std::atomic<uint32_t> passes = 0;
 };
 
 TEST_F(WordCacheTest, AWordEntersOnItsSecondUse) {
@@ -46,15 +49,15 @@ TEST_F(WordCacheTest, AWordEntersOnItsSecondUse) {
 }
 
 TEST_F(WordCacheTest, WordsThatComeOnceDoNotPushOutThoseThatRecur) {
-  for (int pass = 0; pass < 5; ++pass) Hits(1, 200);
+  for (int pass = 0; pass < 8; ++pass) Hits(1, 200);
   Hits(1000, 20 * kCapacity);
   EXPECT_GE(Hits(1, 200), 195);
 }
 
 TEST_F(WordCacheTest, AFullCacheLearnsANewLanguage) {
-  for (int pass = 0; pass < 4; ++pass) Hits(1, kCapacity * 11 / 10);
+  for (int pass = 0; pass < 3; ++pass) Hits(1, kCapacity * 3 / 2);
   ASSERT_EQ(Hits(5000, 500) + Hits(5000, 500) + Hits(5000, 500), 0) << "it is not full";
-  for (int pass = 0; pass < 10; ++pass) Hits(5000, 500);
+  for (int pass = 0; pass < 12; ++pass) Hits(5000, 500);
   EXPECT_GE(Hits(5000, 500), 490);
 }
 
