@@ -89,8 +89,9 @@ make_wheels() {
     exit 1
   fi
   need_packages binutils ccache
+  # An old spdlog has its own fmt, which clashes with ours.
   need_environment "$prefix" gxx_linux-64 sysroot_linux-64=2.28 cmake ninja patchelf pkg-config \
-    python=3.12 pip wheel zlib "${carried[@]}"
+    python=3.12 pip wheel 'spdlog>=1.15' zlib "${carried[@]}"
   PATH=$prefix/bin:$PATH
   pip install --quiet --root-user-action ignore "$(grep ^nanobind "$root/scripts/requirements.txt")" >&2 # For its licence.
   rm -rf "$build/wheels"

@@ -14,6 +14,10 @@
 #include <thread>
 #include <utility>
 
+#ifndef STATX_ATTR_MOUNT_ROOT  // The wheels are built with headers older than this attribute.
+#define STATX_ATTR_MOUNT_ROOT 0x2000
+#endif
+
 namespace latent::io {
 namespace {
 
