@@ -96,19 +96,18 @@ void Predictor::RankBatch(std::span<const std::string_view> texts) {
   close_calls_.clear();
   for (size_t i = 0; i < texts.size(); ++i) {
     Ranking& ranking = rankings_[i];
-    ranking.trusted = ranking.trusted &&
-                      (!query_.needs_probabilities || IsAccurate(ranking.predictions, stats_[i])) &&
-                      !(query_.is_close_call && query_.is_close_call(ranking.predictions));
+    if (query_.is_close_call && ranking.trusted)
+      ranking.trusted = !query_.is_close_call(ranking.predictions);
     if (!ranking.trusted) close_calls_.push_back(texts[i]);
   }
-  if (close_calls_.empty()) return;
-  RankExactly(close_calls_, second_rankings_);
+  if (!close_calls_.empty()) RankExactly(close_calls_, second_rankings_);
   rescored_ += close_calls_.size();
   for (size_t i = 0, next = 0; i < texts.size(); ++i) {
-    if (rankings_[i].trusted) continue;
-    std::swap(rankings_[i], second_rankings_[next++]);
-    if (query_.needs_probabilities)
-      Correct(rankings_[i].predictions, texts[i], hidden.Floats(i), stats_[i]);
+    const bool is_close_call = !rankings_[i].trusted;
+    if (is_close_call) std::swap(rankings_[i], second_rankings_[next++]);
+    const std::span<Prediction> predictions = rankings_[i].predictions;
+    if (query_.needs_probabilities && (is_close_call || !IsAccurate(predictions, stats_[i])))
+      Correct(predictions, texts[i], hidden.Floats(i), stats_[i]);
   }
 }
 
@@ -133,7 +132,7 @@ bool Predictor::IsAccurate(std::span<const Prediction> predictions,
          });
 }
 
-// Moves fastText's probabilities no further than it takes to bring them close to the exact ones.
+// Moves probabilities no further than it takes to bring them close to the exact ones.
 void Predictor::Correct(std::span<Prediction> predictions, std::string_view text,
                         const float* fast_hidden, const HiddenStats& stats) const {
   // The other losses have stepped probabilities, which the least error can move.
