@@ -33,6 +33,9 @@ add_libraries() {
     carry "$1/latent.libs" latent- "$library"
     patchelf --replace-needed "${library##*/}" "latent-${library##*/}" "${module[0]}"
   done
+  # Highway calls a function of a newer libgcc. The system's is searched first, and still unwinds.
+  carry "$1/latent.libs" latent- "$prefix/lib/libgcc_s.so.1"
+  patchelf --replace-needed {,latent-}libgcc_s.so.1 "$1"/latent.libs/latent-libhwy.*
   # shellcheck disable=SC2016
   patchelf --set-rpath '$ORIGIN/../latent.libs' "${module[0]}"
 }
@@ -50,9 +53,10 @@ add_licences() {
   cp -r "$prefix"/lib/python3.12/site-packages/nanobind-*.dist-info/licenses "$folder/nanobind"
 }
 
-# check_versions PATTERN FILE...: the pattern matches no version of a symbol that the files need.
+# check_versions PATTERN FILE...: the pattern matches no version that they need of the system.
 check_versions() {
-  if objdump -p "${@:2}" | grep -E "^ +0x.* ($1)" >&2; then
+  if objdump -p "${@:2}" | awk '/required from/ { carried = $3 ~ /^latent-/ } !carried' |
+    grep -E "^ +0x.* ($1)" >&2; then
     say "the wheel would need these versions, which manylinux_2_28 lacks"
     exit 1
   fi
