@@ -104,13 +104,16 @@ HWY_INLINE void DotGroup(MutableRows matrix, const uint32_t* ids, const float* h
   }
 }
 
+constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
+
 // kPanels panels against kLines lines, with all the sums in registers.
 template <size_t kLines, size_t kPanels, Rounding kRounding>
 HWY_INLINE void ScoreTile(const float* panels, const RowView& hidden, size_t first_line,
                           MutableRows scores) {
   const hn::CappedTag<float, kPanelWidth> d;
   constexpr size_t kLanes = hn::MaxLanes(d);
-  constexpr size_t kVectors = kLanes == kPanelWidth ? kPanels : 2;
+  constexpr size_t kMaxVectors = kLines == 1 || kLanes == kPanelWidth ? 8 : 2;
+  constexpr size_t kVectors = std::min(kPanels * kPanelWidth / kLanes, kMaxVectors);
   const size_t dim = hidden.dim;
   const float* lines[kLines];
   for (size_t i = 0; i < kLines; ++i) lines[i] = hidden.Floats(first_line + i);
@@ -144,7 +147,6 @@ HWY_INLINE void ScoreTile(const float* panels, const RowView& hidden, size_t fir
 template <size_t kPanels, Rounding kRounding>
 HWY_INLINE void ScoreColumns(const float* panels, const RowView& hidden, size_t lines,
                              MutableRows scores) {
-  constexpr size_t kLinesAtOnce = 6;  // Their sums, two weights and two temporaries fill AVX2.
   size_t line = 0;
   const size_t size = kPanels * kPanelWidth * hidden.dim;
   size_t ahead = 0;  // The next panels are prefetched a share at a time.
@@ -162,10 +164,12 @@ HWY_INLINE void ScoreColumns(const float* panels, const RowView& hidden, size_t 
 
 template <Rounding kRounding>
 void ScorePanels(const float* panels, const RowView& hidden, size_t lines, MutableRows scores) {
-  // AVX-512 has the registers for four panels, and needs that many sums to keep busy.
-  constexpr size_t kPanels = hn::MaxLanes(hn::ScalableTag<float>()) >= kPanelWidth ? 4 : 1;
+  // AVX-512 needs the sums of four panels to keep busy, and so does a line that is scored alone.
+  constexpr size_t kPanels = 4;
+  const bool is_wide =
+      hn::MaxLanes(hn::ScalableTag<float>()) >= kPanelWidth || lines < kLinesAtOnce;
   size_t label = 0;
-  for (; label + kPanels * kPanelWidth <= scores.dim; label += kPanels * kPanelWidth) {
+  for (; is_wide && label + kPanels * kPanelWidth <= scores.dim; label += kPanels * kPanelWidth) {
     ScoreColumns<kPanels, kRounding>(panels + label * hidden.dim, hidden, lines,
                                      {scores.data + label, scores.dim});
   }

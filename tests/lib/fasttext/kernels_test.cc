@@ -200,25 +200,29 @@ TEST_P(FastTextKernels, DotRows) {
 
 TEST_P(FastTextKernels, ScoreLines) {
   constexpr size_t kLines = 15;
-  constexpr size_t kPadded = simd::RoundUp(kRows, kPanelWidth);
+  constexpr size_t kLabels = 85;  // Four panels that are scored together, and two more.
+  constexpr size_t kPadded = simd::RoundUp(kLabels, kPanelWidth);
+  matrix = RandomFloats(kLabels * dim);
   Floats lines = RandomFloats(kLines * dim);
   Floats panels(kPadded * dim);
   Floats expected(kLines * kPadded);
-  for (size_t row = 0; row < kRows; ++row) {
+  for (size_t row = 0; row < kLabels; ++row) {
     for (size_t j = 0; j < dim; ++j) panels[PanelIndex(row, j, dim)] = matrix[row * dim + j];
     for (size_t line = 0; line < kLines; ++line) {
       expected[line * kPadded + row] = Dot(&matrix[row * dim], &lines[line * dim], dim);
     }
   }
   test::ForEachTarget([&] {
-    Floats actual(expected.size(), NAN);
-    ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines,
-               {actual.data(), kPadded}, Rounding::kFastText);
-    EXPECT_EQ(actual, expected);
-    actual.assign(expected.size(), NAN);
-    ScoreLines(panels.data(), MutableRows{lines.data(), dim}.view(), kLines,
-               {actual.data(), kPadded}, Rounding::kQuickest);
-    EXPECT_THAT(actual, WithinRoundingOf(expected));
+    for (const size_t count : {size_t{1}, size_t{5}, size_t{7}, kLines}) {
+      const Floats some(expected.begin(), expected.begin() + count * kPadded);
+      const RowView hidden = MutableRows{lines.data(), dim}.view();
+      Floats actual(some.size(), NAN);
+      ScoreLines(panels.data(), hidden, count, {actual.data(), kPadded}, Rounding::kFastText);
+      EXPECT_EQ(actual, some);
+      actual.assign(some.size(), NAN);
+      ScoreLines(panels.data(), hidden, count, {actual.data(), kPadded}, Rounding::kQuickest);
+      EXPECT_THAT(actual, WithinRoundingOf(some));
+    }
   });
 }
 
