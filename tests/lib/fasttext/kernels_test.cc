@@ -215,12 +215,12 @@ TEST_P(FastTextKernels, ScoreLines) {
   test::ForEachTarget([&] {
     for (const size_t count : {size_t{1}, size_t{5}, size_t{7}, kLines}) {
       const Floats some(expected.begin(), expected.begin() + count * kPadded);
-      const RowView hidden = MutableRows{lines.data(), dim}.view();
+      const RowView view = MutableRows{lines.data(), dim}.view();
       Floats actual(some.size(), NAN);
-      ScoreLines(panels.data(), hidden, count, {actual.data(), kPadded}, Rounding::kFastText);
+      ScoreLines(panels.data(), view, count, {actual.data(), kPadded}, Rounding::kFastText);
       EXPECT_EQ(actual, some);
       actual.assign(some.size(), NAN);
-      ScoreLines(panels.data(), hidden, count, {actual.data(), kPadded}, Rounding::kQuickest);
+      ScoreLines(panels.data(), view, count, {actual.data(), kPadded}, Rounding::kQuickest);
       EXPECT_THAT(actual, WithinRoundingOf(some));
     }
   });
