@@ -135,7 +135,9 @@ void TrainingCommand::DeclareAutotuneFlags() {
   const auto set_metric = [this](const std::string& text) {
     tuning_.metric = fasttext::Metric(text);
   };
-  const auto set_size = [this](const std::string& text) { tuning_.modelsize = fasttext::ParseModelSize(text); };
+  const auto set_size = [this](const std::string& text) {
+    tuning_.modelsize = fasttext::ParseModelSize(text);
+  };
   command_.Input("--autotune-validation", files_.validation,
                  "Search for the flags that do best on these examples");
   command_.Number("--autotune-duration", tuning_.duration, {kAboveZero}, "Seconds to search");
