@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <span>
 #include <utility>
 
@@ -16,14 +15,8 @@ namespace latent {
 
 namespace {
 
-// Whether fastText's probability may lie across one of the cutoffs from this one.
 bool IsInDoubt(const fasttext::Prediction& prediction, std::span<const double> cutoffs) {
-  return std::ranges::any_of(cutoffs, [&](double cutoff) {
-    const double probability = prediction.probability();
-    const double doubt =
-        probability * std::expm1(prediction.error_bound) + 2 * std::abs(prediction.correction);
-    return std::abs(probability - cutoff) <= doubt;
-  });
+  return std::ranges::any_of(cutoffs, [&](double cutoff) { return prediction.IsCloseTo(cutoff); });
 }
 
 std::vector<Classifier::Score> Scores(std::span<const fasttext::Prediction> ranked,
@@ -37,16 +30,15 @@ std::vector<Classifier::Score> Scores(std::span<const fasttext::Prediction> rank
   return scores;
 }
 
-// One worker's copy of some texts, few enough to stay in its cache.
+// One worker's copy of the texts that it labels together.
 class alignas(64) TextBatch {
  public:
   // Holds at least the text `first`, and none from `end` on.
   std::span<const std::string_view> Read(const Classifier::TextReader& read, size_t first,
-                                         size_t end) {
-    constexpr size_t kEnoughBytes = 256 << 10;
+                                         size_t end, size_t enough_bytes) {
     bytes_.clear();
     ends_.clear();
-    while (first < end && bytes_.size() < kEnoughBytes) {
+    while (first < end && bytes_.size() < enough_bytes) {
       read(first++, bytes_);
       ends_.push_back(bytes_.size());
     }
@@ -208,12 +200,13 @@ std::vector<std::vector<Classifier::Score>> Classifier::Rank(
   fasttext::Predictors predictors(impl_->classifier, query, /*exact=*/false, pool.size());
   std::vector<std::vector<Score>> answers(count);
   std::atomic<size_t> done = 0;
-  const size_t task_size = std::clamp<size_t>(count / 8 / pool.size(), 1, 512);
+  const size_t task_size = std::clamp<size_t>(count / 8 / pool.size(), 1, 4096);
+  const size_t block_bytes = fasttext::BlockBytes(impl_->classifier, pool.size());
   std::vector<TextBatch> batches(pool.size());
   const auto label = [&](size_t task, int worker) {
     const size_t end = std::min(count, (task + 1) * task_size);
     for (size_t first = task * task_size; first < end;) {
-      const auto texts = batches[worker].Read(read, first, end);
+      const auto texts = batches[worker].Read(read, first, end, block_bytes);
       predictors[worker].Predict(
           texts, [&](size_t i, auto ranked) { answers[first + i] = Scores(ranked, cutoffs); });
       first += texts.size();

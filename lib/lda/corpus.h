@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lib/io/block_spool.h"
+#include "lib/simd/rounding.h"
 
 namespace latent::lda {
 
@@ -62,7 +63,7 @@ class Corpus {
   // The weight of each term in all documents together.
   std::span<const double> term_totals() const { return term_totals_; }
 
-  size_t blocks() const { return (documents_ + kBlockDocuments - 1) / kBlockDocuments; }
+  size_t blocks() const { return simd::DivideUp(documents_, kBlockDocuments); }
   // The documents live until the block is filled again. Threads may read at once.
   std::span<const Document> ReadBlock(size_t index, Block& block) const;
   // The first block that reaches `row`, or blocks(). The documents must be in order of rows.

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmark import peers
-from benchmark.ft_predict import Labeller, model_for, text_for
+from benchmark.ft_predict import FASTTEXT_ROUNDING, Labeller, model_for, text_for
 from benchmark.harness import Bench, Command, Row, Workload, capture, process
 from benchmark.python_jobs import WORKERS
 
 JOBS = Path(__file__).with_name("python_jobs.py")
-FASTTEXTS_ROUNDING = 2e-4  # How far its own probabilities stray on the longest documents.
 
 
 def job(*words: str | Path, python: Command = (sys.executable,)) -> Labeller:
@@ -67,7 +66,7 @@ def kept_in(folder: Path) -> dict[str, dict[str, Any]]:
 
 def same_metadata(ours: dict[str, Any], theirs: dict[str, Any]) -> bool:
     return ours.keys() == theirs.keys() and all(
-        abs(value - theirs[name]) <= FASTTEXTS_ROUNDING
+        abs(value - theirs[name]) <= FASTTEXT_ROUNDING
         if isinstance(value, float)
         else value == theirs[name]
         for name, value in ours.items()

@@ -1,7 +1,6 @@
 // A supervised model, made ready for prediction.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -28,7 +27,7 @@ class Classifier {
         features_(model_.parts(), names_.prefix()),
         input_(model_.parts().input) {
     const OutputRows rows(model_.parts().output);
-    largest_norm_ = std::ranges::max(rows.norms());
+    largest_norm_ = rows.largest_norm();
     output_ = MakeOutputLayer(model_.parts(), rows);
     terms_ = std::make_unique<TermSource>(input_, rows, cache_bytes);
     fast_output_ =

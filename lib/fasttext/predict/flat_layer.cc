@@ -138,13 +138,13 @@ class FlatLayer final : public OutputLayer {
       : softmax_(model.settings.loss == formats::Loss::kSoftmax),
         labels_(model.labels.size()),
         padded_labels_(simd::RoundUp(labels_, kPanelWidth)),
-        panels_(padded_labels_ * rows.dim()) {
+        panels_(padded_labels_ * rows.dim()),
+        largest_norm_(rows.largest_norm()) {
     for (size_t label = 0; label < labels_; ++label) {
       for (size_t j = 0; j < rows.dim(); ++j)
         panels_[PanelIndex(label, j, rows.dim())] = rows[label][j];
     }
     if (std::ranges::count(rows.scales(), 1) < std::ssize(rows.scales())) scales_ = rows.scales();
-    largest_norm_ = Largest(rows.norms());
   }
 
   void Rank(const RowView& hidden, std::span<const HiddenStats> stats, const Query& query,
@@ -204,8 +204,8 @@ class FlatLayer final : public OutputLayer {
   size_t labels_;
   size_t padded_labels_;
   simd::AlignedArray<float> panels_;
+  float largest_norm_;
   std::vector<float> scales_;  // Empty if all are 1.
-  float largest_norm_ = 0;
 };
 
 }  // namespace

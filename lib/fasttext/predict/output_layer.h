@@ -1,6 +1,7 @@
 // From hidden vectors to ranked labels, for each of the four losses.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -45,6 +46,7 @@ class OutputRows {
   const float* operator[](size_t row) const { return &values_[row * dim_]; }
   const std::vector<float>& scales() const { return scales_; }
   const std::vector<float>& norms() const { return norms_; }  // Euclidean, scales included.
+  float largest_norm() const { return std::ranges::max(norms_); }
 
  private:
   size_t dim_;

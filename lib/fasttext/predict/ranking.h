@@ -25,6 +25,12 @@ struct Prediction {
   float correction = 0;
 
   float probability() const { return std::exp(log_prob) + correction; }
+
+  // Whether fastText's probability may lie across `threshold` from this one, or within `slack`.
+  bool IsCloseTo(double threshold, double slack = 0) const {
+    const double doubt = probability() * std::expm1(error_bound) + 2 * std::abs(correction);
+    return std::abs(probability() - threshold) <= doubt + slack;
+  }
 };
 
 // With the six digits that fastText prints.

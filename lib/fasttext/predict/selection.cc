@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "formats/remedy.h"
 #include "formats/text.h"
@@ -91,8 +90,7 @@ bool Selection::IsCloseCall(std::span<const Prediction> predictions) const {
   return std::any_of(predictions.begin(), predictions.end(), [&](const Prediction& prediction) {
     const double threshold =
         &prediction == predictions.data() ? thresholds_[prediction.label] : common_threshold_;
-    const double doubt = prediction.probability() * std::expm1(prediction.error_bound) + kSlack;
-    return threshold > 0 && std::abs(prediction.probability() - threshold) < doubt;
+    return threshold > 0 && prediction.IsCloseTo(threshold, kSlack);
   });
 }
 
