@@ -10,10 +10,10 @@
 
 #include "lib/api/fasttext_model.h"
 #include "lib/python/bindings/array.h"
-#include "lib/python/bindings/characters.h"
 #include "lib/python/bindings/job.h"
 #include "lib/python/bindings/module.h"
 #include "lib/python/bindings/path.h"
+#include "lib/python/bindings/str_view.h"
 
 namespace latent::python {
 namespace {
@@ -67,7 +67,7 @@ size_t CountOf(int64_t k) {
 }
 
 // Appends as much of the text as fastText reads, and returns whether the word </s> ended it.
-bool AppendExample(const Characters& text, bool is_line, std::string& bytes) {
+bool AppendExample(const StrView& text, bool is_line, std::string& bytes) {
   const size_t start = bytes.size();
   text.AppendUtf8(bytes);
   const std::string_view whole = std::string_view(bytes).substr(start);
@@ -92,11 +92,11 @@ class Model {
   const FastTextModel* operator->() const { return &model_; }
 
   auto Predict(nb::handle text, int64_t k, float threshold, const char* errors, bool ended) const {
-    const Characters characters(text);
+    const StrView view(text);
     const size_t count = CountOf(k);
     const Scores scores = Unlocked([&] {
       std::string line;
-      ended |= AppendExample(characters, /*is_line=*/false, line);
+      ended |= AppendExample(view, /*is_line=*/false, line);
       return ended ? model_.classifier().Rank(line, count, threshold)
                    : model_.RankUnended(line, count, threshold);
     });
@@ -143,7 +143,7 @@ class Model {
   std::vector<Scores> RankAll(const nb::tuple& texts, bool are_lines, size_t k, float threshold,
                               const std::vector<double>& cutoffs, const Job& job) const {
     const Classifier& classifier = model_.classifier();
-    const std::vector<Characters> all(texts.begin(), texts.end());
+    const std::vector<StrView> all(texts.begin(), texts.end());
     const auto read = [&](size_t i, std::string& bytes) {
       AppendExample(all[i], are_lines, bytes);
     };

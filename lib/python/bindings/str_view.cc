@@ -1,4 +1,4 @@
-#include "lib/python/bindings/characters.h"
+#include "lib/python/bindings/str_view.h"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,8 @@
 namespace latent::python {
 namespace {
 
-// A table has no branch to mispredict where letters of two bytes alternate with spaces.
+// A table has no branch to mispredict where letters of two bytes alternate with spaces. Calling
+// utf8proc for each character takes three times as long, and adds a tenth to a small model's time.
 struct ShortCode {
   std::array<char, 2> bytes;
   uint16_t size;
@@ -85,7 +86,7 @@ void Append(const void* data, size_t size, std::string& bytes) {
 
 }  // namespace
 
-Characters::Characters(nb::handle text) {
+StrView::StrView(nb::handle text) {
   if (!nb::isinstance<nb::str>(text)) throw nb::type_error("expected a str");
   size_ = PyUnicode_GetLength(text.ptr());  // Before Python 3.12, this readies the str.
   data_ = PyUnicode_DATA(text.ptr());
@@ -93,7 +94,7 @@ Characters::Characters(nb::handle text) {
   is_ascii_ = PyUnicode_IS_ASCII(text.ptr());
 }
 
-void Characters::AppendUtf8(std::string& bytes) const {
+void StrView::AppendUtf8(std::string& bytes) const {
   if (is_ascii_) {
     bytes.append(static_cast<const char*>(data_), size_);
   } else if (width_ == 1) {

@@ -12,10 +12,10 @@ namespace latent::python {
 namespace nb = nanobind;
 
 // Only the constructor needs the interpreter's lock. The str must outlive the object.
-class Characters {
+class StrView {
  public:
   // Throws nb::type_error for anything but a str.
-  explicit Characters(nb::handle text);
+  explicit StrView(nb::handle text);
 
   // Throws nb::type_error for a surrogate.
   void AppendUtf8(std::string& bytes) const;
