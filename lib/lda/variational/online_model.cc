@@ -15,6 +15,12 @@ namespace {
 // The fixed point closes in slowly by itself, so it needs less damping than the counts do.
 constexpr double kPriorStep = 0.5;
 
+// Topics that start close together part by the data, and not by the noise. But that takes more
+// updates than a short run has.
+float FirstNoise(const TrainingJob& job) {
+  return PlannedUpdates(job.options, job.documents) < kMinUpdates ? 0.99F : 0.17F;
+}
+
 }  // namespace
 
 OnlineModel::OnlineModel(const TrainingJob& job)
@@ -22,7 +28,7 @@ OnlineModel::OnlineModel(const TrainingJob& job)
       options_(job.options),
       counts_(job.base != nullptr
                   ? TopicCounts(*job.base, SeedEmptyTopics(job), job.term_totals, options_.eta)
-                  : TopicCounts(job.term_totals, options_.topics, options_.eta,
+                  : TopicCounts(job.term_totals, options_.topics, options_.eta, FirstNoise(job),
                                 simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
       alpha_(RowSize(options_.topics)) {
   std::copy(options_.alpha.begin(), options_.alpha.end(), alpha_.begin());

@@ -9,7 +9,6 @@
 namespace latent::lda {
 namespace {
 
-constexpr float kNoise = 0.17F;  // The most that a first count differs from an even split.
 constexpr double kMinScale = 1e-8;
 
 // Counts that have decayed this far become zero, and so never subnormal, which is slow.
@@ -34,13 +33,13 @@ TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, d
 }
 
 TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta,
-                         simd::Random random, parallel::ThreadPool& pool)
+                         float noise, simd::Random random, parallel::ThreadPool& pool)
     : TopicCounts(term_totals, topics, eta) {
   pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
-    simd::Random noise = random.Fork(term);
+    simd::Random own = random.Fork(term);
     const auto even_count = static_cast<float>(term_totals[term] / topics);
     std::generate_n(Row(term), topics,
-                    [&] { return even_count * (1 + kNoise * (2 * noise.Uniform() - 1)); });
+                    [&] { return even_count * (1 + noise * (2 * own.Uniform() - 1)); });
   });
   SumTotals();
 }

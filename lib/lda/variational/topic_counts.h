@@ -28,9 +28,10 @@ class TopicCounts {
     float tokens;
   };
 
-  // Spreads each term's total over the topics, with a little noise to set them apart.
-  TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, simd::Random random,
-              parallel::ThreadPool& pool);
+  // Spreads each term's total over the topics, and sets them apart: a count differs from an even
+  // split by up to `noise` of it.
+  TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, float noise,
+              simd::Random random, parallel::ThreadPool& pool);
 
   // Starts from the counts of `base`, which must stay alive. Those never decay: the average is of
   // the tokens that come on top of them, so an update passes over the rows of the corpus's terms.

@@ -108,7 +108,7 @@ TEST(OnlineTrainerTest, DefaultsFollowTheSizeOfTheCorpus) {
 
 TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
   parallel::ThreadPool pool(1);
-  TopicCounts counts(std::vector<double>{1, 1, 1}, 1, 0.5, simd::Random(0), pool);
+  TopicCounts counts(std::vector<double>{1, 1, 1}, 1, 0.5, 0.17F, simd::Random(0), pool);
   std::vector<double> expected(3, 1);
   const TopicCounts::Blend blend{.keep = 0.25, .gain = 2};
   for (size_t update = 0; update < 100; ++update) {  // 0.25 ^ 100 is no float.
