@@ -302,6 +302,18 @@ void TopicModel::Save(const std::string& path) const {
 
 const std::vector<std::string>& TopicModel::Words() const { return impl_->model.words; }
 
+TopicModel TopicModel::WithWords(std::vector<std::string> words) const {
+  if (words.size() != Terms()) {
+    throw std::invalid_argument(
+        fmt::format("there are {} words for {} terms", words.size(), Terms()));
+  }
+  RequireStorable(words, /*may_be_empty=*/true);
+  formats::TopicModel model = impl_->model;
+  if (model.words_checksum) model.words_checksum = formats::WordsChecksum(words);
+  model.words = std::move(words);
+  return TopicModel(std::make_shared<const Impl>(std::move(model), impl_->name));
+}
+
 uint32_t TopicModel::Terms() const { return impl_->model.terms; }
 uint64_t TopicModel::Updates() const { return impl_->model.updates; }
 const std::vector<float>& TopicModel::Alpha() const { return impl_->model.alpha; }

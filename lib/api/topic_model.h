@@ -138,6 +138,8 @@ class TopicModel {
 
   // The word of each term, unless the model has none.
   const std::vector<std::string>& Words() const;
+  // The same topics with other words, one for each term. They are checked as Train checks them.
+  TopicModel WithWords(std::vector<std::string> words) const;
 
   std::uint32_t Terms() const;
   std::uint64_t Updates() const;            // Or sweeps, in all its training.

@@ -183,6 +183,7 @@ void BindTopicModel(nb::module_& module) {
                     return TopicModel::FromBytes({bytes.c_str(), bytes.size()});
                   })
       .def_prop_ro("words", &TopicModel::Words)
+      .def("with_words", &TopicModel::WithWords)
       .def_prop_ro("terms", &TopicModel::Terms)
       .def_prop_ro("updates", &TopicModel::Updates)
       .def_prop_ro("alpha", &TopicModel::Alpha)

@@ -1,9 +1,10 @@
-"""Arguments that gensim, scikit-learn and hmmlearn have in common."""
+"""Arguments and attributes that gensim, scikit-learn and hmmlearn have in common."""
 
 from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 RandomState: TypeAlias = int | np.random.RandomState | None
 
@@ -25,3 +26,9 @@ def seed(random_state: RandomState) -> int:
     if isinstance(random_state, np.random.RandomState):
         return int(random_state.randint(2**31))
     return whole("random_state", random_state, 0, 2**64 - 1)
+
+
+def read_only(copy: NDArray[Any]) -> NDArray[Any]:
+    """A change to a copy of the engine's numbers would be lost, so it is an error."""
+    copy.flags.writeable = False
+    return copy

@@ -82,6 +82,12 @@ class Words(dict[int, str]):
         super().__init__(enumerate(words))
         self.token2id = {word: term for term, word in self.items()}
 
+    @classmethod
+    def of(cls, model: _core.TopicModel) -> "Words":
+        if words := model.words:
+            return cls(word or f"#{term + 1}" for term, word in enumerate(words))
+        return cls(map(str, range(model.terms)))
+
     @property
     def id2token(self) -> dict[int, str]:
         return self

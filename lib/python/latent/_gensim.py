@@ -1,10 +1,8 @@
 """gensim's LdaMulticore, on the engine of lda-train."""
 
 import copy
-import itertools
 import logging
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, Literal, TypeAlias
@@ -13,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from latent import _bags, _core, _files
-from latent._arguments import RandomState, seed, whole, whole_or_none
+from latent._arguments import RandomState, read_only, seed, whole, whole_or_none
 from latent._bags import Bag, Bags
 from latent._files import FileName
+from latent._transformed import TransformedCorpus, at_least
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Prior: TypeAlias = str | ArrayLike | None
@@ -28,7 +27,6 @@ SETTINGS = (*ONLY_VARIATIONAL, "iterations", "eval_every")
 ANSWERING = ("minimum_probability", "minimum_phi_value", "per_word_topics")
 SAVED_AS_THEY_ARE = (*SETTINGS, *ANSWERING, "workers", "batch", "algorithm")
 LEAST_PROBABILITY = 1e-8
-DOCUMENTS_AT_ONCE = 2048
 
 
 class State:
@@ -130,7 +128,7 @@ class LdaMulticore:
         given = self.random_state
         arguments["random_state"] = None if given is None else seed(copy.deepcopy(given))
         arguments |= {"alpha": alpha, "eta": eta, "dtype": self.dtype.name}
-        self.state.model.save(fname)
+        self._with_current_words().save(fname)
         _files.save_arguments(fname, arguments)
 
     @classmethod
@@ -158,10 +156,17 @@ class LdaMulticore:
 
     def _adopt(self, model: _core.TopicModel) -> None:
         self._state = State(model, self.dtype)
-        if self.id2word is None and (words := model.words):
-            self.id2word = _bags.Words(word or f"#{term + 1}" for term, word in enumerate(words))
-        elif self.id2word is None:
-            self.id2word = _bags.Words(map(str, range(model.terms)))
+        if self.id2word is None:
+            self.id2word = _bags.Words.of(model)
+
+    def _with_current_words(self) -> _core.TopicModel:
+        """`id2word` may have been assigned, or have grown, since training."""
+        model = self.state.model
+        is_words = isinstance(self.id2word, _bags.Words)
+        if self.id2word is None or (is_words and self.id2word == _bags.Words.of(model)):
+            return model
+        words = (_bags.storable_words(self.id2word) + [""] * model.terms)[: model.terms]
+        return model if words == model.words else model.with_words(words)
 
     def _job(self) -> _core.Job:
         return _core.Job(whole_or_none("workers", self.workers))
@@ -207,11 +212,11 @@ class LdaMulticore:
 
     @property
     def alpha(self) -> Floats:
-        return np.array(self.state.model.alpha, self.dtype)
+        return read_only(np.array(self.state.model.alpha, self.dtype))
 
     @property
     def eta(self) -> Floats:
-        return np.full(self.num_terms, self.state.model.eta, self.dtype)
+        return read_only(np.full(self.num_terms, self.state.model.eta, self.dtype))
 
     def get_topics(self) -> Floats:
         return self.state.topics.copy()
@@ -349,65 +354,6 @@ class LdaMulticore:
 
     def _floor(self, given: float | None) -> float:
         return max(self.minimum_probability if given is None else given, LEAST_PROBABILITY)
-
-
-@dataclass(frozen=True)
-class TransformedCorpus:
-    """The topics of each document, found batch by batch as they are read."""
-
-    obj: LdaMulticore
-    corpus: Any
-    floor: float
-    phi_floor: float | None
-    """Set if each word's topics are wanted too."""
-
-    def __len__(self) -> int:
-        return len(self.corpus)
-
-    def __getitem__(self, place: int | slice | ArrayLike) -> Any:
-        if not isinstance(place, int | np.integer):
-            return TransformedCorpus(self.obj, self.corpus[place], self.floor, self.phi_floor)
-        return next(self._answer([self.corpus[place]], _core.Job(1)))
-
-    def __iter__(self) -> Iterator[Any]:
-        job = self.obj._job()
-        if _bags.matrix_path(self.corpus) and self.phi_floor is None:
-            documents = _bags.gather(self.corpus, job)
-            for first in range(0, documents.documents, DOCUMENTS_AT_ONCE):
-                yield from self._shares(documents, job, first)
-            return
-        # A corpus may yield one list again and again, refilled.
-        bags = map(list, self.corpus)
-        while batch := list(itertools.islice(bags, DOCUMENTS_AT_ONCE)):
-            yield from self._answer(batch, job)
-
-    def _shares(self, documents: _core.Corpus, job: _core.Job, first: int = 0) -> Iterator[Any]:
-        gamma = self.obj.state.model.gamma(documents, job, first, DOCUMENTS_AT_ONCE)
-        for row in np.asarray(gamma / gamma.sum(axis=1, keepdims=True), self.obj.dtype):
-            yield at_least(row, self.floor)
-
-    def _answer(self, batch: list[Any], job: _core.Job) -> Iterator[Any]:
-        bags = [bag if isinstance(bag, list) else list(bag) for bag in batch]
-        for bag, topics in zip(bags, self._shares(_core.Corpus.from_bags(bags), job), strict=True):
-            if self.phi_floor is None:
-                yield topics
-                continue
-            terms, tokens = self.obj.state.model.assign(bag)
-            rows = dict(zip(terms, np.asarray(tokens, self.obj.dtype), strict=True))
-            phis = [
-                (term, at_least(rows[term], self.phi_floor) if term in rows else [])
-                for term, _ in bag
-            ]
-            ranked = [
-                (term, [topic for topic, _ in sorted(phi, key=lambda pair: -pair[1])])
-                for term, phi in phis
-            ]
-            yield topics, ranked, phis
-
-
-def at_least(values: Floats, floor: float) -> list[tuple[int, Any]]:
-    places = np.flatnonzero(values >= floor)
-    return list(zip(places.tolist(), values[places], strict=True))
 
 
 def set_priors(options: _core.TopicOptions, alpha: Prior, eta: Prior) -> None:

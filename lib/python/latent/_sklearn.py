@@ -14,7 +14,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from latent import _core
-from latent._arguments import RandomState, seed, whole, whole_or_none
+from latent._arguments import RandomState, read_only, seed, whole, whole_or_none
 from latent._files import FileName, existing
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -268,8 +268,3 @@ class PassWatcher:
         if self.estimator.verbose:
             print(line)
         return bool(goes_on)
-
-
-def read_only(array: Floats) -> Floats:
-    array.flags.writeable = False
-    return array

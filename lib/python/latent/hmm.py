@@ -117,6 +117,8 @@ class BaseHMM(ABC):
     def fit(self: Model, X: ArrayLike, lengths: Lengths = None) -> Model:
         """Keeps the best of several starts, which draw the parts in `init_params` or not set."""
         drawn = self._init(X, lengths)
+        if len(drawn) == len(self._TABLES):
+            self.state_names_ = ()  # The new states have nothing in common with the named ones.
         options = _core.HmmOptions()
         options.choose(drawn, "".join(self._TABLES.keys() - set(self.params)))
         options.set_pseudocounts(*map(self._pseudocounts, self._TABLES))
@@ -271,7 +273,7 @@ class BaseHMM(ABC):
         )
 
     def _check(self) -> None:
-        """Raises ValueError unless the attributes make a model."""
+        """Raises ValueError unless the attributes make a model. hmmlearn's users call it."""
         self._engine()
 
     @abstractmethod

@@ -89,6 +89,7 @@ def test_predictions(both, k, threshold):
     both(lambda model: (model.predict(TEXTS[:1], k), model.predict([])))
     raw = [text + end for text in TEXTS for end in ("", "\n", "\nto to")]
     both(lambda model: [model.f.predict(text, k, threshold, "strict") for text in raw])
+    both(lambda model: [model.f.predict(text.encode(), k, threshold, "strict") for text in raw])
     both(lambda model: model.f.multilinePredict(raw, k, threshold, "strict"))
 
 

@@ -132,24 +132,6 @@ def run_python(script):
     return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
 
 
-@pytest.mark.parametrize(
-    "call", ["model.predict('ka to')", "model.predict(['ka to ' * 99] * 10**5)"]
-)
-def test_python_may_exit_while_a_daemon_thread_is_in_a_call(model, tmp_path, call):
-    result = run_python(f"""
-import sys, threading, time
-from latent import fasttext
-model = fasttext.load_model("{tmp_path}/model.bin")
-def predict():
-    while True: {call}
-threading.Thread(target=predict, daemon=True).start()
-class SlowToGo:
-    def __del__(self, sleep=time.sleep): sleep(0.5)
-sys.slow = SlowToGo()
-time.sleep(0.3)""")
-    assert (result.returncode, result.stderr) == (0, "")
-
-
 def test_the_switch_replaces_an_installed_fasttext():
     result = run_python("""
 import latent.as_fasttext, importlib.metadata, importlib.util

@@ -210,3 +210,11 @@ def test_can_be_changed_in_place_cloned_pickled_and_forked():
 def test_refuses_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call(drawn(hmm, 3))
+
+
+@pytest.mark.parametrize(("init_params", "names"), [("", ["up", "down"]), ("ste", [])])
+def test_states_keep_their_names_unless_all_is_drawn_anew(init_params, names):
+    symbols = [[0], [1], [1], [0]]
+    model = hmm.CategoricalHMM(2, random_state=0).fit(symbols)
+    model.state_names_, model.init_params = ["up", "down"], init_params
+    assert list(model.fit(symbols).state_names_) == names

@@ -337,3 +337,27 @@ latent.hmm.CategoricalHMM(2).fit([[0], [1], [1]]).predict([[0]])
 print(sorted({"gensim", "hmmlearn", "scipy", "sklearn"} & set(sys.modules)))
 """
     assert tool(sys.executable, "-c", script) == b"[]\n"
+
+
+def test_a_run_of_few_updates_keeps_up_with_gensim():
+    def error(model_class):
+        settings = {"passes": 3, "chunksize": 2000, "eval_every": None}
+        models = (model_class(BAGS, TOPICS, random_state=seed, **settings) for seed in range(4))
+        return np.mean([error_of(model.get_topics()) for model in models])
+
+    assert error(LdaMulticore) < error(gensim.models.LdaModel) + 0.1
+
+
+def test_save_keeps_the_words_that_came_after_training(tmp_path):
+    model = LdaMulticore(BAGS, TOPICS, passes=1)
+    model.save(tmp_path / "m.lda")
+    assert LdaMulticore.load(tmp_path / "m.lda").state.model.words == []
+    model.id2word = {term: f"word{term}" for term in range(TERMS + 5)}
+    model.save(tmp_path / "m.lda")
+    assert LdaMulticore.load(tmp_path / "m.lda").show_topic(0) == model.show_topic(0)
+
+
+def test_a_change_to_a_prior_is_not_lost(ours):
+    for prior in ours.alpha, ours.eta:
+        with pytest.raises(ValueError, match="read-only"):
+            prior[:] = 5

@@ -1,4 +1,4 @@
-"""Long calls on topic models and HMMs show progress, let other threads run and stop on Ctrl-C."""
+"""Long calls show progress, let other threads run and stop on Ctrl-C."""
 
 import io
 import itertools
@@ -10,6 +10,7 @@ import time
 
 import numpy as np
 import pytest
+from labelled import SMALL, labelled_lines, write_lines
 from latent import LatentDirichletAllocation, LdaMulticore, _progress
 from latent.hmm import CategoricalHMM
 
@@ -71,15 +72,20 @@ def test_another_thread_sees_the_progress_and_interrupts(monkeypatch, phase, cal
         "latent.LdaMulticore(50 * [[(0, 1), (1, 2)]], 2, passes=10**9, eval_every=1)",
         "latent.LdaMulticore(itertools.repeat([]), 2)",
         "latent.hmm.CategoricalHMM(2, n_iter=5).fit([[0], [1], [1]])",
+        "classifier.predict('ka to')",
+        "classifier.predict(['ka to ' * 99] * 10**5)",
     ],
 )
-def test_python_may_exit_while_a_daemon_thread_trains(call):
+def test_python_may_exit_while_a_daemon_thread_is_in_a_call(call, tmp_path):
+    text = write_lines(tmp_path / "train.txt", labelled_lines(100, 1))
     script = f"""
 import itertools, sys, threading, time, latent, numpy as np
+from latent import fasttext
+classifier = fasttext.train_supervised({text!r}, maxn=4, **{SMALL})
 {call.partition("(")[0]}
-def train():
+def repeat():
     while True: {call}
-threading.Thread(target=train, daemon=True).start()
+threading.Thread(target=repeat, daemon=True).start()
 class SlowToGo:
     def __del__(self, sleep=time.sleep): sleep(0.5)
 sys.slow = SlowToGo()

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from latent import _core
+from latent._arguments import whole
 from latent._core import loss_name as loss_name
 from latent._core import model_name as model_name
 from latent.fasttext import _training
@@ -50,9 +51,11 @@ class _Binding:
     def isQuant(self) -> bool:
         return self.model.is_quantized()
 
-    def predict(self, text: str, k: int, threshold: float, errors: str) -> list[tuple[float, str]]:
+    def predict(
+        self, text: str | bytes, k: int, threshold: float, errors: str
+    ) -> list[tuple[float, str]]:
         """Labels the first line. It gets the token EOS only if a line feed ends it."""
-        line, feed, _ = text.partition("\n")
+        line, feed, _ = (text.decode() if isinstance(text, bytes) else text).partition("\n")
         labels, scores = self.model.predict(line, k, threshold, errors, bool(feed))
         return list(zip(scores.tolist(), labels, strict=True))
 
@@ -156,6 +159,7 @@ class _FastText:
         """Shrinks a classifier in place, to what is saved as a .ftz file."""
         if retrain and not input:
             raise ValueError("retraining needs an input file")
+        cutoff = whole("cutoff", cutoff, 0)
         args = self.f.args
         job = _training.job_for(thread or args.thread, args.verbose if verbose is None else verbose)
         retraining = (input if retrain and input else "", epoch or args.epoch, lr or args.lr)
