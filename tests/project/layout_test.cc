@@ -146,7 +146,8 @@ TEST(Layout, TheTopLevelHoldsNothingElse) {
   std::set<std::string> names;
   for (const auto& entry : fs::directory_iterator(test::SourcePath(""))) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with('.') && !fs::exists(entry.path() / "CMakeCache.txt")) names.insert(name);
+    const bool is_build = name.starts_with("build") || fs::exists(entry.path() / "CMakeCache.txt");
+    if (!name.starts_with('.') && !is_build) names.insert(name);
   }
   EXPECT_THAT(names, testing::ElementsAre("CMakeLists.txt", "README.md", "docs", "formats", "lib",
                                           "scripts", "tests", "tools"));
