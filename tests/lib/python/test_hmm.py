@@ -16,6 +16,13 @@ TABLES = "startprob_", "transmat_", "emissionprob_"
 SYMBOLS = 5
 
 
+def assert_alike(value, expected, **tolerances):
+    """NumPy 1 has no `strict` in assert_allclose."""
+    value, expected = np.asarray(value), np.asarray(expected)
+    assert (value.shape, value.dtype) == (expected.shape, expected.dtype)
+    assert_allclose(value, expected, **tolerances)
+
+
 def drawn(module, states, seed=0, **arguments):
     """The same model in either package, for one seed."""
     rng = np.random.default_rng(seed)
@@ -44,7 +51,7 @@ def test_answers_as_hmmlearn_does(states, lengths):
         answers = [getattr(model, method)(X, lengths) for model in (ours, theirs)]
         parts = [answer if isinstance(answer, tuple) else [answer] for answer in answers]
         for value, expected in zip(*parts, strict=True):
-            assert_allclose(value, expected, rtol=1e-8, strict=True, err_msg=method)
+            assert_alike(value, expected, rtol=1e-8, err_msg=method)
     score, states = ours.decode(X, lengths, algorithm="map")
     assert_array_equal(states, theirs.decode(X, lengths, algorithm="map")[1])
     assert score == pytest.approx(theirs.score(X, lengths))
@@ -74,7 +81,7 @@ def test_each_iteration_is_that_of_hmmlearn(arguments):
         for module in (hmm, hmmlearn)
     )
     for name in TABLES:
-        assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-9, strict=True)
+        assert_alike(getattr(ours, name), getattr(theirs, name), atol=1e-9)
     assert_allclose(ours.monitor_.history, theirs.monitor_.history)
     assert (ours.monitor_.iter, ours.monitor_.converged) == (6, theirs.monitor_.converged)
 
