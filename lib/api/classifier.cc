@@ -200,8 +200,7 @@ std::vector<std::vector<Classifier::Score>> Classifier::Rank(
   fasttext::Predictors predictors(impl_->classifier, query, /*exact=*/false, pool.size());
   std::vector<std::vector<Score>> answers(count);
   std::atomic<size_t> done = 0;
-  constexpr size_t kMaxTaskTexts = 512;  // More would leave workers idle at the end.
-  const size_t task_size = std::clamp<size_t>(count / 8 / pool.size(), 1, kMaxTaskTexts);
+  const size_t task_size = std::clamp<size_t>(count / 8 / pool.size(), 1, 4096);
   const size_t block_bytes = fasttext::BlockBytes(impl_->classifier, pool.size());
   std::vector<TextBatch> batches(pool.size());
   const auto label = [&](size_t task, int worker) {
