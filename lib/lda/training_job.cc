@@ -26,8 +26,7 @@ TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, dat
       base(base_model),
       documents(static_cast<uint64_t>(ranks.SumOf(static_cast<double>(partition.documents())))),
       term_totals(SumTermTotals(partition, ranks)),
-      token_weight(std::min(1.0, std::reduce(term_totals.begin(), term_totals.end()) /
-                                     ranks.SumOf(static_cast<double>(partition.entries())))),
+      token_weight(std::min(1.0, tokens() / ranks.SumOf(static_cast<double>(partition.entries())))),
       options(WithDefaults(given, documents)),
       until_settled((given.algorithm == Algorithm::kGibbs ? given.sweeps : given.passes) == 0) {
   // With less, there could be a minibatch to which no rank brings a document.
@@ -37,6 +36,14 @@ TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, dat
   if (given.alpha.empty()) {
     for (float& alpha : options.alpha) alpha = std::max(alpha * token_weight, kMinPrior);
   }
+}
+
+double TrainingJob::tokens() const { return std::reduce(term_totals.begin(), term_totals.end()); }
+
+double TrainingJob::PriorTokens(std::span<const float> alpha, double eta) const {
+  const double terms = term_totals.size() - std::ranges::count(term_totals, 0.0);
+  return std::max(std::accumulate(alpha.begin(), alpha.end(), 0.0) * documents,
+                  eta * terms * options.topics);
 }
 
 void TrainingJob::NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const {

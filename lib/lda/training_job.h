@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,14 @@ struct TrainingJob {
   TrainingJob(const Corpus& partition, const TrainOptions& given, data::Context& context,
               const formats::TopicModel* base_model = nullptr,
               parallel::Ranks& all_ranks = parallel::Alone());
+
+  double tokens() const;
+  // The weight of the heavier prior, in tokens.
+  double PriorTokens(std::span<const float> alpha, double eta) const;
+  // Whether the priors are heavy enough to make all topics identical.
+  bool IsOutweighedBy(std::span<const float> alpha, double eta) const {
+    return PriorTokens(alpha, eta) > 2 * tokens();
+  }
 
   // Notes the bytes exchanged for each step, if there are other ranks.
   void NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const;

@@ -20,7 +20,7 @@ namespace latent::lda {
 namespace {
 
 // Whether each term's probability, with this smoothing, is about the same in all topics. Those of
-// the random start differ by a factor of 1.4, which only a very short run may be left with.
+// the start that heavy priors get differ by a factor of 1.4, which only a very short run may keep.
 bool AreTopicsAlike(const formats::TopicModel& model, std::span<const double> sizes, double eta) {
   const double max_ratio = model.updates < 10 ? 1.1 : 1.5;
   std::vector<double> probabilities(model.topics);
@@ -37,19 +37,17 @@ bool AreTopicsAlike(const formats::TopicModel& model, std::span<const double> si
 
 // Identical topics are the right answer to documents that are all alike, so the priors must be
 // heavy enough to be the cause.
-void RefuseCollapse(const formats::TopicModel& model, const TrainingJob& job, double alpha_sum) {
-  const double tokens = std::reduce(job.term_totals.begin(), job.term_totals.end());
-  const double terms = model.terms - std::ranges::count(job.term_totals, 0.0);
-  const double prior_tokens = std::max(alpha_sum * job.documents, model.eta * terms * model.topics);
+void RefuseCollapse(const formats::TopicModel& model, const TrainingJob& job) {
   if (model.topics == 1 || job.documents == 1 || job.base != nullptr) return;
-  if (prior_tokens <= 2 * tokens) return;
+  if (!job.IsOutweighedBy(model.alpha, model.eta)) return;
   const std::vector<double> sizes = TopicSizes(model);
   if (!AreTopicsAlike(model, sizes, 0) && !AreTopicsAlike(model, sizes, model.eta)) return;
-  throw formats::JobError(fmt::format("the {} topics came out identical, since the priors weigh "
-                                      "{:.3g} tokens and the corpus only "
-                                      "{:.3g}",
-                                      model.topics, prior_tokens, tokens),
-                          "lower --topics, --alpha or --eta");
+  throw formats::JobError(
+      fmt::format("the {} topics came out identical, since the priors weigh "
+                  "{:.3g} tokens and the corpus only "
+                  "{:.3g}",
+                  model.topics, job.PriorTokens(model.alpha, model.eta), job.tokens()),
+      "lower --topics, --alpha or --eta");
 }
 
 std::unique_ptr<gibbs::Sampler> MakeSampler(const TrainingJob& job,
@@ -97,7 +95,7 @@ formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpo
                                   : TrainOnline(job, checkpoints);
   const double alpha_sum = std::accumulate(model.alpha.begin(), model.alpha.end(), 0.0);
   job.observer.Note(fmt::format("alpha sums to {:.3g}, eta is {:.3g}", alpha_sum, model.eta));
-  RefuseCollapse(model, job, alpha_sum);
+  RefuseCollapse(model, job);
   model.documents = job.documents;
   return model;
 }

@@ -16,9 +16,11 @@ namespace {
 constexpr double kPriorStep = 0.5;
 
 // Topics that start close together part by the data, and not by the noise. But that takes more
-// updates than a short run has.
+// updates than a short run has. Under heavy priors, what is left of the noise would pass for
+// topics.
 float FirstNoise(const TrainingJob& job) {
-  return PlannedUpdates(job.options, job.documents) < kMinUpdates ? 0.99F : 0.17F;
+  const bool is_short = PlannedUpdates(job.options, job.documents) < kMinUpdates;
+  return is_short && !job.IsOutweighedBy(job.options.alpha, job.options.eta) ? 0.99F : 0.17F;
 }
 
 }  // namespace

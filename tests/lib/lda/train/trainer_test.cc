@@ -110,6 +110,16 @@ TEST(TrainTopicsTest, RefusesTopicsThatThePriorsMadeIdentical) {
   EXPECT_THAT([] { Train(Planted(40, 1e-9F), {.topics = 4}); }, refused);
 }
 
+TEST(TrainTopicsTest, TheNoiseOfAShortRunDoesNotPassForTopics) {
+  for (const uint32_t passes : {12, 30}) {
+    EXPECT_THAT(
+        [&] {
+          Train(Planted(40), {.topics = 4, .passes = passes, .chunksize = 2000, .alpha = {1000}});
+        },
+        test::ThrowsWith("topics came out identical"));
+  }
+}
+
 TEST(TrainTopicsTest, EmptyTopicsAreNoCollapse) {
   const Corpus corpus = Planted(4);
   const TrainOptions options{.topics = 2000, .algorithm = Algorithm::kGibbs, .sweeps = 12};
