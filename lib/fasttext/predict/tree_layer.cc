@@ -85,8 +85,10 @@ class Search {
     const float branch_error =
         odds_error * (branches[0] + kRounding) * branches[1] + kRounding * branches[1];
     finite_ = finite_ && std::isfinite(odds_error);
-    const size_t likelier = score > 0 ? 1 : 0;
-    for (const size_t side : {likelier, 1 - likelier}) {
+    // Toss-ups prune little either way, and one side always first reads the rows in order.
+    constexpr float kTossUp = 0.2F;
+    const size_t first = score > kTossUp ? 1 : 0;
+    for (const size_t side : {first, 1 - first}) {
       const float log_prob = node.log_prob + LogProbOf(branches[side]);
       const auto error_bound = static_cast<float>(branch_error / (branches[side] + kProbOffset));
       VisitLikeliest({tree_.Children(node.label)[side], log_prob,
