@@ -9,7 +9,6 @@
 #include "lib/fasttext/predict/predictor_pool.h"
 #include "lib/fasttext/train/trainer.h"
 #include "lib/io/save.h"
-#include "lib/simd/rounding.h"
 
 namespace latent {
 
@@ -55,6 +54,19 @@ class alignas(64) TextBatch {
   std::vector<size_t> ends_;
   std::vector<std::string_view> texts_;
 };
+
+// Where each task starts, and the last one ends. They shrink, so that the workers finish together.
+std::vector<size_t> TaskBounds(size_t count, int workers) {
+  constexpr size_t kLeast = 16;
+  constexpr size_t kMost = 4096;
+  const size_t least = std::clamp<size_t>(count / 8 / workers, 1, kLeast);
+  std::vector<size_t> bounds = {0};
+  while (const size_t left = count - bounds.back()) {
+    const size_t size = std::clamp(left / 4 / workers, least, kMost);
+    bounds.push_back(bounds.back() + std::min(size, left));
+  }
+  return bounds;
+}
 
 }  // namespace
 
@@ -200,12 +212,12 @@ std::vector<std::vector<Classifier::Score>> Classifier::Rank(
   fasttext::Predictors predictors(impl_->classifier, query, /*exact=*/false, pool.size());
   std::vector<std::vector<Score>> answers(count);
   std::atomic<size_t> done = 0;
-  const size_t task_size = std::clamp<size_t>(count / 8 / pool.size(), 1, 4096);
+  const std::vector<size_t> bounds = TaskBounds(count, pool.size());
   const size_t block_bytes = fasttext::BlockBytes(impl_->classifier, pool.size());
   std::vector<TextBatch> batches(pool.size());
   const auto label = [&](size_t task, int worker) {
-    const size_t end = std::min(count, (task + 1) * task_size);
-    for (size_t first = task * task_size; first < end;) {
+    const size_t end = bounds[task + 1];
+    for (size_t first = bounds[task]; first < end;) {
       const auto texts = batches[worker].Read(read, first, end, block_bytes);
       predictors[worker].Predict(
           texts, [&](size_t i, auto ranked) { answers[first + i] = Scores(ranked, cutoffs); });
@@ -214,7 +226,7 @@ std::vector<std::vector<Classifier::Score>> Classifier::Rank(
       context.internal().observer().Advance({"labelling", total, "texts", 1.0 * total / count});
     }
   };
-  impl_->Guarded([&] { pool.For(simd::DivideUp(count, task_size), label); });
+  impl_->Guarded([&] { pool.For(bounds.size() - 1, label); });
   return answers;
 }
 

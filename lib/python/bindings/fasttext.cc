@@ -78,6 +78,20 @@ bool AppendExample(const StrView& text, bool is_line, std::string& bytes) {
   return size < whole.size();
 }
 
+// Lists of labels cannot form cycles, and looking for some takes longer than making them.
+class CollectorPause {
+ public:
+  CollectorPause() = default;
+  CollectorPause(const CollectorPause&) = delete;
+  CollectorPause& operator=(const CollectorPause&) = delete;
+  ~CollectorPause() {
+    if (was_on_) PyGC_Enable();
+  }
+
+ private:
+  bool was_on_ = PyGC_Disable() != 0;
+};
+
 // A model, and its labels as Python's strings, which every answer shares.
 class Model {
  public:
@@ -116,9 +130,11 @@ class Model {
   auto PredictAll(const nb::typed<nb::tuple, nb::str, nb::ellipsis>& texts, bool are_lines,
                   int64_t k, float threshold, const std::vector<double>& cutoffs,
                   const char* errors, const Job& job) const {
+    const std::vector<Scores> all = RankAll(texts, are_lines, CountOf(k), threshold, cutoffs, job);
+    const CollectorPause pause;
     nb::typed<nb::list, Strings> labels;
     std::vector<float> probabilities;
-    for (const Scores& scores : RankAll(texts, are_lines, CountOf(k), threshold, cutoffs, job)) {
+    for (const Scores& scores : all) {
       nb::list names;
       for (const auto& [label, probability] : scores) {
         names.append(Label(label, errors));
