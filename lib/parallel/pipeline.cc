@@ -1,10 +1,12 @@
 #include "lib/parallel/pipeline.h"
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
-#include <exception>
+#include <deque>
+#include <list>
 #include <mutex>
-#include <optional>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -13,30 +15,25 @@ namespace {
 
 thread_local const std::atomic<bool>* current_pipeline_failed = nullptr;
 
-template <class Stage>
-std::exception_ptr Attempt(const Stage& stage) {
-  try {
-    stage();
-    return nullptr;
-  } catch (...) {
-    return std::current_exception();
-  }
-}
-
-// Every worker takes its turn at reading, works on what it read, and then writes whatever is next
-// in order. Job number n lives in slot n modulo the depth.
-class Pipeline {
+// Every worker takes its turn at reading a stream, works on what it read, and then writes whatever
+// is next in that stream's order.
+class Scheduler {
  public:
-  Pipeline(size_t depth, const Stages<size_t>& stages) : stages_(stages), slots_(depth) {}
+  Scheduler(size_t depth, size_t streams, const StreamStages& stages)
+      : stages_(stages), slots_(depth), free_slots_(depth), streams_(streams) {
+    std::iota(free_slots_.begin(), free_slots_.end(), 0);
+  }
 
   void Serve(int worker) {
-    const std::atomic<bool>* outer = std::exchange(current_pipeline_failed, &failed_);
-    while (std::optional<size_t> slot = ReadNext()) {
-      std::exception_ptr& error = slots_[*slot].error;
-      if (!error) error = Attempt([&] { stages_.work(*slot, worker); });
-      Finish(*slot);
+    const std::atomic<bool>* outer = current_pipeline_failed;
+    Lock lock(mutex_);
+    while (Stream* stream = AwaitTurn(lock)) {
+      current_pipeline_failed = &stream->failed;
+      ReadAndWork(*stream, worker, lock);
+      Write(*stream, lock);
     }
     current_pipeline_failed = outer;
+    changed_.notify_all();
   }
 
   void RethrowError() const {
@@ -44,66 +41,128 @@ class Pipeline {
   }
 
  private:
+  using Lock = std::unique_lock<std::mutex>;
+
   struct Slot {
     bool finished = false;
     std::exception_ptr error;
   };
 
-  std::optional<size_t> ReadNext() {
-    const std::lock_guard turn(read_mutex_);
-    if (input_ended_) return std::nullopt;
-    {
-      std::unique_lock lock(mutex_);
-      slot_freed_.wait(lock, [&] { return failed_ || read_ - written_ < slots_.size(); });
-      if (failed_) return std::nullopt;
+  struct Stream {
+    size_t index = 0;
+    std::deque<size_t> slots;  // Of the jobs that are not yet written, in order.
+    bool reading = false;
+    bool writing = false;
+    bool ended = false;  // Nothing more is to be read.
+    std::atomic<bool> failed = false;
+    std::exception_ptr error;
+  };
+
+  // Returns what the stage threw.
+  template <class Stage>
+  static std::exception_ptr Unlocked(Lock& lock, const Stage& stage) {
+    std::exception_ptr error;
+    lock.unlock();
+    try {
+      stage();
+    } catch (...) {
+      error = std::current_exception();
     }
-    size_t slot = read_++ % slots_.size();
-    bool has_job = true;
-    slots_[slot].error = Attempt([&] { has_job = stages_.read(slot); });
-    input_ended_ = !has_job || slots_[slot].error;
-    return has_job ? std::optional(slot) : std::nullopt;
+    lock.lock();
+    return error;
   }
 
-  void Finish(size_t finished_slot) {
-    std::unique_lock lock(mutex_);
-    slots_[finished_slot].finished = true;
-    if (std::exchange(writing_, true)) return;  // The current writer will get to it.
-    while (!failed_ && slots_[written_ % slots_.size()].finished) {
-      size_t slot = written_ % slots_.size();
-      lock.unlock();
-      std::exception_ptr error = slots_[slot].error;
-      if (!error) error = Attempt([&] { stages_.write(slot); });
-      lock.lock();
-      slots_[slot].finished = false;
-      ++written_;
-      error_ = error;
-      failed_ = error != nullptr;
-      slot_freed_.notify_one();
+  // The earliest stream that can be read into a free slot, or null once all have been read.
+  Stream* AwaitTurn(Lock& lock) {
+    for (;; changed_.wait(lock)) {
+      if (begun_ == streams_ && std::ranges::all_of(open_, &Stream::ended)) return nullptr;
+      if (free_slots_.empty()) continue;
+      for (Stream& stream : open_) {
+        if (!stream.reading && !stream.ended) return &stream;
+      }
+      if (begun_ == streams_) continue;
+      open_.emplace_back().index = begun_++;
+      return &open_.back();
     }
-    writing_ = false;
   }
 
-  const Stages<size_t>& stages_;
-  std::vector<Slot> slots_;
+  void ReadAndWork(Stream& stream, int worker, Lock& lock) {
+    const size_t slot = stream.slots.emplace_back(free_slots_.front());
+    free_slots_.pop_front();
+    stream.reading = true;
+    bool has_job = false;
+    std::exception_ptr error = Unlocked(lock, [&] { has_job = stages_.read(stream.index, slot); });
+    stream.reading = false;
+    stream.ended = stream.ended || !has_job;
+    changed_.notify_one();
+    if (has_job) error = Unlocked(lock, [&] { stages_.work(stream.index, slot, worker); });
+    if (has_job || error) {
+      slots_[slot] = {true, error};
+    } else {
+      stream.slots.pop_back();
+      free_slots_.push_back(slot);
+    }
+  }
 
-  std::mutex read_mutex_;  // Held while reading; guards the next two.
-  size_t read_ = 0;
-  bool input_ended_ = false;
+  void Write(Stream& stream, Lock& lock) {
+    if (std::exchange(stream.writing, true)) return;  // The current writer will get to it.
+    while (!stream.slots.empty() && slots_[stream.slots.front()].finished) {
+      const size_t slot = stream.slots.front();
+      std::exception_ptr error = std::exchange(slots_[slot], {}).error;
+      if (!error && !stream.failed)
+        error = Unlocked(lock, [&] { stages_.write(stream.index, slot); });
+      if (error && !stream.failed) {
+        stream.error = error;
+        stream.failed = stream.ended = true;
+      }
+      stream.slots.pop_front();
+      free_slots_.push_back(slot);
+      changed_.notify_one();
+    }
+    stream.writing = false;
+    if (stream.ended && stream.slots.empty()) Finish(stream, lock);
+  }
+
+  void Finish(Stream& stream, Lock& lock) {
+    const std::exception_ptr error =
+        error_ ? nullptr : Unlocked(lock, [&] { stages_.finish(stream.index, stream.error); });
+    open_.remove_if([&](const Stream& each) { return &each == &stream; });
+    if (!error || error_) return;
+    error_ = error;
+    begun_ = streams_;
+    for (Stream& other : open_) other.failed = other.ended = true;
+  }
+
+  const StreamStages& stages_;
 
   std::mutex mutex_;  // Never held during a stage; guards the rest.
-  std::condition_variable slot_freed_;
-  size_t written_ = 0;
-  bool writing_ = false;
-  std::atomic<bool> failed_ = false;
+  std::condition_variable changed_;
+  std::vector<Slot> slots_;
+  std::deque<size_t> free_slots_;
+  std::list<Stream> open_;
+  size_t streams_;
+  size_t begun_ = 0;
   std::exception_ptr error_;
 };
 
 }  // namespace
 
+void RunStreams(ThreadPool& pool, size_t count, const StreamStages& stages) {
+  Scheduler scheduler(PipelineDepth(pool), count, stages);
+  pool.RunOnAll([&](int worker) { scheduler.Serve(worker); });
+  scheduler.RethrowError();
+}
+
 void RunSlots(ThreadPool& pool, const Stages<size_t>& stages) {
-  Pipeline pipeline(PipelineDepth(pool), stages);
-  pool.RunOnAll([&](int worker) { pipeline.Serve(worker); });
-  pipeline.RethrowError();
+  RunStreams(
+      pool, 1,
+      {.read = [&](size_t /*stream*/, size_t slot) { return stages.read(slot); },
+       .work = [&](size_t /*stream*/, size_t slot, int worker) { stages.work(slot, worker); },
+       .write = [&](size_t /*stream*/, size_t slot) { stages.write(slot); },
+       .finish =
+           [](size_t /*stream*/, const std::exception_ptr& error) {
+             if (error) std::rethrow_exception(error);
+           }});
 }
 
 void LeaveFailedPipeline() {

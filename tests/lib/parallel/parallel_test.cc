@@ -43,6 +43,60 @@ TEST_P(Threads, LoopVisitsEachIndexOnceAndNoWorkerTwiceAtOnce) {
   }
 }
 
+// Stream n has n % 7 jobs, and its last fails if n is a multiple of 5.
+TEST_P(Threads, StreamsKeepTheirOrderAndFailAlone) {
+  constexpr size_t kStreams = 60;
+  ThreadPool pool(GetParam());
+  std::vector<int> jobs(PipelineDepth(pool));
+  std::vector<int> read(kStreams);
+  std::vector<std::vector<int>> written(kStreams);
+  std::vector<int> outcomes(kStreams);
+  const auto length = [](size_t stream) { return static_cast<int>(stream % 7); };
+  const auto fails = [&](size_t stream) { return stream % 5 == 0 && length(stream) > 0; };
+  RunStreams(
+      pool, kStreams,
+      {.read = [&](size_t stream,
+                   size_t slot) { return (jobs[slot] = read[stream]++) < length(stream); },
+       .work =
+           [&](size_t stream, size_t slot, int /*worker*/) {
+             Dawdle(jobs[slot] + stream);
+             if (fails(stream) && jobs[slot] + 1 == length(stream)) throw std::runtime_error("");
+           },
+       .write = [&](size_t stream, size_t slot) { written[stream].push_back(jobs[slot]); },
+       .finish = [&](size_t stream, const auto& error) { outcomes[stream] += error ? 10 : 1; }});
+  for (size_t stream = 0; stream < kStreams; ++stream) {
+    EXPECT_EQ(written[stream], Iota(length(stream) - (fails(stream) ? 1 : 0)));
+    EXPECT_EQ(outcomes[stream], fails(stream) ? 10 : 1);
+  }
+}
+
+// The first stream's read ends only once the second has been read.
+TEST(Streams, ASlowReaderDoesNotHoldUpTheNextStream) {
+  ThreadPool pool(2);
+  std::atomic<bool> second_is_read = false;
+  const auto read = [&](size_t stream, size_t /*slot*/) {
+    if (stream == 0) second_is_read.wait(false);
+    second_is_read = true;
+    second_is_read.notify_all();
+    return false;
+  };
+  std::atomic<int> finished = 0;
+  RunStreams(pool, 2,
+             {.read = read, .finish = [&](size_t /*stream*/, const auto&) { ++finished; }});
+  EXPECT_EQ(finished, 2);
+}
+
+TEST_P(Threads, AFinishThatThrowsEndsStreamsThatWouldGoOnForEver) {
+  ThreadPool pool(GetParam());
+  const StreamStages stages{
+      .read = [](size_t stream, size_t /*slot*/) { return stream > 0; },
+      .work = [](size_t /*stream*/, size_t /*slot*/, int /*worker*/) {},
+      .write = [](size_t /*stream*/, size_t /*slot*/) {},
+      .finish = [](size_t stream,
+                   const auto&) { throw std::runtime_error(std::to_string(stream)); }};
+  EXPECT_THAT([&] { RunStreams(pool, 1000, stages); }, ThrowsWith("0"));
+}
+
 TEST_P(Threads, LoopRethrowsTheLowestFailureAndStaysUsable) {
   ThreadPool pool(GetParam());
   const auto fail_from_40 = [](size_t index, int) {
