@@ -126,7 +126,10 @@ class JsonRecordParser::Walker {
     if (depth >= kMaxNesting) Fail(fmt::format("nested more than {} deep", kMaxNesting));
     if (token.starts_with('{')) {
       VisitObject(value.get_object(), depth + 1);
-      return {Type::kObject};
+      if (!wanted) return {Type::kObject};
+      const char* end = value.current_location();
+      return {Type::kObject,
+              Trimmed(line_.substr(token.data() - copy_.data(), end - token.data()))};
     }
     if (token.starts_with('[')) {
       Field array{Type::kArray};
@@ -134,7 +137,8 @@ class JsonRecordParser::Walker {
       for (json::value element : value.get_array()) {
         const Field item = Visit(element, wanted, depth + 1);
         if (wanted) array.items.push_back(item.type == Type::kNull ? "" : item.text);
-        array.is_nested = array.is_nested || item.raw.empty();
+        array.is_nested =
+            array.is_nested || item.type == Type::kArray || item.type == Type::kObject;
       }
       path_.resize(path_.size() - 2);
       return array;
@@ -167,18 +171,26 @@ std::span<const Field> JsonRecordParser::Parse(std::string_view line) {
 }
 
 void AppendJsonString(std::string& json, std::string_view text) {
-  const bool is_utf8 = IsUtf8(text);
+  if (IsUtf8(text)) return AppendUncheckedJsonString(json, text);
+  std::string spelt;
+  for (const unsigned char byte : text)
+    spelt += byte < 0x80 ? std::string(1, byte) : fmt::format("\\x{:02x}", byte);
+  AppendUncheckedJsonString(json, spelt);
+}
+
+void AppendUncheckedJsonString(std::string& json, std::string_view text) {
+  const auto is_special = [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; };
   json += '"';
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < ' ') {
-      json += fmt::format("\\u{:04x}", byte);
-    } else if (byte >= 0x80 && !is_utf8) {
-      json += fmt::format("\\\\x{:02x}", byte);
+  while (true) {
+    const size_t run = std::ranges::find_if(text, is_special) - text.begin();
+    json += text.substr(0, run);
+    if (run == text.size()) break;
+    if (text[run] >= ' ' || text[run] == '\n') {
+      json += {'\\', text[run] == '\n' ? 'n' : text[run]};
     } else {
-      if (c == '"' || c == '\\') json += '\\';
-      json += c;
+      json += fmt::format("\\u{:04x}", static_cast<int>(text[run]));
     }
+    text.remove_prefix(run + 1);
   }
   json += '"';
 }

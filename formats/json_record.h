@@ -14,7 +14,7 @@ struct Field {
   enum class Type { kMissing, kNull, kString, kNumber, kBoolean, kArray, kObject };
 
   Type type = Type::kMissing;
-  // A scalar exactly as the record spells it, so that a long id is never rounded.
+  // A scalar or an object exactly as the record spells it, so that a long id is never rounded.
   std::string_view raw;
   // A string without its escapes; for any other scalar, the same as `raw`.
   std::string_view text;
@@ -47,6 +47,8 @@ class JsonRecordParser {
 // Appends `text` in quotes, with escapes. If it is not UTF-8, each byte beyond ASCII is spelt as
 // in \xe9.
 void AppendJsonString(std::string& json, std::string_view text);
+// The same, except that such bytes stay as they are, for a parser to refuse.
+void AppendUncheckedJsonString(std::string& json, std::string_view text);
 
 inline std::string JsonString(std::string_view text) {
   std::string json;

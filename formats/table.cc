@@ -84,6 +84,11 @@ size_t RowLength(std::string_view text, char separator, bool is_all) {
   }
 }
 
+std::string_view StoredCell(std::string_view row, char separator, size_t column) {
+  for (; column > 0; --column) row.remove_prefix(ScanCell(row, separator).end + 1);
+  return row.substr(0, ScanCell(row, separator).end);
+}
+
 bool IsBlankRow(std::string_view row, char separator) {
   for (size_t at = 0; at < row.size(); ++at) {
     if (row.substr(at, 2) == R"("")" && !row.substr(at + 2).starts_with('"')) {

@@ -26,6 +26,9 @@ size_t EndOfQuotes(std::string_view text, bool may_span_lines = false);
 // `is_all` says that no more text follows, the result is npos while the row could still go on.
 size_t RowLength(std::string_view text, char separator, bool is_all = true);
 
+// One cell of a row that has it, with its quotes and blanks.
+std::string_view StoredCell(std::string_view row, char separator, size_t column);
+
 // Whether the row has only empty cells.
 bool IsBlankRow(std::string_view row, char separator);
 

@@ -51,6 +51,20 @@ need_python() {
   cp "$wanted" "$venv/requirements.txt"
 }
 
+# Debian has no Apache Arrow, so this unpacks the wheel that holds its libraries and their headers.
+need_arrow() {
+  local wanted=$root/scripts/arrow.txt folder
+  folder=$root/build-arrow/$(uname -m)
+  cmp -s "$wanted" "$folder/arrow.txt" && return
+  need_packages python3-pip
+  say "unpacking Apache Arrow into $folder"
+  rm -rf "$folder"
+  python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore \
+    --no-deps --no-compile --require-hashes --only-binary :all: --python-version 3.11 \
+    --platform "manylinux_2_28_$(uname -m)" --target "$folder" --requirement "$wanted" >&2
+  cp "$wanted" "$folder"
+}
+
 # need_sysroot ARCHITECTURE FOLDER unpacks Debian's libraries for another architecture. apt keeps
 # its state in the folder too, so the machine's own is neither needed nor changed.
 need_sysroot() {
@@ -79,6 +93,7 @@ need_sysroot() {
 # shellcheck disable=SC2120
 configure() {
   need_packages "${build_programs[@]}" "${libraries[@]}"
+  need_arrow
   CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true) \
     cmake -S "$root" -B "$build" --log-level=WARNING "$@" >/dev/null
 }

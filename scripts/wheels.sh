@@ -28,7 +28,7 @@ carry() {
 # guest: its own C++ library is linked in, and the others get names that no other package uses.
 add_libraries() {
   local library module=("$1"/latent/_core.*.so) for_tools=("$1"/*.data/data/lib/latent)
-  for library in $(libraries_of "${for_tools[0]}"/*); do carry "${for_tools[0]}" '' "$library"; done
+  for library in $(libraries_of "${for_tools[0]}"/*.so*); do carry "${for_tools[0]}" '' "$library"; done
   for library in $(libraries_of "${module[0]}" | grep -vE '/lib(stdc\+\+|gcc_s)\.'); do
     carry "$1/latent.libs" latent- "$library"
     patchelf --replace-needed "${library##*/}" "latent-${library##*/}" "${module[0]}"
@@ -79,7 +79,7 @@ make_wheel() {
   add_libraries "${files[0]}"
   add_licences "${files[0]}"
   local glibc='GLIBC_(2\.(29|[3-9][0-9])|ABI)'
-  check_versions "$glibc" "${files[0]}"/*.data/{scripts,data/lib/latent}/*
+  check_versions "$glibc" "${files[0]}"/*.data/{scripts/*,data/lib/latent/{,*/}*.so*}
   check_versions "$glibc|GLIBCXX_3\.4\.(2[5-9]|[3-9][0-9])|CXXABI_1\.3\.1[2-9]|GCC_([89]|1[0-9])" \
     "${files[0]}"/latent/*.so "${files[0]}"/latent.libs/*
   sed -i 's/-linux_x86_64$/-manylinux_2_28_x86_64/' "${files[0]}"/*.dist-info/WHEEL

@@ -56,17 +56,17 @@ int main(int argc, char** argv) {
     const fasttext::Scorecard card =
         fasttext::EvaluateFile(classifier, test, query, /*exact=*/false, command.context());
 
-    fasttext::Verdict verdict{metric.text(), metric.Of(card, label)};
+    fasttext::Gate gate{metric.text(), metric.Of(card, label)};
     fasttext::ScoreReport report{card, classifier.names(), k, confusions};
-    if (command.Given("--fail-under")) verdict.floor = floor;
-    if (command.Given("--fail-under") || command.Given("--metric")) report.verdict = verdict;
-    const bool passes = verdict.Passes(card);
+    if (command.Given("--fail-under")) gate.floor = floor;
+    if (command.Given("--fail-under") || command.Given("--metric")) report.gate = gate;
+    const bool passes = gate.Passes(card);
     if (!passes) output = io::Output(io::kStandardStream, command.context());
     output.Write(json ? report.Json() : report.Table());
     output.Commit();
     if (passes) return;
     throw cli::GateFailure(fmt::format(
-        "{}: {} is {:.6g}{}, under {}", model_path, metric.text(), verdict.GatedValue(card),
+        "{}: {} is {:.6g}{}, under {}", model_path, metric.text(), gate.GatedValue(card),
         card.skipped > 0 ? " with the skipped records as failures" : "", floor));
   });
 }

@@ -22,27 +22,30 @@ struct Flags {
   std::vector<std::string> labels;
   std::vector<std::string> keep;
   std::string thresholds;
-  fasttext::PredictOptions options{.query = {.needs_probabilities = false}};
+  fasttext::PredictOptions options{.stage = {.query = {.needs_probabilities = false}}};
 };
 
 void Declare(cli::Command& command, Flags& flags) {
   fasttext::PredictOptions& options = flags.options;
   command.Input("MODEL", flags.model, "A fastText classifier").Required();
-  command.Inputs("INPUT", options.inputs.paths, "Lines of text, JSON Lines, tables or folders");
+  command.Inputs("INPUT", options.inputs.paths,
+                 "Lines of text, JSON Lines, tables, Parquet, WET or folders");
   command.LabelCount("-k", flags.k);
   command.Number("--threshold", flags.threshold, {-1, formats::kMaxScore},
                  "Leave out less probable labels");
-  command.Switch("--prob", options.query.needs_probabilities, "Print each label's probability");
+  command.Switch("--prob", options.stage.query.needs_probabilities,
+                 "Print each label's probability");
   command.Switch("--exact", options.exact, "Give fastText's probabilities to the last digit");
   command.Switch("--verify", flags.verify,
                  "Refuse a model that has no checksums, as only a compact one has");
   command.List("--labels", "LABEL", flags.labels, "Rank only these labels");
   command.Text("--label-prefix", "TEXT", flags.label_prefix, "What labels start with")
       .ShowDefault("the model's");
-  command.Switch("--lowercase", options.cleaning.lowercase, "Classify the text in lower case");
-  command.Switch("--normalize", options.cleaning.normalize,
+  command.Switch("--lowercase", options.stage.cleaning.lowercase,
+                 "Classify the text in lower case");
+  command.Switch("--normalize", options.stage.cleaning.normalize,
                  "Classify it in lower case, without digits or punctuation");
-  command.Switch("--unicode-breaks", options.cleaning.unicode_breaks,
+  command.Switch("--unicode-breaks", options.stage.cleaning.unicode_breaks,
                  "Strip the text and split its lines as Python does");
   cli::DeclareRecordFlags(command, options.inputs);
   cli::DeclareIdField(command, options.inputs);
@@ -111,17 +114,20 @@ int main(int argc, char** argv) {
     }
 
     const fasttext::LabelNames& names = classifier.names();
-    fasttext::Selection selection(names, flags.keep, flags.threshold);
-    if (!flags.thresholds.empty())
-      fasttext::LoadThresholds(flags.thresholds, names, selection.thresholds(), command.context());
-    if (filters) options.selection = &selection;
-    if (!flags.labels.empty())
-      options.query.labels = fasttext::LabelIndex(names).Mask(flags.labels);
-    options.query.k = flags.k;
-    options.query.threshold = static_cast<float>(flags.threshold);
+    fasttext::Stage& stage = options.stage;
+    stage.classifier = &classifier;
+    if (filters) stage.selection.emplace(names, flags.keep, flags.threshold);
+    if (!flags.thresholds.empty()) {
+      fasttext::LoadThresholds(flags.thresholds, names, stage.selection->thresholds(),
+                               command.context());
+    }
+    if (!flags.labels.empty()) stage.query.labels = fasttext::LabelIndex(names).Mask(flags.labels);
+    stage.query.k = flags.k;
+    stage.query.threshold = static_cast<float>(flags.threshold);
     options.answers.named = outputs.NamedFormat();
 
-    fasttext::PredictStream(classifier, options, outputs.Open(names), command.context());
+    fasttext::PredictStream(options, outputs.Open(names, !options.inputs.fields.empty()),
+                            command.context());
     outputs.Commit();
   });
 }

@@ -8,7 +8,6 @@
 #include <new>
 #include <optional>
 
-#include "formats/table.h"
 #include "formats/text.h"
 #include "lib/cli/parser.h"
 #include "lib/cli/process.h"
@@ -35,6 +34,10 @@ Flag& Once(Flag& flag) {
     assign(first.emplace(text));
   };
   return flag;
+}
+
+bool IsTerminal(const std::string& output) {
+  return output == io::kStandardStream && isatty(STDOUT_FILENO) != 0;
 }
 
 }  // namespace
@@ -76,15 +79,7 @@ Flag& Command::Path(std::string names, std::string value_name, std::string& path
 Flag& Command::List(std::string names, const std::string& value_name,
                     std::vector<std::string>& values, std::string help) {
   const auto assign = [&values](const std::string& text) {
-    try {
-      formats::RowSplitter splitter;
-      for (const std::string_view value : splitter.Split(text, ',')) {
-        if (value.empty()) throw UsageError("a value is empty");
-        values.emplace_back(value);
-      }
-    } catch (const formats::FormatError& error) {
-      throw UsageError(error.what());
-    }
+    for (std::string& value : ParseList(text)) values.push_back(std::move(value));
   };
   Flag& flag = Custom(std::move(names), value_name + ",...", assign, std::move(help));
   flag.arity = Flag::Arity::kRepeated;
@@ -177,15 +172,18 @@ void Command::AllowOnlyOne(const std::vector<std::string>& names) {
   }
 }
 
-io::Output Command::OpenOutput(const std::string& path, data::FileFormat format) {
+void Command::RequireFitting(const std::string& path, data::FileFormat format) const {
   data::RequireTruthfulName(path, format);
+  const bool is_binary =
+      format == data::FileFormat::kBinary || format == data::FileFormat::kParquet;
+  if (is_binary && IsTerminal(path))
+    throw UsageError("binary output is not written to a terminal; name a file with -o");
+}
+
+io::Output Command::OpenOutput(const std::string& path, data::FileFormat format) {
+  RequireFitting(path, format);
   ClaimOutput(path);
-  if (path == io::kStandardStream && isatty(STDOUT_FILENO) != 0) {
-    if (format == data::FileFormat::kBinary) {
-      throw UsageError("binary output is not written to a terminal; name a file with -o");
-    }
-    console_.HideProgress();
-  }
+  if (IsTerminal(path)) console_.HideProgress();
   return {path, context_};
 }
 

@@ -118,7 +118,9 @@ class Command {
   void ClaimInput(const std::string& path) { files_.AddInput(path); }
   // A UsageError if `path` is an input or has been claimed before.
   void ClaimOutput(const std::string& path) { files_.AddOutput(path); }
-  // Claims it, and refuses a name that promises another format, or binary data for a terminal.
+  // Refuses an output whose name promises another format, or binary data for a terminal.
+  void RequireFitting(const std::string& path, data::FileFormat format) const;
+  // Does both, and opens it.
   io::Output OpenOutput(const std::string& path, data::FileFormat format);
 
  private:

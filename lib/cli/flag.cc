@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <sstream>
 
+#include "formats/format_error.h"
+#include "formats/table.h"
 #include "formats/text.h"
 
 namespace latent::cli {
@@ -62,6 +64,17 @@ size_t ParseChoice(std::string_view text, const std::vector<std::string>& choice
   if (found != choices.end()) return found - choices.begin();
   throw UsageError(
       fmt::format("expected one of {}, not {}", fmt::join(choices, ", "), formats::Quote(text)));
+}
+
+std::vector<std::string> ParseList(std::string_view text) {
+  try {
+    formats::RowSplitter splitter;
+    const std::span<const std::string_view> values = splitter.Split(text, ',');
+    if (std::ranges::count(values, "") > 0) throw UsageError("a value is empty");
+    return {values.begin(), values.end()};
+  } catch (const formats::FormatError& error) {
+    throw UsageError(error.what());
+  }
 }
 
 const std::string& CheckedPath(const std::string& path) {

@@ -92,6 +92,9 @@ T ParseInRange(std::string_view text, Range range);
 // The position of `text` among `choices`, or a UsageError that lists them.
 size_t ParseChoice(std::string_view text, const std::vector<std::string>& choices);
 
+// Values with commas between them, quoted as in CSV. An empty one is a UsageError.
+std::vector<std::string> ParseList(std::string_view text);
+
 // `path`, unless it is empty. An unset shell variable is the usual cause of that UsageError.
 const std::string& CheckedPath(const std::string& path);
 

@@ -12,9 +12,10 @@ Flag& DeclareField(Command& command, data::RecordInputs& inputs) {
     if (name.empty()) throw UsageError("the value is empty");
     inputs.fields.push_back(name);
   };
-  Flag& flag = command.Custom("--field", "NAME", assign,
-                              "Read JSON Lines, CSV or TSV, with the text in this key or column; "
-                              "repeat it to join several");
+  Flag& flag =
+      command.Custom("--field", "NAME", assign,
+                     "Read JSON Lines, CSV, TSV, Parquet or WET, with the text in this field; "
+                     "repeat it to join several");
   flag.arity = Flag::Arity::kRepeated;
   return flag;
 }
@@ -43,6 +44,22 @@ void DeclareRecordFlags(Command& command, data::RecordInputs& inputs) {
   DeclareEncoding(command, inputs.encoding);
   command.Switch("--plain", inputs.plain, "Read lines as text, whatever format they seem to have");
   command.OnError(inputs.errors);
+}
+
+std::optional<data::FileFormat> NamedRecordFormat(const std::vector<std::string>& names) {
+  using enum data::FileFormat;
+  for (const std::string& name : names) {
+    const std::optional<data::FileFormat> format = data::FormatOfName(name);
+    if (format == kJson || format == kCsv || format == kTsv) return format;
+  }
+  return std::nullopt;
+}
+
+io::Output OpenRecordOutput(Command& command, const std::string& path) {
+  using enum data::FileFormat;
+  const bool is_parquet = data::FormatOfName(path) == kParquet;
+  return command.OpenOutput(path,
+                            is_parquet ? kParquet : NamedRecordFormat({path}).value_or(kText));
 }
 
 }  // namespace latent::cli

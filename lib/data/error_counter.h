@@ -27,13 +27,15 @@ class ErrorCounter {
   const std::optional<DataError>& first() const { return first_; }
 
   void AddGood(uint64_t records = 1) { good_ += records; }
-  void Add(const DataError& error);  // Only the first is kept.
+  void Add(const DataError& error, uint64_t records = 1);  // Only the first is kept.
   // Adds the error, or with kFail throws it.
   void SkipOrFail(const DataError& error, OnError on_error);
   void Merge(const ErrorCounter& later);
 
-  // At the end of a run or a shard, before any output is committed: throws if the bad records are
-  // too large a share of all, and otherwise warns of them. `unit` is a plural.
+  // Throws a JobError if the bad records are too large a share of all. `unit` is a plural.
+  void RequireFew(const ErrorPolicy& policy, std::string_view unit = "records") const;
+
+  // At the end of a run or a shard, before any output is committed: RequireFew, and a warning.
   void Conclude(const ErrorPolicy& policy, Observer& observer,
                 std::string_view unit = "records") const;
 

@@ -21,15 +21,16 @@ struct KnownFormat {
 constexpr auto kFormats = std::to_array<KnownFormat>({
     {FileFormat::kText, "plain text", ""},
     {FileFormat::kBinary, "a binary file", ""},
-    {FileFormat::kJson, "JSON", ".json .jsonl .ndjson "},
+    {FileFormat::kJson, "JSON", ".jsonl .json .ndjson "},
     {FileFormat::kCsv, "CSV", ".csv "},
     {FileFormat::kTsv, "TSV", ".tsv "},
     {FileFormat::kHtml, "HTML", ".html .htm "},
     {FileFormat::kMatrixMarket, "Matrix Market", ".mm .mtx "},
     {FileFormat::kBed, "BED", ".bed "},
     {FileFormat::kFasta, "FASTA", ".fa .fasta .fna .faa "},
+    {FileFormat::kParquet, "Parquet", ".parquet "},
     {FileFormat::kForeign, "",
-     ".parquet .arrow .feather .xlsx .xls .ods .npy .npz .pkl .pickle .xml .yaml .yml .pdf .png "
+     ".arrow .feather .xlsx .xls .ods .npy .npz .pkl .pickle .xml .yaml .yml .pdf .png "
      ".svg .xz .lz4 .zip "},
 });
 
@@ -49,6 +50,11 @@ std::optional<FileFormat> FormatOfName(std::string_view path) {
     }
   }
   return std::nullopt;
+}
+
+std::string_view UsualSuffix(FileFormat format) {
+  const std::string_view suffixes = kFormats.at(static_cast<size_t>(format)).suffixes;
+  return suffixes.empty() ? ".txt" : suffixes.substr(0, suffixes.find(' '));
 }
 
 void RequireTruthfulName(std::string_view path, FileFormat format) {

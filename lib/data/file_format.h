@@ -17,11 +17,15 @@ enum class FileFormat {
   kMatrixMarket,
   kBed,
   kFasta,
+  kParquet,
   kForeign
 };
 
 // By the suffix, in any case, before that of any compression: "a.CSV.gz" is kCsv.
 std::optional<FileFormat> FormatOfName(std::string_view path);
+
+// Such as ".jsonl", and ".txt" for a format that has none.
+std::string_view UsualSuffix(FileFormat format);
 
 // Throws std::invalid_argument if the name of an output promises another format than it will have.
 void RequireTruthfulName(std::string_view path, FileFormat format);

@@ -30,10 +30,15 @@ void DropByteOrderMarks(std::string& lines) {
 
 }  // namespace
 
-LineReader::LineReader(InputPart part, io::Context& context, size_t block_bytes,
+LineReader::LineReader(const InputPart& part, io::Context& context, size_t block_bytes,
                        uint64_t most_lines, std::string encoding)
+    : LineReader(io::Input(part.path, context), part, block_bytes, most_lines,
+                 std::move(encoding)) {}
+
+LineReader::LineReader(io::Input input, InputPart part, size_t block_bytes, uint64_t most_lines,
+                       std::string encoding)
     : part_(std::move(part)),
-      input_(part_.path, context),
+      input_(std::move(input)),
       block_bytes_(block_bytes),
       most_lines_(most_lines),
       encoding_(std::move(encoding)),

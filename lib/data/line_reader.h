@@ -16,8 +16,13 @@ class LineReader {
   // Reads the lines that start inside the part. `most_lines` bounds a block for callers whose
   // output is far longer than their input. `encoding` is that of a file without a byte-order mark;
   // see lib/io/encoding.h.
-  LineReader(InputPart part, io::Context& context, size_t block_bytes = 1 << 20,
+  LineReader(const InputPart& part, io::Context& context, size_t block_bytes = 1 << 20,
              uint64_t most_lines = UINT64_MAX, std::string encoding = "");
+  // The same for the part's file, if it is open and has at most been peeked at.
+  LineReader(io::Input input, InputPart part, size_t block_bytes, uint64_t most_lines,
+             std::string encoding);
+
+  bool had_byte_order_mark() const { return input_.had_byte_order_mark(); }
 
   // Lets a block end inside a line of over a megabyte, before a space, and so without an LF.
   void CutLongLines() { cuts_long_lines_ = true; }

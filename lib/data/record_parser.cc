@@ -11,7 +11,9 @@
 #include "formats/text.h"
 #include "formats/utf8_check.h"
 #include "lib/data/open.h"
+#include "lib/data/parquet/fields.h"
 #include "lib/data/record_file.h"
+#include "lib/data/text_file.h"
 #include "lib/io/encoding.h"
 
 namespace latent::data {
@@ -41,25 +43,32 @@ RecordParser::RecordParser(const RecordInputs& inputs, const RecordRequest& requ
       names_(RequiredFields(inputs, request)),
       required_(names_.size()) {
   for (const RecordRequest::AddedField& added : request.added_fields) names_.push_back(added.name);
+  if (!request.parent_field.empty()) names_.push_back(request.parent_field);
 }
 
 ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consume,
                                  const Consumer& skip) {
   ErrorCounter errors;
-  if (block.unreadable) {
-    errors.Add(*block.unreadable);
+  if (const std::optional<DataError> fault = block.decode ? Decode(block) : block.unreadable) {
+    errors.Add(*fault, block.decode ? block.lines.lines : 1);
     return errors;
   }
   const Kind kind = block.layout->kind;
   const std::string_view text = block.lines.text;
-  const bool is_valid = inputs_.encoding == io::kBytes || !formats::FindTextFault(text);
-  Record record;
+  // The parser of JSON checks UTF-8 too, and converted text has no encoding that could be named.
+  const bool is_valid =
+      inputs_.encoding == io::kBytes || block.layout->is_converted || !formats::FindTextFault(text);
+  Record record{.rows = rows_.get()};
   std::array<char, 20> digits{};
 
   const auto hand_over = [&](const auto& read) {
     const auto reject = [&](const DataError& error) {
       errors.SkipOrFail(error, inputs_.errors.on_error);
-      if (skip) skip({.raw = record.raw, .line_end = record.line_end, .line = record.line});
+      if (skip)
+        skip({.raw = record.raw,
+              .line_end = record.line_end,
+              .rows = record.rows,
+              .line = record.line});
     };
     try {
       read();
@@ -93,6 +102,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
       if (!is_valid) RequireValid(record.raw);
       if (kind == Kind::kJson) ReadObject(record);
       if (kind == Kind::kTable) ReadRow(*block.layout, record);
+      if (kind == Kind::kParquet) ReadParquetRow(*block.layout, record);
     });
   };
 
@@ -104,6 +114,9 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
       record.line = block.rows[i].line;
       parse(text.substr(block.rows[i].begin, block.rows[i].size), i);
     }
+  } else if (kind == Kind::kParquet) {
+    FindColumns(block.layout);
+    for (; record.line < rows_->count; ++record.line) parse("", record.line);
   } else {
     for (size_t at = 0, end = 0; at < text.size(); at = end, ++record.line) {
       end = std::min(text.find('\n', at), text.size() - 1) + 1;
@@ -111,6 +124,18 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
     }
   }
   return errors;
+}
+
+// Returns the fault of rows that are to be skipped.
+std::optional<DataError> RecordParser::Decode(const RecordBlock& block) {
+  try {
+    rows_.reset();
+    rows_ = block.decode();
+    return std::nullopt;
+  } catch (const DataError& error) {
+    if (!inputs_.errors.skips() || !request_.may_skip_files) throw;
+    return error;
+  }
 }
 
 // A NUL is valid UTF-8, but far more often a sign of UTF-16, so it needs the encoding to be named.
@@ -123,8 +148,9 @@ void RecordParser::RequireValid(std::string_view text) const {
 void RecordParser::ReadFile(const RecordBlock::File& file, Record& record) {
   record = {
       .raw = file.path, .line_end = "\n", .id = {.type = Field::Type::kString, .text = file.id}};
-  record.text = text_ =
-      OpenText(file.path, context_, inputs_.encoding).ReadAll(formats::kMaxLineBytes);
+  io::Input input = OpenWithoutFields(file.path, context_);
+  ExpectText(input, inputs_.encoding);
+  record.text = text_ = input.ReadAll(formats::kMaxLineBytes);
   InFile(file.path, [&] { RequireValid(text_); });
   if (!inputs_.plain) RequirePlainText(file.path, text_);
 }
@@ -132,14 +158,21 @@ void RecordParser::ReadFile(const RecordBlock::File& file, Record& record) {
 void RecordParser::ReadObject(Record& record) {
   if (!json_) json_ = std::make_unique<formats::JsonRecordParser>(names_);
   const std::span<const Field> fields = json_->Parse(record.raw);
-  for (size_t i = 0; i < fields.size(); ++i) {
-    const bool is_missing = fields[i].type == Field::Type::kMissing;
-    if (i < required_ && is_missing) Fail("the record has no field " + formats::Quote(names_[i]));
-    if (i >= required_ && !is_missing) {
-      throw formats::FormatError(
-          "the record already has a field " + formats::Quote(names_[i]), 1,
-          "choose another name with " + request_.added_fields[i - required_].flag);
-    }
+  for (size_t i = 0; i < required_; ++i) {
+    if (fields[i].type == Field::Type::kMissing)
+      Fail("the record has no field " + formats::Quote(names_[i]));
+  }
+  for (size_t i = required_; const auto& [name, remedy] : request_.added_fields) {
+    if (fields[i++].type != Field::Type::kMissing)
+      throw formats::FormatError("the record already has a field " + formats::Quote(name), 1,
+                                 remedy);
+  }
+  record.raw_text = fields.front().raw;
+  if (!request_.parent_field.empty()) {
+    const Field::Type type = fields.back().type;
+    if (type != Field::Type::kObject && type != Field::Type::kNull && type != Field::Type::kMissing)
+      Fail(fmt::format("the field {} is not an object", formats::Quote(request_.parent_field)));
+    record.raw_parent = fields.back().raw;
   }
   PickFields(fields, record);
 }
@@ -147,7 +180,10 @@ void RecordParser::ReadObject(Record& record) {
 void RecordParser::FindColumns(const std::shared_ptr<const RecordLayout>& layout) {
   if (std::exchange(table_, layout) == layout) return;
   columns_.clear();
-  for (size_t i = 0; i < required_; ++i) columns_.push_back(*layout->header.Find(names_[i]));
+  for (size_t i = 0; i < required_; ++i) {
+    columns_.push_back(layout->parquet ? *FindLeaf(layout->parquet->leaves, names_[i])
+                                       : *layout->header.Find(names_[i]));
+  }
   cells_.assign(required_, {Field::Type::kString});
 }
 
@@ -166,6 +202,20 @@ void RecordParser::ReadRow(const RecordLayout& layout, Record& record) {
         header.separator == '\t' ? "a tab" : formats::Quote({&header.separator, 1})));
   }
   for (size_t i = 0; i < required_; ++i) cells_[i].text = cells[columns_[i]];
+  PickFields(cells_, record);
+}
+
+void RecordParser::ReadParquetRow(const RecordLayout& layout, Record& record) {
+  numbers_.clear();
+  for (size_t i = 0; i < required_; ++i) {
+    const size_t leaf = columns_[i];
+    const Field& cell = cells_[i] = ReadField(names_[i], layout.parquet->leaves[leaf],
+                                              rows_->columns[leaf], record.line, numbers_);
+    const bool is_utf8 =
+        formats::IsUtf8(cell.text) && std::ranges::all_of(cell.items, formats::IsUtf8);
+    if (!is_utf8 && inputs_.encoding != io::kBytes)
+      Fail(fmt::format("the column {} is not valid UTF-8", formats::Quote(names_[i])));
+  }
   PickFields(cells_, record);
 }
 

@@ -1,6 +1,7 @@
 // Turns a block into its records.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <string>
@@ -20,13 +21,15 @@ class RecordParser {
 
   // Hands over the block's records in order, and returns the counts of good and bad ones. A record
   // is bad if it cannot be read, or if `consume` throws a FormatError. That is a DataError with its
-  // file and line, unless the policy is to skip: then `skip` gets its `raw` and `line_end`.
+  // file and line, unless the policy is to skip: then `skip` gets its `raw`, `line_end` and `rows`.
   ErrorCounter Parse(const RecordBlock& block, const Consumer& consume, const Consumer& skip = {});
 
  private:
+  std::optional<DataError> Decode(const RecordBlock& block);
   void ReadFile(const RecordBlock::File& file, Record& record);
   void ReadObject(Record& record);
   void ReadRow(const RecordLayout& layout, Record& record);
+  void ReadParquetRow(const RecordLayout& layout, Record& record);
   void FindColumns(const std::shared_ptr<const RecordLayout>& layout);
   void PickFields(std::span<const Field> fields, Record& record);
   void RequireValid(std::string_view text) const;
@@ -34,14 +37,16 @@ class RecordParser {
   const RecordInputs& inputs_;
   const RecordRequest& request_;
   io::Context& context_;
-  // The RequiredFields, and for JSON the added fields.
+  // The RequiredFields, and for JSON the added fields and any parent.
   std::vector<std::string> names_;
   size_t required_;  // How many of `names_` a record must have.
   std::unique_ptr<formats::JsonRecordParser> json_;
   formats::RowSplitter splitter_;
   std::shared_ptr<const RecordLayout> table_;
-  std::vector<size_t> columns_;  // The column of `table_` for each required name.
+  std::vector<size_t> columns_;  // The column or leaf of `table_` for each required name.
   std::vector<Field> cells_;
+  std::shared_ptr<const ParquetRows> rows_;
+  std::deque<std::string> numbers_;
   std::string text_;
 };
 

@@ -17,13 +17,15 @@ RecordReader::RecordReader(RecordInputs inputs, io::Context& context, RecordRequ
 LineReader* RecordReader::OnlyFile() {
   if (inputs_.paths.size() != 1 || IsFolder(inputs_.paths[0]) || inputs_.plain || has_fields_)
     return nullptr;
-  return &only_file_.emplace(InputPart{inputs_.paths[0]}, *context_, request_.block_bytes,
+  return &only_file_.emplace(OpenWithoutFields(inputs_.paths[0], *context_),
+                             InputPart{inputs_.paths[0]}, request_.block_bytes,
                              request_.block_lines, inputs_.encoding);
 }
 
 bool RecordReader::Next(RecordBlock& block) {
   block.rows.clear();
   block.files.clear();
+  block.decode = nullptr;
   block.unreadable.reset();
   while (next_ < list_.files.size()) {
     const InputFile& source = list_.files[next_];
@@ -43,7 +45,7 @@ bool RecordReader::NextOfFile(RecordBlock& block) {
   const InputFile& source = list_.files[next_];
   const bool is_passed = source.overlap.bytes.empty();
   const auto skip = [&](const std::exception& error) {
-    if (!inputs_.errors.skips()) throw;
+    if (!inputs_.errors.skips() || !request_.may_skip_files) throw;
     if (is_passed) return;
     block.layout = std::make_shared<RecordLayout>();
     block.lines.text.clear();
@@ -51,8 +53,8 @@ bool RecordReader::NextOfFile(RecordBlock& block) {
   };
   try {
     if (!file_ && (!is_passed || request_.needs_ids)) {
-      file_.emplace(source.path, *context_, source.overlap, inputs_, request_,
-                    std::exchange(only_file_, std::nullopt));
+      file_ = OpenRecordFile(source.path, *context_, source.overlap, inputs_, request_,
+                             std::exchange(only_file_, std::nullopt));
     }
     if (file_ && file_->Next(block)) {
       block.records_before += records_;
@@ -96,7 +98,9 @@ void RecordReader::RequireFirstLayout(RecordBlock& block, const std::string& pat
   const RecordLayout& layout = *block.layout;
   if (request_.needs_one_layout && &layout != &first &&
       (layout.kind != first.kind || layout.header.separator != first.header.separator ||
-       layout.header.names != first.header.names)) {
+       layout.header.names != first.header.names ||
+       (request_.passes_records_on && layout.parquet &&
+        !layout.parquet->HasSchemaOf(*first.parquet)))) {
     throw DataError(io::DisplayName(path),
                     "its format or its columns are not those of the first input, so their records "
                     "cannot share an output");

@@ -20,6 +20,9 @@ class RecordReader {
   const RecordInputs& inputs() const { return inputs_; }
   const RecordRequest& request() const { return request_; }
 
+  // The stored size of the shard's inputs, unless one is a pipe.
+  std::optional<double> stored_bytes() const { return list_.bytes; }
+
   // If the only input is a file that would be read as lines, and not as `plain` ones, its reader.
   // Before the first Next, the caller may peek there, and take it away if it holds something else.
   LineReader* OnlyFile();
@@ -45,7 +48,7 @@ class RecordReader {
   InputList list_;   // Without the files after the shard.
   size_t next_ = 0;  // The file that is being read.
   std::optional<LineReader> only_file_;
-  std::optional<RecordFile> file_;
+  std::unique_ptr<RecordFile> file_;
   std::shared_ptr<const RecordLayout> first_layout_;
   uint64_t records_ = 0;  // In the files before `next_`, and for a folder's files none.
   double bytes_done_ = 0;

@@ -2,6 +2,7 @@
 
 #define ZLIB_CONST
 #include <bzlib.h>
+#include <libdeflate.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -13,6 +14,8 @@ namespace latent::io {
 namespace {
 
 enum class Direction { kCompress, kDecompress };
+
+constexpr int kGzipLevel = 4;  // Twice as fast as gzip's usual 6, for a few percent in size.
 
 // zlib and libbz2 share their stream fields, whose lengths have 32 bits. `call` is told whether
 // it sees the end of `in`.
@@ -36,8 +39,7 @@ class Gzip final : public Codec {
   explicit Gzip(Direction direction) : compress_(direction == Direction::kCompress) {
     constexpr int kGzipWindow = MAX_WBITS + 16;
     constexpr int kMemoryLevel = 8;
-    constexpr int kLevel = 4;  // Twice as fast as gzip's usual 6, for a few percent in size.
-    const int status = compress_ ? deflateInit2(&stream_, kLevel, Z_DEFLATED, kGzipWindow,
+    const int status = compress_ ? deflateInit2(&stream_, kGzipLevel, Z_DEFLATED, kGzipWindow,
                                                 kMemoryLevel, Z_DEFAULT_STRATEGY)
                                  : inflateInit2(&stream_, kGzipWindow);
     if (status != Z_OK) throw std::bad_alloc();
@@ -146,6 +148,17 @@ std::unique_ptr<Codec> MakeCodec(Compression compression, Direction direction) {
   return std::make_unique<ZstdDecompressor>();
 }
 
+// libdeflate cannot stream, but is more than twice as fast as zlib.
+std::string GzipAtOnce(std::string_view bytes) {
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(kGzipLevel), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::string packed(libdeflate_gzip_compress_bound(compressor.get(), bytes.size()), '\0');
+  packed.resize(libdeflate_gzip_compress(compressor.get(), bytes.data(), bytes.size(),
+                                         packed.data(), packed.size()));
+  return packed;
+}
+
 }  // namespace
 
 std::unique_ptr<Codec> MakeCompressor(Compression compression) {
@@ -157,6 +170,7 @@ std::unique_ptr<Codec> MakeDecompressor(Compression compression) {
 }
 
 std::string Compress(Compression compression, std::string_view bytes) {
+  if (compression == Compression::kGzip) return GzipAtOnce(bytes);
   const std::unique_ptr<Codec> compressor = MakeCompressor(compression);
   std::string packed;
   for (bool complete = false; !complete;) {

@@ -142,6 +142,11 @@ std::optional<Compression> DetectCompression(BufferedSource& source) {
   return std::nullopt;
 }
 
+std::optional<Compression> DetectCompression(std::string_view head) {
+  BufferedSource source{std::string(head)};
+  return DetectCompression(source);
+}
+
 std::unique_ptr<Source> Decompress(std::unique_ptr<BufferedSource> source, std::string name,
                                    Context& context) {
   return std::make_unique<DecompressingSource>(std::move(source), std::move(name), context);

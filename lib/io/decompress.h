@@ -12,6 +12,8 @@
 namespace latent::io {
 
 std::optional<Compression> DetectCompression(BufferedSource& source);
+// The same for a file that opens with these bytes. Sixteen are enough.
+std::optional<Compression> DetectCompression(std::string_view head);
 
 // The contents of all the streams in `source`, which may be of different kinds. Zero bytes after a
 // stream are padding; anything else that is no stream is an IoError, as is a truncated or corrupt

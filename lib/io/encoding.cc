@@ -193,6 +193,8 @@ bool HasOnlyReturns(BufferedSource& source) {
 
 }  // namespace
 
+bool HasByteOrderMark(BufferedSource& source) { return MarkedEncoding(source).has_value(); }
+
 bool IsKnownEncoding(const std::string& encoding) {
   if (encoding == kBytes) return true;
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());

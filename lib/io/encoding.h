@@ -19,6 +19,8 @@ std::unique_ptr<BufferedSource> DecodeText(std::unique_ptr<BufferedSource> sourc
                                            const std::string& name,
                                            const std::string& encoding = "");
 
+bool HasByteOrderMark(BufferedSource& source);
+
 bool IsKnownEncoding(const std::string& encoding);
 
 }  // namespace latent::io

@@ -61,6 +61,7 @@ Input::Input(const std::string& path, Context& context) : context_(&context) {
 const std::string& Input::name() const { return file_->descriptor.name(); }
 
 void Input::DecodeAsText(const std::string& encoding) {
+  had_mark_ = HasByteOrderMark(*source_);
   source_ = DecodeText(std::move(source_), name(), encoding);
   if (seekable_size()) mark_bytes_ = StoredPosition();
 }

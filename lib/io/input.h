@@ -36,6 +36,8 @@ class Input {
   // From here on, reads UTF-8 with LF or CRLF line ends; see encoding.h.
   void DecodeAsText(const std::string& encoding = "");
 
+  bool had_byte_order_mark() const { return had_mark_; }
+
   // Waits for at least one byte, but not for a full buffer. Returns 0 at the end.
   size_t ReadSome(std::span<char> buffer) { return source_->Read(buffer); }
 
@@ -79,6 +81,7 @@ class Input {
   BufferedSource* buffered_file_;  // and the layer above it.
   std::unique_ptr<BufferedSource> source_;
   bool compressed_ = false;
+  bool had_mark_ = false;
   uint64_t mark_bytes_ = 0;
 };
 

@@ -48,9 +48,15 @@ Output::Output(const std::string& path, Context& context)
   } else if (IsDeviceOrFifo(path)) {
     stream_ = Descriptor(open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC), path, "write");
   } else {
-    file_ = std::make_unique<PendingFile>(path);
+    file_ = std::make_unique<PendingFile>(path, PendingFile::Draft());
   }
 }
+
+Output::Output(const std::string& path, Context& context, std::optional<Compression> compression,
+               PendingFile::Draft draft)
+    : guard_(&context.guard),
+      file_(std::make_unique<PendingFile>(path, draft)),
+      compression_(compression) {}
 
 void Output::Write(std::string_view bytes) {
   if (bytes.size() < kWorthItsOwnWrite && buffer_.size() + bytes.size() < kBufferSize) {
@@ -77,7 +83,10 @@ void Output::WritePacked(std::string_view batch) { Store(batch); }
 void Output::Commit() { CommitTogether(*this); }
 
 void Output::Finish(std::vector<PendingFile*>& drafts) {
-  Emit(buffer_, true);
+  // Packed batches are whole streams, but an empty file would be none.
+  if (compressor_ != nullptr || !buffer_.empty() || stored_bytes_ == 0) Emit(buffer_, true);
+  compressor_.reset();
+  guard_->Check();
   if (!file_) return stream_.Close();
   file_->Seal();
   drafts.push_back(file_.get());
@@ -102,6 +111,7 @@ void Output::Store(std::string_view bytes) {
     const std::string_view piece = bytes.substr(0, kStretch);
     descriptor().Write(piece);
     bytes.remove_prefix(piece.size());
+    stored_bytes_ += piece.size();
     unsynced_bytes_ += piece.size();
     if (file_ && unsynced_bytes_ >= kStretch) {
       sync_file_range(descriptor().fd(), 0, 0, SYNC_FILE_RANGE_WRITE);

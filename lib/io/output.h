@@ -21,6 +21,12 @@ class Output {
  public:
   // "-" is standard output. A name that ends in .gz, .bz2 or .zst is compressed.
   Output(const std::string& path, Context& context);
+  // A file, which is compressed as it is told and whatever its name.
+  Output(const std::string& path, Context& context, std::optional<Compression> compression,
+         PendingFile::Draft draft);
+
+  std::optional<Compression> compression() const { return compression_; }
+  uint64_t stored_bytes() const { return stored_bytes_; }
 
   void Write(std::string_view bytes);
 
@@ -38,6 +44,9 @@ class Output {
   void Pack(std::string& batch) const;
   void WritePacked(std::string_view batch);
 
+  // Gives up the descriptor of a named draft until it is next needed.
+  void Rest() { file_->Rest(); }
+
   void Commit();
 
   // The first half of CommitTogether: all that is likely to fail.
@@ -54,10 +63,11 @@ class Output {
   std::optional<Compression> compression_;
   std::unique_ptr<Codec> compressor_;
   std::string buffer_;
+  uint64_t stored_bytes_ = 0;
   size_t unsynced_bytes_ = 0;
 };
 
-// For files that belong together: each is an Output or an OutputSet, or an optional one. None
+// For files that belong together: each is an Output or a set of them, or an optional one. None
 // takes its place until all are complete; see PendingFile::Publish.
 template <class... Outputs>
 void CommitTogether(Outputs&... outputs) {

@@ -42,9 +42,11 @@ fs::path FolderOf(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-std::string RandomName() {
+fs::path DraftPath(const fs::path& target, bool is_exclusive) {
   std::random_device random;
-  return fmt::format(".latent-{:08x}{:08x}.tmp", random(), random());
+  const uint64_t number = is_exclusive ? std::hash<std::string>()(target.filename())
+                                       : uint64_t{random()} << 32 | random();
+  return FolderOf(target) / fmt::format(".latent-{:016x}.tmp", number);
 }
 
 // Returns -1 if the file system has no unnamed files, or if there is no /proc to name one through.
@@ -106,8 +108,9 @@ Descriptor LockFolder(const fs::path& path) {
 
 }  // namespace
 
-PendingFile::PendingFile(const std::string& path, TempFileKind draft)
-    : target_(FollowLinks(path)), draft_(FolderOf(target_) / RandomName()) {
+PendingFile::PendingFile(const std::string& path, Draft draft)
+    : target_(FollowLinks(path)), draft_(DraftPath(target_, draft.is_exclusive)) {
+  if (draft.is_exclusive) unlink(draft_.path());
   struct stat replaced {};
   const bool replacing = stat(target_.c_str(), &replaced) == 0;
   if (replacing ? access(target_.c_str(), W_OK) != 0 : errno != ENOENT || !target_.has_filename()) {
@@ -116,7 +119,7 @@ PendingFile::PendingFile(const std::string& path, TempFileKind draft)
   if (replacing && IsMountPoint(target_)) {
     throw IoError(path, "is a mounted file, which cannot be replaced; mount its folder instead");
   }
-  int fd = draft == TempFileKind::kNamed ? -1 : OpenUnnamed(FolderOf(target_));
+  int fd = draft.is_named ? -1 : OpenUnnamed(FolderOf(target_));
   unnamed_ = fd >= 0;
   if (!unnamed_) {
     const SignalBlocker uninterrupted;
@@ -136,12 +139,13 @@ Descriptor& PendingFile::descriptor() {
 }
 
 void PendingFile::Rest() {
-  if (!unnamed_) descriptor_.Close();
+  if (!unnamed_ && descriptor_.fd() >= 0) descriptor_.Close();
 }
 
 void PendingFile::Seal() {
   const Descriptor& draft = descriptor();
   if (fsync(draft.fd()) != 0 && errno != EINVAL) throw IoError::FromErrno(draft.name(), "write");
+  size_ = draft.Status().st_size;
   Rest();
 }
 

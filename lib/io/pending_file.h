@@ -15,12 +15,19 @@ class PendingFile {
  public:
   // An unnamed file leaves nothing behind even after SIGKILL. Where the file system has none, as on
   // NFS, the draft is a hidden file beside the target.
-  enum class TempFileKind { kUnnamedIfPossible, kNamed };
+  struct Draft {
+    bool is_named = false;  // In any case, so that it can Rest.
+    // No other job can be writing the target. The draft's name then follows from the target's, and
+    // what a killed job left under that name is removed.
+    bool is_exclusive = false;
+  };
 
   // A symbolic link is followed. A file that is replaced keeps its permissions and access list, and
   // its owner and group where we may set them.
-  explicit PendingFile(const std::string& path,
-                       TempFileKind draft = TempFileKind::kUnnamedIfPossible);
+  PendingFile(const std::string& path, Draft draft);
+
+  const std::string& name() const { return descriptor_.name(); }
+  uint64_t size() const { return size_; }  // Once it is sealed.
 
   Descriptor& descriptor();
   // Closes a named draft until it is next needed.
@@ -38,6 +45,7 @@ class PendingFile {
 
   std::filesystem::path target_;
   TempPath draft_;  // Where the draft is, or will be just before the rename.
+  uint64_t size_ = 0;
   bool unnamed_ = false;
   Descriptor descriptor_;
 };

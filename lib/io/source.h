@@ -24,6 +24,7 @@ class Source {
 class BufferedSource final : public Source {
  public:
   explicit BufferedSource(std::unique_ptr<Source> source) : source_(std::move(source)) {}
+  explicit BufferedSource(std::string contents) : buffer_(std::move(contents)), ended_(true) {}
 
   size_t Read(std::span<char> buffer) override;
   bool Ready() override { return !buffered().empty() || ReadyToFill(); }

@@ -1,6 +1,7 @@
 """Every workload, under the heading that it has in docs/benchmarks.md."""
 
 from benchmark import (
+    ft_filter,
     ft_predict,
     ft_train,
     gibbs,
@@ -20,6 +21,7 @@ from benchmark.harness import Workload
 
 SECTIONS: dict[str, dict[str, Workload]] = {
     "Labels": ft_predict.WORKLOADS,
+    "Filtering": ft_filter.WORKLOADS,
     "Labels in Python": python_labels.WORKLOADS,
     "Training": ft_train.WORKLOADS,
     "Topics": lda.WORKLOADS,

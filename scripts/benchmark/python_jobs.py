@@ -1,18 +1,24 @@
-"""The programs that python_labels.py times. Each prints the seconds that count on standard error.
+"""The programs that are timed in Python. Each prints the seconds that count on standard error.
 
 python_jobs.py each|list PACKAGE MODEL TEXT        prints each line's top label
 python_jobs.py datatrove PACKAGE MODEL FOLDER OUT  filters JSON Lines by language
+python_jobs.py curate LANGUAGE QUALITY FOLDER OUT  filters them by two models, in datatrove
 
 A PACKAGE is latent or fasttext. Our seconds include loading the model. Those of fastText's own
 `predict` do not.
 """
 
 import importlib
+import shutil
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 WORKERS = 2
+LANGUAGES = ["de", "ja", "ru"]
+LEAST_LANGUAGE = 0.8
+LEAST_QUALITY = 0.2
 
 
 def predict(how: str, package: str, model_path: str, text_path: str) -> float:
@@ -59,7 +65,31 @@ def filter_languages(package: str, model_path: str, folder: str, out: str) -> fl
     return time.perf_counter() - start
 
 
+def curate(language_model: str, quality_model: str, folder: str, out: str) -> float:
+    from datatrove.executor import LocalPipelineExecutor
+    from datatrove.pipeline import filters, readers, writers
+
+    def writer(name: str) -> Any:
+        return writers.JsonlWriter(f"{out}/{name}", compression="zstd")
+
+    shutil.rmtree(out, ignore_errors=True)
+    language = filters.LanguageFilter(LANGUAGES, LEAST_LANGUAGE, writer("gone/language"))
+    language.model._model = LoadedLater(language_model)
+    quality = filters.FastTextClassifierFilter(
+        quality_model,
+        keep_labels=("hq", LEAST_QUALITY),
+        exclusion_writer=writer("gone/quality"),
+        newline_replacement=" ",
+    )
+    quality._model = LoadedLater(quality_model)
+    steps = [readers.JsonlReader(folder), language, quality, writer("kept")]
+    start = time.perf_counter()
+    LocalPipelineExecutor(steps, WORKERS, logging_dir=f"{out}/logs").run()
+    return time.perf_counter() - start
+
+
 if __name__ == "__main__":
     job, *words = sys.argv[1:]
-    seconds = filter_languages(*words) if job == "datatrove" else predict(job, *words)
+    others: dict[str, Callable[..., float]] = {"datatrove": filter_languages, "curate": curate}
+    seconds = others[job](*words) if job in others else predict(job, *words)
     print(f"{seconds:.3f} s", file=sys.stderr)

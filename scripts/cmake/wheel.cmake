@@ -13,3 +13,4 @@ install(TARGETS ${tools} RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
 # A wheel holds no links, so the library has one name.
 set_property(TARGET latent-cli PROPERTY VERSION)
 install(TARGETS latent-cli LIBRARY DESTINATION ${SKBUILD_DATA_DIR}/lib/latent NAMELINK_SKIP)
+install_parquet(${SKBUILD_DATA_DIR}/lib/latent)

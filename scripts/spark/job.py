@@ -5,11 +5,10 @@ spark-submit scripts/spark/job.py --bundle latent --input posts.parquet --key id
 """
 
 import argparse
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import bundle
 import tool_pipe
 from pyspark import SparkFiles
 from pyspark.sql import DataFrame, Row, SparkSession
@@ -36,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("--bundle", required=True, type=Path, help="the relocatable bundle: a folder or a .tar.gz")
+    bundle.declare(parser)
     add("--input", required=True, help="any path that Spark can read")
     add("--input-format", choices=[*FORMATS, "files"], default="parquet")
     add("--key", default="id", help="the columns to keep, with commas between them (id)")
@@ -49,11 +48,7 @@ def parse_arguments() -> argparse.Namespace:
     add("model", help="a local file, or one that Spark can fetch")
     add("flags", nargs=argparse.REMAINDER, help="passed on to the tool")
     job = parser.parse_args()
-    if job.bundle.is_dir() and not (job.bundle / "bin" / job.tool).exists():
-        parser.error(f"{job.bundle} is not a bundle: it has no bin/{job.tool}")
-    if not job.bundle.is_dir() and not job.bundle.name.endswith((".tar.gz", ".tgz")):
-        # From any other archive, Spark unpacks programs that cannot be run.
-        parser.error(f"{job.bundle} is neither a folder nor a .tar.gz")
+    bundle.check(parser, job.bundle, job.tool)
     try:
         tool_pipe.check_flags(job.flags)
     except ValueError as error:
@@ -75,19 +70,17 @@ def read_records(spark: SparkSession, job: argparse.Namespace) -> DataFrame:
     return records.repartition(job.partitions) if job.partitions else records
 
 
-def answer_all(spark: SparkSession, records: DataFrame, job: argparse.Namespace) -> DataFrame:
+def answer_all(
+    spark: SparkSession, records: DataFrame, job: argparse.Namespace, shipped: str
+) -> DataFrame:
     """Ships the files, and runs the tool once for each partition."""
     context = spark.sparkContext
     context.addPyFile(tool_pipe.__file__)
-    context.addArchive(str(job.bundle))
     context.addFile(job.model)
-    threads = context.getConf().get("spark.task.cpus", "1")
+    threads = bundle.threads(spark)
 
     def answer_partition(rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
-        # A tarball may have a folder around bin/.
-        tool = next(Path(SparkFiles.get(job.bundle.name)).glob(f"**/bin/{job.tool}"), None)
-        if tool is None:
-            raise tool_pipe.ToolError(f"{job.bundle} is not a bundle: it has no bin/{job.tool}")
+        tool = bundle.find(shipped, job.tool)
         arguments = [SparkFiles.get(Path(job.model).name), "-j", threads, *job.flags]
         for key, answer in tool_pipe.answers(tool, arguments, ((r[:-1], r[-1]) for r in rows)):
             yield *key, answer
@@ -98,13 +91,8 @@ def answer_all(spark: SparkSession, records: DataFrame, job: argparse.Namespace)
 
 def main() -> None:
     job = parse_arguments()
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        SparkSession.builder.appName(job.tool).getOrCreate() as spark,
-    ):
-        if job.bundle.is_dir():
-            job.bundle = Path(shutil.make_archive(f"{scratch}/latent", "gztar", job.bundle))
-        answers = answer_all(spark, read_records(spark, job), job)
+    with bundle.session(job.bundle, job.tool) as (spark, shipped):
+        answers = answer_all(spark, read_records(spark, job), job, shipped)
         answers.write.options(**FORMATS[job.output_format]).save(job.output, job.output_format)
 
 

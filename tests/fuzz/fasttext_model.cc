@@ -22,7 +22,7 @@ void Predict(const fasttext::Model& model, Dice& dice) {
 
   const fasttext::Classifier classifier(model, "", /*cache_bytes=*/64 << 10);
   const size_t k = dice.Roll(3);
-  fasttext::Predictor predictor(classifier, {.k = k}, /*exact=*/dice.Roll(2) == 2);
+  fasttext::Predictor predictor(classifier, {{.k = k}}, /*exact=*/dice.Roll(2) == 2);
   predictor.Predict(kTexts,
                     [&](size_t /*index*/, std::span<const fasttext::Prediction> predictions) {
                       Expect(predictions.size() <= k);

@@ -155,7 +155,17 @@ def test_commands_in_the_text_have_real_flags(page: Path) -> None:
 
 @pytest.mark.parametrize(
     "name",
-    ["labels", "topics", "sequences", "conventions", "formats", "limits", "methods", "changelog"],
+    [
+        "labels",
+        "filtering",
+        "topics",
+        "sequences",
+        "conventions",
+        "formats",
+        "limits",
+        "methods",
+        "changelog",
+    ],
 )
 def test_flags_named_alone_belong_to_some_tool(name: str) -> None:
     known = {flag for tool in TOOLS if shutil.which(tool) for flag in flags_of(tool)}

@@ -44,10 +44,13 @@ TEST_F(ClusterRecipes, GnuParallelGivesTheSingleRunOrFails) {
 
 TEST_F(ClusterRecipes, TheTasksOfTheSlurmArrayMakeTheSingleRun) {
   Extract("#SBATCH", "label.sbatch");
-  Output(R"(for task in $(seq $(sed -n 's/^#SBATCH --array=\(.*\)-/\1 /p' label.sbatch)); do
+  Output(R"(mkdir crawl; sed 's/.*/{"text": "&"}/' lines.txt | split -n r/20 - crawl/
+            for task in $(seq $(sed -n 's/^#SBATCH --array=\(.*\)-/\1 /p' label.sbatch)); do
               SLURM_ARRAY_TASK_ID=$task bash label.sbatch
             done
-            cat labels.*.txt | cmp - expected)");
+            mkdir tasks; mv kept gone tasks
+            SLURM_ARRAY_TASK_ID=0 bash <(sed 's|/16|/1|' label.sbatch)
+            diff -r kept tasks/kept && diff -r gone tasks/gone && ls kept | wc -l | grep -qx 20)");
 }
 
 TEST_F(ClusterRecipes, TheNightlyJobSurvivesBeingKilledAtAnyMoment) {

@@ -1,4 +1,4 @@
-"""scripts/spark/job.py on real Spark, with two executor processes on loopback."""
+"""The jobs of scripts/spark on real Spark, with two executor processes on loopback."""
 
 import csv
 import importlib.util
@@ -10,6 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 pytestmark = pytest.mark.skipif(
@@ -47,6 +49,10 @@ def bundle(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
 
 
 def submit(flags: str, *command: str | Path) -> subprocess.CompletedProcess[str]:
+    return submit_script("job.py", f"--output out --output-format json {flags}", *command)
+
+
+def submit_script(name: str, flags: str, *command: str | Path) -> subprocess.CompletedProcess[str]:
     Path("events").mkdir(exist_ok=True)
     settings = SETTINGS | {"spark.eventLog.dir": str(Path("events").resolve())}
     python = Path(sys.executable)
@@ -60,8 +66,7 @@ def submit(flags: str, *command: str | Path) -> subprocess.CompletedProcess[str]
     return subprocess.run(
         [python.with_name("spark-submit")]
         + [word for key, value in settings.items() for word in ("--conf", f"{key}={value}")]
-        + [ROOT / "scripts/spark/job.py", "--output", "out", "--output-format", "json"]
-        + [*flags.split(), *command],
+        + [ROOT / "scripts/spark" / name, *flags.split(), *command],
         env=environment,
         text=True,
         stdout=subprocess.PIPE,
@@ -155,3 +160,20 @@ def test_a_failing_tool_fails_the_job_with_its_message() -> None:
     assert "unknown symbol 'sneezy'" in result.stdout
     assert "(key ('b',))" in result.stdout
     assert not [*Path().glob("out/part-*"), *Path().glob("out/_SUCCESS")]
+
+
+def test_the_filter_s_tasks_make_the_tree_of_one_run() -> None:
+    run("ft-train", "-input", EXAMPLES / "languages.txt", "-output", "m", "-thread", "1")
+    posts = list(map(json.loads, (EXAMPLES / "posts.jsonl").read_text().splitlines()))
+    Path("crawl").mkdir()
+    for count in range(1, 6):
+        pq.write_table(pa.Table.from_pylist(posts[:count]), f"crawl/{count}.parquet")
+    rules = "crawl --model language=m.bin --keep language=en"
+    result = submit_script("filter.py", f"--bundle latent --tasks 3 -- {rules} -o a --stats a.json")
+    assert result.returncode == 0, result.stdout
+    run("ft-filter", *rules.split(), "-o", "b", "--stats", "b.json")
+    run("diff", "-r", "a", "b")
+    run("cmp", "a.json", "b.json")
+
+    result = submit_script("filter.py", f"--bundle latent --tasks 2 -- {rules},xx -o a")
+    assert result.returncode != 0 and "the model has no label 'xx'" in result.stdout

@@ -43,19 +43,23 @@ const std::string kBeatsOneTopic = R"(
 }  // namespace
 
 std::vector<Job> JobsWithSeveralFiles() {
-  return {{"FtTrainOutputRows", "ft-train -input text$n -output out/m -saveOutput" + kSmallModel,
-           kLabelsNewText},
-          {"FtCompatSkipgram", "ft-compat skipgram -input text$n -output out/m -ws 1" + kSmallModel,
-           kSeparatesLanguages},
-          {"FtPredictRejects",
-           "ft-predict model.bin text$n --keep l0 -o out/in.zst --rejects out/rest.gz"},
-          {"FtPredictSplit", "ft-predict model.bin text$n --split-by-label out --overwrite"},
-          {"LdaCorpus", "lda-corpus text$n -o out/c"},
-          {"HmmSample",
-           "hmm-sample hmm.json -n 9 -l $length --seed $n -o out/seen --true-states out/true"},
-          {"HmmTrain",
-           "hmm-train symbols --states 3 --restarts 2 --iterations 2 --seed $n -q -o out/m "
-           "--report out/log"}};
+  return {
+      {"FtTrainOutputRows", "ft-train -input text$n -output out/m -saveOutput" + kSmallModel,
+       kLabelsNewText},
+      {"FtCompatSkipgram", "ft-compat skipgram -input text$n -output out/m -ws 1" + kSmallModel,
+       kSeparatesLanguages},
+      {"FtPredictRejects",
+       "ft-predict model.bin text$n --keep l0 -o out/in.zst --rejects out/rest.gz"},
+      {"FtPredictSplit", "ft-predict model.bin text$n --split-by-label out --overwrite"},
+      {"FtFilter",
+       "ft-filter text$n --plain --model a=model.bin --keep a=l0 -o out/in.gz --rejects out/rest "
+       "--stats out/stats"},
+      {"LdaCorpus", "lda-corpus text$n -o out/c"},
+      {"HmmSample",
+       "hmm-sample hmm.json -n 9 -l $length --seed $n -o out/seen --true-states out/true"},
+      {"HmmTrain",
+       "hmm-train symbols --states 3 --restarts 2 --iterations 2 --seed $n -q -o out/m "
+       "--report out/log"}};
 }
 
 const std::vector<Job>& Jobs() {

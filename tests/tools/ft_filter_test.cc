@@ -1,302 +1,197 @@
-// ft-predict as a corpus filter.
+// ft-filter's rules and fields, on one stream.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <cmath>
-#include <deque>
+#include <cstring>
 
-#include "formats/fasttext/fasttext_model.h"
-#include "tests/support/fasttext_sandbox.h"
+#include "tests/support/filter_sandbox.h"
 
 namespace latent {
 namespace {
 
+using testing::ContainsRegex;
 using testing::HasSubstr;
+using testing::MatchesRegex;
 
-// Gives the word "7" the label at index 7: both point the same way around a circle.
-std::string ModelOfNumbers(const std::vector<std::string>& labels) {
-  formats::FastTextModel model{.settings = {.dim = 2, .bucket = 0}};
-  std::deque<std::string> texts;
-  std::vector<float> rows;
-  for (size_t i = 0; i < labels.size(); ++i) {
-    model.words.push_back({texts.emplace_back(std::to_string(i)), 1});
-    model.labels.push_back({texts.emplace_back("__label__" + labels[i]), 1});
-    const float angle = 6.28F * i / labels.size();
-    rows.insert(rows.end(), {1000 * std::cos(angle), 1000 * std::sin(angle)});
-  }
-  model.input = model.output = formats::DenseMatrix{static_cast<int64_t>(labels.size()), 2,
-                                                    formats::AsBytes(std::span(rows))};
-  std::string bytes;
-  formats::WriteFastTextModel(model, [&](std::string_view piece) { bytes += piece; });
-  return bytes;
-}
-
-// m.bin knows four languages, under GlotLID's names.
-class FtFilter : public test::Sandbox {
+class FtFilter : public test::FilterSandbox {
  protected:
-  FtFilter() {
-    Output(
-        fmt::format("sed 's/_en /_eng_Latn /; s/_de /_deu_Latn /; s/_fr /_srp_Latn /; s/_es "
-                    "/_srp_Cyrl /' '{}' > train.txt\n"
-                    "cut -d ' ' -f 2- train.txt > lines.txt",
-                    test::SourcePath("docs/examples/languages.txt")));
-    Train("m", "");
+  std::string Ids(const std::string& flags) const {
+    return Output(Filter(flags) + " <all.jsonl | cut -d , -f 1 | tr -dc '0-9\\n'");
   }
 
-  void Train(const std::string& name, const std::string& flags) const {
-    Output(
-        fmt::format("ft-train -input train.txt -output {} -thread 1 -minn 2 -maxn 4 -dim 16 "
-                    "-bucket 9000 -epoch 100 -lr 1 {}",
-                    name, flags));
-  }
-
-  // The score that is printed for the text's top label, or for the first that `flags` let through.
-  std::string Score(const std::string& text, const std::string& flags = "",
-                    const char* model = "m.bin") const {
-    Write("one.txt", text);
-    return Output(fmt::format("ft-predict {} one.txt --prob {} | cut -d ' ' -f 2 | tr -d '\\n'",
-                              model, flags));
+  // The result for one record, with each fraction as X.
+  std::string Of(const std::string& record, const std::string& flags) const {
+    Write("one", record);
+    return Output(Filter(flags) + R"( <one | sed -E 's/[01]\.[0-9]{3,}/X/g')");
   }
 };
 
-TEST_F(FtFilter, ARecordKeepsItsBytesAndGainsALabel) {
-  Write("in.jsonl",
-        R"({ "id": 624430012345678901, "m": {"text": "The\nDas ist ein Haus </s> \u00fcber"} } )"
-        "\r\n\n"
-        R"({"id": "a\tb", "m": {"text": null}})"
-        "\n"
-        R"({"id": 1.50, "m": {"text": " "}})");
-  const std::string score = Score("The Das ist ein Haus </s> über");
-  EXPECT_EQ(
-      Output("ft-predict m.bin in.jsonl --field m.text"),
-      R"({ "id": 624430012345678901, "m": {"text": "The\nDas ist ein Haus </s> \u00fcber"} ,"label":"deu_Latn","score":)" +
-          score +
-          "} \r\n"
-          R"({"id": "a\tb", "m": {"text": null},"label":null,"score":null})"
-          "\n"
-          R"({"id": 1.50, "m": {"text": " "},"label":null,"score":null})"
-          "\n");
-  EXPECT_EQ(Output("ft-predict m.bin in.jsonl --field m.text --id-field id --label-name lang "
-                   "--score-name p"),
-            R"({"id":624430012345678901,"lang":"deu_Latn","p":)" + score +
-                "}\n"
-                R"({"id":"a\tb","lang":null,"p":null})"
-                "\n"
-                R"({"id":1.50,"lang":null,"p":null})"
-                "\n");
+// fastText's own scores, in the columns $2 for the top language and $4 for hq.
+TEST_F(FtFilter, RulesDecideByTheScoresThatFastTextPrints) {
+  if (!HasProgram("fasttext")) GTEST_SKIP() << "fasttext is not installed";
+  Output(R"(paste <(fasttext predict-prob language.bin lines.txt) \
+                  <(fasttext predict-prob quality.bin lines.txt 2 | grep -o '__label__hq [^ ]*') >scores)");
+  const auto expect = [&](const std::string& flags, const std::string& condition) {
+    const std::string ids = Output(fmt::format("awk '{} {{ print NR }}' scores", condition));
+    EXPECT_NE(ids, "") << flags;
+    EXPECT_EQ(Ids("--model quality=quality.bin " + flags), ids) << flags;
+  };
+  expect("--keep language=de,fr --keep language=__label__es", "$1 !~ /_en/");
+  for (const int line : {1, 2, 3, 7, 20}) {
+    const std::string top = Output(fmt::format("awk 'NR == {} {{ printf $2 }}' scores", line));
+    const std::string hq = Output(fmt::format("awk 'NR == {} {{ printf $4 }}' scores", line));
+    expect("--min language=" + top, "$2 >= " + top);
+    expect("--max language=" + top, "$2 <= " + top);
+    expect("--min quality:hq=" + hq, "$4 >= " + hq);
+    expect(fmt::format("--max quality:hq={} --min language={}", hq, top),
+           fmt::format("$4 <= {} && $2 >= {}", hq, top));
+  }
+  Write("own.yml", "de: 1\nfr: 0.3\n");
+  expect("--thresholds language=own.yml --min language=1", "$1 ~ /_fr/");
+}
+
+TEST_F(FtFilter, FtPredictsFlagsAreOneModelsRules) {
+  EXPECT_EQ(Output(Filter("all.jsonl --keep language=de,en --min language=0.9")),
+            Output("ft-predict language.bin all.jsonl --field text --keep de,en --threshold 0.9 "
+                   "--label-name language --score-name language_score"));
+  EXPECT_EQ(Output(Filter("lines.txt --plain --keep language=de")),
+            Output("ft-predict language.bin lines.txt --keep de"));
+}
+
+TEST_F(FtFilter, ALaterModelSeesOnlyWhatIsKeptAndARejectHasItsReason) {
+  Write("in.jsonl", R"({"text": "Les enfants sont au jardin."}
+{"text": "Der Zug verlässt den Bahnhof."}
+{"text": " "}
+{"text": "The train leaves the station."}
+)");
   EXPECT_THAT(
-      Output("ft-predict m.bin in.jsonl --field m.text --id-field id -k 2 | sed -n 1,2p"),
-      testing::MatchesRegex(
-          R"(\{"id":[0-9]+,"labels":\[\{"label":"deu_Latn","score":)" + score +
-          R"(\},\{"label":"[^"]+","score":[0-9.e-]+\}\]\}.\{"id":"a.tb","labels":null\}.)"));
+      Output(Filter("in.jsonl --keep language=en,de --model quality=quality.bin --min "
+                    "quality:hq=0.5 --score quality:cc --rejects gone")),
+      MatchesRegex(R"(\{"text": "The [^"]*","language":"en","language_score":[0-9.]+,)"
+                   R"("quality":"hq","quality_score":[0-9.]+,"quality_cc_score":0.[0-9]+\}.)"));
+  EXPECT_EQ(Output("sed -E 's/\"text\": \"[^\"]*\"//; s/0\\.[0-9]+/X/g' gone"),
+            R"({,"language":"fr","language_score":X,"reason":"language:label"}
+{,"language":"de","language_score":X,"quality":"cc","quality_score":X,"quality_cc_score":X,"reason":"quality:hq:low"}
+{,"language":null,"language_score":null,"reason":"language:no-text"}
+)");
 }
 
-TEST_F(FtFilter, BadRecordsFailOrAreSkippedAndKept) {
-  Write("in.jsonl",
-        "{\"t\": \"Haus\"}\n{\"t\": \"cut\n{\"u\": 1}\n{\"t\": 5}\n{\"t\": \"house\"}\n");
-  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field t -o out", "in.jsonl:2: not valid JSON"));
-  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field text -o out",
-                    "in.jsonl:1: the record has no field 'text'"));
-  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --field t -o out",
-                    "lines.txt: neither JSON Lines nor a table"));
-  EXPECT_TRUE(
-      Fails("ft-predict m.bin in.jsonl --field t --label-name t", "already has a field 't'"));
-  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl --field tt --on-error skip -o out",
-                    "5 of 5 records are bad"));
-  EXPECT_TRUE(Fails("ft-predict m.bin in.jsonl", "this is JSON"));
-  EXPECT_THAT(Shell("ft-predict m.bin in.jsonl --field t").out,
-              testing::StartsWith(R"({"t": "Haus",)"));
-
-  const test::Outcome outcome = Shell(
-      "ft-predict m.bin in.jsonl --field t --on-error skip --max-skipped 0.6 --rejects bad | wc "
-      "-l");
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.out, "2\n");
-  EXPECT_THAT(outcome.err, testing::ContainsRegex("warning: in.jsonl:2: .*records skipped: 3"));
-  const std::string filter =
-      "ft-predict m.bin in.jsonl --field t --on-error skip --max-skipped 1 --rejects bad "
-      "--threshold 0.3";
-  EXPECT_TRUE(Fails(filter, "add --filter", 2));
-  EXPECT_THAT(Shell(filter + " --filter -v").err, HasSubstr("5 records, 2 kept, 3 rejected"));
-  EXPECT_EQ(Read("bad"), "{\"t\": \"cut\n{\"u\": 1}\n{\"t\": 5}\n");
+TEST_F(FtFilter, WithoutRulesEveryRecordIsKept) {
+  EXPECT_EQ(Of(R"({"text":null})", "--list language=0.1"),
+            R"({"text":null,"language":null,"language_score":null,"language_labels":[]})"
+            "\n");
 }
 
-TEST_F(FtFilter, KeepTakesALabelOrALanguageAndRejectsGetTheRest) {
-  const auto lines_of = [&](const char* pattern) {
-    return Output(fmt::format("grep -E '{}' train.txt | cut -d ' ' -f 2-", pattern));
+TEST_F(FtFilter, EachModelPreparesItsOwnText) {
+  Write("in.jsonl", R"({"text": "DER ZUG UND DIE KINDER!"})");
+  const auto score = [&](const std::string& flags) {
+    return Output("ft-predict language.bin in.jsonl --field text " + flags +
+                  " | grep -o '[0-9.]*}'");
   };
-  EXPECT_EQ(Output("ft-predict m.bin lines.txt --keep __label__srp_Cyrl"), lines_of("_Cyrl"));
-  EXPECT_EQ(Output("ft-predict m.bin lines.txt --keep srp,eng --keep eng_Latn --rejects rest.gz"),
-            lines_of("_srp_|_eng_"));
-  EXPECT_EQ(Output("gzip -dc rest.gz"), lines_of("_deu_"));
-  EXPECT_EQ(Output("ft-predict m.bin lines.txt --threshold 1 --rejects all; cat all"),
-            Read("lines.txt"));
-  EXPECT_THAT(Shell("ft-predict m.bin lines.txt --keep deu -v").err,
-              testing::ContainsRegex("48 lines, 12 kept, 36 rejected.* lines/s"));
+  EXPECT_EQ(Output(Filter("in.jsonl --prepare language=normalize,unicode-breaks --model "
+                          "raw=language.bin | grep -oP '_score\":\\K[0-9.]+' | sed 's/$/}/'")),
+            score("--normalize") + score(""));
 }
 
-TEST_F(FtFilter, ThresholdsApplyToThePrintedScoreOfTheExactPath) {
-  for (const char* loss : {"softmax", "hs", "ova", "ns"}) {
-    Train("m", fmt::format("-loss {} -epoch 30", loss));
-    Output(R"(ft-predict m.bin lines.txt --prob --exact > exact
-              for line in 1 2 3 4 5 6; do
-                for nudge in 0 1e-7; do
-                  cut=$(awk -v n=$line -v d=$nudge 'NR == n { printf "%.7f", ($2 > 0.999 ? 0.999 : $2) + d }' exact)
-                  cmp <(ft-predict m.bin lines.txt --keep eng,deu,srp --threshold "$cut") \
-                      <(paste exact lines.txt | awk -v cut="$cut" '$2 >= cut' | cut -f 2)
-                done
-              done)");
+TEST_F(FtFilter, FieldsCanGoUnderAKey) {
+  const std::string added = R"("language":"de","language_score":X)";
+  for (const auto& [before, after] : std::vector<std::pair<std::string, std::string>>{
+           {R"({"text":"Der Zug"})", R"({"text":"Der Zug","m":{@}})"},
+           {R"({"m": null , "text":"Der Zug"})", R"({"m": {@} , "text":"Der Zug"})"},
+           {R"({"m":{ } ,"text":"Der Zug"})", R"({"m":{ @} ,"text":"Der Zug"})"},
+           {R"({"text":"Der Zug","m":{"a":{"}":[{}]} }, "language":1} )",
+            R"({"text":"Der Zug","m":{"a":{"}":[{}]} ,@}, "language":1} )"}}) {
+    EXPECT_EQ(Of(before, "--under m"),
+              std::string(after).replace(after.find('@'), 1, added) + "\n");
+  }
+  EXPECT_EQ(Of("text\nDer Zug\n", "--under m"), "text,m.language,m.language_score\nDer Zug,de,X\n");
+  EXPECT_TRUE(
+      Fails(R"(echo '{"text":"a","m":[]}' | )" + Filter("--under m"), "'m' is not an object"));
+  EXPECT_TRUE(Fails(R"(echo '{"text":"a","m":{"language":1}}' | )" + Filter("--under m"),
+                    "already has a field 'm.language'"));
+}
+
+TEST_F(FtFilter, ATableKeepsItsSeparatorAndByteOrderMark) {
+  EXPECT_EQ(Of("\uFEFFid;Text\r\n=1;\"Der Zug\nund die Kinder\"\r\n2;The train\r\n",
+               "--keep language=de --rejects gone.csv"),
+            "\uFEFFid;Text;language;language_score\r\n=1;\"Der Zug\nund die Kinder\";de;X\r\n");
+  EXPECT_THAT(Read("gone.csv"), MatchesRegex("\uFEFFid;Text;language;language_score;reason\r\n"
+                                             "2;The train;en;[0-9.]+;language:label\r\n"));
+}
+
+TEST_F(FtFilter, ASkippedRecordLeavesTheRejectsReadable) {
+  const std::string skip = " --on-error skip --max-skipped 1 --rejects gone -q";
+  EXPECT_EQ(Of("{\"text\": \"cut\n", skip), "");
+  EXPECT_EQ(Read("gone"), R"({"text":"{\"text\": \"cut","reason":"unreadable"})"
+                          "\n");
+  Of("id,text,more\n1,2\n", skip);
+  EXPECT_EQ(Read("gone"), "id,text,more,language,language_score,reason\n,\"1,2\",,,,unreadable\n");
+  EXPECT_TRUE(Fails("gzip <all.jsonl | head -c -9 | " + Filter("-o out" + skip), "truncated"));
+}
+
+constexpr const char* kMixed =
+    R"({"text":"Der Zug verlässt den Bahnhof.\r\nThe train leaves.\n\nDie Kinder spielen.\nThe children play.", "z":1})";
+
+TEST_F(FtFilter, LinesGetSpansInCharactersAndSharesOfBytes) {
+  EXPECT_THAT(
+      Of(kMixed, "--lines language --keep language=de"),
+      HasSubstr(
+          R"("language":"de","language_score":X,"language_spans":[)"
+          R"({"start":0,"end":29,"label":"de","score":X},{"start":31,"end":48,"label":"en","score":X},)"
+          R"({"start":50,"end":69,"label":"de","score":X},{"start":70,"end":88,"label":"en","score":X}],)"));
+  EXPECT_THAT(Output(Filter("one --lines language")),  // 49 and 35 bytes.
+              HasSubstr(R"([{"label":"de","share":0.583333},{"label":"en","share":0.416667}])"));
+  EXPECT_THAT(Of(kMixed, "--paragraphs language"),
+              ContainsRegex(R"("start":0,"end":48,[^{]*\{"start":50,"end":88,[^{]*\])"));
+  EXPECT_EQ(Of(kMixed, "--lines language --min language=0.6"), "");
+}
+
+TEST_F(FtFilter, LinesThatFailCanBeDropped) {
+  const std::string drop = "--lines language --drop language --rejects gone --keep language=";
+  EXPECT_EQ(
+      Of(kMixed, drop + "de"),
+      R"({"text":"Der Zug verlässt den Bahnhof.\u000d\n\nDie Kinder spielen.", "z":1,"language":"de","language_score":X,)"
+      R"("language_spans":[{"start":0,"end":29,"label":"de","score":X},{"start":32,"end":51,"label":"de","score":X}],)"
+      R"("language_shares":[{"label":"de","share":1}]})"
+      "\n");
+  EXPECT_THAT(Of("a;text;b\n1;\"The train.\nDer Zug; die Kinder.\";2\n", drop + "de"),
+              HasSubstr("\n1;\"Der Zug; die Kinder.\";2;de;X;0 20 de X;de 1\n"));
+
+  // The next model sees what is left, and a reject stays whole.
+  const std::string then = " --model quality=quality.bin --keep quality=hq";
+  EXPECT_THAT(Of(kMixed, drop + "en" + then),
+              HasSubstr(R"({"text":"The train leaves.\n\nThe children play.",)"));
+  for (const std::string& rules : {drop + "de" + then, drop + "fr"}) {
+    EXPECT_EQ(Of(kMixed, rules), "");
+    EXPECT_THAT(Read("gone"), testing::StartsWith(std::string(kMixed, std::strlen(kMixed) - 1)));
+    EXPECT_THAT(Read("gone"), HasSubstr(R"("start":70,"end":88)"));
   }
 }
 
-TEST_F(FtFilter, EachLabelCanHaveItsOwnThreshold) {
-  Write("t.yml", "srp_Cyrl: 0.1\nsrp: 1\n'deu_Latn': 0.2 # sure enough\ndeu: 1\n");
-  EXPECT_EQ(Output("ft-predict m.bin lines.txt --thresholds t.yml --threshold 1"),
-            Output("ft-predict m.bin lines.txt --keep srp_Cyrl,deu"));
-  Write("typo.txt", "deu 0.5\nenq_Latn 0.5\n");
-  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --thresholds typo.txt",
-                    "typo.txt:2: the model has no label 'enq_Latn'"));
-  Write("twice.txt", "deu_Latn 0.5\n__label__deu_Latn 0.6\n");
-  EXPECT_TRUE(Fails("ft-predict m.bin lines.txt --thresholds twice.txt",
-                    "twice.txt:2: '__label__deu_Latn' is listed twice"));
-}
-
-TEST_F(FtFilter, AThresholdThatCanHaveNoEffectIsRefused) {
-  const std::string predict = "ft-predict m.bin lines.txt ";
-  EXPECT_TRUE(Fails(predict + "--keep deu --threshold 0.2", "--labels", 2));
-  EXPECT_TRUE(
-      Fails(predict + "--keep deu --thresholds <(echo deu 0.2; echo eng 0.9)", "--labels", 2));
-  EXPECT_EQ(Output(predict + "--keep deu --labels deu --threshold 0.2 | wc -l"), "12\n");
-  EXPECT_EQ(Output(predict + "--keep deu --threshold 0.25 | wc -l"), "12\n");
-  EXPECT_EQ(Output(predict + "--filter --threshold 1.00002"), "");
-}
-
-TEST_F(FtFilter, ABlankLineNeverPassesAFilter) {
-  Write("blank.txt", "\n \t\n\u00A0\n");
-  EXPECT_EQ(Output("ft-predict m.bin blank.txt --keep eng,deu,srp --rejects rest"), "");
-  EXPECT_EQ(Read("rest"), Read("blank.txt"));
-  EXPECT_EQ(Output("ft-predict m.bin blank.txt | wc -l"), "3\n");
-}
-
-TEST_F(FtFilter, MistakenRequestsAreUsageErrors) {
-  const std::string predict = "ft-predict m.bin lines.txt ";
-  EXPECT_TRUE(Fails(predict + "--keep deu_latin -o out",
-                    "no label 'deu_latin'; the nearest is 'deu_Latn'", 2));
-  EXPECT_TRUE(Fails(predict + "--labels eng,xx", "no label 'xx'", 2));
-  EXPECT_TRUE(Fails(predict + "--labels eng --keep deu", "add it to --labels", 2));
-  EXPECT_TRUE(Fails(predict + "--keep ''", "--keep: a value is empty", 2));
-  EXPECT_TRUE(Fails(predict + "--keep eng --prob", "need --field", 2));
-  EXPECT_TRUE(Fails(predict + "--field ''", "--field: the value is empty", 2));
-  EXPECT_TRUE(Fails(predict + "-o out.xz", "cannot write .xz", 2));
-  EXPECT_TRUE(Fails(predict + "--rejects out", "--rejects needs", 2));
-  EXPECT_TRUE(Fails(predict + "--id-field id", "--id-field needs --field", 2));
-  EXPECT_TRUE(Fails(predict + "--keep eng -o out --rejects ./out", "is named for two outputs", 2));
-  EXPECT_TRUE(Fails(predict + "--split-by-label out -o x", "excludes", 2));
-}
-
-TEST_F(FtFilter, ChosenLabelsKeepTheirProbabilities) {
-  for (const char* loss : {"softmax", "hs", "ova", "ns"}) {
-    Train("m", fmt::format("-loss {}", loss));
-    const char* pairs = "| xargs -n 2 | grep srp | sort";
-    Output(
-        fmt::format("cmp <(ft-predict m.bin lines.txt --prob --exact -k -1 --labels srp {0}) "
-                    "<(ft-predict m.bin lines.txt --prob --exact -k -1 --threshold -1 {0})\n"
-                    "cmp <(ft-predict m.bin lines.txt --labels srp,deu) <(ft-predict m.bin "
-                    "lines.txt --labels srp,deu --exact)",
-                    pairs));
-    EXPECT_EQ(Output("ft-predict m.bin lines.txt --labels deu | uniq"), "__label__deu_Latn\n");
+TEST_F(FtFilter, MistakenRulesAreUsageErrors) {
+  for (const auto& [flags, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"--model quality.bin", "expected NAME=FILE"},
+           {"--model language=quality.bin", "two models are named 'language'"},
+           {"--model language_score=quality.bin", "two of the new fields"},
+           {"--keep de", "expected NAME=LABELS, not 'de'"},
+           {"--keep lang=de", "no --model is named 'lang'"},
+           {"--keep language=dee", "language: the model has no label 'dee'"},
+           {"--min language=80", "--min: expected"},
+           {"--min language=0.5 --min language=0.6", "twice"},
+           {"--min language=0.6 --max language=0.5", "nothing would be kept"},
+           {"--min language=0.2", "write language:LABEL=X"},
+           {"--max language=0.2", "keeps nothing"},
+           {"--prepare language=lower", "lowercase"},
+           {"--drop language", "--drop needs --lines"},
+           {"--drop language --lines language", "--drop needs a rule"},
+           {"--score language", "expected NAME:LABEL"},
+           {"--plain --lines language", "--plain"},
+           {"-o out.parquet", "cannot write .parquet"},
+           {"-o all.jsonl", "both an input and the output"},
+           {"--split-by language", "name one with -o"}}) {
+    EXPECT_TRUE(Fails(Filter("all.jsonl " + flags), cause, 2)) << flags;
   }
-}
-
-TEST_F(FtFilter, SplitsIntoMoreFilesThanMayBeOpen) {
-  std::vector<std::string> labels = {"../up", "a/b", "%41", "-中", std::string(300, 'x')};
-  while (labels.size() < 2102) labels.push_back(fmt::format("n{}", labels.size()));
-  Write("many.bin", ModelOfNumbers(labels));
-  Output("ulimit -n 32; ft-predict many.bin <(seq 0 2101) <(seq 0 2101) --split-by-label out");
-  EXPECT_EQ(Output("ls -A out | wc -l; cat out/n2101.txt"), "2102\n2101\n2101\n");
-  EXPECT_EQ(Output("LC_ALL=C ls out | grep -v ^n | cut -c 1-20"),
-            "%2541.txt\n%2D中.txt\n%2E.%2Fup.txt\na%2Fb.txt\nxxxxxxxxxxxxxxxxxxxx\n");
-}
-
-TEST_F(FtFilter, ASplitReplacesAnEarlierOneWhollyOrNotAtAll) {
-  Output(
-      "ft-predict m.bin lines.txt --split-by-label out; echo mine > out/notes; gzip < lines.txt | "
-      "head -c -9 > cut.gz");
-  const std::string before = Output("tail -n +1 out/* ; ls -A out");
-  EXPECT_TRUE(
-      Fails("ft-predict m.bin lines.txt cut.gz --split-by-label out --overwrite", "truncated"));
-  EXPECT_TRUE(Fails("ft-predict m.bin cut.gz --split-by-label new/deep", "truncated"));
-  EXPECT_TRUE(Fails("ft-predict m.bin out/eng_Latn.txt --split-by-label out", "both an input", 2));
-  EXPECT_EQ(Output("tail -n +1 out/* ; ls -A out"), before);
-
-  EXPECT_TRUE(Fails("echo die | ft-predict m.bin --split-by-label out", "--overwrite", 2));
-  EXPECT_EQ(Output("tail -n +1 out/* ; ls -A out"), before);
-
-  EXPECT_EQ(Output("sed -n 2p lines.txt | ft-predict m.bin --split-by-label out --overwrite; ls "
-                   "out; cat out/* | wc -l"),
-            "deu_Latn.txt\nnotes\n2\n");
-  Output("rm out/deu_Latn.txt; mkdir out/deu_Latn.txt");
-  EXPECT_TRUE(
-      Fails("ft-predict m.bin lines.txt --split-by-label out", "deu_Latn.txt: is in the way"));
-}
-
-TEST_F(FtFilter, TheFineWeb2Recipe) {
-  Write("in.jsonl",
-        "{\"text\":\"Der Zug und\\ndie Kinder\"}\n{\"text\":\"the children and the "
-        "train\"}\n{\"text\":\"\"}\n");
-  Write("thresholds.yml", "deu_Latn: 0.3\neng_Latn: 1\n");
-  Output(
-      "gzip in.jsonl; ft-predict m.bin in.jsonl.gz --field text -k -1 --threshold 0.01 "
-      "--thresholds thresholds.yml "
-      "--split-by-label out --split-suffix .jsonl.gz --rejects removed.jsonl.gz");
-  EXPECT_EQ(Output("ls out; gzip -dc removed.jsonl.gz | wc -l"), "deu_Latn.jsonl.gz\n2\n");
-  EXPECT_EQ(
-      Output("gzip -dc out/*"),
-      Output("ft-predict m.bin in.jsonl.gz --field text -k -1 --threshold 0.00999 | sed -n 1p"));
-  EXPECT_EQ(
-      Output(
-          "ft-predict m.bin in.jsonl.gz --field text --split-by-label all; cat all/@no-text.jsonl"),
-      "{\"text\":\"\",\"label\":null,\"score\":null}\n");
-}
-
-// DCLM scores a document whose top label is cc as 1 less the printed score, which is 2e-5 below
-// the score printed for hq.
-TEST_F(FtFilter, TheDclmRecipe) {
-  Output("sed -i -E 's/^__label__eng_Latn/__label__hq/; t; s/^[^ ]+/__label__cc/' train.txt");
-  Train("q", "-maxn 0 -wordNgrams 2 -epoch 10");
-  const double theirs = 1 - std::stod(Score("Der Zug und die Kinder", "", "q.bin"));
-  EXPECT_NEAR(std::stod(Score("Der Zug und die Kinder", "--labels hq", "q.bin")) - 2e-5, theirs,
-              1.1e-6);
-
-  Write("in.jsonl", R"({"text": "\u00a0Der Zug\u2028und\u001cdie\nKinder\u0085"})");
-  const auto kept = [&](double threshold) {
-    return Output(
-        fmt::format("ft-predict q.bin in.jsonl --field text --unicode-breaks --labels hq --keep hq "
-                    "--threshold {} | wc -l",
-                    threshold + 2e-5));
-  };
-  EXPECT_EQ(kept(theirs - 2e-6), "1\n");
-  EXPECT_EQ(kept(theirs + 2e-6), "0\n");
-}
-
-TEST_F(FtFilter, CleaningChangesWhatIsClassifiedAndNotWhatIsWritten) {
-  EXPECT_EQ(Score("ÜBER DIE STADT", "--lowercase"), Score("über die stadt"));
-  EXPECT_EQ(Score("Über 3 Städte!", "--normalize"), Score("über städte"));
-  EXPECT_EQ(Output("echo 'DER ZUG UND DIE KINDER!' | ft-predict m.bin --normalize --keep deu"),
-            "DER ZUG UND DIE KINDER!\n");
-}
-
-TEST_F(FtFilter, ProbabilitiesAreNotClampedToOne) {
-  Train("tree", "-loss hs -epoch 3000 -lr 2");
-  EXPECT_GT(std::stod(Score("und die Kinder spielen", "", "tree.bin")), 1);
-}
-
-TEST_F(FtFilter, LongAnswersToShortLinesStayInOrder) {
-  Write("train.txt", test::LabelledText(2000, 500, 1));
-  Train("wide", "-epoch 1");
-  Output(
-      "cmp <(seq 3000 | ft-predict wide.bin -k -1 -j 3) <(seq 3000 | split -l 400 --filter "
-      "'ft-predict wide.bin -k -1')");
+  EXPECT_TRUE(Fails(Filter("all.jsonl | ") + Filter(""), "already has a field 'language'"));
 }
 
 }  // namespace

@@ -103,12 +103,16 @@ struct LabellingArguments {
 Runner Predicting(bool with_probabilities) {
   return [with_probabilities](Command& command, int argc, const char* const* argv) {
     LabellingArguments arguments(command);
-    return Print(command, argc, argv, [&](io::Output& output) {
-      const fasttext::PredictOptions options{.inputs = FastTextInputs(arguments.text),
-                                             .query = arguments.Query(with_probabilities),
-                                             .exact = true};
-      fasttext::PredictStream(LoadClassifier(arguments.model, command.context()), options,
-                              {.kept = &output}, command.context());
+    return command.Run(argc, argv, [&] {
+      data::RecordOutputs outputs;
+      outputs.kept.emplace(command.OpenOutput(io::kStandardStream, data::FileFormat::kText));
+      const fasttext::Classifier classifier = LoadClassifier(arguments.model, command.context());
+      fasttext::PredictStream(
+          {.inputs = FastTextInputs(arguments.text),
+           .stage = {.classifier = &classifier, .query = arguments.Query(with_probabilities)},
+           .exact = true},
+          outputs, command.context());
+      io::CommitTogether(outputs);
     });
   };
 }

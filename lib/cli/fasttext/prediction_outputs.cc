@@ -2,8 +2,12 @@
 
 #include <filesystem>
 
+#include "lib/cli/record_flags.h"
+#include "lib/fasttext/files/labelling.h"
+
 namespace latent::cli {
 
+namespace fs = std::filesystem;
 using data::FileFormat;
 
 PredictionOutputs::PredictionOutputs(Command& command) : command_(command) {
@@ -19,61 +23,61 @@ PredictionOutputs::PredictionOutputs(Command& command) : command_(command) {
 }
 
 std::optional<FileFormat> PredictionOutputs::NamedFormat() const {
-  for (const std::string& name : {kept_path_, split_suffix_, rejects_path_}) {
-    const std::optional<FileFormat> format = data::FormatOfName(name);
-    if (format == FileFormat::kJson || format == FileFormat::kCsv || format == FileFormat::kTsv)
-      return format;
-  }
-  return std::nullopt;
+  return NamedRecordFormat({kept_path_, split_suffix_, rejects_path_});
 }
 
-fasttext::Destinations PredictionOutputs::Open(const fasttext::LabelNames& names) {
-  const FileFormat named = NamedFormat().value_or(FileFormat::kText);
-  fasttext::Destinations destinations{
-      .settle = [&](FileFormat format) { return Settle(names, format); }};
+data::RecordOutputs& PredictionOutputs::Open(const fasttext::LabelNames& names, bool has_fields) {
   if (split_folder_.empty()) {
-    destinations.kept = &kept_.emplace(command_.OpenOutput(kept_path_, named));
+    outputs_.kept.emplace(OpenRecordOutput(command_, kept_path_));
   } else {
-    by_label_.emplace(split_folder_, command_.context());
+    folder_.emplace(split_folder_);
   }
-  if (!rejects_path_.empty())
-    destinations.rejects = &rejects_.emplace(command_.OpenOutput(rejects_path_, named));
-  return destinations;
+  if (!rejects_path_.empty()) outputs_.rejects.emplace(OpenRecordOutput(command_, rejects_path_));
+  const FileFormat of_nothing =
+      NamedFormat().value_or(has_fields ? FileFormat::kJson : FileFormat::kText);
+  outputs_.settle = [this, &names, of_nothing](std::optional<FileFormat> format) {
+    Settle(names, format.value_or(of_nothing));
+  };
+  return outputs_;
 }
 
-io::OutputSet* PredictionOutputs::Settle(const fasttext::LabelNames& names, FileFormat format) {
-  for (const std::string& name : {kept_path_, split_suffix_, rejects_path_})
-    data::RequireTruthfulName(name, format);
-  if (!by_label_) return nullptr;
-  if (split_suffix_.empty()) {
-    split_suffix_ = format == FileFormat::kJson  ? ".jsonl"
-                    : format == FileFormat::kCsv ? ".csv"
-                    : format == FileFormat::kTsv ? ".tsv"
-                                                 : ".txt";
+void PredictionOutputs::Settle(const fasttext::LabelNames& names, FileFormat format) {
+  command_.RequireFitting(folder_ ? split_suffix_ : kept_path_, format);
+  command_.RequireFitting(rejects_path_, format);
+  if (!folder_) return;
+  if (split_suffix_.empty()) split_suffix_ = data::UsualSuffix(format);
+  for (size_t part = 0; part <= names.size(); ++part) {
+    const std::string& path = part_paths_.emplace_back(
+        fs::path(split_folder_) / (fasttext::PartName(names, part) + split_suffix_));
+    std::error_code ignored;
+    if (fs::exists(path, ignored) && !fs::is_regular_file(path))
+      throw io::IoError(path, "is in the way, and is not a regular file");
+    command_.ClaimOutput(path);
   }
-  io::OutputSet& files = *by_label_;
-  for (size_t label = 0; label < names.size(); ++label)
-    files.Add(names.FileStem(label) + split_suffix_);
-  files.Add("@no-text" + split_suffix_);  // No label's file has an unescaped @.
-  for (size_t file = 0; file < files.size(); ++file) command_.ClaimOutput(files.path(file));
   RefuseEarlierSplit();
-  return &files;
+  const std::optional<io::Compression> compression = io::CompressionForName(split_suffix_);
+  const auto open = [this, compression](size_t part, bool is_named) {
+    return io::Output(part_paths_[part], command_.context(), compression, {.is_named = is_named});
+  };
+  outputs_.split = {open, compression, io::MaxUnnamedDrafts()};
 }
 
 void PredictionOutputs::RefuseEarlierSplit() const {
-  for (size_t file = 0; by_label_ && !overwrite_ && file < by_label_->size(); ++file) {
-    if (!std::filesystem::exists(by_label_->path(file))) continue;
+  for (const std::string& path : part_paths_) {
+    if (overwrite_ || !fs::exists(path)) continue;
     throw UsageError(
-        by_label_->path(file) +
+        path +
         " exists; give each input its own folder, or replace the whole split with --overwrite");
   }
 }
 
 void PredictionOutputs::Commit() {
   RefuseEarlierSplit();  // Another job may have finished meanwhile.
-  io::CommitTogether(kept_, by_label_, rejects_);
-  for (size_t file = 0; by_label_ && overwrite_ && file < by_label_->size(); ++file) {
-    if (!by_label_->is_written(file)) std::filesystem::remove(by_label_->path(file));
+  command_.context().guard.Check();
+  io::CommitTogether(outputs_);
+  if (folder_) folder_->Keep();
+  for (size_t part = 0; overwrite_ && part < part_paths_.size(); ++part) {
+    if (!outputs_.parts.contains(part)) fs::remove(part_paths_[part]);
   }
 }
 

@@ -5,10 +5,9 @@
 #include <string>
 
 #include "lib/cli/command.h"
-#include "lib/fasttext/files/predict_stream.h"
+#include "lib/data/record_outputs.h"
 #include "lib/fasttext/label_names.h"
-#include "lib/io/output.h"
-#include "lib/io/output_set.h"
+#include "lib/io/output_folder.h"
 
 namespace latent::cli {
 
@@ -17,14 +16,14 @@ class PredictionOutputs {
   // Declares --rejects, --split-by-label, --split-suffix, --overwrite and -o.
   explicit PredictionOutputs(Command& command);
 
-  // For use inside Command::Run. The result points into this object.
-  fasttext::Destinations Open(const fasttext::LabelNames& names);
+  // For use inside Command::Run.
+  data::RecordOutputs& Open(const fasttext::LabelNames& names, bool has_fields);
   // The format that the name of any output promises.
   std::optional<data::FileFormat> NamedFormat() const;
   void Commit();
 
  private:
-  io::OutputSet* Settle(const fasttext::LabelNames& names, data::FileFormat format);
+  void Settle(const fasttext::LabelNames& names, data::FileFormat format);
   void RefuseEarlierSplit() const;
 
   Command& command_;
@@ -33,9 +32,9 @@ class PredictionOutputs {
   std::string split_folder_;
   std::string split_suffix_;
   bool overwrite_ = false;
-  std::optional<io::Output> kept_;
-  std::optional<io::OutputSet> by_label_;
-  std::optional<io::Output> rejects_;
+  std::optional<io::OutputFolder> folder_;
+  std::vector<std::string> part_paths_;  // For each label, and then for the records without text.
+  data::RecordOutputs outputs_;
 };
 
 }  // namespace latent::cli

@@ -6,9 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/data/record_writer.h"
-#include "lib/fasttext/label_names.h"
-#include "lib/fasttext/predict/ranking.h"
+#include "lib/fasttext/files/labelling.h"
 
 namespace latent::fasttext {
 
@@ -18,37 +16,28 @@ struct AnswerOptions {
   std::optional<data::FileFormat> named;  // The format that the names of the outputs promise.
 };
 
-// Threads may share a writer.
-class AnswerWriter {
+class AnswerWriter final : public Answers {
  public:
-  // Throws std::invalid_argument for names that clash. `filters` says that plain lines are passed
-  // on in place of their labels.
-  AnswerWriter(const LabelNames& names, const Query& query, const data::RecordInputs& inputs,
-               AnswerOptions options, bool filters);
+  // Throws std::invalid_argument for names that clash. If the stage has a selection, plain lines
+  // are passed on in place of their labels.
+  AnswerWriter(const Stage& stage, const data::RecordInputs& inputs, AnswerOptions options);
 
-  // Adds what the answers need from the reader.
-  void Shape(data::RecordRequest& request) const;
   bool needs_probabilities() const {
     return with_probabilities_ || style_ == Style::kRows || style_ == Style::kRecords;
   }
-  bool writes_ids(const data::RecordLayout& layout) const {
-    return style_ == Style::kRows || layout.kind == data::RecordLayout::Kind::kFiles;
+
+  void Shape(data::RecordRequest& request) const override;
+  bool NeedsRecords(const data::RecordLayout& layout) const override {
+    return style_ != Style::kLabels || layout.kind == data::RecordLayout::Kind::kFiles;
   }
-
-  bool writes_only_labels(const data::RecordLayout& layout) const {
-    return style_ == Style::kLabels && !writes_ids(layout);
-  }
-
-  // Settles the format by the first records that are read, and returns it. The calls below
-  // need the format.
-  data::FileFormat Settle(const data::RecordLayout& layout);
-  std::string Header(const data::RecordLayout& layout) const;
-  // For any answer but labels alone. A record without text gets null in place of its labels.
-  void Append(std::string& out, const data::RecordLayout& layout, const data::Record& record,
-              bool has_text, std::span<const Prediction> predictions) const;
-
-  // The predictions alone: for JSON an array of objects, and otherwise words between spaces.
-  void AppendList(std::string& out, std::span<const Prediction> predictions) const;
+  data::FileFormat FormatOf(const data::RecordLayout& layout) const override;
+  data::RecordWriter MakeWriter(const std::shared_ptr<const data::RecordLayout>& layout,
+                                bool for_rejects) const override;
+  // A record without text gets null in place of its labels.
+  void Append(data::RecordBatch& out, const data::RecordWriter& writer, const data::Record& record,
+              const Verdict& verdict, data::FieldValues& scratch) const override;
+  void AppendSkipped(data::RecordBatches& out, const data::RecordWriter* rejects,
+                     const data::RecordLayout& layout, const data::Record& record) const override;
 
  private:
   enum class Style {
@@ -58,15 +47,16 @@ class AnswerWriter {
     kRecords,  // The record and the answer.
   };
 
+  void AppendLabels(std::string& out, std::span<const Prediction> predictions) const;
+
+  const Stage& stage_;
   const LabelNames& names_;
   AnswerOptions options_;
   Style style_;
   bool lists_;
   bool with_probabilities_;
   bool is_plain_;
-  std::vector<std::string> fields_;  // The fields that are written or added.
-  data::FileFormat format_ = data::FileFormat::kText;
-  std::optional<data::RecordWriter> writer_;
+  std::vector<data::OutputField> fields_;  // The fields that are written or added.
 };
 
 }  // namespace latent::fasttext

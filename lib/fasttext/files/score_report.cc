@@ -45,11 +45,11 @@ std::string ScoreReport::Table() const {
                                  k, card.examples(), show(all.precision()), show(all.recall()),
                                  show(all.f1()), show(card.MacroF1()));
   if (card.skipped > 0) text += fmt::format("skipped\t{}\n", card.skipped);
-  if (verdict) {
-    const auto& [value, threshold] = verdict->measured;
-    text += fmt::format("{}\t{}\n", Printable(verdict->metric), show(value));
+  if (gate) {
+    const auto& [value, threshold] = gate->measured;
+    text += fmt::format("{}\t{}\n", Printable(gate->metric), show(value));
     if (threshold) text += fmt::format("threshold\t{}\n", *threshold);
-    if (verdict->floor) text += verdict->Passes(card) ? "passed\tyes\n" : "passed\tno\n";
+    if (gate->floor) text += gate->Passes(card) ? "passed\tyes\n" : "passed\tno\n";
   }
   constexpr const char* kRow = "{:>9}  {:>6}  {:>6}  {:>8}  {:>9}  {}\n";
   text += '\n' + fmt::format(kRow, "precision", "recall", "F1", "gold", "predicted", "label");
@@ -80,13 +80,12 @@ std::string ScoreReport::Json() const {
                                     JsonString(NameOf(confusion.predicted)), confusion.count));
   }
   std::string judged;
-  if (verdict) {
-    const auto& [value, threshold] = verdict->measured;
-    judged = fmt::format(R"("metric":{},"value":{:.6f},)", JsonString(verdict->metric), value);
+  if (gate) {
+    const auto& [value, threshold] = gate->measured;
+    judged = fmt::format(R"("metric":{},"value":{:.6f},)", JsonString(gate->metric), value);
     if (threshold) judged += fmt::format(R"("threshold":{},)", *threshold);
-    if (verdict->floor)
-      judged +=
-          fmt::format(R"("fail_under":{},"passed":{},)", *verdict->floor, verdict->Passes(card));
+    if (gate->floor)
+      judged += fmt::format(R"("fail_under":{},"passed":{},)", *gate->floor, gate->Passes(card));
   }
   return fmt::format(
       R"({{{}"examples":{},"skipped":{},"unlabelled":{},"unknown_labels":{},"k":{},{},)"

@@ -12,7 +12,7 @@
 namespace latent::fasttext {
 
 // A metric that the user asked for, and perhaps the least value that passes.
-struct Verdict {
+struct Gate {
   std::string metric;
   Metric::Value measured;
   std::optional<double> floor;
@@ -29,7 +29,7 @@ struct ScoreReport {
   const LabelNames& names;
   int64_t k;  // As the user gave it.
   size_t confusions = 10;
-  std::optional<Verdict> verdict;
+  std::optional<Gate> gate;
 
   // These list the labels that were gold or predicted, the most often gold first.
   std::string Table() const;

@@ -46,29 +46,35 @@ size_t MaxTextsInBlock(const Classifier& classifier, const Query& query) {
   return 1 + kBlockPredictions / MaxPredictions(classifier, query);
 }
 
-Predictor::Predictor(const Classifier& classifier, Query query, bool exact)
+Predictor::Predictor(const Classifier& classifier, std::vector<Query> queries, bool exact)
     : classifier_(classifier),
-      query_(std::move(query)),
+      queries_(std::move(queries)),
       exact_(exact),
       exact_encoder_(classifier.features(), classifier.input()),
       fast_encoder_(classifier.features(), classifier.terms()) {}
 
 void Predictor::Ask(Query query, bool exact) {
-  query_ = std::move(query);
+  queries_.resize(1);
+  queries_.front() = std::move(query);
   exact_ = exact;
 }
 
 void Predictor::Predict(std::span<const std::string_view> texts, const Answer& answer) {
-  const size_t batch_size = BatchSize(classifier_, query_);
+  size_t batch_size = SIZE_MAX;
+  for (const Query& query : queries_)
+    batch_size = std::min(batch_size, BatchSize(classifier_, query));
+  rankings_.resize(queries_.size());
   for (size_t first = 0; first < texts.size(); first += batch_size) {
     const size_t count = std::min(batch_size, texts.size() - first);
     const std::span<const std::string_view> batch = texts.subspan(first, count);
     ReadsManyRows(classifier_) ? RankByLanguage(batch) : RankBatch(batch);
     for (size_t i = 0; i < count; ++i) {
-      if (!rankings_[i].trusted) {
-        throw data::DataError(classifier_.model().name(), "damaged: it gives scores that are NaN");
+      for (const std::vector<Ranking>& rankings : rankings_) {
+        if (!rankings[i].trusted)
+          throw data::DataError(classifier_.model().name(),
+                                "damaged: it gives scores that are NaN");
+        answer(first + i, rankings[i].predictions);
       }
-      answer(first + i, rankings_[i].predictions);
     }
   }
 }
@@ -80,43 +86,51 @@ void Predictor::RankByLanguage(std::span<const std::string_view> texts) {
   RankBatch(ordered_texts_);
   for (size_t i = 0; i < order.size(); ++i) {
     while (order[i] != i) {
-      std::swap(rankings_[i], rankings_[order[i]]);
+      for (std::vector<Ranking>& rankings : rankings_) std::swap(rankings[i], rankings[order[i]]);
       std::swap(order[i], order[order[i]]);
     }
   }
 }
 
 void Predictor::RankBatch(std::span<const std::string_view> texts) {
-  if (exact_) return RankExactly(texts, rankings_);
+  if (exact_) return RankExactly(texts, queries_, rankings_);
   stats_.resize(texts.size());
-  if (rankings_.size() < texts.size()) rankings_.resize(texts.size());
   const RowView hidden = fast_encoder_.Encode(texts, stats_);
-  classifier_.fast_output().Rank(hidden, stats_, query_, rankings_, scratch_);
+  for (size_t i = 0; i < queries_.size(); ++i)
+    RankQuickly(texts, hidden, queries_[i], rankings_[i]);
+}
+
+void Predictor::RankQuickly(std::span<const std::string_view> texts, const RowView& hidden,
+                            const Query& query, std::vector<Ranking>& rankings) {
+  if (rankings.size() < texts.size()) rankings.resize(texts.size());
+  classifier_.fast_output().Rank(hidden, stats_, query, rankings, scratch_);
 
   close_calls_.clear();
   for (size_t i = 0; i < texts.size(); ++i) {
-    Ranking& ranking = rankings_[i];
-    if (query_.is_close_call && ranking.trusted)
-      ranking.trusted = !query_.is_close_call(ranking.predictions);
+    Ranking& ranking = rankings[i];
+    if (query.is_close_call && ranking.trusted)
+      ranking.trusted = !query.is_close_call(ranking.predictions);
     if (!ranking.trusted) close_calls_.push_back(texts[i]);
   }
-  if (!close_calls_.empty()) RankExactly(close_calls_, second_rankings_);
+  if (!close_calls_.empty()) RankExactly(close_calls_, {&query, 1}, {&second_rankings_, 1});
   rescored_ += close_calls_.size();
   for (size_t i = 0, next = 0; i < texts.size(); ++i) {
-    const bool is_close_call = !rankings_[i].trusted;
-    if (is_close_call) std::swap(rankings_[i], second_rankings_[next++]);
-    const std::span<Prediction> predictions = rankings_[i].predictions;
-    if (query_.needs_probabilities && (is_close_call || !IsAccurate(predictions, stats_[i])))
+    const bool is_close_call = !rankings[i].trusted;
+    if (is_close_call) std::swap(rankings[i], second_rankings_[next++]);
+    const std::span<Prediction> predictions = rankings[i].predictions;
+    if (query.needs_probabilities && (is_close_call || !IsAccurate(predictions, stats_[i])))
       Correct(predictions, texts[i], hidden.Floats(i), stats_[i]);
   }
 }
 
-void Predictor::RankExactly(std::span<const std::string_view> texts,
-                            std::vector<Ranking>& rankings) {
+void Predictor::RankExactly(std::span<const std::string_view> texts, std::span<const Query> queries,
+                            std::span<std::vector<Ranking>> rankings) {
   exact_stats_.resize(texts.size());
-  if (rankings.size() < texts.size()) rankings.resize(texts.size());
   const RowView hidden = exact_encoder_.Encode(texts, exact_stats_);
-  classifier_.output().Rank(hidden, exact_stats_, query_, rankings, scratch_);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    if (rankings[i].size() < texts.size()) rankings[i].resize(texts.size());
+    classifier_.output().Rank(hidden, exact_stats_, queries[i], rankings[i], scratch_);
+  }
 }
 
 // If no score is off by more than e, a smooth probability p is off by at most e / 2, and by at most
@@ -152,14 +166,8 @@ void Predictor::Correct(std::span<Prediction> predictions, std::string_view text
 
 Predictor& Predictors::operator[](int worker) {
   std::unique_ptr<Predictor>& predictor = predictors_[worker];
-  if (!predictor) predictor = std::make_unique<Predictor>(classifier_, query_, exact_);
+  if (!predictor) predictor = std::make_unique<Predictor>(classifier_, std::vector{query_}, exact_);
   return *predictor;
-}
-
-uint64_t Predictors::rescored() const {
-  uint64_t texts = 0;
-  for (const auto& predictor : predictors_) texts += predictor ? predictor->rescored() : 0;
-  return texts;
 }
 
 }  // namespace latent::fasttext

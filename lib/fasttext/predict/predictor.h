@@ -28,12 +28,12 @@ class Predictor {
 
   // The labels and their order are fastText's. The probabilities are within 2e-5 of its formula in
   // exact arithmetic, or if `exact` they are its bits.
-  Predictor(const Classifier& classifier, Query query, bool exact);
+  Predictor(const Classifier& classifier, std::vector<Query> queries, bool exact);
 
-  // Changes the question, and keeps the buffers.
+  // Puts one query in the place of all, and keeps the buffers.
   void Ask(Query query, bool exact);
 
-  // Calls `answer` for each text in turn.
+  // Calls `answer` for each text in turn, once for each query. A text is encoded only once.
   void Predict(std::span<const std::string_view> texts, const Answer& answer);
 
   // How many texts have gone on from the fast path to the exact one.
@@ -42,13 +42,16 @@ class Predictor {
  private:
   void RankByLanguage(std::span<const std::string_view> texts);
   void RankBatch(std::span<const std::string_view> texts);
-  void RankExactly(std::span<const std::string_view> texts, std::vector<Ranking>& rankings);
+  void RankQuickly(std::span<const std::string_view> texts, const RowView& hidden,
+                   const Query& query, std::vector<Ranking>& rankings);
+  void RankExactly(std::span<const std::string_view> texts, std::span<const Query> queries,
+                   std::span<std::vector<Ranking>> rankings);
   bool IsAccurate(std::span<const Prediction> predictions, const HiddenStats& stats) const;
   void Correct(std::span<Prediction> predictions, std::string_view text, const float* fast_hidden,
                const HiddenStats& stats) const;
 
   const Classifier& classifier_;
-  Query query_;
+  std::vector<Query> queries_;
   bool exact_;
   ExactEncoder exact_encoder_;
   FastEncoder fast_encoder_;
@@ -58,7 +61,7 @@ class Predictor {
   std::vector<HiddenStats> exact_stats_;
   std::vector<std::string_view> ordered_texts_;
   std::vector<std::string_view> close_calls_;
-  std::vector<Ranking> rankings_;
+  std::vector<std::vector<Ranking>> rankings_;  // For each query.
   std::vector<Ranking> second_rankings_;
   simd::AlignedArray<float> scratch_;
 };
@@ -70,7 +73,6 @@ class Predictors {
       : classifier_(classifier), query_(std::move(query)), exact_(exact), predictors_(workers) {}
 
   Predictor& operator[](int worker);
-  uint64_t rescored() const;
 
  private:
   const Classifier& classifier_;

@@ -26,7 +26,7 @@ class PredictorPool {
     std::unique_ptr<Predictor> predictor;
     for (size_t i = 0; i < idle_.size() && !predictor; ++i)
       predictor.reset(idle_[i].exchange(nullptr));
-    if (!predictor) predictor = std::make_unique<Predictor>(classifier_, query, exact);
+    if (!predictor) predictor = std::make_unique<Predictor>(classifier_, std::vector{query}, exact);
     predictor->Ask(query, exact);
     predictor->Predict({&text, 1}, answer);
     for (size_t i = 0; i < idle_.size() && predictor; ++i)

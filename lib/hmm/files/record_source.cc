@@ -1,4 +1,4 @@
-// Reads sequences from one field of a file of JSON Lines, CSV or TSV.
+// Reads sequences from one field of a file of JSON Lines, CSV, TSV or Parquet.
 #include <algorithm>
 #include <deque>
 #include <optional>
@@ -30,7 +30,7 @@ class RecordSource final : public SequenceSource {
                 .encoding = options_.encoding,
                 .errors = options_.errors},
         request_{.value_fields = {options_.field}, .needs_ids = false},
-        file_(file.path, context, file.overlap, inputs_, request_, std::nullopt),
+        file_(data::OpenRecordFile(file.path, context, file.overlap, inputs_, request_)),
         parser_(inputs_, request_, context),
         cells_(coder, ""),
         may_be_a_column_(!options_.tokens && options_.per == SequenceOptions::Per::kDefault &&
@@ -86,7 +86,7 @@ class RecordSource final : public SequenceSource {
     const auto add_bad = [this](const data::Record& record) {
       records_.push_back({.name = NameOf(record)});
     };
-    for (; records_.empty() && file_.Next(block_); block_.rows.clear()) {
+    for (; records_.empty() && file_->Next(block_); block_.rows.clear()) {
       try {
         fault_ = parser_.Parse(block_, add, add_bad).first();
       } catch (const data::DataError& error) {
@@ -141,7 +141,7 @@ class RecordSource final : public SequenceSource {
   std::string stem_;
   data::RecordInputs inputs_;
   data::RecordRequest request_;
-  data::RecordFile file_;
+  std::unique_ptr<data::RecordFile> file_;
   data::RecordParser parser_;
   data::RecordBlock block_;
   std::deque<Record> records_;            // Those of the block that have not been opened.

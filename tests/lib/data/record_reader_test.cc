@@ -39,18 +39,19 @@ class Records : public test::Sandbox, public Observer {
 
   // The records with a field added to each.
   std::string Extended(const Strings& paths) {
-    RecordReader reader({.paths = paths, .fields = {"text"}}, context,
-                        {.added_fields = {{"tag", "--tag"}}, .needs_one_layout = true});
+    RecordReader reader(
+        {.paths = paths, .fields = {"text"}}, context,
+        {.added_fields = {{"tag", "choose another name with --tag"}}, .needs_one_layout = true});
     RecordParser parser = reader.MakeParser();
-    std::string out;
+    RecordBatch out;
     for (RecordBlock block; reader.Next(block);) {
-      const RecordWriter writer(FormatOf(*block.layout), {"tag"});
-      if (block.opens_inputs) writer.AppendHeader(out, *block.layout);
+      const RecordWriter writer(FormatOf(*block.layout), block.layout, {.fields = {{"tag"}}});
+      if (block.opens_inputs) out.bytes += writer.Header();
       parser.Parse(block, [&](const Record& record) {
-        writer.AppendRecord(out, *block.layout, record, std::array{TextField("=a,b")});
+        writer.Append(out, record, std::array{TextField("=a,b")});
       });
     }
-    return out;
+    return out.bytes;
   }
 
   void Warn(std::string_view message) override { warnings.emplace_back(message); }

@@ -14,22 +14,19 @@ namespace {
 using test::ThrowsWith;
 using testing::ElementsAre;
 
-class Drafts : public test::Sandbox,
-               public testing::WithParamInterface<PendingFile::TempFileKind> {};
-INSTANTIATE_TEST_SUITE_P(Io, Drafts,
-                         testing::Values(PendingFile::TempFileKind::kUnnamedIfPossible,
-                                         PendingFile::TempFileKind::kNamed));
+class Drafts : public test::Sandbox, public testing::WithParamInterface<bool> {};
+INSTANTIATE_TEST_SUITE_P(Io, Drafts, testing::Bool());
 
 TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
   Write("out", "old");
   {
-    PendingFile abandoned(Path("out"), GetParam());
+    PendingFile abandoned(Path("out"), {.is_named = GetParam()});
     abandoned.descriptor().Write("never");
   }
   EXPECT_THAT(Files(), ElementsAre("out"));
 
-  PendingFile first(Path("out"), GetParam());
-  PendingFile second(Path("out"), GetParam());
+  PendingFile first(Path("out"), {.is_named = GetParam()});
+  PendingFile second(Path("out"), {.is_named = GetParam()});
   first.descriptor().Write("first");
   second.descriptor().Write("second");
   EXPECT_EQ(Read("out"), "old");
@@ -42,7 +39,7 @@ TEST_P(Drafts, TheOldFileStaysUntilTheCommit) {
 
 TEST_P(Drafts, ASignalHandlerCanRemoveThem) {
   const auto die_while_writing = [&] {
-    const PendingFile file(Path("out"), GetParam());
+    const PendingFile file(Path("out"), {.is_named = GetParam()});
     RemoveTempPaths();
     _exit(7);
   };
@@ -52,7 +49,7 @@ TEST_P(Drafts, ASignalHandlerCanRemoveThem) {
 
 TEST_P(Drafts, LinksAndPermissionsSurvive) {
   Output("mkdir store; echo old > store/v1; chmod 640 store/v1; ln -s store/v1 current");
-  PendingFile file(Path("current"), GetParam());
+  PendingFile file(Path("current"), {.is_named = GetParam()});
   file.descriptor().Write("new\n");
   PendingFile::Publish({&file});
   EXPECT_EQ(Output("readlink current; stat -c %a store/v1; cat store/v1"), "store/v1\n640\nnew\n");

@@ -102,7 +102,7 @@ class FastPath : public test::FastTextSandbox, public testing::WithParamInterfac
   }
 
   Answers Predict(const Classifier& classifier, const Query& query, Precision precision) {
-    Predictor predictor(classifier, query, precision == Precision::kExact);
+    Predictor predictor(classifier, {query}, precision == Precision::kExact);
     Answers answers;
     predictor.Predict(texts, [&](size_t, auto predictions) {
       answers.emplace_back(predictions.begin(), predictions.end());
@@ -310,8 +310,8 @@ TEST_F(LargeModel, AnswersInTheOrderOfTheTextsThoughItReadsThemInAnother) {
   ASSERT_GT(BlockBytes(classifier, 1), BlockBytes(classifier, 64)) << "it orders no texts";
   const std::vector<std::string> storage = HardTexts();
   const std::vector<std::string_view> texts(storage.begin(), storage.end());
-  Predictor together(classifier, {}, /*exact=*/false);
-  Predictor alone(classifier, {}, /*exact=*/false);
+  Predictor together(classifier, {Query()}, /*exact=*/false);
+  Predictor alone(classifier, {Query()}, /*exact=*/false);
   size_t answers = 0;
   together.Predict(texts, [&](size_t index, auto predictions) {
     EXPECT_EQ(index, answers++);

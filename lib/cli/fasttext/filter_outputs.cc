@@ -1,0 +1,82 @@
+#include "lib/cli/fasttext/filter_outputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lib/cli/record_flags.h"
+#include "lib/io/input.h"
+
+namespace latent::cli {
+namespace {
+
+using data::FileFormat;
+
+bool NamesFolder(const std::string& path) { return path.ends_with('/') || data::IsFolder(path); }
+
+}  // namespace
+
+FilterOutputs::FilterOutputs(Command& command) : command_(command) {
+  command.Output(paths_.kept, "The folder of the kept documents; for one input, also a file")
+      .value_name = "DIR";
+  command.Path("--rejects", "DIR", paths_.rejects, "The same for the others, with their reasons");
+  command.Path("--stats", "FILE", stats_path_, "Write the totals of all runs so far, as JSON");
+  command.Switch("--overwrite", paths_.overwrite,
+                 "Replace or remove outputs that were not made of these inputs");
+}
+
+void FilterOutputs::Filter(fasttext::FilterOptions options) {
+  const fasttext::FilterTotals totals = IsTree(options) ? ToTree(options) : ToFiles(options);
+  if (stats_) {
+    stats_->Write(fasttext::FilterStatsJson(totals, options.stages));
+    stats_->Finish(drafts_);
+  }
+  io::PendingFile::Publish(drafts_);
+  using enum fasttext::Tally::Count;
+  command_.console().Note(fmt::format("{} records kept, {} rejected, {} skipped",
+                                      totals.tally[{kKept}], totals.tally[{kRejected}],
+                                      totals.tally[{kSkipped}]));
+}
+
+bool FilterOutputs::IsTree(const fasttext::FilterOptions& options) const {
+  const std::vector<std::string>& inputs = options.inputs.paths;
+  return inputs.size() > 1 || data::IsFolder(inputs.front()) || options.split_stage ||
+         NamesFolder(paths_.kept);
+}
+
+fasttext::FilterTotals FilterOutputs::ToTree(const fasttext::FilterOptions& options) {
+  for (const std::string& path : {paths_.kept, paths_.rejects}) {
+    if (path == io::kStandardStream)
+      throw UsageError("several shards, or a split, are written to folders; name one with -o");
+    if (!NamesFolder(path) && (data::FormatOfName(path) || io::CompressionForName(path))) {
+      throw UsageError(path +
+                       ": would be a folder of shards, but is named like a file; end it with / if "
+                       "you mean that");
+    }
+  }
+  const data::Mirror mirror(options.inputs, paths_, command_.context());
+  OpenStats();  // It may lie in a folder that has only now been created.
+  return fasttext::FilterTree(options, mirror, command_.context());
+}
+
+fasttext::FilterTotals FilterOutputs::ToFiles(fasttext::FilterOptions& options) {
+  options.fields.named = NamedRecordFormat({paths_.kept, paths_.rejects});
+  files_.kept.emplace(OpenRecordOutput(command_, paths_.kept));
+  if (!paths_.rejects.empty()) files_.rejects.emplace(OpenRecordOutput(command_, paths_.rejects));
+  OpenStats();
+  files_.settle = [&](std::optional<FileFormat> format) {
+    for (const std::string& path : {paths_.kept, paths_.rejects})
+      command_.RequireFitting(path,
+                              format.value_or(options.fields.named.value_or(FileFormat::kText)));
+  };
+  fasttext::FilterTotals totals = fasttext::FilterStream(options, files_, command_.context());
+  files_.Finish(drafts_);
+  totals.tally.Add({fasttext::Tally::Count::kKeptFileBytes}, files_.kept->output().stored_bytes());
+  return totals;
+}
+
+void FilterOutputs::OpenStats() {
+  if (!stats_path_.empty()) stats_.emplace(command_.OpenOutput(stats_path_, FileFormat::kJson));
+}
+
+}  // namespace latent::cli

@@ -1,0 +1,21 @@
+// The totals of ft-filter, and their report in JSON. docs/formats.md describes that.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+
+#include "lib/fasttext/filter/tally.h"
+
+namespace latent::fasttext {
+
+struct FilterTotals {
+  Tally tally;  // Of the finished shards, whichever run finished them.
+  uint64_t finished = 0;
+  std::map<std::string, std::string> damaged;  // The error of each shard that was skipped.
+};
+
+std::string FilterStatsJson(const FilterTotals& totals, std::span<const Stage> stages);
+
+}  // namespace latent::fasttext

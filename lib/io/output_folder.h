@@ -1,0 +1,27 @@
+// A folder for outputs, and how many of them may be open at once.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <string>
+
+#include "lib/io/temp_path.h"
+
+namespace latent::io {
+
+// Creates the folder and any above it. Those that are new go again if they are left empty.
+class OutputFolder {
+ public:
+  explicit OutputFolder(const std::string& folder);
+
+  // Leaves even an empty folder in place.
+  void Keep();
+
+ private:
+  std::list<TempPath> new_folders_;  // Innermost first.
+};
+
+// Drafts beyond so many must have names, so that they can be closed between writes.
+size_t MaxUnnamedDrafts();
+
+}  // namespace latent::io
