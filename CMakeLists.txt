@@ -85,6 +85,9 @@ if(MPI_FOUND)
   target_link_libraries(lda-train-mpi PRIVATE MPI::MPI_CXX)
 endif()
 
+# With LD_PRELOAD, this makes the tools account for their work and span.
+add_library(latent-span MODULE EXCLUDE_FROM_ALL scripts/benchmark/span_account.cc)
+
 if(Python_FOUND)
   include(scripts/cmake/python.cmake)
 endif()

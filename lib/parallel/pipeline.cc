@@ -24,9 +24,10 @@ class Scheduler {
     std::iota(free_slots_.begin(), free_slots_.end(), 0);
   }
 
-  void Serve(int worker) {
+  span::Depth Serve(int worker, span::Depth start) {
     const std::atomic<bool>* outer = current_pipeline_failed;
     Lock lock(mutex_);
+    start_ = start;
     while (Stream* stream = AwaitTurn(lock)) {
       current_pipeline_failed = &stream->failed;
       ReadAndWork(*stream, worker, lock);
@@ -34,6 +35,7 @@ class Scheduler {
     }
     current_pipeline_failed = outer;
     changed_.notify_all();
+    return end_;
   }
 
   void RethrowError() const {
@@ -46,6 +48,7 @@ class Scheduler {
   struct Slot {
     bool finished = false;
     std::exception_ptr error;
+    span::Depth depth = 0;
   };
 
   struct Stream {
@@ -56,19 +59,29 @@ class Scheduler {
     bool ended = false;  // Nothing more is to be read.
     std::atomic<bool> failed = false;
     std::exception_ptr error;
+    // The depths after its last read and write. Once it has used every slot, a read also needs the
+    // write that freed its own.
+    span::Depth read = 0;
+    span::Depth written = 0;
+    size_t reads = 0;
+    std::deque<span::Depth> writes;
   };
 
-  // Returns what the stage threw.
+  // Returns what the stage threw. It starts at `depth`, and moves that on.
   template <class Stage>
-  static std::exception_ptr Unlocked(Lock& lock, const Stage& stage) {
+  std::exception_ptr Unlocked(Lock& lock, span::Depth& depth, const Stage& stage) {
     std::exception_ptr error;
+    const span::Depth start = std::max(depth, start_);
     lock.unlock();
+    span::ResumeAt(start);
     try {
       stage();
     } catch (...) {
       error = std::current_exception();
     }
+    const span::Depth end = span::Now();
     lock.lock();
+    end_ = std::max(end_, depth = end);
     return error;
   }
 
@@ -91,13 +104,19 @@ class Scheduler {
     free_slots_.pop_front();
     stream.reading = true;
     bool has_job = false;
-    std::exception_ptr error = Unlocked(lock, [&] { has_job = stages_.read(stream.index, slot); });
+    if (stream.reads++ >= slots_.size()) {
+      stream.read = std::max(stream.read, stream.writes.front());
+      stream.writes.pop_front();
+    }
+    std::exception_ptr error =
+        Unlocked(lock, stream.read, [&] { has_job = stages_.read(stream.index, slot); });
     stream.reading = false;
     stream.ended = stream.ended || !has_job;
     changed_.notify_one();
-    if (has_job) error = Unlocked(lock, [&] { stages_.work(stream.index, slot, worker); });
+    span::Depth depth = stream.read;
+    if (has_job) error = Unlocked(lock, depth, [&] { stages_.work(stream.index, slot, worker); });
     if (has_job || error) {
-      slots_[slot] = {true, error};
+      slots_[slot] = {true, error, depth};
     } else {
       stream.slots.pop_back();
       free_slots_.push_back(slot);
@@ -108,13 +127,15 @@ class Scheduler {
     if (std::exchange(stream.writing, true)) return;  // The current writer will get to it.
     while (!stream.slots.empty() && slots_[stream.slots.front()].finished) {
       const size_t slot = stream.slots.front();
+      stream.written = std::max(stream.written, slots_[slot].depth);
       std::exception_ptr error = std::exchange(slots_[slot], {}).error;
       if (!error && !stream.failed)
-        error = Unlocked(lock, [&] { stages_.write(stream.index, slot); });
+        error = Unlocked(lock, stream.written, [&] { stages_.write(stream.index, slot); });
       if (error && !stream.failed) {
         stream.error = error;
         stream.failed = stream.ended = true;
       }
+      stream.writes.push_back(stream.written);
       stream.slots.pop_front();
       free_slots_.push_back(slot);
       changed_.notify_one();
@@ -124,8 +145,10 @@ class Scheduler {
   }
 
   void Finish(Stream& stream, Lock& lock) {
+    span::Depth depth = std::max(stream.read, stream.written);
     const std::exception_ptr error =
-        error_ ? nullptr : Unlocked(lock, [&] { stages_.finish(stream.index, stream.error); });
+        error_ ? nullptr
+               : Unlocked(lock, depth, [&] { stages_.finish(stream.index, stream.error); });
     open_.remove_if([&](const Stream& each) { return &each == &stream; });
     if (!error || error_) return;
     error_ = error;
@@ -142,6 +165,8 @@ class Scheduler {
   std::list<Stream> open_;
   size_t streams_;
   size_t begun_ = 0;
+  span::Depth start_ = 0;
+  span::Depth end_ = 0;
   std::exception_ptr error_;
 };
 
@@ -149,7 +174,8 @@ class Scheduler {
 
 void RunStreams(ThreadPool& pool, size_t count, const StreamStages& stages) {
   Scheduler scheduler(PipelineDepth(pool), count, stages);
-  pool.RunOnAll([&](int worker) { scheduler.Serve(worker); });
+  pool.RunAccounted(stages.work.target_type(),
+                    [&](int worker, span::Depth start) { return scheduler.Serve(worker, start); });
   scheduler.RethrowError();
 }
 

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "lib/parallel/span.h"
+
 namespace latent::parallel {
 namespace {
 
@@ -18,7 +20,7 @@ void WaitForChange(const std::atomic<uint32_t>& value, uint32_t old) {
 
 }  // namespace
 
-ThreadPool::ThreadPool(int threads) {
+ThreadPool::ThreadPool(int threads) : ends_(std::max(threads, 1)) {
   try {
     for (int worker = 1; worker < threads; ++worker) {
       helpers_.emplace_back(&ThreadPool::Serve, this, worker);
@@ -32,6 +34,21 @@ ThreadPool::ThreadPool(int threads) {
 ThreadPool::~ThreadPool() { Dismiss(); }
 
 void ThreadPool::RunOnAll(const std::function<void(int)>& task) {
+  RunAccounted(task.target_type(), [&](int worker, span::Depth start) {
+    span::ResumeAt(start);
+    task(worker);
+    return span::Now();
+  });
+}
+
+void ThreadPool::RunAccounted(const std::type_info& name, const AccountedTask& task) {
+  const span::Depth start = span::Fork(name);
+  std::ranges::fill(ends_, start);
+  Dispatch([&](int worker) { ends_[worker] = task(worker, start); });
+  span::Join(name, start, std::ranges::max(ends_));
+}
+
+void ThreadPool::Dispatch(const std::function<void(int)>& task) {
   task_ = &task;
   busy_helpers_ = helpers_.size();
   ++round_;
@@ -45,10 +62,13 @@ void ThreadPool::For(size_t count, const std::function<void(size_t, int)>& task)
   if (count == 1) return task(0, 0);
   std::atomic<size_t> next = 0;
   size_t failed_index = count;
-  RunOnAll([&](int worker) {
+  RunAccounted(task.target_type(), [&](int worker, span::Depth start) {
+    span::Depth end = start;
     for (size_t index = next++; index < count; index = next++) {
       try {
+        span::ResumeAt(start);
         task(index, worker);
+        end = std::max(end, span::Now());
       } catch (...) {
         next = count;
         const std::lock_guard lock(error_mutex_);
@@ -58,6 +78,7 @@ void ThreadPool::For(size_t count, const std::function<void(size_t, int)>& task)
         }
       }
     }
+    return end;
   });
 }
 

@@ -11,6 +11,8 @@
 #include <thread>
 #include <vector>
 
+#include "lib/parallel/span.h"
+
 namespace latent::parallel {
 
 // Work is told which worker runs it, a number below size(), so that it can keep scratch buffers
@@ -27,6 +29,11 @@ class ThreadPool {
   // Runs `task` once on every worker, waits for all, and rethrows the first exception.
   void RunOnAll(const std::function<void(int worker)>& task);
 
+  // The same, for a task that shares out steps and accounts for them itself. It gets the depth at
+  // which all may start, and returns that of the deepest that it did.
+  using AccountedTask = std::function<span::Depth(int worker, span::Depth start)>;
+  void RunAccounted(const std::type_info& name, const AccountedTask& task);
+
   // Runs `task` for every index below `count`, each on whichever worker is free. An exception
   // stops the loop early, and that of the lowest index is rethrown.
   void For(size_t count, const std::function<void(size_t index, int worker)>& task);
@@ -41,10 +48,12 @@ class ThreadPool {
   }
 
  private:
+  void Dispatch(const std::function<void(int)>& task);
   void Serve(int worker);
   void RunTask(int worker);
   void Dismiss();
 
+  std::vector<span::Depth> ends_;
   std::vector<std::thread> helpers_;
   const std::function<void(int)>* task_ = nullptr;  // Null tells the helpers to leave.
   std::atomic<uint32_t> round_ = 0;
