@@ -26,7 +26,6 @@ void WriteReceipt(const Receipt& receipt, const ByteSink& sink) {
   AppendField(head, receipt.stamp);
   std::string files;
   for (const Receipt::File& file : receipt.files) {
-    AppendField<uint8_t>(files, file.is_rejects ? 1 : 0);
     files.append(file.name).push_back('\0');
     AppendField(files, file.size);
   }
@@ -44,9 +43,8 @@ Receipt ParseReceipt(std::string_view bytes) {
                   .counts = std::string(container.Require("CNTS")),
                   .first_fault = std::string(container.Require("SKIP"))};
   for (ByteReader files(container.Require("FILE")); files.remaining() > 0;) {
-    receipt.files.push_back({files.Field<uint8_t>("its files") != 0,
-                             std::string(files.TakeUntilNul("its files")),
-                             files.Field<uint64_t>("its files")});
+    receipt.files.push_back(
+        {std::string(files.TakeUntilNul("its files")), files.Field<uint64_t>("its files")});
     if (!StaysInside(receipt.files.back().name))
       throw FormatError("damaged: it names a file outside its folder");
   }

@@ -21,9 +21,8 @@ struct Receipt {
     bool operator==(const Stamp&) const = default;
   };
   struct File {
-    bool is_rejects;
-    std::string name;  // Below the folder of the kept records, or of the rejects.
-    uint64_t size;
+    std::string name;  // Below the folder of the outputs.
+    uint64_t size = 0;
   };
 
   uint64_t job = 0;    // A digest of the models and the rules,

@@ -59,9 +59,11 @@ std::string_view UsualSuffix(FileFormat format) {
 
 void RequireTruthfulName(std::string_view path, FileFormat format) {
   if (FormatOfName(path).value_or(format) == format) return;
-  throw std::invalid_argument(fmt::format(
-      "{}: cannot write {} here: this output is {}, which .gz, .bz2 or .zst would compress", path,
-      SuffixOf(path), kFormats.at(static_cast<size_t>(format)).name));
+  throw std::invalid_argument(
+      fmt::format("{}: cannot write {} here: this output is {}{}", path, SuffixOf(path),
+                  kFormats.at(static_cast<size_t>(format)).name,
+                  format == FileFormat::kParquet ? "; name it .parquet"
+                                                 : ", which .gz, .bz2 or .zst would compress"));
 }
 
 }  // namespace latent::data

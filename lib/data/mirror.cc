@@ -1,16 +1,15 @@
 #include "lib/data/mirror.h"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
-#include "lib/data/digest.h"
+#include "formats/fields.h"
 #include "lib/data/folder.h"
 #include "lib/io/codec.h"
 #include "lib/io/input.h"
-#include "lib/io/output_folder.h"
 
 namespace latent::data {
 namespace {
@@ -31,47 +30,23 @@ bool Holds(const fs::path& folder, const fs::path& path) {
 std::string OutputName(const std::string& name) {
   const size_t stem = io::CompressionForName(name) ? name.rfind('.') : name.size();
   for (const std::string_view suffix : {".warc.wet", ".wet", ".warc"}) {
-    if (std::string_view(name).substr(0, stem).ends_with(suffix))
+    if (formats::LowerCase(name.substr(0, stem)).ends_with(suffix))
       return name.substr(0, stem - suffix.size()) + ".jsonl" + name.substr(stem);
   }
   return name;
 }
 
-// A lone folder's files keep their names. Several inputs are laid out as `cp -r` would do it.
-std::vector<MirrorInput> NameInputs(const RecordInputs& inputs, const io::Context& context) {
-  std::vector<MirrorInput> named;
-  for (const std::string& path : inputs.paths) {
-    if (!IsFolder(path)) RequireSplittable(path);
-    const fs::path own_name = (fs::absolute(path).lexically_normal() / "").parent_path().filename();
-    for (const InputFile& file : ListInputs({&path, 1}, inputs.errors, {}, context).files) {
-      const fs::path name = !file.is_in_folder        ? own_name
-                            : inputs.paths.size() > 1 ? own_name / file.name
-                                                      : fs::path(file.name);
-      named.push_back({file.path, OutputName(name), static_cast<uint64_t>(file.bytes)});
-    }
-  }
-  std::ranges::stable_sort(named, {}, &MirrorInput::name);
-  if (const auto twin = std::ranges::adjacent_find(named, {}, &MirrorInput::name);
-      twin != named.end()) {
-    throw OptionError(fmt::format("{} and {} would both be written as {}", twin[0].path,
-                                  twin[1].path, twin->name),
-                      "name a folder that holds both, or rename one");
-  }
-  return named;
-}
-
 }  // namespace
 
 Mirror::Mirror(const RecordInputs& inputs, MirrorOptions options, Context& context)
-    : options_(std::move(options)), receipts_(fs::path(options_.kept) / ".receipts") {
+    : options_(std::move(options)) {
   RefuseOverlaps(inputs.paths);
-  inputs_ = NameInputs(inputs, context);
-  io::OutputFolder kept(receipts_);
-  if (has_rejects()) io::OutputFolder(options_.rejects).Keep();
-  kept.Keep();
+  NameInputs(inputs, context);
+  trees_.emplace_back(options_.kept);
+  if (!options_.rejects.empty()) trees_.emplace_back(options_.rejects);
   // Files that are named one by one may be added to a tree by one run after another.
-  if (std::ranges::all_of(inputs.paths, IsFolder)) RefuseOrphans();
-  KeepOwn(inputs.shard, context.threads);
+  if (std::ranges::all_of(inputs.paths, IsFolder)) FindOrphans();
+  TakeShare(inputs.shard, context.threads);
 }
 
 void Mirror::RefuseOverlaps(std::span<const std::string> paths) const {
@@ -90,29 +65,59 @@ void Mirror::RefuseOverlaps(std::span<const std::string> paths) const {
   }
 }
 
-void Mirror::RefuseOrphans() const {
-  std::set<std::string> expected;
-  for (const MirrorInput& input : inputs_) expected.insert(ReceiptPath(input.name).filename());
-  for (const fs::directory_entry& entry : fs::directory_iterator(receipts_)) {
-    const std::string name = entry.path().filename();
-    if (expected.contains(name) || name.starts_with('.') || entry.path() == LockPath()) continue;
-    const std::optional<formats::Receipt> receipt = ReadReceipt(entry.path());
-    for (size_t i = 0; receipt && i < receipt->files.size(); ++i) {
-      const formats::Receipt::File& file = receipt->files[i];
-      if (!options_.overwrite && fs::exists(PathOf(file))) {
-        throw OptionError(
-            PathOf(file).string() + " was made of a file that is not among the inputs",
-            "write to another folder, or have such files removed with --overwrite");
+// A lone folder's files keep their names. Several inputs are laid out as `cp -r` would do it.
+void Mirror::NameInputs(const RecordInputs& inputs, io::Context& context) {
+  for (const std::string& path : inputs.paths) {
+    if (!IsFolder(path)) RequireSplittable(path);
+    const fs::path own_name = (fs::absolute(path).lexically_normal() / "").parent_path().filename();
+    for (const InputFile& file : ListInputs({&path, 1}, inputs.errors, {}, context).files) {
+      const fs::path name = !file.is_in_folder        ? own_name
+                            : inputs.paths.size() > 1 ? own_name / file.name
+                                                      : fs::path(file.name);
+      const auto matches = [&](const std::string& pattern) {
+        return fnmatch(pattern.c_str(), file.name.c_str(), 0) == 0;
+      };
+      names_.push_back(OutputName(name));
+      if (!file.is_in_folder || options_.patterns.empty() ||
+          std::ranges::any_of(options_.patterns, matches)) {
+        inputs_.push_back({file.path, names_.back(), static_cast<uint64_t>(file.bytes)});
       }
-      RemoveFile(file);
     }
-    fs::remove(entry.path());
+  }
+  if (inputs_.empty()) throw OptionError("no file matches the pattern");
+  std::ranges::stable_sort(inputs_, {}, &MirrorInput::name);
+  if (const auto twin = std::ranges::adjacent_find(inputs_, {}, &MirrorInput::name);
+      twin != inputs_.end()) {
+    throw OptionError(fmt::format("{} and {} would both be written as {}", twin[0].path,
+                                  twin[1].path, twin->name),
+                      "name a folder that holds both, or rename one");
+  }
+}
+
+void Mirror::FindOrphans() {
+  for (const OutputTree& tree : trees_) {
+    for (const fs::path& path : tree.OtherReceipts(names_)) {
+      const std::optional<formats::Receipt> receipt = OutputTree::ReadReceipt(path);
+      if (const auto file = receipt ? tree.FindAnyFile(*receipt) : std::nullopt;
+          file && !options_.overwrite) {
+        throw OptionError(file->string() + " was made of a file that is not among the inputs",
+                          "write to another folder, or have such files removed with --overwrite");
+      }
+      orphans_.emplace_back(&tree, path);
+    }
+  }
+}
+
+void Mirror::RemoveOrphans() const {
+  for (const auto& [tree, path] : orphans_) {
+    if (const auto receipt = OutputTree::ReadReceipt(path)) tree->RemoveFiles(*receipt);
+    fs::remove(path);
   }
 }
 
 // Files are dealt out by size. Large ones start first, and the rest keep the order of their names,
 // in which neighbours are likely to share their words.
-void Mirror::KeepOwn(Shard shard, int threads) {
+void Mirror::TakeShare(Shard shard, int threads) {
   std::ranges::stable_sort(inputs_, std::greater(), &MirrorInput::bytes);
   std::vector<MirrorInput> own;
   uint64_t bytes = 0;
@@ -123,33 +128,13 @@ void Mirror::KeepOwn(Shard shard, int threads) {
   inputs_ = std::move(own);
 }
 
-fs::path Mirror::PathOf(const formats::Receipt::File& file) const {
-  if (file.is_rejects && !has_rejects()) return {};
-  return fs::path(file.is_rejects ? options_.rejects : options_.kept) / file.name;
-}
-
-fs::path Mirror::ReceiptPath(const std::string& name) const {
-  return receipts_ / fmt::format("{:016x}", Digest::Of(name));
-}
-
-std::optional<formats::Receipt> Mirror::ReadReceipt(const fs::path& path) {
-  if (!fs::exists(path)) return std::nullopt;
-  io::Context context;
-  try {
-    return formats::ParseReceipt(io::Input(path, context).ReadAll());
-  } catch (const formats::FormatError&) {
-    return std::nullopt;
-  }
-}
-
-bool Mirror::HasAnyFile(const formats::Receipt& receipt) const {
-  return std::ranges::any_of(receipt.files,
-                             [&](const auto& file) { return fs::exists(PathOf(file)); });
-}
-
-// A link stays, since a new output would follow it.
-void Mirror::RemoveFile(const formats::Receipt::File& file) const {
-  if (fs::is_regular_file(PathOf(file))) fs::remove(fs::canonical(PathOf(file)));
+bool Mirror::MayWrite(const std::string& path) const {
+  const fs::path real = RealPath(path);
+  const auto is_inside = [&](const OutputTree& tree) {
+    return Holds(RealPath(tree.PathOf("")), real);
+  };
+  const auto ends_it = [&](const std::string& name) { return real.native().ends_with('/' + name); };
+  return std::ranges::any_of(trees_, is_inside) && std::ranges::any_of(names_, ends_it);
 }
 
 }  // namespace latent::data

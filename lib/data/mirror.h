@@ -1,23 +1,22 @@
-// Trees of outputs that mirror a job's input files, one for the kept records and one for the
-// rejects. A hidden folder in the first has a receipt for each shard that has been finished.
+// The plan of a job whose outputs mirror its input files, in one tree for the kept records and
+// perhaps one for the rejects.
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "formats/receipt.h"
 #include "lib/data/context.h"
+#include "lib/data/output_tree.h"
 #include "lib/data/record.h"
-#include "lib/io/descriptor.h"
 
 namespace latent::data {
 
 struct MirrorOptions {
   std::string kept;
   std::string rejects;  // May be empty.
+  // If there are any, a folder's file is an input only if its path below the folder matches one.
+  std::vector<std::string> patterns;
   // Allows files to be replaced that no run wrote, or that were made of other inputs.
   bool overwrite = false;
 };
@@ -30,35 +29,34 @@ struct MirrorInput {
 
 class Mirror {
  public:
-  // Creates the folders. Throws an OptionError if they overlap each other or an input, if two
-  // inputs would have one output, or if the tree has the outputs of files that its input folder
-  // lacks.
+  // Creates the trees. Throws an OptionError if they overlap each other or an input, if two inputs
+  // would have one output, or if a tree has orphans that may not be overwritten. Those are the
+  // outputs of files that the input folders no longer have.
   Mirror(const RecordInputs& inputs, MirrorOptions options, Context& context);
 
   // The files of the inputs' `shard`, in the order in which to start them.
   std::span<const MirrorInput> inputs() const { return inputs_; }
-  bool has_rejects() const { return !options_.rejects.empty(); }
+  // That of the kept records, and then any of the rejects.
+  std::span<const OutputTree> trees() const { return trees_; }
+  bool has_rejects() const { return trees_.size() > 1; }
   bool overwrites() const { return options_.overwrite; }
 
-  // Empty for a file of rejects, if there is no such tree.
-  std::filesystem::path PathOf(const formats::Receipt::File& file) const;
-  std::filesystem::path ReceiptPath(const std::string& name) const;
-  std::filesystem::path LockPath() const { return receipts_ / "lock"; }
+  // Whether a shard's output may have this path.
+  bool MayWrite(const std::string& path) const;
 
-  // Null if there is none, or if it is damaged.
-  static std::optional<formats::Receipt> ReadReceipt(const std::filesystem::path& path);
-
-  bool HasAnyFile(const formats::Receipt& receipt) const;
-  void RemoveFile(const formats::Receipt::File& file) const;
+  void RemoveOrphans() const;
 
  private:
   void RefuseOverlaps(std::span<const std::string> paths) const;
-  void RefuseOrphans() const;
-  void KeepOwn(Shard shard, int threads);
+  void NameInputs(const RecordInputs& inputs, io::Context& context);
+  void FindOrphans();
+  void TakeShare(Shard shard, int threads);
 
   MirrorOptions options_;
-  std::filesystem::path receipts_;
+  std::vector<OutputTree> trees_;
   std::vector<MirrorInput> inputs_;
+  std::vector<std::string> names_;  // Of all the files, whether they are inputs of this run or not.
+  std::vector<std::pair<const OutputTree*, std::filesystem::path>> orphans_;  // Their receipts.
 };
 
 }  // namespace latent::data

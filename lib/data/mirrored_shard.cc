@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <deque>
 #include <map>
 #include <utility>
 
@@ -19,24 +20,31 @@ int64_t Nanoseconds(const timespec& time) {
   return static_cast<int64_t>(uint64_t{1'000'000'000} * time.tv_sec + time.tv_nsec);
 }
 
+bool Lists(std::span<const Receipt::File> files, const std::string& name) {
+  return std::ranges::count(files, name, &Receipt::File::name) > 0;
+}
+
 }  // namespace
 
-// All shards share one file of locks, in which each has a byte.
+// The shards of a tree share one file of locks, in which each has a byte.
 MirroredShard::MirroredShard(const Mirror& mirror, const MirrorInput& input, uint64_t job,
                              io::Context& context)
     : mirror_(mirror),
       input_(input),
       job_(job),
       context_(context),
-      lock_(open(mirror.LockPath().c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE),
-            mirror.LockPath(), "create"),
       stamp_{.path = Digest::Of(fs::absolute(input.path).lexically_normal().native())} {
-  struct flock byte {
-    .l_type = F_WRLCK, .l_start = static_cast<off_t>(Digest::Of(input.name) >> 2), .l_len = 1
-  };
-  is_locked_ = fcntl(lock_.fd(), F_OFD_SETLK, &byte) == 0;
-  is_taken_ = !is_locked_ && (errno == EAGAIN || errno == EACCES);
-  if (!is_taken_) receipt_ = Mirror::ReadReceipt(mirror.ReceiptPath(input.name));
+  for (const OutputTree& tree : mirror.trees()) {
+    const int file = open(tree.LockPath().c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    Place& place = places_.emplace_back(Place{tree, {file, tree.LockPath(), "create"}});
+    struct flock byte {
+      .l_type = F_WRLCK, .l_start = static_cast<off_t>(Digest::Of(input.name) >> 2), .l_len = 1
+    };
+    place.is_locked = fcntl(file, F_OFD_SETLK, &byte) == 0;
+    is_locked_by_another_ = !place.is_locked && (errno == EAGAIN || errno == EACCES);
+    if (is_locked_by_another_) return;
+    place.receipt = OutputTree::ReadReceipt(tree.ReceiptPath(input.name));
+  }
 }
 
 void MirroredShard::OpenInput() {
@@ -47,58 +55,56 @@ void MirroredShard::OpenInput() {
   std::string head(std::min<uint64_t>(stamp_.size, 16), '\0');
   file_.ReadAt(0, head);
   compression_ = io::DetectCompression(head);
+  if (head.empty() && io::CompressionForName(input_.path))
+    throw io::IoError(input_.path, "truncated: a compressed file is never empty");
 }
 
-// Only a file that has been touched, moved or copied has to be read for this.
-bool MirroredShard::IsSameInput() {
-  if (receipt_->stamp == stamp_) return true;
-  if (receipt_->stamp.size != stamp_.size) return false;
-  KeepUpWith(1);
-  return receipt_->input == digest_.value();
+bool MirroredShard::IsInputOf(const Receipt& receipt) {
+  if (receipt.stamp == stamp_) return true;
+  if (receipt.stamp.size != stamp_.size) return false;
+  DigestUpTo(1);
+  return receipt.input == digest_.value();
 }
 
-const Receipt* MirroredShard::Current() {
-  if (!receipt_ || receipt_->job != job_) return nullptr;
-  bool has_rejects = false;
-  for (const Receipt::File& file : receipt_->files) {
-    has_rejects = has_rejects || file.is_rejects;
-    if (file.is_rejects && !mirror_.has_rejects()) continue;
-    std::error_code missing;
-    if (fs::file_size(mirror_.PathOf(file), missing) != file.size) return nullptr;
+bool MirroredShard::CheckFinished() {
+  const auto is_finished = [&](const Place& place) {
+    return place.receipt && place.receipt->job == job_ && place.tree.HasAllFiles(*place.receipt) &&
+           IsInputOf(*place.receipt);
+  };
+  if (!std::ranges::all_of(places_, is_finished)) return false;
+  for (Place& place : places_) {
+    if (std::exchange(place.receipt->stamp, stamp_) != stamp_) DraftReceipt(place).Commit();
   }
-  if ((mirror_.has_rejects() && !has_rejects) || !IsSameInput()) return nullptr;
-  if (std::exchange(receipt_->stamp, stamp_) != stamp_) DraftReceipt(*receipt_).Commit();
-  return &*receipt_;
+  return true;
 }
 
 void MirroredShard::RefuseOtherInput() {
-  if (!receipt_ || mirror_.overwrites() || receipt_->stamp.path == stamp_.path) return;
-  if (!mirror_.HasAnyFile(*receipt_) || IsSameInput()) return;
-  throw formats::OptionError(
-      input_.path + " would replace the outputs of another file of that name",
-      "name a folder that holds both, write to another folder, or give --overwrite");
+  for (const Place& place : places_) {
+    if (!place.receipt || mirror_.overwrites() || place.receipt->stamp.path == stamp_.path)
+      continue;
+    if (!place.tree.FindAnyFile(*place.receipt) || IsInputOf(*place.receipt)) continue;
+    throw formats::OptionError(
+        input_.path + " would replace the outputs of another file of that name",
+        "name a folder that holds both, write to another folder, or give --overwrite");
+  }
 }
 
-io::Output MirroredShard::OpenKept(const std::string& part, bool is_named) {
-  return Open({false, fs::path(part) / input_.name}, is_named);
+io::Output MirroredShard::OpenKept(const std::string& part, bool has_named_draft) {
+  return Open(places_.front(), fs::path(part) / input_.name, has_named_draft);
 }
 
-io::Output MirroredShard::OpenRejects() { return Open({true, input_.name}, /*is_named=*/false); }
-
-bool MirroredShard::IsListed(const Receipt::File& file) const {
-  return receipt_ && std::ranges::any_of(receipt_->files, [&](const Receipt::File& listed) {
-           return listed.is_rejects == file.is_rejects && listed.name == file.name;
-         });
+io::Output MirroredShard::OpenRejects() {
+  return Open(places_.back(), input_.name, /*has_named_draft=*/false);
 }
 
-io::Output MirroredShard::Open(const Receipt::File& file, bool is_named) {
-  const fs::path path = mirror_.PathOf(file);
+io::Output MirroredShard::Open(Place& place, const std::string& name, bool has_named_draft) {
+  const fs::path path = place.tree.PathOf(name);
   if (fs::exists(path)) {
     if (!fs::is_regular_file(path))
       throw io::IoError(path.native(), "is in the way, and is not a regular file");
     if (fs::equivalent(path, input_.path))
       throw formats::OptionError(input_.path + ": is both an input and the output");
-    if (!mirror_.overwrites() && !IsListed(file)) {
+    if (!mirror_.overwrites() && !(place.receipt && Lists(place.receipt->files, name))) {
       throw formats::OptionError(
           path.string() + " exists, and no receipt shows that a run wrote it",
           "write to another folder, or give --overwrite");
@@ -106,11 +112,12 @@ io::Output MirroredShard::Open(const Receipt::File& file, bool is_named) {
   }
   std::error_code ignored;  // The output then says why it cannot be created.
   fs::create_directories(path.parent_path(), ignored);
-  files_.push_back(file);
-  return {path, context_, compression_, {.is_named = is_named, .is_exclusive = is_locked_}};
+  place.opened.push_back({name});
+  return {
+      path, context_, compression_, {.is_named = has_named_draft, .is_exclusive = place.is_locked}};
 }
 
-void MirroredShard::KeepUpWith(double fraction) {
+void MirroredShard::DigestUpTo(double fraction) {
   std::string piece;
   while (digested_ < stamp_.size && digested_ < fraction * stamp_.size) {
     piece.resize(std::min<uint64_t>(Digest::kPiece, stamp_.size - digested_));
@@ -120,37 +127,58 @@ void MirroredShard::KeepUpWith(double fraction) {
   }
 }
 
-io::Output MirroredShard::DraftReceipt(const Receipt& receipt) const {
-  io::Output output(mirror_.ReceiptPath(input_.name), context_, std::nullopt,
-                    {.is_exclusive = is_locked_});
-  formats::WriteReceipt(receipt, output.sink());
+io::Output MirroredShard::DraftReceipt(const Place& place) const {
+  io::Output output(place.tree.ReceiptPath(input_.name), context_, std::nullopt,
+                    {.is_exclusive = place.is_locked});
+  formats::WriteReceipt(*place.receipt, output.sink());
   return output;
 }
 
-void MirroredShard::Commit(RecordOutputs& outputs, std::string counts, std::string first_fault) {
-  KeepUpWith(1);
-  std::vector<io::PendingFile*> drafts;
-  outputs.Finish(drafts);
-  std::map<std::string, uint64_t> sizes;
-  for (const io::PendingFile* draft : drafts) sizes[draft->name()] = draft->size();
-  for (Receipt::File& file : files_) file.size = sizes.at(mirror_.PathOf(file));
-  Receipt receipt{job_, digest_.value(), stamp_, files_, std::move(counts), std::move(first_fault)};
-  io::Output draft = DraftReceipt(receipt);
-  draft.Finish(drafts);
-  std::ranges::rotate(drafts, drafts.end() - 1);
+// An output follows a link, so where there is a new one the link stays, and its target goes.
+void MirroredShard::RemoveEarlierFiles(const Place& place) {
+  for (const Receipt::File& file : place.opened) {
+    const fs::path path = place.tree.PathOf(file.name);
+    if (fs::exists(path)) fs::remove(fs::canonical(path));
+  }
+  if (place.receipt) place.tree.RemoveFiles(*place.receipt);
+}
 
-  for (const Receipt::File& file : files_) mirror_.RemoveFile(file);
-  for (size_t i = 0; receipt_ && i < receipt_->files.size(); ++i)
-    mirror_.RemoveFile(receipt_->files[i]);
+void MirroredShard::Commit(RecordOutputs& outputs, const std::string& counts,
+                           const std::string& first_fault) {
+  DigestUpTo(1);
+  std::vector<io::PendingFile*> files;
+  outputs.Finish(files);
+  std::map<std::string, uint64_t> sizes;
+  for (const io::PendingFile* file : files) sizes[file->name()] = file->size();
+
+  std::deque<io::Output> receipts;
+  std::vector<io::PendingFile*> drafts;
+  for (Place& place : places_) {
+    RemoveEarlierFiles(place);
+    for (Receipt::File& file : place.opened) file.size = sizes.at(place.tree.PathOf(file.name));
+    place.receipt = {job_, digest_.value(), stamp_, place.opened};
+    if (receipts.empty()) {
+      place.receipt->counts = counts;
+      place.receipt->first_fault = first_fault;
+    }
+    receipts.emplace_back(DraftReceipt(place)).Finish(drafts);
+  }
+  drafts.insert(drafts.end(), files.begin(), files.end());
   io::PendingFile::Publish(drafts);
-  receipt_ = std::move(receipt);
 }
 
 void MirroredShard::RemoveStaleFiles() {
-  // A file that cannot even be opened may well be the one that the outputs were made of.
-  if (!receipt_ || (file_.fd() < 0 && receipt_->job == job_)) return;
-  RefuseOtherInput();
-  for (const Receipt::File& file : receipt_->files) mirror_.RemoveFile(file);
+  bool can_be_opened = true;
+  try {
+    OpenInput();
+  } catch (const io::IoError&) {
+    can_be_opened = file_.fd() >= 0;
+  }
+  for (const Place& place : places_) {
+    if (!place.receipt) continue;
+    if (place.receipt->job != job_ || (can_be_opened && !IsInputOf(*place.receipt)))
+      place.tree.RemoveFiles(*place.receipt);
+  }
 }
 
 }  // namespace latent::data

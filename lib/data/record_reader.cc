@@ -3,6 +3,19 @@
 #include <utility>
 
 namespace latent::data {
+namespace {
+
+// New rows for the records of Parquet are JSON.
+bool CanShareOutput(const RecordLayout& a, const RecordLayout& b, const RecordRequest& request) {
+  const auto kind_of = [&](const RecordLayout& layout) {
+    return layout.parquet && !request.passes_records_on ? RecordLayout::Kind::kJson : layout.kind;
+  };
+  if (kind_of(a) != kind_of(b)) return false;
+  if (kind_of(a) == RecordLayout::Kind::kParquet) return a.parquet->HasSchemaOf(*b.parquet);
+  return a.header.separator == b.header.separator && a.header.names == b.header.names;
+}
+
+}  // namespace
 
 RecordReader::RecordReader(RecordInputs inputs, io::Context& context, RecordRequest request)
     : context_(&context),
@@ -96,11 +109,7 @@ void RecordReader::RequireFirstLayout(RecordBlock& block, const std::string& pat
   }
   const RecordLayout& first = *first_layout_;
   const RecordLayout& layout = *block.layout;
-  if (request_.needs_one_layout && &layout != &first &&
-      (layout.kind != first.kind || layout.header.separator != first.header.separator ||
-       layout.header.names != first.header.names ||
-       (request_.passes_records_on && layout.parquet &&
-        !layout.parquet->HasSchemaOf(*first.parquet)))) {
+  if (request_.needs_one_layout && &layout != &first && !CanShareOutput(first, layout, request_)) {
     throw DataError(io::DisplayName(path),
                     "its format or its columns are not those of the first input, so their records "
                     "cannot share an output");

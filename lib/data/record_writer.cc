@@ -69,6 +69,10 @@ RecordWriter::RecordWriter(FileFormat format, std::shared_ptr<const RecordLayout
     parquet_.emplace(*layout_->parquet, options_.fields, options_.parent, options_.text_field);
 }
 
+bool RecordWriter::Guards(std::string_view new_text) const {
+  return layout_->kind == Kind::kTable && formats::OpensLikeFormula(formats::Trimmed(new_text));
+}
+
 std::string RecordWriter::Header() const {
   if (format_ != FileFormat::kCsv && format_ != FileFormat::kTsv) return "";
   const std::string prefix = options_.parent.empty() ? "" : options_.parent + '.';

@@ -72,6 +72,9 @@ class RecordWriter {
   // Null unless the format is Parquet.
   const ParquetEncoder* encoder() const { return parquet_ ? &parquet_->encoder() : nullptr; }
 
+  // Whether new text would get an apostrophe before it.
+  bool Guards(std::string_view new_text) const;
+
   std::string Header() const;
   // Throws a FormatError if the record cannot take the values.
   void Append(RecordBatch& out, const Record& record, std::span<const Field> values,

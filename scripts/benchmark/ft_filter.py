@@ -18,6 +18,8 @@ from benchmark.harness import Bench, Command, Row, Weighed, Workload, growth
 from benchmark.python_jobs import LANGUAGES, LEAST_LANGUAGE, LEAST_QUALITY, WORKERS
 
 SHARDS = 32
+FEW = 2000
+"""Further shards repeat these, so that they bring no new words for the cache."""
 Writer = Callable[[bytes, Path], object]
 
 
@@ -46,7 +48,7 @@ def shards(bench: Bench, suffix: str, count: int = SHARDS, each: int | None = No
         for shard in range(count):
             path = folder / f"{shard // 1000}" / f"{shard:05}.{suffix}"
             path.parent.mkdir(parents=True, exist_ok=True)
-            WRITERS[suffix](b"".join(lines[shard * size :][:size]), path)
+            WRITERS[suffix](b"".join(lines[shard % FEW * size :][:size]), path)
 
     return bench.prepared(f"shards-{count}-{suffix}", write)
 
@@ -129,7 +131,7 @@ def many_shards(bench: Bench) -> Iterator[Row]:
         filtering(
             shards(bench, "jsonl.zst", count, each=2), flags, bench.work / f"filtered-{count}"
         )
-        for count in (2000, 20_000)
+        for count in (FEW, 10 * FEW)
     )
     yield growth(
         bench,

@@ -182,6 +182,14 @@ def test_fields_go_into_a_struct_that_may_be_null():
     assert "is not a struct" in refusal(f"{FILTER} in.parquet --under ragged")
 
 
+def test_categories_never_come_out_in_another_order():
+    grades = pa.DictionaryArray.from_arrays([1, 0], ["low", "high"], ordered=True)
+    pq.write_table(pa.table({"text": ["Der Zug"] * 2, "grade": grades}), "in.parquet")
+    output(f"{FILTER} in.parquet -o out.parquet")
+    written = pq.read_table("out.parquet")["grade"]
+    assert (written.to_pylist(), written.type.ordered) == (["high", "low"], False)
+
+
 def test_spark_s_own_schema_cannot_hide_the_new_columns():
     key = b"org.apache.spark.sql.parquet.row.metadata"
     with pq.ParquetWriter(
@@ -238,6 +246,7 @@ def test_every_tool_reads_parquet_as_it_reads_json():
         "hmm-chunk $1 --field steps --id-field id | hmm-chunk --unchunk --names",
     ):
         assert output(f"set parquet; {command}") == output(f"set json; {command}") != ""
+    assert output(f"ft-predict m.bin json parquet {text} --id-field id | wc -l") == "96\n"
     output(f"ft-predict m.bin parquet {text} -k 2 -o out.parquet")
     expected = json_lines(output(f"ft-predict m.bin json {text} -k 2"))
     assert pq.read_table("out.parquet").to_pylist() == expected
@@ -273,6 +282,8 @@ def test_parquet_with_random_damage_never_crashes():
         damaged = bytearray(whole)
         damaged[rng.randrange(len(whole))] = rng.randrange(256)
         Path(f"crawl/{n}.parquet").write_bytes(damaged)
+    for n in range(400):  # A run fails if most shards are damaged.
+        Path(f"crawl/sound{n}.jsonl").touch()
     output(f"{FILTER} crawl -o kept --under meta --on-error skip --stats stats.json -q")
     assert 20 < json.loads(Path("stats.json").read_text())["shards"]["damaged"] < 380
 

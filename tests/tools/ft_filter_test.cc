@@ -156,6 +156,8 @@ TEST_F(FtFilter, LinesThatFailCanBeDropped) {
       "\n");
   EXPECT_THAT(Of("a;text;b\n1;\"The train.\nDer Zug; die Kinder.\";2\n", drop + "de"),
               HasSubstr("\n1;\"Der Zug; die Kinder.\";2;de;X;0 20 de X;de 1\n"));
+  EXPECT_THAT(Of("text\n\"The train.\n- Der Zug\"\n", drop + "de"),
+              HasSubstr("\n'- Der Zug,de,X,1 10 de X,de 1\n"));
 
   // The next model sees what is left, and a reject stays whole.
   const std::string then = " --model quality=quality.bin --keep quality=hq";

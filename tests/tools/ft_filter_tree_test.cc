@@ -69,7 +69,7 @@ TEST_F(FtFilterTree, ASplitKeepsTheNamesOfTheShards) {
 
 TEST_F(FtFilterTree, ASecondRunDoesOnlyWhatIsMissing) {
   EXPECT_EQ(Written(kJob), 4);
-  const std::string look = "find kept/* gone -type f -printf '%p %i %T@\\n' | sort";
+  const std::string look = "find kept/* gone/* -type f -printf '%p %i %T@\\n' | sort";
   const std::string before = Output(look);
   Output("touch language.bin crawl/2024/a.jsonl; cp -r crawl copy; rm -r crawl; mv copy crawl");
   EXPECT_EQ(Written(kJob + "-j 3 --on-error skip"), 0);
@@ -147,15 +147,51 @@ TEST_F(FtFilterTree, ADamagedShardIsAbsentAndCanBeSkipped) {
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, testing::MatchesRegex(".*b.jsonl.gz: truncated.*shards skipped: 2.*"
                                                    "one-bad.jsonl:49: .*records skipped: 1.*"));
-    EXPECT_THAT(Read("stats.json"), HasSubstr(R"({"finished": 4, "damaged": 2})"));
+    EXPECT_THAT(Read("stats.json"), HasSubstr(R"({"part": "0/1", "finished": 4, "damaged": 2})"));
     EXPECT_EQ(Output("find kept gone -name b.jsonl.gz -o -name 'all-bad*'"), "");
   }
   Output("mv whole crawl/2024/deep/b.jsonl.gz; rm crawl/all-bad.jsonl");
   EXPECT_THAT(Shell(Filter(kJob)).err, HasSubstr("one-bad.jsonl:49: "));
-  EXPECT_EQ(Shell(Filter("crawl -o none --field body --on-error skip")).status,
-            0);  // One is empty.
-  EXPECT_THAT(Shell(Filter("crawl/2024 -o wrong --field body --on-error skip")).err,
-              HasSubstr("no shard could be read"));
+}
+
+TEST_F(FtFilterTree, AMistakeThatMakesShardsUnreadableRemovesNothing) {
+  Output("rm crawl/2025/empty.jsonl.bz2; " + Filter(kJob));
+  const std::string before = Tree("kept gone");
+  const std::string mistake = kJob + "--field body --on-error skip";
+  EXPECT_TRUE(Fails(Filter(mistake), "3 of 3 shards cannot be read"));
+  for (const char* part : {" --shard 0/2", " --shard 1/2"}) Shell(Filter(mistake + part));
+  EXPECT_EQ(Tree("kept gone"), before);
+  EXPECT_TRUE(Fails("true >crawl/2024/deep/b.jsonl.gz; " + Filter(kJob), "truncated"));
+}
+
+TEST_F(FtFilterTree, EachTreeOfRejectsAnswersForItself) {
+  Written(kJob);
+  const std::string elsewhere = "crawl -o kept --rejects other" + kRules;
+  Output("mkdir -p other/2024; echo mine >other/2024/a.jsonl");
+  EXPECT_THAT(Shell(Filter(elsewhere)).err, HasSubstr("other/2024/a.jsonl exists, and no receipt"));
+  Output("rm -r other; sed -i s/train/brain/ crawl/2024/a.jsonl");
+  EXPECT_EQ(Written(elsewhere), 4);
+  EXPECT_EQ(Written(kJob), 1);
+  EXPECT_EQ(Written("crawl -o kept --keep language=fr"), 4);
+  EXPECT_EQ(Written(kJob), 4);
+  ExpectFresh();
+}
+
+TEST_F(FtFilterTree, APatternChoosesTheShards) {
+  Output("echo Read me >crawl/README.md");
+  EXPECT_EQ(Written(kJob + "--include '*.jsonl*'"), 4);
+  EXPECT_EQ(Written(kJob + "--include '2025/*,*.gz'"), 0);
+  EXPECT_THAT(Read("stats.json"), HasSubstr(R"("finished": 3)"));
+  EXPECT_TRUE(Fails(Filter(kJob + "--include '*.parquet'"), "no file matches", 2));
+  EXPECT_TRUE(Fails(Filter("crawl -o kept --stats kept/2024/a.jsonl"), "named for two outputs", 2));
+}
+
+TEST_F(FtFilterTree, OutputsMayBeTakenAwayAsTheyAppear) {
+  Output(
+      "mkdir kept away; for n in $(seq 200); do head -1 all.jsonl >crawl/$n.jsonl; done; " +
+      Filter("crawl -o kept &") +
+      "while kill -0 $! 2>/dev/null; do mv kept/*.jsonl away 2>/dev/null || true; done; wait $!");
+  EXPECT_EQ(Output("find kept away -maxdepth 1 -name '*.jsonl' | wc -l"), "200\n");
 }
 
 TEST_F(FtFilterTree, AFullDiskIsNoDamagedShard) {

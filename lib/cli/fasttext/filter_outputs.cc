@@ -20,7 +20,9 @@ FilterOutputs::FilterOutputs(Command& command) : command_(command) {
   command.Output(paths_.kept, "The folder of the kept documents; for one input, also a file")
       .value_name = "DIR";
   command.Path("--rejects", "DIR", paths_.rejects, "The same for the others, with their reasons");
-  command.Path("--stats", "FILE", stats_path_, "Write the totals of all runs so far, as JSON");
+  command.Path("--stats", "FILE", stats_path_, "Write the totals of the finished shards, as JSON");
+  command.List("--include", "GLOB", paths_.patterns,
+               "Take only such files from a folder, as in '*.parquet'");
   command.Switch("--overwrite", paths_.overwrite,
                  "Replace or remove outputs that were not made of these inputs");
 }
@@ -28,7 +30,7 @@ FilterOutputs::FilterOutputs(Command& command) : command_(command) {
 void FilterOutputs::Filter(fasttext::FilterOptions options) {
   const fasttext::FilterTotals totals = IsTree(options) ? ToTree(options) : ToFiles(options);
   if (stats_) {
-    stats_->Write(fasttext::FilterStatsJson(totals, options.stages));
+    stats_->Write(fasttext::FilterStatsJson(totals, options.stages, options.inputs.shard));
     stats_->Finish(drafts_);
   }
   io::PendingFile::Publish(drafts_);
@@ -41,7 +43,7 @@ void FilterOutputs::Filter(fasttext::FilterOptions options) {
 bool FilterOutputs::IsTree(const fasttext::FilterOptions& options) const {
   const std::vector<std::string>& inputs = options.inputs.paths;
   return inputs.size() > 1 || data::IsFolder(inputs.front()) || options.split_stage ||
-         NamesFolder(paths_.kept);
+         NamesFolder(paths_.kept) || NamesFolder(paths_.rejects);
 }
 
 fasttext::FilterTotals FilterOutputs::ToTree(const fasttext::FilterOptions& options) {
@@ -55,11 +57,14 @@ fasttext::FilterTotals FilterOutputs::ToTree(const fasttext::FilterOptions& opti
     }
   }
   const data::Mirror mirror(options.inputs, paths_, command_.context());
+  if (!stats_path_.empty() && mirror.MayWrite(stats_path_))
+    throw UsageError(stats_path_ + ": is named for two outputs");
   OpenStats();  // It may lie in a folder that has only now been created.
   return fasttext::FilterTree(options, mirror, command_.context());
 }
 
 fasttext::FilterTotals FilterOutputs::ToFiles(fasttext::FilterOptions& options) {
+  command_.Refuse({"--include"}, "chooses among the files of a folder");
   options.fields.named = NamedRecordFormat({paths_.kept, paths_.rejects});
   files_.kept.emplace(OpenRecordOutput(command_, paths_.kept));
   if (!paths_.rejects.empty()) files_.rejects.emplace(OpenRecordOutput(command_, paths_.rejects));

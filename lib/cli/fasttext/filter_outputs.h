@@ -10,7 +10,7 @@ namespace latent::cli {
 
 class FilterOutputs {
  public:
-  // Declares -o, --rejects, --stats and --overwrite.
+  // Declares -o, --rejects, --stats, --include and --overwrite.
   explicit FilterOutputs(Command& command);
 
   // For use inside Command::Run. Does the job, and commits all its outputs.

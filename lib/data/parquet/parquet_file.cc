@@ -94,7 +94,7 @@ class ParquetFile final : public RecordFile {
       : name_(input.name()),
         block_bytes_(request.block_bytes),
         block_rows_(std::min(request.block_lines, kMaxRows)),
-        owes_block_(!overlap.bytes.empty()) {
+        is_first_block_due_(!overlap.bytes.empty()) {
     const ParquetLibrary& library = LoadParquetLibrary();
     const ParquetBytes bytes = BytesOf(input);
     InParquet(name_, [&] {
@@ -121,7 +121,7 @@ class ParquetFile final : public RecordFile {
       block.lines.fraction =
           std::min(1.0, 1.0 * (records_ - part_.begin) / (part_.end - part_.begin));
     // A file without rows still gives one block, for the sake of its schema.
-    return std::exchange(owes_block_, false) || block.lines.lines > 0;
+    return std::exchange(is_first_block_due_, false) || block.lines.lines > 0;
   }
 
  private:
@@ -193,7 +193,7 @@ class ParquetFile final : public RecordFile {
   std::string name_;
   uint64_t block_bytes_;
   uint64_t block_rows_;
-  bool owes_block_;
+  bool is_first_block_due_;
   std::shared_ptr<const ParquetDecoder> decoder_;
   std::shared_ptr<const RecordLayout> layout_;
   std::vector<size_t> leaves_;  // Those that are read.

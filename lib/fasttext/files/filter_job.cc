@@ -32,9 +32,11 @@ Labelling::Options LabellingOf(const FilterOptions& options) {
 // Covers all that decides what is written for a shard, and no path.
 uint64_t DigestOfJob(const FilterOptions& options, const VerdictWriter& writer,
                      parallel::ThreadPool& pool) {
+  constexpr int kRevision = 1;  // A change that mends what is written raises it.
   data::Digest digest;
-  digest.Add(fmt::format("{} {} {} {}", options.exact, options.split_stage.value_or(SIZE_MAX),
-                         options.inputs.encoding, writer.Fingerprint()));
+  digest.Add(fmt::format("{} {} {} {} {}", kRevision, options.exact,
+                         options.split_stage.value_or(SIZE_MAX), options.inputs.encoding,
+                         writer.Fingerprint()));
   for (const std::string& field : options.inputs.fields) digest.Add(field);
   for (const Stage& stage : options.stages) {
     const auto& [lowercase, normalize, unicode_breaks] = stage.cleaning;
@@ -76,7 +78,7 @@ class TreeJob {
            .write = [&](size_t i, size_t slot) { Write(*shards_[waiting[i]], jobs_[slot]); },
            .finish = [&](size_t i,
                          const std::exception_ptr& error) { Finish(waiting[i], error); }});
-      waiting = std::exchange(taken_, {});
+      waiting = std::exchange(put_off_, {});
       if (waiting.empty()) break;
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
     }
@@ -101,22 +103,23 @@ class TreeJob {
     if (!shards_[index]) Open(index);
     Shard& shard = *shards_[index];
     if (!shard.stream || !labelling_.Read(*shard.stream, job)) return false;
-    shard.files.KeepUpWith(job.block.lines.fraction.value_or(0));
+    shard.files.DigestUpTo(job.block.lines.fraction.value_or(0));
     return true;
   }
 
   void Open(size_t index) {
     const data::MirrorInput& input = mirror_.inputs()[index];
     Shard& shard = *(shards_[index] = std::make_unique<Shard>(mirror_, input, digest_, context_));
-    if (shard.files.is_taken()) return;
+    if (shard.files.is_locked_by_another()) return;
     try {
       shard.files.OpenInput();
     } catch (const io::IoError& error) {
+      shard.files.RefuseOtherInput();
       throw UnreadableInput(error);
     }
     // What was skipped then is an error now, unless it may be skipped again.
-    const formats::Receipt* receipt = shard.files.Current();
-    if (receipt != nullptr && IsTolerable(Tally::FromBytes(receipt->counts))) return;
+    if (shard.files.CheckFinished() && IsTolerable(Tally::FromBytes(shard.files.receipt().counts)))
+      return;
 
     shard.files.RefuseOtherInput();
     const size_t at_once = std::min<size_t>(shards_.size(), context_.threads);
@@ -177,18 +180,18 @@ class TreeJob {
       if (shard->stream) Commit(*shard);
     } catch (const UnreadableInput& fault) {
       if (!options_.inputs.errors.skips()) throw;
-      shard->files.RemoveStaleFiles();
       const std::lock_guard lock(mutex_);
       totals_.damaged[shard->files.input().name] = formats::WithRemedy(fault);
+      damaged_.push_back(index);
       return Advance(*shard, 1);
     }
     const std::lock_guard lock(mutex_);
-    if (shard->files.is_taken()) return taken_.push_back(index);
-    const formats::Receipt& receipt = *shard->files.Current();
+    if (shard->files.is_locked_by_another()) return put_off_.push_back(index);
+    const formats::Receipt& receipt = shard->files.receipt();
     totals_.tally.Add(Tally::FromBytes(receipt.counts));
     totals_.tally.Add({Count::kInputBytes}, receipt.stamp.size);
     for (const formats::Receipt::File& file : receipt.files)
-      totals_.tally.Add({Count::kKeptFileBytes}, file.is_rejects ? 0 : file.size);
+      totals_.tally.Add({Count::kKeptFileBytes}, file.size);
     if (!receipt.first_fault.empty())
       first_faults_[shard->files.input().name] = receipt.first_fault;
     ++totals_.finished;
@@ -209,18 +212,31 @@ class TreeJob {
 
   void Conclude() const {
     data::Observer& observer = context_.observer();
-    if (!totals_.damaged.empty()) {
+    if (const size_t damaged = damaged_.size(); damaged > 0) {
       const std::string& first = totals_.damaged.begin()->second;
-      if (totals_.finished == 0 && options_.inputs.shard.is_whole())
-        throw formats::JobError(first + " (no shard could be read)");
-      observer.Warn(fmt::format("{} (shards skipped: {})", first, totals_.damaged.size()));
+      if (damaged > totals_.finished && (damaged > 1 || options_.inputs.shard.is_whole())) {
+        throw formats::JobError(
+            fmt::format("{} ({} of {} shards cannot be read, which is too many to skip)", first,
+                        damaged, shards_.size()));
+      }
+      observer.Warn(fmt::format("{} (shards skipped: {})", first, damaged));
     }
+    if (totals_.finished > 0) RemoveStaleFiles();
     if (!first_faults_.empty()) {
       observer.Warn(fmt::format("{} (records skipped: {})", first_faults_.begin()->second,
                                 totals_.tally[{Count::kSkipped}]));
     }
     observer.Note(fmt::format("{} shards written, and {} that were finished before", written_,
                               totals_.finished - written_));
+  }
+
+  // This waits for the end, so that a mistyped flag that makes every shard unreadable removes none.
+  void RemoveStaleFiles() const {
+    mirror_.RemoveOrphans();
+    for (const size_t index : damaged_) {
+      data::MirroredShard files(mirror_, mirror_.inputs()[index], digest_, context_);
+      if (!files.is_locked_by_another()) files.RemoveStaleFiles();
+    }
   }
 
   const FilterOptions& options_;
@@ -235,7 +251,8 @@ class TreeJob {
   std::mutex mutex_;  // Guards the rest.
   FilterTotals totals_;
   std::map<std::string, std::string> first_faults_;  // Of the shards that had records skipped.
-  std::vector<size_t> taken_;
+  std::vector<size_t> put_off_;
+  std::vector<size_t> damaged_;
   uint64_t written_ = 0;
   uint64_t records_ = 0;
   double bytes_shown_ = 0;

@@ -78,7 +78,8 @@ std::string Distribution(const std::vector<std::pair<uint32_t, uint64_t>>& bins)
 
 }  // namespace
 
-std::string FilterStatsJson(const FilterTotals& totals, std::span<const Stage> stages) {
+std::string FilterStatsJson(const FilterTotals& totals, std::span<const Stage> stages,
+                            data::Shard part) {
   const Tally& tally = totals.tally;
   Members reasons;
   Members labels;
@@ -107,7 +108,8 @@ std::string FilterStatsJson(const FilterTotals& totals, std::span<const Stage> s
   const uint64_t rejected = tally[{Count::kRejected}];
   const uint64_t skipped = tally[{Count::kSkipped}];
   const uint64_t read = tally[{Count::kInputBytes}];  // A pipe has no size.
-  const Members shards = {Member("finished", totals.finished), Member("damaged", damaged.size())};
+  const Members shards = {Member("part", fmt::format(R"("{}/{}")", part.index, part.count)),
+                          Member("finished", totals.finished), Member("damaged", damaged.size())};
   const Members records = {Member("read", kept + rejected + skipped), Member("kept", kept),
                            Member("rejected", rejected), Member("skipped", skipped)};
   const Members bytes = {

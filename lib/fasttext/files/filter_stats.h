@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "lib/data/shard.h"
 #include "lib/fasttext/filter/tally.h"
 
 namespace latent::fasttext {
@@ -16,6 +17,7 @@ struct FilterTotals {
   std::map<std::string, std::string> damaged;  // The error of each shard that was skipped.
 };
 
-std::string FilterStatsJson(const FilterTotals& totals, std::span<const Stage> stages);
+std::string FilterStatsJson(const FilterTotals& totals, std::span<const Stage> stages,
+                            data::Shard part);
 
 }  // namespace latent::fasttext

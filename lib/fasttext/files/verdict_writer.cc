@@ -17,9 +17,9 @@ std::string_view NamedLabel(const Stage& stage, size_t index) {
   return stage.classifier->names().Short(stage.selection->named()[index].label);
 }
 
-// The offsets are those of the text that is written.
+// The offsets are those of the text that is written, with `lead` characters before it.
 void AddSpans(data::FieldValues& values, const LabelNames& names, const Finding& finding,
-              const Verdict& verdict) {
+              const Verdict& verdict, size_t lead) {
   const auto spell = [&](auto number) -> std::string_view {
     return values.digits.emplace_back(fmt::to_string(number));
   };
@@ -28,8 +28,8 @@ void AddSpans(data::FieldValues& values, const LabelNames& names, const Finding&
   for (const auto& [lines, top] : finding.spans) {
     const auto [start, end] = offsets.Of(lines);
     if (start == end) continue;
-    spans.items.insert(spans.items.end(),
-                       {spell(start), spell(end), names.Short(top.label), SpellScore(values, top)});
+    spans.items.insert(spans.items.end(), {spell(lead + start), spell(lead + end),
+                                           names.Short(top.label), SpellScore(values, top)});
   }
   data::Field shares{data::Field::Type::kArray};
   for (const auto& [label, share] : finding.shares) {
@@ -127,12 +127,14 @@ data::RecordWriter VerdictWriter::MakeWriter(
 void VerdictWriter::Append(data::RecordBatch& out, const data::RecordWriter& writer,
                            const data::Record& record, const Verdict& verdict,
                            data::FieldValues& scratch) const {
+  const bool is_rewritten = verdict.is_shortened && !verdict.fault;
+  const size_t lead = is_rewritten && writer.Guards(verdict.text) ? 1 : 0;
   scratch.Clear();
   for (size_t stage = 0; stage < verdict.findings.size(); ++stage)
-    AddValues(stage, verdict, scratch);
+    AddValues(stage, verdict, lead, scratch);
   if (!verdict.fault) {
     return writer.Append(out, record, scratch.fields,
-                         verdict.is_shortened ? std::optional(verdict.text) : std::nullopt);
+                         is_rewritten ? std::optional(verdict.text) : std::nullopt);
   }
   const std::string reason = ReasonName(stages_[verdict.findings.size() - 1], *verdict.fault);
   scratch.fields.resize(fields_.size());
@@ -149,7 +151,7 @@ void VerdictWriter::AppendSkipped(data::RecordBatches& out, const data::RecordWr
   rejects->AppendUnreadable(out.rejected, record, values);
 }
 
-void VerdictWriter::AddValues(size_t stage, const Verdict& verdict,
+void VerdictWriter::AddValues(size_t stage, const Verdict& verdict, size_t lead,
                               data::FieldValues& values) const {
   const LabelNames& names = stages_[stage].classifier->names();
   const Finding& finding = verdict.findings[stage];
@@ -163,7 +165,7 @@ void VerdictWriter::AddValues(size_t stage, const Verdict& verdict,
   if (stages_[stage].list_above)
     AddPredictions(values, names,
                    finding.listed.first(finding.has_text ? finding.listed.size() : 0));
-  if (stages_[stage].unit != Unit::kDocument) AddSpans(values, names, finding, verdict);
+  if (stages_[stage].unit != Unit::kDocument) AddSpans(values, names, finding, verdict, lead);
 }
 
 }  // namespace latent::fasttext

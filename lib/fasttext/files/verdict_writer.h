@@ -43,7 +43,8 @@ class VerdictWriter final : public Answers {
                      const data::RecordLayout& layout, const data::Record& record) const override;
 
  private:
-  void AddValues(size_t stage, const Verdict& verdict, data::FieldValues& values) const;
+  void AddValues(size_t stage, const Verdict& verdict, size_t lead,
+                 data::FieldValues& values) const;
 
   std::span<const Stage> stages_;
   VerdictOptions options_;

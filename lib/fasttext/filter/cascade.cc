@@ -35,7 +35,7 @@ Cascade::Cascade(std::span<const Stage> stages, bool exact) : stages_(stages) {
 
 // A copy that lives until the next run.
 template <class Values>
-auto Cascade::Keep(const Values& values) {
+auto Cascade::Store(const Values& values) {
   using Value = std::ranges::range_value_t<Values>;
   Value* copy = std::pmr::polymorphic_allocator<Value>(&storage_).allocate(values.size() + 1);
   return std::span(copy, std::uninitialized_copy(values.begin(), values.end(), copy));
@@ -73,7 +73,7 @@ void Cascade::RunStage(size_t index) {
   }
   stage.classifier->model().Populate(bytes_);
   predictors_[index].Predict(pieces_, [&](size_t /*piece*/, std::span<const Prediction> answer) {
-    answers_.emplace_back(Keep(answer));
+    answers_.emplace_back(Store(answer));
   });
 
   for (size_t i = 0, first = 0; i < unrejected_.size(); first = ends_[i++]) {
@@ -93,7 +93,7 @@ void Cascade::AddPieces(const Stage& stage, Verdict& verdict) {
   if (verdict.lines.empty()) {
     std::vector<Line> lines;
     SplitLines(verdict.text, lines);
-    verdict.lines = Keep(lines);
+    verdict.lines = Store(lines);
   }
   FindUnits(verdict.lines, stage.unit, units_);
   for (const auto& [first, end] : std::span(units_).subspan(pieces_.size())) {
@@ -104,7 +104,7 @@ void Cascade::AddPieces(const Stage& stage, Verdict& verdict) {
     }
     std::string remainder;
     AppendRemainder(remainder, lines);
-    AddPiece(stage, {Keep(remainder).data(), remainder.size()});
+    AddPiece(stage, {Store(remainder).data(), remainder.size()});
   }
 }
 
@@ -112,7 +112,7 @@ void Cascade::AddPiece(const Stage& stage, std::string_view text) {
   if (stage.cleaning.any()) {
     text_.clear();
     AppendCleaned(text_, text, stage.cleaning);
-    text = {Keep(text_).data(), text_.size()};
+    text = {Store(text_).data(), text_.size()};
   }
   pieces_.push_back(text);
 }
@@ -125,7 +125,7 @@ Finding Cascade::OfPiece(const Stage& stage, size_t piece) {
   if (named == 0 || finding.ranked.empty()) return finding;
   std::vector<Prediction> own(named);
   for (size_t i = 0; i < named; ++i) own[i] = answers[1 + i].front();
-  finding.named = Keep(own);
+  finding.named = Store(own);
   return finding;
 }
 
@@ -142,7 +142,7 @@ Finding Cascade::OfUnits(const Stage& stage, size_t first, size_t end, Verdict& 
     (fault ? failed : passed).push_back(piece);
     if (!first_fault) first_fault = fault;
   }
-  Finding whole{.has_text = true, .spans = Keep(spans)};
+  Finding whole{.has_text = true, .spans = Store(spans)};
   Summarize(passed.empty() ? failed : passed, stage, whole);
   if (passed.empty()) {
     verdict.fault = first_fault ? first_fault : Judge(stage, whole);
@@ -151,7 +151,7 @@ Finding Cascade::OfUnits(const Stage& stage, size_t first, size_t end, Verdict& 
     whole.dropped = failed.size();
     text_.clear();
     AppendRemainder(text_, verdict.lines);
-    verdict.text = {Keep(text_).data(), text_.size()};
+    verdict.text = {Store(text_).data(), text_.size()};
     verdict.is_shortened = true;
   }
   return whole;
@@ -185,10 +185,10 @@ void Cascade::Summarize(std::span<const size_t> pieces, const Stage& stage, Find
   std::vector<Prediction> means = {WithProbability(top, of_labels[top].score / all_bytes)};
   for (size_t i = 0; i < named.size(); ++i)
     means.push_back(WithProbability(stage.selection->named()[i].label, named[i] / all_bytes));
-  const std::span<const Prediction> kept = Keep(means);
+  const std::span<const Prediction> kept = Store(means);
   whole.ranked = kept.first(1);
   whole.named = kept.subspan(1);
-  whole.shares = Keep(shares);
+  whole.shares = Store(shares);
 }
 
 }  // namespace latent::fasttext

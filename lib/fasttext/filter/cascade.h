@@ -84,7 +84,7 @@ class Cascade {
   Finding OfUnits(const Stage& stage, size_t first, size_t end, Verdict& verdict);
   void Summarize(std::span<const size_t> pieces, const Stage& stage, Finding& whole);
   template <class Values>
-  auto Keep(const Values& values);
+  auto Store(const Values& values);
 
   std::span<const Stage> stages_;
   std::deque<Predictor> predictors_;

@@ -111,6 +111,19 @@ arrow::FieldVector Joined(arrow::FieldVector stored, const arrow::FieldVector& a
   return stored;
 }
 
+// The order of categories is that of a dictionary page, and ours are built afresh.
+std::shared_ptr<arrow::Field> Unordered(const std::shared_ptr<arrow::Field>& field) {
+  const arrow::DataType& type = *field->type();
+  if (type.id() == arrow::Type::DICTIONARY) {
+    const auto& categories = static_cast<const arrow::DictionaryType&>(type);
+    return field->WithType(arrow::dictionary(categories.index_type(), categories.value_type()));
+  }
+  arrow::FieldVector children = type.fields();
+  std::ranges::transform(children, children.begin(), Unordered);
+  if (type.id() == arrow::Type::LIST) return field->WithType(arrow::list(children.front()));
+  return type.id() == arrow::Type::STRUCT ? field->WithType(arrow::struct_(children)) : field;
+}
+
 // Arrow's own schema has what Parquet's cannot say, such as time zones.
 std::string ExtendArrowSchema(const std::string& base64, const parquet::SchemaDescriptor& extended,
                               const std::string& parent) {
@@ -124,6 +137,7 @@ std::string ExtendArrowSchema(const std::string& base64, const parquet::SchemaDe
 
   arrow::FieldVector fields = Joined(stored->fields(), plain->fields());
   for (std::shared_ptr<arrow::Field>& field : fields) {
+    field = Unordered(field);
     const std::shared_ptr<arrow::Field> whole = plain->GetFieldByName(field->name());
     if (parent.empty() || field->name() != parent || whole == nullptr) continue;
     field =
