@@ -87,6 +87,9 @@ endif()
 
 # With LD_PRELOAD, this makes the tools account for their work and span.
 add_library(latent-span MODULE EXCLUDE_FROM_ALL scripts/benchmark/span_account.cc)
+add_executable(known-span EXCLUDE_FROM_ALL scripts/benchmark/known_span.cc)
+target_link_libraries(known-span PRIVATE latent-cli)
+set_target_properties(known-span PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(Python_FOUND)
   include(scripts/cmake/python.cmake)

@@ -271,13 +271,12 @@ void ParseMatrixEntries(std::string_view text, const MatrixHeader& header,
   }
 }
 
-void MatrixAssembler::Place(std::span<MatrixEntry> entries) {
-  listed_ += entries.size();
+void MatrixAssembler::Count(size_t entries) {
+  listed_ += entries;
   if (listed_ > header_.entries) {
     throw FormatError(
         fmt::format("more entries than the {} that the size line declares", header_.entries));
   }
-  if (header_.is_array) Position(entries);
 }
 
 void MatrixAssembler::Complete(std::vector<MatrixEntry>& entries) const {

@@ -89,18 +89,19 @@ class MatrixAssembler {
  public:
   explicit MatrixAssembler(const MatrixHeader& header) : header_(header) {}
 
-  // Counts the entries, and positions those of an array.
-  void Place(std::span<MatrixEntry> entries);
+  // Throws once there are too many entries.
+  void Count(size_t entries);
 
-  // After Place: drops zeros, and mirrors a symmetric matrix's triangle.
+  // After Count: gives the next entries of an array their rows and columns.
+  void Position(std::span<MatrixEntry> entries);
+
+  // Drops zeros, and mirrors a symmetric matrix's triangle.
   void Complete(std::vector<MatrixEntry>& entries) const;
 
   // Throws if entries are missing.
   void Finish() const;
 
  private:
-  void Position(std::span<MatrixEntry> entries);
-
   MatrixHeader header_;
   uint64_t listed_ = 0;
   uint32_t next_row_ = 0;

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <unordered_set>
 
 #include "formats/bytes.h"
 #include "formats/fields.h"
 #include "formats/format_error.h"
+#include "formats/string_table.h"
 #include "formats/table.h"
 #include "formats/text.h"
 #include "formats/utf8_check.h"
@@ -32,6 +32,12 @@ Cells Unpadded(Cells cells) {
   return cells;
 }
 
+// Also adds it.
+bool IsNew(StringTable& seen, std::string_view text) {
+  const uint32_t before = seen.size();
+  return seen.Add(text) == before;
+}
+
 class DictionaryParser {
  public:
   Dictionary Parse(std::string_view text, uint32_t terms) && {
@@ -42,7 +48,8 @@ class DictionaryParser {
     }
     if (entries_.empty()) throw FormatError("the dictionary has no words");
     TidyWords();
-    std::ranges::sort(entries_, {}, &WordId::id);
+    if (!std::ranges::is_sorted(entries_, {}, &WordId::id))
+      std::ranges::sort(entries_, {}, &WordId::id);
     return {std::move(entries_), is_list_};
   }
 
@@ -137,8 +144,9 @@ class DictionaryParser {
   void Add(uint32_t id, std::string_view word, uint64_t line) {
     if (word.find('\n') != std::string_view::npos)
       throw FormatError("a word has a line break", line);
-    if (!ids_.insert(id).second) throw FormatError(fmt::format("id {} appears twice", id), line);
-    if (!words_.emplace(word).second) {
+    if (!IsNew(ids_, AsBytes(std::span<const uint32_t>(&id, 1))))
+      throw FormatError(fmt::format("id {} appears twice", id), line);
+    if (!IsNew(words_, word)) {
       throw FormatError(fmt::format("the word {} appears twice", Quote(word)), line);
     }
     entries_.push_back({id, std::string(word)});
@@ -157,14 +165,14 @@ class DictionaryParser {
       // Normalising turns a spacing accent into a space and a mark, from U+0300 to U+036F.
       const bool opens_with_mark = plain >= "\u0300" && plain < "\u0370";
       if (plain == word || plain.empty() || opens_with_mark) continue;
-      if (words_.emplace(plain).second) word = std::string(plain);
+      if (IsNew(words_, plain)) word = std::string(plain);
     }
   }
 
   RowSplitter splitter_;
   std::vector<WordId> entries_;
-  std::unordered_set<uint32_t> ids_;
-  std::unordered_set<std::string> words_;
+  StringTable ids_;
+  StringTable words_;
   bool is_list_ = false;
 };
 

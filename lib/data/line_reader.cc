@@ -15,6 +15,30 @@ namespace {
 
 constexpr size_t kLongLine = 1 << 20;
 
+struct LineCount {
+  uint64_t lines = 0;
+  bool may_have_marks;  // A line opens with the first byte of a byte-order mark.
+};
+
+// One thread reads for all, so this loop is written to be vectorised.
+LineCount CountLines(const std::string& text) {
+  constexpr size_t kStretch = 240;  // Its count fits in a byte.
+  LineCount count{.may_have_marks = text.starts_with('\xEF')};
+  const char* bytes = text.c_str();
+  for (size_t first = 0; first < text.size(); first += kStretch) {
+    uint8_t lines = 0;
+    uint8_t marks = 0;
+    for (size_t i = first, end = std::min(first + kStretch, text.size()); i < end; ++i) {
+      const uint8_t ends_line = bytes[i] == '\n' ? 1 : 0;
+      lines += ends_line;
+      marks |= ends_line & (bytes[i + 1] == '\xEF' ? 1 : 0);
+    }
+    count.lines += lines;
+    count.may_have_marks |= marks != 0;
+  }
+  return count;
+}
+
 void DropByteOrderMarks(std::string& lines) {
   constexpr std::string_view kMark = "\uFEFF";
   if (lines.find(kMark) == std::string::npos) return;
@@ -55,7 +79,8 @@ bool LineReader::Next(LineBlock& block) {
   if (block.text.empty()) return false;
   const uint64_t room = part_.text.end - position_;
   if (block.text.size() > room) block.text.resize(block.text.find('\n', room - 1) + 1);
-  block.lines = std::count(block.text.begin(), block.text.end(), '\n');
+  const LineCount count = CountLines(block.text);
+  block.lines = count.lines;
   if (block.lines > most_lines_) {
     size_t end = 0;
     for (block.lines = 0; block.lines < most_lines_; ++block.lines)
@@ -73,7 +98,7 @@ bool LineReader::Next(LineBlock& block) {
   block.lines_passed_over = place_.lines_passed_over;
   place_.lines_read_before += block.lines;
   position_ += block.text.size();
-  if (encoding_ != io::kBytes) DropByteOrderMarks(block.text);
+  if (count.may_have_marks && encoding_ != io::kBytes) DropByteOrderMarks(block.text);
   return true;
 }
 

@@ -24,6 +24,12 @@ class LineReader {
 
   bool had_byte_order_mark() const { return input_.had_byte_order_mark(); }
 
+  // For the blocks that are still to come.
+  void SetBlockLimits(size_t block_bytes, uint64_t most_lines = UINT64_MAX) {
+    block_bytes_ = block_bytes;
+    most_lines_ = most_lines;
+  }
+
   // Lets a block end inside a line of over a megabyte, before a space, and so without an LF.
   void CutLongLines() { cuts_long_lines_ = true; }
 

@@ -20,6 +20,11 @@ struct Context {
   std::map<std::string, std::vector<std::string>> listed_folders;
   MemoryLimit memory;
   ChangeGuard guard;
+
+  // Whether so many more bytes are available, and would keep a process of the job's own within its
+  // limit. If not, the second throws, and says what `purpose` needs.
+  bool HasRoomFor(double bytes) const;
+  void RequireRoomFor(double bytes, std::string_view purpose) const;
 };
 
 }  // namespace latent::io

@@ -1,10 +1,13 @@
 #include "lib/io/spool.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
+#include <memory>
 #include <utility>
 
 #include "lib/io/temp_path.h"
@@ -29,6 +32,15 @@ Descriptor CreateUnnamedFile(std::string folder) {
   return file;
 }
 
+// Only a hint. The one thread that appends then takes far fewer page faults.
+void AdviseHugePages(std::string& bytes) {
+  constexpr size_t kHugePage = 2 << 20;
+  void* start = bytes.data();
+  size_t room = bytes.capacity();
+  if (std::align(kHugePage, kHugePage, start, room) != nullptr)
+    madvise(start, room / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 }  // namespace
 
 Spool::Spool(size_t memory_limit, std::string folder)
@@ -39,7 +51,10 @@ void Spool::Append(std::string_view bytes) {
   const std::string_view kept = bytes.substr(0, memory_limit_ - memory_.size());
   // Doubling to the end would overshoot the limit, and a small job should not take the address
   // space.
-  if (memory_.size() + kept.size() > memory_limit_ / 8) memory_.reserve(memory_limit_);
+  if (memory_.size() + kept.size() > memory_limit_ / 8 && memory_.capacity() < memory_limit_) {
+    memory_.reserve(memory_limit_);
+    AdviseHugePages(memory_);
+  }
   memory_ += kept;
   if (kept.size() == bytes.size()) return;
   if (!file_) file_ = CreateUnnamedFile(folder_);
@@ -79,5 +94,19 @@ void Spool::ReadAt(uint64_t offset, std::span<char> buffer) const {
   if (in_file == buffer.size()) return;
   tail_.copy(buffer.data() + in_file, buffer.size() - in_file, offset + in_file - tail_start);
 }
+
+// The room is taken now, since a full disk would later be a SIGBUS.
+MappedSpool::MappedSpool(size_t size, std::string folder) {
+  const Descriptor file = CreateUnnamedFile(std::move(folder));
+  errno = posix_fallocate(file.fd(), 0, static_cast<off_t>(size));
+  if (errno != 0) throw IoError::FromErrno(file.name(), "write");
+  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd(), 0);
+  if (start == MAP_FAILED) throw IoError::FromErrno(file.name(), "map");
+  bytes_ = {static_cast<char*>(start), size};
+}
+
+MappedSpool::~MappedSpool() { munmap(bytes_.data(), bytes_.size()); }
+
+void MappedSpool::Release() const { madvise(bytes_.data(), bytes_.size(), MADV_DONTNEED); }
 
 }  // namespace latent::io

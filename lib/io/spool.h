@@ -43,4 +43,23 @@ class Spool {
   std::string tail_;                // and the last, until they are worth a system call.
 };
 
+// An array of bytes in such a file, which takes the process's memory only while it is in use.
+class MappedSpool {
+ public:
+  // `size` is above 0.
+  MappedSpool(size_t size, std::string folder);
+  ~MappedSpool();
+  MappedSpool(const MappedSpool&) = delete;
+  MappedSpool& operator=(const MappedSpool&) = delete;
+
+  std::span<char> bytes() const { return bytes_; }
+
+  // Leaves all pages to the page cache, until they are touched again. Other threads may be using
+  // them.
+  void Release() const;
+
+ private:
+  std::span<char> bytes_;
+};
+
 }  // namespace latent::io

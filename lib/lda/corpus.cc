@@ -1,7 +1,6 @@
 #include "lib/lda/corpus.h"
 
 #include <bit>
-#include <numeric>
 #include <stdexcept>
 
 #include "formats/bytes.h"
@@ -39,10 +38,9 @@ double TokensOf(std::span<const TermWeight> terms) {
 
 void Corpus::Append(const Document& document) {
   const bool starts_block = documents_++ % kBlockDocuments == 0;
-  if (owner_) {
-    if (starts_block) block_rows_.push_back({document.row, document.row});
-    block_rows_.back().last = document.row;
-  } else {
+  if (starts_block) block_rows_.push_back({document.row, document.row});
+  block_rows_.back().last = document.row;
+  if (!owner_) {
     if (starts_block) spool_.StartBlock();
     const Heading heading{document.row, static_cast<uint32_t>(document.terms.size())};
     spool_.Append(formats::AsBytes(std::span(&heading, 1)));
@@ -81,17 +79,7 @@ std::span<const Document> Corpus::ReadBlock(size_t index, Block& block) const {
 }
 
 size_t Corpus::FindBlock(uint64_t row) const {
-  Block block;
-  size_t low = 0;
-  for (size_t high = blocks(); low < high;) {
-    const size_t middle = std::midpoint(low, high);
-    if (ReadBlock(middle, block).back().row < row) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return std::ranges::lower_bound(block_rows_, row, {}, &Rows::last) - block_rows_.begin();
 }
 
 void Corpus::ForEach(const std::function<void(const Document&)>& visit) const {
@@ -99,6 +87,17 @@ void Corpus::ForEach(const std::function<void(const Document&)>& visit) const {
   for (size_t i = 0; i < blocks(); ++i) {
     for (const Document& document : ReadBlock(i, block)) visit(document);
   }
+}
+
+void Corpus::ForEachInSlices(size_t slices, parallel::ThreadPool& pool,
+                             const SliceVisitor& visit) const {
+  pool.For(slices, [&](size_t slice, int /*worker*/) {
+    Block block;
+    for (size_t i = blocks() * slice / slices; i < blocks() * (slice + 1) / slices; ++i) {
+      for (uint64_t index = i * kBlockDocuments; const Document& document : ReadBlock(i, block))
+        visit(slice, index++, document);
+    }
+  });
 }
 
 }  // namespace latent::lda

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lib/io/block_spool.h"
+#include "lib/parallel/thread_pool.h"
 #include "lib/simd/rounding.h"
 
 namespace latent::lda {
@@ -70,6 +71,10 @@ class Corpus {
   size_t FindBlock(uint64_t row) const;
   // Visits in order. A document lives only for its call.
   void ForEach(const std::function<void(const Document&)>& visit) const;
+  // Cuts the documents into so many slices, and visits each in order on one thread. `index` is the
+  // document's place among all. If several calls throw, that of the earliest document counts.
+  using SliceVisitor = std::function<void(size_t slice, uint64_t index, const Document&)>;
+  void ForEachInSlices(size_t slices, parallel::ThreadPool& pool, const SliceVisitor& visit) const;
 
  private:
   struct Rows {
@@ -80,7 +85,7 @@ class Corpus {
 
   io::BlockSpool spool_;
   RowReader owner_;
-  std::vector<Rows> block_rows_;  // Only with an owner.
+  std::vector<Rows> block_rows_;
   std::vector<double> term_totals_;
   uint64_t documents_ = 0;
   uint64_t entries_ = 0;

@@ -21,6 +21,7 @@ TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, dat
     : pool(context.pool(given.algorithm == Algorithm::kGibbs ? parallel::UsableCpus()
                                                              : context.threads)),
       observer(context.observer()),
+      resources(context),
       ranks(all_ranks),
       corpus(partition),
       base(base_model),

@@ -38,6 +38,7 @@ struct TrainingJob {
 
   parallel::ThreadPool& pool;
   data::Observer& observer;
+  const io::Context& resources;
   parallel::Ranks& ranks;
   const Corpus& corpus;  // This rank's partition. The three figures below are of all ranks.
   const formats::TopicModel* base;

@@ -69,7 +69,8 @@ class Scheduler {
 
   // Returns what the stage threw. It starts at `depth`, and moves that on.
   template <class Stage>
-  std::exception_ptr Unlocked(Lock& lock, span::Depth& depth, const Stage& stage) {
+  std::exception_ptr Unlocked(Lock& lock, span::Depth& depth, const Stage& stage,
+                              const char* name = nullptr) {
     std::exception_ptr error;
     const span::Depth start = std::max(depth, start_);
     lock.unlock();
@@ -80,6 +81,7 @@ class Scheduler {
       error = std::current_exception();
     }
     const span::Depth end = span::Now();
+    if (name != nullptr) span::NoteStage(name, end - start);
     lock.lock();
     end_ = std::max(end_, depth = end);
     return error;
@@ -108,8 +110,8 @@ class Scheduler {
       stream.read = std::max(stream.read, stream.writes.front());
       stream.writes.pop_front();
     }
-    std::exception_ptr error =
-        Unlocked(lock, stream.read, [&] { has_job = stages_.read(stream.index, slot); });
+    std::exception_ptr error = Unlocked(
+        lock, stream.read, [&] { has_job = stages_.read(stream.index, slot); }, "all reads");
     stream.reading = false;
     stream.ended = stream.ended || !has_job;
     changed_.notify_one();
@@ -130,7 +132,8 @@ class Scheduler {
       stream.written = std::max(stream.written, slots_[slot].depth);
       std::exception_ptr error = std::exchange(slots_[slot], {}).error;
       if (!error && !stream.failed)
-        error = Unlocked(lock, stream.written, [&] { stages_.write(stream.index, slot); });
+        error = Unlocked(
+            lock, stream.written, [&] { stages_.write(stream.index, slot); }, "all writes");
       if (error && !stream.failed) {
         stream.error = error;
         stream.failed = stream.ended = true;

@@ -67,15 +67,6 @@ void TightenByGroup(CgroupLimits& limits, const fs::path& group) {
   tighten_memory("memory.limit_in_bytes", "total_rss", "total_shmem");
 }
 
-double AvailableMemory() {
-  std::optional<double> available = ReadProcSize("/proc/meminfo", "MemAvailable:");
-  Tighten(available, ReadCgroupLimits().free_bytes);
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    Tighten(available, limit.rlim_cur - ReadProcSize("/proc/self/status", "VmSize:").value_or(0));
-  }
-  return std::max(0.0, available.value_or(std::numeric_limits<double>::infinity()));
-}
-
 std::string DescribeBytes(double bytes) {
   return bytes < 1e9 ? fmt::format("{:.0f} MB", bytes / 1e6)
                      : fmt::format("{:.1f} GB", bytes / 1e9);
@@ -119,6 +110,15 @@ int ShareOfCpus(const cpu_set_t& own, std::span<const cpu_set_t> masks) {
   }
   if (const auto quota = ReadCgroupLimits().cpus) cpus = std::min(cpus, *quota / masks.size());
   return std::max(1, static_cast<int>(cpus + kRounding));
+}
+
+double AvailableMemory() {
+  std::optional<double> available = ReadProcSize("/proc/meminfo", "MemAvailable:");
+  Tighten(available, ReadCgroupLimits().free_bytes);
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    Tighten(available, limit.rlim_cur - ReadProcSize("/proc/self/status", "VmSize:").value_or(0));
+  }
+  return std::max(0.0, available.value_or(std::numeric_limits<double>::infinity()));
 }
 
 void RequireMemory(double bytes, std::string_view purpose) {

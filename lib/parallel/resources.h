@@ -22,8 +22,11 @@ int UsableCpus();
 // and the control group's quota are divided evenly. `own` is the mask of this process.
 int ShareOfCpus(const cpu_set_t& own, std::span<const cpu_set_t> masks);
 
-// Throws, saying what `purpose` needs, unless `bytes` more fit in free memory, the control group
-// and the address-space limit. A double, so that products of untrusted sizes cannot overflow.
+// The bytes that fit in free memory, the control group and the address-space limit.
+double AvailableMemory();
+
+// Throws, saying what `purpose` needs, unless `bytes` are available. A double, so that products of
+// untrusted sizes cannot overflow.
 void RequireMemory(double bytes, std::string_view purpose);
 
 struct ResidentBytes {

@@ -24,4 +24,7 @@ Depth Fork(const std::type_info& task);
 // The same as ResumeAt, after it.
 void Join(const std::type_info& task, Depth start, Depth end);
 
+// Time that a pipeline spent in one of its two serial stages.
+void NoteStage(const char* stage, double seconds);
+
 }  // namespace latent::parallel::span

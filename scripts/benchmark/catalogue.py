@@ -13,6 +13,7 @@ from benchmark import (
     lda_mpi,
     lda_python,
     python_labels,
+    scaling,
     tagging,
     viterbi,
     viterbi_growth,
@@ -31,6 +32,7 @@ SECTIONS: dict[str, dict[str, Workload]] = {
     "Sequences": viterbi.WORKLOADS | viterbi_growth.WORKLOADS,
     "Baum-Welch and posteriors": hmm_train.WORKLOADS,
     "Tagging": tagging.WORKLOADS,
+    "Many cores": scaling.WORKLOADS,
     "Growth": growth.WORKLOADS,
 }
 WORKLOADS = {name: workload for section in SECTIONS.values() for name, workload in section.items()}

@@ -1,5 +1,6 @@
 """ft-filter on folders of shards: beside datatrove, on Parquet, and on very many small ones."""
 
+import gzip
 import io
 import json
 import shutil
@@ -30,6 +31,7 @@ def write_parquet(lines: bytes, path: Path) -> None:
 
 
 WRITERS: dict[str, Writer] = {
+    "jsonl.gz": lambda lines, path: path.write_bytes(gzip.compress(lines, 6)),
     "jsonl.zst": lambda lines, path: path.write_bytes(zstandard.compress(lines)),
     "parquet": write_parquet,
 }
@@ -51,6 +53,19 @@ def shards(bench: Bench, suffix: str, count: int = SHARDS, each: int | None = No
             WRITERS[suffix](b"".join(lines[shard % FEW * size :][:size]), path)
 
     return bench.prepared(f"shards-{count}-{suffix}", write)
+
+
+def uneven_shards(bench: Bench, suffix: str) -> Path:
+    """The same documents, with every other one in the first shard."""
+
+    def write(folder: Path) -> None:
+        folder.mkdir()
+        lines = documents(bench)
+        parts = [lines[::2], *(lines[1::2][shard :: SHARDS - 1] for shard in range(SHARDS - 1))]
+        for shard, part in enumerate(parts):
+            WRITERS[suffix](b"".join(part), folder / f"{shard:05}.{suffix}")
+
+    return bench.prepared(f"shards-uneven-{suffix}", write)
 
 
 def rules(bench: Bench) -> Command:

@@ -1,6 +1,6 @@
 // The accounting of lib/parallel/span.h, by the threads' CPU clocks. At exit it writes to the file
-// $LATENT_SPAN a line with the work and the span in seconds, and then for each loop: its runs, its
-// span, the serial time that came before it, and its name.
+// $LATENT_SPAN a line with the work and the span in seconds, and then for each loop or stage: its
+// runs, its span, the serial time that came before it, and its name.
 #include <cxxabi.h>
 
 #include <atomic>
@@ -80,6 +80,13 @@ void Join(const std::type_info& task, Depth start, Depth end) {
   Report::Loop& loop = report.loops[task.name()];
   ++loop.runs;
   loop.span += end - start;
+}
+
+void NoteStage(const char* stage, double seconds) {
+  const std::lock_guard lock(report.mutex);
+  Report::Loop& loop = report.loops[stage];
+  ++loop.runs;
+  loop.span += seconds;
 }
 
 }  // namespace latent::parallel::span

@@ -24,6 +24,7 @@ void FastTextModel(std::string_view bytes);
 void HmmModel(std::string_view bytes);
 void JsonLines(std::string_view bytes);
 void Matrix(std::string_view bytes);
+void Receipt(std::string_view bytes);
 void Records(std::string_view bytes);
 void SequenceText(std::string_view bytes);
 void Shards(std::string_view bytes);

@@ -44,9 +44,9 @@ auto ReadEntries(const std::string& path, uint32_t shards,
     lda::MatrixReader matrix(path, context);
     matrix.KeepShard({index, shards}, access);
     if (index == 0) matrix.RequireAllEntries();
-    matrix.Read([&](std::span<const formats::MatrixEntry> entries) {
+    matrix.Read({.consume = [&](size_t /*slot*/, std::span<const formats::MatrixEntry> entries) {
       for (const auto [row, column, weight] : entries) all.emplace_back(row, column, weight);
-    });
+    }});
   }
   std::ranges::sort(all);
   return all;

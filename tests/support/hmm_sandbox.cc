@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "lib/parallel/resources.h"
-
 namespace latent::test {
 
 HmmSandbox::HmmSandbox() {
@@ -26,15 +24,6 @@ std::string HmmSandbox::Model(std::string_view start, std::string_view transitio
                               std::string_view emission, std::string_view more_keys) {
   return fmt::format(R"({{{}"start": {}, "transition": {}, "emission": {}}})", more_keys, start,
                      transition, emission);
-}
-
-double HmmSandbox::PeakMegabytes(std::string_view feed, std::string_view command) const {
-  Output(fmt::format("command time -f %M -o peak {} < <(set +e; {}) > out", command, feed));
-  return std::stod(Read("peak")) / 1024;
-}
-
-bool HmmSandbox::CanMeasureMemory() const {
-  return parallel::MeasureResidentBytes().peak > 0 && Shell("type -P time").status == 0;
 }
 
 }  // namespace latent::test

@@ -17,11 +17,6 @@ class HmmSandbox : public Sandbox {
 
   static std::string Model(std::string_view start, std::string_view transition,
                            std::string_view emission, std::string_view more_keys = "");
-
-  // The peak resident megabytes of `command`, which reads what `feed` writes and leaves "out".
-  double PeakMegabytes(std::string_view feed, std::string_view command) const;
-  // Sanitizers multiply the memory in use.
-  bool CanMeasureMemory() const;
 };
 
 }  // namespace latent::test

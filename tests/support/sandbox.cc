@@ -9,6 +9,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "lib/parallel/resources.h"
+
 namespace latent::test {
 namespace {
 
@@ -97,6 +99,15 @@ testing::AssertionResult Sandbox::Fails(std::string_view script, std::string_vie
 
 bool Sandbox::HasProgram(std::string_view name) const {
   return Shell(fmt::format("command -v {}", name)).status == 0;
+}
+
+double Sandbox::PeakMegabytes(std::string_view feed, std::string_view command) const {
+  Output(fmt::format("command time -f %M -o peak {} < <(set +e; {}) > out", command, feed));
+  return std::stod(Read("peak")) / 1024;
+}
+
+bool Sandbox::CanMeasureMemory() const {
+  return parallel::MeasureResidentBytes().peak > 0 && Shell("type -P time").status == 0;
 }
 
 }  // namespace latent::test

@@ -48,6 +48,11 @@ class Sandbox : public testing::Test {
                                  int status = 1) const;
   bool HasProgram(std::string_view name) const;
 
+  // The peak resident megabytes of `command`, which reads what `feed` writes and leaves "out".
+  double PeakMegabytes(std::string_view feed, std::string_view command) const;
+  // Sanitizers multiply the memory in use.
+  bool CanMeasureMemory() const;
+
   // For calls into the library.
   mutable data::Context context;
 

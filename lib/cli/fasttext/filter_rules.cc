@@ -142,18 +142,21 @@ void FilterRules::Load(fasttext::FilterOptions& options) {
     if (rules.stage.drops && options.inputs.fields.size() != 1)
       throw UsageError("--drop rewrites the text, so that must be in one --field");
   }
+  classifiers_.resize(models_.size());
+  command_.context().pool().For(models_.size(), [&](size_t i, int /*worker*/) {
+    classifiers_[i].emplace(fasttext::LoadModel(models_[i].second, command_.context()));
+  });
   for (const auto& [name, path] : models_) {
     if (name == split_by_) options.split_stage = options.stages.size();
     try {
-      AddStage(name, path, options);
+      AddStage(name, options);
     } catch (const std::invalid_argument& error) {
       throw UsageError(fmt::format("{}: {}", name, formats::WithRemedy(error)));
     }
   }
 }
 
-void FilterRules::AddStage(const std::string& name, const std::string& path,
-                           fasttext::FilterOptions& options) {
+void FilterRules::AddStage(const std::string& name, fasttext::FilterOptions& options) {
   Rules& rules = rules_[name];
   fasttext::Stage stage = rules.stage;
   if (stage.drops && stage.unit == Unit::kDocument)
@@ -161,7 +164,7 @@ void FilterRules::AddStage(const std::string& name, const std::string& path,
   if (stage.list_above && stage.unit != Unit::kDocument)
     throw UsageError("--list is for whole documents; lines and paragraphs have NAME_shares");
   stage.name = name;
-  stage.classifier = &classifiers_.emplace_back(fasttext::LoadModel(path, command_.context()));
+  stage.classifier = &*classifiers_[options.stages.size()];
   const fasttext::LabelNames& names = stage.classifier->names();
 
   std::vector<fasttext::Selection::Named> named;

@@ -44,13 +44,13 @@ class FilterRules {
   void DeclareModel();
   void DeclareTests();
   void DeclareUnits();
-  void AddStage(const std::string& name, const std::string& path, fasttext::FilterOptions& options);
+  void AddStage(const std::string& name, fasttext::FilterOptions& options);
 
   Command& command_;
   std::vector<std::pair<std::string, std::string>> models_;  // Names and paths.
   std::map<std::string, Rules> rules_;
   std::string split_by_;
-  std::deque<fasttext::Classifier> classifiers_;
+  std::deque<std::optional<fasttext::Classifier>> classifiers_;
 };
 
 }  // namespace latent::cli

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lib/cli/command.h"
+#include "lib/cli/memory_flags.h"
 #include "lib/hmm/files/sequence_options.h"
 
 namespace latent::cli {
@@ -21,13 +22,7 @@ Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceOptions& options);
 // --chunk-size, and Mahout's names for it.
 void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& help);
 
-// These write to the command's context.
-void DeclareTempDir(Command& command);
-
 // --max-memory, and --temp-dir with Mahout's names for it.
 void DeclareMemoryFlags(Command& command);
-
-// Fails now, and not hours later, if the folder that --temp-dir names cannot take files.
-void PrepareTempDir(Command& command);
 
 }  // namespace latent::cli

@@ -8,6 +8,7 @@
 
 #include "formats/limits.h"
 #include "lib/cli/lda/document_flags.h"
+#include "lib/cli/memory_flags.h"
 #include "lib/lda/files/topic_model_file.h"
 
 namespace latent::cli {
@@ -100,7 +101,7 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
   DeclareCorpusFlags(command, files_.corpus);
   command.Choice("--algorithm", options_.algorithm,
                  {{"vb", lda::Algorithm::kVariational}, {"gibbs", lda::Algorithm::kGibbs}},
-                 "Online variational Bayes, which streams, or Gibbs sampling, in memory");
+                 "Online variational Bayes, which streams, or Gibbs sampling");
   DeclareVariational(command, options_);
   DeclareGibbs(command, options_);
   DeclarePriors(command, options_);
@@ -114,6 +115,8 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
                "Save the state here, and resume from it if it exists");
   command.Number("--checkpoint-every", files_.checkpoint_every, {0}, "Seconds between checkpoints")
       .Needs("--checkpoint");
+  DeclareMaxMemory(command);
+  DeclareTempDir(command);
   command.Seed(options_.seed);
   command.Threads();
   command.Output(model_path_, "The model").Required();
@@ -121,6 +124,7 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
 
 void TopicTraining::Prepare(const parallel::Ranks& ranks) {
   CheckFlags(ranks);
+  PrepareTempDir(command_);
   if (ranks.is_first()) {
     output_.emplace(command_.OpenOutput(model_path_, data::FileFormat::kBinary));
     // Finds a bad path now, and not when the first checkpoint is due.
@@ -147,6 +151,10 @@ void TopicTraining::CheckFlags(const parallel::Ranks& ranks) const {
   }
   if (options_.device != lda::DeviceKind::kCuda)
     command_.Refuse({"--gpu-split"}, "needs --device cuda");
+  if (options_.algorithm == lda::Algorithm::kGibbs &&
+      (options_.device == lda::DeviceKind::kCuda || ranks.size() > 1)) {
+    command_.Refuse({"--max-memory"}, "cannot limit Gibbs sampling on a GPU or on several ranks");
+  }
   if (files_.checkpoint == io::kStandardStream) throw UsageError("--checkpoint needs a file");
   if (ranks.size() == 1) return;
   if (std::ranges::count(files_.corpus.records.paths, io::kStandardStream) > 0 ||

@@ -53,7 +53,6 @@ BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
 void BagReader::ReadMatrix(MatrixReader matrix, const BagInputs& inputs) {
   matrix.KeepShard(inputs.records.shard);
   rows_ = matrix.kept_documents();
-  next_row_ = rows_.begin;
   if (inputs.records.shard.is_last()) matrix.RequireAllEntries();
   if (!inputs.ids.empty()) row_ids_ = ReadDocumentIds(inputs.ids, matrix);
   std::optional<Vocabulary> vocabulary;
@@ -70,6 +69,8 @@ void BagReader::Run(const std::function<void(Bag&, Fitter&, std::string& text)>&
                     const std::function<void(std::span<const Bag>, std::string_view text)>& write) {
   struct Batch {
     data::RecordBlock records;
+    data::Interval rows;  // Or these, of a matrix.
+    Corpus::Block block;
     std::vector<Bag> bags;
     data::ErrorCounter skipped;
     std::string text;
@@ -78,12 +79,21 @@ void BagReader::Run(const std::function<void(Bag&, Fitter&, std::string& text)>&
   uint64_t documents = 0;
   uint64_t wordless = 0;
   data::ErrorCounter skipped;
+  uint64_t next_row = rows_.begin;
   const auto read = [&](Batch& batch) {
-    batch.bags.clear();
-    return corpus_ ? ReadRows(batch.bags) : records_.Next(batch.records);
+    constexpr uint64_t kRows = 64;
+    if (!corpus_) return records_.Next(batch.records);
+    batch.rows = {next_row, std::min(next_row + kRows, rows_.end)};
+    next_row = batch.rows.end;
+    return !batch.rows.empty();
   };
   const auto fit = [&](Batch& batch, int worker) {
-    if (!corpus_) batch.skipped = Parse(batch.records, batch.bags);
+    batch.bags.clear();
+    if (corpus_) {
+      ReadRows(batch.rows, batch.block, batch.bags);
+    } else {
+      batch.skipped = Parse(batch.records, batch.bags);
+    }
     batch.text.clear();
     for (Bag& bag : batch.bags) work(bag, fitters[worker], batch.text);
   };
@@ -115,19 +125,17 @@ void BagReader::ForEachInferred(const std::function<void(const Bag&)>& visit) {
   });
 }
 
-bool BagReader::ReadRows(std::vector<Bag>& bags) {
-  constexpr size_t kRows = 64;
-  for (; next_row_ < rows_.end && bags.size() < kRows; ++next_row_) {
-    Bag& bag = bags.emplace_back();
-    bag.id_is_json = row_ids_.empty();
-    bag.id = row_ids_.empty() ? std::to_string(next_row_ + 1) : std::move(row_ids_[next_row_]);
-    if (unread_.empty() && next_block_ < corpus_->blocks())
-      unread_ = corpus_->ReadBlock(next_block_++, block_);
-    if (unread_.empty() || unread_.front().row != next_row_) continue;
-    bag.terms.assign(unread_.front().terms.begin(), unread_.front().terms.end());
-    unread_ = unread_.subspan(1);
+void BagReader::ReadRows(data::Interval rows, Corpus::Block& block, std::vector<Bag>& bags) const {
+  for (uint64_t row = rows.begin; row < rows.end; ++row) {
+    bags.push_back({.id = row_ids_.empty() ? std::to_string(row + 1) : row_ids_[row],
+                    .id_is_json = row_ids_.empty()});
   }
-  return !bags.empty();
+  const size_t end = std::min(corpus_->FindBlock(rows.end - 1) + 1, corpus_->blocks());
+  for (size_t index = corpus_->FindBlock(rows.begin); index < end; ++index) {
+    for (const auto& [row, terms] : corpus_->ReadBlock(index, block)) {
+      if (rows.Holds(row)) bags[row - rows.begin].terms.assign(terms.begin(), terms.end());
+    }
+  }
 }
 
 data::ErrorCounter BagReader::Parse(const data::RecordBlock& block, std::vector<Bag>& bags) const {

@@ -50,7 +50,7 @@ class BagReader {
 
  private:
   void ReadMatrix(MatrixReader matrix, const BagInputs& inputs);
-  bool ReadRows(std::vector<Bag>& bags);
+  void ReadRows(data::Interval rows, Corpus::Block& block, std::vector<Bag>& bags) const;
   data::ErrorCounter Parse(const data::RecordBlock& block, std::vector<Bag>& bags) const;
 
   const formats::TopicModel& model_;
@@ -61,10 +61,6 @@ class BagReader {
   std::optional<Corpus> corpus_;  // The matrix, if that is what the input is.
   std::vector<std::string> row_ids_;
   data::Interval rows_;
-  uint32_t next_row_ = 0;
-  Corpus::Block block_;
-  size_t next_block_ = 0;
-  std::span<const Document> unread_;  // Of `block_`.
 };
 
 }  // namespace latent::lda

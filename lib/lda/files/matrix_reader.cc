@@ -22,6 +22,8 @@ constexpr size_t kBlockBytes = 256 << 10;  // The text and its entries stay in a
 struct Job {
   data::LineBlock block;
   std::vector<formats::MatrixEntry> entries;
+  size_t listed = 0;
+  size_t own = 0;  // Of those.
 };
 
 }  // namespace
@@ -62,6 +64,7 @@ MatrixReader::MatrixReader(const std::string& path, data::Context& context, bool
       name_(io::DisplayName(path)),
       layout_{.path = path, .transpose = transpose},
       lines_(peeked ? *std::move(peeked) : data::LineReader({path}, context, kBlockBytes)) {
+  lines_.SetBlockLimits(kBlockBytes);
   formats::MatrixHeaderParser parser;
   std::string_view rest;
   layout_.header = data::InFile(name_, [&] {
@@ -97,7 +100,7 @@ void MatrixReader::KeepShard(data::Shard shard, Access access) {
 void MatrixReader::RequireAllEntries() const {
   if (!sought_ || CountEntryLines(layout_, context()) == header().entries) return;
   // Indented entries may make up the difference.
-  MatrixReader(layout_.path, context()).Read([](auto /*entries*/) {});
+  MatrixReader(layout_.path, context()).Read({});
 }
 
 void MatrixReader::RequireTermsWithinLimit(uint64_t known) const {
@@ -107,36 +110,52 @@ void MatrixReader::RequireTermsWithinLimit(uint64_t known) const {
   });
 }
 
-void MatrixReader::Read(const Consumer& consume) {
+// Where the entries of an array belong depends on all those before them.
+void MatrixReader::Read(const Consumer& consumer) {
   formats::MatrixAssembler assembler(header());
+  std::vector<Job> jobs(parallel::PipelineDepth(context().pool()));
   uint64_t done = 0;
-  const auto read = [&](Job& job) {
-    if (after_header_.text.empty()) return lines_.Next(job.block);
-    job.block = std::exchange(after_header_, {});
+  const auto read = [&](size_t slot) {
+    if (after_header_.text.empty()) return lines_.Next(jobs[slot].block);
+    jobs[slot].block = std::exchange(after_header_, {});
     return true;
   };
-  const auto parse = [&](Job& job, int /*worker*/) {
+  const auto prepare = [&](size_t slot) {
+    jobs[slot].own = KeepOwn(jobs[slot].entries, assembler);
+    consumer.prepare(slot, jobs[slot].entries);
+  };
+  const auto parse = [&](size_t slot, int /*worker*/) {
+    Job& job = jobs[slot];
     data::InBlock(job.block, 0,
                   [&] { formats::ParseMatrixEntries(job.block.text, header(), job.entries); });
+    job.listed = job.entries.size();
+    if (!header().is_array) prepare(slot);
   };
-  const auto deliver = [&](Job& job) {
-    done += job.entries.size();
-    KeepOwn(job.entries, assembler);
-    consume(job.entries);
-    context().observer().Advance(
-        {.phase = "reading", .done = done, .unit = "entries", .fraction = job.block.fraction});
+  const auto deliver = [&](size_t slot) {
+    Job& job = jobs[slot];
+    data::InFile(name_, [&] { assembler.Count(job.listed); });
+    if (header().is_array) {
+      assembler.Position(job.entries);
+      prepare(slot);
+    }
+    entries_seen_ += job.own;
+    consumer.consume(slot, job.entries);
+    context().observer().Advance({.phase = "reading",
+                                  .done = done += job.listed,
+                                  .unit = "entries",
+                                  .fraction = job.block.fraction});
   };
-  parallel::RunPipeline<Job>(context().pool(), {.read = read, .work = parse, .write = deliver});
+  parallel::RunSlots(context().pool(), {.read = read, .work = parse, .write = deliver});
   if (!sought_) data::InFile(name_, [&] { assembler.Finish(); });
 }
 
 // Turns the entries that a block lists into those of the kept documents, with these as rows.
-void MatrixReader::KeepOwn(std::vector<formats::MatrixEntry>& entries,
-                           formats::MatrixAssembler& assembler) {
+// Returns how many of the listed ones were theirs.
+size_t MatrixReader::KeepOwn(std::vector<formats::MatrixEntry>& entries,
+                             const formats::MatrixAssembler& assembler) const {
   const auto is_foreign = [this](const formats::MatrixEntry& entry) {
     return !kept_.Holds(layout_.DocumentOf(entry));
   };
-  data::InFile(name_, [&] { assembler.Place(entries); });
   const bool keeps_all = kept_.begin == 0 && kept_.end == documents();
   const size_t foreign = keeps_all ? 0 : std::count_if(entries.begin(), entries.end(), is_foreign);
   if (sought_ && foreign > 0) {
@@ -145,11 +164,12 @@ void MatrixReader::KeepOwn(std::vector<formats::MatrixEntry>& entries,
                                         "seek; sort the file, or compress it to have them scan",
                                         layout_.DocumentOf(*stray) + 1));
   }
-  entries_seen_ += entries.size() - foreign;
+  const size_t own = entries.size() - foreign;
   assembler.Complete(entries);
   if (!keeps_all) std::erase_if(entries, is_foreign);
-  if (!transposed()) return;
+  if (!transposed()) return own;
   for (formats::MatrixEntry& entry : entries) std::swap(entry.row, entry.column);
+  return own;
 }
 
 }  // namespace latent::lda

@@ -30,7 +30,13 @@ void RequireProse(const data::RecordBlock& block, const data::RecordInputs& inpu
 
 class MatrixReader {
  public:
-  using Consumer = std::function<void(std::span<const formats::MatrixEntry>)>;
+  // Threads `prepare` the blocks at once, and each is then consumed in its turn. A block's `slot`
+  // is below parallel::PipelineDepth.
+  struct Consumer {
+    using Stage = std::function<void(size_t slot, std::span<const formats::MatrixEntry>)>;
+    Stage prepare = [](size_t /*slot*/, auto /*entries*/) {};
+    Stage consume = [](size_t /*slot*/, auto /*entries*/) {};
+  };
 
   // Reads only the header, so that its sizes can be checked before the long wait.
   // With `transpose`, the file's columns are the documents. `peeked` may be a reader of `path` that
@@ -63,10 +69,11 @@ class MatrixReader {
 
   // Hands over the entries that are not zero, in the file's order, one block at a time. A position
   // may be repeated. Call it once.
-  void Read(const Consumer& consume);
+  void Read(const Consumer& consumer);
 
  private:
-  void KeepOwn(std::vector<formats::MatrixEntry>& entries, formats::MatrixAssembler& assembler);
+  size_t KeepOwn(std::vector<formats::MatrixEntry>& entries,
+                 const formats::MatrixAssembler& assembler) const;
 
   data::Context* context_;
   std::string name_;

@@ -42,10 +42,11 @@ void AddRecords(data::RecordReader& reader, TextCorpus& corpus, const formats::B
           job.ids, record.id.type == data::Field::Type::kString ? record.id.text : record.id.raw);
       job.ids += '\n';
     });
+    corpus.counts().words.Add(job.words);
   };
   data::ErrorCounter skipped;
   const auto merge = [&](Job& job) {
-    corpus.counts().Merge(job.words);
+    corpus.counts().Append(job.words);
     ids(job.ids);
     skipped.Merge(job.skipped);
     context.observer().Advance({.phase = "counting",

@@ -83,7 +83,8 @@ formats::TopicModel FromMatrixMarket(std::string_view text, const std::string& n
   data::InFile(
       name, [&] { formats::ParseMatrixEntries(text, header, entries); }, parser.lines() + 1);
   formats::MatrixAssembler assembler(header);
-  assembler.Place(entries);
+  assembler.Count(entries.size());
+  if (header.is_array) assembler.Position(entries);
   assembler.Complete(entries);
   assembler.Finish();
   for (const formats::MatrixEntry& entry : entries)

@@ -98,7 +98,8 @@ NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader
     Corpus corpus = ReadCorpus(matrix);
     // The sampler would find the same faults, but could not name the file.
     if (options.algorithm == Algorithm::kGibbs)
-      data::InFile(matrix.name(), [&] { return gibbs::CorpusStats(corpus); });
+      data::InFile(matrix.name(),
+                   [&] { return gibbs::CorpusStats(corpus, matrix.context().pool()); });
     return corpus;
   };
   NamedCorpus named = ReadPartition({paths, !files.vocab.empty(), open, read}, ranks);

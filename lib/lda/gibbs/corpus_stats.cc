@@ -22,21 +22,24 @@ uint32_t AsCount(double tokens, const char* owner, size_t index) {
 
 }  // namespace
 
-CorpusStats::CorpusStats(const Corpus& corpus) : term_totals(corpus.terms()) {
-  lengths.reserve(corpus.documents());
-  corpus.ForEach([&](const Document& document) {
-    for (const auto [term, weight] : document.terms) {
-      if (weight == std::trunc(weight)) continue;
-      throw formats::FormatError(
-          fmt::format(
-              "term {} has the weight {} in document {}, but Gibbs sampling needs whole counts",
-              term + 1, weight, document.row + 1),
-          0, "give it the raw counts, or use --algorithm vb");
-    }
-    lengths.push_back(AsCount(TokensOf(document.terms), "document", document.row));
-    longest = std::max(longest, lengths.back());
-    tokens += lengths.back();
-  });
+CorpusStats::CorpusStats(const Corpus& corpus, parallel::ThreadPool& pool)
+    : lengths(corpus.documents()), term_totals(corpus.terms()) {
+  corpus.ForEachInSlices(
+      4 * pool.size(), pool, [&](size_t, uint64_t index, const Document& document) {
+        for (const auto [term, weight] : document.terms) {
+          if (weight == std::trunc(weight)) continue;
+          throw formats::FormatError(
+              fmt::format(
+                  "term {} has the weight {} in document {}, but Gibbs sampling needs whole counts",
+                  term + 1, weight, document.row + 1),
+              0, "give it the raw counts, or use --algorithm vb");
+        }
+        lengths[index] = AsCount(TokensOf(document.terms), "document", document.row);
+      });
+  for (const uint32_t length : lengths) {
+    longest = std::max(longest, length);
+    tokens += length;
+  }
   AddOtherTokens(corpus.term_totals());
   own_tokens = term_totals;
 }

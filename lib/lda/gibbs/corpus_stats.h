@@ -11,7 +11,7 @@ namespace latent::lda::gibbs {
 
 // Throws a FormatError for a weight that is not whole, or for more tokens than a count can hold.
 struct CorpusStats {
-  explicit CorpusStats(const Corpus& corpus);
+  CorpusStats(const Corpus& corpus, parallel::ThreadPool& pool);
 
   // Plans for tokens that Sampler::AddToTerms will bring.
   void AddOtherTokens(std::span<const double> of_each_term);

@@ -12,7 +12,6 @@
 #include "lib/lda/gibbs/dense_counts.h"
 #include "lib/lda/gibbs/grid.h"
 #include "lib/lda/gibbs/sparse_counts.h"
-#include "lib/parallel/resources.h"
 #include "lib/simd/rounding.h"
 
 namespace latent::lda::gibbs {
@@ -22,10 +21,10 @@ template <class Counts>
 class GridSampler : public Sampler {
  public:
   GridSampler(const Corpus& corpus, const CorpusStats& stats, uint32_t topics, size_t parts,
-              parallel::ThreadPool& pool)
+              parallel::ThreadPool& pool, const std::optional<std::string>& temp_dir)
       : pool_(pool),
         terms_(corpus.terms()),
-        grid_(corpus, stats, parts),
+        grid_(corpus, stats, parts, pool, temp_dir),
         counts_(grid_, stats, topics),
         totals_(topics),
         block_totals_(parts * TotalsStride()),
@@ -46,6 +45,7 @@ class GridSampler : public Sampler {
           counts_.AddToTerm({grid_.tokens[i].term, topics_[i], 1});
         }
       });
+      grid_.Release();
     }
     for (const Topic topic : topics_) ++totals_[topic];
   }
@@ -84,6 +84,7 @@ class GridSampler : public Sampler {
         counts_.Sample(rest.first(std::min(group, rest.size())), smoothing, scratch_[worker]);
       });
       MergeTotals(blocks);
+      grid_.Release();
     }
   }
 
@@ -129,13 +130,20 @@ class GridSampler : public Sampler {
 
 template <class Counts>
 std::unique_ptr<Sampler> Make(const Corpus& corpus, const CorpusStats& stats, uint32_t topics,
-                              size_t parts, parallel::ThreadPool& pool) {
+                              size_t parts, parallel::ThreadPool& pool,
+                              const io::Context& resources) {
+  constexpr double kBytesPerDocument = 16;
   const double model_bytes = 1.0 * corpus.terms() * topics * sizeof(float);
-  parallel::RequireMemory(
-      1.0 * stats.tokens * (sizeof(Token) + sizeof(Topic)) + Counts::BytesFor(stats, topics) +
-          model_bytes,
-      fmt::format("Gibbs sampling of {} tokens in {} topics", stats.tokens, topics));
-  return std::make_unique<GridSampler<Counts>>(corpus, stats, topics, parts, pool);
+  const double rest = 1.0 * stats.tokens * sizeof(Topic) + Counts::BytesFor(stats, topics) +
+                      kBytesPerDocument * stats.lengths.size() + model_bytes;
+  std::optional<std::string> temp_dir;
+  if (!resources.HasRoomFor(rest + 1.0 * stats.tokens * sizeof(Token))) {
+    resources.RequireRoomFor(
+        rest + Grid::ResidentBytes(stats, parts),
+        fmt::format("Gibbs sampling of {} tokens in {} topics", stats.tokens, topics));
+    temp_dir = resources.temp_dir;
+  }
+  return std::make_unique<GridSampler<Counts>>(corpus, stats, topics, parts, pool, temp_dir);
 }
 
 }  // namespace
@@ -151,12 +159,13 @@ CpuPlan PlanForCpu(const CorpusStats& stats, uint32_t topics) {
 }
 
 std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& stats,
-                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool) {
+                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool,
+                                        const io::Context& resources) {
   const bool is_short = stats.longest <= std::numeric_limits<uint16_t>::max();
   const auto make = plan.sparse ? Make<SparseCounts>
                     : is_short  ? Make<DenseCounts<uint16_t>>
                                 : Make<DenseCounts<int32_t>>;
-  return make(corpus, stats, topics, plan.parts, pool);
+  return make(corpus, stats, topics, plan.parts, pool, resources);
 }
 
 }  // namespace latent::lda::gibbs

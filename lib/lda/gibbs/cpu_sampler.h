@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "lib/io/context.h"
 #include "lib/lda/corpus.h"
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/sampler.h"
@@ -20,8 +21,10 @@ struct CpuPlan {
 // Picks the faster kind of counts for this corpus.
 CpuPlan PlanForCpu(const CorpusStats& stats, uint32_t topics);
 
-// Throws if the sampler would not fit in memory. The pool must outlive it.
+// Keeps the tokens in a temporary file if memory is short, and throws if even the rest would not
+// fit. The pool must outlive it.
 std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& stats,
-                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool);
+                                        uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool,
+                                        const io::Context& resources = {});
 
 }  // namespace latent::lda::gibbs

@@ -10,12 +10,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
+#include "lib/io/spool.h"
 #include "lib/lda/corpus.h"
 #include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/sampler.h"
 #include "lib/parallel/thread_pool.h"
+#include "lib/simd/aligned_array.h"
 
 namespace latent::lda::gibbs {
 
@@ -23,7 +28,16 @@ struct Grid {
   static constexpr size_t kMaxParts = 128;
 
   // A block's tokens are in order of documents, which are renumbered so that a part's are together.
-  Grid(const Corpus& corpus, const CorpusStats& stats, size_t part_count);
+  // With a `temp_dir`, which may be empty, the tokens lie in a file there.
+  Grid(const Corpus& corpus, const CorpusStats& stats, size_t part_count,
+       parallel::ThreadPool& pool, const std::optional<std::string>& temp_dir = std::nullopt);
+
+  // The most memory that tokens in a file take at once.
+  static double ResidentBytes(const CorpusStats& stats, size_t parts);
+  // Hands that memory back. Call it after each round.
+  void Release() const {
+    if (file) file->Release();
+  }
 
   // The blocks of one part of the terms lie together, so that a walk through all the tokens stays
   // among few rows at a time.
@@ -34,7 +48,9 @@ struct Grid {
   void OrderBlocksByTerm(parallel::ThreadPool& pool);
 
   size_t parts;
-  std::vector<Token> tokens;
+  simd::AlignedArray<Token> memory;  // One of these two holds the tokens.
+  std::optional<io::MappedSpool> file;
+  std::span<Token> tokens;
   std::vector<size_t> starts;         // Block b is the tokens from starts[b] to starts[b + 1].
   std::vector<uint32_t> lengths;      // The documents' lengths, by their new numbers.
   std::vector<uint32_t> term_places;  // Each term's row; those of one part lie together.

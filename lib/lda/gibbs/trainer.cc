@@ -29,7 +29,7 @@ constexpr double kMinTokensToJudge = 10'000;
 int32_t Whole(float count) { return static_cast<int32_t>(std::min(count + 0.5, 0x1p31 - 1)); }
 
 CorpusStats StatsOf(const TrainingJob& job) {
-  CorpusStats stats(job.corpus);
+  CorpusStats stats(job.corpus, job.pool);
   std::vector<double> others = job.term_totals;
   for (size_t term = 0; term < others.size(); ++term) {
     others[term] -= stats.own_tokens[term];

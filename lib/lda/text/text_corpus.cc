@@ -78,9 +78,10 @@ void TextCorpus::AddTexts(std::span<const std::string_view> texts) {
     job.block.Clear();
     Tokenizer tokenizer(lexicon_);
     for (const std::string_view text : job.texts) job.block.AddText(text, tokenizer);
+    counts_.words.Add(job.block);
   };
   const auto merge = [&](Job& job) {
-    counts_.Merge(job.block);
+    counts_.Append(job.block);
     context_.observer().Advance(
         {.phase = "counting", .done = counts_.documents, .unit = "documents"});
   };
@@ -99,16 +100,17 @@ void TextCorpus::AddMatrix(const NamedCorpus& matrix) {
   WordBlock block;
   for (const auto& [row, count, word] : entries) block.AddWord(row, word, count);
   block.documents = matrix.header.rows;
-  counts_.Merge(block);
+  counts_.words.Add(block);
+  counts_.Append(block);
 }
 
 DroppedWords TextCorpus::ChooseTerms() {
   if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
   header_.rows = counts_.documents;
-  term_of_.assign(counts_.words.size(), kAbsent);
-  is_rare_.resize(counts_.words.size());
+  term_of_.assign(counts_.words.limit(), kAbsent);
+  is_rare_.resize(counts_.words.limit());
   for (const std::string& word : rules_.words) {
-    if (!word.empty()) AddTerm(word);
+    if (!word.empty()) AddTerm(word, counts_.words.Find(word));
   }
   DroppedWords dropped{.min_df = options_.min_df, .max_df = options_.max_df};
   if (dropped.min_df == 0) dropped.min_df = DefaultMinDf(counts_.documents, rules_.documents);
@@ -116,54 +118,70 @@ DroppedWords TextCorpus::ChooseTerms() {
     dropped.max_df =
         words_.empty() && header_.stop_words == std::vector<std::string>{kNoStopWords} ? 0.5 : 1;
   }
-  for (const uint32_t word : FilterWords(dropped)) AddTerm(counts_.words[word]);
+  for (const uint32_t word : FilterWords(dropped)) AddTerm(counts_.words[word], word);
   header_.words_checksum = formats::WordsChecksum(words_);
   header_.rare_words = dropped.rare + dropped.surplus;
   if (options_.min_df > 0 || dropped.surplus > 0 || !rules_.words.empty()) rare_entries_ = 0;
   return dropped;
 }
 
-void TextCorpus::AddTerm(std::string_view word) {
-  const uint32_t counted = counts_.words.Find(word);
+void TextCorpus::AddTerm(std::string_view word, uint32_t counted) {
   if (counted != kAbsent) term_of_[counted] = header_.columns;
   ++header_.columns;
   words_.emplace_back(word);
-  frequencies_.push_back(counted == kAbsent ? 0 : counts_.document_frequencies[counted]);
+  frequencies_.push_back(counted == kAbsent ? 0 : counts_.words.Frequency(counted));
   header_.entries += frequencies_.back();
+}
+
+// Sorts the words of one shard by the first filter that drops them.
+TextCorpus::Sifted TextCorpus::Sift(uint32_t shard, const DroppedWords& limits) {
+  constexpr double kRounding = 1e-6;  // 0.29 * 100 is less than 29.
+  const double most = limits.max_df * (limits.max_df <= 1 ? counts_.documents : 1) + kRounding;
+  formats::WordSplitter folder = lexicon_.stop_list().MakeFolder();
+  Sifted sifted;
+  counts_.words.ForEachInShard(shard, [&](uint32_t word) {
+    if (term_of_[word] != kAbsent) return;
+    const std::string_view spelling = counts_.words[word];
+    const uint64_t frequency = counts_.words.Frequency(word);
+    if (formats::IsTooShort(spelling, lexicon_.rules())) {
+      ++sifted.dropped.too_short;
+    } else if (lexicon_.stop_list().HasWord(spelling, folder)) {
+      ++sifted.dropped.stopped;
+    } else if (frequency < limits.min_df) {
+      sifted.rare.push_back(word);
+      sifted.rare_entries += frequency;
+    } else if (frequency > most) {
+      sifted.common.emplace_back(spelling);
+    } else {
+      sifted.kept.push_back({__builtin_bswap64(formats::HashedString::Load(spelling)), word,
+                             static_cast<uint32_t>(frequency)});
+    }
+  });
+  return sifted;
 }
 
 // The new words that pass every filter, in the order of their bytes.
 std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
-  const std::vector<uint64_t>& frequencies = counts_.document_frequencies;
-  constexpr double kRounding = 1e-6;  // 0.29 * 100 is less than 29.
-  const double most = dropped.max_df * (dropped.max_df <= 1 ? counts_.documents : 1) + kRounding;
-
-  formats::WordSplitter folder = lexicon_.stop_list().MakeFolder();
-  std::vector<uint32_t> kept;
+  std::vector<Sifted> shards(WordTable::kShards);
+  context_.pool().For(shards.size(),
+                      [&](size_t i, int /*worker*/) { shards[i] = Sift(i, dropped); });
+  std::vector<Candidate> kept;
   std::vector<std::string> common;
-  for (uint32_t word = 0; word < counts_.words.size(); ++word) {
-    const std::string_view spelling = counts_.words[word];
-    if (term_of_[word] != kAbsent) continue;
-    if (formats::IsTooShort(spelling, lexicon_.rules())) {
-      ++dropped.too_short;
-    } else if (lexicon_.stop_list().HasWord(spelling, folder)) {
-      ++dropped.stopped;
-    } else if (frequencies[word] < dropped.min_df) {
-      ++dropped.rare;
-      is_rare_[word] = true;
-      rare_entries_ += frequencies[word];
-    } else if (frequencies[word] > most) {
-      common.emplace_back(spelling);
-    } else {
-      kept.push_back(word);
-    }
+  for (const Sifted& shard : shards) {
+    dropped.too_short += shard.dropped.too_short;
+    dropped.stopped += shard.dropped.stopped;
+    dropped.rare += shard.rare.size();
+    rare_entries_ += shard.rare_entries;
+    for (const uint32_t word : shard.rare) is_rare_[word] = true;
+    kept.insert(kept.end(), shard.kept.begin(), shard.kept.end());
+    common.insert(common.end(), shard.common.begin(), shard.common.end());
   }
-  const auto by_spelling = [&](uint32_t a, uint32_t b) {
-    return counts_.words[a] < counts_.words[b];
+  const auto by_spelling = [&](const Candidate& a, const Candidate& b) {
+    return a.head != b.head ? a.head < b.head : counts_.words[a.word] < counts_.words[b.word];
   };
   dropped.surplus = kept.size() - std::min<size_t>(kept.size(), options_.max_terms);
-  std::ranges::nth_element(kept, kept.end() - dropped.surplus, [&](uint32_t a, uint32_t b) {
-    return frequencies[a] != frequencies[b] ? frequencies[a] > frequencies[b] : by_spelling(a, b);
+  std::ranges::nth_element(kept, kept.end() - dropped.surplus, [&](const auto& a, const auto& b) {
+    return a.frequency != b.frequency ? a.frequency > b.frequency : by_spelling(a, b);
   });
   kept.resize(kept.size() - dropped.surplus);
   std::ranges::sort(kept, by_spelling);
@@ -172,7 +190,9 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
   // An update must not take these for new words.
   std::ranges::sort(common);
   header_.stop_words.insert(header_.stop_words.end(), common.begin(), common.end());
-  return kept;
+  std::vector<uint32_t> words(kept.size());
+  std::ranges::transform(kept, words.begin(), &Candidate::word);
+  return words;
 }
 
 // The matrix may be for an update, whose model knows words that are rare here. Their entries are
@@ -183,8 +203,7 @@ formats::MatrixHeader TextCorpus::HeaderWithRareEntries() const {
   if (rare_entries_ == 0 || rare_entries_ > kMaxRareEntries) return header;
   std::vector<WordCount> counts;
   for (size_t block = 0; block < counts_.spool.blocks(); ++block) {
-    counts.clear();
-    counts_.spool.ReadOnto(block, counts);
+    counts_.ReadBlock(block, counts);
     for (const auto [document, word, count] : counts) {
       if (term_of_[word] != kAbsent) header.tokens += count;
       if (is_rare_[word])

@@ -61,8 +61,22 @@ class TextCorpus {
   NamedCorpus Partition(const parallel::Ranks& ranks = parallel::Alone()) const;
 
  private:
+  struct Candidate {
+    uint64_t head;  // Its first bytes, as a number that sorts as they do.
+    uint32_t word;
+    uint32_t frequency;
+  };
+  struct Sifted {
+    DroppedWords dropped;
+    std::vector<Candidate> kept;
+    std::vector<uint32_t> rare;
+    uint64_t rare_entries = 0;
+    std::vector<std::string> common;
+  };
+
+  Sifted Sift(uint32_t shard, const DroppedWords& limits);
   std::vector<uint32_t> FilterWords(DroppedWords& dropped);
-  void AddTerm(std::string_view word);
+  void AddTerm(std::string_view word, uint32_t counted);
   formats::MatrixHeader HeaderWithRareEntries() const;
   void RequireFewEmptied(uint64_t with_words, uint64_t with_terms) const;
 

@@ -3,17 +3,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
+#include <utility>
 
 #include "formats/bytes.h"
 #include "formats/format_error.h"
 
 namespace latent::lda {
+namespace {
+
+// The hash alone would leave a shard's table too few of its bits.
+uint32_t ShardOf(const formats::HashedString& word) {
+  return ((word.head + word.hash) * 0xD6E8FEB86659FD93 >> 32) % WordTable::kShards;
+}
+
+}  // namespace
 
 void WordBlock::Clear() {
   documents = 0;
   words.Clear();
   latest.clear();
+  frequencies.clear();
   counts.clear();
 }
 
@@ -32,36 +43,82 @@ void WordBlock::AddText(std::string_view text, Tokenizer& tokenizer) {
 void WordBlock::AddWord(uint32_t document, std::string_view spelling, uint32_t count) {
   const uint32_t word = words.Add(spelling);
   const bool is_new = word == latest.size();
-  if (is_new) latest.emplace_back();
+  if (is_new) {
+    latest.emplace_back();
+    frequencies.emplace_back();
+  }
   if (is_new || counts[latest[word]].document != document) {
     latest[word] = counts.size();
+    ++frequencies[word];
     counts.push_back({document, word, 0});
   }
   counts[latest[word]].count += count;
 }
 
-void WordCounts::Merge(WordBlock& block) {
+void WordTable::Add(WordBlock& block) {
+  struct Word {
+    formats::HashedString key;
+    uint32_t in_block;
+  };
+  std::array<std::vector<Word>, kShards> of_shards;
+  for (uint32_t word = 0; word < block.words.size(); ++word) {
+    const formats::HashedString key(block.words[word]);
+    of_shards[ShardOf(key)].push_back({key, word});
+  }
+  std::vector<uint32_t> numbers(block.words.size());
+  // Blocks start at different shards, so that their threads do not queue up.
+  for (uint32_t turn = 0; turn < kShards; ++turn) {
+    const uint32_t index = (turn + block.counts.size()) % kShards;
+    Shard& shard = shards_[index];
+    const std::lock_guard lock(shard.mutex);
+    for (const Word& word : of_shards[index]) shard.words.Prefetch(word.key);
+    for (const auto& [key, in_block] : of_shards[index]) {
+      const uint32_t in_shard = shard.words.Add(key);
+      if (in_shard >= kAbsent / kShards) throw std::runtime_error("too many distinct words");
+      shard.frequencies.resize(shard.words.size());
+      shard.frequencies[in_shard] += block.frequencies[in_block];
+      numbers[in_block] = in_shard * kShards + index;
+    }
+  }
+  for (WordCount& count : block.counts) count.word = numbers[count.word];
+}
+
+uint64_t WordTable::size() const {
+  uint64_t words = 0;
+  for (const Shard& shard : shards_) words += shard.words.size();
+  return words;
+}
+
+uint32_t WordTable::limit() const {
+  uint32_t most = 0;
+  for (const Shard& shard : shards_) most = std::max(most, shard.words.size());
+  return most * kShards;
+}
+
+uint32_t WordTable::Find(std::string_view word) const {
+  const formats::HashedString key(word);
+  const uint32_t in_shard = shards_[ShardOf(key)].words.Find(key);
+  return in_shard == kAbsent ? kAbsent : in_shard * kShards + ShardOf(key);
+}
+
+void WordCounts::Append(const WordBlock& block) {
   if (block.documents > UINT32_MAX - documents) {
     throw std::runtime_error(fmt::format("more documents than the limit of {}", UINT32_MAX));
   }
-  std::vector<uint32_t> numbers(block.words.size());
-  for (uint32_t word = 0; word < numbers.size(); ++word)
-    numbers[word] = words.Add(block.words[word]);
-  document_frequencies.resize(words.size());
-  for (WordCount& count : block.counts) {
-    count.document += documents;
-    count.word = numbers[count.word];
-    ++document_frequencies[count.word];
-  }
-  documents += block.documents;
+  documents_before.push_back(std::exchange(documents, documents + block.documents));
   spool.StartBlock();
   spool.Append(formats::AsBytes(std::span(block.counts)));
 }
 
-uint64_t WordCounts::ReadBlock(size_t index, std::span<const uint32_t> term_of,
-                               std::vector<WordCount>& counts) const {
+void WordCounts::ReadBlock(size_t index, std::vector<WordCount>& counts) const {
   counts.clear();
   spool.ReadOnto(index, counts);
+  for (WordCount& count : counts) count.document += documents_before[index];
+}
+
+uint64_t WordCounts::ReadBlock(size_t index, std::span<const uint32_t> term_of,
+                               std::vector<WordCount>& counts) const {
+  ReadBlock(index, counts);
   uint64_t with_words = 0;
   auto kept = counts.begin();
   for (auto count = counts.begin(); count != counts.end(); ++with_words) {

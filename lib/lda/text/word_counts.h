@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,27 +31,65 @@ struct WordBlock {
 
   uint32_t documents = 0;
   formats::StringTable words;
-  std::vector<size_t> latest;  // The place in `counts` of each word's last record.
+  std::vector<size_t> latest;         // The place in `counts` of each word's last record.
+  std::vector<uint32_t> frequencies;  // How many records each word has.
   std::vector<WordCount> counts;
+};
+
+// The distinct words of a corpus, with the number of documents that have each. The table is cut
+// into shards by hash, so that threads can add blocks at once. A word's number thus depends on
+// their pace, and some numbers below the limit are unused.
+class WordTable {
+ public:
+  static constexpr uint32_t kShards = 64;
+
+  // Adds the block's words, and gives its records their numbers in this table.
+  void Add(WordBlock& block);
+
+  // The rest is for after the last Add.
+  uint64_t size() const;
+  uint32_t limit() const;
+  uint32_t Find(std::string_view word) const;  // kAbsent if there is none.
+  std::string_view operator[](uint32_t word) const {
+    return shards_[word % kShards].words[word / kShards];
+  }
+  uint64_t Frequency(uint32_t word) const {
+    return shards_[word % kShards].frequencies[word / kShards];
+  }
+
+  template <class Visit>
+  void ForEachInShard(uint32_t shard, const Visit& visit) const {
+    for (uint32_t i = 0; i < shards_[shard].words.size(); ++i) visit(i * kShards + shard);
+  }
+
+ private:
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    formats::StringTable words;
+    std::vector<uint32_t> frequencies;
+  };
+
+  std::vector<Shard> shards_ = std::vector<Shard>(kShards);
 };
 
 // Memory follows the number of distinct words.
 struct WordCounts {
   explicit WordCounts(const std::string& temp_dir) : spool(temp_dir) {}
 
-  // Appends the block's documents, and leaves it fit only to be cleared.
-  void Merge(WordBlock& block);
+  // Appends the documents of a block that `words` has taken.
+  void Append(const WordBlock& block);
 
-  // Replaces `counts` with those of a block, in order of documents and terms, with each word turned
-  // into its term, or left out if that is kAbsent. Returns how many documents had any word. Threads
-  // may read at once.
+  // Replaces `counts` with those of a block, in order of documents. Threads may read at once.
+  void ReadBlock(size_t index, std::vector<WordCount>& counts) const;
+  // The same in order of terms too, with each word turned into its term, or left out if that is
+  // kAbsent. Returns how many documents had any word.
   uint64_t ReadBlock(size_t index, std::span<const uint32_t> term_of,
                      std::vector<WordCount>& counts) const;
 
-  io::BlockSpool spool;  // WordCount records, in order of documents.
+  WordTable words;
+  io::BlockSpool spool;  // WordCount records, which number the documents within their block.
+  std::vector<uint32_t> documents_before;  // For each block.
   uint32_t documents = 0;
-  formats::StringTable words;
-  std::vector<uint64_t> document_frequencies;  // Of each word.
 };
 
 }  // namespace latent::lda

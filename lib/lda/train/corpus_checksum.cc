@@ -1,6 +1,7 @@
 #include "lib/lda/train/corpus_checksum.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <numeric>
 #include <unordered_set>
@@ -53,9 +54,12 @@ class RunningSums {
 
 }  // namespace
 
-formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::Ranks& ranks) {
-  uint64_t sum = 0;
-  partition.ForEach([&](const Document& document) { sum += HashOf(document, partition.terms()); });
+formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::ThreadPool& pool,
+                                   parallel::Ranks& ranks) {
+  std::atomic<uint64_t> sum = 0;
+  partition.ForEachInSlices(4 * pool.size(), pool, [&](size_t, uint64_t, const Document& document) {
+    sum.fetch_add(HashOf(document, partition.terms()), std::memory_order_relaxed);
+  });
   return {partition.terms(), SumOverRanks(sum, ranks)};
 }
 

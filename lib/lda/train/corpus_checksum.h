@@ -10,7 +10,8 @@
 namespace latent::lda {
 
 // The checksum of a corpus of which each rank has a partition.
-formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::Ranks& ranks);
+formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::ThreadPool& pool,
+                                   parallel::Ranks& ranks);
 
 // Throws if the corpus is or holds one of those seen: in any order, and whatever words the model
 // has gained since. The corpus is read once for each size that the model has had.

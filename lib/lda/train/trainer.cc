@@ -54,7 +54,8 @@ std::unique_ptr<gibbs::Sampler> MakeSampler(const TrainingJob& job,
                                             const gibbs::CorpusStats& stats) {
   const uint32_t topics = job.options.topics;
   if (job.options.device == DeviceKind::kCpu) {
-    return MakeCpuSampler(job.corpus, stats, topics, PlanForCpu(stats, topics), job.pool);
+    return MakeCpuSampler(job.corpus, stats, topics, PlanForCpu(stats, topics), job.pool,
+                          job.resources);
   }
   std::unique_ptr<gibbs::Device> device = gibbs::OpenCudaDevice();
   job.observer.Note(fmt::format("sampling on {}", device->name()));
@@ -112,7 +113,7 @@ Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Contex
   }
   if (base != nullptr) corpora_ = base->corpora;
   if (!options.allow_repeats) RefuseRepeats(corpora_, named_.corpus, ranks);
-  corpora_.push_back(ChecksumOf(named_.corpus, ranks));
+  corpora_.push_back(ChecksumOf(named_.corpus, job_.pool, ranks));
 }
 
 formats::TopicModel Training::Run(CheckpointStore&& checkpoints) const {

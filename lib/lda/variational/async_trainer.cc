@@ -27,6 +27,7 @@ class Job {
     TopicView view{source.scale, copy_.data(), copy_row(source.alpha, terms_.size())};
     view.scale.totals = copy_row(source.scale.totals, terms_.size() + 1);
     fit_.Start(batch_, view, model.job());
+    fit_.StartMStep();
   }
 
   void Fit(Fitter& fitter) {
@@ -74,7 +75,7 @@ class Job {
 // that is free finds a job ready and takes no lock.
 void TrainAsynchronously(OnlineModel& model, MinibatchDealer& dealer, TrainingMonitor& monitor) {
   parallel::ThreadPool& pool = model.job().pool;
-  WordIndexer indexer(model.job().corpus.terms());
+  WordIndexer indexer(model.job().term_totals);
   uint64_t unread = monitor.updates_left();
   std::vector<Job> jobs(std::min<uint64_t>(parallel::PipelineDepth(pool), unread));
   std::vector<Fitter> fitters(pool.size());

@@ -1,5 +1,6 @@
 #include "lib/lda/variational/minibatch.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -73,30 +74,69 @@ void MinibatchDealer::Shuffle() {
   next_block_ = 0;
 }
 
-// A counting sort. The terms come out in rising order, so the M-step streams through the model.
-void WordIndexer::Index(Minibatch& batch) {
+WordIndexer::WordIndexer(std::span<const double> term_totals, size_t ranges) {
+  const double share = std::accumulate(term_totals.begin(), term_totals.end(), 0.0) / ranges;
+  double sum = 0;
+  for (uint32_t first = 0, end = 0; end < term_totals.size(); first = end) {
+    const bool is_last = ranges_.size() + 1 == ranges;
+    do {
+      sum += term_totals[end++];
+    } while (end < term_totals.size() && (is_last || sum < share * (ranges_.size() + 1)));
+    ranges_.push_back({first, end, TermSet(end - first), std::vector<size_t>(end - first)});
+  }
+}
+
+// A counting sort. The terms come out in rising order, so the M-step streams through the model. A
+// document's terms are in order too, which tells how many entries the earlier ranges have.
+void WordIndexer::IndexRange(size_t index, Minibatch& batch) {
+  Range& range = ranges_[index];
+  auto& [first, end, present, cursors, terms, starts, entries] = range;
   const Lists<TermWeight>& documents = batch.documents;
-  Lists<Occurrence>& occurrences = batch.occurrences;
-  batch.terms.clear();
-  for (const TermWeight& entry : documents.items) {
-    ++cursors_[entry.term];
-    present_.Add(entry.term);
-  }
-  present_.Drain([&](uint32_t term) { batch.terms.push_back(term); });
-  occurrences.starts.assign(1, 0);
-  for (const uint32_t term : batch.terms) {
-    const size_t start = occurrences.starts.back();
-    occurrences.starts.push_back(start + std::exchange(cursors_[term], start));
-  }
-  occurrences.items.resize(documents.items.size());
-  for (uint32_t document = 0; document < documents.size(); ++document) {
-    for (size_t i = documents.starts[document]; i < documents.starts[document + 1]; ++i) {
-      const TermWeight entry = documents.items[i];
-      occurrences.items[cursors_[entry.term]++] = {document, entry.weight, i};
+  size_t next = 0;
+  entries.clear();
+  for (size_t document = 0; document < documents.size(); ++document) {
+    const std::span<const TermWeight> all = documents[document];
+    const auto begin = std::ranges::lower_bound(all, first, {}, &TermWeight::term);
+    next += begin - all.begin();
+    entries.emplace_back(begin,
+                         std::ranges::lower_bound(begin, all.end(), end, {}, &TermWeight::term));
+    for (const TermWeight& entry : entries.back()) {
+      ++cursors[entry.term - first];
+      present.Add(entry.term - first);
     }
   }
-  for (const uint32_t term : batch.terms) cursors_[term] = 0;
-  DivideIntoRuns(occurrences);
+  terms.clear();
+  starts.clear();
+  present.Drain([&](uint32_t offset) {
+    range.terms.push_back(range.first + offset);
+    range.starts.push_back(next);
+    next += std::exchange(range.cursors[offset], next);
+  });
+  for (uint32_t document = 0; document < entries.size(); ++document) {
+    for (const TermWeight& entry : entries[document]) {
+      const auto place = static_cast<size_t>(&entry - documents.items.data());
+      batch.occurrences.items[cursors[entry.term - first]++] = {document, entry.weight, place};
+    }
+  }
+  for (const uint32_t term : terms) cursors[term - first] = 0;
+}
+
+void WordIndexer::Finish(Minibatch& batch) const {
+  std::vector<size_t>& starts = batch.occurrences.starts;
+  batch.terms.clear();
+  starts.clear();
+  for (const Range& range : ranges_) {
+    batch.terms.insert(batch.terms.end(), range.terms.begin(), range.terms.end());
+    starts.insert(starts.end(), range.starts.begin(), range.starts.end());
+  }
+  starts.push_back(batch.occurrences.items.size());
+  DivideIntoRuns(batch.occurrences);
+}
+
+void WordIndexer::Index(Minibatch& batch) {
+  Start(batch);
+  for (size_t range = 0; range < ranges(); ++range) IndexRange(range, batch);
+  Finish(batch);
 }
 
 }  // namespace latent::lda

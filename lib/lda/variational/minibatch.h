@@ -41,16 +41,35 @@ struct Minibatch {
   simd::Random random{0};         // The minibatch's own stream.
 };
 
-// Lays out a minibatch by word, once it has its documents.
+// Lays out a minibatch by word, once it has its documents. The terms are cut into ranges, which
+// threads can take at once, and the result does not depend on how many there are.
 class WordIndexer {
  public:
-  explicit WordIndexer(uint32_t terms) : cursors_(terms), present_(terms) {}
+  // The ranges have about equal shares of the totals.
+  explicit WordIndexer(std::span<const double> term_totals, size_t ranges = 1);
 
+  size_t ranges() const { return ranges_.size(); }
+  void Start(Minibatch& batch) const {
+    batch.occurrences.items.resize(batch.documents.items.size());
+  }
+  void IndexRange(size_t index, Minibatch& batch);
+  void Finish(Minibatch& batch) const;
+
+  // All of those.
   void Index(Minibatch& batch);
 
  private:
-  std::vector<size_t> cursors_;  // Each term's cursor is zero between calls.
-  TermSet present_;
+  struct Range {
+    uint32_t first;
+    uint32_t end;
+    TermSet present;                                   // These two count from `first`.
+    std::vector<size_t> cursors;                       // Each is zero between calls.
+    std::vector<uint32_t> terms;                       // Those that occur,
+    std::vector<size_t> starts;                        // and where their lists start.
+    std::vector<std::span<const TermWeight>> entries;  // Of each document.
+  };
+
+  std::vector<Range> ranges_;
 };
 
 // Every pass takes the corpus's blocks in a new random order, so a corpus that is sorted by

@@ -16,7 +16,6 @@ void MinibatchFit::Start(const Minibatch& batch, const TopicView& view, const Tr
   normalisers_.resize(batch.documents.items.size());
   run_outcomes_.assign(options.learn_alpha ? batch.documents.runs() : 0,
                        std::vector<double>(topics() + 1));
-  run_tokens_.Reserve(batch.occurrences.run_starts.size() * RowSize(topics()));
 }
 
 void MinibatchFit::EStep(size_t run, Fitter& fitter) {
@@ -76,7 +75,10 @@ void MinibatchFit::Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatc
   gammas_.Reserve(gammas.size());
   std::copy(gammas.begin(), gammas.end(), gammas_.begin());
   batch_ = &all;
-  run_tokens_.Reserve(all.occurrences.runs() * RowSize(topics()));
+}
+
+void MinibatchFit::StartMStep() {
+  run_tokens_.Reserve(batch_->occurrences.runs() * RowSize(topics()));
 }
 
 void MinibatchFit::MStep(size_t run, float step, float* rows, Fitter& fitter,

@@ -22,7 +22,7 @@ struct SufficientStats {
   std::vector<double> pair_outcomes;
 };
 
-// Call Start, every EStep, every MStep and AddTo, in that order.
+// Call Start, every EStep, StartMStep, every MStep and AddTo, in that order.
 class MinibatchFit {
  public:
   // The minibatch, and what `view` points to, outlive the fit.
@@ -32,6 +32,9 @@ class MinibatchFit {
 
   // Between the two steps, gathers the fitted documents of all ranks into `all`, for the M-step.
   void Gather(parallel::Ranks& ranks, WordIndexer& indexer, Minibatch& all);
+
+  // The minibatch has been laid out by word by now.
+  void StartMStep();
 
   // Adds `step` times each word's tokens to its row of `rows`, which may be the view's own.
   // That row has the term's number, unless `row_of_term` gives another.

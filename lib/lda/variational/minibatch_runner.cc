@@ -10,19 +10,23 @@ MinibatchRunner::MinibatchRunner(const TrainingJob& job, MinibatchDealer& dealer
       dealer_(dealer),
       monitor_(monitor),
       pools_documents_(pools_documents),
-      indexer_(job.corpus.terms()),
+      indexer_(job.term_totals, simd::DivideUp(job.pool.size(), 2)),
       fitters_(job.pool.size()) {
-  DealNext();
+  dealer_.Next(next_batch_);
 }
 
-// Dealing the next minibatch is serial work, so it runs beside the E-step as one more task.
+// Beside the E-step, further tasks deal the next minibatch and lay out this one for its M-step.
 uint64_t MinibatchRunner::FitNext(const TopicView& view) {
   std::swap(batch_, next_batch_);
   fit_.Start(batch_, view, job_);
-  Pool().For(1 + batch_.documents.runs(), [&](size_t task, int worker) {
-    if (task == 0) return DealNext();
-    fit_.EStep(task - 1, fitters_[worker]);
+  const size_t ranges = pools_documents_ ? 0 : indexer_.ranges();
+  if (ranges > 0) indexer_.Start(batch_);
+  Pool().For(1 + ranges + batch_.documents.runs(), [&](size_t task, int worker) {
+    if (task == 0) return dealer_.Next(next_batch_);
+    if (task <= ranges) return indexer_.IndexRange(task - 1, batch_);
+    fit_.EStep(task - 1 - ranges, fitters_[worker]);
   });
+  if (ranges > 0) indexer_.Finish(batch_);
   const auto documents =
       static_cast<uint64_t>(job_.ranks.SumOf(static_cast<double>(batch_.documents.size())));
   monitor_.AfterMinibatch(documents);
@@ -32,15 +36,11 @@ uint64_t MinibatchRunner::FitNext(const TopicView& view) {
 
 void MinibatchRunner::MStep(float step, float* rows, SufficientStats& stats,
                             std::span<const uint32_t> row_of_term) {
+  fit_.StartMStep();
   Pool().For(ForMStep().occurrences.runs(), [&](size_t run, int worker) {
     fit_.MStep(run, step, rows, fitters_[worker], row_of_term);
   });
   fit_.AddTo(stats);
-}
-
-void MinibatchRunner::DealNext() {
-  dealer_.Next(next_batch_);
-  if (!pools_documents_) indexer_.Index(next_batch_);
 }
 
 // Waking a thread on a busy machine takes longer than a tiny minibatch does.

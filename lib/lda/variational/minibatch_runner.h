@@ -32,7 +32,6 @@ class MinibatchRunner {
 
  private:
   const Minibatch& ForMStep() const { return pools_documents_ ? pooled_ : batch_; }
-  void DealNext();
   parallel::ThreadPool& Pool();
 
   const TrainingJob& job_;

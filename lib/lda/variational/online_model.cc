@@ -29,7 +29,8 @@ OnlineModel::OnlineModel(const TrainingJob& job)
     : job_(job),
       options_(job.options),
       counts_(job.base != nullptr
-                  ? TopicCounts(*job.base, SeedEmptyTopics(job), job.term_totals, options_.eta)
+                  ? TopicCounts(*job.base, SeedEmptyTopics(job), job.term_totals, options_.eta,
+                                job.pool)
                   : TopicCounts(job.term_totals, options_.topics, options_.eta, FirstNoise(job),
                                 simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
       alpha_(RowSize(options_.topics)) {

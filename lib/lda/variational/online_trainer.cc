@@ -12,7 +12,6 @@
 #include "lib/lda/variational/training_monitor.h"
 #include "lib/lda/variational/update_exchange.h"
 #include "lib/parallel/pipeline.h"
-#include "lib/parallel/resources.h"
 
 namespace latent::lda {
 namespace {
@@ -29,7 +28,7 @@ void RequireTrainingMemory(const TrainingJob& job) {
   if (options.schedule == Schedule::kAsync) {
     work = (work + 2 * std::min(terms, entries) * row) * parallel::PipelineDepth(job.pool);
   }
-  parallel::RequireMemory(
+  job.resources.RequireRoomFor(
       terms * row + work,
       fmt::format("training {} topics on minibatches of {} documents", options.topics, documents));
 }

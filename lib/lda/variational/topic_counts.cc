@@ -41,17 +41,19 @@ TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, d
     std::generate_n(Row(term), topics,
                     [&] { return even_count * (1 + noise * (2 * own.Uniform() - 1)); });
   });
-  SumTotals();
+  SumTotals(pool);
 }
 
 TopicCounts::TopicCounts(const formats::TopicModel& base, std::vector<Seed> seeds,
-                         std::span<const double> term_totals, double eta)
+                         std::span<const double> term_totals, double eta,
+                         parallel::ThreadPool& pool)
     : TopicCounts(term_totals, base.topics, eta) {
   base_ = &base;
-  for (size_t term = 0; term < base.terms; ++term) AddScaled(BaseOf(term), 1, Row(term));
+  pool.ForRanges(base.terms, kTermsPerTask,
+                 [&](size_t term) { AddScaled(BaseOf(term), 1, Row(term)); });
   seeds_ = std::move(seeds);
   AddSeeds(1);
-  SumTotals();
+  SumTotals(pool);
   base_totals_ = totals_;
 }
 
@@ -66,10 +68,19 @@ void TopicCounts::AddSeeds(float factor) {
   }
 }
 
-void TopicCounts::SumTotals() {
-  for (size_t term = 0; term < terms_; ++term) {
-    const float* row = Row(term);
-    for (size_t k = 0; k < topics_; ++k) totals_[k] += row[k];
+// The ranges are fixed, so the sums are the same at any thread count.
+void TopicCounts::SumTotals(parallel::ThreadPool& pool) {
+  constexpr size_t kRanges = 64;
+  std::vector<std::vector<double>> sums(kRanges);
+  pool.For(kRanges, [&](size_t range, int /*worker*/) {
+    sums[range].resize(topics_);
+    for (size_t term = terms_ * range / kRanges; term < terms_ * (range + 1) / kRanges; ++term) {
+      const float* row = Row(term);
+      for (size_t k = 0; k < topics_; ++k) sums[range][k] += row[k];
+    }
+  });
+  for (const std::vector<double>& sum : sums) {
+    for (size_t k = 0; k < topics_; ++k) totals_[k] += sum[k];
   }
   RefreshSmoothedTotals();
 }

@@ -37,7 +37,7 @@ class TopicCounts {
   // the tokens that come on top of them, so an update passes over the rows of the corpus's terms.
   // The seeds do not decay either, but the model leaves them out.
   TopicCounts(const formats::TopicModel& base, std::vector<Seed> seeds,
-              std::span<const double> term_totals, double eta);
+              std::span<const double> term_totals, double eta, parallel::ThreadPool& pool);
 
   const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
   float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
@@ -70,7 +70,7 @@ class TopicCounts {
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta);
 
   void AddSeeds(float factor);
-  void SumTotals();
+  void SumTotals(parallel::ThreadPool& pool);
   void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);
   void RefreshSmoothedTotals();

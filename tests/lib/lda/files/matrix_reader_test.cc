@@ -65,7 +65,9 @@ class MatrixShards : public test::Sandbox {
 
   static Entries ByDocument(MatrixReader& matrix) {
     Entries all;
-    matrix.Read([&](auto some) { all.insert(all.end(), some.begin(), some.end()); });
+    matrix.Read({.consume = [&](size_t /*slot*/, auto some) {
+      all.insert(all.end(), some.begin(), some.end());
+    }});
     std::stable_sort(all.begin(), all.end(), [](auto a, auto b) { return a.row < b.row; });
     return all;
   }

@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "formats/bytes.h"
 #include "lib/lda/gibbs/grid.h"
 #include "tests/lib/lda/gibbs/sampling.h"
 
@@ -18,7 +19,7 @@ TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
     std::set<std::vector<Topic>> results;
     for (const int threads : {1, 2, 3, 7, 64}) {
       parallel::ThreadPool pool(threads);
-      const auto sampler = MakeCpuSampler(corpus, CorpusStats(corpus), 40, {sparse, 8}, pool);
+      const auto sampler = MakeCpuSampler(corpus, StatsOf(corpus), 40, {sparse, 8}, pool);
       StartAtRandom(*sampler, 40);
       Sweep(*sampler, {std::vector<float>(40, 0.1F), 0.01}, 3);
       results.insert(TopicsOf(*sampler));
@@ -27,10 +28,25 @@ TEST(CpuSamplerTest, OneSeedGivesOneResultOnAnyNumberOfThreads) {
   }
 }
 
+TEST(GridTest, HasTheSameTokensInAFileAndOnAnyNumberOfThreads) {
+  const Corpus corpus = Skewed(2000, 3);
+  std::set<std::string> results;
+  for (const int threads : {1, 7}) {
+    parallel::ThreadPool pool(threads);
+    for (const auto& temp_dir : {std::optional<std::string>(), std::optional<std::string>("")}) {
+      const Grid grid(corpus, StatsOf(corpus), 4, pool, temp_dir);
+      EXPECT_EQ(grid.file.has_value(), temp_dir.has_value());
+      results.emplace(formats::AsBytes(grid.tokens));
+    }
+  }
+  EXPECT_EQ(results.size(), 1);
+}
+
 TEST(GridTest, TheBlocksOfARoundShareNothingAndHaveAboutEqualTokens) {
   constexpr size_t kParts = 4;
   const Corpus corpus = Skewed(2000, 2);
-  const Grid grid(corpus, CorpusStats(corpus), kParts);
+  parallel::ThreadPool pool(3);
+  const Grid grid(corpus, StatsOf(corpus), kParts, pool);
   const double mean = 1.0 * grid.tokens.size() / kParts / kParts;
   for (size_t round = 0; round < kParts; ++round) {
     std::map<uint32_t, size_t> document_owners;

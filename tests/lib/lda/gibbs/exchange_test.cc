@@ -63,7 +63,7 @@ TEST(CountExchangeTest, EachRankEndsWithTheTokensOfBoth) {
     parallel::ThreadPool(2).RunOnAll([&](int rank) {
       ThreadRank ranks(meeting, rank);
       parallel::ThreadPool alone(1);
-      CorpusStats stats(corpora[rank]);
+      CorpusStats stats = StatsOf(corpora[rank]);
       stats.AddOtherTokens(corpora[1 - rank].term_totals());
       const auto sampler =
           MakeCpuSampler(corpora[rank], stats, topics, PlanForCpu(stats, topics), alone);

@@ -107,7 +107,7 @@ class SamplerTest : public testing::TestWithParam<std::string> {
   }
 
   std::unique_ptr<Sampler> Make(const Corpus& corpus, uint32_t topics) {
-    return Make(corpus, CorpusStats(corpus), topics);
+    return Make(corpus, StatsOf(corpus), topics);
   }
 
   // The total variation between how often the sampler visits each state and its posterior. Only the
@@ -212,7 +212,7 @@ TEST_P(SamplerTest, RecoversPlantedTopics) {
 
 TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
   const Corpus corpus = CorpusOf(2, {{{0, 3}}, {{1, 3}}});
-  CorpusStats stats(corpus);
+  CorpusStats stats = StatsOf(corpus);
   stats.AddOtherTokens(std::vector<double>{1e6, 1e6});
   const std::unique_ptr<Sampler> sampler = Make(corpus, stats, 2);
   sampler->AddToTerms(std::vector<Cell>{{0, 0, 1'000'000}, {1, 0, 1'000'000}});

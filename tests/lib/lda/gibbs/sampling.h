@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lib/lda/corpus.h"
+#include "lib/lda/gibbs/corpus_stats.h"
 #include "lib/lda/gibbs/sampler.h"
 #include "lib/simd/random.h"
 
@@ -17,6 +18,11 @@ inline Corpus CorpusOf(uint32_t terms, const std::vector<std::vector<TermWeight>
   Corpus corpus(terms);
   for (uint32_t row = 0; row < documents.size(); ++row) corpus.Append({row, documents[row]});
   return corpus;
+}
+
+inline CorpusStats StatsOf(const Corpus& corpus) {
+  parallel::ThreadPool pool(2);
+  return {corpus, pool};
 }
 
 // Lengths and frequencies are both far from even.

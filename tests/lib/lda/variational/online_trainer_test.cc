@@ -126,9 +126,9 @@ TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
 TEST(MinibatchDealerTest, EachPassHoldsEveryEntryOnceInBothLayouts) {
   const Corpus corpus = Planted(103);
   MinibatchDealer dealer(corpus, 5, simd::Random(0));
-  WordIndexer indexer(corpus.terms());
   Minibatch batch;
-  for (int pass = 0; pass < 3; ++pass) {
+  for (const size_t ranges : {1, 7, 1000}) {
+    WordIndexer indexer(corpus.term_totals(), ranges);
     std::vector<double> totals(corpus.terms());
     for (const size_t size : {21, 21, 21, 20, 20}) {
       dealer.Next(batch);

@@ -22,7 +22,7 @@ TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
     std::set<std::vector<Topic>> results;
     for (const bool reversed : {false, true}) {
       const GpuPlan plan{.dense = topics == 5, .order_by_term = true, .tokens_per_warp = 1 << 20};
-      const auto sampler = MakeGpuSampler(corpus, CorpusStats(corpus), topics, plan,
+      const auto sampler = MakeGpuSampler(corpus, StatsOf(corpus), topics, plan,
                                           std::make_unique<EmulatedDevice>(reversed));
       StartAtRandom(*sampler, topics);
       Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.01}, 3);
@@ -35,7 +35,7 @@ TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
 TEST(GpuSamplerTest, WhatDoesNotFitOnTheCardIsRefusedWithItsSize) {
   const auto make = [](const Corpus& corpus, uint32_t topics) {
     return [&corpus, topics] {
-      MakeGpuSampler(corpus, CorpusStats(corpus), topics, {},
+      MakeGpuSampler(corpus, StatsOf(corpus), topics, {},
                      std::make_unique<EmulatedDevice>(false, 1e9));
     };
   };
