@@ -1,4 +1,4 @@
-"""How far each job could scale: its work over its span at 32 threads, and its real gain from two."""
+"""How far each job could scale: its work over its span at 32 threads, and its gain from two."""
 
 import hashlib
 import itertools
@@ -101,7 +101,7 @@ def measure(bench: Bench, job: Job) -> Iterator[Row]:
     work, span = min(each.work for each in many), min(each.span for each in many)
     same = {one.digest, *(each.digest for each in many)}
     of_thread = (many[0].megabytes - one.megabytes) / (MANY - 1)
-    notes = f"{job.bytes_moved / 1e9 / work:.2g} GB for each second of work; {of_thread:.1f} MB a thread"
+    notes = f"{job.bytes_moved / 1e9 / work:.2g} GB a second of work; {of_thread:.1f} MB a thread"
     yield Row(
         job.case, "our work", MANY, span, work, job.target, "identical bytes", len(same) == 1, notes
     )

@@ -34,7 +34,8 @@ def main() -> None:
         folder, threads = os.getcwd(), bundle.threads(spark)
 
         def run(part: str) -> str:
-            command = [bundle.find(name, TOOL), "-j", threads, "--shard", part, *job.arguments]
+            tool = str(bundle.find(name, TOOL))
+            command = [tool, "-j", threads, "--shard", part, *job.arguments]
             result = subprocess.run(command, cwd=folder, stderr=subprocess.PIPE)
             message = result.stderr.decode(errors="replace")
             if result.returncode != 0:
@@ -42,7 +43,7 @@ def main() -> None:
             return message
 
         parts = [f"{index}/{job.tasks}" for index in range(job.tasks)]
-        spark.sparkContext.parallelize(parts, job.tasks).foreach(run)
+        spark.sparkContext.parallelize(parts, job.tasks).map(run).count()
         # A run of the whole finds every shard finished, and gives the totals and warnings of all.
         sys.stderr.writelines(spark.sparkContext.parallelize(["0/1"], 1).map(run).collect())
 

@@ -163,7 +163,8 @@ TEST_F(FtFilter, LinesThatFailCanBeDropped) {
   const std::string then = " --model quality=quality.bin --keep quality=hq";
   EXPECT_THAT(Of(kMixed, drop + "en" + then),
               HasSubstr(R"({"text":"The train leaves.\n\nThe children play.",)"));
-  for (const std::string& rules : {drop + "de" + then, drop + "fr"}) {
+  const std::array rejecting = {drop + "de" + then, drop + "fr"};
+  for (const std::string& rules : rejecting) {
     EXPECT_EQ(Of(kMixed, rules), "");
     EXPECT_THAT(Read("gone"), testing::StartsWith(std::string(kMixed, std::strlen(kMixed) - 1)));
     EXPECT_THAT(Read("gone"), HasSubstr(R"("start":70,"end":88)"));

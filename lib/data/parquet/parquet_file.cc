@@ -131,6 +131,7 @@ class ParquetFile final : public RecordFile {
       const std::optional<size_t> leaf = FindLeaf(leaves, name);
       if (!leaf) {
         std::vector<std::string> names;
+        names.reserve(leaves.size());
         for (const ParquetLeaf& each : leaves) names.push_back(formats::Quote(each.name));
         names.erase(std::unique(names.begin(), names.end()), names.end());
         throw DataError(name_, fmt::format("has no column {}, only {:.400}", formats::Quote(name),
@@ -183,11 +184,11 @@ class ParquetFile final : public RecordFile {
   }
 
   void TakeSlice(RecordBlock& block) {
-    const auto rows = std::make_shared<ParquetRows>(decoder_->leaves);
+    auto rows = std::make_shared<ParquetRows>(decoder_->leaves);
     large_group_->Read(std::min(slice_rows_, large_group_->rows_left()), *rows);
     if (large_group_->rows_left() == 0) large_group_.reset();
     records_ += rows->count;
-    block.decode = [rows] { return rows; };
+    block.decode = [rows = std::move(rows)]() mutable { return rows; };
   }
 
   std::string name_;

@@ -90,7 +90,8 @@ Grid::Grid(const Corpus& corpus, const CorpusStats& stats, size_t part_count,
           std::fill_n(&tokens[end], static_cast<size_t>(weight), Token{number, term});
           end += static_cast<size_t>(weight);
         }
-        if ((slices[slice].unreleased += lengths[number]) < kTokensBetweenReleases) return;
+        slices[slice].unreleased += lengths[number];
+        if (slices[slice].unreleased < kTokensBetweenReleases) return;
         slices[slice].unreleased = 0;
         Release();
       });

@@ -5,6 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
@@ -117,8 +118,9 @@ class BaseHMM(ABC):
     def fit(self: Model, X: ArrayLike, lengths: Lengths = None) -> Model:
         """Keeps the best of several starts, which draw the parts in `init_params` or not set."""
         drawn = self._init(X, lengths)
+        start = copy(self)
         if len(drawn) == len(self._TABLES):
-            self.state_names_ = ()  # The new states have nothing in common with the named ones.
+            start.state_names_ = ()  # The new states have nothing in common with the named ones.
         options = _core.HmmOptions()
         options.choose(drawn, "".join(self._TABLES.keys() - set(self.params)))
         options.set_pseudocounts(*map(self._pseudocounts, self._TABLES))
@@ -134,7 +136,7 @@ class BaseHMM(ABC):
         options.set_on_kept(record)
         if self.verbose:
             options.set_report(lambda lines: print(lines, end="", file=sys.stderr))
-        trained = self._engine(drawn).train(self._sequences(X, lengths), options, _core.Job())
+        trained = start._engine(drawn).train(self._sequences(X, lengths), options, _core.Job())
         self._adopt(trained, drawn + self.params)
         return self
 
@@ -273,7 +275,7 @@ class BaseHMM(ABC):
         )
 
     def _check(self) -> None:
-        """Raises ValueError unless the attributes make a model. hmmlearn's users call it."""
+        """Raises ValueError unless the attributes make a model."""
         self._engine()
 
     @abstractmethod

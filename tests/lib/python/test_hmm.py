@@ -225,3 +225,11 @@ def test_states_keep_their_names_unless_all_is_drawn_anew(init_params, names):
     model = hmm.CategoricalHMM(2, random_state=0).fit(symbols)
     model.state_names_, model.init_params = ["up", "down"], init_params
     assert list(model.fit(symbols).state_names_) == names
+
+
+def test_a_failed_fit_keeps_the_names():
+    model = hmm.CategoricalHMM(2, random_state=0).fit([[0], [1], [1], [0]])
+    model.state_names_, model.n_iter = ["up", "down"], "many"
+    with pytest.raises((TypeError, ValueError)):
+        model.fit([[0], [1]])
+    assert model.state_names_ == ["up", "down"]
