@@ -20,9 +20,10 @@ bool Context::HasRoomFor(double bytes) const {
 }
 
 void Context::RequireRoomFor(double bytes, std::string_view purpose) const {
+  constexpr double kSlack = 16 << 20;  // The resident size differs from run to run.
   parallel::RequireMemory(bytes, purpose);
   if (const std::optional<double> needed = Shortfall(*this, bytes))
-    throw memory.Refusal(purpose, static_cast<uint64_t>(*needed));
+    throw memory.Refusal(purpose, static_cast<uint64_t>(*needed + kSlack));
 }
 
 }  // namespace latent::io

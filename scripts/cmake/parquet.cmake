@@ -18,9 +18,10 @@ if(Parquet_VERSION VERSION_LESS 25)
   set(Parquet_FOUND OFF)
 endif()
 if(NOT Parquet_FOUND)
+  # Not cached, since pip removes its copy after each build.
   find_path(LATENT_PYARROW include/parquet/file_reader.h PATH_SUFFIXES pyarrow
-    PATHS ${PROJECT_SOURCE_DIR}/build-arrow/${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_PREFIX_PATH}
-    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH DOC "The folder pyarrow of an unpacked wheel")
+    PATHS ${CMAKE_PREFIX_PATH} ${PROJECT_SOURCE_DIR}/build-arrow/${CMAKE_SYSTEM_PROCESSOR}
+    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
   if(NOT LATENT_PYARROW)
     message(STATUS "Apache Arrow was not found: Parquet files will be refused")
     return()
