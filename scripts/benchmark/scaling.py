@@ -101,7 +101,7 @@ def measure(bench: Bench, job: Job) -> Iterator[Row]:
     work, span = min(each.work for each in many), min(each.span for each in many)
     same = {one.digest, *(each.digest for each in many)}
     of_thread = (many[0].megabytes - one.megabytes) / (MANY - 1)
-    notes = f"{job.bytes_moved / 1e9 / work:.2g} GB a second of work; {of_thread:.1f} MB a thread"
+    notes = f"{job.bytes_moved / 1e9 / work:.1f} GB a second of work; {of_thread:.1f} MB a thread"
     yield Row(
         job.case, "our work", MANY, span, work, job.target, "identical bytes", len(same) == 1, notes
     )
