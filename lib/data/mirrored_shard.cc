@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "lib/io/decompress.h"
+#include "lib/io/output_folder.h"
 
 namespace latent::data {
 namespace {
@@ -99,9 +100,8 @@ io::Output MirroredShard::OpenRejects() {
 
 io::Output MirroredShard::Open(Place& place, const std::string& name, bool has_named_draft) {
   const fs::path path = place.tree.PathOf(name);
+  io::RequireRegularOrAbsent(path);
   if (fs::exists(path)) {
-    if (!fs::is_regular_file(path))
-      throw io::IoError(path.native(), "is in the way, and is not a regular file");
     if (fs::equivalent(path, input_.path))
       throw formats::OptionError(input_.path + ": is both an input and the output");
     if (!mirror_.overwrites() && !(place.receipt && Lists(place.receipt->files, name))) {

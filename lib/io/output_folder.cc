@@ -29,6 +29,13 @@ void OutputFolder::Keep() {
   for (TempPath& folder : new_folders_) folder.Keep();
 }
 
+void RequireRegularOrAbsent(const std::string& path) {
+  std::error_code ignored;
+  const std::filesystem::file_status status = std::filesystem::status(path, ignored);
+  if (exists(status) && !is_regular_file(status))
+    throw IoError(path, "is in the way, and is not a regular file");
+}
+
 // Each takes a second descriptor when it is published, and half of the limit is left for others.
 size_t MaxUnnamedDrafts() { return std::max(0L, sysconf(_SC_OPEN_MAX)) / 4; }
 

@@ -21,6 +21,9 @@ class OutputFolder {
   std::list<TempPath> new_folders_;  // Innermost first.
 };
 
+// Throws an IoError if something other than a regular file has the path of an output in a folder.
+void RequireRegularOrAbsent(const std::string& path);
+
 // Drafts beyond so many must have names, so that they can be closed between writes.
 size_t MaxUnnamedDrafts();
 

@@ -78,8 +78,9 @@ std::span<const Document> Corpus::ReadBlock(size_t index, Block& block) const {
   return block.documents;
 }
 
-size_t Corpus::FindBlock(uint64_t row) const {
-  return std::ranges::lower_bound(block_rows_, row, {}, &Rows::last) - block_rows_.begin();
+std::pair<size_t, size_t> Corpus::BlocksOf(uint64_t first, uint64_t end) const {
+  return {std::ranges::lower_bound(block_rows_, first, {}, &Rows::last) - block_rows_.begin(),
+          std::ranges::lower_bound(block_rows_, end, {}, &Rows::first) - block_rows_.begin()};
 }
 
 void Corpus::ForEach(const std::function<void(const Document&)>& visit) const {

@@ -67,8 +67,9 @@ class Corpus {
   size_t blocks() const { return simd::DivideUp(documents_, kBlockDocuments); }
   // The documents live until the block is filled again. Threads may read at once.
   std::span<const Document> ReadBlock(size_t index, Block& block) const;
-  // The first block that reaches `row`, or blocks(). The documents must be in order of rows.
-  size_t FindBlock(uint64_t row) const;
+  // The first block that may hold rows from `first` up to `end`, and the one after the last.
+  // The documents must be in order of rows.
+  std::pair<size_t, size_t> BlocksOf(uint64_t first, uint64_t end) const;
   // Visits in order. A document lives only for its call.
   void ForEach(const std::function<void(const Document&)>& visit) const;
   // Cuts the documents into so many slices, and visits each in order on one thread. `index` is the

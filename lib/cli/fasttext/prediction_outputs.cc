@@ -49,9 +49,7 @@ void PredictionOutputs::Settle(const fasttext::LabelNames& names, FileFormat for
   for (size_t part = 0; part <= names.size(); ++part) {
     const std::string& path = part_paths_.emplace_back(
         fs::path(split_folder_) / (fasttext::PartName(names, part) + split_suffix_));
-    std::error_code ignored;
-    if (fs::exists(path, ignored) && !fs::is_regular_file(path))
-      throw io::IoError(path, "is in the way, and is not a regular file");
+    io::RequireRegularOrAbsent(path);
     command_.ClaimOutput(path);
   }
   RefuseEarlierSplit();

@@ -130,8 +130,7 @@ void BagReader::ReadRows(data::Interval rows, Corpus::Block& block, std::vector<
     bags.push_back({.id = row_ids_.empty() ? std::to_string(row + 1) : row_ids_[row],
                     .id_is_json = row_ids_.empty()});
   }
-  const size_t end = std::min(corpus_->FindBlock(rows.end - 1) + 1, corpus_->blocks());
-  for (size_t index = corpus_->FindBlock(rows.begin); index < end; ++index) {
+  for (auto [index, end] = corpus_->BlocksOf(rows.begin, rows.end); index < end; ++index) {
     for (const auto& [row, terms] : corpus_->ReadBlock(index, block)) {
       if (rows.Holds(row)) bags[row - rows.begin].terms.assign(terms.begin(), terms.end());
     }

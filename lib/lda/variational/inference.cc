@@ -33,8 +33,8 @@ std::vector<float> Inferrer::Gamma(const Corpus& corpus, size_t first, size_t co
   std::vector<float> rows(count * topics);
   for (size_t row = 0; row < count; ++row) std::copy_n(view_.alpha, topics, &rows[row * topics]);
 
-  const size_t begin = corpus.FindBlock(first);
-  const size_t blocks = std::min(corpus.FindBlock(first + count) + 1, corpus.blocks()) - begin;
+  const auto [begin, end] = corpus.BlocksOf(first, first + count);
+  const size_t blocks = end - begin;
   parallel::ThreadPool& pool = context.pool(blocks > 1 ? context.threads : 1);
   std::vector<Fitter> fitters(pool.size());
   std::atomic<size_t> done = 0;
