@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <utility>
@@ -38,11 +39,10 @@ void FileClaims::IdentifyInputs() {
   for (const std::string& input : std::exchange(unidentified_, {})) {
     if (data::IsFolder(input)) {
       data::FolderContents contents = data::ListFolder(input);
-      for (const data::FileIdentity& identity : contents.identities)
-        inputs_.emplace(identity, input);
+      inputs_.emplace_back(input, std::move(contents.identities));
       context_->listed_folders[input] = std::move(contents.files);
     } else if (const auto identity = Identify(input, STDIN_FILENO)) {
-      inputs_.emplace(*identity, input);
+      inputs_.push_back({input, {*identity}});
     }
   }
 }
@@ -64,14 +64,15 @@ void FileClaims::AddOutput(const std::string& path) {
   const auto read = is_new ? Identify(place.parent_path(), STDOUT_FILENO) : file;
   if (!read) return;
   IdentifyInputs();
-  const auto input = inputs_.find(*read);
+  const auto input = std::ranges::find_if(
+      inputs_, [&](const auto& each) { return std::ranges::count(each.second, *read) > 0; });
   if (input == inputs_.end()) return;
-  if (data::IsFolder(input->second)) {
+  if (data::IsFolder(input->first)) {
     throw UsageError(fmt::format("{}: is a directory that holds the output; write that elsewhere",
-                                 input->second));
+                                 input->first));
   }
   throw UsageError(
-      fmt::format("{}: is both an input and the output", standard ? input->second : path));
+      fmt::format("{}: is both an input and the output", standard ? input->first : path));
 }
 
 }  // namespace latent::cli

@@ -1,9 +1,9 @@
 // The files that one command reads and writes, so that none is written twice or over an input.
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lib/data/folder.h"
@@ -25,8 +25,8 @@ class FileClaims {
   io::Context* context_;
   bool reads_standard_input_ = false;
   std::vector<std::string> unidentified_;
-  // Each file and folder that is read, and its input.
-  std::map<data::FileIdentity, std::string> inputs_;
+  // Each input, and the files and folders that are read for it.
+  std::vector<std::pair<std::string, std::vector<data::FileIdentity>>> inputs_;
   std::set<std::string> output_names_;
   std::set<data::FileIdentity> output_files_;
 };

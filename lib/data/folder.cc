@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "lib/io/input.h"
 
@@ -30,11 +31,11 @@ class FolderWalk {
     if (stat((root_ / name).c_str(), &status) != 0) return contents.files.push_back(name);
     const FileIdentity identity(status.st_dev, status.st_ino);
     if (S_ISREG(status.st_mode)) {
-      contents.identities.insert(identity);
+      contents.identities.push_back(identity);
       if (!is_link) seen_.insert(identity);
       if (!is_link || !seen_.contains(identity)) contents.files.push_back(name);
     } else if (S_ISDIR(status.st_mode) && seen_.insert(identity).second) {
-      contents.identities.insert(identity);
+      contents.identities.push_back(identity);
       std::error_code unreadable;
       const fs::directory_iterator entries(root_ / name, unreadable);
       if (unreadable) contents.files.push_back(name);
@@ -65,11 +66,8 @@ std::vector<InputFile> ExpandFolders(std::span<const std::string> paths, const E
       files.push_back({path, io::DisplayName(path)});
       continue;
     }
-    const auto listed = context.listed_folders.find(path);
-    const std::vector<std::string> names =
-        listed != context.listed_folders.end() ? listed->second : ListFolder(path).files;
-    if (names.empty()) throw DataError(path, "the folder has no files");
-    for (const std::string& name : names) files.push_back({fs::path(path) / name, name, true});
+    for (const std::string& name : FilesOfFolder(path, context))
+      files.push_back({fs::path(path) / name, name, true});
   }
   return files;
 }
@@ -82,6 +80,14 @@ bool IsFolder(const std::string& path) {
 }
 
 FolderContents ListFolder(const std::string& folder) { return FolderWalk(folder).contents; }
+
+std::vector<std::string> FilesOfFolder(const std::string& folder, const io::Context& context) {
+  const auto listed = context.listed_folders.find(folder);
+  std::vector<std::string> names =
+      listed != context.listed_folders.end() ? listed->second : ListFolder(folder).files;
+  if (names.empty()) throw DataError(folder, "the folder has no files");
+  return names;
+}
 
 InputList ListInputs(std::span<const std::string> paths, const ErrorPolicy& errors, Shard shard,
                      const io::Context& context) {

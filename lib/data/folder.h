@@ -4,7 +4,6 @@
 #include <sys/types.h>
 
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -25,9 +24,12 @@ using FileIdentity = std::pair<dev_t, ino_t>;
 // folder that cannot be read, are listed as files, so that opening them fails.
 struct FolderContents {
   std::vector<std::string> files;
-  std::set<FileIdentity> identities;  // Of the files, and of the folders that were entered.
+  std::vector<FileIdentity> identities;  // Of the files, and of the folders that were entered.
 };
 FolderContents ListFolder(const std::string& folder);
+
+// The files of ListFolder, unless the context has them. An empty folder is a DataError.
+std::vector<std::string> FilesOfFolder(const std::string& folder, const io::Context& context);
 
 struct InputFile {
   std::string path;

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "formats/fields.h"
@@ -36,12 +37,18 @@ std::string OutputName(const std::string& name) {
   return name;
 }
 
+bool Matches(std::span<const std::string> patterns, const std::string& file) {
+  return patterns.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
+           return fnmatch(pattern.c_str(), file.c_str(), 0) == 0;
+         });
+}
+
 }  // namespace
 
 Mirror::Mirror(const RecordInputs& inputs, MirrorOptions options, Context& context)
     : options_(std::move(options)) {
   RefuseOverlaps(inputs.paths);
-  NameInputs(inputs, context);
+  NameInputs(inputs.paths, context);
   trees_.emplace_back(options_.kept);
   if (!options_.rejects.empty()) trees_.emplace_back(options_.rejects);
   // Files that are named one by one may be added to a tree by one run after another.
@@ -66,26 +73,30 @@ void Mirror::RefuseOverlaps(std::span<const std::string> paths) const {
 }
 
 // A lone folder's files keep their names. Several inputs are laid out as `cp -r` would do it.
-void Mirror::NameInputs(const RecordInputs& inputs, io::Context& context) {
-  for (const std::string& path : inputs.paths) {
-    if (!IsFolder(path)) RequireSplittable(path);
+void Mirror::NameInputs(std::span<const std::string> paths, const io::Context& context) {
+  for (const std::string& path : paths) {
     const fs::path own_name = (fs::absolute(path).lexically_normal() / "").parent_path().filename();
-    for (const InputFile& file : ListInputs({&path, 1}, inputs.errors, {}, context).files) {
-      const fs::path name = !file.is_in_folder        ? own_name
-                            : inputs.paths.size() > 1 ? own_name / file.name
-                                                      : fs::path(file.name);
-      const auto matches = [&](const std::string& pattern) {
-        return fnmatch(pattern.c_str(), file.name.c_str(), 0) == 0;
-      };
-      names_.push_back(OutputName(name));
-      if (!file.is_in_folder || options_.patterns.empty() ||
-          std::ranges::any_of(options_.patterns, matches)) {
-        inputs_.push_back({file.path, names_.back(), static_cast<uint64_t>(file.bytes)});
-      }
+    if (!IsFolder(path)) {
+      inputs_.push_back({path, OutputName(own_name), RequireSplittable(path)});
+      keys_.push_back(OutputTree::KeyOf(inputs_.back().name));
+      continue;
+    }
+    const std::vector<std::string> files = FilesOfFolder(path, context);
+    if (inputs_.empty()) inputs_.reserve(files.size());
+    for (const std::string& file : files) {
+      const std::string name = OutputName(paths.size() > 1 ? own_name / file : fs::path(file));
+      keys_.push_back(OutputTree::KeyOf(name));
+      if (!Matches(options_.patterns, file)) continue;
+      const fs::path input = fs::path(path) / file;
+      std::error_code unreadable;  // The run that opens the file reports this, or skips it.
+      const uint64_t bytes = fs::file_size(input, unreadable);
+      inputs_.push_back({input, name, unreadable ? 0 : bytes});
     }
   }
+  std::ranges::sort(keys_);
   if (inputs_.empty()) throw OptionError("no file matches the pattern");
-  std::ranges::stable_sort(inputs_, {}, &MirrorInput::name);
+  std::ranges::sort(inputs_, {},
+                    [](const MirrorInput& input) { return std::tie(input.name, input.path); });
   if (const auto twin = std::ranges::adjacent_find(inputs_, {}, &MirrorInput::name);
       twin != inputs_.end()) {
     throw OptionError(fmt::format("{} and {} would both be written as {}", twin[0].path,
@@ -96,7 +107,7 @@ void Mirror::NameInputs(const RecordInputs& inputs, io::Context& context) {
 
 void Mirror::FindOrphans() {
   for (const OutputTree& tree : trees_) {
-    for (const fs::path& path : tree.OtherReceipts(names_)) {
+    for (const fs::path& path : tree.OtherReceipts(keys_)) {
       const std::optional<formats::Receipt> receipt = OutputTree::ReadReceipt(path);
       if (const auto file = receipt ? tree.FindAnyFile(*receipt) : std::nullopt;
           file && !options_.overwrite) {
@@ -118,14 +129,18 @@ void Mirror::RemoveOrphans() const {
 // Files are dealt out by size. Large ones start first, and the rest keep the order of their names,
 // in which neighbours are likely to share their words.
 void Mirror::TakeShare(Shard shard, int threads) {
-  std::ranges::stable_sort(inputs_, std::greater(), &MirrorInput::bytes);
-  std::vector<MirrorInput> own;
+  std::ranges::sort(inputs_, [](const MirrorInput& a, const MirrorInput& b) {
+    return std::tie(b.bytes, a.name) < std::tie(a.bytes, b.name);
+  });
+  size_t own = 0;
   uint64_t bytes = 0;
-  for (size_t i = shard.index; i < inputs_.size(); i += shard.count)
-    bytes += own.emplace_back(std::move(inputs_[i])).bytes;
+  for (size_t i = shard.index; i < inputs_.size(); i += shard.count) {
+    bytes += inputs_[i].bytes;
+    std::swap(inputs_[own++], inputs_[i]);
+  }
+  inputs_.resize(own);
   const auto is_small = [&](const MirrorInput& input) { return input.bytes < bytes / threads / 4; };
-  std::ranges::sort(std::ranges::find_if(own, is_small), own.end(), {}, &MirrorInput::name);
-  inputs_ = std::move(own);
+  std::ranges::sort(std::ranges::find_if(inputs_, is_small), inputs_.end(), {}, &MirrorInput::name);
 }
 
 bool Mirror::MayWrite(const std::string& path) const {
@@ -133,8 +148,12 @@ bool Mirror::MayWrite(const std::string& path) const {
   const auto is_inside = [&](const OutputTree& tree) {
     return Holds(RealPath(tree.PathOf("")), real);
   };
-  const auto ends_it = [&](const std::string& name) { return real.native().ends_with('/' + name); };
-  return std::ranges::any_of(trees_, is_inside) && std::ranges::any_of(names_, ends_it);
+  if (std::ranges::none_of(trees_, is_inside)) return false;
+  const std::string_view text = real.native();
+  for (size_t slash = 0; slash != std::string_view::npos; slash = text.find('/', slash + 1)) {
+    if (std::ranges::binary_search(keys_, OutputTree::KeyOf(text.substr(slash + 1)))) return true;
+  }
+  return false;
 }
 
 }  // namespace latent::data

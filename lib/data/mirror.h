@@ -48,14 +48,14 @@ class Mirror {
 
  private:
   void RefuseOverlaps(std::span<const std::string> paths) const;
-  void NameInputs(const RecordInputs& inputs, io::Context& context);
+  void NameInputs(std::span<const std::string> paths, const io::Context& context);
   void FindOrphans();
   void TakeShare(Shard shard, int threads);
 
   MirrorOptions options_;
   std::vector<OutputTree> trees_;
   std::vector<MirrorInput> inputs_;
-  std::vector<std::string> names_;  // Of all the files, whether they are inputs of this run or not.
+  std::vector<uint64_t> keys_;  // Sorted; of all the files, whether this run reads them or not.
   std::vector<std::pair<const OutputTree*, std::filesystem::path>> orphans_;  // Their receipts.
 };
 

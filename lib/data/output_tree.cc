@@ -6,7 +6,6 @@
 
 #include "formats/format_error.h"
 #include "formats/text.h"
-#include "lib/data/digest.h"
 #include "lib/io/input.h"
 #include "lib/io/output_folder.h"
 
@@ -20,7 +19,7 @@ OutputTree::OutputTree(const std::string& folder)
 }
 
 fs::path OutputTree::ReceiptPath(const std::string& shard) const {
-  return receipts_ / fmt::to_string(Digest::Of(shard));
+  return receipts_ / fmt::to_string(KeyOf(shard));
 }
 
 std::optional<formats::Receipt> OutputTree::ReadReceipt(const fs::path& path) {
@@ -33,14 +32,11 @@ std::optional<formats::Receipt> OutputTree::ReadReceipt(const fs::path& path) {
   }
 }
 
-std::vector<fs::path> OutputTree::OtherReceipts(const std::vector<std::string>& shards) const {
-  std::vector<uint64_t> known(shards.size());
-  std::ranges::transform(shards, known.begin(), Digest::Of);
-  std::ranges::sort(known);
+std::vector<fs::path> OutputTree::OtherReceipts(std::span<const uint64_t> keys) const {
   std::vector<fs::path> others;
   for (const fs::directory_entry& entry : fs::directory_iterator(receipts_)) {
-    const auto digest = formats::ParseNumber<uint64_t>(entry.path().filename().native());
-    if (digest && !std::ranges::binary_search(known, *digest)) others.push_back(entry.path());
+    const auto key = formats::ParseNumber<uint64_t>(entry.path().filename().native());
+    if (key && !std::ranges::binary_search(keys, *key)) others.push_back(entry.path());
   }
   std::ranges::sort(others);
   return others;

@@ -3,10 +3,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "formats/receipt.h"
+#include "lib/data/digest.h"
 
 namespace latent::data {
 
@@ -15,14 +17,17 @@ class OutputTree {
   // Creates the folders.
   explicit OutputTree(const std::string& folder);
 
+  // What a shard's receipt is named by.
+  static uint64_t KeyOf(std::string_view shard) { return Digest::Of(shard); }
+
   std::filesystem::path PathOf(const std::string& file) const { return folder_ / file; }
   std::filesystem::path ReceiptPath(const std::string& shard) const;
   std::filesystem::path LockPath() const { return receipts_ / "lock"; }
 
   // Null if there is none, or if it is damaged.
   static std::optional<formats::Receipt> ReadReceipt(const std::filesystem::path& path);
-  // The paths of the receipts that are for none of these shards.
-  std::vector<std::filesystem::path> OtherReceipts(const std::vector<std::string>& shards) const;
+  // The paths of the receipts that have none of these keys, which are sorted.
+  std::vector<std::filesystem::path> OtherReceipts(std::span<const uint64_t> keys) const;
 
   // Whether all the receipt's files are there, at their sizes.
   bool HasAllFiles(const formats::Receipt& receipt) const;

@@ -15,12 +15,13 @@ import zstandard
 
 from benchmark import corpora, peers
 from benchmark.ft_predict import Labeller, model_for
-from benchmark.harness import Bench, Command, Row, Weighed, Workload, growth
+from benchmark.harness import Bench, Command, Row, Weighed, Workload
 from benchmark.python_jobs import LANGUAGES, LEAST_LANGUAGE, LEAST_QUALITY, WORKERS
 
 SHARDS = 32
 FEW = 2000
-"""Further shards repeat these, so that they bring no new words for the cache."""
+DISTINCT = 500
+"""Further shards repeat these, so that the cache of recurring words is the same for any number."""
 Writer = Callable[[bytes, Path], object]
 
 
@@ -50,7 +51,7 @@ def shards(bench: Bench, suffix: str, count: int = SHARDS, each: int | None = No
         for shard in range(count):
             path = folder / f"{shard // 1000}" / f"{shard:05}.{suffix}"
             path.parent.mkdir(parents=True, exist_ok=True)
-            WRITERS[suffix](b"".join(lines[shard % FEW * size :][:size]), path)
+            WRITERS[suffix](b"".join(lines[shard % DISTINCT * size :][:size]), path)
 
     return bench.prepared(f"shards-{count}-{suffix}", write)
 
@@ -148,16 +149,18 @@ def many_shards(bench: Bench) -> Iterator[Row]:
         )
         for count in (FEW, 10 * FEW)
     )
-    yield growth(
-        bench,
-        "20,000 shards",
-        few,
-        many,
-        factor=10,
+    small, large = Afresh(few), Afresh(many)
+    small_seconds, large_seconds = bench.race(small, large)
+    yield Row(
+        case="20,000 shards",
+        peer="our time on 1/10, times 10",
         threads=WORKERS,
-        most_megabytes=100,
+        our_seconds=large_seconds,
+        peer_seconds=10 * small_seconds,
         target=0.8,
-        meter=Afresh,
+        answer="at most a tenth more memory",
+        agrees=large.megabytes <= 1.1 * small.megabytes,
+        notes=f"{large.megabytes:.1f} MB, and {small.megabytes:.1f} MB on the fewer",
     )
 
 
