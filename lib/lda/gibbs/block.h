@@ -32,4 +32,8 @@ struct Smoothing {
 
 inline constexpr size_t kAlphaPadding = 256;
 
+// A longer block is cut into walks that one thread takes together, so that each fills the others'
+// waits. A draw then misses the other walks' tokens of that step, should they share its term.
+inline constexpr size_t kMinTokensToCut = 256;
+
 }  // namespace latent::lda::gibbs

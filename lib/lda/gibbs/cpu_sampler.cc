@@ -76,14 +76,10 @@ class GridSampler : public Sampler {
                               .eta_sum = static_cast<float>(priors.eta * terms_),
                               .totals_lag = grid_.parts > 1};
     for (size_t round = 0; round < grid_.parts; ++round) {
-      std::vector<Block> blocks = BlocksOf(round, random);
-      const size_t group =
-          std::clamp<size_t>(blocks.size() / pool_.size(), 1, Counts::kBlocksAtOnce);
-      pool_.For(simd::DivideUp(blocks.size(), group), [&](size_t task, int worker) {
-        const std::span<Block> rest = std::span(blocks).subspan(task * group);
-        counts_.Sample(rest.first(std::min(group, rest.size())), smoothing, scratch_[worker]);
+      pool_.For(grid_.parts, [&](size_t part, int worker) {
+        counts_.Sample(StartBlock(round, part, random), smoothing, scratch_[worker]);
       });
-      MergeTotals(blocks);
+      MergeTotals();
       grid_.Release();
     }
   }
@@ -96,24 +92,22 @@ class GridSampler : public Sampler {
  private:
   size_t TotalsStride() const { return simd::RoundUp(totals_.size(), 16); }
 
-  std::vector<Block> BlocksOf(size_t round, simd::Random random) {
-    std::vector<Block> blocks;
-    for (size_t part = 0; part < grid_.parts; ++part) {
-      const size_t block = grid_.BlockOf(round, part);
-      const size_t start = grid_.starts[block];
-      blocks.push_back({.tokens = tokens().subspan(start, grid_.starts[block + 1] - start),
-                        .topics = topics_.data() + start,
-                        .totals = &block_totals_[part * TotalsStride()],
-                        .random = random.Fork(block)});
-      std::copy(totals_.begin(), totals_.end(), blocks.back().totals);
-    }
-    return blocks;
+  Block StartBlock(size_t round, size_t part, simd::Random random) {
+    const size_t block = grid_.BlockOf(round, part);
+    const size_t start = grid_.starts[block];
+    int64_t* totals = &block_totals_[part * TotalsStride()];
+    std::ranges::copy(totals_, totals);
+    return {.tokens = tokens().subspan(start, grid_.starts[block + 1] - start),
+            .topics = topics_.data() + start,
+            .totals = totals,
+            .random = random.Fork(block)};
   }
 
-  void MergeTotals(std::span<const Block> blocks) {
+  void MergeTotals() {
     const std::vector<int64_t> before = totals_;
-    for (const Block& block : blocks) {
-      for (size_t k = 0; k < totals_.size(); ++k) totals_[k] += block.totals[k] - before[k];
+    for (size_t part = 0; part < grid_.parts; ++part) {
+      const int64_t* after = &block_totals_[part * TotalsStride()];
+      for (size_t k = 0; k < totals_.size(); ++k) totals_[k] += after[k] - before[k];
     }
   }
 

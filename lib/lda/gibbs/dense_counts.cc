@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/lda/gibbs/dense_counts.cc"
@@ -30,24 +29,15 @@ HWY_INLINE void Prefetch(const Count* row, size_t topics) {
   for (size_t k = 0; k < topics; k += 64 / sizeof(Count)) __builtin_prefetch(row + k, 1);
 }
 
-// A block under way.
-struct Walk {
-  const Token* token;
-  const Token* end;
-  Topic* topic;
-  int64_t* totals;
-  float* inverses;  // The inverses of the smoothed totals.
-  simd::Random random{0};
-};
-
 // Where one token is counted.
 template <class Count, bool kLag>
 struct Cells {
-  HWY_INLINE void Change(const Walk& walk, int change, const Smoothing& smoothing) const {
+  HWY_INLINE void Change(int change, int64_t* totals, float* inverses,
+                         const Smoothing& smoothing) const {
     document[topic] += change;
     term[topic] += change;
-    walk.totals[topic] += change;
-    if constexpr (!kLag) walk.inverses[topic] = smoothing.InverseTotal(walk.totals[topic]);
+    totals[topic] += change;
+    if constexpr (!kLag) inverses[topic] = smoothing.InverseTotal(totals[topic]);
   }
 
   Count* document;
@@ -55,88 +45,74 @@ struct Cells {
   size_t topic;
 };
 
-// Takes all the walks a step at a time, until one has ended.
+// Each draw would wait for the one before it, so the tokens are cut into equal walks, which take a
+// step at a time together. Leaves `block` with the few tokens that are left over.
 template <size_t kWalks, bool kLag, class Count>
-HWY_NOINLINE void WalkTogether(DenseCounts<Count>& counts, Walk* all, const Smoothing smoothing,
-                               float* scratch) {
-  constexpr ptrdiff_t kAhead = 3;
+HWY_NOINLINE void Walk(DenseCounts<Count>& counts, Block& block, const Smoothing smoothing,
+                       float* inverses, float* scratch) {
+  constexpr size_t kAhead = 3;
   const Floats d;
-  std::array<Walk, kWalks> walks;
-  ptrdiff_t steps = PTRDIFF_MAX;
-  for (size_t w = 0; w < kWalks; ++w) {
-    walks[w] = all[w];
-    steps = std::min(steps, walks[w].end - walks[w].token);
-  }
-  for (ptrdiff_t step = 0; step < steps; ++step) {
+  const size_t steps = block.tokens.size() / kWalks;
+  const Token* const tokens = block.tokens.data();
+  Topic* const topics = block.topics;
+  int64_t* const totals = block.totals;
+  simd::Random random = block.random;
+  for (size_t step = 0; step < steps; ++step) {
     std::array<Cells<Count, kLag>, kWalks> cells;
     std::array<float, kWalks> uniforms;
     for (size_t w = 0; w < kWalks; ++w) {
-      const Token token = walks[w].token[step];
-      cells[w] = {counts.Document(token.document), counts.Term(token.term), walks[w].topic[step]};
+      const size_t i = w * steps + step;
+      cells[w] = {counts.Document(tokens[i].document), counts.Term(tokens[i].term), topics[i]};
     }
-    for (size_t w = 0; w < kWalks; ++w) cells[w].Change(walks[w], -1, smoothing);
+    for (size_t w = 0; w < kWalks; ++w) cells[w].Change(-1, totals, inverses, smoothing);
     for (size_t w = 0; w < kWalks; ++w) {
-      uniforms[w] = walks[w].random.Uniform();
-      const Token* ahead = walks[w].token + std::min(step + kAhead, steps - 1);
-      __builtin_prefetch(ahead + 32);
-      __builtin_prefetch(walks[w].topic + step + 64);
-      Prefetch(counts.Document(ahead->document), smoothing.topics);
-      Prefetch(counts.Term(ahead->term), smoothing.topics);
+      uniforms[w] = random.Uniform();
+      const size_t ahead = w * steps + std::min(step + kAhead, steps - 1);
+      __builtin_prefetch(tokens + ahead + 32);
+      __builtin_prefetch(topics + ahead + 64);
+      Prefetch(counts.Document(tokens[ahead].document), smoothing.topics);
+      Prefetch(counts.Term(tokens[ahead].term), smoothing.topics);
     }
     const auto add = [&](size_t w, size_t k, FloatVector sums) HWY_ATTR {
       const auto in_document =
           hn::Add(LoadCounts(cells[w].document + k), hn::Load(d, smoothing.alpha + k));
       const auto in_term = hn::Add(LoadCounts(cells[w].term + k), hn::Set(d, smoothing.eta));
-      return hn::MulAdd(in_document,
-                        hn::Mul(in_term, hn::Load(d, walks[kLag ? 0 : w].inverses + k)), sums);
+      return hn::MulAdd(in_document, hn::Mul(in_term, hn::Load(d, inverses + k)), sums);
     };
-    const std::array topics =
+    const std::array drawn =
         CategoricalSampler<kWalks>(smoothing.topics, scratch, add).Draw(uniforms);
     for (size_t w = 0; w < kWalks; ++w) {
-      walks[w].topic[step] = cells[w].topic = topics[w];
-      cells[w].Change(walks[w], 1, smoothing);
+      topics[w * steps + step] = cells[w].topic = drawn[w];
+      cells[w].Change(1, totals, inverses, smoothing);
     }
   }
-  for (size_t w = 0; w < kWalks; ++w) {
-    all[w].token += steps;
-    all[w].topic += steps;
-    all[w].random = walks[w].random;
-  }
+  block = {block.tokens.subspan(kWalks * steps), topics + kWalks * steps, totals, random};
 }
 
 template <class Count>
-void SampleTogether(DenseCounts<Count>& counts, std::span<Block> blocks, const Smoothing& smoothing,
-                    simd::AlignedArray<float>& scratch) {
-  const size_t stride = simd::RoundUp(smoothing.topics, simd::kMaxFloatLanes);
-  scratch.Reserve(2 * stride * blocks.size());
-  std::vector<Walk> walks;
-  for (const Block& block : blocks) {
-    float* inverses = &scratch[stride * (blocks.size() + walks.size())];
-    for (size_t k = 0; k < stride; ++k) {
-      inverses[k] = k < smoothing.topics ? smoothing.InverseTotal(block.totals[k]) : 0;
-    }
-    const Token* first = block.tokens.data();
-    walks.push_back(
-        {first, first + block.tokens.size(), block.topics, block.totals, inverses, block.random});
-  }
-  while (!walks.empty()) {
-    const auto walk = !smoothing.totals_lag ? WalkTogether<1, false, Count>
-                      : walks.size() >= 4   ? WalkTogether<4, true, Count>
-                      : walks.size() >= 2   ? WalkTogether<2, true, Count>
-                                            : WalkTogether<1, true, Count>;
-    walk(counts, walks.data(), smoothing, scratch.data());
-    std::erase_if(walks, [](const Walk& each) { return each.token == each.end; });
-  }
-}
-
-void SampleShort(DenseCounts<uint16_t>& counts, std::span<Block> blocks, const Smoothing& smoothing,
+void SampleBlock(DenseCounts<Count>& counts, Block block, const Smoothing& smoothing,
                  simd::AlignedArray<float>& scratch) {
-  SampleTogether(counts, blocks, smoothing, scratch);
+  constexpr size_t kWalks = 4;
+  const size_t stride = simd::RoundUp(smoothing.topics, simd::kMaxFloatLanes);
+  scratch.Reserve((1 + kWalks) * stride);
+  float* inverses = &scratch[kWalks * stride];
+  for (size_t k = 0; k < stride; ++k)
+    inverses[k] = k < smoothing.topics ? smoothing.InverseTotal(block.totals[k]) : 0;
+  if (!smoothing.totals_lag)
+    return Walk<1, false>(counts, block, smoothing, inverses, scratch.data());
+  if (block.tokens.size() >= kMinTokensToCut)
+    Walk<kWalks, true>(counts, block, smoothing, inverses, scratch.data());
+  Walk<1, true>(counts, block, smoothing, inverses, scratch.data());
 }
 
-void SampleLong(DenseCounts<int32_t>& counts, std::span<Block> blocks, const Smoothing& smoothing,
+void SampleShort(DenseCounts<uint16_t>& counts, const Block& block, const Smoothing& smoothing,
+                 simd::AlignedArray<float>& scratch) {
+  SampleBlock(counts, block, smoothing, scratch);
+}
+
+void SampleLong(DenseCounts<int32_t>& counts, const Block& block, const Smoothing& smoothing,
                 simd::AlignedArray<float>& scratch) {
-  SampleTogether(counts, blocks, smoothing, scratch);
+  SampleBlock(counts, block, smoothing, scratch);
 }
 
 }  // namespace
@@ -150,15 +126,15 @@ HWY_EXPORT(SampleShort);
 HWY_EXPORT(SampleLong);
 
 template <>
-void DenseCounts<uint16_t>::Sample(std::span<Block> blocks, const Smoothing& smoothing,
+void DenseCounts<uint16_t>::Sample(const Block& block, const Smoothing& smoothing,
                                    Scratch& scratch) {
-  HWY_DYNAMIC_DISPATCH(SampleShort)(*this, blocks, smoothing, scratch);
+  HWY_DYNAMIC_DISPATCH(SampleShort)(*this, block, smoothing, scratch);
 }
 
 template <>
-void DenseCounts<int32_t>::Sample(std::span<Block> blocks, const Smoothing& smoothing,
+void DenseCounts<int32_t>::Sample(const Block& block, const Smoothing& smoothing,
                                   Scratch& scratch) {
-  HWY_DYNAMIC_DISPATCH(SampleLong)(*this, blocks, smoothing, scratch);
+  HWY_DYNAMIC_DISPATCH(SampleLong)(*this, block, smoothing, scratch);
 }
 
 }  // namespace latent::lda::gibbs

@@ -16,8 +16,6 @@ namespace latent::lda::gibbs {
 template <class Count>
 class DenseCounts {
  public:
-  // Each draw waits for the one before it in its block, so a thread takes turns among several.
-  static constexpr size_t kBlocksAtOnce = 4;
   static constexpr bool kOrderByTerm = false;
   using Scratch = simd::AlignedArray<float>;
 
@@ -40,8 +38,7 @@ class DenseCounts {
   void PrefetchTerm(const Cell& cell) { __builtin_prefetch(Term(cell.row) + cell.topic); }
   void SortRows(parallel::ThreadPool& /*pool*/) {}
 
-  // Samples blocks of one round. The result does not depend on how they are grouped into calls.
-  void Sample(std::span<Block> blocks, const Smoothing& smoothing, Scratch& scratch);
+  void Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch);
 
   void VisitDocuments(const RowVisitor& visit) const {
     VisitDenseRows<Count>(documents_, Stride(topics_), topics_, visit);

@@ -50,7 +50,7 @@ class SparseRows {
 // The memory of the kernel's TermWeights, kept from block to block.
 struct TermScratch {
   struct State {
-    int64_t total;
+    int64_t total;  // Only its change, if the totals lag.
     float inverse;  // The inverse of the smoothed total.
     int32_t count;  // The current term's count.
   };
@@ -62,9 +62,8 @@ struct TermScratch {
 
 class SparseCounts {
  public:
-  static constexpr size_t kBlocksAtOnce = 2;
   static constexpr bool kOrderByTerm = true;
-  using Scratch = std::array<TermScratch, kBlocksAtOnce>;
+  using Scratch = std::array<TermScratch, 2>;  // For each walk.
 
   // Whether every count of a document fits into an entry.
   static bool CanHold(const CorpusStats& stats, uint32_t topics) {
@@ -81,7 +80,7 @@ class SparseCounts {
   // A draw depends on the order of a list, and that order on all the draws before.
   void SortRows(parallel::ThreadPool& pool);
 
-  void Sample(std::span<Block> blocks, const Smoothing& smoothing, Scratch& scratch);
+  void Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch);
 
   void VisitDocuments(const RowVisitor& visit) const { documents.Visit(visit); }
   void VisitTerms(const RowVisitor& visit) const { terms.Visit(visit); }

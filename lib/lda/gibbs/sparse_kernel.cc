@@ -43,7 +43,8 @@ HWY_INLINE size_t Find(const int32_t* list, size_t size, IntVector topic_bits, s
   return hn::GetLane(hn::MinOfLanes(d, place));
 }
 
-// A block under way. Call the four phases in order for each token, and then Finish.
+// A block, or some of its terms, under way. Call the four phases in order for each token, and then
+// Finish.
 template <bool kLag>
 class Walk {
  public:
@@ -60,6 +61,7 @@ class Walk {
         one_(1 << shift_) {}
 
   bool has_ended() const { return token_ == end_; }
+  uint32_t document() const { return token_->document; }
 
   // The token stays in its document's list, since a vector load would wait for a store to that.
   HWY_INLINE void TakeOut() {
@@ -122,15 +124,17 @@ class Walk {
     ++topic_;
   }
 
+  HWY_INLINE void Step() {
+    TakeOut();
+    Weigh();
+    Draw();
+    PutBack();
+  }
+
   HWY_INLINE void Finish() {
-    while (!has_ended()) {
-      TakeOut();
-      Weigh();
-      Draw();
-      PutBack();
-    }
+    while (!has_ended()) Step();
     if (term_ != nullptr) weights_.Store(term_, shift_);
-    weights_.CopyTotalsTo(totals_);
+    weights_.AddChangesTo(totals_);
   }
 
  private:
@@ -175,25 +179,35 @@ class Walk {
   size_t place_ = 0;
 };
 
-// Two blocks take turns, so that each fills the other's waits.
-void SampleByTerm(SparseCounts& counts, std::span<Block> blocks, const Smoothing& smoothing,
+// Two walks, of different terms. A document's list can serve only one of them at a time.
+void SampleByTerm(SparseCounts& counts, const Block& block, const Smoothing& smoothing,
                   SparseCounts::Scratch& scratch) {
-  if (!smoothing.totals_lag) return Walk<false>(counts, blocks[0], smoothing, scratch[0]).Finish();
-  Walk<true> first(counts, blocks[0], smoothing, scratch[0]);
-  if (blocks.size() > 1) {
-    Walk<true> second(counts, blocks[1], smoothing, scratch[1]);
-    while (!first.has_ended() && !second.has_ended()) {
-      first.TakeOut();
-      second.TakeOut();
-      first.Weigh();
-      second.Weigh();
-      first.Draw();
-      second.Draw();
-      first.PutBack();
-      second.PutBack();
+  if (!smoothing.totals_lag) return Walk<false>(counts, block, smoothing, scratch[0]).Finish();
+  const std::span<const Token> tokens = block.tokens;
+  if (tokens.empty()) return;
+  const size_t cut =
+      std::ranges::lower_bound(tokens, tokens[tokens.size() / 2].term, {}, &Token::term) -
+      tokens.begin();
+  Walk<true> first(counts, {tokens.first(cut), block.topics, block.totals, block.random.Fork(0)},
+                   smoothing, scratch[0]);
+  Walk<true> second(counts,
+                    {tokens.subspan(cut), block.topics + cut, block.totals, block.random.Fork(1)},
+                    smoothing, scratch[1]);
+  while (!first.has_ended() && !second.has_ended()) {
+    if (HWY_UNLIKELY(first.document() == second.document())) {
+      first.Step();
+      continue;
     }
-    second.Finish();
+    first.TakeOut();
+    second.TakeOut();
+    first.Weigh();
+    second.Weigh();
+    first.Draw();
+    second.Draw();
+    first.PutBack();
+    second.PutBack();
   }
+  second.Finish();
   first.Finish();
 }
 
@@ -206,8 +220,8 @@ namespace latent::lda::gibbs {
 
 HWY_EXPORT(SampleByTerm);
 
-void SparseCounts::Sample(std::span<Block> blocks, const Smoothing& smoothing, Scratch& scratch) {
-  HWY_DYNAMIC_DISPATCH(SampleByTerm)(*this, blocks, smoothing, scratch);
+void SparseCounts::Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch) {
+  HWY_DYNAMIC_DISPATCH(SampleByTerm)(*this, block, smoothing, scratch);
 }
 
 }  // namespace latent::lda::gibbs

@@ -44,15 +44,16 @@ class TermWeights {
     scratch_sums_ = term_sums_ + group_stride;
     std::fill(q_, scratch_sums_, 0.0F);
     for (size_t k = 0; k < smoothing.topics; ++k) {
-      states_[k] = {.total = totals[k], .inverse = smoothing.InverseTotal(totals[k])};
+      states_[k] = {.total = kLag ? 0 : totals[k], .inverse = smoothing.InverseTotal(totals[k])};
       q_[k] = smoothing.eta * states_[k].inverse;
       eta_sums_[k >> group_shift_] += smoothing.alpha[k] * q_[k];
       eta_part_ += smoothing.alpha[k] * q_[k];
     }
   }
 
-  void CopyTotalsTo(int64_t* totals) const {
-    for (size_t k = 0; k < smoothing_.topics; ++k) totals[k] = states_[k].total;
+  void AddChangesTo(int64_t* totals) const {
+    for (size_t k = 0; k < smoothing_.topics; ++k)
+      totals[k] = (kLag ? totals[k] : 0) + states_[k].total;
   }
 
   const float* q() const { return q_; }                  // q is zero just past the topics.
