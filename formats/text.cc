@@ -32,6 +32,17 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+size_t CountLineFeeds(std::string_view text) {
+  constexpr size_t kStretch = 240;  // Its count fits in a byte.
+  size_t count = 0;
+  for (size_t first = 0; first < text.size(); first += kStretch) {
+    uint8_t some = 0;
+    for (const char c : text.substr(first, kStretch)) some += c == '\n' ? 1 : 0;
+    count += some;
+  }
+  return count;
+}
+
 bool IsUtf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
 
 std::optional<std::string> NearestSpelling(std::string_view word,

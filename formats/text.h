@@ -29,6 +29,9 @@ inline std::string_view TakeLine(std::string_view& text) {
   return line;
 }
 
+// Several times as fast as std::count.
+size_t CountLineFeeds(std::string_view text);
+
 // The decimal number that fills `text`, if it fits in T. A leading plus sign is allowed.
 // Floating-point types accept "nan" and "inf", so callers check the range they need.
 template <class T>

@@ -4,7 +4,9 @@
 
 build=$root/build-wheels
 prefix=$build/prefix
-carried=(bzip2 cli11 fmt libdeflate libhwy libutf8proc libzlib simdjson spdlog yaml-cpp-static zstd)
+carried=(
+  bzip2 cli11 fmt isa-l libdeflate libhwy libutf8proc libzlib simdjson spdlog yaml-cpp-static zstd
+)
 
 # need_environment FOLDER PACKAGE...
 need_environment() {

@@ -60,7 +60,7 @@ int main(int argc, char** argv) {
 
     const hmm::Model model(hmm::LoadHmm(model_path, command.context()));
     io::Output out = command.OpenOutput(output_path, is_text && suits_text ? named : job.format);
-    cli::PrepareTempDir(command);
+    cli::PrepareMemory(command);
     hmm::DecodeFiles(model, job, out, command.context());
     out.Commit();
   });

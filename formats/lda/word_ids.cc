@@ -1,10 +1,13 @@
 #include "formats/lda/word_ids.h"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <optional>
+#include <unordered_set>
 
 #include "formats/bytes.h"
 #include "formats/fields.h"
@@ -41,6 +44,9 @@ bool IsNew(StringTable& seen, std::string_view text) {
 class DictionaryParser {
  public:
   Dictionary Parse(std::string_view text, uint32_t terms) && {
+    const size_t expected = std::min<size_t>(terms, CountLineFeeds(text));
+    entries_.reserve(expected);
+    words_ = StringTable(expected);
     if (const auto separator = SeparatorOfRows(text)) {
       ReadRows(text, *separator);
     } else if (!ReadTable(text)) {
@@ -144,12 +150,20 @@ class DictionaryParser {
   void Add(uint32_t id, std::string_view word, uint64_t line) {
     if (word.find('\n') != std::string_view::npos)
       throw FormatError("a word has a line break", line);
-    if (!IsNew(ids_, AsBytes(std::span<const uint32_t>(&id, 1))))
-      throw FormatError(fmt::format("id {} appears twice", id), line);
+    if (!IsNewId(id)) throw FormatError(fmt::format("id {} appears twice", id), line);
     if (!IsNew(words_, word)) {
       throw FormatError(fmt::format("the word {} appears twice", Quote(word)), line);
     }
     entries_.push_back({id, std::string(word)});
+  }
+
+  // Ids that rise need no set.
+  bool IsNewId(uint32_t id) {
+    if (ids_.empty()) {
+      if (entries_.empty() || id > entries_.back().id) return true;
+      for (const WordId& entry : entries_) ids_.insert(entry.id);
+    }
+    return ids_.insert(id).second;
   }
 
   std::string_view CellOf(std::string_view word) { return splitter_.Split(word, kNoSeparator)[0]; }
@@ -171,7 +185,7 @@ class DictionaryParser {
 
   RowSplitter splitter_;
   std::vector<WordId> entries_;
-  StringTable ids_;
+  std::unordered_set<uint32_t> ids_;
   StringTable words_;
   bool is_list_ = false;
 };
@@ -187,14 +201,16 @@ std::string FormatDictionary(uint64_t documents, std::span<const std::string> wo
                              std::span<const uint64_t> frequencies) {
   std::string text = fmt::format("{}\n", documents);
   for (size_t id = 0; id < words.size(); ++id) {
-    text += fmt::format("{}\t{}\t{}\n", id, words[id], frequencies[id]);
+    fmt::format_to(std::back_inserter(text), FMT_COMPILE("{}\t{}\t{}\n"), id, words[id],
+                   frequencies[id]);
   }
   return text;
 }
 
 uint32_t WordsChecksum(std::span<const std::string> words, uint32_t so_far) {
-  for (const std::string& word : words) so_far = Checksum(word + '\n', so_far);
-  return so_far;
+  std::string lines;
+  for (const std::string& word : words) (lines += word) += '\n';
+  return Checksum(lines, so_far);
 }
 
 }  // namespace latent::formats

@@ -33,13 +33,12 @@ size_t ParseMemorySize(std::string_view text) {
 
 }  // namespace
 
-void DeclareMaxMemory(Command& command, const std::string& by_default) {
+void DeclareMaxMemory(Command& command, const std::string& shown_default) {
   const auto assign = [&memory = command.context().memory](const std::string& text) {
     memory.max_bytes = ParseMemorySize(text);
   };
-  if (!by_default.empty()) assign(by_default);
   command.Custom("--max-memory", "SIZE", assign, "The peak resident size, such as 64M or 2G")
-      .ShowDefault(by_default.empty() ? "what is available" : by_default);
+      .ShowDefault(shown_default);
 }
 
 void DeclareTempDir(Command& command) {

@@ -7,7 +7,7 @@
 
 namespace latent::cli {
 
-void DeclareMaxMemory(Command& command, const std::string& by_default = "");
+void DeclareMaxMemory(Command& command, const std::string& shown_default = "what is available");
 void DeclareTempDir(Command& command);
 
 // Fails now, and not hours later, if the folder that --temp-dir names cannot take files.

@@ -4,6 +4,7 @@
 #include <future>
 #include <vector>
 
+#include "formats/text.h"
 #include "lib/data/open.h"
 
 namespace latent::data {
@@ -27,7 +28,7 @@ uint64_t LinesBefore(const std::string& path, io::Context& context, uint64_t pos
   uint64_t line_feeds = 0;
   bool inside_line = false;
   while (const size_t count = input.ReadSome({buffer.data(), std::min(position, kStep)})) {
-    line_feeds += std::count(buffer.data(), buffer.data() + count, '\n');
+    line_feeds += formats::CountLineFeeds({buffer.data(), count});
     inside_line = buffer[count - 1] != '\n';
     position -= count;
   }

@@ -73,8 +73,10 @@ LineReader::LineReader(io::Input input, InputPart part, size_t block_bytes, uint
 }
 
 bool LineReader::Next(LineBlock& block) {
-  block.text.clear();
-  if (part_.text.empty() || position_ >= part_.text.end) return false;
+  if (part_.text.empty() || position_ >= part_.text.end) {
+    block.text.clear();
+    return false;
+  }
   ReadLines(block.text);
   if (block.text.empty()) return false;
   const uint64_t room = part_.text.end - position_;
@@ -131,27 +133,35 @@ void LineReader::PassOverStart() {
   if (!place_.lines_passed_over) place_.file = NameAfter(place_.file, position_);
 }
 
+// Takes the lines that end within `block_bytes_`, or else one, however the bytes arrive. It reads
+// over what `text` holds, since to lengthen a string is to fill it with zeros first.
 void LineReader::ReadLines(std::string& text) {
-  text = left_over_;
-  size_t whole_lines = text.rfind('\n') + 1;  // The length of `text` up to its last LF.
-  while (whole_lines == 0 || (text.size() < block_bytes_ && input_.Ready())) {
-    const std::string_view fresh(buffer_.data(), input_.ReadSome(buffer_));
+  constexpr size_t kNone = std::string_view::npos;
+  text.resize(std::max(text.size(), left_over_.size()));
+  size_t size = left_over_.copy(text.data(), left_over_.size());
+  size_t whole_lines = left_over_.rfind('\n', block_bytes_ - 1) + 1;  // Their length.
+  if (whole_lines == 0) whole_lines = left_over_.find('\n') + 1;
+  while (whole_lines == 0 || (size < block_bytes_ && input_.Ready())) {
+    const bool is_full = size >= block_bytes_;
+    const size_t wanted = is_full ? buffer_.size() : std::min(buffer_.size(), block_bytes_ - size);
+    text.resize(std::max(text.size(), size + wanted));
+    const std::string_view fresh(&text[size], input_.ReadSome({&text[size], wanted}));
     if (fresh.empty()) {
-      if (text.size() > whole_lines) text += '\n';
-      whole_lines = text.size();
+      if (size > whole_lines) text[size++] = '\n';
+      whole_lines = size;
       break;
     }
-    if (const size_t last = fresh.rfind('\n'); last != std::string_view::npos) {
-      whole_lines = text.size() + last + 1;
-    } else if (cuts_long_lines_ && text.size() > kLongLine && fresh.find(' ') != fresh.npos) {
-      whole_lines = text.size() + fresh.rfind(' ');
-    } else if (text.size() + fresh.size() > formats::kMaxLineBytes) {
+    if (const size_t end = is_full ? fresh.find('\n') : fresh.rfind('\n'); end != kNone) {
+      whole_lines = size + end + 1;
+    } else if (cuts_long_lines_ && size > kLongLine && fresh.find(' ') != kNone) {
+      whole_lines = size + fresh.rfind(' ');
+    } else if (size + fresh.size() > formats::kMaxLineBytes) {
       throw place_.ErrorAt(0, fmt::format("a line is longer than the limit of {} MiB",
                                           formats::kMaxLineBytes >> 20));
     }
-    text += fresh;
+    size += fresh.size();
   }
-  left_over_.assign(text, whole_lines);
+  left_over_.assign(text, whole_lines, size - whole_lines);
   text.resize(whole_lines);
 }
 

@@ -72,7 +72,7 @@ size_t FindJsonLine(std::string_view text) {
 }
 
 void DropFront(LineBlock& lines, size_t bytes) {
-  const uint64_t count = std::count(lines.text.data(), lines.text.data() + bytes, '\n');
+  const uint64_t count = formats::CountLineFeeds({lines.text.data(), bytes});
   lines.text.erase(0, bytes);
   lines.lines -= count;
   lines.lines_read_before += count;

@@ -14,7 +14,7 @@
 namespace latent::fasttext {
 
 Model::Model(std::string name, std::string_view bytes, std::function<void()> populate)
-    : name_(std::move(name)), populate_(std::move(populate)) {
+    : name_(std::move(name)), file_bytes_(bytes), populate_(std::move(populate)) {
   const bool compact = bytes.starts_with(formats::kCompactModel.magic);
   if (compact) Populate();
   parts_ = data::InFile(name_, [&] {

@@ -23,7 +23,8 @@ class Model {
 
   void Write(const formats::ByteSink& sink) const;
 
-  const std::string& name() const { return name_; }  // For messages.
+  const std::string& name() const { return name_; }            // For messages.
+  std::string_view file_bytes() const { return file_bytes_; }  // Empty unless it was parsed.
   bool is_compact() const { return std::holds_alternative<formats::CompactMatrix>(parts_.input); }
   formats::FastTextModel& parts() { return parts_; }
   const formats::FastTextModel& parts() const { return parts_; }
@@ -53,6 +54,7 @@ class Model {
  private:
   formats::FastTextModel parts_;
   std::string name_ = "the new model";
+  std::string_view file_bytes_;
   std::optional<double> lr_;
   std::function<void()> populate_;
   std::vector<std::shared_ptr<void>> storage_;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,11 @@ namespace latent::hmm {
 struct SequenceBatch : formats::SequenceBlock {
   std::string input;               // What messages call the input that the batch comes from.
   std::optional<double> fraction;  // Of all the inputs, read so far.
+
+  // These are for BatchSource::NextUnparsed.
+  std::string text;
+  std::function<void(SequenceBatch&)> parse;  // If set, any thread calls it to fill the block.
+  std::optional<formats::JobError> fault;     // Of the symbol after the last piece.
 };
 
 // The place of one symbol.
@@ -41,6 +47,12 @@ class BatchSource {
 
   // Fills `batch` with at most `capacity` values, or returns false after the last.
   virtual bool Next(SequenceBatch& batch, size_t capacity) = 0;
+  // The same, but it may leave the parsing to the caller, and then cannot count positions. So the
+  // caller must Fail on a batch's fault.
+  virtual bool NextUnparsed(SequenceBatch& batch, size_t capacity) { return Next(batch, capacity); }
+  virtual void Fail(const SymbolPlace& place, const formats::JobError& fault) const {
+    throw place.Error(fault.what(), fault.remedy());
+  }
   // Whether Next might wait for another process.
   virtual bool WouldWait() { return false; }
 

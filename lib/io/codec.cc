@@ -2,6 +2,7 @@
 
 #define ZLIB_CONST
 #include <bzlib.h>
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -17,8 +18,8 @@ enum class Direction { kCompress, kDecompress };
 
 constexpr int kGzipLevel = 4;  // Twice as fast as gzip's usual 6, for a few percent in size.
 
-// zlib and libbz2 share their stream fields, whose lengths have 32 bits. `call` is told whether
-// it sees the end of `in`.
+// zlib, ISA-L and libbz2 share their stream fields, whose lengths have 32 bits. `call` is told
+// whether it sees the end of `in`.
 template <class Stream, class Call>
 int Advance(Stream& stream, std::string_view& in, std::span<char>& out, const Call& call) {
   constexpr size_t kMaxAtOnce = 1 << 30;
@@ -34,32 +35,58 @@ int Advance(Stream& stream, std::string_view& in, std::span<char>& out, const Ca
   return status;
 }
 
-class Gzip final : public Codec {
+class GzipCompressor final : public Codec {
  public:
-  explicit Gzip(Direction direction) : compress_(direction == Direction::kCompress) {
+  GzipCompressor() {
     constexpr int kGzipWindow = MAX_WBITS + 16;
     constexpr int kMemoryLevel = 8;
-    const int status = compress_ ? deflateInit2(&stream_, kGzipLevel, Z_DEFLATED, kGzipWindow,
-                                                kMemoryLevel, Z_DEFAULT_STRATEGY)
-                                 : inflateInit2(&stream_, kGzipWindow);
-    if (status != Z_OK) throw std::bad_alloc();
+    if (deflateInit2(&stream_, kGzipLevel, Z_DEFLATED, kGzipWindow, kMemoryLevel,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
+      throw std::bad_alloc();
+    }
   }
-  ~Gzip() override { compress_ ? deflateEnd(&stream_) : inflateEnd(&stream_); }
+  ~GzipCompressor() override { deflateEnd(&stream_); }
 
   bool Step(std::string_view& in, std::span<char>& out, bool last) override {
     const int status = Advance(stream_, in, out, [&](bool all) {
-      return compress_ ? deflate(&stream_, last && all ? Z_FINISH : Z_NO_FLUSH)
-                       : inflate(&stream_, Z_NO_FLUSH);
+      return deflate(&stream_, last && all ? Z_FINISH : Z_NO_FLUSH);
     });
-    if (status == Z_OK || status == Z_BUF_ERROR) return false;
-    if (status == Z_STREAM_END) return true;
-    if (status == Z_MEM_ERROR) throw std::bad_alloc();
-    throw CodecError(stream_.msg != nullptr ? stream_.msg : zError(status));
+    if (status == Z_STREAM_ERROR) throw CodecError(zError(status));
+    return status == Z_STREAM_END;
   }
 
  private:
-  bool compress_;
   z_stream stream_{};
+};
+
+// ISA-L is three times as fast as zlib. Left to itself, it would misread a header that arrives in
+// parts.
+class GzipDecompressor final : public Codec {
+ public:
+  GzipDecompressor() {
+    isal_inflate_init(&stream_);
+    isal_gzip_header_init(&header_);
+    stream_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+  }
+
+  bool Step(std::string_view& in, std::span<char>& out, bool /*last*/) override {
+    const int status = Advance(stream_, in, out, [&](bool /*all*/) {
+      if (!has_header_) {
+        const int outcome = isal_read_gzip_header(&stream_, &header_);
+        if (outcome != ISAL_DECOMP_OK) return outcome;
+        has_header_ = true;
+      }
+      return isal_inflate(&stream_);
+    });
+    if (status == ISAL_INCORRECT_CHECKSUM) throw CodecError("integrity check failed");
+    if (status < 0) throw CodecError(has_header_ ? "invalid code" : "invalid header");
+    return stream_.block_state == ISAL_BLOCK_FINISH;
+  }
+
+ private:
+  inflate_state stream_{};
+  isal_gzip_header header_{};
+  bool has_header_ = false;
 };
 
 class Bzip2 final : public Codec {
@@ -141,13 +168,6 @@ class ZstdDecompressor final : public Codec {
   ZSTD_DCtx* context_ = ZSTD_createDCtx();
 };
 
-std::unique_ptr<Codec> MakeCodec(Compression compression, Direction direction) {
-  if (compression == Compression::kGzip) return std::make_unique<Gzip>(direction);
-  if (compression == Compression::kBzip2) return std::make_unique<Bzip2>(direction);
-  if (direction == Direction::kCompress) return std::make_unique<ZstdCompressor>();
-  return std::make_unique<ZstdDecompressor>();
-}
-
 // libdeflate cannot stream, but is more than twice as fast as zlib.
 std::string GzipAtOnce(std::string_view bytes) {
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
@@ -162,11 +182,15 @@ std::string GzipAtOnce(std::string_view bytes) {
 }  // namespace
 
 std::unique_ptr<Codec> MakeCompressor(Compression compression) {
-  return MakeCodec(compression, Direction::kCompress);
+  if (compression == Compression::kGzip) return std::make_unique<GzipCompressor>();
+  if (compression == Compression::kZstd) return std::make_unique<ZstdCompressor>();
+  return std::make_unique<Bzip2>(Direction::kCompress);
 }
 
 std::unique_ptr<Codec> MakeDecompressor(Compression compression) {
-  return MakeCodec(compression, Direction::kDecompress);
+  if (compression == Compression::kGzip) return std::make_unique<GzipDecompressor>();
+  if (compression == Compression::kZstd) return std::make_unique<ZstdDecompressor>();
+  return std::make_unique<Bzip2>(Direction::kDecompress);
 }
 
 std::string Compress(Compression compression, std::string_view bytes) {

@@ -5,12 +5,23 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "lib/io/decompress.h"
 #include "lib/io/encoding.h"
+#include "lib/io/read_ahead.h"
 
 namespace latent::io {
+namespace {
+
+// bzip2 has threads of its own.
+bool IsWorthReadingAhead(Compression compression, uint64_t file_bytes, const Context& context) {
+  return compression != Compression::kBzip2 && file_bytes >= (1 << 20) && context.owns_process &&
+         context.threads >= 8 && context.memory.BytesLeft() >= (64 << 20);
+}
+
+}  // namespace
 
 class Input::File final : public Source {
  public:
@@ -35,12 +46,12 @@ class Input::File final : public Source {
     return count;
   }
 
-  bool Ready() override { return descriptor.WaitReadable(0); }
+  bool Ready() override { return size || descriptor.WaitReadable(0); }
 
   Descriptor descriptor;
   struct stat status;
   std::optional<uint64_t> size;
-  uint64_t bytes_read = 0;
+  std::atomic<uint64_t> bytes_read = 0;  // Another thread may be reading ahead.
   uint64_t position = 0;
 };
 
@@ -51,9 +62,12 @@ Input::Input(const std::string& path, Context& context) : context_(&context) {
   buffered_file_ = source_.get();
 
   constexpr int kMaxLayers = 3;  // Downloads are sometimes compressed twice.
-  for (int layer = 0; DetectCompression(*source_); ++layer) {
+  for (int layer = 0; const auto compression = DetectCompression(*source_); ++layer) {
     if (layer == kMaxLayers) throw IoError(name(), "is compressed too many times over");
-    source_ = std::make_unique<BufferedSource>(Decompress(std::move(source_), name(), context));
+    std::unique_ptr<Source> unpacked = Decompress(std::move(source_), name(), context);
+    if (layer == 0 && IsWorthReadingAhead(*compression, file_->size.value_or(0), context))
+      unpacked = ReadAhead(std::move(unpacked));
+    source_ = std::make_unique<BufferedSource>(std::move(unpacked));
     compressed_ = true;
   }
 }

@@ -10,7 +10,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from benchmark import chart, lda_curves, report, results
+from benchmark import chart, full_size, lda_curves, report, results
 from benchmark.catalogue import HEADLINE, SECTIONS, WORKLOADS
 from benchmark.harness import ROOT, Bench, Skipped
 
@@ -42,10 +42,13 @@ def parse_arguments() -> argparse.Namespace:
         metavar="SECONDS",
         help="a side that takes longer runs once (default: %(default)s)",
     )
+    add("--full-size", action="store_true", help="allow full-*, which take an hour and 40 GB")
     add("--publish", action="store_true", help="run nothing; put the saved results in the docs")
     arguments = parser.parse_intermixed_args()
     for name in set(arguments.names) - {"headline", *WORKLOADS}:
         parser.error(f"there is no workload {name}")
+    if not arguments.full_size and set(arguments.names) & set(full_size.WORKLOADS):
+        parser.error("the full-* workloads need --full-size")
     if arguments.runs < 1:
         parser.error("--runs must be at least 1")
     if arguments.data and not arguments.data.is_dir():
@@ -99,7 +102,8 @@ def main() -> int:
     arguments.work.mkdir(parents=True, exist_ok=True)
     bench = Bench(arguments.work, arguments.data, arguments.runs, arguments.patience)
     commit = results.describe_commit()
-    chosen = (HEADLINE if name == "headline" else [name] for name in arguments.names or WORKLOADS)
+    allowed = [name for name in WORKLOADS if arguments.full_size or name not in full_size.WORKLOADS]
+    chosen = (HEADLINE if name == "headline" else [name] for name in arguments.names or allowed)
     print(report.table(report.COLUMNS[:-1], []), flush=True)
     outcomes = {measure(bench, name, commit) for name in dict.fromkeys(sum(chosen, []))}
     if results.load(bench.work):

@@ -4,6 +4,7 @@ from benchmark import (
     ft_filter,
     ft_predict,
     ft_train,
+    full_size,
     gibbs,
     gibbs_cuda,
     growth,
@@ -33,6 +34,7 @@ SECTIONS: dict[str, dict[str, Workload]] = {
     "Baum-Welch and posteriors": hmm_train.WORKLOADS,
     "Tagging": tagging.WORKLOADS,
     "Many cores": scaling.WORKLOADS,
+    "Full size": full_size.WORKLOADS,
     "Growth": growth.WORKLOADS,
 }
 WORKLOADS = {name: workload for section in SECTIONS.values() for name, workload in section.items()}

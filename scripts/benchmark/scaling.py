@@ -19,7 +19,8 @@ from benchmark.hmm import Model
 MANY = 32
 SWEEPS = 100
 STATES = 16
-SYMBOLS = 20_000_000
+DECODED = 100_000_000
+TRAINED = 20_000_000
 ITERATIONS = 5
 # Bytes of the model for each unit of input, if no cache held any of it.
 NGRAM_ROWS_OF_A_BYTE = 4 * 256 * 4
@@ -91,15 +92,16 @@ def side_by_side(bench: Bench, job: Job, processes: int, threads: int) -> float:
 
 def measure(bench: Bench, job: Job) -> Iterator[Row]:
     """Whatever disturbs a run only adds to its work and span, so the least of each counts."""
-    alone, two, apart = bench.race(
+    alone, apart, two = bench.race(
         lambda: side_by_side(bench, job, 1, 1),
-        lambda: side_by_side(bench, job, 1, 2),
         lambda: side_by_side(bench, job, 2, 1),
+        lambda: side_by_side(bench, job, 1, 2),
     )
+    of_two = digest_of(bench.work / "scaling-0")
     one = account(bench, job, 1)
     many = [account(bench, job, MANY) for _ in range(bench.runs if alone < bench.patience else 1)]
     work, span = min(each.work for each in many), min(each.span for each in many)
-    same = {one.digest, *(each.digest for each in many)}
+    same = {one.digest, of_two, *(each.digest for each in many)}
     of_thread = (many[0].megabytes - one.megabytes) / (MANY - 1)
     notes = f"{job.bytes_moved / 1e9 / work:.1f} GB a second of work; {of_thread:.1f} MB a thread"
     yield Row(
@@ -173,21 +175,26 @@ def documents(bench: Bench) -> Iterator[Job]:
     yield Job("lda-infer", 16, writing("lda-infer", model, corpus.matrix), moved)
 
 
-def write_random_model(seed: int, path: Path) -> None:
-    Model.random(STATES, STATES, np.random.default_rng(seed)).write(path)
+def random_model(bench: Bench, seed: int) -> Path:
+    model = Model.random(STATES, STATES, np.random.default_rng(seed))
+    return bench.prepared(f"scaling-{seed}.json", model.write)
+
+
+def sample(bench: Bench, symbols: int, length: int | None) -> Path:
+    length = length or symbols
+    sizes: Command = ["--count", symbols // length, "--length", length]
+    command: Command = ["hmm-sample", random_model(bench, 1), *sizes]
+    return bench.prepared(f"scaling-{symbols}-{length}.txt", partial(run, command))
 
 
 def sequences(bench: Bench) -> Iterator[Job]:
-    model, start = (
-        bench.prepared(f"scaling-{seed}.json", partial(write_random_model, seed)) for seed in (1, 2)
-    )
-    for shape, count in ("one long", 1), ("many short", SYMBOLS // 40):
-        sample: Command = ["hmm-sample", model, "--count", count, "--length", SYMBOLS // count]
-        text = bench.prepared(f"scaling-{count}.txt", partial(run, sample))
-        moved = HMM_SYMBOL * SYMBOLS
-        yield Job(f"hmm-viterbi, {shape}", 16, writing("hmm-viterbi", model, text), moved)
+    model, start = random_model(bench, 1), random_model(bench, 2)
+    for shape, length in ("one long", None), ("many short", 40):
+        command = writing("hmm-viterbi", model, sample(bench, DECODED, length))
+        yield Job(f"hmm-viterbi, {shape}", 16, command, HMM_SYMBOL * DECODED)
+        text = sample(bench, TRAINED, length)
         command = writing("hmm-train", text, "--init", start, "--iterations", ITERATIONS)
-        yield Job(f"hmm-train, {shape}", 16, command, ITERATIONS * moved)
+        yield Job(f"hmm-train, {shape}", 16, command, ITERATIONS * HMM_SYMBOL * TRAINED)
 
 
 def workload(jobs: Callable[[Bench], Iterator[Job]]) -> Workload:

@@ -83,6 +83,15 @@ void ListWriter::End(const std::optional<SequenceScores>& scores) {
   if (style_ == Style::kTokens && !is_empty_) tail_ += '\n';
   sink_(tail_ += '\n');
   tail_.clear();
+  is_empty_ = false;
+}
+
+std::unique_ptr<SequenceWriter> ListWriter::MakeHelper(const ByteSink& sink) const {
+  auto helper = std::make_unique<ListWriter>(sink, alphabet_, style_);
+  helper->is_empty_ = false;
+  helper->LearnNewNames();
+  if (queue_ != nullptr || helper->max_spelling_ > kMaxHelpedBytes) return nullptr;
+  return helper;
 }
 
 void ListWriter::LearnNewNames() {

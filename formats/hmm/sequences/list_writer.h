@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -34,6 +35,8 @@ class ListWriter final : public SequenceWriter {
   void Begin(const SequenceName& name) override;
   void Append(std::span<const uint32_t> values, std::span<const float> confidences) override;
   void End(const std::optional<SequenceScores>& scores) override;
+  std::unique_ptr<SequenceWriter> MakeHelper(const ByteSink& sink) const override;
+  void Adopt(std::string_view bytes) override { sink_(bytes); }
 
  private:
   bool is_json() const { return style_ == Style::kJson; }

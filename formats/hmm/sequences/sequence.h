@@ -2,11 +2,16 @@
 // A value is the number of a symbol or a state in some Alphabet.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "formats/bytes.h"
 
 namespace latent::formats {
 
@@ -38,10 +43,11 @@ struct SequenceBlock {
   std::vector<uint32_t> values;
 
   // Long names make for fewer pieces, so that all of them take about a megabyte at most.
+  static size_t MaxPieces(const SequenceName& name) {
+    return std::min(kMaxPieces, 1 + 64 * kMaxPieces / (name.stem.size() + 1));
+  }
   bool HasRoomForPiece() const {
-    constexpr size_t kNameBytes = 64 * kMaxPieces;
-    return pieces.empty() || (pieces.size() < kMaxPieces &&
-                              pieces.size() * pieces.back().name.stem.size() < kNameBytes);
+    return pieces.empty() || pieces.size() < MaxPieces(pieces.back().name);
   }
 
   // Calls visit(piece, its values), in order.
@@ -77,6 +83,15 @@ class SequenceWriter {
   virtual void Append(std::span<const uint32_t> values, std::span<const float> confidences) = 0;
   virtual void End(const std::optional<SequenceScores>& scores) = 0;
   virtual void Finish() {}
+
+  // A writer for another thread, or null if this one must make all its own bytes. The helper takes
+  // whole sequences, or else Appends that go on with one that has values. Its bytes, of which a
+  // value makes at most kMaxHelpedBytes, are then given to Adopt in place of those calls.
+  static constexpr size_t kMaxHelpedBytes = 16;
+  virtual std::unique_ptr<SequenceWriter> MakeHelper(const ByteSink& /*sink*/) const {
+    return nullptr;
+  }
+  virtual void Adopt(std::string_view /*bytes*/) {}
 
   void Write(const Piece& piece, std::span<const uint32_t> values) {
     if (piece.begins) Begin(piece.name);

@@ -79,12 +79,19 @@ void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& h
 }
 
 void DeclareMemoryFlags(Command& command) {
-  DeclareMaxMemory(command, "256M");
+  DeclareMaxMemory(command, "256M, or 16M a thread if that is more");
   DeclareTempDir(command);
   command
       .Path("--im,--intermediate", "DIR", command.context().temp_dir,
             "As --temp-dir, but created if it is missing")
       .Excludes("--temp-dir");
+}
+
+void PrepareMemory(Command& command) {
+  data::Context& context = command.context();
+  if (!context.memory.max_bytes)
+    context.memory.max_bytes = std::max<uint64_t>(256, uint64_t{16} * context.threads) << 20;
+  PrepareTempDir(command);
 }
 
 }  // namespace latent::cli

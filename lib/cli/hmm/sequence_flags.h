@@ -24,5 +24,7 @@ void DeclareChunkSize(Command& command, size_t& chunk_size, const std::string& h
 
 // --max-memory, and --temp-dir with Mahout's names for it.
 void DeclareMemoryFlags(Command& command);
+// Once those and the threads are known.
+void PrepareMemory(Command& command);
 
 }  // namespace latent::cli

@@ -43,7 +43,7 @@ uint64_t DigestOfJob(const FilterOptions& options, const VerdictWriter& writer,
     digest.Add(fmt::format("{} {} {} {} {} {} {}", lowercase, normalize, unicode_breaks,
                            stage.list_above.value_or(-1), static_cast<int>(stage.unit), stage.drops,
                            stage.selection->Fingerprint()));
-    stage.classifier->model().Write([&](std::string_view bytes) { digest.Add(bytes, pool); });
+    digest.Add(stage.classifier->model().file_bytes(), pool);
   }
   return digest.value();
 }

@@ -95,7 +95,7 @@ Corpus CountCorpus(const ExampleSource& source, const TrainOptions& options,
     const size_t piece = options.needs_whole_lines() ? SIZE_MAX : 2 * ExampleBlock::kBytes;
     for (std::string_view rest = block.lines; !rest.empty();)
       corpus.text.Append(TakePiece(rest, piece));
-    corpus.size.examples += std::ranges::count(block.lines, '\n');
+    corpus.size.examples += formats::CountLineFeeds(block.lines);
     context.observer().Advance({"reading", corpus.size.examples, "lines", block.fraction});
   };
   source.Read<Job>(context.pool(), tokenize, keep);

@@ -38,6 +38,19 @@ class PathWriter {
     if (!states.empty()) held_.Push(states);
   }
 
+  // This stands for calls that a helper of the writer has taken; see SequenceWriter::MakeHelper.
+  void Adopt(std::string_view bytes, uint64_t ended_sequences = 0, uint64_t their_symbols = 0) {
+    writer_.Adopt(bytes);
+    sequences_ += ended_sequences;
+    symbols_ += their_symbols;
+  }
+
+  // The source could not read this symbol.
+  void Fail(const SymbolPlace& place, const formats::JobError& fault) {
+    options_.flush();
+    source_.Fail(place, fault);
+  }
+
   // No path produces this symbol. If the source skips the sequence, it still needs its End.
   void Reject(const SymbolPlace& place, Symbol symbol) {
     if (!source_.skips()) options_.flush();  // The sequences before this one have their answers.

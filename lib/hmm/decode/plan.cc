@@ -74,9 +74,11 @@ size_t BytesNeeded(const Plan& plan, size_t states) {
   constexpr size_t kThreadBytes = 256 << 10;  // Its stack, and the slack of its heap.
   const size_t values = plan.max_batch * sizeof(Symbol);
   const size_t scores = states * sizeof(WideScore);
+  const size_t spelt = plan.max_batch * formats::SequenceWriter::kMaxHelpedBytes;
 
-  // Symbols, paths, and two drafts.
-  const size_t job = 4 * values + kPieces * kBytesPerPiece + 2 * scores;
+  // Text, symbols, paths and two drafts, and with helpers the output.
+  const size_t job =
+      9 * values / 2 + kPieces * kBytesPerPiece + 2 * scores + (plan.threads > 1 ? spelt : 0);
   const size_t online = Trellis::BytesNeeded(states, plan.max_block) +
                         3 * SpooledStack::kBytesInMemory + 4 * values + 16 * scores;
   const size_t joined =

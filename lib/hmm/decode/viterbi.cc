@@ -1,9 +1,12 @@
 // Viterbi decoding: workers take batches side by side, and one stage joins their results in order.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <deque>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "lib/hmm/decode/decoders.h"
@@ -17,15 +20,24 @@
 namespace latent::hmm {
 namespace {
 
+struct Part {
+  Draft draft;
+  std::string core_text;  // Its Core as the writer would spell it, or empty.
+};
+
 struct Job {
   SequenceBatch batch;
   bool wants_drafts = false;
-  std::array<Draft, 2> drafts;  // Of the first and last pieces, the only ones that can be partial.
+  std::array<Part, 2> parts;  // Of the first and last pieces, the only ones that can be partial.
   std::vector<WholeSequence> wholes;  // The other pieces.
   std::vector<double> likelihoods;    // Of the whole pieces, if scores are wanted.
   std::vector<State> paths;           // Of the whole pieces, at the places of their symbols.
+  std::string wholes_text;            // All that the writer would make of them, or empty.
 
-  Draft& DraftOf(const formats::Piece& piece) { return drafts[piece.begins ? 1 : 0]; }
+  Part& PartOf(const formats::Piece& piece) { return parts[piece.begins ? 1 : 0]; }
+  formats::SequenceScores ScoresOf(size_t whole) const {
+    return {LogProbability(wholes[whole].score), likelihoods[whole]};
+  }
 };
 
 // What all threads share.
@@ -37,17 +49,22 @@ struct Task {
   const std::string& temp_dir;
 };
 
-// The parallel stage: decodes whole sequences, and drafts the pieces of longer ones.
+// The parallel stage: parses, decodes whole sequences, drafts the pieces of longer ones, and spells
+// the states if it has a writer to help.
 class Worker {
  public:
-  explicit Worker(const Task& task)
+  Worker(const Task& task, const formats::SequenceWriter* writer)
       : model_(task.model),
+        needs_scores_(task.needs_scores),
         viterbi_(task.model, task.plan.max_block, task.temp_dir),
         wholes_(task.model, task.needs_scores) {
     if (task.tables != nullptr) likelihood_.emplace(*task.tables);
+    if (writer != nullptr)
+      helper_ = writer->MakeHelper([this](std::string_view bytes) { *text_ += bytes; });
   }
 
   void Work(Job& job) {
+    if (job.batch.parse) job.batch.parse(job.batch);
     job.paths.resize(job.batch.values.size());
     job.wholes.clear();
     job.batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
@@ -55,7 +72,10 @@ class Worker {
         State* path = job.paths.data() + (symbols.data() - job.batch.values.data());
         job.wholes.push_back({symbols, {path, piece.size}});
       } else if (job.wants_drafts && !symbols.empty()) {
-        job.DraftOf(piece).Make(model_, symbols.subspan(1), viterbi_);
+        Part& part = job.PartOf(piece);
+        part.draft.Make(model_, symbols.subspan(1), viterbi_);
+        (text_ = &part.core_text)->clear();
+        if (helper_) helper_->Append(part.draft.Core(), {});
       }
     });
     wholes_.Decode(job.wholes, viterbi_);
@@ -65,13 +85,32 @@ class Worker {
       likelihood_->Extend(job.wholes[i].symbols);
       job.likelihoods[i] = likelihood_->Finish();
     }
+    SpellWholes(job);
   }
 
  private:
+  void SpellWholes(Job& job) {
+    (text_ = &job.wholes_text)->clear();
+    const auto is_possible = [](const WholeSequence& whole) {
+      return whole.possible == whole.symbols.size();
+    };
+    if (!helper_ || !std::ranges::all_of(job.wholes, is_possible)) return;
+    for (size_t whole = 0; const formats::Piece& piece : job.batch.pieces) {
+      if (!piece.is_whole()) continue;
+      helper_->Begin(piece.name);
+      helper_->Append(job.wholes[whole].path, {});
+      helper_->End(needs_scores_ ? std::optional(job.ScoresOf(whole)) : std::nullopt);
+      ++whole;
+    }
+  }
+
   const ScoreTables& model_;
+  bool needs_scores_;
   OnlineViterbi viterbi_;
   WholeSequenceDecoder wholes_;
   std::optional<Likelihood> likelihood_;
+  std::unique_ptr<formats::SequenceWriter> helper_;
+  std::string* text_ = nullptr;  // Where it writes.
 };
 
 // The ordered stage: joins the pieces of long sequences, and writes every answer.
@@ -79,7 +118,7 @@ class Stitcher {
  public:
   Stitcher(const Task& task, PathWriter& paths)
       : paths_(paths),
-        sink_([&paths](std::span<const State> states) { paths.Hold(states); }),
+        sink_([this](std::span<const State> states) { Settle(states); }),
         viterbi_(task.model, task.plan.max_block, task.temp_dir),
         has_helpers_(task.plan.threads > 1) {
     if (task.tables != nullptr) likelihood_.emplace(*task.tables);
@@ -89,17 +128,36 @@ class Stitcher {
   bool WantsDrafts() { return has_helpers_ && drafts_.ShouldTry(); }
 
   void Write(Job& job) {
-    size_t whole = 0;
-    job.batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
-      if (piece.is_whole()) {
-        WriteWhole(job, piece, whole++);
-      } else {
-        WritePart(job, piece, symbols);
-      }
-    });
+    const std::vector<formats::Piece>& pieces = job.batch.pieces;
+    std::span<const Symbol> symbols = job.batch.values;
+    if (!pieces.front().is_whole()) {
+      WritePart(job, pieces.front(), symbols.first(pieces.front().size));
+      symbols = symbols.subspan(pieces.front().size);
+    }
+    const size_t first_whole = pieces.front().is_whole() ? 0 : 1;
+    const bool ends_in_part = first_whole + job.wholes.size() < pieces.size();
+    const size_t in_last_part = ends_in_part ? pieces.back().size : 0;
+    if (job.wholes_text.empty()) {
+      for (size_t i = 0; i < job.wholes.size(); ++i) WriteWhole(job, pieces[first_whole + i], i);
+    } else {
+      paths_.Adopt(job.wholes_text, job.wholes.size(), symbols.size() - in_last_part);
+    }
+    if (ends_in_part) WritePart(job, pieces.back(), symbols.last(in_last_part));
+    if (job.batch.fault)
+      paths_.Fail({job.batch.input, job.batch.pieces.back().name, length_}, *job.batch.fault);
   }
 
  private:
+  void Settle(std::span<const State> states) {
+    const auto core = splicing_ != nullptr && !splicing_->core_text.empty()
+                          ? splicing_->draft.Core()
+                          : std::span<const State>();
+    const bool ends_in_core =
+        !core.empty() && states.size() > core.size() && &states.back() == &core.back();
+    paths_.Hold(states.first(states.size() - (ends_in_core ? core.size() : 0)));
+    if (ends_in_core) paths_.Adopt(splicing_->core_text);
+  }
+
   void WriteWhole(const Job& job, const formats::Piece& piece, size_t index) {
     const WholeSequence& whole = job.wholes[index];
     paths_.Begin(piece.name);
@@ -108,7 +166,7 @@ class Stitcher {
     } else {
       paths_.Reject({job.batch.input, piece.name, whole.possible}, whole.symbols[whole.possible]);
     }
-    paths_.End(piece.size, {LogProbability(whole.score), job.likelihoods[index]});
+    paths_.End(piece.size, job.ScoresOf(index));
   }
 
   void WritePart(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
@@ -139,7 +197,9 @@ class Stitcher {
                                           : viterbi_.Extend(symbols.first(1), sink_) == 1;
     if (!is_possible) return 0;
     if (job.wants_drafts) {
-      const bool is_spliced = job.DraftOf(piece).Splice(symbols.subspan(1), viterbi_, sink_);
+      splicing_ = &job.PartOf(piece);
+      const bool is_spliced = splicing_->draft.Splice(symbols.subspan(1), viterbi_, sink_);
+      splicing_ = nullptr;
       drafts_.Record(is_spliced);
       if (is_spliced) return symbols.size();
     }
@@ -152,6 +212,7 @@ class Stitcher {
   std::optional<Likelihood> likelihood_;
   bool has_helpers_;
   Backoff drafts_;
+  Part* splicing_ = nullptr;
   uint64_t length_ = 0;  // Of the long sequence so far.
 };
 
@@ -165,14 +226,15 @@ void DecodePaths(const Model& model, BatchSource& source, formats::SequenceWrite
                   options.scores, context.temp_dir};
   parallel::ThreadPool& pool = context.pool(plan.threads);
   std::deque<Worker> workers;
-  for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task);
+  const bool needs_help = pool.size() > 1 && !source.skips();  // Held states cannot be spelt yet.
+  for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task, needs_help ? &writer : nullptr);
   PathWriter paths(model, source, writer, options, context);
   Stitcher stitcher(task, paths);
   uint64_t symbols = 0;
 
   const auto read = [&](Job& job) {
     job.wants_drafts = stitcher.WantsDrafts();
-    return source.Next(job.batch, plan.max_batch);
+    return source.NextUnparsed(job.batch, plan.max_batch);
   };
   const auto work = [&](Job& job, int worker) { workers[worker].Work(job); };
   const auto write = [&](Job& job) {

@@ -38,6 +38,27 @@ void ShortenNames(std::vector<data::InputFile>& files) {
   }
 }
 
+// `first` is the piece with which the stretch opens.
+void Parse(const SequenceSource::Stretch& stretch, formats::Piece first, SequenceBatch& batch) {
+  batch.values.resize(batch.text.size() / 2 + 1);
+  SymbolSink sink(nullptr);
+  sink.Offer(batch.values);
+  formats::Piece piece = std::move(first);
+  do {
+    const size_t room = sink.room().size();
+    try {
+      stretch.source->ReadSymbols(sink, /*may_wait=*/true);
+    } catch (const BadSymbol& error) {
+      batch.fault = error;
+    }
+    piece.size = room - sink.room().size();
+    batch.pieces.push_back(piece);
+    piece.begins = true;
+  } while (!batch.fault && stretch.source->NextSequence(piece.name));
+  batch.pieces.back().ends = stretch.ends_sequence && !batch.fault;
+  batch.values.resize(batch.values.size() - sink.room().size());
+}
+
 }  // namespace
 
 SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCoder coder,
@@ -59,8 +80,10 @@ SequenceReader::SequenceReader(const std::vector<std::string>& paths, SymbolCode
 
 bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
   batch.pieces.clear();
+  batch.parse = nullptr;
+  batch.fault.reset();
   filled_ = 0;
-  while (batch.pieces.empty()) {
+  while (batch.pieces.empty() && !batch.parse) {
     if (error_) std::rethrow_exception(error_);
     if (source_ == nullptr && next_file_ == list_.files.size()) break;
     try {
@@ -76,6 +99,7 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
       source_.reset();
     }
   }
+  if (batch.parse) return true;
   batch.values.resize(filled_);
   sink_.Flush();
   if (options_.take_gaps) options_.take_gaps(batch, coder_.alphabet().size());
@@ -84,6 +108,17 @@ bool SequenceReader::Next(SequenceBatch& batch, size_t capacity) {
         return value < coder_.alphabet().size();
       });
   return !batch.pieces.empty();
+}
+
+// Threads can share the coder only while it has nothing to remember.
+bool SequenceReader::NextUnparsed(SequenceBatch& batch, size_t capacity) {
+  splits_ = !coder_.grows() && !skips() && !options_.unknown_is_missing && !options_.spellings &&
+            !options_.take_gaps;
+  return Next(batch, capacity);
+}
+
+void SequenceReader::Fail(const SymbolPlace& place, const formats::JobError& fault) const {
+  throw ErrorAt(place, fault);
 }
 
 bool SequenceReader::WouldWait() {
@@ -153,8 +188,18 @@ void SequenceReader::Fill(SequenceBatch& batch, size_t capacity) {
       position_ = 0;
     }
     if (batch.pieces.empty()) is_fasta_ = source_->is_fasta();
+    if (splits_ && batch.pieces.empty() && SplitOff(batch, capacity)) return;
     if (ReadPiece(batch, capacity) != SequenceSource::Stop::kSequenceEnd) return;
   }
+}
+
+bool SequenceReader::SplitOff(SequenceBatch& batch, size_t capacity) {
+  const formats::Piece first{.name = name_, .begins = !inside_sequence_};
+  const SequenceSource::Stretch stretch = source_->SplitOff(capacity, batch.text, name_);
+  if (!stretch.source) return false;
+  batch.parse = [stretch, first](SequenceBatch& self) { Parse(stretch, first, self); };
+  inside_sequence_ = !stretch.ends_sequence;
+  return true;
 }
 
 SequenceSource::Stop SequenceReader::ReadPiece(SequenceBatch& batch, size_t capacity) {
@@ -172,6 +217,7 @@ SequenceSource::Stop SequenceReader::ReadPiece(SequenceBatch& batch, size_t capa
     }
   } catch (const BadSymbol& error) {
     AddPiece(batch, sink_.room().data() - batch.values.data() - filled_, /*ends=*/false);
+    batch.fault = error;
     error_ = std::make_exception_ptr(ErrorAt({batch.input, name_, position_}, error));
     return Stop::kFull;
   }

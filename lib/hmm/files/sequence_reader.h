@@ -26,6 +26,8 @@ class SequenceReader final : public BatchSource {
   // A batch comes from one file. One in which a sequence ends is cut short rather than wait for
   // more input. All that precedes an error is returned first, and the next call throws.
   bool Next(SequenceBatch& batch, size_t capacity) override;
+  bool NextUnparsed(SequenceBatch& batch, size_t capacity) override;
+  void Fail(const SymbolPlace& place, const formats::JobError& fault) const override;
   bool WouldWait() override;
   void Reject(const SymbolPlace& place, bool is_bad_symbol) override;
   bool skips() const override { return options_.errors.skips(); }
@@ -41,6 +43,7 @@ class SequenceReader final : public BatchSource {
   data::DataError ErrorAt(SymbolPlace place, const formats::JobError& fault) const;
   void OpenNextFile();
   void Fill(SequenceBatch& batch, size_t capacity);
+  bool SplitOff(SequenceBatch& batch, size_t capacity);
   SequenceSource::Stop ReadPiece(SequenceBatch& batch, size_t capacity);
   void AddPiece(SequenceBatch& batch, size_t size, bool ends);
   void SkipOrFail(const std::runtime_error& error, SequenceBatch& batch);
@@ -59,6 +62,7 @@ class SequenceReader final : public BatchSource {
   std::exception_ptr error_;
   data::ErrorCounter skipped_;  // By Reject if the coder marks bad symbols, and otherwise by Next.
   uint64_t sequences_ = 0;
+  bool splits_ = false;
   bool is_fasta_ = false;
   bool has_known_symbols_ = false;
 

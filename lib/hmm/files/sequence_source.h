@@ -83,6 +83,18 @@ class SequenceSource {
   // Puts symbols of the current sequence until the sink is full, or the sequence ends, or it would
   // have to wait without `may_wait`. A BadSymbol is thrown after those before it have been put.
   virtual Stop ReadSymbols(SymbolSink& sink, bool may_wait) = 0;
+
+  // In place of ReadSymbols: passes over some text, which it copies, for another thread to read. It
+  // has at most `capacity` symbols, and opens inside the current sequence.
+  struct Stretch {
+    std::shared_ptr<SequenceSource> source;  // Reads the copy. Null if there is no such text.
+    bool ends_sequence = false;
+  };
+  // If the stretch leaves a sequence open, `name` becomes that one's.
+  virtual Stretch SplitOff(size_t /*capacity*/, std::string& /*copy*/,
+                           formats::SequenceName& /*name*/) {
+    return {};
+  }
 };
 
 // The input and the coder outlive a source. A file's name is the stem of its sequences' names, and

@@ -1,10 +1,12 @@
 #include "lib/hmm/files/text_source.h"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <utility>
 
 #include "formats/fields.h"
+#include "formats/text.h"
 
 namespace latent::hmm {
 
@@ -84,6 +86,48 @@ SequenceSource::Stop TextSource::ReadSymbols(SymbolSink& sink, bool may_wait) {
         if (!window_.Extend()) return Stop::kSequenceEnd;
     }
   }
+}
+
+// The length of a front of the text after which the scanner remembers nothing, or 0. That is so
+// after a line, and after a plain symbol and its separator unless those may be inside quotes.
+size_t TextSource::FindCut(std::string_view text) const {
+  // Searching backwards is slow, and a long line has nothing to find.
+  const size_t line_start = text.find('\n') == std::string_view::npos ? 0 : text.rfind('\n') + 1;
+  if (line_start > text.size() / 2 || text.find('"', line_start) != std::string_view::npos)
+    return line_start;
+  const size_t last = text.rfind(cells_.separator());
+  const bool follows_symbol = last != std::string_view::npos && last > line_start &&
+                              std::isalnum(static_cast<uint8_t>(text[last - 1])) != 0;
+  return follows_symbol ? last + 1 : line_start;
+}
+
+SequenceSource::Stretch TextSource::SplitOff(size_t capacity, std::string& copy,
+                                             formats::SequenceName& name) {
+  constexpr size_t kMinBytes = 4 << 10;
+  if (!cells_.is_settled() || cells_.options().id_column) return {};
+  if (window_.Ready()) window_.Extend();
+  std::string_view text = window_.text().substr(0, 2 * capacity - 1);
+  if (text.size() < kMinBytes) return {};
+  text = text.substr(0, FindCut(text));
+  size_t lines = is_one_sequence() ? 0 : formats::CountLineFeeds(text);
+  while (lines >= formats::SequenceBlock::MaxPieces(first_)) {
+    text = text.substr(0, text.rfind('\n', text.size() / 2 - 1) + 1);
+    lines = formats::CountLineFeeds(text);
+  }
+  if (text.empty()) return {};
+
+  const bool ends_line = text.ends_with('\n');
+  (copy = text).back() = '\n';
+  const auto source = std::make_shared<TextSource>(TextWindow(copy), cells_, first_);
+  source->scanner_ = std::exchange(scanner_, NewScanner());
+  source->sequences_ = sequences_;
+  source->column_ = std::exchange(column_, ends_line ? 0 : 2);
+  source->follows_empty_cell_ = std::exchange(follows_empty_cell_, false);
+  window_.text().remove_prefix(text.size());
+  if (is_one_sequence()) return {source, false};
+  sequences_ += lines - (ends_line ? 1 : 0);
+  name.line = first_.line + sequences_ - 1;
+  return {source, ends_line};
 }
 
 void TextSource::Take(std::string_view cell, SymbolSink& sink) {

@@ -22,12 +22,14 @@ class TextSource final : public SequenceSource {
   bool WouldWait() override;
   bool NextSequence(formats::SequenceName& name) override;
   Stop ReadSymbols(SymbolSink& sink, bool may_wait) override;
+  Stretch SplitOff(size_t capacity, std::string& copy, formats::SequenceName& name) override;
 
  private:
   using Token = formats::SymbolScanner::Token;
 
   bool is_one_sequence() const { return first_.line == 0; }
   formats::SymbolScanner NewScanner() const;
+  size_t FindCut(std::string_view text) const;
   void Settle(std::string_view line);
   void Take(std::string_view cell, SymbolSink& sink);
 

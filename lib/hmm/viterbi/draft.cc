@@ -31,6 +31,12 @@ void Draft::Make(const ScoreTables& model, std::span<const Symbol> symbols,
   exit_ = scratch.scores();
 }
 
+std::span<const State> Draft::Core() const {
+  const size_t head = settled_.size() / 32;
+  if (head == 0) return {};
+  return std::span(settled_).subspan(head, settled_.size() - 1 - head);
+}
+
 // Runs the true scores and the guessed ones side by side, in growing steps, until they agree.
 bool Draft::Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, const PathSink& sink) {
   Trellis& trellis = decoding.trellis();

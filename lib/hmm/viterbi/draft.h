@@ -20,6 +20,9 @@ class Draft {
   // Extends the true decoding by the same symbols, or returns false and leaves it as it was.
   bool Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, const PathSink& sink);
 
+  // The end of what a Splice is likely to take from the draft, and hands to its sink in one call.
+  std::span<const State> Core() const;
+
  private:
   std::vector<State> settled_;  // From the state on entry on.
   Scores exit_;

@@ -15,27 +15,30 @@ std::optional<Mark> MarkAt(std::string_view bytes, size_t bit) {
   return Mark{bit, bits == kEndMark};
 }
 
-// For each value of the byte `distance` after a mark's first, the bits at which the mark may start.
-constexpr std::array<uint8_t, 256> PossibleShifts(int distance) {
-  std::array<uint8_t, 256> shifts{};
+// The search looks at two bytes in every four. Wherever a mark starts, it covers the next such
+// pair, which then has one of a few values.
+constexpr size_t kStride = 4;
+
+constexpr std::array<uint64_t, (1 << 16) / 64> PairsInMarks() {
+  std::array<uint64_t, (1 << 16) / 64> pairs{};
   for (const uint64_t mark : {kBlockMark, kEndMark}) {
-    for (int shift = 0; shift < 8; ++shift) {
-      shifts[mark >> (40 - 8 * distance + shift) & 0xFF] |= 1 << shift;
+    for (size_t bit = 0; bit < 8 * kStride; ++bit) {
+      const uint64_t pair = mark >> (kMarkBits - 16 - bit) & 0xFFFF;
+      pairs[pair / 64] |= uint64_t{1} << pair % 64;
     }
   }
-  return shifts;
+  return pairs;
 }
 
 }  // namespace
 
 std::optional<Mark> FindMark(std::string_view bytes, size_t from_bit) {
-  static constexpr std::array<uint8_t, 256> kBySecondByte = PossibleShifts(1);
-  static constexpr std::array<uint8_t, 256> kByThirdByte = PossibleShifts(2);
-  for (size_t at = from_bit / 8; at + kMarkBits / 8 <= bytes.size(); ++at) {
-    const uint8_t shifts = kBySecondByte[static_cast<uint8_t>(bytes[at + 1])] &
-                           kByThirdByte[static_cast<uint8_t>(bytes[at + 2])];
-    if (shifts == 0) continue;
-    for (size_t bit = std::max(8 * at, from_bit); bit < 8 * at + 8; ++bit) {
+  static constexpr auto kPairs = PairsInMarks();
+  for (size_t at = (from_bit + 7) / 8; at + 2 <= bytes.size(); at += kStride) {
+    const size_t pair = static_cast<uint8_t>(bytes[at]) << 8 | static_cast<uint8_t>(bytes[at + 1]);
+    if ((kPairs[pair / 64] >> pair % 64 & 1) == 0) continue;
+    const size_t first = 8 * at - std::min(8 * at - from_bit, 8 * kStride - 1);
+    for (size_t bit = first; bit <= 8 * at; ++bit) {
       if (const auto mark = MarkAt(bytes, bit)) return mark;
     }
   }

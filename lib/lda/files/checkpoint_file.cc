@@ -53,12 +53,13 @@ bool CheckpointFile::IsDue() const {
 }
 
 void CheckpointFile::Write(const formats::LdaCheckpoint& state) {
-  const std::vector assignments =
-      job_.ranks.Join(state.assignments, parallel::Ranks::Audience::kFirst);
+  formats::LdaCheckpoint checkpoint = state;
+  std::vector<uint16_t> joined;
+  if (job_.ranks.size() > 1)
+    checkpoint.assignments = joined =
+        job_.ranks.Join(state.assignments, parallel::Ranks::Audience::kFirst);
   if (job_.ranks.is_first()) {
-    formats::LdaCheckpoint checkpoint = state;
     checkpoint.run = run_;
-    checkpoint.assignments = assignments;
     io::Output output(path_, context_);
     formats::WriteLdaCheckpoint(checkpoint, output.sink());
     output.Commit();

@@ -16,6 +16,22 @@
 namespace latent::lda {
 namespace {
 
+constexpr uint64_t kMaxRareEntries = 100'000;
+
+// Halves the items around their median a few times, and then sorts the parts side by side.
+template <class Item, class Less>
+void Sort(std::vector<Item>& items, const Less& less, parallel::ThreadPool& pool) {
+  constexpr size_t kParts = 8;
+  for (size_t parts = 1; parts <= kParts; parts *= 2) {
+    pool.For(parts, [&](size_t part, int /*worker*/) {
+      const auto at = [&](size_t half) {
+        return items.begin() + items.size() * (2 * part + half) / (2 * parts);
+      };
+      parts == kParts ? std::sort(at(0), at(2), less) : std::nth_element(at(0), at(1), at(2), less);
+    });
+  }
+}
+
 // The words, token rules and stop list that the text is read with.
 formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicModel* base) {
   if (!(options.max_df >= 0) || options.max_terms == 0 || options.max_terms > formats::kMaxTerms) {
@@ -118,7 +134,9 @@ DroppedWords TextCorpus::ChooseTerms() {
     dropped.max_df =
         words_.empty() && header_.stop_words == std::vector<std::string>{kNoStopWords} ? 0.5 : 1;
   }
-  for (const uint32_t word : FilterWords(dropped)) AddTerm(counts_.words[word], word);
+  const std::vector<uint32_t> kept = FilterWords(dropped);
+  words_.reserve(words_.size() + kept.size());
+  for (const uint32_t word : kept) AddTerm(counts_.words[word], word);
   header_.words_checksum = formats::WordsChecksum(words_);
   header_.rare_words = dropped.rare + dropped.surplus;
   if (options_.min_df > 0 || dropped.surplus > 0 || !rules_.words.empty()) rare_entries_ = 0;
@@ -172,7 +190,9 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
     dropped.stopped += shard.dropped.stopped;
     dropped.rare += shard.rare.size();
     rare_entries_ += shard.rare_entries;
-    for (const uint32_t word : shard.rare) is_rare_[word] = true;
+    if (rare_entries_ <= kMaxRareEntries) {
+      for (const uint32_t word : shard.rare) is_rare_[word] = true;
+    }
     kept.insert(kept.end(), shard.kept.begin(), shard.kept.end());
     common.insert(common.end(), shard.common.begin(), shard.common.end());
   }
@@ -184,7 +204,7 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
     return a.frequency != b.frequency ? a.frequency > b.frequency : by_spelling(a, b);
   });
   kept.resize(kept.size() - dropped.surplus);
-  std::ranges::sort(kept, by_spelling);
+  Sort(kept, by_spelling, context_.pool());
 
   dropped.common = common.size();
   // An update must not take these for new words.
@@ -198,7 +218,6 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
 // The matrix may be for an update, whose model knows words that are rare here. Their entries are
 // listed unless the user chose to drop them, or there are more than a batch of new documents has.
 formats::MatrixHeader TextCorpus::HeaderWithRareEntries() const {
-  constexpr uint64_t kMaxRareEntries = 100'000;
   formats::MatrixHeader header = header_;
   if (rare_entries_ == 0 || rare_entries_ > kMaxRareEntries) return header;
   std::vector<WordCount> counts;
@@ -221,13 +240,14 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
     uint64_t with_words = 0;
     uint64_t with_terms = 0;
   };
-  dictionary(formats::FormatDictionary(counts_.documents, words_, frequencies_));
   matrix(formats::FormatCoordinateHeader(HeaderWithRareEntries()));
   size_t next_block = 0;
   uint64_t with_words = 0;
   uint64_t with_terms = 0;
   const auto read = [&](Job& job) { return (job.block = next_block++) < counts_.spool.blocks(); };
   const auto format = [&](Job& job, int /*worker*/) {
+    if (job.block == 0)
+      dictionary(formats::FormatDictionary(counts_.documents, words_, frequencies_));
     job.with_words = counts_.ReadBlock(job.block, term_of_, job.counts);
     job.with_terms = 0;
     job.text.clear();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -16,6 +17,42 @@ namespace {
 // The hash alone would leave a shard's table too few of its bits.
 uint32_t ShardOf(const formats::HashedString& word) {
   return ((word.head + word.hash) * 0xD6E8FEB86659FD93 >> 32) % WordTable::kShards;
+}
+
+// Most records take five bytes: the word, and a count below 256 in the same document as before.
+// Otherwise that byte is 0, and the document and the count follow.
+void Pack(std::span<const WordCount> counts, std::span<const uint32_t> numbers,
+          std::string& packed) {
+  packed.resize(counts.size() * (1 + sizeof(WordCount)));
+  char* next = packed.data();
+  const auto put = [&](auto field) {
+    std::memcpy(next, &field, sizeof(field));
+    next += sizeof(field);
+  };
+  for (uint32_t latest = 0; const auto [document, word, count] : counts) {
+    const bool is_short = std::exchange(latest, document) == document && count - 1 < UINT8_MAX;
+    put(numbers[word]);
+    put(static_cast<uint8_t>(is_short ? count : 0));
+    if (is_short) continue;
+    put(document);
+    put(count);
+  }
+  packed.resize(next - packed.data());
+}
+
+void Unpack(std::string_view packed, uint32_t documents_before, std::vector<WordCount>& counts) {
+  constexpr std::string_view kWhat = "a count";
+  counts.clear();
+  uint32_t document = 0;
+  for (formats::ByteReader reader(packed); reader.remaining() > 0;) {
+    const auto word = reader.Field<uint32_t>(kWhat);
+    uint32_t count = reader.Field<uint8_t>(kWhat);
+    if (count == 0) {
+      document = reader.Field<uint32_t>(kWhat);
+      count = reader.Field<uint32_t>(kWhat);
+    }
+    counts.push_back({documents_before + document, word, count});
+  }
 }
 
 }  // namespace
@@ -80,7 +117,7 @@ void WordTable::Add(WordBlock& block) {
       numbers[in_block] = in_shard * kShards + index;
     }
   }
-  for (WordCount& count : block.counts) count.word = numbers[count.word];
+  Pack(block.counts, numbers, block.packed);
 }
 
 uint64_t WordTable::size() const {
@@ -107,13 +144,13 @@ void WordCounts::Append(const WordBlock& block) {
   }
   documents_before.push_back(std::exchange(documents, documents + block.documents));
   spool.StartBlock();
-  spool.Append(formats::AsBytes(std::span(block.counts)));
+  spool.Append(block.packed);
 }
 
 void WordCounts::ReadBlock(size_t index, std::vector<WordCount>& counts) const {
-  counts.clear();
-  spool.ReadOnto(index, counts);
-  for (WordCount& count : counts) count.document += documents_before[index];
+  std::string packed;
+  spool.ReadOnto(index, packed);
+  Unpack(packed, documents_before[index], counts);
 }
 
 uint64_t WordCounts::ReadBlock(size_t index, std::span<const uint32_t> term_of,

@@ -34,6 +34,7 @@ struct WordBlock {
   std::vector<size_t> latest;         // The place in `counts` of each word's last record.
   std::vector<uint32_t> frequencies;  // How many records each word has.
   std::vector<WordCount> counts;
+  std::string packed;  // The records as the spool keeps them, once a WordTable has taken the block.
 };
 
 // The distinct words of a corpus, with the number of documents that have each. The table is cut
@@ -43,7 +44,7 @@ class WordTable {
  public:
   static constexpr uint32_t kShards = 64;
 
-  // Adds the block's words, and gives its records their numbers in this table.
+  // Adds the block's words, and packs its records with their numbers in this table.
   void Add(WordBlock& block);
 
   // The rest is for after the last Add.
@@ -87,7 +88,7 @@ struct WordCounts {
                      std::vector<WordCount>& counts) const;
 
   WordTable words;
-  io::BlockSpool spool;  // WordCount records, which number the documents within their block.
+  io::BlockSpool spool;  // Packed records, which number the documents within their block.
   std::vector<uint32_t> documents_before;  // For each block.
   uint32_t documents = 0;
 };

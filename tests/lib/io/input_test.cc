@@ -6,6 +6,7 @@
 #include <random>
 
 #include "lib/data/line_reader.h"
+#include "lib/io/codec.h"
 #include "lib/io/mapped_file.h"
 #include "lib/io/spool.h"
 #include "tests/support/sandbox.h"
@@ -146,6 +147,40 @@ TEST_F(Reading, BlocksHoldWholeLinesAndKnowWhereTheyBegin) {
       EXPECT_TRUE(block.text.ends_with('\n'));
     }
     EXPECT_TRUE(text == first + "x\ny\n");
+  }
+}
+
+TEST_F(Reading, BlocksEndAtTheSameLinesHoweverTheBytesArrive) {
+  Write("plain", RandomLines(300'000) + std::string(70'000, 'x') + '\n' + RandomLines(300'000));
+  Output("split -b 7001 --filter gzip plain >packed");
+  const auto block_sizes = [&](const std::string& name) {
+    data::LineReader reader({Path(name)}, context, 50'000);
+    std::vector<size_t> sizes;
+    for (data::LineBlock block; reader.Next(block);) sizes.push_back(block.text.size());
+    return sizes;
+  };
+  EXPECT_THAT(block_sizes("plain"), testing::Contains(70'001));
+  EXPECT_EQ(block_sizes("packed"), block_sizes("plain"));
+}
+
+TEST(Gzip, AHeaderWithEveryFieldMayArriveInParts) {
+  const std::string packed = Compress(Compression::kGzip, "some text");
+  std::string header = packed.substr(0, 10) + "\2\0xyname\0comment\0"s;
+  header[3] = 0x1C;
+  const std::string whole = header + packed.substr(10) + "next";
+  for (size_t step = 1; step <= whole.size(); ++step) {
+    const std::unique_ptr<Codec> codec = MakeDecompressor(Compression::kGzip);
+    std::string text(20, '\0');
+    std::span<char> room = text;
+    size_t used = 0;
+    for (bool ended = false; !ended;) {
+      std::string_view part = std::string_view(whole).substr(used, step);
+      ASSERT_FALSE(part.empty()) << step;
+      ended = codec->Step(part, room, false);
+      used = part.data() - whole.data();
+    }
+    EXPECT_EQ(text.substr(0, text.size() - room.size()), "some text") << step;
+    EXPECT_EQ(whole.substr(used), "next") << step;
   }
 }
 
