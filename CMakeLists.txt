@@ -14,6 +14,7 @@ include(scripts/cmake/compiler.cmake)
 
 include(scripts/cmake/dependencies.cmake)
 latent_find(libcli11-dev CLI11)
+latent_find(libeigen3-dev Eigen3 NO_MODULE)
 latent_find(libspdlog-dev spdlog)
 if(LATENT_PYTHON)
   set(Python_EXECUTABLE ${LATENT_PYTHON})
@@ -32,7 +33,7 @@ add_library(latent-engines OBJECT ${engine_sources})
 set_target_properties(latent-engines PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set(engine_libraries BZip2::BZip2 fmt::fmt hwy::hwy simdjson::simdjson Threads::Threads ZLIB::ZLIB
                      zstd::libzstd_shared PkgConfig::latent_libraries ${CMAKE_DL_LIBS})
-target_link_libraries(latent-engines PRIVATE ${engine_libraries})
+target_link_libraries(latent-engines PRIVATE ${engine_libraries} Eigen3::Eigen)
 include_directories(${PROJECT_SOURCE_DIR})
 
 # liblatent is for other programs, and exports only lib/api.

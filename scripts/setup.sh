@@ -8,8 +8,9 @@ export CCACHE_BASEDIR=$root # Lets the build of a clone use what this checkout h
 
 build_programs=(g++ cmake ninja-build pkg-config)
 libraries=(
-  libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libgmock-dev libgtest-dev libhwy-dev
-  libisal-dev libsimdjson-dev libspdlog-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev zlib1g-dev
+  libbz2-dev libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libgmock-dev libgtest-dev
+  libhwy-dev libisal-dev libsimdjson-dev libspdlog-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev
+  zlib1g-dev
 )
 
 say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }

@@ -5,7 +5,8 @@
 build=$root/build-wheels
 prefix=$build/prefix
 carried=(
-  bzip2 cli11 fmt isa-l libdeflate libhwy libutf8proc libzlib simdjson spdlog yaml-cpp-static zstd
+  bzip2 cli11 eigen fmt isa-l libdeflate libhwy libutf8proc libzlib simdjson spdlog
+  yaml-cpp-static zstd
 )
 
 # need_environment FOLDER PACKAGE...

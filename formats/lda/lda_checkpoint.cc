@@ -9,7 +9,7 @@
 namespace latent::formats {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 
 }  // namespace
 
@@ -23,7 +23,8 @@ void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink) {
       {"ROWS", AsBytes(checkpoint.rows)}};
   if (!checkpoint.assignments.empty())
     sections.push_back({"ASGN", AsBytes(checkpoint.assignments)});
-  WriteContainer(kLdaCheckpoint, kVersion, sections, sink);
+  if (!checkpoint.orders.empty()) sections.push_back({"ORDR", AsBytes(checkpoint.orders)});
+  WriteContainer(kLdaCheckpoint, checkpoint.orders.empty() ? 1 : kVersion, sections, sink);
 }
 
 LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
@@ -45,6 +46,8 @@ LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
   if (std::ranges::max(checkpoint.assignments) >= sizes.alpha) {
     throw FormatError("damaged: a token has a topic that does not exist");
   }
+  if (file.version() == 1) return checkpoint;
+  checkpoint.orders = file.RequireArray<LdaCheckpoint::TokenOrder>("ORDR", sizes.ranks);
   return checkpoint;
 }
 

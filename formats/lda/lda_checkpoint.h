@@ -18,11 +18,18 @@ struct LdaCheckpoint {
     double earlier_perplexity;  // At three quarters of the run; 0 until it has been measured.
   };
 
+  // How a rank's sampler orders its tokens. docs/formats.md has the rules.
+  struct TokenOrder {
+    uint32_t parts;    // Of the documents and of the terms; 0 for the order of the corpus.
+    uint32_t by_term;  // Within a block.
+  };
+
   struct Sizes {
     size_t alpha = 0;
     size_t totals = 0;
     size_t rows = 0;
     size_t assignments = 0;
+    size_t ranks = 1;
   };
 
   Head head;
@@ -31,7 +38,8 @@ struct LdaCheckpoint {
   std::span<const float> alpha;
   std::span<const double> totals;  // Variational Bayes has totals and rows.
   std::span<const float> rows;
-  std::span<const uint16_t> assignments;  // Gibbs sampling has the topic of each token.
+  std::span<const uint16_t> assignments;  // Gibbs sampling has the topic of each token,
+  std::span<const TokenOrder> orders;     // and an order for each rank, except in version 1.
 };
 
 void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink);

@@ -9,7 +9,7 @@
 namespace latent::lda {
 
 // This base keeps nothing. All ranks make the same calls. A rank gives and gets only its own
-// `assignments`; the rest of a checkpoint is the same on every rank.
+// `assignments` and order; the rest of a checkpoint is the same on every rank.
 class CheckpointStore {
  public:
   using Restore = std::function<void(const formats::LdaCheckpoint&)>;

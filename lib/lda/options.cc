@@ -66,6 +66,8 @@ TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int 
   Require(options.gamma_threshold >= 0, "gamma_threshold must be at least 0");
   Require(options.device == DeviceKind::kCpu || options.algorithm == Algorithm::kGibbs,
           "variational training runs on the CPU", "--device cuda needs --algorithm gibbs");
+  Require(base == nullptr || options.start == Start::kDefault, "an update starts from its model",
+          "leave out --start");
   Require(ranks == 1 || options.schedule != Schedule::kAsync, "ranks update in step",
           "leave out --async");
 

@@ -18,9 +18,11 @@ inline constexpr double kMaxPrior = 1e6;
 inline constexpr uint64_t kMinUpdates = 32;
 
 // The random streams of one seed, as keys for simd::Random::Fork.
-enum RandomStream { kFirstCountsStream, kDocumentOrderStream, kSweepStream };
+enum RandomStream { kFirstCountsStream, kDocumentOrderStream, kSweepStream, kSpectralStream };
 
 enum class Algorithm { kVariational, kGibbs };
+// By default a new model of up to 200 topics gets the spectral start, unless its length is set.
+enum class Start { kDefault, kSpectral, kRandom };
 enum class DeviceKind { kCpu, kCuda };
 // What each of a GPU's warps gets an equal number of.
 enum class GpuSplit { kTokens, kDocuments };
@@ -61,6 +63,7 @@ struct TrainOptions {
   bool learn_alpha = false;
   bool learn_eta = false;
   uint64_t seed = 0;
+  Start start = Start::kDefault;
   Schedule schedule = Schedule::kOnline;
 
   // For Gibbs sampling.

@@ -25,6 +25,9 @@ struct TrainingJob {
               const formats::TopicModel* base_model = nullptr,
               parallel::Ranks& all_ranks = parallel::Alone());
 
+  // A job for this rank alone, on the same threads.
+  TrainingJob ForStart(const Corpus& sample, const TrainOptions& given) const;
+
   double tokens() const;
   // The weight of the heavier prior, in tokens.
   double PriorTokens(std::span<const float> alpha, double eta) const;
@@ -33,6 +36,10 @@ struct TrainingJob {
     return PriorTokens(alpha, eta) > 2 * tokens();
   }
 
+  // Puts the largest topic first, unless a base or a given alpha tells the topics apart already.
+  // `counts` has a row for each term.
+  void NumberBySize(std::span<float> counts, std::vector<float>& alpha) const;
+
   // Notes the bytes exchanged for each step, if there are other ranks.
   void NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const;
 
@@ -40,9 +47,10 @@ struct TrainingJob {
   data::Observer& observer;
   const io::Context& resources;
   parallel::Ranks& ranks;
-  const Corpus& corpus;  // This rank's partition. The three figures below are of all ranks.
+  const Corpus& corpus;  // This rank's partition. The four figures below are of all ranks.
   const formats::TopicModel* base;
   uint64_t documents;
+  double entries;
   std::vector<double> term_totals;
   // The weight of a typical token: 1 for counts, and the mean of the entries for lighter weights
   // such as tf-idf. The default priors are in this unit.
@@ -50,6 +58,13 @@ struct TrainingJob {
   TrainOptions options;     // The defaults are filled in.
   bool until_settled;       // Whether the length of training was left open.
   std::string fingerprint;  // Describes the options in a checkpoint.
+  double start_share = 0;   // Of the documents, for a spectral start. Without one it is 0.
+  std::string_view phase = "training";
+
+ private:
+  TrainingJob(const Corpus& partition, const TrainOptions& given, parallel::ThreadPool& threads,
+              data::Observer& watcher, const io::Context& limits,
+              const formats::TopicModel* base_model, parallel::Ranks& all_ranks);
 };
 
 }  // namespace latent::lda

@@ -15,12 +15,14 @@ from pathlib import Path
 from benchmark import manuals, peers, recipes
 from benchmark.harness import Bench, Skipped
 
+ADDRESSES = "addresses.csv.bz2"
 LID176 = "lid.176.ftz"
 LID176_URL = f"https://dl.fbaipublicfiles.com/fasttext/supervised-models/{LID176}"
 NLTK_DATA_VERSION = "2022.05.27"
 GCIDE = Path("/usr/share/dictd/gcide.dict.dz")
 
 PINNED = {
+    "addresses.csv.bz2": "3d721f6ed7f714b20d96a5b0dcc6468cd22252da4ea2174046689cd126e822fd",
     "gcide-test.mm.bz2": "0f7b12018ad2d9aa7f5ee6145dc530faeac09d32e9bdbc07947a7dd4c409251a",
     "gcide-train.mm.bz2": "2d2e548c1ee82ed81efff49a0c372bae4cc8bacc26757588c224bb4983e2b083",
     "gcide_wordids.txt": "a4bf08e1cde8a48f20fdb0dc95bc89c546694f2596249249ae405ddc287bf941",
@@ -91,6 +93,8 @@ def locate(bench: Bench, name: str) -> Path:
         return bench.data / name
     if name == LID176:
         return bench.prepared(name, lambda to: download(LID176_URL, PINNED[name], to))
+    if name == ADDRESSES:
+        raise Skipped(f"it needs {name}, which docs/benchmarks.md describes; pass it with --data")
     if name in manuals.FILES:
         return bench.prepared("manuals", manuals.write_all) / name
     return bench.prepared("corpora", lambda to: prepare(bench, to)) / name

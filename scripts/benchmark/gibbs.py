@@ -10,7 +10,7 @@ import scipy.io
 import scipy.sparse
 
 from benchmark import peers
-from benchmark.harness import Bench, Call, Command, Row, Workload, figure, process, run, same_bytes
+from benchmark.harness import Bench, Call, Command, Row, Workload, figure, process, same_bytes
 from benchmark.lda import THREADS, TOPICS, Corpus, Floats, describe_perplexities, real_corpus, wiki
 
 SWEEPS = 200
@@ -73,19 +73,12 @@ class Mallet:
 
     def __init__(self, bench: Bench, corpus: Corpus, sweeps: int) -> None:
         program = peers.mallet(bench)
-
-        def import_corpus(path: Path) -> None:
-            text = bench.work / "mallet-documents.txt"
-            text.write_text("".join(f"0 0 {' '.join(words)}\n" for words in documents_of(corpus)))
-            flags = ["--keep-sequence", "--token-regex", "[0-9]+"]
-            run([*program.command, "import-file", "--input", text, *flags, "--output", path])
-
         self.name = program.name
         self.terms = scipy.io.mminfo(corpus.matrix)[1]
         self.counts = bench.work / "mallet-counts.txt"
         flags = f"""--num-topics {TOPICS} --num-iterations {sweeps} --num-threads {THREADS}
             --alpha {ALPHA * TOPICS} --beta {ETA} --random-seed 1 --show-topics-interval 0"""
-        imported = bench.prepared(f"{corpus.name}.mallet", import_corpus)
+        imported = peers.mallet_corpus(bench, corpus.name, documents_of(corpus))
         files: Command = ["--input", imported, "--word-topic-counts-file", self.counts]
         command = [*program.command, "train-topics", *flags.split(), *files]
         self.train = process(command, stderr=bench.work / "log")

@@ -5,6 +5,7 @@ import importlib.metadata
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -103,6 +104,18 @@ def mallet(bench: Bench) -> Program:
     prefix = from_conda_forge(bench, "mallet", MALLET_VERSION, "MALLET's own `mallet`")
     with_its_java = f"PATH={prefix}/bin:/usr/bin:/bin"
     return Program(f"MALLET {MALLET_VERSION}", ["env", with_its_java, prefix / "bin/mallet"])
+
+
+def mallet_corpus(bench: Bench, name: str, documents: Iterable[list[str]]) -> Path:
+    """The documents, whose words are numbers, as MALLET imports them."""
+
+    def write(path: Path) -> None:
+        text = bench.work / "mallet-documents.txt"
+        text.write_text("".join(f"0 0 {' '.join(words)}\n" for words in documents))
+        flags = ["--keep-sequence", "--token-regex", "[0-9]+"]
+        run([*mallet(bench).command, "import-file", "--input", text, *flags, "--output", path])
+
+    return bench.prepared(f"{name}.mallet", write)
 
 
 def mpirun() -> Program:

@@ -8,9 +8,19 @@ if(NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE cuda_banner)
+string(REGEX REPLACE ".*release ([0-9]+[.][0-9]+).*" "\\1" cuda_release "${cuda_banner}")
+if(cuda_release VERSION_LESS 11.8)
+  message(STATUS "nvcc is older than 11.8: --device cuda will be refused")
+  return()
+endif()
+
+# A driver cannot compile the PTX of a newer toolkit, so each family of cards gets its own code.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  # Code for the A100 and the H100, and PTX that the driver compiles for any other from Turing on.
-  set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  if(cuda_release VERSION_GREATER_EQUAL 12.8)
+    list(APPEND CMAKE_CUDA_ARCHITECTURES 100-real 120-real)
+  endif()
 endif()
 enable_language(CUDA)
 

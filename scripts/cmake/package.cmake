@@ -46,7 +46,7 @@ endif()
 # For package_documents.cmake.
 set(CPACK_LATENT_LIBRARY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblatent-cli.so)
 set(CPACK_LATENT_NOT_BUNDLED ${not_bundled})
-set(CPACK_LATENT_COMPILED_IN ${CLI11_CONFIG})
+set(CPACK_LATENT_COMPILED_IN ${CLI11_CONFIG} ${Eigen3_CONFIG})
 if(TARGET latent-cuda)
   # NVIDIA's installer, its Debian packages and its Python wheels each have their own place for it.
   file(GLOB cuda_licence_dirs ${CUDAToolkit_BIN_DIR}/.. /usr/share/doc/cuda-cudart-*

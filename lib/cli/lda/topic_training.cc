@@ -68,7 +68,7 @@ void DeclarePriors(Command& command, lda::TrainOptions& options) {
           "--alpha", "X", [&options](const std::string& text) { ParseAlpha(text, options); },
           "Prior count of each topic in a document: a number, a list with commas, symmetric, "
           "asymmetric or auto")
-      .ShowDefault("5/topics, at most 0.1")
+      .ShowDefault("5/topics, at most 0.1, and less for short documents")
       .Suggest({"symmetric", "asymmetric", "auto"});
   const auto set_eta = [&options](const std::string& text) {
     options.learn_eta = text == "auto";
@@ -102,6 +102,11 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
   command.Choice("--algorithm", options_.algorithm,
                  {{"vb", lda::Algorithm::kVariational}, {"gibbs", lda::Algorithm::kGibbs}},
                  "Online variational Bayes, which streams, or Gibbs sampling");
+  command
+      .Choice("--start", options_.start,
+              {{"spectral", lda::Start::kSpectral}, {"random", lda::Start::kRandom}},
+              "The first topics: found from the corpus, which makes seeds agree, or quick")
+      .ShowDefault("spectral, but random with --passes, --sweeps or over 200 topics");
   DeclareVariational(command, options_);
   DeclareGibbs(command, options_);
   DeclarePriors(command, options_);

@@ -32,6 +32,7 @@ void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
   const std::vector<size_t> of_each_rank = job_.ranks.Join<size_t>({&own, 1});
   const size_t before = std::reduce(of_each_rank.begin(), of_each_rank.begin() + job_.ranks.rank());
   sizes.assignments = std::reduce(of_each_rank.begin(), of_each_rank.end());
+  sizes.ranks = job_.ranks.size();
   if (!exists) {
     throw data::DataError(path_, "only some ranks can see it; keep it on a shared file system");
   }
@@ -39,6 +40,7 @@ void CheckpointFile::Resume(formats::LdaCheckpoint::Sizes sizes,
   data::InFile(file.name(), [&] {
     formats::LdaCheckpoint saved = formats::ParseLdaCheckpoint(file.bytes(), run_, sizes);
     saved.assignments = saved.assignments.subspan(before, own);
+    if (!saved.orders.empty()) saved.orders = saved.orders.subspan(job_.ranks.rank(), 1);
     restore(saved);
     const char* step = job_.options.algorithm == Algorithm::kGibbs ? "sweep" : "update";
     job_.observer.Note(
@@ -54,6 +56,8 @@ bool CheckpointFile::IsDue() const {
 
 void CheckpointFile::Write(const formats::LdaCheckpoint& state) {
   formats::LdaCheckpoint checkpoint = state;
+  const std::vector orders = job_.ranks.Join(state.orders, parallel::Ranks::Audience::kFirst);
+  checkpoint.orders = orders;
   std::vector<uint16_t> joined;
   if (job_.ranks.size() > 1)
     checkpoint.assignments = joined =

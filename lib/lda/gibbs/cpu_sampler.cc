@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/format_error.h"
 #include "lib/lda/gibbs/dense_counts.h"
 #include "lib/lda/gibbs/grid.h"
 #include "lib/lda/gibbs/sparse_counts.h"
@@ -34,20 +35,25 @@ class GridSampler : public Sampler {
   }
 
   std::span<const Token> tokens() const override { return grid_.tokens; }
+  TokenOrder order() const override {
+    return {static_cast<uint32_t>(grid_.parts), Counts::kOrderByTerm};
+  }
+  void ReleaseTokens() const override { grid_.Release(); }
 
   void Start(std::vector<Topic> topics) override {
     topics_ = std::move(topics);
     for (size_t round = 0; round < grid_.parts; ++round) {
       pool_.For(grid_.parts, [&](size_t part, int /*worker*/) {
-        const size_t block = grid_.BlockOf(round, part);
-        for (size_t i = grid_.starts[block]; i < grid_.starts[block + 1]; ++i) {
-          counts_.AddToDocument(grid_.tokens[i].document, topics_[i]);
-          counts_.AddToTerm({grid_.tokens[i].term, topics_[i], 1});
+        const Block block = StartBlock(round, part, simd::Random(0));
+        for (size_t i = 0; i < block.tokens.size(); ++i) {
+          counts_.AddToDocument(block.tokens[i].document, block.topics[i]);
+          counts_.AddToTerm({block.tokens[i].term, block.topics[i], 1});
+          ++block.totals[block.topics[i]];
         }
       });
+      MergeTotals();
       grid_.Release();
     }
-    for (const Topic topic : topics_) ++totals_[topic];
   }
 
   void AddToTerms(std::span<const Cell> changes) override {
@@ -86,8 +92,30 @@ class GridSampler : public Sampler {
 
   std::span<const Topic> Topics() override { return topics_; }
   std::vector<int64_t> Totals() override { return totals_; }
-  void VisitDocuments(const RowVisitor& visit) override { counts_.VisitDocuments(visit); }
   void VisitTerms(const RowVisitor& visit) override { counts_.VisitTerms(visit); }
+
+  CountHistograms Histograms() override {
+    CountHistograms all(totals_.size());
+    const auto of_document = [&](std::span<const Cell> cells) {
+      for (const Cell& cell : cells) all.in_documents[cell.topic].Add(cell.count);
+    };
+    const auto of_term = [&](std::span<const Cell> cells) {
+      for (const Cell& cell : cells) all.in_terms.Add(cell.count);
+    };
+    pool_.For(2, [&](size_t half, int /*worker*/) {
+      half == 0 ? counts_.VisitDocuments(of_document) : counts_.VisitTerms(of_term);
+    });
+    for (const uint32_t length : grid_.lengths) all.lengths.Add(length);
+    return all;
+  }
+
+  void AddTermsToSums() override {
+    const size_t topics = totals_.size();
+    if (sums_.size() == 0) sums_ = simd::AlignedArray<float>(terms_ * topics);
+    pool_.ForRanges(terms_, 1024,
+                    [&](size_t term) { counts_.AddTermTo(term, &sums_[term * topics]); });
+  }
+  simd::AlignedArray<float> TakeSums() override { return std::exchange(sums_, {}); }
 
  private:
   size_t TotalsStride() const { return simd::RoundUp(totals_.size(), 16); }
@@ -119,6 +147,7 @@ class GridSampler : public Sampler {
   std::vector<int64_t> totals_;
   simd::AlignedArray<int64_t> block_totals_;
   simd::AlignedArray<float> alpha_;
+  simd::AlignedArray<float> sums_;
   std::vector<typename Counts::Scratch> scratch_;
 };
 
@@ -150,6 +179,20 @@ CpuPlan PlanForCpu(const CorpusStats& stats, uint32_t topics) {
   const uint64_t most_blocks = stats.tokens / (sparse ? 16'384 : 4096);
   const size_t parts = std::bit_floor(static_cast<size_t>(std::sqrt(most_blocks)));
   return {sparse, std::clamp<size_t>(parts, 1, Grid::kMaxParts)};
+}
+
+CpuPlan PlanOfCheckpoint(std::span<const TokenOrder> saved, const CorpusStats& stats,
+                         uint32_t topics) {
+  if (saved.empty()) {  // Version 1 has no order, but always followed this rule.
+    const bool sparse = topics > 256 && SparseCounts::CanHold(stats, topics);
+    const auto side = static_cast<size_t>(std::sqrt(stats.tokens / (sparse ? 16'384 : 4096)));
+    return {sparse, std::clamp<size_t>(std::bit_floor(side), 1, 128)};
+  }
+  const auto [parts, by_term] = saved.front();
+  if (parts < 1 || parts > Grid::kMaxParts ||
+      (by_term != 0 && !SparseCounts::CanHold(stats, topics)))
+    throw formats::FormatError("damaged: the tokens cannot be in this order");
+  return {by_term != 0, parts};
 }
 
 std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& stats,

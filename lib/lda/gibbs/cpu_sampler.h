@@ -20,6 +20,9 @@ struct CpuPlan {
 
 // Picks the faster kind of counts for this corpus.
 CpuPlan PlanForCpu(const CorpusStats& stats, uint32_t topics);
+// The plan that orders the tokens as a checkpoint does. A damaged order is a FormatError.
+CpuPlan PlanOfCheckpoint(std::span<const TokenOrder> saved, const CorpusStats& stats,
+                         uint32_t topics);
 
 // Keeps the tokens in a temporary file if memory is short, and throws if even the rest would not
 // fit. The pool must outlive it.

@@ -40,6 +40,10 @@ class DenseCounts {
 
   void Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch);
 
+  void AddTermTo(size_t term, float* sums) {
+    const int32_t* counts = Term(term);
+    for (size_t k = 0, topics = topics_; k < topics; ++k) sums[k] += static_cast<float>(counts[k]);
+  }
   void VisitDocuments(const RowVisitor& visit) const {
     VisitDenseRows<Count>(documents_, Stride(topics_), topics_, visit);
   }

@@ -6,6 +6,7 @@
 // not depend on the number of threads.
 //
 // A checkpoint lists topics in the order of these tokens, so that order is part of its format.
+// It records P, and whether the blocks are in order of terms.
 #pragma once
 
 #include <cstddef>

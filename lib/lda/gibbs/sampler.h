@@ -15,16 +15,16 @@
 #include <span>
 #include <vector>
 
+#include "formats/lda/lda_checkpoint.h"
+#include "lib/lda/gibbs/histogram.h"
+#include "lib/lda/gibbs/token.h"
+#include "lib/simd/aligned_array.h"
 #include "lib/simd/random.h"
 
 namespace latent::lda::gibbs {
 
 using Topic = uint16_t;
-
-struct Token {
-  uint32_t document;
-  uint32_t term;
-};
+using TokenOrder = formats::LdaCheckpoint::TokenOrder;
 
 struct Priors {
   std::vector<float> alpha;  // A value for each topic.
@@ -52,6 +52,9 @@ class Sampler {
 
   // The sampler chooses the order of the tokens, and the numbers of the documents.
   virtual std::span<const Token> tokens() const = 0;
+  virtual TokenOrder order() const { return {}; }
+  // Frees the memory that reading the tokens has taken, if they lie in a file.
+  virtual void ReleaseTokens() const {}
 
   // Gives each token its first topic. Call this once, before all that follows.
   virtual void Start(std::vector<Topic> topics) = 0;
@@ -68,8 +71,12 @@ class Sampler {
   // The topics are valid until the next sweep.
   virtual std::span<const Topic> Topics() = 0;
   virtual std::vector<int64_t> Totals() = 0;
-  virtual void VisitDocuments(const RowVisitor& visit) = 0;
+  virtual CountHistograms Histograms() = 0;
   virtual void VisitTerms(const RowVisitor& visit) = 0;
+
+  // The sums of the terms' counts have a row for each term. Taking them starts them afresh.
+  virtual void AddTermsToSums() = 0;
+  virtual simd::AlignedArray<float> TakeSums() = 0;
 };
 
 // Visits a table that has a count for every topic, in rows `stride` apart. Rows are in order,

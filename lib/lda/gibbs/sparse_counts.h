@@ -82,6 +82,10 @@ class SparseCounts {
 
   void Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch);
 
+  void AddTermTo(size_t term, float* sums) {
+    for (const int64_t entry : std::span(terms[term], terms[term][-1]))
+      sums[entry & ((1 << terms.shift()) - 1)] += static_cast<float>(entry >> terms.shift());
+  }
   void VisitDocuments(const RowVisitor& visit) const { documents.Visit(visit); }
   void VisitTerms(const RowVisitor& visit) const { terms.Visit(visit); }
 

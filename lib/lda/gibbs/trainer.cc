@@ -7,11 +7,12 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "lib/lda/gibbs/corpus_stats.h"
-#include "lib/lda/gibbs/count_histograms.h"
 #include "lib/lda/gibbs/exchange.h"
+#include "lib/lda/gibbs/likelihood.h"
 #include "lib/lda/run_length.h"
 #include "lib/lda/variational/sample_perplexity.h"
 #include "lib/simd/aligned_array.h"
@@ -42,16 +43,29 @@ CorpusStats StatsOf(const TrainingJob& job) {
 
 class Trainer {
  public:
-  Trainer(const TrainingJob& job, MakeSampler make_sampler, CheckpointStore& checkpoints)
+  Trainer(const TrainingJob& job, MakeSampler make_sampler, CheckpointStore& checkpoints,
+          const FindFirstTopics& find_start)
       : job_(job),
         options_(job.options),
         tokens_(std::accumulate(job.term_totals.begin(), job.term_totals.end(), 0.0)),
-        sampler_(make_sampler(job, StatsOf(job))),
         priors_{options_.alpha, options_.eta},
         checkpoints_(checkpoints),
         length_(options_.sweeps, job.until_settled && tokens_ >= kMinTokensToJudge,
                 [this] { return JointFit(); }) {
-    sampler_->Start(FirstTopics());
+    const CorpusStats stats = StatsOf(job);
+    std::vector<Topic> topics;
+    checkpoints.Resume({.alpha = options_.topics, .assignments = stats.tokens},
+                       job.base != nullptr ? job.base->counts : std::span<const float>(),
+                       [&](const formats::LdaCheckpoint& saved) {
+                         sampler_ = make_sampler(job, stats, &saved);
+                         Restore(saved, topics);
+                       });
+    if (!sampler_) {
+      FirstTopics first = find_start ? find_start() : FirstTopics();
+      sampler_ = make_sampler(job, stats, nullptr);
+      topics = DrawTopics(std::move(first));
+    }
+    sampler_->Start(std::move(topics));
     if (job.base != nullptr) AddBase(*job.base);
   }
 
@@ -67,11 +81,9 @@ class Trainer {
       sampler_->Sweep(priors_, StreamOf(kSweepStream).Fork(sweeps_++));
       exchange.Run();
       sampling += Clock::now() - start;
-      if (sweeps_ + Averaged() > length_.end()) {
-        AddToSums();
-      } else {
-        sums_.reset();
-      }
+      const bool was_summing = std::exchange(is_summing_, sweeps_ + Averaged() > length_.end());
+      if (is_summing_) sampler_->AddTermsToSums();
+      if (was_summing && !is_summing_) sampler_->TakeSums();
       AfterSweep();
     }
     const double sweeps = std::max(sweeps_ - first_sweep, 1U);
@@ -89,13 +101,27 @@ class Trainer {
     return simd::Random(options_.seed).Fork(use).Fork(job_.ranks.rank());
   }
 
-  std::vector<Topic> FirstTopics() {
-    std::vector<Topic> topics(sampler_->tokens().size());
-    simd::Random random = StreamOf(kFirstCountsStream);
-    for (Topic& topic : topics) topic = random.Below(options_.topics);
-    checkpoints_.Resume({.alpha = options_.topics, .assignments = topics.size()},
-                        job_.base != nullptr ? job_.base->counts : std::span<const float>(),
-                        [&](const formats::LdaCheckpoint& saved) { Restore(saved, topics); });
+  std::vector<Topic> DrawTopics(FirstTopics first) const {
+    constexpr size_t kTokensAtOnce = 4 << 20;
+    const size_t last = options_.topics - 1;
+    std::vector<const float*> running_sums(job_.corpus.terms());
+    for (size_t i = 0; i < first.terms.size(); ++i) {
+      float* row = &first.shares[i * options_.topics];
+      running_sums[first.terms[i]] = std::partial_sum(row, row + last, row) - last;
+    }
+    const std::span<const Token> tokens = sampler_->tokens();
+    const simd::Random random = StreamOf(kFirstCountsStream);
+    std::vector<Topic> topics(tokens.size());
+    const auto draw = [&](size_t i) -> Topic {
+      const float* sums = first.terms.empty() ? nullptr : running_sums[tokens[i].term];
+      if (sums == nullptr) return random.At(i) % options_.topics;
+      return std::upper_bound(sums, sums + last, random.Fork(i).Uniform()) - sums;
+    };
+    for (size_t done = 0; done < tokens.size(); done += kTokensAtOnce) {
+      job_.pool.ForRanges(std::min(kTokensAtOnce, tokens.size() - done), 32 << 10,
+                          [&](size_t i) { topics[done + i] = draw(done + i); });
+      sampler_->ReleaseTokens();
+    }
     return topics;
   }
 
@@ -107,9 +133,11 @@ class Trainer {
   }
 
   void Save() {
+    const TokenOrder order = sampler_->order();
     formats::LdaCheckpoint state{.head = {.updates = sweeps_, .scale = 1, .eta = priors_.eta},
                                  .alpha = priors_.alpha,
-                                 .assignments = sampler_->Topics()};
+                                 .assignments = sampler_->Topics(),
+                                 .orders = {&order, 1}};
     length_.SaveTo(state);
     checkpoints_.Write(state);
   }
@@ -150,17 +178,17 @@ class Trainer {
                            .detail = state});
     const Step step{sweeps_, 1.0 * sweeps_, [this] { return Perplexity(); }};
     if (options_.after_step && !options_.after_step(step)) length_.EndBy(sweeps_ + Averaged());
-    if (ends_stage && !sums_ && checkpoints_.IsDue()) Save();
+    if (ends_stage && !is_summing_ && checkpoints_.IsDue()) Save();
   }
 
   // When only the progress line wants the likelihood, measuring gets a hundredth of the time at
   // most.
   void Measure(bool learns) {
     const Clock::time_point start = Clock::now();
-    const CountHistograms histograms(*sampler_, options_.topics, job_.ranks);
-    if (learns && options_.learn_alpha) histograms.LearnAlpha(priors_);
-    if (learns && options_.learn_eta) histograms.LearnEta(priors_);
-    log_likelihood_ = histograms.LogLikelihood(priors_);
+    const Likelihood likelihood(*sampler_, job_.corpus.terms(), job_.ranks);
+    if (learns && options_.learn_alpha) likelihood.LearnAlpha(priors_);
+    if (learns && options_.learn_eta) likelihood.LearnEta(priors_);
+    log_likelihood_ = likelihood.LogPerToken(priors_);
     next_measure_ = Clock::now() + 100 * (Clock::now() - start);
   }
 
@@ -188,29 +216,24 @@ class Trainer {
     return SamplePerplexity(job_.corpus, {scale, rows.data(), alpha.data()}, job_.ranks);
   }
 
-  void AddToSums() {
-    const size_t topics = options_.topics;
-    if (!sums_) sums_ = std::make_shared<simd::AlignedArray<float>>(job_.corpus.terms() * topics);
-    sampler_->VisitTerms([&](std::span<const Cell> cells) {
-      for (const Cell& cell : cells) (*sums_)[cell.row * topics + cell.topic] += cell.count;
-    });
-  }
-
   formats::TopicModel Model() {
-    simd::AlignedArray<float>& counts = *sums_;
+    const auto sums = std::make_shared<simd::AlignedArray<float>>(sampler_->TakeSums());
+    const std::span<float> counts = *sums;
     const auto averaged = static_cast<float>(Averaged());
-    for (float& count : counts) count /= averaged;
+    job_.pool.ForRanges(counts.size(), 1 << 18,
+                        [counts, averaged](size_t i) { counts[i] /= averaged; });
     for (size_t i = 0; job_.base != nullptr && i < job_.base->counts.size(); ++i) {
       const float exact = job_.base->counts[i];
       counts[i] = std::max(counts[i] - static_cast<float>(Whole(exact)), 0.0F) + exact;
     }
+    job_.NumberBySize(counts, priors_.alpha);
     return {.topics = options_.topics,
             .terms = job_.corpus.terms(),
             .updates = sweeps_,
             .eta = priors_.eta,
             .alpha = priors_.alpha,
             .counts = counts,
-            .storage = sums_};
+            .storage = sums};
   }
 
   const TrainingJob& job_;
@@ -221,8 +244,7 @@ class Trainer {
   CheckpointStore& checkpoints_;
   RunLength length_;
   uint32_t sweeps_ = 0;
-  // The sums of the terms' counts over the last sweeps, during which no checkpoint is written.
-  std::shared_ptr<simd::AlignedArray<float>> sums_;
+  bool is_summing_ = false;  // During the last sweeps, when no checkpoint is written.
   double log_likelihood_ = 0;
   Clock::time_point next_measure_;
 };
@@ -230,8 +252,8 @@ class Trainer {
 }  // namespace
 
 formats::TopicModel Train(const TrainingJob& job, MakeSampler make_sampler,
-                          CheckpointStore& checkpoints) {
-  return Trainer(job, make_sampler, checkpoints).Run();
+                          CheckpointStore& checkpoints, const FindFirstTopics& find_start) {
+  return Trainer(job, make_sampler, checkpoints, find_start).Run();
 }
 
 }  // namespace latent::lda::gibbs

@@ -12,6 +12,7 @@
 #include "lib/lda/gibbs/cpu_sampler.h"
 #include "lib/lda/gibbs/gpu/gpu_sampler.h"
 #include "lib/lda/gibbs/trainer.h"
+#include "lib/lda/start/spectral_start.h"
 #include "lib/lda/topics.h"
 #include "lib/lda/train/corpus_checksum.h"
 #include "lib/lda/variational/online_trainer.h"
@@ -50,17 +51,18 @@ void RefuseCollapse(const formats::TopicModel& model, const TrainingJob& job) {
       "lower --topics, --alpha or --eta");
 }
 
-std::unique_ptr<gibbs::Sampler> MakeSampler(const TrainingJob& job,
-                                            const gibbs::CorpusStats& stats) {
+std::unique_ptr<gibbs::Sampler> MakeSampler(const TrainingJob& job, const gibbs::CorpusStats& stats,
+                                            const formats::LdaCheckpoint* saved) {
   const uint32_t topics = job.options.topics;
   if (job.options.device == DeviceKind::kCpu) {
-    return MakeCpuSampler(job.corpus, stats, topics, PlanForCpu(stats, topics), job.pool,
-                          job.resources);
+    const gibbs::CpuPlan plan = saved != nullptr ? PlanOfCheckpoint(saved->orders, stats, topics)
+                                                 : PlanForCpu(stats, topics);
+    return MakeCpuSampler(job.corpus, stats, topics, plan, job.pool, job.resources);
   }
   std::unique_ptr<gibbs::Device> device = gibbs::OpenCudaDevice();
   job.observer.Note(fmt::format("sampling on {}", device->name()));
   return MakeGpuSampler(job.corpus, stats, topics, gibbs::PlanForGpu(topics, job.options.gpu_split),
-                        std::move(device));
+                        std::move(device), job.pool);
 }
 
 // Numbers the corpus's terms as those of the base, followed by the new words that are in use.
@@ -91,9 +93,11 @@ NamedCorpus InTermsOf(const formats::TopicModel* base, NamedCorpus named, data::
 }  // namespace
 
 formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpoints) {
+  FindFirstTopics start;
+  if (job.start_share > 0) start = [&] { return SpectralStart(job); };
   formats::TopicModel model = job.options.algorithm == Algorithm::kGibbs
-                                  ? gibbs::Train(job, MakeSampler, checkpoints)
-                                  : TrainOnline(job, checkpoints);
+                                  ? gibbs::Train(job, MakeSampler, checkpoints, start)
+                                  : TrainOnline(job, checkpoints, start);
   const double alpha_sum = std::accumulate(model.alpha.begin(), model.alpha.end(), 0.0);
   job.observer.Note(fmt::format("alpha sums to {:.3g}, eta is {:.3g}", alpha_sum, model.eta));
   RefuseCollapse(model, job);

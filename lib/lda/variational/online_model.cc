@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -44,8 +45,15 @@ double OnlineModel::NextWeight() const {
 // The documents stand in for the whole corpus, with a weight that falls as training goes on.
 TopicCounts::Blend OnlineModel::NextBlend(uint64_t documents) const {
   constexpr double kMinKept = 1e-6;
-  return {.keep = std::max(1 - NextWeight(), kMinKept),
-          .gain = NextWeight() * job_.documents / documents};
+  constexpr double kUpdatesToForget = 36;
+  // A spectral start counts for the documents that it has seen, and is not to be washed out,
+  // unless the user has set the weights.
+  const TrainOptions usual;
+  const bool is_damped = job_.start_share > 0 && options_.schedule != Schedule::kBatch &&
+                         options_.offset == usual.offset && options_.decay == usual.decay;
+  const double most = is_damped ? std::min(0.5, 1 / (kUpdatesToForget * job_.start_share)) : 1;
+  const double weight = std::min(NextWeight(), most);
+  return {.keep = std::max(1 - weight, kMinKept), .gain = weight * job_.documents / documents};
 }
 
 void OnlineModel::FinishUpdate(const SufficientStats& stats, parallel::ThreadPool& pool) {
@@ -110,10 +118,19 @@ void OnlineModel::Restore(const formats::LdaCheckpoint& checkpoint) {
 }
 
 formats::TopicModel OnlineModel::IntoModel(parallel::ThreadPool& pool) && {
-  formats::TopicModel model = std::move(counts_).IntoModel(job_.term_totals, pool);
-  model.updates = updates_;
-  model.alpha.assign(alpha_.data(), alpha_.data() + options_.topics);
-  return model;
+  const double eta = counts_.eta();
+  const auto rows = std::make_shared<simd::AlignedArray<float>>(
+      std::move(counts_).IntoCounts(job_.term_totals, pool));
+  const std::span<float> counts(rows->data(), size_t{job_.corpus.terms()} * options_.topics);
+  std::vector<float> alpha(alpha_.data(), alpha_.data() + options_.topics);
+  job_.NumberBySize(counts, alpha);
+  return {.topics = options_.topics,
+          .terms = job_.corpus.terms(),
+          .updates = updates_,
+          .eta = eta,
+          .alpha = std::move(alpha),
+          .counts = counts,
+          .storage = rows};
 }
 
 }  // namespace latent::lda

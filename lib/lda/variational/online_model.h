@@ -18,6 +18,9 @@ class OnlineModel {
   // The job outlives the model.
   explicit OnlineModel(const TrainingJob& job);
 
+  // Before the first update.
+  void StartFrom(const FirstTopics& first) { counts_.Reshare(first, job_.term_totals, job_.pool); }
+
   const TrainingJob& job() const { return job_; }
   uint64_t updates() const { return updates_; }
   // The view is valid until the next FinishUpdate.

@@ -35,12 +35,14 @@ void RequireTrainingMemory(const TrainingJob& job) {
 
 }  // namespace
 
-formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpoints) {
+formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpoints,
+                                const FindFirstTopics& find_start) {
   const TrainOptions& options = job.options;
   RequireTrainingMemory(job);
 
   OnlineModel model(job);
   TrainingMonitor monitor(model, checkpoints);
+  if (find_start && model.updates() == 0) model.StartFrom(find_start());
   MinibatchDealer dealer(job.corpus, BatchesPerPass(options, job.documents),
                          simd::Random(options.seed + job.ranks.rank()).Fork(kDocumentOrderStream));
   dealer.Skip(model.updates() * BatchesPerUpdate(options, job.documents));

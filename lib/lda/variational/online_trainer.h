@@ -7,11 +7,13 @@
 
 #include "formats/lda/topic_model.h"
 #include "lib/lda/checkpoint_store.h"
+#include "lib/lda/first_topics.h"
 #include "lib/lda/training_job.h"
 
 namespace latent::lda {
 
 // Sets the counts, the priors and the number of updates.
-formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpoints);
+formats::TopicModel TrainOnline(const TrainingJob& job, CheckpointStore& checkpoints,
+                                const FindFirstTopics& find_start = {});
 
 }  // namespace latent::lda

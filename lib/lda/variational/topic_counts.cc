@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -57,6 +56,16 @@ TopicCounts::TopicCounts(const formats::TopicModel& base, std::vector<Seed> seed
   base_totals_ = totals_;
 }
 
+void TopicCounts::Reshare(const FirstTopics& first, std::span<const double> term_totals,
+                          parallel::ThreadPool& pool) {
+  for (size_t i = 0; i < first.terms.size(); ++i) {
+    float* row = Row(first.terms[i]);
+    std::fill_n(row, topics_, 0.0F);
+    AddScaled(first.Row(i), static_cast<float>(term_totals[first.terms[i]]), row);
+  }
+  SumTotals(pool);
+}
+
 std::span<const float> TopicCounts::BaseOf(size_t term) const {
   return base_ != nullptr && term < base_->terms ? base_->CountsOf(term) : std::span<const float>();
 }
@@ -79,6 +88,7 @@ void TopicCounts::SumTotals(parallel::ThreadPool& pool) {
       for (size_t k = 0; k < topics_; ++k) sums[range][k] += row[k];
     }
   });
+  std::ranges::fill(totals_, 0.0);
   for (const std::vector<double>& sum : sums) {
     for (size_t k = 0; k < topics_; ++k) totals_[k] += sum[k];
   }
@@ -126,19 +136,14 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
   if (scale_ < kMinScale) ApplyScale(pool);
 }
 
-formats::TopicModel TopicCounts::IntoModel(std::span<const double> term_totals,
-                                           parallel::ThreadPool& pool) && {
+simd::AlignedArray<float> TopicCounts::IntoCounts(std::span<const double> term_totals,
+                                                  parallel::ThreadPool& pool) && {
   AddSeeds(static_cast<float>(-1 / scale_));
   pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) { ScaleRowTo(term, term_totals[term]); });
   for (size_t term = 0; term < terms_; ++term) {
     std::memmove(rows_.data() + term * topics_, Row(term), topics_ * sizeof(float));
   }
-  const auto rows = std::make_shared<simd::AlignedArray<float>>(std::move(rows_));
-  return {.topics = topics_,
-          .terms = terms_,
-          .eta = eta_,
-          .counts = {rows->data(), size_t{terms_} * topics_},
-          .storage = rows};
+  return std::move(rows_);
 }
 
 void TopicCounts::ScaleRowTo(size_t term, double total) {

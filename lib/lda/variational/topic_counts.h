@@ -7,6 +7,7 @@
 
 #include "formats/lda/lda_checkpoint.h"
 #include "formats/lda/topic_model.h"
+#include "lib/lda/first_topics.h"
 #include "lib/lda/variational/kernels.h"
 #include "lib/parallel/thread_pool.h"
 #include "lib/simd/aligned_array.h"
@@ -39,6 +40,10 @@ class TopicCounts {
   TopicCounts(const formats::TopicModel& base, std::vector<Seed> seeds,
               std::span<const double> term_totals, double eta, parallel::ThreadPool& pool);
 
+  // Before any update: shares out the totals of some terms anew.
+  void Reshare(const FirstTopics& first, std::span<const double> term_totals,
+               parallel::ThreadPool& pool);
+
   const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
   float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
   // The counts that training started from. Empty for a term that had none.
@@ -63,8 +68,9 @@ class TopicCounts {
   void FinishUpdate(Blend blend, std::span<const double> tokens, parallel::ThreadPool& pool);
 
   // Hands the counts over without copying them. The average favours the words of the latest
-  // minibatches, so each term's counts are first scaled to its true total.
-  formats::TopicModel IntoModel(std::span<const double> term_totals, parallel::ThreadPool& pool) &&;
+  // minibatches, so each term's counts are first scaled to its true total. Rows lose their padding.
+  simd::AlignedArray<float> IntoCounts(std::span<const double> term_totals,
+                                       parallel::ThreadPool& pool) &&;
 
  private:
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta);

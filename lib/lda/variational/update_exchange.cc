@@ -14,8 +14,7 @@ namespace {
 // rows costs the same for any number of documents, and a row about as much as eight entries do.
 bool IsPoolingCheaper(const TrainingJob& job) {
   if (job.ranks.size() == 1 || job.options.schedule == Schedule::kBatch) return false;
-  const double entries = job.ranks.SumOf(static_cast<double>(job.corpus.entries()));
-  const double others = entries * (job.ranks.size() - 1) / job.ranks.size();
+  const double others = job.entries * (job.ranks.size() - 1) / job.ranks.size();
   return others / BatchesPerPass(job.options, job.documents) < 8.0 * job.corpus.terms();
 }
 

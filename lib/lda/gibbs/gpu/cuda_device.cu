@@ -79,10 +79,22 @@ __global__ void __launch_bounds__(kMaxWarpsPerBlock* kWarpLanes, 4)
   if (index < sweep.warps) SampleWarp<Draw>(warp, sweep, shared, index);
 }
 
+__global__ void PassKernel(const __grid_constant__ Pass pass) {
+  const uint64_t threads = uint64_t{gridDim.x} * blockDim.x;
+  for (uint64_t index = uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; index < pass.size;
+       index += threads) {
+    RunPass<CudaWarp>(pass, index);
+  }
+}
+
 void Check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   throw std::runtime_error(std::string("CUDA cannot ") + action + ": " +
                            cudaGetErrorString(status));
+}
+
+std::string VersionName(int version) {
+  return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
 }
 
 class CudaDevice : public Device {
@@ -91,10 +103,15 @@ class CudaDevice : public Device {
     int driver = 0;
     Check(cudaDriverGetVersion(&driver), "ask for the driver");
     if (driver == 0) throw NoGpu("no NVIDIA driver is installed");
-    int cards = 0;
-    if (const cudaError_t status = cudaGetDeviceCount(&cards); status != cudaSuccess) {
-      throw NoGpu(cudaGetErrorString(status));
+    if (driver / 1000 < CUDART_VERSION / 1000) {
+      throw formats::JobError("the NVIDIA driver is too old: it runs CUDA " + VersionName(driver) +
+                                  ", and this program was built with " + VersionName(CUDART_VERSION),
+                              "update the driver, or build with an older toolkit");
     }
+    int cards = 0;
+    const cudaError_t status = cudaGetDeviceCount(&cards);
+    if (status == cudaErrorNoDevice) throw NoGpu(cudaGetErrorString(status));
+    Check(status, "count the GPUs");
     Check(cudaSetDevice(0), "use a GPU");
     Check(cudaGetDeviceProperties(&properties_, 0), "ask about the GPU");
     Check(cudaFuncSetAttribute(SweepKernel<SparseDraw>, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -119,6 +136,10 @@ class CudaDevice : public Device {
     return {memory, cudaFree};
   }
 
+  void Zero(void* memory, size_t bytes) override {
+    if (bytes > 0) Check(cudaMemset(memory, 0, bytes), "clear memory on the GPU");
+  }
+
   void Copy(const void* from, size_t bytes, void* to) override {
     if (bytes > 0) Check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy to or from the GPU");
   }
@@ -130,6 +151,12 @@ class CudaDevice : public Device {
     kernel<<<blocks, warps_per_block * kWarpLanes, shared_bytes>>>(sweep);
     Check(cudaGetLastError(), "start a sweep");
     Check(cudaDeviceSynchronize(), "finish a sweep");
+  }
+
+  void Run(const Pass& pass) override {
+    PassKernel<<<32 * properties_.multiProcessorCount, 256>>>(pass);
+    Check(cudaGetLastError(), "start counting");
+    Check(cudaDeviceSynchronize(), "finish counting");
   }
 
  private:

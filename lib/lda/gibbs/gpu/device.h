@@ -8,6 +8,7 @@
 
 #include "formats/remedy.h"
 #include "lib/lda/gibbs/gpu/kernel.h"
+#include "lib/lda/gibbs/gpu/passes.h"
 
 namespace latent::lda::gibbs {
 
@@ -21,9 +22,11 @@ class Device {
   virtual size_t MaxSharedBytes() const = 0;  // The limit is for a block.
 
   virtual std::shared_ptr<void> Allocate(size_t bytes) = 0;
+  virtual void Zero(void* memory, size_t bytes) = 0;
   // Either pointer may be in the device's memory.
   virtual void Copy(const void* from, size_t bytes, void* to) = 0;
   virtual void Sweep(const SweepArguments& sweep, uint32_t warps_per_block) = 0;
+  virtual void Run(const Pass& pass) = 0;
 };
 
 // There is no card to run on, as opposed to one on which our code fails.

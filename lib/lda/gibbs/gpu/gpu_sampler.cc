@@ -4,65 +4,28 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include "lib/lda/gibbs/gpu/device_array.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::lda::gibbs {
 namespace {
 
-template <class T>
-class DeviceArray {
- public:
-  DeviceArray(Device& device, size_t size)
-      : device_(device), size_(size), memory_(device.Allocate(size * sizeof(T))) {}
-  DeviceArray(Device& device, const std::vector<T>& values) : DeviceArray(device, values.size()) {
-    Upload(values);
-  }
-
-  size_t size() const { return size_; }
-  T* data() const { return static_cast<T*>(memory_.get()); }
-
-  void Upload(const std::vector<T>& values) {
-    device_.Copy(values.data(), size_ * sizeof(T), data());
-  }
-  std::vector<T> Download() const {
-    std::vector<T> values(size_);
-    device_.Copy(data(), size_ * sizeof(T), values.data());
-    return values;
-  }
-
- private:
-  Device& device_;
-  size_t size_;
-  std::shared_ptr<void> memory_;
-};
-
-std::vector<Token> ListTokens(const Corpus& corpus, const CorpusStats& stats) {
-  std::vector<Token> tokens;
-  tokens.reserve(stats.tokens);
-  uint32_t number = 0;
-  corpus.ForEach([&](const Document& document) {
-    for (const auto [term, weight] : document.terms) {
-      tokens.insert(tokens.end(), static_cast<size_t>(weight), {number, term});
+simd::AlignedArray<Token> ListTokens(const Corpus& corpus, std::span<const GpuDocument> documents,
+                                     uint64_t size, parallel::ThreadPool& pool) {
+  simd::AlignedArray<Token> tokens(size);
+  corpus.ForEachInSlices(4 * pool.size(), pool, [&](size_t, uint64_t index, const Document& each) {
+    Token* next = &tokens[documents[index].first];
+    for (const auto [term, weight] : each.terms) {
+      *next++ = {static_cast<uint32_t>(index), term};
+      if (weight > 1) next = std::fill_n(next, static_cast<size_t>(weight) - 1, Token(next[-1]));
     }
-    ++number;
   });
   return tokens;
-}
-
-std::vector<GpuToken> OrderTokens(std::span<const Token> tokens, const CorpusStats& stats,
-                                  bool by_term) {
-  std::vector<uint32_t> next(stats.own_tokens.size());
-  std::exclusive_scan(stats.own_tokens.begin(), stats.own_tokens.end(), next.begin(), 0U);
-  std::vector<GpuToken> ordered(tokens.size());
-  for (uint32_t place = 0; place < tokens.size(); ++place) {
-    const auto [document, term] = tokens[place];
-    ordered[by_term ? next[term]++ : place] = {term, document, place};
-  }
-  return ordered;
 }
 
 bool HasRow(uint32_t length, uint32_t topics, GpuPlan plan) {
@@ -113,7 +76,9 @@ void RequireRoom(const CorpusStats& stats, uint32_t topics, GpuPlan plan, const 
   const auto tokens = static_cast<double>(stats.tokens);
   const double row = sizeof(int32_t) * static_cast<double>(GpuStride(topics));
   const double terms = row * static_cast<double>(stats.term_totals.size());
+  // The tokens in their first order give way to the sums.
   const double bytes = tokens * (sizeof(GpuToken) + sizeof(Topic)) + terms +
+                       std::max(tokens * sizeof(Token), terms) +
                        row * static_cast<double>(CountRows(stats, topics, plan)) +
                        sizeof(GpuDocument) * static_cast<double>(stats.lengths.size());
   const std::string job =
@@ -126,46 +91,45 @@ void RequireRoom(const CorpusStats& stats, uint32_t topics, GpuPlan plan, const 
   if (stats.tokens > UINT32_MAX) {
     throw std::runtime_error(fmt::format("{}: a GPU takes at most {} tokens", job, UINT32_MAX));
   }
-  parallel::RequireMemory(bytes + tokens * sizeof(Token) + terms, job);
+  parallel::RequireMemory(tokens * (sizeof(Token) + sizeof(Topic)) + 2 * terms, job);
 }
 
 class GpuSampler : public Sampler {
  public:
   GpuSampler(const Corpus& corpus, const CorpusStats& stats, uint32_t topics, GpuPlan plan,
-             std::unique_ptr<Device> device)
+             std::unique_ptr<Device> device, parallel::ThreadPool& pool)
       : device_(std::move(device)),
         warps_per_block_(WarpsPerBlock(topics, *device_)),
         dense_(plan.dense),
         topics_(topics),
         stride_(GpuStride(topics)),
         terms_(corpus.terms()),
-        tokens_(ListTokens(corpus, stats)),
         documents_(ListDocuments(stats, topics, plan)),
+        tokens_(ListTokens(corpus, documents_, stats.tokens, pool)),
         warp_starts_(*device_, SplitAmongWarps(stats.tokens, documents_, plan)),
-        device_tokens_(*device_, OrderTokens(tokens_, stats, plan.order_by_term)),
+        device_tokens_(*device_, stats.tokens),
         device_documents_(*device_, documents_),
-        assignments_(*device_, tokens_.size()),
+        assignments_(*device_, stats.tokens),
         document_counts_(*device_, CountRows(stats, topics, plan) * stride_),
         term_counts_(*device_, terms_ * stride_),
         totals_(*device_, stride_),
-        alpha_(*device_, stride_) {}
+        alpha_(*device_, stride_),
+        bins_(*device_, (topics + 1) * GpuHistograms::kBins),
+        large_(*device_,
+               std::accumulate(stats.term_totals.begin(), stats.term_totals.end(), stats.tokens) /
+                   GpuHistograms::kBins) {
+    for (const uint32_t length : stats.lengths) lengths_.Add(length);
+    OrderTokens(stats, plan.order_by_term);
+  }
 
   std::span<const Token> tokens() const override { return tokens_; }
 
   void Start(std::vector<Topic> topics) override {
-    std::vector<int32_t> in_documents(document_counts_.size());
-    std::vector<int32_t> in_terms(term_counts_.size());
-    std::vector<int64_t> totals(stride_);
-    for (size_t i = 0; i < tokens_.size(); ++i) {
-      const uint32_t row = documents_[tokens_[i].document].row;
-      if (row != GpuDocument::kNoRow) ++in_documents[row * stride_ + topics[i]];
-      ++in_terms[tokens_[i].term * stride_ + topics[i]];
-      ++totals[topics[i]];
-    }
-    assignments_.Upload(topics);
-    document_counts_.Upload(in_documents);
-    term_counts_.Upload(in_terms);
-    totals_.Upload(totals);
+    assignments_.Upload(host_topics_ = std::move(topics));
+    document_counts_.Zero();
+    term_counts_.Zero();
+    totals_.Zero();
+    device_->Run({.kind = Pass::Kind::kCountTokens, .size = tokens_.size(), .state = State()});
   }
 
   // The table stays here until it is next needed, since changes come in many calls.
@@ -185,24 +149,17 @@ class GpuSampler : public Sampler {
     std::vector<float> alpha = priors.alpha;
     alpha.resize(stride_);
     alpha_.Upload(alpha);
-    device_->Sweep({.dense = dense_,
-                    .topics = topics_,
-                    .warps = static_cast<uint32_t>(warp_starts_.size() - 1),
-                    .warp_starts = warp_starts_.data(),
-                    .tokens = device_tokens_.data(),
-                    .documents = device_documents_.data(),
-                    .assignments = assignments_.data(),
-                    .document_counts = document_counts_.data(),
-                    .term_counts = term_counts_.data(),
-                    .totals = totals_.data(),
-                    .alpha = alpha_.data(),
-                    .eta = static_cast<float>(priors.eta),
-                    .eta_sum = static_cast<float>(priors.eta * terms_),
-                    .random = random},
-                   warps_per_block_);
+    SweepArguments sweep = State();
+    sweep.eta = static_cast<float>(priors.eta);
+    sweep.eta_sum = static_cast<float>(priors.eta * terms_);
+    sweep.random = random;
+    device_->Sweep(sweep, warps_per_block_);
   }
 
-  std::span<const Topic> Topics() override { return downloaded_topics_ = assignments_.Download(); }
+  std::span<const Topic> Topics() override {
+    assignments_.DownloadTo(host_topics_);
+    return host_topics_;
+  }
 
   std::vector<int64_t> Totals() override {
     UploadEdits();
@@ -211,26 +168,47 @@ class GpuSampler : public Sampler {
     return totals;
   }
 
-  void VisitDocuments(const RowVisitor& visit) override {
-    const std::span<const Topic> topics = Topics();
-    const std::vector<int32_t> rows = document_counts_.Download();
-    std::vector<int32_t> counts(topics_);
-    std::vector<Cell> cells;
-    for (uint32_t number = 0; number < documents_.size(); ++number) {
-      const auto take = [&](uint32_t topic) {
-        if (counts[topic] != 0) cells.push_back({number, topic, std::exchange(counts[topic], 0)});
-      };
-      cells.clear();
-      const auto [first, length, row] = documents_[number];
-      if (row == GpuDocument::kNoRow) {
-        for (const Topic topic : topics.subspan(first, length)) ++counts[topic];
-        for (const Topic topic : topics.subspan(first, length)) take(topic);
-      } else {
-        std::copy_n(&rows[row * stride_], topics_, counts.begin());
-        for (uint32_t topic = 0; topic < topics_; ++topic) take(topic);
-      }
-      visit(cells);
+  // No count of zero has a bin, so the first bin holds the number of large counts.
+  CountHistograms Histograms() override {
+    UploadEdits();
+    bins_.Zero();
+    for (const auto& [kind, size] : {std::pair(Pass::Kind::kTallyTokens, tokens_.size()),
+                                     {Pass::Kind::kTallyDocuments, document_counts_.size()},
+                                     {Pass::Kind::kTallyTerms, term_counts_.size()}}) {
+      device_->Run({.kind = kind,
+                    .size = size,
+                    .state = State(),
+                    .histograms = {bins_.data(), large_.data(), bins_.data()}});
     }
+    CountHistograms all(topics_);
+    all.lengths = lengths_;
+    const auto histogram = [&](size_t index) -> Histogram& {
+      return index < topics_ ? all.in_documents[index] : all.in_terms;
+    };
+    const std::vector<int64_t> bins = bins_.Download();
+    for (size_t i = 1; i < bins.size(); ++i) {
+      if (bins[i] > 0) histogram(i / GpuHistograms::kBins).Add(i % GpuHistograms::kBins, bins[i]);
+    }
+    std::vector<GpuHistograms::Large> large(bins[0]);
+    large_.DownloadTo(large);
+    for (const auto [index, count] : large) histogram(index).Add(count);
+    return all;
+  }
+
+  void AddTermsToSums() override {
+    UploadEdits();
+    if (!sums_) sums_.emplace(*device_, size_t{terms_} * topics_).Zero();
+    device_->Run({.kind = Pass::Kind::kAddTermsToSums,
+                  .size = sums_->size(),
+                  .state = State(),
+                  .sums = sums_->data()});
+  }
+
+  simd::AlignedArray<float> TakeSums() override {
+    simd::AlignedArray<float> sums(sums_.value().size());
+    sums_.value().DownloadTo(sums);
+    sums_.reset();
+    return sums;
   }
 
   void VisitTerms(const RowVisitor& visit) override {
@@ -239,6 +217,33 @@ class GpuSampler : public Sampler {
   }
 
  private:
+  SweepArguments State() const {
+    return {.dense = dense_,
+            .topics = topics_,
+            .warps = static_cast<uint32_t>(warp_starts_.size() - 1),
+            .warp_starts = warp_starts_.data(),
+            .tokens = device_tokens_.data(),
+            .documents = device_documents_.data(),
+            .assignments = assignments_.data(),
+            .document_counts = document_counts_.data(),
+            .term_counts = term_counts_.data(),
+            .totals = totals_.data(),
+            .alpha = alpha_.data()};
+  }
+
+  void OrderTokens(const CorpusStats& stats, bool by_term) {
+    std::vector<int64_t> firsts(terms_);
+    std::exclusive_scan(stats.own_tokens.begin(), stats.own_tokens.end(), firsts.begin(),
+                        int64_t{0});
+    const DeviceArray<int64_t> next_of_term(*device_, firsts);
+    const DeviceArray<Token> unordered(*device_, tokens());
+    device_->Run({.kind = Pass::Kind::kOrderTokens,
+                  .size = tokens_.size(),
+                  .unordered = unordered.data(),
+                  .next_of_term = by_term ? next_of_term.data() : nullptr,
+                  .ordered = device_tokens_.data()});
+  }
+
   void UploadEdits() {
     if (edited_totals_.empty()) return;
     term_counts_.Upload(std::exchange(edited_terms_, {}));
@@ -251,9 +256,10 @@ class GpuSampler : public Sampler {
   uint32_t topics_;
   size_t stride_;
   uint32_t terms_;
-  std::vector<Token> tokens_;
   std::vector<GpuDocument> documents_;
-  std::vector<Topic> downloaded_topics_;
+  simd::AlignedArray<Token> tokens_;
+  std::vector<Topic> host_topics_;
+  Histogram lengths_;
   std::vector<int32_t> edited_terms_;
   std::vector<int64_t> edited_totals_;
 
@@ -265,6 +271,9 @@ class GpuSampler : public Sampler {
   DeviceArray<int32_t> term_counts_;
   DeviceArray<int64_t> totals_;
   DeviceArray<float> alpha_;
+  DeviceArray<int64_t> bins_;
+  DeviceArray<GpuHistograms::Large> large_;
+  std::optional<DeviceArray<float>> sums_;
 };
 
 }  // namespace
@@ -276,9 +285,10 @@ GpuPlan PlanForGpu(uint32_t topics, GpuSplit split) {
 
 std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const CorpusStats& stats,
                                         uint32_t topics, GpuPlan plan,
-                                        std::unique_ptr<Device> device) {
+                                        std::unique_ptr<Device> device,
+                                        parallel::ThreadPool& pool) {
   RequireRoom(stats, topics, plan, *device);
-  return std::make_unique<GpuSampler>(corpus, stats, topics, plan, std::move(device));
+  return std::make_unique<GpuSampler>(corpus, stats, topics, plan, std::move(device), pool);
 }
 
 }  // namespace latent::lda::gibbs

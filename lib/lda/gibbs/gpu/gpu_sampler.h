@@ -26,6 +26,6 @@ GpuPlan PlanForGpu(uint32_t topics, GpuSplit split);
 // Throws, saying what the sampler would need, if it does not fit on the device or in memory.
 std::unique_ptr<Sampler> MakeGpuSampler(const Corpus& corpus, const CorpusStats& stats,
                                         uint32_t topics, GpuPlan plan,
-                                        std::unique_ptr<Device> device);
+                                        std::unique_ptr<Device> device, parallel::ThreadPool& pool);
 
 }  // namespace latent::lda::gibbs

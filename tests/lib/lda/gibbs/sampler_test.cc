@@ -7,9 +7,9 @@
 #include <string>
 
 #include "lib/lda/gamma.h"
-#include "lib/lda/gibbs/count_histograms.h"
 #include "lib/lda/gibbs/cpu_sampler.h"
 #include "lib/lda/gibbs/gpu/gpu_sampler.h"
+#include "lib/lda/gibbs/likelihood.h"
 #include "tests/lib/lda/gibbs/gpu/emulated_device.h"
 #include "tests/lib/lda/gibbs/sampling.h"
 #include "tests/lib/lda/planted.h"
@@ -21,7 +21,6 @@ namespace {
 using Table = std::map<std::pair<uint32_t, uint32_t>, int64_t>;  // By row and topic.
 
 struct Counts {
-  Counts() = default;
   Counts(std::span<const Token> tokens, std::span<const Topic> topics) {
     for (size_t i = 0; i < tokens.size(); ++i) {
       ++documents[{tokens[i].document, topics[i]}];
@@ -29,7 +28,18 @@ struct Counts {
       ++totals[topics[i]];
     }
   }
-  bool operator==(const Counts&) const = default;
+
+  CountHistograms Histograms(uint32_t topics) const {
+    CountHistograms all(topics);
+    std::map<uint32_t, int64_t> lengths;
+    for (const auto& [cell, count] : documents) {
+      all.in_documents[cell.second].Add(count);
+      lengths[cell.first] += count;
+    }
+    for (const auto& [document, length] : lengths) all.lengths.Add(length);
+    for (const auto& [cell, count] : terms) all.in_terms.Add(count);
+    return all;
+  }
 
   // ln p(tokens, topics), from its definition.
   double LogJoint(const Priors& priors, uint32_t vocabulary) const {
@@ -54,20 +64,27 @@ struct Counts {
   std::map<uint32_t, int64_t> totals;
 };
 
-Counts LiveCounts(Sampler& sampler) {
-  const auto into = [](Table& table) {
-    return [&table](std::span<const Cell> cells) {
-      for (const Cell& cell : cells) table[{cell.row, cell.topic}] += cell.count;
-    };
-  };
-  Counts counts;
-  sampler.VisitDocuments(into(counts.documents));
-  sampler.VisitTerms(into(counts.terms));
+Table LiveTerms(Sampler& sampler) {
+  Table table;
+  sampler.VisitTerms([&](std::span<const Cell> cells) {
+    for (const Cell& cell : cells) table[{cell.row, cell.topic}] += cell.count;
+  });
+  return table;
+}
+
+void ExpectCountsOfTheAssignments(Sampler& sampler) {
+  Counts counts(sampler.tokens(), sampler.Topics());
   const std::vector<int64_t> totals = sampler.Totals();
-  for (uint32_t k = 0; k < totals.size(); ++k) {
-    if (totals[k] != 0) counts.totals[k] = totals[k];
+  for (uint32_t k = 0; k < totals.size(); ++k) ASSERT_EQ(totals[k], counts.totals[k]);
+  EXPECT_TRUE(LiveTerms(sampler) == counts.terms) << totals.size();
+  EXPECT_TRUE(sampler.Histograms() == counts.Histograms(totals.size())) << totals.size();
+  for (const int times : {1, 2}) {
+    for (int i = 0; i < times; ++i) sampler.AddTermsToSums();
+    const simd::AlignedArray<float> sums = sampler.TakeSums();
+    EXPECT_EQ(std::accumulate(sums.begin(), sums.end(), 0.0), times * sampler.tokens().size());
+    for (const auto& [cell, count] : counts.terms)
+      ASSERT_EQ(sums[cell.first * totals.size() + cell.second], times * count);
   }
-  return counts;
 }
 
 class SamplerTest : public testing::TestWithParam<std::string> {
@@ -100,7 +117,7 @@ class SamplerTest : public testing::TestWithParam<std::string> {
                          .tokens_per_warp = 150};
       sampler = MakeGpuSampler(
           corpus, stats, topics, plan,
-          Is("Cuda") ? OpenCudaDevice() : std::make_unique<EmulatedDevice>(Is("Reversed")));
+          Is("Cuda") ? OpenCudaDevice() : std::make_unique<EmulatedDevice>(Is("Reversed")), pool_);
     }
     StartAtRandom(*sampler, topics);
     return sampler;
@@ -161,7 +178,7 @@ TEST_P(SamplerTest, TheLiveCountsAreThoseOfTheAssignments) {
       const std::vector<Topic> first = TopicsOf(*sampler);
       Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.01}, 3);
       ASSERT_LT(std::ranges::max(sampler->Topics()), topics);
-      EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics())) << topics;
+      ExpectCountsOfTheAssignments(*sampler);
       EXPECT_EQ(TopicsOf(*sampler) == first, topics == 1);
     }
   });
@@ -175,7 +192,7 @@ TEST_P(SamplerTest, StaysInRangeWithTenThousandTopicsAndTheMostExtremePriors) {
       const std::unique_ptr<Sampler> sampler = Make(corpus, kMany);
       Sweep(*sampler, {std::vector<float>(kMany, alpha), eta}, 2);
       ASSERT_LT(std::ranges::max(sampler->Topics()), kMany);
-      EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics()));
+      ExpectCountsOfTheAssignments(*sampler);
     }
   }
 }
@@ -185,7 +202,7 @@ TEST_P(SamplerTest, CountsPastSixteenBits) {
   for (const uint32_t topics : {1, 9}) {
     const std::unique_ptr<Sampler> sampler = Make(corpus, topics);
     Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.1}, 1);
-    EXPECT_TRUE(LiveCounts(*sampler) == Counts(sampler->tokens(), sampler->Topics()));
+    ExpectCountsOfTheAssignments(*sampler);
   }
 }
 
@@ -197,7 +214,7 @@ TEST_P(SamplerTest, RecoversPlantedTopics) {
   for (uint64_t seed = 0; seed < 8; ++seed) {
     const std::unique_ptr<Sampler> sampler = Make(corpus, kTopics);
     Sweep(*sampler, priors, 40, seed);
-    const Counts counts = LiveCounts(*sampler);
+    const Counts counts(sampler->tokens(), sampler->Topics());
     by_likelihood[counts.LogJoint(priors, corpus.terms())] = counts.terms;
   }
   std::vector<float> counts(size_t{corpus.terms()} * kTopics);
@@ -218,7 +235,7 @@ TEST_P(SamplerTest, TokensFromElsewhereAreCountedAndSteerTheDraws) {
   sampler->AddToTerms(std::vector<Cell>{{0, 0, 1'000'000}, {1, 0, 1'000'000}});
   sampler->AddToTerms(std::vector<Cell>{{0, 0, -1'000'000}, {0, 1, 1'000'000}});
   Sweep(*sampler, {{0.1F, 0.1F}, 0.01}, 2);
-  EXPECT_EQ(LiveCounts(*sampler).terms, (Table{{{0, 1}, 1'000'003}, {{1, 0}, 1'000'003}}));
+  EXPECT_EQ(LiveTerms(*sampler), (Table{{{0, 1}, 1'000'003}, {{1, 0}, 1'000'003}}));
   EXPECT_THAT(sampler->Totals(), testing::Each(1'000'003));
 }
 
@@ -227,15 +244,15 @@ TEST_P(SamplerTest, TheHistogramsGiveTheLikelihoodAndPriorsThatRaiseIt) {
   const std::unique_ptr<Sampler> sampler = Make(corpus, 3);
   Priors priors{{0.1F, 0.2F, 2}, 5};
   Sweep(*sampler, priors, 2);
-  const CountHistograms histograms(*sampler, 3, parallel::Alone());
-  const double before = histograms.LogLikelihood(priors);
+  const Likelihood likelihood(*sampler, corpus.terms(), parallel::Alone());
+  const double before = likelihood.LogPerToken(priors);
   EXPECT_NEAR(before * sampler->tokens().size(),
               Counts(sampler->tokens(), sampler->Topics()).LogJoint(priors, corpus.terms()), 1e-5);
-  histograms.LearnAlpha(priors);
-  const double between = histograms.LogLikelihood(priors);
-  histograms.LearnEta(priors);
+  likelihood.LearnAlpha(priors);
+  const double between = likelihood.LogPerToken(priors);
+  likelihood.LearnEta(priors);
   EXPECT_GT(between, before);
-  EXPECT_GT(histograms.LogLikelihood(priors), between);
+  EXPECT_GT(likelihood.LogPerToken(priors), between);
 }
 
 INSTANTIATE_TEST_SUITE_P(Gibbs, SamplerTest,

@@ -12,11 +12,12 @@ formats::TopicModel Sample(const Corpus& corpus, int threads,
                            const formats::TopicModel* base = nullptr) {
   data::Context context(threads);
   CheckpointStore none;
-  const auto on_cpu = [](const TrainingJob& job, const CorpusStats& stats) {
+  const auto on_cpu = [](const TrainingJob& job, const CorpusStats& stats,
+                         const formats::LdaCheckpoint* /*saved*/) {
     return MakeCpuSampler(job.corpus, stats, kTopics, PlanForCpu(stats, kTopics), job.pool);
   };
   const TrainOptions options{.topics = kTopics, .algorithm = Algorithm::kGibbs, .sweeps = 100};
-  return Train(TrainingJob(corpus, options, context, base), on_cpu, none);
+  return Train(TrainingJob(corpus, options, context, base), on_cpu, none, {});
 }
 
 TEST(GibbsTrainTest, RecoversPlantedTopicsAlikeWithSpareThreads) {

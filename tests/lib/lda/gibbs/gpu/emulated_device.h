@@ -65,6 +65,14 @@ class EmulatedDevice : public Device {
     return {memory, memory->data()};
   }
 
+  void Zero(void* memory, size_t bytes) override {
+    if (bytes > 0) std::memset(memory, 0, bytes);
+  }
+
+  void Run(const Pass& pass) override {
+    for (uint64_t index = 0; index < pass.size; ++index) RunPass<EmulatedWarp>(pass, index);
+  }
+
   void Copy(const void* from, size_t bytes, void* to) override {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }

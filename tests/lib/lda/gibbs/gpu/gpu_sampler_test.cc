@@ -18,12 +18,13 @@ namespace {
 
 TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
   const Corpus corpus = Skewed(20, 4);
+  parallel::ThreadPool pool(2);
   for (const uint32_t topics : {5, 50, 1100}) {
     std::set<std::vector<Topic>> results;
     for (const bool reversed : {false, true}) {
       const GpuPlan plan{.dense = topics == 5, .order_by_term = true, .tokens_per_warp = 1 << 20};
       const auto sampler = MakeGpuSampler(corpus, StatsOf(corpus), topics, plan,
-                                          std::make_unique<EmulatedDevice>(reversed));
+                                          std::make_unique<EmulatedDevice>(reversed), pool);
       StartAtRandom(*sampler, topics);
       Sweep(*sampler, {std::vector<float>(topics, 0.1F), 0.01}, 3);
       results.insert(TopicsOf(*sampler));
@@ -35,12 +36,13 @@ TEST(GpuSamplerTest, OneWarpGivesOneResultInEitherOrderOfItsLanes) {
 TEST(GpuSamplerTest, WhatDoesNotFitOnTheCardIsRefusedWithItsSize) {
   const auto make = [](const Corpus& corpus, uint32_t topics) {
     return [&corpus, topics] {
+      parallel::ThreadPool pool(1);
       MakeGpuSampler(corpus, StatsOf(corpus), topics, {},
-                     std::make_unique<EmulatedDevice>(false, 1e9));
+                     std::make_unique<EmulatedDevice>(false, 1e9), pool);
     };
   };
   const Corpus huge = CorpusOf(1, {{{0, 1e9}}});
-  EXPECT_THAT(make(huge, 2), test::ThrowsWith("needs 14 GB on the emulator, which has 1 GB free"));
+  EXPECT_THAT(make(huge, 2), test::ThrowsWith("needs 22 GB on the emulator, which has 1 GB free"));
   const Corpus tiny = CorpusOf(1, {{{0, 1}}});
   EXPECT_THAT(make(tiny, 30'000), test::ThrowsWith("30000 topics need 365 kB of shared memory"));
 }

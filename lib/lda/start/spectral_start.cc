@@ -1,0 +1,140 @@
+#include "lib/lda/start/spectral_start.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "lib/lda/start/varimax.h"
+#include "lib/lda/variational/online_trainer.h"
+
+namespace latent::lda {
+namespace {
+
+constexpr size_t kMaxTerms = 20'000;
+constexpr uint32_t kLeftOut = UINT32_MAX;
+
+// Documents that lie end to end.
+struct Sample {
+  std::vector<TermWeight> entries;
+  std::vector<size_t> sizes;
+};
+
+Sample TakeEvenly(const TrainingJob& job) {
+  const auto taken_before = [&](uint64_t index) {
+    return static_cast<uint64_t>(job.start_share * index);
+  };
+  Sample own;
+  Corpus::Block block;
+  for (size_t i = 0; i < job.corpus.blocks(); ++i) {
+    uint64_t index = i * Corpus::kBlockDocuments;
+    if (taken_before(index + Corpus::kBlockDocuments) == taken_before(index)) continue;
+    for (const Document& document : job.corpus.ReadBlock(i, block)) {
+      ++index;
+      if (taken_before(index) == taken_before(index - 1)) continue;
+      own.entries.insert(own.entries.end(), document.terms.begin(), document.terms.end());
+      own.sizes.push_back(document.terms.size());
+    }
+  }
+  return {job.ranks.Join<TermWeight>(own.entries), job.ranks.Join<size_t>(own.sizes)};
+}
+
+// Those in the most documents, in rising order.
+std::vector<uint32_t> CommonestTerms(const Sample& sample, uint32_t limit) {
+  std::vector<uint32_t> frequencies(limit);
+  std::vector<uint32_t> terms;
+  for (const TermWeight& entry : sample.entries) {
+    if (frequencies[entry.term]++ == 0) terms.push_back(entry.term);
+  }
+  std::ranges::stable_sort(terms, std::greater(), [&](uint32_t term) { return frequencies[term]; });
+  terms.resize(std::min(terms.size(), kMaxTerms));
+  std::ranges::sort(terms);
+  return terms;
+}
+
+// Its terms are the places in `terms`.
+Corpus InTermsOf(const Sample& sample, std::span<const uint32_t> terms, const TrainingJob& job) {
+  std::vector<uint32_t> places(job.corpus.terms(), kLeftOut);
+  for (uint32_t place = 0; place < terms.size(); ++place) places[terms[place]] = place;
+  Corpus corpus(terms.size(), job.resources.temp_dir);
+  std::span<const TermWeight> rest = sample.entries;
+  std::vector<TermWeight> kept;
+  for (uint32_t row = 0; row < sample.sizes.size(); rest = rest.subspan(sample.sizes[row++])) {
+    kept.clear();
+    for (const auto [term, weight] : rest.first(sample.sizes[row])) {
+      if (places[term] != kLeftOut) kept.push_back({places[term], weight});
+    }
+    if (!kept.empty()) corpus.Append({row, kept});
+  }
+  return corpus;
+}
+
+void ScaleRowsToOne(FirstTopics& first) {
+  for (auto row = first.shares.begin(); row != first.shares.end(); row += first.topics) {
+    const float sum = std::accumulate(row, row + first.topics, 0.0F);
+    std::for_each(row, row + first.topics, [&](float& share) { share /= sum; });
+  }
+}
+
+// A topic only leans towards its group, and is mostly the corpus at large, so that the documents
+// have the last word. Noise parts the topics whose groups are empty.
+FirstTopics FromLoadings(const Corpus& sample, const TrainingJob& job) {
+  constexpr double kAtLarge = 15;
+  const uint32_t topics = job.options.topics;
+  simd::Random random = simd::Random(job.options.seed).Fork(kSpectralStream);
+  FirstTopics first{topics, std::vector<uint32_t>(sample.terms()),
+                    VarimaxLoadings(sample, topics, random.Fork(0), job.pool)};
+  std::iota(first.terms.begin(), first.terms.end(), 0);
+  std::vector<double> sums(topics);
+  for (size_t i = 0; i < first.shares.size(); ++i) sums[i % topics] += first.shares[i];
+  const std::span<const double> totals = sample.term_totals();
+  const double tokens = std::accumulate(totals.begin(), totals.end(), 0.0);
+  for (size_t i = 0; i < first.shares.size(); ++i) {
+    const double sum = sums[i % topics];
+    const double lift =
+        sum > 0 ? first.shares[i] / sum * tokens / totals[i / topics] : 2 * random.Uniform();
+    first.shares[i] = static_cast<float>(lift + kAtLarge);
+  }
+  ScaleRowsToOne(first);
+  return first;
+}
+
+// With only two sweeps over a document, a token's topic follows its word more than its neighbours.
+// So each word gathers in few topics, and the topics come to differ in their common words too.
+TrainOptions Sharpening(const TrainOptions& given) {
+  return {.topics = given.topics,
+          .passes = 100,
+          .iterations = 2,
+          .decay = 0,
+          .alpha = given.alpha,
+          .eta = given.eta,
+          .seed = given.seed,
+          .schedule = Schedule::kBatch};
+}
+
+}  // namespace
+
+FirstTopics SpectralStart(const TrainingJob& job) {
+  constexpr double kBytesPerEntry = 40;
+  constexpr double kBytesPerCell = 20;
+  const uint32_t topics = job.options.topics;
+  const double rows =
+      std::min<size_t>(job.corpus.terms(), kMaxTerms) + job.start_share * job.documents / 2;
+  job.resources.RequireRoomFor(
+      job.start_share * job.entries * kBytesPerEntry + rows * topics * kBytesPerCell,
+      fmt::format("a spectral start of {} topics", topics));
+
+  const Sample taken = TakeEvenly(job);
+  std::vector<uint32_t> terms = CommonestTerms(taken, job.corpus.terms());
+  if (terms.empty()) return {};
+  const Corpus sample = InTermsOf(taken, terms, job);
+  CheckpointStore none;
+  const formats::TopicModel model = TrainOnline(job.ForStart(sample, Sharpening(job.options)), none,
+                                                [&] { return FromLoadings(sample, job); });
+  FirstTopics first{topics, std::move(terms), {model.counts.begin(), model.counts.end()}};
+  ScaleRowsToOne(first);
+  return first;
+}
+
+}  // namespace latent::lda
