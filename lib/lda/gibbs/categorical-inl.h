@@ -22,47 +22,51 @@ namespace latent::lda::gibbs::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Wider vectors would spend more on crossing lanes than they save.
+// A document lists few topics, so wider vectors would spend more on crossing lanes than they save.
 using Floats = hn::CappedTag<float, 8>;
 using Ints = hn::RebindToSigned<Floats>;
 using FloatVector = hn::Vec<Floats>;
 using IntVector = hn::Vec<Ints>;
 inline constexpr size_t kLanes = hn::MaxLanes(Floats());
 
-// Lane i of the result is the sum of the lanes up to i. It moves between the halves of a vector,
-// which is slow, only once.
-HWY_INLINE FloatVector RunningSums(FloatVector values) {
+template <class D>
+HWY_INLINE hn::Vec<D> Pick(D d, hn::Vec<D> values, hn::Vec<hn::RebindToSigned<D>> lanes) {
+  return hn::TableLookupLanes(values, hn::IndicesFromVec(d, lanes));
+}
+
+// Lane i of the result is the sum of the lanes up to i. It moves between blocks of four lanes,
+// which is slow, as seldom as it can.
+template <class D>
+HWY_INLINE hn::Vec<D> RunningSums(D d, hn::Vec<D> values) {
+  const hn::RebindToSigned<D> ints;
 #if HWY_TARGET != HWY_SCALAR
-  values = hn::Add(values, hn::ShiftLeftLanes<1>(Floats(), values));
-  values = hn::Add(values, hn::ShiftLeftLanes<2>(Floats(), values));
+  values = hn::Add(values, hn::ShiftLeftLanes<1>(d, values));
+  values = hn::Add(values, hn::ShiftLeftLanes<2>(d, values));
 #endif
-#if HWY_MAX_BYTES >= 32
-  values =
-      hn::Add(values, hn::ConcatLowerLower(Floats(), hn::Broadcast<3>(values), hn::Zero(Floats())));
-#endif
+  for (int32_t block = 4; block < static_cast<int32_t>(hn::MaxLanes(d)); block *= 2) {
+    const auto lanes = hn::Iota(ints, 0);
+    const auto end_of_lower =
+        hn::Or(hn::And(lanes, hn::Set(ints, -2 * block)), hn::Set(ints, block - 1));
+    const auto is_upper = hn::RebindMask(d, hn::TestBit(lanes, hn::Set(ints, block)));
+    values = hn::Add(values, hn::IfThenElseZero(is_upper, Pick(d, values, end_of_lower)));
+  }
   return values;
 }
 
-HWY_INLINE float LastLane(FloatVector values) {
-#if HWY_MAX_BYTES >= 32
-  return hn::GetLane(hn::Broadcast<3>(hn::UpperHalf(hn::Half<Floats>(), values)));
-#else
-  return hn::GetLane(hn::Reverse(Floats(), values));
-#endif
-}
-
 // Draws from `kCount` distributions of one size side by side, so that each fills the others' waits.
-template <size_t kCount>
+template <size_t kCount, class D = Floats>
 class CategoricalSampler {
  public:
+  using Vector = hn::Vec<D>;
+
   CategoricalSampler() = default;
 
   // `add(w, i, sums)` returns `sums` plus distribution w's weights from index i on, none of them
   // negative. `size` is above 0, and `scratch` is aligned and has room for all in whole vectors.
   template <class Add>
   HWY_INLINE CategoricalSampler(size_t size, float* scratch, const Add& add) : sums_(scratch) {
-    const Floats d;
-    std::array<FloatVector, kCount> sums;
+    const D d;
+    std::array<Vector, kCount> sums;
     for (size_t w = 0; w < kCount; ++w) sums[w] = hn::Zero(d);
     size_t i = 0;
     do {
@@ -70,13 +74,13 @@ class CategoricalSampler {
         sums[w] = add(w, i, sums[w]);
         hn::Store(sums[w], d, SumsAt(w, i));
       }
-      i += kLanes;
+      i += kWidth;
     } while (i < size);
     size_ = i;
     for (size_t w = 0; w < kCount; ++w) {
-      const FloatVector through = RunningSums(sums[w]);
+      const Vector through = RunningSums(d, sums[w]);
       before_[w] = hn::Sub(through, sums[w]);
-      totals_[w] = LastLane(through);
+      totals_[w] = hn::GetLane(Pick(d, through, hn::Set(Indices(), kWidth - 1)));
     }
   }
 
@@ -85,27 +89,27 @@ class CategoricalSampler {
   // Each point is from 0 to its distribution's total, which is above 0. Each index has a weight
   // above 0.
   HWY_INLINE std::array<size_t, kCount> At(std::array<float, kCount> points) const {
-    const Floats d;
+    const D d;
     std::array<size_t, kCount> lanes;
-    std::array<FloatVector, kCount> rests;
-    std::array<IntVector, kCount> passed;
+    std::array<Vector, kCount> rests;
+    std::array<hn::Vec<Indices>, kCount> passed;
     for (size_t w = 0; w < kCount; ++w) {
-      const FloatVector point = hn::Set(d, points[w]);
+      const Vector point = hn::Set(d, points[w]);
       lanes[w] = hn::CountTrue(d, hn::Le(before_[w], point)) - 1;
       rests[w] = hn::Max(hn::Sub(point, before_[w]), hn::Zero(d));
-      passed[w] = hn::Zero(Ints());
+      passed[w] = hn::Zero(Indices());
     }
-    for (size_t i = 0; i < size_; i += kLanes) {
+    for (size_t i = 0; i < size_; i += kWidth) {
       for (size_t w = 0; w < kCount; ++w) {
         const auto is_passed = hn::Le(hn::Load(d, SumsAt(w, i)), rests[w]);
-        passed[w] = hn::Sub(passed[w], hn::BitCast(Ints(), hn::VecFromMask(d, is_passed)));
+        passed[w] = hn::Sub(passed[w], hn::BitCast(Indices(), hn::VecFromMask(d, is_passed)));
       }
     }
     std::array<size_t, kCount> indices;
     for (size_t w = 0; w < kCount; ++w) {
-      std::array<int32_t, kLanes> steps;
-      hn::StoreU(passed[w], Ints(), steps.data());
-      indices[w] = steps[lanes[w]] * kLanes + lanes[w];
+      std::array<int32_t, kWidth> steps;
+      hn::StoreU(passed[w], Indices(), steps.data());
+      indices[w] = steps[lanes[w]] * kWidth + lanes[w];
       if (HWY_UNLIKELY(indices[w] >= size_)) indices[w] = FirstWithWeight(w);
     }
     return indices;
@@ -117,20 +121,23 @@ class CategoricalSampler {
   }
 
  private:
+  using Indices = hn::RebindToSigned<D>;
+  static constexpr size_t kWidth = hn::MaxLanes(D());
+
   float* SumsAt(size_t distribution, size_t i) const {
-    return sums_ + i * kCount + distribution * kLanes;
+    return sums_ + i * kCount + distribution * kWidth;
   }
 
   // For a point that rounding has put between two lanes, or past the last: about one in 10^7.
   size_t FirstWithWeight(size_t distribution) const {
     size_t index = 0;
-    while (SumsAt(distribution, index - index % kLanes)[index % kLanes] == 0) ++index;
+    while (SumsAt(distribution, index - index % kWidth)[index % kWidth] == 0) ++index;
     return index;
   }
 
   float* sums_ = nullptr;
   size_t size_ = 0;
-  std::array<FloatVector, kCount> before_;  // The sum of the lanes before each lane.
+  std::array<Vector, kCount> before_;  // The sum of the lanes before each lane.
   std::array<float, kCount> totals_;
 };
 

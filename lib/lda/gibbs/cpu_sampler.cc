@@ -198,10 +198,11 @@ CpuPlan PlanOfCheckpoint(std::span<const TokenOrder> saved, const CorpusStats& s
 std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats& stats,
                                         uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool,
                                         const io::Context& resources) {
-  const bool is_short = stats.longest <= std::numeric_limits<uint16_t>::max();
+  constexpr uint32_t kMaxSmall = std::numeric_limits<uint16_t>::max();
   const auto make = plan.sparse ? Make<SparseCounts>
-                    : is_short  ? Make<DenseCounts<uint16_t>>
-                                : Make<DenseCounts<int32_t>>;
+                    : stats.longest > kMaxSmall ? Make<LargeCounts>
+                    : std::ranges::max(stats.term_totals) > kMaxSmall ? Make<MixedCounts>
+                                : Make<SmallCounts>;
   return make(corpus, stats, topics, plan.parts, pool, resources);
 }
 

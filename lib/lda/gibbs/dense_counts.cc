@@ -15,22 +15,31 @@ HWY_BEFORE_NAMESPACE();
 namespace latent::lda::gibbs::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE FloatVector LoadCounts(const int32_t* counts) {
-  return hn::ConvertTo(Floats(), hn::Load(Ints(), counts));
+using Wide = hn::CappedTag<float, simd::kMaxFloatLanes>;
+using WideInts = hn::RebindToSigned<Wide>;
+
+HWY_INLINE hn::Vec<Wide> LoadCounts(const int32_t* counts) {
+  return hn::ConvertTo(Wide(), hn::Load(WideInts(), counts));
 }
 
-HWY_INLINE FloatVector LoadCounts(const uint16_t* counts) {
-  const hn::Rebind<uint16_t, Ints> halves;
-  return hn::ConvertTo(Floats(), hn::PromoteTo(Ints(), hn::Load(halves, counts)));
+HWY_INLINE hn::Vec<Wide> LoadCounts(const uint16_t* counts) {
+  const hn::Rebind<uint16_t, WideInts> halves;
+  return hn::ConvertTo(Wide(), hn::PromoteTo(WideInts(), hn::Load(halves, counts)));
 }
 
+// Straight code is far quicker than a loop.
 template <class Count>
 HWY_INLINE void Prefetch(const Count* row, size_t topics) {
-  for (size_t k = 0; k < topics; k += 64 / sizeof(Count)) __builtin_prefetch(row + k, 1);
+  constexpr size_t kAtOnce = 128;
+#pragma GCC unroll 8
+  for (size_t k = 0; k < kAtOnce; k += 64 / sizeof(Count)) __builtin_prefetch(row + k, 1);
+  if (HWY_LIKELY(topics <= kAtOnce)) return;
+#pragma GCC unroll 8
+  for (size_t k = kAtOnce; k < 2 * kAtOnce; k += 64 / sizeof(Count)) __builtin_prefetch(row + k, 1);
 }
 
 // Where one token is counted.
-template <class Count, bool kLag>
+template <class Count, class TermCount, bool kLag>
 struct Cells {
   HWY_INLINE void Change(int change, int64_t* totals, float* inverses,
                          const Smoothing& smoothing) const {
@@ -41,24 +50,24 @@ struct Cells {
   }
 
   Count* document;
-  int32_t* term;
+  TermCount* term;
   size_t topic;
 };
 
 // Each draw would wait for the one before it, so the tokens are cut into equal walks, which take a
 // step at a time together. Leaves `block` with the few tokens that are left over.
-template <size_t kWalks, bool kLag, class Count>
-HWY_NOINLINE void Walk(DenseCounts<Count>& counts, Block& block, const Smoothing smoothing,
+template <size_t kWalks, bool kLag, class Count, class TermCount>
+HWY_NOINLINE void Walk(DenseCounts<Count, TermCount>& counts, Block& block, const Smoothing smoothing,
                        float* inverses, float* scratch) {
-  constexpr size_t kAhead = 3;
-  const Floats d;
+  constexpr size_t kAhead = 2;
+  const Wide d;
   const size_t steps = block.tokens.size() / kWalks;
   const Token* const tokens = block.tokens.data();
   Topic* const topics = block.topics;
   int64_t* const totals = block.totals;
   simd::Random random = block.random;
   for (size_t step = 0; step < steps; ++step) {
-    std::array<Cells<Count, kLag>, kWalks> cells;
+    std::array<Cells<Count, TermCount, kLag>, kWalks> cells;
     std::array<float, kWalks> uniforms;
     for (size_t w = 0; w < kWalks; ++w) {
       const size_t i = w * steps + step;
@@ -73,14 +82,14 @@ HWY_NOINLINE void Walk(DenseCounts<Count>& counts, Block& block, const Smoothing
       Prefetch(counts.Document(tokens[ahead].document), smoothing.topics);
       Prefetch(counts.Term(tokens[ahead].term), smoothing.topics);
     }
-    const auto add = [&](size_t w, size_t k, FloatVector sums) HWY_ATTR {
+    const auto add = [&](size_t w, size_t k, hn::Vec<Wide> sums) HWY_ATTR {
       const auto in_document =
           hn::Add(LoadCounts(cells[w].document + k), hn::Load(d, smoothing.alpha + k));
       const auto in_term = hn::Add(LoadCounts(cells[w].term + k), hn::Set(d, smoothing.eta));
       return hn::MulAdd(in_document, hn::Mul(in_term, hn::Load(d, inverses + k)), sums);
     };
     const std::array drawn =
-        CategoricalSampler<kWalks>(smoothing.topics, scratch, add).Draw(uniforms);
+        CategoricalSampler<kWalks, Wide>(smoothing.topics, scratch, add).Draw(uniforms);
     for (size_t w = 0; w < kWalks; ++w) {
       topics[w * steps + step] = cells[w].topic = drawn[w];
       cells[w].Change(1, totals, inverses, smoothing);
@@ -89,10 +98,10 @@ HWY_NOINLINE void Walk(DenseCounts<Count>& counts, Block& block, const Smoothing
   block = {block.tokens.subspan(kWalks * steps), topics + kWalks * steps, totals, random};
 }
 
-template <class Count>
-void SampleBlock(DenseCounts<Count>& counts, Block block, const Smoothing& smoothing,
+template <class Count, class TermCount>
+void SampleBlock(DenseCounts<Count, TermCount>& counts, Block block, const Smoothing& smoothing,
                  simd::AlignedArray<float>& scratch) {
-  constexpr size_t kWalks = 4;
+  constexpr size_t kWalks = 8;
   const size_t stride = simd::RoundUp(smoothing.topics, simd::kMaxFloatLanes);
   scratch.Reserve((1 + kWalks) * stride);
   float* inverses = &scratch[kWalks * stride];
@@ -105,13 +114,15 @@ void SampleBlock(DenseCounts<Count>& counts, Block block, const Smoothing& smoot
   Walk<1, true>(counts, block, smoothing, inverses, scratch.data());
 }
 
-void SampleShort(DenseCounts<uint16_t>& counts, const Block& block, const Smoothing& smoothing,
-                 simd::AlignedArray<float>& scratch) {
+void SampleSmall(SmallCounts& counts, const Block& block, const Smoothing& smoothing, simd::AlignedArray<float>& scratch) {
   SampleBlock(counts, block, smoothing, scratch);
 }
 
-void SampleLong(DenseCounts<int32_t>& counts, const Block& block, const Smoothing& smoothing,
-                simd::AlignedArray<float>& scratch) {
+void SampleMixed(MixedCounts& counts, const Block& block, const Smoothing& smoothing, simd::AlignedArray<float>& scratch) {
+  SampleBlock(counts, block, smoothing, scratch);
+}
+
+void SampleLarge(LargeCounts& counts, const Block& block, const Smoothing& smoothing, simd::AlignedArray<float>& scratch) {
   SampleBlock(counts, block, smoothing, scratch);
 }
 
@@ -122,19 +133,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace latent::lda::gibbs {
 
-HWY_EXPORT(SampleShort);
-HWY_EXPORT(SampleLong);
+HWY_EXPORT(SampleSmall);
+HWY_EXPORT(SampleMixed);
+HWY_EXPORT(SampleLarge);
 
 template <>
-void DenseCounts<uint16_t>::Sample(const Block& block, const Smoothing& smoothing,
-                                   Scratch& scratch) {
-  HWY_DYNAMIC_DISPATCH(SampleShort)(*this, block, smoothing, scratch);
+void SmallCounts::Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch) {
+  HWY_DYNAMIC_DISPATCH(SampleSmall)(*this, block, smoothing, scratch);
 }
 
 template <>
-void DenseCounts<int32_t>::Sample(const Block& block, const Smoothing& smoothing,
-                                  Scratch& scratch) {
-  HWY_DYNAMIC_DISPATCH(SampleLong)(*this, block, smoothing, scratch);
+void MixedCounts::Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch) {
+  HWY_DYNAMIC_DISPATCH(SampleMixed)(*this, block, smoothing, scratch);
+}
+
+template <>
+void LargeCounts::Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch) {
+  HWY_DYNAMIC_DISPATCH(SampleLarge)(*this, block, smoothing, scratch);
 }
 
 }  // namespace latent::lda::gibbs

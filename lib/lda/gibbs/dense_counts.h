@@ -12,8 +12,8 @@
 
 namespace latent::lda::gibbs {
 
-// `Count` holds the length of the longest document.
-template <class Count>
+// `Count` holds the length of the longest document, and `TermCount` the total of the commonest term.
+template <class Count, class TermCount>
 class DenseCounts {
  public:
   static constexpr bool kOrderByTerm = false;
@@ -21,7 +21,7 @@ class DenseCounts {
 
   static double BytesFor(const CorpusStats& stats, uint32_t topics) {
     return static_cast<double>(Stride(topics)) * sizeof(Count) * stats.lengths.size() +
-           static_cast<double>(Stride(topics)) * sizeof(int32_t) * stats.term_totals.size();
+           static_cast<double>(Stride(topics)) * sizeof(TermCount) * stats.term_totals.size();
   }
 
   DenseCounts(const Grid& grid, const CorpusStats& stats, uint32_t topics)
@@ -31,7 +31,7 @@ class DenseCounts {
         terms_(stats.term_totals.size() * Stride(topics)) {}
 
   Count* Document(size_t document) { return &documents_[document * Stride(topics_)]; }
-  int32_t* Term(size_t term) { return &terms_[term_places_[term] * Stride(topics_)]; }
+  TermCount* Term(size_t term) { return &terms_[term_places_[term] * Stride(topics_)]; }
 
   void AddToDocument(uint32_t document, Topic topic) { ++Document(document)[topic]; }
   void AddToTerm(const Cell& change) { Term(change.row)[change.topic] += change.count; }
@@ -41,25 +41,29 @@ class DenseCounts {
   void Sample(const Block& block, const Smoothing& smoothing, Scratch& scratch);
 
   void AddTermTo(size_t term, float* sums) {
-    const int32_t* counts = Term(term);
+    const TermCount* counts = Term(term);
     for (size_t k = 0, topics = topics_; k < topics; ++k) sums[k] += static_cast<float>(counts[k]);
   }
   void VisitDocuments(const RowVisitor& visit) const {
     VisitDenseRows<Count>(documents_, Stride(topics_), topics_, visit);
   }
   void VisitTerms(const RowVisitor& visit) const {
-    VisitDenseRows<int32_t>(terms_, Stride(topics_), topics_, visit, term_places_);
+    VisitDenseRows<TermCount>(terms_, Stride(topics_), topics_, visit, term_places_);
   }
 
  private:
   // A row takes whole vectors.
-  static size_t Stride(size_t topics) { return simd::RoundUp(topics, 8); }
+  static size_t Stride(size_t topics) { return simd::RoundUp(topics, simd::kMaxFloatLanes); }
 
   uint32_t topics_;
   // Keeps one thread's rows from another's, which the CPU would otherwise fetch along with them.
   std::span<const uint32_t> term_places_;
   simd::AlignedArray<Count> documents_;
-  simd::AlignedArray<int32_t> terms_;
+  simd::AlignedArray<TermCount> terms_;
 };
+
+using SmallCounts = DenseCounts<uint16_t, uint16_t>;
+using MixedCounts = DenseCounts<uint16_t, int32_t>;
+using LargeCounts = DenseCounts<int32_t, int32_t>;
 
 }  // namespace latent::lda::gibbs
