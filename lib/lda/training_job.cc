@@ -21,7 +21,7 @@ double StartShare(const TrainingJob& job, Start start) {
       (start == Start::kDefault && !is_usual)) {
     return 0;
   }
-  const double entries = std::clamp(job.entries / 5, 1e6, 4e6);
+  const double entries = std::clamp(job.entries / 8, 1e6, 4e6);
   const double wanted = std::max(entries / job.entries, 4.0 * job.options.topics / job.documents);
   return std::min({1.0, wanted, kMaxDocuments / job.documents});
 }
@@ -43,7 +43,7 @@ TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, dat
                   context.observer(), context, base_model, all_ranks) {}
 
 TrainingJob TrainingJob::ForStart(const Corpus& sample, const TrainOptions& given) const {
-  TrainingJob job(sample, given, pool, observer, resources, nullptr, parallel::Alone());
+  TrainingJob job(sample, given, pool, observer, resources, nullptr, ranks);
   job.phase = "starting";
   return job;
 }

@@ -25,7 +25,7 @@ struct TrainingJob {
               const formats::TopicModel* base_model = nullptr,
               parallel::Ranks& all_ranks = parallel::Alone());
 
-  // A job for this rank alone, on the same threads.
+  // A job on the same threads and ranks, for a new model.
   TrainingJob ForStart(const Corpus& sample, const TrainOptions& given) const;
 
   double tokens() const;

@@ -7,7 +7,7 @@ from benchmark.gibbs import MOST_PERPLEXITY
 from benchmark.harness import Bench, Command, Contestant, Row, Workload, process
 from benchmark.lda import LIKE_GENSIM, THREADS, TOPICS, describe_perplexities, wiki
 
-MOST_OVERHEAD = 1.25
+MOST_OVERHEAD = 1.2
 ALGORITHMS = {"defaults": "", "alike": LIKE_GENSIM, "gibbs": "--algorithm gibbs --sweeps 200"}
 
 

@@ -37,7 +37,7 @@ Sample TakeEvenly(const TrainingJob& job) {
       own.sizes.push_back(document.terms.size());
     }
   }
-  return {job.ranks.Join<TermWeight>(own.entries), job.ranks.Join<size_t>(own.sizes)};
+  return own;
 }
 
 // Those in the most documents, in rising order.
@@ -116,7 +116,7 @@ TrainOptions Sharpening(const TrainOptions& given) {
 }  // namespace
 
 FirstTopics SpectralStart(const TrainingJob& job) {
-  constexpr double kBytesPerEntry = 40;
+  constexpr double kBytesPerEntry = 56;
   constexpr double kBytesPerCell = 20;
   const uint32_t topics = job.options.topics;
   const double rows =
@@ -125,13 +125,15 @@ FirstTopics SpectralStart(const TrainingJob& job) {
       job.start_share * job.entries * kBytesPerEntry + rows * topics * kBytesPerCell,
       fmt::format("a spectral start of {} topics", topics));
 
-  const Sample taken = TakeEvenly(job);
-  std::vector<uint32_t> terms = CommonestTerms(taken, job.corpus.terms());
+  const Sample own = TakeEvenly(job);
+  const Sample all{job.ranks.Join<TermWeight>(own.entries), job.ranks.Join<size_t>(own.sizes)};
+  std::vector<uint32_t> terms = CommonestTerms(all, job.corpus.terms());
   if (terms.empty()) return {};
-  const Corpus sample = InTermsOf(taken, terms, job);
+  const Corpus partition = InTermsOf(own, terms, job);
   CheckpointStore none;
-  const formats::TopicModel model = TrainOnline(job.ForStart(sample, Sharpening(job.options)), none,
-                                                [&] { return FromLoadings(sample, job); });
+  const formats::TopicModel model =
+      TrainOnline(job.ForStart(partition, Sharpening(job.options)), none,
+                  [&] { return FromLoadings(InTermsOf(all, terms, job), job); });
   FirstTopics first{topics, std::move(terms), {model.counts.begin(), model.counts.end()}};
   ScaleRowsToOne(first);
   return first;

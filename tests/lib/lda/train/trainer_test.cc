@@ -68,8 +68,9 @@ TEST(TrainTopicsTest, LearnsAlphaFromDocumentsOfAnyLength) {
 }
 
 TEST(TrainTopicsTest, DocumentsOfOneTokenLeaveAlphaAsItWas) {
-  EXPECT_THAT(Train(Drawn({3, 1, 1, 1, 300}), {.topics = 3, .learn_alpha = true}).alpha,
-              testing::Each(0.1F));
+  EXPECT_THAT(
+      Train(Drawn({3, 1, 1, 1, 300}), {.topics = 3, .alpha = {0.1F}, .learn_alpha = true}).alpha,
+      testing::Each(0.1F));
 }
 
 // With one topic the counts are known, so there is one best eta.
@@ -184,7 +185,8 @@ TEST(TrainTopicsTest, AnUnsetLengthGrowsUntilSettledAndResumesAnywhere) {
     TrainOptions options{.topics = 4,
                          .algorithm = algorithm,
                          .alpha = {is_gibbs ? 30.0F : 0.1F},
-                         .learn_alpha = true};
+                         .learn_alpha = true,
+                         .start = Start::kRandom};
     if (!is_gibbs) options.offset = 3000;
     std::map<uint64_t, std::string> saved;
     const formats::TopicModel whole = Train(corpus, options, MemoryStore(saved));
