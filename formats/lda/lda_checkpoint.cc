@@ -24,7 +24,9 @@ void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink) {
   if (!checkpoint.assignments.empty())
     sections.push_back({"ASGN", AsBytes(checkpoint.assignments)});
   if (!checkpoint.orders.empty()) sections.push_back({"ORDR", AsBytes(checkpoint.orders)});
-  WriteContainer(kLdaCheckpoint, checkpoint.orders.empty() ? 1 : kVersion, sections, sink);
+  if (!checkpoint.added.empty()) sections.push_back({"ADDS", AsBytes(checkpoint.added)});
+  const bool is_new = !checkpoint.orders.empty() || !checkpoint.added.empty();
+  WriteContainer(kLdaCheckpoint, is_new ? kVersion : 1, sections, sink);
 }
 
 LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
@@ -35,11 +37,13 @@ LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
         "a checkpoint of another corpus, other options or another number of ranks; "
         "repeat the command that wrote it, or delete it to start afresh");
   }
+  const bool has_added = sizes.added > 0 && file.version() > 1;
   LdaCheckpoint checkpoint{.head = file.RequireArray<LdaCheckpoint::Head>("HEAD", 1).front(),
                            .run = file.Require("RUNS"),
                            .alpha = file.RequireArray<float>("ALPH", sizes.alpha),
                            .totals = file.RequireArray<double>("TOTL", sizes.totals),
-                           .rows = file.RequireArray<float>("ROWS", sizes.rows)};
+                           .rows = file.RequireArray<float>("ROWS", has_added ? 0 : sizes.rows)};
+  if (has_added) checkpoint.added = file.RequireArray<float>("ADDS", sizes.added);
   if (file.Find("CONC")) checkpoint.earlier_concentration = file.RequireArray<double>("CONC", 1)[0];
   if (sizes.assignments == 0) return checkpoint;
   checkpoint.assignments = file.RequireArray<uint16_t>("ASGN", sizes.assignments);

@@ -28,6 +28,7 @@ struct LdaCheckpoint {
     size_t alpha = 0;
     size_t totals = 0;
     size_t rows = 0;
+    size_t added = 0;
     size_t assignments = 0;
     size_t ranks = 1;
   };
@@ -38,6 +39,7 @@ struct LdaCheckpoint {
   std::span<const float> alpha;
   std::span<const double> totals;  // Variational Bayes has totals and rows.
   std::span<const float> rows;
+  std::span<const float> added;  // In an update, in place of the rows, except in version 1.
   std::span<const uint16_t> assignments;  // Gibbs sampling has the topic of each token,
   std::span<const TokenOrder> orders;     // and an order for each rank, except in version 1.
 };

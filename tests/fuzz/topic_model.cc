@@ -35,13 +35,14 @@ void Use(const formats::TopicModel& model) {
 
 // As the run would whose checkpoint it is.
 void ParseCheckpoint(std::string_view bytes) {
-  const formats::Container file(bytes, formats::kLdaCheckpoint, 1);
+  const formats::Container file(bytes, formats::kLdaCheckpoint, 2);
   const auto size = [&](std::string_view tag) { return file.Find(tag).value_or("").size(); };
   const formats::LdaCheckpoint checkpoint =
       formats::ParseLdaCheckpoint(bytes, file.Require("RUNS"),
                                   {.alpha = size("ALPH") / sizeof(float),
                                    .totals = size("TOTL") / sizeof(double),
                                    .rows = size("ROWS") / sizeof(float),
+                                   .added = size("ADDS") / sizeof(float),
                                    .assignments = size("ASGN") / sizeof(uint16_t)});
   for (const uint16_t topic : checkpoint.assignments) Expect(topic < checkpoint.alpha.size());
 }

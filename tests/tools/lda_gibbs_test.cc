@@ -38,18 +38,22 @@ TEST_F(GibbsToolTest, OneSeedGivesTheSameBytesOnAnyThreadsAndAfterAKill) {
 }
 
 // Had the order of the tokens changed, the saved topics would be no better than random ones.
-TEST_F(GibbsToolTest, ResumesFromACheckpointOfVersion1) {
+TEST_F(GibbsToolTest, ResumesFromACheckpointOfEachVersion) {
   WritePlanted("big.mm", 300);
   const std::string train =
       "lda-train big.mm --topics 8 --algorithm gibbs --sweeps 60 --eval-every 1 ";
-  Output("cp " + test::SourcePath("tests/formats/lda/version1.gibbs-checkpoint") + " state");
-  const std::string log = Shell(train + "--checkpoint state -o m").err;
-  ASSERT_THAT(log, HasSubstr("resuming from state after sweep 50"));
-  const auto likelihood_at = [&](const std::string& sweep) {
-    const std::string opening = "sweep " + sweep + " of 60: log-likelihood ";
-    return std::stod(log.substr(log.find(opening) + opening.size()));
-  };
-  EXPECT_NEAR(likelihood_at("51"), likelihood_at("60"), 0.1);
+  // The second has two parts more than training would choose.
+  for (const std::string version : {"1", "2"}) {
+    Output("cp " + test::SourcePath("tests/formats/lda/version" + version + ".gibbs-checkpoint") +
+           " state");
+    const std::string log = Shell(train + "--checkpoint state -o m").err;
+    ASSERT_THAT(log, HasSubstr("resuming from state after sweep 50"));
+    const auto likelihood_at = [&](const std::string& sweep) {
+      const std::string opening = "sweep " + sweep + " of 60: log-likelihood ";
+      return std::stod(log.substr(log.find(opening) + opening.size()));
+    };
+    EXPECT_NEAR(likelihood_at("51"), likelihood_at("60"), 0.1) << version;
+  }
 }
 
 TEST_F(GibbsToolTest, LearnsAnUnevenAlphaAndASmallEta) {

@@ -37,6 +37,20 @@ TEST_F(LdaUpdateTest, TopicsThatWereLeftEmptyComeToDiffer) {
   EXPECT_GE(std::stoi(Output("lda-topics new | cut -f3 | sort -u | wc -l")), 22);
 }
 
+// Never regenerate these files: they stand for runs that users have under way.
+TEST_F(LdaUpdateTest, ResumesFromACheckpointOfEachVersion) {
+  const std::string formats = test::SourcePath("tests/formats/");
+  const std::string update = "lda-train " + test::SourcePath("docs/examples/hobbies.txt") +
+                             " --passes 3 --update " + formats + "released/0.1.0/variational.lda ";
+  const std::string topics = "-o - | lda-topics - --top 3";
+  for (const std::string version : {"1", "2"}) {
+    Output("cp " + formats + "lda/version" + version + "-update.vb-checkpoint state");
+    const test::Outcome resumed = Shell(update + "--checkpoint state -v " + topics);
+    EXPECT_THAT(resumed.err, testing::HasSubstr("resuming from state"));
+    EXPECT_EQ(resumed.out, Output(update + topics)) << version;
+  }
+}
+
 TEST_F(LdaUpdateTest, EveryFormOfTheNightGivesOneModel) {
   Output(R"(set -e; lda-train today --update old -o new
     same() { lda-train "$@" --update old -o other; cmp new other; }

@@ -23,7 +23,10 @@ class Job {
     const auto copy_row = [&](const float* row, size_t to) {
       return std::copy_n(row, row_size_, copy_.data() + to * row_size_) - row_size_;
     };
-    for (size_t i = 0; i < terms_.size(); ++i) copy_row(source.Row(terms_[i]), i);
+    for (size_t i = 0; i < terms_.size(); ++i) {
+      float* own = copy_.data() + i * row_size_;
+      if (const float* row = source.Row(terms_[i], own); row != own) copy_row(row, i);
+    }
     TopicView view{source.scale, copy_.data(), copy_row(source.alpha, terms_.size())};
     view.scale.totals = copy_row(source.scale.totals, terms_.size() + 1);
     fit_.Start(batch_, view, model.job());

@@ -5,21 +5,24 @@
 
 namespace latent::lda {
 
-void Prefetch(const float* row, size_t topics) {
+void TopicView::Prefetch(size_t term) const {
   constexpr size_t kFloatsPerLine = 16;
   constexpr size_t kMaxFloats = 128;  // The hardware follows a longer row by itself.
-  for (size_t k = 0; k < std::min(topics, kMaxFloats); k += kFloatsPerLine) {
-    __builtin_prefetch(row + k);
+  const size_t size = RowSize(scale.topics);
+  for (size_t k = 0; k < std::min(size, kMaxFloats); k += kFloatsPerLine) {
+    __builtin_prefetch(rows + term * size + k);
+    if (added != nullptr) __builtin_prefetch(added + added_row_of_term[term] * size + k);
   }
 }
 
 std::span<const DocTermEntry> Fitter::Fit(const TopicView& view, FitLimits limits,
                                           std::span<const TermWeight> terms, float* gamma) {
   const std::span<DocTermEntry> entries = Entries(terms.size());
-  for (size_t i = 0; i < terms.size(); ++i) {
-    entries[i] = {.word = view.Row(terms[i].term), .weight = terms[i].weight};
-    Prefetch(entries[i].word, view.scale.topics);
-  }
+  const size_t stride = view.added != nullptr ? RowSize(view.scale.topics) : 0;
+  float* spare = Spare(stride, terms.size());
+  for (const TermWeight& entry : terms) view.Prefetch(entry.term);
+  for (size_t i = 0; i < terms.size(); ++i)
+    entries[i] = {.word = view.Row(terms[i].term, spare + i * stride), .weight = terms[i].weight};
   FitDocument(view.scale, view.alpha, limits, entries, gamma,
               Scratch(view.scale.topics, terms.size()));
   return entries;
@@ -43,6 +46,11 @@ std::span<DocTermEntry> Fitter::Entries(size_t count) {
 float* Fitter::Scratch(size_t topics, size_t entries) {
   scratch_.Reserve(ScratchSize(topics, entries));
   return scratch_.data();
+}
+
+float* Fitter::Spare(size_t topics, size_t rows) {
+  spare_.Reserve(rows * RowSize(topics));
+  return spare_.data();
 }
 
 }  // namespace latent::lda

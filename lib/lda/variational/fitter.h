@@ -17,11 +17,23 @@ struct TopicView {
   const float* rows;  // A row for each term.
   const float* alpha;
 
-  const float* Row(size_t term) const { return rows + term * RowSize(scale.topics); }
-};
+  // In an update, a term's counts are its row plus `added_scale` times its row of `added`.
+  const float* added = nullptr;
+  const uint32_t* added_row_of_term = nullptr;
+  float added_scale = 0;
 
-// Asks for a row that is about to be used, which is seldom in this core's cache.
-void Prefetch(const float* row, size_t topics);
+  // The term's counts, which may have to be put together in `spare`.
+  const float* Row(size_t term, float* spare) const {
+    const size_t size = RowSize(scale.topics);
+    const float* row = rows + term * size;
+    if (added == nullptr) return row;
+    SumRows(scale.topics, row, added_scale, added + added_row_of_term[term] * size, spare);
+    return spare;
+  }
+
+  // Asks for a row that is about to be used, which is seldom in this core's cache.
+  void Prefetch(size_t term) const;
+};
 
 class alignas(64) Fitter {
  public:
@@ -35,10 +47,13 @@ class alignas(64) Fitter {
 
   std::span<DocTermEntry> Entries(size_t count);
   float* Scratch(size_t topics, size_t entries);
+  // For TopicView::Row.
+  float* Spare(size_t topics, size_t rows = 1);
 
  private:
   std::vector<DocTermEntry> entries_;
   simd::AlignedArray<float> scratch_;
+  simd::AlignedArray<float> spare_;
   simd::AlignedArray<float> theta_;
 };
 

@@ -198,6 +198,13 @@ void UpdateWord(const TopicScale& model, std::span<DocTermEntry> entries, float 
   }
 }
 
+void SumRows(size_t topics, const float* row, float factor, const float* more, float* sum) {
+  const Tag d;
+  for (size_t k = 0; k < topics; k += hn::Lanes(d))
+    hn::Store(hn::MulAdd(hn::Set(d, factor), hn::Load(d, more + k), hn::Load(d, row + k)), d,
+              sum + k);
+}
+
 // b[k] without the token's own count, which would make a rare word agree with its document.
 HWY_INLINE Vector LeaveOneOut(const TopicScale& model, const DocTermEntry& entry, size_t k) {
   const Tag d;
@@ -247,6 +254,7 @@ namespace latent::lda {
 
 HWY_EXPORT(FitDocument);
 HWY_EXPORT(UpdateWord);
+HWY_EXPORT(SumRows);
 HWY_EXPORT(WeighPair);
 
 int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
@@ -257,6 +265,10 @@ int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
 void UpdateWord(const TopicScale& model, std::span<DocTermEntry> entries, float step, float* word,
                 float* tokens, float* scratch) {
   HWY_DYNAMIC_DISPATCH(UpdateWord)(model, entries, step, word, tokens, scratch);
+}
+
+void SumRows(size_t topics, const float* row, float factor, const float* more, float* sum) {
+  HWY_DYNAMIC_DISPATCH(SumRows)(topics, row, factor, more, sum);
 }
 
 double WeighPair(const TopicScale& model, const float* alpha, float token_weight,

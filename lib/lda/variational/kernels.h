@@ -67,6 +67,9 @@ int FitDocument(const TopicScale& model, const float* alpha, FitLimits limits,
 void UpdateWord(const TopicScale& model, std::span<DocTermEntry> entries, float step, float* word,
                 float* tokens, float* scratch);
 
+// Sets `sum` to `row` plus `factor` times `more`.
+void SumRows(size_t topics, const float* row, float factor, const float* more, float* sum);
+
 // The evidence on alpha in two tokens of a fitted document. Given the topics, a pair's likelihood
 // is exact in a document of any length, whereas CVB0's counts of a short one favour a small alpha.
 // Returns the probability that one token copied the other's topic, and adds the probability that

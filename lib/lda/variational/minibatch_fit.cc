@@ -87,14 +87,16 @@ void MinibatchFit::MStep(size_t run, float step, float* rows, Fitter& fitter,
   const size_t row_size = RowSize(topics());
   float* tokens = run_tokens_.data() + run * row_size;
   std::fill_n(tokens, row_size, 0.0F);
+  float* spare = fitter.Spare(topics());
   for (size_t word = words.run_starts[run], end = words.run_starts[run + 1]; word < end; ++word) {
-    if (word + 2 < end) Prefetch(view_.Row(batch_->terms[word + 2]), topics());
+    if (word + 2 < end) view_.Prefetch(batch_->terms[word + 2]);
     const size_t term = batch_->terms[word];
+    const float* counts = view_.Row(term, spare);
     const std::span<const Occurrence> occurrences = words[word];
     const std::span<DocTermEntry> entries = fitter.Entries(occurrences.size());
     for (size_t i = 0; i < occurrences.size(); ++i) {
       const Occurrence& at = occurrences[i];
-      entries[i] = {view_.Row(term), GammaOf(at.document), at.weight, normalisers_[at.entry]};
+      entries[i] = {counts, GammaOf(at.document), at.weight, normalisers_[at.entry]};
     }
     const size_t row = row_of_term.empty() ? term : row_of_term[term];
     UpdateWord(view_.scale, entries, step, rows + row * row_size, tokens,

@@ -89,8 +89,13 @@ void OnlineModel::LearnEta() {
   const double eta = counts_.eta() / token;
   double due = 0;
   size_t sampled = 0;
+  simd::AlignedArray<float> spare(RowSize(options_.topics));
   for (size_t term = updates_ % stride; term < job_.corpus.terms(); term += stride, ++sampled) {
-    const std::span<const float> row(Row(term), options_.topics);
+    // Other terms of an update have only their base.
+    const std::span<const float> row(job_.term_totals[term] > 0
+                                         ? view().Row(term, spare.data())
+                                         : &first_counts()[term * spare.size()],
+                                     options_.topics);
     const std::span<const float> base = counts_.BaseOf(term);
     const double tokens = std::accumulate(base.begin(), base.end(), job_.term_totals[term]) / token;
     const double row_sum = std::accumulate(row.begin(), row.end(), 0.0);

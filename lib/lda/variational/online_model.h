@@ -24,10 +24,15 @@ class OnlineModel {
   const TrainingJob& job() const { return job_; }
   uint64_t updates() const { return updates_; }
   // The view is valid until the next FinishUpdate.
-  TopicView view() const { return {counts_.scale(), counts_.Row(0), alpha_.data()}; }
+  TopicView view() const { return counts_.View(alpha_.data()); }
+  std::span<const float> first_counts() const {
+    return counts_.whole_rows();
+  }  // Before any update.
 
   // An update adds RowStep times its documents' tokens to the rows, and then calls FinishUpdate.
   float* Row(size_t term) { return counts_.Row(term); }
+  std::span<float> rows() { return counts_.rows(); }
+  std::span<const uint32_t> row_of_term() const { return counts_.row_of_term(); }
   float RowStep(uint64_t documents) const { return counts_.RowStep(NextBlend(documents)); }
   void FinishUpdate(const SufficientStats& stats, parallel::ThreadPool& pool);
 

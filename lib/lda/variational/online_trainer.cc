@@ -25,6 +25,7 @@ void RequireTrainingMemory(const TrainingJob& job) {
   const double entries = documents / job.documents * job.corpus.entries();
   double work = (documents + entries / kItemsPerRun) * row + entries * kBytesPerEntry;
   if (options.schedule == Schedule::kBatch || job.ranks.size() > 1) work += terms * row;
+  if (job.base != nullptr) work += (terms - std::ranges::count(job.term_totals, 0.0)) * row;
   if (options.schedule == Schedule::kAsync) {
     work = (work + 2 * std::min(terms, entries) * row) * parallel::PipelineDepth(job.pool);
   }

@@ -21,7 +21,7 @@ double LogLikelihood(std::span<const TermWeight> terms, const TopicView& view, F
     }
     const std::span<const float> theta = fitter.FitTheta(view, {.sweeps = 5, .threshold = 0}, rest);
     for (size_t i = fold; i < terms.size(); i += kFolds) {
-      const float* row = view.Row(terms[i].term);
+      const float* row = view.Row(terms[i].term, fitter.Spare(model.topics));
       double sum = 0;
       for (size_t k = 0; k < model.topics; ++k) {
         sum += theta[k] * ((model.scale * row[k] + model.eta) / model.totals[k]);

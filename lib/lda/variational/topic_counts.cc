@@ -43,17 +43,19 @@ TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, d
   SumTotals(pool);
 }
 
-TopicCounts::TopicCounts(const formats::TopicModel& base, std::vector<Seed> seeds,
+TopicCounts::TopicCounts(const formats::TopicModel& base, std::span<const Seed> seeds,
                          std::span<const double> term_totals, double eta,
                          parallel::ThreadPool& pool)
     : TopicCounts(term_totals, base.topics, eta) {
-  base_ = &base;
   pool.ForRanges(base.terms, kTermsPerTask,
-                 [&](size_t term) { AddScaled(BaseOf(term), 1, Row(term)); });
-  seeds_ = std::move(seeds);
-  AddSeeds(1);
+                 [&](size_t term) { std::ranges::copy(base.CountsOf(term), Row(term)); });
+  for (const Seed& seed : seeds) Row(seed.term)[seed.topic] += seed.tokens;
   SumTotals(pool);
   base_totals_ = totals_;
+  base_ = &base;
+  added_ = simd::AlignedArray<float>(used_terms_.size() * RowSize(topics_));
+  row_of_term_.resize(terms_);
+  for (uint32_t row = 0; row < used_terms_.size(); ++row) row_of_term_[used_terms_[row]] = row;
 }
 
 void TopicCounts::Reshare(const FirstTopics& first, std::span<const double> term_totals,
@@ -68,13 +70,6 @@ void TopicCounts::Reshare(const FirstTopics& first, std::span<const double> term
 
 std::span<const float> TopicCounts::BaseOf(size_t term) const {
   return base_ != nullptr && term < base_->terms ? base_->CountsOf(term) : std::span<const float>();
-}
-
-void TopicCounts::AddSeeds(float factor) {
-  for (const Seed& seed : seeds_) {
-    float& stored = Row(seed.term)[seed.topic];
-    stored = std::max(stored + factor * seed.tokens, 0.0F);
-  }
 }
 
 // The ranges are fixed, so the sums are the same at any thread count.
@@ -104,18 +99,34 @@ void TopicCounts::SaveTo(formats::LdaCheckpoint& checkpoint) const {
   checkpoint.head.scale = scale_;
   checkpoint.head.eta = eta_;
   checkpoint.totals = totals_;
-  checkpoint.rows = rows_;
+  (base_ != nullptr ? checkpoint.added : checkpoint.rows) = base_ != nullptr ? added_ : rows_;
 }
 
 void TopicCounts::Restore(const formats::LdaCheckpoint& checkpoint) {
   scale_ = checkpoint.head.scale;
   std::copy(checkpoint.totals.begin(), checkpoint.totals.end(), totals_.begin());
-  std::copy(checkpoint.rows.begin(), checkpoint.rows.end(), rows_.begin());
   set_eta(checkpoint.head.eta);
+  if (base_ == nullptr || checkpoint.rows.empty()) {
+    std::ranges::copy(base_ == nullptr ? checkpoint.rows : checkpoint.added, rows().begin());
+    return;
+  }
+  // In version 1, the rows of an update hold its base too.
+  for (const uint32_t term : used_terms_) {
+    for (size_t k = 0, i = term * RowSize(topics_); k < topics_; ++k, ++i)
+      Row(term)[k] = static_cast<float>(std::max(checkpoint.rows[i] - rows_[i] / scale_, 0.0));
+  }
 }
 
-TopicScale TopicCounts::scale() const {
-  return {topics_, static_cast<float>(scale_), static_cast<float>(eta_), smoothed_totals_.data()};
+TopicView TopicCounts::View(const float* alpha) const {
+  const auto scale = static_cast<float>(scale_);
+  TopicView view{
+      {topics_, scale, static_cast<float>(eta_), smoothed_totals_.data()}, rows_.data(), alpha};
+  if (base_ == nullptr) return view;
+  view.scale.scale = 1;
+  view.added = added_.data();
+  view.added_row_of_term = row_of_term_.data();
+  view.added_scale = scale;
+  return view;
 }
 
 void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
@@ -126,37 +137,32 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
   }
   RefreshSmoothedTotals();
   scale_ *= blend.keep;
-  if (base_ != nullptr) {
-    const auto decayed = static_cast<float>((1 - blend.keep) / scale_);
-    pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
-      AddScaled(BaseOf(used_terms_[i]), decayed, Row(used_terms_[i]));
-    });
-    AddSeeds(decayed);
-  }
   if (scale_ < kMinScale) ApplyScale(pool);
 }
 
 simd::AlignedArray<float> TopicCounts::IntoCounts(std::span<const double> term_totals,
                                                   parallel::ThreadPool& pool) && {
-  AddSeeds(static_cast<float>(-1 / scale_));
-  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) { ScaleRowTo(term, term_totals[term]); });
-  for (size_t term = 0; term < terms_; ++term) {
-    std::memmove(rows_.data() + term * topics_, Row(term), topics_ * sizeof(float));
-  }
+  const auto whole_row = [&](size_t term) { return &rows_[term * RowSize(topics_)]; };
+  pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
+    const uint32_t term = used_terms_[i];
+    ScaleRowTo(term, term_totals[term]);
+    if (base_ == nullptr) return;
+    std::copy_n(Row(term), topics_, whole_row(term));
+    AddScaled(BaseOf(term), 1, whole_row(term));
+  });
+  for (size_t term = 0; term < terms_; ++term)
+    std::memmove(rows_.data() + term * topics_, whole_row(term), topics_ * sizeof(float));
   return std::move(rows_);
 }
 
 void TopicCounts::ScaleRowTo(size_t term, double total) {
   const std::span<float> row(Row(term), topics_);
-  const std::span<const float> base = BaseOf(term);
-  for (size_t k = 0; k < base.size(); ++k) row[k] = std::max(row[k] * scale_ - base[k], 0.0);
   // A term whose counts have all decayed away follows the sizes of the topics.
   if (std::all_of(row.begin(), row.end(), [](float stored) { return stored == 0; })) {
     std::copy_n(smoothed_totals_.data(), topics_, row.begin());
   }
   const double factor = total / std::accumulate(row.begin(), row.end(), 0.0);
   for (float& count : row) count = static_cast<float>(count * factor);
-  AddScaled(base, 1, row.data());
 }
 
 void TopicCounts::ApplyScale(parallel::ThreadPool& pool) {

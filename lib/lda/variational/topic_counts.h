@@ -8,7 +8,7 @@
 #include "formats/lda/lda_checkpoint.h"
 #include "formats/lda/topic_model.h"
 #include "lib/lda/first_topics.h"
-#include "lib/lda/variational/kernels.h"
+#include "lib/lda/variational/fitter.h"
 #include "lib/parallel/thread_pool.h"
 #include "lib/simd/aligned_array.h"
 #include "lib/simd/random.h"
@@ -35,20 +35,26 @@ class TopicCounts {
               simd::Random random, parallel::ThreadPool& pool);
 
   // Starts from the counts of `base`, which must stay alive. Those never decay: the average is of
-  // the tokens that come on top of them, so an update passes over the rows of the corpus's terms.
+  // the tokens that come on top of them, which have rows of their own, for the corpus's terms.
   // The seeds do not decay either, but the model leaves them out.
-  TopicCounts(const formats::TopicModel& base, std::vector<Seed> seeds,
+  TopicCounts(const formats::TopicModel& base, std::span<const Seed> seeds,
               std::span<const double> term_totals, double eta, parallel::ThreadPool& pool);
 
   // Before any update: shares out the totals of some terms anew.
   void Reshare(const FirstTopics& first, std::span<const double> term_totals,
                parallel::ThreadPool& pool);
 
-  const float* Row(size_t term) const { return rows_.data() + term * RowSize(topics_); }
-  float* Row(size_t term) { return rows_.data() + term * RowSize(topics_); }
+  // The rows of the average. A term's has its own number, if `row_of_term` is empty.
+  std::span<float> rows() { return base_ != nullptr ? added_ : rows_; }
+  std::span<const uint32_t> row_of_term() const { return row_of_term_; }
+  float* Row(size_t term) {
+    return &rows()[(base_ != nullptr ? row_of_term_[term] : term) * RowSize(topics_)];
+  }
+  // A row for every term: the same, or else the base and the seeds.
+  std::span<const float> whole_rows() const { return rows_; }
   // The counts that training started from. Empty for a term that had none.
   std::span<const float> BaseOf(size_t term) const;
-  TopicScale scale() const;
+  TopicView View(const float* alpha) const;
   std::span<const double> totals() const { return totals_; }
   double eta() const { return eta_; }
   void set_eta(double eta);
@@ -62,7 +68,7 @@ class TopicCounts {
     double gain;
   };
 
-  // First the caller adds this many times its tokens to each row; scale() does not change.
+  // First the caller adds this many times its tokens to each row; the View does not change.
   float RowStep(Blend blend) const { return static_cast<float>(blend.gain / scale_ / blend.keep); }
   // Then the caller reports the sum of those tokens in each topic.
   void FinishUpdate(Blend blend, std::span<const double> tokens, parallel::ThreadPool& pool);
@@ -75,7 +81,6 @@ class TopicCounts {
  private:
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta);
 
-  void AddSeeds(float factor);
   void SumTotals(parallel::ThreadPool& pool);
   void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);
@@ -90,7 +95,8 @@ class TopicCounts {
   std::vector<double> totals_;                 // The sum of each topic's counts.
   simd::AlignedArray<float> smoothed_totals_;  // The totals, plus eta for every term.
   const formats::TopicModel* base_ = nullptr;
-  std::vector<Seed> seeds_;
+  simd::AlignedArray<float> added_;
+  std::vector<uint32_t> row_of_term_;
   std::vector<double> base_totals_;  // With the seeds.
 };
 

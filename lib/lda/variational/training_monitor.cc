@@ -16,14 +16,16 @@ TrainingMonitor::TrainingMonitor(OnlineModel& model, CheckpointStore& checkpoint
       length_(PlannedUpdates(job_.options, job_.documents), job_.until_settled,
               [this] { return Measure(); }),
       updates_per_pass_(1.0 * length_.end() / job_.options.passes) {
-  const std::span<const float> rows = model.Save().rows;
+  const std::span<const float> rows = model.first_counts();
   const size_t topics = job_.options.topics;
   const auto restore = [&](const formats::LdaCheckpoint& saved) {
     length_.Restore(saved, 0);
     model_.Restore(saved);
     documents_done_ = model_.updates() / updates_per_pass_ * job_.documents;
   };
-  checkpoints_.Resume({.alpha = topics, .totals = topics, .rows = rows.size()}, rows, restore);
+  checkpoints_.Resume(
+      {.alpha = topics, .totals = topics, .rows = rows.size(), .added = model.Save().added.size()},
+      rows, restore);
 }
 
 void TrainingMonitor::AfterMinibatch(size_t documents) {

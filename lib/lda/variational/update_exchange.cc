@@ -33,20 +33,20 @@ void UpdateExchange::AddTokens(SufficientStats& stats) {
   if (job_.ranks.size() > 1 && !pools_documents_) return AddSummedRows(stats);
   // Every rank makes the whole M-step, straight into the model.
   const uint64_t documents = runner_.FitNext(model_.view());
-  runner_.MStep(model_.RowStep(documents), model_.Row(0), stats);
+  runner_.MStep(model_.RowStep(documents), model_.rows().data(), stats, model_.row_of_term());
 }
 
-// A whole pass goes into a table the size of the model, which is then summed.
+// A whole pass goes into a table like the model's, which is then summed.
 void UpdateExchange::AddWholePass(SufficientStats& stats) {
-  if (rows_.size() == 0) rows_ = simd::AlignedArray<float>(job_.corpus.terms() * row_size_);
+  if (rows_.size() == 0) rows_ = simd::AlignedArray<float>(model_.rows().size());
   for (uint64_t left = BatchesPerPass(job_.options, job_.documents); left > 0; --left) {
     runner_.FitNext(model_.view());
-    runner_.MStep(1, rows_.data(), stats);
+    runner_.MStep(1, rows_.data(), stats, model_.row_of_term());
   }
   job_.ranks.Sum(rows_);
   job_.ranks.Sum(stats.tokens);
   stats.documents = job_.documents;
-  AddScaled(rows_, model_.RowStep(job_.documents), model_.Row(0));
+  AddScaled(rows_, model_.RowStep(job_.documents), model_.rows().data());
   std::fill(rows_.begin(), rows_.end(), 0.0F);
 }
 

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <numeric>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -153,6 +154,31 @@ TEST(TrainTopicsTest, TheTrainingPerplexityNeverSeesTheTokenThatItPredicts) {
           PerplexityLog(perplexity));
     EXPECT_GE(perplexity, 19);
   }
+}
+
+TEST(TrainTopicsTest, SeedsAgreeAfterASpectralStartAndTopicsAreInOrderOfSize) {
+  const Corpus corpus = Drawn({8, 1, 20, 40, 600});
+  for (const Algorithm algorithm : kAlgorithms) {
+    std::set<std::vector<std::set<uint32_t>>> results;
+    for (const uint64_t seed : {1, 2, 3}) {
+      const formats::TopicModel model = Train(corpus, {.topics = 8,
+                                                       .algorithm = algorithm,
+                                                       .seed = seed,
+                                                       .start = Start::kSpectral,
+                                                       .sweeps = 50});
+      EXPECT_TRUE(std::ranges::is_sorted(TopicSizes(model), std::greater()));
+      std::vector<std::set<uint32_t>> tops;
+      for (const auto& terms : TopTerms(model, 10)) tops.emplace_back(terms.begin(), terms.end());
+      std::ranges::sort(tops);
+      results.insert(tops);
+    }
+    EXPECT_EQ(results.size(), 1);
+  }
+}
+
+TEST(TrainTopicsTest, AGivenAlphaKeepsItsOrder) {
+  const std::vector<float> alpha = {0.01F, 3, 0.1F, 1};
+  EXPECT_EQ(Train(Planted(100), {.topics = 4, .alpha = alpha}).alpha, alpha);
 }
 
 // Saves every checkpoint, and resumes from `from` unless that is empty.

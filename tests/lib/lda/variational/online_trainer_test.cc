@@ -118,9 +118,10 @@ TEST(TopicCountsTest, LazyDecayEqualsDecayingEveryCount) {
     expected[update % 3] += blend.gain * 5;
   }
   for (size_t term = 0; term < 3; ++term) {
-    EXPECT_NEAR(counts.scale().scale * counts.Row(term)[0], expected[term], 1e-5);
+    EXPECT_NEAR(counts.View(nullptr).scale.scale * counts.Row(term)[0], expected[term], 1e-5);
   }
-  EXPECT_NEAR(counts.scale().totals[0], expected[0] + expected[1] + expected[2] + 1.5, 1e-5);
+  EXPECT_NEAR(counts.View(nullptr).scale.totals[0], expected[0] + expected[1] + expected[2] + 1.5,
+              1e-5);
 }
 
 TEST(MinibatchDealerTest, EachPassHoldsEveryEntryOnceInBothLayouts) {
