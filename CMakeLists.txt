@@ -86,11 +86,16 @@ if(MPI_FOUND)
   target_link_libraries(lda-train-mpi PRIVATE MPI::MPI_CXX)
 endif()
 
-# With LD_PRELOAD, this makes the tools account for their work and span.
+# For the benchmarks. The modules are for LD_PRELOAD.
 add_library(latent-span MODULE EXCLUDE_FROM_ALL scripts/benchmark/span_account.cc)
+add_library(latent-idle-gpu MODULE EXCLUDE_FROM_ALL scripts/gpu/idle_device.cc)
 add_executable(known-span EXCLUDE_FROM_ALL scripts/benchmark/known_span.cc)
-target_link_libraries(known-span PRIVATE latent-cli)
-set_target_properties(known-span PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(draw-corpus EXCLUDE_FROM_ALL scripts/gpu/draw_corpus.cc)
+foreach(program known-span draw-corpus)
+  target_link_libraries(${program} PRIVATE latent-cli)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+add_custom_target(benchmark-helpers DEPENDS latent-span latent-idle-gpu known-span draw-corpus)
 
 if(Python_FOUND)
   include(scripts/cmake/python.cmake)

@@ -99,7 +99,7 @@ def speed(
 
     def workload(bench: Bench) -> Iterator[Row]:
         corpus = wiki(bench, 35_000) if name == "wiki" else real_corpus(bench, name)
-        peer = peers.tomotopy()
+        peer = peers.from_pypi("tomotopy")
         millions = SWEEPS * scipy.io.mmread(corpus.matrix).sum() / 1e6
         models = {threads: bench.work / f"gibbs-{threads}.lda" for threads in (1, THREADS)}
 
@@ -136,13 +136,34 @@ def quality(bench: Bench) -> Iterator[Row]:
         yield Row(corpus.name, mallet.name, THREADS, seconds, peer_seconds, None, *verdict)
 
 
+def beside_topica(bench: Bench) -> Iterator[Row]:
+    """topica is timed on its fit alone, with its default sampler and the priors fixed."""
+    peer, corpus = peers.from_pypi("topica"), real_corpus(bench, "reuters")
+    import topica
+
+    documents, model = topica.Corpus.from_documents(list(documents_of(corpus))), bench.work / "m.lda"
+    theirs = topica.LDA(
+        TOPICS, alpha_sum=ALPHA * TOPICS, beta=ETA, optimize_interval=0, num_threads=THREADS
+    )
+    seconds, peer_seconds = bench.race(
+        process(ours(corpus.matrix, model, TOPICS, THREADS)),
+        Call(lambda: theirs.fit(documents, iters=SWEEPS, num_samples=1, sample_interval=1)),
+    )
+    topics = np.zeros((TOPICS, scipy.io.mminfo(corpus.matrix)[1]))
+    topics[:, [int(word) for word in theirs.vocabulary]] = theirs.topic_word
+    mine, other = corpus.score_file(model), corpus.score(topics)
+    verdict = describe_perplexities(mine, other), mine < MOST_PERPLEXITY * other
+    yield Row("", peer, THREADS, seconds, peer_seconds, None, *verdict)
+
+
 WORKLOADS: dict[str, Workload] = {
-    "gibbs-reuters-100": speed("reuters", 100, target=3, peer_sweeps=SWEEPS),
-    "gibbs-gcide-100": speed("gcide", 100, target=3, peer_sweeps=SWEEPS),
-    "gibbs-reuters-1000": speed("reuters", 1000, target=12, peer_sweeps=20),
-    "gibbs-gcide-1000": speed("gcide", 1000, target=12, peer_sweeps=20),
+    "gibbs-reuters-100": speed("reuters", 100, target=5, peer_sweeps=SWEEPS),
+    "gibbs-gcide-100": speed("gcide", 100, target=5, peer_sweeps=SWEEPS),
+    "gibbs-reuters-1000": speed("reuters", 1000, target=14, peer_sweeps=20),
+    "gibbs-gcide-1000": speed("gcide", 1000, target=14, peer_sweeps=20),
     "gibbs-reuters-1000-default": speed("reuters", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
     "gibbs-gcide-1000-default": speed("gcide", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
     "gibbs-wiki-1000": speed("wiki", 1000, target=6, peer_sweeps=5),
     "gibbs-quality": quality,
+    "gibbs-topica": beside_topica,
 }

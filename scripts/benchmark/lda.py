@@ -136,11 +136,11 @@ def packed_wiki(bench: Bench) -> Corpus:
 
 
 def wiki_shaped(bench: Bench) -> Iterator[Row]:
-    return beside_gensim(bench, wiki(bench, 35_000), target=20, etas=[], others=[""])
+    return beside_gensim(bench, wiki(bench, 35_000), target=50, etas=[], others=[""])
 
 
 def wiki_shaped_bz2(bench: Bench) -> Iterator[Row]:
-    return beside_gensim(bench, packed_wiki(bench), target=12, etas=[], others=[""])
+    return beside_gensim(bench, packed_wiki(bench), target=30, etas=[], others=[""])
 
 
 def two_threads(bench: Bench) -> Iterator[Row]:

@@ -52,7 +52,7 @@ def measure(bench: Bench, corpus: Corpus) -> dict[str, list[Point]]:
 
 def curves_on_gcide(bench: Bench) -> Iterator[Row]:
     peers.mallet(bench)  # A peer that is missing should be found before minutes are spent.
-    peers.tomotopy()
+    peers.from_pypi("tomotopy")
     curves = measure(bench, real_corpus(bench, "gcide"))
     chart.plot_curves(f"gcide, {TOPICS} topics, {THREADS} threads", curves, bench.work / CHART)
     theirs, goal = curves[GENSIM][-1]

@@ -19,7 +19,8 @@ def overhead(bench: Bench, case: str) -> Row:
 
     def on(ranks: int) -> Contestant:
         tool: Command = ["lda-train-mpi", *arguments, "-j", 1, "-o", shared]
-        return process([*mpirun.command, "-n", ranks, *tool], stderr=log)
+        no_search_for_networks = ["--mca", "pml", "ob1"]
+        return process([*mpirun.command, *no_search_for_networks, "-n", ranks, *tool], stderr=log)
 
     def outcome() -> tuple[float, str]:
         return corpus.score_file(shared), re.findall(r"exchanged (.*)", log.read_text())[0]

@@ -26,7 +26,7 @@ class Outcome:
 
 
 def tomotopy(_: Bench, texts: Texts, seed: int) -> Outcome:
-    name = peers.tomotopy()
+    name = peers.from_pypi("tomotopy")
     import tomotopy
 
     warnings.filterwarnings("ignore", "The training result may differ")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmark.harness import ROOT, Bench, Command, Skipped, capture, run
 
-TOMOTOPY = "tomotopy==0.14.0"
+ON_DEMAND = {"tomotopy": "0.14.0", "topica": "0.62.0"}
 MALLET_VERSION = "2.0.8"
 PIP: Command = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 
@@ -63,10 +63,11 @@ def library(name: str) -> str:
     return f"{name} {importlib.metadata.version(name)}"
 
 
-def tomotopy() -> str:
-    install("tomotopy", [sys.executable, *PIP, TOMOTOPY], f"see why pip refuses {TOMOTOPY}")
+def from_pypi(name: str) -> str:
+    pinned = f"{name}=={ON_DEMAND[name]}"
+    install(name, [sys.executable, *PIP, pinned], f"see why pip refuses {pinned}")
     importlib.invalidate_caches()
-    return library("tomotopy")
+    return library(name)
 
 
 def fasttext() -> Program:

@@ -114,7 +114,7 @@ class Trainer {
     std::vector<Topic> topics(tokens.size());
     const auto draw = [&](size_t i) -> Topic {
       const float* sums = first.terms.empty() ? nullptr : running_sums[tokens[i].term];
-      if (sums == nullptr) return random.At(i) % options_.topics;
+      if (sums == nullptr) return (random.At(i) >> 32) * options_.topics >> 32;
       return std::upper_bound(sums, sums + last, random.Fork(i).Uniform()) - sums;
     };
     for (size_t done = 0; done < tokens.size(); done += kTokensAtOnce) {
