@@ -70,6 +70,12 @@ class GzipDecompressor final : public Codec {
   }
 
   bool Step(std::string_view& in, std::span<char>& out, bool /*last*/) override {
+    constexpr size_t kFlagsAt = 3;
+    constexpr uint8_t kReservedFlags = 0xE0;  // ISA-L ignores them.
+    const size_t flags = kFlagsAt - std::min(seen_, kFlagsAt);
+    if (seen_ <= kFlagsAt && flags < in.size() && (in[flags] & kReservedFlags) != 0)
+      throw CodecError("invalid header");
+    seen_ += in.size();
     const int status = Advance(stream_, in, out, [&](bool /*all*/) {
       if (!has_header_) {
         const int outcome = isal_read_gzip_header(&stream_, &header_);
@@ -86,6 +92,7 @@ class GzipDecompressor final : public Codec {
  private:
   inflate_state stream_{};
   isal_gzip_header header_{};
+  size_t seen_ = 0;  // Until the flags, a step takes all that it is given.
   bool has_header_ = false;
 };
 

@@ -10,6 +10,8 @@
 namespace latent::lda {
 namespace {
 
+constexpr std::string_view kStarting = "starting";
+
 // The start makes about a hundred passes over its sample, and takes about as long as the training
 // that follows. Its time grows with the square of the topics.
 double StartShare(const TrainingJob& job, Start start) {
@@ -44,7 +46,7 @@ TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, dat
 
 TrainingJob TrainingJob::ForStart(const Corpus& sample, const TrainOptions& given) const {
   TrainingJob job(sample, given, pool, observer, resources, nullptr, ranks);
-  job.phase = "starting";
+  job.phase = kStarting;
   return job;
 }
 
@@ -119,7 +121,7 @@ void TrainingJob::NumberBySize(std::span<float> counts, std::vector<float>& alph
 }
 
 void TrainingJob::NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const {
-  if (ranks.size() == 1) return;
+  if (ranks.size() == 1 || phase == kStarting) return;
   const auto bytes = static_cast<double>(ranks.bytes_exchanged() - bytes_before);
   observer.Note(fmt::format("{} ranks exchanged {:.3g} MB for each {}", ranks.size(),
                             bytes / std::max(steps, 1.0) / 1e6, step));

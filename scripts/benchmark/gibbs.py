@@ -141,7 +141,8 @@ def beside_topica(bench: Bench) -> Iterator[Row]:
     peer, corpus = peers.from_pypi("topica"), real_corpus(bench, "reuters")
     import topica
 
-    documents, model = topica.Corpus.from_documents(list(documents_of(corpus))), bench.work / "m.lda"
+    documents = topica.Corpus.from_documents(list(documents_of(corpus)))
+    model = bench.work / "gibbs.lda"
     theirs = topica.LDA(
         TOPICS, alpha_sum=ALPHA * TOPICS, beta=ETA, optimize_interval=0, num_threads=THREADS
     )

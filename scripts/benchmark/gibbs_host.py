@@ -20,7 +20,9 @@ def host_alone(bench: Bench) -> Iterator[Row]:
         command = [*idle, *ours(matrix, bench.work / "idle.lda", topics, THREADS), "--device=cuda"]
         (seconds,) = bench.race(process(command))
         peer = "our sweeps at an H100's target"
-        yield Row(f"{topics} topics", peer, THREADS, seconds, SWEEPS * TOKENS / rate, None, "", True)
+        yield Row(
+            f"{topics} topics", peer, THREADS, seconds, SWEEPS * TOKENS / rate, None, "", True
+        )
 
 
 WORKLOADS: dict[str, Workload] = {"gibbs-host": host_alone}

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmark import lda_texts
 from benchmark.harness import Bench, Row, Workload, capture, run
-from benchmark.lda import describe_perplexities
+from benchmark.lda import describe_perplexities, real_corpus
 from benchmark.lda_rivals import RIVALS, TOP, Outcome, remembered, tomotopy
 from benchmark.lda_texts import Texts
 
@@ -108,4 +108,10 @@ def quality(name: str) -> Workload:
     return workload
 
 
+def of_matrix(bench: Bench) -> Iterator[Row]:
+    texts = Texts(real_corpus(bench, "reuters"), topics=50, words=[], documents=[], has_test=True)
+    yield beside_random_start(bench, texts, ours(bench, texts))
+
+
 WORKLOADS: dict[str, Workload] = {f"topics-{name}": quality(name) for name in lda_texts.SOURCES}
+WORKLOADS["topics-matrix"] = of_matrix

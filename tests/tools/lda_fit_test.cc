@@ -26,7 +26,8 @@ TEST_F(LdaFitTest, ALengthThatTheUserSetDrawsNoWarning) {
 }
 
 TEST_F(LdaFitTest, SlowTrainingGoesOnHoweverItIsWatched) {
-  const std::string train = "lda-train in.mm --vocab ids --topics 5 --offset 40000 -o m";
+  const std::string train =
+      "lda-train in.mm --vocab ids --topics 5 --start random --offset 40000 -o m";
   EXPECT_THAT(Shell(train + " --eval-every 10").err, HasSubstr("update 330 of 430"));
   EXPECT_EQ(Shell("mv m watched; " + train + " && cmp m watched 1>&2").err, "");
 }

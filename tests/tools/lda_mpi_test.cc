@@ -101,8 +101,8 @@ TEST_F(MpiTest, EveryTokenIsCountedOnceHoweverTheFilesAndRanksCompare) {
 }
 
 TEST_F(MpiTest, RanksAgreeToGoOnUntilSettled) {
-  const test::Outcome outcome =
-      Shell("bash on 2 in.mm --vocab ids --topics 5 --offset 40000 --eval-every 330 -o m");
+  const test::Outcome outcome = Shell(
+      "bash on 2 in.mm --vocab ids --topics 5 --start random --offset 40000 --eval-every 330 -o m");
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(outcome.err, HasSubstr("update 330 of 430"));
 }

@@ -29,9 +29,9 @@ TEST_F(LdaToolsTest, EveryControlChangesTheTopics) {
   std::set<std::string> seen;
   for (const char* flag :
        {"", "--passes 9", "--chunksize 7", "--iterations 2", "--decay 0.9", "--gamma-threshold 100",
-        "--offset 8", "--alpha 1", "--eta 1", "--seed 1", "--alpha symmetric", "--alpha asymmetric",
-        "--alpha auto", "--alpha 1,2,3", "--eta auto", "--batch", "--async -j 2",
-        "--start random"}) {
+        "--offset 8000", "--alpha 1", "--eta 1", "--seed 1", "--alpha symmetric",
+        "--alpha asymmetric", "--alpha auto", "--alpha 1,2,3", "--eta auto", "--batch",
+        "--async -j 2", "--start random"}) {
     const std::string script = "lda-train in.mm -q --topics 3 -o - " + std::string(flag);
     EXPECT_TRUE(seen.insert(Output(script + " | lda-topics - --matrix")).second) << flag;
   }

@@ -40,8 +40,9 @@ void DeclareVariational(Command& command, lda::TrainOptions& options) {
                  "vb: Most sweeps over a document in a pass");
   command.Number("--gamma-threshold", options.gamma_threshold, {0},
                  "vb: Stop sweeping once a document's topic counts change by less, on average");
-  command.Number("--decay", options.decay, {0, 1},
-                 "vb: Update t has the weight (offset + t) ^ -decay");
+  command.Number(
+      "--decay", options.decay, {0, 1},
+      "vb: Update t has the weight (offset + t) ^ -decay, or less after a spectral start");
   command.Number("--offset", options.offset, {1}, "vb: Larger values damp the first updates");
   command.Shorthand("--batch", options.schedule, lda::Schedule::kBatch, "vb: Update once a pass");
   command
@@ -68,7 +69,7 @@ void DeclarePriors(Command& command, lda::TrainOptions& options) {
           "--alpha", "X", [&options](const std::string& text) { ParseAlpha(text, options); },
           "Prior count of each topic in a document: a number, a list with commas, symmetric, "
           "asymmetric or auto")
-      .ShowDefault("5/topics, at most 0.1, and less for short documents")
+      .ShowDefault("5/topics, at most 0.1, and less if documents average under 100 words")
       .Suggest({"symmetric", "asymmetric", "auto"});
   const auto set_eta = [&options](const std::string& text) {
     options.learn_eta = text == "auto";
@@ -106,7 +107,9 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
       .Choice("--start", options_.start,
               {{"spectral", lda::Start::kSpectral}, {"random", lda::Start::kRandom}},
               "The first topics: found from the corpus, which makes seeds agree, or quick")
-      .ShowDefault("spectral, but random with --passes, --sweeps or over 200 topics");
+      .ShowDefault(
+          "spectral, but random with --passes, --sweeps, over 200 topics, or under 2 documents a "
+          "topic");
   DeclareVariational(command, options_);
   DeclareGibbs(command, options_);
   DeclarePriors(command, options_);

@@ -199,10 +199,10 @@ std::unique_ptr<Sampler> MakeCpuSampler(const Corpus& corpus, const CorpusStats&
                                         uint32_t topics, CpuPlan plan, parallel::ThreadPool& pool,
                                         const io::Context& resources) {
   constexpr uint32_t kMaxSmall = std::numeric_limits<uint16_t>::max();
-  const auto make = plan.sparse ? Make<SparseCounts>
-                    : stats.longest > kMaxSmall ? Make<LargeCounts>
+  const auto make = plan.sparse                                       ? Make<SparseCounts>
+                    : stats.longest > kMaxSmall                       ? Make<LargeCounts>
                     : std::ranges::max(stats.term_totals) > kMaxSmall ? Make<MixedCounts>
-                                : Make<SmallCounts>;
+                                                                      : Make<SmallCounts>;
   return make(corpus, stats, topics, plan.parts, pool, resources);
 }
 

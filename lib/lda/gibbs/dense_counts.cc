@@ -57,8 +57,8 @@ struct Cells {
 // Each draw would wait for the one before it, so the tokens are cut into equal walks, which take a
 // step at a time together. Leaves `block` with the few tokens that are left over.
 template <size_t kWalks, bool kLag, class Count, class TermCount>
-HWY_NOINLINE void Walk(DenseCounts<Count, TermCount>& counts, Block& block, const Smoothing smoothing,
-                       float* inverses, float* scratch) {
+HWY_NOINLINE void Walk(DenseCounts<Count, TermCount>& counts, Block& block,
+                       const Smoothing smoothing, float* inverses, float* scratch) {
   constexpr size_t kAhead = 2;
   const Wide d;
   const size_t steps = block.tokens.size() / kWalks;
@@ -114,15 +114,18 @@ void SampleBlock(DenseCounts<Count, TermCount>& counts, Block block, const Smoot
   Walk<1, true>(counts, block, smoothing, inverses, scratch.data());
 }
 
-void SampleSmall(SmallCounts& counts, const Block& block, const Smoothing& smoothing, simd::AlignedArray<float>& scratch) {
+void SampleSmall(SmallCounts& counts, const Block& block, const Smoothing& smoothing,
+                 simd::AlignedArray<float>& scratch) {
   SampleBlock(counts, block, smoothing, scratch);
 }
 
-void SampleMixed(MixedCounts& counts, const Block& block, const Smoothing& smoothing, simd::AlignedArray<float>& scratch) {
+void SampleMixed(MixedCounts& counts, const Block& block, const Smoothing& smoothing,
+                 simd::AlignedArray<float>& scratch) {
   SampleBlock(counts, block, smoothing, scratch);
 }
 
-void SampleLarge(LargeCounts& counts, const Block& block, const Smoothing& smoothing, simd::AlignedArray<float>& scratch) {
+void SampleLarge(LargeCounts& counts, const Block& block, const Smoothing& smoothing,
+                 simd::AlignedArray<float>& scratch) {
   SampleBlock(counts, block, smoothing, scratch);
 }
 

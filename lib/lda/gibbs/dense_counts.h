@@ -12,7 +12,8 @@
 
 namespace latent::lda::gibbs {
 
-// `Count` holds the length of the longest document, and `TermCount` the total of the commonest term.
+// `Count` holds the length of the longest document, and `TermCount` the total of the commonest
+// term.
 template <class Count, class TermCount>
 class DenseCounts {
  public:

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 #include <vector>
 
+#include "formats/remedy.h"
 #include "lib/lda/start/varimax.h"
 #include "lib/lda/variational/online_trainer.h"
 
@@ -21,21 +23,23 @@ struct Sample {
   std::vector<size_t> sizes;
 };
 
-Sample TakeEvenly(const TrainingJob& job) {
-  const auto taken_before = [&](uint64_t index) {
-    return static_cast<uint64_t>(job.start_share * index);
+// A hash chooses them, since any fixed stride might fit the order of the corpus. The seed has no
+// part in it.
+Sample TakeShare(const TrainingJob& job) {
+  const simd::Random random(0);
+  const auto is_taken = [&](uint64_t index) {
+    return random.Fork(index).Uniform() < job.start_share;
   };
   Sample own;
   Corpus::Block block;
-  for (size_t i = 0; i < job.corpus.blocks(); ++i) {
-    uint64_t index = i * Corpus::kBlockDocuments;
-    if (taken_before(index + Corpus::kBlockDocuments) == taken_before(index)) continue;
-    for (const Document& document : job.corpus.ReadBlock(i, block)) {
-      ++index;
-      if (taken_before(index) == taken_before(index - 1)) continue;
-      own.entries.insert(own.entries.end(), document.terms.begin(), document.terms.end());
-      own.sizes.push_back(document.terms.size());
-    }
+  for (uint64_t index = 0, last_read = UINT64_MAX; index < job.corpus.documents(); ++index) {
+    if (!is_taken(index)) continue;
+    const uint64_t needed = index / Corpus::kBlockDocuments;
+    if (std::exchange(last_read, needed) != needed) job.corpus.ReadBlock(needed, block);
+    const std::span<const TermWeight> terms =
+        block.documents[index % Corpus::kBlockDocuments].terms;
+    own.entries.insert(own.entries.end(), terms.begin(), terms.end());
+    own.sizes.push_back(terms.size());
   }
   return own;
 }
@@ -113,19 +117,25 @@ TrainOptions Sharpening(const TrainOptions& given) {
           .schedule = Schedule::kBatch};
 }
 
-}  // namespace
-
-FirstTopics SpectralStart(const TrainingJob& job) {
-  constexpr double kBytesPerEntry = 56;
+void RequireRoom(const TrainingJob& job) try {
+  constexpr double kBytesPerEntry = 44;
   constexpr double kBytesPerCell = 20;
-  const uint32_t topics = job.options.topics;
   const double rows =
       std::min<size_t>(job.corpus.terms(), kMaxTerms) + job.start_share * job.documents / 2;
   job.resources.RequireRoomFor(
-      job.start_share * job.entries * kBytesPerEntry + rows * topics * kBytesPerCell,
-      fmt::format("a spectral start of {} topics", topics));
+      job.start_share * job.entries * kBytesPerEntry + rows * job.options.topics * kBytesPerCell,
+      fmt::format("a spectral start of {} topics", job.options.topics));
+} catch (const formats::JobError& error) {
+  const std::string remedy = error.remedy().empty() ? "use" : error.remedy() + ", or use";
+  throw formats::JobError(error.what(), remedy + " --start random");
+}
 
-  const Sample own = TakeEvenly(job);
+}  // namespace
+
+FirstTopics SpectralStart(const TrainingJob& job) {
+  RequireRoom(job);
+  const uint32_t topics = job.options.topics;
+  const Sample own = TakeShare(job);
   const Sample all{job.ranks.Join<TermWeight>(own.entries), job.ranks.Join<size_t>(own.sizes)};
   std::vector<uint32_t> terms = CommonestTerms(all, job.corpus.terms());
   if (terms.empty()) return {};

@@ -54,7 +54,7 @@ Sparse Damped(const Corpus& corpus, Eigen::VectorXf& scales) {
   corpus.ForEach([&](const Document& document) {
     for (const auto [term, weight] : document.terms) scales[term] += std::sqrt(weight);
   });
-  scales = scales.cwiseSqrt().cwiseSqrt();
+  scales = scales.array().pow(1.0F / 3);
   Sparse matrix(static_cast<Index>(corpus.documents()), corpus.terms());
   matrix.reserve(static_cast<Index>(corpus.entries()));
   Index row = 0;
@@ -63,7 +63,7 @@ Sparse Damped(const Corpus& corpus, Eigen::VectorXf& scales) {
     for (const TermWeight& entry : document.terms) length += std::sqrt(entry.weight);
     matrix.startVec(row);
     for (const auto [term, weight] : document.terms)
-      matrix.insertBack(row, term) = std::sqrt(weight / length) / scales[term];
+      matrix.insertBack(row, term) = std::sqrt(weight / std::sqrt(length)) / scales[term];
     ++row;
   });
   matrix.finalize();

@@ -94,7 +94,13 @@ NamedCorpus InTermsOf(const formats::TopicModel* base, NamedCorpus named, data::
 
 formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpoints) {
   FindFirstTopics start;
-  if (job.start_share > 0) start = [&] { return SpectralStart(job); };
+  if (job.start_share > 0) {
+    start = [&] {
+      job.observer.Note(
+          fmt::format("a spectral start, on {:.0f}% of the documents", 100 * job.start_share));
+      return SpectralStart(job);
+    };
+  }
   formats::TopicModel model = job.options.algorithm == Algorithm::kGibbs
                                   ? gibbs::Train(job, MakeSampler, checkpoints, start)
                                   : TrainOnline(job, checkpoints, start);

@@ -45,12 +45,9 @@ double OnlineModel::NextWeight() const {
 // The documents stand in for the whole corpus, with a weight that falls as training goes on.
 TopicCounts::Blend OnlineModel::NextBlend(uint64_t documents) const {
   constexpr double kMinKept = 1e-6;
-  constexpr double kUpdatesToForget = 36;
-  // A spectral start counts for the documents that it has seen, and is not to be washed out,
-  // unless the user has set the weights.
-  const TrainOptions usual;
-  const bool is_damped = job_.start_share > 0 && options_.schedule != Schedule::kBatch &&
-                         options_.offset == usual.offset && options_.decay == usual.decay;
+  constexpr double kUpdatesToForget = 48;
+  // A spectral start counts for the documents that it has seen, and is not to be washed out.
+  const bool is_damped = job_.start_share > 0 && options_.schedule != Schedule::kBatch;
   const double most = is_damped ? std::min(0.5, 1 / (kUpdatesToForget * job_.start_share)) : 1;
   const double weight = std::min(NextWeight(), most);
   return {.keep = std::max(1 - weight, kMinKept), .gain = weight * job_.documents / documents};

@@ -47,12 +47,12 @@ TopicCounts::TopicCounts(const formats::TopicModel& base, std::span<const Seed> 
                          std::span<const double> term_totals, double eta,
                          parallel::ThreadPool& pool)
     : TopicCounts(term_totals, base.topics, eta) {
+  base_ = &base;
   pool.ForRanges(base.terms, kTermsPerTask,
-                 [&](size_t term) { std::ranges::copy(base.CountsOf(term), Row(term)); });
-  for (const Seed& seed : seeds) Row(seed.term)[seed.topic] += seed.tokens;
+                 [&](size_t term) { std::ranges::copy(base.CountsOf(term), WholeRow(term)); });
+  for (const Seed& seed : seeds) WholeRow(seed.term)[seed.topic] += seed.tokens;
   SumTotals(pool);
   base_totals_ = totals_;
-  base_ = &base;
   added_ = simd::AlignedArray<float>(used_terms_.size() * RowSize(topics_));
   row_of_term_.resize(terms_);
   for (uint32_t row = 0; row < used_terms_.size(); ++row) row_of_term_[used_terms_[row]] = row;
@@ -79,7 +79,7 @@ void TopicCounts::SumTotals(parallel::ThreadPool& pool) {
   pool.For(kRanges, [&](size_t range, int /*worker*/) {
     sums[range].resize(topics_);
     for (size_t term = terms_ * range / kRanges; term < terms_ * (range + 1) / kRanges; ++term) {
-      const float* row = Row(term);
+      const float* row = WholeRow(term);
       for (size_t k = 0; k < topics_; ++k) sums[range][k] += row[k];
     }
   });
@@ -142,16 +142,15 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
 
 simd::AlignedArray<float> TopicCounts::IntoCounts(std::span<const double> term_totals,
                                                   parallel::ThreadPool& pool) && {
-  const auto whole_row = [&](size_t term) { return &rows_[term * RowSize(topics_)]; };
   pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
     const uint32_t term = used_terms_[i];
     ScaleRowTo(term, term_totals[term]);
     if (base_ == nullptr) return;
-    std::copy_n(Row(term), topics_, whole_row(term));
-    AddScaled(BaseOf(term), 1, whole_row(term));
+    std::copy_n(Row(term), topics_, WholeRow(term));
+    AddScaled(BaseOf(term), 1, WholeRow(term));
   });
   for (size_t term = 0; term < terms_; ++term)
-    std::memmove(rows_.data() + term * topics_, whole_row(term), topics_ * sizeof(float));
+    std::memmove(rows_.data() + term * topics_, WholeRow(term), topics_ * sizeof(float));
   return std::move(rows_);
 }
 

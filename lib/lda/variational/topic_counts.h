@@ -81,6 +81,7 @@ class TopicCounts {
  private:
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta);
 
+  float* WholeRow(size_t term) { return &rows_[term * RowSize(topics_)]; }
   void SumTotals(parallel::ThreadPool& pool);
   void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);

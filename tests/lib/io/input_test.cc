@@ -184,6 +184,13 @@ TEST(Gzip, AHeaderWithEveryFieldMayArriveInParts) {
   }
 }
 
+TEST_F(Reading, ReservedFlagsOfGzipAreRefused) {
+  std::string packed = Compress(Compression::kGzip, "some text");
+  packed[3] = 0x20;
+  Write("flags", packed);
+  EXPECT_THAT([&] { Bytes("flags"); }, ThrowsWith("corrupt gzip data: invalid header"));
+}
+
 TEST_F(Reading, ASpoolReadsAcrossMemoryAndDiskAndLeavesNoFile) {
   const std::string text = RandomLines(5000);
   Spool spool(1234, Path(""));

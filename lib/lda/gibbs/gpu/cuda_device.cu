@@ -105,7 +105,8 @@ class CudaDevice : public Device {
     if (driver == 0) throw NoGpu("no NVIDIA driver is installed");
     if (driver / 1000 < CUDART_VERSION / 1000) {
       throw formats::JobError("the NVIDIA driver is too old: it runs CUDA " + VersionName(driver) +
-                                  ", and this program was built with " + VersionName(CUDART_VERSION),
+                                  ", and this program was built with " +
+                                  VersionName(CUDART_VERSION),
                               "update the driver, or build with an older toolkit");
     }
     int cards = 0;

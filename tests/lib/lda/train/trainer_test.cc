@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "lib/lda/start/spectral_start.h"
 #include "tests/lib/lda/planted.h"
 #include "tests/support/throws.h"
 
@@ -176,6 +177,17 @@ TEST(TrainTopicsTest, SeedsAgreeAfterASpectralStartAndTopicsAreInOrderOfSize) {
   }
 }
 
+// Two sources take turns, and the start sees half of the documents.
+TEST(TrainTopicsTest, TheStartSamplesEverySourceOfAnInterleavedCorpus) {
+  Corpus corpus(4);
+  for (uint32_t row = 0; row < 400; ++row)
+    corpus.Append({row, std::vector<TermWeight>{{row % 2 * 2, 3}, {row % 2 * 2 + 1, 2}}});
+  data::Context context;
+  TrainingJob job(corpus, {.topics = 2}, context);
+  job.start_share = 0.5;
+  EXPECT_EQ(SpectralStart(job).terms.size(), 4);
+}
+
 TEST(TrainTopicsTest, AGivenAlphaKeepsItsOrder) {
   const std::vector<float> alpha = {0.01F, 3, 0.1F, 1};
   EXPECT_EQ(Train(Planted(100), {.topics = 4, .alpha = alpha}).alpha, alpha);
@@ -210,7 +222,7 @@ TEST(TrainTopicsTest, AnUnsetLengthGrowsUntilSettledAndResumesAnywhere) {
     const uint32_t planned = is_gibbs ? 1000 : 320;
     TrainOptions options{.topics = 4,
                          .algorithm = algorithm,
-                         .alpha = {is_gibbs ? 30.0F : 0.1F},
+                         .alpha = {is_gibbs ? 100.0F : 0.1F},
                          .learn_alpha = true,
                          .start = Start::kRandom};
     if (!is_gibbs) options.offset = 3000;
