@@ -54,7 +54,7 @@ def bytes_mapped(pid: int, folder: Path) -> int:
 def cost_of(bench: Bench, command: Command) -> Cost:
     with tempfile.TemporaryDirectory(dir=bench.work) as name:
         folder, temporary = Path(name).resolve(), 0
-        words = ["time", "--format=%M", "--output", folder / "peak", *map(str, command)]
+        words = ["time", "--format=%M", "--output", f"{folder}/peak", *map(str, command)]
         start = time.perf_counter()
         timer = subprocess.Popen(words, env=os.environ | {"TMPDIR": str(folder)})
         while timer.poll() is None:
