@@ -1,4 +1,5 @@
 // lda-train --update, as a nightly job runs it.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -44,8 +45,8 @@ TEST_F(LdaUpdateTest, ResumesFromACheckpointOfEachVersion) {
                              " --passes 3 --update " + formats + "released/0.1.0/variational.lda ";
   const std::string topics = "-o - | lda-topics - --top 3";
   for (const std::string version : {"1", "2"}) {
-    Output("cp " + formats + "lda/version" + version + "-update.vb-checkpoint state");
-    const test::Outcome resumed = Shell(update + "--checkpoint state -v " + topics);
+    Output(fmt::format("cp {}lda/version{}-update.vb-checkpoint state", formats, version));
+    const test::Outcome resumed = Shell(fmt::format("{}--checkpoint state -v {}", update, topics));
     EXPECT_THAT(resumed.err, testing::HasSubstr("resuming from state"));
     EXPECT_EQ(resumed.out, Output(update + topics)) << version;
   }

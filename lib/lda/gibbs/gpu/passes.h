@@ -103,8 +103,8 @@ LATENT_ON_DEVICE void RunPass(const Pass& pass, uint64_t index) {
     case Pass::Kind::kTallyTerms:
       return pass.histograms.Add<Warp>(state.topics, state.term_counts[index]);
     case Pass::Kind::kAddTermsToSums:
-      pass.sums[index] +=
-          static_cast<float>(state.TermRow(index / state.topics)[index % state.topics]);
+      const int32_t count = state.TermRow(index / state.topics)[index % state.topics];
+      pass.sums[index] += static_cast<float>(count);
   }
 }
 
