@@ -82,6 +82,15 @@ void ThreadPool::For(size_t count, const std::function<void(size_t, int)>& task)
   });
 }
 
+void ThreadPool::ForOwnFirst(size_t count, const std::function<void(size_t, int)>& task) {
+  std::vector<std::atomic<bool>> is_taken(count);
+  For(count, [&](size_t /*turn*/, int worker) {
+    size_t index = count * worker / size();
+    while (is_taken[index].load() || is_taken[index].exchange(true)) index = (index + 1) % count;
+    task(index, worker);
+  });
+}
+
 void ThreadPool::Serve(int worker) {
   for (uint32_t seen = 0;; ++seen) {
     WaitForChange(round_, seen);

@@ -38,6 +38,10 @@ class ThreadPool {
   // stops the loop early, and that of the lowest index is rethrown.
   void For(size_t count, const std::function<void(size_t index, int worker)>& task);
 
+  // The same, but a worker first takes its own stretch of the indices, which is the same in every
+  // call. So a loop that is repeated finds its data in the caches. Any exception may be rethrown.
+  void ForOwnFirst(size_t count, const std::function<void(size_t index, int worker)>& task);
+
   // For work too small to be a task: `visit(index)` is called in ranges of `range` indices.
   template <class Visit>
   void ForRanges(size_t count, size_t range, const Visit& visit) {

@@ -82,7 +82,9 @@ class GridSampler : public Sampler {
                               .eta_sum = static_cast<float>(priors.eta * terms_),
                               .totals_lag = grid_.parts > 1};
     for (size_t round = 0; round < grid_.parts; ++round) {
-      pool_.For(grid_.parts, [&](size_t part, int worker) {
+      // A thread keeps its terms, and from round to round passes on only one part of its documents.
+      pool_.ForOwnFirst(grid_.parts, [&](size_t term_part, int worker) {
+        const size_t part = (term_part + grid_.parts - round) % grid_.parts;
         counts_.Sample(StartBlock(round, part, random), smoothing, scratch_[worker]);
       });
       MergeTotals();

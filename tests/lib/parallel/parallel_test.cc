@@ -228,5 +228,16 @@ TEST_F(Resources, RefusesWhatCannotFit) {
   EXPECT_THAT([] { RequireMemory(4e18, "a lot"); }, ThrowsWith("a lot would need 4000000000.0 GB"));
 }
 
+TEST(ForOwnFirst, RunsEveryIndexOnce) {
+  for (const int threads : {1, 3, 16}) {
+    ThreadPool pool(threads);
+    for (const size_t count : {0, 1, 2, 100}) {
+      std::vector<std::atomic<int>> runs(count);
+      pool.ForOwnFirst(count, [&](size_t index, int /*worker*/) { ++runs[index]; });
+      for (const std::atomic<int>& times : runs) EXPECT_EQ(times, 1);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace latent::parallel
