@@ -1,6 +1,7 @@
 #include "lib/cli/fasttext/filter_outputs.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 
@@ -60,6 +61,9 @@ fasttext::FilterTotals FilterOutputs::ToTree(const fasttext::FilterOptions& opti
   if (!stats_path_.empty() && mirror.MayWrite(stats_path_))
     throw UsageError(stats_path_ + ": is named for two outputs");
   OpenStats();  // It may lie in a folder that has only now been created.
+  // The listings of a large tree are done with, and other threads could not reuse their memory.
+  command_.context().listed_folders.clear();
+  malloc_trim(0);
   return fasttext::FilterTree(options, mirror, command_.context());
 }
 
