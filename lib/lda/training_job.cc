@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::string_view kStarting = "starting";
 
-// The start makes about a hundred passes over its sample, and takes about as long as the training
-// that follows. Its time grows with the square of the topics.
+// The start makes about a hundred passes over its sample, so a large corpus lends it only a part.
+// Its time grows with the square of the topics.
 double StartShare(const TrainingJob& job, Start start) {
   constexpr uint32_t kMaxTopics = 200;
   constexpr double kMaxDocuments = 100'000;

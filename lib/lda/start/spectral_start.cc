@@ -9,13 +9,13 @@
 
 #include "formats/remedy.h"
 #include "lib/lda/start/varimax.h"
+#include "lib/lda/term_map.h"
 #include "lib/lda/variational/online_trainer.h"
 
 namespace latent::lda {
 namespace {
 
 constexpr size_t kMaxTerms = 20'000;
-constexpr uint32_t kLeftOut = UINT32_MAX;
 
 // Documents that lie end to end.
 struct Sample {
@@ -59,7 +59,7 @@ std::vector<uint32_t> CommonestTerms(const Sample& sample, uint32_t limit) {
 
 // Its terms are the places in `terms`.
 Corpus InTermsOf(const Sample& sample, std::span<const uint32_t> terms, const TrainingJob& job) {
-  std::vector<uint32_t> places(job.corpus.terms(), kLeftOut);
+  std::vector<uint32_t> places(job.corpus.terms(), kAbsent);
   for (uint32_t place = 0; place < terms.size(); ++place) places[terms[place]] = place;
   Corpus corpus(terms.size(), job.resources.temp_dir);
   std::span<const TermWeight> rest = sample.entries;
@@ -67,7 +67,7 @@ Corpus InTermsOf(const Sample& sample, std::span<const uint32_t> terms, const Tr
   for (uint32_t row = 0; row < sample.sizes.size(); rest = rest.subspan(sample.sizes[row++])) {
     kept.clear();
     for (const auto [term, weight] : rest.first(sample.sizes[row])) {
-      if (places[term] != kLeftOut) kept.push_back({places[term], weight});
+      if (places[term] != kAbsent) kept.push_back({places[term], weight});
     }
     if (!kept.empty()) corpus.Append({row, kept});
   }
