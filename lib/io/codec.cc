@@ -30,6 +30,7 @@ int Advance(Stream& stream, std::string_view& in, std::span<char>& out, const Ca
   stream.next_out = reinterpret_cast<decltype(stream.next_out)>(out.data());
   stream.avail_out = out_size;
   const int status = call(in_size == in.size());
+  if (status < 0) return status;  // After an error, ISA-L's lengths can be out of range.
   in.remove_prefix(in_size - stream.avail_in);
   out = out.subspan(out_size - stream.avail_out);
   return status;

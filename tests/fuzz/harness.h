@@ -12,6 +12,7 @@
 #include "formats/bytes.h"
 #include "formats/format_error.h"
 #include "lib/data/data_error.h"
+#include "lib/data/parquet/library.h"
 #include "lib/io/descriptor.h"
 #include "lib/io/source.h"
 
@@ -44,6 +45,7 @@ bool Accepts(const Read& read) {
   } catch (const formats::FormatError&) {
   } catch (const data::DataError&) {
   } catch (const io::IoError&) {
+  } catch (const data::NoParquetLibrary&) {  // Arrow is not built for fuzzing.
   }
   return false;
 }

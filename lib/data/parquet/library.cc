@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include <filesystem>
-#include <stdexcept>
 
 namespace latent::data {
 
@@ -18,7 +17,7 @@ const ParquetLibrary& LoadParquetLibrary() {
     void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     const void* found = module != nullptr ? dlsym(module, "latent_parquet_library") : nullptr;
     if (found != nullptr) return *static_cast<const ParquetLibrary*>(found);
-    throw std::runtime_error(
+    throw NoParquetLibrary(
         std::string("Parquet needs an installation that was built with Apache Arrow: ") +
         dlerror());
   }();

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -76,7 +77,12 @@ struct ParquetLibrary {
   std::unique_ptr<ParquetDecoder> (*open)(ParquetBytes bytes);
 };
 
-// Throws std::runtime_error if this installation has no such module.
+// A fault of the installation, which --on-error skip must not take for one of the data.
+struct NoParquetLibrary : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Throws NoParquetLibrary if this installation has no such module.
 const ParquetLibrary& LoadParquetLibrary();
 
 }  // namespace latent::data

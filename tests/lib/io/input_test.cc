@@ -184,6 +184,20 @@ TEST(Gzip, AHeaderWithEveryFieldMayArriveInParts) {
   }
 }
 
+TEST(Gzip, ABadDistanceIsAnErrorThatStaysInsideTheInput) {
+  constexpr char kPacked[] =
+      "\x1F\x8B\x08\0\0\0\0\0\0\x03\xCB\xCB\x2F\xCA\x4D\xCC\x51\x48\xCE\xCF\x49\x51\x48\xC9\xAC\xAA"
+      "\xAA\xE4\xCA\x83\x24\x92\0\x8A\x56\x2E\0\x79\x81\xC6\x91\x5B\0\0\0";
+  std::string_view in(kPacked, sizeof kPacked - 1);
+  std::string unpacked(35, '\0');
+  const std::unique_ptr<Codec> codec = MakeDecompressor(Compression::kGzip);
+  const auto unpack = [&] {
+    for (std::span<char> out = unpacked; !codec->Step(in, out, false);) out = unpacked;
+  };
+  EXPECT_THAT(unpack, ThrowsWith("invalid code"));
+  EXPECT_LT(in.size(), sizeof kPacked);
+}
+
 TEST_F(Reading, ReservedFlagsOfGzipAreRefused) {
   std::string packed = Compress(Compression::kGzip, "some text");
   packed[3] = 0x20;
