@@ -16,6 +16,7 @@ constexpr std::array kKinds = {
     kTopicModel,
     kCompactModel,
     kLdaCheckpoint,
+    kFastTextCheckpoint,
     kReceipt,
     kFastTextModel,
     kMatrixMarket,

@@ -18,6 +18,7 @@ inline constexpr FileKind kChunkFile{"\x89LTNCHNK", "a chunk file"};
 inline constexpr FileKind kTopicModel{"\x89LTNLDAM", "a topic model"};
 inline constexpr FileKind kCompactModel{"\x89LTNFTRW", "a compact fastText model"};
 inline constexpr FileKind kLdaCheckpoint{"\x89LTNLDAC", "a training checkpoint"};
+inline constexpr FileKind kFastTextCheckpoint{"\x89LTNFTCP", "a checkpoint of ft-train"};
 inline constexpr FileKind kReceipt{"\x89LTNRCPT", "the receipt of a shard"};
 inline constexpr FileKind kParquetFile{"PAR1\x15", "a Parquet file"};
 inline constexpr FileKind kFastTextModel{"\xBA\x16\x4F\x2F", "a fastText model"};

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "formats/fasttext/thresholds.h"
+#include "lib/cli/fasttext/example_flags.h"
 #include "lib/cli/fasttext/prediction_outputs.h"
 #include "lib/cli/record_flags.h"
 #include "lib/fasttext/files/load.h"
@@ -41,12 +42,11 @@ void Declare(cli::Command& command, Flags& flags) {
   command.List("--labels", "LABEL", flags.labels, "Rank only these labels");
   command.Text("--label-prefix", "TEXT", flags.label_prefix, "What labels start with")
       .ShowDefault("the model's");
-  command.Switch("--lowercase", options.stage.cleaning.lowercase,
-                 "Classify the text in lower case");
-  command.Switch("--normalize", options.stage.cleaning.normalize,
-                 "Classify it in lower case, without digits or punctuation");
-  command.Switch("--unicode-breaks", options.stage.cleaning.unicode_breaks,
-                 "Strip the text and split its lines as Python does");
+  command
+      .Number("--explain", options.answers.explained, {1},
+              "Add the N words and n-grams that weigh most for or against the top label")
+      .ShowDefault("");
+  cli::DeclareCleaningFlags(command, options.stage.cleaning);
   cli::DeclareRecordFlags(command, options.inputs);
   cli::DeclareIdField(command, options.inputs);
   command
@@ -82,9 +82,10 @@ bool IsFilter(const cli::Command& command, const Flags& flags) {
       throw cli::UsageError(
           "--rejects needs a filter, such as --keep or --filter, or --on-error skip");
   }
-  if (filters && options.inputs.fields.empty() && (flags.k != 1 || command.Given("--prob"))) {
+  if (filters && options.inputs.fields.empty() &&
+      (flags.k != 1 || command.Given("--prob") || command.Given("--explain"))) {
     throw cli::UsageError(
-        "a filter passes plain lines on unchanged, so -k and --prob need --field");
+        "a filter passes plain lines on unchanged, so -k, --prob and --explain need --field");
   }
   return filters;
 }

@@ -1,6 +1,7 @@
 // ft-quantize: makes a fastText model smaller.
 #include <string>
 
+#include "lib/cli/fasttext/example_flags.h"
 #include "lib/cli/fasttext/training_command.h"
 #include "lib/fasttext/files/load.h"
 
@@ -25,7 +26,8 @@ int main(int argc, char** argv) {
   command.Choice("--rows", rows, {{"f16", RowType::kHalf}, {"int8", RowType::kInt8}},
                  "Only store the input rows at a half or a quarter of the size");
   cli::QuantizingCommand quantizing(command);
-  command.Input("--input", input.records.paths[0], "Examples to retrain on");
+  cli::DeclareExamplePaths(command, "--input", input, "Examples to retrain on");
+  cli::DeclareFurtherExampleFlags(command, input);
   cli::DeclareExampleFlags(command, input, label_prefix);
   cli::DeclareScheduleFlags(command, retraining);
   command.Switch("--exact", retraining.exact,
@@ -35,12 +37,13 @@ int main(int argc, char** argv) {
   command.VerbosityLevel();
   for (const char* name : {"--cutoff", "--retrain", "--dsub", "--qnorm", "--qout"})
     command.Declared(name).Excludes("--rows");
-  for (const char* name : {"--input", "--label-prefix", "--field", "--encoding", "--plain",
-                           "--on-error", "--epoch", "--lr"})
+  for (const char* name :
+       {"--input", "--class", "--lowercase", "--normalize", "--unicode-breaks", "--label-prefix",
+        "--field", "--encoding", "--plain", "--on-error", "--epoch", "--lr"})
     command.Declared(name).Needs("--retrain");
 
   return command.Run(argc, argv, [&] {
-    if (command.Given("--input") && !command.Given("--cutoff"))
+    if ((command.Given("--input") || command.Given("--class")) && !command.Given("--cutoff"))
       command.Refuse({"--retrain"}, "needs --cutoff");
 
     io::Output output = command.OpenOutput(output_path, data::FileFormat::kBinary);

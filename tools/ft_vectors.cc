@@ -8,6 +8,7 @@
 
 int main(int argc, char** argv) {
   using namespace latent;
+  using data::FileFormat;
   using Kind = fasttext::VectorQueries::Kind;
   cli::Command command(
       {.name = "ft-vectors",
@@ -20,7 +21,7 @@ int main(int argc, char** argv) {
   fasttext::VectorQueries queries;
   bool vocabulary = false;
 
-  command.Input("MODEL", model_path, "Any fastText model").Required();
+  command.Input("MODEL", model_path, "Any fastText model, or a .vec file").Required();
   command.Inputs("INPUT", inputs.paths, "Words, or lines, records or folders of text");
   cli::DeclareRecordFlags(command, inputs);
   cli::DeclareIdField(command, inputs).Needs("--sentences");
@@ -37,21 +38,25 @@ int main(int argc, char** argv) {
     command.Declared(name).Excludes("--vocabulary");
   command.Number("-k", queries.k, {1}, "How many nearest words");
   command.Threads();
-  command.Output(output_path, "The answers");
+  command.Output(output_path, "The answers; vectors go to a .npy file as one matrix");
 
   return command.Run(argc, argv, [&] {
     const bool lists = queries.kind == Kind::kNeighbours || queries.kind == Kind::kAnalogies;
     if (!lists) command.Refuse({"-k"}, "needs --neighbours or --analogies");
 
     const bool has_tabs = lists || !inputs.id_field.empty();
-    io::Output output = command.OpenOutput(
-        output_path, has_tabs ? data::FileFormat::kTsv : data::FileFormat::kText);
-    const fasttext::Model model = fasttext::LoadModel(model_path, command.context());
-    if (vocabulary) {
-      fasttext::WriteWordVectors(model, command.context(), output.sink());
-    } else {
+    queries.as_matrix = !has_tabs && data::FormatOfName(output_path) == FileFormat::kNumPy;
+    io::Output output = command.OpenOutput(output_path, queries.as_matrix ? FileFormat::kNumPy
+                                                        : has_tabs        ? FileFormat::kTsv
+                                                                          : FileFormat::kText);
+    const fasttext::Model model = fasttext::LoadModelOrVectors(model_path, command.context());
+    if (!vocabulary) {
       fasttext::AnswerQueries(fasttext::Vectors(model, model.LabelPrefix()), inputs, queries,
                               output, command.context());
+    } else if (queries.as_matrix) {
+      fasttext::WriteWordMatrix(fasttext::Vectors(model), output.sink());
+    } else {
+      fasttext::WriteWordVectors(model, command.context(), output.sink());
     }
     output.Commit();
   });

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <string>
 
-#include "formats/fields.h"
+#include "formats/fasttext/word_vectors.h"
 #include "formats/file_kind.h"
 #include "formats/format_error.h"
 #include "formats/limits.h"
@@ -192,8 +192,7 @@ float QuantizedMatrix::Norm(size_t row) const {
 }
 
 void RefuseLookalikes(std::string_view head) {
-  std::string_view line = head.substr(0, head.find('\n'));
-  if (ParseNumber<uint64_t>(TakeField(line)) && ParseNumber<uint64_t>(Trimmed(line))) {
+  if (OpensAsWordVectors(head)) {
     throw FormatError(
         "these are word vectors in word2vec's format, not a fastText model; use the .bin that was "
         "saved with them");

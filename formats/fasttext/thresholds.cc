@@ -11,6 +11,7 @@
 
 #include "formats/fields.h"
 #include "formats/format_error.h"
+#include "formats/json_record.h"
 #include "formats/table.h"
 #include "formats/text.h"
 
@@ -188,6 +189,15 @@ Thresholds ParseThresholds(std::string_view text, const IsLabel& is_label) {
   if (!entries) entries = ReadLines(text, is_label, /*is_title=*/false);
   if (entries->empty()) throw FormatError("holds no thresholds");
   return *entries;
+}
+
+std::string SpellThresholds(std::span<const LabelThreshold> thresholds) {
+  std::string text = "{";
+  for (const LabelThreshold& each : thresholds) {
+    text += fmt::format("{}\n  {}: {}", &each == thresholds.data() ? "" : ",",
+                        JsonString(each.label), each.value);
+  }
+  return text + "\n}\n";
 }
 
 }  // namespace latent::formats

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,5 +24,8 @@ struct LabelThreshold {
 // title, a header or a comment.
 std::vector<LabelThreshold> ParseThresholds(std::string_view text,
                                             const std::function<bool(std::string_view)>& is_label);
+
+// A mapping with a line for each label, which is both JSON and YAML.
+std::string SpellThresholds(std::span<const LabelThreshold> thresholds);
 
 }  // namespace latent::formats

@@ -6,9 +6,15 @@
 
 #include "formats/fields.h"
 #include "formats/format_error.h"
+#include "formats/limits.h"
 #include "formats/text.h"
 
 namespace latent::formats {
+
+bool OpensAsWordVectors(std::string_view head) {
+  std::string_view line = head.substr(0, head.find_first_of("\r\n"));
+  return ParseNumber<uint64_t>(TakeField(line)) && ParseNumber<uint64_t>(Trimmed(line));
+}
 
 VectorsHeader ParseVectorsHeader(std::string_view line) {
   const auto count = ParseNumber<uint64_t>(TakeField(line));
@@ -16,6 +22,9 @@ VectorsHeader ParseVectorsHeader(std::string_view line) {
   if (!count || !dim || !TakeField(line).empty()) {
     throw FormatError("word vectors must open with their count and dimension, as in '2000 300'", 1);
   }
+  if (*dim == 0) throw FormatError("the vectors have no dimensions", 1);
+  RequireWithinLimit(*dim, "dimensions", kMaxDimensions);
+  RequireWithinLimit(*count, "words", kMaxTokens);
   return {*count, *dim};
 }
 

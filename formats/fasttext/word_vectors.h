@@ -12,12 +12,16 @@ namespace latent::formats {
 struct WordVectors {
   std::vector<std::string> words;
   std::vector<float> values;  // One word's after another's.
+  size_t dim = 0;
 };
 
 struct VectorsHeader {
   uint64_t count = 0;
   uint64_t dim = 0;
 };
+
+// Whether the first line of a file is two whole numbers.
+bool OpensAsWordVectors(std::string_view head);
 
 // Both take one line without its line end, and throw a FormatError for line 1.
 VectorsHeader ParseVectorsHeader(std::string_view line);

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "lib/data/data_error.h"
-#include "lib/fasttext/files/examples.h"
 #include "lib/fasttext/files/load.h"
+#include "lib/fasttext/files/train_files.h"
 #include "lib/fasttext/quantize/quantize.h"
 #include "lib/fasttext/vectors/vectors.h"
 #include "lib/io/encoding.h"
@@ -29,7 +29,7 @@ fasttext::ExampleInputs FastTextLines(const std::string& path) {
 fasttext::TrainOptions EngineOptions(const FastTextModel::TrainOptions& options) {
   fasttext::TrainOptions own{.model = static_cast<formats::ModelKind>(options.kind),
                              .exact = true,
-                             .exact_on_all_threads = true,
+                             .may_use_threads = true,
                              .epoch = options.epoch,
                              .lr = options.lr,
                              .dim = options.dim,
@@ -195,8 +195,8 @@ FastTextModel FastTextModel::Quantize(const QuantizeOptions& options, Context& c
     own.retrain = [&](const fasttext::Model& pruned) {
       // A loaded model has the default prefix, whichever its labels start with.
       if (retraining.label == kDefaultLabelPrefix) retraining.label = impl_->model.LabelPrefix();
-      return fasttext::RetrainOnFile(pruned, FastTextLines(options.retrain_on), retraining,
-                                     context.internal());
+      return fasttext::RetrainOnFiles(pruned, FastTextLines(options.retrain_on), retraining,
+                                      context.internal());
     };
   }
   const fasttext::Model model = impl_->Guarded(
@@ -414,13 +414,15 @@ FastTextModel::Evaluation FastTextModel::Test(const std::string& path, size_t k,
   const fasttext::Query query{k, threshold, with_curves};
   query.Check();
   const auto card = impl_->Guarded([&] {
-    return std::make_shared<const fasttext::Scorecard>(fasttext::EvaluateFile(
-        classifier().internal(), FastTextLines(path), query, /*exact=*/true, context.internal()));
+    fasttext::Evaluation evaluation =
+        fasttext::EvaluateFiles(classifier().internal(), FastTextLines(path),
+                                {.query = query, .exact = true}, context.internal());
+    return std::make_shared<const fasttext::Scorecard>(std::move(evaluation.card()));
   });
   const auto curve = [card](std::optional<uint32_t> label) {
     if (label >= card->by_label().size()) throw std::invalid_argument("there is no such label");
     return Converted<CurvePoint>(card->Curve(label), [](const auto& point) {
-      return CurvePoint{point.score, point.counts.predicted, point.counts.hits};
+      return CurvePoint{point.score(), point.counts.predicted, point.counts.hits};
     });
   };
   return {card->examples(), AsMeasures(card->overall()),

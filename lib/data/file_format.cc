@@ -29,8 +29,10 @@ constexpr auto kFormats = std::to_array<KnownFormat>({
     {FileFormat::kBed, "BED", ".bed "},
     {FileFormat::kFasta, "FASTA", ".fa .fasta .fna .faa "},
     {FileFormat::kParquet, "Parquet", ".parquet "},
+    {FileFormat::kNumPy, "a NumPy array", ".npy "},
+    {FileFormat::kYaml, "YAML", ".yml .yaml "},
     {FileFormat::kForeign, "",
-     ".arrow .feather .xlsx .xls .ods .npy .npz .pkl .pickle .xml .yaml .yml .pdf .png "
+     ".arrow .feather .xlsx .xls .ods .npz .pkl .pickle .xml .pdf .png "
      ".svg .xz .lz4 .zip "},
 });
 

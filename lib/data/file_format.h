@@ -18,6 +18,8 @@ enum class FileFormat {
   kBed,
   kFasta,
   kParquet,
+  kNumPy,
+  kYaml,
   kForeign
 };
 

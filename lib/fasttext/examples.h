@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -20,8 +21,17 @@ struct ExampleRules {
   // Without checks, lines are taken as fastText takes them. With them, blank lines are dropped, and
   // a record without a label is bad, as is a label that has run into what follows it.
   bool checked = true;
-  bool allows_negatives = true;       // An empty list of labels gives a line without any.
+  bool allows_negatives = true;  // An empty list of labels gives a line without any.
+  bool needs_origins = false;
   const LabelIndex* known = nullptr;  // A model's labels are sound, whatever they look like.
+};
+
+// Where a user can find an example.
+struct ExampleOrigin {
+  std::shared_ptr<const std::string> file;
+  std::string id;  // As a record's.
+  bool id_is_number = false;
+  uint64_t number = 0;  // Among examples that have been split.
 };
 
 struct ExampleBlock {
@@ -32,8 +42,9 @@ struct ExampleBlock {
               const ExampleRules& rules);
 
   std::string lines;
-  std::set<std::string> spellings;  // The labels as Append was given them, but for the prefix.
-  std::optional<double> fraction;   // Of the source, up to the end of this block.
+  std::set<std::string> spellings;     // The labels as Append was given them, but for the prefix.
+  std::vector<ExampleOrigin> origins;  // One for each line, if the rules ask for them.
+  std::optional<double> fraction;      // Of the source, up to the end of this block.
 };
 
 struct ExampleSource {

@@ -30,6 +30,18 @@ class BucketWriter {
 
 uint64_t SignExtend(uint32_t hash) { return static_cast<int32_t>(hash); }
 
+template <class Visit>
+void ForEachWordNgram(std::span<const uint32_t> hashes, size_t longest, const Visit& visit) {
+  constexpr uint64_t kMultiplier = 116049371;
+  for (size_t first = 0; first < hashes.size(); ++first) {
+    uint64_t hash = SignExtend(hashes[first]);
+    for (size_t next = first + 1; next < std::min(first + longest, hashes.size()); ++next) {
+      hash = hash * kMultiplier + SignExtend(hashes[next]);
+      visit(first, next + 1 - first, hash);
+    }
+  }
+}
+
 }  // namespace
 
 Features::Features(const formats::FastTextModel& model, std::string_view label_prefix)
@@ -95,16 +107,18 @@ void Features::SpellSubwords(std::string_view word,
 }
 
 void Features::AddWordNgrams(std::span<const uint32_t> hashes, RowBuffer& rows) const {
-  constexpr uint64_t kMultiplier = 116049371;
   BucketWriter writer(buckets_, rows);
-  for (size_t start = 0; start < hashes.size(); ++start) {
-    uint64_t hash = SignExtend(hashes[start]);
-    for (size_t next = start + 1; next < std::min(start + word_ngrams_, hashes.size()); ++next) {
-      hash = hash * kMultiplier + SignExtend(hashes[next]);
-      writer.Push(hash);
-    }
-  }
+  ForEachWordNgram(hashes, word_ngrams_,
+                   [&](size_t /*first*/, size_t /*count*/, uint64_t hash) { writer.Push(hash); });
   writer.Finish();
+}
+
+void Features::SpellWordNgrams(std::span<const uint32_t> hashes,
+                               const std::function<void(size_t, size_t, uint32_t)>& visit) const {
+  ForEachWordNgram(hashes, word_ngrams_, [&](size_t first, size_t count, uint64_t hash) {
+    uint32_t row = buckets_.Of(hash);
+    if (buckets_.ToRows({&row, 1}) == 1) visit(first, count, row);
+  });
 }
 
 }  // namespace latent::fasttext

@@ -94,6 +94,11 @@ class Features {
   // `hashes` has the HashText of every word of an example, unknown ones and kEndOfLine included.
   void AddWordNgrams(std::span<const uint32_t> hashes, RowBuffer& rows) const;
 
+  // Visits the same n-grams, slowly, each with the place of its first word and its length.
+  void SpellWordNgrams(
+      std::span<const uint32_t> hashes,
+      const std::function<void(size_t first, size_t count, uint32_t row)>& visit) const;
+
  private:
   void AddSubwords(std::string_view word, RowBuffer& rows) const;
 

@@ -323,6 +323,20 @@ bool Softmax(std::span<float> scores, Rounding rounding) {
   return std::isfinite(total);
 }
 
+bool Sigmoid(std::span<float> scores) {
+  const hn::CappedTag<float, kFloatsPerLine> d;
+  const auto one = hn::Set(d, 1);
+  bool are_numbers = true;
+  for (size_t i = 0; i < scores.size(); i += hn::Lanes(d)) {
+    const auto x = hn::LoadU(d, &scores[i]);
+    are_numbers &= hn::AllFalse(d, hn::IsNaN(x));
+    const auto odds = QuickExp(d, hn::Max(hn::Neg(hn::Abs(x)), hn::Set(d, -40)));
+    hn::StoreU(hn::Div(hn::IfThenElse(hn::Lt(x, hn::Zero(d)), odds, one), hn::Add(one, odds)), d,
+               &scores[i]);
+  }
+  return are_numbers;
+}
+
 }  // namespace latent::fasttext::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -335,6 +349,7 @@ HWY_EXPORT(ScoreInDouble);
 HWY_EXPORT(Largest);
 HWY_EXPORT(FindAtLeast);
 HWY_EXPORT(Softmax);
+HWY_EXPORT(Sigmoid);
 
 void DotRows(MutableRows rows, std::span<const uint32_t> ids, const float* hidden, float* scores,
              Rounding rounding) {
@@ -359,6 +374,8 @@ size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff) {
 bool Softmax(std::span<float> scores, Rounding rounding) {
   return HWY_DYNAMIC_DISPATCH(Softmax)(scores, rounding);
 }
+
+bool Sigmoid(std::span<float> scores) { return HWY_DYNAMIC_DISPATCH(Sigmoid)(scores); }
 
 }  // namespace latent::fasttext
 #endif

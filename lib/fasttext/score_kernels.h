@@ -52,4 +52,7 @@ size_t FindAtLeast(std::span<const float> values, size_t start, float cutoff);
 // Returns false, and leaves garbage, if a score is NaN or the largest is infinite.
 bool Softmax(std::span<float> scores, Rounding rounding);
 
+// The logistic function, within 1e-6, of a multiple of 16 scores. Returns false if one is NaN.
+bool Sigmoid(std::span<float> scores);
+
 }  // namespace latent::fasttext

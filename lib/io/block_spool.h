@@ -18,6 +18,7 @@ class BlockSpool {
   explicit BlockSpool(std::string folder, size_t memory_limit = 64 << 20)
       : spool_(memory_limit, std::move(folder)) {}
 
+  uint64_t size() const { return spool_.size(); }
   size_t blocks() const { return starts_.size(); }
 
   void StartBlock() { starts_.push_back(spool_.size()); }

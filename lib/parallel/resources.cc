@@ -90,13 +90,17 @@ CgroupLimits ReadCgroupLimits(const fs::path& root) {
   return limits;
 }
 
+int CpusInAffinityMask() {
+  cpu_set_t mask;
+  return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
+                                                       : std::thread::hardware_concurrency();
+}
+
 int UsableCpus() {
   if (const char* chosen = std::getenv(kThreadsVariable)) {
     if (int threads = 0; std::istringstream(chosen) >> threads && threads > 0) return threads;
   }
-  cpu_set_t mask;
-  double cpus = sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask)
-                                                              : std::thread::hardware_concurrency();
+  double cpus = CpusInAffinityMask();
   if (const auto quota = ReadCgroupLimits().cpus) cpus = std::min(cpus, std::ceil(*quota));
   return std::max(1, static_cast<int>(cpus));
 }

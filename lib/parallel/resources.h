@@ -14,6 +14,8 @@ namespace latent::parallel {
 inline constexpr int kMaxThreads = 4096;
 inline constexpr const char* kThreadsVariable = "LATENT_THREADS";
 
+int CpusInAffinityMask();
+
 // What that variable says, or else the CPUs in the affinity mask, or fewer if a control group sets
 // a quota.
 int UsableCpus();

@@ -52,16 +52,30 @@ class ThreadPool {
   }
 
  private:
-  void Dispatch(const std::function<void(int)>& task);
+  // A loop does not wait for a helper that is asleep or has lost its CPU, unless that holds a task.
+  enum class Attendance { kAll, kWhoeverComes };
+
+  // The last call of ForOwnFirst in which an index was taken.
+  struct alignas(64) Claim {
+    std::atomic<uint64_t> loop = 0;
+  };
+
+  void Dispatch(const std::type_info& name, const AccountedTask& task, Attendance attendance);
+  void Open(const AccountedTask* task);
   void Serve(int worker);
   void RunTask(int worker);
   void Dismiss();
 
   std::vector<span::Depth> ends_;
+  bool spins_;  // Only if each thread can have a CPU.
   std::vector<std::thread> helpers_;
-  const std::function<void(int)>* task_ = nullptr;  // Null tells the helpers to leave.
+  std::vector<Claim> claims_;
+  uint64_t claimed_loops_ = 0;
+  const AccountedTask* task_ = nullptr;  // Null tells the helpers to leave.
+  span::Depth start_ = 0;
   std::atomic<uint32_t> round_ = 0;
-  std::atomic<uint32_t> busy_helpers_ = 0;
+  std::atomic<uint64_t> gate_ = 0;  // The round, whether it can be joined, and who has tried.
+  std::atomic<uint32_t> finished_ = 0;
   std::mutex error_mutex_;
   std::exception_ptr error_;
 };

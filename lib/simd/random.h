@@ -24,6 +24,8 @@ class Random {
     return static_cast<float>(static_cast<int32_t>(Next() >> 40)) * 0x1p-24F;
   }
 
+  constexpr double Real() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
+
   // Its bias is negligible for bounds far below 2^64.
   constexpr uint64_t Below(uint64_t bound) { return Next() % bound; }
 

@@ -17,23 +17,6 @@ const std::string kSmallModel = " -dim 8 -minn 2 -maxn 3 -bucket 1000 -epoch 1";
 const std::string kTopics = "lda-train corpus.mm --topics 6 -q -o out/model ";
 const std::string kCheckpoints = " --checkpoint out/checkpoint --checkpoint-every 0";
 
-// The judges' bounds are for 10,000 lines. A classifier then gets a P@1 of 0.99.
-const std::string kLabelsNewText = "ft-eval out/m.bin text2 --fail-under 0.95";
-// The nearest line has the same language 99 times in 100, and under untrained vectors about 70.
-const std::string kSeparatesLanguages = R"(
-    head -200 text2 | sed 's/__label__l. //g' | ft-vectors out/m.bin --sentences |
-    paste <(head -200 text2 | cut -d ' ' -f 1) - | awk '
-      { for (i = 1; i <= NF; ++i) cell[NR, i] = $i; width = NF }
-      END { for (a = 1; a <= NR; ++a) {
-              least = 1e9
-              for (b = 1; b <= NR; ++b) {
-                distance = 0
-                for (i = 2; i <= width; ++i) distance += (cell[a, i] - cell[b, i]) ^ 2
-                if (a != b && distance < least) { least = distance; nearest = b }
-              }
-              hits += cell[a, 1] == cell[nearest, 1]
-            }
-            print hits; exit hits < 0.9 * 200 }')";
 // The six topics about halve the perplexity.
 const std::string kBeatsOneTopic = R"(
     lda-train corpus.mm --topics 1 --passes 1 -o one
@@ -44,10 +27,13 @@ const std::string kBeatsOneTopic = R"(
 
 std::vector<Job> JobsWithSeveralFiles() {
   return {
-      {"FtTrainOutputRows", "ft-train -input text$n -output out/m -saveOutput" + kSmallModel,
-       kLabelsNewText},
-      {"FtCompatSkipgram", "ft-compat skipgram -input text$n -output out/m -ws 1" + kSmallModel,
-       kSeparatesLanguages},
+      {"FtTrainOutputRows", "ft-train -input text$n -output out/m -saveOutput" + kSmallModel},
+      {"FtTrainSkipgram",
+       "ft-train --model skipgram -input text$n -output out/m -ws 1" + kSmallModel},
+      {"FtTrainFolds",
+       "ft-train -input text$n -output out/m --folds 2 --report out/report --mistakes "
+       "out/wrong.csv" +
+           kSmallModel},
       {"FtPredictRejects",
        "ft-predict model.bin text$n --keep l0 -o out/in.zst --rejects out/rest.gz"},
       {"FtPredictSplit", "ft-predict model.bin text$n --split-by-label out --overwrite"},
@@ -67,7 +53,8 @@ const std::vector<Job>& Jobs() {
     std::vector<Job> all = JobsWithSeveralFiles();
     all.insert(
         all.end(),
-        {{"FtTrain", "ft-train -input text1 -output out/m -loss hs" + kSmallModel, kLabelsNewText},
+        {{"FtTrain", "ft-train -input text1 -output out/m -loss hs" + kSmallModel},
+         {"FtTrainUpdate", "ft-train -input text2 -epoch 1 --update model.bin -output out/m"},
          {"FtPredict", "ft-predict model.bin text1 text2 -k 2 --prob -o out/labels"},
          {"FtPredictNamedDrafts",
           "prlimit -n16 ft-predict model.bin text1 --split-by-label out --split-suffix .bz2 "

@@ -111,7 +111,7 @@ TEST_F(FtPredict, BadModelsGiveOneLineAndNoOutput) {
   EXPECT_TRUE(Fails("ft-predict empty.bin test.txt -o out", "empty, not a fastText model"));
   EXPECT_TRUE(Fails("ft-predict nan.bin test.txt -o out", "nan.bin: damaged"));
   Write("words.vec", "1 2\napple 0.5 -0.25\n");
-  EXPECT_TRUE(Fails("ft-vectors words.vec test.txt", "use the .bin"));
+  EXPECT_TRUE(Fails("ft-predict words.vec test.txt", "use the .bin"));
   EXPECT_TRUE(Fails("ft-vectors <(tail -c +9 m.bin) test.txt", "from before May 2017"));
   EXPECT_TRUE(Fails("ft-predict test.txt m.bin -o out", "test.txt: not a fastText model"));
   EXPECT_TRUE(Fails("ft-predict m.bin m.bin -o out", "this is a fastText model, not text"));

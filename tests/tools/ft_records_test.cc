@@ -42,11 +42,12 @@ TEST_F(FtRecords, TheOutputsNameGetsItsFormatOrARefusal) {
             "{\"id\":\"@1\",\"label\":\"a\",\"score\":P}\n");
   EXPECT_EQ(Answers("echo y | ft-predict m.bin -o o.tsv; cat o.tsv"),
             "id\tlabel\tscore\n1\t\\=b_c\tP\n");
-  for (const std::string& script : {predict + "-o new.jsonl", predict + "-o new.parquet",
-                                    predict + "--keep a --rejects new.tsv",
-                                    predict + "--split-by-label new --split-suffix .jsonl",
-                                    std::string("echo x | ft-predict m.bin --keep a -o new.csv"),
-                                    std::string("echo x | ft-vectors m.bin -o new.npy")}) {
+  for (const std::string& script :
+       {predict + "-o new.jsonl", predict + "-o new.parquet",
+        predict + "--keep a --rejects new.tsv",
+        predict + "--split-by-label new --split-suffix .jsonl",
+        std::string("echo x | ft-predict m.bin --keep a -o new.csv"),
+        std::string("echo x | ft-vectors m.bin --neighbours -o new.npy")}) {
     EXPECT_TRUE(Fails(script, "cannot write", 2));
   }
 }
@@ -75,6 +76,28 @@ TEST_F(FtRecords, InvalidTextIsRefusedUntilItsEncodingIsNamed) {
             "__label__a\n\n__label__a\n\n");
   EXPECT_EQ(Output("ft-predict m.bin latin1.txt --encoding bytes"),
             Output("ft-compat predict m.bin latin1.txt"));
+}
+
+TEST_F(FtRecords, FtVectorsReadsAVecFileAndWritesAMatrix) {
+  Write("w.vec",
+        "\xEF\xBB\xBF"
+        "3 2\r\nx 1 0\r\ny 0.5 0.5\r\nz 0 -1\r\n");
+  EXPECT_EQ(Output("echo x | ft-vectors w.vec --neighbours"), "x\ty 0.707107\tz 0\n");
+  EXPECT_EQ(Output("echo z new | ft-vectors <(ft-vectors w.vec --vocabulary | gzip)"),
+            "z 0 -1 \nnew 0 0 \n");
+  const auto matrix = [&](const std::string& script) {
+    return Output(
+        script +
+        " -q -o m.npy; head -c 128 m.npy | grep -ao '(.*)'; od -j 128 -An -f m.npy | xargs");
+  };
+  EXPECT_EQ(matrix("ft-vectors w.vec --vocabulary"), "(3, 2)\n1 0 0.5 0.5 0 -1\n");
+  EXPECT_EQ(
+      matrix(
+          R"(printf '{"t":"x z"}\n{\n{"t":"z"}\n' | ft-vectors w.vec --sentences --field t --on-error skip --max-skipped 1)"),
+      "(3, 2)\n0.5 -0.5 nan nan 0 -1\n");
+  Write("short.vec", "2 2\nx 1 0\n");
+  EXPECT_TRUE(Fails("ft-vectors short.vec --vocabulary", "declares 2 vectors but holds 1"));
+  EXPECT_TRUE(Fails("echo 1 999999999 | ft-vectors - --vocabulary", "dimensions"));
 }
 
 }  // namespace

@@ -53,18 +53,31 @@ TEST_F(FtTrainOracle, StartsFromPretrainedVectorsAndSavesTheOutputRows) {
 
 using FtTrain = test::FastTextSandbox;
 
-TEST_F(FtTrain, SeveralThreadsLearnAsWellAsOne) {
-  const auto accuracy = [&](const std::string& flags) {
-    Train("m", "-epoch 30 -lr 0.5 " + flags);
-    return std::stod(
-        Output("ft-predict m.bin test.txt | paste - test.txt | awk '{ hits += $1 == $2 } END { "
-               "print hits / NR }'"));
+// fastText's own steps, which --exact takes, are the yardstick.
+TEST_F(FtTrain, MinibatchesLearnAsWellAsSingleStepsOnHardCorpora) {
+  Output(R"(sort train.txt >sorted; head -20 train.txt >twenty; cut -d ' ' -f 1-3 train.txt >short
+      awk '{ $1 = $1 == "__label__l12" ? "__label__rare" : "__label__common" } $2 !~ /^__/' train.txt >unequal)");
+  const auto accuracy = [&](const std::string& corpus, const std::string& flags) {
+    const test::Outcome outcome =
+        Shell(fmt::format("ft-train -input {0} -o m -dim 40 -lr 1 -epoch 25 {1} && ft-eval m.bin "
+                          "{0} | awk '/^P@1/ {{ print $2 }}'",
+                          corpus, flags));
+    return outcome.status == 0 ? std::stod(outcome.out) : 0;
   };
-  for (const std::string loss : {"softmax", "hs", "ova", "ns"}) {
-    const double alone = accuracy("-loss " + loss);
-    EXPECT_GT(alone, 0.8) << loss;
-    EXPECT_NEAR(accuracy("-thread 3 -loss " + loss), alone, 0.04) << loss;
+  for (const std::string corpus : {"sorted", "twenty", "short", "unequal"}) {
+    for (const std::string loss : {"-loss softmax", "-loss hs", "-loss ova", "-loss ns"}) {
+      EXPECT_GT(accuracy(corpus, loss), std::max(accuracy(corpus, loss + " --exact") - 0.02, 0.7))
+          << corpus << ' ' << loss;
+    }
   }
+}
+
+TEST_F(FtTrain, WordVectorsDoNotDependOnThePaceOfAPipe) {
+  const std::string train = "ft-train --model skipgram -dim 8 -bucket 3000 -epoch 1 ";
+  Output(
+      train +
+      "-input train.txt -o a; { head -c 9000 train.txt; sleep 0.3; tail -c +9001 train.txt; } | " +
+      train + "-input - -o b; cmp a.bin b.bin");
 }
 
 TEST_F(FtTrain, TheDefaultsLearnASortedOrTinyCorpus) {
@@ -83,14 +96,10 @@ TEST_F(FtTrain, TheDefaultsLearnASortedOrTinyCorpus) {
             0.9);
 }
 
-TEST_F(FtTrain, AChosenRateIsLoweredUntilItDoesNotDiverge) {
-  // The one long line calls for a rate that the many short ones cannot bear.
-  Output(
-      "{ seq 0 199 | awk '{ print \"__label__\" $1 % 49, $1 % 50 }'; echo __label__0 $(seq 3000); "
-      "} > in");
-  const std::string train = "ft-train -input in -output m -j 1 -dim 8 -loss ova";
-  EXPECT_TRUE(Fails(train + " -lr 1", "training diverged"));
-  EXPECT_THAT(Shell(train + " -v").err, testing::HasSubstr("-lr 0.5: final loss"));
+TEST_F(FtTrain, MinibatchesBearARateAtWhichSingleStepsDiverge) {
+  const std::string train = "ft-train -input train.txt -output m -dim 12 -lr 30 -loss ova";
+  EXPECT_TRUE(Fails(train + " --exact", "training diverged"));
+  Output(train + "; ft-eval m.bin test.txt --fail-under 0.85");
 }
 
 TEST_F(FtTrain, RetrainingSuitsASortedCorpusAndTheModelsPrefix) {
@@ -166,7 +175,7 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "one.txt -loss ns", "needs at least two"));
   EXPECT_TRUE(Fails(train + "one.txt -minCount 9", "lower -minCount"));
   EXPECT_TRUE(Fails(train + "bare.txt -minCount 3 -wordNgrams 2", "no line has both"));
-  EXPECT_TRUE(Fails(train + "train.txt -lr 1e6", "training diverged"));
+  EXPECT_TRUE(Fails(train + "train.txt -lr 1e6", "a rate above 100", 2));
   EXPECT_TRUE(Fails(train + "train.txt -maxn 3 -bucket 200000000 -dim 60000", "would need"));
   EXPECT_TRUE(Fails(train + "train.txt -pretrainedVectors short.vec", "train with -dim 1"));
   EXPECT_TRUE(Fails(train + "train.txt -pretrainedVectors short.vec -dim 1", "declares 2 vectors"));
@@ -179,7 +188,8 @@ TEST_F(FtTrain, AccidentsGiveOneLineAndKeepTheOldModel) {
   EXPECT_TRUE(Fails(train + "train.txt -cropMax 9", "needs --cropProb", 2));
   EXPECT_TRUE(Fails(train + "train.txt -cropProb 0.5", "needs a -cropMax", 2));
   EXPECT_TRUE(Fails(train + "plain.txt --model cbow", "no word occurs 5 times"));
-  EXPECT_TRUE(Fails(train + "train.txt -input test.txt", "--input: takes one file", 2));
+  EXPECT_TRUE(Fails("ft-compat supervised -output m -input train.txt -input test.txt",
+                    "--input: takes one file", 2));
   EXPECT_TRUE(Fails(train + "m.bin", "is both an input and the output", 2));
   EXPECT_EQ(Read("m.bin"), "the old model");
 }

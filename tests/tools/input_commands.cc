@@ -23,6 +23,7 @@ constexpr Command kCommands[] = {
   {kClassifier,        "ft-filter records --model a=$1 -o out"},
   {kRecords,           "ft-filter $1 --model a=m.bin --min a:de=0.1 -o out", "grep -aoE '0[.][0-9]+'"},
   {kThresholds,        "ft-filter records --model a=m.bin --thresholds a=$1 -o out"},
+  {kThresholds,        "ft-eval m.bin labelled --thresholds $1 -o out"},
   {kClassifier,        "ft-eval $1 labelled -o out"},
   {kLabelled,          "ft-eval m.bin $1 -k -1 --threshold 0.6 -o out"},
   {kRecords,           "ft-eval m.bin $1 --field text --label-field lang -k -1 --threshold 0.6 -o out"},
@@ -32,6 +33,8 @@ constexpr Command kCommands[] = {
   {kVectors,           "ft-train -input labelled -pretrainedVectors $1 -dim 4 -thread 1 -output out"},
   {kLabelled,          "noting 'trials: .*' ft-train -input labelled -autotune-validation $1 -autotune-duration 2 "
                        "-epoch 2 -lr 1 -dim 2 -wordNgrams 1 -minn 0 -maxn 0 -bucket 0 -thread 1 -output out"},
+  {kProse,             "ft-train -input labelled --class new=$1 --lowercase -dim 2 -thread 1 -output out"},
+  {kClassifier,        "ft-train -input labelled --update $1 -epoch 1 -thread 1 -output out"},
   {kClassifier,        "ft-quantize $1 --rows int8 -o out"},
   {kLabelled,          "ft-quantize m.bin -cutoff 256 -retrain -input $1 -dsub 4 -thread 1 -o out"},
   {kRecords,           "ft-quantize m.bin -cutoff 256 -retrain -input $1 --field text --label-field lang -dsub 4 -thread 1 -o out"},

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "formats/fasttext/word_vectors.h"
+#include "lib/cli/fasttext/example_flags.h"
 #include "lib/cli/fasttext/training_command.h"
 #include "lib/fasttext/files/load.h"
 #include "lib/fasttext/files/model_text.h"
@@ -46,33 +47,35 @@ int Print(Command& command, int argc, const char* const* argv,
 // In fastText each of these four accepts the flags of the others.
 Runner Training(ModelKind kind) {
   return [kind](Command& command, int argc, const char* const* argv) {
-    TrainingCommand training(command);
+    TrainingCommand training(command, TrainingCommand::Dialect::kFastText);
     const QuantizingCommand quantizing(command);
     return command.Run(argc, argv, [&] {
       fasttext::TrainOptions& options = training.options();
       options.model = kind;
-      options.exact = options.exact_on_all_threads = true;
-      ReadAsFastText(training.input().records);
+      options.exact = options.may_use_threads = true;
+      ReadAsFastText(training.files().input.records);
       if (command.Given("--dsub")) training.tuning().dsub = quantizing.dsub();
-      training.Run(/*always_vec=*/true);
+      training.Open();
+      training.Write(training.Train());
+      io::CommitTogether(training.outputs());
     });
   };
 }
 
 int Quantizing(Command& command, int argc, const char* const* argv) {
-  TrainingCommand training(command);
+  TrainingCommand training(command, TrainingCommand::Dialect::kFastText);
   QuantizingCommand quantizing(command);
   return command.Run(argc, argv, [&] {
     io::Output output = command.OpenOutput(training.prefix() + ".ftz", data::FileFormat::kBinary);
     const fasttext::TrainOptions& given = training.options();
     const fasttext::TrainOptions retraining{.exact = true,
-                                            .exact_on_all_threads = true,
+                                            .may_use_threads = true,
                                             .label = given.label,
                                             .epoch = given.epoch,
                                             .lr = given.lr};
-    ReadAsFastText(training.input().records);
+    ReadAsFastText(training.files().input.records);
     const fasttext::Model model = LoadModel(training.prefix() + ".bin", command.context());
-    quantizing.Run(model, training.input(), retraining).Write(output.sink());
+    quantizing.Run(model, training.files().input, retraining).Write(output.sink());
     output.Commit();
   });
 }
@@ -122,11 +125,12 @@ Runner Testing(bool by_label) {
     LabellingArguments arguments(command);
     return Print(command, argc, argv, [&](io::Output& output) {
       const fasttext::Classifier classifier = LoadClassifier(arguments.model, command.context());
-      const fasttext::Scorecard card =
-          fasttext::EvaluateFile(classifier, {FastTextInputs(arguments.text)},
-                                 arguments.Query(false), /*exact=*/true, command.context());
+      fasttext::Evaluation evaluation = fasttext::EvaluateFiles(
+          classifier, {FastTextInputs(arguments.text)},
+          {.query = arguments.Query(false), .exact = true}, command.context());
       output.Write(
-          fasttext::ScoreReport{card, classifier.names(), arguments.k}.AsFastText(by_label));
+          fasttext::ScoreReport{evaluation.card(), classifier.names(), arguments.k}.AsFastText(
+              by_label));
     });
   };
 }

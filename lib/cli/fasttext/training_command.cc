@@ -5,9 +5,9 @@
 
 #include "formats/limits.h"
 #include "formats/text.h"
-#include "lib/cli/record_flags.h"
+#include "lib/cli/fasttext/evaluation_command.h"
+#include "lib/cli/fasttext/example_flags.h"
 #include "lib/fasttext/files/model_text.h"
-#include "lib/io/encoding.h"
 
 namespace latent::cli {
 namespace {
@@ -44,24 +44,6 @@ Flag& DeclareInteger(Command& command, const std::string& name, fasttext::TrainO
 
 }  // namespace
 
-void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs,
-                         std::string& label_prefix) {
-  command.Text("--label,--label-prefix", "TEXT", label_prefix, "What labels start with")
-      .ShowDefault("a given model's, or __label__");
-  command
-      .Text("--label-field", "NAME", inputs.label_field,
-            "The key or column of each record's labels")
-      .Needs("--field");
-  DeclareRecordFlags(command, inputs.records);
-}
-
-void ReadAsFastText(data::RecordInputs& inputs) {
-  if (inputs.encoding.empty()) inputs.encoding = io::kBytes;
-  inputs.plain = inputs.fields.empty();
-}
-
-std::vector<std::string> MetricSuggestions() { return {"precision", "recall", "f1", "macro-f1"}; }
-
 void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options) {
   DeclareInteger(command, "epoch", options, "Passes over the text")
       .ShowDefault("5, or more for a small corpus");
@@ -69,11 +51,26 @@ void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options) {
       .ShowDefault("0.1 to 1, to suit the corpus; 0.05 for vectors");
 }
 
-TrainingCommand::TrainingCommand(Command& command) : command_(command) {
-  command
-      .Input("--input", files_.input.records.paths[0], "Examples, in a file or a folder of files")
-      .Required();
-  command.OutputPrefix(prefix_, "The model is written to PREFIX.bin");
+void ModelOutputs::Finish(std::vector<io::PendingFile*>& drafts) {
+  for (std::optional<io::Output>* output : {&words, &targets, &whole}) {
+    if (*output) (*output)->Finish(drafts);
+  }
+}
+
+TrainingCommand::TrainingCommand(Command& command, Dialect dialect)
+    : command_(command), dialect_(dialect) {
+  const bool is_own = dialect == Dialect::kOwn;
+  if (is_own) {
+    DeclareExamplePaths(command, "--input", files_.input,
+                        "Examples, in a file or a folder of files; repeat it for more");
+    DeclareFurtherExampleFlags(command, files_.input);
+  } else {
+    command
+        .Input("--input", files_.input.records.paths.emplace_back(),
+               "Examples, in a file or a folder of files")
+        .Required();
+  }
+  command.OutputPrefix(prefix_, "The model is written to PREFIX.bin").required = !is_own;
   command.Switch("--saveOutput", save_output_, "Also write the output matrix to PREFIX.output");
   DeclareExampleFlags(command, files_.input, options_.label);
   command.Switch("--shuffle", options_.shuffle,
@@ -84,6 +81,13 @@ TrainingCommand::TrainingCommand(Command& command) : command_(command) {
   command.Number("--seed", options_.seed, {}, "Random seed");
   command.Threads("--thread");
   command.VerbosityLevel();
+  if (!is_own) return;
+  command.Declared("--saveOutput").Needs("--output");
+  for (const char* name : {"--cropMin", "--cropMax", "--cropUnit"})
+    command.Declared(name).Needs("--cropProb");
+  for (const char* name : {"--autotune-duration", "--autotune-metric", "--autotune-predictions",
+                           "--autotune-modelsize"})
+    command.Declared(name).Needs("--autotune-validation");
 }
 
 void TrainingCommand::DeclareModelFlags() {
@@ -96,7 +100,8 @@ void TrainingCommand::DeclareModelFlags() {
   DeclareInteger(command, "bucket", options_, "Hash buckets for n-grams");
   DeclareInteger(command, "dim", options_, "Size of the vectors");
   DeclareScheduleFlags(command, options_);
-  DeclareInteger(command, "lrUpdateRate", options_, "Tokens between rate updates");
+  DeclareInteger(command, "lrUpdateRate", options_,
+                 "Tokens between rate updates, in exact training");
   command
       .Choice("--loss", options_.loss,
               {{"softmax", Loss::kSoftmax},
@@ -149,30 +154,30 @@ void TrainingCommand::DeclareAutotuneFlags() {
                   "Write PREFIX.ftz, of at most 500k or 2M, say");
 }
 
-void TrainingCommand::DropOutputSuffix() {
-  const bool is_file_name = prefix_.ends_with(tuning_.modelsize > 0 ? ".ftz" : ".bin") ||
-                            (!options_.is_supervised() && prefix_.ends_with(".vec"));
-  if (is_file_name) prefix_.resize(prefix_.rfind('.'));
-}
-
-void TrainingCommand::Run(bool always_vec) {
+void TrainingCommand::Open() {
   if (files_.validation.empty()) tuning_.modelsize = 0;
   options_.Check(!files_.validation.empty());
+  if (prefix_.empty()) return;
 
-  std::optional<io::Output> words;
-  std::optional<io::Output> targets;
-  if (always_vec || !options_.is_supervised())
-    words = command_.OpenOutput(prefix_ + ".vec", data::FileFormat::kText);
-  if (save_output_) targets = command_.OpenOutput(prefix_ + ".output", data::FileFormat::kText);
-  io::Output whole = command_.OpenOutput(prefix_ + (tuning_.modelsize > 0 ? ".ftz" : ".bin"),
-                                         data::FileFormat::kBinary);
+  const char* suffix = tuning_.modelsize > 0 ? ".ftz" : ".bin";
+  const bool has_words = dialect_ == Dialect::kFastText || !options_.is_supervised();
+  const bool is_file_name = prefix_.ends_with(suffix) || (has_words && prefix_.ends_with(".vec"));
+  if (is_file_name && dialect_ == Dialect::kOwn) prefix_.resize(prefix_.rfind('.'));
+  if (has_words) outputs_.words = command_.OpenOutput(prefix_ + ".vec", data::FileFormat::kText);
+  if (save_output_)
+    outputs_.targets = command_.OpenOutput(prefix_ + ".output", data::FileFormat::kText);
+  outputs_.whole = command_.OpenOutput(prefix_ + suffix, data::FileFormat::kBinary);
+}
 
-  data::Context& context = command_.context();
-  const fasttext::Model model = fasttext::TrainOnFiles(files_, options_, tuning_, context);
-  model.Write(whole.sink());
-  if (words) fasttext::WriteWordVectors(model, context, words->sink());
-  if (targets) fasttext::WriteOutputVectors(model, context, targets->sink());
-  io::CommitTogether(words, targets, whole);
+fasttext::Model TrainingCommand::Train() {
+  return fasttext::TrainOnFiles(files_, options_, tuning_, command_.context());
+}
+
+void TrainingCommand::Write(const fasttext::Model& model) {
+  auto& [words, targets, whole] = outputs_;
+  if (whole) model.Write(whole->sink());
+  if (words) fasttext::WriteWordVectors(model, command_.context(), words->sink());
+  if (targets) fasttext::WriteOutputVectors(model, command_.context(), targets->sink());
 }
 
 QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
@@ -188,12 +193,13 @@ QuantizingCommand::QuantizingCommand(Command& command) : command_(command) {
 fasttext::Model QuantizingCommand::Run(const fasttext::Model& model,
                                        const fasttext::ExampleInputs& input,
                                        const fasttext::TrainOptions& retraining) {
-  if (retrain_ && !command_.Given("--input")) throw UsageError("-retrain needs -input");
+  if (retrain_ && input.records.paths.empty() && input.classes.empty())
+    throw UsageError("-retrain needs -input");
   if (retrain_ && options_.cutoff == 0)
     command_.console().Warn("-retrain does nothing without -cutoff");
   if (retrain_) {
     options_.retrain = [&](const fasttext::Model& pruned) {
-      return fasttext::RetrainOnFile(pruned, input, retraining, command_.context());
+      return fasttext::RetrainOnFiles(pruned, input, retraining, command_.context());
     };
   }
   return fasttext::Quantize(model, options_, command_.context());

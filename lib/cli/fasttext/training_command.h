@@ -1,44 +1,47 @@
 // fastText's training flags, and the job that they describe, for the tools that share them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "lib/cli/command.h"
-#include "lib/fasttext/files/examples.h"
+#include "lib/fasttext/files/train_files.h"
 #include "lib/fasttext/quantize/quantize.h"
 
 namespace latent::cli {
 
-// --label-prefix, --label-field and the flags of records.
-void DeclareExampleFlags(Command& command, fasttext::ExampleInputs& inputs,
-                         std::string& label_prefix);
-
-// For ft-compat: the text is taken as fastText takes it, unless the user has said how.
-void ReadAsFastText(data::RecordInputs& inputs);
-
-// The metrics whose names are whole without a number or a label.
-std::vector<std::string> MetricSuggestions();
-
 // -epoch and -lr, which are otherwise chosen from the corpus.
 void DeclareScheduleFlags(Command& command, fasttext::TrainOptions& options);
 
+// PREFIX.bin, or PREFIX.ftz under -autotune-modelsize, and any text that goes with it.
+struct ModelOutputs {
+  void Finish(std::vector<io::PendingFile*>& drafts);
+
+  std::optional<io::Output> words;
+  std::optional<io::Output> targets;
+  std::optional<io::Output> whole;
+};
+
 class TrainingCommand {
  public:
-  // Declares all the flags but the one that chooses the kind of model.
-  explicit TrainingCommand(Command& command);
+  // fastText's commands take one input, ignore flags that do nothing, and always write PREFIX.vec.
+  enum class Dialect { kFastText, kOwn };
+
+  // Declares fastText's flags, and those for reading examples.
+  TrainingCommand(Command& command, Dialect dialect);
 
   fasttext::TrainOptions& options() { return options_; }
   fasttext::AutotuneOptions& tuning() { return tuning_; }
-  fasttext::ExampleInputs& input() { return files_.input; }
+  fasttext::TrainingFiles& files() { return files_; }
   const std::string& prefix() const { return prefix_; }
 
-  // For ft-train alone: takes an ending such as .bin in -output for the file's own.
-  void DropOutputSuffix();
-
-  // Writes PREFIX.bin, or PREFIX.ftz under -autotune-modelsize. Word vectors, or any model if
-  // `always_vec`, also get PREFIX.vec.
-  void Run(bool always_vec);
+  // These are called in this order, and then the outputs are committed. Without a prefix, there are
+  // none.
+  void Open();
+  fasttext::Model Train();
+  void Write(const fasttext::Model& model);
+  ModelOutputs& outputs() { return outputs_; }
 
  private:
   void DeclareModelFlags();
@@ -46,11 +49,13 @@ class TrainingCommand {
   void DeclareAutotuneFlags();
 
   Command& command_;
+  Dialect dialect_;
   fasttext::TrainingFiles files_;
   fasttext::TrainOptions options_;
   fasttext::AutotuneOptions tuning_;
   std::string prefix_;
   bool save_output_ = false;
+  ModelOutputs outputs_;
 };
 
 // The flags of fasttext quantize, beside those of retraining.

@@ -57,12 +57,13 @@ Metric::Value Metric::Of(const Scorecard& card, std::optional<uint32_t> label) c
 Metric::Value Metric::BestOnCurve(const std::vector<Scorecard::CurvePoint>& curve) const {
   const bool wants_precision = kind_ == Kind::kPrecisionAtRecall;
   Value best;
-  for (const auto& [score, counts] : curve) {
+  for (const Scorecard::CurvePoint& point : curve) {
+    const Counts& counts = point.counts;
     if ((wants_precision ? counts.recall() : counts.precision()) < floor_) continue;
     const double value = wants_precision ? counts.precision() : counts.recall();
     // The threshold is the probability without its offset, rounded down to six decimals.
     if (value > best.value)
-      best = {value, std::max(std::floor((score - kProbOffset) * 1e6 - 0.5), 0.0) / 1e6};
+      best = {value, std::max(std::floor((point.score() - kProbOffset) * 1e6 - 0.5), 0.0) / 1e6};
   }
   return best;
 }

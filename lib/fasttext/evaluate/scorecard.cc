@@ -25,7 +25,7 @@ void Scorecard::Add(std::span<const uint32_t> gold, std::span<const Prediction> 
     }
     if (!hit && !gold.empty() && &prediction == predictions.data())
       ++confusions_[{gold.front(), prediction.label}];
-    if (remembers_) predictions_.push_back({prediction.log_prob, prediction.label, hit});
+    if (!predictions_.empty()) predictions_[prediction.label].push_back({prediction.log_prob, hit});
   }
 }
 
@@ -52,9 +52,11 @@ std::vector<Scorecard::Confusion> Scorecard::Confusions(size_t max_count) const 
 }
 
 std::vector<Scorecard::CurvePoint> Scorecard::Curve(std::optional<uint32_t> label) const {
-  std::vector<ScoredLabel> sorted = predictions_;
-  std::erase_if(sorted,
-                [&](const ScoredLabel& prediction) { return label && prediction.label != label; });
+  std::vector<ScoredLabel> sorted;
+  for (size_t each = 0; each < predictions_.size(); ++each) {
+    if (label.value_or(each) == each)
+      sorted.insert(sorted.end(), predictions_[each].begin(), predictions_[each].end());
+  }
   std::sort(sorted.begin(), sorted.end(),
             [](const ScoredLabel& a, const ScoredLabel& b) { return a.log_prob > b.log_prob; });
   std::vector<CurvePoint> curve;
@@ -63,7 +65,7 @@ std::vector<Scorecard::CurvePoint> Scorecard::Curve(std::optional<uint32_t> labe
     ++counts.predicted;
     counts.hits += sorted[i].hit ? 1 : 0;
     if (i + 1 == sorted.size() || sorted[i + 1].log_prob != sorted[i].log_prob) {
-      curve.push_back({std::exp(sorted[i].log_prob), counts});
+      curve.push_back({sorted[i].log_prob, counts});
     }
   }
   return curve;

@@ -40,12 +40,15 @@ class Scorecard {
   };
 
   struct CurvePoint {
-    float score;  // The lowest that is counted.
+    float score() const { return std::exp(log_prob); }
+
+    float log_prob;  // The lowest that is counted.
     Counts counts;
   };
 
   // Curve needs every prediction to be remembered.
-  Scorecard(size_t labels, bool remembers) : by_label_(labels), remembers_(remembers) {}
+  Scorecard(size_t labels, bool remembers)
+      : by_label_(labels), predictions_(remembers ? labels : 0) {}
 
   // The number of a gold label that the model lacks. Such numbers follow the model's own.
   uint32_t UnknownLabel(const std::string& name);
@@ -74,7 +77,6 @@ class Scorecard {
  private:
   struct ScoredLabel {
     float log_prob;
-    uint32_t label;
     bool hit;
   };
 
@@ -83,8 +85,7 @@ class Scorecard {
   std::vector<Counts> by_label_;
   std::map<std::pair<uint32_t, uint32_t>, uint64_t> confusions_;
   formats::StringTable unknown_names_;
-  bool remembers_;
-  std::vector<ScoredLabel> predictions_;
+  std::vector<std::vector<ScoredLabel>> predictions_;  // Of each label, if they are remembered.
 };
 
 }  // namespace latent::fasttext

@@ -1,5 +1,7 @@
 #include "lib/fasttext/files/answer_writer.h"
 
+#include <fmt/format.h>
+
 #include <set>
 #include <stdexcept>
 #include <utility>
@@ -9,7 +11,15 @@
 
 namespace latent::fasttext {
 
+namespace {
+
 using data::FileFormat;
+
+constexpr const char* kWhy = "why";
+
+std::string SpellWeight(double weight) { return fmt::format("{:.4g}", weight); }
+
+}  // namespace
 
 AnswerWriter::AnswerWriter(const Stage& stage, const data::RecordInputs& inputs,
                            AnswerOptions options)
@@ -32,6 +42,11 @@ AnswerWriter::AnswerWriter(const Stage& stage, const data::RecordInputs& inputs,
     fields_.push_back({options_.label_name});
     fields_.push_back({options_.score_name, data::OutputField::Type::kReal});
   }
+  if (options_.explained > 0) {
+    using enum data::OutputField::Type;
+    explainer_.emplace(*stage.classifier);
+    fields_.push_back({kWhy, kList, {{"feature", kString}, {"weight", kReal}}});
+  }
 
   std::set<std::string> names;
   for (const data::OutputField& field : fields_) names.insert(field.name);
@@ -52,6 +67,7 @@ void AnswerWriter::Shape(data::RecordRequest& request) const {
   request.added_fields = {{options_.label_name, "choose another name with --label-name"}};
   if (!lists_)
     request.added_fields.push_back({options_.score_name, "choose another name with --score-name"});
+  if (explainer_) request.added_fields.push_back({kWhy, "write only the answers, with --id-field"});
 }
 
 FileFormat AnswerWriter::FormatOf(const data::RecordLayout& layout) const {
@@ -78,7 +94,11 @@ void AnswerWriter::Append(data::RecordBatch& out, const data::RecordWriter& writ
       formats::AppendTsvField(out.bytes, record.id.text);
       out.bytes += '\t';
     }
-    return AppendLabels(out.bytes, finding.ranked);
+    AppendLabels(out.bytes, finding.ranked);
+    for (const auto& [feature, weight] : Explain(verdict))
+      formats::AppendTsvField(out.bytes += '\t', feature + ' ' + SpellWeight(weight));
+    out.bytes += '\n';
+    return;
   }
   scratch.Clear();
   if (style_ == Style::kRows) scratch.fields.push_back(record.id);
@@ -89,6 +109,13 @@ void AnswerWriter::Append(data::RecordBatch& out, const data::RecordWriter& writ
                    stage_.selection ? stage_.selection->Listed(finding.ranked) : finding.ranked);
   } else {
     scratch.fields.push_back({data::Field::Type::kNull});
+  }
+  const std::vector<Contribution> why = Explain(verdict);
+  if (explainer_)
+    scratch.fields.push_back({why.empty() ? data::Field::Type::kNull : data::Field::Type::kArray});
+  for (const auto& [feature, weight] : why) {
+    scratch.fields.back().items.push_back(feature);
+    scratch.fields.back().items.push_back(scratch.digits.emplace_back(SpellWeight(weight)));
   }
   writer.Append(out, record, scratch.fields);
 }
@@ -112,7 +139,14 @@ void AnswerWriter::AppendLabels(std::string& out, std::span<const Prediction> pr
     out += names_.Full(prediction.label);
     if (with_probabilities_) AppendProbability(out += ' ', prediction);
   }
-  out += '\n';
+}
+
+std::vector<Contribution> AnswerWriter::Explain(const Verdict& verdict) const {
+  const Finding& finding = verdict.findings.front();
+  if (!explainer_ || !finding.is_labelled()) return {};
+  std::string cleaned;
+  AppendCleaned(cleaned, verdict.text, stage_.cleaning);
+  return explainer_->Explain(cleaned, finding.ranked.front().label, options_.explained);
 }
 
 }  // namespace latent::fasttext

@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "lib/fasttext/files/labelling.h"
+#include "lib/fasttext/predict/explainer.h"
 
 namespace latent::fasttext {
 
 struct AnswerOptions {
   std::string label_name;  // By default "label", or "labels" for a list.
   std::string score_name = "score";
+  size_t explained = 0;  // How many features of the top label go into the field "why".
   std::optional<data::FileFormat> named;  // The format that the names of the outputs promise.
 };
 
@@ -48,6 +50,7 @@ class AnswerWriter final : public Answers {
   };
 
   void AppendLabels(std::string& out, std::span<const Prediction> predictions) const;
+  std::vector<Contribution> Explain(const Verdict& verdict) const;
 
   const Stage& stage_;
   const LabelNames& names_;
@@ -56,6 +59,7 @@ class AnswerWriter final : public Answers {
   bool lists_;
   bool with_probabilities_;
   bool is_plain_;
+  std::optional<Explainer> explainer_;
   std::vector<data::OutputField> fields_;  // The fields that are written or added.
 };
 

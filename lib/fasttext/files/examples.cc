@@ -9,10 +9,8 @@
 #include "formats/fields.h"
 #include "formats/text.h"
 #include "lib/data/record_reader.h"
-#include "lib/fasttext/files/load.h"
 #include "lib/fasttext/predict/predictor.h"
 #include "lib/fasttext/token.h"
-#include "lib/fasttext/train/trainer.h"
 
 namespace latent::fasttext {
 namespace {
@@ -80,6 +78,22 @@ void AppendCheckedLine(std::string& lines, std::string_view text, const ExampleR
   }
 }
 
+// Cleans the words of the line that starts at `start`. Its labels then come first.
+void CleanLine(std::string& lines, size_t start, std::string_view prefix, Cleaning cleaning) {
+  const std::string line = lines.substr(start);
+  lines.resize(start);
+  std::string words;
+  ForEachWord(line, [&](const Token& token) {
+    (token.text.starts_with(prefix) ? lines : words).append(token.text).push_back(' ');
+  });
+  std::string cleaned;
+  AppendCleaned(cleaned, words, cleaning);
+  ForEachWord(cleaned, [&](const Token& token) {
+    if (!token.text.starts_with(prefix)) lines.append(token.text).push_back(' ');
+  });
+  if (line.ends_with('\n')) lines += '\n';
+}
+
 void AppendRecord(ExampleBlock& block, const data::Record& record, const ExampleRules& rules) {
   const data::Field labels = record.values.empty() ? data::Field() : record.values.front();
   if (labels.type == Type::kObject || labels.is_nested)
@@ -91,114 +105,138 @@ void AppendRecord(ExampleBlock& block, const data::Record& record, const Example
   block.Append({&name, 1}, record.text, rules);
 }
 
-// `request` gives the size of blocks. `skipped` gets the number of bad records that were left out.
-ExampleSource ExamplesInFile(const ExampleInputs& inputs, const ExampleRules& rules,
-                             data::RecordRequest request, data::Context& context,
-                             uint64_t* skipped = nullptr) {
+// One of the inputs, whose `label` is empty unless it is a class.
+struct ExampleFile {
+  void Append(const data::Record& record, ExampleBlock& block) const {
+    const size_t start = block.lines.size();
+    if (!label.empty()) {
+      if (!formats::Stripped(record.text).empty()) block.Append({&label, 1}, record.text, rules);
+    } else if (!inputs.records.fields.empty()) {
+      AppendRecord(block, record, rules);
+    } else if (rules.checked) {
+      AppendCheckedLine(block.lines, record.text, rules, inputs.records.plain);
+    } else {
+      block.lines.append(record.text).append(record.line_end);
+    }
+    if (inputs.cleaning.any()) CleanLine(block.lines, start, rules.label_prefix, inputs.cleaning);
+  }
+
+  data::RecordReader Open(data::RecordRequest request, data::Context& context) const {
+    data::RecordInputs records = inputs.records;
+    records.paths = {path};
+    request.needs_ids = rules.needs_origins;
+    if (label.empty()) {
+      if (!inputs.label_field.empty()) request.value_fields = {inputs.label_field};
+      request.reads_files_whole = false;
+      request.text_prefix = rules.label_prefix;
+    }
+    return {records, context, request};
+  }
+
+  const ExampleInputs& inputs;
+  const ExampleRules& rules;
+  const std::string& path;
+  std::string_view label;
+};
+
+data::ErrorCounter ReadExamples(const ExampleFile& file, data::RecordReader reader,
+                                parallel::ThreadPool& pool, const ExampleSource::Work& work,
+                                const ExampleSource::Write& write) {
   struct Job {
     data::RecordBlock records;
     ExampleBlock block;
     data::ErrorCounter errors;
   };
-  const std::string name = io::DisplayName(inputs.records.paths.front());
+  std::vector<Job> jobs(parallel::PipelineDepth(pool));
+  std::vector<std::optional<data::RecordParser>> parsers(pool.size());
+  data::ErrorCounter errors;
+  const auto convert = [&](size_t slot, int worker) {
+    if (!parsers[worker]) parsers[worker].emplace(reader.MakeParser());
+    Job& job = jobs[slot];
+    ExampleBlock& block = job.block;
+    block.lines.clear();
+    block.spellings.clear();
+    block.origins.clear();
+    block.fraction = job.records.lines.fraction;
+    const auto name = std::make_shared<const std::string>(
+        job.records.files.empty() ? job.records.lines.file : file.path);
+    size_t sound = 0;  // The end of the last good example.
+    const auto append = [&](const data::Record& record) {
+      file.Append(record, block);
+      if (file.rules.needs_origins && block.lines.size() > sound)
+        block.origins.push_back(
+            {name, std::string(record.id.text), record.id.type == Type::kNumber});
+      sound = block.lines.size();
+    };
+    job.errors = parsers[worker]->Parse(job.records, append,
+                                        [&](const auto&) { block.lines.resize(sound); });
+    work(slot, block, worker);
+  };
+  const auto hand_over = [&](size_t slot) {
+    errors.Merge(jobs[slot].errors);
+    write(slot, jobs[slot].block);
+  };
+  parallel::RunSlots(
+      pool, {[&](size_t slot) { return reader.Next(jobs[slot].records); }, convert, hand_over});
+  return errors;
+}
+
+}  // namespace
+
+ExampleSource ExamplesInFiles(const ExampleInputs& inputs, const ExampleRules& rules,
+                              const data::RecordRequest& request, data::Context& context,
+                              uint64_t* skipped) {
+  std::vector<ExampleInputs::Class> files;
+  for (const std::string& path : inputs.records.paths) files.push_back({"", path});
+  files.insert(files.end(), inputs.classes.begin(), inputs.classes.end());
+  const std::string name =
+      io::DisplayName(files.front().path) + (files.size() > 1 ? " and the rest" : "");
   const bool is_lines = inputs.records.fields.empty();
-  if (!inputs.label_field.empty()) {
-    request.value_fields = {inputs.label_field};
-  } else if (rules.checked && !is_lines) {
-    throw data::DataError(name, "has no labels", "name their field with --label-field");
+  if (rules.checked && !is_lines && inputs.label_field.empty() && !inputs.records.paths.empty()) {
+    throw data::DataError(io::DisplayName(files.front().path), "has no labels",
+                          "name their field with --label-field");
   }
-  request.needs_ids = false;
-  request.reads_files_whole = false;
-  request.text_prefix = rules.label_prefix;
 
   const auto run = [=, &context](parallel::ThreadPool& pool, const auto& work, const auto& write) {
-    data::RecordReader reader(inputs.records, context, request);
-    std::vector<Job> jobs(parallel::PipelineDepth(pool));
-    std::vector<std::optional<data::RecordParser>> parsers(pool.size());
     data::ErrorCounter errors;
-    const auto convert = [&](size_t slot, int worker) {
-      if (!parsers[worker]) parsers[worker].emplace(reader.MakeParser());
-      Job& job = jobs[slot];
-      std::string& lines = job.block.lines;
-      lines.clear();
-      job.block.spellings.clear();
-      job.block.fraction = job.records.lines.fraction;
-      size_t sound = 0;  // The end of the last good example.
-      const auto append = [&](const data::Record& record) {
-        if (!is_lines) {
-          AppendRecord(job.block, record, rules);
-        } else if (rules.checked) {
-          AppendCheckedLine(lines, record.text, rules, inputs.records.plain);
-        } else {
-          lines.append(record.text).append(record.line_end);
-        }
-        sound = lines.size();
-      };
-      job.errors =
-          parsers[worker]->Parse(job.records, append, [&](const auto&) { lines.resize(sound); });
-      work(slot, job.block, worker);
-    };
-    const auto hand_over = [&](size_t slot) {
-      errors.Merge(jobs[slot].errors);
-      write(slot, jobs[slot].block);
-    };
-    parallel::RunSlots(
-        pool, {[&](size_t slot) { return reader.Next(jobs[slot].records); }, convert, hand_over});
+    for (const auto& [label, path] : files) {
+      const ExampleFile file{inputs, rules, path, label};
+      bool is_empty = true;
+      errors.Merge(ReadExamples(file, file.Open(request, context), pool, work,
+                                [&](size_t slot, const ExampleBlock& block) {
+                                  is_empty = is_empty && block.lines.empty();
+                                  write(slot, block);
+                                }));
+      if (is_empty && !label.empty())
+        throw data::DataError(io::DisplayName(path), "has no text for the label " + Quote(label));
+    }
     errors.Conclude(inputs.records.errors, context.observer(), is_lines ? "lines" : "records");
     if (skipped != nullptr) *skipped = errors.count();
   };
   return {name, run};
 }
 
-}  // namespace
-
-Model TrainOnFiles(const TrainingFiles& files, const TrainOptions& options,
-                   const AutotuneOptions& tuning, data::Context& context) {
-  formats::WordVectors pretrained;
-  if (!files.pretrained_vectors.empty())
-    pretrained = LoadWordVectors(files.pretrained_vectors, options, context);
-  ExampleRules rules = options.Rules();
-  const data::RecordRequest request{.cuts_long_lines = !options.needs_whole_lines(),
-                                    .block_bytes = ExampleBlock::kBytes};
-  const Corpus corpus = BuildCorpus(ExamplesInFile(files.input, rules, request, context), options,
-                                    context, std::move(pretrained));
-  if (files.validation.empty()) return Train(corpus, options, context);
-
-  ExampleInputs validation = files.input;
-  validation.records.paths = {files.validation};
-  rules.allows_negatives = true;
-  return Autotune(corpus, ExamplesInFile(validation, rules, request, context), options, tuning,
-                  context);
-}
-
-Model RetrainOnFile(const Model& pruned, const ExampleInputs& inputs, TrainOptions options,
-                    data::Context& context) {
-  const LabelNames names(pruned.parts().labels, options.label);
-  const LabelIndex known(names);
-  options.loss = pruned.parts().settings.loss;
-  ExampleRules rules = options.Rules();
-  rules.known = &known;
-  const ExampleSource source =
-      ExamplesInFile(inputs, rules, {.block_bytes = ExampleBlock::kBytes}, context);
-  return Retrain(pruned, CountCorpus(source, options, context), options, context);
-}
-
-Scorecard EvaluateFile(const Classifier& classifier, const ExampleInputs& inputs,
-                       const Query& query, bool exact, data::Context& context) {
+Evaluation EvaluateFiles(const Classifier& classifier, const ExampleInputs& inputs,
+                         const Evaluation::Options& options, data::Context& context) {
   const LabelIndex known(classifier.names());
-  uint64_t skipped = 0;
-  const ExampleSource source = ExamplesInFile(
-      inputs, {.label_prefix = classifier.names().prefix(), .checked = !exact, .known = &known},
-      {.block_bytes = 2 * ExampleBlock::kBytes, .block_lines = MaxTextsInBlock(classifier, query)},
-      context, &skipped);
-  Scorecard card = Evaluate(classifier, source, query, exact, context);
-  card.skipped = skipped;
-  if (!exact && card.examples() == card.unknown_labels) {
+  Evaluation evaluation(classifier.names(), options, context);
+  Scorecard& card = evaluation.card();
+  const ExampleSource source =
+      ExamplesInFiles(inputs,
+                      {.label_prefix = classifier.names().prefix(),
+                       .checked = !options.exact,
+                       .needs_origins = options.keeps_mistakes,
+                       .known = &known},
+                      {.block_bytes = 2 * ExampleBlock::kBytes,
+                       .block_lines = MaxTextsInBlock(classifier, options.query)},
+                      context, &card.skipped);
+  evaluation.Add(classifier, source);
+  if (!options.exact && card.examples() == card.unknown_labels) {
     throw data::DataError(source.name, card.examples() == 0
                                            ? "is empty"
                                            : "no line has a label that the model knows");
   }
-  return card;
+  return evaluation;
 }
 
 }  // namespace latent::fasttext

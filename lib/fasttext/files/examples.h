@@ -1,35 +1,36 @@
-// Trains and tests on the examples in a file or folder: labelled lines, JSON Lines or tables.
+// The examples in files and folders: labelled lines, records, or texts that all have one label.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "lib/data/context.h"
 #include "lib/data/record.h"
+#include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/evaluate/evaluate.h"
-#include "lib/fasttext/train/autotune.h"
 
 namespace latent::fasttext {
 
 struct ExampleInputs {
-  data::RecordInputs records{.paths = {""}};  // One file, or a folder of files of examples.
-  std::string label_field;                    // Holds a label or a list of them.
+  // An input that is read as ft-predict reads it, and whose documents all get one label.
+  struct Class {
+    std::string label;
+    std::string path;
+  };
+
+  data::RecordInputs records;  // Files of examples, or folders of such files.
+  std::string label_field;     // Holds a label or a list of them.
+  std::vector<Class> classes;
+  Cleaning cleaning;  // For the text, and not for the labels.
 };
 
-struct TrainingFiles {
-  ExampleInputs input;
-  std::string pretrained_vectors;  // A .vec file, if not empty.
-  std::string
-      validation;  // If not empty, the options are tuned on this, which is written like `input`.
-};
+// `request` gives the size of blocks. `skipped` gets the number of bad records that were left out.
+ExampleSource ExamplesInFiles(const ExampleInputs& inputs, const ExampleRules& rules,
+                              const data::RecordRequest& request, data::Context& context,
+                              uint64_t* skipped = nullptr);
 
-Model TrainOnFiles(const TrainingFiles& files, const TrainOptions& options,
-                   const AutotuneOptions& tuning, data::Context& context);
-
-Model RetrainOnFile(const Model& pruned, const ExampleInputs& inputs, TrainOptions options,
-                    data::Context& context);
-
-// Unless it is `exact`, the file must have a label of the model.
-Scorecard EvaluateFile(const Classifier& classifier, const ExampleInputs& inputs,
-                       const Query& query, bool exact, data::Context& context);
+// Unless the evaluation is exact, the files must have a label of the model.
+Evaluation EvaluateFiles(const Classifier& classifier, const ExampleInputs& inputs,
+                         const Evaluation::Options& options, data::Context& context);
 
 }  // namespace latent::fasttext

@@ -13,9 +13,9 @@
 #include "lib/data/open.h"
 
 namespace latent::fasttext {
+namespace {
 
-Model LoadModel(const std::string& path, data::Context& context) {
-  io::Input input(path, context);
+Model ReadModel(io::Input& input) {
   const std::string_view head = input.Peek(sizeof(formats::FastTextSettings));
   data::InFile(input.name(), [&] { formats::RefuseLookalikes(head); });
   const std::string_view magic = formats::kCompactModel.magic;
@@ -27,35 +27,67 @@ Model LoadModel(const std::string& path, data::Context& context) {
   return model;
 }
 
-formats::WordVectors LoadWordVectors(const std::string& path, const TrainOptions& options,
-                                     data::Context& context) {
-  const size_t dim = options.Settings().dim;
+// `dim` is the dimension that the vectors must have, if any.
+formats::WordVectors ReadVectors(io::Input input, const std::string& path,
+                                 std::optional<size_t> dim, bool ignores_excess) {
+  const std::string name = input.name();
   formats::WordVectors vectors;
   std::optional<formats::VectorsHeader> header;
   const auto parse = [&](std::string_view line) {
     if (formats::Trimmed(line).empty()) return;
     if (header) {
-      if (options.exact && vectors.words.size() == header->count) return;
-      vectors.values.resize(vectors.values.size() + dim);
+      if (ignores_excess && vectors.words.size() == header->count) return;
+      vectors.values.resize(vectors.values.size() + vectors.dim);
       vectors.words.emplace_back(
-          formats::ParseVectorLine(line, std::span(vectors.values).last(dim)));
+          formats::ParseVectorLine(line, std::span(vectors.values).last(vectors.dim)));
       return;
     }
     header = formats::ParseVectorsHeader(line);
-    if (header->dim == dim) return;
+    vectors.dim = header->dim;
+    if (dim.value_or(vectors.dim) == vectors.dim) return;
     throw formats::FormatError(
-        fmt::format("the vectors have {} dimensions, not {}", header->dim, dim), 0,
-        fmt::format("train with -dim {}", header->dim));
+        fmt::format("the vectors have {} dimensions, not {}", vectors.dim, *dim), 0,
+        fmt::format("train with -dim {}", vectors.dim));
   };
 
-  data::LineReader reader({path}, context);
+  constexpr size_t kBlockBytes = 1 << 20;
+  data::LineReader reader(std::move(input), {path}, kBlockBytes, UINT64_MAX, "");
   for (data::LineBlock block; reader.Next(block);) data::ForEachLine(block, parse);
-  if (!header) throw data::DataError(io::DisplayName(path), "is empty");
+  if (!header) throw data::DataError(name, "is empty");
   if (header->count != vectors.words.size()) {
-    throw data::DataError(io::DisplayName(path), fmt::format("declares {} vectors but holds {}",
-                                                             header->count, vectors.words.size()));
+    throw data::DataError(
+        name, fmt::format("declares {} vectors but holds {}", header->count, vectors.words.size()));
   }
   return vectors;
+}
+
+}  // namespace
+
+Model LoadModel(const std::string& path, data::Context& context) {
+  io::Input input(path, context);
+  return ReadModel(input);
+}
+
+Model LoadModelOrVectors(const std::string& path, data::Context& context) {
+  io::Input input(path, context);
+  if (!path.ends_with(".vec") &&
+      !formats::OpensAsWordVectors(input.Peek(sizeof(formats::FastTextSettings))))
+    return ReadModel(input);
+  Model model;
+  const auto& [words, values, dim] =
+      model.Keep(ReadVectors(std::move(input), path, std::nullopt, false));
+  formats::FastTextModel& parts = model.parts();
+  parts.settings = {
+      .dim = static_cast<int32_t>(dim), .kind = formats::ModelKind::kSkipgram, .bucket = 0};
+  for (const std::string& word : words) parts.words.push_back({word, 1});
+  parts.input = formats::DenseMatrix{std::ssize(words), parts.settings.dim,
+                                     formats::AsBytes(std::span(values))};
+  return model;
+}
+
+formats::WordVectors LoadPretrainedVectors(const std::string& path, const TrainOptions& options,
+                                           data::Context& context) {
+  return ReadVectors(io::Input(path, context), path, options.Settings().dim, options.exact);
 }
 
 void LoadThresholds(const std::string& path, const LabelNames& names, std::span<double> thresholds,

@@ -58,6 +58,16 @@ std::string ScoreReport::Table() const {
     text += fmt::format(kRow, show(counts.precision()), show(counts.recall()), show(counts.f1()),
                         counts.gold, counts.predicted, Printable(NameOf(label)));
   }
+  constexpr const char* kCalibratedRow = "{:>9}  {:>6}  {:>9}  {}\n";
+  if (!calibrated.empty())
+    text += '\n' + fmt::format(kCalibratedRow, "precision", "recall", "threshold", "label");
+  for (const size_t label : LabelsSeen(card)) {
+    if (label >= calibrated.size()) continue;
+    const auto& [threshold, counts] = calibrated[label];
+    text += fmt::format(kCalibratedRow, show(counts.precision()), show(counts.recall()),
+                        counts.predicted == 0 ? "never" : fmt::to_string(threshold),
+                        Printable(NameOf(label)));
+  }
   const std::vector<Scorecard::Confusion> commonest = card.Confusions(confusions);
   if (!commonest.empty()) text += "\n    times  gold -> predicted\n";
   for (const Scorecard::Confusion& confusion : commonest) {
@@ -70,8 +80,13 @@ std::string ScoreReport::Table() const {
 std::string ScoreReport::Json() const {
   std::vector<std::string> labels;
   for (const size_t label : LabelsSeen(card)) {
-    labels.push_back(fmt::format(R"({{"label":{},{}}})", JsonString(NameOf(label)),
-                                 JsonMeasures(card.by_label()[label])));
+    const std::string at_threshold =
+        label >= calibrated.size()
+            ? ""
+            : fmt::format(R"(,"calibrated":{{"threshold":{},{}}})", calibrated[label].threshold,
+                          JsonMeasures(calibrated[label].counts));
+    labels.push_back(fmt::format(R"({{"label":{},{}{}}})", JsonString(NameOf(label)),
+                                 JsonMeasures(card.by_label()[label]), at_threshold));
   }
   std::vector<std::string> commonest;
   for (const Scorecard::Confusion& confusion : card.Confusions(confusions)) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "lib/fasttext/evaluate/calibrate.h"
 #include "lib/fasttext/evaluate/metric.h"
 #include "lib/fasttext/evaluate/scorecard.h"
 #include "lib/fasttext/label_names.h"
@@ -30,6 +31,7 @@ struct ScoreReport {
   int64_t k;  // As the user gave it.
   size_t confusions = 10;
   std::optional<Gate> gate;
+  std::vector<Calibrated> calibrated;  // One for each of the names, if any.
 
   // These list the labels that were gold or predicted, the most often gold first.
   std::string Table() const;

@@ -5,11 +5,14 @@
 
 #include <array>
 #include <atomic>
+#include <cmath>
 
 #include "formats/fasttext/word_vectors.h"
+#include "formats/npy.h"
 #include "formats/text.h"
 #include "formats/tsv.h"
 #include "lib/data/record_reader.h"
+#include "lib/io/block_spool.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::fasttext {
@@ -22,6 +25,20 @@ const char* PromptFor(Kind kind) {
   return kind == Kind::kNeighbours ? "Query word? " : "Query triplet (A - B + C)? ";
 }
 
+void AppendRow(std::string& out, const Vector& vector) {
+  out += formats::AsBytes(std::span(vector));
+}
+
+// The header needs the number of rows, so they have waited in a spool.
+void WriteMatrix(const io::BlockSpool& rows, size_t dim, io::Output& output) {
+  output.Write(formats::NpyHeader(rows.size() / sizeof(float) / dim, dim));
+  for (size_t block = 0; block < rows.blocks(); ++block) {
+    std::string bytes;
+    rows.ReadOnto(block, bytes);
+    output.Write(bytes);
+  }
+}
+
 // Each thread has its own answerer.
 class Answerer {
  public:
@@ -29,8 +46,10 @@ class Answerer {
       : vectors_(vectors), queries_(queries) {}
 
   void Answer(std::string_view line, std::string& out) {
-    if (queries_.kind == Kind::kSentences)
-      return formats::AppendVectorValues(out, vectors_.OfSentence(line));
+    if (queries_.kind == Kind::kSentences) {
+      const Vector vector = vectors_.OfSentence(line);
+      return queries_.as_matrix ? AppendRow(out, vector) : formats::AppendVectorValues(out, vector);
+    }
     std::vector<std::string_view> words;
     Tokenizer tokenizer(line);
     for (Token token; tokenizer.Next(token);) words.push_back(token.text);
@@ -44,6 +63,7 @@ class Answerer {
 
  private:
   void AnswerWord(std::string_view word, std::string& out) {
+    if (queries_.as_matrix) return AppendRow(out, vectors_.OfWord(word));
     if (queries_.kind == Kind::kWords)
       return formats::AppendVectorLine(out, word, vectors_.OfWord(word));
     if (queries_.kind == Kind::kNeighbours)
@@ -105,28 +125,49 @@ void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
     parsers.push_back(reader.MakeParser());
   data::ErrorCounter records;
   std::atomic<uint64_t> bytes = 0;
+  const size_t dim = vectors.input().dim();
+  io::BlockSpool rows(context.temp_dir);
 
   const auto work = [&](Job& job, int worker) {
     vectors.model().Populate(bytes += job.block.lines.text.size());
-    const bool writes_ids =
-        queries.kind == Kind::kSentences && (!inputs.id_field.empty() || !job.block.files.empty());
+    const bool writes_ids = queries.kind == Kind::kSentences && !queries.as_matrix &&
+                            (!inputs.id_field.empty() || !job.block.files.empty());
     job.answers.clear();
-    job.errors = parsers[worker].Parse(job.block, [&](const data::Record& record) {
+    const auto answer = [&](const data::Record& record) {
       if (writes_ids) {
         formats::AppendTsvField(job.answers, record.id.text);
         job.answers += '\t';
       }
       answerers[worker].Answer(record.text, job.answers);
+    };
+    job.errors = parsers[worker].Parse(job.block, answer, [&](const data::Record& /*skipped*/) {
+      if (queries.as_matrix) AppendRow(job.answers, Vector(dim, NAN));
     });
-    output.Pack(job.answers);
+    if (!queries.as_matrix) output.Pack(job.answers);
   };
   const auto write = [&](Job& job) {
-    output.WritePacked(job.answers);
+    if (queries.as_matrix) {
+      rows.StartBlock();
+      rows.Append(job.answers);
+    } else {
+      output.WritePacked(job.answers);
+    }
     records.Merge(job.errors);
     context.observer().Advance({"answering", records.good(), "records", job.block.lines.fraction});
   };
   parallel::RunPipeline<Job>(pool, {[&](Job& job) { return reader.Next(job.block); }, work, write});
   records.Conclude(inputs.errors, context.observer());
+  if (queries.as_matrix) WriteMatrix(rows, dim, output);
+}
+
+void WriteWordMatrix(const Vectors& vectors, const formats::ByteSink& sink) {
+  const std::vector<formats::CountedToken>& words = vectors.model().parts().words;
+  vectors.model().Populate();
+  sink(formats::NpyHeader(words.size(), vectors.input().dim()));
+  for (const formats::CountedToken& word : words) {
+    const Vector vector = vectors.OfWord(word.text);
+    sink(formats::AsBytes(std::span(vector)));
+  }
 }
 
 }  // namespace latent::fasttext

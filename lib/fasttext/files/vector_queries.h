@@ -21,9 +21,14 @@ struct VectorQueries {
   // fastText's dialogue for the last two: a prompt, and a line for each neighbour. The three words
   // of an analogy need not share a line.
   bool prompts = false;
+  // The first two as one .npy matrix, without words or ids. A skipped record is a row of NaN.
+  bool as_matrix = false;
 };
 
 void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
                    const VectorQueries& queries, io::Output& output, data::Context& context);
+
+// The vectors of all the words, in the model's order, as one .npy matrix.
+void WriteWordMatrix(const Vectors& vectors, const formats::ByteSink& sink);
 
 }  // namespace latent::fasttext

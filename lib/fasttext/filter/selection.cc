@@ -33,12 +33,6 @@ bool IsNearBound(const Prediction& prediction, double least, double most) {
 
 }  // namespace
 
-double PrintedProbability(const Prediction& prediction) {
-  std::string printed;
-  AppendProbability(printed, prediction);
-  return formats::ParseNumber<double>(printed).value_or(0);
-}
-
 Selection::Selection(const LabelNames& names, const std::vector<std::string>& keep,
                      double common_threshold, double ceiling, std::vector<Named> named)
     : wanted_(keep.empty() ? std::vector<bool>(names.size(), true) : LabelIndex(names).Mask(keep)),

@@ -70,7 +70,4 @@ class Selection {
   std::vector<Named> named_;
 };
 
-// The probability as it is printed.
-double PrintedProbability(const Prediction& prediction);
-
 }  // namespace latent::fasttext

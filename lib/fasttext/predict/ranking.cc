@@ -19,6 +19,12 @@ void AppendProbability(std::string& text, const Prediction& prediction) {
   formats::AppendGeneral(text, prediction.probability(), kDigits);
 }
 
+double PrintedProbability(const Prediction& prediction) {
+  std::string printed;
+  AppendProbability(printed, prediction);
+  return formats::ParseNumber<double>(printed).value_or(0);
+}
+
 void Query::Check() const {
   if (k == 0) throw std::invalid_argument("k must be at least 1");
   if (std::isnan(threshold)) throw std::invalid_argument("the threshold is not a number");

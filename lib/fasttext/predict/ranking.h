@@ -35,6 +35,7 @@ struct Prediction {
 
 // With the six digits that fastText prints.
 void AppendProbability(std::string& text, const Prediction& prediction);
+double PrintedProbability(const Prediction& prediction);
 
 struct Query {
   size_t k = 1;         // At least 1; SIZE_MAX for all.

@@ -105,7 +105,7 @@ class Search : public data::Observer {
 
   Model Run(const TrainOptions& options) {
     best_ = {options, tuning_.dsub};
-    if (!corpus_.pretrained.words.empty()) best_.options.dim = options.Settings().dim;
+    if (corpus_.start.pretrained) best_.options.dim = options.Settings().dim;
     Proposer proposer(best_);
     const Schedule schedule = ChooseSchedule(options, options.Settings(), corpus_.size);
     best_.options.epoch = schedule.epoch;

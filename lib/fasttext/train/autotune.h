@@ -6,7 +6,7 @@
 
 #include "lib/fasttext/evaluate/metric.h"
 #include "lib/fasttext/model.h"
-#include "lib/fasttext/train/corpus.h"
+#include "lib/fasttext/train/job/corpus.h"
 
 namespace latent::fasttext {
 

@@ -7,139 +7,146 @@
 
 #include "lib/data/data_error.h"
 #include "lib/fasttext/random.h"
-#include "lib/fasttext/train/descent.h"
+#include "lib/fasttext/train/job/continuation.h"
+#include "lib/fasttext/train/minibatch/descent.h"
+#include "lib/fasttext/train/minibatch/kernels.h"
+#include "lib/fasttext/train/minibatch/matrix.h"
+#include "lib/fasttext/train/sequential/descent.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/aligned_array.h"
-#include "lib/simd/random.h"
 
 namespace latent::fasttext {
 namespace {
 
-// Gives the model a dense matrix of zeros in the place of `matrix`.
-std::span<float> Allocate(Model& model, formats::FastTextMatrix& matrix, int64_t rows) {
-  const int64_t dim = model.parts().settings.dim;
-  parallel::RequireMemory(static_cast<double>(rows) * dim * sizeof(float),
+// Gives the model a dense matrix of zeros in the place of `matrix`, to be trained in rows of
+// `width` floats.
+MutableRows Allocate(Model& model, formats::FastTextMatrix& matrix, size_t rows, size_t width) {
+  const size_t dim = model.parts().settings.dim;
+  const size_t floats = simd::RoundUp(rows, minibatch::kRowAlignment) * std::max(width, dim);
+  parallel::RequireMemory(static_cast<double>(floats) * sizeof(float),
                           fmt::format("a matrix of {} rows and {} dimensions", rows, dim));
-  const std::span<float> values = model.Keep(simd::AlignedArray<float>(rows * dim));
-  matrix = formats::DenseMatrix{rows, dim, formats::AsBytes(values)};
-  return values;
+  const std::span<float> values = model.Keep(simd::AlignedArray<float>(floats));
+  matrix = formats::DenseMatrix{static_cast<int64_t>(rows), static_cast<int64_t>(dim),
+                                formats::AsBytes(values.first(rows * dim))};
+  return {values.data(), width};
 }
 
-std::span<float> MakeWritable(Model& model, formats::FastTextMatrix& matrix) {
+MutableRows MakeWritable(Model& model, formats::FastTextMatrix& matrix, size_t width) {
   const auto old = std::get<formats::DenseMatrix>(matrix);
-  const std::span<float> values = Allocate(model, matrix, old.rows);
-  old.values.copy(reinterpret_cast<char*>(values.data()), values.size_bytes());
-  return values;
+  const MutableRows rows = Allocate(model, matrix, old.rows, width);
+  const size_t bytes = old.columns * sizeof(float);
+  for (int64_t row = 0; row < old.rows; ++row)
+    old.values.copy(reinterpret_cast<char*>(rows[row]), bytes, row * bytes);
+  return rows;
 }
 
 // fastText gives each thread a tenth of the matrix, so one thread leaves nine tenths at zero.
-void RandomizeFirstTenth(std::span<float> values, size_t dim, int32_t seed) {
-  const double reach = static_cast<float>(1.0 / dim);
+void RandomizeFirstTenth(MutableRows matrix, size_t rows, int32_t seed) {
+  const double reach = static_cast<float>(1.0 / matrix.dim);
   Random random(seed);
-  for (float& value : values.first(values.size() / 10)) {
+  for (float& value : std::span(matrix.data, rows * matrix.dim / 10)) {
     value = static_cast<float>(random.Real() * (2 * reach) - reach);
   }
 }
 
-// Uniform in the same range, from a generator that can start anywhere.
-void RandomizeAll(std::span<float> values, size_t dim, int32_t seed, parallel::ThreadPool& pool) {
-  constexpr size_t kPiece = 1 << 19;
-  const simd::Random noise = simd::Random(seed).Fork(0);
-  const float scale = 0x1p-31F / static_cast<float>(dim);
-  pool.ForRanges(values.size(), kPiece, [&](size_t i) {
-    values[i] = static_cast<float>(static_cast<int32_t>(noise.At(i))) * scale;
-  });
-}
-
-void CopyPretrainedRows(const formats::WordVectors& vectors, const Features& features,
+void CopyPretrainedRows(const formats::WordVectors& vectors, const TrainingJob& job,
                         MutableRows input) {
+  const size_t dim = job.model.settings.dim;
   for (size_t i = 0; i < vectors.words.size(); ++i) {
-    const Features::Entry entry = features.Find(Token(vectors.words[i]));
+    const Features::Entry entry = job.features.Find(Token(vectors.words[i]));
     if (entry.known() && !entry.is_label)
-      std::copy_n(&vectors.values[i * input.dim], input.dim, input[entry.id]);
+      std::copy_n(&vectors.values[i * dim], dim, input[entry.id]);
   }
 }
 
-parallel::ThreadPool& PoolFor(const TrainOptions& options, data::Context& context) {
-  return options.exact && !options.exact_on_all_threads ? context.pool(1) : context.pool();
+// The floats of a row while it is trained.
+size_t WidthOf(const formats::FastTextModel& model, bool is_sequential, bool starts_at_random) {
+  const size_t dim = model.settings.dim;
+  if (is_sequential) return dim;
+  return starts_at_random && model.settings.kind == formats::ModelKind::kSupervised
+             ? minibatch::SubspaceWidth(dim, model.labels.size())
+             : minibatch::PaddedWidth(dim);
 }
 
-void Fit(const formats::FastTextModel& model, const Corpus& corpus, const TrainOptions& options,
-         double lr, MutableRows input, MutableRows output, data::Context& context) {
-  if (model.settings.epoch == 0) return;
-  const Features features(model, options.label);
-  const double loss =
-      Descend({corpus.text, model, features, options, lr, PoolFor(options, context)}, input, output,
-              context.observer());
-  if (std::isnan(loss) && options.is_supervised())
-    throw data::DataError(corpus.name, "no line has both a known label and a word to learn from");
-  if (std::isnan(loss))
-    throw data::DataError(corpus.name, "no two words came together", "lower -minCount or raise -t");
-  context.observer().Note(
-      fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", model.settings.epoch, lr, loss));
-}
-
-// Calls train(schedule). A rate of our own choosing is halved for as long as training diverges.
-template <class TrainOnce>
-Model WithSchedule(Schedule schedule, const TrainOptions& options, const TrainOnce& train) {
-  constexpr double kMinRate = 1e-3;
-  for (;; schedule.lr /= 2) {
-    try {
-      Model model = train(schedule);
-      model.set_lr(schedule.lr);
-      return model;
-    } catch (const Diverged&) {
-      if (options.lr || options.exact || schedule.lr < kMinRate) throw;
-    }
+void Fit(const TrainingJob& job, MutableRows input, MutableRows output, data::Context& context) {
+  const formats::FastTextModel& model = job.model;
+  if (model.settings.epoch > 0) {
+    const double loss = job.options.is_sequential(context.threads)
+                            ? sequential::Descend(job, input, output, context)
+                            : minibatch::Descend(job, input, output, context);
+    const std::string& name = job.corpus.name;
+    if (std::isnan(loss) && job.options.is_supervised())
+      throw data::DataError(name, "no line has both a known label and a word to learn from");
+    if (std::isnan(loss))
+      throw data::DataError(name, "no two words came together", "lower -minCount or raise -t");
+    context.observer().Note(
+        fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", model.settings.epoch, job.lr, loss));
   }
+  minibatch::Unpack(input, formats::RowsOf(model.input), model.settings.dim, context.pool());
+  minibatch::Unpack(output, formats::RowsOf(model.output), model.settings.dim, context.pool());
 }
 
 }  // namespace
 
-Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& context) {
-  const Schedule chosen = ChooseSchedule(options, options.Settings(), corpus.size);
-  return WithSchedule(chosen, options, [&](Schedule schedule) {
-    Model model;
-    formats::FastTextModel& parts = model.parts();
-    parts.settings = options.Settings();
-    parts.settings.epoch = schedule.epoch;
-    if (!parts.settings.has_buckets()) parts.settings.bucket = 0;
-    model.Keep(corpus.vocabulary)->Describe(parts);
+Model Untrained(const Corpus& corpus, const TrainOptions& options) {
+  Model model;
+  formats::FastTextModel& parts = model.parts();
+  parts = {.settings = options.Settings(),
+           .training_tokens = model.Keep(corpus.vocabulary)->tokens(),
+           .words = corpus.vocabulary->words(),
+           .labels = corpus.vocabulary->labels()};
+  if (!parts.settings.has_buckets()) parts.settings.bucket = 0;
+  if (corpus.start.base) AddVocabulary(model, *corpus.start.base);
+  return model;
+}
 
-    const size_t dim = parts.settings.dim;
-    const std::span<float> input =
-        Allocate(model, parts.input, parts.words.size() + parts.settings.bucket);
-    const std::span<float> output = Allocate(model, parts.output, parts.targets().size());
-    parallel::ThreadPool& pool = PoolFor(options, context);
-    if (pool.size() == 1) {
-      RandomizeFirstTenth(input, dim, options.seed);
-    } else {
-      RandomizeAll(input, dim, options.seed, pool);
-    }
-    if (!corpus.pretrained.words.empty())
-      CopyPretrainedRows(corpus.pretrained, Features(parts, options.label), {input.data(), dim});
-    Fit(parts, corpus, options, schedule.lr, {input.data(), dim}, {output.data(), dim}, context);
-    return model;
-  });
+Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& context,
+            Checkpoints* checkpoints) {
+  const auto& [pretrained, base] = corpus.start;
+  Model model = Untrained(corpus, options);
+  formats::FastTextModel& parts = model.parts();
+  CorpusSize size = corpus.size;
+  size.labels = parts.labels.size();
+  const Schedule schedule =
+      (base ? ChooseGentleSchedule : ChooseSchedule)(options, parts.settings, size);
+  parts.settings.epoch = schedule.epoch;
+  model.set_lr(schedule.lr);
+
+  const bool is_sequential = options.is_sequential(context.threads);
+  const size_t width = WidthOf(parts, is_sequential, /*starts_at_random=*/!pretrained && !base);
+  const size_t rows = parts.words.size() + parts.settings.bucket;
+  const MutableRows input = Allocate(model, parts.input, rows, width);
+  const MutableRows output = Allocate(model, parts.output, parts.targets().size(), width);
+  if (is_sequential) {
+    RandomizeFirstTenth(input, rows, options.seed);
+  } else {
+    minibatch::Randomize(input, rows, parts.settings.dim, options.seed, context.pool());
+  }
+
+  const Features features(parts, options.label);
+  const TrainingJob job{corpus, parts, features, options, schedule.lr, checkpoints};
+  if (pretrained) CopyPretrainedRows(*pretrained, job, input);
+  if (base) InheritRows(*base, job, input, output, context.pool());
+  Fit(job, input, output, context);
+  return model;
 }
 
 Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
               data::Context& context) {
   options.seed = 0;  // fastText retrains with seed 0, and turbo without augmentation.
   options.augmentation = {};
-  // The weights are large already, so the first steps must be smaller than in fresh training.
-  Schedule gentle = ChooseSchedule(options, trained.parts().settings, corpus.size);
-  gentle.lr = options.lr.value_or(std::max(gentle.lr / 4, kWordVectorRate));
-  return WithSchedule(gentle, options, [&](Schedule schedule) {
-    Model model = trained;
-    formats::FastTextModel& parts = model.parts();
-    parts.settings.epoch = schedule.epoch;
-    const std::span<float> input = MakeWritable(model, parts.input);
-    const std::span<float> output = MakeWritable(model, parts.output);
-    const size_t dim = parts.settings.dim;
-    Fit(parts, corpus, options, schedule.lr, {input.data(), dim}, {output.data(), dim}, context);
-    return model;
-  });
+  Model model = trained;
+  formats::FastTextModel& parts = model.parts();
+  const Schedule schedule = ChooseGentleSchedule(options, parts.settings, corpus.size);
+  parts.settings.epoch = schedule.epoch;
+  model.set_lr(schedule.lr);
+  const size_t width =
+      WidthOf(parts, options.is_sequential(context.threads), /*starts_at_random=*/false);
+  const MutableRows input = MakeWritable(model, parts.input, width);
+  const MutableRows output = MakeWritable(model, parts.output, width);
+  Fit({corpus, parts, Features(parts, options.label), options, schedule.lr}, input, output,
+      context);
+  return model;
 }
 
 }  // namespace latent::fasttext

@@ -2,13 +2,18 @@
 #pragma once
 
 #include "lib/fasttext/model.h"
-#include "lib/fasttext/train/corpus.h"
-#include "lib/fasttext/train/train_options.h"
+#include "lib/fasttext/train/job/checkpoints.h"
+#include "lib/fasttext/train/job/corpus.h"
+#include "lib/fasttext/train/job/train_options.h"
 
 namespace latent::fasttext {
 
-// The options have been checked.
-Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& context);
+// The settings and the vocabulary that Train gives its model, without the matrices.
+Model Untrained(const Corpus& corpus, const TrainOptions& options);
+
+// The options have been checked, and under a base model have its settings.
+Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& context,
+            Checkpoints* checkpoints = nullptr);
 
 // Trains a model with dense matrices further, on copies of them. The model keeps its vocabulary
 // and, but for the number of epochs, its settings.

@@ -9,8 +9,8 @@
 
 #include "formats/file_kind.h"
 #include "formats/lda/matrix_market.h"
-#include "formats/lda/npy.h"
 #include "formats/limits.h"
+#include "formats/npy.h"
 #include "lib/data/data_error.h"
 #include "lib/data/open.h"
 #include "lib/parallel/resources.h"

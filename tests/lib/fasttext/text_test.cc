@@ -9,8 +9,9 @@
 #include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/features.h"
 #include "lib/fasttext/random.h"
-#include "lib/fasttext/train/training_text.h"
-#include "lib/fasttext/train/vocabulary.h"
+#include "lib/fasttext/train/job/training_text.h"
+#include "lib/fasttext/train/job/vocabulary.h"
+#include "tests/support/fasttext_sandbox.h"
 
 namespace latent::fasttext {
 namespace {
@@ -131,7 +132,7 @@ TEST(Random, ShufflesAsTheStandardLibraryOfFastTextDoes) {
 
 TEST(TrainingText, AShuffleMixesAllItsRunsAndLosesNothing) {
   constexpr int kLines = 50000;
-  TrainingText text("", 7, 20000);
+  TrainingText text("", {.shuffle_seed = 7, .run_bytes = 20000});
   for (int line = 0; line < kLines; ++line) text.Append(std::to_string(line) + "\n");
   text.Finish();
   std::vector<int> order;
@@ -150,16 +151,61 @@ TEST(TrainingText, AShuffleMixesAllItsRunsAndLosesNothing) {
   EXPECT_EQ(std::set(order.begin(), order.end()).size(), kLines);
 }
 
+TEST(TrainingText, ItsBlocksDoNotDependOnHowItArrives) {
+  std::string all = test::LabelledText(3000, 5, 1);
+  std::replace(all.begin(), all.begin() + 200'000, '\n', ' ');
+  const auto blocks_of = [&](size_t step) {
+    TrainingText text("", {.cuts_lines = true});
+    for (size_t at = 0; at < all.size(); at += step) text.Append(all.substr(at, step));
+    text.Finish();
+    std::vector<std::string> blocks(text.blocks());
+    for (size_t i = 0; i < blocks.size(); ++i) text.Read(i, blocks[i]);
+    return blocks;
+  };
+  const std::vector<std::string> blocks = blocks_of(all.size());
+  EXPECT_TRUE(blocks.front().ends_with(' '));
+  EXPECT_TRUE(std::accumulate(blocks.begin(), blocks.end(), std::string()) == all);
+  for (const size_t step : {997, 65536, 131073}) EXPECT_TRUE(blocks_of(step) == blocks) << step;
+}
+
 TEST(Vocabulary, DropsTheRarestTokensWheneverItOverflows) {
-  Vocabulary vocabulary("#", 3);
+  Vocabulary vocabulary("#", 1, 3);
   const std::vector<std::string> words = {"a", "#x", "a", "#x", "b", "c", "b", "a"};
   vocabulary.Count(std::vector<Token>(words.begin(), words.end()));
-  vocabulary.Prune(1, 0);
-  formats::FastTextModel model;
-  vocabulary.Describe(model);
-  EXPECT_THAT(model.words, ElementsAre(testing::FieldsAre("a", 3), testing::FieldsAre("b", 1)));
-  EXPECT_THAT(model.labels, ElementsAre(testing::FieldsAre("#x", 2)));
-  EXPECT_EQ(model.training_tokens, 8);
+  parallel::ThreadPool pool(1);
+  vocabulary.Prune(1, 0, pool);
+  EXPECT_THAT(vocabulary.words(),
+              ElementsAre(testing::FieldsAre("a", 3), testing::FieldsAre("b", 1)));
+  EXPECT_THAT(vocabulary.labels(), ElementsAre(testing::FieldsAre("#x", 2)));
+  EXPECT_EQ(vocabulary.tokens(), 8);
+}
+
+TEST(Vocabulary, PartsCountAsOneTableDoesAndOverflowAlikeOnAnyThreads) {
+  TrainingText text("", {});
+  text.Append(test::LabelledText(20000, 18, 1));
+  text.Finish();
+  using Counts = std::vector<std::pair<std::string, int64_t>>;
+  const auto count = [&](size_t parts, size_t limit, int threads) {
+    data::Context context(threads);
+    Vocabulary vocabulary("__label__", parts, limit);
+    vocabulary.Count(text, context);
+    vocabulary.Prune(2, 0, context.pool());
+    Counts counts;
+    for (const auto* tokens : {&vocabulary.words(), &vocabulary.labels()}) {
+      EXPECT_TRUE(std::ranges::is_sorted(*tokens, std::greater(), &formats::CountedToken::count));
+      for (const auto& [token, times] : *tokens) counts.emplace_back(token, times);
+    }
+    return counts;
+  };
+  const auto sorted = [](Counts counts) {
+    std::ranges::sort(counts);
+    return counts;
+  };
+  const Counts whole = count(64, Vocabulary::kDefaultLimit, 3);
+  EXPECT_TRUE(sorted(whole) == sorted(count(1, Vocabulary::kDefaultLimit, 1)));
+  const Counts overflowed = count(64, 6400, 1);
+  EXPECT_LT(overflowed.size(), whole.size());
+  EXPECT_TRUE(overflowed == count(64, 6400, 7));
 }
 
 }  // namespace

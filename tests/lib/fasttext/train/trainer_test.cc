@@ -4,7 +4,7 @@
 
 #include "lib/fasttext/evaluate/evaluate.h"
 #include "lib/fasttext/train/autotune.h"
-#include "lib/fasttext/train/learner.h"
+#include "lib/fasttext/train/sequential/learner.h"
 #include "tests/support/fasttext_sandbox.h"
 #include "tests/support/targets.h"
 #include "tests/support/throws.h"
@@ -14,18 +14,54 @@ namespace {
 
 using Training = test::FastTextSandbox;
 
-TEST_F(Training, TheModelIgnoresTheTargetAndHowManyExamplesAreCached) {
+std::string TrainedBytes(const TrainOptions& options, int threads) {
+  data::Context context(threads);
+  const Corpus corpus = BuildCorpus(test::LabelledExamples(3000, 18, 1), options, context);
+  std::string bytes;
+  Train(corpus, options, context).Write([&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+TEST_F(Training, AnExactModelIgnoresTheTargetAndHowManyExamplesAreCached) {
   Write("train.txt", test::LabelledText(3000, 18, 1));
-  Train("expected", "-maxn 3 -epoch 2");
-  const TrainOptions options{
-      .epoch = 2, .lr = 1, .dim = 12, .maxn = 3, .bucket = 3000, .example_cache_bytes = 1};
-  test::ForEachTarget([&] {
-    const Model model = fasttext::Train(
-        BuildCorpus(test::LabelledExamples(3000, 18, 1), options, context), options, context);
-    std::string bytes;
-    model.Write([&](std::string_view piece) { bytes += piece; });
-    EXPECT_TRUE(bytes == Read("expected.bin"));
-  });
+  Train("expected", "-maxn 3 -epoch 2 --exact");
+  const TrainOptions options{.exact = true,
+                             .epoch = 2,
+                             .lr = 1,
+                             .dim = 12,
+                             .maxn = 3,
+                             .bucket = 3000,
+                             .example_cache_bytes = 1};
+  test::ForEachTarget([&] { EXPECT_TRUE(TrainedBytes(options, 1) == Read("expected.bin")); });
+}
+
+// The rows are long enough for every thread to be used, and the last shape divides the output.
+TEST(Minibatches, GiveOneModelOnAnyThreadsHoweverManyExamplesAreCached) {
+  using enum formats::Loss;
+  using enum formats::ModelKind;
+  for (const auto& [kind, loss, dim] : {std::tuple{kSupervised, kSoftmax, 70},
+                                        {kSupervised, kOneVsAll, 100},
+                                        {kSupervised, kHierarchical, 48},
+                                        {kSupervised, kNegativeSampling, 60},
+                                        {kSkipgram, kNegativeSampling, 20},
+                                        {kCbow, kHierarchical, 20},
+                                        {kCbow, kSoftmax, 90}}) {
+    SCOPED_TRACE(dim);
+    TrainOptions options{.model = kind,
+                         .epoch = 2,
+                         .loss = loss,
+                         .dim = dim,
+                         .minn = 1,
+                         .maxn = 5,
+                         .bucket = 3000,
+                         .min_count = 10};
+    const std::string alone = TrainedBytes(options, 1);
+    options.example_cache_bytes = 1;
+    for (const int threads : {2, 7, 64})
+      EXPECT_TRUE(TrainedBytes(options, threads) == alone) << threads;
+    options.seed = 1;
+    EXPECT_FALSE(TrainedBytes(options, 2) == alone);
+  }
 }
 
 TEST(TrainOptions, WordVectorsHaveTheirOwnDefaults) {
@@ -60,8 +96,7 @@ TEST(Learner, TakesOneStepOfSoftmaxRegression) {
   const formats::FastTextModel model{.settings = {.dim = 1}, .labels = {{"a", 1}, {"b", 1}}};
   std::vector<float> input = {1, 3};
   std::vector<float> output = {0, 0};
-  const Network network(model, {input.data(), 1}, {output.data(), 1}, /*with_negatives=*/false);
-  Learner learner(network, Random(0), /*exact=*/true);
+  sequential::Learner learner(model, {input.data(), 1}, {output.data(), 1}, Random(0));
   // The hidden value is 2, and each label's probability is a half.
   learner.Learn(std::vector<uint32_t>{0, 1}, std::vector<uint32_t>{1}, 0, 0.25F);
   EXPECT_THAT(output, testing::ElementsAre(-0.25, 0.25));
