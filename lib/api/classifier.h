@@ -58,7 +58,7 @@ class Classifier {
   // The same from a copy of the bytes of an uncompressed file.
   static Classifier FromBytes(std::string_view bytes);
 
-  // On one thread, the model is the same every time.
+  // One seed gives one model, on any number of threads.
   static Classifier Train(const std::vector<Example>& examples, const TrainOptions& options,
                           Context& context);
 

@@ -3,6 +3,7 @@
 from benchmark import (
     ft_filter,
     ft_predict,
+    ft_quality,
     ft_train,
     full_size,
     gibbs,
@@ -26,7 +27,7 @@ SECTIONS: dict[str, dict[str, Workload]] = {
     "Labels": ft_predict.WORKLOADS,
     "Filtering": ft_filter.WORKLOADS,
     "Labels in Python": python_labels.WORKLOADS,
-    "Training": ft_train.WORKLOADS,
+    "Training": ft_train.WORKLOADS | ft_quality.WORKLOADS,
     "Topics": lda.WORKLOADS,
     "Quality of topics": lda_quality.WORKLOADS,
     "Gibbs sampling": gibbs.WORKLOADS | lda_curves.WORKLOADS | gibbs_host.WORKLOADS,

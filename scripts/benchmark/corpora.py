@@ -76,16 +76,20 @@ def nltk_data(bench: Bench) -> Path:
     return prefix / "lib/nltk_data"
 
 
-def prepare(bench: Bench, to: Path) -> None:
-    source = nltk_data(bench)
+def gcide() -> Path:
     if not GCIDE.exists():
         peers.from_debian("dict-gcide")
     if not GCIDE.exists():
-        raise Skipped(f"it needs {GCIDE}; install dict-gcide, or pass the corpora with --data")
+        raise Skipped(f"it needs {GCIDE}; install dict-gcide")
+    return GCIDE
+
+
+def prepare(bench: Bench, to: Path) -> None:
+    source, dictionary = nltk_data(bench), gcide()
     print("bench: preparing the corpora; docs/benchmarks.md has their terms", file=sys.stderr)
     shutil.rmtree(to, ignore_errors=True)
     to.mkdir()
-    recipes.write_all(source, GCIDE, to)
+    recipes.write_all(source, dictionary, to)
 
 
 def locate(bench: Bench, name: str) -> Path:

@@ -1,10 +1,11 @@
 """The texts and models that the fastText workloads share."""
 
+import json
 import random
 import re
 from pathlib import Path
 
-from benchmark import corpora, peers
+from benchmark import corpora, manuals
 from benchmark.harness import Bench, Command, capture, run
 
 PARAGRAPHS = 200_000
@@ -36,11 +37,25 @@ def manuals_train(bench: Bench) -> bytes:
     return b"".join(lines)
 
 
+def manuals_test(bench: Bench) -> bytes:
+    lines = corpora.find(bench, "paragraphs.txt").read_bytes().splitlines(keepends=True)
+    return b"".join(lines[-PARAGRAPHS // 10 :])
+
+
+def quality_test(bench: Bench) -> bytes:
+    """The documents that `quality.txt` leaves out."""
+    seen = set(corpus(bench, "quality-train").read_bytes().split(b"\n"))
+    records = corpora.find(bench, "manuals.jsonl").read_bytes().splitlines()
+    lines = (manuals.quality_line(json.loads(record)).encode() for record in records)
+    return b"".join(line + b"\n" for line in lines if line not in seen)
+
+
 def corpus(bench: Bench, name: str) -> Path:
     if name == "quality-train":
         return corpora.find(bench, "quality.txt")
-    if name == "manuals-train":
-        return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(manuals_train(bench)))
+    makers = {"manuals-train": manuals_train, "manuals-test": manuals_test, "quality-test": quality_test}
+    if name in makers:
+        return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(makers[name](bench)))
     packed = corpora.find(bench, f"{name}.txt.gz")
     return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(corpora.unpacked(packed)))
 
@@ -85,5 +100,5 @@ def trained(bench: Bench, name: str) -> Path:
 
 
 def precision(model: Path, test: Path) -> float:
-    """Precision at 1, as Debian's fastText measures it."""
-    return float(capture([*peers.fasttext().command, "test", model, test]).stdout.split()[3])
+    """Precision at 1, with more digits than fastText prints."""
+    return float(json.loads(capture(["ft-eval", model, test, "--json"]).stdout)["precision"])

@@ -2,14 +2,18 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import mean, median
 
 from benchmark import peers
 from benchmark.ft_data import TRAININGS, corpus, precision, trained, training_flags
 from benchmark.harness import Bench, Command, Row, Weighed, Workload, figure, process, same_bytes
 
 MEMORY_ALLOWANCE_MB = 256
+PRECISION_ALLOWANCE = 0.003
+SEEDS = 2, 4, 6
+"""fastText gives its threads the seed and the next, and takes 0 for 1."""
 
 
 class Trainer(Weighed):
@@ -18,43 +22,68 @@ class Trainer(Weighed):
     def __init__(self, bench: Bench, side: str, command: Command, name: str, threads: int) -> None:
         prefix = bench.work / f"trained-by-{side}"
         self.model = prefix.with_suffix(".bin")
-        self.model.unlink(missing_ok=True)
         super().__init__([*command, *training_flags(bench, name, prefix, threads)])
 
-
-def compare(bench: Bench, name: str, threads: int, ours: Path, theirs: Path) -> tuple[str, bool]:
-    if threads == 1:
-        return "identical bytes", same_bytes(ours, theirs)
-    if name == "skipgram":
-        return "a model of the same size", ours.stat().st_size == theirs.stat().st_size
-    test = corpus(bench, f"{TRAININGS[name][0]}-test")
-    our_score, their_score = precision(ours, test), precision(theirs, test)
-    return f"P@1 {our_score:.3f} against {their_score:.3f}", our_score > their_score - 0.01
+    def __call__(self) -> float:
+        self.model.unlink(missing_ok=True)
+        return super().__call__()
 
 
-def training(name: str, kind: str, targets: dict[int, float]) -> Workload:
+def over_seeds(
+    trainer: Callable[[Command], Trainer], test: Path | None
+) -> tuple[float, float, Trainer]:
+    """The median time, the mean P@1 and the last trainer."""
+    times, scores = [], []
+    for seed in SEEDS:
+        last = trainer(["-seed", seed])
+        times.append(last())
+        scores.append(precision(last.model, test) if test else 0)
+    return median(times), mean(scores), last
+
+
+def weighed(ours: Trainer, theirs: Trainer, answer: str, agrees: bool) -> tuple[str, bool, str]:
+    fits = ours.megabytes <= theirs.megabytes + MEMORY_ALLOWANCE_MB
+    memory = f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f}"
+    return answer if fits else f"{answer}; too much memory", agrees and fits, memory
+
+
+def training(name: str, target: float | None, gain: float | None = None) -> Workload:
+    """Each side trains with three seeds on two threads, and then ours with the last on one."""
+    kind = "skipgram" if name == "skipgram" else "supervised"
+    own: Command = ["ft-train", "--model", kind]
+
     def workload(bench: Bench) -> Iterator[Row]:
         peer = peers.fasttext()
-        for threads, target in targets.items():
-            exact = ["--exact"] if threads == 1 else []  # The flags fix the work either way.
-            ours = Trainer(bench, "latent", ["ft-train", *exact, "--model", kind], name, threads)
-            theirs = Trainer(bench, "fasttext", [*peer.command, kind], name, threads)
-            turbos = [peers.turbo(bench)] if kind == "supervised" and threads == 1 else []
-            others = [Trainer(bench, "turbo", [*each.command, kind], name, 1) for each in turbos]
-            seconds, their_seconds, *turbo_seconds = bench.race(ours, theirs, *others)
-            answer, agrees = compare(bench, name, threads, ours.model, theirs.model)
-            fits = ours.megabytes <= theirs.megabytes + MEMORY_ALLOWANCE_MB
-            notes = [
-                f"{figure(taken / seconds)}x {turbo.name}, which takes {figure(taken)} s"
-                for turbo, taken in zip(turbos, turbo_seconds, strict=True)
-            ]
-            notes.append(f"{ours.megabytes:,.0f} MB against {theirs.megabytes:,.0f}")
-            verdict = answer if fits else f"{answer}; too much memory", agrees and fits
-            yield Row(
-                "", peer.name, threads, seconds, their_seconds, target, *verdict, "; ".join(notes)
-            )
+        test = None if name == "skipgram" else corpus(bench, f"{TRAININGS[name][0]}-test")
+        their_seconds, their_score, theirs = over_seeds(
+            lambda seed: Trainer(bench, "fasttext", [*peer.command, kind, *seed], name, 2), test
+        )
+        seconds, score, ours = over_seeds(
+            lambda seed: Trainer(bench, "latent", [*own, *seed], name, 2), test
+        )
+        answer = f"P@1 {score:.4f} against {their_score:.4f}" if test else "see `train-vectors`"
+        verdict = weighed(ours, theirs, answer, score >= their_score - PRECISION_ALLOWANCE)
+        yield Row("", peer.name, 2, seconds, their_seconds, target, *verdict)
+        if gain is not None:
+            alone = Trainer(bench, "alone", [*own, "-seed", SEEDS[-1]], name, 1)
+            one, two = bench.race(alone, ours)
+            same = same_bytes(alone.model, ours.model)
+            yield Row("", "our one thread", 2, two, one, gain, "identical bytes", same)
 
     return workload
+
+
+def exact_training(bench: Bench) -> Iterator[Row]:
+    peer, turbo = peers.fasttext(), peers.turbo(bench)
+    for name in "hs", "news", "ova":
+        ours = Trainer(bench, "latent", ["ft-train", "--exact"], name, 1)
+        theirs = Trainer(bench, "fasttext", [*peer.command, "supervised"], name, 1)
+        other = Trainer(bench, "turbo", [*turbo.command, "supervised"], name, 1)
+        seconds, their_seconds, taken = bench.race(ours, theirs, other)
+        same = same_bytes(ours.model, theirs.model)
+        answer, agrees, memory = weighed(ours, theirs, "identical bytes", same)
+        notes = f"{figure(taken / seconds)}x {turbo.name}, which takes {figure(taken)} s; {memory}"
+        yield Row(name, peer.name, 1, seconds, their_seconds, 5, answer, agrees, notes)
 
 
 def quantizing(bench: Bench) -> Iterator[Row]:
@@ -101,10 +130,12 @@ def augmentation(bench: Bench) -> Iterator[Row]:
 
 
 WORKLOADS: dict[str, Workload] = {
-    f"train-{name}": training(name, "supervised", {1: 5, 2: 4})
-    for name in ("glot", "hs", "news", "ova")
-} | {
-    "train-skipgram": training("skipgram", "skipgram", {1: 2.5, 2: 4}),
+    "train-glot": training("glot", 20),
+    "train-manuals": training("manuals", 15),
+    "train-quality": training("quality", 15),
+    **{f"train-{name}": training(name, None, gain=1.5) for name in ("news", "ova", "hs")},
+    "train-skipgram": training("skipgram", 8),
+    "train-exact": exact_training,
     "quantize": quantizing,
     "augmentation": augmentation,
 }

@@ -61,6 +61,11 @@ def documents_of(pages: Iterable[tuple[str, str, str]]) -> Iterator[Document]:
             yield {"id": path, "locale": locale, "text": text}
 
 
+def quality_line(document: Document) -> str:
+    label = "hq" if any(word in document["id"] for word in GUIDES) else "cc"
+    return f"__label__{label} " + document["text"].replace("\n", " ")
+
+
 def write_texts(documents: list[Document], to: Path) -> None:
     random.Random(1).shuffle(documents)
     files: dict[str, list[str]] = {name: [] for name in FILES}
@@ -72,8 +77,7 @@ def write_texts(documents: list[Document], to: Path) -> None:
         files["manuals.txt"].append(line)
         files["paragraphs.txt"] += [f"__label__{document['locale']} {each}" for each in paragraphs]
         if coin.random() < 0.5:
-            is_guide = any(word in document["id"] for word in GUIDES)
-            files["quality.txt"].append(f"__label__{'hq' if is_guide else 'cc'} {line}")
+            files["quality.txt"].append(quality_line(document))
     random.Random(2).shuffle(files["paragraphs.txt"])
     to.mkdir(exist_ok=True)
     for name, lines in files.items():

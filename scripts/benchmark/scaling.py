@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark import corpora, ft_filter, lda
+from benchmark import corpora, ft_data, ft_filter, lda
 from benchmark.ft_predict import model_for, text_for
 from benchmark.harness import Bench, Call, Command, Row, Workload, capture, run, run_measured
 from benchmark.hmm import Model
@@ -147,6 +147,13 @@ def labelling(bench: Bench) -> Iterator[Job]:
         yield Job(case, 24, writing("ft-predict", model, path, "--prob"), moved)
 
 
+def classifier_training(bench: Bench) -> Iterator[Job]:
+    text = ft_data.corpus(bench, "manuals-train")
+    flags = ft_data.TRAININGS["manuals"][1].split()
+    moved = 2 * 2 * NGRAM_ROWS_OF_A_BYTE * len(text.read_text())  # Read and written in two epochs.
+    yield Job("`train-manuals`", 16, writing("ft-train", "-input", text, *flags), moved)
+
+
 def wiki_entries(bench: Bench) -> int:
     with lda.wiki(bench, 35_000).matrix.open() as lines:
         return int(next(line for line in lines if not line.startswith("%")).split()[2])
@@ -205,6 +212,7 @@ WORKLOADS: dict[str, Workload] = {
     "span-known": known_span,
     "span-filter": workload(filtering),
     "span-predict": workload(labelling),
+    "span-ft-train": workload(classifier_training),
     "span-lda-train": workload(training),
     "span-documents": workload(documents),
     "span-sequences": workload(sequences),

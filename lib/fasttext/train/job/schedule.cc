@@ -53,8 +53,14 @@ Schedule ChooseSchedule(const TrainOptions& options, const formats::FastTextSett
 
 Schedule ChooseGentleSchedule(const TrainOptions& options,
                               const formats::FastTextSettings& settings, CorpusSize size) {
-  const Schedule fresh = ChooseSchedule(options, settings, size);
-  return {fresh.epoch, options.lr.value_or(std::max(fresh.lr / 4, kWordVectorRate))};
+  constexpr int32_t kSlowdown = 4;
+  constexpr uint64_t kFewSteps = 10'000;  // A run of fewer makes up for the rate with more epochs.
+  Schedule schedule = ChooseSchedule(options, settings, size);
+  schedule.lr = options.lr.value_or(std::max(schedule.lr / kSlowdown, kWordVectorRate));
+  if (options.is_supervised() && !options.exact && !options.epoch)
+    schedule.epoch =
+        std::clamp<int32_t>(kFewSteps / size.examples, schedule.epoch, kSlowdown * schedule.epoch);
+  return schedule;
 }
 
 }  // namespace latent::fasttext

@@ -28,6 +28,9 @@ TrainingText::TrainingText(const std::string& temp_dir, Options options)
     : options_(options), spool_(temp_dir), runs_(options.shuffle_seed ? 0 : 1) {}
 
 void TrainingText::Append(std::string_view text) {
+  // Growing to a whole run by doubling would touch twice the memory.
+  if (options_.shuffle_seed && pending_.size() > options_.run_bytes / 32)
+    pending_.reserve(options_.run_bytes + options_.run_bytes / 32);
   pending_ += text;
   std::string_view rest = pending_;
   for (size_t size = 0; (size = CompleteBytes(rest)) > 0; rest.remove_prefix(size))

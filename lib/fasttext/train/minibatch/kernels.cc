@@ -34,9 +34,24 @@ HWY_INLINE void ForEachStretch(size_t width, const Kernel& kernel, size_t column
   }
 }
 
+// A row that another CPU has read is in our cache too, but cannot be written until that gives it
+// up.
+template <bool kToWrite>
+HWY_INLINE void Prefetch(const float* line) {
+#if HWY_ARCH_X86
+  if constexpr (kToWrite) {
+    asm("prefetchw %0"
+        :
+        : "m"(*line));  // The builtin needs a flag that no target of Highway's has.
+    return;
+  }
+#endif
+  __builtin_prefetch(line, kToWrite);
+}
+
 // Calls step(vector, address, weight) over these columns of each row in turn, and meanwhile asks
 // for the same columns of a later row.
-template <size_t kLines, class Step>
+template <size_t kLines, bool kWrites, class Step>
 HWY_INLINE void WalkRows(MutableRows rows, const WeightedRows list, size_t column,
                          const Step& step) {
   constexpr size_t kAhead = std::clamp<size_t>(96 / kLines, 6, 48);
@@ -48,7 +63,7 @@ HWY_INLINE void WalkRows(MutableRows rows, const WeightedRows list, size_t colum
     const Vector weight = hn::Set(Floats(), list.weights != nullptr ? list.weights[i] : 1.0F);
     HWY_UNROLL(16)
     for (size_t v = 0; v < kLines * kRowAlignment / kLanes; ++v) {
-      if (v * kLanes % kRowAlignment == 0) __builtin_prefetch(later + v * kLanes);
+      if (v * kLanes % kRowAlignment == 0) Prefetch<kWrites>(later + v * kLanes);
       step(v, row + v * kLanes, weight);
     }
   }
@@ -112,8 +127,9 @@ size_t SelectRows(std::span<const uint32_t> ids, Share share, uint32_t* selected
   size_t i = 0;
   for (; i + kLanes <= ids.size(); i += kLanes) {
     const auto some = hn::LoadU(d, &ids[i]);
-    const auto place =
-        hn::Sub(hn::Mul(some, hn::Set(d, Share::kMultiplier)), hn::Set(d, share.first));
+    const auto place = hn::Sub(
+        hn::Mul(hn::ShiftRight<Share::kNeighbourBits>(some), hn::Set(d, Share::kMultiplier)),
+        hn::Set(d, share.first));
     const auto is_own = hn::Eq(hn::Min(place, hn::Set(d, share.last - share.first)), place);
     hn::StoreU(hn::Compress(some, is_own), d, selected + count);
     count += hn::CountTrue(d, is_own);
@@ -131,9 +147,10 @@ void SumRows(MutableRows rows, const WeightedRows& list, float* sum) {
     Vector sums[kLines * kRowAlignment / kLanes];
     HWY_UNROLL(16)
     for (Vector& each : sums) each = hn::Zero(d);
-    WalkRows<kLines>(rows, list, column, [&](size_t v, const float* at, Vector weight) HWY_ATTR {
-      sums[v] = hn::MulAdd(hn::Load(d, at), weight, sums[v]);
-    });
+    WalkRows<kLines, false>(rows, list, column,
+                            [&](size_t v, const float* at, Vector weight) HWY_ATTR {
+                              sums[v] = hn::MulAdd(hn::Load(d, at), weight, sums[v]);
+                            });
     HWY_UNROLL(16)
     for (size_t v = 0; v < kLines * kRowAlignment / kLanes; ++v)
       hn::Store(sums[v], d, sum + column + v * kLanes);
@@ -147,7 +164,7 @@ void SpreadRow(const float* addend, const WeightedRows& list, MutableRows rows) 
     HWY_UNROLL(16)
     for (size_t v = 0; v < kLines * kRowAlignment / kLanes; ++v)
       steps[v] = hn::Load(d, addend + column + v * kLanes);
-    WalkRows<kLines>(rows, list, column, [&](size_t v, float* at, Vector weight) HWY_ATTR {
+    WalkRows<kLines, true>(rows, list, column, [&](size_t v, float* at, Vector weight) HWY_ATTR {
       hn::Store(hn::MulAdd(steps[v], weight, hn::Load(d, at)), d, at);
     });
   });

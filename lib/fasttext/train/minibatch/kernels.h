@@ -13,14 +13,18 @@ namespace latent::fasttext::minibatch {
 
 inline constexpr size_t kRowAlignment = 16;
 
-// One of several equal shares of the rows of a matrix, dealt out by a hash.
+// One of several equal shares of the rows of a matrix, dealt out by a hash. Neighbours stay
+// together, or a CPU that reads ahead would keep taking rows from another's cache.
 struct Share {
+  static constexpr int kNeighbourBits = 4;
   static constexpr uint32_t kMultiplier = 0x9E3779B1;
 
   Share(uint64_t index, uint64_t count)
       : first((index << 32) / count), last(((index + 1) << 32) / count - 1) {}
 
-  bool Has(uint32_t row) const { return row * kMultiplier - first <= last - first; }
+  bool Has(uint32_t row) const {
+    return (row >> kNeighbourBits) * kMultiplier - first <= last - first;
+  }
 
   uint32_t first;
   uint32_t last;

@@ -9,6 +9,8 @@
 namespace latent::fasttext::minibatch {
 namespace {
 
+constexpr size_t kCacheLine = 64;
+
 // Below this total of its errors, an example moves its input rows only by Russian roulette.
 constexpr float kSmallTotalError = 0.4F;
 
@@ -18,6 +20,14 @@ constexpr float kMaxScoreChange = 4;
 
 // An output matrix of more floats is divided among the threads' caches.
 constexpr size_t kSharedOutputFloats = 32 << 10;
+
+// Asks at once for what other threads have just written, whose cache lines would otherwise arrive
+// one at a time.
+template <class T>
+void Prefetch(const T* values, size_t count) {
+  const char* bytes = reinterpret_cast<const char*>(values);
+  for (size_t at = 0; at < count * sizeof(T); at += kCacheLine) __builtin_prefetch(bytes + at);
+}
 
 }  // namespace
 
@@ -59,10 +69,9 @@ Learner::Learner(const formats::FastTextModel& model, MutableRows input, Mutable
 
 template <class Task>
 void Learner::ForRanges(size_t count, const Task& task) {
-  const size_t tasks = pool_.size();
+  const size_t tasks = std::min<size_t>(count, pool_.size());
   pool_.ForOwnFirst(tasks, [this, task, count, tasks](size_t i, int worker) {
-    const Range range{i * count / tasks, (i + 1) * count / tasks};
-    if (range.first < range.end) task(range, scratch_[worker]);
+    task(Range{i * count / tasks, (i + 1) * count / tasks}, scratch_[worker]);
   });
 }
 
@@ -85,6 +94,7 @@ double Learner::Learn(std::span<const Example> batch, float rate, simd::Random r
   }
   ForRanges(batch.size(), [this, divides_output](Range examples, Scratch& scratch) {
     if (!divides_output) {
+      Prefetch(output_.data, panels_ * kRowAlignment * output_.dim);
       JoinParts(examples);
       Score(examples, {0, panels_});
     }
@@ -95,6 +105,7 @@ double Learner::Learn(std::span<const Example> batch, float rate, simd::Random r
     }
   });
   ForRanges(pool_.size(), [this](Range owners, Scratch& scratch) {
+    PrefetchLessons();
     UpdateInput(Share(owners.first, pool_.size()), scratch.lists);
     UpdateOutput(owners.first, scratch);
   });
@@ -123,6 +134,10 @@ void Learner::SumParts(Range rows, Lists& lists) {
 }
 
 void Learner::JoinParts(Range examples) {
+  for (size_t part = 0; part < shape_.parts; ++part) {
+    Prefetch(Rows(parts_)[part * shape_.max_examples + examples.first],
+             (examples.end - examples.first) * input_.dim);
+  }
   std::array<uint32_t, Shape::kMaxParts> ids{};
   std::array<float, Shape::kMaxParts> weights{};
   for (size_t i = examples.first; i < examples.end; ++i) {
@@ -171,6 +186,17 @@ void Learner::FindGradient(size_t example, simd::Random& random) {
   // This is the mean change of the example's own scores, weighted by their errors.
   const float change = factor * SquaredLength(gradient) / (rate_ * total);
   Scale(gradient, change > kMaxScoreChange ? factor * kMaxScoreChange / change : factor);
+}
+
+void Learner::PrefetchLessons() {
+  Prefetch(lessons_.data(), batch_.size());
+  for (size_t i = 0; i < batch_.size(); ++i) {
+    const auto& [errors, squared_length, moves_input] = lessons_[i];
+    Prefetch(errors.ids.data(), errors.count);
+    Prefetch(errors.values.data(), errors.count);
+    Prefetch(Rows(hidden_)[i], errors.count > 0 ? input_.dim : 0);
+    Prefetch(Rows(gradients_)[i], moves_input ? input_.dim : 0);
+  }
 }
 
 void Learner::UpdateInput(Share share, Lists& lists) {

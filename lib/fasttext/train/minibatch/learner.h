@@ -61,7 +61,8 @@ class Learner {
     Loss::Scratch loss;
   };
 
-  // Calls task(range, scratch) for about equal ranges of the indices below `count`.
+  // Calls task(range, scratch) for about equal ranges of the indices below `count`. A thread has
+  // the same ranges in every step, unless it is late.
   template <class Task>
   void ForRanges(size_t count, const Task& task);
 
@@ -70,6 +71,7 @@ class Learner {
   void Score(Range examples, Range panels);
   void FindErrors(size_t example, simd::Random& random, Loss::Scratch& scratch);
   void FindGradient(size_t example, simd::Random& random);
+  void PrefetchLessons();
   void UpdateInput(Share share, Lists& lists);
   void UpdateOutput(size_t owner, Scratch& scratch);
 

@@ -1,6 +1,7 @@
 #include "lib/fasttext/train/minibatch/parsers.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <numeric>
 
@@ -10,6 +11,21 @@
 
 namespace latent::fasttext::minibatch {
 namespace {
+
+// ForEachToken, which asks for each token's place in the vocabulary some time before it is visited.
+template <class Visit>
+void ForEachTokenAhead(std::string_view text, const Features& features, const Visit& visit) {
+  std::array<Token, 16> waiting;
+  size_t count = 0;
+  ForEachToken(text, [&](const Token& token) {
+    features.Prefetch(token);
+    Token& oldest = waiting[count % waiting.size()];
+    if (count++ >= waiting.size()) visit(oldest);
+    oldest = token;
+  });
+  for (size_t i = count - std::min(count, waiting.size()); i < count; ++i)
+    visit(waiting[i % waiting.size()]);
+}
 
 // As in fastText, a literal </s> ends an example too.
 void ParseLabelled(const TrainingJob& job, const std::vector<float>& label_weights,
@@ -29,7 +45,7 @@ void ParseLabelled(const TrainingJob& job, const std::vector<float>& label_weigh
     const float of_copy = WeightOfCopy(label_weights, labels);
     examples.Commit(is_one_vs_all ? of_copy : of_copy / labels.size());
   };
-  ForEachToken(text, [&](const Token& token) {
+  ForEachTokenAhead(text, job.features, [&](const Token& token) {
     const Features::Entry entry = is_augmented ? job.features.Find(token) : walker.Add(token);
     if (token.text == kEndOfLine) return finish();
     if (entry.is_label && entry.known() &&
@@ -54,7 +70,7 @@ void ParseContexts(const TrainingJob& job, const WordTable& table, std::string_v
     line_of.resize(words.size(),
                    {static_cast<uint32_t>(line_of.size()), static_cast<uint32_t>(words.size())});
   };
-  ForEachToken(text, [&](const Token& token) {
+  ForEachTokenAhead(text, job.features, [&](const Token& token) {
     const Features::Entry entry = job.features.Find(token);
     if (entry.known() && !entry.is_label && random.Uniform() <= table.keep_probability(entry.id))
       words.push_back(entry.id);
