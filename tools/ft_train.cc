@@ -22,9 +22,9 @@ void DeclareWeights(cli::Command& command, fasttext::TrainOptions& options) {
     if (!options.weights.emplace(text.substr(0, equals), weight).second)
       throw cli::UsageError(formats::Quote(text.substr(0, equals)) + " has two weights");
   };
-  command.Custom("--weight", "LABEL=X", assign, "Count this label's examples X times; repeat it")
+  command.Custom("--weight", "LABEL=X", assign, "Multiply this label's odds by X; repeat it")
       .arity = cli::Flag::Arity::kRepeated;
-  command.Switch("--balance", options.balance, "Give every label the same total weight");
+  command.Switch("--balance", options.balance, "Make all labels equally likely beforehand");
 }
 
 void DeclareContinuation(cli::Command& command, cli::TrainingCommand& training, std::string& base) {
@@ -130,6 +130,7 @@ int main(int argc, char** argv) {
       training.Write(training.Train());
     }
     report.Commit(training.outputs());
-    if (!files.checkpoint.empty()) std::filesystem::remove(files.checkpoint);
+    if (!files.checkpoint.empty())
+      std::filesystem::remove(std::filesystem::weakly_canonical(files.checkpoint));
   });
 }

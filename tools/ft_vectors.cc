@@ -45,7 +45,8 @@ int main(int argc, char** argv) {
     if (!lists) command.Refuse({"-k"}, "needs --neighbours or --analogies");
 
     const bool has_tabs = lists || !inputs.id_field.empty();
-    queries.as_matrix = !has_tabs && data::FormatOfName(output_path) == FileFormat::kNumPy;
+    queries.as_matrix = !lists && data::FormatOfName(output_path) == FileFormat::kNumPy;
+    if (queries.as_matrix) command.Refuse({"--id-field"}, "has no place in a .npy file");
     io::Output output = command.OpenOutput(output_path, queries.as_matrix ? FileFormat::kNumPy
                                                         : has_tabs        ? FileFormat::kTsv
                                                                           : FileFormat::kText);

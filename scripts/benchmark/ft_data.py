@@ -53,7 +53,11 @@ def quality_test(bench: Bench) -> bytes:
 def corpus(bench: Bench, name: str) -> Path:
     if name == "quality-train":
         return corpora.find(bench, "quality.txt")
-    makers = {"manuals-train": manuals_train, "manuals-test": manuals_test, "quality-test": quality_test}
+    makers = {
+        "manuals-train": manuals_train,
+        "manuals-test": manuals_test,
+        "quality-test": quality_test,
+    }
     if name in makers:
         return bench.prepared(f"{name}.txt", lambda to: to.write_bytes(makers[name](bench)))
     packed = corpora.find(bench, f"{name}.txt.gz")

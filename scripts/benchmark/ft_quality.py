@@ -39,7 +39,16 @@ def vector_scores(path: Path) -> list[float]:
 
 def word_vectors(bench: Bench) -> Iterator[Row]:
     peer, prefix = peers.fasttext(), bench.work / "vectors"
-    flags: Command = ["-input", dictionary_text(bench), "-output", prefix, "-thread", 2, "-verbose", 0]
+    flags: Command = [
+        "-input",
+        dictionary_text(bench),
+        "-output",
+        prefix,
+        "-thread",
+        2,
+        "-verbose",
+        0,
+    ]
     for kind in "skipgram", "cbow":
         their_seconds = run([*peer.command, kind, *flags])
         theirs = vector_scores(prefix.with_suffix(".vec"))
@@ -102,7 +111,9 @@ def updating(bench: Bench) -> Iterator[Row]:
 
     afresh, updated = train("-input", old), train("--update", base)
     forgetful = train("--update", base, "--rehearse", 0)
-    answer = "P@1 {1:.3f} old and {2:.3f} new, against {4:.3f} and {5:.3f}".format(*updated, *afresh)
+    answer = "P@1 {1:.3f} old and {2:.3f} new, against {4:.3f} and {5:.3f}".format(
+        *updated, *afresh
+    )
     holds = updated[1] >= afresh[1] - FORGETTING_ALLOWANCE
     notes = f"{forgetful[1]:.3f} old with `--rehearse 0`"
     yield Row("", "our training afresh", 2, updated[0], afresh[0], None, answer, holds, notes)

@@ -57,11 +57,23 @@ TEST_F(FtOwner, WeightsChangeTheOddsOfTextsThatSayNothing) {
                   "; echo x | ft-predict m.bin --labels b --prob | cut -d ' ' -f 2");
   };
   EXPECT_NEAR(chance_of_b(""), 0.1, 0.02);
-  EXPECT_NEAR(chance_of_b("--balance"), 0.5, 0.05);
+  for (const std::string loss : {"softmax", "hs", "ova"})
+    EXPECT_NEAR(chance_of_b("--balance -loss " + loss), 0.5, 0.05) << loss;
   EXPECT_NEAR(chance_of_b("--weight b=2.25"), 0.2, 0.03);
   EXPECT_NEAR(chance_of_b("--balance --weight a=0.25"), 0.8, 0.05);
   EXPECT_TRUE(Fails("ft-train -input nine -o m --weight c=2", "no label 'c'", 2));
   EXPECT_TRUE(Fails("ft-train -input nine -o m --balance --exact", "without --exact", 2));
+}
+
+TEST_F(FtOwner, BalancingFindsALabelOfVeryFewExamples) {
+  Write("more", test::LabelledText(9000, 2, 3));
+  Output(R"(grep -v ' __' more | awk '$1 == "__label__l0" || ++rare <= 8' >unequal
+      grep -v ' __' more | grep l1 | tail -300 >rare)");
+  const auto recall = [&](const std::string& flags) {
+    return Number("ft-train -input unequal -o m -dim 8 -epoch 10 -lr 0.5 " + flags +
+                  "; ft-eval m.bin rare | awk '/^P@1/ { print $2 }'");
+  };
+  EXPECT_GT(recall("--balance"), recall("") + 0.2);
 }
 
 TEST_F(FtOwner, FoldsTestEveryExampleOnceByAModelThatHasNotSeenItsText) {
@@ -75,6 +87,8 @@ TEST_F(FtOwner, FoldsTestEveryExampleOnceByAModelThatHasNotSeenItsText) {
   EXPECT_TRUE(Fails("ft-train -input copies --folds 5 -o m --fail-under 0.9", "under 0.9", 3));
   EXPECT_TRUE(
       Fails("ft-train -input copies -o m --mistakes x.csv", "needs --folds or --holdout", 2));
+  EXPECT_TRUE(Fails("ft-train -input copies --folds 5 -minCountLabel 399",
+                    "copies, less fold 1: no label"));
   EXPECT_TRUE(Fails("ft-train -input copies", "--output is required", 2));
 }
 
@@ -108,6 +122,9 @@ TEST_F(FtOwner, AMistakeNamesItsLineAndKeepsItsTextAsText) {
           "\n"
           R"(\{"file":"odd","id":3,"label":"b","label_score":0.0[0-9]*,"predicted":"a",.*)"));
   EXPECT_THAT(Output("ft-eval m.bin odd --mistakes m.csv; cat m.csv"), HasSubstr("'=cmd() x"));
+  EXPECT_EQ(Output("mkdir d; cp ab odd d; ft-eval m.bin d --mistakes - -o r | cut -f 1,2"),
+            "file\tid\nd/odd\t4\nd/odd\t3\n");
+  EXPECT_EQ(Output("ft-eval m.bin ab --threshold 1 --mistakes - -o r | wc -l"), "1\n");
 }
 
 TEST_F(FtOwner, SavedThresholdsGiveTheirPrecisionInFtEvalAndInAFilter) {
@@ -123,6 +140,16 @@ TEST_F(FtOwner, SavedThresholdsGiveTheirPrecisionInFtEvalAndInAFilter) {
   EXPECT_THAT(Output("ft-eval m.bin test.txt --thresholds t.yml --json"),
               HasSubstr(fmt::format(R"("predicted":{},)", passed)));
   EXPECT_TRUE(Fails("ft-eval m.bin test.txt --save-thresholds t.csv", "cannot write .csv", 2));
+}
+
+TEST_F(FtOwner, EachOfSeveralLabelsIsListedByItsOwnThreshold) {
+  Write("both", "__label__a __label__b __label__c x\n__label__a __label__c x\n");
+  Write("t.yml", "b: 1.001\n");
+  EXPECT_EQ(
+      Output(
+          R"(ft-train -input both -o m -loss ova; echo '{"t":"x"}' | ft-predict m.bin --field t -k -1 --thresholds t.yml |
+                        grep -o '"label":"."' | sort | xargs)"),
+      "label:a label:c\n");
 }
 
 TEST_F(FtOwner, ExplanationsAddUpToTheLogOdds) {
@@ -144,7 +171,7 @@ TEST_F(FtOwner, ExplanationsAddUpToTheLogOdds) {
       Output(
           R"(printf '{"t":"NOT good"}\n{"t":""}\n' | ft-predict m.bin --field t --lowercase --explain 1)"),
       testing::ContainsRegex(
-          R"("label":"down".*"why":\[\{"feature":"not good","weight":[0-9.]+\}\]\}.*"why":null)"));
+          R"("label":"down".*"why":\[\{"feature":"not\+good","weight":[0-9.]+\}\]\}.*"why":null)"));
 }
 
 }  // namespace

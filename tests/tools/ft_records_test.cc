@@ -95,6 +95,10 @@ TEST_F(FtRecords, FtVectorsReadsAVecFileAndWritesAMatrix) {
       matrix(
           R"(printf '{"t":"x z"}\n{\n{"t":"z"}\n' | ft-vectors w.vec --sentences --field t --on-error skip --max-skipped 1)"),
       "(3, 2)\n0.5 -0.5 nan nan 0 -1\n");
+  EXPECT_EQ(matrix("printf 'z\\n\\nx\\n' | ft-vectors w.vec"), "(3, 2)\n0 -1 0 0 1 0\n");
+  EXPECT_TRUE(Fails("echo x y | ft-vectors w.vec -o new.npy", "several words"));
+  EXPECT_TRUE(
+      Fails("printf '2 1\\nx 1\\nx 2\\n' | ft-vectors - --vocabulary", "'x' has two vectors"));
   Write("short.vec", "2 2\nx 1 0\n");
   EXPECT_TRUE(Fails("ft-vectors short.vec --vocabulary", "declares 2 vectors but holds 1"));
   EXPECT_TRUE(Fails("echo 1 999999999 | ft-vectors - --vocabulary", "dimensions"));

@@ -177,7 +177,8 @@ void TopicTraining::Train(parallel::Ranks& ranks) {
   if (!output_) return;
   formats::WriteTopicModel(model, output_->sink());
   output_->Commit();
-  if (!files_.checkpoint.empty()) std::filesystem::remove(files_.checkpoint);
+  if (!files_.checkpoint.empty())
+    std::filesystem::remove(std::filesystem::weakly_canonical(files_.checkpoint));
 }
 
 }  // namespace latent::cli

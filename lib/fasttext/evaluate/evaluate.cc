@@ -13,8 +13,7 @@ namespace {
 // Its labels are numbered as the evaluation's names are.
 struct Example {
   bool IsMistake() const {
-    return predictions.empty() ? !gold.empty() || !unknown_gold.empty()
-                               : std::ranges::count(gold, predictions.front().label) == 0;
+    return !predictions.empty() && std::ranges::count(gold, predictions.front().label) == 0;
   }
 
   std::vector<uint32_t> gold;
@@ -37,7 +36,7 @@ class Examiner {
       : classifier_(classifier), index_(index), options_(options) {
     const LabelNames& names = classifier.names();
     for (uint32_t label = 0; label < names.size(); ++label)
-      numbers_.push_back(index.FindOne(names.Full(label)).value_or(label));
+      numbers_.push_back(index.Require(names.Full(label)).front());
   }
 
   void Examine(const ExampleBlock& block, Predictor& predictor, Job& job) const {
@@ -93,7 +92,7 @@ class Examiner {
 
   void Describe(std::string_view line, const ExampleOrigin& origin, Example& example) const {
     Mistake& mistake = example.mistake.emplace(Mistake{origin, CountRows(line)});
-    if (!example.predictions.empty()) mistake.top = example.predictions.front();
+    mistake.top = example.predictions.front();
     ForEachWord(line, [&](const Token& token) {
       const bool is_label = classifier_.features().Find(token).is_label;
       std::string& list = is_label ? mistake.gold : example.words;

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,9 +15,7 @@ namespace latent::fasttext {
 
 struct Mistake {
   // How likely the classifier finds what the example says, which may be that no label fits.
-  double plausibility() const {
-    return gold.empty() && top ? 1 - top->probability() : gold_probability;
-  }
+  double plausibility() const { return gold.empty() ? 1 - top.probability() : gold_probability; }
 
   // The surprise at that. A score is a mean over the rows, whose noise falls with the root of their
   // number, so a very short text has extreme scores that prove little.
@@ -31,7 +28,7 @@ struct Mistake {
   uint64_t rows = 0;
   std::string gold;             // The labels' names, with spaces between them.
   double gold_probability = 0;  // Of the likeliest.
-  std::optional<Prediction> top;
+  Prediction top{};
 };
 
 class Mistakes {

@@ -104,9 +104,10 @@ void AnswerWriter::Append(data::RecordBatch& out, const data::RecordWriter& writ
   if (style_ == Style::kRows) scratch.fields.push_back(record.id);
   if (!lists_) {
     AddTopPrediction(scratch, names_, finding);
+  } else if (finding.has_text && stage_.selection) {
+    AddPredictions(scratch, names_, stage_.selection->Listed(finding.ranked));
   } else if (finding.has_text) {
-    AddPredictions(scratch, names_,
-                   stage_.selection ? stage_.selection->Listed(finding.ranked) : finding.ranked);
+    AddPredictions(scratch, names_, finding.ranked);
   } else {
     scratch.fields.push_back({data::Field::Type::kNull});
   }
@@ -143,7 +144,9 @@ void AnswerWriter::AppendLabels(std::string& out, std::span<const Prediction> pr
 
 std::vector<Contribution> AnswerWriter::Explain(const Verdict& verdict) const {
   const Finding& finding = verdict.findings.front();
-  if (!explainer_ || !finding.is_labelled()) return {};
+  const bool shows_label =
+      style_ == Style::kLabels ? !finding.ranked.empty() : finding.is_labelled();
+  if (!explainer_ || !shows_label) return {};
   std::string cleaned;
   AppendCleaned(cleaned, verdict.text, stage_.cleaning);
   return explainer_->Explain(cleaned, finding.ranked.front().label, options_.explained);

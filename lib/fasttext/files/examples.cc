@@ -176,8 +176,18 @@ data::ErrorCounter ReadExamples(const ExampleFile& file, data::RecordReader read
     errors.Merge(jobs[slot].errors);
     write(slot, jobs[slot].block);
   };
-  parallel::RunSlots(
-      pool, {[&](size_t slot) { return reader.Next(jobs[slot].records); }, convert, hand_over});
+  // The reader counts on through the files of a folder, but an origin counts within its own.
+  std::string current;
+  uint64_t before_current = 0;
+  const auto read = [&](size_t slot) {
+    data::RecordBlock& records = jobs[slot].records;
+    if (!reader.Next(records)) return false;
+    if (std::exchange(current, records.lines.file) != records.lines.file)
+      before_current = records.records_before;
+    records.records_before -= before_current;
+    return true;
+  };
+  parallel::RunSlots(pool, {read, convert, hand_over});
   return errors;
 }
 
@@ -187,6 +197,7 @@ ExampleSource ExamplesInFiles(const ExampleInputs& inputs, const ExampleRules& r
                               const data::RecordRequest& request, data::Context& context,
                               uint64_t* skipped) {
   std::vector<ExampleInputs::Class> files;
+  files.reserve(inputs.records.paths.size() + inputs.classes.size());
   for (const std::string& path : inputs.records.paths) files.push_back({"", path});
   files.insert(files.end(), inputs.classes.begin(), inputs.classes.end());
   const std::string name =

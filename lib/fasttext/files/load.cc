@@ -70,8 +70,10 @@ Model LoadModel(const std::string& path, data::Context& context) {
 
 Model LoadModelOrVectors(const std::string& path, data::Context& context) {
   io::Input input(path, context);
-  if (!path.ends_with(".vec") &&
-      !formats::OpensAsWordVectors(input.Peek(sizeof(formats::FastTextSettings))))
+  const bool opens_as_vectors =
+      formats::OpensAsWordVectors(input.Peek(sizeof(formats::FastTextSettings)));
+  // The binary form of word2vec opens in the same way, and is named .bin.
+  if (!path.ends_with(".vec") && (!opens_as_vectors || path.ends_with(".bin")))
     return ReadModel(input);
   Model model;
   const auto& [words, values, dim] =
@@ -79,7 +81,12 @@ Model LoadModelOrVectors(const std::string& path, data::Context& context) {
   formats::FastTextModel& parts = model.parts();
   parts.settings = {
       .dim = static_cast<int32_t>(dim), .kind = formats::ModelKind::kSkipgram, .bucket = 0};
-  for (const std::string& word : words) parts.words.push_back({word, 1});
+  formats::StringTable seen(words.size());
+  for (const std::string& word : words) {
+    if (seen.Add(word) != parts.words.size())
+      throw data::DataError(io::DisplayName(path), formats::Quote(word) + " has two vectors");
+    parts.words.push_back({word, 1});
+  }
   parts.input = formats::DenseMatrix{std::ssize(words), parts.settings.dim,
                                      formats::AsBytes(std::span(values))};
   return model;

@@ -26,9 +26,7 @@ void WriteMistakes(const Evaluation& evaluation, data::FileFormat format,
                      TextField(mistake.gold),
                      data::NumberField(SpellScore(
                          values, {0, static_cast<float>(std::log(mistake.gold_probability))}))};
-    Finding finding{.has_text = true};
-    if (mistake.top) finding.ranked = {&*mistake.top, 1};
-    AddTopPrediction(values, evaluation.names(), finding);
+    AddTopPrediction(values, evaluation.names(), {.has_text = true, .ranked = {&mistake.top, 1}});
     values.fields.push_back(TextField(text));
     row.Clear();
     writer.Append(row, {}, values.fields);

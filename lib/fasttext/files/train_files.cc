@@ -19,20 +19,45 @@ Start LoadStart(const TrainingFiles& files, const TrainOptions& options, data::C
 ExampleSource Examples(const ExampleInputs& inputs, const ExampleRules& rules,
                        const TrainOptions& options, data::Context& context,
                        uint64_t* skipped = nullptr) {
-  return ExamplesInFiles(
-      inputs, rules,
-      {.cuts_long_lines = !options.needs_whole_lines(), .block_bytes = ExampleBlock::kBytes},
-      context, skipped);
+  // Cleaning would see where a line is cut, which depends on the pace of a pipe.
+  const bool cuts_long_lines = !options.needs_whole_lines() && !inputs.cleaning.any();
+  return ExamplesInFiles(inputs, rules,
+                         {.cuts_long_lines = cuts_long_lines, .block_bytes = ExampleBlock::kBytes},
+                         context, skipped);
 }
 
-// A fold may lack a label, so it is the whole corpus that must have all those with a weight.
+// The rules of the options, under which any model's labels are sound whatever they look like.
+struct RulesWithLabels {
+  RulesWithLabels(const TrainOptions& options, const std::optional<Model>& model)
+      : names(model ? model->parts().labels : std::span<const formats::CountedToken>(),
+              options.label),
+        known(names),
+        rules(options.Rules()) {
+    rules.known = &known;
+  }
+  RulesWithLabels(const RulesWithLabels&) = delete;
+  RulesWithLabels& operator=(const RulesWithLabels&) = delete;
+
+  LabelNames names;
+  LabelIndex known;
+  ExampleRules rules;
+};
+
+// A fold may lack a label, so it is the whole model that must have all those with a weight.
 Corpus WholeCorpus(const ExampleSource& source, const TrainOptions& options, const Start& start,
                    data::Context& context) {
   Corpus corpus = BuildCorpus(source, options, context, start);
-  const LabelNames names(corpus.vocabulary->labels(), options.label);
+  if (options.weights.empty()) return corpus;
+  const Model untrained = Untrained(corpus, options);
+  const LabelNames names(untrained.parts().labels, options.label);
   const LabelIndex index(names);
   for (const auto& [name, weight] : options.weights) index.Require(name);
   return corpus;
+}
+
+ExampleSource Renamed(ExampleSource source, std::string_view addition) {
+  source.name += addition;
+  return source;
 }
 
 // Models that have learnt wrong labels make sure mistakes of their own. So mistakes are listed by
@@ -53,11 +78,8 @@ std::set<uint64_t> Suspects(Evaluation& evaluation) {
 Model TrainOnFiles(const TrainingFiles& files, const TrainOptions& options,
                    const AutotuneOptions& tuning, data::Context& context) {
   const Start start = LoadStart(files, options, context);
-  ExampleRules rules = options.Rules();
-  std::optional<LabelNames> names;
-  std::optional<LabelIndex> known;
-  if (files.base)
-    rules.known = &known.emplace(names.emplace(files.base->parts().labels, options.label));
+  RulesWithLabels of_base(options, files.base);
+  ExampleRules& rules = of_base.rules;
   const Corpus corpus =
       WholeCorpus(Examples(files.input, rules, options, context), options, start, context);
   if (files.validation.empty()) {
@@ -74,13 +96,16 @@ Model TrainOnFiles(const TrainingFiles& files, const TrainOptions& options,
 std::optional<Model> ValidateOnFiles(const TrainingFiles& files, const TrainOptions& options,
                                      const Validation& validation, data::Context& context) {
   const Start start = LoadStart(files, options, context);
-  ExampleRules rules = options.Rules();
+  RulesWithLabels of_base(options, files.base);
+  ExampleRules& rules = of_base.rules;
   rules.needs_origins = validation.needs_origins;
   uint64_t skipped = 0;
   const SplitExamples examples(Examples(files.input, rules, options, context, &skipped),
                                options.label, options.seed, context);
   const Corpus corpus =
-      WholeCorpus(examples.Outside({0, validation.holdout}), options, start, context);
+      WholeCorpus(Renamed(examples.Outside({0, validation.holdout}),
+                          validation.holdout > 0 ? ", less what is held out" : ""),
+                  options, start, context);
   const Model untrained = Untrained(corpus, options);
   const LabelNames names(untrained.parts().labels, options.label);
   Evaluation evaluation(names, validation.options(names), context);
@@ -96,8 +121,9 @@ std::optional<Model> ValidateOnFiles(const TrainingFiles& files, const TrainOpti
       context.observer().Note(fmt::format("fold {} of {}", fold + 1, validation.folds));
       const SplitExamples::Stretch tested{1.0 * fold / validation.folds,
                                           (fold + 1.0) / validation.folds};
-      const Corpus others =
-          BuildCorpus(examples.Outside(tested, left_out), options, context, start);
+      const Corpus others = BuildCorpus(
+          Renamed(examples.Outside(tested, left_out), fmt::format(", less fold {}", fold + 1)),
+          options, context, start);
       results.Add(Classifier(Train(others, options, context), options.label),
                   examples.Within(tested));
     }
@@ -117,13 +143,11 @@ std::optional<Model> ValidateOnFiles(const TrainingFiles& files, const TrainOpti
 
 Model RetrainOnFiles(const Model& pruned, const ExampleInputs& inputs, TrainOptions options,
                      data::Context& context) {
-  const LabelNames names(pruned.parts().labels, options.label);
-  const LabelIndex known(names);
   options.loss = pruned.parts().settings.loss;
-  ExampleRules rules = options.Rules();
-  rules.known = &known;
-  return Retrain(pruned, CountCorpus(Examples(inputs, rules, options, context), options, context),
-                 options, context);
+  const RulesWithLabels of_model(options, pruned);
+  const Corpus corpus =
+      CountCorpus(Examples(inputs, of_model.rules, options, context), options, context);
+  return Retrain(pruned, corpus, options, context);
 }
 
 }  // namespace latent::fasttext

@@ -58,12 +58,18 @@ class Answerer {
       throw formats::FormatError(
           fmt::format("expected the three words of A - B + C, not {}", words.size()), 1);
     }
+    if (queries_.as_matrix) {
+      if (words.size() > 1)
+        throw formats::FormatError("a line is a row of the matrix, but has several words", 1,
+                                   "add --sentences, or put one word on each line");
+      return AppendRow(
+          out, words.empty() ? Vector(vectors_.input().dim()) : vectors_.OfWord(words.front()));
+    }
     for (const std::string_view word : words) AnswerWord(word, out);
   }
 
  private:
   void AnswerWord(std::string_view word, std::string& out) {
-    if (queries_.as_matrix) return AppendRow(out, vectors_.OfWord(word));
     if (queries_.kind == Kind::kWords)
       return formats::AppendVectorLine(out, word, vectors_.OfWord(word));
     if (queries_.kind == Kind::kNeighbours)

@@ -36,7 +36,6 @@ bool IsNearBound(const Prediction& prediction, double least, double most) {
 Selection::Selection(const LabelNames& names, const std::vector<std::string>& keep,
                      double common_threshold, double ceiling, std::vector<Named> named)
     : wanted_(keep.empty() ? std::vector<bool>(names.size(), true) : LabelIndex(names).Mask(keep)),
-      common_threshold_(common_threshold),
       thresholds_(names.size(), common_threshold),
       ceiling_(ceiling),
       named_(std::move(named)) {}
@@ -44,9 +43,9 @@ Selection::Selection(const LabelNames& names, const std::vector<std::string>& ke
 std::vector<Query> Selection::Queries(Query query) const {
   const auto [lowest, highest] = std::ranges::minmax(thresholds_);
   // A rejected record still gets its top label, unless that would mean ranking a long list.
-  const double floor = std::min(lowest, common_threshold_) - kSlack;
+  const double floor = lowest - kSlack;
   query.threshold = query.k == 1 ? 0 : static_cast<float>(std::max(floor, 0.0));
-  if (IsBound(std::max(highest, common_threshold_), ceiling_)) {
+  if (IsBound(highest, ceiling_)) {
     query.needs_probabilities = true;
     query.is_close_call = [this](std::span<const Prediction> predictions) {
       return IsCloseCall(predictions);
@@ -87,7 +86,7 @@ void Selection::Check(const Query& query, bool sums_to_one,
                     bound, outcome, wanted_.size(), least_top_score),
         for_own_score);
   };
-  const bool shortens_lists = query.k != 1 && common_threshold_ > 0;
+  const bool shortens_lists = query.k != 1 && std::ranges::max(thresholds_) > 0;
   const double highest = HighestThreshold();
   if (!shortens_lists && highest > 0 && highest < least_top_score) refuse(highest, "has no effect");
   if (ceiling_ < least_top_score) refuse(ceiling_, "keeps nothing");
@@ -110,11 +109,13 @@ std::optional<Fault> Selection::Judge(const Prediction& top,
   return std::nullopt;
 }
 
-std::span<const Prediction> Selection::Listed(std::span<const Prediction> predictions) const {
-  while (predictions.size() > 1 && Compare(predictions.back(), common_threshold_, INFINITY)) {
-    predictions = predictions.first(predictions.size() - 1);
+std::vector<Prediction> Selection::Listed(std::span<const Prediction> predictions) const {
+  std::vector<Prediction> listed;
+  for (const Prediction& prediction : predictions) {
+    if (listed.empty() || !Compare(prediction, thresholds_[prediction.label], INFINITY))
+      listed.push_back(prediction);
   }
-  return predictions;
+  return listed;
 }
 
 std::string Selection::Fingerprint() const {
@@ -128,9 +129,8 @@ std::string Selection::Fingerprint() const {
 
 bool Selection::IsCloseCall(std::span<const Prediction> predictions) const {
   return std::ranges::any_of(predictions, [&](const Prediction& prediction) {
-    return &prediction == predictions.data()
-               ? IsNearBound(prediction, thresholds_[prediction.label], ceiling_)
-               : IsNearBound(prediction, common_threshold_, INFINITY);
+    const bool is_top = &prediction == predictions.data();
+    return IsNearBound(prediction, thresholds_[prediction.label], is_top ? ceiling_ : INFINITY);
   });
 }
 

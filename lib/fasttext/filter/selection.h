@@ -52,8 +52,8 @@ class Selection {
   // Takes one prediction for each named label.
   std::optional<Fault> Judge(const Prediction& top, std::span<const Prediction> of_named) const;
 
-  // The top prediction, and those after it that reach the common threshold.
-  std::span<const Prediction> Listed(std::span<const Prediction> predictions) const;
+  // The top prediction, and those after it that reach their thresholds.
+  std::vector<Prediction> Listed(std::span<const Prediction> predictions) const;
 
   // Equal for equal rules.
   std::string Fingerprint() const;
@@ -64,7 +64,6 @@ class Selection {
   double HighestThreshold() const;  // Among the wanted labels.
 
   std::vector<bool> wanted_;
-  double common_threshold_;
   std::vector<double> thresholds_;
   double ceiling_;
   std::vector<Named> named_;

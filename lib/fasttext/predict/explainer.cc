@@ -32,7 +32,7 @@ void ForEachFeature(const Features& features, std::string_view text, const Visit
   ForEachWord(text, add);
   add(Token(kEndOfLine));
   features.SpellWordNgrams(hashes, [&](size_t first, size_t count, uint32_t row) {
-    visit(fmt::to_string(fmt::join(std::span(words).subspan(first, count), " ")), row);
+    visit(fmt::to_string(fmt::join(std::span(words).subspan(first, count), "+")), row);
   });
 }
 

@@ -12,7 +12,7 @@
 namespace latent::fasttext {
 
 struct Contribution {
-  // A word, some words with spaces between them, or a part of a word with * for each missing end.
+  // A word, some words with + between them, or a part of a word with * for each missing end.
   std::string feature;
   double weight;  // Of all its occurrences. Negative if it speaks against the label.
 };

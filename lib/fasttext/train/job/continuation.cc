@@ -50,6 +50,9 @@ TrainOptions InheritOptions(const Model& base, TrainOptions options) {
       throw formats::OptionError(fmt::format("an update cannot change -{}", name), "leave it out");
     option = option.value_or(setting);
   };
+  // Without subwords, a classifier could learn nothing of a new label whose words were dropped.
+  if (options.is_supervised() && settings.maxn == 0)
+    options.min_count = options.min_count.value_or(1);
   inherit("loss", options.loss, settings.loss, /*may_change=*/false);
   inherit("t", options.t, settings.t, /*may_change=*/true);
   for (const IntegerOption& option : kIntegerOptions) {

@@ -8,7 +8,6 @@
 #include "formats/remedy.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
-#include "lib/fasttext/features.h"
 
 namespace latent::fasttext {
 namespace {
@@ -32,36 +31,6 @@ struct TwinCheck {
   std::unordered_map<std::string, std::string> names;
 };
 
-TrainingText EmptyText(const TrainOptions& options, const data::Context& context) {
-  TrainingText::Options shape{.cuts_lines = !options.needs_whole_lines()};
-  if (options.shuffles(context.threads)) shape.shuffle_seed = options.seed;
-  return {context.temp_dir, shape};
-}
-
-// The text again, with as many copies of each line as its weight asks for.
-TrainingText Repeated(const Corpus& corpus, const TrainOptions& options, data::Context& context) {
-  const Features features({.labels = corpus.vocabulary->labels()}, options.label);
-  const std::vector<float> weights = corpus.weights.Of(corpus.vocabulary->labels());
-  TrainingText repeated = EmptyText(options, context);
-  std::string block;
-  std::vector<uint32_t> labels;
-  for (size_t number = 0; number < corpus.text.blocks(); ++number) {
-    corpus.text.Read(number, block);
-    for (std::string_view rest = block; !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n') + 1);
-      rest.remove_prefix(line.size());
-      labels.clear();
-      ForEachWord(line, [&](const Token& token) {
-        if (const Features::Entry entry = features.Find(token); entry.known())
-          labels.push_back(entry.id);
-      });
-      for (size_t copies = CopiesOf(weights, labels); copies > 0; --copies) repeated.Append(line);
-    }
-  }
-  repeated.Finish();
-  return repeated;
-}
-
 void RequireSomethingToLearn(const Corpus& corpus, const TrainOptions& options) {
   const auto refuse = [&](bool is_wrong, const std::string& cause, const char* remedy = "") {
     if (is_wrong) throw data::DataError(corpus.name, cause, remedy);
@@ -76,7 +45,6 @@ void RequireSomethingToLearn(const Corpus& corpus, const TrainOptions& options) 
   refuse(supervised && labels.empty(),
          "has no labels: no word starts with " + formats::Quote(options.label),
          "set the prefix with -label, or name their field with --label-field");
-  if (corpus.start.base) return;
   // fastText is content to learn from the ends of lines alone.
   const bool has_words = std::ranges::any_of(words, [&](const formats::CountedToken& word) {
     return options.exact || word.text != kEndOfLine;
@@ -84,7 +52,7 @@ void RequireSomethingToLearn(const Corpus& corpus, const TrainOptions& options) 
   refuse(!has_words && settings.min_count <= 1, "has no words to learn from");
   refuse(!has_words && !(supervised && settings.has_ngrams()),
          fmt::format("no word occurs {} times", settings.min_count), "lower -minCount");
-  refuse((supervised ? labels : words).size() == 1 &&
+  refuse((supervised ? labels : words).size() == 1 && !corpus.start.base &&
              settings.loss == formats::Loss::kNegativeSampling,
          supervised ? "has one label" : "has one frequent word", "-loss ns needs at least two");
 }
@@ -98,7 +66,9 @@ Corpus CountCorpus(const ExampleSource& source, const TrainOptions& options, dat
     throw formats::OptionError(fmt::format("a rate above {} spoils the model", kMaxRate),
                                "lower -lr");
   const size_t parts = is_sequential ? 1 : kVocabularyParts;
-  Corpus corpus{source.name, EmptyText(options, context),
+  TrainingText::Options shape{.cuts_lines = !options.needs_whole_lines()};
+  if (options.shuffles(context.threads)) shape.shuffle_seed = options.seed;
+  Corpus corpus{source.name, TrainingText(context.temp_dir, shape),
                 std::make_shared<Vocabulary>(options.label, parts), std::move(start)};
   TwinCheck merged{source.name, "cannot be told apart", "rename one of them"};
   const auto count_lines = [](size_t& lines, const ExampleBlock& block, int /*worker*/) {
@@ -139,9 +109,6 @@ Corpus BuildCorpus(const ExampleSource& source, const TrainOptions& options, dat
     if (corpus.start.base) check(corpus.start.base->parts().labels);
     check(vocabulary.labels());
   }
-  corpus.weights = ClassWeights(vocabulary.labels(), options);
-  if (corpus.weights.any()) corpus.text = Repeated(corpus, options, context);
-
   // Each pretrained word counts as one more occurrence, which also brings back one that was rare.
   if (const auto& pretrained = corpus.start.pretrained; pretrained && !pretrained->words.empty()) {
     vocabulary.Count(std::vector<Token>(pretrained->words.begin(), pretrained->words.end()));

@@ -8,7 +8,6 @@
 #include "formats/fasttext/word_vectors.h"
 #include "lib/data/context.h"
 #include "lib/fasttext/model.h"
-#include "lib/fasttext/train/job/class_weights.h"
 #include "lib/fasttext/train/job/schedule.h"
 #include "lib/fasttext/train/job/training_text.h"
 #include "lib/fasttext/train/job/vocabulary.h"
@@ -26,7 +25,6 @@ struct Corpus {
   TrainingText text;
   std::shared_ptr<Vocabulary> vocabulary;  // Pruned. The models of this corpus point into it.
   Start start;
-  ClassWeights weights;
   CorpusSize size;
 };
 
@@ -34,7 +32,7 @@ struct Corpus {
 Corpus CountCorpus(const ExampleSource& source, const TrainOptions& options, data::Context& context,
                    Start start = {});
 
-// A corpus for a new model, whose labels are checked and weighed, and whose vocabulary gains any
+// A corpus for a new model, whose labels are checked, and whose vocabulary gains any
 // pretrained words.
 Corpus BuildCorpus(const ExampleSource& source, const TrainOptions& options, data::Context& context,
                    Start start = {});

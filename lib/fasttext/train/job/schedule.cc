@@ -17,12 +17,8 @@ constexpr double kMaxEpochs = 200;
 constexpr double kMaxSteps = 625'000;
 constexpr double kMaxTokens = 15'000'000;
 
-// Training swings at a lower rate where few rows share a step, and where one-vs-all adds up the
-// errors of many labels.
-double MaxRate(double rows, size_t labels, formats::Loss loss) {
-  const double rate = std::min(rows / 10, 1.0);
-  return loss == formats::Loss::kOneVsAll ? rate * std::min(8 / std::sqrt(labels), 1.0) : rate;
-}
+// Training swings at a lower rate where few rows share a step.
+double MaxRate(double rows) { return std::min(rows / 10, 1.0); }
 
 }  // namespace
 
@@ -42,7 +38,7 @@ Schedule ChooseSchedule(const TrainOptions& options, const formats::FastTextSett
     const double rows = RowsPerToken(settings) * size.tokens / examples;
     const double rate_times_epochs =
         kRateSumPerRowAndLabel * (rows + kExtraRows) * size.labels / examples;
-    const double max_rate = std::max(MaxRate(rows, size.labels, settings.loss), usual.lr);
+    const double max_rate = std::max(MaxRate(rows), usual.lr);
     const double epochs = std::min(
         {rate_times_epochs / max_rate, kMaxEpochs, kMaxSteps / examples, kMaxTokens / size.tokens});
     usual.epoch = options.epoch.value_or(std::max<int32_t>(usual.epoch, std::lround(epochs)));

@@ -24,7 +24,7 @@ class SplitExamples {
                 data::Context& context);
 
   // These keep the examples' order, and must not outlive this. Origins get the examples' numbers,
-  // by which `except` lists some to leave out.
+  // by which `except` lists some to leave out. Examples without origins cannot be left out.
   ExampleSource Within(Stretch stretch) const { return Select(stretch, true, {}); }
   ExampleSource Outside(Stretch stretch, const std::set<uint64_t>& except = {}) const {
     return Select(stretch, false, except);

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "lib/fasttext/train/job/checkpoints.h"
+#include "lib/fasttext/train/minibatch/class_weights.h"
 #include "lib/fasttext/train/minibatch/feed.h"
 #include "lib/fasttext/train/minibatch/learner.h"
 #include "lib/fasttext/train/minibatch/parsers.h"
@@ -53,6 +54,23 @@ Plan MakePlan(const TrainingJob& job, std::span<const Example> sample, size_t wi
   return {{examples, parts}, static_cast<int>(std::min<size_t>(threads, INT_MAX))};
 }
 
+// The labels of an update may be rare by the model's counts, but are taught in every real example.
+// So they get about half of the negative samples, which go by the root of the count.
+std::vector<formats::CountedToken> SampledTargets(const TrainingJob& job) {
+  std::vector<formats::CountedToken> targets = job.model.targets();
+  if (!job.corpus.start.base || !job.options.is_supervised()) return targets;
+  const auto sum_of_roots = [](const std::vector<formats::CountedToken>& labels) {
+    double sum = 0;
+    for (const formats::CountedToken& label : labels) sum += std::sqrt(label.count);
+    return sum;
+  };
+  const std::vector<formats::CountedToken>& taught = job.corpus.vocabulary->labels();
+  const double factor = std::pow(sum_of_roots(targets) / sum_of_roots(taught), 2);
+  for (const auto& [text, count] : taught)
+    targets[job.features.Find(Token(text)).id].count = std::llround(factor * count);
+  return targets;
+}
+
 // All that decides the model, given the start of the matrices.
 std::string DescribeRun(const TrainingJob& job, const Checkpoints::State& start, const Plan& plan) {
   uint32_t checksum = formats::Checksum(formats::AsBytes(std::span(&job.model.settings, 1)));
@@ -62,8 +80,8 @@ std::string DescribeRun(const TrainingJob& job, const Checkpoints::State& start,
     job.corpus.text.Read(block, text);
     add(text);
   }
-  const std::vector<float> weights = job.corpus.weights.Of(job.model.labels);
-  for (const std::span<const float> values : {start.input, start.output, std::span(weights)})
+  const std::vector<float> offsets = ScoreOffsets(job);
+  for (const std::span<const float> values : {start.input, start.output, std::span(offsets)})
     add(formats::AsBytes(values));
   const auto& [crop_prob, crop_min, crop_max, crop_unit, norm_prob] = job.options.augmentation;
   return fmt::format(
@@ -85,7 +103,8 @@ double Descend(const TrainingJob& job, MutableRows input, MutableRows output,
   const std::span<const Example> sample = feed.Next(kSample);
   if (sample.empty()) return NAN;
   const Plan plan = MakePlan(job, sample, input.dim);
-  Learner learner(job.model, input, output, plan.shape, context.pool(plan.useful_threads));
+  Learner learner(job.model, Loss(job.model, SampledTargets(job), ScoreOffsets(job)), input, output,
+                  plan.shape, context.pool(plan.useful_threads));
 
   Checkpoints::State state{.input = {input.data, formats::RowsOf(job.model.input) * input.dim},
                            .output = {output.data, formats::RowsOf(job.model.output) * output.dim}};

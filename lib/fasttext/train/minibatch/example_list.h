@@ -14,7 +14,7 @@ namespace latent::fasttext::minibatch {
 struct Example {
   std::span<const uint32_t> rows;  // At least one.
   std::span<const uint32_t> targets;
-  float weight = 1;  // Of each target; under one-vs-all, of the whole example.
+  float weight = 1;  // Of each target, except under one-vs-all.
 };
 
 class ExampleList {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "lib/simd/rounding.h"
 
@@ -48,9 +49,9 @@ WeightedRows Learner::Lists::Get(size_t list, bool is_weighted) const {
           ends.back() - ends[list + 1]};
 }
 
-Learner::Learner(const formats::FastTextModel& model, MutableRows input, MutableRows output,
-                 Shape shape, parallel::ThreadPool& pool)
-    : loss_(model),
+Learner::Learner(const formats::FastTextModel& model, Loss loss, MutableRows input,
+                 MutableRows output, Shape shape, parallel::ThreadPool& pool)
+    : loss_(std::move(loss)),
       is_supervised_(model.settings.kind == formats::ModelKind::kSupervised),
       input_(input),
       output_(output),
@@ -68,7 +69,7 @@ Learner::Learner(const formats::FastTextModel& model, MutableRows input, Mutable
 }
 
 template <class Task>
-void Learner::ForRanges(size_t count, const Task& task) {
+void Learner::Divide(size_t count, const Task& task) {
   const size_t tasks = std::min<size_t>(count, pool_.size());
   pool_.ForOwnFirst(tasks, [this, task, count, tasks](size_t i, int worker) {
     task(Range{i * count / tasks, (i + 1) * count / tasks}, scratch_[worker]);
@@ -83,16 +84,16 @@ double Learner::Learn(std::span<const Example> batch, float rate, simd::Random r
   for (const Example& example : batch)
     rows_before_.push_back(rows_before_.back() + example.rows.size());
 
-  ForRanges(shape_.parts * rows_before_.back(),
-            [this](Range rows, Scratch& scratch) { SumParts(rows, scratch.lists); });
+  Divide(shape_.parts * rows_before_.back(),
+         [this](Range rows, Scratch& scratch) { SumParts(rows, scratch.lists); });
   const bool divides_output = panels_ * kRowAlignment * output_.dim > kSharedOutputFloats;
   if (divides_output) {
-    ForRanges(batch.size(), [this](Range examples, Scratch& /*scratch*/) { JoinParts(examples); });
-    ForRanges(panels_, [this](Range panels, Scratch& /*scratch*/) {
+    Divide(batch.size(), [this](Range examples, Scratch& /*scratch*/) { JoinParts(examples); });
+    Divide(panels_, [this](Range panels, Scratch& /*scratch*/) {
       Score({0, batch_.size()}, panels);
     });
   }
-  ForRanges(batch.size(), [this, divides_output](Range examples, Scratch& scratch) {
+  Divide(batch.size(), [this, divides_output](Range examples, Scratch& scratch) {
     if (!divides_output) {
       Prefetch(output_.data, panels_ * kRowAlignment * output_.dim);
       JoinParts(examples);
@@ -104,7 +105,7 @@ double Learner::Learn(std::span<const Example> batch, float rate, simd::Random r
       FindGradient(i, own);
     }
   });
-  ForRanges(pool_.size(), [this](Range owners, Scratch& scratch) {
+  Divide(pool_.size(), [this](Range owners, Scratch& scratch) {
     PrefetchLessons();
     UpdateInput(Share(owners.first, pool_.size()), scratch.lists);
     UpdateOutput(owners.first, scratch);

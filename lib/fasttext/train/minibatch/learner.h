@@ -24,8 +24,8 @@ class Learner {
   };
 
   // The output has rows of zeros up to a multiple of kRowAlignment. The pool outlives the learner.
-  Learner(const formats::FastTextModel& model, MutableRows input, MutableRows output, Shape shape,
-          parallel::ThreadPool& pool);
+  Learner(const formats::FastTextModel& model, Loss loss, MutableRows input, MutableRows output,
+          Shape shape, parallel::ThreadPool& pool);
 
   // Returns the loss of the first example. Throws Diverged.
   double Learn(std::span<const Example> batch, float rate, simd::Random random);
@@ -64,7 +64,7 @@ class Learner {
   // Calls task(range, scratch) for about equal ranges of the indices below `count`. A thread has
   // the same ranges in every step, unless it is late.
   template <class Task>
-  void ForRanges(size_t count, const Task& task);
+  void Divide(size_t count, const Task& task);
 
   void SumParts(Range rows, Lists& lists);
   void JoinParts(Range examples);

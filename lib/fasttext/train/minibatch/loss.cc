@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "lib/fasttext/predict/ranking.h"
 #include "lib/fasttext/score_kernels.h"
@@ -24,14 +25,19 @@ double LossOf(float error) { return -LogProbOf(1 - std::abs(error)); }
 
 }  // namespace
 
-Loss::Loss(const formats::FastTextModel& model)
-    : kind_(model.settings.loss), targets_(model.targets().size()), negatives_(model.settings.neg) {
+Loss::Loss(const formats::FastTextModel& model, std::span<const formats::CountedToken> sampled,
+           std::vector<float> offsets)
+    : kind_(model.settings.loss),
+      targets_(model.targets().size()),
+      negatives_(model.settings.neg),
+      offsets_(std::move(offsets)) {
   if (kind_ == formats::Loss::kHierarchical) tree_.emplace(model.targets());
-  if (kind_ == formats::Loss::kNegativeSampling) sampler_.emplace(model.targets());
+  if (kind_ == formats::Loss::kNegativeSampling) sampler_.emplace(sampled);
 }
 
 void Loss::FromScores(const Example& example, std::span<float> scores, simd::Random& random,
                       Errors& errors, double* value) const {
+  for (size_t i = 0; i < offsets_.size(); ++i) scores[i] += offsets_[i];
   std::ranges::fill(scores.subspan(targets_), -INFINITY);
   if (kind_ == formats::Loss::kSoftmax) {
     if (!Softmax(scores, Rounding::kQuickest)) throw Diverged();
@@ -41,10 +47,9 @@ void Loss::FromScores(const Example& example, std::span<float> scores, simd::Ran
     for (const uint32_t target : example.targets) scores[target] += example.weight;
   } else {
     if (!Sigmoid(scores)) throw Diverged();
-    Scale(scores, -example.weight);
-    for (const uint32_t target : example.targets) scores[target] += example.weight;
-    for (size_t i = 0; value != nullptr && i < targets_; ++i)
-      *value += LossOf(scores[i] / example.weight);
+    Scale(scores, -1);
+    for (const uint32_t target : example.targets) scores[target] += 1;
+    for (size_t i = 0; value != nullptr && i < targets_; ++i) *value += LossOf(scores[i]);
   }
   std::ranges::fill(scores.subspan(targets_), 0.0F);
   MakeRoom(errors, scores.size());
@@ -61,6 +66,7 @@ void Loss::FromHidden(const Example& example, const float* hidden, MutableRows o
   scratch.scores.assign(padded, 0);
   const std::span<float> answers = scratch.scores;
   DotRows(output, ids, hidden, answers.data(), Rounding::kQuickest);
+  for (size_t i = 0; !offsets_.empty() && i < ids.size(); ++i) answers[i] += offsets_[ids[i]];
   if (!Sigmoid(answers)) throw Diverged();
   for (size_t i = 0; i < ids.size(); ++i) {
     const float error = (weights[i] > 0 ? 1 : 0) - answers[i];

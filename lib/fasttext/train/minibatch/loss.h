@@ -26,7 +26,10 @@ struct Errors {
 // one loss. Both ways to find errors throw Diverged if a score is not a number.
 class Loss {
  public:
-  explicit Loss(const formats::FastTextModel& model);
+  // Negative samples are drawn by the counts of `sampled`, which stand for the model's targets. Any
+  // `offsets` are added to the scores of the output rows.
+  Loss(const formats::FastTextModel& model, std::span<const formats::CountedToken> sampled,
+       std::vector<float> offsets = {});
 
   // Softmax and one-vs-all score every target.
   bool is_dense() const { return !tree_ && !sampler_; }
@@ -56,6 +59,7 @@ class Loss {
   formats::Loss kind_;
   size_t targets_;
   size_t negatives_;
+  std::vector<float> offsets_;
   std::optional<HuffmanTree> tree_;
   std::optional<NegativeSampler> sampler_;
 };

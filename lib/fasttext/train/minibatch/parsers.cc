@@ -28,8 +28,8 @@ void ForEachTokenAhead(std::string_view text, const Features& features, const Vi
 }
 
 // As in fastText, a literal </s> ends an example too.
-void ParseLabelled(const TrainingJob& job, const std::vector<float>& label_weights,
-                   std::string_view text, simd::Random random, ExampleList& examples) {
+void ParseLabelled(const TrainingJob& job, std::string_view text, simd::Random random,
+                   ExampleList& examples) {
   const bool is_one_vs_all = job.model.settings.loss == formats::Loss::kOneVsAll;
   const bool is_augmented = job.options.augmentation.any();
   Augmenter augmenter(job.options.augmentation);
@@ -42,8 +42,7 @@ void ParseLabelled(const TrainingJob& job, const std::vector<float>& label_weigh
     // Under ova, a line without labels is a negative example for all, although not for fastText.
     if (rows.empty() || (labels.empty() && (!is_one_vs_all || job.options.exact)))
       return examples.Discard();
-    const float of_copy = WeightOfCopy(label_weights, labels);
-    examples.Commit(is_one_vs_all ? of_copy : of_copy / labels.size());
+    examples.Commit(1 / static_cast<float>(std::max<size_t>(labels.size(), 1)));
   };
   ForEachTokenAhead(text, job.features, [&](const Token& token) {
     const Features::Entry entry = is_augmented ? job.features.Find(token) : walker.Add(token);
@@ -107,10 +106,8 @@ Parser MakeParser(const TrainingJob& job, parallel::ThreadPool& pool) {
             },
             /*is_random=*/true};
   }
-  const std::vector<float> weights = job.corpus.weights.Of(job.model.labels);
-  const auto parse = [&job, weights](std::string_view text, simd::Random random,
-                                     ExampleList& examples) {
-    ParseLabelled(job, weights, text, random, examples);
+  const auto parse = [&job](std::string_view text, simd::Random random, ExampleList& examples) {
+    ParseLabelled(job, text, random, examples);
   };
   const std::optional<Model>& base = job.corpus.start.base;
   if (!base || job.options.rehearsal == 0) return {parse, job.options.augmentation.any()};

@@ -37,7 +37,7 @@ const T& AnyOf(const std::vector<T>& items, simd::Random& random) {
 Rehearsal::Rehearsal(const Model& base, const formats::FastTextModel& model,
                      const Features& features, parallel::ThreadPool& pool)
     : input_(base.parts().input),
-      is_one_vs_all_(model.settings.loss == formats::Loss::kOneVsAll),
+      loss_(model.settings.loss),
       rows_(base.parts(), model, features),
       telling_rows_(base.parts().labels.size()) {
   constexpr size_t kDrawsPerLabel = 200;
@@ -166,6 +166,9 @@ std::vector<Rehearsal::Bag> Rehearsal::MakeUp(std::span<const Bag> real, size_t 
 
 void Rehearsal::Interleave(const ExampleList& real, double ratio, simd::Random& random,
                            ExampleList& examples) const {
+  // The answers of negative sampling are no probabilities, so only the top one is taken.
+  const bool takes_top = loss_ == formats::Loss::kNegativeSampling;
+  const bool is_one_vs_all = loss_ == formats::Loss::kOneVsAll;
   constexpr size_t kAnswers = 8;
   std::vector<Bag> known(real.size());
   for (size_t i = 0; i < real.size(); ++i) {
@@ -183,14 +186,14 @@ void Rehearsal::Interleave(const ExampleList& real, double ratio, simd::Random& 
     for (; next < (i + 1) * count / real.size(); ++next) {
       for (const uint32_t row : bags[next]) examples.rows.push_back(rows_[row]);
       // Labels are drawn by their probabilities, so that the base has no error on average.
-      float draw = random.Uniform();
+      float draw = takes_top ? 0 : random.Uniform();
       for (const Prediction& answer : answers[next].predictions) {
         if (draw >= 0 && draw < answer.probability())
           examples.targets.push_back(labels_[answer.label]);
-        draw = is_one_vs_all_ ? random.Uniform() : draw - answer.probability();
+        draw = is_one_vs_all ? random.Uniform() : draw - answer.probability();
       }
-      examples.Pending().targets.empty() && !is_one_vs_all_ ? examples.Discard()
-                                                            : examples.Commit(1);
+      examples.Pending().targets.empty() && !is_one_vs_all ? examples.Discard()
+                                                           : examples.Commit(1);
     }
   }
 }

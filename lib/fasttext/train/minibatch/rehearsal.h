@@ -34,7 +34,7 @@ class Rehearsal {
 
   InputRows input_;
   std::unique_ptr<OutputLayer> output_;
-  bool is_one_vs_all_;
+  formats::Loss loss_;
   InheritedRows rows_;
   std::vector<uint32_t> labels_;    // The model's number for each of the base's.
   std::vector<float> frequencies_;  // Each row's share in the examples that the base has seen.

@@ -18,9 +18,9 @@ TEST(Schedule, EffortFollowsTheLabelsAndTheLengthOfExamples) {
   EXPECT_THAT(ChooseSchedule({}, {}, {2, 6, 2}), FieldsAre(200, DoubleNear(0.3, 1e-9)));
 }
 
-TEST(Schedule, OneVsAllWithManyLabelsIsSlower) {
-  EXPECT_THAT(ChooseSchedule({}, {.loss = formats::Loss::kOneVsAll}, {20'000, 500'000, 1024}),
-              FieldsAre(30, 0.25));
+TEST(Schedule, AGentleOneMakesUpForItsRateOnlyIfItIsShort) {
+  EXPECT_THAT(ChooseGentleSchedule({}, {}, kManyLabels), FieldsAre(30, 0.25));
+  EXPECT_THAT(ChooseGentleSchedule({}, {}, {2, 40, 5}), FieldsAre(800, 0.25));
 }
 
 TEST(Schedule, ALargeCorpusGetsFiveEpochs) {

@@ -45,7 +45,7 @@ TEST(MinibatchLearner, AStepIsTheSumOfFastTextsStepsFromTheSameWeights) {
     test::ForEachTarget([&] {
       parallel::ThreadPool pool(3);
       Weights ours;
-      Learner(model, ours.input(), ours.output(), {4, 2}, pool)
+      Learner(model, Loss(model, model.labels), ours.input(), ours.output(), {4, 2}, pool)
           .Learn(batch, kRate, simd::Random(0));
       // fastText's sigmoid has steps of up to 1/128.
       EXPECT_THAT(std::vector(ours.values.begin(), ours.values.end()),
