@@ -147,7 +147,7 @@ void WriteMatrix(const FastTextMatrix& matrix, const ByteSink& sink) {
   if (std::holds_alternative<CompactMatrix>(matrix)) return;
   if (const auto* dense = std::get_if<DenseMatrix>(&matrix)) {
     WriteFields(sink, false, dense->rows, dense->columns);
-    sink(dense->values);
+    dense->produce ? dense->produce(sink) : sink(dense->values);
     return;
   }
   const auto& quantized = std::get<QuantizedMatrix>(matrix);

@@ -53,6 +53,8 @@ struct DenseMatrix {
   int64_t rows = 0;
   int64_t columns = 0;
   std::string_view values;
+  // A matrix that is only to be written may make its values on the way, in place of holding them.
+  std::function<void(const ByteSink& sink)> produce;
 };
 
 // Cuts a vector into slices, and codes each as one of 256 centroids.

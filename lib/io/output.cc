@@ -86,6 +86,7 @@ void Output::Finish(std::vector<PendingFile*>& drafts) {
   // Packed batches are whole streams, but an empty file would be none.
   if (compressor_ != nullptr || !buffer_.empty() || stored_bytes_ == 0) Emit(buffer_, true);
   compressor_.reset();
+  if (direct_) direct_->Finish();
   guard_->Check();
   if (!file_) return stream_.Close();
   file_->Seal();
@@ -109,7 +110,7 @@ void Output::Store(std::string_view bytes) {
   guard_->Check();
   while (!bytes.empty()) {
     const std::string_view piece = bytes.substr(0, kStretch);
-    descriptor().Write(piece);
+    direct_ ? direct_->Write(piece) : descriptor().Write(piece);
     bytes.remove_prefix(piece.size());
     stored_bytes_ += piece.size();
     unsynced_bytes_ += piece.size();

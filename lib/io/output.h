@@ -11,6 +11,7 @@
 #include "lib/io/codec.h"
 #include "lib/io/context.h"
 #include "lib/io/descriptor.h"
+#include "lib/io/direct_writer.h"
 #include "lib/io/pending_file.h"
 
 namespace latent::io {
@@ -27,6 +28,11 @@ class Output {
 
   std::optional<Compression> compression() const { return compression_; }
   uint64_t stored_bytes() const { return stored_bytes_; }
+
+  // Before the first Write, for a file of hundreds of megabytes: see DirectWriter.
+  void BypassCache() {
+    if (file_) direct_ = DirectWriter::For(file_->descriptor());
+  }
 
   void Write(std::string_view bytes);
 
@@ -59,6 +65,7 @@ class Output {
 
   ChangeGuard* guard_;  // Checked before any bytes leave.
   std::unique_ptr<PendingFile> file_;
+  std::unique_ptr<DirectWriter> direct_;
   Descriptor stream_;  // Used when there is no `file_`.
   std::optional<Compression> compression_;
   std::unique_ptr<Codec> compressor_;

@@ -8,6 +8,7 @@
 #include "lib/cli/fasttext/evaluation_command.h"
 #include "lib/cli/fasttext/example_flags.h"
 #include "lib/fasttext/files/model_text.h"
+#include "lib/fasttext/train/trainer.h"
 
 namespace latent::cli {
 namespace {
@@ -157,6 +158,8 @@ void TrainingCommand::DeclareAutotuneFlags() {
 void TrainingCommand::Open() {
   if (files_.validation.empty()) tuning_.modelsize = 0;
   options_.Check(!files_.validation.empty());
+  options_.may_stay_narrow =
+      dialect_ == Dialect::kOwn && !save_output_ && files_.validation.empty();
   if (prefix_.empty()) return;
 
   const char* suffix = tuning_.modelsize > 0 ? ".ftz" : ".bin";
@@ -175,7 +178,11 @@ fasttext::Model TrainingCommand::Train() {
 
 void TrainingCommand::Write(const fasttext::Model& model) {
   auto& [words, targets, whole] = outputs_;
-  if (whole) model.Write(whole->sink());
+  constexpr size_t kLargeModelFloats = 64 << 20;
+  if (!whole) return;
+  if (formats::RowsOf(model.parts().input) * options_.Settings().dim > kLargeModelFloats)
+    whole->BypassCache();
+  fasttext::WriteTrained(model, options_, command_.context(), whole->sink());
   if (words) fasttext::WriteWordVectors(model, command_.context(), words->sink());
   if (targets) fasttext::WriteOutputVectors(model, command_.context(), targets->sink());
 }

@@ -11,6 +11,7 @@
 #include "lib/fasttext/train/minibatch/descent.h"
 #include "lib/fasttext/train/minibatch/kernels.h"
 #include "lib/fasttext/train/minibatch/matrix.h"
+#include "lib/fasttext/train/minibatch/subspace.h"
 #include "lib/fasttext/train/sequential/descent.h"
 #include "lib/parallel/resources.h"
 #include "lib/simd/aligned_array.h"
@@ -22,7 +23,7 @@ namespace {
 // `width` floats.
 MutableRows Allocate(Model& model, formats::FastTextMatrix& matrix, size_t rows, size_t width) {
   const size_t dim = model.parts().settings.dim;
-  const size_t floats = simd::RoundUp(rows, minibatch::kRowAlignment) * std::max(width, dim);
+  const size_t floats = simd::RoundUp(rows, minibatch::kRowAlignment) * width;
   parallel::RequireMemory(static_cast<double>(floats) * sizeof(float),
                           fmt::format("a matrix of {} rows and {} dimensions", rows, dim));
   const std::span<float> values = model.Keep(simd::AlignedArray<float>(floats));
@@ -60,12 +61,8 @@ void CopyPretrainedRows(const formats::WordVectors& vectors, const TrainingJob& 
 }
 
 // The floats of a row while it is trained.
-size_t WidthOf(const formats::FastTextModel& model, bool is_sequential, bool starts_at_random) {
-  const size_t dim = model.settings.dim;
-  if (is_sequential) return dim;
-  return starts_at_random && model.settings.kind == formats::ModelKind::kSupervised
-             ? minibatch::SubspaceWidth(dim, model.labels.size())
-             : minibatch::PaddedWidth(dim);
+size_t WidthOf(const formats::FastTextModel& model, bool is_sequential) {
+  return is_sequential ? model.settings.dim : minibatch::PaddedWidth(model.settings.dim);
 }
 
 void Fit(const TrainingJob& job, MutableRows input, MutableRows output, data::Context& context) {
@@ -82,8 +79,8 @@ void Fit(const TrainingJob& job, MutableRows input, MutableRows output, data::Co
     context.observer().Note(
         fmt::format("-epoch {} -lr {:.4g}: final loss {:.4f}", model.settings.epoch, job.lr, loss));
   }
-  minibatch::Unpack(input, formats::RowsOf(model.input), model.settings.dim, context.pool());
-  minibatch::Unpack(output, formats::RowsOf(model.output), model.settings.dim, context.pool());
+  minibatch::DropPadding(input, formats::RowsOf(model.input), model.settings.dim, context.pool());
+  minibatch::DropPadding(output, formats::RowsOf(model.output), model.settings.dim, context.pool());
 }
 
 }  // namespace
@@ -113,14 +110,20 @@ Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& co
   model.set_lr(schedule.lr);
 
   const bool is_sequential = options.is_sequential(context.threads);
-  const size_t width = WidthOf(parts, is_sequential, /*starts_at_random=*/!pretrained && !base);
+  const size_t dim = parts.settings.dim;
+  if (!is_sequential && options.is_supervised() && !pretrained && !base)
+    parts.settings.dim = minibatch::SubspaceDim(dim, parts.labels.size());
+  const size_t width = WidthOf(parts, is_sequential);
+  // The model must fit in the memory of whoever loads it.
+  parallel::RequireMemory(1.0 * (parts.words.size() + parts.settings.bucket) * dim * sizeof(float),
+                          "the model");
   const size_t rows = parts.words.size() + parts.settings.bucket;
   const MutableRows input = Allocate(model, parts.input, rows, width);
   const MutableRows output = Allocate(model, parts.output, parts.targets().size(), width);
   if (is_sequential) {
     RandomizeFirstTenth(input, rows, options.seed);
   } else {
-    minibatch::Randomize(input, rows, parts.settings.dim, options.seed, context.pool());
+    minibatch::Randomize(input, rows, dim, options.seed, context.pool());
   }
 
   const Features features(parts, options.label);
@@ -128,7 +131,15 @@ Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& co
   if (pretrained) CopyPretrainedRows(*pretrained, job, input);
   if (base) InheritRows(*base, job, input, output, context.pool());
   Fit(job, input, output, context);
-  return model;
+  if (options.may_stay_narrow || parts.settings.dim == options.Settings().dim) return model;
+  return minibatch::Widened(model, dim, context.pool());
+}
+
+void WriteTrained(const Model& model, const TrainOptions& options, data::Context& context,
+                  const formats::ByteSink& sink) {
+  const int32_t dim = options.Settings().dim;
+  if (!options.may_stay_narrow || model.parts().settings.dim == dim) return model.Write(sink);
+  minibatch::WriteWidened(model, dim, context.pool(), sink);
 }
 
 Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
@@ -140,8 +151,7 @@ Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,
   const Schedule schedule = ChooseGentleSchedule(options, parts.settings, corpus.size);
   parts.settings.epoch = schedule.epoch;
   model.set_lr(schedule.lr);
-  const size_t width =
-      WidthOf(parts, options.is_sequential(context.threads), /*starts_at_random=*/false);
+  const size_t width = WidthOf(parts, options.is_sequential(context.threads));
   const MutableRows input = MakeWritable(model, parts.input, width);
   const MutableRows output = MakeWritable(model, parts.output, width);
   Fit({corpus, parts, Features(parts, options.label), options, schedule.lr}, input, output,

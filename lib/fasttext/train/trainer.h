@@ -15,6 +15,10 @@ Model Untrained(const Corpus& corpus, const TrainOptions& options);
 Model Train(const Corpus& corpus, const TrainOptions& options, data::Context& context,
             Checkpoints* checkpoints = nullptr);
 
+// Writes what Train gave for these options, widened if it has stayed narrow.
+void WriteTrained(const Model& model, const TrainOptions& options, data::Context& context,
+                  const formats::ByteSink& sink);
+
 // Trains a model with dense matrices further, on copies of them. The model keeps its vocabulary
 // and, but for the number of epochs, its settings.
 Model Retrain(const Model& trained, const Corpus& corpus, TrainOptions options,

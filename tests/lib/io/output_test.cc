@@ -95,5 +95,18 @@ TEST_F(Writing, FailuresNameTheFile) {
   EXPECT_THAT([&] { full.Commit(); }, ThrowsWith("/dev/full: cannot write: No space left"));
 }
 
+TEST_F(Writing, AFileThatBypassesTheCacheIsWhole) {
+  for (const size_t size : {0, 5, 16 << 20, (32 << 20) + 4097}) {
+    std::string bytes(size, 'a');
+    for (size_t i = 0; i < size; i += 4093) bytes[i] = static_cast<char>(i);
+    io::Output output(Path("large"), context);
+    output.BypassCache();
+    output.Write(bytes.substr(0, size / 3));
+    output.Write(bytes.substr(size / 3));
+    output.Commit();
+    EXPECT_TRUE(Read("large") == bytes) << size;
+  }
+}
+
 }  // namespace
 }  // namespace latent::io

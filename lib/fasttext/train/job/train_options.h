@@ -62,6 +62,8 @@ struct TrainOptions {
   bool balance = false;                   // Also weighs each label by the inverse of its count.
   double rehearsal = 4;  // Made-up examples for each real one, when a classifier has a base.
   int32_t seed = 0;
+  // A classifier of few labels may come back with fewer dimensions than `dim`. See WriteTrained.
+  bool may_stay_narrow = false;
   size_t example_cache_bytes = 128 << 20;  // Examples beyond these are parsed again every epoch.
 };
 

@@ -64,6 +64,28 @@ TEST(Minibatches, GiveOneModelOnAnyThreadsHoweverManyExamplesAreCached) {
   }
 }
 
+TEST(Minibatches, AModelThatStaysNarrowHasTheScoresAndTheFileOfAWideOne) {
+  data::Context context(3);
+  TrainOptions options{.epoch = 2, .dim = 100, .word_ngrams = 2, .bucket = 30000};
+  const Corpus corpus = BuildCorpus(test::LabelledExamples(300, 3, 1), options, context);
+  const Model wide = Train(corpus, options, context);
+  options.may_stay_narrow = true;
+  const Model narrow = Train(corpus, options, context);
+  EXPECT_EQ(narrow.parts().settings.dim, 16);
+  const auto probabilities = [](const Model& model) {
+    const Classifier classifier(model);
+    const auto hidden = EncodeInDouble(classifier.features(), classifier.input(), "ba che di");
+    return classifier.output().Probabilities(hidden, std::vector<Prediction>{{0}, {1}, {2}});
+  };
+  EXPECT_THAT(probabilities(narrow),
+              testing::Pointwise(testing::DoubleNear(1e-6), probabilities(wide)));
+  std::string whole;
+  std::string streamed;
+  wide.Write([&](std::string_view piece) { whole += piece; });
+  WriteTrained(narrow, options, context, [&](std::string_view piece) { streamed += piece; });
+  EXPECT_TRUE(streamed == whole);
+}
+
 TEST(TrainOptions, WordVectorsHaveTheirOwnDefaults) {
   const formats::FastTextSettings settings =
       TrainOptions{.model = formats::ModelKind::kCbow, .minn = 4}.Settings();

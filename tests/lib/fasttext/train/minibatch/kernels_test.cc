@@ -158,19 +158,15 @@ TEST(MinibatchMatrix, RowsStartWithOneLengthAndTheSameOnEveryTarget) {
   EXPECT_NEAR(std::accumulate(first.begin(), first.end(), 0.0) / first.size(), 0, 0.002);
 }
 
-TEST(MinibatchMatrix, UnpackingKeepsDotProducts) {
+TEST(MinibatchMatrix, DroppingThePaddingKeepsEveryRow) {
   constexpr size_t kRows = 30000;
   parallel::ThreadPool pool(3);
-  for (const auto& [width, dim] :
-       {std::pair<size_t, size_t>{16, 1}, {32, 31}, {16, 32}, {32, 100}}) {
-    const Matrix matrix(kRows, std::max(width, dim), dim);
+  for (const size_t dim : {1, 20, 31, 32}) {
+    const Matrix matrix(kRows, 32, dim);
     const std::vector<float> before = matrix.All();
-    Unpack({matrix.view.data, width}, kRows, dim, pool);
-    for (size_t row = 0; row + 1 < kRows; ++row) {
-      ASSERT_NEAR(Dot(&matrix.values[row * dim], &matrix.values[(row + 1) * dim], dim),
-                  Dot(&before[row * width], &before[(row + 1) * width], std::min(width, dim)), 1e-5)
-          << row << " of " << dim;
-    }
+    DropPadding(matrix.view, kRows, dim, pool);
+    for (size_t i = 0; i < kRows * dim; ++i)
+      ASSERT_EQ(matrix.values[i], before[i / dim * 32 + i % dim]);
   }
 }
 
