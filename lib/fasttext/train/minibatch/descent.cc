@@ -37,7 +37,7 @@ Plan MakePlan(const TrainingJob& job, std::span<const Example> sample, size_t wi
   const bool is_supervised = job.options.is_supervised();
   const uint64_t in_epoch = is_supervised ? job.corpus.size.examples : job.corpus.size.tokens;
   const uint64_t wanted = simd::RoundUp(in_epoch * job.model.settings.epoch / kWantedSteps, 8);
-  const size_t examples = std::min(std::clamp<uint64_t>(wanted, 32, is_supervised ? 256 : 512),
+  const size_t examples = std::min(std::clamp<uint64_t>(wanted, 32, is_supervised ? 256 : 128),
                                    1 + in_epoch / kLeastStepsInEpoch);
 
   size_t input_floats = 0;

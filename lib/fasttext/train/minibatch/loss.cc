@@ -98,11 +98,10 @@ void Loss::ChooseRows(const Example& example, simd::Random& random, Scratch& scr
     }
     return;
   }
-  // The targets share their negative samples (Ji et al., 2016), of which there are then twice as
-  // many.
-  constexpr size_t kShared = 2;
+  // Many targets share their negative samples (Ji et al., 2016). Fewer sets would cost analogies.
+  constexpr size_t kMostSets = 4;
   const size_t targets = example.targets.size();
-  const size_t sets = std::min<size_t>(targets, kShared);
+  const size_t sets = std::min<size_t>(targets, kMostSets);
   for (const uint32_t target : example.targets) choose(target, example.weight);
   for (size_t i = 0, target = 0; i < sets * negatives_;
        ++i, target = target + 1 == targets ? 0 : target + 1)
