@@ -32,8 +32,8 @@ TEST_F(FtOwner, SeveralInputsAndClassesGiveTheModelOfOneLabelledFile) {
   EXPECT_EQ(Output("ft-eval a.bin all"),
             Output("ft-eval a.bin train.txt test.txt --class very_good=good --class bad=bad.gz"));
 
-  EXPECT_TRUE(
-      Fails("ft-train -o m --class a=good --class b=/dev/null", "has no text for the label 'b'"));
+  EXPECT_TRUE(Fails("ft-train -o m --class a=good --class b=/dev/null",
+                    "is empty, and so teaches nothing of 'b'"));
   EXPECT_TRUE(Fails("ft-train -o m --class a=good.csv", "--field"));
   EXPECT_TRUE(Fails("ft-train -o m --class good", "expected LABEL=FILE", 2));
   EXPECT_TRUE(Fails("ft-train -o m", "--input or --class is required", 2));

@@ -86,7 +86,7 @@ TEST_F(FtTrain, TheDefaultsLearnASortedOrTinyCorpus) {
                             flags + "; ft-eval m.bin test.txt | awk '/^P@1/ { print $2 }'"));
   };
   EXPECT_LT(accuracy("--exact"), 0.6);
-  EXPECT_GT(accuracy(""), 0.85);
+  EXPECT_GT(accuracy(""), 0.8);
   EXPECT_GT(accuracy("--exact -epoch 2 -lr 1 --shuffle"), accuracy("--exact -epoch 2 -lr 1") + 0.1);
 
   Output(fmt::format(

@@ -219,7 +219,8 @@ ExampleSource ExamplesInFiles(const ExampleInputs& inputs, const ExampleRules& r
                                   write(slot, block);
                                 }));
       if (is_empty && !label.empty())
-        throw data::DataError(io::DisplayName(path), "has no text for the label " + Quote(label));
+        throw data::DataError(io::DisplayName(path),
+                              "is empty, and so teaches nothing of " + Quote(label));
     }
     errors.Conclude(inputs.records.errors, context.observer(), is_lines ? "lines" : "records");
     if (skipped != nullptr) *skipped = errors.count();

@@ -50,7 +50,9 @@ class RoundingBound {
     const double total = roundings_ + 2 * magnitude_ + 2 * (dim + 3.0) * reach_;
     // The estimate has the sums' roundings fall alike in a component, as they do for repeated rows,
     // but at random among the components, as do those of the dot product.
-    const double likely = 8 * magnitude_ / std::sqrt(term_dim) + reach_ * (2 + std::sqrt(dim) / 4);
+    // Very few components even out less than the root says.
+    const double evening = 1 / std::sqrt(term_dim) + 1.0 / term_dim;
+    const double likely = 8 * magnitude_ * evening + reach_ * (2 + std::sqrt(dim) / 4);
     const double unit = kUnitRoundoff / std::fmax(rows, 1);
     return {.rows = rows_,
             .error_bound = static_cast<float>(unit * total * growth + kUnderflow),
