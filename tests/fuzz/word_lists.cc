@@ -33,7 +33,8 @@ void ReadLists(std::string_view text) {
   const MemoryFile file(text);
   Accepts([&] {
     data::Context own;
-    const formats::WordVectors vectors = fasttext::LoadWordVectors(file.path(), {.dim = 2}, own);
+    const formats::WordVectors vectors =
+        fasttext::LoadPretrainedVectors(file.path(), {.dim = 2}, own);
     Expect(vectors.values.size() == 2 * vectors.words.size());
   });
   data::Context context;
