@@ -51,7 +51,7 @@ class RoundingBound {
     // The estimate has the sums' roundings fall alike in a component, as they do for repeated rows,
     // but at random among the components, as do those of the dot product.
     // Very few components even out less than the root says.
-    const double evening = 1 / std::sqrt(term_dim) + 1.0 / term_dim;
+    const double evening = 1 / std::sqrt(term_dim) + 2.0 / term_dim;
     const double likely = 8 * magnitude_ * evening + reach_ * (2 + std::sqrt(dim) / 4);
     const double unit = kUnitRoundoff / std::fmax(rows, 1);
     return {.rows = rows_,
