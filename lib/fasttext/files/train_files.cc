@@ -129,7 +129,8 @@ std::optional<Model> ValidateOnFiles(const TrainingFiles& files, const TrainOpti
     }
   };
   cross_validate(evaluation, {});
-  if (const auto suspects = Suspects(evaluation); validation.folds > 0 && !suspects.empty()) {
+  const auto suspects = validation.folds > 0 ? Suspects(evaluation) : std::set<uint64_t>();
+  if (!suspects.empty()) {
     Evaluation second(names, validation.options(names), context);
     cross_validate(second, suspects);
     evaluation.mistakes() = std::move(second.mistakes());

@@ -72,7 +72,8 @@ std::vector<formats::CountedToken> SampledTargets(const TrainingJob& job) {
 }
 
 // All that decides the model, given the start of the matrices.
-std::string DescribeRun(const TrainingJob& job, const Checkpoints::State& start, const Plan& plan) {
+std::string DescribeRun(const TrainingJob& job, const Checkpoints::State& start,
+                        std::span<const float> offsets, const Plan& plan) {
   uint32_t checksum = formats::Checksum(formats::AsBytes(std::span(&job.model.settings, 1)));
   const auto add = [&](std::string_view bytes) { checksum = formats::Checksum(bytes, checksum); };
   std::string text;
@@ -80,8 +81,7 @@ std::string DescribeRun(const TrainingJob& job, const Checkpoints::State& start,
     job.corpus.text.Read(block, text);
     add(text);
   }
-  const std::vector<float> offsets = ScoreOffsets(job);
-  for (const std::span<const float> values : {start.input, start.output, std::span(offsets)})
+  for (const std::span<const float> values : {start.input, start.output, offsets})
     add(formats::AsBytes(values));
   const auto& [crop_prob, crop_min, crop_max, crop_unit, norm_prob] = job.options.augmentation;
   return fmt::format(
@@ -103,7 +103,8 @@ double Descend(const TrainingJob& job, MutableRows input, MutableRows output,
   const std::span<const Example> sample = feed.Next(kSample);
   if (sample.empty()) return NAN;
   const Plan plan = MakePlan(job, sample, input.dim);
-  Learner learner(job.model, Loss(job.model, SampledTargets(job), ScoreOffsets(job)), input, output,
+  const std::vector<float> offsets = ScoreOffsets(job);
+  Learner learner(job.model, Loss(job.model, SampledTargets(job), offsets), input, output,
                   plan.shape, context.pool(plan.useful_threads));
 
   Checkpoints::State state{.input = {input.data, formats::RowsOf(job.model.input) * input.dim},
@@ -111,7 +112,7 @@ double Descend(const TrainingJob& job, MutableRows input, MutableRows output,
   auto& head = state.head;
   std::string run;
   if (job.checkpoints != nullptr) {
-    state.run = run = DescribeRun(job, state, plan);
+    state.run = run = DescribeRun(job, state, offsets, plan);
     job.checkpoints->Resume(state, [&](const Checkpoints::State& saved) {
       head = saved.head;
       std::ranges::copy(saved.input, input.data);
