@@ -82,6 +82,10 @@ class TreeJob {
       if (waiting.empty()) break;
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
     }
+    // Unmapping the buffers of many threads would take one of them a twentieth of the job.
+    context_.pool().For(jobs_.size(), [&](size_t slot, int /*worker*/) {
+      const Labelling::Job freed = std::move(jobs_[slot]);
+    });
     Conclude();
     return std::move(totals_);
   }

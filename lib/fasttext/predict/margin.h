@@ -50,9 +50,10 @@ class RoundingBound {
     const double total = roundings_ + 2 * magnitude_ + 2 * (dim + 3.0) * reach_;
     // The estimate has the sums' roundings fall alike in a component, as they do for repeated rows,
     // but at random among the components, as do those of the dot product.
-    // Very few components even out less than the root says.
+    // Very few components even out less than the root says. The mean, the dot product and its
+    // result round once more each.
     const double evening = 1 / std::sqrt(term_dim) + 2.0 / term_dim;
-    const double likely = 8 * magnitude_ * evening + reach_ * (2 + std::sqrt(dim) / 4);
+    const double likely = 8 * magnitude_ * evening + reach_ * (3 + std::sqrt(dim) / 4);
     const double unit = kUnitRoundoff / std::fmax(rows, 1);
     return {.rows = rows_,
             .error_bound = static_cast<float>(unit * total * growth + kUnderflow),

@@ -141,7 +141,7 @@ class Walk {
   static constexpr ptrdiff_t kStep = 2;  // A step is this many tokens.
 
   HWY_INLINE void PrefetchTerm() const {
-    const int64_t* list = counts_.terms[token_[std::min(2 * kStep, end_ - token_ - 1)].term] - 1;
+    const int64_t* list = counts_.terms[token_[std::min(6 * kStep, end_ - token_ - 1)].term] - 1;
     for (size_t line = 0; line < 4; ++line) __builtin_prefetch(list + 8 * line);
   }
 
