@@ -170,6 +170,20 @@ std::span<const Field> JsonRecordParser::Parse(std::string_view line) {
   return fields_;
 }
 
+std::vector<std::string> JsonKeys(std::string_view line) {
+  std::vector<std::string> keys;
+  try {
+    const simdjson::padded_string text(line);
+    simdjson::ondemand::parser parser;
+    simdjson::ondemand::document document = parser.iterate(text);
+    for (simdjson::ondemand::field field : document.get_object())
+      keys.emplace_back(field.unescaped_key().value());
+  } catch (const simdjson::simdjson_error&) {
+    keys.clear();
+  }
+  return keys;
+}
+
 void AppendJsonString(std::string& json, std::string_view text) {
   if (IsUtf8(text)) return AppendUncheckedJsonString(json, text);
   std::string spelt;

@@ -44,6 +44,9 @@ class JsonRecordParser {
   std::unique_ptr<Walker> walker_;
 };
 
+// The keys of the object on this line, in order, or none if it is no object.
+std::vector<std::string> JsonKeys(std::string_view line);
+
 // Appends `text` in quotes, with escapes. If it is not UTF-8, each byte beyond ASCII is spelt as
 // in \xe9.
 void AppendJsonString(std::string& json, std::string_view text);

@@ -28,6 +28,7 @@ inline constexpr double kMaxWeight = 1e9;  // Keeps sums and products well insid
 // Sequences.
 inline constexpr size_t kMaxStates = 1 << 20;
 inline constexpr size_t kMaxTags = 4096;
+inline constexpr size_t kMaxColumns = 4096;
 inline constexpr size_t kMaxSymbols = 1 << 24;
 inline constexpr size_t kMaxNameBytes = 4096;       // Of a symbol, a state or a sequence.
 inline constexpr size_t kMaxChunkSize = 256 << 10;  // In symbols. A reader unpacks it whole.

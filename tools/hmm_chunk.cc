@@ -39,6 +39,9 @@ int main(int argc, char** argv) {
         "--field", "--encoding", "--unknown", "--on-error"})
     command.Declared(name).Excludes("--unchunk");
 
+  command.Declared("--id-field").Needs("--field");
+  command.Declared("INPUT").help = "Text, FASTA, chunk files, or folders of them";
+
   return command.Run(argc, argv, [&] {
     const bool is_tsv = names && data::FormatOfName(output_path) == FileFormat::kTsv;
     io::Output out = command.OpenOutput(output_path, !reading.unchunk ? FileFormat::kBinary

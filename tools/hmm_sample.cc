@@ -21,8 +21,8 @@ int main(int argc, char** argv) {
   std::string states_path;
   FileFormat format = FileFormat::kText;
   hmm::SampleOptions options;
-  command.Input("MODEL", model_path, "A JSON model, or one of Mahout's").Required();
-  command.Number("-l,--length", options.length, {}, "Symbols in each sequence");
+  command.Input("MODEL", model_path, "A JSON model, or one of Mahout's or ChromHMM's").Required();
+  command.Number("-l,--length", options.length, {}, "Steps in each sequence");
   command.Number("-n,--count", options.count, {}, "Sequences");
   command.Path("--true-states", "FILE", states_path, "The true states, a line for each sequence");
   command
@@ -30,18 +30,26 @@ int main(int argc, char** argv) {
               {{"text", FileFormat::kText},
                {"chunks", FileFormat::kBinary},
                {"fasta", FileFormat::kFasta},
-               {"tsv", FileFormat::kTsv}},
-              "A line for each sequence, a chunk file, FASTA, or lines of symbol, tab, state")
-      .ShowDefault("by the name of -o, or text");
+               {"tsv", FileFormat::kTsv},
+               {"csv", FileFormat::kCsv},
+               {"npy", FileFormat::kNumPy}},
+              "A line for each sequence, a chunk file, FASTA, a row for each step with its state, "
+              "or NumPy's")
+      .ShowDefault("by the name of -o, or csv for named columns, or text");
   command.Seed(options.seed);
   command.Threads();
-  command.Output(output_path, "The symbols");
+  command.Output(output_path, "The sequences");
 
   return command.Run(argc, argv, [&] {
     const formats::HmmParameters model = hmm::LoadHmm(model_path, command.context());
     const FileFormat named = data::FormatOfName(output_path).value_or(FileFormat::kText);
-    if (!command.Given("--format") && (named == FileFormat::kFasta || named == FileFormat::kTsv))
-      format = named;
+    if (!command.Given("--format")) {
+      if (model.density && (!model.density->columns.is_numbers() || options.count != 1))
+        format = FileFormat::kCsv;
+      for (const FileFormat each :
+           {FileFormat::kFasta, FileFormat::kTsv, FileFormat::kCsv, FileFormat::kNumPy})
+        format = named == each ? each : format;
+    }
     io::Output out = command.OpenOutput(output_path, format);
     std::optional<io::Output> states_out;
     if (!states_path.empty())

@@ -4,12 +4,16 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "formats/format_error.h"
+#include "formats/hmm/density_fields.h"
 #include "formats/limits.h"
 #include "formats/text.h"
 #include "formats/utf8_check.h"
@@ -33,6 +37,8 @@ struct Fields {
   Row start;
   std::vector<Row> transition;
   std::vector<Row> emission;
+  std::optional<DensityFields> density;
+  std::vector<std::string> labels;
 };
 
 // Reads the document into the fields, as they are. Its errors have a line.
@@ -67,6 +73,12 @@ class ModelParser {
     if (key_ == "start") {
       expected_ = "a list of numbers, or an object of them,";
       fields.start = ParseRow(value);
+    } else if (key_ == "emission" && value.type() == json::json_type::object) {
+      ParseDensity(value, fields.density.emplace());
+    } else if (key_ == "labels") {
+      expected_ = "a list of names,";
+      for (json::value name : value.get_array())
+        CheckName(fields.labels.emplace_back(ParseName(name)));
     } else if (key_ == "transition" || key_ == "emission") {
       expected_ = "a list of lists of numbers, or of objects of them,";
       std::vector<Row>& matrix = key_ == "transition" ? fields.transition : fields.emission;
@@ -75,10 +87,49 @@ class ModelParser {
       expected_ = "a list of names, or their number,";
       (key_ == "states" ? fields.states : fields.symbols) = ParseAlphabet(value);
     } else {
-      Fail(
-          fmt::format("unknown key {}; a model has start, transition, emission, states and symbols",
-                      Quote(key_)));
+      Fail(fmt::format(
+          "unknown key {}; a model has start, transition, emission, states, symbols and labels",
+          Quote(key_)));
     }
+  }
+
+  void ParseDensity(json::value value, DensityFields& density) {
+    std::set<std::string> keys;
+    for (json::field field : value.get_object()) {
+      key_ = field.unescaped_key().value();
+      if (!keys.insert(key_).second) Fail(fmt::format("the key {} appears twice", Quote(key_)));
+      if (key_ == "type") {
+        expected_ = "a name,";
+        density.type = field.value().get_string().value();
+      } else if (key_ == "columns") {
+        expected_ = "a list of names, or their number,";
+        density.columns = ParseAlphabet(field.value());
+      } else {
+        expected_ = "a list of lists of numbers, with a row for each state,";
+        DensityFields::Array& array = density.arrays[key_];
+        ParseArray(field.value(), 0, array);
+        if (array.values.size() !=
+            std::reduce(array.shape.begin(), array.shape.end(), size_t{1}, std::multiplies()))
+          Fail(fmt::format("{} mixes numbers and lists", Quote(key_)));
+      }
+    }
+  }
+
+  void ParseArray(json::value list, size_t depth, DensityFields::Array& array) {
+    constexpr size_t kMaxDepth = 2;
+    size_t length = 0;
+    const bool is_first = array.shape.size() == depth;
+    if (is_first) array.shape.push_back(0);
+    for (json::value item : list.get_array()) {
+      if (item.type() == json::json_type::array && depth < kMaxDepth) {
+        ParseArray(item, depth + 1, array);
+      } else {
+        array.values.push_back(item.get_double());
+      }
+      ++length;
+    }
+    if (std::exchange(array.shape[depth], length) != length && !is_first)
+      Fail(fmt::format("the rows of {} differ in length", Quote(key_)));
   }
 
   Row ParseRow(json::value value) {
@@ -105,7 +156,10 @@ class ModelParser {
     Alphabet alphabet;
     if (value.type() == json::json_type::number) {
       const uint64_t count = value.get_uint64();
-      RequireWithinLimit(count, key_, key_ == "states" ? kMaxStates : kMaxSymbols);
+      RequireWithinLimit(count, key_,
+                         key_ == "states"    ? kMaxStates
+                         : key_ == "columns" ? kMaxColumns
+                                             : kMaxSymbols);
       RequireBacked(count, key_, text_.size());
       alphabet = Alphabet::Numbers(count);
     } else {
@@ -121,17 +175,24 @@ class ModelParser {
     return std::string(name.get_string().value());
   }
 
+  [[noreturn]] void RefuseName(const std::string& name, std::string_view reason) {
+    Fail(fmt::format("the name {} in '{}' {}", Quote(name), key_, reason));
+  }
+
+  void CheckName(const std::string& name) {
+    if (name.empty()) RefuseName(name, "is empty");
+    if (name.size() > kMaxNameBytes) RefuseName(name, "is too long");
+    if ((key_ == "states" || key_ == "labels") && name.find_first_of(kWhitespace) != name.npos)
+      RefuseName(name, "holds white space");
+    if (name.find('\n') != name.npos) RefuseName(name, "holds a line break");
+  }
+
   void AddName(const std::string& name, Alphabet& alphabet) {
-    const auto refuse = [&](std::string_view reason) {
-      Fail(fmt::format("the name {} in '{}' {}", Quote(name), key_, reason));
-    };
-    if (name.empty()) refuse("is empty");
-    if (name.size() > kMaxNameBytes) refuse("is too long");
-    if (key_ == "states" && name.find_first_of(kWhitespace) != name.npos) {
-      refuse("holds white space");
+    CheckName(name);
+    if (alphabet.Find(name) != Alphabet::kAbsent) {
+      RefuseName(name, key_ == "states" ? "appears twice; states may share a name in 'labels'"
+                                        : "appears twice");
     }
-    if (name.find('\n') != name.npos) refuse("holds a line break");
-    if (alphabet.Find(name) != Alphabet::kAbsent) refuse("appears twice");
     alphabet.Add(name);
   }
 
@@ -139,8 +200,8 @@ class ModelParser {
     switch (error.error()) {
       case simdjson::INCORRECT_TYPE:
       case simdjson::NUMBER_ERROR:
-        return fmt::format("'{}' must be {} in strict JSON (0.5, not .5; no trailing comma)", key_,
-                           expected_);
+        return fmt::format("{} must be {} in strict JSON (0.5, not .5; no trailing comma)",
+                           Quote(key_), expected_);
       case simdjson::INCOMPLETE_ARRAY_OR_OBJECT:
       case simdjson::UNCLOSED_STRING:
         return "truncated, or not valid JSON: a quote or bracket is not closed at the end";
@@ -219,6 +280,11 @@ HmmParameters ParseHmmJson(std::string_view text) {
   if (model.states.size() == 0) {
     model.states = Alphabet::Numbers(fields.start.is_sparse ? fields.transition.size()
                                                             : fields.start.values.size());
+  }
+  model.labels = std::move(fields.labels);
+  if (fields.density) {
+    if (model.symbols.size() > 0) throw FormatError("a model of measurements has no 'symbols'");
+    model.density = std::move(*fields.density).Resolve(model.states);
   }
   if (model.symbols.size() == 0) model.symbols = Alphabet::Numbers(CountSymbols(fields.emission));
   model.start = Resolve(fields.start, "start", model.states, "states");

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "formats/format_error.h"
 #include "formats/hmm/hmm_json.h"
@@ -47,11 +48,15 @@ std::string JsonName(std::string_view name) {
   return JsonString(name);
 }
 
-std::string FormatAlphabet(std::string_view key, const Alphabet& alphabet) {
-  if (alphabet.is_numbers()) return fmt::format("  \"{}\": {},\n", key, alphabet.size());
-  WrappedItems items(fmt::format("  \"{}\": [", key));
-  for (uint32_t id = 0; id < alphabet.size(); ++id) items.Add(JsonName(alphabet[id]));
-  return items.text() + "],\n";
+std::string FormatNames(const std::string& opening, const std::vector<std::string>& names) {
+  WrappedItems items(opening + '[');
+  for (const std::string& name : names) items.Add(JsonName(name));
+  return items.text() + ']';
+}
+
+std::string FormatAlphabet(const std::string& opening, const Alphabet& alphabet) {
+  return alphabet.is_numbers() ? opening + std::to_string(alphabet.size())
+                               : FormatNames(opening, alphabet.Names());
 }
 
 bool PrefersSparseForm(std::span<const Distribution> rows) {
@@ -82,16 +87,58 @@ void WriteRows(std::span<const Distribution> rows, const Alphabet& outcomes, con
   }
 }
 
+std::string FormatNumbers(const std::string& opening, std::span<const double> numbers) {
+  WrappedItems items(opening + '[');
+  for (const double number : numbers) items.Add(fmt::format("{}", number));
+  return items.text() + ']';
+}
+
+// A state has a row, or if `is_square` a matrix.
+void WriteArray(std::string_view key, std::span<const double> values, size_t columns,
+                bool is_square, const ByteSink& sink) {
+  sink(fmt::format(",\n    \"{}\": [", key));
+  for (size_t row = 0; row < values.size() / columns; ++row) {
+    const char* bracket = !is_square ? "" : row % columns == 0 ? "[" : " ";
+    sink(row == 0 ? "\n" : ",\n");
+    sink(FormatNumbers(fmt::format("      {}", bracket), values.subspan(row * columns, columns)));
+    if (is_square && (row + 1) % columns == 0) sink("]");
+  }
+  sink("\n    ]");
+}
+
+void WriteDensity(const Density& density, const ByteSink& sink) {
+  const auto type = static_cast<size_t>(density.type);
+  const size_t columns = density.columns.size();
+  sink(fmt::format("{{\n    \"type\": \"{}\",\n", kDensityNames[type]));
+  sink(FormatAlphabet("    \"columns\": ", density.columns));
+  if (!density.priors.empty()) sink(",\n" + FormatNumbers("    \"priors\": ", density.priors));
+  if (!density.means.empty()) WriteArray(kMeansNames[type], density.means, columns, false, sink);
+  if (!density.variances.empty()) {
+    WriteArray(density.is_full ? "covariances" : "variances", density.variances, columns,
+               density.is_full, sink);
+  }
+  sink("\n  }");
+}
+
 }  // namespace
 
 void WriteHmmJson(const HmmParameters& model, const ByteSink& sink) {
-  sink("{\n" + FormatAlphabet("states", model.states) + FormatAlphabet("symbols", model.symbols));
+  std::string names = FormatAlphabet("  \"states\": ", model.states) + ",\n";
+  if (!model.labels.empty()) names += FormatNames("  \"labels\": ", model.labels) + ",\n";
+  if (!model.density) names += FormatAlphabet("  \"symbols\": ", model.symbols) + ",\n";
+  sink("{\n" + names);
   sink(FormatRow("  \"start\": ", model.start, model.states, PrefersSparseForm({&model.start, 1})));
   sink(",\n  \"transition\": [\n");
   WriteRows(model.transition, model.states, sink);
-  sink("  ],\n  \"emission\": [\n");
-  WriteRows(model.emission, model.symbols, sink);
-  sink("  ]\n}\n");
+  sink("  ],\n  \"emission\": ");
+  if (model.density) {
+    WriteDensity(*model.density, sink);
+  } else {
+    sink("[\n");
+    WriteRows(model.emission, model.symbols, sink);
+    sink("  ]");
+  }
+  sink("\n}\n");
 }
 
 }  // namespace latent::formats

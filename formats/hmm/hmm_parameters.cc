@@ -95,6 +95,9 @@ void CheckAndNormalise(HmmParameters& model) {
   RequireWithinLimit(model.symbols.size(), "symbols", kMaxSymbols);
   CheckRow(model.start, "'start'", model.states.size(), "states");
   CheckMatrix(model.transition, "transition", model.states, model.states.size(), "states");
+  if (!model.labels.empty())
+    RequireOneEach(model.labels.size(), "'labels'", "names", model.states.size(), "states");
+  if (model.density) return CheckDensity(*model.density, model.states);
   CheckMatrix(model.emission, "emission", model.states, model.symbols.size(), "symbols");
 }
 

@@ -1,13 +1,16 @@
-// A discrete hidden Markov model in plain probabilities, whatever file it came from.
+// A hidden Markov model in plain probabilities, whatever file it came from.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "formats/hmm/alphabet.h"
+#include "formats/hmm/density.h"
 
 namespace latent::formats {
 
@@ -61,6 +64,8 @@ struct HmmParameters {
   Distribution start;
   std::vector<Distribution> transition;  // [from][to]
   std::vector<Distribution> emission;    // [state][symbol]
+  std::optional<Density> density;        // In place of the symbols and their emission.
+  std::vector<std::string> labels;       // For each state, or empty. States may share one.
 };
 
 // Rescales rows that sum to nearly 1. A wrong shape, a value that is negative or not a number, and

@@ -1,11 +1,14 @@
 #include "lib/api/hmm.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <utility>
 
+#include "formats/limits.h"
 #include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/decode/in_memory.h"
 #include "lib/hmm/files/hmm_file.h"
@@ -36,21 +39,52 @@ Values Encode(const hmm::SymbolCoder& coder, std::span<const Hmm::Sequence> batc
   return values;
 }
 
-Sequences Split(const Hmm::Numbered& numbered, size_t symbols) {
-  std::span<const hmm::Symbol> rest = numbered.symbols;
-  if (!rest.empty() && std::ranges::max(rest) >= symbols) {
-    throw std::invalid_argument(fmt::format("there is a symbol {}, but the model's end at {}",
-                                            std::ranges::max(rest), symbols - 1));
-  }
+Sequences Split(hmm::Frames all, const std::vector<size_t>& lengths) {
+  hmm::Frames rest = all;
   Sequences sequences;
-  for (const size_t length : numbered.lengths) {
+  for (const size_t length : lengths) {
     if (length > rest.size()) break;
     sequences.push_back(rest.first(length));
     rest = rest.subspan(length);
   }
-  if (rest.empty() && sequences.size() == numbered.lengths.size()) return sequences;
+  if (rest.empty() && sequences.size() == lengths.size()) return sequences;
   throw std::invalid_argument(
-      fmt::format("the lengths do not add up to the {} symbols", numbered.symbols.size()));
+      fmt::format("the lengths do not add up to the {} {}", all.size(), hmm::UnitOf(all.width())));
+}
+
+void RequireSymbols(const formats::HmmParameters& model) {
+  if (model.density) throw std::invalid_argument("the model takes measurements, not symbols");
+}
+
+Sequences Split(const Hmm::Numbered& numbered, const formats::HmmParameters& model) {
+  RequireSymbols(model);
+  const std::vector<hmm::Symbol>& symbols = numbered.symbols;
+  if (!symbols.empty() && std::ranges::max(symbols) >= model.symbols.size()) {
+    throw std::invalid_argument(fmt::format("there is a symbol {}, but the model's end at {}",
+                                            std::ranges::max(symbols), model.symbols.size() - 1));
+  }
+  return Split(symbols, numbered.lengths);
+}
+
+Sequences Split(const Hmm::Measured& measured, const formats::HmmParameters& model) {
+  if (!model.density) throw std::invalid_argument("the model takes symbols, not measurements");
+  const size_t columns = model.density->columns.size();
+  if (measured.columns != columns)
+    throw std::invalid_argument(
+        fmt::format("a row has {} values, but should have {}", measured.columns, columns));
+  const auto frames = hmm::Frames::OfValues({measured.values, measured.rows * columns}, columns);
+  if (const auto fault = formats::FindValueFault(model.density->type, frames.bytes(), columns))
+    throw std::invalid_argument(
+        fmt::format("at [{}, {}]: {}", fault->row, fault->column, fault->cause));
+  return Split(frames, measured.lengths);
+}
+
+template <size_t kSize>
+size_t IndexOf(const std::string& name, const std::array<std::string_view, kSize>& names) {
+  const size_t index = std::ranges::find(names, name) - names.begin();
+  if (index < kSize) return index;
+  throw std::invalid_argument(
+      fmt::format("{} is not one of {}", formats::Quote(name), fmt::join(names, ", ")));
 }
 
 formats::Alphabet AlphabetOf(const std::vector<std::string>& names, size_t size) {
@@ -71,6 +105,7 @@ std::vector<formats::Distribution> Rows(const std::vector<double>& cells, size_t
 }
 
 std::vector<double> Cells(const std::vector<formats::Distribution>& rows) {
+  if (rows.empty()) return {};
   const size_t columns = rows.front().size();
   parallel::RequireMemory(1.0 * rows.size() * columns * sizeof(double), "a dense model");
   std::vector<double> cells(rows.size() * columns);
@@ -82,15 +117,21 @@ std::vector<double> Cells(const std::vector<formats::Distribution>& rows) {
 
 hmm::TrainOptions Converted(const Hmm::TrainOptions& given) {
   const auto& [start, transition, emission] = given.pseudocounts;
-  hmm::TrainOptions options{
-      .drawn = {given.drawn.start, given.drawn.transition, given.drawn.emission},
-      .fixed = {given.fixed.start, given.fixed.transition, given.fixed.emission},
-      .pseudocounts = {start, transition, emission},
-      .on_kept = given.on_kept};
+  hmm::TrainOptions options{.drawn = {given.drawn.start, given.drawn.transition,
+                                      given.drawn.emission, given.drawn.variance},
+                            .fixed = {given.fixed.start, given.fixed.transition,
+                                      given.fixed.emission, given.fixed.variance},
+                            .pseudocounts = {start, transition, emission},
+                            .prior = {given.prior.weights, given.prior.sums, given.prior.scatter,
+                                      given.prior.scatter_weights},
+                            .on_kept = given.on_kept};
   options.states = given.states.value_or(options.states);
   options.restarts = given.restarts.value_or(options.restarts);
   options.iterations = given.iterations.value_or(options.iterations);
-  options.tolerance = given.tolerance.value_or(options.tolerance);
+  options.tolerance = given.tolerance;
+  if (given.covariance)
+    options.covariance =
+        static_cast<hmm::Covariance>(IndexOf(*given.covariance, hmm::kCovarianceNames));
   options.seed = given.seed.value_or(options.seed);
   if (given.report) options.report = given.report;
   return options;
@@ -138,6 +179,7 @@ struct Hmm::Impl {
 
   template <class Answer>
   std::vector<Answer> Decode(std::span<const Sequence> batch, data::Context& context) const {
+    RequireSymbols(model.parameters());
     const Values values = Encode(coder, batch);
     return Decode<Answer>({values.begin(), values.end()}, /*joins=*/false, context);
   }
@@ -156,7 +198,12 @@ struct Hmm::Impl {
     return std::move(collector.answers);
   }
 
-  size_t symbols() const { return model.parameters().symbols.size(); }
+  Smoothed Smooth(const Sequences& sequences, data::Context& context) const {
+    Smoothed smoothed;
+    smoothed.log_likelihood =
+        hmm::Smooth(model.prob_tables(), sequences, smoothed.probabilities, context);
+    return smoothed;
+  }
 
   hmm::Model model;
   hmm::SymbolCoder coder = hmm::SymbolCoder::Fixed(model.parameters().symbols);
@@ -182,8 +229,24 @@ Hmm Hmm::FromParameters(const Parameters& parameters) {
                                .start = start,
                                .transition = Rows(transition, start.size()),
                                .emission = Rows(emission, symbols)};
+  model.labels = parameters.labels;
+  bool has_names =
+      !parameters.states.empty() || !parameters.symbols.empty() || !model.labels.empty();
+  if (const std::optional<Density>& density = parameters.density) {
+    if (model.symbols.size() > 0)
+      throw std::runtime_error("a model of measurements has no symbols");
+    formats::RequireWithinLimit(density->columns, "columns", formats::kMaxColumns);
+    model.density = {
+        static_cast<formats::Density::Type>(IndexOf(density->type, formats::kDensityNames)),
+        AlphabetOf(density->names, density->columns),
+        density->means,
+        density->variances,
+        density->is_full,
+        density->priors};
+    has_names = has_names || !density->names.empty();
+  }
   formats::CheckAndNormalise(model);
-  if (!parameters.states.empty() || !parameters.symbols.empty()) return FromBytes(ToJson(model));
+  if (has_names) return FromBytes(ToJson(model));
   return Hmm(std::make_shared<const Impl>(std::move(model)));
 }
 
@@ -192,6 +255,7 @@ Hmm Hmm::Train(const std::vector<Sequence>& sequences, const TrainOptions& optio
                Context& context) {
   hmm::TrainOptions settings = Converted(options);
   if (options.init != nullptr) settings.init = options.init->impl_->model.parameters();
+  if (settings.init) RequireSymbols(*settings.init);
 
   formats::Alphabet met;
   const hmm::SymbolCoder coder =
@@ -200,7 +264,7 @@ Hmm Hmm::Train(const std::vector<Sequence>& sequences, const TrainOptions& optio
   hmm::MemorySource source(values);
   hmm::Observations observations(source, coder.alphabet(), source.kInput, context.internal());
   if (!settings.init) hmm::ArrangeSymbols(observations, {.plain = true});
-  return FromBytes(ToJson(hmm::TrainBaumWelch(observations, settings, context.internal())));
+  return FromBytes(ToJson(hmm::TrainBaumWelch(observations, settings, context.internal()).model));
 }
 
 Hmm Hmm::TrainNumbered(const Numbered& sequences, const TrainOptions& options, Context& context) {
@@ -208,10 +272,22 @@ Hmm Hmm::TrainNumbered(const Numbered& sequences, const TrainOptions& options, C
     throw std::invalid_argument("numbered symbols need an initial model");
   hmm::TrainOptions settings = Converted(options);
   settings.init = options.init->impl_->model.parameters();
-  hmm::MemorySource source(Split(sequences, settings.init->symbols.size()));
+  hmm::MemorySource source(Split(sequences, *settings.init));
   const hmm::Observations observations(source, settings.init->symbols, source.kInput,
                                        context.internal());
-  return FromBytes(ToJson(hmm::TrainBaumWelch(observations, settings, context.internal())));
+  return FromBytes(ToJson(hmm::TrainBaumWelch(observations, settings, context.internal()).model));
+}
+
+Hmm Hmm::TrainMeasured(const Measured& sequences, const TrainOptions& options, Context& context) {
+  if (options.init == nullptr) throw std::invalid_argument("measurements need an initial model");
+  hmm::TrainOptions settings = Converted(options);
+  const formats::HmmParameters& initial =
+      settings.init.emplace(options.init->impl_->model.parameters());
+  hmm::MemorySource source(Split(sequences, initial));
+  const formats::Density& density = initial.density.value();
+  const hmm::Observations observations(source, density.type, density.columns, source.kInput,
+                                       context.internal());
+  return FromBytes(ToJson(hmm::TrainBaumWelch(observations, settings, context.internal()).model));
 }
 
 Hmm Hmm::TrainTagger(const std::vector<Sequence>& words, const std::vector<Sequence>& tags) {
@@ -239,9 +315,20 @@ std::vector<std::string> Hmm::Symbols() const { return impl_->model.parameters()
 
 Hmm::Parameters Hmm::ToParameters() const {
   const formats::HmmParameters& model = impl_->model.parameters();
-  return {{model.start.Dense(), Cells(model.transition), Cells(model.emission)},
-          model.states.is_numbers() ? Sequence() : States(),
-          model.symbols.is_numbers() ? Sequence() : Symbols()};
+  Parameters parameters{{model.start.Dense(), Cells(model.transition), Cells(model.emission)},
+                        model.states.is_numbers() ? Sequence() : States(),
+                        model.symbols.is_numbers() ? Sequence() : Symbols()};
+  parameters.labels = model.labels;
+  if (const std::optional<formats::Density>& density = model.density) {
+    parameters.density = {std::string(formats::kDensityNames[static_cast<size_t>(density->type)]),
+                          density->columns.size(),
+                          density->columns.is_numbers() ? Sequence() : density->columns.Names(),
+                          density->means,
+                          density->variances,
+                          density->is_full,
+                          density->priors};
+  }
+  return parameters;
 }
 
 Hmm::Path Hmm::Decode(const Sequence& symbols) const {
@@ -260,33 +347,58 @@ std::vector<Hmm::Posteriors> Hmm::DecodePosteriors(const std::vector<Sequence>& 
 
 Hmm::Path Hmm::DecodeNumbered(const Numbered& sequences, Context& context) const {
   return std::move(
-      impl_->Decode<Path>(Split(sequences, impl_->symbols()), true, context.internal()).front());
-}
-
-Hmm::Posteriors Hmm::DecodeNumberedPosteriors(const Numbered& sequences, Context& context) const {
-  return std::move(
-      impl_->Decode<Posteriors>(Split(sequences, impl_->symbols()), true, context.internal())
+      impl_->Decode<Path>(Split(sequences, impl_->model.parameters()), true, context.internal())
           .front());
 }
 
+Hmm::Posteriors Hmm::DecodeNumberedPosteriors(const Numbered& sequences, Context& context) const {
+  return std::move(impl_
+                       ->Decode<Posteriors>(Split(sequences, impl_->model.parameters()), true,
+                                            context.internal())
+                       .front());
+}
+
 Hmm::Smoothed Hmm::Smooth(const Numbered& sequences, Context& context) const {
-  Smoothed smoothed;
-  smoothed.log_likelihood =
-      hmm::Smooth(impl_->model.prob_tables(), Split(sequences, impl_->symbols()),
-                  smoothed.probabilities, context.internal());
-  return smoothed;
+  return impl_->Smooth(Split(sequences, impl_->model.parameters()), context.internal());
 }
 
 double Hmm::LogLikelihood(const Numbered& sequences, Context& context) const {
-  return hmm::LogLikelihood(impl_->model.prob_tables(), Split(sequences, impl_->symbols()),
+  return hmm::LogLikelihood(impl_->model.prob_tables(), Split(sequences, impl_->model.parameters()),
+                            context.internal());
+}
+
+Hmm::Path Hmm::DecodeMeasured(const Measured& sequences, Context& context) const {
+  return std::move(
+      impl_->Decode<Path>(Split(sequences, impl_->model.parameters()), true, context.internal())
+          .front());
+}
+
+Hmm::Posteriors Hmm::DecodeMeasuredPosteriors(const Measured& sequences, Context& context) const {
+  return std::move(impl_
+                       ->Decode<Posteriors>(Split(sequences, impl_->model.parameters()), true,
+                                            context.internal())
+                       .front());
+}
+
+Hmm::Smoothed Hmm::SmoothMeasured(const Measured& sequences, Context& context) const {
+  return impl_->Smooth(Split(sequences, impl_->model.parameters()), context.internal());
+}
+
+double Hmm::LogLikelihoodOfMeasured(const Measured& sequences, Context& context) const {
+  return hmm::LogLikelihood(impl_->model.prob_tables(), Split(sequences, impl_->model.parameters()),
                             context.internal());
 }
 
 Hmm::Sample Hmm::Draw(uint64_t length, uint64_t seed, Context& context) const {
-  parallel::RequireMemory(2.0 * length * sizeof(hmm::Symbol), "the sample");
+  parallel::RequireMemory((1.0 + impl_->model.width()) * length * sizeof(hmm::Word), "the sample");
   Sample sample;
-  const auto append = [&](const formats::Piece& /*piece*/, auto symbols, auto states) {
-    sample.symbols.insert(sample.symbols.end(), symbols.begin(), symbols.end());
+  const auto append = [&](const formats::Piece& /*piece*/, hmm::Frames frames, auto states) {
+    if (frames.width() == 1)
+      sample.symbols.insert(sample.symbols.end(), frames.words().begin(), frames.words().end());
+    for (size_t frame = 0; frame < frames.size(); ++frame) {
+      for (size_t column = 0; column < frames.columns(); ++column)
+        sample.values.push_back(frames.Value(frame, column));
+    }
     sample.states.insert(sample.states.end(), states.begin(), states.end());
   };
   hmm::SampleSequences(impl_->model.parameters(), {.length = length, .seed = seed}, append,

@@ -27,6 +27,25 @@ class Hmm {
     std::vector<std::size_t> lengths;
   };
 
+  // Sequences of measurements back to back, with a row for each step, in which NaN is missing. The
+  // values outlive the call, which throws std::invalid_argument for any that the model cannot take.
+  struct Measured {
+    const double* values = nullptr;
+    std::size_t rows = 0, columns = 0;
+    std::vector<std::size_t> lengths;
+  };
+
+  // The "emission" object of a model's file. An array goes state after state.
+  struct Density {
+    std::string type;  // "gaussian", "poisson", "bernoulli", "likelihoods" or "log-likelihoods".
+    std::size_t columns = 0;
+    std::vector<std::string> names;  // Of the columns. Empty if they have only numbers.
+    std::vector<double> means;       // Or the rates, or the probabilities.
+    std::vector<double> variances;   // Or with `is_full`, the covariances.
+    bool is_full = false;
+    std::vector<double> priors;
+  };
+
   // A number for each probability of a model. A matrix goes row after row.
   struct Tables {
     std::vector<double> start;
@@ -37,6 +56,8 @@ class Hmm {
   struct Parameters {
     Tables probabilities;
     std::vector<std::string> states, symbols;  // Empty if they have only numbers.
+    std::optional<Density> density;            // In place of the symbols and their emission.
+    std::vector<std::string> labels;           // For each state, or empty.
   };
 
   struct Path {
@@ -58,11 +79,19 @@ class Hmm {
 
   struct Sample {
     std::vector<std::uint32_t> symbols, states;
+    std::vector<double> values;  // Steps by columns, in place of the symbols.
   };
 
-  // A choice among the three tables.
+  // A choice among the three tables. Of a Gaussian, `emission` is only the means.
   struct Parts {
-    bool start = false, transition = false, emission = false;
+    bool start = false, transition = false, emission = false, variance = false;
+  };
+
+  // Statistics that no data gave. Each may be empty.
+  struct DensityPrior {
+    std::vector<double> weights, sums;    // Shaped like the means, which are their quotient.
+    std::vector<double> scatter;          // Shaped like the variances.
+    std::vector<double> scatter_weights;  // For each state.
   };
 
   // Each is the flag of hmm-train with its name, and has that default. Set `states` or `init`.
@@ -81,6 +110,10 @@ class Hmm {
     Tables pseudocounts;  // Each iteration adds those that are not empty to its counts.
     // Gets the log-likelihood of the best start, before its first iteration and after each.
     std::function<void(const std::vector<double>& history, bool has_converged)> on_kept;
+
+    // For measurements: --covariance, and what each iteration adds to its statistics.
+    std::optional<std::string> covariance;
+    DensityPrior prior;
   };
 
   // Loads any model that hmm-viterbi reads. Throws std::runtime_error, which names the file and the
@@ -97,6 +130,10 @@ class Hmm {
                    Context& context);
   // This one needs `init`, which says what symbols there are.
   static Hmm TrainNumbered(const Numbered& sequences, const TrainOptions& options,
+                           Context& context);
+  // So does this one, for the type of its density. With every part `drawn`, no more is taken from
+  // it.
+  static Hmm TrainMeasured(const Measured& sequences, const TrainOptions& options,
                            Context& context);
   // Counts a tagger. Throws std::invalid_argument unless each word has a tag, and
   // std::runtime_error if there is no word, or a name that a model's file could not hold.
@@ -128,6 +165,12 @@ class Hmm {
   Smoothed Smooth(const Numbered& sequences, Context& context) const;
   // Minus infinity if a sequence is impossible, for which the three above throw as Decode does.
   double LogLikelihood(const Numbered& sequences, Context& context) const;
+
+  // The same four for a model with a density.
+  Path DecodeMeasured(const Measured& sequences, Context& context) const;
+  Posteriors DecodeMeasuredPosteriors(const Measured& sequences, Context& context) const;
+  Smoothed SmoothMeasured(const Measured& sequences, Context& context) const;
+  double LogLikelihoodOfMeasured(const Measured& sequences, Context& context) const;
 
   // The first sequence of hmm-sample.
   Sample Draw(std::uint64_t length, std::uint64_t seed, Context& context) const;

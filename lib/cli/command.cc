@@ -105,6 +105,11 @@ Flag& Command::Inputs(std::string name, std::vector<std::string>& paths, std::st
   return flag.ShowDefault("standard input");
 }
 
+void Command::MakeInputsOptional(std::string without) {
+  are_inputs_optional_ = true;
+  Declared("INPUT").ShowDefault(std::move(without));
+}
+
 void Command::DescribeSubcommand(Manual manual, const std::function<void(Command&)>& run) {
   Command subcommand(std::move(manual));
   subcommand.only_describes_ = true;
@@ -129,7 +134,8 @@ int Command::Run(int argc, const char* const* argv, const std::function<void()>&
       const auto reads_nothing = [](const Flag& flag) {
         return flag.given && std::ranges::count(flag.excludes, "INPUT") > 0;
       };
-      if (input_list_->empty() && std::ranges::none_of(usage_.flags, reads_nothing))
+      if (input_list_->empty() && !are_inputs_optional_ &&
+          std::ranges::none_of(usage_.flags, reads_nothing))
         input_list_->emplace_back(io::kStandardStream);
       for (const std::string& path : *input_list_) files_.AddInput(path);
     }

@@ -82,6 +82,9 @@ class Command {
   // Positional, and standard input if none is given.
   Flag& Inputs(std::string name, std::vector<std::string>& paths, std::string help);
 
+  // Without any, there are then none. The help shows this as the default.
+  void MakeInputsOptional(std::string without);
+
   // The flags that mean the same in every tool. -v and -q are always there.
   Flag& Output(std::string& path, std::string help);   // -o; standard output unless required.
   Flag& Threads(const std::string& other_names = "");  // -j, for the context.
@@ -129,6 +132,7 @@ class Command {
   Usage usage_;
   bool only_describes_ = false;
   std::vector<std::string>* input_list_ = nullptr;
+  bool are_inputs_optional_ = false;
   bool verbose_takes_level_ = false;
   Console console_;
   data::Context context_{1, &console_};

@@ -50,6 +50,9 @@ struct RecordRequest {
   bool may_skip_files = true;      // Otherwise only a record can be skipped, whatever the policy.
   bool cuts_long_lines = false;    // See LineReader. Each piece of a line is then a record.
   bool reads_files_whole = true;   // Whether a file in a folder is one record, or has one a line.
+  // Each row of a table is a step. So one of empty cells counts, unless only such rows follow, and
+  // so does one of numbers that is like the header.
+  bool is_series = false;
   // A file whose first line opens so is text, whatever its name: fastText's labelled lines.
   std::string text_prefix;
   size_t block_bytes = 256 << 10;

@@ -204,16 +204,26 @@ bool TextFile::NextLines(RecordBlock& block) {
 bool TextFile::NextRows(RecordBlock& block) {
   const char separator = layout_->header.separator;
   const std::string_view header = formats::Trimmed(layout_->header_row);
+  const bool drops_header =
+      !request_.is_series || header.find_first_not_of("0123456789,;\t") != kNone;
   for (bool is_all = false;;) {
     block.records_before = records_;
     const std::string_view text = unread_.text;
+    const size_t data_end =
+        request_.is_series ? text.find_last_not_of(std::string{separator, ' ', '\r', '\n'}) + 1 : 0;
     size_t at = 0;
     for (uint64_t line = 0; at < text.size() && position_ + at < part_.text.end;) {
       const size_t size = formats::RowLength(text.substr(at), separator, is_all);
       if (size == kNone) break;
       const std::string_view row = text.substr(at, size);
+      bool is_blank = formats::IsBlankRow(row, separator);
+      if (is_blank && request_.is_series) {
+        if (at >= data_end && !is_all) break;
+        is_blank =
+            at >= data_end || (separator != formats::kNoSeparator && row.find(separator) == kNone);
+      }
       // The header comes again in files that were joined.
-      if (!formats::IsBlankRow(row, separator) && formats::Trimmed(row) != header) {
+      if (!is_blank && !(drops_header && formats::Trimmed(row) == header)) {
         ++records_;
         if (position_ + at >= part_.text.begin) {
           block.rows.push_back({at, size, line});

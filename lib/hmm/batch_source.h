@@ -12,12 +12,25 @@
 
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/data_error.h"
+#include "lib/hmm/frames.h"
 
 namespace latent::hmm {
 
 // With an alphabet that cannot grow, a missing symbol has the value size(). A bad one, which the
 // source wants to have rejected, has size() + 1.
 struct SequenceBatch : formats::SequenceBlock {
+  Frames frames() const { return {values, width}; }
+  // Calls visit(piece, its frames), in order.
+  template <class Visit>
+  void ForEachPiece(const Visit& visit) const {
+    Frames rest = frames();
+    for (const formats::Piece& piece : pieces) {
+      visit(piece, rest.first(piece.size));
+      rest = rest.subspan(piece.size);
+    }
+  }
+
+  size_t width = 1;                // The words of `values` that make a frame.
   std::string input;               // What messages call the input that the batch comes from.
   std::optional<double> fraction;  // Of all the inputs, read so far.
 
@@ -45,7 +58,7 @@ class BatchSource {
  public:
   virtual ~BatchSource() = default;
 
-  // Fills `batch` with at most `capacity` values, or returns false after the last.
+  // Fills `batch` with at most `capacity` frames, or returns false after the last.
   virtual bool Next(SequenceBatch& batch, size_t capacity) = 0;
   // The same, but it may leave the parsing to the caller, and then cannot count positions. So the
   // caller must Fail on a batch's fault.
@@ -60,6 +73,9 @@ class BatchSource {
   // path produces. Reject throws, unless the source skips: then the sequence gets no states.
   virtual void Reject(const SymbolPlace& place, bool is_bad_symbol) = 0;
   virtual bool skips() const { return false; }
+
+  // After the last batch: reports what was skipped, or throws if that is too much.
+  virtual void Conclude() {}
 };
 
 }  // namespace latent::hmm

@@ -20,7 +20,7 @@ class MemorySource : public BatchSource {
  public:
   static constexpr const char* kInput = "sequences";
 
-  using Sequences = std::vector<std::span<const Symbol>>;
+  using Sequences = std::vector<Frames>;
 
   explicit MemorySource(Sequences sequences) : sequences_(std::move(sequences)) {}
   explicit MemorySource(std::span<const std::vector<Symbol>> sequences)
@@ -29,13 +29,15 @@ class MemorySource : public BatchSource {
   bool Next(SequenceBatch& batch, size_t capacity) override {
     batch.Clear();
     batch.input = kInput;
-    while (ended_ < sequences_.size() && batch.values.size() < capacity &&
-           batch.HasRoomForPiece()) {
-      const auto rest = sequences_[ended_].subspan(taken_);
-      const size_t size = std::min(rest.size(), capacity - batch.values.size());
+    while (ended_ < sequences_.size() && capacity > 0 && batch.HasRoomForPiece()) {
+      const Frames rest = sequences_[ended_].subspan(taken_);
+      const size_t size = std::min(rest.size(), capacity);
       const bool ends = size == rest.size();
       batch.pieces.push_back({{kInput, ended_ + 1}, size, taken_ == 0, ends});
-      batch.values.insert(batch.values.end(), rest.data(), rest.data() + size);
+      const std::span<const Word> words = rest.first(size).words();
+      batch.values.insert(batch.values.end(), words.begin(), words.end());
+      batch.width = rest.width();
+      capacity -= size;
       taken_ = ends ? 0 : taken_ + size;
       ended_ += ends ? 1 : 0;
       batch.fraction = static_cast<double>(ended_) / sequences_.size();
@@ -44,9 +46,9 @@ class MemorySource : public BatchSource {
   }
 
   void Reject(const SymbolPlace& place, bool /*is_bad_symbol*/) override {
-    throw std::domain_error(
-        fmt::format("sequence {}, index {}: no path through the model produces this symbol here",
-                    place.name.line - 1, place.index));
+    throw std::domain_error(fmt::format(
+        "sequence {}, index {}: no path through the model produces this {} here",
+        place.name.line - 1, place.index, sequences_[0].width() == 1 ? "symbol" : "value"));
   }
 
  private:

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "formats/remedy.h"
+#include "lib/hmm/density/density_sampler.h"
 #include "lib/hmm/states.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/simd/random.h"
@@ -76,16 +79,17 @@ class Sampler {
     for (const formats::Distribution& row : model.transition) moves_.AddRow(row);
     moves_.AddRow(model.start);
     for (const formats::Distribution& row : model.emission) emissions_.AddRow(row);
+    if (model.density) density_.emplace(*model.density, model.states.size());
   }
 
   bool DrawStates(Job& job) {
-    constexpr size_t kJobLength = 1 << 16;
+    const size_t job_length = BatchFrames(density_ ? density_->columns * kWordsPerValue : 1);
     job.first_position = position_;
     job.pieces.clear();
     job.states.clear();
-    while (ended_ < options_.count && job.states.size() < kJobLength &&
+    while (ended_ < options_.count && job.states.size() < job_length &&
            job.pieces.size() < formats::SequenceBlock::kMaxPieces) {
-      const size_t size = std::min(options_.length - position_, kJobLength - job.states.size());
+      const size_t size = std::min(options_.length - position_, job_length - job.states.size());
       const bool ends = position_ + size == options_.length;
       job.pieces.push_back({{"sample", ended_ + 1}, size, position_ == 0, ends});
       job.states.resize(job.states.size() + size);
@@ -104,18 +108,36 @@ class Sampler {
   }
 
   void DrawSymbols(Job& job) const {
+    if (density_) return;
     job.symbols.resize(job.states.size());
+    ForEachStep(job, [&](size_t place, const simd::Random& random, uint64_t position) {
+      job.symbols[place] = emissions_.Draw(job.states[place], random.At(2 * position + 1));
+    });
+  }
+
+  // Measurements are drawn here, by one thread at a time.
+  Frames FramesOf(const Job& job) {
+    if (!density_) return job.symbols;
+    const DensityTables& density = *density_;
+    values_.clear();
+    ForEachStep(job, [&](size_t place, const simd::Random& random, uint64_t position) {
+      DrawFrame(density, job.states[place], random.Fork(position), values_);
+    });
+    return Frames::OfValues(values_, density.columns);
+  }
+
+ private:
+  template <class Visit>
+  void ForEachStep(const Job& job, const Visit& visit) const {
     size_t place = 0;
     for (const formats::Piece& piece : job.pieces) {
       const simd::Random random = StreamOf(piece);
       const uint64_t first = piece.begins ? 0 : job.first_position;
-      for (uint64_t position = first; position < first + piece.size; ++position, ++place) {
-        job.symbols[place] = emissions_.Draw(job.states[place], random.At(2 * position + 1));
-      }
+      for (uint64_t position = first; position < first + piece.size; ++position)
+        visit(place++, random, position);
     }
   }
 
- private:
   simd::Random StreamOf(const formats::Piece& piece) const {
     return simd::Random(options_.seed).Fork(piece.name.line);
   }
@@ -124,6 +146,8 @@ class Sampler {
   const State before_start_;  // Its row of moves is the start distribution.
   AliasTables moves_;
   AliasTables emissions_;
+  std::optional<DensityTables> density_;
+  std::vector<double> values_;
   uint64_t ended_ = 0;
   uint64_t position_ = 0;
   State last_state_ = 0;
@@ -133,24 +157,28 @@ class Sampler {
 
 void SampleSequences(const formats::HmmParameters& model, const SampleOptions& options,
                      const SampleSink& sink, data::Context& context) {
+  if (model.density && model.density->is_given())
+    throw formats::OptionError("a model of given likelihoods has no values to draw");
+  const std::string_view unit = model.density ? "rows" : "symbols";
   Sampler sampler(model, options);
   uint64_t written = 0;
   const double total = std::max(1.0, static_cast<double>(options.count) * options.length);
   const auto write = [&](Job& job) {
+    const Frames frames = sampler.FramesOf(job);
     size_t place = 0;
     for (const formats::Piece& piece : job.pieces) {
-      sink(piece, std::span(job.symbols).subspan(place, piece.size),
+      sink(piece, frames.subspan(place, piece.size),
            std::span(job.states).subspan(place, piece.size));
       place += piece.size;
     }
     written += place;
-    context.observer().Advance({"sampling", written, "symbols", written / total});
+    context.observer().Advance({"sampling", written, unit, written / total});
   };
   parallel::RunPipeline<Job>(context.pool(),
                              {.read = [&](Job& job) { return sampler.DrawStates(job); },
                               .work = [&](Job& job, int) { sampler.DrawSymbols(job); },
                               .write = write});
-  context.observer().Note(fmt::format("drew {} symbols in {} sequences", written, options.count));
+  context.observer().Note(fmt::format("drew {} {} in {} sequences", written, unit, options.count));
 }
 
 }  // namespace latent::hmm

@@ -7,8 +7,7 @@
 
 namespace latent::hmm {
 
-void SequenceStore::Add(const std::string& input, const formats::Piece& piece,
-                        std::span<const Symbol> symbols) {
+void SequenceStore::Add(const std::string& input, const formats::Piece& piece, Frames frames) {
   if (piece.begins) {
     if (size() == 0 || input != newest_input_ || piece.name.stem != newest_stem_) {
       newest_.origin = origins_.size();
@@ -19,8 +18,9 @@ void SequenceStore::Add(const std::string& input, const formats::Piece& piece,
     newest_.start = newest_.end;
     newest_.line = piece.name.line;
   }
-  symbols_.Append(formats::AsBytes(symbols));
-  newest_.end += symbols.size();
+  if (!frames.empty()) width_ = frames.width();
+  words_.Append(frames.bytes());
+  newest_.end += frames.size();
   if (piece.ends) entries_.Append(formats::AsBytes(std::span(&newest_, 1)));
 }
 
@@ -60,11 +60,13 @@ bool SequenceStore::CutNext(size_t capacity, Slice& slice) const {
   return true;
 }
 
-void SequenceStore::Read(uint64_t start, size_t count, std::vector<Symbol>& symbols) const {
-  symbols.resize(count);
-  symbols_.ReadArrayAt(start * sizeof(Symbol), std::span(symbols));
-  if (codes_.empty()) return;
-  for (Symbol& symbol : symbols) symbol = codes_[symbol];
+Frames SequenceStore::Read(uint64_t start, size_t count, std::vector<Word>& buffer) const {
+  buffer.resize(count * width_);
+  words_.ReadArrayAt(start * width_ * sizeof(Word), std::span(buffer));
+  if (!codes_.empty()) {
+    for (Symbol& symbol : buffer) symbol = codes_[symbol];
+  }
+  return {buffer, width_};
 }
 
 SequenceStore::Entry SequenceStore::EntryOf(size_t sequence) const {

@@ -15,7 +15,7 @@
 
 namespace latent::hmm {
 
-// The symbols of all the sequences lie back to back. One that has not ended does not count yet.
+// The frames of all the sequences lie back to back. One that has not ended does not count yet.
 class SequenceStore {
  public:
   // Some whole sequences, or a part of a long one.
@@ -30,20 +30,20 @@ class SequenceStore {
     bool ends = true;
   };
 
-  // Half of `memory_limit` is for the symbols, and half for the places and names of the sequences.
+  // Half of `memory_limit` is for the frames, and half for the places and names of the sequences.
   SequenceStore(size_t memory_limit, const std::string& temp_dir)
-      : symbols_(memory_limit / 2, temp_dir),
+      : words_(memory_limit / 2, temp_dir),
         entries_(memory_limit / 4, temp_dir),
         origins_(memory_limit / 4, temp_dir) {}
 
-  void Add(const std::string& input, const formats::Piece& piece, std::span<const Symbol> symbols);
+  void Add(const std::string& input, const formats::Piece& piece, Frames frames);
 
   // From now on, a symbol that was added as `s` is read as codes[s].
   void Recode(std::vector<Symbol> codes) { codes_ = std::move(codes); }
 
   size_t size() const { return entries_.size() / sizeof(Entry); }
-  uint64_t symbols() const { return newest_.end; }
-  uint64_t bytes() const { return symbols_.size() + entries_.size() + origins_.size(); }
+  uint64_t frames() const { return newest_.end; }
+  uint64_t bytes() const { return words_.size() + entries_.size() + origins_.size(); }
 
   uint64_t Start(size_t sequence) const { return EntryOf(sequence).start; }
   uint64_t End(size_t sequence) const { return EntryOf(sequence).end; }
@@ -59,7 +59,7 @@ class SequenceStore {
   bool CutNext(size_t capacity, Slice& slice) const;
 
   // Threads may read at once.
-  void Read(uint64_t start, size_t count, std::vector<Symbol>& symbols) const;
+  Frames Read(uint64_t start, size_t count, std::vector<Word>& buffer) const;
 
  private:
   struct Entry {
@@ -71,10 +71,11 @@ class SequenceStore {
 
   Entry EntryOf(size_t sequence) const;
 
-  io::Spool symbols_;
+  io::Spool words_;
   io::Spool entries_;
   io::Spool origins_;  // For each origin, the sizes of its input's name and its stem, and then
                        // their bytes.
+  size_t width_ = 1;
   Entry newest_;
   std::string newest_input_;
   std::string newest_stem_;

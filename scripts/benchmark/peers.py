@@ -11,7 +11,8 @@ from pathlib import Path
 
 from benchmark.harness import ROOT, Bench, Command, Skipped, capture, run
 
-ON_DEMAND = {"tomotopy": "0.14.0", "topica": "0.62.0"}
+ON_DEMAND = {"tomotopy": "0.14.0", "topica": "0.62.0", "librosa": "0.11.0"}
+LIBHMM_VERSION = "0.12.1"
 MALLET_VERSION = "2.0.8"
 PIP: Command = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 
@@ -97,6 +98,21 @@ def turbo(bench: Bench, native: bool = True) -> Program:
     command: Command = [folder / "bin/python", Path(__file__).with_name("turbo.py")]
     version = capture([*command, "version"]).stdout.decode().strip()
     return Program(f"turbo {version}" + ("" if native else ", plain"), command)
+
+
+def libhmm(bench: Bench) -> Program:
+    """Its wheel needs Python 3.12 or later."""
+    python = from_conda_forge(bench, "python", "3.13", "leave this workload out") / "bin/python"
+    pinned = f"pylibhmm=={LIBHMM_VERSION}"
+    install("pylibhmm", [python, *PIP, pinned], f"see why pip refuses {pinned}")
+    return Program(f"pylibhmm {LIBHMM_VERSION}", [python, Path(__file__).with_name("libhmm.py")])
+
+
+def chromhmm() -> Program:
+    from_debian("chromhmm", "chromhmm-example")
+    packaged = capture(["dpkg-query", "-W", "-f", "${source:Upstream-Version}", "chromhmm"])
+    command: Command = ["java", "-Xmx2g", "-jar", "/usr/share/java/chromhmm.jar"]
+    return Program(f"ChromHMM {packaged.stdout.decode().partition('+')[0]}", command)
 
 
 def mallet(bench: Bench) -> Program:

@@ -28,6 +28,7 @@ void Matrix(std::string_view bytes);
 void Receipt(std::string_view bytes);
 void Records(std::string_view bytes);
 void SequenceText(std::string_view bytes);
+void Series(std::string_view bytes);
 void Shards(std::string_view bytes);
 void Streams(std::string_view bytes);
 void Thresholds(std::string_view bytes);

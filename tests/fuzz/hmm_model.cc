@@ -1,10 +1,13 @@
-// Hidden Markov models as JSON and as Mahout's files. A model that opens is written as JSON that
-// gives the same model, and decodes a sequence.
+// Hidden Markov models as JSON and as the files of Mahout and ChromHMM. A model that opens is
+// written as JSON that gives the same model, and decodes a sequence.
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
+#include "formats/hmm/chromhmm_model.h"
 #include "formats/hmm/hmm_json.h"
 #include "formats/hmm/mahout_model.h"
+#include "lib/hmm/forward_backward/likelihood.h"
 #include "lib/hmm/viterbi/online_viterbi.h"
 #include "lib/hmm/viterbi/score_tables.h"
 #include "tests/fuzz/harness.h"
@@ -17,7 +20,12 @@ void ExpectRoundTrip(const formats::HmmParameters& model) {
   formats::WriteHmmJson(model, Into(json));
   const formats::HmmParameters again = formats::ParseHmmJson(json);
   Expect(again.start == model.start && again.transition == model.transition &&
-         again.emission == model.emission);
+         again.emission == model.emission && again.labels == model.labels);
+  if (model.density) {
+    const formats::Density& density = again.density.value();
+    Expect(density.means == model.density->means && density.variances == model.density->variances &&
+           density.priors == model.density->priors);
+  }
   Expect(std::ranges::equal(again.states.Names(), model.states.Names()) &&
          std::ranges::equal(again.symbols.Names(), model.symbols.Names()));
 }
@@ -33,7 +41,7 @@ void ExpectPossiblePath(const formats::HmmParameters& parameters, Dice& dice) {
   const hmm::ScoreTables model(parameters);
   hmm::OnlineViterbi viterbi(model, 16, "");
   const auto rest = std::span(symbols).subspan(1);
-  if (!viterbi.Start(symbols.front()) || viterbi.Finish(rest, sink) < rest.size()) return;
+  if (!viterbi.Start(symbols) || viterbi.Finish(rest, sink) < rest.size()) return;
   Expect(path.size() == symbols.size());
   for (size_t i = 0; i < path.size(); ++i) {
     Expect((i == 0 ? parameters.start : parameters.transition[path[i - 1]])[path[i]] > 0);
@@ -41,18 +49,33 @@ void ExpectPossiblePath(const formats::HmmParameters& parameters, Dice& dice) {
   }
 }
 
+void ExpectSoundLikelihood(const formats::HmmParameters& parameters, Dice& dice) {
+  const size_t columns = parameters.density.value().columns.size();
+  std::vector<double> values(dice.Roll(3) * columns);
+  for (double& value : values) value = dice.Roll(2) - 1;
+  const hmm::Frames frames = hmm::Frames::OfValues(values, columns);
+  const hmm::ScoreTables scores(parameters);
+  hmm::OnlineViterbi viterbi(scores, 16, "");
+  if (viterbi.Start(frames)) viterbi.Finish(frames.subspan(1), [](auto /*states*/) {});
+  const hmm::ProbTables tables(parameters);
+  hmm::Likelihood likelihood(tables);
+  likelihood.Extend(frames);
+  Expect(!std::isnan(likelihood.Finish()));
+}
+
 }  // namespace
 
 void HmmModel(std::string_view bytes) {
   const auto model = Outcome([&] {
+    if (formats::LooksLikeChromHmmModel(bytes)) return formats::ParseChromHmmModel(bytes);
     return formats::LooksLikeMahoutModel(bytes) ? formats::ParseMahoutModel(bytes)
                                                 : formats::ParseHmmJson(bytes);
   });
   // hmm-viterbi, too, asks before it builds the tables.
-  if (!model || hmm::ScoreTables::BytesNeeded(*model) > 1 << 20) return;
+  if (!model || hmm::ScoreTables::BytesNeeded(*model) > (model->density ? 9 : 1) << 20) return;
   ExpectRoundTrip(*model);
   Dice dice(bytes);
-  ExpectPossiblePath(*model, dice);
+  (model->density ? ExpectSoundLikelihood : ExpectPossiblePath)(*model, dice);
 }
 
 }  // namespace latent::fuzz

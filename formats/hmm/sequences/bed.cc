@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "formats/hmm/sequences/bed_line.h"
 #include "formats/tsv.h"
 
 namespace latent::formats {
@@ -27,7 +28,7 @@ void BedWriter::Begin(const SequenceName& name) {
 }
 
 void BedWriter::Append(std::span<const uint32_t> values, std::span<const float> confidences) {
-  if (!confidences.empty()) has_confidences_ = true;
+  if (intervals_) return AppendIntervals(values, confidences);
   for (size_t done = 0, size = 0; done < values.size(); done += size) {
     const Gap gap = NextGap().value_or(Gap{.start = UINT64_MAX});
     const bool is_inside = gap.start <= end_;
@@ -62,7 +63,25 @@ void BedWriter::AppendRuns(std::span<const uint32_t> values, std::span<const flo
     while (next < values.size() && values[next] == state_) ++next;
     end_ += next - first;
     if (confidences.empty()) continue;
-    for (size_t i = first; i < next; ++i) confidence_sum_ += confidences[i];
+    for (const float confidence : confidences.subspan(first, next - first))
+      confidence_sum_ += confidence;
+    confidences_ += next - first;
+  }
+}
+
+void BedWriter::AppendIntervals(std::span<const uint32_t> values,
+                                std::span<const float> confidences) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    const auto [start, end] = intervals_.value().Field<GenomeInterval>();
+    if (values[i] != state_ || start != end_) {
+      WriteSegment();
+      start_ = start;
+    }
+    state_ = values[i];
+    end_ = end;
+    if (confidences.empty()) continue;
+    confidence_sum_ += confidences[i];
+    ++confidences_;
   }
 }
 
@@ -77,15 +96,16 @@ void BedWriter::WriteSegment() {
   constexpr double kTopScore = 1000;
   if (start_ == end_) return;
   line_ = name_;
-  AppendColumn(line_, start_);
-  AppendColumn(line_, end_);
+  AppendColumn(line_, start_ * width_);
+  AppendColumn(line_, end_ * width_);
   (line_ += '\t') += states_[state_];
-  if (has_confidences_) {
-    AppendColumn(line_, std::lround(kTopScore * confidence_sum_ / (end_ - start_)));
+  if (confidences_ > 0) {
+    AppendColumn(line_, std::lround(kTopScore * confidence_sum_ / confidences_));
   }
   sink_(line_ += '\n');
   start_ = end_;
   confidence_sum_ = 0;
+  confidences_ = 0;
 }
 
 }  // namespace latent::formats

@@ -50,16 +50,6 @@ struct SequenceBlock {
     return pieces.empty() || pieces.size() < MaxPieces(pieces.back().name);
   }
 
-  // Calls visit(piece, its values), in order.
-  template <class Visit>
-  void ForEachPiece(const Visit& visit) const {
-    std::span<const uint32_t> rest = values;
-    for (const Piece& piece : pieces) {
-      visit(piece, rest.first(piece.size));
-      rest = rest.subspan(piece.size);
-    }
-  }
-
   void Clear() {
     pieces.clear();
     values.clear();
@@ -79,7 +69,8 @@ class SequenceWriter {
   virtual ~SequenceWriter() = default;
 
   virtual void Begin(const SequenceName& /*name*/) {}
-  // `confidences` is empty throughout, or has the probability that each value is right.
+  // `confidences` is empty throughout, or has the probability that each value is right. For a
+  // RowWriter it may have that of every state at each position.
   virtual void Append(std::span<const uint32_t> values, std::span<const float> confidences) = 0;
   virtual void End(const std::optional<SequenceScores>& scores) = 0;
   virtual void Finish() {}

@@ -1,7 +1,5 @@
 #include "formats/hmm/sequences/token_text.h"
 
-#include <stdexcept>
-
 #include "formats/hmm/sequences/list_writer.h"
 #include "formats/tsv.h"
 
@@ -19,7 +17,7 @@ std::vector<std::string> SpellTags(const Alphabet& states) {
 void TokenWriter::Append(std::span<const uint32_t> values, std::span<const float> confidences) {
   constexpr size_t kBufferSize = 64 << 10;
   for (size_t i = 0; i < values.size(); ++i) {
-    AppendToken();
+    text_ += tokens_.TakeLine();
     text_ += '\t';
     text_ += tags_[values[i]];
     if (!confidences.empty()) AppendConfidence(text_ += '\t', confidences[i]);
@@ -32,19 +30,9 @@ void TokenWriter::Append(std::span<const uint32_t> values, std::span<const float
 
 // A sequence that was skipped has tokens left, which are dropped.
 void TokenWriter::End(const std::optional<SequenceScores>& /*scores*/) {
-  for (AppendToken(); !text_.empty(); AppendToken()) text_.clear();
-  sink_("\n");
-}
-
-void TokenWriter::AppendToken() {
-  size_t end = 0;
-  while ((end = popped_.find('\n')) == std::string_view::npos) {
-    text_ += popped_;
-    popped_ = tokens_.Pop();
-    if (popped_.empty()) throw std::logic_error("a state has no token");
+  while (!tokens_.TakeLine().empty()) {
   }
-  text_ += popped_.substr(0, end);
-  popped_.remove_prefix(end + 1);
+  sink_("\n");
 }
 
 }  // namespace latent::formats

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "formats/byte_queue.h"
 #include "formats/bytes.h"
 #include "formats/hmm/alphabet.h"
 #include "formats/hmm/sequences/sequence.h"
+#include "formats/queue_reader.h"
 
 namespace latent::formats {
 
@@ -31,12 +31,9 @@ class TokenWriter final : public SequenceWriter {
   void End(const std::optional<SequenceScores>& scores) override;
 
  private:
-  void AppendToken();
-
   ByteSink sink_;
   std::vector<std::string> tags_;
-  ByteQueue& tokens_;
-  std::string_view popped_;
+  QueueReader tokens_;
   std::string text_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,9 +13,17 @@
 namespace latent::cli {
 
 // INPUT..., -i and the flags that say how they are read. With `model_path`, MODEL comes before
-// INPUT unless -m names it; the tool checks that one of them did.
-void DeclareSequenceInputs(Command& command, std::vector<std::string>& paths,
-                           hmm::SequenceOptions& options, std::string* model_path = nullptr);
+// INPUT unless -m names it; the tool checks that one of them did. `needs_model` says
+// whether the flags that were declared earlier leave a place for it.
+void DeclareSequenceInputs(
+    Command& command, std::vector<std::string>& paths, hmm::SequenceOptions& options,
+    std::string* model_path = nullptr,
+    const std::function<bool()>& needs_model = [] { return true; });
+
+// The flags for files in which each row is a frame.
+void DeclareSeriesFlags(Command& command, hmm::SequenceOptions& options);
+// Refuses those of both kinds that do not suit what the model emits.
+void CheckInputFlags(const Command& command, bool has_measurements);
 
 // --unknown, which also applies to empty cells.
 Flag& DeclareUnknownSymbols(Command& command, hmm::SequenceOptions& options);

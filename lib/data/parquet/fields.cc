@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "formats/format_error.h"
@@ -18,6 +19,28 @@ std::string Spelt(std::string_view bytes) {
   formats::ByteReader value(bytes);
   return bytes.size() == sizeof(Narrow) ? fmt::to_string(value.Field<Narrow>("a value"))
                                         : fmt::to_string(value.Field<Wide>("a value"));
+}
+
+// ISO 8601.
+std::string SpeltTime(const ParquetLeaf& leaf, std::string_view bytes) {
+  formats::ByteReader value(bytes);
+  const int64_t ticks = bytes.size() == sizeof(int32_t) ? value.Field<int32_t>("a value")
+                                                        : value.Field<int64_t>("a value");
+  const int64_t rest = (ticks % leaf.ticks_per_day + leaf.ticks_per_day) % leaf.ticks_per_day;
+  const int64_t days = ticks / leaf.ticks_per_day - (ticks < 0 && rest > 0 ? 1 : 0);
+  constexpr int64_t kMaxDays = 10'000'000;  // The calendar's years have 16 bits.
+  if (std::abs(days) > kMaxDays) throw formats::FormatError("a date is out of range", 1);
+  const std::chrono::year_month_day date(std::chrono::sys_days(std::chrono::days{days}));
+  std::string text =
+      fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                  static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+  const int64_t per_second = leaf.ticks_per_day / 86'400;
+  if (per_second == 0) return text;
+  const int64_t seconds = rest / per_second;
+  text += fmt::format("T{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  if (rest % per_second != 0)
+    text += '.' + fmt::to_string(per_second + rest % per_second).substr(1);
+  return leaf.is_utc ? text + 'Z' : text;
 }
 
 Field ReadScalar(const ParquetLeaf& leaf, std::string_view bytes,
@@ -38,6 +61,8 @@ Field ReadScalar(const ParquetLeaf& leaf, std::string_view bytes,
       const bool is_finite = digits.find('n') == std::string::npos;
       return is_finite ? number(std::move(digits)) : Field{Field::Type::kNull};
     }
+    case ParquetLeaf::Type::kTime:
+      return {.type = Field::Type::kString, .text = numbers.emplace_back(SpeltTime(leaf, bytes))};
     case ParquetLeaf::Type::kBoolean: {
       const std::string_view word = bytes.front() != 0 ? "true" : "false";
       return {Field::Type::kBoolean, word, word};

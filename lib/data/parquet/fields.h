@@ -17,7 +17,7 @@ namespace latent::data {
 std::optional<size_t> FindLeaf(std::span<const ParquetLeaf> leaves, std::string_view name);
 
 // The field `name`, of which this is the first leaf. Its views point into the column and into
-// `numbers`. Throws a FormatError for a value that has no spelling here, such as a date.
+// `numbers`. Throws a FormatError for a value that has no spelling here, such as a decimal.
 formats::Field ReadField(std::string_view name, const ParquetLeaf& leaf,
                          const ParquetColumn& column, size_t row, std::deque<std::string>& numbers);
 

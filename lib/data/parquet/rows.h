@@ -11,13 +11,15 @@
 namespace latent::data {
 
 struct ParquetLeaf {
-  enum class Type { kString, kSigned, kUnsigned, kReal, kBoolean, kOther };
+  enum class Type { kString, kSigned, kUnsigned, kReal, kBoolean, kTime, kOther };
   enum class Shape { kScalar, kList, kNested };
 
   std::string name;  // With a dot after each struct above it. It stops at a list or a map.
   Type type = Type::kOther;
   Shape shape = Shape::kScalar;
-  size_t width = 0;  // Of each value, or 0 if they vary.
+  size_t width = 0;           // Of each value, or 0 if they vary.
+  int64_t ticks_per_day = 0;  // Of a date or a time, which counts from 1970.
+  bool is_utc = false;
   int16_t max_definition = 0;
   int16_t item_definition = 0;  // The least level at which its list is not empty.
 };

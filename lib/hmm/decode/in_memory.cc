@@ -13,7 +13,7 @@ namespace latent::hmm {
 
 double LogLikelihood(const ProbTables& tables, const MemorySource::Sequences& sequences,
                      data::Context& context) {
-  constexpr size_t kSymbolsPerReport = 1 << 16;
+  constexpr size_t kFramesPerReport = 1 << 16;
   constexpr size_t kSequencesPerTask = 16;
   std::vector<double> sums(simd::DivideUp(sequences.size(), kSequencesPerTask));
   std::atomic<uint64_t> done = 0;
@@ -21,11 +21,11 @@ double LogLikelihood(const ProbTables& tables, const MemorySource::Sequences& se
     Likelihood likelihood(tables);
     const size_t end = std::min(sequences.size(), (task + 1) * kSequencesPerTask);
     for (size_t i = task * kSequencesPerTask; i < end; ++i) {
-      for (std::span<const Symbol> rest = sequences[i]; !rest.empty();) {
-        const size_t size = std::min(rest.size(), kSymbolsPerReport);
+      for (Frames rest = sequences[i]; !rest.empty();) {
+        const size_t size = std::min(rest.size(), kFramesPerReport);
         likelihood.Extend(rest.first(size));
         rest = rest.subspan(size);
-        context.observer().Advance({"scoring", done += size, "symbols"});
+        context.observer().Advance({"scoring", done += size, "steps"});
       }
       sums[task] += likelihood.Finish();
     }
@@ -38,11 +38,10 @@ double Smooth(const ProbTables& tables, const MemorySource::Sequences& sequences
   MemorySource source(sequences);
   SequenceStore store(/*memory_limit=*/256 << 20, context.temp_dir);
   for (SequenceBatch batch; source.Next(batch, /*capacity=*/64 << 10);) {
-    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
-      store.Add(batch.input, piece, symbols);
-    });
+    batch.ForEachPiece(
+        [&](const formats::Piece& piece, Frames frames) { store.Add(batch.input, piece, frames); });
   }
-  const size_t cells = store.symbols() * tables.states;
+  const size_t cells = store.frames() * tables.states;
   parallel::RequireMemory(1.0 * cells * sizeof(double), "the probabilities of all states");
   probabilities.clear();
   probabilities.reserve(cells);
@@ -52,14 +51,14 @@ double Smooth(const ProbTables& tables, const MemorySource::Sequences& sequences
   double log_likelihood = 0;
   const auto show_progress = [&] {
     const uint64_t done = probabilities.size() / tables.states;
-    context.observer().Advance({"decoding", done, "symbols", 1.0 * done / store.symbols()});
+    context.observer().Advance({"decoding", done, "steps", 1.0 * done / store.frames()});
   };
   const auto consume = [&](const Block& block) {
     for (size_t i = 0; block.begins && i < block.lengths.size(); ++i) {
       log_likelihood += block.probabilities[i].Log();
       if (block.probabilities[i] != 0) continue;
       const size_t sequence = block.first_sequence + i;
-      source.Reject(store.Place(sequence, forward_backward.FindObstacle(store, sequence).index),
+      source.Reject(store.Place(sequence, forward_backward.FindObstacle(store, sequence)),
                     /*is_bad_symbol=*/false);
     }
     const std::vector<double>& more = block.posteriors.probabilities;

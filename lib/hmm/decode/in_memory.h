@@ -13,7 +13,7 @@ namespace latent::hmm {
 double LogLikelihood(const ProbTables& tables, const MemorySource::Sequences& sequences,
                      data::Context& context);
 
-// Returns the same, and sets the probability of each state at each symbol, symbol after symbol.
+// Returns the same, and sets the probability of each state at each frame, frame after frame.
 // An impossible sequence is refused as by MemorySource.
 double Smooth(const ProbTables& tables, const MemorySource::Sequences& sequences,
               std::vector<double>& probabilities, data::Context& context);

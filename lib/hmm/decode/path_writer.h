@@ -21,6 +21,8 @@ class PathWriter {
   PathWriter(const Model& model, BatchSource& source, formats::SequenceWriter& writer,
              const DecodeOptions& options, data::Context& context)
       : bad_symbol_(model.parameters().symbols.size() + 1),
+        unit_(UnitOf(model.width())),
+        label_of_state_(options.uses_labels ? model.label_of_state() : std::span<const State>()),
         source_(source),
         writer_(writer),
         options_(options),
@@ -28,21 +30,28 @@ class PathWriter {
         held_(context.temp_dir) {}
 
   void Begin(const formats::SequenceName& name) { writer_.Begin(name); }
-  // For a sequence that is known to be possible.
-  void Write(std::span<const State> states, std::span<const float> confidences = {}) {
-    writer_.Append(states, confidences);
+  // For a sequence that is known to be possible, with labels if those are used.
+  void Write(std::span<const State> labels, std::span<const float> confidences) {
+    writer_.Append(labels, confidences);
+  }
+  // The same, with states in any case.
+  void WritePath(std::span<const State> states, std::span<const float> confidences = {}) {
+    if (label_of_state_.empty()) return Write(states, confidences);
+    labels_.clear();
+    for (const State state : states) labels_.push_back(label_of_state_[state]);
+    Write(labels_, confidences);
   }
   // For one that may yet be skipped, in which case none of its states may be written.
   void Hold(std::span<const State> states) {
-    if (!source_.skips()) return Write(states);
+    if (!source_.skips()) return WritePath(states);
     if (!states.empty()) held_.Push(states);
   }
 
   // This stands for calls that a helper of the writer has taken; see SequenceWriter::MakeHelper.
-  void Adopt(std::string_view bytes, uint64_t ended_sequences = 0, uint64_t their_symbols = 0) {
+  void Adopt(std::string_view bytes, uint64_t ended_sequences = 0, uint64_t their_frames = 0) {
     writer_.Adopt(bytes);
     sequences_ += ended_sequences;
-    symbols_ += their_symbols;
+    frames_ += their_frames;
   }
 
   // The source could not read this symbol.
@@ -51,10 +60,11 @@ class PathWriter {
     source_.Fail(place, fault);
   }
 
-  // No path produces this symbol. If the source skips the sequence, it still needs its End.
-  void Reject(const SymbolPlace& place, Symbol symbol) {
+  // No path produces the first of these frames. If the source skips the sequence, it still needs
+  // its End.
+  void Reject(const SymbolPlace& place, Frames frames) {
     if (!source_.skips()) options_.flush();  // The sequences before this one have their answers.
-    source_.Reject(place, symbol == bad_symbol_);
+    source_.Reject(place, frames.width() == 1 && frames.words()[0] == bad_symbol_);
     is_rejected_ = true;
     held_.Clear();
   }
@@ -69,12 +79,12 @@ class PathWriter {
     }
     writer_.End(options_.scores ? std::optional(scores) : std::nullopt);
     ++sequences_;
-    symbols_ += length;
+    frames_ += length;
   }
 
   void Report() const {
     context_.observer().Note(
-        fmt::format("decoded {} symbols in {} sequences", symbols_, sequences_));
+        fmt::format("decoded {} {} in {} sequences", frames_, unit_, sequences_));
   }
 
  private:
@@ -87,11 +97,14 @@ class PathWriter {
     }
     while (!in_order.empty()) {
       in_order.Pop(states);
-      Write(states);
+      WritePath(states);
     }
   }
 
   Symbol bad_symbol_;
+  std::string_view unit_;
+  std::span<const State> label_of_state_;
+  std::vector<State> labels_;
   BatchSource& source_;
   formats::SequenceWriter& writer_;
   const DecodeOptions& options_;
@@ -99,7 +112,7 @@ class PathWriter {
   SpooledStack held_;
   bool is_rejected_ = false;
   uint64_t sequences_ = 0;
-  uint64_t symbols_ = 0;
+  uint64_t frames_ = 0;
 };
 
 }  // namespace latent::hmm

@@ -62,24 +62,30 @@ const ProbTables& TablesWithinBudget(const Model& model, data::Context& context)
   return model.prob_tables();
 }
 
-Plan WithBlocks(int threads, size_t max_block, const DecodeOptions& options) {
-  const size_t batch = std::min({options.chunk_size, kMaxBatch, kBlocksPerBatch * max_block});
+Plan WithBlocks(int threads, size_t max_block, const Model& model, const DecodeOptions& options) {
+  const size_t batch =
+      std::min({options.chunk_size, BatchFrames(model.width()), kBlocksPerBatch * max_block});
   return {threads, batch, std::min(max_block, batch)};
 }
 
 // An upper bound: no input fills all of these buffers.
-size_t BytesNeeded(const Plan& plan, size_t states) {
+size_t BytesNeeded(const Plan& plan, const Model& model) {
+  const size_t states = model.parameters().states.size();
+  const size_t emitted = model.parameters().density
+                             ? (plan.max_block + Tile::kLanes) * (RowLength(states) + 1) * 10 +
+                                   Tile::BytesNeeded(states, model.width() / kWordsPerValue)
+                             : 0;
   constexpr size_t kPieces = formats::SequenceBlock::kMaxPieces;
   constexpr size_t kBytesPerPiece = 192;
   constexpr size_t kThreadBytes = 256 << 10;  // Its stack, and the slack of its heap.
-  const size_t values = plan.max_batch * sizeof(Symbol);
+  const size_t values = plan.max_batch * model.width() * sizeof(Word);
   const size_t scores = states * sizeof(WideScore);
   const size_t spelt = plan.max_batch * formats::SequenceWriter::kMaxHelpedBytes;
 
   // Text, symbols, paths and two drafts, and with helpers the output.
   const size_t job =
       9 * values / 2 + kPieces * kBytesPerPiece + 2 * scores + (plan.threads > 1 ? spelt : 0);
-  const size_t online = Trellis::BytesNeeded(states, plan.max_block) +
+  const size_t online = Trellis::BytesNeeded(states, plan.max_block) + emitted +
                         3 * SpooledStack::kBytesInMemory + 4 * values + 16 * scores;
   const size_t joined =
       (plan.max_batch + kPieces) * (2 * sizeof(Symbol) + LaneTable::kMaxBytesPerSymbol);
@@ -96,18 +102,20 @@ Plan PlanPaths(const Model& model, const DecodeOptions& options, data::Context& 
                                       : 0;
   const size_t states = model.parameters().states.size();
   const size_t model_bytes = ScoreTables::BytesNeeded(model.parameters());
+  // A density has a second table, and no kernel that needs long blocks.
+  const size_t table_bytes = kTableBytes / (model.parameters().density ? 16 : 1);
   const size_t fastest =
-      std::clamp(kTableBytes / (RowLength(states) * sizeof(double)), kShortBlock, kMaxBatch);
-  Plan plan = WithBlocks(context.threads, fastest, options);
+      std::clamp(table_bytes / (RowLength(states) * sizeof(double)), kShortBlock, kMaxBatch);
+  Plan plan = WithBlocks(context.threads, fastest, model, options);
   MemoryBudget budget(context);
 
   const auto bytes = [&] {
-    return model_bytes + BytesNeeded(plan, states) + (plan.threads + 1) * likelihood_bytes;
+    return model_bytes + BytesNeeded(plan, model) + (plan.threads + 1) * likelihood_bytes;
   };
   const size_t wanted = bytes();
   while (!budget.Allows(bytes()) && plan.threads > 1) --plan.threads;
   while (!budget.Allows(bytes()) && plan.max_block > kMinBlock) {
-    plan = WithBlocks(1, std::max(plan.max_block / 2, kMinBlock), options);
+    plan = WithBlocks(1, std::max(plan.max_block / 2, kMinBlock), model, options);
   }
   budget.Claim(bytes(), wanted - bytes());
   if (plan.threads < context.threads) {
@@ -117,16 +125,27 @@ Plan PlanPaths(const Model& model, const DecodeOptions& options, data::Context& 
   return plan;
 }
 
-int PlanPosteriors(const Model& model, size_t store_bytes, data::Context& context) {
+int PlanPosteriors(const Model& model, ForwardBackward::Goal goal, size_t store_bytes,
+                   data::Context& context) {
   const ProbTables& tables = TablesWithinBudget(model, context);
   const auto bytes = [&](int threads) {
-    return ForwardBackward::BytesNeeded(tables, threads) + store_bytes;
+    return ForwardBackward::BytesNeeded(tables, goal, threads) + store_bytes;
   };
   MemoryBudget budget(context);
   int threads = context.threads;
   while (threads > 1 && !budget.Allows(bytes(threads))) --threads;
   budget.Claim(bytes(threads), bytes(context.threads) - bytes(threads));
   return threads;
+}
+
+size_t PlanFiltered(const Model& model, data::Context& context) {
+  constexpr size_t kCells = 1 << 16;
+  const ProbTables& tables = TablesWithinBudget(model, context);
+  const size_t frames = std::min(BatchFrames(model.width()), 1 + kCells / tables.states);
+  MemoryBudget(context).Claim(
+      Propagator::BytesNeeded(tables) +
+      frames * (model.width() * sizeof(Word) + 3 * tables.states * sizeof(double)));
+  return frames;
 }
 
 }  // namespace latent::hmm

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lib/hmm/decode/decoders.h"
@@ -31,7 +32,7 @@ struct Job {
   std::array<Part, 2> parts;  // Of the first and last pieces, the only ones that can be partial.
   std::vector<WholeSequence> wholes;  // The other pieces.
   std::vector<double> likelihoods;    // Of the whole pieces, if scores are wanted.
-  std::vector<State> paths;           // Of the whole pieces, at the places of their symbols.
+  std::vector<State> paths;           // Of the whole pieces, at the places of their frames.
   std::string wholes_text;            // All that the writer would make of them, or empty.
 
   Part& PartOf(const formats::Piece& piece) { return parts[piece.begins ? 1 : 0]; }
@@ -65,15 +66,16 @@ class Worker {
 
   void Work(Job& job) {
     if (job.batch.parse) job.batch.parse(job.batch);
-    job.paths.resize(job.batch.values.size());
+    job.paths.resize(job.batch.frames().size());
+    State* next_path = job.paths.data();
     job.wholes.clear();
-    job.batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> symbols) {
+    job.batch.ForEachPiece([&](const formats::Piece& piece, Frames frames) {
+      State* const path = std::exchange(next_path, next_path + piece.size);
       if (piece.is_whole()) {
-        State* path = job.paths.data() + (symbols.data() - job.batch.values.data());
-        job.wholes.push_back({symbols, {path, piece.size}});
-      } else if (job.wants_drafts && !symbols.empty()) {
+        job.wholes.push_back({frames, {path, piece.size}});
+      } else if (job.wants_drafts && !frames.empty()) {
         Part& part = job.PartOf(piece);
-        part.draft.Make(model_, symbols.subspan(1), viterbi_);
+        part.draft.Make(model_, frames.subspan(1), viterbi_);
         (text_ = &part.core_text)->clear();
         if (helper_) helper_->Append(part.draft.Core(), {});
       }
@@ -82,7 +84,7 @@ class Worker {
 
     job.likelihoods.resize(job.wholes.size());
     for (size_t i = 0; likelihood_ && i < job.wholes.size(); ++i) {
-      likelihood_->Extend(job.wholes[i].symbols);
+      likelihood_->Extend(job.wholes[i].frames);
       job.likelihoods[i] = likelihood_->Finish();
     }
     SpellWholes(job);
@@ -92,7 +94,7 @@ class Worker {
   void SpellWholes(Job& job) {
     (text_ = &job.wholes_text)->clear();
     const auto is_possible = [](const WholeSequence& whole) {
-      return whole.possible == whole.symbols.size();
+      return whole.possible == whole.frames.size();
     };
     if (!helper_ || !std::ranges::all_of(job.wholes, is_possible)) return;
     for (size_t whole = 0; const formats::Piece& piece : job.batch.pieces) {
@@ -129,10 +131,10 @@ class Stitcher {
 
   void Write(Job& job) {
     const std::vector<formats::Piece>& pieces = job.batch.pieces;
-    std::span<const Symbol> symbols = job.batch.values;
+    Frames frames = job.batch.frames();
     if (!pieces.front().is_whole()) {
-      WritePart(job, pieces.front(), symbols.first(pieces.front().size));
-      symbols = symbols.subspan(pieces.front().size);
+      WritePart(job, pieces.front(), frames.first(pieces.front().size));
+      frames = frames.subspan(pieces.front().size);
     }
     const size_t first_whole = pieces.front().is_whole() ? 0 : 1;
     const bool ends_in_part = first_whole + job.wholes.size() < pieces.size();
@@ -140,9 +142,9 @@ class Stitcher {
     if (job.wholes_text.empty()) {
       for (size_t i = 0; i < job.wholes.size(); ++i) WriteWhole(job, pieces[first_whole + i], i);
     } else {
-      paths_.Adopt(job.wholes_text, job.wholes.size(), symbols.size() - in_last_part);
+      paths_.Adopt(job.wholes_text, job.wholes.size(), frames.size() - in_last_part);
     }
-    if (ends_in_part) WritePart(job, pieces.back(), symbols.last(in_last_part));
+    if (ends_in_part) WritePart(job, pieces.back(), frames.last(in_last_part));
     if (job.batch.fault)
       paths_.Fail({job.batch.input, job.batch.pieces.back().name, length_}, *job.batch.fault);
   }
@@ -162,22 +164,23 @@ class Stitcher {
     const WholeSequence& whole = job.wholes[index];
     paths_.Begin(piece.name);
     if (whole.possible == piece.size) {
-      paths_.Write(whole.path);
+      paths_.WritePath(whole.path);
     } else {
-      paths_.Reject({job.batch.input, piece.name, whole.possible}, whole.symbols[whole.possible]);
+      paths_.Reject({job.batch.input, piece.name, whole.possible},
+                    whole.frames.subspan(whole.possible));
     }
     paths_.End(piece.size, job.ScoresOf(index));
   }
 
-  void WritePart(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
+  void WritePart(Job& job, const formats::Piece& piece, Frames frames) {
     if (piece.begins) paths_.Begin(piece.name);
     if (!paths_.is_rejected()) {
-      const size_t possible = Extend(job, piece, symbols);
-      if (possible < symbols.size())
-        paths_.Reject({job.batch.input, piece.name, length_ + possible}, symbols[possible]);
-      if (likelihood_) likelihood_->Extend(symbols);
+      const size_t possible = Extend(job, piece, frames);
+      if (possible < frames.size())
+        paths_.Reject({job.batch.input, piece.name, length_ + possible}, frames.subspan(possible));
+      if (likelihood_) likelihood_->Extend(frames);
     }
-    length_ += symbols.size();
+    length_ += frames.size();
     if (!piece.ends) return;
 
     WideScore score = 0;
@@ -189,21 +192,21 @@ class Stitcher {
     length_ = 0;
   }
 
-  // Returns how many of the symbols some path can produce. Drafts leave out the first, which may
+  // Returns how many of the frames some path can produce. Drafts leave out the first, which may
   // be the one that starts the sequence.
-  size_t Extend(Job& job, const formats::Piece& piece, std::span<const Symbol> symbols) {
-    if (symbols.empty()) return 0;
-    const bool is_possible = length_ == 0 ? viterbi_.Start(symbols.front())
-                                          : viterbi_.Extend(symbols.first(1), sink_) == 1;
+  size_t Extend(Job& job, const formats::Piece& piece, Frames frames) {
+    if (frames.empty()) return 0;
+    const bool is_possible =
+        length_ == 0 ? viterbi_.Start(frames) : viterbi_.Extend(frames.first(1), sink_) == 1;
     if (!is_possible) return 0;
     if (job.wants_drafts) {
       splicing_ = &job.PartOf(piece);
-      const bool is_spliced = splicing_->draft.Splice(symbols.subspan(1), viterbi_, sink_);
+      const bool is_spliced = splicing_->draft.Splice(frames.subspan(1), viterbi_, sink_);
       splicing_ = nullptr;
       drafts_.Record(is_spliced);
-      if (is_spliced) return symbols.size();
+      if (is_spliced) return frames.size();
     }
-    return 1 + viterbi_.Extend(symbols.subspan(1), sink_);
+    return 1 + viterbi_.Extend(frames.subspan(1), sink_);
   }
 
   PathWriter& paths_;
@@ -226,11 +229,13 @@ void DecodePaths(const Model& model, BatchSource& source, formats::SequenceWrite
                   options.scores, context.temp_dir};
   parallel::ThreadPool& pool = context.pool(plan.threads);
   std::deque<Worker> workers;
-  const bool needs_help = pool.size() > 1 && !source.skips();  // Held states cannot be spelt yet.
+  // Held states cannot be spelt yet, and labels are found in order.
+  const bool needs_help = pool.size() > 1 && !source.skips() &&
+                          (!options.uses_labels || model.label_of_state().empty());
   for (int i = 0; i < pool.size(); ++i) workers.emplace_back(task, needs_help ? &writer : nullptr);
   PathWriter paths(model, source, writer, options, context);
   Stitcher stitcher(task, paths);
-  uint64_t symbols = 0;
+  uint64_t frames = 0;
 
   const auto read = [&](Job& job) {
     job.wants_drafts = stitcher.WantsDrafts();
@@ -240,8 +245,8 @@ void DecodePaths(const Model& model, BatchSource& source, formats::SequenceWrite
   const auto write = [&](Job& job) {
     stitcher.Write(job);
     options.flush();
-    symbols += job.batch.values.size();
-    context.observer().Advance({"decoding", symbols, "symbols", job.batch.fraction});
+    frames += job.batch.frames().size();
+    context.observer().Advance({"decoding", frames, UnitOf(model.width()), job.batch.fraction});
   };
   parallel::RunPipeline<Job>(pool, {read, work, write});
   paths.Report();

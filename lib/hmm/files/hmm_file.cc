@@ -1,5 +1,6 @@
 #include "lib/hmm/files/hmm_file.h"
 
+#include "formats/hmm/chromhmm_model.h"
 #include "formats/hmm/hmm_json.h"
 #include "formats/hmm/mahout_model.h"
 #include "formats/limits.h"
@@ -10,6 +11,7 @@ namespace latent::hmm {
 
 formats::HmmParameters ParseHmm(std::string_view bytes) {
   formats::RequireWithinLimit(bytes.size(), "bytes", formats::kMaxTextFileBytes);
+  if (formats::LooksLikeChromHmmModel(bytes)) return formats::ParseChromHmmModel(bytes);
   return formats::LooksLikeMahoutModel(bytes) ? formats::ParseMahoutModel(bytes)
                                               : formats::ParseHmmJson(bytes);
 }
@@ -24,7 +26,8 @@ formats::HmmParameters LoadHmm(const std::string& path, io::Context& context) {
   return data::InFile(input.name(), [&] {
     if (!formats::LooksLikeMahoutModel(input.Peek(4))) {
       data::ExpectText(input);
-      formats::RequireJsonOpening(input.Peek(kOpeningBytes));
+      const std::string_view head = input.Peek(kOpeningBytes);
+      if (!formats::LooksLikeChromHmmModel(head)) formats::RequireJsonOpening(head);
     }
     return ParseHmm(input.Peek(formats::kMaxTextFileBytes + 1));
   });

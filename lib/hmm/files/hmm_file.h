@@ -1,4 +1,4 @@
-// Loads a hidden Markov model from JSON, or from Mahout's binary file.
+// Loads a hidden Markov model from JSON, or from the file of Mahout or ChromHMM.
 #pragma once
 
 #include <string>

@@ -13,6 +13,7 @@
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/hmm/files/sequence_reader.h"
+#include "lib/hmm/files/series/series_reader.h"
 #include "lib/hmm/files/training_data.h"
 
 namespace latent::hmm {
@@ -45,7 +46,7 @@ void RefuseMeasurements(const std::vector<std::string>& names, const std::string
   throw data::DataError(
       input,
       fmt::format("measurements such as {} would be unrelated symbols", formats::Quote(*fraction)),
-      "sort them into a few bins first, or name the --separator to say that they are symbols");
+      "give --emission gaussian, or name the --separator to say that they are symbols");
 }
 
 // Sorts the names, numbers first. A whole number gets its plain spelling, unless it is padded, as
@@ -103,6 +104,12 @@ void ArrangeSymbols(Observations& observations, const SequenceOptions& options) 
 
 Observations ReadObservations(const std::vector<std::string>& paths, SequenceOptions options,
                               const Alphabet* symbols, data::Context& context) {
+  if (!options.series.columns.empty()) {
+    if (options.series.columns.size() > 1)
+      throw formats::OptionError("symbols come from one column");
+    options.field = options.series.columns.front();
+    options.tokens = true;
+  }
   options.is_for_training = true;
   options.keeps_names = false;
   Alphabet met;
@@ -113,7 +120,19 @@ Observations ReadObservations(const std::vector<std::string>& paths, SequenceOpt
                             io::DisplayName(paths.front()), context);
   if (symbols == nullptr) ArrangeSymbols(observations, options);
   // If all the symbols are missing, training will say so.
-  if (observations.has_symbols() || observations.sequences.symbols() == 0) reader.Conclude();
+  if (observations.has_symbols() || observations.sequences.frames() == 0) reader.Conclude();
+  return observations;
+}
+
+Observations ReadMeasurements(const std::vector<std::string>& paths, const SequenceOptions& options,
+                              formats::Density::Type type, const formats::HmmParameters* model,
+                              data::Context& context) {
+  SeriesReader reader(paths, options,
+                      model != nullptr ? RequestFor(*model, options) : RequestFor(type, options),
+                      context);
+  Observations observations(reader, type, reader.columns(), io::DisplayName(paths.front()),
+                            context);
+  reader.Conclude();
   return observations;
 }
 

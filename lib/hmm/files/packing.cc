@@ -21,7 +21,8 @@ void Copy(SequenceReader& reader, data::Observer& observer, const WriterFor& wri
   uint64_t values = 0;
   for (SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
     formats::SequenceWriter& writer = writer_for(batch);
-    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const uint32_t> its_values) {
+    batch.ForEachPiece([&](const formats::Piece& piece, Frames frames) {
+      const std::span<const uint32_t> its_values = frames.words();
       writer.Write(piece, its_values);
       sequences += piece.ends ? 1 : 0;
     });

@@ -1,9 +1,11 @@
 // What the user and the tool say about the sequences that are to be read.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "formats/bytes.h"
 #include "formats/hmm/sequences/sequence.h"
@@ -11,6 +13,17 @@
 #include "lib/data/shard.h"
 
 namespace latent::hmm {
+
+// For files in which each row is a frame.
+struct SeriesOptions {
+  // kNumbers is NumPy's format, or lines of numbers without a header.
+  enum class Format { kDefault, kTable, kNumbers, kBedGraph, kChromHmm };
+
+  Format format = Format::kDefault;
+  std::vector<std::string> columns;
+  std::vector<std::string> coordinates;  // The columns of each row's start and end, or none.
+  std::optional<uint64_t> bin_width;     // In bases. With 0, each row of bedGraph is one frame.
+};
 
 struct SequenceOptions {
   // What one sequence is in text. By default a line, but a file inside a folder.
@@ -26,6 +39,7 @@ struct SequenceOptions {
   std::string field;              // The key or column that holds the symbols of a record.
   std::string id_field;
   std::string encoding;
+  SeriesOptions series;
 
   // Whether an empty cell, or a symbol that the model lacks, is a missing value or an error.
   bool unknown_is_missing = false;

@@ -37,7 +37,7 @@ class SequenceReader final : public BatchSource {
 
   // After the last batch: concludes on what was skipped, and throws if the model had none of the
   // symbols.
-  void Conclude();
+  void Conclude() override;
 
  private:
   data::DataError ErrorAt(SymbolPlace place, const formats::JobError& fault) const;

@@ -15,10 +15,9 @@ namespace latent::hmm {
 namespace {
 
 using formats::TaggedTextParser;
-using Line = TaggedTextParser::Line;
 
 // Watches whether the first column only numbers the rows, in each sentence or all through.
-class RowNumbers {
+class LineNumbers {
  public:
   void See(std::string_view word, bool opens_sentence) {
     // CoNLL's comments, ranges and empty nodes lie between the numbers.
@@ -80,7 +79,7 @@ void RefuseDoubtfulHeaders(const std::vector<Opening>& openings, const TagCounts
 }  // namespace
 
 TagCounts CountTags(const std::vector<std::string>& paths, const SequenceOptions& options,
-                    data::Context& context) {
+                    data::Context& context, const std::function<void(const TaggedLine&)>& visit) {
   TagCounts counts;
   std::vector<Opening> openings;
   for (const std::string& path : paths) {
@@ -90,12 +89,13 @@ TagCounts CountTags(const std::vector<std::string>& paths, const SequenceOptions
       return TaggedTextParser(reader.PeekLines(TaggedTextParser::kHeadLines),
                               {options.separator, options.header, options.plain});
     });
-    RowNumbers numbers;
+    LineNumbers numbers;
     bool may_be_header = !parser.is_header_settled();
     const auto count = [&](std::string_view text) {
-      const Line line = parser.Parse(text);
-      if (line.kind == Line::Kind::kSentenceEnd) counts.EndSentence();
-      if (line.kind != Line::Kind::kWord) return;
+      const TaggedLine line = parser.Parse(text);
+      if (visit) visit(line);
+      if (line.kind == TaggedLine::Kind::kSentenceEnd) counts.EndSentence();
+      if (line.kind != TaggedLine::Kind::kWord) return;
       if (std::exchange(may_be_header, false)) {
         openings.push_back({file, std::string(line.word), std::string(line.tag)});
       }
@@ -110,6 +110,7 @@ TagCounts CountTags(const std::vector<std::string>& paths, const SequenceOptions
     }
     data::InFile(file, [&] { parser.Finish(); });
     counts.EndSentence();
+    if (visit) visit({TaggedLine::Kind::kSentenceEnd});
     if (numbers.found() && !options.plain && !parser.is_conll_u()) {
       throw data::DataError(file, "its lines are numbered, but the first column must be the word",
                             "remove that column, or give --plain if the numbers are words");

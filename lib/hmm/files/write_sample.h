@@ -7,8 +7,9 @@
 
 namespace latent::hmm {
 
-// `format` is kText, kBinary for chunks, kFasta, or kTsv for tagged text. A symbol that it cannot
-// spell is an OptionError. If `states_sink` is not empty, it gets the states as text.
+// `format` is kText, kBinary for chunks, kFasta, or kTsv for tagged text. For measurements it is
+// kCsv or kTsv, or for one sequence kText or kNumPy. What it cannot hold is an OptionError. If
+// `states_sink` is not empty, it gets the states as text.
 void WriteSample(const formats::HmmParameters& model, const SampleOptions& options,
                  data::FileFormat format, const formats::ByteSink& sink,
                  const formats::ByteSink& states_sink, data::Context& context);

@@ -32,14 +32,15 @@ void SweepFew(const ProbTables& tables, SweepTask<double> task) {
   constexpr size_t kVectors = kStride / kWidth;
   task.direction = kDirection;
   const double* matrix = (task.is_forward() ? tables.successors : tables.predecessors).Row(0);
-  const double* emissions = tables.emitters.Row(0);
+  const double* emissions = task.emissions.table;
+  const std::span<const Symbol> symbols = task.emissions.rows;
   hn::Vec<decltype(d)> row[kVectors];
   for (size_t v = 0; v < kVectors; ++v) {
     row[v] = hn::Load(d, task.rows + task.Source(0) * kStride + v * kWidth);
   }
 
-  for (size_t step = 0; step < task.symbols.size(); ++step) {
-    const double* emission = emissions + task.symbols[task.Position(step)] * kStride;
+  for (size_t step = 0; step < symbols.size(); ++step) {
+    const double* emission = emissions + symbols[task.Position(step)] * kStride;
     const auto scale =
         hn::Set(d, task.Scale(step, {task.rows + task.Source(step) * kStride, kStride}));
     const auto emit = [&](size_t v) HWY_ATTR {
@@ -68,19 +69,20 @@ void SweepFew(const ProbTables& tables, const SweepTask<double>& task) {
 
 template <size_t kStates>
 void CountFew(const ProbTables& tables, const CountTask<double>& task) {
-  const double* emissions = tables.emitters.Row(0);
-  for (size_t first = 0; first < task.symbols.size(); first += kTile) {
+  const double* emissions = task.emissions.table;
+  const std::span<const Symbol> symbols = task.emissions.rows;
+  for (size_t first = 0; first < symbols.size(); first += kTile) {
     std::array<double, kStates * kStates> sums{};
-    for (size_t t = first; t < std::min(first + kTile, task.symbols.size()); ++t) {
+    for (size_t t = first; t < std::min(first + kTile, symbols.size()); ++t) {
       const double* forward = task.forward + t * kStates;
       const double* backward = task.backward + t * kStates;
-      const size_t cell = task.symbols[t] * kStates;
+      const size_t cell = symbols[t] * kStates;
       const double scale = t < task.moves ? task.scales[t] : 0;
       for (size_t i = 0; i < kStates; ++i) {
         const double leaving = forward[i] * (emissions[cell + i] * scale);
         for (size_t j = 0; j < kStates; ++j)
           sums[i * kStates + j] += leaving * backward[kStates + j];
-        task.emissions[cell + i] += forward[i] * backward[i];
+        if (task.symbols != nullptr) task.symbols[cell + i] += forward[i] * backward[i];
       }
     }
     for (size_t i = 0; i < sums.size(); ++i) {
@@ -144,10 +146,11 @@ void SweepMany(const ProbTables& tables, SweepTask<double> task) {
   const size_t states = tables.states;
   const size_t stride = tables.stride;
   const double* matrix = (task.is_forward() ? tables.successors : tables.predecessors).Row(0);
-  const double* emissions = tables.emitters.Row(0);
-  double* spare = task.rows + (task.symbols.size() + 1) * stride;
-  for (size_t step = 0; step < task.symbols.size(); ++step) {
-    const double* emission = emissions + task.symbols[task.Position(step)] * stride;
+  const double* emissions = task.emissions.table;
+  const std::span<const Symbol> symbols = task.emissions.rows;
+  double* spare = task.rows + (symbols.size() + 1) * stride;
+  for (size_t step = 0; step < symbols.size(); ++step) {
+    const double* emission = emissions + symbols[task.Position(step)] * stride;
     const double* in = task.rows + task.Source(step) * stride;
     double* out = task.rows + task.Target(step) * stride;
     const double scale = task.Scale(step, {in, states});
@@ -186,17 +189,18 @@ HWY_INLINE void CountMoves(const double* leaving, const double* arriving, size_t
 
 void CountMany(const ProbTables& tables, CountTask<double> task) {
   const Tag d;
+  const std::span<const Symbol> symbols = task.emissions.rows;
   const size_t stride = tables.stride;
-  for (size_t first = 0; first < task.symbols.size(); first += kTile) {
-    for (size_t t = first; t < std::min(first + kTile, task.symbols.size()); ++t) {
+  for (size_t first = 0; first < symbols.size(); first += kTile) {
+    for (size_t t = first; t < std::min(first + kTile, symbols.size()); ++t) {
       double* forward = task.forward + t * stride;
-      double* counts = task.emissions + task.symbols[t] * stride;
-      for (size_t i = 0; i < stride; i += kLanes) {
+      for (size_t i = 0; task.symbols != nullptr && i < stride; i += kLanes) {
+        double* counts = task.symbols + symbols[t] * stride;
         const Vector posterior =
             hn::Mul(hn::Load(d, forward + i), hn::Load(d, task.backward + t * stride + i));
         hn::Store(hn::Add(hn::Load(d, counts + i), posterior), d, counts + i);
       }
-      Emit(forward, tables.emitters.Row(task.symbols[t]), task.scales[t], stride, forward);
+      Emit(forward, task.emissions.table + symbols[t] * stride, task.scales[t], stride, forward);
     }
     const size_t length = std::min(kTile, task.moves - first);
     for (size_t to = 0; to < stride; to += 2 * kLanes) {

@@ -16,6 +16,12 @@ class ExtendedFloat {
   ExtendedFloat() = default;
   ExtendedFloat(double value) : ExtendedFloat(value, 0) {}  // NOLINT(google-explicit-constructor)
 
+  // Exact for a whole exponent.
+  static ExtendedFloat PowerOfTwo(double exponent) {
+    const double scale = std::round(exponent / 512);
+    return {std::exp2(exponent - 512 * scale), static_cast<int64_t>(scale)};
+  }
+
   // The conversion may underflow or overflow.
   explicit operator double() const {
     double value = fraction_;

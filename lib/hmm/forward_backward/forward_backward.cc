@@ -48,8 +48,11 @@ ForwardBackward::ForwardBackward(const ProbTables& tables, Goal goal, parallel::
   for (int i = 0; i <= pool.size(); ++i) smoothers_.emplace_back(tables);
 }
 
-size_t ForwardBackward::BytesNeeded(const ProbTables& tables, int threads) {
-  const size_t job = BlockLength(tables) * (sizeof(Symbol) + sizeof(State) + sizeof(float)) +
+size_t ForwardBackward::BytesNeeded(const ProbTables& tables, Goal goal, int threads) {
+  const size_t frame =
+      (tables.density ? tables.density->columns * sizeof(double) : sizeof(Symbol)) +
+      (goal == Goal::kStates ? sizeof(State) + sizeof(float) : tables.states * sizeof(double));
+  const size_t job = BlockLength(tables) * frame +
                      (4 * tables.states + 2 * Slice::kMaxSequences) * sizeof(ExtendedFloat);
   const size_t smoothers = threads == 1 ? 1 : threads + 1;
   return smoothers * Smoother::BytesNeeded(tables) + 2 * job * threads +
@@ -113,7 +116,7 @@ void ForwardBackward::KeepEdges(const SequenceStore& store, io::Spool& edges,
   };
   const auto propagate = [](Job& job, Smoother& smoother) {
     job.exit = job.entry;
-    smoother.propagator().Propagate(Direction::kBackward, job.symbols, job.exit);
+    smoother.propagator().Propagate(Direction::kBackward, job.frames, job.exit);
   };
   const auto keep = [&](Job& job) {
     edges.Append(formats::AsBytes(std::span(job.exit)));
@@ -136,7 +139,7 @@ void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
       // A lone thread can tell a bad guess before it wastes work on it.
       if (pool_.size() == 1 && !Proportion(job.entry, truth)) job.entry = truth;
     }
-    store.Read(job.start, job.end - job.start, job.symbols);
+    job.frames = store.Read(job.start, job.end - job.start, job.words);
     pass.work(job, smoothers_[worker]);
   };
   const auto confirm = [&](size_t slot) {
@@ -158,24 +161,24 @@ void ForwardBackward::RunPass(const SequenceStore& store, const Pass& pass) {
 Weights ForwardBackward::Guess(const SequenceStore& store, Direction direction, const Block& block,
                                Propagator& propagator) const {
   const uint64_t lead = std::max<size_t>(block_length_ / 8, 256);
-  std::vector<Symbol> symbols;
-  if (direction == Direction::kForward) {
-    store.Read(block.start - lead, lead, symbols);
-  } else {
-    store.Read(block.end, std::min(lead, store.End(block.first_sequence) - block.end), symbols);
-  }
+  std::vector<Word> words;
+  const Frames frames =
+      direction == Direction::kForward
+          ? store.Read(block.start - lead, lead, words)
+          : store.Read(block.end, std::min(lead, store.End(block.first_sequence) - block.end),
+                       words);
   Weights weights = ones_;
-  propagator.Propagate(direction, symbols, weights);
+  propagator.Propagate(direction, frames, weights);
   return weights;
 }
 
 void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
   Posteriors& posteriors = job.posteriors;
   if (goal_ == Goal::kStates) {
-    posteriors.states.resize(job.symbols.size());
-    posteriors.confidences.resize(job.symbols.size());
+    posteriors.states.resize(job.frames.size());
+    posteriors.confidences.resize(job.frames.size());
   } else if (goal_ == Goal::kProbabilities) {
-    posteriors.probabilities.resize(job.symbols.size() * tables_.states);
+    posteriors.probabilities.resize(job.frames.size() * tables_.states);
   } else if (posteriors.counts) {
     posteriors.counts->Clear(tables_);
   } else {
@@ -184,8 +187,7 @@ void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
   job.probabilities.clear();
   size_t place = 0;
   for (const size_t length : job.lengths) {
-    const Stretch stretch{std::span(job.symbols).subspan(place, length), place, job.begins,
-                          job.ends};
+    const Stretch stretch{job.frames.subspan(place, length), place, job.begins, job.ends};
     job.exit = job.entry;
     job.before = job.after;
     job.probabilities.push_back(smoother.Smooth(stretch, job.exit, job.before, posteriors));
@@ -193,25 +195,24 @@ void ForwardBackward::Smooth(Job& job, Smoother& smoother) const {
   }
 }
 
-ForwardBackward::Obstacle ForwardBackward::FindObstacle(const SequenceStore& store,
-                                                        size_t sequence) const {
+uint64_t ForwardBackward::FindObstacle(const SequenceStore& store, size_t sequence) const {
   Propagator propagator(tables_);
   Weights weights = tables_.start;
-  std::vector<Symbol> symbols;
+  std::vector<Word> words;
   uint64_t index = 0;
   for (uint64_t step = block_length_; step > 0;) {
-    store.Read(store.Start(sequence) + index, std::min(step, store.Length(sequence) - index),
-               symbols);
+    const Frames frames = store.Read(store.Start(sequence) + index,
+                                     std::min(step, store.Length(sequence) - index), words);
     Weights further = weights;
-    propagator.Propagate(Direction::kForward, symbols, further);
+    propagator.Propagate(Direction::kForward, frames, further);
     if (Sum(further) == 0) {
-      step = symbols.size() / 2;
+      step = frames.size() / 2;
     } else {
       weights = std::move(further);
-      index += symbols.size();
+      index += frames.size();
     }
   }
-  return {index, symbols[0]};
+  return index;
 }
 
 }  // namespace latent::hmm

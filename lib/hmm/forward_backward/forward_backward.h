@@ -2,10 +2,10 @@
 //
 // A long sequence is cut into blocks at fixed positions. A first pass, from the last block to the
 // first, keeps the backward weights at each edge, and a second smooths the blocks in order. In
-// both, a worker guesses the weights on entry from the symbols just outside its block. The guess
+// both, a worker guesses the weights on entry from the frames just outside its block. The guess
 // stands only if it proves to be the true weights times a constant, to 11 digits in every state;
 // later steps cannot enlarge such an error. Otherwise the block is done again. The blocks and the
-// guesses depend only on the model and the symbols, and so the results do too.
+// guesses depend only on the model and the frames, and so the results do too.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +23,8 @@
 namespace latent::hmm {
 
 struct Block : SequenceStore::Slice {
-  std::vector<Symbol> symbols;
+  std::vector<Word> words;
+  Frames frames;  // Those words.
   Posteriors posteriors;
   Weights probabilities;  // Of each whole sequence. An impossible one has no posteriors.
 };
@@ -38,8 +39,8 @@ class ForwardBackward {
   ForwardBackward(const ProbTables& tables, Goal goal, parallel::ThreadPool& pool,
                   std::string temp_dir);
 
-  // The most that is allocated for Goal::kStates.
-  static size_t BytesNeeded(const ProbTables& tables, int threads);
+  // The most that is allocated, unless the goal is counts.
+  static size_t BytesNeeded(const ProbTables& tables, Goal goal, int threads);
 
   // Passes every block to `consume`, one at a time and in order. Before that, `heartbeat` follows
   // each block of the first pass, so that a long one can be stopped by throwing.
@@ -49,13 +50,8 @@ class ForwardBackward {
   // false, and what was consumed is worthless. Only a block that `ends` has true probabilities.
   bool TryOnePass(const SequenceStore& store, const Consumer& consume);
 
-  struct Obstacle {
-    uint64_t index;
-    Symbol symbol;
-  };
-
-  // The first symbol of an impossible sequence that no path reaches. `consume` may call this.
-  Obstacle FindObstacle(const SequenceStore& store, size_t sequence) const;
+  // The first frame of an impossible sequence that no path reaches. `consume` may call this.
+  uint64_t FindObstacle(const SequenceStore& store, size_t sequence) const;
 
  private:
   struct Job : Block {

@@ -8,28 +8,29 @@
 namespace latent::hmm {
 
 template <class Real>
-ExtendedFloat Lattice<Real>::Sweep(Direction direction, std::span<const Symbol> symbols,
+ExtendedFloat Lattice<Real>::Sweep(Direction direction, const Emissions& emissions,
                                    const Weights& weights) {
   ExtendedFloat factor = Sum(weights).Magnitude();
-  Start(direction, symbols.size(), weights, 1 / factor);
-  scales_.Reserve(symbols.size());
-  const SweepTask<Real> task{direction, symbols, rows_.data(), nullptr, scales_.data()};
+  Start(direction, emissions.size(), weights, 1 / factor);
+  scales_.Reserve(emissions.size());
+  const SweepTask<Real> task{direction, emissions, rows_.data(), nullptr, scales_.data()};
   RunSweep(tables_, task);
   if constexpr (std::is_same_v<Real, double>) {
     ExtendedFloat scaling = 1;
-    for (size_t step = 0; step < symbols.size(); step += task.kStepsPerScale) {
+    for (size_t step = 0; step < emissions.size(); step += task.kStepsPerScale) {
       scaling = scaling * scales_[task.Position(step)];
     }
     factor = factor / scaling;
   }
-  return factor;
+  return factor * emissions.factor;
 }
 
 template <class Real>
-void Lattice<Real>::SweepBack(std::span<const Symbol> symbols, const Weights& weights,
+void Lattice<Real>::SweepBack(const Emissions& emissions, const Weights& weights,
                               ExtendedFloat factor, const Lattice& forward) {
-  Start(Direction::kBackward, symbols.size(), weights, factor);
-  RunSweep(tables_, SweepTask<Real>{Direction::kBackward, symbols, rows_.data(), forward.scales()});
+  Start(Direction::kBackward, emissions.size(), weights, factor);
+  RunSweep(tables_,
+           SweepTask<Real>{Direction::kBackward, emissions, rows_.data(), forward.scales()});
 }
 
 template <class Real>

@@ -1,9 +1,9 @@
-// The forward and backward recurrences over a stretch of symbols, in doubles or ExtendedFloats.
+// The forward and backward recurrences over a stretch of frames, in doubles or ExtendedFloats.
 //
-// With transitions A and the emissions e of the symbol at t, times a scale for that step:
+// With transitions A and the emissions e of the frame at t, times a scale for that step:
 //
-//   forward[t + 1] = (forward[t] * e) A       the symbols before t, and arriving in each state
-//   backward[t]    = (A backward[t + 1]) * e  the symbols from t on, given each state
+//   forward[t + 1] = (forward[t] * e) A       the frames before t, and arriving in each state
+//   backward[t]    = (A backward[t + 1]) * e  the frames from t on, given each state
 //
 // Scales are powers of two and sums run from the lowest state up, without fused operations. So
 // dense and sparse models, every SIMD target and both kinds of number give the same digits, unless
@@ -12,8 +12,8 @@
 
 #include <cfenv>
 #include <cstddef>
-#include <span>
 
+#include "lib/hmm/forward_backward/emitter.h"
 #include "lib/hmm/forward_backward/extended_float.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
 #include "lib/simd/aligned_array.h"
@@ -35,7 +35,7 @@ class RangeWatch {
   static constexpr int kFlags = FE_UNDERFLOW | FE_OVERFLOW;
 };
 
-// A row before each symbol and one after the last. Each thread has its own lattice.
+// A row before each frame and one after the last. Each thread has its own lattice.
 template <class Real>
 class Lattice {
  public:
@@ -43,10 +43,10 @@ class Lattice {
 
   // Fills the rows from one end, where they are `weights`. Returns what the row at the other end
   // must be multiplied by to undo the scaling.
-  ExtendedFloat Sweep(Direction direction, std::span<const Symbol> symbols, const Weights& weights);
+  ExtendedFloat Sweep(Direction direction, const Emissions& emissions, const Weights& weights);
 
   // Sweeps backward from `weights` times `factor`, with the scales of a forward sweep.
-  void SweepBack(std::span<const Symbol> symbols, const Weights& weights, ExtendedFloat factor,
+  void SweepBack(const Emissions& emissions, const Weights& weights, ExtendedFloat factor,
                  const Lattice& forward);
 
   void Get(size_t row, ExtendedFloat factor, Weights& weights) const;

@@ -1,7 +1,5 @@
-// The probability of a sequence over all paths, from symbols that arrive in parts.
+// The probability of a sequence over all paths, from frames that arrive in parts.
 #pragma once
-
-#include <span>
 
 #include "lib/hmm/forward_backward/extended_float.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
@@ -15,9 +13,9 @@ class Likelihood {
   explicit Likelihood(const ProbTables& tables)
       : tables_(tables), propagator_(tables), weights_(tables.start) {}
 
-  void Extend(std::span<const Symbol> symbols) {
-    is_empty_ &= symbols.empty();
-    propagator_.Propagate(Direction::kForward, symbols, weights_);
+  void Extend(Frames frames) {
+    is_empty_ &= frames.empty();
+    propagator_.Propagate(Direction::kForward, frames, weights_);
   }
 
   // Returns the natural logarithm, or minus infinity, and starts a new sequence.

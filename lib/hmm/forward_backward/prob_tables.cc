@@ -10,7 +10,8 @@ namespace {
 
 using Matrix = std::vector<formats::Distribution>;
 
-double Density(const Matrix& matrix) {
+double ShareOfEntries(const Matrix& matrix) {
+  if (matrix.empty()) return 1;
   double entries = 0;
   for (const formats::Distribution& row : matrix) entries += row.entries().size();
   return entries / matrix.size() / matrix[0].size();
@@ -19,7 +20,7 @@ double Density(const Matrix& matrix) {
 // A step follows the edges of only those states that can emit its symbol.
 bool IsDense(const formats::HmmParameters& model) {
   constexpr double kCellsPerEdge = 10;  // The vector kernels do about so many in the same time.
-  const double share = Density(model.transition) * Density(model.emission);
+  const double share = ShareOfEntries(model.transition) * ShareOfEntries(model.emission);
   return share * kCellsPerEdge >= 1;
 }
 
@@ -71,10 +72,12 @@ ProbTables::ProbTables(const formats::HmmParameters& parameters)
 size_t ProbTables::BytesNeeded(const formats::HmmParameters& parameters) {
   const double states = RowLength(parameters.states.size());
   const double symbols = parameters.symbols.size() + 2;
-  const double cells = IsDense(parameters) ? states * (2 * states + symbols)
-                                           : states * (1 + states * Density(parameters.transition) +
-                                                       symbols * Density(parameters.emission));
-  return cells * (sizeof(State) + sizeof(double)) + (states + symbols) * 4 * sizeof(size_t);
+  const double cells = IsDense(parameters)
+                           ? states * (2 * states + symbols)
+                           : states * (1 + states * ShareOfEntries(parameters.transition) +
+                                       symbols * ShareOfEntries(parameters.emission));
+  return cells * (sizeof(State) + sizeof(double)) + (states + symbols) * 4 * sizeof(size_t) +
+         (parameters.density ? DensityTables::BytesNeeded(*parameters.density) : 0);
 }
 
 void ProbTables::Update(const formats::HmmParameters& parameters) {
@@ -94,6 +97,11 @@ void ProbTables::Update(const formats::HmmParameters& parameters) {
   Fill(*this, stride, moves, successors);
   if (is_dense) Fill(*this, stride, moves_back, predecessors);
   Fill(*this, missing + 2, emissions, emitters);
+  if (!parameters.density) return;
+  density = std::make_unique<DensityTables>(*parameters.density, states);
+  size_t likely_moves = 0;
+  moves([&](State, State, double p) { likely_moves += p >= kMixing ? 1 : 0; });
+  mixes = likely_moves == states * states;
 }
 
 }  // namespace latent::hmm

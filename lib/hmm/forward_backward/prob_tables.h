@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
+#include "lib/hmm/density/density_tables.h"
 #include "lib/hmm/forward_backward/extended_float.h"
 #include "lib/hmm/states.h"
 #include "lib/simd/aligned_array.h"
@@ -18,11 +20,21 @@ struct ProbTables {
   // `stride` cells, and those that are zero name no particular state.
   struct Table {
     const double* Row(size_t row) const { return &probabilities[offsets[row]]; }
+    // Calls visit(cell, state, probability) for each cell of the row that is not zero.
+    template <class Visit>
+    void ForEachCell(size_t row, const Visit& visit) const {
+      for (size_t cell = offsets[row], end = offsets[row + 1]; cell < end; ++cell) {
+        const double probability = probabilities[cell];
+        if (probability != 0) visit(cell, states[cell], probability);
+      }
+    }
 
     std::vector<size_t> offsets;  // Row r has the cells from offsets[r] up to offsets[r + 1].
     std::vector<State> states;
     simd::AlignedArray<double> probabilities;
   };
+
+  static constexpr double kMixing = 1e-55;
 
   explicit ProbTables(const formats::HmmParameters& parameters);
   // The most that the constructor allocates.
@@ -39,6 +51,9 @@ struct ProbTables {
   Table successors;    // A row for each state.
   Table predecessors;  // The successors transposed, if the model is dense.
   Table emitters;      // A row for each symbol, then one for a missing and an unknown one.
+
+  std::unique_ptr<const DensityTables> density;  // In place of the emitters.
+  bool mixes = false;  // Whether every transition has at least the probability kMixing.
 };
 
 }  // namespace latent::hmm

@@ -12,7 +12,7 @@ namespace {
 template <class Real>
 void PickStates(const ProbTables& tables, const Real* forward, const Real* backward,
                 const Stretch& stretch, Posteriors& posteriors) {
-  for (size_t t = 0; t < stretch.symbols.size(); ++t) {
+  for (size_t t = 0; t < stretch.frames.size(); ++t) {
     State best = 0;
     double highest = 0;
     for (State state = 0; state < tables.states; ++state) {
@@ -30,26 +30,45 @@ template <class Real>
 void KeepProbabilities(const ProbTables& tables, const Real* forward, const Real* backward,
                        const Stretch& stretch, Posteriors& posteriors) {
   double* kept = &posteriors.probabilities[stretch.place * tables.states];
-  for (size_t t = 0; t < stretch.symbols.size(); ++t) {
+  for (size_t t = 0; t < stretch.frames.size(); ++t) {
     for (size_t cell = t * tables.stride; cell < t * tables.stride + tables.states; ++cell)
       *kept++ = static_cast<double>(forward[cell] * backward[cell]);
   }
 }
 
 template <class Real>
+void AddMoments(const ProbTables& tables, const Real* forward, const Real* backward, Frames frames,
+                Tile& tile, Moments& moments) {
+  const size_t stride = tables.stride;
+  for (size_t done = 0; done < frames.size(); done += tile.frames()) {
+    tile.Load(*tables.density, frames.subspan(done));
+    for (State state = 0; state < tables.states; ++state) {
+      double* const posteriors = tile.Cells(state);
+      size_t cell = done * stride + state;
+#pragma GCC unroll 4
+      for (size_t frame = 0, end = tile.frames(); frame < end; ++frame, cell += stride)
+        posteriors[frame] = static_cast<double>(forward[cell] * backward[cell]);
+    }
+    moments.Add(*tables.density, tile);
+  }
+}
+
+template <class Real>
 void Count(const ProbTables& tables, Lattice<Real>& forward, const Real* backward,
-           const Stretch& stretch, SufficientStats& counts) {
+           const Emissions& emissions, const Stretch& stretch, SufficientStats& counts) {
   for (State state = 0; stretch.begins && state < tables.states; ++state) {
     counts.starts[state] += static_cast<double>(forward.Row(0)[state] * backward[state]);
   }
-  for (const Symbol symbol : stretch.symbols) counts.is_seen[symbol] = 1;
-  AddCounts(tables, CountTask<Real>{.symbols = stretch.symbols,
-                                    .moves = stretch.symbols.size() - (stretch.ends ? 1 : 0),
+  if (!tables.density) {
+    for (const Symbol symbol : emissions.rows) counts.is_seen[symbol] = 1;
+  }
+  AddCounts(tables, CountTask<Real>{.emissions = emissions,
+                                    .moves = emissions.size() - (stretch.ends ? 1 : 0),
                                     .forward = forward.Row(0),
                                     .backward = backward,
                                     .scales = forward.scales(),
                                     .transitions = counts.transitions.data(),
-                                    .emissions = counts.emissions.data()});
+                                    .symbols = tables.density ? nullptr : counts.emissions.data()});
 }
 
 }  // namespace
@@ -57,12 +76,14 @@ void Count(const ProbTables& tables, Lattice<Real>& forward, const Real* backwar
 Smoother::Smoother(const ProbTables& tables)
     : tables_(tables),
       capacity_(Capacity(tables)),
+      emitter_(tables),
       propagator_(tables),
       fast_(tables),
       wide_(tables) {}
 
 size_t Smoother::Capacity(const ProbTables& tables) {
-  return std::clamp<size_t>((1 << 18) / tables.stride, 4, 1 << 15);
+  const size_t columns = tables.density ? tables.density->columns : 1;
+  return std::clamp<size_t>((1 << 18) / std::max(tables.stride, columns), 4, 1 << 15);
 }
 
 size_t Smoother::BytesNeeded(const ProbTables& tables) {
@@ -70,32 +91,35 @@ size_t Smoother::BytesNeeded(const ProbTables& tables) {
   // AlignedArray::Reserve adds a quarter.
   const size_t cells = (Capacity(tables) + 2) * (tables.stride + 1) * 5 / 4;
   return 2 * cells * (sizeof(double) + sizeof(ExtendedFloat)) + Propagator::BytesNeeded(tables) +
+         Emitter::BytesNeeded(tables, Capacity(tables)) +
          kMaxHalvings * tables.states * sizeof(ExtendedFloat);
 }
 
 ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights& backward,
                                Posteriors& posteriors) {
-  const std::span<const Symbol> symbols = stretch.symbols;
-  if (symbols.empty()) return 1;
-  if (symbols.size() > capacity_) {
-    const size_t half = symbols.size() / 2;
-    const Stretch first{symbols.first(half), stretch.place, stretch.begins, false};
-    const Stretch second{symbols.subspan(half), stretch.place + half, false, stretch.ends};
+  const Frames frames = stretch.frames;
+  if (frames.empty()) return 1;
+  if (frames.size() > capacity_) {
+    const size_t half = frames.size() / 2;
+    const Stretch first{frames.first(half), stretch.place, stretch.begins, false};
+    const Stretch second{frames.subspan(half), stretch.place + half, false, stretch.ends};
     Weights later = forward;
-    propagator_.Propagate(Direction::kForward, first.symbols, later);
+    propagator_.Propagate(Direction::kForward, first.frames, later);
     const ExtendedFloat probability = Smooth(second, later, backward, posteriors);
     if (probability != 0) Smooth(first, forward, backward, posteriors);
     forward = std::move(later);
     return probability;
   }
 
+  const Emissions emissions = emitter_.Emit(frames, &forward);
   const RangeWatch range;
-  ExtendedFloat probability = Fill(fast_, symbols, forward, backward);
-  if (range.WasExceeded()) {
-    probability = Fill(wide_, symbols, forward, backward);
-    if (probability != 0) Record(wide_, stretch, backward, posteriors);
+  const bool needs_range = emissions.extended != nullptr;
+  ExtendedFloat probability = needs_range ? 0 : Fill(fast_, emissions, forward, backward);
+  if (needs_range || range.WasExceeded()) {
+    probability = Fill(wide_, emissions, forward, backward);
+    if (probability != 0) Record(wide_, emissions, stretch, backward, posteriors);
   } else if (probability != 0) {
-    Record(fast_, stretch, backward, posteriors);
+    Record(fast_, emissions, stretch, backward, posteriors);
   }
   forward.swap(last_forward_);
   return probability;
@@ -103,23 +127,28 @@ ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights
 
 // Scales the backward rows so that their products with the forward ones are posteriors.
 template <class Real>
-ExtendedFloat Smoother::Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols,
+ExtendedFloat Smoother::Fill(Lattices<Real>& lattices, const Emissions& emissions,
                              const Weights& forward, const Weights& backward) {
-  const ExtendedFloat factor = lattices.forward.Sweep(Direction::kForward, symbols, forward);
-  lattices.forward.Get(symbols.size(), factor, last_forward_);
+  const ExtendedFloat factor = lattices.forward.Sweep(Direction::kForward, emissions, forward);
+  lattices.forward.Get(emissions.size(), factor, last_forward_);
   const ExtendedFloat probability =
       std::inner_product(backward.begin(), backward.end(), last_forward_.begin(), ExtendedFloat());
   if (probability == 0) return 0;
-  lattices.backward.SweepBack(symbols, backward, factor / probability, lattices.forward);
+  lattices.backward.SweepBack(emissions, backward, factor / probability, lattices.forward);
   return probability;
 }
 
 template <class Real>
-void Smoother::Record(Lattices<Real>& lattices, const Stretch& stretch, Weights& backward,
-                      Posteriors& posteriors) const {
+void Smoother::Record(Lattices<Real>& lattices, const Emissions& emissions, const Stretch& stretch,
+                      Weights& backward, Posteriors& posteriors) {
   lattices.backward.Get(0, 1, backward);
   if (posteriors.counts) {
-    Count(tables_, lattices.forward, lattices.backward.Row(0), stretch, *posteriors.counts);
+    if (tables_.density) {
+      AddMoments(tables_, lattices.forward.Row(0), lattices.backward.Row(0), stretch.frames,
+                 emitter_.tile(), posteriors.counts->moments.value());
+    }
+    Count(tables_, lattices.forward, lattices.backward.Row(0), emissions, stretch,
+          *posteriors.counts);
   } else if (!posteriors.probabilities.empty()) {
     KeepProbabilities(tables_, lattices.forward.Row(0), lattices.backward.Row(0), stretch,
                       posteriors);

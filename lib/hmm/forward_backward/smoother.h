@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "lib/hmm/forward_backward/extended_float.h"
@@ -18,14 +17,14 @@ namespace latent::hmm {
 // is given room for them, and otherwise states.
 struct Posteriors {
   std::optional<SufficientStats> counts;
-  std::vector<double> probabilities;  // Symbols by states.
-  std::vector<State> states;       // The most probable at each symbol; the lowest, if several are.
+  std::vector<double> probabilities;  // Frames by states.
+  std::vector<State> states;       // The most probable at each frame; the lowest, if several are.
   std::vector<float> confidences;  // Their probabilities.
 };
 
 struct Stretch {
-  std::span<const Symbol> symbols;
-  size_t place;  // Of its first symbol in the posteriors.
+  Frames frames;
+  size_t place;  // Of its first frame in the posteriors.
   bool begins;   // Whether it begins its sequence.
   bool ends;
 };
@@ -35,7 +34,7 @@ class Smoother {
  public:
   explicit Smoother(const ProbTables& tables);
 
-  // The most symbols whose rows are kept. A longer stretch is halved, which costs half a sweep.
+  // The most frames whose rows are kept. A longer stretch is halved, which costs half a sweep.
   static size_t Capacity(const ProbTables& tables);
   static size_t BytesNeeded(const ProbTables& tables);  // The most that one allocates.
 
@@ -57,14 +56,15 @@ class Smoother {
   };
 
   template <class Real>
-  ExtendedFloat Fill(Lattices<Real>& lattices, std::span<const Symbol> symbols,
-                     const Weights& forward, const Weights& backward);
+  ExtendedFloat Fill(Lattices<Real>& lattices, const Emissions& emissions, const Weights& forward,
+                     const Weights& backward);
   template <class Real>
-  void Record(Lattices<Real>& lattices, const Stretch& stretch, Weights& backward,
-              Posteriors& posteriors) const;
+  void Record(Lattices<Real>& lattices, const Emissions& emissions, const Stretch& stretch,
+              Weights& backward, Posteriors& posteriors);
 
   const ProbTables& tables_;
   size_t capacity_;
+  Emitter emitter_;
   Propagator propagator_;
   Lattices<double> fast_;
   Lattices<ExtendedFloat> wide_;

@@ -12,19 +12,10 @@ void AddCells(const double* cells, size_t first, size_t last, double* sums) {
   for (size_t i = first; i < last; ++i) sums[i] += cells[i];
 }
 
-// Calls visit(state, count) for each cell of the row that has been used.
-template <class Visit>
-void ForEachUse(const ProbTables::Table& table, size_t row, const double* counts,
-                const Visit& visit) {
-  for (size_t cell = table.offsets[row]; cell < table.offsets[row + 1]; ++cell) {
-    if (table.probabilities[cell] > 0 && counts[cell] > 0) visit(table.states[cell], counts[cell]);
-  }
-}
-
 void SetNormalised(Entries counts, formats::Distribution& row) {
-  if (counts.empty()) return;
   double total = 0;
   for (const auto& entry : counts) total += entry.probability;
+  if (total == 0) return;
   for (auto& entry : counts) {
     entry.probability = std::max(entry.probability / total, SufficientStats::kMinProbability);
   }
@@ -37,9 +28,12 @@ SufficientStats::SufficientStats(const ProbTables& tables)
     : starts(tables.states),
       transitions(tables.successors.probabilities.size()),
       emissions(tables.emitters.probabilities.size()),
-      is_seen(tables.emitters.offsets.size() - 1) {}
+      is_seen(tables.emitters.offsets.size() - 1) {
+  if (tables.density) moments.emplace(*tables.density);
+}
 
 void SufficientStats::Add(const ProbTables& tables, const SufficientStats& other) {
+  if (moments && other.moments) moments->Add(*other.moments);
   AddCells(other.starts.data(), 0, starts.size(), starts.data());
   AddCells(other.transitions.data(), 0, transitions.size(), transitions.data());
   const std::vector<size_t>& offsets = tables.emitters.offsets;
@@ -53,9 +47,9 @@ void SufficientStats::Add(const ProbTables& tables, const SufficientStats& other
 void SufficientStats::Add(const ProbTables& tables, const Pseudocounts& pseudocounts) {
   const auto add_row = [](const ProbTables::Table& table, size_t row, const double* first,
                           size_t stride, double* counts) {
-    for (size_t cell = table.offsets[row]; cell < table.offsets[row + 1]; ++cell) {
-      if (table.probabilities[cell] > 0) counts[cell] += first[table.states[cell] * stride];
-    }
+    table.ForEachCell(row, [&](size_t cell, State state, double /*probability*/) {
+      counts[cell] += first[state * stride];
+    });
   };
   for (State state = 0; state < pseudocounts.start.size(); ++state) {
     if (tables.start[state] != 0) starts[state] += pseudocounts.start[state];
@@ -72,6 +66,7 @@ void SufficientStats::Add(const ProbTables& tables, const Pseudocounts& pseudoco
 }
 
 void SufficientStats::Clear(const ProbTables& tables) {
+  if (moments) moments->Clear();
   std::ranges::fill(starts, 0);
   std::ranges::fill(transitions, 0);
   const std::vector<size_t>& offsets = tables.emitters.offsets;
@@ -81,22 +76,24 @@ void SufficientStats::Clear(const ProbTables& tables) {
   }
 }
 
+// Under a density, a count of zero is only too small to hold, and makes nothing impossible.
 void SufficientStats::MStep(const ProbTables& tables, formats::HmmParameters& model) const {
   Entries first_states;
   std::vector<Entries> emitted(tables.states);
   for (Symbol symbol = 0; symbol < model.symbols.size(); ++symbol) {
-    ForEachUse(tables.emitters, symbol, emissions.data(), [&](State state, double count) {
-      emitted[state].push_back({symbol, count});
+    tables.emitters.ForEachCell(symbol, [&](size_t cell, State state, double /*probability*/) {
+      if (emissions[cell] > 0) emitted[state].push_back({symbol, emissions[cell]});
     });
   }
   for (State state = 0; state < tables.states; ++state) {
     Entries moves;
-    ForEachUse(tables.successors, state, transitions.data(), [&](State to, double count) {
-      moves.push_back({to, count});
+    tables.successors.ForEachCell(state, [&](size_t cell, State to, double /*probability*/) {
+      if (transitions[cell] > 0 || tables.density) moves.push_back({to, transitions[cell]});
     });
     SetNormalised(std::move(moves), model.transition[state]);
-    SetNormalised(std::move(emitted[state]), model.emission[state]);
-    if (starts[state] > 0) first_states.push_back({state, starts[state]});
+    if (!tables.density) SetNormalised(std::move(emitted[state]), model.emission[state]);
+    if (starts[state] > 0 || (tables.density && tables.start[state] != 0))
+      first_states.push_back({state, starts[state]});
   }
   SetNormalised(std::move(first_states), model.start);
 }

@@ -1,9 +1,11 @@
 // How often each probability of a model is expected to have been used: the result of an E-step.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
+#include "lib/hmm/density/moments.h"
 #include "lib/hmm/forward_backward/prob_tables.h"
 #include "lib/simd/aligned_array.h"
 
@@ -29,13 +31,14 @@ struct SufficientStats {
   void Clear(const ProbTables& tables);
 
   // Sets `model`, which the tables were made from, to the probabilities that the counts make most
-  // likely. A row without any counts stays as it is.
+  // likely. A row without any counts stays as it is, and so does a density.
   void MStep(const ProbTables& tables, formats::HmmParameters& model) const;
 
   std::vector<double> starts;
   simd::AlignedArray<double> transitions;  // Like the cells of ProbTables::successors.
   simd::AlignedArray<double> emissions;    // Like the cells of ProbTables::emitters.
   std::vector<char> is_seen;  // For each symbol. Spares Add and Clear most of a large vocabulary.
+  std::optional<Moments> moments;  // In place of those two, for a density.
 };
 
 }  // namespace latent::hmm

@@ -8,69 +8,62 @@
 namespace latent::hmm {
 namespace {
 
-// Calls visit(cell, state, probability) for each cell of the row that is not zero.
-template <class Visit>
-void ForEachCell(const ProbTables::Table& table, size_t row, const Visit& visit) {
-  for (size_t cell = table.offsets[row], end = table.offsets[row + 1]; cell < end; ++cell) {
-    const double probability = table.probabilities[cell];
-    if (probability != 0) visit(cell, table.states[cell], probability);
-  }
-}
-
 template <class Real>
-void StepForward(const ProbTables& tables, Symbol symbol, double scale, const Real* in, Real* out) {
-  ForEachCell(tables.emitters, symbol, [&](size_t, State from, double emission) {
+void StepForward(const ProbTables& tables, const Emissions& emissions, size_t frame, double scale,
+                 const Real* in, Real* out) {
+  emissions.ForEachEmitter<Real>(tables, frame, [&](size_t, State from, auto emission) {
     if (in[from] == 0) return;
     const Real leaving = in[from] * (emission * scale);
-    ForEachCell(tables.successors, from,
-                [&](size_t, State to, double move) { out[to] += leaving * move; });
+    tables.successors.ForEachCell(
+        from, [&](size_t, State to, double move) { out[to] += leaving * move; });
   });
 }
 
 template <class Real>
-void StepBackward(const ProbTables& tables, Symbol symbol, double scale, const Real* in,
-                  Real* out) {
-  ForEachCell(tables.emitters, symbol, [&](size_t, State from, double emission) {
+void StepBackward(const ProbTables& tables, const Emissions& emissions, size_t frame, double scale,
+                  const Real* in, Real* out) {
+  emissions.ForEachEmitter<Real>(tables, frame, [&](size_t, State from, auto emission) {
     Real sum = 0;
-    ForEachCell(tables.successors, from,
-                [&](size_t, State to, double move) { sum += in[to] * move; });
+    tables.successors.ForEachCell(from,
+                                  [&](size_t, State to, double move) { sum += in[to] * move; });
     out[from] = sum * (emission * scale);
   });
 }
 
 template <class Real>
 void SweepEdges(const ProbTables& tables, const SweepTask<Real>& task) {
-  for (size_t step = 0; step < task.symbols.size(); ++step) {
-    const Symbol symbol = task.symbols[task.Position(step)];
+  for (size_t step = 0; step < task.emissions.size(); ++step) {
+    const size_t frame = task.Position(step);
     const Real* in = task.rows + task.Source(step) * tables.stride;
     Real* out = task.rows + task.Target(step) * tables.stride;
     double scale = 1;
     if constexpr (std::is_same_v<Real, double>) scale = task.Scale(step, {in, tables.states});
     std::fill_n(out, tables.states, Real(0));
     if (task.is_forward()) {
-      StepForward(tables, symbol, scale, in, out);
+      StepForward(tables, task.emissions, frame, scale, in, out);
     } else {
-      StepBackward(tables, symbol, scale, in, out);
+      StepBackward(tables, task.emissions, frame, scale, in, out);
     }
   }
 }
 
 template <class Real>
 void CountEdges(const ProbTables& tables, const CountTask<Real>& task) {
-  for (size_t t = 0; t < task.symbols.size(); ++t) {
+  for (size_t t = 0; t < task.emissions.size(); ++t) {
     const Real* forward = task.forward + t * tables.stride;
     const Real* backward = task.backward + t * tables.stride;
     const Real* next = backward + tables.stride;
     const double scale = std::is_same_v<Real, double> ? task.scales[t] : 1;
-    ForEachCell(tables.emitters, task.symbols[t], [&](size_t cell, State from, double emission) {
-      const auto posterior = static_cast<double>(forward[from] * backward[from]);
-      task.emissions[cell] += posterior;
-      if (posterior == 0 || t >= task.moves) return;
-      const Real leaving = forward[from] * (emission * scale);
-      ForEachCell(tables.successors, from, [&](size_t edge, State to, double move) {
-        task.transitions[edge] += static_cast<double>(leaving * move * next[to]);
-      });
-    });
+    task.emissions.template ForEachEmitter<Real>(
+        tables, t, [&](size_t cell, State from, auto emission) {
+          const auto posterior = static_cast<double>(forward[from] * backward[from]);
+          if (task.symbols != nullptr) task.symbols[cell] += posterior;
+          if (posterior == 0 || t >= task.moves) return;
+          const Real leaving = forward[from] * (emission * scale);
+          tables.successors.ForEachCell(from, [&](size_t edge, State to, double move) {
+            task.transitions[edge] += static_cast<double>(leaving * move * next[to]);
+          });
+        });
   }
 }
 

@@ -18,9 +18,9 @@ struct SweepTask {
   static constexpr size_t kStepsPerScale = 16;
 
   bool is_forward() const { return direction == Direction::kForward; }
-  // The symbol that a step takes, and the rows that it reads and writes.
-  size_t Position(size_t step) const { return is_forward() ? step : symbols.size() - 1 - step; }
-  size_t Source(size_t step) const { return is_forward() ? step : symbols.size() - step; }
+  // The frame that a step takes, and the rows that it reads and writes.
+  size_t Position(size_t step) const { return is_forward() ? step : emissions.size() - 1 - step; }
+  size_t Source(size_t step) const { return is_forward() ? step : emissions.size() - step; }
   size_t Target(size_t step) const { return Source(step + 1); }
 
   // The scale of a step that reads `row`. Now and then it brings the sum of the row just under
@@ -34,8 +34,8 @@ struct SweepTask {
   }
 
   Direction direction;
-  std::span<const Symbol> symbols;
-  Real* rows;  // One more than there are symbols, and a spare one after those.
+  const Emissions& emissions;
+  Real* rows;  // One more than there are frames, and a spare one after those.
   const double* given_scales;
   double* chosen_scales;  // Set if none are given. ExtendedFloats need no scales.
 };
@@ -47,13 +47,13 @@ void RunSweep(const ProbTables& tables, const SweepTask<ExtendedFloat>& task);
 // Rows that are scaled so that forward[t] times backward[t] is the posterior of each state.
 template <class Real>
 struct CountTask {
-  std::span<const Symbol> symbols;
-  size_t moves;   // The symbols that another follows: all, or all but the last.
+  const Emissions& emissions;
+  size_t moves;   // The frames that another follows: all, or all but the last.
   Real* forward;  // The kernel overwrites these rows.
   const Real* backward;
   const double* scales;
   double* transitions;  // Like the cells of ProbTables::successors.
-  double* emissions;    // Like the cells of ProbTables::emitters.
+  double* symbols;      // Like the cells of ProbTables::emitters, or null for a density.
 };
 
 // Adds the expected number of uses to each cell.

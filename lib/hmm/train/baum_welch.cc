@@ -7,9 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "formats/limits.h"
 #include "lib/hmm/forward_backward/forward_backward.h"
+#include "lib/hmm/train/density_starts.h"
 #include "lib/hmm/train/starts.h"
+#include "lib/hmm/train/state_order.h"
+#include "lib/hmm/train/train_options.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::hmm {
@@ -22,11 +24,12 @@ using formats::HmmParameters;
 constexpr uint32_t kShortRun = 20;
 constexpr uint32_t kLongRun = 500;
 
-size_t StatesOf(const TrainOptions& options) {
-  return options.init ? options.init->states.size() : options.states;
-}
-
 struct Fit {
+  bool Beats(const Fit& other) const {
+    return !other.likelihood || std::pair(!collapse.is_spurious, likelihood) >
+                                    std::pair(!other.collapse.is_spurious, other.likelihood);
+  }
+
   HmmParameters model;
   uint32_t start = 0;
   uint32_t iterations = 0;
@@ -34,12 +37,17 @@ struct Fit {
   double gain = 0;                   // By the last iteration.
   bool has_converged = false;
   std::vector<double> history;  // Of the likelihood.
+  std::vector<double> visits;   // How often each state is expected to be left.
+  Collapse collapse;
 };
 
 void CopyParts(const HmmParameters& from, Parts parts, HmmParameters& to) {
   if (parts.start) to.start = from.start;
   if (parts.transition) to.transition = from.transition;
   if (parts.emission) to.emission = from.emission;
+  if (!from.density || !to.density) return;
+  if (parts.emission) to.density->means = from.density->means;
+  if (parts.variance) to.density->variances = from.density->variances;
 }
 
 // Sets each row of `model` to one with the outcomes of that in `other`, in proportion to
@@ -55,7 +63,7 @@ void Combine(HmmParameters& model, const HmmParameters& other, const Weigh& weig
   combine(model.start, other.start, false);
   for (State state = 0; state < model.states.size(); ++state) {
     combine(model.transition[state], other.transition[state], false);
-    combine(model.emission[state], other.emission[state], true);
+    if (!model.density) combine(model.emission[state], other.emission[state], true);
   }
 }
 
@@ -69,19 +77,19 @@ void AddMomentum(HmmParameters& model, HmmParameters& last, uint32_t streak) {
   });
 }
 
-// Stretches from all over `sequences`, about `symbols` in all, each as a sequence of its own.
-SequenceStore Subsample(const SequenceStore& sequences, uint64_t symbols,
+// Stretches from all over `sequences`, about `frames` in all, each as a sequence of its own.
+SequenceStore Subsample(const SequenceStore& sequences, uint64_t frames,
                         const std::string& temp_dir) {
   constexpr size_t kStretch = 16 << 10;
   constexpr size_t kBytesInMemory = 16 << 20;
-  const double fraction = static_cast<double>(symbols) / sequences.symbols();
+  const double fraction = static_cast<double>(frames) / sequences.frames();
   SequenceStore sample(kBytesInMemory, temp_dir);
-  std::vector<Symbol> values;
+  std::vector<Word> words;
   for (SequenceStore::Slice slice; sequences.CutNext(kStretch, slice);) {
-    if (sample.symbols() > fraction * slice.start) continue;
+    if (sample.frames() > fraction * slice.start) continue;
     for (uint64_t start = slice.start; const size_t length : slice.lengths) {
-      sequences.Read(std::exchange(start, start + length), length, values);
-      sample.Add("", {.size = length}, values);
+      sample.Add("", {.size = length},
+                 sequences.Read(std::exchange(start, start + length), length, words));
     }
   }
   return sample;
@@ -94,37 +102,57 @@ class Trainer {
         all_(observations.sequences),
         options_(options),
         context_(context),
-        is_all_drawn_(!options.init || options.drawn.all()),
-        has_momentum_(is_all_drawn_ && options.iterations == 0 && options.tolerance > 0),
-        max_iterations_(options.iterations > 0  ? options.iterations
-                        : options.tolerance > 0 ? UINT32_MAX
-                                                : kLongRun) {}
+        tolerance_(options.tolerance.value()),
+        estimator_{observations.summaries, options.covariance.value(), options.prior,
+                   options.fixed.emission, options.fixed.variance},
+        is_all_drawn_(!options.init || (options.drawn.start && options.drawn.transition &&
+                                        options.drawn.emission && options.drawn.variance)),
+        has_momentum_(is_all_drawn_ && !observations.density && options.iterations == 0 &&
+                      tolerance_ > 0),
+        max_iterations_(options.iterations > 0 ? options.iterations
+                        : tolerance_ > 0       ? UINT32_MAX
+                                               : kLongRun) {}
 
   // The short runs of the default take a subsample of long input.
-  HmmParameters FromScratch() {
+  Trained FromScratch() {
     constexpr uint64_t kMinSubsample = 256 << 10;
     constexpr double kPriorWeight = 1e-3;
-    const size_t states = StatesOf(options_);
-    const double cells = static_cast<double>(states) * (states + observations_.symbols.size());
+    const size_t states = options_.states;
+    const double cells =
+        static_cast<double>(states) *
+        (states + observations_.symbols.size() +
+         observations_.summaries.size() *
+             (IsFull(estimator_.covariance) ? observations_.summaries.size() : 3) * 4);
     parallel::RequireMemory(cells * (112 + 16 * context_.threads),
                             "a dense model of so many states");
     // With pseudocounts, a symbol that never occurs must be possible too.
     std::vector<uint64_t> frequencies = observations_.frequencies;
     if (!options_.pseudocounts.emission.empty()) std::ranges::replace(frequencies, 0, 1);
-    HmmParameters flat = FlatModel(observations_.symbols, frequencies, states);
-    if (options_.init) flat.states = options_.init->states;
+    const HmmParameters flat = FlatModel(observations_.symbols, frequencies, states);
+    std::optional<DensityStarts> density_starts;
+    if (observations_.density)
+      density_starts.emplace(observations_, states, IsFull(estimator_.covariance));
     std::optional<SequenceStore> sample;
-    if (is_all_drawn_ && options_.restarts == 0 && all_.symbols() > 2 * kMinSubsample) {
-      sample = Subsample(all_, std::max(kMinSubsample, all_.symbols() / 64), context_.temp_dir);
+    if (is_all_drawn_ && options_.restarts == 0 && all_.frames() > 2 * kMinSubsample) {
+      sample = Subsample(all_, std::max(kMinSubsample, all_.frames() / 64), context_.temp_dir);
     }
 
     Fit best;
     for (uint32_t start = 0; start < Restarts(); ++start) {
-      Fit fit{Perturbed(flat, std::vector(states, true), options_.seed, start), start};
-      if (const Parts drawn = options_.drawn; options_.init)
-        CopyParts(*options_.init, {!drawn.start, !drawn.transition, !drawn.emission}, fit.model);
+      const Parts drawn = options_.drawn;
+      const bool pools =
+          (options_.init && !drawn.emission) || estimator_.covariance == Covariance::kTied;
+      Fit fit{density_starts ? density_starts->Draw(options_.seed, start, pools)
+                             : Perturbed(flat, std::vector(states, true), options_.seed, start),
+              start};
+      if (options_.init) {
+        CopyParts(*options_.init,
+                  {!drawn.start, !drawn.transition, !drawn.emission, !drawn.variance}, fit.model);
+        fit.model.states = options_.init->states;
+        fit.model.labels = options_.init->labels;
+      }
       Run(fit, sample ? *sample : all_, TrialIterations(sample ? *sample : all_));
-      if (fit.likelihood > best.likelihood) best = std::move(fit);
+      if (fit.Beats(best)) best = std::move(fit);
     }
     if (sample) {
       Run(best, *sample, max_iterations_);
@@ -135,10 +163,11 @@ class Trainer {
       });
     }
     Run(best, all_, max_iterations_);
+    if (is_all_drawn_ && TreatsStatesAlike(options_)) OrderStates(best.model, best.visits);
     return Keep(std::move(best));
   }
 
-  HmmParameters FromModel(const HmmParameters& initial) {
+  Trained FromModel(const HmmParameters& initial) {
     Fit best{initial};
     Run(best, all_, max_iterations_);
     const std::vector<bool> twins =
@@ -149,7 +178,7 @@ class Trainer {
     // All that was possible stays so. A symbol that never occurs keeps less than if it had once.
     Combine(best.model, initial, [&](double fitted, Distribution::Entry prior, bool is_emission) {
       const bool is_absent = is_emission && observations_.frequencies[prior.index] == 0;
-      return is_absent && fitted == 0 ? prior.probability / (all_.symbols() + 1) : fitted;
+      return is_absent && fitted == 0 ? prior.probability / (all_.frames() + 1) : fitted;
     });
     return Keep(std::move(best));
   }
@@ -159,7 +188,7 @@ class Trainer {
   void Challenge(Fit& given, const HmmParameters& initial, const std::vector<bool>& twins) {
     const size_t swaps = CountSwaps(initial, given.model);
     const auto beats = [&](const Fit& fit, const Fit& other) {
-      return fit.likelihood > other.likelihood && CountSwaps(initial, fit.model) <= swaps;
+      return fit.Beats(other) && CountSwaps(initial, fit.model) <= swaps;
     };
     Fit best;
     for (uint32_t start = 1; start < std::max(Restarts(), 2U); ++start) {
@@ -179,8 +208,8 @@ class Trainer {
   uint32_t TrialIterations(const SequenceStore& sequences) const {
     constexpr double kCheapCells = 5e7;
     if (options_.restarts > 0) return options_.iterations > 0 ? options_.iterations : kLongRun;
-    const double states = StatesOf(options_);
-    const double cheap = kCheapCells / (sequences.symbols() * (states * states + 16));
+    const double states = options_.states;
+    const double cheap = kCheapCells / (sequences.frames() * (states * states + 16));
     return std::min<uint32_t>(max_iterations_, std::clamp<double>(cheap, kShortRun, kLongRun));
   }
 
@@ -203,7 +232,8 @@ class Trainer {
                                                 : "";
       ExtendedFloat probability = 1;
       const auto show_progress = [&] {
-        context_.observer().Advance({phase, visited, "symbols", {}, detail});
+        context_.observer().Advance(
+            {phase, visited, observations_.density ? "rows" : "symbols", {}, detail});
       };
       const auto consume = [&](const Block& block) {
         for (size_t i = 0; block.ends && i < block.lengths.size(); ++i) {
@@ -211,7 +241,7 @@ class Trainer {
           probability = probability * block.probabilities[i];
         }
         stats.Add(tables, *block.posteriors.counts);
-        visited += block.symbols.size();
+        visited += block.frames.size();
         show_progress();
       };
       stats.Clear(tables);
@@ -233,17 +263,24 @@ class Trainer {
     while (!is_done()) {
       stats.Add(tables, options_.pseudocounts);
       stats.MStep(tables, fit.model);
+      if (fit.model.density)
+        fit.collapse = estimator_.Update(stats.moments.value(), *fit.model.density);
       CopyParts(held, options_.fixed, fit.model);
       if (has_momentum_ && fit.iterations >= kShortRun) AddMomentum(fit.model, plain, streak++);
       tables.Update(fit.model);
       double likelihood = e_step();
-      if (streak > 1 && likelihood < fit.likelihood.value() + options_.tolerance) {
+      if (streak > 1 && likelihood < fit.likelihood.value() + tolerance_) {
         streak = 0;
         tables.Update(fit.model = plain);
         likelihood = e_step();
       }
       ++fit.iterations;
       Assess(fit, likelihood, is_reported);
+    }
+    fit.visits.assign(tables.states, 0);
+    for (State state = 0; state < tables.states; ++state) {
+      tables.successors.ForEachCell(
+          state, [&](size_t cell, State, double) { fit.visits[state] += stats.transitions[cell]; });
     }
     context_.observer().Note(fmt::format(
         "start {} {} at iteration {}{}, which raised the log-likelihood by {:.3g} to {:.6f}",
@@ -257,7 +294,7 @@ class Trainer {
       const double gain = likelihood - *fit.likelihood;
       // Gains that are small but growing mean that EM is leaving a plateau.
       const bool is_slowing = gain <= std::max(fit.gain, 0.0);
-      fit.has_converged = options_.tolerance > 0 && gain < options_.tolerance && is_slowing;
+      fit.has_converged = tolerance_ > 0 && gain < tolerance_ && is_slowing;
       fit.gain = gain;
       gain_text = fmt::format("{:.6g}", gain);
     }
@@ -270,74 +307,36 @@ class Trainer {
 
   // Only an initial model can fail so, and that is never run on a subsample.
   [[noreturn]] void Refuse(const ForwardBackward& forward_backward, size_t sequence) const {
-    throw all_.Place(sequence, forward_backward.FindObstacle(all_, sequence).index)
-        .Error("impossible: no path through the initial model produces this symbol here");
+    throw all_.Place(sequence, forward_backward.FindObstacle(all_, sequence))
+        .Error(fmt::format("impossible: no path through the initial model produces this {} here",
+                           observations_.density ? "value" : "symbol"));
   }
 
-  HmmParameters Keep(Fit fit) const {
+  Trained Keep(Fit fit) const {
     context_.observer().Note(fmt::format("kept start {}", fit.start + 1));
     if (options_.on_kept) options_.on_kept(fit.history, fit.has_converged);
-    return std::move(fit.model);
+    return {std::move(fit.model), fit.likelihood.value(), fit.collapse};
   }
 
   const Observations& observations_;
   const SequenceStore& all_;
   const TrainOptions& options_;
   data::Context& context_;
+  double tolerance_;
+  DensityEstimator estimator_;
   bool is_all_drawn_;
   bool has_momentum_;  // Otherwise each iteration is the textbook's, and hmmlearn's.
   uint32_t max_iterations_;
 };
 
-void Check(const Observations& observations, const TrainOptions& options) {
-  const size_t states = StatesOf(options);
-  if (states == 0 || states > formats::kMaxStates)
-    throw formats::OptionError(fmt::format("states must be from 1 to {}", formats::kMaxStates));
-  if (options.states != 0 && options.states != states)
-    throw formats::OptionError(fmt::format("the initial model has {} states", states));
-  if (!(options.tolerance >= 0)) throw formats::OptionError("tolerance must be at least 0");
-  const auto require_shape = [](const std::vector<double>& counts, size_t cells) {
-    const auto is_finite = [](double count) { return std::isfinite(count); };
-    if (counts.empty() || (counts.size() == cells && std::ranges::all_of(counts, is_finite)))
-      return;
-    throw formats::OptionError("pseudocounts must be finite, and have the shape of their part");
-  };
-  require_shape(options.pseudocounts.start, states);
-  require_shape(options.pseudocounts.transition, states * states);
-  require_shape(options.pseudocounts.emission, states * observations.symbols.size());
-  if (!observations.has_symbols())
-    throw data::DataError(observations.input, "there are no symbols to train on");
-  for (size_t i = 0; i < observations.sequences.size(); ++i) {
-    if (observations.sequences.Length(i) > 1) return;
-  }
-  throw data::DataError(observations.input,
-                        "no sequence has two symbols, so no transition can be learnt",
-                        "see --separator, --tokens and --per file");
-}
-
 }  // namespace
 
-Observations::Observations(BatchSource& source, const formats::Alphabet& alphabet, std::string name,
-                           data::Context& context)
-    : input(std::move(name)), sequences(/*memory_limit=*/256 << 20, context.temp_dir) {
-  for (SequenceBatch batch; source.Next(batch, /*capacity=*/64 << 10);) {
-    frequencies.resize(alphabet.size() + 1);  // The last is that of missing symbols.
-    for (const Symbol symbol : batch.values) ++frequencies[symbol];
-    batch.ForEachPiece([&](const formats::Piece& piece, std::span<const Symbol> values) {
-      sequences.Add(batch.input, piece, values);
-    });
-    context.observer().Advance({"reading", sequences.symbols(), "symbols", batch.fraction});
-  }
-  symbols = alphabet;
-  frequencies.resize(symbols.size());
-}
-
-HmmParameters TrainBaumWelch(const Observations& observations, const TrainOptions& options,
-                             data::Context& context) {
-  Check(observations, options);
+Trained TrainBaumWelch(const Observations& observations, const TrainOptions& options,
+                       data::Context& context) {
+  const TrainOptions settled = Settled(observations, options);
   options.report("start\titeration\tlog_likelihood\tgain\tconverged\n");
-  Trainer trainer(observations, options, context);
-  return options.init && !options.drawn.any() ? trainer.FromModel(*options.init)
+  Trainer trainer(observations, settled, context);
+  return settled.init && !settled.drawn.any() ? trainer.FromModel(*settled.init)
                                               : trainer.FromScratch();
 }
 

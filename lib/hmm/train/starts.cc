@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <map>
+#include <numeric>
+#include <span>
 #include <utility>
 
 #include "lib/hmm/states.h"
@@ -45,10 +48,39 @@ double Dot(const Distribution& left, const Distribution& right) {
   return sum;
 }
 
+// Moves a Gaussian's means by a share of its deviations, and the odds or rates of others by a
+// factor.
+void Jitter(formats::Density& density, State state, double noise, simd::Random& random) {
+  const size_t columns = density.is_given() ? 0 : density.columns.size();
+  for (size_t column = 0; column < columns; ++column) {
+    double& mean = density.means[state * columns + column];
+    const double step = noise * (2 * random.Real() - 1);
+    if (density.type == formats::Density::Type::kGaussian) {
+      mean += step * std::sqrt(density.Variance(state, column));
+    } else if (density.type == formats::Density::Type::kPoisson) {
+      mean *= std::exp(step / std::sqrt(1 + mean));
+    } else {
+      mean = mean / (mean + (1 - mean) * std::exp(step));
+    }
+  }
+}
+
+std::span<const double> RowOf(const std::vector<double>& cells, const HmmParameters& model,
+                              State state) {
+  const size_t length = cells.size() / model.states.size();
+  return std::span(cells).subspan(state * length, length);
+}
+
 // What twins have in common. A state that emits one symbol can differ only in its transitions,
 // which lead to other states than its twin's, and so are sorted.
 std::vector<double> Signature(const HmmParameters& model, State state) {
   std::vector<double> signature;
+  if (model.density) {
+    if (model.density->is_given()) return {1.0 * state};
+    for (const auto* cells : {&model.density->means, &model.density->variances})
+      std::ranges::copy(RowOf(*cells, model, state), std::back_inserter(signature));
+    return signature;
+  }
   const auto emissions = model.emission[state].entries();
   if (emissions.size() == 1) {
     for (const auto& move : model.transition[state].entries())
@@ -71,7 +103,7 @@ HmmParameters FlatModel(const formats::Alphabet& symbols, const std::vector<uint
           .symbols = symbols,
           .start = even,
           .transition = std::vector(states, even),
-          .emission = std::vector(states, counts.Normalised())};
+          .emission = std::vector(symbols.size() > 0 ? states : 0, counts.Normalised())};
 }
 
 HmmParameters Perturbed(HmmParameters model, const std::vector<bool>& twins, uint64_t seed,
@@ -82,8 +114,12 @@ HmmParameters Perturbed(HmmParameters model, const std::vector<bool>& twins, uin
     Distribution& moves = model.transition[state];
     moves = twins[state] ? WithStay(Jittered(moves, 1, random), state, kind.stay)
                          : Jittered(moves, kSlightNoise, random);
-    model.emission[state] =
-        Jittered(model.emission[state], twins[state] ? kind.noise : kSlightNoise, random);
+    const double noise = twins[state] ? kind.noise : kSlightNoise;
+    if (model.density) {
+      Jitter(*model.density, state, noise, random);
+    } else {
+      model.emission[state] = Jittered(model.emission[state], noise, random);
+    }
   }
   return model;
 }
@@ -108,7 +144,10 @@ std::vector<bool> FindTwins(const HmmParameters& initial, const HmmParameters& f
 
 size_t CountSwaps(const HmmParameters& initial, const HmmParameters& fitted) {
   const auto likeness = [&](State was, State is) {
-    return Dot(initial.emission[was], fitted.emission[is]);
+    if (!initial.density) return Dot(initial.emission[was], fitted.emission[is]);
+    const std::span<const double> before = RowOf(initial.density->means, initial, was);
+    return std::inner_product(before.begin(), before.end(),
+                              RowOf(fitted.density.value().means, fitted, is).begin(), 0.0);
   };
   std::vector<double> own;
   size_t swaps = 0;

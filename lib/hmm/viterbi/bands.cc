@@ -15,14 +15,14 @@ namespace latent::hmm::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void FollowBands(const ScoreTables& model, const Bands& bands, std::span<const Symbol> symbols,
-                 double* rows) {
+void FollowBands(const ScoreTables& model, const Bands& bands, const double* emissions,
+                 std::span<const Symbol> symbols, double* rows) {
   constexpr hn::CappedTag<double, Bands::kWidth> kTag;
   const int32_t* first_source = bands.first_source.data();
   const double* scores = bands.scores.data();
   const std::span<const size_t> group_ends = bands.group_ends;
   for (const Symbol symbol : symbols) {
-    const double* emission = model.Emission(symbol);
+    const double* emission = emissions + symbol * model.stride;
     double* next = rows + model.stride;
     for (size_t lane = 0; lane < Bands::kWidth; lane += hn::Lanes(kTag)) {
       size_t band = 0;
@@ -69,9 +69,9 @@ Bands::Bands(const ScoreTables& model) : scores(model.edges.size() * kWidth) {
   }
 }
 
-void ForwardBands(const ScoreTables& model, const Bands& bands, std::span<const Symbol> symbols,
-                  double* rows) {
-  HWY_DYNAMIC_DISPATCH(FollowBands)(model, bands, symbols, rows);
+void ForwardBands(const ScoreTables& model, const Bands& bands, const double* emissions,
+                  std::span<const Symbol> symbols, double* rows) {
+  HWY_DYNAMIC_DISPATCH(FollowBands)(model, bands, emissions, symbols, rows);
 }
 
 void TraceEdges(const ScoreTables& model, const double* rows, std::span<State> path) {

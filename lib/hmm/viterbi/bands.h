@@ -29,8 +29,8 @@ struct Bands {
 };
 
 // Like ForwardRows, but it also reads up to kWidth doubles before `rows`, which must not be NaN.
-void ForwardBands(const ScoreTables& model, const Bands& bands, std::span<const Symbol> symbols,
-                  double* rows);
+void ForwardBands(const ScoreTables& model, const Bands& bands, const double* emissions,
+                  std::span<const Symbol> symbols, double* rows);
 
 // Like TraceRows.
 void TraceEdges(const ScoreTables& model, const double* rows, std::span<State> path);

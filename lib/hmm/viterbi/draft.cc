@@ -11,23 +11,16 @@ Scores Guess(size_t states) {
   return scores;
 }
 
-void Shift(Scores& scores, WideScore amount) {
-  for (WideScore& score : scores) {
-    if (score != kWideImpossible) score += amount;
-  }
-}
-
 }  // namespace
 
-void Draft::Make(const ScoreTables& model, std::span<const Symbol> symbols,
-                 OnlineViterbi& scratch) {
+void Draft::Make(const ScoreTables& model, Frames frames, OnlineViterbi& scratch) {
   settled_.clear();
-  settled_.reserve(symbols.size());
+  settled_.reserve(frames.size());
   const auto keep = [this](std::span<const State> states) {
     settled_.insert(settled_.end(), states.begin(), states.end());
   };
   scratch.Start(Guess(model.states));
-  if (scratch.Extend(symbols, keep) < symbols.size()) settled_.clear();
+  if (scratch.Extend(frames, keep) < frames.size()) settled_.clear();
   exit_ = scratch.scores();
 }
 
@@ -38,7 +31,7 @@ std::span<const State> Draft::Core() const {
 }
 
 // Runs the true scores and the guessed ones side by side, in growing steps, until they agree.
-bool Draft::Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, const PathSink& sink) {
+bool Draft::Splice(Frames frames, OnlineViterbi& decoding, const PathSink& sink) {
   Trellis& trellis = decoding.trellis();
   Scores truth = decoding.scores();
   Scores guess = Guess(truth.size());
@@ -46,7 +39,7 @@ bool Draft::Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, con
   for (size_t done = 0;;) {
     const size_t count = std::min(done / 2 + 4, trellis.max_block());
     if (done + count >= settled_.size()) return false;
-    const auto step = symbols.subspan(done, count);
+    const auto step = frames.subspan(done, count);
     if (trellis.Fill(truth, step) < count) return false;
     trellis.Fill(guess, step);
     done += count;
@@ -56,7 +49,7 @@ bool Draft::Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, con
     lead += gap;
     if (guess != truth) continue;
     Shift(exit_, lead);
-    decoding.Adopt(symbols, exit_, done, std::span(settled_).subspan(done), sink);
+    decoding.Adopt(frames, exit_, done, std::span(settled_).subspan(done), sink);
     return true;
   }
 }

@@ -1,7 +1,7 @@
 // Lets threads share one long sequence, exactly.
 //
 // Any thread can draft a stretch of it from a guess at the scores on entry. Most models soon forget
-// where they started: after a few symbols the drafted scores differ from the true ones by a mere
+// where they started: after a few frames the drafted scores differ from the true ones by a mere
 // constant, and from there on the draft is right. (Maleki, Musuvathi and Mytkowicz call this rank
 // convergence.) That is checked before a draft is used, so a bad guess costs time and nothing else.
 #pragma once
@@ -15,10 +15,10 @@ namespace latent::hmm {
 
 class Draft {
  public:
-  void Make(const ScoreTables& model, std::span<const Symbol> symbols, OnlineViterbi& scratch);
+  void Make(const ScoreTables& model, Frames frames, OnlineViterbi& scratch);
 
-  // Extends the true decoding by the same symbols, or returns false and leaves it as it was.
-  bool Splice(std::span<const Symbol> symbols, OnlineViterbi& decoding, const PathSink& sink);
+  // Extends the true decoding by the same frames, or returns false and leaves it as it was.
+  bool Splice(Frames frames, OnlineViterbi& decoding, const PathSink& sink);
 
   // The end of what a Splice is likely to take from the draft, and hands to its sink in one call.
   std::span<const State> Core() const;

@@ -6,7 +6,8 @@
 
 namespace latent::hmm {
 
-std::optional<size_t> LaneTable::Fill(Scores& scores, std::span<const Symbol> symbols) {
+std::optional<size_t> LaneTable::Fill(Scores& scores, const EmissionScores& emissions) {
+  const std::span<const Symbol> symbols = emissions.rows;
   const size_t length = symbols.size() / kLanes;
   if (length == 0) return std::nullopt;
   predecessors_.resize(std::max(predecessors_.size(), symbols.size()));

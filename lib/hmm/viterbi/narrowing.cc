@@ -10,7 +10,7 @@ constexpr int64_t kExactRange = int64_t{1} << 53;
 }  // namespace
 
 // Usually all states lie in half of the range, which leaves the other half for the reach.
-size_t Narrowing::Narrow(const Scores& scores, double* row) {
+size_t Narrowing::Narrow(const Scores& scores, int64_t worst_step, double* row) {
   constexpr int64_t kHalf = kExactRange / 2;
   const WideScore best = BestScore(scores);
   for (State state = 0; state < model_.states; ++state) {
@@ -19,11 +19,11 @@ size_t Narrowing::Narrow(const Scores& scores, double* row) {
     } else if (const WideScore narrow = scores[state] - best; narrow >= -kHalf) {
       row[state] = static_cast<double>(static_cast<int64_t>(narrow));
     } else {
-      return NarrowGaps(scores, row);
+      return NarrowGaps(scores, worst_step, row);
     }
   }
   clusters_.assign(1, {0, best});
-  return kHalf / model_.worst_step;
+  return kHalf / worst_step;
 }
 
 void Narrowing::Widen(const double* row, Scores& scores) const {
@@ -37,7 +37,7 @@ void Narrowing::Widen(const double* row, Scores& scores) const {
   }
 }
 
-size_t Narrowing::NarrowGaps(const Scores& scores, double* row) {
+size_t Narrowing::NarrowGaps(const Scores& scores, int64_t worst_step, double* row) {
   ranking_.clear();
   for (State state = 0; state < model_.states; ++state) {
     row[state] = kImpossible;
@@ -49,7 +49,7 @@ size_t Narrowing::NarrowGaps(const Scores& scores, double* row) {
   const size_t fewest_steps = 1 + kEdgesPerState * ranking_.size() / model_.edges.size();
   int64_t reach = kExactRange / 4;
   while (!Fits(scores, reach)) reach /= 2;
-  const size_t steps = reach / model_.worst_step;
+  const size_t steps = reach / worst_step;
   if (steps < fewest_steps) return 0;
 
   clusters_.assign(1, {0, scores[ranking_.front()]});

@@ -20,7 +20,7 @@ class Narrowing {
 
   // Sets the first model.states of `row`, and returns for how many steps they will stay exact.
   // That is 0 if they would be too few to repay the work.
-  size_t Narrow(const Scores& scores, double* row);
+  size_t Narrow(const Scores& scores, int64_t worst_step, double* row);
 
   // Undoes the narrowing, for a row that is at most that many steps later.
   void Widen(const double* row, Scores& scores) const;
@@ -32,7 +32,7 @@ class Narrowing {
     WideScore offset;  // From narrow scores to wide ones.
   };
 
-  size_t NarrowGaps(const Scores& scores, double* row);
+  size_t NarrowGaps(const Scores& scores, int64_t worst_step, double* row);
   bool Fits(const Scores& scores, int64_t reach) const;
 
   const ScoreTables& model_;

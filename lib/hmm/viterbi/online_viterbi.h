@@ -16,30 +16,30 @@ namespace latent::hmm {
 class OnlineViterbi {
  public:
   OnlineViterbi(const ScoreTables& model, size_t max_block, const std::string& temp_dir)
-      : model_(model), trellis_(model, max_block), backlog_(trellis_, model.states, temp_dir) {}
+      : model_(model), trellis_(model, max_block), backlog_(trellis_, model, temp_dir) {}
 
-  // Both forget the sequence before. The path begins with the state of this symbol, which may be
-  // impossible, or with one at the position of these scores.
-  bool Start(Symbol first);
+  // Both forget the sequence before. The path begins with the state of the first frame, which may
+  // be impossible, or with one at the position of these scores.
+  bool Start(Frames frames);
   void Start(const Scores& scores);
 
-  // Both return how many of the symbols some path can produce. Unless that is all, only Start may
-  // follow. Finish takes the last symbols, and writes the rest of the path.
-  size_t Extend(std::span<const Symbol> symbols, const PathSink& sink);
-  size_t Finish(std::span<const Symbol> symbols, const PathSink& sink);
+  // Both return how many of the frames some path can produce. Unless that is all, only Start may
+  // follow. Finish takes the last frames, and writes the rest of the path.
+  size_t Extend(Frames frames, const PathSink& sink);
+  size_t Finish(Frames frames, const PathSink& sink);
 
   // In place of Extend, given what it would find: the scores at the end, and a stretch of the path
-  // that all best paths share, from the state after `offset` symbols on.
-  void Adopt(std::span<const Symbol> symbols, const Scores& exit, size_t offset,
-             std::span<const State> path, const PathSink& sink);
+  // that all best paths share, from the state after `offset` frames on.
+  void Adopt(Frames frames, const Scores& exit, size_t offset, std::span<const State> path,
+             const PathSink& sink);
 
   const Scores& scores() const { return scores_; }
   Trellis& trellis() { return trellis_; }  // Free for other uses between calls.
 
  private:
-  void SettleBlock(std::span<const Symbol> block, const PathSink& sink);
+  void SettleBlock(Frames block, const PathSink& sink);
   void SettleRows(size_t last_row, State state, const PathSink& sink);
-  void DeferFrom(State state, std::span<const Symbol> symbols);
+  void DeferFrom(State state, Frames frames);
 
   const ScoreTables& model_;
   Trellis trellis_;

@@ -25,10 +25,9 @@ constexpr size_t kMaxUnpruned = 32;
 
 // With few states a step is bound by latency, and scalars in registers have the least.
 template <size_t kStates>
-void ForwardFew(const ScoreTables& model, std::span<const Symbol> symbols,
+void ForwardFew(const ScoreTables& model, const double* emissions, std::span<const Symbol> symbols,
                 double* HWY_RESTRICT rows) {
   const double* HWY_RESTRICT transition = model.from.data();
-  const double* HWY_RESTRICT emission = model.emission.data();
   std::array<double, kStates> scores;
   std::copy_n(rows, kStates, scores.begin());
   for (const Symbol symbol : symbols) {
@@ -38,17 +37,16 @@ void ForwardFew(const ScoreTables& model, std::span<const Symbol> symbols,
       for (size_t from = 1; from < kStates; ++from) {
         best = std::max(best, scores[from] + transition[from * kStates + to]);
       }
-      rows[to] = best + emission[symbol * kStates + to];
+      rows[to] = best + emissions[symbol * kStates + to];
     }
     for (size_t state = 0; state < kStates; ++state) scores[state] = rows[state];
   }
 }
 
 // Adding the emission to the transitions first takes it off the chain of dependent operations.
-void ForwardTwo(const ScoreTables& model, std::span<const Symbol> symbols,
+void ForwardTwo(const ScoreTables& model, const double* emissions, std::span<const Symbol> symbols,
                 double* HWY_RESTRICT rows) {
   const double* HWY_RESTRICT transition = model.from.data();
-  const double* HWY_RESTRICT emissions = model.emission.data();
   double zero = rows[0];
   double one = rows[1];
   for (const Symbol symbol : symbols) {
@@ -62,12 +60,13 @@ void ForwardTwo(const ScoreTables& model, std::span<const Symbol> symbols,
 }
 
 // Tries every transition, two predecessors by two vectors of successors at a time.
-void ForwardAll(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
+void ForwardAll(const ScoreTables& model, const double* emissions, std::span<const Symbol> symbols,
+                double* rows) {
   const size_t lanes = hn::Lanes(kHalf);
   const size_t states = model.states;
   const size_t stride = model.stride;
   for (const Symbol symbol : symbols) {
-    const double* emission = model.Emission(symbol);
+    const double* emission = emissions + symbol * stride;
     double* next = rows + stride;
     for (size_t to = 0; to < stride; to += 2 * lanes) {
       auto even_low = hn::Set(kHalf, kImpossible);
@@ -164,12 +163,13 @@ HWY_INLINE void RaiseRow(const ScoreTables& model, const double* row,
 // After SeedRow, take any bar. A transition can matter only if it leaves a state that may offer
 // more than the bar, or enters one that has less. So those rows and columns of the matrix are all
 // that is read. That is exact, and a good bar leaves a few of them out of hundreds.
-void ForwardPruned(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
+void ForwardPruned(const ScoreTables& model, const double* emissions,
+                   std::span<const Symbol> symbols, double* rows) {
   const size_t stride = model.stride;
   const double* best_exit = model.best_exit.data();
   for (const Symbol symbol : symbols) {
     double* next = rows + stride;
-    const double* emission = model.Emission(symbol);
+    const double* emission = emissions + symbol * stride;
     for (size_t i = 0; i < stride; i += kRowMultiple) __builtin_prefetch(emission + i);
     const auto score = [rows](size_t i) HWY_ATTR { return Load(kFull, rows + i); };
     const State leader = FirstEqual(stride, score, Highest(stride, score));
@@ -256,12 +256,13 @@ void TraceMany(const ScoreTables& model, const double* rows, std::span<State> pa
 
 }  // namespace
 
-void Forward(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
+void Forward(const ScoreTables& model, const double* emissions, std::span<const Symbol> symbols,
+             double* rows) {
   static constexpr std::array kFew = {ForwardFew<1>, ForwardTwo, ForwardFew<3>, ForwardFew<4>};
   static_assert(kFew.size() == kFewStates);
-  if (model.states <= kFewStates) return kFew[model.states - 1](model, symbols, rows);
-  if (model.states <= kMaxUnpruned) return ForwardAll(model, symbols, rows);
-  ForwardPruned(model, symbols, rows);
+  if (model.states <= kFewStates) return kFew[model.states - 1](model, emissions, symbols, rows);
+  if (model.states <= kMaxUnpruned) return ForwardAll(model, emissions, symbols, rows);
+  ForwardPruned(model, emissions, symbols, rows);
 }
 
 void Trace(const ScoreTables& model, const double* rows, std::span<State> path) {
@@ -279,8 +280,9 @@ namespace latent::hmm {
 HWY_EXPORT(Forward);
 HWY_EXPORT(Trace);
 
-void ForwardRows(const ScoreTables& model, std::span<const Symbol> symbols, double* rows) {
-  HWY_DYNAMIC_DISPATCH(Forward)(model, symbols, rows);
+void ForwardRows(const ScoreTables& model, const double* emissions, std::span<const Symbol> symbols,
+                 double* rows) {
+  HWY_DYNAMIC_DISPATCH(Forward)(model, emissions, symbols, rows);
 }
 
 void TraceRows(const ScoreTables& model, const double* rows, std::span<State> path) {

@@ -9,8 +9,9 @@
 
 namespace latent::hmm {
 
-// Given the first of `rows`, computes one more for each symbol.
-void ForwardRows(const ScoreTables& model, std::span<const Symbol> symbols, double* rows);
+// Given the first of `rows`, computes one more for each symbol, which is a row of `emissions`.
+void ForwardRows(const ScoreTables& model, const double* emissions, std::span<const Symbol> symbols,
+                 double* rows);
 
 // `path` has a state for each of the first of `rows`. Given the last, fills in the others.
 // Of equally good predecessors it takes the lowest.

@@ -6,7 +6,8 @@
 
 namespace latent::hmm {
 
-std::optional<size_t> RowTable::Fill(Scores& scores, std::span<const Symbol> symbols) {
+std::optional<size_t> RowTable::Fill(Scores& scores, const EmissionScores& emissions) {
+  const std::span<const Symbol> symbols = emissions.rows;
   if (rows_.size() == 0) {
     rows_ = simd::AlignedArray<double>(Offset(max_block_ + 1));
     std::fill_n(&rows_[Offset(0)], model_.stride, kImpossible);
@@ -14,13 +15,14 @@ std::optional<size_t> RowTable::Fill(Scores& scores, std::span<const Symbol> sym
   scores_.resize(model_.states);
   for (size_t done = 0; done < symbols.size();) {
     double* row = &rows_[Offset(done)];
-    const size_t exact_steps = narrowing_.Narrow(done == 0 ? scores : scores_, row);
+    const size_t exact_steps =
+        narrowing_.Narrow(done == 0 ? scores : scores_, emissions.worst_step, row);
     if (exact_steps == 0) return std::nullopt;
     const auto stretch = symbols.subspan(done, std::min(exact_steps, symbols.size() - done));
     if (model_.bands) {
-      ForwardBands(model_, *model_.bands, stretch, row);
+      ForwardBands(model_, *model_.bands, emissions.table, stretch, row);
     } else {
-      ForwardRows(model_, stretch, row);
+      ForwardRows(model_, emissions.table, stretch, row);
     }
     done += stretch.size();
     if (!IsPossible(done)) {

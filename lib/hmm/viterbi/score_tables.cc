@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "lib/hmm/frames.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::hmm {
@@ -103,9 +104,16 @@ ScoreTables::ScoreTables(const HmmParameters& parameters)
       start(ImpossibleScores(stride)) {
   parallel::RequireMemory(static_cast<double>(BytesNeeded(parameters)), "the model");
   std::ranges::transform(parameters.start.Dense(), start.begin(), ToScore);
-  SetEmissions(parameters, *this);
   SetEdges(parameters, *this);
-  if (states <= kMaxLaneStates) lanes.emplace(*this);
+  if (parameters.density) {
+    density = std::make_unique<DensityTables>(*parameters.density, states);
+    width = density->columns * kWordsPerValue;
+    if (edges.size() == states * states)
+      floor = -2 * (static_cast<double>(WorstCost(parameters.transition)) / kScoreScale + 1);
+  } else {
+    SetEmissions(parameters, *this);
+    if (states <= kMaxLaneStates) lanes.emplace(*this);
+  }
   if (IsSparse(states, edges.size())) {
     bands.emplace(*this);
   } else {
@@ -119,19 +127,9 @@ size_t ScoreTables::BytesNeeded(const HmmParameters& parameters) {
   const size_t edges = CountEdges(parameters);
   const size_t row = (RowLength(states) + 2) * sizeof(double);
   const size_t emissions = (parameters.symbols.size() + 3) * row;
-  return emissions * (states <= kMaxLaneStates ? 2 : 1) + 6 * row + edges * sizeof(Edge) +
+  return (parameters.density ? DensityTables::BytesNeeded(*parameters.density) : 0) +
+         emissions * (states <= kMaxLaneStates ? 2 : 1) + 6 * row + edges * sizeof(Edge) +
          (IsSparse(states, edges) ? edges * Bands::kMaxBytesPerEdge : 2 * RowLength(states) * row);
-}
-
-bool ScoreTables::FirstScores(Symbol symbol, Scores& scores) const {
-  scores.resize(states);
-  double best = kImpossible;
-  for (State state = 0; state < states; ++state) {
-    const double score = start[state] + Emission(symbol)[state];
-    scores[state] = Widen(score);
-    best = std::max(best, score);
-  }
-  return best != kImpossible;
 }
 
 }  // namespace latent::hmm

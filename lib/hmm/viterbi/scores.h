@@ -22,7 +22,11 @@ inline double ToScore(double probability) {
   return probability == 0 ? kImpossible : std::round(std::log(probability) * kScoreScale);
 }
 
-// A step costs less than 2^51, so 2^64 of them come nowhere near kWideImpossible.
+// A density counts as at most this many nats below the best of its frame, so its score fits 64
+// bits.
+inline constexpr double kLowestFloor = -0x1p22;
+
+// A step costs less than 2^81, so 2^44 of the very worst do not reach kWideImpossible.
 using WideScore = __int128;
 inline constexpr WideScore kWideImpossible = -(WideScore{1} << 126);
 
@@ -35,6 +39,12 @@ inline double LogProbability(WideScore score) { return static_cast<double>(score
 // For each state, the score of the best path that ends in it. That is all that the symbols so far
 // mean for those to come, and adding the same number to every score changes no path.
 using Scores = std::vector<WideScore>;
+
+inline void Shift(Scores& scores, WideScore amount) {
+  for (WideScore& score : scores) {
+    if (score != kWideImpossible) score += amount;
+  }
+}
 
 // The lowest of the states whose score is highest.
 inline State BestState(const Scores& scores) {

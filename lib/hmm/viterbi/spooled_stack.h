@@ -23,7 +23,7 @@ class SpooledStack {
   bool empty() const { return !spool_; }
   void Clear() { spool_.reset(); }
 
-  // Symbols or states, which are stored in as few bits as they need.
+  // The words of frames, or states, which are stored in as few bits as they need.
   void Push(std::span<const uint32_t> values);
   void Pop(std::vector<uint32_t>& values);
 

@@ -1,5 +1,5 @@
-// The Viterbi table of one block of symbols. Row 0 is the position before the block, and row n that
-// of its nth symbol. All kinds of table give the same scores and paths, but some may decline a
+// The Viterbi table of one block of frames. Row 0 is the position before the block, and row n that
+// of its nth frame. All kinds of table give the same scores and paths, but some may decline a
 // block.
 #pragma once
 
@@ -18,19 +18,19 @@ class Table {
  public:
   virtual ~Table() = default;
 
-  // Returns how many of the symbols some path can produce. If that is all, `scores` have moved from
+  // Returns how many of the frames some path can produce. If that is all, `scores` have moved from
   // the first row to the last. A table that declines returns nothing and leaves them as they were.
-  virtual std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) = 0;
+  virtual std::optional<size_t> Fill(Scores& scores, const EmissionScores& emissions) = 0;
 
   // `path` has a state for each row from `first_row` on. Given the last, which must be possible,
   // fills in the others. Of equally good predecessors it takes the lowest.
   virtual void TraceBack(size_t first_row, std::span<State> path) const = 0;
 };
 
-// The fastest table, for few states. It cuts a block into a stretch for each lane, and starts all
-// but the first from a guess. Then each lane starts again from where the one before it ended, and
-// runs until its costs equal those of its first run. It declines if they never do, if a symbol is
-// impossible, or if the states drift too far apart.
+// The fastest table, for symbols and few states. It cuts a block into a stretch for each lane, and
+// starts all but the first from a guess. Then each lane starts again from where the one before it
+// ended, and runs until its costs equal those of its first run. It declines if they never do, if a
+// symbol is impossible, or if the states drift too far apart.
 class LaneTable final : public Table {
  public:
   static constexpr size_t kMinBlock = 2048;  // A shorter block would not repay the second run.
@@ -39,7 +39,7 @@ class LaneTable final : public Table {
   // `states` may include the one between sequences.
   LaneTable(const LaneModel& model, size_t states) : model_(model), states_(states) {}
 
-  std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
+  std::optional<size_t> Fill(Scores& scores, const EmissionScores& emissions) override;
   void TraceBack(size_t first_row, std::span<State> path) const override;
 
  private:
@@ -66,7 +66,7 @@ class RowTable final : public Table {
   RowTable(const ScoreTables& model, size_t max_block)
       : model_(model), max_block_(max_block), narrowing_(model) {}
 
-  std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
+  std::optional<size_t> Fill(Scores& scores, const EmissionScores& emissions) override;
   void TraceBack(size_t first_row, std::span<State> path) const override;
 
  private:
@@ -87,7 +87,7 @@ class WideTable final : public Table {
  public:
   WideTable(const ScoreTables& model, size_t max_block) : model_(model), max_block_(max_block) {}
 
-  std::optional<size_t> Fill(Scores& scores, std::span<const Symbol> symbols) override;
+  std::optional<size_t> Fill(Scores& scores, const EmissionScores& emissions) override;
   void TraceBack(size_t first_row, std::span<State> path) const override;
 
  private:

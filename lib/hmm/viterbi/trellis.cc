@@ -14,7 +14,7 @@ Survivors PossibleStates(const Scores& scores) {
 }
 
 Trellis::Trellis(const ScoreTables& model, size_t max_block)
-    : max_block_(max_block), rows_(model, max_block), wide_(model, max_block) {
+    : max_block_(max_block), emitter_(model), rows_(model, max_block), wide_(model, max_block) {
   if (model.lanes) lanes_.emplace(*model.lanes, model.states);
 }
 
@@ -24,17 +24,19 @@ size_t Trellis::BytesNeeded(size_t states, size_t max_block) {
   return (max_block + 1) * row;
 }
 
-size_t Trellis::Fill(Scores& scores, std::span<const Symbol> symbols) {
+size_t Trellis::Fill(Scores& scores, Frames frames) {
+  const EmissionScores emissions = emitter_.Emit(frames);
   std::optional<size_t> possible;
   const auto attempt = [&](Table& table) {
     filled_ = &table;
-    possible = table.Fill(scores, symbols);
+    possible = table.Fill(scores, emissions);
     return possible.has_value();
   };
-  if (lanes_ && symbols.size() >= LaneTable::kMinBlock && lane_backoff_.ShouldTry()) {
+  if (lanes_ && frames.size() >= LaneTable::kMinBlock && lane_backoff_.ShouldTry()) {
     lane_backoff_.Record(attempt(*lanes_));
   }
   if (!possible && !attempt(rows_)) attempt(wide_);
+  if (emissions.offset != 0) Shift(scores, emissions.offset);
   return possible.value_or(0);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lib/hmm/viterbi/backoff.h"
+#include "lib/hmm/viterbi/score_emitter.h"
 #include "lib/hmm/viterbi/score_tables.h"
 #include "lib/hmm/viterbi/table.h"
 
@@ -25,7 +26,8 @@ class Trellis {
 
   size_t max_block() const { return max_block_; }
 
-  size_t Fill(Scores& scores, std::span<const Symbol> symbols);
+  bool FirstScores(Frames frames, Scores& scores) { return emitter_.FirstScores(frames, scores); }
+  size_t Fill(Scores& scores, Frames frames);
 
   void TraceBack(size_t first_row, std::span<State> path) const {
     filled_->TraceBack(first_row, path);
@@ -37,6 +39,7 @@ class Trellis {
 
  private:
   size_t max_block_;
+  ScoreEmitter emitter_;
   std::optional<LaneTable> lanes_;
   Backoff lane_backoff_;
   RowTable rows_;

@@ -7,28 +7,28 @@ namespace {
 
 // A long sequence fills the lanes on its own, and does it without the extra state.
 bool AreWorthJoining(std::span<const WholeSequence> sequences) {
-  size_t symbols = 0;
-  for (const WholeSequence& sequence : sequences) symbols += sequence.symbols.size();
-  return symbols >= LaneTable::kMinBlock && symbols < LaneTable::kMinBlock * sequences.size();
+  size_t frames = 0;
+  for (const WholeSequence& sequence : sequences) frames += sequence.frames.size();
+  return frames >= LaneTable::kMinBlock && frames < LaneTable::kMinBlock * sequences.size();
 }
 
 WideScore ScoreOfPath(const LaneModel& model, State before, const WholeSequence& sequence) {
   WideScore cost = 0;
   for (size_t i = 0; i < sequence.path.size(); ++i) {
     const State state = sequence.path[i];
-    cost += model.Transition(before, state) + model.Emission(sequence.symbols[i], state);
+    cost += model.Transition(before, state) + model.Emission(sequence.frames.words()[i], state);
     before = state;
   }
   return -(cost >> kStateBits);
 }
 
 void DecodeAlone(WholeSequence& sequence, OnlineViterbi& viterbi) {
-  if (sequence.symbols.empty() || !viterbi.Start(sequence.symbols.front())) return;
+  if (sequence.frames.empty() || !viterbi.Start(sequence.frames)) return;
   State* next = sequence.path.data();
   const auto keep = [&next](std::span<const State> states) {
     next = std::ranges::copy(states, next).out;
   };
-  sequence.possible = 1 + viterbi.Finish(sequence.symbols.subspan(1), keep);
+  sequence.possible = 1 + viterbi.Finish(sequence.frames.subspan(1), keep);
   sequence.score = BestScore(viterbi.scores());
 }
 
@@ -53,19 +53,20 @@ bool WholeSequenceDecoder::DecodeJoined(std::span<WholeSequence> sequences) {
   const State between = model_.states;
   joined_symbols_.clear();
   for (const WholeSequence& sequence : sequences) {
-    joined_symbols_.insert(joined_symbols_.end(), sequence.symbols.begin(), sequence.symbols.end());
+    joined_symbols_.insert(joined_symbols_.end(), sequence.frames.words().begin(),
+                           sequence.frames.words().end());
     joined_symbols_.push_back(model_.lanes->separator);
   }
   Scores scores(model_.states + 1, kWideImpossible);
   scores[between] = 0;
-  if (!table_->Fill(scores, joined_symbols_)) return false;
+  if (!table_->Fill(scores, model_.EmissionsOf(joined_symbols_))) return false;
 
   joined_path_.resize(joined_symbols_.size() + 1);
   joined_path_.back() = between;
   table_->TraceBack(0, joined_path_);
   const State* next = joined_path_.data() + 1;
   for (WholeSequence& sequence : sequences) {
-    sequence.possible = sequence.symbols.size();
+    sequence.possible = sequence.frames.size();
     std::copy_n(next, sequence.possible, sequence.path.begin());
     next += sequence.possible + 1;
     if (needs_scores_) sequence.score = ScoreOfPath(*model_.lanes, between, sequence);

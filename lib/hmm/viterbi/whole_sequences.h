@@ -15,9 +15,9 @@
 namespace latent::hmm {
 
 struct WholeSequence {
-  std::span<const Symbol> symbols;
+  Frames frames;
   std::span<State> path;
-  size_t possible = 0;  // How many symbols some path can produce. `path` is set only if all.
+  size_t possible = 0;  // How many frames some path can produce. `path` is set only if all.
   WideScore score = 0;
 };
 
@@ -26,7 +26,7 @@ class WholeSequenceDecoder {
   // Without `needs_scores`, the scores of the paths may be left out.
   WholeSequenceDecoder(const ScoreTables& model, bool needs_scores);
 
-  // Given the symbols of each sequence, and room for its path, fills in the rest.
+  // Given the frames of each sequence, and room for its path, fills in the rest.
   void Decode(std::span<WholeSequence> sequences, OnlineViterbi& scratch);
 
  private:

@@ -19,12 +19,12 @@ WideScore BestArrival(const WideScore* row, std::span<const ScoreTables::Edge> e
 
 }  // namespace
 
-std::optional<size_t> WideTable::Fill(Scores& scores, std::span<const Symbol> symbols) {
+std::optional<size_t> WideTable::Fill(Scores& scores, const EmissionScores& emissions) {
   const size_t states = model_.states;
   if (predecessors_.size() == 0) predecessors_ = simd::AlignedArray<State>(max_block_ * states);
   next_.resize(states);
-  for (size_t i = 0; i < symbols.size(); ++i) {
-    const double* emission = model_.Emission(symbols[i]);
+  for (size_t i = 0; i < emissions.rows.size(); ++i) {
+    const double* emission = emissions.table + emissions.rows[i] * model_.stride;
     State* predecessors = &predecessors_[i * states];
     bool is_possible = false;
     for (State to = 0; to < states; ++to) {
@@ -38,7 +38,7 @@ std::optional<size_t> WideTable::Fill(Scores& scores, std::span<const Symbol> sy
     if (!is_possible) return i;
     scores.swap(next_);
   }
-  return symbols.size();
+  return emissions.rows.size();
 }
 
 void WideTable::TraceBack(size_t first_row, std::span<State> path) const {

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "formats/html_page.h"
 #include "formats/json_record.h"
 #include "formats/lda/matrix_market.h"
 #include "formats/table.h"
@@ -157,13 +158,7 @@ constexpr std::string_view kPage =
 
 void WriteHtmlReport(const std::string& title, const std::string& topics_json,
                      const formats::ByteSink& sink) {
-  constexpr std::string_view kSlot = R"("DATA")";
-  std::string page(kPage.substr(0, kPage.find(kSlot)));
-  // JSON has "<" only inside strings, where an escape keeps it from ending the script element.
-  for (const char& c : '[' + formats::JsonString(title) + ',' + topics_json + ']') {
-    page += c == '<' ? "\\u003c" : std::string_view(&c, 1);
-  }
-  sink(page.append(kPage.substr(kPage.find(kSlot) + kSlot.size())));
+  sink(formats::FillPage(kPage, '[' + formats::JsonString(title) + ',' + topics_json + ']'));
 }
 
 }  // namespace

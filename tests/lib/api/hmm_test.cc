@@ -127,7 +127,7 @@ TEST_F(HmmInterface, ParametersGoOutAndComeBack) {
 TEST_F(HmmInterface, DrawsTheSampleOfHmmSample) {
   EXPECT_EQ(fmt::format("{}\n", fmt::join(numbered_.Draw(300, 7, alone_).symbols, " ")),
             Output("hmm-sample numbered.json -l 300 --seed 7"));
-  const auto [symbols, states] = Separate().Draw(5, 0, alone_);
+  const auto [symbols, states, values] = Separate().Draw(5, 0, alone_);
   EXPECT_EQ(symbols, states);
 }
 

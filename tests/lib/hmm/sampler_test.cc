@@ -19,7 +19,8 @@ std::string Draw(const SampleOptions& options, int threads = 1) {
   std::string text;
   data::Context context(threads);
   const auto keep = [&](const formats::Piece& piece, auto symbols, auto states) {
-    for (size_t i = 0; i < piece.size; ++i) text += fmt::format("{}\t{}\n", symbols[i], states[i]);
+    for (size_t i = 0; i < piece.size; ++i)
+      text += fmt::format("{}\t{}\n", symbols.words()[i], states[i]);
     if (piece.ends) text += '\n';
   };
   SampleSequences(model, options, keep, context);

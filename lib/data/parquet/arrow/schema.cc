@@ -35,6 +35,7 @@ ParquetLeaf::Type TypeOf(const parquet::ColumnDescriptor& column) {
                                                                                        : kOther;
     case parquet::Type::INT32:
     case parquet::Type::INT64:
+      if (logical.is_date() || logical.is_timestamp()) return kTime;
       if (!is_plain && !logical.is_int()) return kOther;
       return column.sort_order() == parquet::SortOrder::UNSIGNED ? kUnsigned : kSigned;
     case parquet::Type::FLOAT:
@@ -57,6 +58,16 @@ ParquetLeaf LeafOf(const parquet::ColumnDescriptor& column) {
   ParquetLeaf leaf{.type = TypeOf(column),
                    .width = WidthOf(column),
                    .max_definition = column.max_definition_level()};
+  if (column.logical_type()->is_date()) leaf.ticks_per_day = 1;
+  if (const auto* time =
+          dynamic_cast<const parquet::TimestampLogicalType*>(column.logical_type().get())) {
+    const LogicalType::TimeUnit::unit unit = time->time_unit();
+    leaf.ticks_per_day =
+        int64_t{86'400'000} * (unit == LogicalType::TimeUnit::MILLIS   ? 1
+                               : unit == LogicalType::TimeUnit::MICROS ? 1000
+                                                                       : 1'000'000);
+    leaf.is_utc = time->is_adjusted_to_utc();
+  }
   std::vector<const Node*> upward;
   for (const Node* node = column.schema_node().get(); node->parent() != nullptr;
        node = node->parent()) {

@@ -45,7 +45,7 @@ class BaumWelch : public testing::Test, data::Observer {
     data::Context context(threads, this);
     MemorySource source(MemorySource::Sequences{symbols_});
     notes_.clear();
-    return TrainBaumWelch(Observations(source, alphabet_, "in", context), options, context);
+    return TrainBaumWelch(Observations(source, alphabet_, "in", context), options, context).model;
   }
 
   double LogLikelihood(const HmmParameters& model) const {

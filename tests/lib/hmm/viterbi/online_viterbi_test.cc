@@ -47,7 +47,7 @@ TEST(OnlineViterbi, FindsTheBestOfAllPaths) {
     Path path;
     const auto rest = std::span(symbols).subspan(1);
     const bool is_possible =
-        viterbi.Start(symbols.front()) && viterbi.Finish(rest, AppendTo(path)) == rest.size();
+        viterbi.Start(symbols) && viterbi.Finish(rest, AppendTo(path)) == rest.size();
     const double best = BestOfAllPaths(parameters, symbols);
     ASSERT_EQ(is_possible, best != kImpossible);
     if (!is_possible) continue;
@@ -66,7 +66,7 @@ TEST(OnlineViterbi, WritesEarlyEvenIfPathsMeetSlowly) {
   const ScoreTables model(parameters);
   OnlineViterbi viterbi(model, 8, "");
   Path path;
-  ASSERT_TRUE(viterbi.Start(symbols.front()));
+  ASSERT_TRUE(viterbi.Start(symbols));
   for (size_t done = 1; done < symbols.size(); done += 100) {
     ASSERT_EQ(viterbi.Extend(std::span(symbols).subspan(done, 100), AppendTo(path)), 100);
   }
@@ -87,7 +87,7 @@ TEST(Draft, IsUsedOnlyIfTheModelForgetsItsStart) {
     draft.Make(model, rest, viterbi);
 
     Path path;
-    ASSERT_TRUE(viterbi.Start(symbols.front()));
+    ASSERT_TRUE(viterbi.Start(symbols));
     const bool is_used = draft.Splice(rest, viterbi, AppendTo(path));
     EXPECT_EQ(is_used, shape == Shape::kDense);
     EXPECT_EQ(path.size() > 900, is_used);

@@ -10,9 +10,11 @@ namespace latent::hmm {
 namespace {
 
 // The table must take all symbols after the first, and give the reference's scores and path.
-void ExpectExact(Table& table, const Symbols& symbols, const Reference& expected) {
+void ExpectExact(const ScoreTables& model, Table& table, const Symbols& symbols,
+                 const Reference& expected) {
   Scores scores = expected.rows.front();
-  ASSERT_EQ(table.Fill(scores, std::span(symbols).subspan(1)), symbols.size() - 1);
+  ASSERT_EQ(table.Fill(scores, model.EmissionsOf(std::span(symbols).subspan(1))),
+            symbols.size() - 1);
   EXPECT_TRUE(scores == expected.rows.back());
   Path path(symbols.size(), expected.path.back());
   table.TraceBack(0, path);
@@ -34,7 +36,7 @@ TEST(ViterbiTables, RowsEqualTheReferenceOnEveryTarget) {
       const Reference expected(parameters, symbols);
       const ScoreTables model(parameters);
       RowTable table(model, symbols.size());
-      test::ForEachTarget([&] { ExpectExact(table, symbols, expected); });
+      test::ForEachTarget([&] { ExpectExact(model, table, symbols, expected); });
     }
   }
 }
@@ -50,7 +52,7 @@ TEST(ViterbiTables, LanesEqualTheReferenceOnEveryTarget) {
       const Reference expected(parameters, symbols);
       const ScoreTables model(parameters);
       LaneTable table(model.lanes.value(), states);
-      test::ForEachTarget([&] { ExpectExact(table, symbols, expected); });
+      test::ForEachTarget([&] { ExpectExact(model, table, symbols, expected); });
     }
   }
 }
@@ -85,8 +87,8 @@ TEST(ViterbiTables, LanesAreExactOrLeaveTheScoresAlone) {
     const ScoreTables model(parameters);
     LaneTable table(model.lanes.value(), model.states);
     Scores scores = expected.rows.front();
-    if (table.Fill(scores, std::span(symbols).subspan(1))) {
-      ExpectExact(table, symbols, expected);
+    if (table.Fill(scores, model.EmissionsOf(std::span(symbols).subspan(1)))) {
+      ExpectExact(model, table, symbols, expected);
     } else {
       ++declined;
       EXPECT_TRUE(scores == expected.rows.front());
@@ -114,7 +116,7 @@ TEST(ViterbiTables, RowsStayExactWhenGapsOutgrowADouble) {
       ASSERT_TRUE(BestScore(expected.rows.back()) - expected.rows.back()[0] > WideScore{1} << 55);
       const ScoreTables model(parameters);
       RowTable table(model, symbols.size());
-      ExpectExact(table, symbols, expected);
+      ExpectExact(model, table, symbols, expected);
     }
   }
 }
@@ -127,7 +129,7 @@ TEST(ViterbiTables, WideIntegersTakeEveryModel) {
     const Symbols symbols = (shape == Shape::kTied ? Sample : Arbitrary)(parameters, 300, random);
     const ScoreTables model(parameters);
     WideTable table(model, symbols.size());
-    ExpectExact(table, symbols, Reference(parameters, symbols));
+    ExpectExact(model, table, symbols, Reference(parameters, symbols));
   }
 }
 

@@ -1,6 +1,8 @@
-"""hmmlearn's hidden Markov models, on the engines of hmm-train and hmm-viterbi."""
+"""What the models of every kind of emission share."""
 
 import inspect
+import logging
+import math
 import sys
 from abc import ABC, abstractmethod
 from collections import deque
@@ -16,7 +18,7 @@ from latent import _core
 from latent._arguments import RandomState, seed, whole, whole_or_none
 from latent._files import FileName, existing
 
-__all__ = ["BaseHMM", "CategoricalHMM", "ConvergenceMonitor"]
+LOG = logging.getLogger("latent.hmm")
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
@@ -47,6 +49,16 @@ class ConvergenceMonitor:
 
 
 @dataclass(frozen=True)
+class Emission:
+    """As the engine takes it, with a row for each state. For symbols, `means` is their table."""
+
+    means: Floats
+    names: list[str]
+    variances: Floats = field(default_factory=lambda: np.empty(0))
+    is_full: bool = False
+
+
+@dataclass(frozen=True)
 class Built:
     """The engine's model, with a copy of what it was built from."""
 
@@ -56,18 +68,22 @@ class Built:
 
 
 class BaseHMM(ABC):
-    """What all kinds of emission share.
+    """The attributes are the model.
 
-    The attributes are the model. A call that finds them assigned or changed in place builds the
-    engine's anew. An argument of training that is left out has the default of hmm-train.
+    A call that finds them assigned or changed in place builds the engine's anew. An argument of
+    training that is left out has the default of hmm-train.
     """
 
     _TABLES: ClassVar[dict[str, str]] = {"s": "startprob", "t": "transmat"}
     """For each letter of `params`, the stem of its attribute and of its prior."""
 
+    _TYPE: ClassVar[str]
+
+    n_features: int | None
     startprob_: Floats
     transmat_: Floats
     state_names_: Sequence[str] = ()
+    state_labels_: Sequence[str] = ()
     """Those of a loaded model that has any."""
     _built: Built | None = None
 
@@ -117,27 +133,10 @@ class BaseHMM(ABC):
 
     def fit(self: Model, X: ArrayLike, lengths: Lengths = None) -> Model:
         """Keeps the best of several starts, which draw the parts in `init_params` or not set."""
-        drawn = self._init(X, lengths)
-        start = copy(self)
-        if len(drawn) == len(self._TABLES):
-            start.state_names_ = ()  # The new states have nothing in common with the named ones.
-        options = _core.HmmOptions()
-        options.choose(drawn, "".join(self._TABLES.keys() - set(self.params)))
-        options.set_pseudocounts(*map(self._pseudocounts, self._TABLES))
-        options.iterations = whole_or_none("n_iter", self.n_iter)
-        options.tolerance = None if self.tol is None else max(self.tol, 0)
-        options.seed = seed(self.random_state)
-
-        def record(history: Sequence[float], converged: bool) -> None:
-            done = deque(history[:-1])
-            converged = converged or len(done) == self.n_iter
-            self._monitor = ConvergenceMonitor(done, len(done), converged)
-
-        options.set_on_kept(record)
-        if self.verbose:
-            options.set_report(lambda lines: print(lines, end="", file=sys.stderr))
-        trained = start._engine(drawn).train(self._sequences(X, lengths), options, _core.Job())
-        self._adopt(trained, drawn + self.params)
+        if self.n_iter == 0:
+            self._init(X, lengths)
+        else:
+            self._train(X, lengths, self.params, self.n_iter)
         return self
 
     def decode(
@@ -157,7 +156,7 @@ class BaseHMM(ABC):
 
     def score(self, X: ArrayLike, lengths: Lengths = None) -> float:
         job = job_for(X, self.n_components)
-        return self._engine().log_likelihood(self._sequences(X, lengths), job)
+        return float(self._engine().log_likelihood(self._sequences(X, lengths), job))
 
     def score_samples(self, X: ArrayLike, lengths: Lengths = None) -> tuple[float, Floats]:
         job = job_for(X, self.n_components)
@@ -186,7 +185,10 @@ class BaseHMM(ABC):
             seed(self.random_state if random_state is None else random_state),
             _core.Job(1),
         )
-        return observations.astype(np.int64)[:, np.newaxis], states.astype(np.int64)
+        kind = np.float64 if self._TYPE == "gaussian" else np.int64
+        return observations.astype(kind).reshape(
+            len(states), -1 if len(states) else 1
+        ), states.astype(np.int64)
 
     def get_stationary_distribution(self) -> Floats:
         values, vectors = np.linalg.eig(self._table("t").T)
@@ -225,18 +227,52 @@ class BaseHMM(ABC):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_built": None}
 
-    def _init(self, X: ArrayLike, lengths: Lengths) -> str:
-        """Checks the arguments of `fit`, and returns the letters of the parts to draw."""
+    def _init(self, X: ArrayLike, lengths: Lengths = None) -> None:
+        """Sets the parts that `fit` would draw to the most likely of its starts."""
+        self._train(X, lengths, "", 1)
+
+    def _train(self, X: ArrayLike, lengths: Lengths, params: str, n_iter: int | None) -> None:
         if unknown := set(self.params) - self._TABLES.keys():
             raise ValueError(f"params has {min(unknown)!r}, which names no part of the model")
         self._check_and_set_n_features(X)
-        return self._drawn()
+        drawn = self._drawn()
+        start = copy(self)
+        if len(drawn) == len(self._TABLES):
+            # The new states have nothing in common with the named ones.
+            start.state_names_ = start.state_labels_ = ()
+        options = _core.HmmOptions()
+        options.choose(drawn, "".join(self._TABLES.keys() - set(params)))
+        self._set_priors(options)
+        options.iterations = whole_or_none("n_iter", n_iter)
+        options.tolerance = None if self.tol is None else max(self.tol, 0)
+        options.seed = seed(self.random_state)
+
+        def record(history: Sequence[float], converged: bool) -> None:
+            done = deque(history[:-1])
+            self._monitor = ConvergenceMonitor(done, len(done), converged or len(done) == n_iter)
+
+        options.set_on_kept(record)
+        if self.verbose:
+            options.set_report(lambda lines: print(lines, end="", file=sys.stderr))
+        self._warn_before_training(X, drawn)
+        trained = start._engine(drawn).train(self._sequences(X, lengths), options, _core.Job())
+        self._adopt(trained, drawn + params)
+
+    def _warn_before_training(self, X: ArrayLike, drawn: str) -> None:
+        given = [f"{self._TABLES[part]}_" for part in drawn if self._has(part)]
+        if given and not self._monitor.iter:
+            LOG.warning("%s will be overwritten; see init_params", ", ".join(given))
+        if np.size(X) < (parameters := self._free_parameters()):
+            LOG.warning(
+                "%d values give %d parameters a degenerate solution", np.size(X), parameters
+            )
+
+    def _has(self, letter: str) -> bool:
+        return hasattr(self, f"{self._TABLES[letter]}_")
 
     def _drawn(self) -> str:
         return "".join(
-            letter
-            for letter, stem in self._TABLES.items()
-            if letter in self.init_params or not hasattr(self, f"{stem}_")
+            part for part in self._TABLES if part in self.init_params or not self._has(part)
         )
 
     def _shapes(self) -> dict[str, tuple[int, ...]]:
@@ -244,7 +280,8 @@ class BaseHMM(ABC):
         return {"s": (states,), "t": (states, states)}
 
     def _free_parameters(self) -> int:
-        return sum(table.size - table[..., 0].size for table in self._tables().values())
+        shapes = self._shapes().items()
+        return sum(math.prod(shape[:-1]) * (shape[-1] - (part in "ste")) for part, shape in shapes)
 
     def _table(self, letter: str) -> Floats:
         name = f"{self._TABLES[letter]}_"
@@ -259,11 +296,39 @@ class BaseHMM(ABC):
         """An even table stands in for each that is to be drawn."""
         if self.implementation not in ("log", "scaling"):
             raise ValueError("implementation must be 'log' or 'scaling'")
-        tables = {letter: self._table(letter) for letter in self._TABLES if letter not in drawn}
-        for letter in drawn:
-            shape = self._shapes()[letter]
-            tables[letter] = np.full(shape, 1 / shape[-1])
-        return tables
+        return {part: (self._even if part in drawn else self._table)(part) for part in self._TABLES}
+
+    def _even(self, letter: str) -> Floats:
+        shape = self._shapes()[letter]
+        return np.full(shape, 1 / shape[-1])
+
+    def _build(self, tables: dict[str, Floats]) -> _core.Hmm:
+        emission = self._emission(tables)
+        given = [
+            each.ravel() for each in (tables["s"], tables["t"], emission.means, emission.variances)
+        ]
+        names = [list(self.state_names_), list(self.state_labels_), emission.names]
+        built = self._built
+        if not (built and built.names == names and all(map(np.array_equal, built.tables, given))):
+            start, moves, means, variances = copies = [table.copy() for table in given]
+            engine = _core.Hmm.from_tables(
+                self._TYPE, start, moves, means, variances, emission.is_full, *names
+            )
+            built = self._built = Built(engine, copies, names)
+        return built.engine
+
+    def _adopt(self, model: _core.Hmm, letters: str) -> None:
+        """Sets the attributes of these parts from the engine's model."""
+        kind, start, moves, means, variances, is_full, states, labels, names = model.tables()
+        if kind != self._TYPE:
+            raise ValueError(f"{type(self).__name__} cannot take a model of the type {kind}")
+        self.n_components, self.state_names_, self.state_labels_ = len(start), states, labels
+        tables = {"s": start, "t": moves.reshape(len(start), -1)}
+        tables |= self._adopt_emission(
+            Emission(means.reshape(len(start), -1), names, variances, is_full)
+        )
+        for letter in tables.keys() & set(letters):
+            setattr(self, f"{self._TABLES[letter]}_", tables[letter])
 
     def _engine(self, drawn: str = "") -> _core.Hmm:
         return self._build(self._tables(drawn))
@@ -282,100 +347,24 @@ class BaseHMM(ABC):
     def _check_and_set_n_features(self, X: ArrayLike) -> None: ...
 
     @abstractmethod
-    def _sequences(self, X: ArrayLike, lengths: Lengths) -> _core.Numbered: ...
+    def _sequences(self, X: ArrayLike, lengths: Lengths) -> Any: ...
 
     @abstractmethod
-    def _build(self, tables: dict[str, Floats]) -> _core.Hmm: ...
+    def _emission(self, tables: dict[str, Floats]) -> Emission: ...
 
     @abstractmethod
-    def _adopt(self, model: _core.Hmm, letters: str) -> None:
-        """Sets the attributes of these parts from the engine's model."""
+    def _adopt_emission(self, emission: Emission) -> dict[str, Floats]:
+        """Takes its names and sizes, and returns its tables by their letters."""
+
+    @abstractmethod
+    def _set_priors(self, options: _core.HmmOptions) -> None: ...
 
 
-class CategoricalHMM(BaseHMM):
-    """Each state emits one of `n_features` symbols. `X` is a column of their numbers."""
-
-    _TABLES: ClassVar[dict[str, str]] = BaseHMM._TABLES | {"e": "emissionprob"}
-
-    emissionprob_: Floats
-    symbol_names_: Sequence[str] = ()
-
-    def __init__(
-        self,
-        n_components: int = 1,
-        startprob_prior: ArrayLike = 1.0,
-        transmat_prior: ArrayLike = 1.0,
-        *,
-        emissionprob_prior: ArrayLike = 1.0,
-        n_features: int | None = None,
-        algorithm: str = "viterbi",
-        random_state: RandomState = None,
-        n_iter: int | None = None,
-        tol: float | None = None,
-        verbose: bool = False,
-        params: str = "ste",
-        init_params: str = "ste",
-        implementation: str = "log",
-    ) -> None:
-        super().__init__(
-            n_components,
-            startprob_prior,
-            transmat_prior,
-            algorithm,
-            random_state,
-            n_iter,
-            tol,
-            verbose,
-            params,
-            init_params,
-            implementation,
-        )
-        self.emissionprob_prior = emissionprob_prior
-        self.n_features = n_features
-
-    def _shapes(self) -> dict[str, tuple[int, ...]]:
-        symbols = self.n_features or np.atleast_2d(getattr(self, "emissionprob_", [])).shape[1]
-        return super()._shapes() | {"e": (self.n_components, symbols)}
-
-    def _check_and_set_n_features(self, X: ArrayLike) -> None:
-        highest = int(symbols_of(X).max())
-        if self.n_features is None:
-            self.n_features = highest + 1 if "e" in self._drawn() else self._shapes()["e"][1]
-
-    def _sequences(self, X: ArrayLike, lengths: Lengths) -> _core.Numbered:
-        symbols = symbols_of(X)
-        if np.shape(X)[0] != symbols.size:
-            raise ValueError("X must be one column of symbols; lengths divides it into sequences")
-        sizes = np.ravel(symbols.size if lengths is None else lengths)
-        if sizes.dtype.kind not in "iu" or sizes.min() < 0:
-            raise ValueError("lengths must be whole numbers, from 0")
-        return _core.Numbered(symbols.astype(np.uint32, copy=False), sizes.astype(np.uint64))
-
-    def _build(self, tables: dict[str, Floats]) -> _core.Hmm:
-        given = [tables[letter].ravel() for letter in "ste"]
-        names = [list(self.state_names_), list(self.symbol_names_)]
-        built = self._built
-        if not (built and built.names == names and all(map(np.array_equal, built.tables, given))):
-            start, transition, emission = copies = [table.copy() for table in given]
-            engine = _core.Hmm.from_tables(start, transition, emission, *names)
-            built = self._built = Built(engine, copies, names)
-        return built.engine
-
-    def _adopt(self, model: _core.Hmm, letters: str) -> None:
-        start, transition, emission, self.state_names_, self.symbol_names_ = model.tables()
-        self.n_components, self.n_features = emission.shape
-        for letter, table in zip("ste", (start, transition, emission), strict=True):
-            if letter in letters:
-                setattr(self, f"{self._TABLES[letter]}_", table)
-
-
-def symbols_of(X: ArrayLike) -> NDArray[Any]:
-    symbols = np.asarray(X)
-    if symbols.ndim != 2 or symbols.size == 0:
-        raise ValueError(f"X must have the shape (n_samples, 1), not {symbols.shape}")
-    if symbols.dtype.kind not in "iu" or symbols.min() < 0 or symbols.max() >= 2**32:
-        raise ValueError("symbols must be integers, from 0")
-    return symbols.ravel()
+def sizes_of(lengths: Lengths, total: int) -> NDArray[np.uint64]:
+    sizes = np.ravel(total if lengths is None else lengths)
+    if sizes.dtype.kind not in "iu" or sizes.min() < 0:
+        raise ValueError("lengths must be whole numbers, from 0")
+    return sizes.astype(np.uint64)
 
 
 def job_for(X: ArrayLike, states: int) -> _core.Job:

@@ -1,0 +1,15 @@
+// The numbers of a series, as tables and scripts spell them.
+#pragma once
+
+#include <string_view>
+
+#include "formats/hmm/density.h"
+
+namespace latent::formats {
+
+// An empty cell, and NA and the like, are NaN. True and false are marks. Throws a FormatError for
+// line 1 if the text is no number, or has a comma that may mark thousands, as it may in 1,234
+// unless semicolons are the table's `separator`.
+double ParseMeasurement(std::string_view text, Density::Type type, char separator);
+
+}  // namespace latent::formats

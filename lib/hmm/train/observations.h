@@ -1,0 +1,45 @@
+// The sequences that a model is trained on, read once and kept.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/hmm/density.h"
+#include "lib/data/context.h"
+#include "lib/hmm/sequence_store.h"
+
+namespace latent::hmm {
+
+// Of the values that are not missing.
+struct ColumnSummary {
+  uint64_t count = 0;
+  double mean = 0;
+  double variance = 0;
+};
+
+// Messages call all the sequences `name`.
+struct Observations {
+  // `alphabet` is that of the source, which may add to it.
+  Observations(BatchSource& source, const formats::Alphabet& alphabet, std::string name,
+               data::Context& context);
+  // Measurements, for a density of this type. A column without any value is a DataError.
+  Observations(BatchSource& source, formats::Density::Type type, const formats::Alphabet& columns,
+               std::string name, data::Context& context);
+
+  bool has_symbols() const { return std::ranges::any_of(frequencies, std::identity()); }
+
+  std::string input;
+  SequenceStore sequences;
+
+  formats::Alphabet symbols;
+  std::vector<uint64_t> frequencies;  // Of each symbol.
+
+  std::optional<formats::Density> density;  // Only its type and its columns.
+  std::vector<ColumnSummary> summaries;
+};
+
+}  // namespace latent::hmm
