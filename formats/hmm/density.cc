@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <span>
 
@@ -57,18 +59,28 @@ double ValueAt(std::string_view rows, size_t index) {
   return value;
 }
 
-// The first loop has no branch, and most rows need no other.
+// Whether every value is from 0 to `most`, or also its negative if `is_signed`. NaN is not. Such
+// doubles sort as their bits do, and on those the loop is vectorised.
+bool AreAllWithin(std::string_view rows, double most, bool is_signed) {
+  const uint64_t mask = is_signed ? INT64_MAX : UINT64_MAX;
+  uint64_t signs = 0;
+  for (size_t i = 0; i < rows.size() / sizeof(double); ++i) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, rows.data() + i * sizeof(bits), sizeof(bits));
+    signs |= (bits & mask) | (std::bit_cast<uint64_t>(most) - (bits & mask));
+  }
+  return signs <= INT64_MAX;
+}
+
 template <class IsBad>
 std::optional<ValueFault> FindFirst(std::string_view rows, size_t columns, std::string_view wanted,
                                     const IsBad& is_bad) {
-  double faults = 0;
-  for (size_t i = 0; i < rows.size() / sizeof(double); ++i)
-    faults = is_bad(ValueAt(rows, i)) ? 1 : faults;
-  if (faults == 0) return std::nullopt;
-  size_t index = 0;
-  while (!is_bad(ValueAt(rows, index))) ++index;
-  return ValueFault{index / columns, index % columns,
-                    fmt::format("{} is not {}", ValueAt(rows, index), wanted)};
+  for (size_t i = 0; i < rows.size() / sizeof(double); ++i) {
+    if (is_bad(ValueAt(rows, i)))
+      return ValueFault{i / columns, i % columns,
+                        fmt::format("{} is not {}", ValueAt(rows, i), wanted)};
+  }
+  return std::nullopt;
 }
 
 std::optional<ValueFault> FindPartialRow(std::string_view rows, size_t columns) {
@@ -115,6 +127,9 @@ void CheckDensity(const Density& density, const Alphabet& states) {
 
 // Every comparison is false for NaN.
 std::optional<ValueFault> FindValueFault(Type type, std::string_view rows, size_t columns) {
+  if (type != Type::kPoisson && type != Type::kBernoulli &&
+      AreAllWithin(rows, -Density::kMinLogLikelihood, /*is_signed=*/type != Type::kLikelihoods))
+    return std::nullopt;
   std::optional<ValueFault> fault;
   switch (type) {
     case Type::kGaussian:

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "formats/bytes.h"
 #include "lib/hmm/states.h"
@@ -59,6 +60,13 @@ class Frames {
   Frames subspan(size_t start) const { return subspan(start, size_ - start); }
   Frames first(size_t count) const { return subspan(0, count); }
   Frames last(size_t count) const { return subspan(size_ - count); }
+  // Copies the frames that have these numbers.
+  Frames Gather(std::span<const Symbol> numbers, std::vector<Word>& buffer) const {
+    buffer.clear();
+    for (const Symbol number : numbers)
+      buffer.insert(buffer.end(), words_ + number * width_, words_ + (number + 1) * width_);
+    return {buffer, width_};
+  }
 
  private:
   Frames(const Word* words, size_t size, size_t width)

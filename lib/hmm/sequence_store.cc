@@ -24,6 +24,18 @@ void SequenceStore::Add(const std::string& input, const formats::Piece& piece, F
   if (piece.ends) entries_.Append(formats::AsBytes(std::span(&newest_, 1)));
 }
 
+void SequenceStore::Expand(Frames rows, size_t memory_limit, const std::string& temp_dir) {
+  io::Spool expanded(memory_limit, temp_dir);
+  std::vector<Word> numbers;
+  std::vector<Word> words;
+  for (uint64_t start = 0; start < frames(); start += numbers.size()) {
+    Read(start, std::min<uint64_t>(BatchFrames(rows.width()), frames() - start), numbers);
+    expanded.Append(rows.Gather(numbers, words).bytes());
+  }
+  words_ = std::move(expanded);
+  width_ = rows.width();
+}
+
 SymbolPlace SequenceStore::Place(size_t sequence, uint64_t index) const {
   const Entry entry = EntryOf(sequence);
   std::array<size_t, 2> sizes{};

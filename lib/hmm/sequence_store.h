@@ -41,6 +41,9 @@ class SequenceStore {
   // From now on, a symbol that was added as `s` is read as codes[s].
   void Recode(std::vector<Symbol> codes) { codes_ = std::move(codes); }
 
+  // Replaces each symbol with the frame of `rows` that has its number.
+  void Expand(Frames rows, size_t memory_limit, const std::string& temp_dir);
+
   size_t size() const { return entries_.size() / sizeof(Entry); }
   uint64_t frames() const { return newest_.end; }
   uint64_t bytes() const { return words_.size() + entries_.size() + origins_.size(); }

@@ -20,7 +20,7 @@ from benchmark.harness import Bench, Call, Command, Row, Workload, capture, proc
 from benchmark.hmm import Ints, read_text
 
 STAY = 0.98
-ITERATIONS = 3
+ITERATIONS = 10
 
 
 @dataclass(frozen=True)

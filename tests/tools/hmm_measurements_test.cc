@@ -184,7 +184,7 @@ TEST_F(HmmMeasurements, StatesThatShareALabelShareSegmentsAndProbabilities) {
 }
 
 TEST_F(HmmMeasurements, ACollapseOrAnEmptyStateLeavesAModelThatWorks) {
-  Output("(yes 4 | head -300; seq 0.01 0.01 1) > x.txt");
+  Output("(seq 300 | sed s/.*/4/; seq 0.01 0.01 1) > x.txt");
   const test::Outcome outcome = Shell("hmm-train x.txt --emission gaussian --states 2 -o m.json");
   EXPECT_THAT(outcome.err, HasSubstr("variance collapsed"));
   EXPECT_THAT(Output("hmm-viterbi m.json x.txt --format bed"),
@@ -227,7 +227,7 @@ TEST_F(HmmMeasurements, ManyRowsGiveOneAnswerOnAnyThreadsAndFromAPipe) {
                     flags));
   }
   EXPECT_THAT(Output("hmm-eval levels.json x.csv --id-field sequence --gold-field true_state"),
-              StartsWith("accuracy 0.999"));
+              StartsWith("accuracy 1.0000 on 120000"));
 }
 
 // Under this model the paths never meet, so all the rows wait for the last.

@@ -127,7 +127,7 @@ void Moments::Add(const Moments& other) {
   std::ranges::transform(parts_, other.parts_, parts_.begin(), std::plus());
 }
 
-void Moments::Add(const DensityTables& tables, Tile& tile) {
+void Moments::AddTile(const DensityTables& tables, Tile& tile) {
   if (tables.parameters.is_given()) return;
   tile.ForEachPartial(tables, [&](size_t frame, State state, const Marginals& marginals,
                                   std::span<const double> whitened) {

@@ -17,9 +17,22 @@ class Moments {
 
   void Clear();
   void Add(const Moments& other);
-  // The tile's cells hold the posteriors. Under full covariances, a missing value adds what it is
-  // expected to be, given the others of its frame.
-  void Add(const DensityTables& tables, Tile& tile);
+  // A frame has the weight posterior(frame * stride + state). Under full covariances, a missing
+  // value adds what it is expected to be, given the others of its frame.
+  template <class Posterior>
+  void Add(const DensityTables& tables, Frames frames, size_t stride, const Posterior& posterior,
+           Tile& tile) {
+    for (size_t done = 0; done < frames.size(); done += tile.frames()) {
+      tile.Load(tables, frames.subspan(done));
+      for (State state = 0; state < tables.states; ++state) {
+        double* const cells = tile.Cells(state);
+#pragma GCC unroll 4
+        for (size_t frame = 0, end = tile.frames(); frame < end; ++frame)
+          cells[frame] = posterior((done + frame) * stride + state);
+      }
+      AddTile(tables, tile);
+    }
+  }
 
   // Of the frames that have this column.
   double Weight(State state, size_t column) const { return Total(state, column); }
@@ -42,6 +55,7 @@ class Moments {
     const double* parts = &parts_[(state * sums_ + sum) * Tile::kLanes];
     return std::accumulate(parts, parts + Tile::kLanes, 0.0);
   }
+  void AddTile(const DensityTables& tables, Tile& tile);
   void AddPartial(State state, double posterior, const Marginals& marginals,
                   std::span<const double> whitened);
 

@@ -4,6 +4,7 @@
 // or of 2, that leaves its best state just under 1. Whole powers add up without rounding.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "lib/hmm/density/tile.h"
@@ -11,6 +12,11 @@
 namespace latent::hmm {
 
 struct Scaling {
+  void Add(const Scaling& other) {
+    exponent += other.exponent;
+    lowest = std::min(lowest, other.lowest);
+  }
+
   double exponent = 0;  // Those powers, summed over the frames.
   double lowest = 0;    // The least scaled logarithm of a state that is possible.
 };

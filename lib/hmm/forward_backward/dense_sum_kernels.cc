@@ -17,58 +17,74 @@ namespace latent::hmm::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<double, 4>;  // So a padded row has an even number of vectors.
+using Tag = hn::CappedTag<double, kRowMultiple>;
 using Vector = hn::Vec<Tag>;
 constexpr size_t kLanes = hn::MaxLanes(Tag());
 
 // The symbols whose transitions are summed in registers. Their rows stay in the cache meanwhile.
 constexpr size_t kTile = 64;
 
-// A step waits for the one before it, so with few states what counts is to stay in registers.
-template <size_t kStride, Direction kDirection>
-void SweepFew(const ProbTables& tables, SweepTask<double> task) {
-  const hn::CappedTag<double, (kStride <= kFewStates ? 1 : 4)> d;
-  constexpr size_t kWidth = hn::MaxLanes(d);
-  constexpr size_t kVectors = kStride / kWidth;
-  task.direction = kDirection;
-  const double* matrix = (task.is_forward() ? tables.successors : tables.predecessors).Row(0);
-  const double* emissions = task.emissions.table;
-  const std::span<const Symbol> symbols = task.emissions.rows;
-  hn::Vec<decltype(d)> row[kVectors];
-  for (size_t v = 0; v < kVectors; ++v) {
-    row[v] = hn::Load(d, task.rows + task.Source(0) * kStride + v * kWidth);
+// One lane in all. A store and a load would take twice as long.
+template <class D>
+HWY_INLINE hn::Vec<D> Spread(D d, hn::Vec<D> values, size_t lane) {
+  if constexpr (hn::MaxLanes(D()) == 1) {
+    return values;
+  } else {
+    return hn::TableLookupLanes(values,
+                                hn::IndicesFromVec(d, hn::Set(hn::RebindToSigned<D>(), lane)));
+  }
+}
+
+// With few states what counts is to stay in registers. Those from kStates on are padding.
+template <size_t kStates, Direction kDirection>
+class FewSweep {
+ public:
+  HWY_INLINE FewSweep(const ProbTables& tables, const SweepTask<double>& task)
+      : task_{kDirection, task.emissions, task.rows, task.scales},
+        matrix_((kIsForward ? tables.successors : tables.predecessors).Row(0)) {
+    for (size_t v = 0; v < kVectors; ++v)
+      row_[v] = hn::Load(D(), task_.rows + task_.Source(0) * kStride + v * kWidth);
   }
 
-  for (size_t step = 0; step < symbols.size(); ++step) {
-    const double* emission = emissions + symbols[task.Position(step)] * kStride;
+  HWY_INLINE void Step(size_t step) {
+    const D d;
+    const double* emission =
+        task_.emissions.table + task_.emissions.rows[task_.Position(step)] * kStride;
     const auto scale =
-        hn::Set(d, task.Scale(step, {task.rows + task.Source(step) * kStride, kStride}));
+        hn::Set(d, task_.Scale(step, {task_.rows + task_.Source(step) * kStride, kStride}));
     const auto emit = [&](size_t v) HWY_ATTR {
-      return hn::Mul(row[v], hn::Mul(hn::Load(d, emission + v * kWidth), scale));
+      return hn::Mul(row_[v], hn::Mul(hn::Load(d, emission + v * kWidth), scale));
     };
-    HWY_ALIGN double in[kStride];
-    for (size_t v = 0; v < kVectors; ++v)
-      hn::Store(task.is_forward() ? emit(v) : row[v], d, in + v * kWidth);
-    for (size_t v = 0; v < kVectors; ++v) {
-      row[v] = hn::Mul(hn::Set(d, in[0]), hn::Load(d, matrix + v * kWidth));
-      for (size_t i = 1; i < kStride; ++i) {
-        row[v] = hn::Add(
-            row[v], hn::Mul(hn::Set(d, in[i]), hn::Load(d, matrix + i * kStride + v * kWidth)));
+    hn::Vec<D> in[kVectors];
+    for (size_t v = 0; v < kVectors; ++v) in[v] = kIsForward ? emit(v) : row_[v];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < kStates; ++i) {
+      const auto weight = Spread(d, in[i / kWidth], i % kWidth);
+      for (size_t v = 0; v < kVectors; ++v) {
+        const auto product = hn::Mul(weight, hn::Load(d, matrix_ + i * kStride + v * kWidth));
+        row_[v] = i == 0 ? product : hn::Add(row_[v], product);
       }
-      if (!task.is_forward()) row[v] = emit(v);
-      hn::Store(row[v], d, task.rows + task.Target(step) * kStride + v * kWidth);
+    }
+    for (size_t v = 0; v < kVectors; ++v) {
+      if (!kIsForward) row_[v] = emit(v);
+      hn::Store(row_[v], d, task_.rows + task_.Target(step) * kStride + v * kWidth);
     }
   }
-}
 
-template <size_t kStride>
-void SweepFew(const ProbTables& tables, const SweepTask<double>& task) {
-  task.is_forward() ? SweepFew<kStride, Direction::kForward>(tables, task)
-                    : SweepFew<kStride, Direction::kBackward>(tables, task);
-}
+ private:
+  static constexpr size_t kStride = RowLength(kStates);
+  using D = hn::CappedTag<double, (kStride <= kFewStates ? 1 : kRowMultiple)>;
+  static constexpr bool kIsForward = kDirection == Direction::kForward;
+  static constexpr size_t kWidth = hn::MaxLanes(D());
+  static constexpr size_t kVectors = kStride / kWidth;
+
+  SweepTask<double> task_;
+  const double* matrix_;
+  hn::Vec<D> row_[kVectors];
+};
 
 template <size_t kStates>
-void CountFew(const ProbTables& tables, const CountTask<double>& task) {
+void CountFew(const ProbTables& tables, CountTask<double> task) {
   const double* emissions = task.emissions.table;
   const std::span<const Symbol> symbols = task.emissions.rows;
   for (size_t first = 0; first < symbols.size(); first += kTile) {
@@ -120,7 +136,7 @@ HWY_INLINE void Multiply(const double* in, const double* matrix, size_t states, 
     }
     for (size_t v = 0; v < kVectors; ++v) hn::Store(sums[v], d, out + column + v * kLanes);
   }
-  if constexpr (kVectors > 2) Multiply<kVectors - 2>(in, matrix, states, stride, out, column);
+  if constexpr (kVectors > 1) Multiply<kVectors - 1>(in, matrix, states, stride, out, column);
 }
 
 // This step is for a matrix that outgrows the cache, which must be read in order to come quickly.
@@ -140,6 +156,21 @@ HWY_INLINE void MultiplyByRows(const double* in, const double* matrix, size_t st
       hn::Store(sum, d, out + column);
     }
   }
+}
+
+// A step waits for the one before it, so two sweeps fill each other's waits.
+template <size_t kStates>
+void SweepFew(const ProbTables& tables, const SweepTask<double>* forward,
+              const SweepTask<double>* backward) {
+  using Forward = FewSweep<kStates, Direction::kForward>;
+  using Backward = FewSweep<kStates, Direction::kBackward>;
+  const auto run = [](size_t steps, auto... sweeps) HWY_ATTR {
+    for (size_t step = 0; step < steps; ++step) (sweeps.Step(step), ...);
+  };
+  if (forward != nullptr && backward != nullptr)
+    return run(forward->emissions.size(), Forward(tables, *forward), Backward(tables, *backward));
+  if (forward != nullptr) run(forward->emissions.size(), Forward(tables, *forward));
+  if (backward != nullptr) run(backward->emissions.size(), Backward(tables, *backward));
 }
 
 void SweepMany(const ProbTables& tables, SweepTask<double> task) {
@@ -164,22 +195,25 @@ void SweepMany(const ProbTables& tables, SweepTask<double> task) {
   }
 }
 
-// The transitions from four states into two vectors of states, over `length` steps.
-HWY_INLINE void CountMoves(const double* leaving, const double* arriving, size_t length,
-                           size_t stride, const double* moves, double* counts) {
+// The transitions from four states into some vectors of states, over `length` steps.
+template <size_t kVectors>
+void CountMoves(const double* leaving, const double* arriving, size_t length, size_t stride,
+                const double* moves, double* counts) {
   const Tag d;
-  Vector sums[4][2];
-  for (auto& pair : sums) pair[0] = pair[1] = hn::Zero(d);
+  Vector sums[4][kVectors];
+  for (auto& of_state : sums) {
+    for (Vector& sum : of_state) sum = hn::Zero(d);
+  }
   for (size_t t = 0; t < length; ++t, leaving += stride, arriving += stride) {
     for (size_t i = 0; i < 4; ++i) {
-      for (size_t v = 0; v < 2; ++v) {
+      for (size_t v = 0; v < kVectors; ++v) {
         const Vector product = hn::Mul(hn::Set(d, leaving[i]), hn::Load(d, arriving + v * kLanes));
         sums[i][v] = hn::Add(sums[i][v], product);
       }
     }
   }
   for (size_t i = 0; i < 4; ++i) {
-    for (size_t v = 0; v < 2; ++v) {
+    for (size_t v = 0; v < kVectors; ++v) {
       const size_t cell = i * stride + v * kLanes;
       const Vector uses = hn::Mul(sums[i][v], hn::Load(d, moves + cell));
       hn::Store(hn::Add(hn::Load(d, counts + cell), uses), d, counts + cell);
@@ -193,21 +227,26 @@ void CountMany(const ProbTables& tables, CountTask<double> task) {
   const size_t stride = tables.stride;
   for (size_t first = 0; first < symbols.size(); first += kTile) {
     for (size_t t = first; t < std::min(first + kTile, symbols.size()); ++t) {
-      double* forward = task.forward + t * stride;
-      for (size_t i = 0; task.symbols != nullptr && i < stride; i += kLanes) {
-        double* counts = task.symbols + symbols[t] * stride;
-        const Vector posterior =
-            hn::Mul(hn::Load(d, forward + i), hn::Load(d, task.backward + t * stride + i));
-        hn::Store(hn::Add(hn::Load(d, counts + i), posterior), d, counts + i);
+      const size_t row = symbols[t] * stride;
+      const Vector scale = hn::Set(d, task.scales[t]);
+      for (size_t i = 0; i < stride; i += kLanes) {
+        const Vector forward = hn::Load(d, task.forward + t * stride + i);
+        const Vector emission = hn::Mul(hn::Load(d, task.emissions.table + row + i), scale);
+        hn::Store(hn::Mul(forward, emission), d, task.forward + t * stride + i);
+        if (task.symbols == nullptr) continue;
+        const Vector posterior = hn::Mul(forward, hn::Load(d, task.backward + t * stride + i));
+        hn::Store(hn::Add(hn::Load(d, task.symbols + row + i), posterior), d,
+                  task.symbols + row + i);
       }
-      Emit(forward, task.emissions.table + symbols[t] * stride, task.scales[t], stride, forward);
     }
     const size_t length = std::min(kTile, task.moves - first);
     for (size_t to = 0; to < stride; to += 2 * kLanes) {
       for (size_t from = 0; from < tables.states; from += 4) {
-        CountMoves(task.forward + first * stride + from, task.backward + (first + 1) * stride + to,
-                   length, stride, tables.successors.Row(from) + to,
-                   task.transitions + from * stride + to);
+        (to + kLanes < stride ? CountMoves<2>
+                              : CountMoves<1>)(task.forward + first * stride + from,
+                                               task.backward + (first + 1) * stride + to, length,
+                                               stride, tables.successors.Row(from) + to,
+                                               task.transitions + from * stride + to);
       }
     }
   }
@@ -215,14 +254,43 @@ void CountMany(const ProbTables& tables, CountTask<double> task) {
 
 }  // namespace
 
-void Sweep(const ProbTables& tables, const SweepTask<double>& task) {
+void Sweep(const ProbTables& tables, const SweepTask<double>* forward,
+           const SweepTask<double>* backward) {
   static_assert(kFewStates == 4 && kRowMultiple == 8);
-  if (tables.states == 1) return SweepFew<1>(tables, task);
-  if (tables.states == 2) return SweepFew<2>(tables, task);
-  if (tables.states == 3) return SweepFew<3>(tables, task);
-  if (tables.states == 4) return SweepFew<4>(tables, task);
-  if (tables.stride == 8) return SweepFew<8>(tables, task);
-  SweepMany(tables, task);
+  if (tables.states == 1) return SweepFew<1>(tables, forward, backward);
+  if (tables.states == 2) return SweepFew<2>(tables, forward, backward);
+  if (tables.states == 3) return SweepFew<3>(tables, forward, backward);
+  if (tables.states == 4) return SweepFew<4>(tables, forward, backward);
+  if (tables.states <= 8) return SweepFew<8>(tables, forward, backward);
+  if constexpr (kLanes >= 4) {  // Otherwise the rows do not fit the registers.
+    if (tables.states <= 10) return SweepFew<10>(tables, forward, backward);
+    if (tables.states <= 12) return SweepFew<12>(tables, forward, backward);
+    if (tables.states <= 16) return SweepFew<16>(tables, forward, backward);
+  }
+  if (forward != nullptr) SweepMany(tables, *forward);
+  if (backward != nullptr) SweepMany(tables, *backward);
+}
+
+// The factor changes only where one of the two sweeps has a scale.
+void Rescale(size_t stride, const SweepTask<double>& forward, const SweepTask<double>& backward,
+             double factor) {
+  constexpr size_t kSteps = SweepTask<double>::kStepsPerScale;
+  const Tag d;
+  const size_t last = backward.emissions.size();
+  for (size_t row = last, end = last + 1; end > 0;) {
+    double* const cells = backward.rows + row * stride;
+    const size_t count = (end - row) * stride;
+    size_t i = 0;
+    for (; i + kLanes <= count; i += kLanes)
+      hn::StoreU(hn::Mul(hn::LoadU(d, cells + i), hn::Set(d, factor)), d, cells + i);
+    for (; i < count; ++i) cells[i] *= factor;
+    if ((end = row) == 0) break;
+    const size_t top = end - 1;
+    factor *= forward.scales[top] / backward.scales[top];
+    // The rows below share it, down to the one above the next scale of either.
+    row =
+        top - std::min({(top + kSteps - 1) % kSteps, kSteps - 1 - (last - 1 - top) % kSteps, top});
+  }
 }
 
 void Count(const ProbTables& tables, const CountTask<double>& task) {
@@ -240,10 +308,17 @@ HWY_AFTER_NAMESPACE();
 namespace latent::hmm {
 
 HWY_EXPORT(Sweep);
+HWY_EXPORT(Rescale);
 HWY_EXPORT(Count);
 
-void RunDenseSweep(const ProbTables& tables, const SweepTask<double>& task) {
-  HWY_DYNAMIC_DISPATCH(Sweep)(tables, task);
+void RunDenseSweeps(const ProbTables& tables, const SweepTask<double>* forward,
+                    const SweepTask<double>* backward) {
+  HWY_DYNAMIC_DISPATCH(Sweep)(tables, forward, backward);
+}
+
+void MatchScales(size_t stride, const SweepTask<double>& forward, const SweepTask<double>& backward,
+                 double factor) {
+  HWY_DYNAMIC_DISPATCH(Rescale)(stride, forward, backward, factor);
 }
 
 void AddDenseCounts(const ProbTables& tables, const CountTask<double>& task) {

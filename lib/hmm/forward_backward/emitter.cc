@@ -10,9 +10,12 @@
 namespace latent::hmm {
 namespace {
 
-// A frame lets at least ProbTables::kMixing of the weight through, and later steps can raise a
-// state by at most its inverse. So what is cut is under 10^-20 of the rest.
-constexpr double kCut = -432;
+// The start of a sequence may rule out the states that its first frame favours.
+bool Reaches(const Weights& forward, const double* first_row) {
+  const ExtendedFloat through =
+      std::inner_product(forward.begin(), forward.end(), first_row, ExtendedFloat());
+  return through != 0 && static_cast<double>(through / Sum(forward)) >= ProbTables::kMixing;
+}
 
 }  // namespace
 
@@ -23,31 +26,37 @@ size_t Emitter::BytesNeeded(const ProbTables& tables, size_t frames) {
 }
 
 Emissions Emitter::Evaluate(Frames frames, const Weights* forward) {
+  Scaling all;
+  Emissions emissions{tables_.emitters.Row(0), frames.words()};
+  if (tables_.evaluates_frames()) {
+    all = FillTable(frames);
+    emissions = {table_.data(), numbers_.First(frames.size())};
+  } else {
+    for (const Symbol row : frames.words()) all.Add(tables_.scalings[row]);
+  }
+  const double* const first_row = emissions.table + emissions.rows[0] * tables_.stride;
+  if (all.lowest >= ProbTables::kCut ||
+      (tables_.mixes && (forward == nullptr || Reaches(*forward, first_row)))) {
+    emissions.factor = ExtendedFloat::PowerOfTwo(all.exponent);
+    return emissions;
+  }
+  std::vector<Word> words;
+  EvaluateExtended(tables_.codebook.empty() ? frames
+                                            : tables_.codebook.Gather(frames.words(), words));
+  emissions.extended = extended_.data();
+  return emissions;
+}
+
+Scaling Emitter::FillTable(Frames frames) {
   table_.Reserve(simd::RoundUp(frames.size(), Tile::kLanes) * tables_.stride);
   Scaling all;
   for (size_t done = 0; done < frames.size(); done += tile_.frames()) {
     tile_.Load(*tables_.density, frames.subspan(done));
     tile_.Evaluate(*tables_.density);
-    const Scaling scaling = WriteProbabilities(tile_, tables_.states, kCut, tables_.stride,
-                                               &table_[done * tables_.stride]);
-    all = {all.exponent + scaling.exponent, std::min(all.lowest, scaling.lowest)};
+    all.Add(WriteProbabilities(tile_, tables_.states, ProbTables::kCut, tables_.stride,
+                               &table_[done * tables_.stride]));
   }
-  Emissions emissions{table_.data(), numbers_.First(frames.size())};
-  if (all.lowest >= kCut ||
-      (tables_.mixes && (forward == nullptr || ReachesFirstFrame(*forward)))) {
-    emissions.factor = ExtendedFloat::PowerOfTwo(all.exponent);
-  } else {
-    EvaluateExtended(frames);
-    emissions.extended = extended_.data();
-  }
-  return emissions;
-}
-
-// The start of a sequence may rule out the states that its first frame favours.
-bool Emitter::ReachesFirstFrame(const Weights& forward) const {
-  const ExtendedFloat through =
-      std::inner_product(forward.begin(), forward.end(), table_.begin(), ExtendedFloat());
-  return through != 0 && static_cast<double>(through / Sum(forward)) >= ProbTables::kMixing;
+  return all;
 }
 
 void Emitter::EvaluateExtended(Frames frames) {

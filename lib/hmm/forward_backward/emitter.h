@@ -25,19 +25,21 @@ struct Emissions {
   void ForEachEmitter(const ProbTables& tables, size_t frame, const Visit& visit) const {
     if (!tables.density) return tables.emitters.ForEachCell(rows[frame], visit);
     for (State state = 0; state < tables.states; ++state) {
-      const size_t cell = frame * tables.stride + state;
+      const size_t cell = rows[frame] * tables.stride + state;
       if constexpr (std::is_same_v<Real, ExtendedFloat>) {
-        visit(cell, state, extended != nullptr ? extended[cell] : table[cell]);
+        visit(cell, state,
+              extended != nullptr ? extended[frame * tables.stride + state] : table[cell]);
       } else {
         visit(cell, state, table[cell]);
       }
     }
   }
 
-  const double* table;                      // For a dense model, its rows are tables.stride long.
-  std::span<const Symbol> rows;             // For each frame.
-  const ExtendedFloat* extended = nullptr;  // If set, this replaces the table.
-  ExtendedFloat factor = 1;                 // What all the frames together have been divided by.
+  const double* table;           // For a dense model, its rows are tables.stride long.
+  std::span<const Symbol> rows;  // For each frame.
+  const ExtendedFloat* extended =
+      nullptr;               // If set, this replaces the table, with a row for each frame.
+  ExtendedFloat factor = 1;  // What all the frames together have been divided by.
 };
 
 // Each thread has its own.
@@ -58,7 +60,7 @@ class Emitter {
 
  private:
   Emissions Evaluate(Frames frames, const Weights* forward);
-  bool ReachesFirstFrame(const Weights& forward) const;
+  Scaling FillTable(Frames frames);
   void EvaluateExtended(Frames frames);
 
   const ProbTables& tables_;

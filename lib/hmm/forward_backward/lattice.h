@@ -35,6 +35,9 @@ class RangeWatch {
   static constexpr int kFlags = FE_UNDERFLOW | FE_OVERFLOW;
 };
 
+template <class Real>
+struct SweepTask;
+
 // A row before each frame and one after the last. Each thread has its own lattice.
 template <class Real>
 class Lattice {
@@ -45,9 +48,11 @@ class Lattice {
   // must be multiplied by to undo the scaling.
   ExtendedFloat Sweep(Direction direction, const Emissions& emissions, const Weights& weights);
 
-  // Sweeps backward from `weights` times `factor`, with the scales of a forward sweep.
-  void SweepBack(const Emissions& emissions, const Weights& weights, ExtendedFloat factor,
-                 const Lattice& forward);
+  // Sweeps this lattice forward from `before`, and `backward` from `after`, and scales that one so
+  // that the products of their rows are posteriors. Sets `last` to the true forward weights at the
+  // end, and returns their sum of products with `after`. If that is zero, `backward` is worthless.
+  ExtendedFloat SweepBoth(const Emissions& emissions, const Weights& before, const Weights& after,
+                          Lattice& backward, Weights& last);
 
   void Get(size_t row, ExtendedFloat factor, Weights& weights) const;
   Real* Row(size_t row) { return &rows_[row * tables_.stride]; }
@@ -55,7 +60,8 @@ class Lattice {
   const double* scales() const { return scales_.data(); }
 
  private:
-  void Start(Direction direction, size_t length, const Weights& weights, ExtendedFloat factor);
+  SweepTask<Real> Start(Direction direction, const Emissions& emissions, const Weights& weights);
+  ExtendedFloat Unscaling(const SweepTask<Real>& task, const Weights& weights) const;
 
   const ProbTables& tables_;
   simd::AlignedArray<Real> rows_;

@@ -60,12 +60,29 @@ void Fill(const ProbTables& tables, size_t rows, const ForEachCell& for_each_cel
   });
 }
 
+void EvaluateCodebook(ProbTables& tables) {
+  const size_t rows = tables.codebook.size();
+  // A tile writes whole vectors of rows.
+  if (tables.emitters.offsets.empty())
+    Allocate(std::vector(rows + Tile::kLanes, tables.stride), tables.emitters);
+  tables.scalings.clear();
+  Tile tile;
+  for (size_t row = 0; row < rows; ++row) {
+    tile.Load(*tables.density, tables.codebook.subspan(row, 1));
+    tile.Evaluate(*tables.density);
+    tables.scalings.push_back(
+        WriteProbabilities(tile, tables.states, ProbTables::kCut, tables.stride,
+                           &tables.emitters.probabilities[row * tables.stride]));
+  }
+}
+
 }  // namespace
 
-ProbTables::ProbTables(const formats::HmmParameters& parameters)
+ProbTables::ProbTables(const formats::HmmParameters& parameters, Frames rows)
     : states(parameters.states.size()),
       is_dense(IsDense(parameters)),
-      stride(is_dense ? RowLength(states) : states) {
+      stride(is_dense ? RowLength(states) : states),
+      codebook(rows) {
   Update(parameters);
 }
 
@@ -96,12 +113,13 @@ void ProbTables::Update(const formats::HmmParameters& parameters) {
   };
   Fill(*this, stride, moves, successors);
   if (is_dense) Fill(*this, stride, moves_back, predecessors);
-  Fill(*this, missing + 2, emissions, emitters);
+  if (codebook.empty()) Fill(*this, missing + 2, emissions, emitters);
   if (!parameters.density) return;
   density = std::make_unique<DensityTables>(*parameters.density, states);
   size_t likely_moves = 0;
   moves([&](State, State, double p) { likely_moves += p >= kMixing ? 1 : 0; });
   mixes = likely_moves == states * states;
+  if (!codebook.empty()) EvaluateCodebook(*this);
 }
 
 }  // namespace latent::hmm

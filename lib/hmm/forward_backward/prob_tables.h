@@ -8,6 +8,7 @@
 
 #include "formats/hmm/hmm_parameters.h"
 #include "lib/hmm/density/density_tables.h"
+#include "lib/hmm/density/scaling_kernels.h"
 #include "lib/hmm/forward_backward/extended_float.h"
 #include "lib/hmm/states.h"
 #include "lib/simd/aligned_array.h"
@@ -34,14 +35,22 @@ struct ProbTables {
     simd::AlignedArray<double> probabilities;
   };
 
+  // A frame of a model that mixes lets at least this much of the weight through, and later steps
+  // can raise a state by at most its inverse. So a density under 2^kCut is under 10^-20 of the
+  // rest.
   static constexpr double kMixing = 1e-55;
+  static constexpr double kCut = -432;
 
-  explicit ProbTables(const formats::HmmParameters& parameters);
+  // With `rows`, which outlive the tables, a frame is the number of one of those.
+  explicit ProbTables(const formats::HmmParameters& parameters, Frames rows = {});
   // The most that the constructor allocates.
   static size_t BytesNeeded(const formats::HmmParameters& parameters);
 
   // Keeps the size of every row, so nothing that was impossible may have become possible.
   void Update(const formats::HmmParameters& parameters);
+
+  // Whether a block's densities are worked out frame by frame.
+  bool evaluates_frames() const { return density && codebook.empty(); }
 
   size_t states;
   bool is_dense;  // Whether whole rows in vectors beat following the edges.
@@ -52,7 +61,9 @@ struct ProbTables {
   Table predecessors;  // The successors transposed, if the model is dense.
   Table emitters;      // A row for each symbol, then one for a missing and an unknown one.
 
-  std::unique_ptr<const DensityTables> density;  // In place of the emitters.
+  std::unique_ptr<const DensityTables> density;  // If set, the emitters are empty, or have
+  Frames codebook;                               // a whole row for each of these,
+  std::vector<Scaling> scalings;                 // which is scaled so.
   bool mixes = false;  // Whether every transition has at least the probability kMixing.
 };
 

@@ -1,7 +1,6 @@
 #include "lib/hmm/forward_backward/smoother.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "lib/hmm/forward_backward/sum_kernels.h"
@@ -37,38 +36,22 @@ void KeepProbabilities(const ProbTables& tables, const Real* forward, const Real
 }
 
 template <class Real>
-void AddMoments(const ProbTables& tables, const Real* forward, const Real* backward, Frames frames,
-                Tile& tile, Moments& moments) {
-  const size_t stride = tables.stride;
-  for (size_t done = 0; done < frames.size(); done += tile.frames()) {
-    tile.Load(*tables.density, frames.subspan(done));
-    for (State state = 0; state < tables.states; ++state) {
-      double* const posteriors = tile.Cells(state);
-      size_t cell = done * stride + state;
-#pragma GCC unroll 4
-      for (size_t frame = 0, end = tile.frames(); frame < end; ++frame, cell += stride)
-        posteriors[frame] = static_cast<double>(forward[cell] * backward[cell]);
-    }
-    moments.Add(*tables.density, tile);
-  }
-}
-
-template <class Real>
 void Count(const ProbTables& tables, Lattice<Real>& forward, const Real* backward,
            const Emissions& emissions, const Stretch& stretch, SufficientStats& counts) {
   for (State state = 0; stretch.begins && state < tables.states; ++state) {
     counts.starts[state] += static_cast<double>(forward.Row(0)[state] * backward[state]);
   }
-  if (!tables.density) {
+  if (!tables.evaluates_frames()) {
     for (const Symbol symbol : emissions.rows) counts.is_seen[symbol] = 1;
   }
-  AddCounts(tables, CountTask<Real>{.emissions = emissions,
-                                    .moves = emissions.size() - (stretch.ends ? 1 : 0),
-                                    .forward = forward.Row(0),
-                                    .backward = backward,
-                                    .scales = forward.scales(),
-                                    .transitions = counts.transitions.data(),
-                                    .symbols = tables.density ? nullptr : counts.emissions.data()});
+  AddCounts(tables, CountTask<Real>{
+                        .emissions = emissions,
+                        .moves = emissions.size() - (stretch.ends ? 1 : 0),
+                        .forward = forward.Row(0),
+                        .backward = backward,
+                        .scales = forward.scales(),
+                        .transitions = counts.transitions.data(),
+                        .symbols = tables.evaluates_frames() ? nullptr : counts.emissions.data()});
 }
 
 }  // namespace
@@ -82,7 +65,7 @@ Smoother::Smoother(const ProbTables& tables)
       wide_(tables) {}
 
 size_t Smoother::Capacity(const ProbTables& tables) {
-  const size_t columns = tables.density ? tables.density->columns : 1;
+  const size_t columns = tables.evaluates_frames() ? tables.density->columns : 1;
   return std::clamp<size_t>((1 << 18) / std::max(tables.stride, columns), 4, 1 << 15);
 }
 
@@ -114,9 +97,12 @@ ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights
   const Emissions emissions = emitter_.Emit(frames, &forward);
   const RangeWatch range;
   const bool needs_range = emissions.extended != nullptr;
-  ExtendedFloat probability = needs_range ? 0 : Fill(fast_, emissions, forward, backward);
+  ExtendedFloat probability = needs_range ? 0
+                                          : fast_.forward.SweepBoth(emissions, forward, backward,
+                                                                    fast_.backward, last_forward_);
   if (needs_range || range.WasExceeded()) {
-    probability = Fill(wide_, emissions, forward, backward);
+    probability =
+        wide_.forward.SweepBoth(emissions, forward, backward, wide_.backward, last_forward_);
     if (probability != 0) Record(wide_, emissions, stretch, backward, posteriors);
   } else if (probability != 0) {
     Record(fast_, emissions, stretch, backward, posteriors);
@@ -125,27 +111,18 @@ ExtendedFloat Smoother::Smooth(const Stretch& stretch, Weights& forward, Weights
   return probability;
 }
 
-// Scales the backward rows so that their products with the forward ones are posteriors.
-template <class Real>
-ExtendedFloat Smoother::Fill(Lattices<Real>& lattices, const Emissions& emissions,
-                             const Weights& forward, const Weights& backward) {
-  const ExtendedFloat factor = lattices.forward.Sweep(Direction::kForward, emissions, forward);
-  lattices.forward.Get(emissions.size(), factor, last_forward_);
-  const ExtendedFloat probability =
-      std::inner_product(backward.begin(), backward.end(), last_forward_.begin(), ExtendedFloat());
-  if (probability == 0) return 0;
-  lattices.backward.SweepBack(emissions, backward, factor / probability, lattices.forward);
-  return probability;
-}
-
 template <class Real>
 void Smoother::Record(Lattices<Real>& lattices, const Emissions& emissions, const Stretch& stretch,
                       Weights& backward, Posteriors& posteriors) {
   lattices.backward.Get(0, 1, backward);
   if (posteriors.counts) {
-    if (tables_.density) {
-      AddMoments(tables_, lattices.forward.Row(0), lattices.backward.Row(0), stretch.frames,
-                 emitter_.tile(), posteriors.counts->moments.value());
+    if (tables_.evaluates_frames()) {
+      const auto posterior = [alphas = lattices.forward.Row(0),
+                              betas = lattices.backward.Row(0)](size_t cell) {
+        return static_cast<double>(alphas[cell] * betas[cell]);
+      };
+      posteriors.counts->moments.value().Add(*tables_.density, stretch.frames, tables_.stride,
+                                             posterior, emitter_.tile());
     }
     Count(tables_, lattices.forward, lattices.backward.Row(0), emissions, stretch,
           *posteriors.counts);

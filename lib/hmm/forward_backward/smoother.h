@@ -56,9 +56,6 @@ class Smoother {
   };
 
   template <class Real>
-  ExtendedFloat Fill(Lattices<Real>& lattices, const Emissions& emissions, const Weights& forward,
-                     const Weights& backward);
-  template <class Real>
   void Record(Lattices<Real>& lattices, const Emissions& emissions, const Stretch& stretch,
               Weights& backward, Posteriors& posteriors);
 

@@ -29,7 +29,7 @@ SufficientStats::SufficientStats(const ProbTables& tables)
       transitions(tables.successors.probabilities.size()),
       emissions(tables.emitters.probabilities.size()),
       is_seen(tables.emitters.offsets.size() - 1) {
-  if (tables.density) moments.emplace(*tables.density);
+  if (tables.evaluates_frames()) moments.emplace(*tables.density);
 }
 
 void SufficientStats::Add(const ProbTables& tables, const SufficientStats& other) {
@@ -74,6 +74,16 @@ void SufficientStats::Clear(const ProbTables& tables) {
     if (std::exchange(is_seen[symbol], 0) == 0) continue;
     std::fill(emissions.data() + offsets[symbol], emissions.data() + offsets[symbol + 1], 0);
   }
+}
+
+Moments SufficientStats::MomentsOf(const ProbTables& tables) const {
+  Moments all(*tables.density);
+  if (moments) all.Add(*moments);
+  Tile tile;
+  all.Add(
+      *tables.density, tables.codebook, tables.stride, [&](size_t cell) { return emissions[cell]; },
+      tile);
+  return all;
 }
 
 // Under a density, a count of zero is only too small to hold, and makes nothing impossible.

@@ -34,11 +34,13 @@ struct SufficientStats {
   // likely. A row without any counts stays as it is, and so does a density.
   void MStep(const ProbTables& tables, formats::HmmParameters& model) const;
 
+  Moments MomentsOf(const ProbTables& tables) const;  // They have a density.
+
   std::vector<double> starts;
   simd::AlignedArray<double> transitions;  // Like the cells of ProbTables::successors.
   simd::AlignedArray<double> emissions;    // Like the cells of ProbTables::emitters.
   std::vector<char> is_seen;  // For each symbol. Spares Add and Clear most of a large vocabulary.
-  std::optional<Moments> moments;  // In place of those two, for a density.
+  std::optional<Moments> moments;  // In place of those two, if the tables evaluate frames.
 };
 
 }  // namespace latent::hmm

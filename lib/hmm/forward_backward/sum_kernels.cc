@@ -70,7 +70,27 @@ void CountEdges(const ProbTables& tables, const CountTask<Real>& task) {
 }  // namespace
 
 void RunSweep(const ProbTables& tables, const SweepTask<double>& task) {
-  tables.is_dense ? RunDenseSweep(tables, task) : SweepEdges(tables, task);
+  if (!tables.is_dense) return SweepEdges(tables, task);
+  RunDenseSweeps(tables, task.is_forward() ? &task : nullptr, task.is_forward() ? nullptr : &task);
+}
+
+void RunSweeps(const ProbTables& tables, const SweepTask<double>& forward,
+               const SweepTask<double>& backward) {
+  if (tables.is_dense) return RunDenseSweeps(tables, &forward, &backward);
+  SweepEdges(tables, forward);
+  SweepEdges(tables, backward);
+}
+
+void RunSweeps(const ProbTables& tables, const SweepTask<ExtendedFloat>& forward,
+               const SweepTask<ExtendedFloat>& backward) {
+  SweepEdges(tables, forward);
+  SweepEdges(tables, backward);
+}
+
+void MatchScales(size_t stride, const SweepTask<ExtendedFloat>& /*forward*/,
+                 const SweepTask<ExtendedFloat>& backward, ExtendedFloat factor) {
+  for (ExtendedFloat& cell : std::span(backward.rows, (backward.emissions.size() + 1) * stride))
+    cell = cell * factor;
 }
 
 void RunSweep(const ProbTables& tables, const SweepTask<ExtendedFloat>& task) {

@@ -26,28 +26,38 @@ struct SweepTask {
   // The scale of a step that reads `row`. Now and then it brings the sum of the row just under
   // 2^-16, so that no sum of its products with another row, over a tile, can overflow.
   double Scale(size_t step, std::span<const double> row) const {
-    if (given_scales != nullptr) return given_scales[Position(step)];
-    if (step % kStepsPerScale != 0) return chosen_scales[Position(step)] = 1;
+    if (step % kStepsPerScale != 0) return scales[Position(step)] = 1;
     const uint64_t exponent =
         std::bit_cast<uint64_t>(std::accumulate(row.begin(), row.end(), 0.0)) >> 52;
-    return chosen_scales[Position(step)] = std::bit_cast<double>((2 * 1023 - 17 - exponent) << 52);
+    return scales[Position(step)] = std::bit_cast<double>((2 * 1023 - 17 - exponent) << 52);
   }
 
   Direction direction;
-  const Emissions& emissions;
-  Real* rows;  // One more than there are frames, and a spare one after those.
-  const double* given_scales;
-  double* chosen_scales;  // Set if none are given. ExtendedFloats need no scales.
+  Emissions emissions;
+  Real* rows;      // One more than there are frames, and a spare one after those.
+  double* scales;  // For each frame. ExtendedFloats need none.
 };
 
 // Fills the rows from the first in its direction.
 void RunSweep(const ProbTables& tables, const SweepTask<double>& task);
 void RunSweep(const ProbTables& tables, const SweepTask<ExtendedFloat>& task);
 
+// The same for a forward and a backward task over the same frames.
+void RunSweeps(const ProbTables& tables, const SweepTask<double>& forward,
+               const SweepTask<double>& backward);
+void RunSweeps(const ProbTables& tables, const SweepTask<ExtendedFloat>& forward,
+               const SweepTask<ExtendedFloat>& backward);
+
+// After those, gives the backward rows the scales of the forward ones, and multiplies them all.
+void MatchScales(size_t stride, const SweepTask<double>& forward, const SweepTask<double>& backward,
+                 double factor);
+void MatchScales(size_t stride, const SweepTask<ExtendedFloat>& forward,
+                 const SweepTask<ExtendedFloat>& backward, ExtendedFloat factor);
+
 // Rows that are scaled so that forward[t] times backward[t] is the posterior of each state.
 template <class Real>
 struct CountTask {
-  const Emissions& emissions;
+  Emissions emissions;
   size_t moves;   // The frames that another follows: all, or all but the last.
   Real* forward;  // The kernel overwrites these rows.
   const Real* backward;
@@ -60,8 +70,9 @@ struct CountTask {
 void AddCounts(const ProbTables& tables, const CountTask<double>& task);
 void AddCounts(const ProbTables& tables, const CountTask<ExtendedFloat>& task);
 
-// The kernels above call these for a dense model in doubles.
-void RunDenseSweep(const ProbTables& tables, const SweepTask<double>& task);
+// The kernels above call these for a dense model in doubles. One of the two tasks may be null.
+void RunDenseSweeps(const ProbTables& tables, const SweepTask<double>* forward,
+                    const SweepTask<double>* backward);
 void AddDenseCounts(const ProbTables& tables, const CountTask<double>& task);
 
 }  // namespace latent::hmm

@@ -140,8 +140,8 @@ class Trainer {
     Fit best;
     for (uint32_t start = 0; start < Restarts(); ++start) {
       const Parts drawn = options_.drawn;
-      const bool pools =
-          (options_.init && !drawn.emission) || estimator_.covariance == Covariance::kTied;
+      const bool pools = (options_.init && (!drawn.emission || options_.fixed.variance)) ||
+                         estimator_.covariance == Covariance::kTied;
       Fit fit{density_starts ? density_starts->Draw(options_.seed, start, pools)
                              : Perturbed(flat, std::vector(states, true), options_.seed, start),
               start};
@@ -217,7 +217,7 @@ class Trainer {
   void Run(Fit& fit, const SequenceStore& sequences, uint32_t iterations) {
     const auto is_done = [&] { return fit.has_converged || fit.iterations >= iterations; };
     if (is_done()) return;
-    ProbTables tables(fit.model);
+    ProbTables tables(fit.model, observations_.codebook());
     SufficientStats stats(tables);
     ForwardBackward forward_backward(tables, ForwardBackward::Goal::kCounts, context_.pool(),
                                      context_.temp_dir);
@@ -264,7 +264,7 @@ class Trainer {
       stats.Add(tables, options_.pseudocounts);
       stats.MStep(tables, fit.model);
       if (fit.model.density)
-        fit.collapse = estimator_.Update(stats.moments.value(), *fit.model.density);
+        fit.collapse = estimator_.Update(stats.MomentsOf(tables), *fit.model.density);
       CopyParts(held, options_.fixed, fit.model);
       if (has_momentum_ && fit.iterations >= kShortRun) AddMomentum(fit.model, plain, streak++);
       tables.Update(fit.model);

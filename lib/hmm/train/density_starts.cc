@@ -49,9 +49,12 @@ DensityStarts::DensityStarts(const Observations& observations, size_t states, bo
   const uint64_t total = observations.sequences.frames();
   const uint64_t distance = std::max<uint64_t>(length, simd::DivideUp(total, kStretches));
   std::vector<Word> words;
+  std::vector<Word> rows;
   for (uint64_t start = 0; start < total; start += distance) {
-    const Frames frames =
+    Frames frames =
         observations.sequences.Read(start, std::min<uint64_t>(length, total - start), words);
+    if (!observations.codebook().empty())
+      frames = observations.codebook().Gather(frames.words(), rows);
     for (size_t cell = 0; cell < frames.size() * columns_; ++cell)
       sample_.push_back(frames.Value(cell / columns_, cell % columns_));
   }

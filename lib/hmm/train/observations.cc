@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "formats/string_table.h"
 #include "formats/text.h"
 
 namespace latent::hmm {
@@ -10,15 +11,37 @@ namespace {
 
 constexpr size_t kBytesInMemory = 256 << 20;
 
-void Store(BatchSource& source, size_t capacity, SequenceStore& store, data::Context& context,
-           const std::function<void(const SequenceBatch&)>& count) {
-  for (SequenceBatch batch; source.Next(batch, capacity);) {
-    count(batch);
-    batch.ForEachPiece(
-        [&](const formats::Piece& piece, Frames frames) { store.Add(batch.input, piece, frames); });
-    context.observer().Advance({"reading", store.frames(), UnitOf(batch.width), batch.fraction});
-  }
+void Store(const SequenceBatch& batch, std::string_view unit, SequenceStore& store,
+           data::Context& context) {
+  batch.ForEachPiece(
+      [&](const formats::Piece& piece, Frames frames) { store.Add(batch.input, piece, frames); });
+  context.observer().Advance({"reading", store.frames(), unit, batch.fraction});
 }
+
+class RowCoder {
+ public:
+  // Replaces the batch's rows with their numbers, unless there are too many.
+  bool Encode(SequenceBatch& batch, std::vector<Word>& distinct_rows) {
+    constexpr size_t kMaxRows = 1 << 14;
+    const Frames frames = batch.frames();
+    numbers_.clear();
+    for (size_t frame = 0; frame < frames.size(); ++frame) {
+      const Frames row = frames.subspan(frame, 1);
+      const bool repeats = frame > 0 && row.bytes() == frames.subspan(frame - 1, 1).bytes();
+      numbers_.push_back(repeats ? numbers_.back() : table_.Add(row.bytes()));
+      if (numbers_.back() * row.width() < distinct_rows.size()) continue;
+      if (table_.size() > kMaxRows) return false;
+      distinct_rows.insert(distinct_rows.end(), row.words().begin(), row.words().end());
+    }
+    batch.values.assign(numbers_.begin(), numbers_.end());
+    batch.width = 1;
+    return true;
+  }
+
+ private:
+  formats::StringTable table_;
+  std::vector<Symbol> numbers_;
+};
 
 // The sums are taken about the column's first value, so that few digits cancel.
 struct ColumnSums {
@@ -43,10 +66,11 @@ struct ColumnSums {
 Observations::Observations(BatchSource& source, const formats::Alphabet& alphabet, std::string name,
                            data::Context& context)
     : input(std::move(name)), sequences(kBytesInMemory, context.temp_dir) {
-  Store(source, BatchFrames(1), sequences, context, [&](const SequenceBatch& batch) {
+  for (SequenceBatch batch; source.Next(batch, BatchFrames(1));) {
     frequencies.resize(alphabet.size() + 1);  // The last is that of missing symbols.
     for (const Symbol symbol : batch.values) ++frequencies[symbol];
-  });
+    Store(batch, "symbols", sequences, context);
+  }
   symbols = alphabet;
   frequencies.resize(symbols.size());
 }
@@ -58,14 +82,26 @@ Observations::Observations(BatchSource& source, formats::Density::Type type,
       sequences(kBytesInMemory, context.temp_dir),
       density({.type = type, .columns = columns}) {
   std::vector<ColumnSums> all(columns.size());
-  Store(source, BatchFrames(std::max<size_t>(columns.size(), 1) * kWordsPerValue), sequences,
-        context, [&](const SequenceBatch& batch) {
-          for (size_t column = 0; column < all.size(); ++column) {
-            ColumnSums sums = all[column];  // A copy stays in registers.
-            sums.Add(batch.frames(), column);
-            all[column] = sums;
-          }
-        });
+  const size_t width = std::max<size_t>(columns.size(), 1) * kWordsPerValue;
+  std::optional<RowCoder> coder;
+  if (type == formats::Density::Type::kPoisson || type == formats::Density::Type::kBernoulli)
+    coder.emplace();
+  const auto stop_coding = [&] {
+    sequences.Expand({distinct_rows, width}, kBytesInMemory / 2, context.temp_dir);
+    distinct_rows.clear();
+    coder.reset();
+  };
+  for (SequenceBatch batch; source.Next(batch, BatchFrames(width));) {
+    for (size_t column = 0; column < all.size(); ++column) {
+      ColumnSums sums = all[column];  // A copy stays in registers.
+      sums.Add(batch.frames(), column);
+      all[column] = sums;
+    }
+    if (coder && !coder->Encode(batch, distinct_rows)) stop_coding();
+    Store(batch, "rows", sequences, context);
+  }
+  constexpr size_t kWorthCoding = 16;  // Frames for each distinct row.
+  if (coder && sequences.frames() < kWorthCoding * distinct_rows.size() / width) stop_coding();
   if (sequences.frames() == 0) throw data::DataError(input, "there are no rows to train on");
   for (const ColumnSums& sums : all) {
     if (sums.count == 0) {

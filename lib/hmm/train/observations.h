@@ -31,6 +31,9 @@ struct Observations {
                std::string name, data::Context& context);
 
   bool has_symbols() const { return std::ranges::any_of(frequencies, std::identity()); }
+  Frames codebook() const {
+    return {distinct_rows, std::max<size_t>(summaries.size() * kWordsPerValue, 1)};
+  }
 
   std::string input;
   SequenceStore sequences;
@@ -40,6 +43,9 @@ struct Observations {
 
   std::optional<formats::Density> density;  // Only its type and its columns.
   std::vector<ColumnSummary> summaries;
+  // Counts and marks often have few distinct rows. Then `sequences` holds their numbers, and an
+  // iteration works out each row's densities only once.
+  std::vector<Word> distinct_rows;
 };
 
 }  // namespace latent::hmm

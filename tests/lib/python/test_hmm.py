@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hmmlearn import hmm as hmmlearn
 from latent import _core, hmm
+from latent.hmm._base import HOOKS
 from numpy.testing import assert_allclose, assert_array_equal
 from planted_topics import after_fork, tool
 from sklearn.base import clone
@@ -151,7 +152,7 @@ def test_can_be_cross_validated():
     assert_allclose(ours, theirs)
 
 
-@pytest.mark.parametrize("hook", hmm.HOOKS)
+@pytest.mark.parametrize("hook", HOOKS)
 def test_refuses_a_hook_that_it_would_not_call(hook):
     assert hasattr(hmmlearn.CategoricalHMM, hook)
     mixin = type("Mixin", (), {hook: print})
@@ -208,7 +209,7 @@ def test_can_be_changed_in_place_cloned_pickled_and_forked():
         (lambda model: model.set_params(n_components=2).score(X), r"shape \(2,\)"),
         (lambda model: model.set_params(n_features=2).fit(X), "symbol 4"),
         (lambda model: model.set_params(params="m").fit(X), "names no part"),
-        (lambda model: model.set_params(n_iter=0).fit(X), "n_iter must"),
+        (lambda model: model.set_params(n_iter=-1).fit(X), "n_iter must"),
         (lambda model: model.set_params(covariance_type="full"), "no parameter"),
         (lambda model: clone(model).score(X), "not fitted"),
         (lambda model: setattr(model, "startprob_", [1, 1, 1]) or model.sample(), "sums to 3"),

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "formats/hmm/hmm_json.h"
 #include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/density/scaling_kernels.h"
@@ -128,6 +130,41 @@ TEST_P(Densities, TrainToTheSameBytesOnEveryTarget) {
   const std::vector<double> values = RandomValues(model, 1001, random);
   const std::string expected = Train(values, 1);
   test::ForEachTarget([&] { EXPECT_EQ(Train(values, 1), expected); });
+}
+
+// Without its codebook, the same data is trained frame by frame.
+TEST(DensityCodebook, ChangesNoFit) {
+  for (const DensityShape shape : {DensityShape{Type::kBernoulli, 10, 4},
+                                   {Type::kPoisson, 3, 1, false, 300},
+                                   {Type::kPoisson, 3, 1, false, 300, true},
+                                   {Type::kPoisson, 30, 1, false, 4, true}}) {
+    std::mt19937 random(1);
+    const auto model = RandomDensityModel(shape, random);
+    const std::vector<double> values = RandomValues(model, 20'000, random);
+    data::Context context(2);
+    MemorySource source({Frames::OfValues(values, shape.columns)});
+    Observations observations(source, shape.type, model.density.value().columns, "in", context);
+    ASSERT_FALSE(observations.codebook().empty());
+    const Trained coded = TrainBaumWelch(observations, {.init = model, .iterations = 2}, context);
+    observations.sequences.Expand(observations.codebook(), 1 << 10, "");
+    observations.distinct_rows.clear();
+    const Trained plain = TrainBaumWelch(observations, {.init = model, .iterations = 2}, context);
+    EXPECT_NEAR(coded.log_likelihood / plain.log_likelihood, 1, 1e-11);
+    EXPECT_THAT(coded.model.density.value().means,
+                Pointwise(DoubleNear(1e-7), plain.model.density.value().means));
+  }
+}
+
+TEST(DensityCodebook, IsGivenUpOnceThereAreTooManyRows) {
+  std::vector<double> counts(200'000, 7);
+  std::iota(counts.begin() + 100'000, counts.end(), 0);
+  data::Context context;
+  MemorySource source({Frames::OfValues(counts, 1)});
+  const Observations observations(source, Type::kPoisson, formats::Alphabet::Numbers(1), "in",
+                                  context);
+  std::vector<Word> words;
+  EXPECT_TRUE(observations.sequences.Read(0, counts.size(), words).bytes() ==
+              formats::AsBytes(std::span(counts)));
 }
 
 TEST(DensityKernels, TheirLogarithmAndPowerAreGoodToTheLastDigits) {
