@@ -30,10 +30,10 @@ formats::HmmParameters Fit(const std::vector<std::string>& inputs,
       flags.state_counts.size() > 1
           ? hmm::SelectStates(observations, flags.options, flags.state_counts, keep, context)
           : hmm::TrainBaumWelch(observations, flags.options, context);
-  if (trained.collapse.any) {
+  if (trained.has_collapsed()) {
     context.observer().Warn(
-        "a state's variance collapsed and is held at a floor, so the likelihood is too high; "
-        "try fewer states, or --pseudocount 1");
+        "a state's variance collapsed, onto an outlier or a repeated value; see hmm-show, and try "
+        "--pseudocount 1");
   }
   return std::move(trained.model);
 }

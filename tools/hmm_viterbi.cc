@@ -84,6 +84,7 @@ int main(int argc, char** argv) {
   command
       .List("--coordinates", "NAME", job.reading.series.coordinates,
             "The columns of each row's start and end, for BED")
+      .Needs("--id-field")
       .Excludes("--bin-width");
   cli::DeclareUnknownSymbols(command, job.reading);
   command

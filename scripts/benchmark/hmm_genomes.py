@@ -15,7 +15,7 @@ SAMPLE = Path("/usr/share/doc/chromhmm/examples/SAMPLEDATA_HG18")
 LAMBDA = Path("/usr/share/doc/bowtie2/examples/reference/lambda_virus.fa.gz")
 STATES = 10
 FEW, MANY, OURS = 1, 11, 30
-"""ChromHMM's iteration is the difference between two runs. Ours includes its share of the reading."""
+"""ChromHMM's iteration is the difference of two runs. Ours includes a share of the reading."""
 
 
 def chromatin(bench: Bench) -> Iterator[Row]:

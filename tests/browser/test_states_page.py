@@ -38,8 +38,12 @@ def test_draws_each_label_in_its_colour_and_keeps_names_as_text(run, tmp_path):
         "emission": {"type": "poisson", "columns": ["n"], "rates": [1, 90, 30]},
     }
     (tmp_path / "m.json").write_text(json.dumps(model))
-    (tmp_path / "x.csv").write_text("day,n\n" + "".join(f"late,{n}\n" * run for n in (1, 90, 30, 90)))
-    (tmp_path / "page.html").write_text(output("hmm-show m.json x.csv --time-field day --html") + VISITOR)
+    (tmp_path / "x.csv").write_text(
+        "day,n\n" + "".join(f"late,{n}\n" * run for n in (1, 90, 30, 90))
+    )
+    (tmp_path / "page.html").write_text(
+        output("hmm-show m.json x.csv --time-field day --html") + VISITOR
+    )
     dom = output(
         "chromium --headless --no-sandbox --disable-background-networking --user-data-dir=profile"
         " --dump-dom page.html 2>/dev/null"

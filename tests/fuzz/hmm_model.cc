@@ -72,7 +72,7 @@ void HmmModel(std::string_view bytes) {
                                                 : formats::ParseHmmJson(bytes);
   });
   // hmm-viterbi, too, asks before it builds the tables.
-  if (!model || hmm::ScoreTables::BytesNeeded(*model) > (model->density ? 9 : 1) << 20) return;
+  if (!model || hmm::ScoreTables::BytesNeeded(*model) > (model->density ? 9U : 1U) << 20) return;
   ExpectRoundTrip(*model);
   Dice dice(bytes);
   (model->density ? ExpectSoundLikelihood : ExpectPossiblePath)(*model, dice);

@@ -33,7 +33,8 @@ void Series(std::string_view bytes) {
       hmm::SeriesReader reader({file.path()}, options, request, context);
       size_t frames = 0;
       for (hmm::SequenceBatch batch; reader.Next(batch, capacity);) {
-        if ((frames += batch.frames().size()) > kMaxFrames) throw formats::FormatError("enough");
+        frames += batch.frames().size();
+        if (frames > kMaxFrames) throw formats::FormatError("enough");
         const std::string_view values = batch.frames().bytes();
         Expect(format == Format::kChromHmm ||
                !formats::FindValueFault(type, values, batch.frames().columns()));

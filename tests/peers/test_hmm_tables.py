@@ -1,4 +1,4 @@
-"""The hmm- tools on files that NumPy and Arrow write, and hmm-eval beside scikit-learn and SciPy."""
+"""The hmm- tools on the files of NumPy and Arrow, and hmm-eval beside scikit-learn and SciPy."""
 
 import csv
 import datetime

@@ -89,6 +89,10 @@ TEST_F(HmmMeasurements, ATableKeepsItsOtherColumnsHoweverItIsSaved) {
 TEST_F(HmmMeasurements, WhatCannotBeReadOrIsAmbiguousIsRefused) {
   const std::vector<std::array<const char*, 4>> cases = {
       {"a.csv", "n\n1\nmany\n", "counts.json", "a.csv:3: column 'n': 'many' is not a number"},
+      {"a.csv", "day,n\na,1\nTotal,1\n", "counts.json", "a.csv:3: a row of totals"},
+      {"a.csv", "x;y\n1.250;987\n", "levels.json", "may mark thousands"},
+      {"a.csv", "c,s,e,n\nc,5,9,1\nc,0,5,1\n",
+       "counts.json --id-field c --coordinates s,e --format bed", "sort the file"},
       {"a.csv", "n\n1.5\n", "counts.json", "1.5 is not a count"},
       {"a.csv", "x,y\ninf,1\n", "levels.json", "inf is not a number between"},
       {"a.csv", "x,y\n0,0\n1e30,1\n", "levels.json", "position 2: impossible"},
@@ -153,8 +157,8 @@ TEST_F(HmmMeasurements, ChromHmmsModelDecodesItsFiles) {
     for (const int other : {1, 2}) {
       model += fmt::format("transitionprobs\t{}\t{}\t0.5\n", from, other);
       const std::string mark = fmt::format("emissionprobs\t{}\t{}\tH{}\t", from, other - 1, other);
-      model += mark + (from == other ? "0\t1.0E-2\n" : "0\t0.99\n") + mark +
-               (from == other ? "1\t0.99\n" : "1\t1.0E-2\n");
+      model += fmt::format("{0}0\t{1}\n{0}1\t{2}\n", mark, from == other ? "1.0E-2" : "0.99",
+                           from == other ? "0.99" : "1.0E-2");
     }
   }
   Write("model_2.txt", model);
@@ -165,6 +169,7 @@ TEST_F(HmmMeasurements, ChromHmmsModelDecodesItsFiles) {
   EXPECT_THAT(Output("hmm-viterbi model_2.txt *_binary.txt --format csv"),
               StartsWith("cell,chrom,start,end,H2,H1,state\nG,chr1,0,200,0,1,E1\nK,"));
   EXPECT_TRUE(Fails("hmm-viterbi model_2.txt *_binary.txt -o out.bed", "one cell type at a time"));
+  EXPECT_TRUE(Fails("hmm-viterbi model_2.txt < K_chr1_binary.txt", "--input-format chromhmm"));
   EXPECT_TRUE(Fails("head -9 model_2.txt | hmm-show -", "truncated"));
 }
 
@@ -203,6 +208,29 @@ TEST_F(HmmMeasurements, ACollapseOrAnEmptyStateLeavesAModelThatWorks) {
   }
   Write("far.json", Sticky(R"({"type": "gaussian", "means": [0, 1e5], "variances": [1, 7]})"));
   EXPECT_THAT(Output("hmm-train x.txt --init far.json | hmm-show -"), HasSubstr("100000 (2.65)"));
+}
+
+TEST_F(HmmMeasurements, NeitherAnOutlierNorRoundingHidesTheRegimes) {
+  Write("two.json",
+        Model("[0.5, 0.5]", "[[0.98, 0.02], [0.02, 0.98]]",
+              R"({"type": "gaussian", "columns": ["x"], "means": [0, 2], "variances": [0.4, 1]})"));
+  Output(R"(hmm-sample two.json -l 2000 -o x.csv; sed '500s/.*/9999999,0/' x.csv > spike.csv
+            awk -F, 'NR == 1; NR > 1 {printf "%.0f,%s\n", $1, $2}' x.csv > rounded.csv)");
+  for (const std::string data : {"spike.csv", "spike.csv --pseudocount 1", "rounded.csv"}) {
+    const test::Outcome outcome =
+        Shell(fmt::format("hmm-train {} --columns x --emission gaussian --states 1-4 -o m.json && "
+                          "hmm-eval m.json {} --gold-field true_state --match --fail-under 0.97",
+                          data, data.substr(0, data.find(' '))));
+    EXPECT_EQ(outcome.status, 0) << outcome;
+  }
+}
+
+TEST_F(HmmMeasurements, ARareStateIsFoundInALongSeries) {
+  Write("flat.json", Model("[1]", "[[1]]", R"({"type": "poisson", "rates": [30]})"));
+  Output("hmm-sample flat.json -l 60000 | sed '20500,20519s/.*/0/; 41500,41539s/.*/61/' > x.txt");
+  EXPECT_THAT(
+      Output("hmm-train x.txt --emission poisson --states 3 | hmm-viterbi - x.txt --format bed"),
+      testing::AllOf(HasSubstr("\t20499\t20519\t0\n"), HasSubstr("\t41499\t41539\t2\n")));
 }
 
 TEST_F(HmmMeasurements, FixedPartsStay) {

@@ -123,7 +123,7 @@ TEST_F(HmmModels, AnOutputsNameGetsItsFormatOrARefusal) {
   EXPECT_EQ(Read("a.fa"), Output("hmm-sample dna.json --format fasta"));
   EXPECT_EQ(Output("zcat a.TSV.gz"), Output("hmm-sample dna.json --format tsv"));
   for (const char* command :
-       {"hmm-sample dna.json -o x.csv", "hmm-sample dna.json --format text -o x.fa",
+       {"hmm-sample dna.json -o x.bed", "hmm-sample dna.json --format text -o x.fa",
         "hmm-sample dna.json --true-states x.bed", "hmm-train --states 2 a.fa -o x.tsv",
         "hmm-train --states 2 a.fa --report x.json"}) {
     EXPECT_TRUE(Fails(command, "cannot write .", 2));

@@ -337,8 +337,8 @@ TEST_F(HmmReading, TheNameOfTheOutputChoosesItsFormatOrIsRefused) {
   EXPECT_EQ(Output("hmm-viterbi health.json in --names -o x.tsv; cat x.tsv"),
             "in\thealthy fever\n");
   for (const char* command :
-       {"hmm-viterbi health.json in -o y.csv", "hmm-viterbi health.json in --format bed -o y.jsonl",
-        "hmm-chunk in -o y.fa"})
+       {"hmm-viterbi health.json in -o y.html",
+        "hmm-viterbi health.json in --format bed -o y.jsonl", "hmm-chunk in -o y.fa"})
     EXPECT_TRUE(Fails(command, "cannot write", 2));
   EXPECT_TRUE(Fails("hmm-viterbi health.json in --max-memory 1048575", "give a unit", 2));
 }

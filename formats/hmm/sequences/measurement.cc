@@ -10,6 +10,16 @@
 #include "formats/text.h"
 
 namespace latent::formats {
+namespace {
+
+bool MayMarkThousands(std::string_view number, char sign) {
+  const size_t place = number.find(sign);
+  const size_t first = number.find_first_not_of("+-");
+  return place != std::string_view::npos && place + 4 == number.size() && place - first - 1 < 3 &&
+         number[first] != '0';
+}
+
+}  // namespace
 
 double ParseMeasurement(std::string_view text, Density::Type type, char separator) {
   if (text.size() == 1 && text[0] >= '0' && text[0] <= '9') return text[0] - '0';
@@ -22,14 +32,23 @@ double ParseMeasurement(std::string_view text, Density::Type type, char separato
   }
   const std::optional<double> value = NumberValue(text);
   if (!value) throw FormatError(Quote(text) + " is not a number", 1);
-  const size_t comma = text.find(',');
-  const size_t first = text.find_first_not_of("+-");
-  if (separator != ';' && comma != std::string_view::npos && comma + 4 == text.size() &&
-      comma - first <= 3 && text[first] != '0') {
+  if (separator != ';' && MayMarkThousands(text, ',')) {
     throw FormatError("the comma in " + Quote(text) + " may mark thousands or a fraction", 1,
                       "save the numbers with a point, and without grouping");
   }
   return *value;
+}
+
+void PointWatch::See(std::string_view number) {
+  if (is_decimal_ || number.find('.') == std::string_view::npos) return;
+  is_decimal_ = !MayMarkThousands(Stripped(number), '.');
+  if (doubtful_.empty()) doubtful_ = number;
+}
+
+void PointWatch::Conclude() const {
+  if (doubtful_.empty() || is_decimal_) return;
+  throw FormatError("the point in " + Quote(doubtful_) + " may mark thousands or a fraction", 0,
+                    "save the numbers without grouping, or with commas between the cells");
 }
 
 }  // namespace latent::formats

@@ -37,8 +37,8 @@ bool Agreement::shares_a_label() const {
 }
 
 std::vector<uint32_t> Agreement::GoldOfPredicted(bool matches) const {
-  std::vector<uint32_t> golds;
-  for (uint32_t id = 0; id < predicted_.size(); ++id) golds.push_back(gold_.Find(predicted_[id]));
+  std::vector<uint32_t> golds(predicted_.size());
+  for (uint32_t id = 0; id < predicted_.size(); ++id) golds[id] = gold_.Find(predicted_[id]);
   if (!matches) return golds;
   const size_t size = std::max(gold_.size(), predicted_.size());
   std::vector<int64_t> gains(size * size);

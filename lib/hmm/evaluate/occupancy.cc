@@ -13,9 +13,9 @@ std::vector<Occupancy> ExpectedOccupancy(const formats::HmmParameters& model) {
   constexpr size_t kMaxSolved = 2048;
   constexpr double kGoesOn = 1 - 1e-12;
   const size_t states = model.states.size();
-  std::vector<Occupancy> occupancy;
+  std::vector<Occupancy> occupancy(states);
   for (State state = 0; state < states; ++state)
-    occupancy.push_back({NAN, 1 / (1 - model.transition[state][state])});
+    occupancy[state] = {NAN, 1 / (1 - model.transition[state][state])};
   if (states > kMaxSolved) return occupancy;
 
   Eigen::MatrixXd balance = Eigen::MatrixXd::Identity(states, states);

@@ -277,14 +277,15 @@ void Rescale(size_t stride, const SweepTask<double>& forward, const SweepTask<do
   constexpr size_t kSteps = SweepTask<double>::kStepsPerScale;
   const Tag d;
   const size_t last = backward.emissions.size();
-  for (size_t row = last, end = last + 1; end > 0;) {
+  for (size_t row = last, end = last + 1;;) {
     double* const cells = backward.rows + row * stride;
     const size_t count = (end - row) * stride;
     size_t i = 0;
     for (; i + kLanes <= count; i += kLanes)
       hn::StoreU(hn::Mul(hn::LoadU(d, cells + i), hn::Set(d, factor)), d, cells + i);
     for (; i < count; ++i) cells[i] *= factor;
-    if ((end = row) == 0) break;
+    if (row == 0) return;
+    end = row;
     const size_t top = end - 1;
     factor *= forward.scales[top] / backward.scales[top];
     // The rows below share it, down to the one above the next scale of either.

@@ -9,6 +9,7 @@
 
 #include "lib/hmm/forward_backward/forward_backward.h"
 #include "lib/hmm/train/density_starts.h"
+#include "lib/hmm/train/relocation.h"
 #include "lib/hmm/train/starts.h"
 #include "lib/hmm/train/state_order.h"
 #include "lib/hmm/train/train_options.h"
@@ -25,9 +26,8 @@ constexpr uint32_t kShortRun = 20;
 constexpr uint32_t kLongRun = 500;
 
 struct Fit {
-  bool Beats(const Fit& other) const {
-    return !other.likelihood || std::pair(!collapse.is_spurious, likelihood) >
-                                    std::pair(!other.collapse.is_spurious, other.likelihood);
+  bool Beats(const Fit& other, double margin = 0) const {
+    return !other.likelihood || likelihood > *other.likelihood - other.unearned + unearned + margin;
   }
 
   HmmParameters model;
@@ -38,7 +38,7 @@ struct Fit {
   bool has_converged = false;
   std::vector<double> history;  // Of the likelihood.
   std::vector<double> visits;   // How often each state is expected to be left.
-  Collapse collapse;
+  double unearned = 0;
 };
 
 void CopyParts(const HmmParameters& from, Parts parts, HmmParameters& to) {
@@ -129,9 +129,6 @@ class Trainer {
     std::vector<uint64_t> frequencies = observations_.frequencies;
     if (!options_.pseudocounts.emission.empty()) std::ranges::replace(frequencies, 0, 1);
     const HmmParameters flat = FlatModel(observations_.symbols, frequencies, states);
-    std::optional<DensityStarts> density_starts;
-    if (observations_.density)
-      density_starts.emplace(observations_, states, IsFull(estimator_.covariance));
     std::optional<SequenceStore> sample;
     if (is_all_drawn_ && options_.restarts == 0 && all_.frames() > 2 * kMinSubsample) {
       sample = Subsample(all_, std::max(kMinSubsample, all_.frames() / 64), context_.temp_dir);
@@ -142,9 +139,12 @@ class Trainer {
       const Parts drawn = options_.drawn;
       const bool pools = (options_.init && (!drawn.emission || options_.fixed.variance)) ||
                          estimator_.covariance == Covariance::kTied;
-      Fit fit{density_starts ? density_starts->Draw(options_.seed, start, pools)
-                             : Perturbed(flat, std::vector(states, true), options_.seed, start),
+      Fit fit{observations_.density
+                  ? DrawDensityStart(observations_, states, IsFull(estimator_.covariance), pools,
+                                     options_.seed, start)
+                  : Perturbed(flat, std::vector(states, true), options_.seed, start),
               start};
+      ReachAllRows(observations_, fit.model);
       if (options_.init) {
         CopyParts(*options_.init,
                   {!drawn.start, !drawn.transition, !drawn.emission, !drawn.variance}, fit.model);
@@ -158,11 +158,13 @@ class Trainer {
       Run(best, *sample, max_iterations_);
       // What the subsample lacks must become possible again.
       best = {std::move(best.model), best.start};
+      ReachAllRows(observations_, best.model);
       Combine(best.model, flat, [](double fitted, Distribution::Entry prior, bool) {
         return fitted + kPriorWeight * prior.probability;
       });
     }
     Run(best, all_, max_iterations_);
+    if (is_all_drawn_ && observations_.density && options_.iterations == 0) Relocate(best);
     if (is_all_drawn_ && TreatsStatesAlike(options_)) OrderStates(best.model, best.visits);
     return Keep(std::move(best));
   }
@@ -184,6 +186,21 @@ class Trainer {
   }
 
  private:
+  // Moves one state after another, to short stretches and then to longer ones, while a short run
+  // gains.
+  void Relocate(Fit& best) {
+    uint32_t start = Restarts();
+    for (const size_t window : kRelocationWindows) {
+      for (size_t move = 1; move < options_.states && !options_.fixed.any(); ++move) {
+        Fit fit{Relocated(best.model, best.visits, window, observations_), start++};
+        ReachAllRows(observations_, fit.model);
+        Run(fit, all_, kShortRun);
+        if (!fit.Beats(best, /*margin=*/1)) break;
+        Run(best = std::move(fit), all_, max_iterations_);
+      }
+    }
+  }
+
   // Replaces `given` if a perturbed start ends more likely, with states that keep their meaning.
   void Challenge(Fit& given, const HmmParameters& initial, const std::vector<bool>& twins) {
     const size_t swaps = CountSwaps(initial, given.model);
@@ -264,7 +281,7 @@ class Trainer {
       stats.Add(tables, options_.pseudocounts);
       stats.MStep(tables, fit.model);
       if (fit.model.density)
-        fit.collapse = estimator_.Update(stats.MomentsOf(tables), *fit.model.density);
+        fit.unearned = estimator_.Update(stats.MomentsOf(tables), *fit.model.density);
       CopyParts(held, options_.fixed, fit.model);
       if (has_momentum_ && fit.iterations >= kShortRun) AddMomentum(fit.model, plain, streak++);
       tables.Update(fit.model);
@@ -315,7 +332,7 @@ class Trainer {
   Trained Keep(Fit fit) const {
     context_.observer().Note(fmt::format("kept start {}", fit.start + 1));
     if (options_.on_kept) options_.on_kept(fit.history, fit.has_converged);
-    return {std::move(fit.model), fit.likelihood.value(), fit.collapse};
+    return {std::move(fit.model), fit.likelihood.value(), fit.unearned};
   }
 
   const Observations& observations_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -65,13 +66,14 @@ void Pool(std::vector<double>& cells, size_t per_state) {
   for (size_t i = per_state; i < cells.size(); ++i) cells[i] = cells[i % per_state];
 }
 
-// Returns whether any was too low. A constant column has no scale, and does not count.
+// Returns whether any was too low. At the floor, a rounded value has the probability 1. A constant
+// column does not count.
 bool RaiseToFloor(std::span<double> variances, std::span<const ColumnSummary> summaries,
                   bool is_full) {
   const size_t columns = summaries.size();
   const auto floor = [&](size_t column) {
-    const double scale = summaries[column].variance > 0 ? summaries[column].variance : 1;
-    return std::max(DensityEstimator::kVarianceFloor * scale, Density::kMinVariance);
+    return std::max(std::pow(summaries[column].resolution, 2) / (2 * std::numbers::pi),
+                    Density::kMinVariance);
   };
   bool is_raised = false;
   for (size_t column = 0; column < columns; ++column) {
@@ -90,6 +92,19 @@ bool RaiseToFloor(std::span<double> variances, std::span<const ColumnSummary> su
   return is_raised;
 }
 
+double LogDeviation(const Density& density, State state) {
+  const size_t columns = density.columns.size();
+  const size_t per_state = density.variances_per_state();
+  const auto factors =
+      density.is_full
+          ? formats::Cholesky::Of({&density.variances[state * per_state], per_state}, columns)
+          : std::nullopt;
+  double sum = 0;
+  for (size_t i = 0; i < columns; ++i)
+    sum += std::log(factors ? factors->Lower(i, i) : std::sqrt(density.Variance(state, i)));
+  return sum;
+}
+
 }  // namespace
 
 DensityPrior DensityPrior::Even(double count, const Observations& observations, size_t states,
@@ -99,12 +114,14 @@ DensityPrior DensityPrior::Even(double count, const Observations& observations, 
   DensityPrior prior;
   for (size_t state = 0; state < states; ++state) {
     for (const ColumnSummary& column : observations.summaries) {
-      prior.weights.push_back(is_bernoulli ? 2 * count : count);
-      prior.sums.push_back(is_bernoulli ? count : count * column.mean);
-      if (type != Density::Type::kGaussian) continue;
+      if (type != Density::Type::kGaussian) {
+        prior.weights.push_back(is_bernoulli ? 2 * count : count);
+        prior.sums.push_back(is_bernoulli ? count : count * column.mean);
+        continue;
+      }
       for (const ColumnSummary& other : observations.summaries) {
         if (&other == &column || IsFull(covariance))
-          prior.scatter.push_back(&other == &column ? count * column.variance : 0);
+          prior.scatter.push_back(&other == &column ? count * column.noise : 0);
       }
     }
     prior.scatter_weights.push_back(count);
@@ -112,8 +129,8 @@ DensityPrior DensityPrior::Even(double count, const Observations& observations, 
   return prior;
 }
 
-Collapse DensityEstimator::Update(const Moments& moments, Density& density) const {
-  if (density.is_given()) return {};
+double DensityEstimator::Update(const Moments& moments, Density& density) const {
+  if (density.is_given()) return 0;
   const size_t columns = density.columns.size();
   const size_t states = density.means.size() / columns;
   std::vector<double> shifts(density.means.size());
@@ -126,7 +143,7 @@ Collapse DensityEstimator::Update(const Moments& moments, Density& density) cons
         density.type, mean + (moments.First(cell / columns, cell % columns) + pull) / weight, mean);
     shifts[cell] = moved - std::exchange(mean, moved);
   }
-  if (density.type != Density::Type::kGaussian || holds_variances) return {};
+  if (density.type != Density::Type::kGaussian || holds_variances) return 0;
 
   const size_t per_state = density.variances_per_state();
   Scatter scatter = ScatterAbout(density, shifts, moments, prior);
@@ -134,7 +151,8 @@ Collapse DensityEstimator::Update(const Moments& moments, Density& density) cons
     Pool(scatter.sums, per_state);
     Pool(scatter.weights, per_state);
   }
-  Collapse collapse;
+  std::vector<State> collapsed;
+  double widest = -INFINITY;
   for (State state = 0; state < states; ++state) {
     const std::span variances(&density.variances[state * per_state], per_state);
     for (size_t i = 0, cell = state * per_state; i < per_state; ++i, ++cell) {
@@ -144,16 +162,15 @@ Collapse DensityEstimator::Update(const Moments& moments, Density& density) cons
     if (covariance == Covariance::kSpherical)
       std::ranges::fill(variances, std::reduce(variances.begin(), variances.end()) / columns);
     const bool is_raised = RaiseToFloor(variances, summaries, density.is_full);
-
-    // A common value, such as that of a machine that is off, deserves its state.
-    constexpr double kCommon = 0.05;
-    const double weight = moments.Weight(state, 0);
-    collapse.any = collapse.any || is_raised;
-    collapse.is_spurious = collapse.is_spurious ||
-                           (is_raised && weight < kCommon * summaries[0].count) ||
-                           weight < 1.5 + (covariance == Covariance::kFull ? columns : 1);
+    const double rows_needed =
+        covariance == Covariance::kTied ? 0 : 1.5 + (density.is_full ? columns : 1);
+    if (is_raised || scatter.weights[state * per_state] < rows_needed) collapsed.push_back(state);
+    widest = std::max(widest, LogDeviation(density, state));
   }
-  return collapse;
+  double unearned = 0;
+  for (const State state : collapsed)
+    unearned += moments.Weight(state, 0) * (widest - LogDeviation(density, state));
+  return unearned;
 }
 
 }  // namespace latent::hmm

@@ -23,8 +23,8 @@ constexpr bool IsFull(Covariance covariance) {
 
 // Statistics that no data gave. Each may be empty.
 struct DensityPrior {
-  // So many observations in each state. For Gaussian and Poisson they are like all the data, and
-  // for Bernoulli there are so many of each outcome.
+  // So many observations in each state: counts like all the data, marks of each outcome, or for a
+  // Gaussian only deviations, of the size of the column's noise.
   static DensityPrior Even(double count, const Observations& observations, size_t states,
                            Covariance covariance);
 
@@ -34,17 +34,13 @@ struct DensityPrior {
   std::vector<double> scatter_weights;  // For each state.
 };
 
-// The likelihood of a Gaussian has no upper bound: a state can shrink onto one value.
-struct Collapse {
-  bool any = false;          // Some variance is held at its floor.
-  bool is_spurious = false;  // A state owes its likelihood to a few frames, or has none.
-};
-
 struct DensityEstimator {
-  static constexpr double kVarianceFloor = 1e-10;  // As a share of the column's own.
-
   // The moments were taken under `density`. An empty state stays as it is.
-  Collapse Update(const Moments& moments, formats::Density& density) const;
+  //
+  // The likelihood of a Gaussian has no upper bound, since a state can collapse onto one value, or
+  // onto too few rows to have a variance. Returns the log-likelihood that such states owe to being
+  // narrower than the widest state.
+  double Update(const Moments& moments, formats::Density& density) const;
 
   std::span<const ColumnSummary> summaries;
   Covariance covariance;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <utility>
+#include <vector>
 
 #include "lib/hmm/train/k_means.h"
 #include "lib/simd/random.h"
@@ -37,99 +39,93 @@ std::vector<double> Windows(const std::vector<double>& points, size_t columns, s
   return windows;
 }
 
-}  // namespace
-
-DensityStarts::DensityStarts(const Observations& observations, size_t states, bool is_full)
-    : observations_(observations),
-      states_(states),
-      columns_(observations.summaries.size()),
-      is_full_(is_full) {
-  constexpr size_t kStretches = 64;
-  const size_t length = std::clamp<size_t>(4096 / columns_, 8, 128);
-  const uint64_t total = observations.sequences.frames();
-  const uint64_t distance = std::max<uint64_t>(length, simd::DivideUp(total, kStretches));
-  std::vector<Word> words;
-  std::vector<Word> rows;
-  for (uint64_t start = 0; start < total; start += distance) {
-    Frames frames =
-        observations.sequences.Read(start, std::min<uint64_t>(length, total - start), words);
-    if (!observations.codebook().empty())
-      frames = observations.codebook().Gather(frames.words(), rows);
-    for (size_t cell = 0; cell < frames.size() * columns_; ++cell)
-      sample_.push_back(frames.Value(cell / columns_, cell % columns_));
+// A missing value is its column's mean. Marks keep their scale, so that a rare one does not rule.
+std::vector<double> Standardised(const Observations& observations, std::vector<double> points) {
+  const bool are_marks = observations.density.value().type == Density::Type::kBernoulli;
+  for (size_t cell = 0; cell < points.size(); ++cell) {
+    const ColumnSummary& column = observations.summaries[cell % observations.summaries.size()];
+    const bool is_known = !std::isnan(points[cell]) && column.variance > 0;
+    points[cell] =
+        is_known ? (points[cell] - column.mean) / (are_marks ? 1 : std::sqrt(column.variance)) : 0;
   }
+  return points;
 }
 
-formats::HmmParameters DensityStarts::Draw(uint64_t seed, uint32_t start, bool pools) const {
+// Each cluster also gets a little of a prior, so that none is empty or has a zero.
+Density FitClusters(const Observations& observations, const std::vector<double>& sample,
+                    const std::vector<State>& clusters, size_t states, bool pools) {
+  const std::vector<ColumnSummary>& summaries = observations.summaries;
+  const size_t columns = summaries.size();
+  const auto average = [&](double prior_weight, const auto& prior, const auto& term) {
+    std::vector<double> sums(states * columns);
+    std::vector<double> weights(sums.size(), prior_weight);
+    for (size_t i = 0; i < sample.size(); ++i) {
+      if (std::isnan(sample[i])) continue;
+      const size_t cell = clusters[i / columns] * columns + i % columns;
+      sums[cell] += term(cell, sample[i]);
+      ++weights[cell];
+    }
+    for (size_t cell = 0; cell < sums.size(); ++cell)
+      sums[cell] = (sums[cell] + prior_weight * prior(summaries[cell % columns])) / weights[cell];
+    return sums;
+  };
+  Density density = observations.density.value();
+  const auto value_itself = [](size_t /*cell*/, double value) { return value; };
+  if (density.type != Density::Type::kGaussian) {
+    const auto prior = [&](const ColumnSummary& column) {
+      return density.type == Density::Type::kBernoulli ? 0.5 : std::max(column.mean, 0.5);
+    };
+    density.means = average(0.1, prior, value_itself);
+    return density;
+  }
+  density.means = average(1e-9, std::mem_fn(&ColumnSummary::mean), value_itself);
+  density.variances =
+      average(1, std::mem_fn(&ColumnSummary::noise),
+              [&](size_t cell, double value) { return std::pow(value - density.means[cell], 2); });
+  for (size_t cell = 0; cell < density.variances.size(); ++cell) {
+    const ColumnSummary& column = summaries[cell % columns];
+    density.variances[cell] = std::max(pools ? column.variance : density.variances[cell],
+                                       column.noise / 100 + Density::kMinVariance);
+  }
+  return density;
+}
+
+}  // namespace
+
+formats::HmmParameters DrawDensityStart(const Observations& observations, size_t states,
+                                        bool is_full, bool pools, uint64_t seed, uint32_t start) {
   const Kind& kind = kKinds[start % kKinds.size()];
-  std::vector<double> points = Standardised();
+  const simd::Random random = simd::Random(seed).Fork(start);
+  const size_t columns = observations.summaries.size();
+  const std::vector<double> sample = observations.Sample(random.Fork(0));
+  std::vector<double> points = Standardised(observations, sample);
   if (kind.has_windows) {
     const size_t reach = size_t{2} << 2 * (start / kKinds.size() % 3);
-    points = Windows(points, columns_, std::min(reach, 1 + sample_.size() / columns_ / 20));
+    points = Windows(points, columns, std::min(reach, 1 + sample.size() / columns / 20));
   }
-  const std::vector<State> clusters = KMeans(points, columns_ * (kind.has_windows ? 2 : 1), states_,
-                                             kind.iterations, simd::Random(seed).Fork(start));
+  const std::vector<State> clusters =
+      KMeans(points, columns * (kind.has_windows ? 2 : 1), states, kind.iterations, random);
 
-  formats::HmmParameters model{.states = formats::Alphabet::Numbers(states_),
-                               .start = std::vector(states_, 1.0 / states_),
-                               .density = Fit(clusters, pools)};
-  for (State state = 0; state < states_; ++state) {
-    std::vector<double> moves(states_, (1 - kind.stay) / states_);
+  Density density = FitClusters(observations, sample, clusters, states, pools);
+  SetFull(density, is_full);
+  formats::HmmParameters model{.states = formats::Alphabet::Numbers(states),
+                               .start = std::vector(states, 1.0 / states),
+                               .density = std::move(density)};
+  for (State state = 0; state < states; ++state) {
+    std::vector<double> moves(states, (1 - kind.stay) / states);
     moves[state] += kind.stay;
     model.transition.emplace_back(moves);
   }
   return model;
 }
 
-// A missing value is its column's mean. Marks keep their scale, so that a rare one does not rule.
-std::vector<double> DensityStarts::Standardised() const {
-  const bool are_marks = observations_.density.value().type == Density::Type::kBernoulli;
-  std::vector<double> points(sample_.size());
-  for (size_t cell = 0; cell < points.size(); ++cell) {
-    const ColumnSummary& column = observations_.summaries[cell % columns_];
-    if (std::isnan(sample_[cell]) || column.variance == 0) continue;
-    points[cell] = (sample_[cell] - column.mean) / (are_marks ? 1 : std::sqrt(column.variance));
+void ReachAllRows(const Observations& observations, formats::HmmParameters& model) {
+  if (!model.density || model.density->variances.empty()) return;
+  const size_t columns = observations.summaries.size();
+  for (size_t i = 0; i < columns; ++i) {
+    model.density->variances[i * (model.density->is_full ? columns + 1 : 1)] +=
+        std::pow(observations.summaries[i].range, 2) / -Density::kMinLogLikelihood * 4 * columns;
   }
-  return points;
-}
-
-// Each cluster also gets a little of all the data, so that none is empty or has a zero.
-Density DensityStarts::Fit(const std::vector<State>& clusters, bool pools) const {
-  constexpr double kPriorWeight = 0.1;
-  const std::vector<ColumnSummary>& summaries = observations_.summaries;
-  const auto average = [&](const auto& prior, const auto& term) {
-    std::vector<double> sums(states_ * columns_);
-    std::vector<double> weights(sums.size(), kPriorWeight);
-    for (size_t i = 0; i < sample_.size(); ++i) {
-      if (std::isnan(sample_[i])) continue;
-      const size_t cell = clusters[i / columns_] * columns_ + i % columns_;
-      sums[cell] += term(cell, sample_[i]);
-      ++weights[cell];
-    }
-    for (size_t cell = 0; cell < sums.size(); ++cell)
-      sums[cell] = (sums[cell] + kPriorWeight * prior(summaries[cell % columns_])) / weights[cell];
-    return sums;
-  };
-  Density density = observations_.density.value();
-  const bool is_gaussian = density.type == Density::Type::kGaussian;
-  density.means = average(
-      [&](const ColumnSummary& column) {
-        return density.type == Density::Type::kBernoulli ? 0.5
-               : is_gaussian                             ? column.mean
-                                                         : std::max(column.mean, 0.5);
-      },
-      [](size_t /*cell*/, double value) { return value; });
-  if (!is_gaussian) return density;
-
-  const auto overall = [](const ColumnSummary& column) {
-    return column.variance > 0 ? column.variance : 1;
-  };
-  density.variances = average(overall, [&](size_t cell, double value) {
-    return pools ? overall(summaries[cell % columns_]) : std::pow(value - density.means[cell], 2);
-  });
-  for (double& variance : density.variances) variance = std::max(variance, Density::kMinVariance);
-  SetFull(density, is_full_);
-  return density;
 }
 
 void SetFull(Density& density, bool is_full) {

@@ -50,6 +50,8 @@ struct ColumnSums {
       const double value = frames.Value(frame, column);
       if (std::isnan(value)) continue;
       if (count++ == 0) origin = value;
+      low = std::min(low, value);
+      high = std::max(high, value);
       firsts += value - origin;
       seconds += (value - origin) * (value - origin);
     }
@@ -57,9 +59,38 @@ struct ColumnSums {
 
   uint64_t count = 0;
   double origin = 0;
+  double low = INFINITY;
+  double high = -INFINITY;
   double firsts = 0;
   double seconds = 0;
 };
+
+double Median(std::vector<double> values) {
+  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+void SetScales(std::vector<double> values, ColumnSummary& summary) {
+  constexpr double kMedianOfSquaredDifference = 0.91;  // Of two standard normal variates.
+  std::vector<double> steps;
+  for (size_t i = 1; i < values.size(); ++i)
+    steps.push_back(std::pow(values[i] - values[i - 1], 2));
+  std::ranges::sort(values);
+  std::vector<double> gaps;
+  for (size_t i = 1; i < values.size(); ++i) {
+    if (values[i] > values[i - 1]) gaps.push_back(values[i] - values[i - 1]);
+  }
+  if (gaps.empty()) {
+    summary.resolution = summary.variance > 0 ? std::sqrt(summary.variance) : 1;
+  } else {
+    const bool is_rounded = 2 * gaps.size() < values.size();
+    summary.resolution = is_rounded ? Median(gaps) : std::ranges::min(gaps);
+  }
+  const double typical = steps.empty() ? 0 : Median(steps) / kMedianOfSquaredDifference;
+  summary.noise = std::max({typical > 0 ? typical : summary.variance,
+                            std::pow(summary.resolution, 2) / 6, formats::Density::kMinVariance});
+}
 
 }  // namespace
 
@@ -110,8 +141,39 @@ Observations::Observations(BatchSource& source, formats::Density::Type type,
     }
     const double shift = sums.firsts / sums.count;
     summaries.push_back({sums.count, sums.origin + shift,
-                         std::max(sums.seconds / sums.count - shift * shift, 0.0)});
+                         std::max(sums.seconds / sums.count - shift * shift, 0.0),
+                         sums.high - sums.low});
   }
+  const std::vector<double> sample = Sample(simd::Random(0));
+  for (size_t column = 0; column < summaries.size(); ++column) {
+    std::vector<double> values;
+    for (size_t cell = column; cell < sample.size(); cell += summaries.size()) {
+      if (!std::isnan(sample[cell])) values.push_back(sample[cell]);
+    }
+    SetScales(std::move(values), summaries[column]);
+  }
+}
+
+Frames Observations::Rows(uint64_t start, size_t count, std::vector<Word>& buffer) const {
+  if (distinct_rows.empty()) return sequences.Read(start, count, buffer);
+  std::vector<Symbol> numbers;
+  return codebook().Gather(sequences.Read(start, count, numbers).words(), buffer);
+}
+
+std::vector<double> Observations::Sample(simd::Random random) const {
+  constexpr size_t kStretches = 64;
+  const size_t columns = summaries.size();
+  const size_t length = std::clamp<size_t>(4096 / columns, 8, 128);
+  const uint64_t total = sequences.frames();
+  const uint64_t distance = std::max<uint64_t>(length, simd::DivideUp(total, kStretches));
+  std::vector<double> sample;
+  std::vector<Word> words;
+  for (uint64_t start = random.Below(distance - length + 1); start < total; start += distance) {
+    const Frames frames = Rows(start, std::min<uint64_t>(length, total - start), words);
+    for (size_t cell = 0; cell < frames.size() * columns; ++cell)
+      sample.push_back(frames.Value(cell / columns, cell % columns));
+  }
+  return sample;
 }
 
 }  // namespace latent::hmm

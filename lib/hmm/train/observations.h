@@ -11,6 +11,7 @@
 #include "formats/hmm/density.h"
 #include "lib/data/context.h"
 #include "lib/hmm/sequence_store.h"
+#include "lib/simd/random.h"
 
 namespace latent::hmm {
 
@@ -19,6 +20,10 @@ struct ColumnSummary {
   uint64_t count = 0;
   double mean = 0;
   double variance = 0;
+  double range = 0;
+  // These two come from a sample, and no outlier moves them. Both are above 0.
+  double resolution = 1;  // The step to which the values are rounded, or else their closest gap.
+  double noise = 1;       // The variance that neighbouring rows suggest for one state.
 };
 
 // Messages call all the sequences `name`.
@@ -34,6 +39,11 @@ struct Observations {
   Frames codebook() const {
     return {distinct_rows, std::max<size_t>(summaries.size() * kWordsPerValue, 1)};
   }
+
+  // For measurements, with any codebook looked up.
+  Frames Rows(uint64_t start, size_t count, std::vector<Word>& buffer) const;
+  // The values of up to 8,192 rows, in stretches from all over.
+  std::vector<double> Sample(simd::Random random) const;
 
   std::string input;
   SequenceStore sequences;

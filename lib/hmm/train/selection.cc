@@ -30,21 +30,21 @@ Trained SelectStates(const Observations& observations, TrainOptions options,
                      std::span<const size_t> state_counts, const formats::ByteSink& table,
                      data::Context& context) {
   Trained best;
-  std::pair<bool, double> best_rank(true, INFINITY);
+  double lowest = INFINITY;
   size_t kept = 0;
   std::vector<std::string> rows;
   for (const size_t states : state_counts) {
     options.states = states;
     Trained trained = TrainBaumWelch(observations, options, context);
     const size_t parameters = FreeParameters(trained.model, options);
-    const double deviance = -2 * trained.log_likelihood;
+    const double deviance = -2 * (trained.log_likelihood - trained.unearned);
     const double bic = deviance + parameters * std::log(observations.sequences.frames());
     rows.push_back(fmt::format("{}\t{:.4f}\t{}\t{:.2f}\t{:.2f}\t{}", states, trained.log_likelihood,
                                parameters, deviance + 2 * parameters, bic,
-                               trained.collapse.any ? "yes" : "no"));
+                               trained.has_collapsed() ? "yes" : "no"));
     context.observer().Note(fmt::format("{} states have a BIC of {:.2f}", states, bic));
-    if (const std::pair rank(trained.collapse.is_spurious, bic); rank < best_rank) {
-      best_rank = rank;
+    if (bic < lowest) {
+      lowest = bic;
       best = std::move(trained);
       kept = rows.size() - 1;
     }

@@ -9,8 +9,8 @@
 
 namespace latent::hmm {
 
-// Trains a model with each number of states, and returns the one whose BIC is lowest. One that owes
-// its likelihood to a spurious collapse is taken only if all do. `table` gets them all as TSV.
+// Trains a model with each number of states, and returns the one whose BIC is lowest. What a
+// collapse gained does not count. `table` gets them all as TSV.
 Trained SelectStates(const Observations& observations, TrainOptions options,
                      std::span<const size_t> state_counts, const formats::ByteSink& table,
                      data::Context& context);

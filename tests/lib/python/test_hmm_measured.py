@@ -79,7 +79,7 @@ def test_answers_as_hmmlearn_does(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("held", ["", "st", "ml", "c"])
+@pytest.mark.parametrize("held", ["", "st", "mlc", "c"])
 def test_iterates_as_hmmlearn_does(kind, held):
     params = "".join(set("stl" if kind == "poisson" else "stmc") - set(held))
     settings = {"n_iter": 6, "tol": -np.inf, "init_params": "", "params": params}
@@ -101,6 +101,14 @@ def test_finds_the_model_that_drew_the_data_although_a_fifth_is_missing(kind):
     assert 0 < fitted.score(X) - truth.score(X) < 30
     means = tables(truth)[2]
     assert_allclose(tables(fitted)[2], means[np.argsort(means[:, 0])], atol=0.3)
+
+
+def test_variances_are_taken_about_means_that_are_held():
+    """hmmlearn gathers no weights then, so it cannot be the judge."""
+    X, model = sample("full"), hmm.GaussianHMM(1, "full", params="c", init_params="stc")
+    model.means_ = [[3, -1]]
+    deviations = X - model.means_
+    assert_allclose(model.fit(X).covars_[0], deviations.T @ deviations / len(X))
 
 
 def test_training_with_missing_values_ends_at_a_maximum():

@@ -37,7 +37,8 @@ class BedGraphFile final : public SeriesFile {
       std::string cells;
       if (carries_cells) formats::AppendCell(cells, row.chromosome, opening_.request.separator);
       CarryInterval(opening_.request, std::move(cells), {start, next}, row.cells, block);
-      if ((start = next) == end) waiting_.pop_front();
+      start = next;
+      if (start == end) waiting_.pop_front();
     }
     return !block.runs.empty() || block.errors.count() > 0;
   }
@@ -88,7 +89,12 @@ class BedGraphFile final : public SeriesFile {
     if (names.empty()) names_ = formats::Alphabet::Numbers(cells_.size());
     for (size_t i = names.size(); i < names_.size(); ++i)
       names.push_back(names_.size() == 1 ? "value" : fmt::format("value{}", i + 1));
-    places_ = opening_.Pick(names_, columns);
+    formats::Alphabet shown;
+    for (const std::string& name : names) shown.Add(name);
+    const formats::Alphabet& wanted = opening_.request.columns;
+    const bool picks_shown =
+        wanted.size() > 0 && shown.Find(wanted[0]) != formats::Alphabet::kAbsent;
+    places_ = opening_.Pick(picks_shown ? shown : names_, columns);
     names.insert(names.begin(), {"chrom", "start", "end"});
     header = formats::JoinCells(names, opening_.request.separator);
   }

@@ -73,8 +73,9 @@ class NumberLinesFile final : public SeriesFile {
       try {
         formats::ParseMeasurement(cell, opening_.request.type, ';');
       } catch (const FormatError&) {
-        throw FormatError("this is no row of numbers: " + formats::Quote(line), 0,
-                          "name the columns or keys to read with --columns");
+        throw FormatError(
+            "this is no row of numbers: " + formats::Quote(line), 0,
+            "name the columns or keys to read with --columns, or give the --input-format");
       }
     }
     const bool is_whole = opening_.request.type == formats::Density::Type::kPoisson ||

@@ -24,7 +24,8 @@ Format FormatOfName(const std::string& path) {
   std::string name = formats::LowerCase(path.substr(path.rfind('/') + 1));
   if (io::CompressionForName(name)) name.resize(name.rfind('.'));
   if (name.ends_with(".npy")) return Format::kNumbers;
-  if (name.ends_with(".bedgraph") || name.ends_with(".bdg") || name.ends_with(".bg"))
+  if (name.ends_with(".bedgraph") || name.ends_with(".bdg") || name.ends_with(".bg") ||
+      name.ends_with(".bed"))
     return Format::kBedGraph;
   return name.ends_with("_binary.txt") ? Format::kChromHmm : Format::kDefault;
 }
@@ -72,7 +73,8 @@ std::vector<size_t> SeriesOpening::Pick(const formats::Alphabet& of_file,
   }
   for (size_t& place : places) {
     const std::string_view name = columns[place];
-    if ((place = of_file.Find(name)) != formats::Alphabet::kAbsent) continue;
+    place = of_file.Find(name);
+    if (place != formats::Alphabet::kAbsent) continue;
     throw formats::FormatError(
         fmt::format("there is no column {}, only {}", formats::Quote(name),
                     formats::Printable(
@@ -89,6 +91,11 @@ std::unique_ptr<SeriesFile> OpenSeriesFile(const SeriesOpening& opening) {
   if (format == Format::kDefault) {
     const bool has_names = request.columns.size() > 0 && !request.columns.is_numbers();
     format = has_names && options.header.value_or(true) ? Format::kTable : Format::kNumbers;
+  }
+  if (format != Format::kNumbers && options.separator) {
+    throw formats::OptionError(
+        "a separator can be named only for lines of numbers",
+        "a table must have commas, semicolons or tabs, and needs no --separator");
   }
   if (format == Format::kTable) return OpenTable(opening);
   if (request.symbols != nullptr || !request.field.empty() || !options.id_field.empty() ||

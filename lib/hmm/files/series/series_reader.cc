@@ -88,10 +88,12 @@ bool SeriesReader::Next(SequenceBatch& batch, size_t capacity) {
     const size_t size = std::min(run.rows, capacity);
     batch.pieces.push_back({name_, size, begins, /*ends=*/false});
     if (block_.carried.empty()) CarryPositions(size);
+    if (request_.carry == Carry::kInterval && !block_.carried.empty()) RequireOrder(size);
     position_ += size;
     next_row_ += size;
     capacity -= size;
-    if ((run.rows -= size) == 0) ++next_run_;
+    run.rows -= size;
+    if (run.rows == 0) ++next_run_;
   }
   if (first_row == 0 && next_run_ == block_.runs.size()) {
     batch.values.swap(block_.words);
@@ -180,6 +182,17 @@ void SeriesReader::CarryPositions(size_t rows) {
     }
   }
   request_.carried(carried_);
+}
+
+void SeriesReader::RequireOrder(size_t rows) {
+  formats::ByteReader intervals(
+      std::string_view(block_.carried).substr(next_row_ * sizeof(formats::GenomeInterval)));
+  for (uint64_t position = position_; position < position_ + rows; ++position) {
+    const uint64_t start = intervals.Field<formats::GenomeInterval>("an interval").start;
+    if (std::exchange(last_start_, start) <= start || position == 0) continue;
+    throw SymbolPlace{io::DisplayName(list_.files[next_file_ - 1].path), name_, position}.Error(
+        "this row starts before the one above it", "sort the file");
+  }
 }
 
 void SeriesReader::Reject(const SymbolPlace& place, bool /*is_bad_symbol*/) {

@@ -48,6 +48,7 @@ class SeriesReader final : public BatchSource {
   void Settle();
   void BeginSequence(const std::string& name);
   void CarryPositions(size_t rows);
+  void RequireOrder(size_t rows);
 
   SequenceOptions options_;
   SeriesRequest request_;
@@ -73,6 +74,7 @@ class SeriesReader final : public BatchSource {
   std::string run_name_;
   formats::SequenceName name_;
   uint64_t position_ = 0;
+  uint64_t last_start_ = 0;
   std::string carried_;
 };
 

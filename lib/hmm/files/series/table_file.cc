@@ -41,6 +41,17 @@ std::string_view TextOf(const data::Field& field) {
   return field.type == Type::kNull ? "" : field.text;
 }
 
+// Spreadsheets add one, which would pass for a huge last step.
+void RefuseTotals(std::string_view row, char separator) {
+  constexpr std::string_view kLongest = R"("grand total")";
+  if (row.substr(0, 1).find_first_of("\"GTgt") != 0) return;
+  std::string cell =
+      formats::LowerCase(row.substr(0, std::min(row.find(separator), kLongest.size() + 1)));
+  std::erase(cell, '"');
+  if (cell == "total" || cell == "totals" || cell == "grand total")
+    throw formats::FormatError("a row of totals is no step of a series", 1, "remove it");
+}
+
 class TableFile final : public SeriesFile {
  public:
   explicit TableFile(const SeriesOpening& opening)
@@ -76,10 +87,22 @@ class TableFile final : public SeriesFile {
     }
     next_ = filled_ = 0;
     while (filled_ < jobs_.size() && reader_.Next(jobs_[filled_].records)) ++filled_;
+    if (filled_ > 0 && rounds_ == 1) RefuseChromHmm(jobs_.front().records);
     if (filled_ > 0 && header.empty() && opening_.request.carry == Carry::kCells)
       SetHeader(jobs_.front().records);
     if (pool_) return pool_->For(filled_, [&](size_t job, int /*worker*/) { Parse(jobs_[job]); });
     if (filled_ > 0) Parse(jobs_.front());
+  }
+
+  // Its first line would pass for a title, and its place on the genome would be lost.
+  void RefuseChromHmm(const data::RecordBlock& records) const {
+    const formats::TableHeader& found = records.layout->header;
+    if (opening_.request.type != formats::Density::Type::kBernoulli || found.separator != '\t' ||
+        found.begin == 0 || opening_.options.series.format == SeriesOptions::Format::kTable)
+      return;
+    throw data::DataError(records.lines.file,
+                          "this may be a file of ChromHMM, or a table below a title",
+                          "give --input-format chromhmm or table");
   }
 
   void SetHeader(const data::RecordBlock& records) {
@@ -101,8 +124,10 @@ class TableFile final : public SeriesFile {
     RecordCells cells(layout, keys_, request.separator);
     std::vector<double> values(columns.size());
     std::string carried;
+    formats::PointWatch points;
     block.errors = reader_.MakeParser().Parse(job.records, [&](const data::Record& record) {
       const std::string_view name = TextOf(record.id);
+      if (!coder_ && name.empty()) RefuseTotals(record.raw, layout.header.separator);
       if (name.empty() && !opening_.options.id_field.empty())
         throw formats::FormatError("the row does not name its sequence", 1);
       const std::span<const data::Field> others = record.values.subspan(columns.size());
@@ -116,10 +141,13 @@ class TableFile final : public SeriesFile {
 
       AddFrame(record, layout.header.separator, values, block);
       block.AddRow(name);
+      for (size_t i = 0; i < columns.size() && layout.header.separator == ';' && !coder_; ++i)
+        points.See(record.values[i].text);
       if (has_interval) formats::AppendField(block.carried, interval);
       if (request.carry == Carry::kCells || request.carry == Carry::kField)
         formats::AppendSized(block.carried, carried);
     });
+    data::InFile(job.records.lines.file, [&] { points.Conclude(); });
   }
 
   void AddFrame(const data::Record& record, char stored_separator, std::vector<double>& values,
