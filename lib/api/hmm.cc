@@ -12,10 +12,10 @@
 #include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/decode/in_memory.h"
 #include "lib/hmm/files/hmm_file.h"
-#include "lib/hmm/files/symbol_coder.h"
+#include "lib/hmm/files/input/symbol_coder.h"
 #include "lib/hmm/files/training_data.h"
 #include "lib/hmm/memory_source.h"
-#include "lib/hmm/sampler.h"
+#include "lib/hmm/sample/sampler.h"
 #include "lib/io/save.h"
 #include "lib/parallel/resources.h"
 

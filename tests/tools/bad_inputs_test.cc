@@ -36,7 +36,7 @@ constexpr BadInput kBadInputs[] = {
   {"an xz archive",           kChecked, R"(printf '\xFD7zXZ\0' | saved)", "xz -dc"},
   {"a spreadsheet",           kChecked, R"(printf 'PK\3\4' | saved)", "an Office file"},
   {"a pickle",                kChecked, R"(printf '\x80\4pickled' | saved)", "a Python pickle"},
-  {"a folder",                {kAny & ~(kProse | kLabelled | kRecords), "^ft-|lda-train|--tagged|hmm-sample|--(ids|vocab|stop-words|init) \\$1|^lda-[a-z]* \\$1 [^-]"},
+  {"a folder",                {kAny & ~(kProse | kLabelled | kRecords), "^ft-|lda-train|--tagged|hmm-(sample|eval|show \\$1)|--(ids|vocab|stop-words|init) \\$1|^lda-[a-z]* \\$1 [^-]"},
                               "mkdir in; run in", "is a directory"},
   {"a folder for a stream",   {kProse, "<"}, "mkdir in; run in", "stdin: is a directory"},
   {"an empty folder",         {kProse | kLabelled | kRecords | kSymbols | kSymbolRecords, " \\$1"}, "mkdir in; run in", " no files"},

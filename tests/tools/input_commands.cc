@@ -97,6 +97,9 @@ constexpr Command kCommands[] = {
   {kSymbolRecords,     "hmm-chunk $1 --field text --id-field id -o out", "hmm-chunk --unchunk --names"},
   {kChunks,            "hmm-chunk --unchunk $1 -o out"},
   {kHmm,               "hmm-sample $1 -o out"},
+  {kHmm,               "hmm-show $1 -o out"},
+  {kChunks,            "hmm-show hmm $1 --json -o out"},
+  {kTagged,            "hmm-eval tagger.json $1 -o out"},
 };
 
 const std::map<unsigned, std::string_view> kSampleOf = {

@@ -8,7 +8,7 @@
 
 #include "lib/cli/command.h"
 #include "lib/cli/memory_flags.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 
 namespace latent::cli {
 

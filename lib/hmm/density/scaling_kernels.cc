@@ -3,7 +3,7 @@
 #include <array>
 #include <numbers>
 
-#include "lib/hmm/viterbi/scores.h"
+#include "lib/hmm/scores.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/hmm/density/scaling_kernels.cc"

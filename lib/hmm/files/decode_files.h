@@ -6,7 +6,7 @@
 
 #include "lib/data/file_format.h"
 #include "lib/hmm/decode/decoders.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 #include "lib/io/output.h"
 
 namespace latent::hmm {

@@ -8,7 +8,7 @@
 #include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/evaluate/occupancy.h"
 #include "lib/hmm/evaluate/sketch.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 
 namespace latent::hmm {
 

@@ -12,8 +12,8 @@
 #include "formats/queue_reader.h"
 #include "formats/utf8_check.h"
 #include "lib/data/spool_queue.h"
+#include "lib/hmm/files/input/symbol_coder.h"
 #include "lib/hmm/files/series/series_reader.h"
-#include "lib/hmm/files/symbol_coder.h"
 #include "lib/hmm/files/training_data.h"
 #include "lib/hmm/memory_source.h"
 

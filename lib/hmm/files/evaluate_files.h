@@ -6,7 +6,7 @@
 
 #include "lib/hmm/decode/decoders.h"
 #include "lib/hmm/evaluate/agreement.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 
 namespace latent::hmm {
 

@@ -7,7 +7,7 @@
 
 #include "formats/bytes.h"
 #include "lib/data/context.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 
 namespace latent::hmm {
 

@@ -13,7 +13,7 @@
 #include "formats/hmm/sequences/sequence.h"
 #include "lib/data/data_error.h"
 #include "lib/data/folder.h"
-#include "lib/hmm/files/symbol_coder.h"
+#include "lib/hmm/files/input/symbol_coder.h"
 #include "lib/io/input.h"
 
 namespace latent::hmm {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/hmm/sequences/tagged_text.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 #include "lib/hmm/train/baum_welch.h"
 #include "lib/hmm/train/tagger.h"
 

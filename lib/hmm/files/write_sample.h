@@ -3,7 +3,7 @@
 
 #include "formats/bytes.h"
 #include "lib/data/file_format.h"
-#include "lib/hmm/sampler.h"
+#include "lib/hmm/sample/sampler.h"
 
 namespace latent::hmm {
 

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/hmm/viterbi/scores.h"
+#include "lib/hmm/scores.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::hmm {

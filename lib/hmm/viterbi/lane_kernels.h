@@ -12,7 +12,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/hmm/viterbi/scores.h"
+#include "lib/hmm/scores.h"
 
 namespace latent::hmm {
 

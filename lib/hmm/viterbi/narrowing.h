@@ -9,8 +9,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "lib/hmm/scores.h"
 #include "lib/hmm/viterbi/score_tables.h"
-#include "lib/hmm/viterbi/scores.h"
 
 namespace latent::hmm {
 

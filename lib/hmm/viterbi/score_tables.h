@@ -10,10 +10,10 @@
 
 #include "formats/hmm/hmm_parameters.h"
 #include "lib/hmm/density/density_tables.h"
+#include "lib/hmm/scores.h"
 #include "lib/hmm/states.h"
 #include "lib/hmm/viterbi/bands.h"
 #include "lib/hmm/viterbi/lane_kernels.h"
-#include "lib/hmm/viterbi/scores.h"
 #include "lib/simd/aligned_array.h"
 
 namespace latent::hmm {

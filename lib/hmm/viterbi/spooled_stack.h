@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "lib/hmm/viterbi/scores.h"
+#include "lib/hmm/scores.h"
 #include "lib/io/spool.h"
 
 namespace latent::hmm {

@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "lib/hmm/scores.h"
 #include "lib/hmm/viterbi/lane_kernels.h"
 #include "lib/hmm/viterbi/narrowing.h"
 #include "lib/hmm/viterbi/score_tables.h"
-#include "lib/hmm/viterbi/scores.h"
 
 namespace latent::hmm {
 

@@ -14,7 +14,7 @@
 #include "formats/hmm/sequences/bed_line.h"
 #include "lib/data/folder.h"
 #include "lib/data/line_reader.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 #include "lib/hmm/frames.h"
 
 namespace latent::hmm {

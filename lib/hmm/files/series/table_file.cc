@@ -8,9 +8,9 @@
 #include "formats/hmm/sequences/measurement.h"
 #include "formats/queue_reader.h"
 #include "lib/data/record_reader.h"
+#include "lib/hmm/files/input/symbol_coder.h"
 #include "lib/hmm/files/series/record_cells.h"
 #include "lib/hmm/files/series/series_file.h"
-#include "lib/hmm/files/symbol_coder.h"
 #include "lib/parallel/thread_pool.h"
 
 namespace latent::hmm {

@@ -1,7 +1,6 @@
 """What the models of every kind of emission share."""
 
 import inspect
-import logging
 import math
 import sys
 from abc import ABC, abstractmethod
@@ -17,8 +16,6 @@ from numpy.typing import ArrayLike, NDArray
 from latent import _core
 from latent._arguments import RandomState, seed, whole, whole_or_none
 from latent._files import FileName, existing
-
-LOG = logging.getLogger("latent.hmm")
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
@@ -254,18 +251,8 @@ class BaseHMM(ABC):
         options.set_on_kept(record)
         if self.verbose:
             options.set_report(lambda lines: print(lines, end="", file=sys.stderr))
-        self._warn_before_training(X, drawn)
         trained = start._engine(drawn).train(self._sequences(X, lengths), options, _core.Job())
         self._adopt(trained, drawn + params)
-
-    def _warn_before_training(self, X: ArrayLike, drawn: str) -> None:
-        given = [f"{self._TABLES[part]}_" for part in drawn if self._has(part)]
-        if given and not self._monitor.iter:
-            LOG.warning("%s will be overwritten; see init_params", ", ".join(given))
-        if np.size(X) < (parameters := self._free_parameters()):
-            LOG.warning(
-                "%d values give %d parameters a degenerate solution", np.size(X), parameters
-            )
 
     def _has(self, letter: str) -> bool:
         return hasattr(self, f"{self._TABLES[letter]}_")

@@ -1,5 +1,6 @@
 """Models of measurements. `X` has a row for each step, in which NaN is a missing value."""
 
+import logging
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
@@ -12,6 +13,7 @@ from latent._files import FileName, existing
 from latent.hmm._base import BaseHMM, Emission, Floats, Lengths, sizes_of
 
 Gaussian = TypeVar("Gaussian", bound="GaussianHMM")
+LOG = logging.getLogger("latent.hmm")
 NOTHING = np.empty(0)
 
 
@@ -31,6 +33,16 @@ class MeasuredHMM(BaseHMM):
         if self._MEANS in self._drawn():
             self.column_names_ = names_of(X)
         self.n_features = rows_of(X).shape[1]
+        self._warn_before_training(X, self._drawn())
+
+    def _warn_before_training(self, X: ArrayLike, drawn: str) -> None:
+        given = [f"{self._TABLES[part]}_" for part in drawn if self._has(part)]
+        if given and not self._monitor.iter:
+            LOG.warning("%s will be overwritten; see init_params", ", ".join(given))
+        if np.size(X) < (parameters := self._free_parameters()):
+            LOG.warning(
+                "%d values give %d parameters a degenerate solution", np.size(X), parameters
+            )
 
     def _sequences(self, X: ArrayLike, lengths: Lengths) -> _core.Measured:
         if (names := names_of(X)) and self.column_names_ and names != list(self.column_names_):

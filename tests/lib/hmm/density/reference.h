@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/density/density_sampler.h"
 #include "lib/hmm/frames.h"
+#include "lib/hmm/sample/density_sampler.h"
 
 namespace latent::hmm {
 

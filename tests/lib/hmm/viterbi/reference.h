@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/hmm/hmm_parameters.h"
-#include "lib/hmm/viterbi/scores.h"
+#include "lib/hmm/scores.h"
 #include "tests/lib/hmm/random_model.h"
 
 namespace latent::hmm {

@@ -1,4 +1,4 @@
-#include "lib/hmm/sampler.h"
+#include "lib/hmm/sample/sampler.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-#include "lib/hmm/files/symbol_coder.h"
+#include "lib/hmm/files/input/symbol_coder.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "lib/hmm/sampler.h"
+#include "lib/hmm/sample/sampler.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/remedy.h"
-#include "lib/hmm/density/density_sampler.h"
+#include "lib/hmm/sample/density_sampler.h"
 #include "lib/hmm/states.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/simd/random.h"

@@ -1,4 +1,4 @@
-#include "lib/hmm/density/density_sampler.h"
+#include "lib/hmm/sample/density_sampler.h"
 
 #include <cmath>
 #include <cstdint>

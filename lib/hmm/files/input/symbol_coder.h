@@ -10,7 +10,7 @@
 
 #include "formats/hmm/alphabet.h"
 #include "formats/remedy.h"
-#include "lib/hmm/files/sequence_options.h"
+#include "lib/hmm/files/input/sequence_options.h"
 
 namespace latent::hmm {
 
