@@ -8,14 +8,25 @@
 namespace latent::hmm {
 namespace {
 
+// Doubles come here only for sparse models, whose rows have no zeros to pass over.
+template <class Real, class Visit>
+void ForEachMove(const ProbTables::Table& moves, State from, const Visit& visit) {
+  if constexpr (std::is_same_v<Real, double>) {
+    for (size_t edge = moves.offsets[from], end = moves.offsets[from + 1]; edge < end; ++edge)
+      visit(edge, moves.states[edge], moves.probabilities[edge]);
+  } else {
+    moves.ForEachCell(from, visit);
+  }
+}
+
 template <class Real>
 void StepForward(const ProbTables& tables, const Emissions& emissions, size_t frame, double scale,
                  const Real* in, Real* out) {
   emissions.ForEachEmitter<Real>(tables, frame, [&](size_t, State from, auto emission) {
     if (in[from] == 0) return;
     const Real leaving = in[from] * (emission * scale);
-    tables.successors.ForEachCell(
-        from, [&](size_t, State to, double move) { out[to] += leaving * move; });
+    ForEachMove<Real>(tables.successors, from,
+                      [&](size_t, State to, double move) { out[to] += leaving * move; });
   });
 }
 
@@ -24,8 +35,8 @@ void StepBackward(const ProbTables& tables, const Emissions& emissions, size_t f
                   const Real* in, Real* out) {
   emissions.ForEachEmitter<Real>(tables, frame, [&](size_t, State from, auto emission) {
     Real sum = 0;
-    tables.successors.ForEachCell(from,
-                                  [&](size_t, State to, double move) { sum += in[to] * move; });
+    ForEachMove<Real>(tables.successors, from,
+                      [&](size_t, State to, double move) { sum += in[to] * move; });
     out[from] = sum * (emission * scale);
   });
 }
@@ -60,7 +71,7 @@ void CountEdges(const ProbTables& tables, const CountTask<Real>& task) {
           if (task.symbols != nullptr) task.symbols[cell] += posterior;
           if (posterior == 0 || t >= task.moves) return;
           const Real leaving = forward[from] * (emission * scale);
-          tables.successors.ForEachCell(from, [&](size_t edge, State to, double move) {
+          ForEachMove<Real>(tables.successors, from, [&](size_t edge, State to, double move) {
             task.transitions[edge] += static_cast<double>(leaving * move * next[to]);
           });
         });

@@ -5,7 +5,3 @@ from latent.hmm._categorical import CategoricalHMM
 from latent.hmm._measured import GaussianHMM, PoissonHMM
 
 __all__ = ["BaseHMM", "CategoricalHMM", "ConvergenceMonitor", "GaussianHMM", "PoissonHMM"]
-
-# A pickle names its classes, and so must not name a private module.
-for _name in __all__:
-    globals()[_name].__module__ = __name__

@@ -38,6 +38,8 @@ HOOKS = (
 class ConvergenceMonitor:
     """How the best start of the last `fit` went."""
 
+    __module__ = "latent.hmm"
+
     history: deque[float] = field(default_factory=deque)
     """The log-likelihood before each iteration."""
     iter: int = 0

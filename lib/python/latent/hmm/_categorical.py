@@ -14,6 +14,7 @@ from latent.hmm._base import BaseHMM, Emission, Floats, Lengths, sizes_of
 class CategoricalHMM(BaseHMM):
     """Each state emits one of `n_features` symbols. `X` is a column of their numbers."""
 
+    __module__ = "latent.hmm"
     _TABLES: ClassVar[dict[str, str]] = BaseHMM._TABLES | {"e": "emissionprob"}
     _TYPE = "categorical"
 

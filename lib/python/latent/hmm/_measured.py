@@ -64,6 +64,7 @@ class MeasuredHMM(BaseHMM):
 class GaussianHMM(MeasuredHMM):
     """Each state emits a normal vector. `min_covar` is unused: it only shapes hmmlearn's start."""
 
+    __module__ = "latent.hmm"
     _TABLES: ClassVar[dict[str, str]] = BaseHMM._TABLES | {"m": "means", "c": "covars"}
     _TYPE = "gaussian"
     _MEANS = "m"
@@ -199,6 +200,7 @@ class GaussianHMM(MeasuredHMM):
 class PoissonHMM(MeasuredHMM):
     """Each state emits a count for each column. The prior adds to each state's sum and weight."""
 
+    __module__ = "latent.hmm"
     _TABLES: ClassVar[dict[str, str]] = BaseHMM._TABLES | {"l": "lambdas"}
     _TYPE = "poisson"
     _MEANS = "l"
