@@ -40,10 +40,15 @@ HWY_INLINE Vector Log(Vector x) {
 
   const Vector z = hn::Div(hn::Sub(fraction, All(1)), hn::Add(fraction, All(1)));
   const Vector square = hn::Mul(z, z);
-  Vector series = All(2.0 / 19);
-#pragma GCC unroll 9
-  for (int power = 17; power > 0; power -= 2)
-    series = hn::Add(hn::Mul(series, square), All(2.0 / power));
+  // Estrin's scheme, whose steps need not wait for each other.
+  const auto pair = [&](int power) HWY_ATTR {
+    return hn::Add(All(2.0 / power), hn::Mul(square, All(2.0 / (power + 2))));
+  };
+  const Vector fourth = hn::Mul(square, square);
+  const Vector eighth = hn::Mul(fourth, fourth);
+  const Vector high =
+      hn::Add(hn::Add(pair(9), hn::Mul(fourth, pair(13))), hn::Mul(eighth, pair(17)));
+  const Vector series = hn::Add(hn::Add(pair(1), hn::Mul(fourth, pair(5))), hn::Mul(eighth, high));
   return hn::IfThenElse(hn::Eq(x, All(0)), All(-std::numeric_limits<double>::infinity()),
                         hn::Add(hn::Mul(exponent, All(std::numbers::ln2)), hn::Mul(z, series)));
 }

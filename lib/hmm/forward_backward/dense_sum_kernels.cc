@@ -12,6 +12,8 @@
 // highway.h must follow foreach_target.h.
 #include <hwy/highway.h>
 
+#include "lib/simd/spread-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace latent::hmm::HWY_NAMESPACE {
 namespace {
@@ -23,17 +25,6 @@ constexpr size_t kLanes = hn::MaxLanes(Tag());
 
 // The symbols whose transitions are summed in registers. Their rows stay in the cache meanwhile.
 constexpr size_t kTile = 64;
-
-// One lane in all. A store and a load would take twice as long.
-template <class D>
-HWY_INLINE hn::Vec<D> Spread(D d, hn::Vec<D> values, size_t lane) {
-  if constexpr (hn::MaxLanes(D()) == 1) {
-    return values;
-  } else {
-    return hn::TableLookupLanes(values,
-                                hn::IndicesFromVec(d, hn::Set(hn::RebindToSigned<D>(), lane)));
-  }
-}
 
 // With few states what counts is to stay in registers. Those from kStates on are padding.
 template <size_t kStates, Direction kDirection>
@@ -59,7 +50,7 @@ class FewSweep {
     for (size_t v = 0; v < kVectors; ++v) in[v] = kIsForward ? emit(v) : row_[v];
 #pragma GCC unroll 16
     for (size_t i = 0; i < kStates; ++i) {
-      const auto weight = Spread(d, in[i / kWidth], i % kWidth);
+      const auto weight = simd::HWY_NAMESPACE::Spread(d, in[i / kWidth], i % kWidth);
       for (size_t v = 0; v < kVectors; ++v) {
         const auto product = hn::Mul(weight, hn::Load(d, matrix_ + i * kStride + v * kWidth));
         row_[v] = i == 0 ? product : hn::Add(row_[v], product);

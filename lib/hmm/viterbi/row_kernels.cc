@@ -10,6 +10,8 @@
 #include <hwy/foreach_target.h>  // Must precede highway.h.
 #include <hwy/highway.h>
 
+#include "lib/simd/spread-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace latent::hmm::HWY_NAMESPACE {
 namespace {
@@ -56,6 +58,31 @@ void ForwardTwo(const ScoreTables& model, const double* emissions, std::span<con
     rows[1] = std::max(zero + (transition[1] + emission[1]), one + (transition[3] + emission[1]));
     zero = rows[0];
     one = rows[1];
+  }
+}
+
+// A row of one vector, or a few, stays in registers.
+void ForwardEight(const ScoreTables& model, const double* emissions,
+                  std::span<const Symbol> symbols, double* rows) {
+  constexpr size_t kWidth = hn::MaxLanes(kFull);
+  constexpr size_t kVectors = kRowMultiple / kWidth;
+  using Row = std::array<hn::Vec<decltype(kFull)>, kVectors>;
+  const double* const transition = model.from.data();
+  Row row;
+  for (size_t v = 0; v < kVectors; ++v) row[v] = Load(kFull, rows + v * kWidth);
+  for (const Symbol symbol : symbols) {
+    rows += kRowMultiple;
+    const Row before = row;
+    for (size_t v = 0; v < kVectors; ++v) {
+      const auto from = [&](size_t state) HWY_ATTR {
+        return Add(simd::HWY_NAMESPACE::Spread(kFull, before[state / kWidth], state % kWidth),
+                   Load(kFull, transition + state * kRowMultiple + v * kWidth));
+      };
+      const auto best = Max(Max(Max(from(0), from(1)), Max(from(2), from(3))),
+                            Max(Max(from(4), from(5)), Max(from(6), from(7))));
+      row[v] = Add(best, Load(kFull, emissions + symbol * kRowMultiple + v * kWidth));
+      Store(row[v], kFull, rows + v * kWidth);
+    }
   }
 }
 
@@ -261,6 +288,7 @@ void Forward(const ScoreTables& model, const double* emissions, std::span<const 
   static constexpr std::array kFew = {ForwardFew<1>, ForwardTwo, ForwardFew<3>, ForwardFew<4>};
   static_assert(kFew.size() == kFewStates);
   if (model.states <= kFewStates) return kFew[model.states - 1](model, emissions, symbols, rows);
+  if (model.stride == kRowMultiple) return ForwardEight(model, emissions, symbols, rows);
   if (model.states <= kMaxUnpruned) return ForwardAll(model, emissions, symbols, rows);
   ForwardPruned(model, emissions, symbols, rows);
 }
