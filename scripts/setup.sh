@@ -8,9 +8,9 @@ export CCACHE_BASEDIR=$root # Lets the build of a clone use what this checkout h
 
 build_programs=(g++ cmake ninja-build pkg-config)
 libraries=(
-  libbz2-dev libcli11-dev libdeflate-dev libeigen3-dev libfmt-dev libgmock-dev libgtest-dev
-  libhwy-dev libisal-dev libsimdjson-dev libspdlog-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev
-  zlib1g-dev
+  libbz2-dev libcli11-dev libdeflate-dev libeigen3-dev libexpat1-dev libfmt-dev libgmock-dev
+  libgtest-dev libhwy-dev libicu-dev libisal-dev libsimdjson-dev libspdlog-dev libstemmer-dev
+  libutf8proc-dev libyaml-cpp-dev libzstd-dev zlib1g-dev
 )
 
 say() { printf '%s: %s\n' "$(basename "$0")" "$*" >&2; }
@@ -64,6 +64,13 @@ need_arrow() {
     --no-deps --no-compile --require-hashes --only-binary :all: --python-version 3.11 \
     --platform "manylinux_2_28_$(uname -m)" --target "$folder" --requirement "$wanted" >&2
   cp "$wanted" "$folder"
+}
+
+# conda-forge has no libstemmer, so an environment of it gets Debian's, which needs only an old glibc.
+lend_stemmer() {
+  need_packages libstemmer-dev
+  cp /usr/include/libstemmer.h "$1/include"
+  cp -P "/usr/lib/$(uname -m)-linux-gnu"/libstemmer.so* "$1/lib"
 }
 
 # need_sysroot ARCHITECTURE FOLDER unpacks Debian's libraries for another architecture. apt keeps

@@ -5,7 +5,7 @@
 build=$root/build-wheels
 prefix=$build/prefix
 carried=(
-  bzip2 cli11 eigen fmt isa-l libdeflate libhwy libutf8proc libzlib simdjson spdlog
+  bzip2 cli11 eigen fmt icu isa-l libdeflate libexpat libhwy libutf8proc libzlib simdjson spdlog
   yaml-cpp-static zstd
 )
 
@@ -31,7 +31,9 @@ carry() {
 # guest: its own C++ library is linked in, and the others get names that no other package uses.
 add_libraries() {
   local library module=("$1"/latent/_core.*.so) for_tools=("$1"/*.data/data/lib/latent)
-  for library in $(libraries_of "${for_tools[0]}"/*.so*); do carry "${for_tools[0]}" '' "$library"; done
+  for library in $(libraries_of "${for_tools[0]}"/{*.so*,latent-icu/module.so}); do
+    carry "${for_tools[0]}" '' "$library"
+  done
   for library in $(libraries_of "${module[0]}" | grep -vE '/lib(stdc\+\+|gcc_s)\.'); do
     carry "$1/latent.libs" latent- "$library"
     patchelf --replace-needed "${library##*/}" "latent-${library##*/}" "${module[0]}"
@@ -52,6 +54,7 @@ add_licences() {
     cp -r "$unpacked/info/licenses" "$folder/$package"
   done
   cp -r "$prefix/share/licenses/gcc" "$folder"
+  cp /usr/share/doc/libstemmer-dev/copyright "$folder/libstemmer"
   cp /usr/share/common-licenses/GPL-3 "$folder/gcc"
   cp -r "$prefix"/lib/python3.12/site-packages/nanobind-*.dist-info/licenses "$folder/nanobind"
 }
@@ -98,7 +101,8 @@ make_wheels() {
   need_packages binutils ccache
   # An old spdlog has its own fmt, which clashes with ours.
   need_environment "$prefix" gxx_linux-64 sysroot_linux-64=2.28 cmake ninja patchelf pkg-config \
-    python=3.12 pip wheel 'spdlog>=1.15' zlib "${carried[@]}"
+    python=3.12 pip wheel 'spdlog>=1.15' expat zlib "${carried[@]}"
+  lend_stemmer "$prefix"
   PATH=$prefix/bin:$PATH
   pip install --quiet --root-user-action ignore "$(grep ^nanobind "$root/scripts/requirements.txt")" >&2 # For its licence.
   rm -rf "$build/wheels"

@@ -11,20 +11,25 @@ int main(int argc, char** argv) {
   cli::Command command(
       {.name = "lda-eval",
        .summary = "Print the perplexity, coherence and diversity of models, a row for each.",
-       .example = "lda-eval news20.lda news50.lda news100.lda --test held-out.txt | column -t"});
+       .example = "lda-eval news20.lda news50.lda news100.lda --test held-out.txt | column -t\n"
+                  "lda-eval news.lda --corpus articles/ --per-topic"});
   std::vector<std::string> model_paths;
-  lda::BagInputs test{.records = {.paths = {""}}};
+  lda::BagInputs reading;
   lda::EvalOptions options;
   std::string output_path;
   command
       .Inputs("MODEL", model_paths,
               "Models from lda-train, or topics by terms as Matrix Market or .npy")
       .Required();
+  command.Input("--test", options.test,
+                "Held-out documents: a matrix, text, a folder, JSON Lines or a table");
   command
-      .Input("--test", test.records.paths[0],
-             "Held-out documents: a matrix, text, a folder, JSON Lines or a table")
-      .Required();
-  cli::DeclareBagFlags(command, test);
+      .Input("--corpus", options.reference,
+             "The documents in which to count coherence; best are all that you have")
+      .ShowDefault("those of --test");
+  cli::DeclareBagFlags(command, reading);
+  command.Switch("--per-topic", options.per_topic,
+                 "Print the share, coherence and exclusivity of each topic");
   command.Number("--top", options.top, {2, 1000},
                  "Words of each topic for coherence and diversity");
   command.Choice("--split", options.split,
@@ -34,10 +39,11 @@ int main(int argc, char** argv) {
   command.Output(output_path, "The table, as TSV, or as CSV if its name says so");
 
   return command.Run(argc, argv, [&] {
-    if (data::FormatOfName(output_path) == data::FileFormat::kCsv)
-      options.format = data::FileFormat::kCsv;
+    if (options.test.empty() && options.reference.empty())
+      throw cli::UsageError("--test or --corpus is required");
+    options.format = cli::TableFormatOf(output_path);
     io::Output output = command.OpenOutput(output_path, options.format);
-    lda::Evaluate(model_paths, test, options, output.sink(), command.context());
+    lda::Evaluate(model_paths, reading, options, output.sink(), command.context());
     output.Commit();
   });
 }

@@ -13,10 +13,12 @@ int main(int argc, char** argv) {
       {.name = "lda-infer",
        .summary =
            "Print each document's id, its number of known words and its share of each topic.",
-       .example = "lda-infer news.lda today.txt\n"
-                  "lda-infer news.lda posts.csv --field text --id-field id -o shares.csv"});
+       .example =
+           "lda-infer news.lda today.txt\n"
+           "lda-infer news.lda posts.csv --field text --id-field id --carry all -o shares.csv"});
   std::string model_path;
   lda::BagInputs inputs;
+  lda::BagRequest carried;
   auto format = Format::kTsv;
   std::string output_path;
   command.Input("MODEL", model_path, "A model from lda-train").Required();
@@ -30,6 +32,11 @@ int main(int argc, char** argv) {
                {"mm", Format::kMatrixMarket}},
               "A row for each document; CSV has a header")
       .ShowDefault("by the name of the output, or tsv");
+  command
+      .List("--carry", "NAME", carried.fields,
+            "Copy these columns of the input after the id, or all the others with all")
+      .Needs("--field")
+      .Suggest({"all"});
   command.Shard(inputs.records.shard);
   command.Threads();
   command.Output(output_path, "The shares");
@@ -43,9 +50,12 @@ int main(int argc, char** argv) {
           "a matrix opens with its size, so shards of it cannot be joined; use --format tsv or "
           "jsonl");
     }
+    if (format == Format::kMatrixMarket)
+      command.Refuse({"--carry"}, "needs a format that has columns");
+    carried.other_fields = std::erase(carried.fields, "all") > 0;
     io::Output output = command.OpenOutput(output_path, format);
     const formats::TopicModel model = lda::OpenTopicModel(model_path, command.context());
-    lda::WriteDocTopics(model, inputs, format, output, command.context());
+    lda::WriteDocTopics(model, inputs, carried, format, output, command.context());
     output.Commit();
   });
 }

@@ -4,12 +4,21 @@
 
 #include "lib/cli/command.h"
 #include "lib/cli/lda/document_flags.h"
-#include "lib/lda/files/write_report.h"
+#include "lib/lda/files/report/write_report.h"
 
 namespace {
 
 using namespace latent;
 using Format = lda::ReportFormat;
+
+formats::Grouping ParseGrouping(const std::string& text) try {
+  using enum formats::Grouping::Kind;
+  if (text == "year" || text == "month" || text == "day")
+    return {text == "year" ? kYear : text == "month" ? kMonth : kDay};
+  return {kWidth, cli::ParseInRange<double>(text, {cli::kAboveZero})};
+} catch (const cli::UsageError& error) {
+  throw cli::UsageError(fmt::format("{}; it can also be year, month or day", error.what()));
+}
 
 // Unless a flag has chosen the format, the output's name does. Returns the kind of file it makes.
 data::FileFormat ChooseFormat(const cli::Command& command, const std::string& path,
@@ -20,9 +29,13 @@ data::FileFormat ChooseFormat(const cli::Command& command, const std::string& pa
       {Format::kHtml, data::FileFormat::kHtml},
       {Format::kPyLdaVis, data::FileFormat::kJson},
       {Format::kMatrixMarket, data::FileFormat::kMatrixMarket}};
+  const auto named = data::FormatOfName(path);
+  if (format == Format::kText && command.Given("--over") && named == data::FileFormat::kCsv)
+    format = Format::kPrevalence;
+  if (format == Format::kPrevalence)
+    return named == data::FileFormat::kTsv ? *named : data::FileFormat::kCsv;
   for (const auto& [report, file] : files) {
-    if (format == Format::kText && !command.Given("--format") && data::FormatOfName(path) == file)
-      format = report;
+    if (format == Format::kText && !command.Given("--format") && named == file) format = report;
   }
   return files.at(format);
 }
@@ -33,10 +46,17 @@ void CheckFlags(const cli::Command& command, Format format) {
     command.Refuse({"--vocab"}, "needs --corpus; a model's own words come from lda-train --vocab");
   }
   if (format == Format::kText || format == Format::kMatrixMarket) {
-    command.Refuse({"--corpus"}, "needs --format json, html or pyldavis");
+    command.Refuse({"--corpus"}, "needs --format json, html, pyldavis or prevalence");
+  }
+  if (format == Format::kPrevalence) {
+    if (!command.Given("--over"))
+      throw cli::UsageError("--format prevalence needs --corpus and --over");
+    command.Refuse({"--top", "--top-documents"}, "does not apply to --format prevalence");
+  } else if (format != Format::kHtml) {
+    command.Refuse({"--over"}, "needs --format html or prevalence");
   }
   if (format == Format::kPyLdaVis || format == Format::kMatrixMarket) {
-    command.Refuse({"--top", "--top-documents"},
+    command.Refuse({"--top", "--top-documents", "--relevance"},
                    "does not apply to a format that holds everything");
   }
 }
@@ -48,22 +68,27 @@ int main(int argc, char** argv) {
       {.name = "lda-topics",
        .summary = "Print each topic's number, its share of the corpus and its top words.",
        .example = "lda-topics news.lda --top 5\n"
-                  "lda-topics news.lda --corpus articles/ -o news.html"});
+                  "lda-topics news.lda --corpus articles/ -o news.html\n"
+                  "lda-topics news.lda --corpus news.csv --field text --over year --prevalence"});
   std::string model_path;
   std::string output_path;
   lda::ReportOptions options;
   Format& format = options.format;
+  lda::SurveyOptions& survey = options.survey;
   command.Input("MODEL", model_path, "A model from lda-train").Required();
   command.Number("--top", options.top, {1}, "Words for each topic")
       .ShowDefault("10, or 30 with --html");
+  command.Number("--relevance", options.relevance, {0, 1},
+                 "Below 1, favour the words that other topics lack; try 0.6");
   command
       .Choice("--format", format,
               {{"text", Format::kText},
                {"json", Format::kJson},
                {"html", Format::kHtml},
                {"pyldavis", Format::kPyLdaVis},
-               {"mm", Format::kMatrixMarket}},
-              "A line for each topic, or as --json, --html, --pyldavis or --matrix")
+               {"mm", Format::kMatrixMarket},
+               {"prevalence", Format::kPrevalence}},
+              "A line for each topic, or as --json, --html, --pyldavis, --matrix or --prevalence")
       .ShowDefault("by the name of the output, or text");
   command.Shorthand("--json", format, Format::kJson, "Write JSON, with probabilities");
   command.Shorthand("--html", format, Format::kHtml, "Write one self-contained page");
@@ -71,20 +96,31 @@ int main(int argc, char** argv) {
                     "Write the arguments of pyLDAvis.prepare; needs --corpus");
   command.Shorthand("--matrix", format, Format::kMatrixMarket,
                     "Write all probabilities as Matrix Market, topics by terms");
-  command.Input("--corpus", options.corpus.records.paths[0],
+  command.Shorthand(
+      "--prevalence", format, Format::kPrevalence,
+      "Write each topic's share in each group of --over, with a 95% interval, as CSV");
+  command.Input("--corpus", survey.corpus.records.paths[0],
                 "Documents, in any form that lda-infer reads");
-  command.Number("--top-documents", options.top_documents, {1, 1000},
+  command.Number("--top-documents", survey.top_documents, {1, 1000},
                  "Best documents for each topic");
-  cli::DeclareBagFlags(command, options.corpus);
+  command.Text("--over", "NAME", survey.over, "The key or column that groups the documents")
+      .Needs("--field");
+  command
+      .Custom(
+          "--every", "X", [&](const std::string& text) { survey.grouping = ParseGrouping(text); },
+          "Join the groups: numbers into ranges this wide, or dates by year, month or day")
+      .Needs("--over")
+      .Suggest({"year", "month", "day"});
+  cli::DeclareBagFlags(command, survey.corpus);
   for (const char* name : {"--top-documents", "--field", "--encoding", "--plain", "--on-error",
                            "--tokenized", "--ids", "--transpose"})
     command.Declared(name).Needs("--corpus");
-  command.AllowOnlyOne({"--format", "--json", "--html", "--pyldavis", "--matrix"});
+  command.AllowOnlyOne({"--format", "--json", "--html", "--pyldavis", "--matrix", "--prevalence"});
   command.Threads();
   command.Output(output_path, "The report");
 
   return command.Run(argc, argv, [&] {
-    const data::FileFormat file = ChooseFormat(command, output_path, format);
+    const data::FileFormat file = options.table = ChooseFormat(command, output_path, format);
     CheckFlags(command, format);
     io::Output output = command.OpenOutput(output_path, file);
     lda::WriteReport(model_path, options, output.sink(), command.context());

@@ -26,6 +26,7 @@ constexpr std::string_view kRareWordsComment = "%latent-rare-words ";
 constexpr std::string_view kRareEntryComment = "%latent-rare ";
 constexpr std::string_view kTokensComment = "%latent-tokens ";
 constexpr std::string_view kStopWordComment = "%latent-stop-word ";
+constexpr std::string_view kPhraseComment = "%latent-phrase ";
 
 bool IsBlankOrComment(std::string_view line) {
   const std::string_view field = TakeField(line);
@@ -51,6 +52,8 @@ void ParseComment(std::string_view line, MatrixHeader& header) {
     header.rare_words = ParseNumber<uint64_t>(line.substr(kRareWordsComment.size())).value_or(1);
   } else if (line.starts_with(kStopWordComment)) {
     header.stop_words.emplace_back(line.substr(kStopWordComment.size()));
+  } else if (line.starts_with(kPhraseComment)) {
+    header.phrases.emplace_back(line.substr(kPhraseComment.size()));
   }
 }
 
@@ -314,6 +317,8 @@ std::string FormatCoordinateHeader(const MatrixHeader& header) {
   for (const std::string& word : header.stop_words) {
     text += fmt::format("{}{}\n", kStopWordComment, word);
   }
+  for (const std::string& phrase : header.phrases)
+    text += fmt::format("{}{}\n", kPhraseComment, phrase);
   if (header.tokens > 0)
     text += fmt::format("{}{}\n{}", kTokensComment, header.tokens, header.rare_entries);
   return text + fmt::format("{} {} {}\n", header.rows, header.columns, header.entries);

@@ -25,6 +25,7 @@ struct MatrixHeader {
   std::optional<TokenRules> token_rules;
   std::optional<uint32_t> words_checksum;
   std::vector<std::string> stop_words;  // See StopList. Empty only in a version 1 corpus.
+  std::vector<std::string> phrases;     // Pairs of words, with a space between them.
   uint64_t rare_words = 0;              // How many --min-df and --max-terms dropped.
   // If the entries of those words are listed: their lines, and the sum of the matrix's own weights,
   // by which an edited matrix is noticed.

@@ -5,11 +5,12 @@
 #include "formats/container.h"
 #include "formats/format_error.h"
 #include "formats/limits.h"
+#include "formats/text.h"
 
 namespace latent::formats {
 namespace {
 
-constexpr uint32_t kVersion = 2;
+constexpr uint32_t kVersion = 3;
 
 struct Head {
   uint32_t topics;
@@ -24,18 +25,44 @@ static_assert(sizeof(Head) == 32, "the file holds these bytes, so there is no pa
 bool IsPrior(double value) { return value >= 1e-9 && value <= 1e9; }
 bool IsCount(float value) { return value >= 0 && value <= 1e20F; }
 
-std::string JoinLines(const std::vector<std::string>& lines) {
+std::string JoinLines(const std::vector<std::string>& lines, char ending = '\n') {
   std::string text;
-  for (const std::string& line : lines) text += line + '\n';
+  for (const std::string& line : lines) text += line + ending;
   return text;
 }
 
-std::vector<std::string> SplitLines(std::string_view text) {
+std::vector<std::string> SplitLines(std::string_view text, char ending = '\n') {
   std::vector<std::string> lines;
-  for (size_t end = 0; (end = text.find('\n')) != text.npos; text.remove_prefix(end + 1)) {
+  for (size_t end = 0; (end = text.find(ending)) != text.npos; text.remove_prefix(end + 1)) {
     lines.emplace_back(text.substr(0, end));
   }
   return lines;
+}
+
+uint32_t LowestVersion(const TopicModel& model) {
+  const TokenRules rules = model.token_rules.value_or(TokenRules());
+  if (!rules.language.empty() || rules.tfidf || !model.phrases.empty() || !model.names.empty())
+    return 3;
+  return model.corpora.empty() ? 1 : 2;
+}
+
+// The section has a line for each of the `count` things, or is missing.
+std::vector<std::string> ParseLabels(std::optional<std::string_view> text, size_t count,
+                                     const std::string& fault) {
+  if (text && (CountLineFeeds(*text) != count || !text->ends_with('\n')))
+    throw FormatError("damaged: " + fault);
+  return SplitLines(text.value_or(""));
+}
+
+SeedWords ParseSeeds(const Container& file, uint32_t topics) {
+  const auto lines = file.Find("SEED");
+  if (!lines) return {};
+  SeedWords seeds{.weight = file.RequireArray<double>("SWGT", 1).front()};
+  if (CountLineFeeds(*lines) > topics || !IsPrior(seeds.weight) || !file.Find("NAME"))
+    throw FormatError("damaged: the seed words do not fit the topics");
+  for (const std::string& line : SplitLines(*lines))
+    seeds.of_topics.push_back(SplitLines(line, '\t'));
+  return seeds;
 }
 
 }  // namespace
@@ -54,7 +81,17 @@ void WriteTopicModel(const TopicModel& model, const ByteSink& sink) {
   const std::string stop_words = JoinLines(model.stop_words);
   if (!stop_words.empty()) sections.push_back({"STOP", stop_words});
   if (!model.corpora.empty()) sections.push_back({"SEEN", AsBytes(std::span(model.corpora))});
-  WriteContainer(kTopicModel, model.corpora.empty() ? 1 : kVersion, sections, sink);
+  const std::string phrases = JoinLines(model.phrases);
+  if (!phrases.empty()) sections.push_back({"PHRS", phrases});
+  const std::string names = JoinLines(model.names);
+  if (!names.empty()) sections.push_back({"NAME", names});
+  std::string seeds;
+  for (const auto& of_topic : model.seeds.of_topics) seeds += JoinLines(of_topic, '\t') + '\n';
+  if (!seeds.empty()) {
+    sections.push_back({"SEED", seeds});
+    sections.push_back({"SWGT", AsBytes(std::span(&model.seeds.weight, 1))});
+  }
+  WriteContainer(kTopicModel, LowestVersion(model), sections, sink);
 }
 
 TopicModel ParseTopicModel(std::string_view bytes) {
@@ -69,26 +106,27 @@ TopicModel ParseTopicModel(std::string_view bytes) {
       !std::all_of(counts.begin(), counts.end(), IsCount)) {
     throw FormatError("damaged: a prior or a count is out of range");
   }
-  const auto words = file.Find("WORD");
-  if (words && (std::ranges::count(*words, '\n') != head.terms || !words->ends_with('\n'))) {
-    throw FormatError("damaged: the vocabulary does not have one word for each term");
-  }
   const auto rules = file.Find("TOKN");
   const auto seen = AsArray<CorpusChecksum>(file.Find("SEEN").value_or(""));
-  return {.topics = head.topics,
-          .terms = head.terms,
-          .documents = head.documents,
-          .updates = head.updates,
-          .eta = head.eta,
-          .alpha = {alpha.begin(), alpha.end()},
-          .counts = counts,
-          .words = SplitLines(words.value_or("")),
-          .token_rules = rules ? std::optional(ParseTokenRules(*rules)) : std::nullopt,
-          .stop_words = SplitLines(file.Find("STOP").value_or("")),
-          .words_checksum = file.Find("WCRC")
-                                ? std::optional(file.RequireArray<uint32_t>("WCRC", 1).front())
-                                : std::nullopt,
-          .corpora = {seen.begin(), seen.end()}};
+  return {
+      .topics = head.topics,
+      .terms = head.terms,
+      .documents = head.documents,
+      .updates = head.updates,
+      .eta = head.eta,
+      .alpha = {alpha.begin(), alpha.end()},
+      .counts = counts,
+      .words = ParseLabels(file.Find("WORD"), head.terms,
+                           "the vocabulary does not have one word for each term"),
+      .token_rules = rules ? std::optional(ParseTokenRules(*rules)) : std::nullopt,
+      .stop_words = SplitLines(file.Find("STOP").value_or("")),
+      .phrases = SplitLines(file.Find("PHRS").value_or("")),
+      .words_checksum = file.Find("WCRC")
+                            ? std::optional(file.RequireArray<uint32_t>("WCRC", 1).front())
+                            : std::nullopt,
+      .corpora = {seen.begin(), seen.end()},
+      .names = ParseLabels(file.Find("NAME"), head.topics, "there is not one name for each topic"),
+      .seeds = ParseSeeds(file, head.topics)};
 }
 
 }  // namespace latent::formats

@@ -20,6 +20,12 @@ struct CorpusChecksum {
   uint64_t sum;
 };
 
+// The words towards which the first topics lean.
+struct SeedWords {
+  std::vector<std::vector<std::string>> of_topics;  // As they were typed, without any tab.
+  double weight = 0;                                // A factor on their prior.
+};
+
 // Topic k gives term w a probability proportional to CountsOf(w)[k] + eta.
 struct TopicModel {
   uint32_t topics = 0;
@@ -32,16 +38,22 @@ struct TopicModel {
   std::vector<std::string> words;          // None, or one for each term. An empty one is unknown.
   std::optional<TokenRules> token_rules;   // None if the dictionary came from another program.
   std::vector<std::string> stop_words;     // As its corpus recorded them.
+  std::vector<std::string> phrases;        // Likewise.
   std::optional<uint32_t> words_checksum;  // Identifies the terms, even without words.
   std::vector<CorpusChecksum> corpora;     // One for each run of training; none in version 1.
-  std::shared_ptr<const void> storage;     // Keeps `counts` alive.
+  std::vector<std::string> names;          // None, or one for each topic, which may be empty.
+  SeedWords seeds;
+  std::shared_ptr<const void> storage;  // Keeps `counts` alive.
 
   std::span<const float> CountsOf(size_t term) const {
     return counts.subspan(term * topics, topics);
   }
+  std::string_view NameOf(size_t topic) const {
+    return names.empty() ? std::string_view() : names[topic];
+  }
 };
 
-// No word may hold a line feed.
+// No word or name may hold a line feed. The file has the lowest version that can hold the model.
 void WriteTopicModel(const TopicModel& model, const ByteSink& sink);
 
 // The result's `counts` point into `bytes`, which start on an 8-byte boundary.

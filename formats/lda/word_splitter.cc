@@ -50,6 +50,28 @@ bool IsThaiLaoBurmeseOrKhmer(int32_t c) {
   return (c >= 0xE00 && c <= 0xEFF) || (c >= 0x1000 && c <= 0x109F) || (c >= 0x1780 && c <= 0x17FF);
 }
 
+bool IsUnspaced(int32_t c) {
+  const bool is_kana = (c >= 0x3041 && c <= 0x30FF) || (c >= 0xFF66 && c <= 0xFF9F);
+  return IsHan(c) || c == U'々' || is_kana || IsThaiLaoBurmeseOrKhmer(c);
+}
+
+// Folding would turn "ß" into "ss", so it passes through as a character of private use.
+constexpr int32_t kSharpS = 0xE000;
+
+int32_t HideSharpS(int32_t c, void* /*unused*/) { return c == U'ß' || c == U'ẞ' ? kSharpS : c; }
+int32_t LowerTurkishI(int32_t c, void* /*unused*/) { return c == 'I' ? U'ı' : c; }
+
+// Returns the new end of a word that has been folded and decomposed.
+int32_t* Respell(std::string_view language, int32_t* first, int32_t* last) {
+  if (language == "de") std::replace(first, last, kSharpS, int32_t{U'ß'});
+  if (language == "el" && last - first > 1 && last[-1] == U'σ') last[-1] = U'ς';
+  if (language != "tr") return last;
+  for (int32_t* c = first; c + 1 < last; ++c) {
+    if (c[0] == U'ı' && c[1] == U'\u0307') c[0] = 'i';
+  }
+  return std::find_if(first, last, [](int32_t c) { return c == '\'' || c == U'’'; });
+}
+
 // A contraction is one word. A possessive's "s" and an elided article ("l'homme") stand apart.
 bool JoinsAtApostrophe(std::string_view before, std::string_view after) {
   constexpr std::string_view kContractIs =
@@ -65,7 +87,8 @@ bool JoinsAtApostrophe(std::string_view before, std::string_view after) {
 
 }  // namespace
 
-WordSplitter::WordSplitter(const TokenRules& rules, bool underscore_is_letter) : rules_(rules) {
+WordSplitter::WordSplitter(const TokenRules& rules, bool underscore_is_letter)
+    : rules_(rules), is_turkish_(rules.language == "tr") {
   const bool has_digits = rules.keep_digits || rules.splitting != Splitting::kLetters;
   for (int c = '!'; c <= '~'; ++c) {
     is_ascii_letter_[c] =
@@ -141,7 +164,7 @@ size_t WordSplitter::EndOfRun(std::string_view text, size_t start) const {
 std::string_view WordSplitter::Normalize(std::string_view word) {
   bool has_capital = false;
   for (const char c : word) {
-    if ((c & 0x80) != 0) return NormalizeUnicode(word);
+    if ((c & 0x80) != 0 || (is_turkish_ && (c == 'I' || c == '\''))) return NormalizeUnicode(word);
     has_capital |= c >= 'A' && c <= 'Z';
   }
   if (rules_.keep_case || !has_capital) return word;
@@ -158,8 +181,14 @@ std::string_view WordSplitter::NormalizeUnicode(std::string_view word) {
   code_points_.resize(std::max(code_points_.size(), word.size() * kMaxCodePointsFromAByte + 1));
   int32_t* const first = code_points_.data();
   const ptrdiff_t room = code_points_.size() - 1;
-  ptrdiff_t count = utf8proc_decompose(Unsigned(word), word.size(), first, room, options);
+  const utf8proc_custom_func before_folding = rules_.keep_case          ? nullptr
+                                              : is_turkish_             ? LowerTurkishI
+                                              : rules_.language == "de" ? HideSharpS
+                                                                        : nullptr;
+  ptrdiff_t count = utf8proc_decompose_custom(Unsigned(word), word.size(), first, room, options,
+                                              before_folding, nullptr);
   if (count <= 0 || count > room) return {};
+  count = Respell(rules_.language, first, first + count) - first;
   if (rules_.splitting != Splitting::kLetters) {
     // Unicode folds "İ" to an "i" with a second dot, which no lower-case text has.
     const auto is_second_dot = [](int32_t a, int32_t b) { return a == 'i' && b == U'\u0307'; };
@@ -194,7 +223,23 @@ bool HasLetter(std::string_view word) {
 bool IsTooShort(std::string_view word, const TokenRules& rules) {
   if (rules.min_length > 0) return Characters(word) < rules.min_length;
   const int32_t first = TakeCodePoint(word);
-  return rules.splitting != Splitting::kSpaces && word.empty() && !IsHan(first) && !IsHangul(first);
+  if (rules.splitting == Splitting::kSpaces) return false;
+  if (word.empty()) return !IsHan(first) && !IsHangul(first);
+  return rules.language == "ja" && IsHiragana(first) && IsHiragana(TakeCodePoint(word)) &&
+         word.empty();
+}
+
+std::string_view TakeUnspacedRun(std::string_view& text) {
+  while (!text.empty()) {
+    const auto is_wide = [](char c) { return (c & 0xE0) == 0xE0; };
+    text.remove_prefix(std::ranges::find_if(text, is_wide) - text.begin());
+    const char* const first = text.data();
+    for (std::string_view rest = text; !rest.empty() && IsUnspaced(TakeCodePoint(rest));)
+      text = rest;
+    if (text.data() != first) return {first, text.data()};
+    if (!text.empty()) TakeCodePoint(text);
+  }
+  return text;
 }
 
 bool IsUnsegmented(std::string_view text) {

@@ -1,7 +1,8 @@
 // Cuts UTF-8 text into words.
 //
 // Unless it is split at spaces, a word is brought to Unicode's NFKC form, loses its invisible
-// characters, and by default has its case folded.
+// characters, and by default has its case folded. German keeps its "ß" and Greek its final "ς".
+// Turkish has two kinds of "i", and drops the suffix after an apostrophe.
 #pragma once
 
 #include <array>
@@ -37,6 +38,7 @@ class WordSplitter {
   std::string_view NormalizeUnicode(std::string_view word);
 
   TokenRules rules_;
+  bool is_turkish_;
   std::array<bool, 256> is_ascii_letter_{};  // Or whatever else the rules count as one.
   std::string word_;
   std::vector<int32_t> code_points_;
@@ -51,7 +53,12 @@ void AssignLowerCase(std::string& lower, std::string_view word);
 bool HasLetter(std::string_view word);
 
 // Without a min_length, only a lone character of an alphabet is too short, and under kSpaces none.
+// In Japanese so are two hiragana, which are nearly always a piece of an inflection.
 bool IsTooShort(std::string_view word, const TokenRules& rules);
+
+// Removes the first run of a script that puts no spaces between its words, and all before it.
+// Returns that run, which is empty if there is none.
+std::string_view TakeUnspacedRun(std::string_view& text);
 
 // Whether most of the text is whole clauses of a script that puts no spaces between its words.
 bool IsUnsegmented(std::string_view text);

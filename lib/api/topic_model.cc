@@ -55,11 +55,19 @@ lda::TrainOptions Converted(const TopicModel::TrainOptions& given) {
   Override(options.offset, given.offset);
   Override(options.eta, given.eta);
   Override(options.seed, given.seed);
+  Override(options.seed_weight, given.seed_weight);
+  try {
+    if (!given.seed_words.empty()) options.seeded = formats::ParseSeedFile(given.seed_words);
+  } catch (const formats::FormatError& error) {
+    throw std::invalid_argument(std::string("seed_words: ") + error.what());
+  }
   return options;
 }
 
 lda::CorpusOptions Converted(const TopicModel::TextOptions& given) {
-  lda::CorpusOptions options;
+  lda::CorpusOptions options{.rules = {.stem = given.stem}, .phrases = given.phrases};
+  if (!given.language.empty()) options.rules.language = formats::LanguageOf(given.language);
+  Override(options.min_npmi, given.min_npmi);
   Override(options.tokenized, given.tokenized);
   Override(options.rules.keep_case, given.keep_case);
   Override(options.rules.keep_digits, given.keep_digits);
@@ -109,7 +117,7 @@ formats::TopicModel TrainOnTexts(const std::vector<std::string_view>& texts,
                                  const formats::TopicModel* base, data::Context& context) {
   std::ranges::for_each(texts, Utf8);
   lda::TextCorpus corpus(Converted(text_options), base, context);
-  corpus.AddTexts(texts);
+  corpus.AddTexts(lda::BlocksOf(texts));
   corpus.ChooseTerms();
   return lda::Training(corpus.Partition(), Converted(options), context, base).Run();
 }
@@ -337,6 +345,7 @@ std::vector<TopicModel::Topic> TopicModel::Topics(size_t words) const {
   std::vector<Topic> topics(model.topics);
   for (size_t k = 0; k < topics.size(); ++k) {
     topics[k].share = total > 0 ? sizes[k] / total : 0;
+    topics[k].name = model.NameOf(k);
     for (const uint32_t term : terms[k]) {
       topics[k].words.push_back(
           {lda::WordOf(model, term), lda::Probability(model, sizes, term, k)});

@@ -26,6 +26,7 @@ class TopicModel {
   struct Topic {
     double share;             // Of the tokens that the model was trained on.
     std::vector<Word> words;  // The most probable first.
+    std::string name;         // Empty unless it was seeded or named.
   };
 
   struct Mixture {
@@ -98,6 +99,9 @@ class TopicModel {
     bool allow_repeats = false;
     // It says whether to go on. Training still makes the few steps without which it has no model.
     std::function<bool(const Step&)> after_step;
+
+    std::string seed_words;  // What the file of --seed-words would hold.
+    std::optional<double> seed_weight;
   };
 
   // The same for the flags of lda-corpus. An update keeps the model's rules for cutting words.
@@ -108,6 +112,10 @@ class TopicModel {
     std::optional<double> max_df;
     // These entries replace the English list, unless "<english>" is one of them.
     std::optional<std::vector<std::string>> stop_words;
+    std::string language;  // With one, the entries above join its list, unless there are none.
+    bool stem = false;
+    bool phrases = false;
+    std::optional<double> min_npmi;
   };
 
   // Reads a model of lda-train into memory. Throws std::runtime_error, which names the file and the

@@ -12,10 +12,10 @@ Flag& DeclareField(Command& command, data::RecordInputs& inputs) {
     if (name.empty()) throw UsageError("the value is empty");
     inputs.fields.push_back(name);
   };
-  Flag& flag =
-      command.Custom("--field", "NAME", assign,
-                     "Read JSON Lines, CSV, TSV, Parquet or WET, with the text in this field; "
-                     "repeat it to join several");
+  Flag& flag = command.Custom(
+      "--field", "NAME", assign,
+      "Read JSON Lines, CSV, TSV, Parquet, WET or a wiki's dump, with the text in this field; "
+      "repeat it to join several");
   flag.arity = Flag::Arity::kRepeated;
   return flag;
 }

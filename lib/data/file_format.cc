@@ -31,9 +31,10 @@ constexpr auto kFormats = std::to_array<KnownFormat>({
     {FileFormat::kParquet, "Parquet", ".parquet "},
     {FileFormat::kNumPy, "a NumPy array", ".npy "},
     {FileFormat::kYaml, "YAML", ".yml .yaml "},
+    {FileFormat::kSvg, "SVG", ".svg "},
     {FileFormat::kForeign, "",
      ".arrow .feather .xlsx .xls .ods .npz .pkl .pickle .xml .pdf .png "
-     ".svg .xz .lz4 .zip "},
+     ".xz .lz4 .zip "},
 });
 
 std::string SuffixOf(std::string_view path) {

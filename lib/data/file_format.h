@@ -20,6 +20,7 @@ enum class FileFormat {
   kParquet,
   kNumPy,
   kYaml,
+  kSvg,
   kForeign
 };
 

@@ -1,5 +1,5 @@
 // Records: the lines of a file, the objects of JSON Lines, the rows of a table or of Parquet, the
-// pages of a WET file, or whole files.
+// pages of a WET file or of a wiki, or whole files.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@
 namespace latent::data {
 
 // What the user says of the inputs. Without any field, the records are the lines of a file, and
-// the files of a folder. With one, every file is JSON Lines, a table, Parquet or WET.
+// the files of a folder. With one, every file is JSON Lines, a table, Parquet, WET or a wiki.
 struct RecordInputs {
   std::vector<std::string> paths;
   std::vector<std::string> fields;  // The keys or columns whose values, joined, are the text.
@@ -36,6 +36,8 @@ struct RecordInputs {
 struct RecordRequest {
   // Further fields that every record must have. In JSON they may be of any type.
   std::vector<std::string> value_fields;
+  // With the first block, the reader adds to those all its fields that are not yet named.
+  bool takes_other_fields = false;
   // Fields that no record may have, since the tool will add them, with the remedy for each.
   struct AddedField {
     std::string name;
@@ -73,7 +75,7 @@ struct RecordLayout {
   std::string header_row;       // As it is stored, with its line end.
   bool has_byte_order_mark = false;
   std::shared_ptr<const ParquetDecoder> parquet;
-  bool is_converted = false;  // The JSON is not the file's own, so its lines are called records.
+  bool is_converted = false;  // The text is not the file's own, so its lines are called records.
 };
 
 using formats::Field;

@@ -8,6 +8,7 @@
 #include "lib/data/parquet/parquet_file.h"
 #include "lib/data/text_file.h"
 #include "lib/data/wet_file.h"
+#include "lib/data/wiki_file.h"
 
 namespace latent::data {
 
@@ -22,6 +23,9 @@ std::unique_ptr<RecordFile> OpenRecordFile(const std::string& path, io::Context&
       return OpenParquetFile(std::move(input), overlap, inputs, request);
     if (has_fields && input.StartsWith(formats::kWarcMagic))
       return OpenWetFile(std::move(input), TextPart(path, context, overlap).text, request);
+    if (!inputs.plain && IsWikiDump(input))
+      return OpenWikiDump(std::move(input), TextPart(path, context, overlap).text, has_fields,
+                          request);
     // A download that failed leaves an empty file, which would pass for JSON Lines.
     if (has_fields && FormatOfName(path) == FileFormat::kParquet)
       InFile(input.name(), [&] { formats::RequireKind(input.Peek(64), formats::kParquetFile); });

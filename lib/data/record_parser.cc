@@ -14,6 +14,7 @@
 #include "lib/data/parquet/fields.h"
 #include "lib/data/record_file.h"
 #include "lib/data/text_file.h"
+#include "lib/data/wiki_file.h"
 #include "lib/io/encoding.h"
 
 namespace latent::data {
@@ -149,6 +150,8 @@ void RecordParser::ReadFile(const RecordBlock::File& file, Record& record) {
   record = {
       .raw = file.path, .line_end = "\n", .id = {.type = Field::Type::kString, .text = file.id}};
   io::Input input = OpenWithoutFields(file.path, context_);
+  if (!inputs_.plain && IsWikiDump(input))
+    throw DataError(file.path, "this is a wiki's dump", "read its articles with --field text");
   ExpectText(input, inputs_.encoding);
   record.text = text_ = input.ReadAll(formats::kMaxLineBytes);
   InFile(file.path, [&] { RequireValid(text_); });

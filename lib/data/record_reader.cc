@@ -1,6 +1,10 @@
 #include "lib/data/record_reader.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "formats/text.h"
+#include "lib/data/wiki_file.h"
 
 namespace latent::data {
 namespace {
@@ -13,6 +17,17 @@ bool CanShareOutput(const RecordLayout& a, const RecordLayout& b, const RecordRe
   if (kind_of(a) != kind_of(b)) return false;
   if (kind_of(a) == RecordLayout::Kind::kParquet) return a.parquet->HasSchemaOf(*b.parquet);
   return a.header.separator == b.header.separator && a.header.names == b.header.names;
+}
+
+// In JSON Lines, these are the keys of the first record.
+std::vector<std::string> FieldNames(const RecordBlock& block) {
+  std::vector<std::string> names = block.layout->header.names;
+  if (block.layout->parquet) {
+    for (const ParquetLeaf& leaf : block.layout->parquet->leaves) names.push_back(leaf.name);
+  }
+  for (std::string_view rest = block.lines.text; names.empty() && !rest.empty();)
+    names = formats::JsonKeys(formats::TakeLine(rest));
+  return names;
 }
 
 }  // namespace
@@ -30,9 +45,16 @@ RecordReader::RecordReader(RecordInputs inputs, io::Context& context, RecordRequ
 LineReader* RecordReader::OnlyFile() {
   if (inputs_.paths.size() != 1 || IsFolder(inputs_.paths[0]) || inputs_.plain || has_fields_)
     return nullptr;
-  return &only_file_.emplace(OpenWithoutFields(inputs_.paths[0], *context_),
-                             InputPart{inputs_.paths[0]}, request_.block_bytes,
-                             request_.block_lines, inputs_.encoding);
+  const std::string& path = inputs_.paths[0];
+  io::Input input = OpenWithoutFields(path, *context_);
+  if (!IsWikiDump(input)) {
+    return &only_file_.emplace(std::move(input), InputPart{path}, request_.block_bytes,
+                               request_.block_lines, inputs_.encoding);
+  }
+  if (list_.files.empty()) return nullptr;
+  file_ = OpenWikiDump(std::move(input), TextPart(path, *context_, list_.files[0].overlap).text,
+                       /*has_fields=*/false, request_);
+  return nullptr;
 }
 
 bool RecordReader::Next(RecordBlock& block) {
@@ -102,10 +124,25 @@ bool RecordReader::NextFiles(RecordBlock& block) {
   return !block.files.empty();
 }
 
+void RecordReader::AddOtherFields(const RecordBlock& block, const std::string& path) {
+  const std::vector<std::string> named = RequiredFields(inputs_, request_);
+  const formats::TableHeader& header = block.layout->header;
+  const bool is_table = block.layout->kind == RecordLayout::Kind::kTable;
+  InFile(io::DisplayName(path), [&] {
+    for (const std::string& name : FieldNames(block)) {
+      const auto is_same = [&](const std::string& other) {
+        return is_table ? header.Find(name) == header.Find(other) : name == other;
+      };
+      if (std::ranges::none_of(named, is_same)) request_.value_fields.push_back(name);
+    }
+  });
+}
+
 void RecordReader::RequireFirstLayout(RecordBlock& block, const std::string& path) {
   if (!first_layout_) {
     first_layout_ = block.layout;
     block.opens_inputs = list_.files.front().overlap.has_start();
+    if (request_.takes_other_fields) AddOtherFields(block, path);
   }
   const RecordLayout& first = *first_layout_;
   const RecordLayout& layout = *block.layout;

@@ -39,6 +39,7 @@ class RecordReader {
   }
   bool NextOfFile(RecordBlock& block);
   bool NextFiles(RecordBlock& block);
+  void AddOtherFields(const RecordBlock& block, const std::string& path);
   void RequireFirstLayout(RecordBlock& block, const std::string& path);
 
   io::Context* context_;

@@ -68,6 +68,12 @@ TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int 
           "variational training runs on the CPU", "--device cuda needs --algorithm gibbs");
   Require(base == nullptr || options.start == Start::kDefault, "an update starts from its model",
           "leave out --start");
+  Require(options.seeded.size() <= options.topics,
+          fmt::format("{} topics are seeded, of only {}", options.seeded.size(), options.topics),
+          "raise --topics");
+  Require(base == nullptr || options.seeded.empty(), "an update keeps the seed words of its model",
+          "leave out --seed-words");
+  Require(options.seed_weight == 0 || IsPrior(options.seed_weight), "seed_weight is out of range");
   Require(ranks == 1 || options.schedule != Schedule::kAsync, "ranks update in step",
           "leave out --async");
 

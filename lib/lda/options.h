@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/lda/topic_model.h"
+#include "formats/lda/topic_names.h"
 
 namespace latent::lda {
 
@@ -43,7 +44,8 @@ struct Step {
   std::function<double()> perplexity;  // Measures it on a sample of the corpus.
 };
 
-// A zero `passes`, `chunksize`, `sweeps` or `eta`, or an empty `alpha`, is chosen from the corpus.
+// A zero `passes`, `chunksize`, `sweeps`, `eta` or `seed_weight`, or an empty `alpha`, is chosen
+// from the corpus.
 struct TrainOptions {
   uint32_t topics = 0;
   Algorithm algorithm = Algorithm::kVariational;
@@ -62,6 +64,8 @@ struct TrainOptions {
   double eta = 0;
   bool learn_alpha = false;
   bool learn_eta = false;
+  std::vector<formats::SeededTopic> seeded;  // The first topics. An update has those of its base.
+  double seed_weight = 0;
   uint64_t seed = 0;
   Start start = Start::kDefault;
   Schedule schedule = Schedule::kOnline;

@@ -23,7 +23,7 @@ Corpus Renumber(const Corpus& corpus, std::span<const std::string> column_words,
       const uint32_t term = term_of[entry.term];
       if (term != kAbsent) kept.push_back({term, entry.weight});
     }
-    std::ranges::sort(kept, {}, &TermWeight::term);
+    SortAndSum(kept);
     if (!kept.empty()) renumbered.Append({document.row, kept});
   });
   return renumbered;

@@ -3,18 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <string>
 
 namespace latent::lda {
 namespace {
 
 struct Candidate {
-  float count;
+  double score;
   uint32_t term;
 };
 
 bool RanksHigher(Candidate a, Candidate b) {
-  return a.count != b.count ? a.count > b.count : a.term < b.term;
+  return a.score != b.score ? a.score > b.score : a.term < b.term;
 }
 
 }  // namespace
@@ -38,15 +40,25 @@ std::string WordOf(const formats::TopicModel& model, size_t term) {
   return is_known ? model.words[term] : fmt::format("#{}", term + 1);
 }
 
-std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, size_t most) {
+double TermTotal(const formats::TopicModel& model, size_t term) {
+  const std::span<const float> counts = model.CountsOf(term);
+  return std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
+std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, size_t most,
+                                            double relevance) {
   // One pass in the order of storage, with a heap for each topic whose front is its worst term.
   std::vector<std::vector<Candidate>> heaps(model.topics);
   for (uint32_t term = 0; term < model.terms && most > 0; ++term) {
     const std::span<const float> counts = model.CountsOf(term);
+    const double eta = relevance == 1 ? 0 : model.eta;
+    const double factor =
+        relevance == 1 ? 1 : std::pow(TermTotal(model, term) + eta * model.topics, relevance - 1);
     for (size_t k = 0; k < heaps.size(); ++k) {
       std::vector<Candidate>& heap = heaps[k];
-      if (counts[k] <= (heap.size() == most ? heap.front().count : 0)) continue;
-      heap.push_back({counts[k], term});
+      const double score = (counts[k] + eta) * factor;
+      if (counts[k] == 0 || (heap.size() == most && score <= heap.front().score)) continue;
+      heap.push_back({score, term});
       std::push_heap(heap.begin(), heap.end(), RanksHigher);
       if (heap.size() <= most) continue;
       std::pop_heap(heap.begin(), heap.end(), RanksHigher);

@@ -21,7 +21,12 @@ double Probability(const formats::TopicModel& model, std::span<const double> siz
 std::string WordOf(const formats::TopicModel& model, size_t term);
 
 // Each topic's likeliest terms, `most` at most, the likeliest first and ties by id. A term without
-// any tokens in the topic is left out.
-std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, size_t most);
+// any tokens in the topic is left out. A `relevance` below 1 favours the terms that other topics
+// lack: it is the lambda of Sievert and Shirley (2014).
+std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, size_t most,
+                                            double relevance = 1);
+
+// The tokens of the training corpus that are this term.
+double TermTotal(const formats::TopicModel& model, size_t term);
 
 }  // namespace latent::lda

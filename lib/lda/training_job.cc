@@ -109,7 +109,8 @@ void TrainingJob::NumberBySize(std::span<float> counts, std::vector<float>& alph
   for (size_t i = stride; i < sizes.size(); ++i) sizes[i % stride] += sizes[i];
   std::vector<uint32_t> order(topics);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](uint32_t k) { return sizes[k]; });
+  std::ranges::stable_sort(order.begin() + seeded_topics, order.end(), std::greater(),
+                           [&](uint32_t k) { return sizes[k]; });
 
   std::vector<float> copies(kRanges * stride);
   const auto reorder = [&](size_t range, float* row) {

@@ -10,6 +10,7 @@
 #include "formats/lda/topic_model.h"
 #include "lib/data/context.h"
 #include "lib/lda/corpus.h"
+#include "lib/lda/lent_tokens.h"
 #include "lib/lda/options.h"
 #include "lib/parallel/ranks.h"
 
@@ -37,7 +38,7 @@ struct TrainingJob {
   }
 
   // Puts the largest topic first, unless a base or a given alpha tells the topics apart already.
-  // `counts` has a row for each term.
+  // Seeded topics stay where they are. `counts` has a row for each term.
   void NumberBySize(std::span<float> counts, std::vector<float>& alpha) const;
 
   // Notes the bytes exchanged for each step, if there are other ranks.
@@ -59,6 +60,8 @@ struct TrainingJob {
   bool until_settled;       // Whether the length of training was left open.
   std::string fingerprint;  // Describes the options in a checkpoint.
   double start_share = 0;   // Of the documents, for a spectral start. Without one it is 0.
+  std::vector<LentTokens> seed_prior;  // In order of topics.
+  uint32_t seeded_topics = 0;
   std::string_view phase = "training";
 
  private:

@@ -11,4 +11,6 @@ endforeach()
 install_overview(${in_bundle})
 install_parquet(${CMAKE_INSTALL_LIBDIR} ${in_bundle})
 install(TARGETS latent-cli RUNTIME_DEPENDENCY_SET bundled_libraries LIBRARY ${in_bundle} NAMELINK_SKIP)
+install(TARGETS latent-icu RUNTIME_DEPENDENCY_SET bundled_libraries
+  LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/latent-icu ${in_bundle})
 install(RUNTIME_DEPENDENCY_SET bundled_libraries PRE_EXCLUDE_REGEXES ${not_bundled} LIBRARY ${in_bundle})

@@ -29,6 +29,7 @@ foreach(tool IN LISTS tools)
 endforeach()
 install_overview()
 install(TARGETS latent-cli LIBRARY NAMELINK_SKIP)
+install(TARGETS latent-icu LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/latent-icu)
 install_parquet(${CMAKE_INSTALL_LIBDIR})
 
 # find_package(latent) gives the target latent::latent, and the headers of lib/api as <latent/...>.

@@ -44,7 +44,8 @@ machines.")
 endif()
 
 # For package_documents.cmake.
-set(CPACK_LATENT_LIBRARY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblatent-cli.so)
+set(CPACK_LATENT_LIBRARY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblatent-cli.so
+  ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/latent-icu/module.so)
 set(CPACK_LATENT_NOT_BUNDLED ${not_bundled})
 set(CPACK_LATENT_COMPILED_IN ${CLI11_CONFIG} ${Eigen3_CONFIG})
 if(TARGET latent-cuda)

@@ -14,3 +14,8 @@ install(TARGETS ${tools} RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
 set_property(TARGET latent-cli PROPERTY VERSION)
 install(TARGETS latent-cli LIBRARY DESTINATION ${SKBUILD_DATA_DIR}/lib/latent NAMELINK_SKIP)
 install_parquet(${SKBUILD_DATA_DIR}/lib/latent)
+
+# The extension has a copy of this small module too, which finds ICU where the tools do.
+set_target_properties(latent-icu PROPERTIES INSTALL_RPATH "$ORIGIN/..;$ORIGIN/../../../../latent")
+install(TARGETS latent-icu LIBRARY DESTINATION ${SKBUILD_DATA_DIR}/lib/latent/latent-icu)
+install(TARGETS latent-icu LIBRARY DESTINATION latent/latent-icu)

@@ -1,5 +1,5 @@
-// Tables, JSON Lines and WET through the record reader and writer: blocks of any size, and shards,
-// give what the whole gives.
+// Tables, JSON Lines, WET and wikis through the record reader and writer: blocks of any size, and
+// shards, give what the whole gives.
 #include <array>
 #include <vector>
 

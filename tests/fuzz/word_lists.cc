@@ -1,16 +1,19 @@
-// The small text formats: dictionaries, stop words, word vectors, tagged text and token rules, and
-// what is done to single words.
+// The small text formats: dictionaries, stop words, seed words, names, dates, wikitext, word
+// vectors, tagged text and token rules, and what is done to single words.
 #include <algorithm>
 #include <vector>
 
 #include "formats/hmm/word_class.h"
+#include "formats/lda/grouping.h"
 #include "formats/lda/stop_file.h"
 #include "formats/lda/token_rules.h"
+#include "formats/lda/topic_names.h"
 #include "formats/lda/word_ids.h"
 #include "formats/lda/word_splitter.h"
 #include "formats/text.h"
 #include "formats/tsv.h"
 #include "formats/utf8_check.h"
+#include "formats/wikitext.h"
 #include "lib/fasttext/cleaning.h"
 #include "lib/fasttext/files/load.h"
 #include "lib/hmm/files/training_data.h"
@@ -40,14 +43,23 @@ void ReadLists(std::string_view text) {
   data::Context context;
   Accepts([&] { hmm::CountTags({file.path()}, {}, context); });
   Accepts([&] { lda::StopList(formats::ParseStopFile(text, false), {}); });
+  Accepts([&] { formats::ParseSeedFile(text); });
+  Accepts([&] { formats::ParseNameFile(text); });
+  Accepts([&] { formats::GroupOf(text, {formats::Grouping::Kind::kMonth}); });
+  Accepts([&] { formats::GroupOf(text, {formats::Grouping::Kind::kWidth, 10}); });
+  std::string prose;
+  formats::AssignProse(prose, text);
+  Expect(formats::IsUtf8(prose) || !formats::IsUtf8(text));
 }
 
 void ReadWords(std::string_view text) {
   Dice dice(text);
   const auto toss = [&] { return dice.Roll(2) == 1; };
-  formats::WordSplitter splitter({.splitting = static_cast<formats::Splitting>(dice.Roll(3) - 1),
-                                  .keep_case = toss(),
-                                  .keep_digits = toss()});
+  formats::WordSplitter splitter(
+      {.splitting = static_cast<formats::Splitting>(dice.Roll(3) - 1),
+       .keep_case = toss(),
+       .keep_digits = toss(),
+       .language = formats::kLanguages.at(dice.Roll(formats::kLanguages.size()) - 1)});
   for (std::string_view rest = text, word; !(word = splitter.TakeWord(rest)).empty();) {
     Expect(formats::IsUtf8(word) && word.find_first_of("\t\n") == word.npos);
   }
@@ -56,6 +68,8 @@ void ReadWords(std::string_view text) {
   const lda::Lexicon lexicon(foreign, toss());
   Expect(lda::Tokenizer(lexicon).CountTerms(text).size() <= foreign.words.size());
   formats::IsUnsegmented(text);
+  for (std::string_view rest = text; !rest.empty();)
+    Expect(formats::IsUtf8(formats::TakeUnspacedRun(rest)));
   Expect(formats::FindTextFault(text) || formats::IsUtf8(text));
   std::string cleaned;
   fasttext::AppendCleaned(cleaned, text, {toss(), toss(), toss()});

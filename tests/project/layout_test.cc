@@ -101,9 +101,9 @@ TEST(Layout, AnEngineOpensNoFile) {
   for (const SourceFile& file : Sources()) {
     for (const std::string& included : file.includes) {
       if (!IsEngine(file.path) || !Matches(included, "^lib/(data|io)/")) continue;
-      EXPECT_TRUE(Matches(
-          included,
-          "/(context|observer|data_error|digest|error_counter|(block_)?spool|spool_queue)\\.h"))
+      EXPECT_TRUE(Matches(included,
+                          "/(context|observer|data_error|digest|error_counter|module|(block_)?"
+                          "spool|spool_queue)\\.h"))
           << file.path << ": " << included;
     }
   }

@@ -41,6 +41,9 @@ std::vector<Job> JobsWithSeveralFiles() {
        "ft-filter text$n --plain --model a=model.bin --keep a=l0 -o out/in.gz --rejects out/rest "
        "--stats out/stats"},
       {"LdaCorpus", "lda-corpus text$n -o out/c"},
+      {"LdaSelect",
+       "lda-select <(head -200 text$n) --topics 2,3 --seeds 2 -q -o out/m --table out/t --plot "
+       "out/p.svg"},
       {"HmmSample",
        "hmm-sample hmm.json -n 9 -l $length --seed $n -o out/seen --true-states out/true"},
       {"HmmTrain",
@@ -69,6 +72,9 @@ const std::vector<Job>& Jobs() {
          {"LdaTopics", "lda-topics model.lda --html --corpus text2 -o out/page"},
          {"LdaInfer", "lda-infer model.lda text2 --format mm -o out/shares.gz"},
          {"LdaEval", "lda-eval model.lda --test text2 -o out/report"},
+         {"LdaCorpusStems",
+          "lda-corpus text1 --language en --stem --phrases --min-npmi 0 -o out/c"},
+         {"LdaSimilar", "lda-similar model.lda text2 --to 1,2,3 -o out/near"},
          {"HmmChunk", "hmm-chunk symbols -o out/chunks"},
          {"HmmViterbi", "hmm-viterbi hmm.json symbols --scores -o out/states"},
          {"HmmPosteriors", "hmm-viterbi hmm.json symbols --posterior -o out/states"}});

@@ -76,6 +76,9 @@ constexpr Command kCommands[] = {
   {kRecords,           "lda-topics m.lda --json --corpus $1 --field text --id-field id --top-documents 99 -o out"},
   {kMatrix,            "lda-topics m.lda --json --corpus $1 --vocab dictionary -o out"},
   {kDocumentIds,       "lda-topics m.lda --json --corpus matrix --ids $1 -o out"},
+  {kTopicModel,        "lda-name $1 0=first -o out"},
+  {kProse,             "lda-similar m.lda $1 --top 2 -o out", "cut -f 1-3"},
+  {kProse,             "lda-select $1 --topics 2 --seeds 1 --phrases -j 1 -o out --table out.tsv"},
 
   {kHmm,               "hmm-viterbi $1 names --scores -o out"},
   {kNames,             "hmm-viterbi hmm $1 --scores -o out"},

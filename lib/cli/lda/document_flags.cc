@@ -1,5 +1,9 @@
 #include "lib/cli/lda/document_flags.h"
 
+#include <fmt/ranges.h>
+
+#include "formats/lda/word_splitter.h"
+#include "formats/limits.h"
 #include "lib/cli/record_flags.h"
 
 namespace latent::cli {
@@ -24,10 +28,52 @@ void DeclareCorpusFlags(Command& command, lda::TextInputs& inputs) {
   Flag& stop_words =
       command.Custom("--stop-words", "FILE", add,
                      "Words to leave out: a file, english or none; repeat it to join several");
-  stop_words.ShowDefault("english").Suggest({"english", "none"}).arity = Flag::Arity::kRepeated;
+  stop_words.ShowDefault("the language's, or english").Suggest({"english", "none"}).arity =
+      Flag::Arity::kRepeated;
   command
       .Number("--min-df", inputs.options.min_df, {1}, "Drop new words that are in fewer documents")
       .ShowDefault("2 to 5, by the size of the corpus");
+}
+
+void DeclareWordFlags(Command& command, lda::CorpusOptions& options) {
+  const auto set_language = [&options](const std::string& code) {
+    try {
+      options.rules.language = formats::LanguageOf(code);
+    } catch (const formats::OptionError& error) {
+      throw UsageError(error.what());
+    }
+  };
+  command
+      .Custom("--language", "CODE", set_language,
+              fmt::format("Use this language's stop words and case rules, and find the words of "
+                          "text without spaces: {}",
+                          fmt::join(formats::kLanguages, " ")))
+      .Suggest({formats::kLanguages.begin(), formats::kLanguages.end()});
+  command.Switch("--stem", options.rules.stem, "Count the forms of a word as its commonest one")
+      .Needs("--language");
+  command.Switch("--phrases", options.phrases,
+                 "Join pairs of words that go together, as in new_york");
+  command
+      .Number("--min-npmi", options.min_npmi, {-1, 1},
+              "How closely the words of a phrase must go together")
+      .Needs("--phrases");
+  command
+      .Number("--max-df", options.max_df, {cli::kAboveZero},
+              "Drop words that are in more than this share of the documents; above 1, this number")
+      .ShowDefault("1, or 0.5 with --stop-words none");
+  command.Number("--max-terms", options.max_terms, {1, formats::kMaxTerms},
+                 "Keep at most this many words, the most widespread");
+  command
+      .Number("--min-length", options.rules.min_length, {1, formats::WordSplitter::kMaxWordLength},
+              "Drop words with fewer characters")
+      .ShowDefault("2, or 1 for Han, Hangul and --tokenized");
+  command.Switch("--keep-case", options.rules.keep_case, "Tell upper from lower case");
+  command.Switch("--keep-digits", options.rules.keep_digits, "Keep numbers as words");
+}
+
+data::FileFormat TableFormatOf(const std::string& path) {
+  using enum data::FileFormat;
+  return data::FormatOfName(path) == kCsv ? kCsv : kTsv;
 }
 
 void DeclareBagFlags(Command& command, lda::BagInputs& inputs) {

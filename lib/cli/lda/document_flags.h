@@ -13,4 +13,10 @@ void DeclareTranspose(Command& command, bool& transpose);
 void DeclareCorpusFlags(Command& command, lda::TextInputs& inputs);
 void DeclareBagFlags(Command& command, lda::BagInputs& inputs);
 
+// The rules and filters for a new dictionary.
+void DeclareWordFlags(Command& command, lda::CorpusOptions& options);
+
+// CSV if the output's name says so, and otherwise TSV.
+data::FileFormat TableFormatOf(const std::string& path);
+
 }  // namespace latent::cli

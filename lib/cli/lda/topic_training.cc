@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "formats/limits.h"
 #include "lib/cli/lda/document_flags.h"
@@ -13,23 +12,6 @@
 
 namespace latent::cli {
 namespace {
-
-constexpr Range kPrior{lda::kMinPrior, lda::kMaxPrior};
-
-void ParseAlpha(const std::string& text, lda::TrainOptions& options) try {
-  options.learn_alpha = text == "auto";
-  options.alpha_preset = text == "symmetric"    ? lda::AlphaPreset::kSymmetric
-                         : text == "asymmetric" ? lda::AlphaPreset::kAsymmetric
-                                                : lda::AlphaPreset::kNone;
-  options.alpha.clear();
-  if (options.learn_alpha || options.alpha_preset != lda::AlphaPreset::kNone) return;
-  std::istringstream list(text.empty() ? "," : text);
-  for (std::string number; std::getline(list, number, ',');) {
-    options.alpha.push_back(ParseInRange<double>(number, kPrior));
-  }
-} catch (const UsageError& error) {
-  throw UsageError(fmt::format("{}; it can also be symmetric, asymmetric or auto", error.what()));
-}
 
 void DeclareVariational(Command& command, lda::TrainOptions& options) {
   command.Number("--passes", options.passes, {1}, "vb: Passes over the corpus")
@@ -63,23 +45,6 @@ void DeclareGibbs(Command& command, lda::TrainOptions& options) {
                  "gibbs: What a GPU's warps get equal numbers of; documents is for comparison");
 }
 
-void DeclarePriors(Command& command, lda::TrainOptions& options) {
-  command
-      .Custom(
-          "--alpha", "X", [&options](const std::string& text) { ParseAlpha(text, options); },
-          "Prior count of each topic in a document: a number, a list with commas, symmetric, "
-          "asymmetric or auto")
-      .ShowDefault("5/topics, at most 0.1, and less if documents average under 100 words")
-      .Suggest({"symmetric", "asymmetric", "auto"});
-  const auto set_eta = [&options](const std::string& text) {
-    options.learn_eta = text == "auto";
-    if (!options.learn_eta) options.eta = ParseInRange<double>(text, kPrior);
-  };
-  command.Custom("--eta", "X", set_eta, "Prior count of each term in a topic, or auto")
-      .ShowDefault("0.02")
-      .Suggest({"auto"});
-}
-
 }  // namespace
 
 TopicTraining::TopicTraining(Command& command) : command_(command) {
@@ -100,9 +65,7 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
       .ShowDefault("");
   command.Input("--update", update_, "A model to add the corpus's documents to");
   DeclareCorpusFlags(command, files_.corpus);
-  command.Choice("--algorithm", options_.algorithm,
-                 {{"vb", lda::Algorithm::kVariational}, {"gibbs", lda::Algorithm::kGibbs}},
-                 "Online variational Bayes, which streams, or Gibbs sampling");
+  model_flags_.emplace(command, options_);
   command
       .Choice("--start", options_.start,
               {{"spectral", lda::Start::kSpectral}, {"random", lda::Start::kRandom}},
@@ -112,7 +75,6 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
           "topic");
   DeclareVariational(command, options_);
   DeclareGibbs(command, options_);
-  DeclarePriors(command, options_);
   const auto evaluate = [this](const std::string& text) {
     options_.eval_every = ParseInRange<uint32_t>(text, {0});
     if (options_.eval_every > 0) command_.console().set_verbosity(Verbosity::kVerbose);
@@ -139,6 +101,7 @@ void TopicTraining::Prepare(const parallel::Ranks& ranks) {
     if (!files_.checkpoint.empty())
       command_.OpenOutput(files_.checkpoint, data::FileFormat::kBinary);
   }
+  model_flags_->ReadFiles();
   if (!update_.empty()) base_ = lda::OpenTopicModel(update_, command_.context());
   options_.topics = lda::Checked(options_, base_ ? &*base_ : nullptr, ranks.size()).topics;
 }
@@ -166,7 +129,8 @@ void TopicTraining::CheckFlags(const parallel::Ranks& ranks) const {
   if (files_.checkpoint == io::kStandardStream) throw UsageError("--checkpoint needs a file");
   if (ranks.size() == 1) return;
   if (std::ranges::count(files_.corpus.records.paths, io::kStandardStream) > 0 ||
-      files_.vocab == io::kStandardStream || update_ == io::kStandardStream) {
+      files_.vocab == io::kStandardStream || model_flags_->reads_standard_input() ||
+      update_ == io::kStandardStream) {
     throw UsageError("only the first rank has standard input; name a file");
   }
 }

@@ -6,6 +6,7 @@
 
 #include "formats/lda/topic_model.h"
 #include "lib/cli/command.h"
+#include "lib/cli/lda/model_flags.h"
 #include "lib/io/output.h"
 #include "lib/lda/files/train.h"
 
@@ -26,6 +27,7 @@ class TopicTraining {
   Command& command_;
   lda::TrainFiles files_;
   lda::TrainOptions options_;
+  std::optional<ModelFlags> model_flags_;
   std::string update_;
   std::string model_path_;
   std::optional<formats::TopicModel> base_;

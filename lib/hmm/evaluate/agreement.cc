@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "formats/limits.h"
-#include "lib/hmm/evaluate/assignment.h"
+#include "lib/simd/assignment.h"
 
 namespace latent::hmm {
 
@@ -44,7 +44,7 @@ std::vector<uint32_t> Agreement::GoldOfPredicted(bool matches) const {
   std::vector<int64_t> gains(size * size);
   for (const auto& [pair, counts] : pairs_)
     gains[pair.second * size + pair.first] = counts.positions;
-  golds = BestAssignment(gains, size);
+  golds = simd::BestAssignment(gains, size);
   std::ranges::replace_if(
       golds, [&](uint32_t gold) { return gold >= gold_.size(); }, Alphabet::kAbsent);
   golds.resize(predicted_.size());

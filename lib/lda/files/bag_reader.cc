@@ -1,6 +1,7 @@
 #include "lib/lda/files/bag_reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -13,21 +14,35 @@
 namespace latent::lda {
 namespace {
 
-std::string OpeningOf(std::string_view text) {
-  constexpr size_t kMaxBytes = 240;
-  if (text.size() <= kMaxBytes) return std::string(text);
-  size_t end = kMaxBytes;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
-  return std::string(text.substr(0, end)) + "…";
+Bag::Value ValueOf(const data::Field& field) {
+  using Type = data::Field::Type;
+  if (field.is_nested) throw formats::FormatError("a list of lists or objects fits no cell", 1);
+  if (field.type == Type::kNull) return {"", "null"};
+  if (field.type != Type::kString && field.type != Type::kArray)
+    return {std::string(field.raw), std::string(field.raw)};
+  const std::string text = field.type == Type::kString
+                               ? std::string(field.text)
+                               : fmt::to_string(fmt::join(field.items, " "));
+  return {text, formats::JsonString(text)};
+}
+
+data::RecordRequest RecordsFor(const BagRequest& request, const BagInputs& inputs) {
+  if ((request.other_fields || !request.fields.empty()) && inputs.records.fields.empty())
+    throw formats::OptionError("only records have columns", "name the text's column with --field");
+  return {.value_fields = request.fields,
+          .takes_other_fields = request.other_fields,
+          .passes_records_on = request.other_fields,
+          .block_lines = 2048};
 }
 
 }  // namespace
 
 BagReader::BagReader(const BagInputs& inputs, const formats::TopicModel& model,
-                     data::Context& context)
+                     data::Context& context, const BagRequest& request)
     : model_(model),
       context_(context),
-      records_(inputs.records, context, {.block_lines = 2048}),
+      request_(request),
+      records_(inputs.records, context, RecordsFor(request, inputs)),
       lexicon_(model, inputs.tokenized) {
   const std::string& path = inputs.records.paths.front();
   const bool needs_matrix = inputs.transpose || !inputs.vocab.empty() || !inputs.ids.empty();
@@ -61,8 +76,9 @@ void BagReader::ReadMatrix(MatrixReader matrix, const BagInputs& inputs) {
   if (!by_word) RequireSameTerms(matrix, model_, vocabulary);
   corpus_ = ReadCorpus(matrix);
   if (!by_word) return;
-  corpus_ = Renumber(*corpus_, vocabulary->WordsOf(corpus_->term_totals(), &model_),
-                     lexicon_.index(), model_.terms, context_.temp_dir);
+  std::vector<std::string> words = vocabulary->WordsOf(corpus_->term_totals(), &model_);
+  lexicon_.Respell(words);
+  corpus_ = Renumber(*corpus_, words, lexicon_.index(), model_.terms, context_.temp_dir);
 }
 
 void BagReader::Run(const std::function<void(Bag&, Fitter&, std::string& text)>& work,
@@ -142,10 +158,16 @@ data::ErrorCounter BagReader::Parse(const data::RecordBlock& block, std::vector<
   Tokenizer tokenizer(lexicon_);
   return records_.MakeParser().Parse(block, [&](const data::Record& record) {
     const bool is_string = record.id.type == data::Field::Type::kString;
-    bags.push_back({.id = std::string(is_string ? record.id.text : record.id.raw),
-                    .id_is_json = !is_string,
-                    .opening = OpeningOf(record.text),
-                    .terms = tokenizer.CountTerms(record.text)});
+    Bag bag{.id = std::string(is_string ? record.id.text : record.id.raw),
+            .id_is_json = !is_string};
+    if (request_.text) bag.text = record.text;
+    for (const data::Field& field : record.values) bag.values.push_back(ValueOf(field));
+    if (request_.grouping)
+      bag.values[0].text = formats::GroupOf(bag.values[0].text, *request_.grouping);
+    const std::span<const uint32_t> terms = tokenizer.FindTerms(record.text);
+    if (request_.sequence) bag.sequence.assign(terms.begin(), terms.end());
+    bag.terms = tokenizer.CountFound();
+    bags.push_back(std::move(bag));
   });
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/lda/grouping.h"
 #include "formats/lda/topic_model.h"
 #include "lib/data/context.h"
 #include "lib/data/record_reader.h"
@@ -27,18 +28,40 @@ struct BagInputs {
   bool transpose = false;
 };
 
+// What a job needs of each document, beside its id and its terms.
+struct BagRequest {
+  bool text = false;
+  bool sequence = false;
+  std::vector<std::string> fields;  // The records must then have fields. See RecordRequest.
+  bool other_fields = false;
+  std::optional<formats::Grouping> grouping;  // The first value is then the name of its group.
+};
+
 struct Bag {
+  struct Value {
+    std::string text;  // Empty for a null. The items of a list have spaces between them.
+    std::string json;
+  };
+
   std::string id;
   bool id_is_json = true;  // The id is a JSON value as it stands: a number, a Boolean or null.
-  std::string opening;     // The start of the text, if there is one.
-  std::vector<TermWeight> terms;  // Distinct and in rising order; none if no word is known.
-  std::vector<float> theta;       // Set by ForEachInferred.
+  std::string text;
+  std::vector<Value> values;
+  std::vector<uint32_t> sequence;  // The terms in the order of the text.
+  std::vector<TermWeight> terms;   // Distinct and in rising order; none if no word is known.
+  std::vector<float> theta;        // Set by ForEachInferred.
 };
 
 class BagReader {
  public:
   // Reads the whole of a matrix now, and streams anything else. The model outlives the reader.
-  BagReader(const BagInputs& inputs, const formats::TopicModel& model, data::Context& context);
+  BagReader(const BagInputs& inputs, const formats::TopicModel& model, data::Context& context,
+            const BagRequest& request = {});
+
+  // A matrix has no text, and so no sequences.
+  bool is_matrix() const { return corpus_.has_value(); }
+  // The names of a bag's values. Those of the other fields are known from the first batch on.
+  const std::vector<std::string>& fields() const { return records_.request().value_fields; }
 
   // Threads call `work` for each document of a batch, with a fitter of their own and the batch's
   // text to add to. Then `write` is called for each batch in order. Call it once.
@@ -55,6 +78,7 @@ class BagReader {
 
   const formats::TopicModel& model_;
   data::Context& context_;
+  BagRequest request_;
   data::RecordReader records_;
   Lexicon lexicon_;
 

@@ -43,7 +43,9 @@ bool IsMatrix(const std::string& path, data::LineReader& lines) {
 }
 
 void RequireProse(const data::RecordBlock& block, const data::RecordInputs& inputs) {
-  if (inputs.plain || block.layout->kind != data::RecordLayout::Kind::kLines) return;
+  if (inputs.plain || block.layout->kind != data::RecordLayout::Kind::kLines ||
+      block.layout->is_converted)
+    return;
   const data::LineBlock& lines = block.lines;
   if (lines.opens_file && formats::OpensLikeAMatrix(lines.text).value_or(false)) {
     throw data::DataError(lines.file, "this is a matrix of counts, not text",

@@ -4,6 +4,7 @@
 
 #include "formats/lda/stop_file.h"
 #include "formats/limits.h"
+#include "formats/text.h"
 #include "formats/tsv.h"
 #include "lib/data/file_format.h"
 #include "lib/data/open.h"
@@ -23,21 +24,29 @@ std::vector<std::string> ReadStopWords(const std::string& source, io::Context& c
                       [&] { return formats::ParseStopFile(text, is_table); });
 }
 
+// With a `spool`, the texts go there and are not yet counted.
 void AddRecords(data::RecordReader& reader, TextCorpus& corpus, const formats::ByteSink& ids,
-                data::Context& context) {
+                io::BlockSpool* spool, data::Context& context) {
   struct Job {
     data::RecordBlock records;
     WordBlock words;
+    std::string texts;
     std::string ids;
     data::ErrorCounter skipped;
   };
   const auto count = [&](Job& job, int /*worker*/) {
     RequireProse(job.records, reader.inputs());
     job.ids.clear();
+    job.texts.clear();
     job.words.Clear();
     Tokenizer tokenizer(corpus.lexicon());
     job.skipped = reader.MakeParser().Parse(job.records, [&](const data::Record& record) {
-      job.words.AddText(record.text, tokenizer);
+      if (spool == nullptr) {
+        job.words.AddText(record.text, tokenizer);
+      } else {
+        corpus.lexicon().RequireSplittable(record.text);
+        PackText(record.text, job.texts);
+      }
       formats::AppendTsvField(
           job.ids, record.id.type == data::Field::Type::kString ? record.id.text : record.id.raw);
       job.ids += '\n';
@@ -45,12 +54,18 @@ void AddRecords(data::RecordReader& reader, TextCorpus& corpus, const formats::B
     corpus.counts().words.Add(job.words);
   };
   data::ErrorCounter skipped;
+  uint64_t documents = 0;
   const auto merge = [&](Job& job) {
-    corpus.counts().Append(job.words);
+    if (spool == nullptr) {
+      corpus.counts().Append(job.words);
+    } else {
+      spool->StartBlock();
+      spool->Append(job.texts);
+    }
     ids(job.ids);
     skipped.Merge(job.skipped);
-    context.observer().Advance({.phase = "counting",
-                                .done = corpus.counts().documents,
+    context.observer().Advance({.phase = spool == nullptr ? "counting" : "reading",
+                                .done = documents += formats::CountLineFeeds(job.ids),
                                 .unit = "documents",
                                 .fraction = job.records.lines.fraction});
   };
@@ -61,17 +76,25 @@ void AddRecords(data::RecordReader& reader, TextCorpus& corpus, const formats::B
 
 }  // namespace
 
-TextCorpus CountText(data::RecordReader& reader, const TextInputs& inputs,
-                     const formats::TopicModel* base, const formats::ByteSink& ids,
-                     data::Context& context) {
+CorpusOptions WithStopWords(const TextInputs& inputs, io::Context& context) {
   CorpusOptions options = inputs.options;
   for (const std::string& source : inputs.stop_words) {
     for (const std::string& entry : ReadStopWords(source, context))
       options.stop_words.push_back(entry);
   }
+  return options;
+}
+
+TextCorpus CountText(data::RecordReader& reader, const TextInputs& inputs,
+                     const formats::TopicModel* base, const formats::ByteSink& ids,
+                     data::Context& context, io::BlockSpool* spool) {
+  const CorpusOptions options = WithStopWords(inputs, context);
   TextCorpus corpus = data::InFile(io::DisplayName(inputs.records.paths.front()),
                                    [&] { return TextCorpus(options, base, context); });
-  AddRecords(reader, corpus, ids, context);
+  io::BlockSpool own(context.temp_dir);
+  if (spool == nullptr && options.phrases) spool = &own;
+  AddRecords(reader, corpus, ids, spool, context);
+  if (spool != nullptr) corpus.AddTexts(BlocksOf(*spool));
   const DroppedWords dropped = corpus.ChooseTerms();
   const std::string totals = fmt::format(
       "of {} words in {} documents, {} are below --min-df {}, {} above --max-df {}, {} in "

@@ -15,10 +15,14 @@ struct TextInputs {
   CorpusOptions options;
 };
 
+// The options, with the entries of those files.
+CorpusOptions WithStopWords(const TextInputs& inputs, io::Context& context);
+
 // `reader` reads the inputs' records. Sends a line with each document's id to `ids`, and returns
-// the corpus with its terms chosen. `base` is the model to update, or null.
+// the corpus with its terms chosen. `base` is the model to update, or null. The texts are left in
+// any `spool`.
 TextCorpus CountText(data::RecordReader& reader, const TextInputs& inputs,
                      const formats::TopicModel* base, const formats::ByteSink& ids,
-                     data::Context& context);
+                     data::Context& context, io::BlockSpool* spool = nullptr);
 
 }  // namespace latent::lda

@@ -47,6 +47,8 @@ void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_to
     refuse(fmt::format("it was cut into words with {}, but the model with {}",
                        FormatTokenRules(*header.token_rules), FormatTokenRules(*base.token_rules)));
   }
+  if (header.token_rules && header.phrases != base.phrases)
+    refuse("its phrases are not the model's");
   if (!header.token_rules && base.token_rules) {
     const TermIndex known(base.words);
     for (size_t term = 0; term < matrix.words.size(); ++term) {
@@ -70,6 +72,41 @@ void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_to
     }
   }
 }
+
+// Only an update takes text. The first of several files is peeked at only if it can be read again.
+NamedCorpus Read(const TrainFiles& files, const TrainOptions& options,
+                 const formats::TopicModel* base, data::Context& context, parallel::Ranks& ranks) {
+  const data::RecordInputs& inputs = files.corpus.records;
+  const std::string& path = inputs.paths.front();
+  const bool says_text = inputs.plain || !inputs.fields.empty();
+  const bool may_be_text = base != nullptr && files.vocab.empty() && !files.transpose;
+  std::optional<data::RecordReader> text;
+  std::optional<data::LineReader> peeked;
+  if (may_be_text && inputs.paths.size() == 1) {
+    data::LineReader* lines = text.emplace(inputs, context).OnlyFile();
+    if (lines != nullptr && IsMatrix(path, *lines)) {
+      peeked = std::move(*lines);
+      text.reset();
+    }
+  } else if (may_be_text && (says_text || data::IsFolder(path))) {
+    text.emplace(inputs, context);
+  } else if (may_be_text && std::filesystem::is_regular_file(path)) {
+    if (data::LineReader lines({path}, context); !IsMatrix(path, lines))
+      text.emplace(inputs, context);
+  }
+  if (!text && (!files.corpus.stop_words.empty() || files.corpus.options.min_df > 0)) {
+    throw formats::OptionError(
+        "a matrix cannot be filtered as text is",
+        formats::Restatement{"--stop-words and --min-df are for text, not for a matrix"});
+  }
+  if (!text) return ReadMatrices(files, std::move(peeked), options, base, context, ranks);
+  const TextCorpus counted = CountText(
+      *text, files.corpus, base, [](std::string_view /*ids*/) {}, context);
+  RequireSameOnAllRanks(formats::WordsChecksum(counted.words()), path, ranks);
+  return counted.Partition(ranks);
+}
+
+}  // namespace
 
 NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader> peeked,
                          const TrainOptions& options, const formats::TopicModel* base,
@@ -109,6 +146,7 @@ NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader
   const std::vector<double> totals = SumTermTotals(named.corpus, ranks);
   named.words = vocabulary->WordsOf(totals, base);
   if (base == nullptr) return named;
+  if (base->token_rules && base->token_rules->stem) Lexicon(*base).Respell(named.words);
 
   // With the rare entries of its header, a whole matrix is counted again as its text would be.
   const bool is_whole =
@@ -124,41 +162,6 @@ NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader
     return recounted.Partition();
   });
 }
-
-// Only an update takes text. The first of several files is peeked at only if it can be read again.
-NamedCorpus Read(const TrainFiles& files, const TrainOptions& options,
-                 const formats::TopicModel* base, data::Context& context, parallel::Ranks& ranks) {
-  const data::RecordInputs& inputs = files.corpus.records;
-  const std::string& path = inputs.paths.front();
-  const bool says_text = inputs.plain || !inputs.fields.empty();
-  const bool may_be_text = base != nullptr && files.vocab.empty() && !files.transpose;
-  std::optional<data::RecordReader> text;
-  std::optional<data::LineReader> peeked;
-  if (may_be_text && inputs.paths.size() == 1) {
-    data::LineReader* lines = text.emplace(inputs, context).OnlyFile();
-    if (lines != nullptr && IsMatrix(path, *lines)) {
-      peeked = std::move(*lines);
-      text.reset();
-    }
-  } else if (may_be_text && (says_text || data::IsFolder(path))) {
-    text.emplace(inputs, context);
-  } else if (may_be_text && std::filesystem::is_regular_file(path)) {
-    if (data::LineReader lines({path}, context); !IsMatrix(path, lines))
-      text.emplace(inputs, context);
-  }
-  if (!text && (!files.corpus.stop_words.empty() || files.corpus.options.min_df > 0)) {
-    throw formats::OptionError(
-        "a matrix cannot be filtered as text is",
-        formats::Restatement{"--stop-words and --min-df are for text, not for a matrix"});
-  }
-  if (!text) return ReadMatrices(files, std::move(peeked), options, base, context, ranks);
-  const TextCorpus counted = CountText(
-      *text, files.corpus, base, [](std::string_view /*ids*/) {}, context);
-  RequireSameOnAllRanks(formats::WordsChecksum(counted.words()), path, ranks);
-  return counted.Partition(ranks);
-}
-
-}  // namespace
 
 formats::TopicModel Train(const TrainFiles& files, const TrainOptions& options,
                           const formats::TopicModel* base, data::Context& context,

@@ -1,6 +1,7 @@
 // The whole job of training: from the files of a corpus to a model with its words.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "formats/lda/topic_model.h"
@@ -16,6 +17,11 @@ struct TrainFiles {
   std::string checkpoint;  // Empty for none.
   double checkpoint_every = 60;  // In seconds.
 };
+
+// Reads the corpus's files as matrices. `peeked` may be a reader of the first.
+NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader> peeked,
+                         const TrainOptions& options, const formats::TopicModel* base,
+                         data::Context& context, parallel::Ranks& ranks);
 
 // The options have their number of topics. Whatever a matrix's header shows to be wrong is reported
 // before its entries are read. Training goes on from any `base`, and the corpus may then be text.

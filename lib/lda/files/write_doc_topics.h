@@ -9,8 +9,10 @@
 namespace latent::lda {
 
 // TSV, CSV and JSON Lines are flushed as documents arrive. A matrix opens with its size, so it is
-// spooled until the end.
+// spooled until the end. The fields that `carried` asks for stand after the id, and not in a
+// matrix.
 void WriteDocTopics(const formats::TopicModel& model, const BagInputs& inputs,
-                    data::FileFormat format, io::Output& output, data::Context& context);
+                    const BagRequest& carried, data::FileFormat format, io::Output& output,
+                    data::Context& context);
 
 }  // namespace latent::lda

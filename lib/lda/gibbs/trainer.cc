@@ -37,6 +37,7 @@ CorpusStats StatsOf(const TrainingJob& job) {
     if (job.base == nullptr || term >= job.base->terms) continue;
     for (const float count : job.base->CountsOf(term)) others[term] += Whole(count);
   }
+  for (const LentTokens& lent : job.seed_prior) others[lent.term] += Whole(lent.tokens);
   stats.AddOtherTokens(others);
   return stats;
 }
@@ -67,6 +68,7 @@ class Trainer {
     }
     sampler_->Start(std::move(topics));
     if (job.base != nullptr) AddBase(*job.base);
+    if (!job.seed_prior.empty()) AddSeedPrior();
   }
 
   formats::TopicModel Run() {
@@ -153,6 +155,15 @@ class Trainer {
     sampler_->AddToTerms(cells);
   }
 
+  void AddSeedPrior() {
+    std::vector<Cell> cells;
+    for (const auto [term, topic, tokens] : job_.seed_prior) {
+      if (Whole(tokens) > 0) cells.push_back({term, topic, Whole(tokens)});
+    }
+    std::ranges::sort(cells);
+    sampler_->AddToTerms(cells);
+  }
+
   void AfterSweep() {
     // Topics that have not yet parted would call for priors that keep them together.
     constexpr uint32_t kBurnIn = 50;
@@ -222,6 +233,10 @@ class Trainer {
     const auto averaged = static_cast<float>(Averaged());
     job_.pool.ForRanges(counts.size(), 1 << 18,
                         [counts, averaged](size_t i) { counts[i] /= averaged; });
+    for (const auto [term, topic, tokens] : job_.seed_prior) {
+      float& count = counts[size_t{term} * options_.topics + topic];
+      count = std::max(count - static_cast<float>(Whole(tokens)), 0.0F);
+    }
     for (size_t i = 0; job_.base != nullptr && i < job_.base->counts.size(); ++i) {
       const float exact = job_.base->counts[i];
       counts[i] = std::max(counts[i] - static_cast<float>(Whole(exact)), 0.0F) + exact;

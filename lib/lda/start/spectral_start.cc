@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/remedy.h"
+#include "lib/lda/start/seeded_loadings.h"
 #include "lib/lda/start/varimax.h"
 #include "lib/lda/term_map.h"
 #include "lib/lda/variational/online_trainer.h"
@@ -74,6 +75,17 @@ Corpus InTermsOf(const Sample& sample, std::span<const uint32_t> terms, const Tr
   return corpus;
 }
 
+std::vector<LentTokens> SeedPriorOfSample(std::span<const uint32_t> terms, const TrainingJob& job) {
+  std::vector<LentTokens> prior;
+  for (const auto [term, topic, tokens] : job.seed_prior) {
+    const auto place = std::ranges::lower_bound(terms, term);
+    if (place == terms.end() || *place != term) continue;
+    prior.push_back({static_cast<uint32_t>(place - terms.begin()), topic,
+                     static_cast<float>(tokens * job.start_share)});
+  }
+  return prior;
+}
+
 void ScaleRowsToOne(FirstTopics& first) {
   for (auto row = first.shares.begin(); row != first.shares.end(); row += first.topics) {
     const float sum = std::accumulate(row, row + first.topics, 0.0F);
@@ -83,13 +95,15 @@ void ScaleRowsToOne(FirstTopics& first) {
 
 // A topic only leans towards its group, and is mostly the corpus at large, so that the documents
 // have the last word. Noise parts the topics whose groups are empty.
-FirstTopics FromLoadings(const Corpus& sample, const TrainingJob& job) {
+FirstTopics FromLoadings(const Corpus& sample, std::span<const LentTokens> seed_prior,
+                         const TrainingJob& job) {
   constexpr double kAtLarge = 15;
   const uint32_t topics = job.options.topics;
   simd::Random random = simd::Random(job.options.seed).Fork(kSpectralStream);
   FirstTopics first{topics, std::vector<uint32_t>(sample.terms()),
                     VarimaxLoadings(sample, topics, random.Fork(0), job.pool)};
   std::iota(first.terms.begin(), first.terms.end(), 0);
+  SeedLoadings(sample.terms(), seed_prior, first.shares);
   std::vector<double> sums(topics);
   for (size_t i = 0; i < first.shares.size(); ++i) sums[i % topics] += first.shares[i];
   const std::span<const double> totals = sample.term_totals();
@@ -141,9 +155,12 @@ FirstTopics SpectralStart(const TrainingJob& job) {
   if (terms.empty()) return {};
   const Corpus partition = InTermsOf(own, terms, job);
   CheckpointStore none;
-  const formats::TopicModel model =
-      TrainOnline(job.ForStart(partition, Sharpening(job.options)), none,
-                  [&] { return FromLoadings(InTermsOf(all, terms, job), job); });
+  TrainingJob sharpening = job.ForStart(partition, Sharpening(job.options));
+  sharpening.seed_prior = SeedPriorOfSample(terms, job);
+  sharpening.seeded_topics = job.seeded_topics;
+  const formats::TopicModel model = TrainOnline(sharpening, none, [&] {
+    return FromLoadings(InTermsOf(all, terms, job), sharpening.seed_prior, job);
+  });
   FirstTopics first{topics, std::move(terms), {model.counts.begin(), model.counts.end()}};
   ScaleRowsToOne(first);
   return first;

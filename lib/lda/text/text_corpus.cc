@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <numeric>
 #include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "formats/lda/word_ids.h"
-#include "formats/limits.h"
 #include "formats/remedy.h"
+#include "lib/lda/text/phrases.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/simd/rounding.h"
 
@@ -30,27 +33,6 @@ void Sort(std::vector<Item>& items, const Less& less, parallel::ThreadPool& pool
       parts == kParts ? std::sort(at(0), at(2), less) : std::nth_element(at(0), at(1), at(2), less);
     });
   }
-}
-
-// The words, token rules and stop list that the text is read with.
-formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicModel* base) {
-  if (!(options.max_df >= 0) || options.max_terms == 0 || options.max_terms > formats::kMaxTerms) {
-    throw formats::OptionError("max_df or max_terms is out of range");
-  }
-  formats::TopicModel model =
-      base != nullptr ? *base : formats::TopicModel{.token_rules = options.rules};
-  if (options.tokenized && (base == nullptr || !base->token_rules)) {
-    model.token_rules = formats::kTokenized;
-    model.token_rules->min_length = options.rules.min_length;
-  }
-  if (options.tokenized && model.token_rules->splitting != formats::Splitting::kSpaces) {
-    throw formats::OptionError("the model's own words were not cut at spaces",
-                               "leave out --tokenized");
-  }
-  model.stop_words.insert(model.stop_words.end(), options.stop_words.begin(),
-                          options.stop_words.end());
-  if (model.stop_words.empty()) model.stop_words = {kEnglishStopWords};
-  return model;
 }
 
 // A word needs five documents of a large corpus, of which an update is only a part.
@@ -74,26 +56,26 @@ TextCorpus::TextCorpus(const CorpusOptions& options, const formats::TopicModel* 
   if (stop_words.empty())
     throw formats::JobError("no stop words", "for none, say --stop-words none");
   header_ = {.token_rules = rules_.token_rules,
-             .stop_words = {stop_words.begin(), stop_words.end()}};
+             .stop_words = {stop_words.begin(), stop_words.end()},
+             .phrases = rules_.phrases};
 }
 
-void TextCorpus::AddTexts(std::span<const std::string_view> texts) {
-  constexpr size_t kBlockBytes = 1 << 20;
+void TextCorpus::AddTexts(const TextBlocks& texts) {
+  if (options_.phrases) {
+    header_.phrases = rules_.phrases = FindPhrases(texts, lexicon_, options_.min_npmi, context_);
+    lexicon_ = Lexicon(rules_);
+    context_.observer().Note(fmt::format("{} phrases", rules_.phrases.size()));
+  }
   struct Job {
-    std::span<const std::string_view> texts;
+    size_t index = 0;
     WordBlock block;
   };
-  const auto read = [&](Job& job) {
-    size_t size = 0;
-    for (size_t bytes = 0; size < texts.size() && bytes < kBlockBytes; ++size)
-      bytes += texts[size].size() + 1;
-    job.texts = std::exchange(texts, texts.subspan(size)).first(size);
-    return size > 0;
-  };
+  size_t next = 0;
+  const auto read = [&](Job& job) { return (job.index = next++) < texts.count; };
   const auto count = [&](Job& job, int /*worker*/) {
     job.block.Clear();
     Tokenizer tokenizer(lexicon_);
-    for (const std::string_view text : job.texts) job.block.AddText(text, tokenizer);
+    texts.for_each(job.index, [&](std::string_view text) { job.block.AddText(text, tokenizer); });
     counts_.words.Add(job.block);
   };
   const auto merge = [&](Job& job) {
@@ -122,6 +104,8 @@ void TextCorpus::AddMatrix(const NamedCorpus& matrix) {
 
 DroppedWords TextCorpus::ChooseTerms() {
   if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
+  if (lexicon_.rules().stem)
+    counts_ = conflation_.emplace(std::move(counts_), lexicon_, context_).Recount(context_);
   header_.rows = counts_.documents;
   term_of_.assign(counts_.words.limit(), kAbsent);
   is_rare_.resize(counts_.words.limit());
@@ -139,7 +123,8 @@ DroppedWords TextCorpus::ChooseTerms() {
   for (const uint32_t word : kept) AddTerm(counts_.words[word], word);
   header_.words_checksum = formats::WordsChecksum(words_);
   header_.rare_words = dropped.rare + dropped.surplus;
-  if (options_.min_df > 0 || dropped.surplus > 0 || !rules_.words.empty()) rare_entries_ = 0;
+  if (options_.min_df > 0 || dropped.surplus > 0 || !rules_.words.empty() || lexicon_.rules().tfidf)
+    rare_entries_ = 0;
   return dropped;
 }
 
@@ -148,7 +133,9 @@ void TextCorpus::AddTerm(std::string_view word, uint32_t counted) {
   ++header_.columns;
   words_.emplace_back(word);
   frequencies_.push_back(counted == kAbsent ? 0 : counts_.words.Frequency(counted));
-  header_.entries += frequencies_.back();
+  // A term that is in every document has a tf-idf of 0.
+  if (!lexicon_.rules().tfidf || frequencies_.back() < counts_.documents)
+    header_.entries += frequencies_.back();
 }
 
 // Sorts the words of one shard by the first filter that drops them.
@@ -210,6 +197,8 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
   // An update must not take these for new words.
   std::ranges::sort(common);
   header_.stop_words.insert(header_.stop_words.end(), common.begin(), common.end());
+  if (conflation_)
+    std::ranges::copy(conflation_->OtherFormsOf(common), std::back_inserter(header_.stop_words));
   std::vector<uint32_t> words(kept.size());
   std::ranges::transform(kept, words.begin(), &Candidate::word);
   return words;
@@ -253,8 +242,10 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
     job.text.clear();
     for (uint32_t latest = kAbsent; const auto [document, term, count] : job.counts) {
       job.with_terms += std::exchange(latest, document) != document ? 1 : 0;
-      formats::AppendEntry({document, term, static_cast<float>(count)}, job.text);
+      if (!lexicon_.rules().tfidf)
+        formats::AppendEntry({document, term, static_cast<float>(count)}, job.text);
     }
+    if (lexicon_.rules().tfidf) AppendWeighted(job.counts, job.text);
   };
   const auto write = [&](Job& job) {
     matrix(job.text);
@@ -268,6 +259,25 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
   parallel::RunPipeline<Job>(context_.pool(), {.read = read, .work = format, .write = write});
 
   RequireFewEmptied(with_words, with_terms);
+}
+
+// gensim's weights: count * log2(documents / frequency), with each document scaled to length 1.
+void TextCorpus::AppendWeighted(std::span<const WordCount> counts, std::string& text) const {
+  std::vector<double> weights;
+  for (; !counts.empty(); counts = counts.subspan(weights.size())) {
+    weights.clear();
+    for (const auto [document, term, count] : counts) {
+      if (document != counts.front().document) break;
+      weights.push_back(count * std::log2(1.0 * counts_.documents / frequencies_[term]));
+    }
+    const double length =
+        std::sqrt(std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0));
+    for (size_t i = 0; i < weights.size(); ++i) {
+      if (weights[i] > 0)
+        formats::AppendEntry(
+            {counts[i].document, counts[i].word, static_cast<float>(weights[i] / length)}, text);
+    }
+  }
 }
 
 NamedCorpus TextCorpus::Partition(const parallel::Ranks& ranks) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,20 +13,13 @@
 #include "formats/lda/topic_model.h"
 #include "lib/data/context.h"
 #include "lib/lda/term_map.h"
+#include "lib/lda/text/conflation.h"
+#include "lib/lda/text/corpus_options.h"
+#include "lib/lda/text/text_blocks.h"
 #include "lib/lda/text/word_counts.h"
 #include "lib/parallel/ranks.h"
 
 namespace latent::lda {
-
-struct CorpusOptions {
-  formats::TokenRules rules;
-  bool tokenized = false;               // Of the rules, only min_length then counts.
-  std::vector<std::string> stop_words;  // Entries of a StopList. The default is English.
-  uint64_t min_df = 0;                  // Documents; 0 chooses by the size of the corpus.
-  // A share of the documents, or above 1 their number. 0 means 0.5 without a stop list, else 1.
-  double max_df = 0;
-  uint32_t max_terms = 100'000;  // Those in the most documents are kept.
-};
 
 // How many distinct words each filter dropped, and the limits that it applied.
 struct DroppedWords {
@@ -48,7 +42,8 @@ class TextCorpus {
 
   const Lexicon& lexicon() const { return lexicon_; }
   WordCounts& counts() { return counts_; }
-  void AddTexts(std::span<const std::string_view> texts);
+  // Any phrases are found in these texts, which are then the only ones.
+  void AddTexts(const TextBlocks& texts);
   // Adds the documents of a matrix that Write made, with the rare entries that its header lists.
   void AddMatrix(const NamedCorpus& matrix);
 
@@ -78,6 +73,7 @@ class TextCorpus {
   std::vector<uint32_t> FilterWords(DroppedWords& dropped);
   void AddTerm(std::string_view word, uint32_t counted);
   formats::MatrixHeader HeaderWithRareEntries() const;
+  void AppendWeighted(std::span<const WordCount> counts, std::string& text) const;
   void RequireFewEmptied(uint64_t with_words, uint64_t with_terms) const;
 
   CorpusOptions options_;
@@ -85,6 +81,7 @@ class TextCorpus {
   formats::TopicModel rules_;
   Lexicon lexicon_;
   WordCounts counts_;
+  std::optional<Conflation> conflation_;
   formats::MatrixHeader header_;
   std::vector<std::string> words_;
   std::vector<uint64_t> frequencies_;

@@ -41,6 +41,19 @@ Lexicon::Lexicon(const formats::TopicModel& model, bool tokenized)
       drops_numbers_(DropsNumbers(rules_)) {
   if (!model.token_rules && !tokenized) IndexForeignWords();
   if (model.corpora.empty()) unreachable_ = {};  // A model of version 1 reads any text.
+  for (const std::string_view phrase : model.phrases) {
+    phrases_.Add(phrase);
+    phrase_starts_.Add(phrase.substr(0, phrase.find(' ')));
+  }
+  if (rules_.stem) IndexStems();
+}
+
+void Lexicon::IndexStems() {
+  Stemmer stemmer(rules_.language);
+  std::vector<std::string> stems;
+  stems.reserve(words_.size());
+  for (const std::string& word : words_) stems.emplace_back(stemmer.Stem(word));
+  stems_ = TermIndex(stems);
 }
 
 void Lexicon::IndexForeignWords() {
@@ -79,10 +92,36 @@ void Lexicon::RequireReachable() const {
       "give a matrix, or add --tokenized to count only the words between spaces");
 }
 
+void Lexicon::Respell(std::span<std::string> words) const {
+  if (!rules_.stem) return;
+  Tokenizer tokenizer(*this);
+  for (std::string& word : words) {
+    if (const uint32_t term = tokenizer.FindTerm(word); term != kAbsent) word = words_[term];
+  }
+}
+
+void Lexicon::RequireSplittable(std::string_view text) const {
+  if (rules_.splitting == Splitting::kSpaces || !rules_.language.empty() ||
+      !formats::IsUnsegmented(text))
+    return;
+  throw formats::FormatError("the text has no spaces between its words", 0,
+                             "name its language, as in --language zh, or split it yourself and add "
+                             "--tokenized; --on-error skip leaves out a few such documents");
+}
+
 Tokenizer::Tokenizer(const Lexicon& lexicon)
     : lexicon_(lexicon),
       splitter_(lexicon.rules_, lexicon.underscore_is_letter_),
-      stop_folder_(lexicon.stop_list_.MakeFolder()) {}
+      stop_folder_(lexicon.stop_list_.MakeFolder()),
+      neighbour_splitter_(lexicon.rules_) {
+  if (lexicon.rules_.stem) stemmer_.emplace(lexicon.rules_.language);
+}
+
+std::string_view Tokenizer::Segment(std::string_view text) {
+  const formats::TokenRules& rules = lexicon_.rules_;
+  return rules.language.empty() || rules.splitting == Splitting::kSpaces ? text
+                                                                         : segmenter_.Segment(text);
+}
 
 std::string_view Tokenizer::TakeWord(std::string_view& text) {
   const StopList& stop_list = lexicon_.stop_list_;
@@ -93,8 +132,29 @@ std::string_view Tokenizer::TakeWord(std::string_view& text) {
     if (word.empty()) return word;
     if (stop_list.has_phrases() && stop_list.TakePhrase(word, text, stop_folder_)) continue;
     const bool opens_with_letter = word[0] >= 'a' && word[0] <= 'z';
-    if (opens_with_letter || !lexicon_.drops_numbers_ || formats::HasLetter(word)) return word;
+    if (!opens_with_letter && lexicon_.drops_numbers_ && !formats::HasLetter(word)) continue;
+    return lexicon_.phrases_.size() > 0 ? JoinPhrase(word, text) : word;
   }
+}
+
+std::string_view Tokenizer::TakeAdjacentWord(std::string_view& text) {
+  std::string_view rest = text.substr(
+      text.starts_with('-') ? 1
+                            : std::min(text.find_first_not_of(formats::kWhitespace), text.size()));
+  std::string_view next = rest.substr(0, neighbour_splitter_.WordSize(rest));
+  text = rest.substr(next.size());
+  const std::string_view word = neighbour_splitter_.TakeWord(next);
+  return lexicon_.drops_numbers_ && !formats::HasLetter(word) ? "" : word;
+}
+
+std::string_view Tokenizer::JoinPhrase(std::string_view word, std::string_view& text) {
+  if (lexicon_.phrase_starts_.Find(word) == kAbsent) return word;
+  std::string_view rest = text;
+  phrase_.assign(word).append(" ").append(TakeAdjacentWord(rest));
+  if (lexicon_.phrases_.Find(phrase_) == kAbsent) return word;
+  text = rest;
+  phrase_[word.size()] = '_';
+  return phrase_;
 }
 
 // Goes on to the next known word and takes it, or else stops before an unknown one. A known word
@@ -139,11 +199,16 @@ uint32_t Tokenizer::FindInAnyCase(std::string_view token) {
   return term != kAbsent ? term : lexicon_.folded_.Find(folder_.Normalize(token));
 }
 
-std::vector<TermWeight> Tokenizer::CountTerms(std::string_view text) {
+std::span<const uint32_t> Tokenizer::FindTerms(std::string_view text) {
   terms_.clear();
+  text = Segment(text);
   for (std::string_view word; !(word = TakeWord(text)).empty();) {
-    if (const uint32_t term = lexicon_.index_.Find(word); term != kAbsent) terms_.push_back(term);
+    if (const uint32_t term = FindTerm(word); term != kAbsent) terms_.push_back(term);
   }
+  return terms_;
+}
+
+std::vector<TermWeight> Tokenizer::CountFound() {
   std::sort(terms_.begin(), terms_.end());
   std::vector<TermWeight> counts;
   for (auto run = terms_.begin(); run != terms_.end();) {

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "formats/bytes.h"
-#include "formats/format_error.h"
 
 namespace latent::lda {
 namespace {
@@ -66,12 +65,8 @@ void WordBlock::Clear() {
 }
 
 void WordBlock::AddText(std::string_view text, Tokenizer& tokenizer) {
-  if (tokenizer.lexicon().rules().splitting != formats::Splitting::kSpaces &&
-      formats::IsUnsegmented(text)) {
-    throw formats::FormatError("the text has no spaces between its words", 0,
-                               "split it with a segmenter such as jieba or MeCab, and add "
-                               "--tokenized; --on-error skip leaves out a few such documents");
-  }
+  tokenizer.lexicon().RequireSplittable(text);
+  text = tokenizer.Segment(text);
   for (std::string_view word; !(word = tokenizer.TakeWord(text)).empty();)
     AddWord(documents, word, 1);
   ++documents;

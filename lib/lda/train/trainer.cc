@@ -15,6 +15,7 @@
 #include "lib/lda/start/spectral_start.h"
 #include "lib/lda/topics.h"
 #include "lib/lda/train/corpus_checksum.h"
+#include "lib/lda/train/seed_prior.h"
 #include "lib/lda/variational/online_trainer.h"
 
 namespace latent::lda {
@@ -83,7 +84,8 @@ NamedCorpus InTermsOf(const formats::TopicModel* base, NamedCorpus named, data::
   named.corpus.Widen(base->terms);
   named.header = {.token_rules = base->token_rules,
                   .words_checksum = base->words_checksum,
-                  .stop_words = base->stop_words};
+                  .stop_words = base->stop_words,
+                  .phrases = base->phrases};
   if (base->words_checksum && !words.empty())
     named.header.words_checksum = formats::WordsChecksum(words);
   named.words = std::move(words);
@@ -121,22 +123,54 @@ Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Contex
     throw formats::OptionError("lda-corpus did not cut this corpus at spaces",
                                "leave out --tokenized");
   }
-  if (base != nullptr) corpora_ = base->corpora;
-  if (!options.allow_repeats) RefuseRepeats(corpora_, named_.corpus, ranks);
-  corpora_.push_back(ChecksumOf(named_.corpus, job_.pool, ranks));
+  blank_ = {.words = std::move(named_.words),
+            .token_rules = rules,
+            .stop_words = named_.header.stop_words,
+            .phrases = named_.header.phrases,
+            .words_checksum = named_.header.words_checksum};
+  if (base != nullptr) {
+    blank_.documents = base->documents;
+    blank_.updates = base->updates;
+    blank_.corpora = base->corpora;
+    blank_.names = base->names;
+    blank_.seeds = base->seeds;
+  }
+  if (!options.allow_repeats) RefuseRepeats(blank_.corpora, named_.corpus, ranks);
+  blank_.corpora.push_back(ChecksumOf(named_.corpus, job_.pool, ranks));
+  Seed(options);
+}
+
+void Training::Seed(const TrainOptions& options) {
+  constexpr double kDefaultWeight = 1;
+  formats::SeedWords& seeds = blank_.seeds;
+  for (const auto& [name, words] : options.seeded) {
+    blank_.names.push_back(name);
+    seeds.of_topics.push_back(words);
+  }
+  if (seeds.of_topics.empty()) {
+    if (options.seed_weight == 0) return;
+    throw formats::OptionError("there are no seed words to give a weight", "add --seed-words");
+  }
+  blank_.names.resize(job_.options.topics);
+  if (options.seed_weight > 0) seeds.weight = options.seed_weight;
+  if (seeds.weight == 0) seeds.weight = kDefaultWeight;
+  job_.seed_prior = SeedPrior(blank_, job_);
+  job_.seeded_topics = seeds.of_topics.size();
+  job_.fingerprint +=
+      fmt::format(" seeds={}", formats::Checksum(formats::AsBytes(std::span(job_.seed_prior))));
 }
 
 formats::TopicModel Training::Run(CheckpointStore&& checkpoints) const {
-  formats::TopicModel model = TrainTopics(job_, checkpoints);
-  if (job_.base != nullptr) {
-    model.documents += job_.base->documents;
-    model.updates += job_.base->updates;
-  }
-  model.words = named_.words;
-  model.token_rules = named_.header.token_rules;
-  model.stop_words = named_.header.stop_words;
-  model.words_checksum = named_.header.words_checksum;
-  model.corpora = corpora_;
+  formats::TopicModel trained = TrainTopics(job_, checkpoints);
+  formats::TopicModel model = blank_;
+  model.topics = trained.topics;
+  model.terms = trained.terms;
+  model.documents += trained.documents;
+  model.updates += trained.updates;
+  model.eta = trained.eta;
+  model.alpha = std::move(trained.alpha);
+  model.counts = trained.counts;
+  model.storage = std::move(trained.storage);
   return model;
 }
 

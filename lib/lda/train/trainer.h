@@ -26,8 +26,10 @@ class Training {
   formats::TopicModel Run(CheckpointStore&& checkpoints = {}) const;
 
  private:
+  void Seed(const TrainOptions& options);
+
   NamedCorpus named_;
-  std::vector<formats::CorpusChecksum> corpora_;
+  formats::TopicModel blank_;  // The model, without what training gives it.
   TrainingJob job_;
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "lib/lda/topics.h"
+#include "lib/simd/random.h"
 
 namespace latent::lda {
 namespace {
@@ -24,12 +25,12 @@ std::vector<uint32_t> OwnEmptyTopics(const TrainingJob& job) {
 
 }  // namespace
 
-std::vector<TopicCounts::Seed> SeedEmptyTopics(const TrainingJob& job) {
+std::vector<LentTokens> SeedEmptyTopics(const TrainingJob& job) {
   const std::vector<uint32_t> topics = OwnEmptyTopics(job);
   const uint64_t documents = job.corpus.documents();
   const uint64_t count = std::min<uint64_t>(topics.size(), documents);
   simd::Random random = simd::Random(job.options.seed).Fork(kFirstCountsStream);
-  std::vector<TopicCounts::Seed> seeds;
+  std::vector<LentTokens> seeds;
   Corpus::Block block;
   for (uint64_t i = 0; i < count; ++i) {
     const uint64_t first = i * documents / count;
@@ -38,7 +39,7 @@ std::vector<TopicCounts::Seed> SeedEmptyTopics(const TrainingJob& job) {
     for (const auto [term, weight] : near[index % Corpus::kBlockDocuments].terms)
       seeds.push_back({term, topics[i], weight});
   }
-  return job.ranks.Join<TopicCounts::Seed>(seeds);
+  return job.ranks.Join<LentTokens>(seeds);
 }
 
 }  // namespace latent::lda

@@ -3,14 +3,14 @@
 
 #include <vector>
 
+#include "lib/lda/lent_tokens.h"
 #include "lib/lda/training_job.h"
-#include "lib/lda/variational/topic_counts.h"
 
 namespace latent::lda {
 
 // Gives each empty topic a random document of its own, while there are any, as k-means does for an
 // empty cluster. Noise would not part them: together they would share the words that fit no other
 // topic. Every rank gets the same result.
-std::vector<TopicCounts::Seed> SeedEmptyTopics(const TrainingJob& job);
+std::vector<LentTokens> SeedEmptyTopics(const TrainingJob& job);
 
 }  // namespace latent::lda

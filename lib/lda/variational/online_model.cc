@@ -36,6 +36,7 @@ OnlineModel::OnlineModel(const TrainingJob& job)
                                 simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
       alpha_(RowSize(options_.topics)) {
   std::copy(options_.alpha.begin(), options_.alpha.end(), alpha_.begin());
+  counts_.SetPrior(job.seed_prior);
 }
 
 double OnlineModel::NextWeight() const {

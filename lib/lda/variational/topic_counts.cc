@@ -43,14 +43,14 @@ TopicCounts::TopicCounts(std::span<const double> term_totals, uint32_t topics, d
   SumTotals(pool);
 }
 
-TopicCounts::TopicCounts(const formats::TopicModel& base, std::span<const Seed> seeds,
+TopicCounts::TopicCounts(const formats::TopicModel& base, std::span<const LentTokens> seeds,
                          std::span<const double> term_totals, double eta,
                          parallel::ThreadPool& pool)
     : TopicCounts(term_totals, base.topics, eta) {
   base_ = &base;
   pool.ForRanges(base.terms, kTermsPerTask,
                  [&](size_t term) { std::ranges::copy(base.CountsOf(term), WholeRow(term)); });
-  for (const Seed& seed : seeds) WholeRow(seed.term)[seed.topic] += seed.tokens;
+  for (const LentTokens& seed : seeds) WholeRow(seed.term)[seed.topic] += seed.tokens;
   SumTotals(pool);
   base_totals_ = totals_;
   added_ = simd::AlignedArray<float>(used_terms_.size() * RowSize(topics_));
@@ -58,14 +58,30 @@ TopicCounts::TopicCounts(const formats::TopicModel& base, std::span<const Seed> 
   for (uint32_t row = 0; row < used_terms_.size(); ++row) row_of_term_[used_terms_[row]] = row;
 }
 
+void TopicCounts::SetPrior(std::span<const LentTokens> prior) {
+  prior_.assign(prior.begin(), prior.end());
+  AddPrior(1);
+}
+
+void TopicCounts::AddPrior(double times) {
+  for (const auto [term, topic, tokens] : prior_) {
+    float& stored = Row(term)[topic];
+    stored = std::max(static_cast<float>(stored + times * tokens / scale_), 0.0F);
+    totals_[topic] += times * tokens;
+  }
+  RefreshSmoothedTotals();
+}
+
 void TopicCounts::Reshare(const FirstTopics& first, std::span<const double> term_totals,
                           parallel::ThreadPool& pool) {
+  AddPrior(-1);
   for (size_t i = 0; i < first.terms.size(); ++i) {
     float* row = Row(first.terms[i]);
     std::fill_n(row, topics_, 0.0F);
     AddScaled(first.Row(i), static_cast<float>(term_totals[first.terms[i]]), row);
   }
   SumTotals(pool);
+  AddPrior(1);
 }
 
 std::span<const float> TopicCounts::BaseOf(size_t term) const {
@@ -135,13 +151,14 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
     totals_[k] =
         blend.keep * totals_[k] + blend.gain * tokens[k] + (1 - blend.keep) * base_totals_[k];
   }
-  RefreshSmoothedTotals();
   scale_ *= blend.keep;
   if (scale_ < kMinScale) ApplyScale(pool);
+  AddPrior(1 - blend.keep);
 }
 
 simd::AlignedArray<float> TopicCounts::IntoCounts(std::span<const double> term_totals,
                                                   parallel::ThreadPool& pool) && {
+  AddPrior(-1);
   pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
     const uint32_t term = used_terms_[i];
     ScaleRowTo(term, term_totals[term]);

@@ -8,6 +8,7 @@
 #include "formats/lda/lda_checkpoint.h"
 #include "formats/lda/topic_model.h"
 #include "lib/lda/first_topics.h"
+#include "lib/lda/lent_tokens.h"
 #include "lib/lda/variational/fitter.h"
 #include "lib/parallel/thread_pool.h"
 #include "lib/simd/aligned_array.h"
@@ -22,13 +23,6 @@ inline void AddScaled(std::span<const float> values, float factor, float* sums) 
 // A count is its stored value times one common scale, so decaying all of them touches no row.
 class TopicCounts {
  public:
-  // Tokens of one of the corpus's terms, which are lent to a topic for the length of an update.
-  struct Seed {
-    uint32_t term;
-    uint32_t topic;
-    float tokens;
-  };
-
   // Spreads each term's total over the topics, and sets them apart: a count differs from an even
   // split by up to `noise` of it.
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta, float noise,
@@ -37,8 +31,11 @@ class TopicCounts {
   // Starts from the counts of `base`, which must stay alive. Those never decay: the average is of
   // the tokens that come on top of them, which have rows of their own, for the corpus's terms.
   // The seeds do not decay either, but the model leaves them out.
-  TopicCounts(const formats::TopicModel& base, std::span<const Seed> seeds,
+  TopicCounts(const formats::TopicModel& base, std::span<const LentTokens> seeds,
               std::span<const double> term_totals, double eta, parallel::ThreadPool& pool);
+
+  // Before any update: adds tokens that are made up as they decay, and so act as a prior.
+  void SetPrior(std::span<const LentTokens> prior);
 
   // Before any update: shares out the totals of some terms anew.
   void Reshare(const FirstTopics& first, std::span<const double> term_totals,
@@ -82,6 +79,7 @@ class TopicCounts {
   TopicCounts(std::span<const double> term_totals, uint32_t topics, double eta);
 
   float* WholeRow(size_t term) { return &rows_[term * RowSize(topics_)]; }
+  void AddPrior(double times);
   void SumTotals(parallel::ThreadPool& pool);
   void ScaleRowTo(size_t term, double total);
   void ApplyScale(parallel::ThreadPool& pool);
@@ -95,6 +93,7 @@ class TopicCounts {
   simd::AlignedArray<float> rows_;
   std::vector<double> totals_;                 // The sum of each topic's counts.
   simd::AlignedArray<float> smoothed_totals_;  // The totals, plus eta for every term.
+  std::vector<LentTokens> prior_;
   const formats::TopicModel* base_ = nullptr;
   simd::AlignedArray<float> added_;
   std::vector<uint32_t> row_of_term_;

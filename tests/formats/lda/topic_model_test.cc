@@ -56,6 +56,20 @@ TEST(TopicModelTest, ReadsAndRewritesVersion2) {
   EXPECT_EQ(Serialise(model), bytes);
 }
 
+TEST(TopicModelTest, ReadsAndRewritesVersion3) {
+  io::Context context;
+  const std::string bytes =
+      io::Input(test::SourcePath("tests/formats/lda/version3.lda"), context).ReadAll();
+  const TopicModel model = ParseTopicModel(bytes);
+  EXPECT_THAT(model.words, ElementsAre("new_york", "taxes"));
+  EXPECT_EQ(model.token_rules, (TokenRules{.language = "en", .stem = true}));
+  EXPECT_THAT(model.phrases, ElementsAre("new york"));
+  EXPECT_THAT(model.names, ElementsAre("money", ""));
+  EXPECT_THAT(model.seeds.of_topics, ElementsAre(ElementsAre("tax", "taxe*")));
+  EXPECT_EQ(model.seeds.weight, 2);
+  EXPECT_EQ(Serialise(model), bytes);
+}
+
 TEST(TopicModelTest, RefusesEveryChangedByte) {
   const std::string whole = Version1();
   for (size_t at = 0; at < whole.size(); ++at) {
@@ -70,6 +84,10 @@ TEST(TopicModelTest, RefusesNonsenseBehindGoodChecksums) {
   const std::vector<std::function<void(TopicModel&)>> damages = {
       [](TopicModel& model) { model.topics = 0; },
       [](TopicModel& model) { model.terms = 4; },
+      [](TopicModel& model) { model.names = {"one"}; },
+      [](TopicModel& model) {
+        model.seeds = {{{"a"}, {"b"}, {"c"}}, 1};
+      },
       [](TopicModel& model) { model.eta = NAN; },
       [](TopicModel& model) { model.eta = 1e300; },
       [](TopicModel& model) { model.alpha[0] = 1e-40F; },

@@ -12,7 +12,7 @@ using Texts = std::vector<std::string_view>;
 std::string MatrixOf(const Texts& texts, const CorpusOptions& options) {
   data::Context context(2);
   TextCorpus corpus(options, nullptr, context);
-  corpus.AddTexts(texts);
+  corpus.AddTexts(BlocksOf(texts));
   corpus.ChooseTerms();
   std::string matrix;
   corpus.Write([&](std::string_view more) { matrix += more; }, [](std::string_view /*words*/) {});
@@ -23,7 +23,7 @@ TEST(TextCorpusTest, KeepsTheWordsOfABaseFirstAndCountsEachFilter) {
   const formats::TopicModel base{.words = {"pear", "oak"}, .token_rules = formats::TokenRules()};
   data::Context context;
   TextCorpus corpus({}, &base, context);
-  corpus.AddTexts(Texts{"the fig, Pear x", "", "fig fig plum"});
+  corpus.AddTexts(BlocksOf(Texts{"the fig, Pear x", "", "fig fig plum"}));
   EXPECT_THAT(corpus.ChooseTerms(), testing::FieldsAre(2, 1, 1, 0, 1, 1, 0));
   const NamedCorpus named = corpus.Partition();
   EXPECT_THAT(named.words, ElementsAre("pear", "oak", "fig"));

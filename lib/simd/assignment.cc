@@ -1,6 +1,6 @@
-#include "lib/hmm/evaluate/assignment.h"
+#include "lib/simd/assignment.h"
 
-namespace latent::hmm {
+namespace latent::simd {
 
 // Each row in turn enters by a spare column, from which a shortest path leads to a free one.
 std::vector<uint32_t> BestAssignment(std::span<const int64_t> gains, size_t size) {
@@ -44,4 +44,4 @@ std::vector<uint32_t> BestAssignment(std::span<const int64_t> gains, size_t size
   return columns;
 }
 
-}  // namespace latent::hmm
+}  // namespace latent::simd

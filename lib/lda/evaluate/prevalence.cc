@@ -1,0 +1,50 @@
+#include "lib/lda/evaluate/prevalence.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace latent::lda {
+namespace {
+
+constexpr double kNormalQuantile = 1.959963984540054;
+
+}  // namespace
+
+// Past the table, Fisher's expansion (Abramowitz and Stegun, 26.7.5) is right to four digits.
+double StudentQuantile(uint64_t degrees_of_freedom) {
+  constexpr std::array kFirst = {12.7062, 4.30265, 3.18245, 2.77645, 2.57058, 2.44691};
+  if (degrees_of_freedom <= kFirst.size()) return kFirst.at(degrees_of_freedom - 1);
+  constexpr double kSquare = kNormalQuantile * kNormalQuantile;
+  constexpr std::array kTerms = {
+      (kSquare + 1) / 4, ((5 * kSquare + 16) * kSquare + 3) / 96,
+      (((3 * kSquare + 19) * kSquare + 17) * kSquare - 15) / 384,
+      ((((79 * kSquare + 776) * kSquare + 1482) * kSquare - 1920) * kSquare - 945) / 92160};
+  double factor = 1;
+  for (double power = 1; const double term : kTerms) factor += term * (power /= degrees_of_freedom);
+  return kNormalQuantile * factor;
+}
+
+void Prevalence::Add(std::span<const float> theta, double concentration) {
+  sums_.resize(theta.size());
+  ++documents_;
+  for (size_t k = 0; k < theta.size(); ++k) {
+    const double share = theta[k];
+    sums_[k].shares += share;
+    sums_[k].squares += share * share;
+    sums_[k].own_variances += share * (1 - share) / (concentration + 1);
+  }
+}
+
+Prevalence::Estimate Prevalence::Of(size_t topic) const {
+  const Sums& sums = sums_[topic];
+  const auto count = static_cast<double>(documents_);
+  const double mean = sums.shares / count;
+  const double spread = documents_ > 1 ? (sums.squares - mean * sums.shares) / (count - 1) : 0;
+  const double variance = std::max({spread, sums.own_variances / count, 0.0});
+  const double quantile = documents_ > 1 ? StudentQuantile(documents_ - 1) : kNormalQuantile;
+  const double margin = quantile * std::sqrt(variance / count);
+  return {mean, std::max(mean - margin, 0.0), std::min(mean + margin, 1.0)};
+}
+
+}  // namespace latent::lda

@@ -1,0 +1,56 @@
+#include "lib/lda/files/report/corpus_survey.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "formats/remedy.h"
+#include "formats/text.h"
+
+namespace latent::lda {
+namespace {
+
+void Offer(const Bag& bag, size_t most, std::vector<std::vector<CorpusSurvey::Example>>& examples) {
+  std::shared_ptr<const Bag> copy;
+  for (size_t k = 0; k < examples.size() && most > 0; ++k) {
+    std::vector<CorpusSurvey::Example>& best = examples[k];
+    const float share = bag.theta[k];
+    if (best.size() == most && share <= best.back().share) continue;
+    if (!copy)
+      copy = std::make_shared<Bag>(Bag{.id = bag.id, .text = bag.text, .values = bag.values});
+    best.insert(
+        std::ranges::upper_bound(best, share, std::greater(), &CorpusSurvey::Example::share),
+        {share, copy});
+    best.resize(std::min(best.size(), most));
+  }
+}
+
+}  // namespace
+
+CorpusSurvey SurveyCorpus(const formats::TopicModel& model, const SurveyOptions& options,
+                          size_t max_groups, data::Context& context) {
+  BagRequest request{.text = options.top_documents > 0};
+  if (!options.over.empty()) {
+    request.fields = {options.over};
+    request.grouping = options.grouping;
+  }
+  const double alpha_sum = std::accumulate(model.alpha.begin(), model.alpha.end(), 0.0);
+  CorpusSurvey survey;
+  survey.examples.resize(model.topics);
+  BagReader(options.corpus, model, context, request).ForEachInferred([&](const Bag& bag) {
+    if (bag.terms.empty()) return;
+    Offer(bag, options.top_documents, survey.examples);
+    if (options.over.empty()) return;
+    survey.groups[bag.values[0].text].Add(bag.theta, TokensOf(bag.terms) + alpha_sum);
+    if (survey.groups.size() <= max_groups) return;
+    throw formats::JobError(fmt::format("{} has more than the limit of {} groups",
+                                        formats::Quote(options.over), max_groups),
+                            "widen them with --every");
+  });
+  if (!options.over.empty() && survey.groups.empty())
+    throw formats::JobError("no document has any of the model's words");
+  return survey;
+}
+
+}  // namespace latent::lda

@@ -1,0 +1,72 @@
+#include "lib/lda/text/corpus_options.h"
+
+#include <algorithm>
+#include <set>
+
+#include "formats/limits.h"
+#include "formats/remedy.h"
+#include "lib/lda/text/stop_list.h"
+#include "lib/lda/text/stop_words.h"
+
+namespace latent::lda {
+namespace {
+
+void Require(bool holds, const std::string& cause, const std::string& remedy = "") {
+  if (!holds) throw formats::OptionError(cause, remedy);
+}
+
+void Append(std::vector<std::string>& entries, const std::vector<std::string>& more) {
+  entries.insert(entries.end(), more.begin(), more.end());
+}
+
+formats::TokenRules CutAtSpaces(formats::TokenRules rules) {
+  rules.splitting = formats::Splitting::kSpaces;
+  rules.keep_case = rules.keep_digits = true;
+  return rules;
+}
+
+}  // namespace
+
+formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicModel* base) {
+  Require(options.max_df >= 0 && options.max_terms > 0 && options.max_terms <= formats::kMaxTerms,
+          "max_df or max_terms is out of range");
+  Require(options.min_npmi >= -1 && options.min_npmi <= 1, "min_npmi must be from -1 to 1");
+  Require(base == nullptr || !options.phrases, "a model keeps its own phrases",
+          "leave out --phrases");
+  formats::TopicModel model =
+      base != nullptr ? *base : formats::TopicModel{.token_rules = options.rules};
+  if (options.tokenized && (base == nullptr || !base->token_rules))
+    model.token_rules = CutAtSpaces(options.rules);
+  const formats::TokenRules rules = model.token_rules.value_or(formats::TokenRules());
+  Require(!options.tokenized || rules.splitting == formats::Splitting::kSpaces,
+          "the model's own words were not cut at spaces", "leave out --tokenized");
+  Require(base == nullptr || !rules.tfidf,
+          "the model was trained on tf-idf, whose weights hold for one corpus only",
+          "train it again on all the documents");
+  Require(!rules.stem || !rules.language.empty(), "a stemmer needs a language", "add --language");
+  Require(!rules.stem || !rules.keep_case, "a stemmer needs words in lower case",
+          "leave out --keep-case and --tokenized");
+
+  Append(model.stop_words, options.stop_words);
+  if (base == nullptr && !rules.language.empty() &&
+      std::ranges::count(model.stop_words, kNoStopWords) == 0) {
+    Append(model.stop_words, rules.language == "en" ? std::vector<std::string>{kEnglishStopWords}
+                                                    : StopWordsOf(rules.language));
+  }
+  if (model.stop_words.empty()) model.stop_words = {kEnglishStopWords};
+  return model;
+}
+
+std::vector<std::string> ListStopWords(const CorpusOptions& options,
+                                       const formats::TopicModel* base) {
+  const formats::TopicModel model = RulesFor(options, base);
+  std::set<std::string> entries =
+      StopList(model.stop_words, model.token_rules.value_or(formats::TokenRules())).entries();
+  entries.erase(kNoStopWords);
+  if (entries.erase(kEnglishStopWords) > 0) {
+    for (const std::string& word : StopWordsOf("en")) entries.insert(word);
+  }
+  return {entries.begin(), entries.end()};
+}
+
+}  // namespace latent::lda
