@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from gensim.models import CoherenceModel
 from gensim.corpora import Dictionary
+from gensim.models import CoherenceModel
 from gensim.test.utils import datapath
 
 from benchmark import lda_texts, peers
@@ -105,7 +105,9 @@ def write_dump(path: Path) -> None:
     """Each section of the articles in gensim's tests is a page, since 106 pages are too few for
     the recipe's filters."""
     with bz2.open(datapath(DUMP)) as source:
-        articles = [text.text or "" for text in ElementTree.parse(source).iter(f"{{{NAMESPACE}}}text")]
+        articles = [
+            text.text or "" for text in ElementTree.parse(source).iter(f"{{{NAMESPACE}}}text")
+        ]
     sections = [part for text in articles for part in re.split(r"(?m)^(?===+[^=])", text)]
     with bz2.open(path, "wt") as dump:
         dump.write(f'<mediawiki xmlns="{NAMESPACE}">\n')

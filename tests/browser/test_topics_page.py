@@ -44,7 +44,9 @@ const follow = anchor => new Promise(done => {
   anchor.dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true}));
 });
 (async () => {
-  const seen = {opened: look(), flour: set('header input', 'FLOUR'), absent: set('header input', 'zzz')};
+  const seen = {opened: look()};
+  seen.flour = set('header input', 'FLOUR');
+  seen.absent = set('header input', 'zzz');
   set('header input', '');
   seen.topic = await follow(all('nav a[href="#0"]')[0]);
   for (const summary of all('summary')) summary.click();
@@ -119,7 +121,9 @@ def test_a_topic_has_bars_and_a_trend_to_scale(visit):
 
 def test_the_slider_ranks_words_as_the_tool_does(visit):
     seen, output = visit
-    assert seen["distinctive"]["rows"] == [each["word"] for each in top_words(output, "--relevance 0")]
+    assert seen["distinctive"]["rows"] == [
+        each["word"] for each in top_words(output, "--relevance 0")
+    ]
 
 
 def test_search_narrows_the_list_and_marks_the_word(visit):

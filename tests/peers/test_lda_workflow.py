@@ -79,7 +79,9 @@ def test_c_v_equals_gensims_for_each_topic():
     topics = [[entry["word"] for entry in topic["words"]] for topic in report["topics"]]
     peer = CoherenceModel(topics=topics, texts=texts, dictionary=Dictionary(texts), processes=1)
     rows = table("lda-eval m --corpus text --per-topic")
-    assert [float(row["c_v"]) for row in rows] == pytest.approx(peer.get_coherence_per_topic(), abs=1e-4)
+    assert [float(row["c_v"]) for row in rows] == pytest.approx(
+        peer.get_coherence_per_topic(), abs=1e-4
+    )
     Path("few").write_text(" ".join(max(texts, key=len)))
     (row,) = table("lda-eval m --test few --corpus text")
     assert float(row["c_v"]) == pytest.approx(peer.get_coherence(), abs=1e-4)
@@ -97,10 +99,15 @@ def test_prevalence_has_students_intervals():
     for row in found:
         values = all_shares[groups == int(row["year"]), int(row["topic"])]
         low, share, high = (float(row[name]) for name in ("low", "share", "high"))
-        assert (int(row["documents"]), share) == (len(values), pytest.approx(values.mean(), abs=1e-4))
+        assert (int(row["documents"]), share) == (
+            len(values),
+            pytest.approx(values.mean(), abs=1e-4),
+        )
         assert low < share < high
         if len(values) > 1 and values.std() > 0.1:
-            bounds = scipy.stats.t.interval(0.95, len(values) - 1, values.mean(), scipy.stats.sem(values))
+            bounds = scipy.stats.t.interval(
+                0.95, len(values) - 1, values.mean(), scipy.stats.sem(values)
+            )
             assert (low, high) == pytest.approx(np.clip(bounds, 0, 1), abs=1e-4)
 
 
@@ -138,8 +145,10 @@ def test_weights_are_gensims():
 
 @pytest.mark.parametrize(
     "name",
-    ["enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2",
-     "bgwiki-latest-pages-articles-shortened.xml.bz2"],
+    [
+        "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2",
+        "bgwiki-latest-pages-articles-shortened.xml.bz2",
+    ],
 )
 def test_a_dump_gives_gensims_words(name):
     dump = datapath(name)

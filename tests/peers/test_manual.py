@@ -159,6 +159,7 @@ def test_commands_in_the_text_have_real_flags(page: Path) -> None:
         "labels",
         "filtering",
         "topics",
+        "study",
         "sequences",
         "conventions",
         "formats",
