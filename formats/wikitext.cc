@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
+#include <utility>
 #include <vector>
 
 #include "formats/fields.h"
@@ -28,6 +29,13 @@ constexpr std::array<bool, 256> kIsMarkup = [] {
 
 bool IsAsciiLetter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
+bool IsFileName(std::string_view target) {
+  const std::string_view name = Trimmed(target);
+  const std::string_view extension = name.substr(name.rfind('.') + 1);
+  return (extension.size() == 3 || extension.size() == 4) &&
+         std::ranges::all_of(extension, IsAsciiLetter);
+}
+
 // What a link shows, given all that stood between its brackets.
 std::string_view LabelOf(std::string_view link) {
   const std::string_view target = link.substr(0, link.find('|'));
@@ -37,9 +45,31 @@ std::string_view LabelOf(std::string_view link) {
                              target.substr(0, colon).find(' ') == kNone &&
                              !target.substr(colon).starts_with(": ");
   if (!has_namespace) return label;
-  // Of a picture, a category or a translation, only a caption is prose: not "thumb" or "200px".
-  const bool is_caption = target.size() < link.size() && Trimmed(label).find(' ') != kNone;
-  return is_caption ? label : "";
+  if (target.size() == link.size()) return "";
+  // The prefixes of other wikis are in lower case, as in "wikt:", and those of namespaces are not.
+  if (target[0] >= 'a' && target[0] <= 'z' && !target.starts_with("category:") &&
+      !IsFileName(target))
+    return label;
+  // Of a picture, only a caption is prose: not "thumb", "200px" or "upright 1.2".
+  const std::string_view words = Trimmed(label);
+  return IsFileName(target) && words.find(' ') != kNone && !words.starts_with("upright") ? label
+                                                                                         : "";
+}
+
+// The letter that an entity such as "eacute" names, with its accent as a combining mark.
+std::string AccentedLetter(std::string_view name) {
+  using Accent = std::pair<std::string_view, std::string_view>;
+  constexpr std::array kAccents = {Accent("grave", "\u0300"), Accent("acute", "\u0301"),
+                                   Accent("circ", "\u0302"),  Accent("tilde", "\u0303"),
+                                   Accent("uml", "\u0308"),   Accent("ring", "\u030A"),
+                                   Accent("caron", "\u030C"), Accent("cedil", "\u0327")};
+  constexpr std::array kOthers = {Accent("szlig", "ß"), Accent("aelig", "æ"), Accent("oelig", "œ"),
+                                  Accent("oslash", "ø")};
+  if (const auto* other = std::ranges::find(kOthers, LowerCase(name), &Accent::first);
+      other != kOthers.end())
+    return std::string(other->second);
+  const auto* accent = std::ranges::find(kAccents, name.substr(1), &Accent::first);
+  return accent == kAccents.end() ? "" : std::string(name.substr(0, 1)).append(accent->second);
 }
 
 // One pass. What a template or a link holds is copied too, and is cut back when that closes.
@@ -166,11 +196,16 @@ class Stripper {
     return true;
   }
 
-  // The named ones that pages use are spaces, dashes and signs.
+  // The named ones that are not Latin letters become spaces, since most are dashes and signs.
   bool TakeEntity() {
     constexpr size_t kLongest = 10;
     const size_t end = rest_.substr(0, kLongest).find_first_of(" ;&\n", 1);
     if (end == kNone || end < 3 || rest_[end] != ';') return false;
+    if (const std::string letter = AccentedLetter(rest_.substr(1, end - 1)); !letter.empty()) {
+      prose_ += letter;
+      SkipTo(end + 1);
+      return true;
+    }
     int32_t code_point = rest_.starts_with("&amp;") ? '&' : ' ';
     const bool is_hex = (rest_[2] | 0x20) == 'x';
     if (rest_[1] == '#')

@@ -8,6 +8,7 @@
 #include "lib/cli/lda/document_flags.h"
 #include "lib/cli/lda/model_flags.h"
 #include "lib/cli/memory_flags.h"
+#include "lib/cli/record_flags.h"
 #include "lib/lda/files/select.h"
 #include "lib/lda/select/selection_plot.h"
 
@@ -49,6 +50,7 @@ int main(int argc, char** argv) {
                  "Text, folders, JSON Lines, tables, or a matrix");
   DeclareCandidates(command, options);
   cli::DeclareCorpusFlags(command, files.corpus);
+  cli::DeclareIdField(command, files.corpus.records);
   cli::DeclareWordFlags(command, files.corpus.options);
   command.Input("--vocab", files.vocab, "The matrix's dictionary")
       .ShowDefault("the one that lda-corpus wrote with it");

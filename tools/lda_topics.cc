@@ -11,11 +11,10 @@ namespace {
 using namespace latent;
 using Format = lda::ReportFormat;
 
-formats::Grouping ParseGrouping(const std::string& text) try {
+void SetEvery(const std::string& text, formats::Grouping& grouping) try {
   using enum formats::Grouping::Kind;
-  if (text == "year" || text == "month" || text == "day")
-    return {text == "year" ? kYear : text == "month" ? kMonth : kDay};
-  return {kWidth, cli::ParseInRange<double>(text, {cli::kAboveZero})};
+  grouping.kind = text == "year" ? kYear : text == "month" ? kMonth : text == "day" ? kDay : kWidth;
+  if (grouping.kind == kWidth) grouping.width = cli::ParseInRange<double>(text, {cli::kAboveZero});
 } catch (const cli::UsageError& error) {
   throw cli::UsageError(fmt::format("{}; it can also be year, month or day", error.what()));
 }
@@ -34,6 +33,7 @@ data::FileFormat ChooseFormat(const cli::Command& command, const std::string& pa
     format = Format::kPrevalence;
   if (format == Format::kPrevalence)
     return named == data::FileFormat::kTsv ? *named : data::FileFormat::kCsv;
+  if (format == Format::kText && named == data::FileFormat::kCsv) return *named;
   for (const auto& [report, file] : files) {
     if (format == Format::kText && !command.Given("--format") && named == file) format = report;
   }
@@ -107,10 +107,16 @@ int main(int argc, char** argv) {
       .Needs("--field");
   command
       .Custom(
-          "--every", "X", [&](const std::string& text) { survey.grouping = ParseGrouping(text); },
+          "--every", "X", [&](const std::string& text) { SetEvery(text, survey.grouping); },
           "Join the groups: numbers into ranges this wide, or dates by year, month or day")
       .Needs("--over")
       .Suggest({"year", "month", "day"});
+  using enum formats::Grouping::DateOrder;
+  command
+      .Choice("--date-order", survey.grouping.date_order,
+              {{"dmy", kDayFirst}, {"mdy", kMonthFirst}}, "What a date such as 3/4/2021 means")
+      .ShowDefault("unknown")
+      .Needs("--over");
   cli::DeclareBagFlags(command, survey.corpus);
   for (const char* name : {"--top-documents", "--field", "--encoding", "--plain", "--on-error",
                            "--tokenized", "--ids", "--transpose"})

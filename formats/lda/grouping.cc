@@ -7,7 +7,8 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
-#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "formats/fields.h"
 #include "formats/format_error.h"
@@ -21,25 +22,73 @@ std::optional<double> FiniteNumber(std::string_view text) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
-// The year, month and day, of which the first `needed` must be there. A time may follow.
-std::array<unsigned, 3> ParseDate(std::string_view value, size_t needed) {
-  std::array<unsigned, 3> parts = {0, 1, 1};
-  std::string_view rest = value.substr(0, value.find_first_of("T "));
-  size_t count = 0;
-  bool is_valid = std::min(rest.find_first_of("-/."), rest.size()) == 4;
-  for (; is_valid && !rest.empty() && count < parts.size(); ++count) {
-    const size_t end = std::min(rest.find_first_of("-/."), rest.size());
-    const auto part = ParseNumber<uint16_t>(rest.substr(0, end));
-    is_valid = part && (count == 0 || end <= 2);
-    parts[count] = part.value_or(0);
-    rest.remove_prefix(std::min(end + 1, rest.size()));
+// As R, pandas, Excel and databases write it.
+bool IsMissing(std::string_view value) {
+  constexpr auto kMarks =
+      std::to_array<std::string_view>({"", "NA", "N/A", "#N/A", "NaN", "nan", "NaT", "NULL"});
+  return std::ranges::count(kMarks, value) > 0;
+}
+
+struct Date {
+  std::chrono::year_month_day day;
+  size_t parts;  // How many of the year, the month and the day are known.
+  bool ends_in_year;
+
+  std::string Name(size_t shown) const {
+    return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
+                       static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()))
+        .substr(0, 3 * shown + 1);
   }
-  const std::chrono::year_month_day date = std::chrono::year(static_cast<int>(parts[0])) /
-                                           std::chrono::month(parts[1]) /
-                                           std::chrono::day(parts[2]);
-  if (is_valid && rest.empty() && count >= needed && date.ok()) return parts;
-  throw FormatError(
-      fmt::format("{} is not a date such as 2021-03-04, with the year first", Quote(value)), 1);
+};
+
+// The runs of digits before any time of day. There are none if anything but a date's marks stands
+// between them.
+std::vector<std::string_view> DigitsOfDate(std::string_view value) {
+  constexpr auto kMarks = std::to_array<std::string_view>({"", "-", "/", ".", "年", "月", "日"});
+  constexpr std::string_view kDigits = "0123456789";
+  std::string_view rest = value.substr(0, value.find_first_of("T "));
+  std::vector<std::string_view> runs;
+  while (!rest.empty() && runs.size() < 3) {
+    const std::string_view run = runs.emplace_back(rest.substr(0, rest.find_first_not_of(kDigits)));
+    const std::string_view mark =
+        rest.substr(run.size(), rest.find_first_of(kDigits, run.size()) - run.size());
+    if (run.empty() || std::ranges::count(kMarks, mark) == 0) return {};
+    rest.remove_prefix(run.size() + mark.size());
+  }
+  if (!rest.empty()) return {};
+  if (runs.size() == 1 && runs[0].size() == 8)
+    return {runs[0].substr(0, 4), runs[0].substr(4, 2), runs[0].substr(6)};
+  return runs;
+}
+
+std::optional<Date> ParseDate(std::string_view value, Grouping::DateOrder order) {
+  using enum Grouping::DateOrder;
+  std::vector<std::string_view> runs = DigitsOfDate(value);
+  size_t parts = runs.size();
+  const bool ends_in_year = parts == 3 && runs[2].size() == 4;
+  if (ends_in_year && order == kUnknown && value[runs[0].size()] == '.') order = kDayFirst;
+  if (ends_in_year) std::ranges::reverse(runs);
+  if (ends_in_year && order == kMonthFirst) std::swap(runs[1], runs[2]);
+  runs.resize(3, "1");
+  if (runs[0].size() != 4 || runs[1].size() > 2 || runs[2].size() > 2) return std::nullopt;
+  const auto number = [&](size_t i) { return ParseNumber<uint16_t>(runs[i]).value_or(0); };
+  const std::chrono::year year(number(0));
+  std::chrono::year_month_day day = year / std::chrono::month(number(1)) / number(2);
+  if (ends_in_year && order == kUnknown) {
+    parts = 1;
+    if (!day.ok()) day = year / std::chrono::month(number(2)) / number(1);
+  }
+  return day.ok() ? std::optional(Date{day, parts, ends_in_year}) : std::nullopt;
+}
+
+std::string NameOfPeriod(std::string_view value, const std::optional<Date>& date, size_t parts) {
+  if (date && date->parts >= parts) return date->Name(parts);
+  if (date && date->ends_in_year) {
+    throw FormatError(
+        fmt::format("a date like {} may have its day or its month first", Quote(value)), 1,
+        "say which with --date-order");
+  }
+  throw FormatError(fmt::format("{} is not a date such as 2021-03-04", Quote(value)), 1);
 }
 
 }  // namespace
@@ -50,22 +99,26 @@ std::string GroupOf(std::string_view value, const Grouping& grouping) {
   const std::optional<double> number = FiniteNumber(value);
   // pandas writes a column of whole numbers as 1990.0 if any is missing.
   if (number && value.ends_with(".0")) value.remove_suffix(2);
-  if (value.empty() || grouping.kind == kValue) return std::string(value);
-  if (grouping.kind == kWidth) {
-    constexpr double kRounding = 1e-9;  // 0.3 / 0.1 is less than 3.
-    const double place = number ? *number : ParseDate(value, 1)[0];
-    return fmt::format("{:.12g}", std::floor(place / grouping.width + kRounding) * grouping.width);
-  }
-  const size_t needed = grouping.kind == kYear ? 1 : grouping.kind == kMonth ? 2 : 3;
-  const auto [year, month, day] = ParseDate(value, needed);
-  return fmt::format("{:04}-{:02}-{:02}", year, month, day).substr(0, 3 * needed + 1);
+  const std::optional<Date> date = ParseDate(value, grouping.date_order);
+  if (grouping.kind == kValue)
+    return date && date->ends_in_year ? NameOfPeriod(value, date, 3) : std::string(value);
+  if (IsMissing(value)) return "";
+  if (grouping.kind != kWidth)
+    return NameOfPeriod(value, date, grouping.kind == kYear ? 1 : grouping.kind == kMonth ? 2 : 3);
+  if (!number && !date)
+    throw FormatError(fmt::format("{} is neither a number nor a date", Quote(value)), 1);
+  constexpr double kRounding = 1e-9;  // 0.3 / 0.1 is less than 3.
+  const double place = number ? *number : static_cast<int>(date->day.year());
+  return fmt::format("{:.15g}", std::floor(place / grouping.width + kRounding) * grouping.width);
 }
 
-bool GroupOrder::operator()(const std::string& a, const std::string& b) const {
-  const auto key = [](std::string_view name) {
-    return std::tuple(name.empty(), FiniteNumber(name).value_or(INFINITY), name);
-  };
-  return key(a) < key(b);
+GroupPlace PlaceOf(std::string_view group) {
+  using enum GroupPlace::Kind;
+  if (IsMissing(group)) return {kMissing};
+  if (const std::optional<double> number = FiniteNumber(group)) return {kNumber, *number};
+  const std::optional<Date> date = ParseDate(group, Grouping::DateOrder::kUnknown);
+  if (!date || date->parts < 2) return {kText};
+  return {kDate, static_cast<double>(std::chrono::sys_days(date->day).time_since_epoch().count())};
 }
 
 }  // namespace latent::formats

@@ -8,66 +8,13 @@
 
 #include "formats/fields.h"
 #include "formats/format_error.h"
-#include "formats/limits.h"
+#include "formats/lda/typed_lines.h"
+#include "formats/lda/word_splitter.h"
 #include "formats/table.h"
 #include "formats/text.h"
 
 namespace latent::formats {
 namespace {
-
-// Calls `parse` for each line that is neither blank nor a comment, and gives its errors that line.
-template <class Parse>
-void ForEachEntry(std::string_view text, const Parse& parse) {
-  for (uint64_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = Stripped(TakeLine(text));
-    try {
-      if (!line.empty() && !line.starts_with('#')) parse(line);
-    } catch (const FormatError& error) {
-      throw FormatError(error.what(), number, error.remedy());
-    }
-  }
-}
-
-std::string Replaced(std::string_view text, std::string_view from, char to) {
-  std::string result;
-  for (std::string_view rest = text; !rest.empty();) {
-    const bool is_found = rest.starts_with(from);
-    result += is_found ? to : rest.front();
-    rest.remove_prefix(is_found ? from.size() : 1);
-  }
-  return result;
-}
-
-// East Asian keyboards type wide forms of these marks.
-std::string WithAsciiMarks(std::string_view line) {
-  constexpr auto kMarks = std::to_array<std::pair<std::string_view, char>>({{"：", ':'},
-                                                                            {"，", ','},
-                                                                            {"、", ','},
-                                                                            {"；", ';'},
-                                                                            {"＊", '*'},
-                                                                            {"\u3000", ' '},
-                                                                            {"\u00A0", ' '}});
-  std::string text(line);
-  for (const auto& [wide, ascii] : kMarks) text = Replaced(text, wide, ascii);
-  return text;
-}
-
-SeededTopic ParseSeedLine(std::string_view line) {
-  const size_t colon = line.find(':');
-  SeededTopic topic{std::string(Stripped(line.substr(0, colon)))};
-  std::string_view rest = colon == line.npos ? "" : Stripped(line.substr(colon + 1));
-  const char* separators = rest.find_first_of(",;\t") == rest.npos ? " " : ",;\t";
-  while (!rest.empty()) {
-    const size_t end = std::min(rest.find_first_of(separators), rest.size());
-    const std::string_view word = Stripped(rest.substr(0, end));
-    if (word == "*") throw FormatError("a lone * would make every word a seed");
-    if (!word.empty()) topic.words.emplace_back(word);
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-  }
-  if (topic.name.empty() || topic.words.empty())
-    throw FormatError("expected a name and its words, such as 'climate: warming carbon'");
-  return topic;
-}
 
 uint32_t ParseTopic(std::string_view text) {
   if (const auto topic = ParseNumber<uint32_t>(Stripped(text))) return *topic;
@@ -76,23 +23,17 @@ uint32_t ParseTopic(std::string_view text) {
 
 }  // namespace
 
-std::vector<SeededTopic> ParseSeedFile(std::string_view text) {
-  std::vector<SeededTopic> topics;
-  ForEachEntry(text, [&](std::string_view line) {
-    topics.push_back(ParseSeedLine(WithAsciiMarks(line)));
-    RequireWithinLimit(topics.size(), "topics", kMaxTopics);
-  });
-  if (topics.empty()) throw FormatError("there are no seed words");
-  std::vector<std::string> names(topics.size());
-  std::ranges::transform(topics, names.begin(), &SeededTopic::name);
-  RequireUsableNames(names);
-  return topics;
-}
-
 TopicName ParseTopicName(std::string_view text) {
-  const size_t mark = text.find_first_of("=:");
-  if (mark == text.npos) throw FormatError("expected a number and a name, such as 3=Trade");
-  return {ParseTopic(text.substr(0, mark)), std::string(Stripped(text.substr(mark + 1)))};
+  text = Stripped(text);
+  const size_t digits = std::min(text.find_first_not_of("0123456789 "), text.size());
+  std::string_view rest = text.substr(digits);
+  const std::string_view mark = rest.substr(0, rest.empty() ? 0 : CharacterSize(rest));
+  if (WithAsciiMarks(mark).find_first_of("=:,;\t") != 0)
+    throw FormatError("expected a number and a name, such as 3=Trade");
+  rest = Stripped(rest.substr(mark.size()));
+  if (rest.size() > 1 && rest.starts_with('"') && rest.ends_with('"'))
+    rest = rest.substr(1, rest.size() - 2);
+  return {ParseTopic(text.substr(0, digits)), std::string(rest)};
 }
 
 std::vector<TopicName> ParseNameFile(std::string_view text) {
@@ -108,7 +49,7 @@ std::vector<TopicName> ParseNameFile(std::string_view text) {
     ForEachRow(text.substr(header->end), header->separator, add,
                1 + CountLineFeeds(text.substr(0, header->end)));
   } else {
-    ForEachEntry(text, [&](std::string_view line) { names.push_back(ParseTopicName(line)); });
+    ForEachTypedLine(text, [&](std::string_view line) { names.push_back(ParseTopicName(line)); });
   }
   if (names.empty()) throw FormatError("there are no names");
   return names;

@@ -1,4 +1,4 @@
-// The files in which users name topics, and give them seed words.
+// The names that users give to topics.
 #pragma once
 
 #include <cstdint>
@@ -8,21 +8,12 @@
 
 namespace latent::formats {
 
-struct SeededTopic {
-  std::string name;
-  std::vector<std::string> words;  // One that ends in "*" stands for all that start so.
-};
-
-// Lines such as "climate: warming carbon". Words stand between commas, semicolons or tabs, or on a
-// line without those between spaces. Blank lines and those that open with "#" are passed over.
-std::vector<SeededTopic> ParseSeedFile(std::string_view text);
-
 struct TopicName {
   uint32_t topic;
   std::string name;
 };
 
-// "3=Trade" or "3: Trade".
+// "3=Trade". A colon, a comma, a semicolon or a tab may stand for the sign.
 TopicName ParseTopicName(std::string_view text);
 
 // Such lines, or a table with the columns "topic" and "name".

@@ -88,10 +88,13 @@ class WikiFile final : public RecordFile {
 }  // namespace
 
 bool IsWikiDump(io::Input& input) {
-  constexpr size_t kDeclarationBytes = 128;
+  constexpr size_t kDeclarationBytes = 192;
   if (input.StartsWith(formats::kWikiDumpRoot)) return true;
-  return (input.StartsWith("<?xml") || input.StartsWith("\uFEFF<")) &&
-         input.Peek(kDeclarationBytes).find(formats::kWikiDumpRoot) != std::string_view::npos;
+  if (!input.StartsWith("<?xml") && !input.StartsWith("\uFEFF<") && !input.StartsWith("\xFF\xFE<"))
+    return false;
+  std::string head(input.Peek(kDeclarationBytes));
+  std::erase(head, '\0');  // Expat reads UTF-16 too.
+  return head.find(formats::kWikiDumpRoot) != head.npos;
 }
 
 std::unique_ptr<RecordFile> OpenWikiDump(io::Input input, Interval part, bool has_fields,

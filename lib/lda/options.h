@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/lda/seed_file.h"
 #include "formats/lda/topic_model.h"
-#include "formats/lda/topic_names.h"
 
 namespace latent::lda {
 

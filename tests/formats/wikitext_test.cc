@@ -39,7 +39,13 @@ TEST(WikitextTest, KeepsWhatAReaderSees) {
             "Title a b one two end");
 }
 
+TEST(WikitextTest, KeepsLinksToOtherWikisAndNamedLetters) {
+  EXPECT_EQ(Prose("[[wikt:entropy|entropy]] Caf&eacute; Stra&szlig;e"),
+            "entropy Cafe\u0301 Straße");
+}
+
 TEST(WikitextTest, DropsWhatIsNotProse) {
+  EXPECT_EQ(Prose("[[Category:Living people|Smith, John]] [[File:x.jpg|thumb|upright 1.2]]"), "");
   EXPECT_EQ(Prose("a{{box|x={{cite|[[y]]}}\n|z=1\n|}}b<ref name=\"n\">note</ref>c<ref name=n/>d"),
             "a b c d");
   EXPECT_EQ(Prose("a <!-- {{ --> b <math>x^{2}}</math> __NOTOC__ c"), "a b c");

@@ -5,6 +5,7 @@
 
 #include "formats/hmm/word_class.h"
 #include "formats/lda/grouping.h"
+#include "formats/lda/seed_file.h"
 #include "formats/lda/stop_file.h"
 #include "formats/lda/token_rules.h"
 #include "formats/lda/topic_names.h"

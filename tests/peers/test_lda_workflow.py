@@ -111,6 +111,20 @@ def test_prevalence_has_students_intervals():
             assert (low, high) == pytest.approx(np.clip(bounds, 0, 1), abs=1e-4)
 
 
+def test_the_interval_of_a_lone_document_holds_the_trend():
+    """A topic's share climbs over the years, and each year's one document scatters around that."""
+    rng = np.random.default_rng(0)
+    trend = np.linspace(0.3, 0.7, 300)
+    counts = rng.binomial(2000, np.clip(trend + rng.normal(0, 0.08, 300), 0, 1))
+    Path("text").write_text("oak oak\n" * 50 + "sea\n" * 50)
+    train(2)
+    rows = "".join(f"{year},{'oak ' * n}{'sea ' * (2000 - n)}\n" for year, n in enumerate(counts))
+    Path("t.csv").write_text("year,text\n" + rows)
+    found = table("lda-topics m --corpus t.csv --field text --over year --prevalence", ",")[::2]
+    held = [float(r["low"]) < at < float(r["high"]) for r, at in zip(found, trend, strict=True)]
+    assert 0.92 < np.mean(held) < 0.98
+
+
 def test_similar_documents_are_the_nearest_by_hellinger_distance():
     planted(6, 100)
     train(6)
@@ -144,16 +158,16 @@ def test_weights_are_gensims():
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "min_df"),
     [
-        "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2",
-        "bgwiki-latest-pages-articles-shortened.xml.bz2",
+        ("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2", 2),
+        ("bgwiki-latest-pages-articles-shortened.xml.bz2", 1),
     ],
 )
-def test_a_dump_gives_gensims_words(name):
+def test_a_dump_gives_gensims_words(name, min_df):
     dump = datapath(name)
-    output(f"lda-corpus {dump} --min-df 2 --max-df 1 --stop-words none -o c")
+    output(f"lda-corpus {dump} --min-df {min_df} --max-df 1 --stop-words none -o c")
     theirs = WikiCorpus(dump, processes=1, article_min_tokens=0).dictionary
-    theirs.filter_extremes(2, 1)
+    theirs.filter_extremes(min_df, 1)
     ours, words = set(Dictionary.load_from_text("c_wordids.txt").values()), set(theirs.values())
     assert len(ours & words) > 0.9 * max(len(ours), len(words))

@@ -28,7 +28,8 @@ TEST_F(IdleFlags, AreRefusedBeforeAnyFileIsOpened) {
              {"lda-topics m --json --top-documents 2", "--top-documents needs --corpus"},
              {"lda-topics m --vocab ids", "words come from lda-train --vocab"},
              {"lda-topics m --field text", "--field needs --corpus"},
-             {"lda-topics m --corpus c", "--corpus needs --format json, html or pyldavis"},
+             {"lda-topics m --corpus c",
+              "--corpus needs --format json, html, pyldavis or prevalence"},
              {"lda-topics m --matrix --top 3", "--top does not apply"},
              {"hmm-chunk --unchunk c --chunk-size 9", "--chunk-size excludes --unchunk"},
              {"hmm-train --tagged ''", "--tagged: the file name is empty"}}) {

@@ -34,6 +34,25 @@ TEST_F(LdaColumnsTest, GroupsAreInTheOrderOfTheirValues) {
   EXPECT_EQ(Groups(dates, "--every year"), "2020:1 2021:2 ");
   EXPECT_EQ(Groups(dates, "--every month"), "2020-12:1 2021-03:2 ");
   EXPECT_EQ(Groups(dates, "--every day"), "2020-12-31:1 2021-03-04:1 2021-03-05:1 ");
+  EXPECT_EQ(Groups({"NA", "1991", "#N/A", ""}, "--every 10"), "1990:1 :3 ");
+  EXPECT_EQ(Groups({"NA", "SA", "EU"}), "EU:1 SA:1 NA:1 ");
+  EXPECT_EQ(Groups({"1609459200001", "1609459200002"}, "--every 1"),
+            "1609459200001:1 1609459200002:1 ");
+}
+
+TEST_F(LdaColumnsTest, ReadsDatesAsSpreadsheetsWriteThem) {
+  EXPECT_EQ(Groups({"20210304", "4.3.2021", "2021年3月4日"}, "--every day"), "2021-03-04:3 ");
+  EXPECT_EQ(Groups({"1/5/2022", "12/31/2020", "31/12/2020"}, "--every year"), "2020:2 2022:1 ");
+  EXPECT_EQ(Groups({"1/5/2022", "12/1/2020"}, "--date-order mdy"), "2020-12-01:1 2022-01-05:1 ");
+  EXPECT_EQ(Groups({"1/5/2022"}, "--date-order dmy --every month"), "2022-05:1 ");
+  EXPECT_TRUE(Fails(Command({"1/5/2022"}, ""), "--date-order"));
+  EXPECT_TRUE(Fails(Command({"12/31/2020"}, "--date-order dmy --every day"), "not a date"));
+}
+
+TEST_F(LdaColumnsTest, WarnsOfDocumentsThatAreInNoGroup) {
+  Write("t.csv", "when,text\n1,flour\n2,zzz\n");
+  EXPECT_THAT(Shell("lda-topics m --corpus t.csv --field text --over when --prevalence").err,
+              HasSubstr("are in no group: 1"));
 }
 
 TEST_F(LdaColumnsTest, RefusesADateThatMayMeanAnother) {
@@ -58,6 +77,14 @@ TEST_F(LdaColumnsTest, CarriesColumnsFromEveryFormat) {
   EXPECT_TRUE(
       Fails("lda-infer m t.jsonl --field text --carry all -o out.csv", "add --id-field id"));
   EXPECT_TRUE(Fails("lda-infer m t.csv -o out.csv" + flags + "year", "year"));
+
+  Write("u.csv", "ID;party;Text;note;more\n8;a;flour;b;c\n");
+  EXPECT_TRUE(Fails("lda-infer m t.csv u.csv -o out.csv" + flags + "all", "its columns"));
+  Write("u.jsonl", R"({"id": 1, "text": "flour"})"
+                   "\n"
+                   R"({"id": 2, "text": "oven", "more": 3})");
+  EXPECT_TRUE(Fails("lda-infer m u.jsonl -o out.csv" + flags + "all",
+                    "u.jsonl:2: the first record lacks the key 'more'"));
 }
 
 TEST_F(LdaColumnsTest, FindsTheDocumentsOnTheSameSubject) {

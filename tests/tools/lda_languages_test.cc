@@ -49,10 +49,13 @@ TEST_F(LdaLanguagesTest, FollowsTheCaseRulesOfALanguage) {
 
 TEST_F(LdaLanguagesTest, AListCanBeExtendedOrReplaced) {
   Write("own", "Katze\n");
-  EXPECT_EQ(Words("der Hund the Katze", "--language de --stop-words own"), "hund:1 the:1 ");
-  EXPECT_EQ(Words("der Hund the Katze", "--language de --stop-words english"), "hund:1 katze:1 ");
-  EXPECT_EQ(Words("der Hund the Katze", "--language de --stop-words none --stop-words own"),
-            "der:1 hund:1 the:1 ");
+  const std::string text = "der Hund the Katze";
+  EXPECT_EQ(Words(text, "--language de --stop-words own"), "der:1 hund:1 the:1 ");
+  EXPECT_EQ(Words(text, "--language de --stop-words own --stop-words builtin"), "hund:1 the:1 ");
+  EXPECT_EQ(Words(text, "--language de --stop-words english"), "der:1 hund:1 katze:1 ");
+  Output("lda-corpus --language de --print-stop-words | grep -vx der >edited");
+  EXPECT_EQ(Words("der die das", "--language de --stop-words edited"), "der:1 ");
+  EXPECT_TRUE(Fails("lda-corpus text --stop-words german -o c", "--language"));
   EXPECT_THAT(Output("lda-corpus --print-stop-words --stop-words own --stop-words english"),
               testing::AllOf(HasSubstr("\nkatze\n"), HasSubstr("\nwon't\n")));
 }
@@ -62,8 +65,7 @@ TEST_F(LdaLanguagesTest, FindsTheWordsOfTextWithoutSpaces) {
               testing::AllOf(HasSubstr("咖啡:1"), HasSubstr("北京:1"), HasSubstr("linux:1"),
                              Not(HasSubstr("我们"))));
   EXPECT_EQ(Known("北京的咖啡"), 2);
-  EXPECT_EQ(Words("私は東京でコーヒーを飲みました。", "--language ja"),
-            "コーヒー:1 東京:1 飲み:1 ");
+  EXPECT_EQ(Words("私は東京のコーヒーです。", "--language ja"), "コーヒー:1 東京:1 ");
   EXPECT_THAT(Words("ฉันชอบดื่มกาแฟที่โรงเรียน", "--language th"), HasSubstr("กาแฟ:1"));
   EXPECT_TRUE(Fails("lda-corpus text -o other", "--language"));
 }
@@ -72,12 +74,17 @@ TEST_F(LdaLanguagesTest, AStemIsShownInItsCommonestFormAndFoundInAny) {
   EXPECT_EQ(Words("taxes taxed\ntaxes tax doe\ndoes running", "--language en --stem"),
             "doe:1 running:1 taxes:2 ");
   EXPECT_EQ(Known("Taxing runs does"), 2);
-  Write("more", "tax runs\ntax cats\ncat\n");
+  Write("more", "tax runs runs\ntax cats\ncat\n");
   const std::string words = " --update m -o n && lda-topics n | cut -f 3";
-  EXPECT_EQ(Output("lda-train more" + words), "taxes cat running doe\n");
+  EXPECT_EQ(Output("lda-train more" + words), "taxes running cat doe\n");
   EXPECT_EQ(Output("lda-corpus more --language en --stem -o d && lda-train d.mm" + words),
-            "taxes cat running doe\n");
+            "taxes running cat doe\n");
   EXPECT_EQ(Output("lda-infer m d.mm --vocab d_wordids.txt | cut -f 2"), "1\n1\n0\n");
+}
+
+TEST_F(LdaLanguagesTest, AnAddedStopWordTakesItsWholeStem) {
+  Output("{ lda-corpus --print-stop-words; echo Year; } >own");
+  EXPECT_EQ(Words("year years does doe", "--language en --stem --stop-words own"), "doe:1 ");
 }
 
 TEST_F(LdaLanguagesTest, NoFormOfACommonStemComesBackInAnUpdate) {

@@ -36,7 +36,7 @@ TEST_F(LdaSeedsTest, ThePriorHoldsWordsThatTheCorpusWouldPart) {
   Write("seeds", "odd: piano flour\n");
   for (const char* algorithm : {"vb", "gibbs"}) {
     const std::string flags = std::string(" --algorithm ") + algorithm;
-    Output(train_ + "--seed-weight 100 -o m" + flags);
+    Output(train_ + "--seed-weight 100 --alpha 5 -o m" + flags);
     EXPECT_THAT(Output("lda-topics m | head -1"),
                 testing::AllOf(HasSubstr("piano"), HasSubstr("flour")))
         << algorithm;
@@ -56,10 +56,30 @@ TEST_F(LdaSeedsTest, AnUpdateKeepsThePriorAndSeedsNewWords) {
       Fails("lda-train more --update m --seed-words seeds -o o", "keeps the seed words", 2));
 }
 
+TEST_F(LdaSeedsTest, ANewThemeDoesNotTakeASmallSeededTopic) {
+  Write("seeds", "sea: whale\n");
+  Output(R"(for i in $(seq 200); do echo oak elm ash oak; echo red blue green red; done >old
+            for i in 1 2 3; do echo whale krill; done >>old
+            for i in $(seq 100); do echo tea milk tea sugar tea milk cup pot; done >new
+            lda-corpus old -o c && lda-train c.mm --topics 3 --seed-words seeds --seed-weight 5 -o m)");
+  for (const char* algorithm : {"vb", "gibbs"}) {
+    Output(std::string("lda-train new --update m -o n --algorithm ") + algorithm);
+    EXPECT_EQ(Output("lda-topics n --top 1 | head -1 | cut -f 3"), "whale\n") << algorithm;
+    EXPECT_NEAR(TokensOf("n"), TokensOf("m") + 800, 1) << algorithm;
+  }
+}
+
+TEST_F(LdaSeedsTest, WarnsOfAPhraseThatFallsApart) {
+  Write("seeds", "sky: star, planet of the moon, zzz orbit\n");
+  EXPECT_THAT(Shell(train_ + "-o m").err,
+              HasSubstr("lacks the phrases 'planet of the moon', 'zzz orbit'"));
+}
+
 TEST_F(LdaSeedsTest, AFileAsPeopleTypeItGivesTheSameTopics) {
   const std::string clean = Output(train_ + "-o m && lda-topics m");
   for (const char* text : {"\uFEFFsky : telescope  orb*\r\nmusic:piano;chord;\r\n",
-                           "sky：telescope，orb*\nmusic:\tpiano\tchord"}) {
+                           "sky：telescope，orb*\nmusic:\tpiano\tchord",
+                           "sky: telescope “orb*” # not flour\n\"music: piano, chord\"\n"}) {
     Write("seeds", text);
     EXPECT_EQ(Output(train_ + "-o n && lda-topics n"), clean) << text;
   }
@@ -73,6 +93,7 @@ TEST_F(LdaSeedsTest, RefusesSeedsThatCannotWork) {
   EXPECT_TRUE(refuses("sky: star\npiano chord\n", "seeds:2: expected a name"));
   EXPECT_TRUE(refuses("a: star\na: piano\n", "two topics have the name"));
   EXPECT_TRUE(refuses("sea: whale\n", "none of the seed words of 'sea'"));
+  EXPECT_TRUE(refuses("1: sky: star\n", "a second colon"));
   EXPECT_TRUE(refuses("", "no seed words"));
   EXPECT_TRUE(refuses("a:x\nb:x\nc:x\nd:x\ne:x\nf:x\n", "6 topics are seeded", 2));
 }
@@ -88,6 +109,12 @@ TEST_F(LdaSeedsTest, EveryReportShowsNamesAsText) {
   EXPECT_THAT(Output("lda-topics n --corpus t.csv --field text --over year --prevalence"),
               HasSubstr("\n1990,1,Music,1,"));
   EXPECT_THAT(Output("lda-eval n --corpus in.mm --per-topic"), HasSubstr("\nn\t1\tMusic\t"));
+  EXPECT_THAT(
+      Output("lda-topics n -o topics.csv && cat topics.csv"),
+      testing::AllOf(StartsWith("topic,share,words,name\n0,0."), HasSubstr(",\"'=1+1, <b>\"\n")));
+  Write("typed", "0：天文\n1,\"a, b\"\n2\tc: d\n");
+  EXPECT_EQ(Output("lda-name m --names typed -o - | lda-topics - | cut -f 4"),
+            "天文\na, b\nc: d\n\n\n");
   EXPECT_TRUE(Fails("lda-name m 5=x -o o", "there is no topic 5"));
   EXPECT_TRUE(Fails("lda-name m 2=sky -o o", "two topics have the name"));
 }

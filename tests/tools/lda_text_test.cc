@@ -27,7 +27,7 @@ TEST_F(LdaCorpusTest, ReadsATableOnlyByItsColumn) {
   Output("lda-corpus t.csv --field text --id-field id --min-df 1 -o c");
   EXPECT_EQ(Output("cat c_wordids.txt c_docids.txt"), "2\n0\tjobs\t2\n1\twages\t1\n7\n9\n");
   EXPECT_TRUE(Fails("lda-corpus t.csv -o d", "--field"));
-  EXPECT_TRUE(Fails("echo '<mediawiki>' | lda-corpus -o d", "this is XML"));
+  EXPECT_TRUE(Fails("echo '<?xml version=\"1.0\"?><a/>' | lda-corpus -o d", "this is XML"));
 }
 
 TEST_F(LdaCorpusTest, DoesNotReadItsOwnEarlierOutput) {

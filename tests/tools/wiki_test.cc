@@ -46,7 +46,7 @@ TEST_F(WikiTest, ShardsAndPipesGiveWhatTheWholeGives) {
 
 TEST_F(WikiTest, RefusesADamagedDump) {
   EXPECT_TRUE(Fails("head -n 7 dump.xml | lda-corpus -o c", "truncated"));
-  EXPECT_TRUE(Fails("sed 's/Elm oak/Elm & oak/' dump.xml | lda-corpus -o c", "stdin:9: bad XML"));
+  EXPECT_TRUE(Fails("sed 's/Elm oak/Elm \\& oak/' dump.xml | lda-corpus -o c", "stdin:9: bad XML"));
   Output("mkdir folder && cp dump.xml folder");
   EXPECT_TRUE(Fails("lda-corpus folder -o c", "--field text"));
 }

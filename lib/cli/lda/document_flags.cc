@@ -25,11 +25,12 @@ void DeclareCorpusFlags(Command& command, lda::TextInputs& inputs) {
   const auto add = [&command, &inputs](const std::string& source) {
     command.ClaimInput(inputs.stop_words.emplace_back(CheckedPath(source)));
   };
-  Flag& stop_words =
-      command.Custom("--stop-words", "FILE", add,
-                     "Words to leave out: a file, english or none; repeat it to join several");
-  stop_words.ShowDefault("the language's, or english").Suggest({"english", "none"}).arity =
-      Flag::Arity::kRepeated;
+  Flag& stop_words = command.Custom(
+      "--stop-words", "FILE", add,
+      "Words to leave out: a file, builtin, english or none; repeat it to join several");
+  stop_words.ShowDefault("builtin, which is the language's list")
+      .Suggest({"builtin", "english", "none"})
+      .arity = Flag::Arity::kRepeated;
   command
       .Number("--min-df", inputs.options.min_df, {1}, "Drop new words that are in fewer documents")
       .ShowDefault("2 to 5, by the size of the corpus");

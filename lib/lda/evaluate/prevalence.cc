@@ -36,6 +36,22 @@ void Prevalence::Add(std::span<const float> theta, double concentration) {
   }
 }
 
+void Prevalence::LendSpread(std::span<Prevalence* const> groups) {
+  for (size_t k = 0; groups.size() > 1 && k < groups[0]->sums_.size(); ++k) {
+    double variance = 0;
+    for (size_t i = 1; i < groups.size(); ++i) {
+      const Prevalence& a = *groups[i - 1];
+      const Prevalence& b = *groups[i];
+      const double step = a.sums_[k].shares / a.documents_ - b.sums_[k].shares / b.documents_;
+      variance += step * step / (1.0 / a.documents_ + 1.0 / b.documents_) / (groups.size() - 1);
+    }
+    for (Prevalence* group : groups) {
+      double& own = group->sums_[k].own_variances;
+      if (group->documents_ == 1) own = std::max(own, variance);
+    }
+  }
+}
+
 Prevalence::Estimate Prevalence::Of(size_t topic) const {
   const Sums& sums = sums_[topic];
   const auto count = static_cast<double>(documents_);

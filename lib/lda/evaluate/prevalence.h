@@ -22,8 +22,12 @@ class Prevalence {
 
   uint64_t documents() const { return documents_; }
 
+  // A lone document shows no spread, so its group takes the variance that the successive
+  // differences between all the groups imply. Call it once they are complete.
+  static void LendSpread(std::span<Prevalence* const> groups);
+
   // The documents are taken for a sample of what the group writes. Their variance is at least the
-  // mean of each one's own uncertainty, which is all that a lone document can show.
+  // mean of each one's own uncertainty.
   Estimate Of(size_t topic) const;
 
  private:

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/files/read_corpus.h"
 #include "lib/lda/files/vocabulary.h"
@@ -31,8 +33,19 @@ data::RecordRequest RecordsFor(const BagRequest& request, const BagInputs& input
     throw formats::OptionError("only records have columns", "name the text's column with --field");
   return {.value_fields = request.fields,
           .takes_other_fields = request.other_fields,
+          .needs_one_layout = request.other_fields,
           .passes_records_on = request.other_fields,
           .block_lines = 2048};
+}
+
+// The columns were fixed by the first record, so a key that it lacks would be lost.
+void RequireKnownKeys(std::string_view record, std::span<const std::string> fields) {
+  for (const std::string& key : formats::JsonKeys(record)) {
+    if (std::ranges::count(fields, key) > 0) continue;
+    throw formats::FormatError(
+        fmt::format("the first record lacks the key {}", formats::Quote(key)), 1,
+        "name the keys to --carry");
+  }
 }
 
 }  // namespace
@@ -156,7 +169,12 @@ void BagReader::ReadRows(data::Interval rows, Corpus::Block& block, std::vector<
 data::ErrorCounter BagReader::Parse(const data::RecordBlock& block, std::vector<Bag>& bags) const {
   RequireProse(block, records_.inputs());
   Tokenizer tokenizer(lexicon_);
+  const bool takes_all_keys =
+      request_.other_fields && block.layout->kind == data::RecordLayout::Kind::kJson;
+  const std::vector<std::string> named =
+      data::RequiredFields(records_.inputs(), records_.request());
   return records_.MakeParser().Parse(block, [&](const data::Record& record) {
+    if (takes_all_keys) RequireKnownKeys(record.raw, named);
     const bool is_string = record.id.type == data::Field::Type::kString;
     Bag bag{.id = std::string(is_string ? record.id.text : record.id.raw),
             .id_is_json = !is_string};

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "formats/lda/stop_file.h"
 #include "formats/limits.h"
 #include "formats/text.h"
@@ -16,7 +18,12 @@ namespace {
 
 std::vector<std::string> ReadStopWords(const std::string& source, io::Context& context) {
   if (source == "english") return {kEnglishStopWords};
+  if (source == "builtin") return {kBuiltInStopWords};
   if (source == "none") return {kNoStopWords};
+  if (source.find_first_of("./-") == source.npos && !std::filesystem::exists(source)) {
+    throw formats::JobError(fmt::format("there is no file {}", formats::Quote(source)),
+                            "--language chooses a built-in list");
+  }
   const std::string text = data::OpenText(source, context).ReadAll(formats::kMaxTextFileBytes);
   const auto format = data::FormatOfName(source);
   const bool is_table = format == data::FileFormat::kCsv || format == data::FileFormat::kTsv;

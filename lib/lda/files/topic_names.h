@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/lda/seed_file.h"
 #include "formats/lda/topic_model.h"
 #include "formats/lda/topic_names.h"
 #include "lib/io/context.h"

@@ -48,12 +48,13 @@ formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicM
           "leave out --keep-case and --tokenized");
 
   Append(model.stop_words, options.stop_words);
-  if (base == nullptr && !rules.language.empty() &&
-      std::ranges::count(model.stop_words, kNoStopWords) == 0) {
-    Append(model.stop_words, rules.language == "en" ? std::vector<std::string>{kEnglishStopWords}
-                                                    : StopWordsOf(rules.language));
+  if (std::erase(model.stop_words, kBuiltInStopWords) > 0 || model.stop_words.empty()) {
+    if (rules.language.empty() || rules.language == "en") {
+      model.stop_words.emplace_back(kEnglishStopWords);
+    } else {
+      Append(model.stop_words, StopWordsOf(rules.language));
+    }
   }
-  if (model.stop_words.empty()) model.stop_words = {kEnglishStopWords};
   return model;
 }
 

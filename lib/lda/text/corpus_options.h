@@ -9,11 +9,13 @@
 
 namespace latent::lda {
 
+// Stands for the list of the rules' language, or else for the English one.
+inline constexpr const char* kBuiltInStopWords = "<builtin>";
+
 struct CorpusOptions {
   formats::TokenRules rules;
   bool tokenized = false;  // The rules for case and digits then do not count.
-  // Entries of a StopList. They join those of the rules' language, unless kNoStopWords is one of
-  // them. Without a language, they replace the English list.
+  // Entries of a StopList, or kBuiltInStopWords, which is also what none at all means.
   std::vector<std::string> stop_words;
   bool phrases = false;
   double min_npmi = 0.5;

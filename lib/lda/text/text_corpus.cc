@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <numeric>
 #include <set>
 #include <stdexcept>
@@ -12,6 +11,7 @@
 
 #include "formats/lda/word_ids.h"
 #include "formats/remedy.h"
+#include "lib/lda/text/conflation.h"
 #include "lib/lda/text/phrases.h"
 #include "lib/parallel/pipeline.h"
 #include "lib/simd/rounding.h"
@@ -104,8 +104,7 @@ void TextCorpus::AddMatrix(const NamedCorpus& matrix) {
 
 DroppedWords TextCorpus::ChooseTerms() {
   if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
-  if (lexicon_.rules().stem)
-    counts_ = conflation_.emplace(std::move(counts_), lexicon_, context_).Recount(context_);
+  if (lexicon_.rules().stem) counts_ = Conflate(counts_, lexicon_, context_);
   header_.rows = counts_.documents;
   term_of_.assign(counts_.words.limit(), kAbsent);
   is_rare_.resize(counts_.words.limit());
@@ -197,8 +196,6 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
   // An update must not take these for new words.
   std::ranges::sort(common);
   header_.stop_words.insert(header_.stop_words.end(), common.begin(), common.end());
-  if (conflation_)
-    std::ranges::copy(conflation_->OtherFormsOf(common), std::back_inserter(header_.stop_words));
   std::vector<uint32_t> words(kept.size());
   std::ranges::transform(kept, words.begin(), &Candidate::word);
   return words;

@@ -13,7 +13,6 @@
 #include "formats/lda/topic_model.h"
 #include "lib/data/context.h"
 #include "lib/lda/term_map.h"
-#include "lib/lda/text/conflation.h"
 #include "lib/lda/text/corpus_options.h"
 #include "lib/lda/text/text_blocks.h"
 #include "lib/lda/text/word_counts.h"
@@ -81,7 +80,6 @@ class TextCorpus {
   formats::TopicModel rules_;
   Lexicon lexicon_;
   WordCounts counts_;
-  std::optional<Conflation> conflation_;
   formats::MatrixHeader header_;
   std::vector<std::string> words_;
   std::vector<uint64_t> frequencies_;

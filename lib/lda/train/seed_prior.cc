@@ -12,9 +12,12 @@
 #include "formats/remedy.h"
 #include "formats/text.h"
 #include "lib/lda/text/tokenizer.h"
+#include "lib/lda/topics.h"
 
 namespace latent::lda {
 namespace {
+
+constexpr size_t kCollocates = 100;
 
 // A seed is read as text is, so it finds its stem or its phrase.
 std::vector<uint32_t> TermsOf(std::string_view seed, const formats::TopicModel& model,
@@ -34,6 +37,8 @@ std::vector<uint32_t> TermsOf(std::string_view seed, const formats::TopicModel& 
   }
   return terms;
 }
+
+bool IsPhrase(std::string_view words) { return words.find_first_of(" _-") != words.npos; }
 
 double TokensSoFar(uint32_t term, const TrainingJob& job) {
   if (job.base == nullptr || term >= job.base->terms) return job.term_totals[term];
@@ -74,8 +79,8 @@ std::vector<double> TokensNear(std::span<const LentTokens> seeds, const Training
 
 // The words that are most surely commoner near the seeds than chance would have them, each with
 // its excess of tokens.
-std::vector<LentTokens> CompanyOf(std::span<const LentTokens> seeds, const TrainingJob& job) {
-  constexpr size_t kWords = 100;
+std::vector<LentTokens> CollocatesInCorpus(std::span<const LentTokens> seeds,
+                                           const TrainingJob& job) {
   std::vector<double> near = TokensNear(seeds, job);
   const double by_chance = std::accumulate(near.begin(), near.end(), 0.0) / job.tokens();
   for (const LentTokens& seed : seeds) near[seed.term] = 0;
@@ -87,25 +92,76 @@ std::vector<LentTokens> CompanyOf(std::span<const LentTokens> seeds, const Train
                              term);
   }
   std::ranges::sort(deviances, std::greater());
-  std::vector<LentTokens> company(std::min(deviances.size(), kWords));
-  for (size_t i = 0; i < company.size(); ++i) {
+  std::vector<LentTokens> collocates(std::min(deviances.size(), kCollocates));
+  for (size_t i = 0; i < collocates.size(); ++i) {
     const uint32_t term = deviances[i].second;
     const double total = job.term_totals[term];
-    company[i] = {term, seeds.front().topic,
-                  static_cast<float>(std::min(near[term] - by_chance * total, total))};
+    collocates[i] = {term, seeds.front().topic,
+                     static_cast<float>(std::min(near[term] - by_chance * total, total))};
   }
-  return company;
+  return collocates;
 }
 
-// Seeds alone make a poor prior for a new topic. A light one lets an unrelated theme take the
-// topic, and a heavy one keeps every other word out. So their company is lent too, and all together
-// weigh at least as much as a typical topic.
-void AddCompany(std::vector<LentTokens>& seeds, const TrainingJob& job) {
-  std::vector<LentTokens> company = CompanyOf(seeds, job);
-  // It must not outweigh the seeds, since in long documents much of it has no bearing on them.
-  if (!company.empty()) Scale(company, std::min(1.0, Sum(seeds) / Sum(company)));
-  seeds.insert(seeds.end(), company.begin(), company.end());
-  Scale(seeds, std::max(1.0, job.tokens() / job.options.topics / Sum(seeds)));
+// In an update, the top words that the topic already has stand for those.
+std::vector<LentTokens> CollocatesInModel(std::span<const LentTokens> seeds,
+                                          const formats::TopicModel& base) {
+  const uint32_t topic = seeds.front().topic;
+  std::vector<LentTokens> collocates;
+  for (uint32_t term = 0; term < base.terms; ++term) {
+    const float tokens = base.CountsOf(term)[topic];
+    if (tokens > 0 && !std::ranges::binary_search(seeds, term, {}, &LentTokens::term))
+      collocates.push_back({term, topic, tokens});
+  }
+  std::ranges::stable_sort(collocates, std::greater(), &LentTokens::tokens);
+  collocates.resize(std::min(collocates.size(), kCollocates));
+  return collocates;
+}
+
+double TypicalTopicSize(const TrainingJob& job) {
+  const std::vector<double> earlier =
+      job.base != nullptr ? TopicSizes(*job.base) : std::vector<double>();
+  return std::accumulate(earlier.begin(), earlier.end(), job.tokens()) / job.options.topics;
+}
+
+// Seeds alone make a poor prior. A light one lets an unrelated theme take the topic, and a heavy
+// one keeps every other word out. So their collocates are lent too, and all together weigh at least
+// as much as a typical topic.
+void AddCollocates(std::vector<LentTokens>& seeds, double typical_size, const TrainingJob& job) {
+  std::vector<LentTokens> collocates =
+      job.base != nullptr ? CollocatesInModel(seeds, *job.base) : CollocatesInCorpus(seeds, job);
+  // They must not outweigh the seeds, since in long documents many have no bearing on them.
+  if (!collocates.empty()) Scale(collocates, std::min(1.0, Sum(seeds) / Sum(collocates)));
+  seeds.insert(seeds.end(), collocates.begin(), collocates.end());
+  Scale(seeds, std::max(1.0, typical_size / Sum(seeds)));
+}
+
+// What the user should hear of the seeds, each in quotes.
+struct Mismatches {
+  std::vector<std::string> absent;
+  std::vector<std::string> split;
+};
+
+// In rising order of terms.
+std::vector<LentTokens> SeedsOf(uint32_t topic, const formats::TopicModel& model,
+                                const TrainingJob& job, Tokenizer& tokenizer,
+                                Mismatches& mismatches) {
+  std::set<uint32_t> terms;
+  for (const std::string& seed : model.seeds.of_topics[topic]) {
+    std::vector<uint32_t> found = TermsOf(seed, model, tokenizer);
+    std::erase_if(found, [&](uint32_t term) { return TokensSoFar(term, job) == 0; });
+    terms.insert(found.begin(), found.end());
+    if (found.empty()) {
+      mismatches.absent.push_back(formats::Quote(seed));
+    } else if (!seed.ends_with('*') &&
+               (found.size() > 1 || (IsPhrase(seed) && !IsPhrase(model.words[found[0]])))) {
+      mismatches.split.push_back(formats::Quote(seed));
+    }
+  }
+  std::vector<LentTokens> seeds;
+  seeds.reserve(terms.size());
+  for (const uint32_t term : terms)
+    seeds.push_back({term, topic, static_cast<float>(TokensSoFar(term, job))});
+  return seeds;
 }
 
 }  // namespace
@@ -115,31 +171,26 @@ std::vector<LentTokens> SeedPrior(const formats::TopicModel& model, const Traini
     throw formats::OptionError("seed words need a corpus that has words", "add --vocab");
   const Lexicon lexicon(model);
   Tokenizer tokenizer(lexicon);
+  const double typical_size = TypicalTopicSize(job);
   std::vector<LentTokens> prior;
-  std::vector<std::string> absent;
+  Mismatches mismatches;
   for (uint32_t topic = 0; topic < model.seeds.of_topics.size(); ++topic) {
-    std::set<uint32_t> terms;
-    for (const std::string& seed : model.seeds.of_topics[topic]) {
-      std::vector<uint32_t> found = TermsOf(seed, model, tokenizer);
-      std::erase_if(found, [&](uint32_t term) { return job.term_totals[term] == 0; });
-      if (found.empty()) absent.push_back(formats::Quote(seed));
-      terms.insert(found.begin(), found.end());
-    }
-    if (terms.empty() && job.base == nullptr) {
+    std::vector<LentTokens> lent = SeedsOf(topic, model, job, tokenizer, mismatches);
+    if (lent.empty()) {
       throw formats::JobError(fmt::format("the corpus has none of the seed words of {}",
                                           formats::Quote(model.NameOf(topic))),
                               "choose others, or see that lda-corpus does not drop them");
     }
-    std::vector<LentTokens> lent;
-    lent.reserve(terms.size());
-    for (const uint32_t term : terms)
-      lent.push_back({term, topic, static_cast<float>(TokensSoFar(term, job))});
-    if (job.base == nullptr) AddCompany(lent, job);
+    AddCollocates(lent, typical_size, job);
     Scale(lent, model.seeds.weight);
     prior.insert(prior.end(), lent.begin(), lent.end());
   }
-  if (!absent.empty() && job.base == nullptr)
-    job.observer.Warn(fmt::format("the corpus lacks the seed words {}", fmt::join(absent, ", ")));
+  const auto warn = [&](std::string_view what, const std::vector<std::string>& seeds) {
+    if (job.base == nullptr && !seeds.empty())
+      job.observer.Warn(fmt::format("{} {}", what, fmt::join(seeds, ", ")));
+  };
+  warn("the corpus lacks the seed words", mismatches.absent);
+  warn("each word counts by itself, since the corpus lacks the phrases", mismatches.split);
   return prior;
 }
 

@@ -16,7 +16,7 @@ std::vector<uint32_t> OwnEmptyTopics(const TrainingJob& job) {
   const std::vector<double> sizes = TopicSizes(*job.base);
   std::vector<uint32_t> own;
   int turn = 0;
-  for (uint32_t k = 0; k < sizes.size(); ++k) {
+  for (uint32_t k = job.seeded_topics; k < sizes.size(); ++k) {
     if (sizes[k] >= kMaxDocuments * tokens / job.documents) continue;
     if (turn++ % job.ranks.size() == job.ranks.rank()) own.push_back(k);
   }

@@ -24,19 +24,25 @@ float FirstNoise(const TrainingJob& job) {
   return is_short && !job.IsOutweighedBy(job.options.alpha, job.options.eta) ? 0.99F : 0.17F;
 }
 
+std::vector<LentTokens> LentToUpdate(const TrainingJob& job) {
+  std::vector<LentTokens> lent = SeedEmptyTopics(job);
+  lent.insert(lent.end(), job.seed_prior.begin(), job.seed_prior.end());
+  return lent;
+}
+
 }  // namespace
 
 OnlineModel::OnlineModel(const TrainingJob& job)
     : job_(job),
       options_(job.options),
-      counts_(job.base != nullptr
-                  ? TopicCounts(*job.base, SeedEmptyTopics(job), job.term_totals, options_.eta,
-                                job.pool)
-                  : TopicCounts(job.term_totals, options_.topics, options_.eta, FirstNoise(job),
-                                simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
+      counts_(
+          job.base != nullptr
+              ? TopicCounts(*job.base, LentToUpdate(job), job.term_totals, options_.eta, job.pool)
+              : TopicCounts(job.term_totals, options_.topics, options_.eta, FirstNoise(job),
+                            simd::Random(options_.seed).Fork(kFirstCountsStream), job.pool)),
       alpha_(RowSize(options_.topics)) {
   std::copy(options_.alpha.begin(), options_.alpha.end(), alpha_.begin());
-  counts_.SetPrior(job.seed_prior);
+  if (job.base == nullptr) counts_.SetPrior(job.seed_prior);
 }
 
 double OnlineModel::NextWeight() const {

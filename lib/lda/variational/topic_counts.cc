@@ -159,11 +159,12 @@ void TopicCounts::FinishUpdate(Blend blend, std::span<const double> tokens,
 simd::AlignedArray<float> TopicCounts::IntoCounts(std::span<const double> term_totals,
                                                   parallel::ThreadPool& pool) && {
   AddPrior(-1);
-  pool.ForRanges(used_terms_.size(), kTermsPerTask, [&](size_t i) {
-    const uint32_t term = used_terms_[i];
-    ScaleRowTo(term, term_totals[term]);
+  pool.ForRanges(terms_, kTermsPerTask, [&](size_t term) {
+    const bool is_used = term_totals[term] > 0;
+    if (is_used) ScaleRowTo(term, term_totals[term]);
     if (base_ == nullptr) return;
-    std::copy_n(Row(term), topics_, WholeRow(term));
+    std::fill_n(WholeRow(term), topics_, 0.0F);
+    if (is_used) std::copy_n(Row(term), topics_, WholeRow(term));
     AddScaled(BaseOf(term), 1, WholeRow(term));
   });
   for (size_t term = 0; term < terms_; ++term)

@@ -34,7 +34,8 @@ class TopicCounts {
   TopicCounts(const formats::TopicModel& base, std::span<const LentTokens> seeds,
               std::span<const double> term_totals, double eta, parallel::ThreadPool& pool);
 
-  // Before any update: adds tokens that are made up as they decay, and so act as a prior.
+  // Without a base, and before any update: adds tokens that are made up as they decay, and so act
+  // as a prior.
   void SetPrior(std::span<const LentTokens> prior);
 
   // Before any update: shares out the totals of some terms anew.

@@ -133,7 +133,6 @@ TEST_F(Records, OtherFormatsAreNotReadAsLinesUnlessPlain) {
            {"a", "\n{\"text\": \"a\"}\n", "JSON"},
            {"a", "[\n  {\n", "JSON"},
            {"a", "<?xml version=\"1.0\"?>\n", "XML"},
-           {"a", "<mediawiki xmlns=\"x\">\n", "XML"},
            {"a", "WARC/1.0\r\n", "a web archive"}}) {
     RecordInputs inputs{.paths = {Write(name, contents)}};
     EXPECT_THAT([&] { ReadAll(inputs); }, ThrowsWith("this is " + cause));

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <utility>
 
 #include "formats/remedy.h"
 #include "formats/text.h"
@@ -11,7 +13,8 @@
 namespace latent::lda {
 namespace {
 
-void Offer(const Bag& bag, size_t most, std::vector<std::vector<CorpusSurvey::Example>>& examples) {
+void KeepIfAmongBest(const Bag& bag, size_t most,
+                     std::vector<std::vector<CorpusSurvey::Example>>& examples) {
   std::shared_ptr<const Bag> copy;
   for (size_t k = 0; k < examples.size() && most > 0; ++k) {
     std::vector<CorpusSurvey::Example>& best = examples[k];
@@ -26,6 +29,19 @@ void Offer(const Bag& bag, size_t most, std::vector<std::vector<CorpusSurvey::Ex
   }
 }
 
+std::vector<CorpusSurvey::Group> InOrder(std::map<std::string, Prevalence> by_name) {
+  std::vector<CorpusSurvey::Group> groups;
+  groups.reserve(by_name.size());
+  for (auto& [name, prevalence] : by_name)
+    groups.push_back({name, formats::PlaceOf(name), std::move(prevalence)});
+  std::ranges::stable_sort(groups, {}, &CorpusSurvey::Group::place);
+  std::vector<Prevalence*> sequence;
+  sequence.reserve(groups.size());
+  for (CorpusSurvey::Group& group : groups) sequence.push_back(&group.prevalence);
+  Prevalence::LendSpread(sequence);
+  return groups;
+}
+
 }  // namespace
 
 CorpusSurvey SurveyCorpus(const formats::TopicModel& model, const SurveyOptions& options,
@@ -38,18 +54,26 @@ CorpusSurvey SurveyCorpus(const formats::TopicModel& model, const SurveyOptions&
   const double alpha_sum = std::accumulate(model.alpha.begin(), model.alpha.end(), 0.0);
   CorpusSurvey survey;
   survey.examples.resize(model.topics);
+  std::map<std::string, Prevalence> groups;
+  uint64_t wordless = 0;
   BagReader(options.corpus, model, context, request).ForEachInferred([&](const Bag& bag) {
+    wordless += bag.terms.empty() ? 1 : 0;
     if (bag.terms.empty()) return;
-    Offer(bag, options.top_documents, survey.examples);
+    KeepIfAmongBest(bag, options.top_documents, survey.examples);
     if (options.over.empty()) return;
-    survey.groups[bag.values[0].text].Add(bag.theta, TokensOf(bag.terms) + alpha_sum);
-    if (survey.groups.size() <= max_groups) return;
+    groups[bag.values[0].text].Add(bag.theta, TokensOf(bag.terms) + alpha_sum);
+    if (groups.size() <= max_groups) return;
     throw formats::JobError(fmt::format("{} has more than the limit of {} groups",
                                         formats::Quote(options.over), max_groups),
                             "widen them with --every");
   });
-  if (!options.over.empty() && survey.groups.empty())
-    throw formats::JobError("no document has any of the model's words");
+  if (options.over.empty()) return survey;
+  if (groups.empty()) throw formats::JobError("no document has any of the model's words");
+  if (wordless > 0) {
+    context.observer().Warn(
+        fmt::format("documents that have none of the model's words are in no group: {}", wordless));
+  }
+  survey.groups = InOrder(std::move(groups));
   return survey;
 }
 

@@ -2,7 +2,6 @@
 // prevalence in each group.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,9 +26,15 @@ struct CorpusSurvey {
     std::shared_ptr<const Bag> document;
   };
 
-  std::vector<std::vector<Example>>
-      examples;  // In order of falling share, and the earlier of equals.
-  std::map<std::string, Prevalence, formats::GroupOrder> groups;
+  struct Group {
+    std::string name;
+    formats::GroupPlace place;
+    Prevalence prevalence;
+  };
+
+  // For each topic, in order of falling share, and the earlier of equals first.
+  std::vector<std::vector<Example>> examples;
+  std::vector<Group> groups;  // In order of their places, and then of their names.
 };
 
 // Throws once there are more than `max_groups`.

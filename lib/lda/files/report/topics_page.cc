@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <vector>
@@ -64,19 +65,20 @@ std::string WordsAsJson(const TopicsPage& page, const formats::TopicModel& model
   return JsonArray(words.size(), [&](size_t i) { return words[i]; });
 }
 
-// Each group is [name, documents, [[share, low, high], ...]].
+// Each group is [name, kind, place, documents, [[share, low, high], ...]].
 std::string GroupsAsJson(const CorpusSurvey& survey, uint32_t topics) {
   constexpr int kDigits = 3;
-  auto next = survey.groups.begin();
-  return JsonArray(survey.groups.size(), [&](size_t /*index*/) {
-    const auto& group = *next++;
+  constexpr std::array kKinds = {"number", "date", "text", "missing"};
+  return JsonArray(survey.groups.size(), [&](size_t i) {
+    const CorpusSurvey::Group& group = survey.groups[i];
     const auto estimate = [&](size_t k) {
-      const auto [share, low, high] = group.second.Of(k);
+      const auto [share, low, high] = group.prevalence.Of(k);
       return fmt::format("[{},{},{}]", JsonNumber(share, kDigits), JsonNumber(low, kDigits),
                          JsonNumber(high, kDigits));
     };
-    return fmt::format("[{},{},{}]", JsonString(group.first), group.second.documents(),
-                       JsonArray(topics, estimate));
+    return fmt::format(R"([{},"{}",{},{},{}])", JsonString(group.name),
+                       kKinds.at(static_cast<size_t>(group.place.kind)), group.place.at,
+                       group.prevalence.documents(), JsonArray(topics, estimate));
   });
 }
 

@@ -102,14 +102,21 @@ void WriteTopWords(const formats::TopicModel& model, const ReportOptions& option
   const std::vector<double> sizes = TopicSizes(model);
   const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
   const std::vector<std::vector<uint32_t>> terms = TopTerms(model, options.top, options.relevance);
+  const bool is_csv = options.table == data::FileFormat::kCsv;
+  if (is_csv) sink(TableRow(options.table, {"topic", "share", "words", "name"}));
   for (size_t k = 0; k < terms.size(); ++k) {
     std::string words;
     for (const uint32_t term : terms[k]) words += (words.empty() ? "" : " ") + Label(model, term);
+    const double share = total > 0 ? sizes[k] / total : 0;
+    if (is_csv) {
+      sink(TableRow(options.table,
+                    {std::to_string(k), ScoreCell(share), words, std::string(model.NameOf(k))}));
+      continue;
+    }
     const bool needs_guard = words.starts_with('"') || formats::OpensLikeFormula(words);
     if (!model.names.empty())
       formats::AppendTsvField(words += '\t', formats::Printable(model.names[k]));
-    sink(fmt::format("{}\t{:.1f}%\t{}{}\n", k, total > 0 ? 100 * sizes[k] / total : 0,
-                     needs_guard ? "\\" : "", words));
+    sink(fmt::format("{}\t{:.1f}%\t{}{}\n", k, 100 * share, needs_guard ? "\\" : "", words));
   }
 }
 
@@ -140,7 +147,7 @@ void WritePrevalence(const formats::TopicModel& model, const ReportOptions& opti
   const std::string& over = options.survey.over;
   header.insert(header.begin(), std::ranges::count(header, over) > 0 ? "group" : over);
   sink(TableRow(options.table, header));
-  for (const auto& [group, prevalence] : survey.groups) {
+  for (const auto& [group, place, prevalence] : survey.groups) {
     for (size_t k = 0; k < model.topics; ++k) {
       const auto [share, low, high] = prevalence.Of(k);
       sink(TableRow(

@@ -17,7 +17,7 @@ struct ReportOptions {
   double relevance = 1;  // See TopTerms.
   // kPyLdaVis needs a corpus, and kPrevalence its groups too. kJson and kHtml can use both.
   SurveyOptions survey;
-  data::FileFormat table = data::FileFormat::kCsv;  // Or kTsv, for kPrevalence.
+  data::FileFormat table = data::FileFormat::kTsv;  // Or kCsv. It is for kText and kPrevalence.
 };
 
 // docs/formats.md describes each format.
