@@ -122,7 +122,7 @@ def write_dump(path: Path) -> None:
 def wiki(bench: Bench) -> Iterator[Row]:
     """gensim writes both the counts and the weights, so we run twice."""
     dump = bench.prepared("wiki.xml.bz2", write_dump)
-    ours, theirs = bench.work / "wiki", bench.work / "wiki-gensim"
+    ours, theirs = bench.work / "dump", bench.work / "dump-gensim"
     filters: Command = ["--min-df", 20, "--max-df", 0.1, "--stop-words", "none", "-j", THREADS]
     counting = process(["lda-corpus", dump, *filters, "-o", ours])
     weighting = process(["lda-corpus", dump, *filters, "--tfidf", "-o", ours])

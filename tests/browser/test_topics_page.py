@@ -72,6 +72,8 @@ def visit(tmp_path_factory):
         return subprocess.check_output(command, shell=True, cwd=folder, text=True, timeout=120)
 
     lines = (Path(__file__).parents[2] / "docs/examples/hobbies.txt").read_text().splitlines()
+    # Two themes get words in common, since the map of equally distant topics has no one axis.
+    lines = [line + " quiet night" * (i % 5 in (2, 3)) for i, line in enumerate(lines)]
     lines.append(MARKUP + " flour dough oven" * 40 + " THE END")
     records = [{"year": 1990 + i % 4, "text": line} for i, line in enumerate(lines)]
     (folder / "t.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))

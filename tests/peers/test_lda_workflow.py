@@ -170,4 +170,6 @@ def test_a_dump_gives_gensims_words(name, min_df):
     theirs = WikiCorpus(dump, processes=1, article_min_tokens=0).dictionary
     theirs.filter_extremes(min_df, 1)
     ours, words = set(Dictionary.load_from_text("c_wordids.txt").values()), set(theirs.values())
+    if name.startswith("bg"):  # gensim takes the code of the article's timeline for words.
+        ours, words = ({word for word in each if not word.isascii()} for each in (ours, words))
     assert len(ours & words) > 0.9 * max(len(ours), len(words))

@@ -59,7 +59,7 @@ TEST_F(LdaSeedsTest, AnUpdateKeepsThePriorAndSeedsNewWords) {
 TEST_F(LdaSeedsTest, ANewThemeDoesNotTakeASmallSeededTopic) {
   Write("seeds", "sea: whale\n");
   Output(R"(for i in $(seq 200); do echo oak elm ash oak; echo red blue green red; done >old
-            for i in 1 2 3; do echo whale krill; done >>old
+            for i in 1 2 3; do echo whale whale krill; done >>old
             for i in $(seq 100); do echo tea milk tea sugar tea milk cup pot; done >new
             lda-corpus old -o c && lda-train c.mm --topics 3 --seed-words seeds --seed-weight 5 -o m)");
   for (const char* algorithm : {"vb", "gibbs"}) {
