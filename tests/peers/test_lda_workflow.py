@@ -157,19 +157,22 @@ def test_weights_are_gensims():
     assert scipy.io.mmread("weights.mm").toarray() == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize(
-    ("name", "min_df"),
-    [
-        ("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2", 2),
-        ("bgwiki-latest-pages-articles-shortened.xml.bz2", 1),
-    ],
-)
-def test_a_dump_gives_gensims_words(name, min_df):
+def words_of_dump(name, min_df):
+    """Ours, and gensim's."""
     dump = datapath(name)
     output(f"lda-corpus {dump} --min-df {min_df} --max-df 1 --stop-words none -o c")
     theirs = WikiCorpus(dump, processes=1, article_min_tokens=0).dictionary
     theirs.filter_extremes(min_df, 1)
-    ours, words = set(Dictionary.load_from_text("c_wordids.txt").values()), set(theirs.values())
-    if name.startswith("bg"):  # gensim takes the code of the article's timeline for words.
-        ours, words = ({word for word in each if not word.isascii()} for each in (ours, words))
-    assert len(ours & words) > 0.9 * max(len(ours), len(words))
+    return set(Dictionary.load_from_text("c_wordids.txt").values()), set(theirs.values())
+
+
+def test_a_dump_gives_gensims_words():
+    name = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+    ours, theirs = words_of_dump(name, 2)
+    assert len(ours & theirs) > 0.9 * max(len(ours), len(theirs))
+
+
+def test_a_bulgarian_dump_in_utf16_gives_its_prose():
+    """gensim also takes the code of the one article's timeline for words."""
+    ours, theirs = words_of_dump("bgwiki-latest-pages-articles-shortened.xml.bz2", 1)
+    assert len(ours & theirs) > 0.95 * len(ours) > 400
