@@ -10,8 +10,6 @@
 namespace latent::lda {
 namespace {
 
-constexpr std::string_view kStarting = "starting";
-
 // The start makes about a hundred passes over its sample, so a large corpus lends it only a part.
 // Its time grows with the square of the topics.
 double StartShare(const TrainingJob& job, Start start) {
@@ -39,24 +37,10 @@ std::vector<double> SumTermTotals(const Corpus& partition, parallel::Ranks& rank
 // A round of Gibbs sampling waits for all its threads, so those without a CPU would only delay it.
 TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given, data::Context& context,
                          const formats::TopicModel* base_model, parallel::Ranks& all_ranks)
-    : TrainingJob(partition, given,
-                  context.pool(given.algorithm == Algorithm::kGibbs ? parallel::UsableCpus()
-                                                                    : context.threads),
-                  context.observer(), context, base_model, all_ranks) {}
-
-TrainingJob TrainingJob::ForStart(const Corpus& sample, const TrainOptions& given) const {
-  TrainingJob job(sample, given, pool, observer, resources, nullptr, ranks);
-  job.phase = kStarting;
-  return job;
-}
-
-TrainingJob::TrainingJob(const Corpus& partition, const TrainOptions& given,
-                         parallel::ThreadPool& threads, data::Observer& watcher,
-                         const io::Context& limits, const formats::TopicModel* base_model,
-                         parallel::Ranks& all_ranks)
-    : pool(threads),
-      observer(watcher),
-      resources(limits),
+    : pool(context.pool(given.algorithm == Algorithm::kGibbs ? parallel::UsableCpus()
+                                                             : context.threads)),
+      observer(context.observer()),
+      resources(context),
       ranks(all_ranks),
       corpus(partition),
       base(base_model),
@@ -122,7 +106,7 @@ void TrainingJob::NumberBySize(std::span<float> counts, std::vector<float>& alph
 }
 
 void TrainingJob::NoteTraffic(uint64_t bytes_before, double steps, std::string_view step) const {
-  if (ranks.size() == 1 || phase == kStarting) return;
+  if (ranks.size() == 1) return;
   const auto bytes = static_cast<double>(ranks.bytes_exchanged() - bytes_before);
   observer.Note(fmt::format("{} ranks exchanged {:.3g} MB for each {}", ranks.size(),
                             bytes / std::max(steps, 1.0) / 1e6, step));

@@ -26,9 +26,6 @@ struct TrainingJob {
               const formats::TopicModel* base_model = nullptr,
               parallel::Ranks& all_ranks = parallel::Alone());
 
-  // A job on the same threads and ranks, for a new model.
-  TrainingJob ForStart(const Corpus& sample, const TrainOptions& given) const;
-
   double tokens() const;
   // The weight of the heavier prior, in tokens.
   double PriorTokens(std::span<const float> alpha, double eta) const;
@@ -62,12 +59,6 @@ struct TrainingJob {
   double start_share = 0;   // Of the documents, for a spectral start. Without one it is 0.
   std::vector<LentTokens> seed_prior;  // In order of topics.
   uint32_t seeded_topics = 0;
-  std::string_view phase = "training";
-
- private:
-  TrainingJob(const Corpus& partition, const TrainOptions& given, parallel::ThreadPool& threads,
-              data::Observer& watcher, const io::Context& limits,
-              const formats::TopicModel* base_model, parallel::Ranks& all_ranks);
 };
 
 }  // namespace latent::lda

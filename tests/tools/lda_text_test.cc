@@ -178,7 +178,7 @@ TEST_F(LdaModelTest, TheNameOfTheOutputChoosesItsFormat) {
   EXPECT_EQ(Output("lda-eval m --test text -o e.csv; tr , '\\t' <e.csv"),
             Output("lda-eval m --test text"));
   for (const std::string command :
-       {"lda-infer m text --format tsv -o x.csv", "lda-topics m -o x.csv",
+       {"lda-infer m text --format tsv -o x.csv", "lda-topics m --json -o x.csv",
         "lda-topics m --html -o x.json", "lda-eval m --test text -o x.json",
         "lda-train c.mm --topics 2 -o x.json"}) {
     EXPECT_TRUE(Fails(command, "cannot write", 2)) << command;

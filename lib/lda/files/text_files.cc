@@ -21,8 +21,9 @@ std::vector<std::string> ReadStopWords(const std::string& source, io::Context& c
   if (source == "builtin") return {kBuiltInStopWords};
   if (source == "none") return {kNoStopWords};
   if (source.find_first_of("./-") == source.npos && !std::filesystem::exists(source)) {
-    throw formats::JobError(fmt::format("there is no file {}", formats::Quote(source)),
-                            "--language chooses a built-in list");
+    throw formats::JobError(
+        fmt::format("{}: cannot open: there is no such file", io::DisplayName(source)),
+        "--language chooses a built-in list");
   }
   const std::string text = data::OpenText(source, context).ReadAll(formats::kMaxTextFileBytes);
   const auto format = data::FormatOfName(source);

@@ -9,14 +9,15 @@
 
 #include "formats/remedy.h"
 #include "lib/lda/start/seeded_loadings.h"
+#include "lib/lda/start/sharpening.h"
 #include "lib/lda/start/varimax.h"
 #include "lib/lda/term_map.h"
-#include "lib/lda/variational/online_trainer.h"
 
 namespace latent::lda {
 namespace {
 
 constexpr size_t kMaxTerms = 20'000;
+constexpr int kSharpeningPasses = 100;
 
 // Documents that lie end to end.
 struct Sample {
@@ -86,13 +87,6 @@ std::vector<LentTokens> SeedPriorOfSample(std::span<const uint32_t> terms, const
   return prior;
 }
 
-void ScaleRowsToOne(FirstTopics& first) {
-  for (auto row = first.shares.begin(); row != first.shares.end(); row += first.topics) {
-    const float sum = std::accumulate(row, row + first.topics, 0.0F);
-    std::for_each(row, row + first.topics, [&](float& share) { share /= sum; });
-  }
-}
-
 // A topic only leans towards its group, and is mostly the corpus at large, so that the documents
 // have the last word. Noise parts the topics whose groups are empty.
 FirstTopics FromLoadings(const Corpus& sample, std::span<const LentTokens> seed_prior,
@@ -114,25 +108,12 @@ FirstTopics FromLoadings(const Corpus& sample, std::span<const LentTokens> seed_
         sum > 0 ? first.shares[i] / sum * tokens / totals[i / topics] : 2 * random.Uniform();
     first.shares[i] = static_cast<float>(lift + kAtLarge);
   }
-  ScaleRowsToOne(first);
+  first.ScaleRowsToOne();
   return first;
 }
 
-// With only two sweeps over a document, a token's topic follows its word more than its neighbours.
-// So each word gathers in few topics, and the topics come to differ in their common words too.
-TrainOptions Sharpening(const TrainOptions& given) {
-  return {.topics = given.topics,
-          .passes = 100,
-          .iterations = 2,
-          .decay = 0,
-          .alpha = given.alpha,
-          .eta = given.eta,
-          .seed = given.seed,
-          .schedule = Schedule::kBatch};
-}
-
 void RequireRoom(const TrainingJob& job) try {
-  constexpr double kBytesPerEntry = 44;
+  constexpr double kBytesPerEntry = 52;
   constexpr double kBytesPerCell = 20;
   const double rows =
       std::min<size_t>(job.corpus.terms(), kMaxTerms) + job.start_share * job.documents / 2;
@@ -148,21 +129,14 @@ void RequireRoom(const TrainingJob& job) try {
 
 FirstTopics SpectralStart(const TrainingJob& job) {
   RequireRoom(job);
-  const uint32_t topics = job.options.topics;
   const Sample own = TakeShare(job);
   const Sample all{job.ranks.Join<TermWeight>(own.entries), job.ranks.Join<size_t>(own.sizes)};
   std::vector<uint32_t> terms = CommonestTerms(all, job.corpus.terms());
   if (terms.empty()) return {};
-  const Corpus partition = InTermsOf(own, terms, job);
-  CheckpointStore none;
-  TrainingJob sharpening = job.ForStart(partition, Sharpening(job.options));
-  sharpening.seed_prior = SeedPriorOfSample(terms, job);
-  sharpening.seeded_topics = job.seeded_topics;
-  const formats::TopicModel model = TrainOnline(sharpening, none, [&] {
-    return FromLoadings(InTermsOf(all, terms, job), sharpening.seed_prior, job);
-  });
-  FirstTopics first{topics, std::move(terms), {model.counts.begin(), model.counts.end()}};
-  ScaleRowsToOne(first);
+  const std::vector<LentTokens> seed_prior = SeedPriorOfSample(terms, job);
+  FirstTopics first = FromLoadings(InTermsOf(all, terms, job), seed_prior, job);
+  Sharpen(InTermsOf(own, terms, job), seed_prior, kSharpeningPasses, job, first);
+  first.terms = std::move(terms);
   return first;
 }
 

@@ -5,7 +5,10 @@
 #include <Eigen/SparseCore>
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
+
+#include "lib/simd/weighted_rows.h"
 
 namespace latent::lda {
 namespace {
@@ -25,11 +28,33 @@ void ForBands(Index rows, parallel::ThreadPool& pool, const Visit& visit) {
   });
 }
 
-template <class Left>
-Tall Multiply(const Left& left, const Tall& right, parallel::ThreadPool& pool) {
+std::vector<int> Iota(Index count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+// The products are ours, because Eigen's cannot choose their instructions at run time.
+Tall Multiply(const Sparse& left, const Tall& right, parallel::ThreadPool& pool) {
   Tall product(left.rows(), right.cols());
   ForBands(left.rows(), pool, [&](size_t /*band*/, Index first, Index size) {
-    product.middleRows(first, size).noalias() = left.middleRows(first, size) * right;
+    const int* starts = left.outerIndexPtr();
+    for (Index i = first; i < first + size; ++i) {
+      simd::SumWeightedRows(
+          {left.innerIndexPtr() + starts[i], left.innerIndexPtr() + starts[i + 1]},
+          left.valuePtr() + starts[i], right.data(), right.cols(), product.row(i).data());
+    }
+  });
+  return product;
+}
+
+Tall Multiply(const Tall& left, const Tall& right, parallel::ThreadPool& pool) {
+  Tall product(left.rows(), right.cols());
+  const std::vector<int> all = Iota(left.cols());
+  ForBands(left.rows(), pool, [&](size_t /*band*/, Index first, Index size) {
+    for (Index i = first; i < first + size; ++i)
+      simd::SumWeightedRows(all, left.row(i).data(), right.data(), right.cols(),
+                            product.row(i).data());
   });
   return product;
 }
@@ -38,7 +63,13 @@ Tall Multiply(const Left& left, const Tall& right, parallel::ThreadPool& pool) {
 Eigen::MatrixXd Inner(const Tall& left, const Tall& right, parallel::ThreadPool& pool) {
   std::vector<Tall> parts(64);
   ForBands(left.rows(), pool, [&](size_t band, Index first, Index size) {
-    parts[band] = left.middleRows(first, size).transpose() * right.middleRows(first, size);
+    const Tall transposed = left.middleRows(first, size).transpose();
+    const std::vector<int> all = Iota(size);
+    parts[band].resize(left.cols(), right.cols());
+    for (Index i = 0; i < left.cols(); ++i) {
+      simd::SumWeightedRows(all, transposed.row(i).data(), right.row(first).data(), right.cols(),
+                            parts[band].row(i).data());
+    }
   });
   Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(left.cols(), right.cols());
   for (const Tall& part : parts) {

@@ -32,7 +32,7 @@ void TrainingMonitor::AfterMinibatch(size_t documents) {
   const uint64_t pass = documents_done_ / job_.documents + 1;
   const double passes = length_.end() / updates_per_pass_;
   documents_done_ += documents;
-  job_.observer.Advance({.phase = job_.phase,
+  job_.observer.Advance({.phase = "training",
                          .done = documents_done_,
                          .unit = "documents",
                          .fraction = 1.0 * documents_done_ / job_.documents / passes,

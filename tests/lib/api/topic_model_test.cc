@@ -183,6 +183,7 @@ TEST_F(TopicModelApiTest, ACallerFollowsTheStepsAndMayEndThem) {
   for (const bool gibbs : {false, true}) {
     std::vector<double> perplexities;
     TopicModel::TrainOptions options{.topics = 5, .gibbs = gibbs};
+    (gibbs ? options.sweeps : options.passes) = 320;  // So it starts at random, far from the fit.
     options.after_step = [&](const TopicModel::Step& step) {
       perplexities.push_back(step.perplexity());
       EXPECT_EQ(step.number, perplexities.size());
