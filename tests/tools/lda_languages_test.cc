@@ -66,6 +66,8 @@ TEST_F(LdaLanguagesTest, FindsTheWordsOfTextWithoutSpaces) {
                              Not(HasSubstr("我们"))));
   EXPECT_EQ(Known("北京的咖啡"), 2);
   EXPECT_EQ(Words("私は東京のコーヒーです。", "--language ja"), "コーヒー:1 東京:1 ");
+  EXPECT_EQ(Words("ディストリビューションのパッケージファイル", "--language ja"),
+            "ディストリビューション:1 パッケージ:1 ファイル:1 ");
   EXPECT_THAT(Words("ฉันชอบดื่มกาแฟที่โรงเรียน", "--language th"), HasSubstr("กาแฟ:1"));
   EXPECT_TRUE(Fails("lda-corpus text -o other", "--language"));
 }

@@ -37,17 +37,23 @@ void Prevalence::Add(std::span<const float> theta, double concentration) {
 }
 
 void Prevalence::LendSpread(std::span<Prevalence* const> groups) {
-  for (size_t k = 0; groups.size() > 1 && k < groups[0]->sums_.size(); ++k) {
-    double variance = 0;
-    for (size_t i = 1; i < groups.size(); ++i) {
-      const Prevalence& a = *groups[i - 1];
-      const Prevalence& b = *groups[i];
-      const double step = a.sums_[k].shares / a.documents_ - b.sums_[k].shares / b.documents_;
-      variance += step * step / (1.0 / a.documents_ + 1.0 / b.documents_) / (groups.size() - 1);
-    }
-    for (Prevalence* group : groups) {
-      double& own = group->sums_[k].own_variances;
-      if (group->documents_ == 1) own = std::max(own, variance);
+  constexpr size_t kReach = 10;
+  for (size_t lone = 0; lone < groups.size() && groups.size() > 1; ++lone) {
+    if (groups[lone]->documents_ > 1) continue;
+    const size_t first = lone - std::min(lone, kReach);
+    const size_t steps = std::min(lone + kReach, groups.size() - 1) - first;
+    // Neighbouring differences overlap, so each is worth two thirds of a degree of freedom.
+    const double widening = StudentQuantile(std::max<size_t>(2 * steps / 3, 1)) / kNormalQuantile;
+    for (size_t k = 0; k < groups[lone]->sums_.size(); ++k) {
+      double variance = 0;
+      for (size_t i = first; i < first + steps; ++i) {
+        const Prevalence& a = *groups[i];
+        const Prevalence& b = *groups[i + 1];
+        const double step = a.sums_[k].shares / a.documents_ - b.sums_[k].shares / b.documents_;
+        variance += step * step / (1.0 / a.documents_ + 1.0 / b.documents_) / steps;
+      }
+      double& own = groups[lone]->sums_[k].own_variances;
+      own = std::max(own, variance * widening * widening);
     }
   }
 }

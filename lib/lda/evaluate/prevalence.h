@@ -23,7 +23,7 @@ class Prevalence {
   uint64_t documents() const { return documents_; }
 
   // A lone document shows no spread, so its group takes the variance that the successive
-  // differences between all the groups imply. Call it once they are complete.
+  // differences between the groups around it imply. Call it once they are complete.
   static void LendSpread(std::span<Prevalence* const> groups);
 
   // The documents are taken for a sample of what the group writes. Their variance is at least the

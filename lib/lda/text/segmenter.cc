@@ -1,6 +1,8 @@
 #include "lib/lda/text/segmenter.h"
 
+#include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "formats/lda/word_splitter.h"
 #include "lib/io/module.h"
@@ -16,6 +18,15 @@ const WordBreaks& Icu() {
     throw std::runtime_error("text without spaces needs ICU, which cannot be loaded: " + fault);
   }();
   return breaks;
+}
+
+// ICU cuts a loanword that its dictionary lacks into short pieces of katakana, which mean nothing.
+bool ArePiecesOfOneWord(std::string_view before, std::string_view after) {
+  constexpr size_t kBytes = 3;  // Of a katakana.
+  const auto is_katakana = [](std::string_view c) { return (c >= "ァ" && c <= "ヺ") || c == "ー"; };
+  const size_t shorter = std::min(before.size(), after.size());
+  return shorter >= kBytes && shorter <= 3 * kBytes &&
+         is_katakana(before.substr(before.size() - kBytes)) && is_katakana(after.substr(0, kBytes));
 }
 
 }  // namespace
@@ -37,8 +48,12 @@ void Segmenter::AppendWords(std::string_view run) {
   const int32_t count =
       breaker_ ? Icu().find(breaker_.get(), run.data(), run.size(), ends_.data()) : -1;
   if (count < 0) throw std::runtime_error("ICU failed to find the words of a text");
-  for (int32_t i = 0, start = 0; i < count; start = ends_[i++])
-    spaced_.append(run.substr(start, ends_[i] - start)) += ' ';
+  std::string_view before;
+  for (int32_t i = 0, start = 0; i < count; start = ends_[i++]) {
+    const std::string_view word = run.substr(start, ends_[i] - start);
+    if (ArePiecesOfOneWord(std::exchange(before, word), word)) spaced_.pop_back();
+    spaced_.append(word) += ' ';
+  }
 }
 
 }  // namespace latent::lda
