@@ -206,7 +206,7 @@ class Stripper {
       SkipTo(end + 1);
       return true;
     }
-    int32_t code_point = rest_.starts_with("&amp;") ? '&' : ' ';
+    int32_t code_point = rest_.starts_with("&amp;") ? U'&' : U' ';
     const bool is_hex = (rest_[2] | 0x20) == 'x';
     if (rest_[1] == '#')
       std::from_chars(&rest_[is_hex ? 3 : 2], &rest_[end], code_point, is_hex ? 16 : 10);

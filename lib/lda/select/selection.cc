@@ -116,6 +116,7 @@ std::vector<Candidate> CompareTopicCounts(const NamedCorpus& corpus, const TermS
                                 .fraction = 1.0 * now / trials.size()});
   });
   std::vector<Candidate> candidates;
+  candidates.reserve(options.topics.size());
   for (size_t i = 0; i < options.topics.size(); ++i)
     candidates.push_back(
         Summarize(options.topics[i], std::span(trials).subspan(i * options.seeds, options.seeds)));
