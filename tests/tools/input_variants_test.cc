@@ -193,10 +193,10 @@ TEST_F(SlowEveryInput, MayHaveALineOf50Megabytes) {
   const std::string padded =
       R"({ head -2 clean | head -c -1; head -c 50000000 /dev/zero | tr '\0' ' '
                                   echo; tail -n +3 clean; } | saved)";
-  // Examples are shuffled in blocks of bytes, so the padding would change their order.
-  const char* shuffles = "^ft-(train|quantize).* -input \\$1 -d";
+  // Examples are shuffled and batched in blocks of bytes, which the padding would change.
+  const char* shuffles = "^ft-(train|quantize).* -input \\$1 -(d|minCount)";
   ExpectCleanResults({kText & ~kDocumentIds, "", shuffles}, padded + " | sed 's/  *…//'");
-  ExpectCleanResults({kLabelled, shuffles}, padded + " --exact", "run clean --exact");
+  ExpectCleanResults({kLabelled | kProse, shuffles}, padded + " --exact", "run clean --exact");
 }
 
 TEST(InputTables, LeaveOutNoToolAndHaveNoIdleVariant) {
