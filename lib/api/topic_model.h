@@ -112,7 +112,7 @@ class TopicModel {
     std::optional<double> max_df;
     // These entries replace the English list, unless "<english>" is one of them.
     std::optional<std::vector<std::string>> stop_words;
-    std::string language;  // With one, the entries above join its list, unless there are none.
+    std::string language;  // The entries above replace its list, unless "<builtin>" is one.
     bool stem = false;
     bool phrases = false;
     std::optional<double> min_npmi;

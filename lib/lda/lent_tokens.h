@@ -5,7 +5,7 @@
 
 namespace latent::lda {
 
-// The term is one that the corpus has. The model leaves these tokens out.
+// The model leaves these tokens out.
 struct LentTokens {
   uint32_t term;
   uint32_t topic;

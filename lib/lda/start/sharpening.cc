@@ -12,6 +12,7 @@ namespace {
 
 // The whole sample as one minibatch, which is laid out by word just once.
 Minibatch LayOut(const Corpus& sample) {
+  constexpr size_t kEntriesPerRun = 2048;
   Minibatch batch{.documents = {.starts = {0}}};
   Lists<TermWeight>& documents = batch.documents;
   documents.items.reserve(sample.entries() + kSharpeningLookahead);
@@ -21,21 +22,11 @@ Minibatch LayOut(const Corpus& sample) {
     documents.starts.push_back(documents.items.size());
   });
   WordIndexer(sample.term_totals()).Index(batch);
+  documents.DivideIntoRuns(kEntriesPerRun);
+  batch.occurrences.DivideIntoRuns(kEntriesPerRun);
   batch.occurrences.items.resize(documents.items.size() + kSharpeningLookahead);
   documents.items.resize(documents.items.size() + kSharpeningLookahead);
   return batch;
-}
-
-// Cuts the lists into tasks of about equal work, which depend on nothing else.
-std::vector<size_t> TaskStarts(std::span<const size_t> list_starts) {
-  constexpr size_t kEntriesPerTask = 2048;
-  std::vector<size_t> starts = {0};
-  for (size_t end = 1; end < list_starts.size(); ++end) {
-    if (list_starts[end] - list_starts[starts.back()] >= kEntriesPerTask ||
-        end + 1 == list_starts.size())
-      starts.push_back(end);
-  }
-  return starts;
 }
 
 class Sharpener {
@@ -47,8 +38,6 @@ class Sharpener {
         topics_(job.options.topics),
         stride_(RowSize(topics_)),
         batch_(LayOut(sample)),
-        document_tasks_(TaskStarts(batch_.documents.starts)),
-        term_tasks_(TaskStarts(batch_.occurrences.starts)),
         alpha_(stride_),
         counts_(terms_ * stride_),
         probabilities_(terms_ * stride_),
@@ -71,16 +60,18 @@ class Sharpener {
                                   row_sums_.data(),
                                   gammas_.data(),
                                   normalisers_.data()};
-    job_.pool.For(document_tasks_.size() - 1, [&](size_t task, int worker) {
-      SweepTwice(tables, batch_.documents, document_tasks_[task], document_tasks_[task + 1],
+    const Lists<TermWeight>& documents = batch_.documents;
+    job_.pool.For(documents.runs(), [&](size_t run, int worker) {
+      SweepTwice(tables, documents, documents.run_starts[run], documents.run_starts[run + 1],
                  Scratch(worker));
     });
     // A rank may lack some terms.
     if (batch_.terms.size() < terms_) std::ranges::fill(counts_, 0.0F);
-    job_.pool.For(term_tasks_.size() - 1, [&](size_t task, int worker) {
-      for (size_t i = term_tasks_[task]; i < term_tasks_[task + 1]; ++i) {
+    const Lists<Occurrence>& words = batch_.occurrences;
+    job_.pool.For(words.runs(), [&](size_t run, int worker) {
+      for (size_t i = words.run_starts[run]; i < words.run_starts[run + 1]; ++i) {
         const uint32_t term = batch_.terms[i];
-        Recount(tables, term, batch_.occurrences[i], CountsOf(term).data(), Scratch(worker));
+        Recount(tables, term, words[i], CountsOf(term).data(), Scratch(worker));
       }
     });
     job_.ranks.Sum(counts_);
@@ -118,8 +109,6 @@ class Sharpener {
   size_t topics_;
   size_t stride_;
   Minibatch batch_;
-  std::vector<size_t> document_tasks_;
-  std::vector<size_t> term_tasks_;
   simd::AlignedArray<float> alpha_;
   simd::AlignedArray<float> counts_;
   simd::AlignedArray<float> probabilities_;

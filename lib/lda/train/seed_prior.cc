@@ -42,8 +42,7 @@ bool IsPhrase(std::string_view words) { return words.find_first_of(" _-") != wor
 
 double TokensSoFar(uint32_t term, const TrainingJob& job) {
   if (job.base == nullptr || term >= job.base->terms) return job.term_totals[term];
-  const std::span<const float> earlier = job.base->CountsOf(term);
-  return std::accumulate(earlier.begin(), earlier.end(), job.term_totals[term]);
+  return job.term_totals[term] + TermTotal(*job.base, term);
 }
 
 double Sum(std::span<const LentTokens> lent) {

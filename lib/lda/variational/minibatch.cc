@@ -5,18 +5,6 @@
 #include <utility>
 
 namespace latent::lda {
-namespace {
-
-template <class Item>
-void DivideIntoRuns(Lists<Item>& lists) {
-  lists.run_starts.assign(1, 0);
-  for (size_t end = 1; end <= lists.size(); ++end) {
-    const size_t items = lists.starts[end] - lists.starts[lists.run_starts.back()];
-    if (items >= kItemsPerRun || end == lists.size()) lists.run_starts.push_back(end);
-  }
-}
-
-}  // namespace
 
 MinibatchDealer::MinibatchDealer(const Corpus& corpus, uint64_t batches_per_pass,
                                  simd::Random random)
@@ -54,7 +42,7 @@ void MinibatchDealer::Next(Minibatch& batch) {
     documents.items.insert(documents.items.end(), terms.begin(), terms.end());
     documents.starts.push_back(documents.items.size());
   }
-  DivideIntoRuns(batch.documents);
+  batch.documents.DivideIntoRuns();
 }
 
 const Document& MinibatchDealer::NextDocument() {
@@ -130,7 +118,7 @@ void WordIndexer::Finish(Minibatch& batch) const {
     starts.insert(starts.end(), range.starts.begin(), range.starts.end());
   }
   starts.push_back(batch.occurrences.items.size());
-  DivideIntoRuns(batch.occurrences);
+  batch.occurrences.DivideIntoRuns();
 }
 
 void WordIndexer::Index(Minibatch& batch) {

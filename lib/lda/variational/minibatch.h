@@ -26,6 +26,14 @@ struct Lists {
   std::span<const Item> operator[](size_t i) const {
     return {items.data() + starts[i], items.data() + starts[i + 1]};
   }
+
+  void DivideIntoRuns(size_t items_per_run = kItemsPerRun) {
+    run_starts.assign(1, 0);
+    for (size_t end = 1; end <= size(); ++end) {
+      if (starts[end] - starts[run_starts.back()] >= items_per_run || end == size())
+        run_starts.push_back(end);
+    }
+  }
 };
 
 struct Occurrence {
