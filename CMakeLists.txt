@@ -58,7 +58,7 @@ foreach(library latent latent-cli)
     POSITION_INDEPENDENT_CODE ON
     INSTALL_RPATH "$ORIGIN")
 endforeach()
-set_source_files_properties(lib/cli/parser.cc PROPERTIES
+set_source_files_properties(formats/provenance.cc PROPERTIES
   COMPILE_DEFINITIONS LATENT_VERSION="${PROJECT_VERSION}")
 include(scripts/cmake/embed.cmake)
 if(LATENT_CUDA)
@@ -81,6 +81,11 @@ foreach(source IN LISTS tool_sources)
   add_dependencies(tools ${tool})
   list(APPEND tools ${tool})
 endforeach()
+file(GLOB tool_files RELATIVE ${PROJECT_SOURCE_DIR}/tools tools/*.cc)
+string(REGEX REPLACE "[.]cc;?" " " tool_names "${tool_files}")
+string(REPLACE "_" "-" tool_names "${tool_names}")
+set_source_files_properties(lib/cli/config_file.cc PROPERTIES
+  COMPILE_DEFINITIONS "LATENT_TOOLS=\" ${tool_names}\"")
 include(scripts/cmake/icu.cmake)
 include(scripts/cmake/parquet.cmake)
 if(MPI_FOUND)

@@ -8,6 +8,8 @@
 #include <string>
 #include <utility>
 
+#include "formats/failure.h"
+
 namespace latent::formats {
 
 // What the tools print in place of "cause; remedy", where a flag belongs inside the sentence.
@@ -39,13 +41,18 @@ class OptionError : public std::invalid_argument, public Remedy {
 };
 
 // Any other failure of a job.
-class JobError : public std::runtime_error, public Remedy {
+class JobError : public std::runtime_error, public Remedy, public Classified {
  public:
   explicit JobError(const std::string& cause, std::string remedy = "")
       : std::runtime_error(cause), Remedy(std::move(remedy)) {}
   JobError(const std::string& cause, Restatement whole)
       : std::runtime_error(cause), Remedy(std::move(whole)) {}
 };
+
+// The input is sound, but holds nothing to work on.
+inline JobError NoData(const std::string& cause) {
+  return Classify(Failure::kNoData, JobError(cause));
+}
 
 // The remedy that can follow the cause in a longer message.
 inline std::string RemedyOf(const std::exception& error) {

@@ -5,10 +5,28 @@
 #include "formats/hmm/sequences/chunk_file.h"
 #include "lib/cli/command.h"
 #include "lib/cli/hmm/sequence_flags.h"
+#include "lib/data/folder.h"
 #include "lib/hmm/files/packing.h"
+#include "lib/hmm/files/sequence_folder.h"
+
+namespace {
+
+using namespace latent;
+
+void UnpackIntoFolder(const std::vector<std::string>& inputs, const hmm::SequenceOptions& reading,
+                      const std::string& path, cli::Command& command) {
+  command.Refuse({"--names"}, "is for one file; in a folder, each file has its sequence's name");
+  hmm::SequenceFolder folder(
+      path, [&](const std::string& file) { command.ClaimOutput(file); }, command.context());
+  hmm::UnpackSequences(
+      inputs, reading, /*names=*/false, [&](std::string_view bytes) { folder.Write(bytes); },
+      command.context(), [&](const formats::SequenceName& name) { folder.Open(name); });
+  folder.Commit();
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
-  using namespace latent;
   using data::FileFormat;
 
   cli::Command command(
@@ -16,7 +34,8 @@ int main(int argc, char** argv) {
        .summary =
            "Pack sequences into an indexed, checksummed chunk file, or turn one back into text.",
        .example = "hmm-chunk monday.txt traces/ -o week.chunks\n"
-                  "hmm-chunk --unchunk week.chunks --names"});
+                  "hmm-chunk --unchunk week.chunks --names\n"
+                  "hmm-chunk --unchunk decoded.chunks -o decoded/"});
   std::vector<std::string> inputs;
   hmm::SequenceOptions reading;
   std::string output_path;
@@ -33,7 +52,9 @@ int main(int argc, char** argv) {
       .Needs("--unchunk")
       .Excludes("--tokens");
   command.Threads().help = "Threads that decode bzip2";
-  command.Output(output_path, "The chunk file, or the text");
+  command.Output(output_path,
+                 "The chunk file or the text; a folder, or a name that ends in /, gets a file for "
+                 "each sequence");
   for (const char* name :
        {"--per", "--plain", "--chunk-size", "--separator", "--header", "--no-header", "--id-column",
         "--field", "--encoding", "--unknown", "--on-error"})
@@ -43,6 +64,8 @@ int main(int argc, char** argv) {
   command.Declared("INPUT").help = "Text, FASTA, chunk files, or folders of them";
 
   return command.Run(argc, argv, [&] {
+    if (reading.unchunk && data::NamesFolder(output_path))
+      return UnpackIntoFolder(inputs, reading, output_path, command);
     const bool is_tsv = names && data::FormatOfName(output_path) == FileFormat::kTsv;
     io::Output out = command.OpenOutput(output_path, !reading.unchunk ? FileFormat::kBinary
                                                      : is_tsv         ? FileFormat::kTsv

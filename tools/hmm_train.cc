@@ -9,6 +9,7 @@
 #include "lib/cli/hmm/sequence_flags.h"
 #include "lib/cli/hmm/training_flags.h"
 #include "lib/hmm/files/training_data.h"
+#include "lib/hmm/train/provenance.h"
 #include "lib/hmm/train/selection.h"
 #include "lib/io/input.h"
 
@@ -35,7 +36,14 @@ formats::HmmParameters Fit(const std::vector<std::string>& inputs,
         "a state's variance collapsed, onto an outlier or a repeated value; see hmm-show, and try "
         "--pseudocount 1");
   }
+  trained.model.provenance = hmm::RecordRun(observations, flags.options, flags.state_counts);
   return std::move(trained.model);
+}
+
+formats::HmmParameters Count(const hmm::TagCounts& counts) {
+  formats::HmmParameters model = hmm::TrainTagger(counts);
+  model.provenance = hmm::RecordRun(counts);
+  return model;
 }
 
 }  // namespace
@@ -91,7 +99,7 @@ int main(int argc, char** argv) {
           report.emplace(command.OpenOutput(report_path, data::FileFormat::kTsv)).sink();
     }
     std::string table;
-    formats::WriteHmmJson(is_tagged ? hmm::TrainTagger(hmm::CountTags(inputs, reading, context))
+    formats::WriteHmmJson(is_tagged ? Count(hmm::CountTags(inputs, reading, context))
                                     : Fit(inputs, reading, flags, table, context),
                           out.sink());
     if (!table.empty() && command.Given("--output") && model_path != io::kStandardStream)

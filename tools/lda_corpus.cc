@@ -54,11 +54,7 @@ int main(int argc, char** argv) {
       .required = false;
 
   return command.Run(argc, argv, [&] {
-    if (!model_path.empty()) {
-      command.Refuse(
-          {"--min-length", "--keep-case", "--keep-digits", "--language", "--phrases", "--tfidf"},
-          "cannot change the rules of the model in --vocab");
-    }
+    if (!model_path.empty()) cli::RefuseNewRules(command, "--vocab");
     if (prefix.empty() && !prints_stop_words) throw cli::UsageError("--output is required");
     std::optional<formats::TopicModel> model;
     if (!model_path.empty()) model = lda::OpenTopicModel(model_path, command.context());
@@ -69,6 +65,7 @@ int main(int argc, char** argv) {
     data::RecordReader reader(inputs.records, command.context());
     lda::CountText(reader, inputs, model ? &*model : nullptr, ids.sink(), command.context())
         .Write(matrix.sink(), dictionary.sink());
+    command.context().totals.written = command.context().totals.good;
     io::CommitTogether(matrix, dictionary, ids);
   });
 }

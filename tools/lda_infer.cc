@@ -56,6 +56,7 @@ int main(int argc, char** argv) {
     io::Output output = command.OpenOutput(output_path, format);
     const formats::TopicModel model = lda::OpenTopicModel(model_path, command.context());
     lda::WriteDocTopics(model, inputs, carried, format, output, command.context());
+    command.context().totals.written = command.context().totals.good;
     output.Commit();
   });
 }

@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
   const bool is_first = ranks.is_first();
   if (!is_first && ranks.SumOf(0) == 0) return 0;
   bool started = !is_first;
+  if (!is_first) command.report().Withdraw();
   const int status = command.Run(argc, argv, [&] {
     try {
       if (!is_first) command.console().set_verbosity(cli::Verbosity::kQuiet);

@@ -1,42 +1,40 @@
-# A nightly job: keep a crawl's English records, find their topics, and give each record its own.
-#   make -f nightly.mk -j 8 CRAWL=crawl.jsonl LANGUAGES=lid.176.ftz OUT=2025-03-01
-# However it is interrupted, run it again and it goes on: a target appears whole or not at all.
+# A nightly job: train a language classifier, gate it, quantise it, keep the English records of a
+# crawl, add them to a topic model, and tag each with its topics.
+#   make -f nightly.mk CRAWL=crawl/2025-03-01 OUT=2025-03-01
+# However it is interrupted, run it again: a target appears whole or not at all, and an update that
+# has already been made changes nothing.
 
+LABELLED ?= languages.txt
+TEST ?= languages-test.txt
 CRAWL ?= crawl.jsonl
-LANGUAGES ?= lid.176.ftz
-TEST ?=
+MODEL ?= news.lda
 OUT ?= out
-TOPICS ?= 50
-SHARDS ?= 8
+CONFIG ?= nightly.conf
 
-# A part's name has the number of shards in it, so parts of two different splits never mix.
-parts = $(foreach i,$(shell seq 0 $$(($(SHARDS) - 1))),$(OUT)/parts/$(1).$(i)-of-$(SHARDS))
-# The tools replace their outputs atomically. cat does not.
-concatenate = cat $^ >$@.tmp && sync $@.tmp && mv $@.tmp $@
+flags = --config $(CONFIG) --stats $(OUT)/$(@F).stats.json
 
-$(OUT)/topics.tsv: $(call parts,topics)
-	$(concatenate)
+$(OUT)/topics.csv: $(MODEL) $(OUT)/english.jsonl.zst
+	lda-infer $^ $(flags) -o $@
 
-$(OUT)/parts/topics.%-of-$(SHARDS): $(OUT)/model.lda $(OUT)/english.jsonl
-	lda-infer $^ --field text --id-field id --shard $*/$(SHARDS) -j 1 -o $@
+# The first night trains the model. A later one must first pass the gate on drift.
+$(MODEL): $(OUT)/english.jsonl.zst | $(if $(wildcard $(MODEL)),$(OUT)/drift.json)
+	lda-train $< $(if $(wildcard $@),--update $@ --forget 0.9) $(flags) -o $@
 
-$(OUT)/model.lda: $(OUT)/corpus.done
-	lda-train $(OUT)/corpus.mm --topics $(TOPICS) -o $@
+$(OUT)/drift.json: $(OUT)/english.jsonl.zst
+	lda-eval $(MODEL) --test $< $(flags) -o $@
 
-# One stamp stands for the three files, or make -j would run the command once for each.
-$(OUT)/corpus.done: $(OUT)/english.jsonl
-	lda-corpus $< --field text -o $(OUT)/corpus
-	touch $@
+$(OUT)/english.jsonl.zst: $(OUT)/languages.ftz $(CRAWL) | $(OUT)/languages.ftz.gate.json
+	ft-predict $^ $(flags) -o $@
 
-$(OUT)/english.jsonl: $(call parts,english)
-	$(concatenate)
+$(OUT)/languages.ftz: $(OUT)/languages.bin | $(OUT)/languages.bin.gate.json
+	ft-quantize $< $(flags) -o $@
 
-$(OUT)/parts/english.%-of-$(SHARDS): $(LANGUAGES) $(CRAWL) | $(OUT)/parts $(if $(TEST),$(OUT)/gate.json)
-	ft-predict $^ --field text --keep en --shard $*/$(SHARDS) -j 1 -o $@
+# A gate that fails writes no target, so a second make fails too.
+$(OUT)/%.gate.json: $(OUT)/% $(TEST)
+	ft-eval $^ $(flags) -o $@
 
-# A gate, if TEST names labelled lines. It writes nothing when it fails, so a second make fails too.
-$(OUT)/gate.json: $(LANGUAGES) $(TEST) | $(OUT)/parts
-	ft-eval $^ --fail-under 0.9 -o $@
+$(OUT)/languages.bin: $(LABELLED) | $(OUT)
+	ft-train -input $< $(flags) -output $(basename $@)
 
-$(OUT)/parts:
+$(OUT):
 	mkdir -p $@

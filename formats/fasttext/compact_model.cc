@@ -1,11 +1,11 @@
 #include "formats/fasttext/compact_model.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <string>
+#include <vector>
 
 #include "formats/container.h"
 #include "formats/file_kind.h"
@@ -14,7 +14,7 @@
 namespace latent::formats {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 constexpr float kMaxHalf = 65504;
 
 uint16_t ToHalf(float value) {
@@ -62,9 +62,11 @@ void WriteCompactModel(const FastTextModel& model, const ByteSink& sink) {
   const auto& input = std::get<CompactMatrix>(model.input);
   std::string rest;
   WriteFastTextModel(model, [&](std::string_view bytes) { rest += bytes; });
-  const std::array<Section, 3> sections = {
-      {{"TYPE", AsBytes(std::span(&input.type, 1))}, {"MODL", rest}, {"ROWS", input.values}}};
-  WriteContainer(kCompactModel, kVersion, sections, sink);
+  std::vector<Section> sections = {
+      {"TYPE", AsBytes(std::span(&input.type, 1))}, {"MODL", rest}, {"ROWS", input.values}};
+  const std::string made = model.provenance ? FormatProvenance(*model.provenance) : "";
+  if (!made.empty()) sections.push_back({"MADE", made});
+  WriteContainer(kCompactModel, made.empty() ? 1 : kVersion, sections, sink);
 }
 
 FastTextModel ParseCompactModel(std::string_view bytes) {
@@ -72,8 +74,10 @@ FastTextModel ParseCompactModel(std::string_view bytes) {
   const RowType type = container.RequireArray<RowType>("TYPE", 1).front();
   if (type != RowType::kHalf && type != RowType::kInt8)
     throw FormatError("damaged: unknown type of rows");
-  return ParseFastTextModel(container.Require("MODL"),
-                            CompactMatrix{.type = type, .values = container.Require("ROWS")});
+  FastTextModel model = ParseFastTextModel(
+      container.Require("MODL"), CompactMatrix{.type = type, .values = container.Require("ROWS")});
+  if (const auto made = container.Find("MADE")) model.provenance = ParseProvenance(*made);
+  return model;
 }
 
 }  // namespace latent::formats

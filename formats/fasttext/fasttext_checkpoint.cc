@@ -19,6 +19,11 @@ void WriteFastTextCheckpoint(const FastTextCheckpoint& checkpoint, const ByteSin
   WriteContainer(kFastTextCheckpoint, kVersion, sections, sink);
 }
 
+FastTextCheckpoint ParseFastTextCheckpointHead(std::string_view bytes) {
+  const Container file(bytes, kFastTextCheckpoint, kVersion);
+  return {file.RequireArray<FastTextCheckpoint::Head>("HEAD", 1).front(), file.Require("RUNS")};
+}
+
 FastTextCheckpoint ParseFastTextCheckpoint(std::string_view bytes, const FastTextCheckpoint& like) {
   const Container file(bytes, kFastTextCheckpoint, kVersion);
   if (file.Require("RUNS") != like.run) {

@@ -27,6 +27,9 @@ struct FastTextCheckpoint {
 
 void WriteFastTextCheckpoint(const FastTextCheckpoint& checkpoint, const ByteSink& sink);
 
+// Only the head and the run.
+FastTextCheckpoint ParseFastTextCheckpointHead(std::string_view bytes);
+
 // Throws a FormatError unless the checkpoint has the run and the sizes of `like`.
 FastTextCheckpoint ParseFastTextCheckpoint(std::string_view bytes, const FastTextCheckpoint& like);
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/bytes.h"
+#include "formats/provenance.h"
 
 namespace latent::formats {
 
@@ -118,6 +119,7 @@ struct FastTextModel {
   std::optional<std::vector<KeptBucket>> kept_buckets;  // Present if the model is pruned.
   FastTextMatrix input;
   FastTextMatrix output;
+  std::optional<Provenance> provenance;  // Only a compact model stores it.
 
   // What the rows of the output matrix stand for.
   const std::vector<CountedToken>& targets() const {

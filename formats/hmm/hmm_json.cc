@@ -39,6 +39,7 @@ struct Fields {
   std::vector<Row> emission;
   std::optional<DensityFields> density;
   std::vector<std::string> labels;
+  std::optional<Provenance> provenance;
 };
 
 // Reads the document into the fields, as they are. Its errors have a line.
@@ -75,6 +76,10 @@ class ModelParser {
       fields.start = ParseRow(value);
     } else if (key_ == "emission" && value.type() == json::json_type::object) {
       ParseDensity(value, fields.density.emplace());
+    } else if (key_ == "provenance") {
+      expected_ = "an object,";
+      json::object object = value.get_object();
+      fields.provenance = ParseProvenance(object.raw_json());
     } else if (key_ == "labels") {
       expected_ = "a list of names,";
       for (json::value name : value.get_array())
@@ -282,6 +287,7 @@ HmmParameters ParseHmmJson(std::string_view text) {
                                                             : fields.start.values.size());
   }
   model.labels = std::move(fields.labels);
+  model.provenance = std::move(fields.provenance);
   if (fields.density) {
     if (model.symbols.size() > 0) throw FormatError("a model of measurements has no 'symbols'");
     model.density = std::move(*fields.density).Resolve(model.states);

@@ -18,4 +18,7 @@ HmmParameters ParseHmmJson(std::string_view text);
 // A name that is not UTF-8 is a FormatError, because JSON cannot hold it.
 void WriteHmmJson(const HmmParameters& model, const ByteSink& sink);
 
+// The HexChecksum of that JSON, by which a later model names its parent.
+std::string FileChecksum(const HmmParameters& model);
+
 }  // namespace latent::formats

@@ -138,7 +138,12 @@ void WriteHmmJson(const HmmParameters& model, const ByteSink& sink) {
     WriteRows(model.emission, model.symbols, sink);
     sink("  ]");
   }
+  if (model.provenance) sink(",\n  \"provenance\": " + FormatProvenance(*model.provenance));
   sink("\n}\n");
+}
+
+std::string FileChecksum(const HmmParameters& model) {
+  return HexChecksum([&](const ByteSink& sink) { WriteHmmJson(model, sink); });
 }
 
 }  // namespace latent::formats

@@ -11,6 +11,7 @@
 
 #include "formats/hmm/alphabet.h"
 #include "formats/hmm/density.h"
+#include "formats/provenance.h"
 
 namespace latent::formats {
 
@@ -66,6 +67,7 @@ struct HmmParameters {
   std::vector<Distribution> emission;    // [state][symbol]
   std::optional<Density> density;        // In place of the symbols and their emission.
   std::vector<std::string> labels;       // For each state, or empty. States may share one.
+  std::optional<Provenance> provenance;
 };
 
 // Rescales rows that sum to nearly 1. A wrong shape, a value that is negative or not a number, and

@@ -29,6 +29,12 @@ void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink) {
   WriteContainer(kLdaCheckpoint, is_new ? kVersion : 1, sections, sink);
 }
 
+LdaCheckpoint ParseLdaCheckpointHead(std::string_view bytes) {
+  const Container file(bytes, kLdaCheckpoint, kVersion);
+  return {.head = file.RequireArray<LdaCheckpoint::Head>("HEAD", 1).front(),
+          .run = file.Require("RUNS")};
+}
+
 LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
                                  const LdaCheckpoint::Sizes& sizes) {
   const Container file(bytes, kLdaCheckpoint, kVersion);

@@ -46,6 +46,9 @@ struct LdaCheckpoint {
 
 void WriteLdaCheckpoint(const LdaCheckpoint& checkpoint, const ByteSink& sink);
 
+// Only the head and the run.
+LdaCheckpoint ParseLdaCheckpointHead(std::string_view bytes);
+
 // Throws a FormatError unless the checkpoint is of this `run`, and its arrays have these sizes.
 LdaCheckpoint ParseLdaCheckpoint(std::string_view bytes, std::string_view run,
                                  const LdaCheckpoint::Sizes& sizes);

@@ -25,6 +25,8 @@ constexpr std::string_view kChecksumComment = "%latent-words-crc32 ";
 constexpr std::string_view kRareWordsComment = "%latent-rare-words ";
 constexpr std::string_view kRareEntryComment = "%latent-rare ";
 constexpr std::string_view kTokensComment = "%latent-tokens ";
+constexpr std::string_view kMinDfComment = "%latent-min-df ";
+constexpr std::string_view kWaitingComment = "%latent-waiting ";
 constexpr std::string_view kStopWordComment = "%latent-stop-word ";
 constexpr std::string_view kPhraseComment = "%latent-phrase ";
 
@@ -38,10 +40,21 @@ std::optional<uint64_t> LoneNumber(std::string_view line) {
   return TakeField(line).empty() ? number : std::nullopt;
 }
 
+WaitingWord ParseWaitingWord(std::string_view fields) {
+  const auto key = ParseNumber<uint32_t>(TakeField(fields));
+  const auto documents = ParseNumber<uint32_t>(TakeField(fields));
+  if (key && documents) return {*key, *documents};
+  throw FormatError(fmt::format("damaged: expected '{}KEY DOCUMENTS'", kWaitingComment));
+}
+
 void ParseComment(std::string_view line, MatrixHeader& header) {
   line = Trimmed(line);
   if (line.starts_with(kRareEntryComment)) {
     header.rare_entries.append(line) += '\n';
+  } else if (line.starts_with(kWaitingComment)) {
+    header.waiting.words.push_back(ParseWaitingWord(line.substr(kWaitingComment.size())));
+  } else if (line.starts_with(kMinDfComment)) {
+    header.waiting.min_df = ParseNumber<uint32_t>(line.substr(kMinDfComment.size())).value_or(0);
   } else if (line.starts_with(kTokensComment)) {
     header.tokens = ParseNumber<uint64_t>(line.substr(kTokensComment.size())).value_or(0);
   } else if (line.starts_with(kTokenRulesComment)) {
@@ -319,6 +332,10 @@ std::string FormatCoordinateHeader(const MatrixHeader& header) {
   }
   for (const std::string& phrase : header.phrases)
     text += fmt::format("{}{}\n", kPhraseComment, phrase);
+  if (header.waiting.min_df > 0)
+    text += fmt::format("{}{}\n", kMinDfComment, header.waiting.min_df);
+  for (const auto [key, documents] : header.waiting.words)
+    text += fmt::format("{}{} {}\n", kWaitingComment, key, documents);
   if (header.tokens > 0)
     text += fmt::format("{}{}\n{}", kTokensComment, header.tokens, header.rare_entries);
   return text + fmt::format("{} {} {}\n", header.rows, header.columns, header.entries);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/lda/token_rules.h"
+#include "formats/lda/waiting_words.h"
 
 namespace latent::formats {
 
@@ -31,6 +32,7 @@ struct MatrixHeader {
   // by which an edited matrix is noticed.
   std::string rare_entries;
   uint64_t tokens = 0;
+  WaitingWords waiting;  // A file lists the words only if it was counted for an update.
 };
 
 struct MatrixEntry {

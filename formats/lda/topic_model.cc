@@ -10,7 +10,7 @@
 namespace latent::formats {
 namespace {
 
-constexpr uint32_t kVersion = 3;
+constexpr uint32_t kVersion = 4;
 
 struct Head {
   uint32_t topics;
@@ -40,6 +40,7 @@ std::vector<std::string> SplitLines(std::string_view text, char ending = '\n') {
 }
 
 uint32_t LowestVersion(const TopicModel& model) {
+  if (!model.history.empty()) return 4;
   const TokenRules rules = model.token_rules.value_or(TokenRules());
   if (!rules.language.empty() || rules.tfidf || !model.phrases.empty() || !model.names.empty())
     return 3;
@@ -63,6 +64,21 @@ SeedWords ParseSeeds(const Container& file, uint32_t topics) {
   for (const std::string& line : SplitLines(*lines))
     seeds.of_topics.push_back(SplitLines(line, '\t'));
   return seeds;
+}
+
+WaitingWords ParseWaiting(const Container& file) {
+  const auto bytes = file.Find("WAIT");
+  if (!bytes) return {};
+  const auto words = file.RequireArray<WaitingWord>("WAIT", bytes->size() / sizeof(WaitingWord));
+  return {file.RequireArray<uint32_t>("MNDF", 1).front(), {words.begin(), words.end()}};
+}
+
+std::vector<Provenance> ParseHistory(const Container& file, size_t runs) {
+  std::vector<Provenance> history;
+  for (const std::string& line : SplitLines(file.Find("MADE").value_or("")))
+    history.push_back(ParseProvenance(line));
+  if (history.size() > runs) throw FormatError("damaged: its history has too many runs");
+  return history;
 }
 
 }  // namespace
@@ -91,7 +107,18 @@ void WriteTopicModel(const TopicModel& model, const ByteSink& sink) {
     sections.push_back({"SEED", seeds});
     sections.push_back({"SWGT", AsBytes(std::span(&model.seeds.weight, 1))});
   }
+  std::string history;
+  for (const Provenance& run : model.history) history += FormatProvenance(run) + '\n';
+  if (!history.empty()) {
+    sections.push_back({"MADE", history});
+    sections.push_back({"MNDF", AsBytes(std::span(&model.waiting.min_df, 1))});
+    sections.push_back({"WAIT", AsBytes(std::span(model.waiting.words))});
+  }
   WriteContainer(kTopicModel, LowestVersion(model), sections, sink);
+}
+
+std::string FileChecksum(const TopicModel& model) {
+  return HexChecksum([&](const ByteSink& sink) { WriteTopicModel(model, sink); });
 }
 
 TopicModel ParseTopicModel(std::string_view bytes) {
@@ -126,7 +153,9 @@ TopicModel ParseTopicModel(std::string_view bytes) {
                             : std::nullopt,
       .corpora = {seen.begin(), seen.end()},
       .names = ParseLabels(file.Find("NAME"), head.topics, "there is not one name for each topic"),
-      .seeds = ParseSeeds(file, head.topics)};
+      .seeds = ParseSeeds(file, head.topics),
+      .waiting = ParseWaiting(file),
+      .history = ParseHistory(file, seen.size())};
 }
 
 }  // namespace latent::formats

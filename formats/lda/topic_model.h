@@ -11,6 +11,8 @@
 
 #include "formats/bytes.h"
 #include "formats/lda/token_rules.h"
+#include "formats/lda/waiting_words.h"
+#include "formats/provenance.h"
 
 namespace latent::formats {
 
@@ -43,6 +45,8 @@ struct TopicModel {
   std::vector<CorpusChecksum> corpora;     // One for each run of training; none in version 1.
   std::vector<std::string> names;          // None, or one for each topic, which may be empty.
   SeedWords seeds;
+  WaitingWords waiting;
+  std::vector<Provenance> history;      // Of the last runs among those of `corpora`.
   std::shared_ptr<const void> storage;  // Keeps `counts` alive.
 
   std::span<const float> CountsOf(size_t term) const {
@@ -55,6 +59,9 @@ struct TopicModel {
 
 // No word or name may hold a line feed. The file has the lowest version that can hold the model.
 void WriteTopicModel(const TopicModel& model, const ByteSink& sink);
+
+// The HexChecksum of that file, by which a later model names its parent.
+std::string FileChecksum(const TopicModel& model);
 
 // The result's `counts` point into `bytes`, which start on an 8-byte boundary.
 TopicModel ParseTopicModel(std::string_view bytes);

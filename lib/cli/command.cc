@@ -4,23 +4,19 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
-#include <new>
 #include <optional>
 
+#include "formats/limits.h"
 #include "formats/text.h"
+#include "lib/cli/config_file.h"
 #include "lib/cli/parser.h"
 #include "lib/cli/process.h"
+#include "lib/data/open.h"
 #include "lib/io/input.h"
 #include "lib/parallel/resources.h"
 
 namespace latent::cli {
 namespace {
-
-constexpr int kBadData = 1;
-constexpr int kBadUsage = 2;
-constexpr int kFailedGate = 3;
-constexpr int kClosedPipe = 128 + SIGPIPE;  // What a shell reports when the signal is not ignored.
 
 // Makes a flag see each of its values, and refuse a second that differs.
 Flag& Once(Flag& flag) {
@@ -117,44 +113,52 @@ void Command::DescribeSubcommand(Manual manual, const std::function<void(Command
   usage_.subcommands.push_back(std::move(subcommand.usage_));
 }
 
+std::vector<std::string> Command::WithConfig(std::vector<std::string> arguments) {
+  report_.set_path(PeekValue(arguments, "stats"));
+  const std::string path = PeekValue(arguments, "config");
+  if (path.empty()) return arguments;
+  const std::string text = data::OpenText(path, context_).ReadAll(formats::kMaxTextFileBytes);
+  arguments = ApplyConfig(text, io::DisplayName(path), usage_, arguments);
+  report_.set_path(PeekValue(arguments, "stats"));
+  return arguments;
+}
+
+void Command::ParseAndWork(std::vector<std::string> arguments, const std::function<void()>& work) {
+  arguments = WithConfig(std::move(arguments));
+  ApplyEnvironment();
+  if (const auto answer = ParseArguments(usage_, arguments)) {
+    report_.Withdraw();
+    io::Output out(io::kStandardStream, context_);
+    out.Write(*answer);
+    return out.Commit();
+  }
+  if (input_list_ != nullptr) {
+    const auto reads_nothing = [](const Flag& flag) {
+      return flag.given && std::ranges::count(flag.excludes, "INPUT") > 0;
+    };
+    if (input_list_->empty() && !are_inputs_optional_ &&
+        std::ranges::none_of(usage_.flags, reads_nothing))
+      input_list_->emplace_back(io::kStandardStream);
+    for (const std::string& path : *input_list_) files_.AddInput(path);
+  }
+  report_.Begin(stats_path_, files_);
+  work();
+}
+
 int Command::Run(int argc, const char* const* argv, const std::function<void()>& work) {
-  DeclareVerbosity();
+  DeclareFlagsOfEveryTool();
   if (only_describes_) return 0;
   InstallSignalHandlers(usage_.manual.tool());
+  Outcome outcome = OutcomeOf([&] { ParseAndWork({argv + 1, argv + argc}, work); });
+  const Outcome of_report = OutcomeOf([&] { report_.Finish(outcome, context_.totals, console_); });
+  if (outcome.status == 0) outcome = of_report;
+  if (!outcome.message.empty()) console_.Error(outcome.message);
+  return outcome.status;
+}
 
-  try {
-    ApplyEnvironment();
-    if (const auto answer = ParseArguments(usage_, {argv + 1, argv + argc})) {
-      io::Output out(io::kStandardStream, context_);
-      out.Write(*answer);
-      out.Commit();
-      return 0;
-    }
-    if (input_list_ != nullptr) {
-      const auto reads_nothing = [](const Flag& flag) {
-        return flag.given && std::ranges::count(flag.excludes, "INPUT") > 0;
-      };
-      if (input_list_->empty() && !are_inputs_optional_ &&
-          std::ranges::none_of(usage_.flags, reads_nothing))
-        input_list_->emplace_back(io::kStandardStream);
-      for (const std::string& path : *input_list_) files_.AddInput(path);
-    }
-    work();
-    return 0;
-  } catch (const std::invalid_argument& error) {
-    console_.Error(formats::WithRemedy(error));
-    return kBadUsage;
-  } catch (const GateFailure& failure) {
-    console_.Error(failure.what());
-    return kFailedGate;
-  } catch (const io::ClosedPipe&) {
-    return kClosedPipe;
-  } catch (const std::bad_alloc&) {
-    console_.Error("out of memory");
-  } catch (const std::exception& error) {
-    console_.Error(formats::WithRemedy(error));
-  }
-  return kBadData;
+void Command::ClaimOutput(const std::string& path) {
+  if (report_.IsAt(path)) report_.RefuseClash();
+  files_.AddOutput(path);
 }
 
 bool Command::Given(std::string_view name) const {

@@ -14,6 +14,7 @@
 #include "lib/cli/console.h"
 #include "lib/cli/file_claims.h"
 #include "lib/cli/flag.h"
+#include "lib/cli/run_report.h"
 #include "lib/cli/usage.h"
 #include "lib/data/context.h"
 #include "lib/data/error_counter.h"
@@ -85,7 +86,7 @@ class Command {
   // Without any, there are then none. The help shows this as the default.
   void MakeInputsOptional(std::string without);
 
-  // The flags that mean the same in every tool. -v and -q are always there.
+  // The flags that mean the same in every tool. -v, -q, --stats and --config are always there.
   Flag& Output(std::string& path, std::string help);   // -o; standard output unless required.
   Flag& Threads(const std::string& other_names = "");  // -j, for the context.
   Flag& Seed(uint64_t& seed);
@@ -117,17 +118,22 @@ class Command {
   // The context reports to the console. Flags may write to it.
   data::Context& context() { return context_; }
   Console& console() { return console_; }
+  RunReport& report() { return report_; }
   // For a file that a Custom flag names.
   void ClaimInput(const std::string& path) { files_.AddInput(path); }
   // A UsageError if `path` is an input or has been claimed before.
-  void ClaimOutput(const std::string& path) { files_.AddOutput(path); }
+  void ClaimOutput(const std::string& path);
+  // Lets an output take the place of this input.
+  void ReleaseInput(const std::string& path) { files_.RemoveInput(path); }
   // Refuses an output whose name promises another format, or binary data for a terminal.
   void RequireFitting(const std::string& path, data::FileFormat format) const;
   // Does both, and opens it.
   io::Output OpenOutput(const std::string& path, data::FileFormat format);
 
  private:
-  void DeclareVerbosity();
+  void DeclareFlagsOfEveryTool();
+  std::vector<std::string> WithConfig(std::vector<std::string> arguments);
+  void ParseAndWork(std::vector<std::string> arguments, const std::function<void()>& work);
 
   Usage usage_;
   bool only_describes_ = false;
@@ -137,6 +143,9 @@ class Command {
   Console console_;
   data::Context context_{1, &console_};
   FileClaims files_{context_};
+  RunReport report_{usage_.manual.name};
+  std::string stats_path_;
+  std::string config_path_;
 };
 
 }  // namespace latent::cli

@@ -87,7 +87,10 @@ Flag& Command::VerbosityLevel() {
   return Custom("--verbose", "N", assign, "0 is -q, and any other level is -v");
 }
 
-void Command::DeclareVerbosity() {
+void Command::DeclareFlagsOfEveryTool() {
+  Path("--stats", "FILE", stats_path_,
+       "Write the run's totals and outcome as JSON, even if it fails");
+  Input("--config", config_path_, "Take more flags from lines such as 'seed = 1'");
   const auto sets = [this](Verbosity verbosity) {
     return [this, verbosity](const std::string&) { console_.set_verbosity(verbosity); };
   };

@@ -111,6 +111,8 @@ void Console::Note(std::string_view message) {
 void Console::Warn(std::string_view message) {
   ClearProgress();
   logger_->warn("warning: {}", formats::Printable(message));
+  const std::lock_guard lock(mutex_);
+  warnings_.emplace_back(message);
 }
 
 void Console::Error(std::string_view message) {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lib/data/observer.h"
 
@@ -29,6 +30,9 @@ class Console final : public data::Observer {
   ~Console() override;
 
   void set_verbosity(Verbosity verbosity);
+  bool is_verbose() const { return verbosity_ == Verbosity::kVerbose; }
+  // All so far, shown or not. For when no other thread is at work.
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
   void Advance(const data::Progress& progress) override;
   void Note(std::string_view message) override;
@@ -49,6 +53,7 @@ class Console final : public data::Observer {
   bool terminal_;
 
   std::mutex mutex_;  // Guards the rest.
+  std::vector<std::string> warnings_;
   std::string phase_;
   Clock::time_point phase_start_;
   Clock::time_point last_advance_ = Clock::now();

@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The device and inode of a regular file or a folder, whatever it is called.
 std::optional<data::FileIdentity> Identify(const std::string& path, int standard_stream) {
   struct stat status {};
   const int result =
@@ -28,11 +27,28 @@ std::optional<data::FileIdentity> Identify(const std::string& path, int standard
 
 }  // namespace
 
+std::optional<data::FileIdentity> IdentifyFile(const std::string& path) {
+  return Identify(path, STDIN_FILENO);
+}
+
+fs::path PlaceOf(const std::string& output) {
+  std::error_code ignored;
+  return output == io::kStandardStream
+             ? fs::path(output)
+             : fs::weakly_canonical(fs::absolute(output, ignored), ignored);
+}
+
 void FileClaims::AddInput(const std::string& path) {
   if (path == io::kStandardStream && std::exchange(reads_standard_input_, true)) {
     throw UsageError("only one input can come from standard input");
   }
   unidentified_.push_back(path);
+}
+
+void FileClaims::RemoveInput(const std::string& path) {
+  IdentifyInputs();
+  const auto input = std::ranges::find_if(inputs_, [&](auto& each) { return each.first == path; });
+  if (input != inputs_.end()) inputs_.erase(input);
 }
 
 void FileClaims::IdentifyInputs() {
@@ -50,8 +66,7 @@ void FileClaims::IdentifyInputs() {
 void FileClaims::AddOutput(const std::string& path) {
   const bool standard = path == io::kStandardStream;
   std::error_code ignored;
-  const fs::path place =
-      standard ? fs::path(path) : fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  const fs::path place = PlaceOf(path);
   const auto file = Identify(path, STDOUT_FILENO);
   if ((!output_names_.insert(place).second && !fs::is_character_file(path, ignored)) ||
       (file && !output_files_.insert(*file).second)) {

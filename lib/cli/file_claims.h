@@ -1,6 +1,8 @@
 // The files that one command reads and writes, so that none is written twice or over an input.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -10,13 +12,20 @@
 
 namespace latent::cli {
 
-// Both throw UsageError. The inputs come first.
+// The device and inode of a regular file or a folder, whatever it is called.
+std::optional<data::FileIdentity> IdentifyFile(const std::string& path);
+
+// Where an output will be, whatever it is called and whether or not it exists.
+std::filesystem::path PlaceOf(const std::string& output);
+
+// Adding throws a UsageError. The inputs come first.
 class FileClaims {
  public:
   // The context gets the files of each folder that has to be walked, so that none is walked twice.
   explicit FileClaims(io::Context& context) : context_(&context) {}
 
   void AddInput(const std::string& path);
+  void RemoveInput(const std::string& path);  // Undoes one AddInput.
   void AddOutput(const std::string& path);
 
  private:

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/provenance.h"
 #include "formats/remedy.h"
 #include "formats/text.h"
 #include "lib/simd/target.h"
@@ -149,10 +150,11 @@ bool AsksForDocument(const std::vector<std::string>& arguments) {
 
 std::optional<std::string> ParseArguments(Usage& usage, const std::vector<std::string>& arguments) {
   if (AsksForDocument(arguments)) {
-    return arguments[0] == kManPageFlag ? ManPage(usage, LATENT_VERSION) : BashCompletion(usage);
+    return arguments[0] == kManPageFlag ? ManPage(usage, formats::Version())
+                                        : BashCompletion(usage);
   }
-  const std::string version =
-      fmt::format("{} (Latent) {}, {}", usage.manual.tool(), LATENT_VERSION, simd::ActiveTarget());
+  const std::string version = fmt::format("{} (Latent) {}, {}", usage.manual.tool(),
+                                          formats::Version(), simd::ActiveTarget());
   CLI::App app;
   app.allow_extras();
   app.set_help_flag(HelpFlag().names);

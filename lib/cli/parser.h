@@ -1,4 +1,4 @@
-// Applies a command line to a list of flags. The only user of CLI11, which is slow to compile.
+// Applies a command line to a list of flags. No header includes CLI11, which is slow to compile.
 #pragma once
 
 #include <optional>

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "lib/data/observer.h"
+#include "lib/data/totals.h"
 #include "lib/io/context.h"
 #include "lib/parallel/thread_pool.h"
 
@@ -28,6 +29,8 @@ class Context : public io::Context {
     const int size = std::clamp(at_most, 1, threads);
     return pools_.try_emplace(size, size).first->second;
   }
+
+  Totals totals;  // Only one thread at a time counts.
 
  private:
   Observer* observer_;

@@ -18,8 +18,15 @@ class DataError : public formats::JobError {
   DataError(std::string_view file, uint64_t line, std::string_view cause, std::string remedy = "");
   // For an error whose message names its file already.
   explicit DataError(const std::exception& error)
-      : JobError(error.what(), formats::RemedyOf(error)) {}
+      : JobError(error.what(), formats::RemedyOf(error)) {
+    failure = formats::FailureOf(error);
+  }
 };
+
+// The file is sound, but holds nothing to work on.
+inline DataError NoDataIn(std::string_view file, std::string_view cause) {
+  return formats::Classify(formats::Failure::kNoData, DataError(file, cause));
+}
 
 // Returns parse(), and turns its FormatError into a DataError. `first_line` is the line of the
 // file on which the parser's bytes begin.

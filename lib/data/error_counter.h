@@ -7,6 +7,7 @@
 
 #include "lib/data/data_error.h"
 #include "lib/data/observer.h"
+#include "lib/data/totals.h"
 
 namespace latent::data {
 
@@ -22,14 +23,16 @@ struct ErrorPolicy {
 
 class ErrorCounter {
  public:
-  uint64_t count() const { return count_; }
-  uint64_t good() const { return good_; }
+  const RecordCounts& counts() const { return counts_; }
+  uint64_t count() const { return counts_.skipped(); }
+  uint64_t good() const { return counts_.good; }
   const std::optional<DataError>& first() const { return first_; }
 
-  void AddGood(uint64_t records = 1) { good_ += records; }
-  void Add(const DataError& error, uint64_t records = 1);  // Only the first is kept.
+  void AddGood(uint64_t records = 1) { counts_.good += records; }
+  // Only the first error is kept.
+  void Add(const DataError& error, SkipCause cause, uint64_t records = 1);
   // Adds the error, or with kFail throws it.
-  void SkipOrFail(const DataError& error, OnError on_error);
+  void SkipOrFail(const DataError& error, SkipCause cause, OnError on_error);
   void Merge(const ErrorCounter& later);
 
   // Throws a JobError if the bad records are too large a share of all. `unit` is a plural.
@@ -40,8 +43,7 @@ class ErrorCounter {
                 std::string_view unit = "records") const;
 
  private:
-  uint64_t count_ = 0;
-  uint64_t good_ = 0;
+  RecordCounts counts_;
   std::optional<DataError> first_;
 };
 

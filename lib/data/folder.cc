@@ -85,7 +85,7 @@ std::vector<std::string> FilesOfFolder(const std::string& folder, const io::Cont
   const auto listed = context.listed_folders.find(folder);
   std::vector<std::string> names =
       listed != context.listed_folders.end() ? listed->second : ListFolder(folder).files;
-  if (names.empty()) throw DataError(folder, "the folder has no files");
+  if (names.empty()) throw NoDataIn(folder, "the folder has no files");
   return names;
 }
 

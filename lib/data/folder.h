@@ -16,6 +16,8 @@
 namespace latent::data {
 
 bool IsFolder(const std::string& path);
+// For an output, which may not exist yet.
+inline bool NamesFolder(const std::string& path) { return path.ends_with('/') || IsFolder(path); }
 
 using FileIdentity = std::pair<dev_t, ino_t>;
 

@@ -51,7 +51,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
                                  const Consumer& skip) {
   ErrorCounter errors;
   if (const std::optional<DataError> fault = block.decode ? Decode(block) : block.unreadable) {
-    errors.Add(*fault, block.decode ? block.lines.lines : 1);
+    errors.Add(*fault, SkipCause::kFile, block.decode ? block.lines.lines : 1);
     return errors;
   }
   const Kind kind = block.layout->kind;
@@ -64,7 +64,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
 
   const auto hand_over = [&](const auto& read) {
     const auto reject = [&](const DataError& error) {
-      errors.SkipOrFail(error, inputs_.errors.on_error);
+      errors.SkipOrFail(error, suspected_, inputs_.errors.on_error);
       if (skip)
         skip({.raw = record.raw,
               .line_end = record.line_end,
@@ -81,6 +81,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
       return reject(DataError(error));
     }
     try {
+      suspected_ = SkipCause::kContent;
       consume(record);
       errors.AddGood();
     } catch (const formats::FormatError& error) {
@@ -101,6 +102,7 @@ ErrorCounter RecordParser::Parse(const RecordBlock& block, const Consumer& consu
     if (kind == Kind::kJson && formats::Trimmed(record.raw).empty()) return;
     hand_over([&] {
       if (!is_valid) RequireValid(record.raw);
+      suspected_ = SkipCause::kSyntax;
       if (kind == Kind::kJson) ReadObject(record);
       if (kind == Kind::kTable) ReadRow(*block.layout, record);
       if (kind == Kind::kParquet) ReadParquetRow(*block.layout, record);
@@ -140,7 +142,8 @@ std::optional<DataError> RecordParser::Decode(const RecordBlock& block) {
 }
 
 // A NUL is valid UTF-8, but far more often a sign of UTF-16, so it needs the encoding to be named.
-void RecordParser::RequireValid(std::string_view text) const {
+void RecordParser::RequireValid(std::string_view text) {
+  suspected_ = SkipCause::kEncoding;
   if (inputs_.encoding.empty() || (inputs_.encoding != io::kBytes && !formats::IsUtf8(text))) {
     formats::RequireUtf8Text(text, formats::kNameTheEncoding);
   }
@@ -149,18 +152,21 @@ void RecordParser::RequireValid(std::string_view text) const {
 void RecordParser::ReadFile(const RecordBlock::File& file, Record& record) {
   record = {
       .raw = file.path, .line_end = "\n", .id = {.type = Field::Type::kString, .text = file.id}};
+  suspected_ = SkipCause::kFile;
   io::Input input = OpenWithoutFields(file.path, context_);
   if (!inputs_.plain && IsWikiDump(input))
     throw DataError(file.path, "this is a wiki's dump", "read its articles with --field text");
   ExpectText(input, inputs_.encoding);
   record.text = text_ = input.ReadAll(formats::kMaxLineBytes);
   InFile(file.path, [&] { RequireValid(text_); });
+  suspected_ = SkipCause::kContent;
   if (!inputs_.plain) RequirePlainText(file.path, text_);
 }
 
 void RecordParser::ReadObject(Record& record) {
   if (!json_) json_ = std::make_unique<formats::JsonRecordParser>(names_);
   const std::span<const Field> fields = json_->Parse(record.raw);
+  suspected_ = SkipCause::kField;
   for (size_t i = 0; i < required_; ++i) {
     if (fields[i].type == Field::Type::kMissing)
       Fail("the record has no field " + formats::Quote(names_[i]));
@@ -209,6 +215,7 @@ void RecordParser::ReadRow(const RecordLayout& layout, Record& record) {
 }
 
 void RecordParser::ReadParquetRow(const RecordLayout& layout, Record& record) {
+  suspected_ = SkipCause::kField;
   numbers_.clear();
   for (size_t i = 0; i < required_; ++i) {
     const size_t leaf = columns_[i];
@@ -223,6 +230,7 @@ void RecordParser::ReadParquetRow(const RecordLayout& layout, Record& record) {
 }
 
 void RecordParser::PickFields(std::span<const Field> fields, Record& record) {
+  suspected_ = SkipCause::kField;
   const size_t texts = inputs_.fields.size();
   text_.clear();
   record.text = {};

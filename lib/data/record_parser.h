@@ -32,7 +32,7 @@ class RecordParser {
   void ReadParquetRow(const RecordLayout& layout, Record& record);
   void FindColumns(const std::shared_ptr<const RecordLayout>& layout);
   void PickFields(std::span<const Field> fields, Record& record);
-  void RequireValid(std::string_view text) const;
+  void RequireValid(std::string_view text);
 
   const RecordInputs& inputs_;
   const RecordRequest& request_;
@@ -48,6 +48,7 @@ class RecordParser {
   std::shared_ptr<const ParquetRows> rows_;
   std::deque<std::string> numbers_;
   std::string text_;
+  SkipCause suspected_ = SkipCause::kFile;  // If the step under way should fail.
 };
 
 }  // namespace latent::data

@@ -4,13 +4,13 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
 #include <utility>
 
 #include "formats/fields.h"
+#include "formats/file_name.h"
 #include "formats/text.h"
 #include "lib/fasttext/token.h"
 
@@ -22,20 +22,7 @@ LabelNames::LabelNames(std::span<const formats::CountedToken> labels, std::strin
 }
 
 std::string LabelNames::FileStem(size_t label) const {
-  constexpr size_t kMaxBytes = 200;
-  const std::string_view name = Short(label);
-  const bool is_utf8 = formats::IsUtf8(name);
-  std::string safe;
-  for (const char c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (safe.size() >= kMaxBytes && (!ContinuesCharacter(byte) || !is_utf8))
-      return fmt::format("{}%_{}", safe, label);
-    const bool keeps = byte >= 0x80 ? is_utf8
-                                    : std::isalnum(byte) != 0 || c == '_' || c == '+' ||
-                                          (!safe.empty() && (c == '.' || c == '-'));
-    safe += keeps ? std::string(1, c) : fmt::format("%{:02X}", byte);
-  }
-  return safe.empty() ? "%_" : safe;
+  return formats::SafeFileName(Short(label), label);
 }
 
 std::string LabelToken(std::string_view name) {

@@ -24,7 +24,10 @@ IoError::IoError(std::string_view name, std::string_view cause)
     : std::runtime_error(fmt::format("{}: {}", name, cause)) {}
 
 IoError IoError::FromErrno(std::string_view name, std::string_view action) {
-  return {name, fmt::format("cannot {}: {}", action, std::generic_category().message(errno))};
+  const int number = errno;
+  return formats::Classify(
+      formats::FailureOfErrno(number),
+      IoError(name, fmt::format("cannot {}: {}", action, std::generic_category().message(number))));
 }
 
 bool IsUnchanged(const struct stat& before, const struct stat& now) {

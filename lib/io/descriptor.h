@@ -9,10 +9,12 @@
 #include <string>
 #include <string_view>
 
+#include "formats/failure.h"
+
 namespace latent::io {
 
 // The message is "name: cause".
-class IoError : public std::runtime_error {
+class IoError : public std::runtime_error, public formats::Classified {
  public:
   IoError(std::string_view name, std::string_view cause);
 
@@ -28,11 +30,11 @@ class ClosedPipe : public IoError {
 
 // A file changed while it was in use. That spoils the whole run, so it is never skipped as an
 // IoError may be.
-class ChangedFile : public std::runtime_error {
+class ChangedFile : public std::runtime_error, public formats::Classified {
  public:
   explicit ChangedFile(const std::string& name)
-      : std::runtime_error(name +
-                           ": was changed while in use; replace such files with mv, not cp") {}
+      : std::runtime_error(name + ": was changed while in use; replace such files with mv, not cp"),
+        Classified{formats::Failure::kChangedFile} {}
 };
 
 // Whether a file's status shows that nothing has written to it. Only the time of change cannot be

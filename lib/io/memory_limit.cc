@@ -14,10 +14,11 @@ uint64_t MemoryLimit::BytesLeft() const {
 // The resident size varies a little from run to run, so the advice has some to spare.
 formats::JobError MemoryLimit::Refusal(std::string_view purpose, uint64_t needed,
                                        std::string_view file) const {
-  return formats::JobError(
+  const formats::JobError refusal(
       fmt::format("{}{}{} MB of memory is too little for {}", file, file.empty() ? "" : ": ",
                   max_bytes.value_or(0) >> 20, purpose),
       fmt::format("give --max-memory {}M or more", (needed >> 20) + 2));
+  return formats::Classify(formats::Failure::kOutOfMemory, refusal);
 }
 
 void Reservation::Resize(uint64_t bytes, std::string_view purpose, uint64_t bytes_in_the_end) {

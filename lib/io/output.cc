@@ -40,6 +40,10 @@ bool IsDeviceOrFifo(const std::string& path) {
 
 }  // namespace
 
+bool IsReplacedWhole(const std::string& path) {
+  return !DescriptorNamed(path) && !IsDeviceOrFifo(path);
+}
+
 Output::Output(const std::string& path, Context& context)
     : guard_(&context.guard), compression_(CompressionForName(path)) {
   if (const std::optional<int> fd = DescriptorNamed(path)) {

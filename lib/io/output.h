@@ -16,6 +16,9 @@
 
 namespace latent::io {
 
+// Whether an output of this name is a file that takes its place whole, and not a stream.
+bool IsReplacedWhole(const std::string& path);
+
 // Open it before the work starts, so that a bad path fails at once. Without Commit, a file that
 // was there before stays as it was. Every failure is an IoError that names the file.
 class Output {

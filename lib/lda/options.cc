@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 
 #include "formats/limits.h"
 #include "formats/remedy.h"
@@ -47,13 +46,17 @@ bool IsPrior(float value) { return value >= static_cast<float>(kMinPrior) && val
 }  // namespace
 
 TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int ranks) {
-  if (base != nullptr && options.topics == 0) options.topics = base->topics;
+  Require(base == nullptr || options.init == nullptr, "an update has no other model to start from");
+  Require(options.forget > 0 && options.forget <= 1, "forget must be above 0 and at most 1");
+  const formats::TopicModel* earlier = base != nullptr ? base : options.init;
+  if (earlier != nullptr && options.topics == 0) options.topics = earlier->topics;
   Require(options.topics > 0, "the number of topics is not set", "--topics is required");
   Require(options.topics <= formats::kMaxTopics,
           fmt::format("a model has at most {} topics", formats::kMaxTopics));
-  if (base != nullptr) {
-    Require(options.topics == base->topics,
-            fmt::format("the model to update has {} topics", base->topics), "leave out --topics");
+  if (earlier != nullptr) {
+    Require(options.topics >= earlier->topics,
+            fmt::format("the model has {} topics, and can only gain more", earlier->topics),
+            "leave out --topics");
   }
   Require(options.alpha.size() <= 1 || options.alpha.size() == options.topics,
           fmt::format("alpha has {} numbers for {} topics", options.alpha.size(), options.topics),
@@ -66,13 +69,13 @@ TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int 
   Require(options.gamma_threshold >= 0, "gamma_threshold must be at least 0");
   Require(options.device == DeviceKind::kCpu || options.algorithm == Algorithm::kGibbs,
           "variational training runs on the CPU", "--device cuda needs --algorithm gibbs");
-  Require(base == nullptr || options.start == Start::kDefault, "an update starts from its model",
+  Require(earlier == nullptr || options.start == Start::kDefault, "training starts from the model",
           "leave out --start");
   Require(options.seeded.size() <= options.topics,
           fmt::format("{} topics are seeded, of only {}", options.seeded.size(), options.topics),
           "raise --topics");
-  Require(base == nullptr || options.seeded.empty(), "an update keeps the seed words of its model",
-          "leave out --seed-words");
+  Require(earlier == nullptr || options.seeded.empty(),
+          "the topics keep the seed words of their model", "leave out --seed-words");
   Require(options.seed_weight == 0 || IsPrior(options.seed_weight), "seed_weight is out of range");
   Require(ranks == 1 || options.schedule != Schedule::kAsync, "ranks update in step",
           "leave out --async");
@@ -80,13 +83,16 @@ TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int 
   if (options.alpha_preset == AlphaPreset::kSymmetric) options.alpha = {1.0F / options.topics};
   if (options.alpha_preset == AlphaPreset::kAsymmetric)
     options.alpha = AsymmetricAlpha(options.topics);
-  if (base != nullptr && options.alpha.empty()) options.alpha = base->alpha;
-  if (base != nullptr && options.eta == 0) options.eta = base->eta;
+  if (earlier != nullptr && options.alpha.empty()) {
+    options.alpha = earlier->alpha;
+    options.alpha.resize(options.topics, std::ranges::min(earlier->alpha));
+  }
+  if (earlier != nullptr && options.eta == 0) options.eta = earlier->eta;
   return options;
 }
 
 TrainOptions WithDefaults(TrainOptions options, uint64_t documents) {
-  if (documents == 0) throw std::runtime_error("no document has a word of the dictionary");
+  if (documents == 0) throw formats::NoData("no document has a word of the dictionary");
   if (options.passes == 0 && options.schedule == Schedule::kBatch)
     options.passes = kEnoughBatchPasses;
   if (options.chunksize == 0) options.chunksize = DefaultChunksize(documents, options.passes);

@@ -68,6 +68,9 @@ struct TrainOptions {
   double seed_weight = 0;
   uint64_t seed = 0;
   Start start = Start::kDefault;
+  // A new model may start from the topics of this one, and keeps their numbers, names and seeds.
+  const formats::TopicModel* init = nullptr;
+  double forget = 1;  // An update first multiplies the counts of its base by this.
   Schedule schedule = Schedule::kOnline;
 
   // For Gibbs sampling.
@@ -82,8 +85,8 @@ struct TrainOptions {
   bool allow_repeats = false;  // An update may count documents that its base already has.
 };
 
-// Fills in the topics and priors that are left to the `base` of an update, which may be null.
-// Throws an OptionError for a value out of range, or for values that do not go together.
+// Fills in the topics and priors that are left to the `base` of an update, which may be null, or to
+// `init`. Throws an OptionError for a value out of range, or for values that do not go together.
 TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int ranks = 1);
 
 // The result has an alpha for each topic. Throws if there are no documents.

@@ -40,9 +40,22 @@ std::string WordOf(const formats::TopicModel& model, size_t term) {
   return is_known ? model.words[term] : fmt::format("#{}", term + 1);
 }
 
+std::vector<std::string> WordsOf(const formats::TopicModel& model,
+                                 std::span<const uint32_t> terms) {
+  std::vector<std::string> words(terms.size());
+  std::ranges::transform(terms, words.begin(), [&](uint32_t term) { return WordOf(model, term); });
+  return words;
+}
+
 double TermTotal(const formats::TopicModel& model, size_t term) {
   const std::span<const float> counts = model.CountsOf(term);
   return std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
+std::vector<double> TermTotals(const formats::TopicModel& model) {
+  std::vector<double> totals(model.terms);
+  for (size_t term = 0; term < totals.size(); ++term) totals[term] = TermTotal(model, term);
+  return totals;
 }
 
 std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, size_t most,

@@ -19,6 +19,7 @@ double Probability(const formats::TopicModel& model, std::span<const double> siz
 
 // A term without a word is shown as its column, such as "#17".
 std::string WordOf(const formats::TopicModel& model, size_t term);
+std::vector<std::string> WordsOf(const formats::TopicModel& model, std::span<const uint32_t> terms);
 
 // Each topic's likeliest terms, `most` at most, the likeliest first and ties by id. A term without
 // any tokens in the topic is left out. A `relevance` below 1 favours the terms that other topics
@@ -28,5 +29,6 @@ std::vector<std::vector<uint32_t>> TopTerms(const formats::TopicModel& model, si
 
 // The tokens of the training corpus that are this term.
 double TermTotal(const formats::TopicModel& model, size_t term);
+std::vector<double> TermTotals(const formats::TopicModel& model);
 
 }  // namespace latent::lda

@@ -15,6 +15,8 @@ namespace {
 double StartShare(const TrainingJob& job, Start start) {
   constexpr uint32_t kMaxTopics = 200;
   constexpr double kMaxDocuments = 100'000;
+  if (const formats::TopicModel* init = job.options.init)
+    return std::clamp(1.0 * init->documents / job.documents, 0.01, 1.0);
   const bool is_usual =
       job.until_settled && job.options.topics <= std::min<uint64_t>(kMaxTopics, job.documents / 2);
   if (job.base != nullptr || job.options.topics == 1 || start == Start::kRandom ||
@@ -76,7 +78,8 @@ double TrainingJob::PriorTokens(std::span<const float> alpha, double eta) const 
 void TrainingJob::NumberBySize(std::span<float> counts, std::vector<float>& alpha) const {
   constexpr size_t kRanges = 64;
   const size_t topics = options.topics;
-  if (base != nullptr || std::ranges::count(options.alpha, options.alpha[0]) < std::ssize(alpha))
+  if (base != nullptr || options.init != nullptr ||
+      std::ranges::count(options.alpha, options.alpha[0]) < std::ssize(alpha))
     return;
   const auto for_rows = [&](const auto& visit) {
     pool.For(kRanges, [&](size_t range, int /*worker*/) {

@@ -34,8 +34,8 @@ struct TrainingJob {
     return PriorTokens(alpha, eta) > 2 * tokens();
   }
 
-  // Puts the largest topic first, unless a base or a given alpha tells the topics apart already.
-  // Seeded topics stay where they are. `counts` has a row for each term.
+  // Puts the largest topic first, unless an earlier model or a given alpha tells the topics apart
+  // already. Seeded topics stay where they are. `counts` has a row for each term.
   void NumberBySize(std::span<float> counts, std::vector<float>& alpha) const;
 
   // Notes the bytes exchanged for each step, if there are other ranks.
@@ -56,8 +56,9 @@ struct TrainingJob {
   TrainOptions options;     // The defaults are filled in.
   bool until_settled;       // Whether the length of training was left open.
   std::string fingerprint;  // Describes the options in a checkpoint.
-  double start_share = 0;   // Of the documents, for a spectral start. Without one it is 0.
-  std::vector<LentTokens> seed_prior;  // In order of topics.
+  // The share of the documents that the first topics stand for; 0 for random ones.
+  double start_share = 0;
+  std::vector<LentTokens> seed_prior;  // For seeded and added topics, in their order.
   uint32_t seeded_topics = 0;
 };
 

@@ -130,8 +130,8 @@ void RequireMemory(double bytes, std::string_view purpose) {
   if (bytes <= kNegligible) return;
   const double available = AvailableMemory();
   if (bytes <= available) return;
-  throw std::runtime_error(fmt::format("{} would need {} of memory, and {} is available", purpose,
-                                       DescribeBytes(bytes), DescribeBytes(available)));
+  throw OutOfMemory(fmt::format("{} would need {} of memory, and {} is available", purpose,
+                                DescribeBytes(bytes), DescribeBytes(available)));
 }
 
 ResidentBytes MeasureResidentBytes() {

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string_view>
 
 namespace latent::parallel {
@@ -27,8 +28,13 @@ int ShareOfCpus(const cpu_set_t& own, std::span<const cpu_set_t> masks);
 // The bytes that fit in free memory, the control group and the address-space limit.
 double AvailableMemory();
 
-// Throws, saying what `purpose` needs, unless `bytes` are available. A double, so that products of
-// untrusted sizes cannot overflow.
+class OutOfMemory : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Throws that, saying what `purpose` needs, unless `bytes` are available. A double, so that
+// products of untrusted sizes cannot overflow.
 void RequireMemory(double bytes, std::string_view purpose);
 
 struct ResidentBytes {

@@ -82,6 +82,7 @@ TEST(Layout, IncludesPointOnlyDownward) {
 
 TEST(Layout, OnlyAFamilyIncludesItsOwnCode) {
   for (const SourceFile& file : Sources()) {
+    if (file.path == "tools/latent_info.cc") continue;  // It describes the files of them all.
     for (const std::string& included : file.includes) {
       EXPECT_THAT(FamilyOf(included), testing::AnyOf("", FamilyOf(file.path)))
           << file.path << ": " << included;

@@ -1,6 +1,5 @@
 #include "lib/cli/fasttext/filter_outputs.h"
 
-#include <fmt/format.h>
 #include <malloc.h>
 
 #include <algorithm>
@@ -12,8 +11,7 @@ namespace latent::cli {
 namespace {
 
 using data::FileFormat;
-
-bool NamesFolder(const std::string& path) { return path.ends_with('/') || data::IsFolder(path); }
+using data::NamesFolder;
 
 }  // namespace
 
@@ -21,24 +19,17 @@ FilterOutputs::FilterOutputs(Command& command) : command_(command) {
   command.Output(paths_.kept, "The folder of the kept documents; for one input, also a file")
       .value_name = "DIR";
   command.Path("--rejects", "DIR", paths_.rejects, "The same for the others, with their reasons");
-  command.Path("--stats", "FILE", stats_path_, "Write the totals of the finished shards, as JSON");
   command.List("--include", "GLOB", paths_.patterns,
                "Take only such files from a folder, as in '*.parquet'");
   command.Switch("--overwrite", paths_.overwrite,
                  "Replace or remove outputs that were not made of these inputs");
+  command.report().AllowNewFolder();
 }
 
 void FilterOutputs::Filter(fasttext::FilterOptions options) {
   const fasttext::FilterTotals totals = IsTree(options) ? ToTree(options) : ToFiles(options);
-  if (stats_) {
-    stats_->Write(fasttext::FilterStatsJson(totals, options.stages, options.inputs.shard));
-    stats_->Finish(drafts_);
-  }
   io::PendingFile::Publish(drafts_);
-  using enum fasttext::Tally::Count;
-  command_.console().Note(fmt::format("{} records kept, {} rejected, {} skipped",
-                                      totals.tally[{kKept}], totals.tally[{kRejected}],
-                                      totals.tally[{kSkipped}]));
+  command_.report().Extend(fasttext::FilterStats(totals, options.stages, options.inputs.shard));
 }
 
 bool FilterOutputs::IsTree(const fasttext::FilterOptions& options) const {
@@ -58,9 +49,9 @@ fasttext::FilterTotals FilterOutputs::ToTree(const fasttext::FilterOptions& opti
     }
   }
   const data::Mirror mirror(options.inputs, paths_, command_.context());
-  if (!stats_path_.empty() && mirror.MayWrite(stats_path_))
-    throw UsageError(stats_path_ + ": is named for two outputs");
-  OpenStats();  // It may lie in a folder that has only now been created.
+  RunReport& report = command_.report();
+  if (!report.path().empty() && mirror.MayWrite(report.path())) report.RefuseClash();
+  report.Open();  // It may lie in a folder that has only now been created.
   // The listings of a large tree are done with, and other threads could not reuse their memory.
   command_.context().listed_folders.clear();
   malloc_trim(0);
@@ -72,7 +63,7 @@ fasttext::FilterTotals FilterOutputs::ToFiles(fasttext::FilterOptions& options) 
   options.fields.named = NamedRecordFormat({paths_.kept, paths_.rejects});
   files_.kept.emplace(OpenRecordOutput(command_, paths_.kept));
   if (!paths_.rejects.empty()) files_.rejects.emplace(OpenRecordOutput(command_, paths_.rejects));
-  OpenStats();
+  command_.report().Open();
   files_.settle = [&](std::optional<FileFormat> format) {
     for (const std::string& path : {paths_.kept, paths_.rejects})
       command_.RequireFitting(path,
@@ -82,10 +73,6 @@ fasttext::FilterTotals FilterOutputs::ToFiles(fasttext::FilterOptions& options) 
   files_.Finish(drafts_);
   totals.tally.Add({fasttext::Tally::Count::kKeptFileBytes}, files_.kept->output().stored_bytes());
   return totals;
-}
-
-void FilterOutputs::OpenStats() {
-  if (!stats_path_.empty()) stats_.emplace(command_.OpenOutput(stats_path_, FileFormat::kJson));
 }
 
 }  // namespace latent::cli

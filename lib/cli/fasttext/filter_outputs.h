@@ -10,7 +10,7 @@ namespace latent::cli {
 
 class FilterOutputs {
  public:
-  // Declares -o, --rejects, --stats, --include and --overwrite.
+  // Declares -o, --rejects, --include and --overwrite.
   explicit FilterOutputs(Command& command);
 
   // For use inside Command::Run. Does the job, and commits all its outputs.
@@ -20,13 +20,10 @@ class FilterOutputs {
   bool IsTree(const fasttext::FilterOptions& options) const;
   fasttext::FilterTotals ToTree(const fasttext::FilterOptions& options);
   fasttext::FilterTotals ToFiles(fasttext::FilterOptions& options);
-  void OpenStats();
 
   Command& command_;
   data::MirrorOptions paths_;
-  std::string stats_path_;
   data::RecordOutputs files_;
-  std::optional<io::Output> stats_;
   std::vector<io::PendingFile*> drafts_;
 };
 

@@ -32,8 +32,9 @@ void DeclareCorpusFlags(Command& command, lda::TextInputs& inputs) {
       .Suggest({"builtin", "english", "none"})
       .arity = Flag::Arity::kRepeated;
   command
-      .Number("--min-df", inputs.options.min_df, {1}, "Drop new words that are in fewer documents")
-      .ShowDefault("2 to 5, by the size of the corpus");
+      .Number("--min-df", inputs.options.min_df, {1},
+              "Drop new words that are in fewer documents, over all updates")
+      .ShowDefault("the model's, or 5, or 2 in under 1,000 documents");
 }
 
 void DeclareWordFlags(Command& command, lda::CorpusOptions& options) {
@@ -70,6 +71,12 @@ void DeclareWordFlags(Command& command, lda::CorpusOptions& options) {
       .ShowDefault("2, or 1 for Han, Hangul and --tokenized");
   command.Switch("--keep-case", options.rules.keep_case, "Tell upper from lower case");
   command.Switch("--keep-digits", options.rules.keep_digits, "Keep numbers as words");
+}
+
+void RefuseNewRules(const Command& command, std::string_view model_flag) {
+  command.Refuse(
+      {"--min-length", "--keep-case", "--keep-digits", "--language", "--phrases", "--tfidf"},
+      fmt::format("cannot change the rules of the model in {}", model_flag));
 }
 
 data::FileFormat TableFormatOf(const std::string& path) {

@@ -15,6 +15,9 @@ void DeclareBagFlags(Command& command, lda::BagInputs& inputs);
 
 // The rules and filters for a new dictionary.
 void DeclareWordFlags(Command& command, lda::CorpusOptions& options);
+// For a tool that counts words for a model: refuses those of these flags that the model has
+// settled.
+void RefuseNewRules(const Command& command, std::string_view model_flag);
 
 // CSV if the output's name says so, and otherwise TSV.
 data::FileFormat TableFormatOf(const std::string& path);

@@ -8,6 +8,7 @@
 #include "formats/limits.h"
 #include "lib/cli/lda/document_flags.h"
 #include "lib/cli/memory_flags.h"
+#include "lib/cli/record_flags.h"
 #include "lib/lda/files/topic_model_file.h"
 
 namespace latent::cli {
@@ -50,8 +51,8 @@ void DeclareGibbs(Command& command, lda::TrainOptions& options) {
 TopicTraining::TopicTraining(Command& command) : command_(command) {
   command
       .Inputs("CORPUS", files_.corpus.records.paths,
-              "Matrix Market or UCI, documents by terms; in several files, with one dictionary. "
-              "With --update, also text")
+              "Text, folders, JSON Lines or tables; or Matrix Market or UCI, documents by terms, "
+              "in any number of files with one dictionary")
       .Required();
   command
       .Input(
@@ -61,10 +62,20 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
   DeclareTranspose(command, files_.transpose);
   command
       .Number("--topics", options_.topics, {1, formats::kMaxTopics},
-              "Number of topics (required, except with --update)")
+              "Number of topics (required, except with --update or --init, where more add topics)")
       .ShowDefault("");
-  command.Input("--update", update_, "A model to add the corpus's documents to");
+  command.Input("--update", update_, "A model to add the corpus's documents to; -o may replace it");
+  command
+      .Number("--forget", options_.forget, {kAboveZero, 1},
+              "First multiply that model's counts by this, to age them")
+      .Needs("--update");
+  command
+      .Input("--init", init_,
+             "Train anew from this model's topics, and keep their numbers and names")
+      .Excludes("--update");
   DeclareCorpusFlags(command, files_.corpus);
+  DeclareIdField(command, files_.corpus.records);
+  DeclareWordFlags(command, files_.corpus.options);
   model_flags_.emplace(command, options_);
   command
       .Choice("--start", options_.start,
@@ -95,24 +106,32 @@ TopicTraining::TopicTraining(Command& command) : command_(command) {
 void TopicTraining::Prepare(const parallel::Ranks& ranks) {
   CheckFlags(ranks);
   PrepareTempDir(command_);
-  if (ranks.is_first()) {
-    output_.emplace(command_.OpenOutput(model_path_, data::FileFormat::kBinary));
-    // Finds a bad path now, and not when the first checkpoint is due.
-    if (!files_.checkpoint.empty())
-      command_.OpenOutput(files_.checkpoint, data::FileFormat::kBinary);
-  }
+  if (ranks.is_first()) OpenOutputs();
   model_flags_->ReadFiles();
-  if (!update_.empty()) base_ = lda::OpenTopicModel(update_, command_.context());
-  options_.topics = lda::Checked(options_, base_ ? &*base_ : nullptr, ranks.size()).topics;
+  if (const std::string path = update_ + init_; !path.empty())
+    earlier_ = lda::OpenTopicModel(path, command_.context());
+  if (earlier_ && !init_.empty()) options_.init = &*earlier_;
+  options_.topics = lda::Checked(options_, base(), ranks.size()).topics;
+}
+
+void TopicTraining::OpenOutputs() {
+  const std::string earlier = update_ + init_;
+  if (model_path_ != io::kStandardStream && earlier != io::kStandardStream &&
+      IdentifyFile(earlier) == IdentifyFile(model_path_)) {
+    replaced_ = IdentifyFile(earlier);
+    command_.ReleaseInput(earlier);
+  }
+  output_.emplace(command_.OpenOutput(model_path_, data::FileFormat::kBinary));
+  // Finds a bad path now, and not when the first checkpoint is due.
+  if (!files_.checkpoint.empty()) command_.OpenOutput(files_.checkpoint, data::FileFormat::kBinary);
 }
 
 void TopicTraining::CheckFlags(const parallel::Ranks& ranks) const {
-  const std::vector<std::string> for_text = {"--field",    "--encoding",   "--plain",
-                                             "--on-error", "--stop-words", "--min-df"};
-  if (update_.empty())
-    command_.Refuse(for_text, "needs --update; lda-corpus reads a new model's text");
-  if (command_.Given("--vocab") || files_.transpose)
-    command_.Refuse(for_text, "is for text, not for a matrix");
+  if (command_.Given("--vocab") || files_.transpose) {
+    command_.Refuse({"--field", "--encoding", "--plain", "--on-error", "--stop-words", "--min-df"},
+                    "is for text, not for a matrix");
+  }
+  if (!update_.empty()) RefuseNewRules(command_, "--update");
   if (options_.algorithm == lda::Algorithm::kGibbs) {
     command_.Refuse({"--passes", "--chunksize", "--iterations", "--gamma-threshold", "--decay",
                      "--offset", "--batch", "--async"},
@@ -130,17 +149,23 @@ void TopicTraining::CheckFlags(const parallel::Ranks& ranks) const {
   if (ranks.size() == 1) return;
   if (std::ranges::count(files_.corpus.records.paths, io::kStandardStream) > 0 ||
       files_.vocab == io::kStandardStream || model_flags_->reads_standard_input() ||
-      update_ == io::kStandardStream) {
+      update_ + init_ == io::kStandardStream) {
     throw UsageError("only the first rank has standard input; name a file");
   }
 }
 
 void TopicTraining::Train(parallel::Ranks& ranks) {
-  const formats::TopicModel model =
-      lda::Train(files_, options_, base_ ? &*base_ : nullptr, command_.context(), ranks);
+  const formats::TopicModel model = lda::Train(files_, options_, base(), command_.context(), ranks);
   if (!output_) return;
   formats::WriteTopicModel(model, output_->sink());
-  output_->Commit();
+  std::vector<io::PendingFile*> drafts;
+  output_->Finish(drafts);
+  if (replaced_ && IdentifyFile(model_path_) != replaced_) {
+    throw formats::Classify(formats::Failure::kChangedFile,
+                            data::DataError(model_path_, "another run has replaced it meanwhile",
+                                            "run this one again"));
+  }
+  io::PendingFile::Publish(drafts);
   if (!files_.checkpoint.empty())
     std::filesystem::remove(std::filesystem::weakly_canonical(files_.checkpoint));
 }

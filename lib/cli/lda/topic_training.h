@@ -23,14 +23,20 @@ class TopicTraining {
 
  private:
   void CheckFlags(const parallel::Ranks& ranks) const;
+  void OpenOutputs();
+  const formats::TopicModel* base() const {
+    return earlier_ && init_.empty() ? &*earlier_ : nullptr;
+  }
 
   Command& command_;
   lda::TrainFiles files_;
   lda::TrainOptions options_;
   std::optional<ModelFlags> model_flags_;
   std::string update_;
+  std::string init_;
   std::string model_path_;
-  std::optional<formats::TopicModel> base_;
+  std::optional<formats::TopicModel> earlier_;  // From either of those.
+  std::optional<data::FileIdentity> replaced_;  // That file, if the model takes its place.
   std::optional<io::Output> output_;
 };
 

@@ -219,9 +219,10 @@ ExampleSource ExamplesInFiles(const ExampleInputs& inputs, const ExampleRules& r
                                   write(slot, block);
                                 }));
       if (is_empty && !label.empty())
-        throw data::DataError(io::DisplayName(path),
-                              "is empty, and so teaches nothing of " + Quote(label));
+        throw data::NoDataIn(io::DisplayName(path),
+                             "is empty, and so teaches nothing of " + Quote(label));
     }
+    context.totals.Add(errors.counts());
     errors.Conclude(inputs.records.errors, context.observer(), is_lines ? "lines" : "records");
     if (skipped != nullptr) *skipped = errors.count();
   };
@@ -243,11 +244,10 @@ Evaluation EvaluateFiles(const Classifier& classifier, const ExampleInputs& inpu
                        .block_lines = MaxTextsInBlock(classifier, options.query)},
                       context, &card.skipped);
   evaluation.Add(classifier, source);
-  if (!options.exact && card.examples() == card.unknown_labels) {
-    throw data::DataError(source.name, card.examples() == 0
-                                           ? "is empty"
-                                           : "no line has a label that the model knows");
-  }
+  if (options.exact) return evaluation;
+  if (card.examples() == 0) throw data::NoDataIn(source.name, "is empty");
+  if (card.examples() == card.unknown_labels)
+    throw data::DataError(source.name, "no line has a label that the model knows");
   return evaluation;
 }
 

@@ -67,6 +67,7 @@ class TreeJob {
   FilterTotals Run() {
     std::vector<size_t> waiting(shards_.size());
     std::iota(waiting.begin(), waiting.end(), 0);
+    context_.totals = totals_.tally.Totals();
     while (true) {
       parallel::RunStreams(
           context_.pool(), waiting.size(),
@@ -198,6 +199,7 @@ class TreeJob {
       totals_.tally.Add({Count::kKeptFileBytes}, file.size);
     if (!receipt.first_fault.empty())
       first_faults_[shard->files.input().name] = receipt.first_fault;
+    context_.totals = totals_.tally.Totals();
     ++totals_.finished;
     written_ += shard->stream ? 1 : 0;
     Advance(*shard, 1);

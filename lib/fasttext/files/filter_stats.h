@@ -1,4 +1,5 @@
-// The totals of ft-filter, and their report in JSON. docs/formats.md describes that.
+// The totals of ft-filter, and what they add to the report of a run. docs/formats.md describes
+// that.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "formats/json_writer.h"
 #include "lib/data/shard.h"
 #include "lib/fasttext/filter/tally.h"
 
@@ -17,7 +19,7 @@ struct FilterTotals {
   std::map<std::string, std::string> damaged;  // The error of each shard that was skipped.
 };
 
-std::string FilterStatsJson(const FilterTotals& totals, std::span<const Stage> stages,
-                            data::Shard part);
+formats::JsonMembers FilterStats(const FilterTotals& totals, std::span<const Stage> stages,
+                                 data::Shard part);
 
 }  // namespace latent::fasttext

@@ -103,7 +103,7 @@ class Labelling::Worker {
     }
     job.tally.Add({Count::kKept}, kept);
     job.tally.Add({Count::kRejected}, verdicts.size() - kept);
-    job.tally.Add({Count::kSkipped}, job.errors.count());
+    job.tally.AddSkipped(job.errors.counts());
     job.tally.Add({Count::kTextBytes}, bytes);
     job.tally.Add({Count::kKeptTextBytes}, kept_bytes);
   }
@@ -161,8 +161,8 @@ bool Labelling::Read(LabelledStream& stream, Job& job) const {
 void Labelling::Work(const LabelledStream& stream, Job& job, int worker) {
   if (job.block.unreadable) {  // The outputs may not have been started yet.
     job.batches.Clear();
-    (job.errors = {}).Add(*job.block.unreadable);
-    (job.tally = {}).Add({Count::kSkipped});
+    (job.errors = {}).Add(*job.block.unreadable, data::SkipCause::kFile);
+    (job.tally = {}).AddSkipped(job.errors.counts());
     job.failure = nullptr;
     return;
   }
@@ -181,6 +181,7 @@ void Labelling::Run(LabelledStream& stream) {
   const char* unit = options_.inputs.fields.empty() ? "lines" : "records";
   const auto write = [&](Job& job) {
     Write(stream, job);
+    context_.totals = stream.tally.Totals();
     context_.observer().Advance(
         {"labelling", stream.errors.good(), unit, job.block.lines.fraction});
   };
@@ -188,6 +189,7 @@ void Labelling::Run(LabelledStream& stream) {
                              {.read = [&](Job& job) { return Read(stream, job); },
                               .work = [&](Job& job, int worker) { Work(stream, job, worker); },
                               .write = write});
+  context_.totals = stream.tally.Totals();
   if (!stream.is_settled) stream.outputs.settle(std::nullopt);
   stream.errors.Conclude(options_.inputs.errors, context_.observer(), unit);
 }

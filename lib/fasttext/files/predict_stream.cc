@@ -25,6 +25,7 @@ void PredictStream(PredictOptions options, data::RecordOutputs& outputs, data::C
                       writer, context);
   LabelledStream stream{{options.inputs, context, labelling.request()}, outputs};
   labelling.Run(stream);
+  if (!stage.selection) context.totals.rejected.reset();
 
   const uint64_t all = stream.errors.good() + stream.errors.count();
   const uint64_t kept = stream.tally[{Tally::Count::kKept}];

@@ -159,10 +159,12 @@ void AnswerQueries(const Vectors& vectors, const data::RecordInputs& inputs,
       output.WritePacked(job.answers);
     }
     records.Merge(job.errors);
+    context.totals.Add(job.errors.counts());
     context.observer().Advance({"answering", records.good(), "records", job.block.lines.fraction});
   };
   parallel::RunPipeline<Job>(pool, {[&](Job& job) { return reader.Next(job.block); }, work, write});
   records.Conclude(inputs.errors, context.observer());
+  context.totals.written = records.good();
   if (queries.as_matrix) WriteMatrix(rows, dim, output);
 }
 

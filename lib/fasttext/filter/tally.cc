@@ -44,6 +44,23 @@ void Tally::AddFindings(const Verdict& verdict) {
   }
 }
 
+void Tally::AddSkipped(const data::RecordCounts& counts) {
+  Add({Count::kSkipped}, counts.skipped());
+  for (uint32_t cause = 0; cause < counts.by_cause.size(); ++cause) {
+    if (counts.by_cause[cause] > 0) Add({Count::kSkipCauses, 0, 0, cause}, counts.by_cause[cause]);
+  }
+}
+
+data::Totals Tally::Totals() const {
+  data::Totals totals;
+  totals.written = (*this)[{Count::kKept}];
+  totals.rejected = (*this)[{Count::kRejected}];
+  totals.good = totals.written + *totals.rejected;
+  for (uint32_t cause = 0; cause < totals.by_cause.size(); ++cause)
+    totals.by_cause[cause] = (*this)[{Count::kSkipCauses, 0, 0, cause}];
+  return totals;
+}
+
 uint64_t Tally::operator[](Key key) const {
   const auto found = counts_.find(key);
   return found == counts_.end() ? 0 : found->second;

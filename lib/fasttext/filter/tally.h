@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "lib/data/totals.h"
 #include "lib/fasttext/filter/cascade.h"
 
 namespace latent::fasttext {
@@ -34,6 +35,7 @@ class Tally {
     // or for each of its scores, as a Fault numbers them, with the cause or the bin as the detail.
     kFaults,
     kScores,
+    kSkipCauses,  // Of no stage, with the cause as the detail.
   };
 
   struct Key {
@@ -52,7 +54,9 @@ class Tally {
   void Add(const Tally& other);
   // Counts what is for each stage.
   void AddFindings(const Verdict& verdict);
+  void AddSkipped(const data::RecordCounts& counts);
 
+  data::Totals Totals() const;
   uint64_t operator[](Key key) const;
   // The details that have been counted for the key, in order, with their counts.
   std::vector<std::pair<uint32_t, uint64_t>> Details(Key key) const;

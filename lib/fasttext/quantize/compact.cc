@@ -30,6 +30,9 @@ Model Compact(Model model, formats::RowType type, data::Context& context) {
     }
   });
 
+  model.parts().provenance = {
+      .flags = type == formats::RowType::kHalf ? "--rows f16" : "--rows int8",
+      .parent = model.file_bytes().empty() ? "" : formats::HexChecksum(model.file_bytes())};
   model.parts().input = formats::CompactMatrix{static_cast<int64_t>(input.rows()),
                                                static_cast<int64_t>(input.dim()),
                                                type,

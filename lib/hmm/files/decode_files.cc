@@ -178,6 +178,7 @@ void Decode(const Model& model, BatchSource& source, formats::SequenceWriter& wr
   decode(model, source, writer, options, context);
   source.Conclude();
   writer.Finish();
+  context.totals.written = context.totals.good;
 
   if (!context.owns_process || !context.memory.max_bytes) return;
   // The plan rests on estimates, so the peak may pass the limit.

@@ -113,7 +113,7 @@ DecodedSeries DecodeSeries(const Model& model, const std::vector<std::string>& i
   DecodePaths(model, tap, counter, {.scores = true}, context);
   source->Conclude();
   if (series.frames == 0)
-    throw data::DataError(io::DisplayName(inputs.front()), "there is nothing to show");
+    throw data::NoDataIn(io::DisplayName(inputs.front()), "there is nothing to show");
   counter.Finish();
   return series;
 }

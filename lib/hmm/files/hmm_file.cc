@@ -17,12 +17,15 @@ formats::HmmParameters ParseHmm(std::string_view bytes) {
 }
 
 formats::HmmParameters LoadHmm(const std::string& path, io::Context& context) {
-  constexpr size_t kOpeningBytes = 4096;
   // Threads for bzip2 are reserved on opening, and must leave most of the memory to the model.
   context.memory.taken = context.memory.max_bytes.value_or(0) / 4 * 3;
   io::Input input(path, context);
   context.memory.taken = 0;
+  return ReadHmm(input);
+}
 
+formats::HmmParameters ReadHmm(io::Input& input) {
+  constexpr size_t kOpeningBytes = 4096;
   return data::InFile(input.name(), [&] {
     if (!formats::LooksLikeMahoutModel(input.Peek(4))) {
       data::ExpectText(input);

@@ -5,11 +5,12 @@
 #include <string_view>
 
 #include "formats/hmm/hmm_json.h"
-#include "lib/io/context.h"
+#include "lib/io/input.h"
 
 namespace latent::hmm {
 
 formats::HmmParameters ParseHmm(std::string_view bytes);
+formats::HmmParameters ReadHmm(io::Input& input);
 
 // The context's memory limit bounds only the threads that unpack the file. A decoder refuses a
 // model that took more than that to load.

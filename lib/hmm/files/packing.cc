@@ -16,13 +16,16 @@ namespace {
 
 // `writer_for` takes each batch, and returns where it is to go.
 template <class WriterFor>
-void Copy(SequenceReader& reader, data::Observer& observer, const WriterFor& writer_for) {
+void Copy(SequenceReader& reader, data::Context& context, const WriterFor& writer_for,
+          const std::function<void(const formats::SequenceName&)>& begin = nullptr) {
+  data::Observer& observer = context.observer();
   uint64_t sequences = 0;
   uint64_t values = 0;
   for (SequenceBatch batch; reader.Next(batch, formats::kDefaultChunkSize);) {
     formats::SequenceWriter& writer = writer_for(batch);
     batch.ForEachPiece([&](const formats::Piece& piece, Frames frames) {
       const std::span<const uint32_t> its_values = frames.words();
+      if (begin && piece.begins) begin(piece.name);
       writer.Write(piece, its_values);
       sequences += piece.ends ? 1 : 0;
     });
@@ -30,6 +33,7 @@ void Copy(SequenceReader& reader, data::Observer& observer, const WriterFor& wri
     observer.Advance({"copying", values, "values", batch.fraction});
   }
   reader.Conclude();
+  context.totals.written = sequences;
   observer.Note(fmt::format("copied {} values in {} sequences", values, sequences));
 }
 
@@ -48,7 +52,7 @@ void PackSequences(const std::vector<std::string>& paths, SequenceOptions option
     return writer.emplace(sink, words, formats::ChunkContent::kObserved, chunk_size, is_fasta);
   };
   Copy(
-      reader, context.observer(), [&](const SequenceBatch& batch) -> auto& {
+      reader, context, [&](const SequenceBatch& batch) -> auto& {
         return writer && (reader.is_fasta() == is_fasta || !batch.pieces[0].begins) ? *writer
                                                                                     : open();
       });
@@ -56,7 +60,8 @@ void PackSequences(const std::vector<std::string>& paths, SequenceOptions option
 }
 
 void UnpackSequences(const std::vector<std::string>& paths, const SequenceOptions& options,
-                     bool names, const formats::ByteSink& sink, data::Context& context) {
+                     bool names, const formats::ByteSink& sink, data::Context& context,
+                     const std::function<void(const formats::SequenceName&)>& begin) {
   using Style = formats::ListWriter::Style;
   formats::Alphabet words;
   SequenceReader reader(paths, SymbolCoder::Growing(words), options, context);
@@ -66,7 +71,8 @@ void UnpackSequences(const std::vector<std::string>& paths, const SequenceOption
                                             : Style::kText);
   uint32_t checked = 0;
   Copy(
-      reader, context.observer(), [&](const SequenceBatch& batch) -> auto& {
+      reader, context,
+      [&](const SequenceBatch& batch) -> auto& {
         while (!options.tokens && checked < words.size()) {
           const std::string_view word = words[checked++];
           if (word.find_first_of(formats::kWhitespace) == word.npos && !formats::HasWideSpace(word))
@@ -76,7 +82,8 @@ void UnpackSequences(const std::vector<std::string>& paths, const SequenceOption
                                 "--tokens keeps it whole");
         }
         return writer;
-      });
+      },
+      begin);
 }
 
 }  // namespace latent::hmm

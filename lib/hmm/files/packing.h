@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "formats/bytes.h"
+#include "formats/hmm/sequences/sequence.h"
 #include "lib/data/context.h"
 #include "lib/hmm/files/input/sequence_options.h"
 
@@ -16,7 +18,9 @@ void PackSequences(const std::vector<std::string>& paths, SequenceOptions option
                    size_t chunk_size, const formats::ByteSink& sink, data::Context& context);
 
 // For `options.unchunk`. Writes a line for each sequence, or with `options.tokens` for each symbol.
+// Any `begin` is called before the first bytes of each sequence.
 void UnpackSequences(const std::vector<std::string>& paths, const SequenceOptions& options,
-                     bool names, const formats::ByteSink& sink, data::Context& context);
+                     bool names, const formats::ByteSink& sink, data::Context& context,
+                     const std::function<void(const formats::SequenceName&)>& begin = nullptr);
 
 }  // namespace latent::hmm

@@ -132,11 +132,13 @@ void SequenceReader::Reject(const SymbolPlace& place, bool is_bad_symbol) {
   const BadSymbol no_path("impossible: no path through the model produces this symbol here");
   skipped_.SkipOrFail(
       ErrorAt(place, is_bad_symbol ? coder_.first_fault().value_or(no_path) : no_path),
+      is_bad_symbol ? data::SkipCause::kContent : data::SkipCause::kImpossible,
       options_.errors.on_error);
 }
 
 void SequenceReader::Conclude() {
   skipped_.AddGood(sequences_ - (coder_.marks_bad_symbols() ? skipped_.count() : 0));
+  context_.totals.Add(skipped_.counts());
   skipped_.Conclude(options_.errors, context_.observer(), "sequences");
   if (!coder_.has_met_unknown() || has_known_symbols_) return;
   throw formats::JobError("the model has none of these symbols",
@@ -247,7 +249,9 @@ void SequenceReader::SkipOrFail(const std::runtime_error& error, SequenceBatch& 
     batch.values[filled_] = coder_.Refuse(BadSymbol(error.what(), formats::RemedyOf(error)));
     AddPiece(batch, 1, /*ends=*/true);
   } else {
-    skipped_.Add(data::DataError(error));
+    const bool is_record = dynamic_cast<const BadRecord*>(&error) != nullptr;
+    skipped_.Add(data::DataError(error),
+                 is_record ? data::SkipCause::kContent : data::SkipCause::kFile);
   }
 }
 

@@ -117,11 +117,12 @@ TagCounts CountTags(const std::vector<std::string>& paths, const SequenceOptions
     }
   }
   const std::string file = io::DisplayName(paths.front());
-  if (counts.tokens == 0) throw data::DataError(file, "holds no tagged words");
+  if (counts.tokens == 0) throw data::NoDataIn(file, "holds no tagged words");
   if (counts.tags.size() == 1 && counts.tags[0] == "_") {
     throw data::DataError(file, "holds no tagged words: every tag is '_'");
   }
   RefuseDoubtfulHeaders(openings, counts);
+  context.totals.good = counts.sentences;
   context.observer().Note(fmt::format("counted {} words in {} sentences: {} distinct, with {} tags",
                                       counts.tokens, counts.sentences, counts.words.size(),
                                       counts.tags.size()));

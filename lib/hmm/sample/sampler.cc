@@ -178,6 +178,7 @@ void SampleSequences(const formats::HmmParameters& model, const SampleOptions& o
                              {.read = [&](Job& job) { return sampler.DrawStates(job); },
                               .work = [&](Job& job, int) { sampler.DrawSymbols(job); },
                               .write = write});
+  context.totals.written = options.count;
   context.observer().Note(fmt::format("drew {} {} in {} sequences", written, unit, options.count));
 }
 

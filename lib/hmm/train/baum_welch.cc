@@ -332,6 +332,7 @@ class Trainer {
   Trained Keep(Fit fit) const {
     context_.observer().Note(fmt::format("kept start {}", fit.start + 1));
     if (options_.on_kept) options_.on_kept(fit.history, fit.has_converged);
+    fit.model.provenance.reset();  // That of an initial model no longer holds.
     return {std::move(fit.model), fit.likelihood.value(), fit.unearned};
   }
 

@@ -133,7 +133,7 @@ Observations::Observations(BatchSource& source, formats::Density::Type type,
   }
   constexpr size_t kWorthCoding = 16;  // Frames for each distinct row.
   if (coder && sequences.frames() < kWorthCoding * distinct_rows.size() / width) stop_coding();
-  if (sequences.frames() == 0) throw data::DataError(input, "there are no rows to train on");
+  if (sequences.frames() == 0) throw data::NoDataIn(input, "there are no rows to train on");
   for (const ColumnSums& sums : all) {
     if (sums.count == 0) {
       throw data::DataError(

@@ -164,7 +164,7 @@ void TagCounts::Add(std::string_view word, std::string_view tag) {
 }
 
 formats::HmmParameters TrainTagger(const TagCounts& counts) {
-  if (counts.tokens == 0) throw formats::JobError("there are no tagged words to train on");
+  if (counts.tokens == 0) throw formats::NoData("there are no tagged words to train on");
   const Distribution all_tags =
       Distribution(std::vector<double>(counts.totals.begin(), counts.totals.end())).Normalised();
 

@@ -89,7 +89,7 @@ TrainOptions Settled(const Observations& observations, TrainOptions options) {
   if (observations.density) {
     SettleDensity(observations, *observations.density, options);
   } else if (!observations.has_symbols()) {
-    throw data::DataError(observations.input, "there are no symbols to train on");
+    throw data::NoDataIn(observations.input, "there are no symbols to train on");
   }
   RequireTransition(observations);
   return options;

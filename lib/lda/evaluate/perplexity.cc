@@ -5,10 +5,10 @@
 #include <cmath>
 #include <numeric>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
 #include "formats/bytes.h"
+#include "formats/remedy.h"
 #include "lib/lda/gamma.h"
 #include "lib/lda/topics.h"
 #include "lib/simd/random.h"
@@ -194,7 +194,7 @@ double CompletionPerplexity(const formats::TopicModel& model, const Corpus& test
                              simd::Random(0).Fork(key));
   });
   if (hidden.tokens == 0) {
-    throw std::runtime_error("the test documents have too few of the model's words to score");
+    throw formats::NoData("the test documents have too few of the model's words to score");
   }
   return std::exp(-hidden.nats / hidden.tokens);
 }

@@ -86,12 +86,20 @@ void BagReader::ReadMatrix(MatrixReader matrix, const BagInputs& inputs) {
   std::optional<Vocabulary> vocabulary;
   if (!inputs.vocab.empty()) vocabulary.emplace(inputs.vocab, matrix).RequireFit(matrix);
   const bool by_word = vocabulary && !model_.words.empty();
-  if (!by_word) RequireSameTerms(matrix, model_, vocabulary);
+  if (!by_word)
+    RequireSameTerms(matrix, request_.columns != nullptr ? *request_.columns : model_, vocabulary);
   corpus_ = ReadCorpus(matrix);
   if (!by_word) return;
   std::vector<std::string> words = vocabulary->WordsOf(corpus_->term_totals(), &model_);
   lexicon_.Respell(words);
-  corpus_ = Renumber(*corpus_, words, lexicon_.index(), model_.terms, context_.temp_dir);
+  words_ = model_.words;
+  if (request_.unknown_words) {
+    Tokenizer tokenizer(lexicon_);
+    std::ranges::copy_if(words, std::back_inserter(words_), [&](const std::string& word) {
+      return !lexicon_.index().Has(word) && tokenizer.IsContentWord(word);
+    });
+  }
+  corpus_ = Renumber(*corpus_, words, TermIndex(words_), words_.size(), context_.temp_dir);
 }
 
 void BagReader::Run(const std::function<void(Bag&, Fitter&, std::string& text)>& work,
@@ -131,6 +139,7 @@ void BagReader::Run(const std::function<void(Bag&, Fitter&, std::string& text)>&
     documents += batch.bags.size();
     for (const Bag& bag : batch.bags) wordless += bag.terms.empty() ? 1 : 0;
     skipped.Merge(batch.skipped);
+    context_.totals.Add({batch.bags.size(), batch.skipped.counts().by_cause});
     context_.observer().Advance({.phase = "fitting",
                                  .done = documents,
                                  .unit = "documents",
@@ -161,7 +170,12 @@ void BagReader::ReadRows(data::Interval rows, Corpus::Block& block, std::vector<
   }
   for (auto [index, end] = corpus_->BlocksOf(rows.begin, rows.end); index < end; ++index) {
     for (const auto& [row, terms] : corpus_->ReadBlock(index, block)) {
-      if (rows.Holds(row)) bags[row - rows.begin].terms.assign(terms.begin(), terms.end());
+      if (!rows.Holds(row)) continue;
+      Bag& bag = bags[row - rows.begin];
+      const auto known_end = std::ranges::lower_bound(terms, model_.terms, {}, &TermWeight::term);
+      bag.terms.assign(terms.begin(), known_end);
+      for (const auto [term, weight] : std::span(known_end, terms.end()))
+        bag.unknown[words_[term]] = weight;
     }
   }
 }
@@ -182,7 +196,10 @@ data::ErrorCounter BagReader::Parse(const data::RecordBlock& block, std::vector<
     for (const data::Field& field : record.values) bag.values.push_back(ValueOf(field));
     if (request_.grouping)
       bag.values[0].text = formats::GroupOf(bag.values[0].text, *request_.grouping);
-    const std::span<const uint32_t> terms = tokenizer.FindTerms(record.text);
+    std::vector<std::string> unknown;
+    const std::span<const uint32_t> terms =
+        tokenizer.FindTerms(record.text, request_.unknown_words ? &unknown : nullptr);
+    for (const std::string& word : unknown) ++bag.unknown[word];
     if (request_.sequence) bag.sequence.assign(terms.begin(), terms.end());
     bag.terms = tokenizer.CountFound();
     bags.push_back(std::move(bag));

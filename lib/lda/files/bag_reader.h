@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,6 +33,10 @@ struct BagInputs {
 struct BagRequest {
   bool text = false;
   bool sequence = false;
+  bool unknown_words = false;
+  // If set, a matrix without a dictionary has this model's terms, which are the first of the
+  // reader's.
+  const formats::TopicModel* columns = nullptr;
   std::vector<std::string> fields;  // The records must then have fields. See RecordRequest.
   bool other_fields = false;
   std::optional<formats::Grouping> grouping;  // The first value is then the name of its group.
@@ -47,9 +52,10 @@ struct Bag {
   bool id_is_json = true;  // The id is a JSON value as it stands: a number, a Boolean or null.
   std::string text;
   std::vector<Value> values;
-  std::vector<uint32_t> sequence;  // The terms in the order of the text.
-  std::vector<TermWeight> terms;   // Distinct and in rising order; none if no word is known.
-  std::vector<float> theta;        // Set by ForEachInferred.
+  std::vector<uint32_t> sequence;        // The terms in the order of the text.
+  std::vector<TermWeight> terms;         // Distinct and in rising order; none if no word is known.
+  std::map<std::string, float> unknown;  // The weight of each content word that the model lacks.
+  std::vector<float> theta;              // Set by ForEachInferred.
 };
 
 class BagReader {
@@ -82,7 +88,8 @@ class BagReader {
   data::RecordReader records_;
   Lexicon lexicon_;
 
-  std::optional<Corpus> corpus_;  // The matrix, if that is what the input is.
+  std::optional<Corpus> corpus_;    // The matrix, if that is what the input is.
+  std::vector<std::string> words_;  // Of its terms, if it may have more than the model.
   std::vector<std::string> row_ids_;
   data::Interval rows_;
 };

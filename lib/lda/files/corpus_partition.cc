@@ -99,7 +99,7 @@ NamedCorpus ReadPartition(const MatrixFiles& files, parallel::Ranks& ranks) {
   }
   partition.corpus.Widen(CompareFiles(ranks.Join<HeaderSummary>(summaries), files));
   if (ranks.SumOf(static_cast<double>(partition.corpus.documents())) == 0) {
-    throw data::DataError(io::DisplayName(files.paths[first]), "no document has any words");
+    throw data::NoDataIn(io::DisplayName(files.paths[first]), "no document has any words");
   }
   return partition;
 }

@@ -6,78 +6,57 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
-#include <stdexcept>
 
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/lda/evaluate/coherence.h"
-#include "lib/lda/files/table_row.h"
+#include "lib/lda/evaluate/joint_terms.h"
 #include "lib/lda/files/topic_model_file.h"
+#include "lib/lda/surges.h"
 #include "lib/lda/topics.h"
 
 namespace latent::lda {
 namespace {
 
-// Training on from a model appends any new words to its own. Such models are cut back to the words
-// that all have, so that they are scored on the same tokens and spend no probability on others.
-void KeepSharedTerms(std::vector<formats::TopicModel>& models) {
-  const formats::TopicModel& least = *std::ranges::min_element(
-      models, {}, [](const auto& model) { return model.words.empty() ? UINT32_MAX : model.terms; });
-  for (formats::TopicModel& model : models) {
-    if (model.words.size() <= least.words.size() ||
-        !std::equal(least.words.begin(), least.words.end(), model.words.begin())) {
-      continue;
-    }
-    model.terms = least.terms;
-    model.counts = model.counts.first(size_t{model.terms} * model.topics);
-    model.words = least.words;
-    model.words_checksum = least.words_checksum;
-  }
-}
+using Cell = ScoreTable::Cell;
 
-// Returns the model to read the test documents with: the first that has words, if any has.
-const formats::TopicModel& RequireComparable(const std::vector<formats::TopicModel>& models,
-                                             const std::vector<std::string>& paths) {
-  size_t chosen = 0;
-  for (size_t i = 1; i < models.size(); ++i) {
-    const bool both_have_words = !models[i].words.empty() && !models[chosen].words.empty();
-    const bool both_have_checksums = models[i].words_checksum && models[chosen].words_checksum;
-    if (models[i].terms != models[chosen].terms ||
-        (both_have_checksums && models[i].words_checksum != models[chosen].words_checksum) ||
-        (both_have_words && models[i].words != models[chosen].words)) {
-      throw data::DataError(
-          io::DisplayName(paths[i]),
-          fmt::format("its {} terms are not the {} of {}, so their scores cannot be compared",
-                      models[i].terms, models[chosen].terms, io::DisplayName(paths[chosen])));
-    }
-    if (models[chosen].words.empty()) chosen = i;
-  }
-  return models[chosen];
-}
+constexpr size_t kShownWords = 5;
 
-struct Documents {
-  std::optional<Corpus> test;  // Without those that have no known word.
-  TermSequences reference;
+struct TestDocuments {
+  void Add(const Bag& bag, const JointTerms& terms) {
+    for (const TermWeight& entry : bag.terms) {
+      usage.Add(entry);
+      if (entry.weight == std::floor(entry.weight)) continue;
+      throw formats::JobError(
+          fmt::format("test document {} has the weight {}; perplexity needs whole counts",
+                      formats::Quote(bag.id), entry.weight));
+    }
+    for (const auto& [word, weight] : bag.unknown)
+      usage.Add({terms.all().terms + unknown.Add(word), weight});
+    const std::span scored(bag.terms.begin(), std::ranges::lower_bound(bag.terms, shared.terms(),
+                                                                       {}, &TermWeight::term));
+    if (!scored.empty()) shared.Append({0, scored});
+  }
+
+  Corpus shared;    // Over the terms of every model, without the documents that have none.
+  TermUsage usage;  // Of the joint terms, and then of the unknown words.
+  formats::StringTable unknown;
+  bool has_words = false;  // A matrix without a dictionary cannot show unknown ones.
 };
 
-void AppendCounts(const Bag& bag, Corpus& corpus) {
-  for (const TermWeight& entry : bag.terms) {
-    if (entry.weight == std::floor(entry.weight)) continue;
-    throw std::runtime_error(
-        fmt::format("test document {} has the weight {}; perplexity needs whole counts",
-                    formats::Quote(bag.id), entry.weight));
-  }
-  if (!bag.terms.empty()) corpus.Append({0, bag.terms});
-}
-
 // Adds the documents of a file to whichever of the two is not null.
-void ReadDocuments(const std::string& path, BagInputs inputs, const formats::TopicModel& model,
-                   Corpus* test, TermSequences* reference, data::Context& context) {
+void ReadDocuments(const std::string& path, BagInputs inputs, const JointTerms& terms,
+                   TestDocuments* test, TermSequences* reference, data::Context& context) {
   inputs.records.paths = {path};
-  BagReader reader(inputs, model, context, {.sequence = reference != nullptr});
+  BagReader reader(inputs, terms.all(), context,
+                   {.sequence = reference != nullptr,
+                    .unknown_words = test != nullptr,
+                    .columns = &terms.shared()});
+  if (test != nullptr)
+    test->has_words = !terms.all().words.empty() && (!reader.is_matrix() || !inputs.vocab.empty());
   const auto append = [&](std::span<const Bag> bags, std::string_view /*text*/) {
     for (const Bag& bag : bags) {
-      if (test != nullptr) AppendCounts(bag, *test);
+      if (test != nullptr) test->Add(bag, terms);
       if (reference == nullptr) continue;
       reader.is_matrix() ? reference->AppendBag(bag.terms) : reference->Append(bag.sequence);
     }
@@ -85,41 +64,57 @@ void ReadDocuments(const std::string& path, BagInputs inputs, const formats::Top
   reader.Run([](auto&&... /*nothing to do in parallel*/) {}, append);
 }
 
-Documents ReadDocuments(const BagInputs& reading, const EvalOptions& options,
-                        const formats::TopicModel& model, data::Context& context) {
-  Documents documents{.reference = TermSequences(context.temp_dir)};
-  if (!options.test.empty()) {
-    ReadDocuments(options.test, reading, model,
-                  &documents.test.emplace(model.terms, context.temp_dir),
-                  options.reference.empty() ? &documents.reference : nullptr, context);
-  }
-  if (!options.reference.empty())
-    ReadDocuments(options.reference, reading, model, nullptr, &documents.reference, context);
-  return documents;
+Cell CellOf(const std::optional<CoherenceScores>& scores, double CoherenceScores::*which) {
+  return Cell::Number(scores ? std::optional((*scores).*which) : std::nullopt);
 }
 
-std::string Cell(const std::optional<CoherenceScores>& scores, double CoherenceScores::*which) {
-  return ScoreCell(scores ? std::optional((*scores).*which) : std::nullopt);
-}
-
-std::string ModelRow(const std::string& name, const formats::TopicModel& model, uint32_t all_terms,
-                     const Documents& documents, const EvalOptions& options,
-                     data::Context& context) {
-  const std::optional<Corpus>& test = documents.test;
-  const std::string perplexity =
-      test
-          ? fmt::format("{:.1f}", CompletionPerplexity(model, *test, options.split, context.pool()))
-          : "NA";
-  const Coherence coherence =
-      MeasureCoherence(TopTerms(model, options.top), documents.reference, context.pool());
+// What only held-out documents can tell of a model.
+struct TestScores {
+  std::optional<double> perplexity;
   std::optional<double> bound;
-  if (test && !model.alpha.empty()) bound = VariationalBound(model, *test, context).per_token();
-  return TableRow(
-      options.format,
-      {name, std::to_string(model.topics), perplexity, Cell(coherence.mean, &CoherenceScores::npmi),
-       Cell(coherence.mean, &CoherenceScores::umass), ScoreCell(coherence.diversity),
-       ScoreCell(bound), std::to_string(coherence.missing_words),
-       std::to_string(all_terms - model.terms), Cell(coherence.mean, &CoherenceScores::c_v)});
+  std::optional<double> unknown;
+  std::optional<double> drift;
+  std::vector<std::string> surging;
+};
+
+// `whole` is the model over all the joint terms, and `shared` over those of every model.
+TestScores ScoreOn(const TestDocuments& test, const formats::TopicModel& whole,
+                   const formats::TopicModel& shared, bool has_counts, Split split,
+                   data::Context& context) {
+  TestScores scores{CompletionPerplexity(shared, test.shared, split, context.pool())};
+  if (!shared.alpha.empty())
+    scores.bound = VariationalBound(shared, test.shared, context).per_token();
+  const std::vector<double> past = TermTotals(whole);
+  const std::vector<double>& tokens = test.usage.tokens;
+  double known = 0;
+  for (size_t term = 0; term < past.size(); ++term) known += past[term] > 0 ? tokens[term] : 0;
+  if (test.has_words) scores.unknown = 1 - known / std::reduce(tokens.begin(), tokens.end());
+  if (!has_counts) return scores;
+  const Drift drift = MeasureDrift(past, test.usage);
+  scores.drift = drift.share;
+  for (const uint32_t term :
+       std::span(drift.terms).first(std::min(drift.terms.size(), kShownWords))) {
+    scores.surging.push_back(term < whole.terms ? WordOf(whole, term)
+                                                : std::string(test.unknown[term - whole.terms]));
+  }
+  return scores;
+}
+
+std::vector<Cell> ModelRow(const std::string& name, uint32_t topics, uint32_t unscored_terms,
+                           const Coherence& coherence, const TestScores& test) {
+  return {Cell::Text(name),
+          Cell::Number(topics, 0),
+          Cell::Number(test.perplexity, 1),
+          CellOf(coherence.mean, &CoherenceScores::npmi),
+          CellOf(coherence.mean, &CoherenceScores::umass),
+          Cell::Number(coherence.diversity),
+          Cell::Number(test.bound),
+          Cell::Number(coherence.missing_words, 0),
+          Cell::Number(unscored_terms, 0),
+          CellOf(coherence.mean, &CoherenceScores::c_v),
+          Cell::Number(test.unknown),
+          Cell::Number(test.drift),
+          Cell::Words(test.surging)};
 }
 
 // The mean share that the topic has of its top terms' probabilities in all topics.
@@ -135,56 +130,79 @@ std::optional<double> Exclusivity(const formats::TopicModel& model, std::span<co
   return sum / terms.size();
 }
 
-std::string TopicRows(const std::string& name, const formats::TopicModel& model,
-                      const Documents& documents, const EvalOptions& options,
-                      data::Context& context) {
-  constexpr size_t kShownWords = 5;
-  const std::vector<std::vector<uint32_t>> terms = TopTerms(model, options.top);
-  const Coherence coherence = MeasureCoherence(terms, documents.reference, context.pool());
+void AddTopicRows(const std::string& name, const formats::TopicModel& model,
+                  const std::vector<std::vector<uint32_t>>& top_terms, const Coherence& coherence,
+                  ScoreTable& table) {
   const std::vector<double> sizes = TopicSizes(model);
   const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
-  std::string rows;
   for (size_t k = 0; k < model.topics; ++k) {
-    std::string words;
-    for (size_t i = 0; i < std::min(terms[k].size(), kShownWords); ++i)
-      words += (i > 0 ? " " : "") + WordOf(model, terms[k][i]);
+    const std::span<const uint32_t> terms = top_terms[k];
     const std::optional<CoherenceScores>& scores = coherence.of_topics[k];
-    rows +=
-        TableRow(options.format,
-                 {name, std::to_string(k), std::string(model.NameOf(k)),
-                  ScoreCell(total > 0 ? sizes[k] / total : 0), Cell(scores, &CoherenceScores::c_v),
-                  Cell(scores, &CoherenceScores::npmi), Cell(scores, &CoherenceScores::umass),
-                  ScoreCell(Exclusivity(model, sizes, terms[k], k)), words});
+    table.rows.push_back(
+        {Cell::Text(name), Cell::Number(k, 0), Cell::Text(model.NameOf(k)),
+         Cell::Number(total > 0 ? sizes[k] / total : 0), CellOf(scores, &CoherenceScores::c_v),
+         CellOf(scores, &CoherenceScores::npmi), CellOf(scores, &CoherenceScores::umass),
+         Cell::Number(Exclusivity(model, sizes, terms, k)),
+         Cell::Words(WordsOf(model, terms.first(std::min(terms.size(), kShownWords))))});
   }
-  return rows;
+}
+
+std::vector<std::string> Columns(bool per_topic) {
+  if (per_topic)
+    return {"model", "topic", "name", "share", "c_v", "npmi", "umass", "exclusivity", "words"};
+  return {"model",         "topics",         "perplexity", "npmi",    "umass", "diversity", "bound",
+          "missing_words", "unscored_terms", "c_v",        "unknown", "drift", "surging"};
+}
+
+// Another trainer's matrix has probabilities.
+bool HasCounts(const formats::TopicModel& model) {
+  return !model.alpha.empty() && !(model.token_rules && model.token_rules->tfidf);
 }
 
 }  // namespace
 
-void Evaluate(const std::vector<std::string>& model_paths, const BagInputs& reading,
-              const EvalOptions& options, const formats::ByteSink& sink, data::Context& context) {
+ScoreTable Evaluate(const std::vector<std::string>& model_paths, const BagInputs& reading,
+                    const EvalOptions& options, data::Context& context) {
   std::vector<formats::TopicModel> models;
-  std::vector<uint32_t> all_terms(model_paths.size());
-  for (size_t i = 0; i < model_paths.size(); ++i)
-    all_terms[i] = models.emplace_back(OpenAnyTopics(model_paths[i], context)).terms;
-  KeepSharedTerms(models);
-  const Documents documents =
-      ReadDocuments(reading, options, RequireComparable(models, model_paths), context);
+  std::vector<std::string> names;
+  for (const std::string& path : model_paths) {
+    models.push_back(OpenAnyTopics(path, context));
+    names.push_back(io::DisplayName(path));
+  }
+  const JointTerms terms(models, names);
+  const uint32_t shared = terms.shared().terms;
+  if (shared == 0)
+    throw formats::JobError("the models have no word in common, and cannot be compared");
+  TestDocuments test{Corpus(shared, context.temp_dir), TermUsage(terms.all().terms),
+                     formats::StringTable()};
+  TermSequences reference(context.temp_dir);
+  if (!options.test.empty())
+    ReadDocuments(options.test, reading, terms, &test,
+                  options.reference.empty() ? &reference : nullptr, context);
+  if (!options.reference.empty())
+    ReadDocuments(options.reference, reading, terms, nullptr, &reference, context);
 
-  sink(options.per_topic ? TableRow(options.format, {"model", "topic", "name", "share", "c_v",
-                                                     "npmi", "umass", "exclusivity", "words"})
-                         : TableRow(options.format,
-                                    {"model", "topics", "perplexity", "npmi", "umass", "diversity",
-                                     "bound", "missing_words", "unscored_terms", "c_v"}));
+  ScoreTable table{Columns(options.per_topic)};
   for (size_t i = 0; i < models.size(); ++i) {
-    const std::string name = io::DisplayName(model_paths[i]);
-    sink(options.per_topic ? TopicRows(name, models[i], documents, options, context)
-                           : ModelRow(name, models[i], all_terms[i], documents, options, context));
+    const formats::TopicModel whole = terms.Over(i, terms.all().terms);
+    const std::vector<std::vector<uint32_t>> top_terms = TopTerms(whole, options.top);
+    const Coherence coherence = MeasureCoherence(top_terms, reference, context.pool());
+    if (options.per_topic) {
+      AddTopicRows(names[i], whole, top_terms, coherence, table);
+    } else {
+      const TestScores scores = options.test.empty()
+                                    ? TestScores()
+                                    : ScoreOn(test, whole, terms.Over(i, shared),
+                                              HasCounts(models[i]), options.split, context);
+      table.rows.push_back(
+          ModelRow(names[i], whole.topics, models[i].terms - shared, coherence, scores));
+    }
     context.observer().Advance({.phase = "scoring",
                                 .done = i + 1,
                                 .unit = "models",
                                 .fraction = (i + 1.0) / models.size()});
   }
+  return table;
 }
 
 }  // namespace latent::lda

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "lib/lda/files/matrix_reader.h"
 #include "lib/lda/files/table_row.h"
 #include "lib/lda/train/trainer.h"
 #include "lib/parallel/pipeline.h"
@@ -20,11 +19,6 @@ struct SelectionCorpus {
 
 SelectionCorpus FromMatrix(const TrainFiles& files, std::optional<data::LineReader> peeked,
                            const SelectionOptions& options, data::Context& context) {
-  const CorpusOptions unfiltered{.tokenized = files.corpus.options.tokenized};
-  if (files.corpus.options != unfiltered || !files.corpus.stop_words.empty()) {
-    throw formats::OptionError("a matrix cannot be filtered as text is",
-                               "give the text itself, or leave out the flags that choose words");
-  }
   SelectionCorpus read{ReadMatrices(files, std::move(peeked), {.topics = options.topics.back()},
                                     nullptr, context, parallel::Alone()),
                        TermSequences(context.temp_dir)};
@@ -71,15 +65,9 @@ SelectionCorpus FromText(data::RecordReader& reader, const TextInputs& inputs,
 
 SelectionCorpus Read(const TrainFiles& files, const SelectionOptions& options,
                      data::Context& context) {
-  const std::string& path = files.corpus.records.paths.front();
-  if (!files.vocab.empty() || files.transpose ||
-      data::FormatOfName(path) == data::FileFormat::kMatrixMarket)
-    return FromMatrix(files, std::nullopt, options, context);
-  data::RecordReader reader(files.corpus.records, context, {.needs_ids = false});
-  data::LineReader* lines = reader.OnlyFile();
-  if (lines != nullptr && IsMatrix(path, *lines))
-    return FromMatrix(files, std::move(*lines), options, context);
-  return FromText(reader, files.corpus, context);
+  OpenedCorpus opened = OpenCorpus(files, context);
+  return opened.text ? FromText(*opened.text, files.corpus, context)
+                     : FromMatrix(files, std::move(opened.peeked), options, context);
 }
 
 }  // namespace

@@ -21,9 +21,10 @@ std::vector<std::string> ReadStopWords(const std::string& source, io::Context& c
   if (source == "builtin") return {kBuiltInStopWords};
   if (source == "none") return {kNoStopWords};
   if (source.find_first_of("./-") == source.npos && !std::filesystem::exists(source)) {
-    throw formats::JobError(
-        fmt::format("{}: cannot open: there is no such file", io::DisplayName(source)),
-        "--language chooses a built-in list");
+    throw formats::Classify(formats::Failure::kMissingFile,
+                            formats::JobError(fmt::format("{}: cannot open: there is no such file",
+                                                          io::DisplayName(source)),
+                                              "--language chooses a built-in list"));
   }
   const std::string text = data::OpenText(source, context).ReadAll(formats::kMaxTextFileBytes);
   const auto format = data::FormatOfName(source);
@@ -72,6 +73,7 @@ void AddRecords(data::RecordReader& reader, TextCorpus& corpus, const formats::B
     }
     ids(job.ids);
     skipped.Merge(job.skipped);
+    context.totals.Add(job.skipped.counts());
     context.observer().Advance({.phase = spool == nullptr ? "counting" : "reading",
                                 .done = documents += formats::CountLineFeeds(job.ids),
                                 .unit = "documents",
@@ -90,7 +92,7 @@ CorpusOptions WithStopWords(const TextInputs& inputs, io::Context& context) {
     for (const std::string& entry : ReadStopWords(source, context))
       options.stop_words.push_back(entry);
   }
-  return options;
+  return inputs.like != nullptr ? LikeThoseOf(*inputs.like, std::move(options)) : options;
 }
 
 TextCorpus CountText(data::RecordReader& reader, const TextInputs& inputs,

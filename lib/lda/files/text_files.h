@@ -13,6 +13,7 @@ struct TextInputs {
   data::RecordInputs records;
   std::vector<std::string> stop_words;  // Files, "english" or "none".
   CorpusOptions options;
+  const formats::TopicModel* like = nullptr;  // A model whose choices are the defaults.
 };
 
 // The options, with the entries of those files.

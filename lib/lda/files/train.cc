@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -11,6 +12,7 @@
 
 #include "formats/text.h"
 #include "lib/data/data_error.h"
+#include "lib/data/file_format.h"
 #include "lib/data/folder.h"
 #include "lib/lda/files/checkpoint_file.h"
 #include "lib/lda/files/corpus_partition.h"
@@ -73,40 +75,55 @@ void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_to
   }
 }
 
-// Only an update takes text. The first of several files is peeked at only if it can be read again.
 NamedCorpus Read(const TrainFiles& files, const TrainOptions& options,
                  const formats::TopicModel* base, data::Context& context, parallel::Ranks& ranks) {
-  const data::RecordInputs& inputs = files.corpus.records;
-  const std::string& path = inputs.paths.front();
-  const bool says_text = inputs.plain || !inputs.fields.empty();
-  const bool may_be_text = base != nullptr && files.vocab.empty() && !files.transpose;
-  std::optional<data::RecordReader> text;
-  std::optional<data::LineReader> peeked;
-  if (may_be_text && inputs.paths.size() == 1) {
-    data::LineReader* lines = text.emplace(inputs, context).OnlyFile();
-    if (lines != nullptr && IsMatrix(path, *lines)) {
-      peeked = std::move(*lines);
-      text.reset();
-    }
-  } else if (may_be_text && (says_text || data::IsFolder(path))) {
-    text.emplace(inputs, context);
-  } else if (may_be_text && std::filesystem::is_regular_file(path)) {
-    if (data::LineReader lines({path}, context); !IsMatrix(path, lines))
-      text.emplace(inputs, context);
-  }
-  if (!text && (!files.corpus.stop_words.empty() || files.corpus.options.min_df > 0)) {
-    throw formats::OptionError(
-        "a matrix cannot be filtered as text is",
-        formats::Restatement{"--stop-words and --min-df are for text, not for a matrix"});
-  }
-  if (!text) return ReadMatrices(files, std::move(peeked), options, base, context, ranks);
+  OpenedCorpus opened = OpenCorpus(files, context);
+  if (!opened.text)
+    return ReadMatrices(files, std::move(opened.peeked), options, base, context, ranks);
+  TextInputs inputs = files.corpus;
+  inputs.like = options.init;
   const TextCorpus counted = CountText(
-      *text, files.corpus, base, [](std::string_view /*ids*/) {}, context);
-  RequireSameOnAllRanks(formats::WordsChecksum(counted.words()), path, ranks);
+      *opened.text, inputs, base, [](std::string_view /*ids*/) {}, context);
+  RequireSameOnAllRanks(formats::WordsChecksum(counted.words()), inputs.records.paths.front(),
+                        ranks);
   return counted.Partition(ranks);
 }
 
+void NotePlan(const TrainingJob& job) {
+  if (job.options.algorithm != Algorithm::kVariational) return;
+  job.observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}", job.documents,
+                                job.corpus.terms(), job.options.passes, job.options.chunksize));
+}
+
 }  // namespace
+
+// The first of several files is peeked at only if it can be read again.
+OpenedCorpus OpenCorpus(const TrainFiles& files, data::Context& context) {
+  const data::RecordInputs& inputs = files.corpus.records;
+  const std::string& path = inputs.paths.front();
+  const CorpusOptions unfiltered{.tokenized = files.corpus.options.tokenized};
+  const bool is_filtered = files.corpus.options != unfiltered || !files.corpus.stop_words.empty();
+  const bool says_text = inputs.plain || !inputs.fields.empty();
+  const bool says_matrix =
+      !files.vocab.empty() || files.transpose ||
+      (!says_text && data::FormatOfName(path) == data::FileFormat::kMatrixMarket);
+  const auto is_text_file = [&] {
+    if (!std::filesystem::is_regular_file(path)) return is_filtered;
+    data::LineReader lines({path}, context);
+    return !IsMatrix(path, lines);
+  };
+  OpenedCorpus opened;
+  if (!says_matrix &&
+      (inputs.paths.size() == 1 || says_text || data::IsFolder(path) || is_text_file())) {
+    data::LineReader* lines = opened.text.emplace(inputs, context).OnlyFile();
+    if (lines == nullptr || !IsMatrix(path, *lines)) return opened;
+    opened.peeked = std::move(*lines);
+    opened.text.reset();
+  }
+  if (!is_filtered && !says_text) return opened;
+  throw formats::OptionError("a matrix cannot be read or filtered as text is",
+                             "give the text itself, or leave out the flags that are for text");
+}
 
 NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader> peeked,
                          const TrainOptions& options, const formats::TopicModel* base,
@@ -127,11 +144,14 @@ NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader
     parallel::RequireMemory(
         matrix.terms() * (RowSize(options.topics) * sizeof(float) + kOtherBytesPerTerm),
         fmt::format("a model of {} topics by {} terms", options.topics, matrix.terms()));
-    if (base != nullptr && !(takes_words && vocabulary))
-      RequireSameTerms(matrix, *base, vocabulary);
+    const formats::TopicModel* earlier = base != nullptr ? base : options.init;
+    if (earlier != nullptr && (earlier->words.empty() || !vocabulary))
+      RequireSameTerms(matrix, *earlier, vocabulary);
     return matrix;
   };
+  std::map<std::string, double> rows;  // A file may be read twice.
   const auto read = [&](MatrixReader& matrix) {
+    rows[matrix.name()] = matrix.kept_documents().end - matrix.kept_documents().begin;
     Corpus corpus = ReadCorpus(matrix);
     // The sampler would find the same faults, but could not name the file.
     if (options.algorithm == Algorithm::kGibbs)
@@ -140,6 +160,9 @@ NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader
     return corpus;
   };
   NamedCorpus named = ReadPartition({paths, !files.vocab.empty(), open, read}, ranks);
+  double all_rows = 0;
+  for (const auto& [name, count] : rows) all_rows += count;
+  context.totals.good += static_cast<uint64_t>(ranks.SumOf(all_rows));
   named.tokenized = files.corpus.options.tokenized;
   RequireSameOnAllRanks(vocabulary ? vocabulary->checksum() : 0, "--vocab", ranks);
   if (!takes_words || !vocabulary) return named;
@@ -167,21 +190,28 @@ formats::TopicModel Train(const TrainFiles& files, const TrainOptions& options,
                           const formats::TopicModel* base, data::Context& context,
                           parallel::Ranks& ranks) try {
   if (options.device == DeviceKind::kCuda) gibbs::OpenCudaDevice();  // Fails before the long wait.
-  if (base != nullptr && ranks.size() > 1) {
-    RequireSameOnAllRanks(formats::Checksum(formats::AsBytes(base->counts)), "--update", ranks);
+  if (const formats::TopicModel* earlier = base != nullptr ? base : options.init;
+      earlier != nullptr && ranks.size() > 1) {
+    RequireSameOnAllRanks(formats::Checksum(formats::AsBytes(earlier->counts)),
+                          base != nullptr ? "--update" : "--init", ranks);
   }
-  const Training training(Read(files, options, base, context, ranks), options, context, base,
-                          ranks);
-  const TrainingJob& job = training.job();
-  if (options.algorithm == Algorithm::kVariational) {
-    job.observer.Note(fmt::format("{} documents, {} terms; --passes {} --chunksize {}",
-                                  job.documents, job.corpus.terms(), job.options.passes,
-                                  job.options.chunksize));
+  NamedCorpus corpus = Read(files, options, base, context, ranks);
+  const Training training = data::InFile(io::DisplayName(files.corpus.records.paths.front()), [&] {
+    return Training(std::move(corpus), options, context, base, ranks);
+  });
+  if (training.is_repeat()) {
+    context.observer().Note("the model has been trained on these documents, and stays as it is");
+    context.totals.Skip(data::SkipCause::kRepeated, std::exchange(context.totals.good, 0));
+  } else {
+    NotePlan(training.job());
   }
-  return training.Run(CheckpointFile(files.checkpoint, files.checkpoint_every, job, context));
+  return training.Run(
+      CheckpointFile(files.checkpoint, files.checkpoint_every, training.job(), context));
 } catch (const gibbs::NoGpu& error) {
-  throw formats::JobError(error.what(),
-                          formats::Restatement{"--device cuda: " + formats::WithRemedy(error)});
+  throw formats::Classify(
+      error.failure,
+      formats::JobError(error.what(),
+                        formats::Restatement{"--device cuda: " + formats::WithRemedy(error)}));
 }
 
 }  // namespace latent::lda

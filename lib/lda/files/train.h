@@ -18,13 +18,23 @@ struct TrainFiles {
   double checkpoint_every = 60;  // In seconds.
 };
 
-// Reads the corpus's files as matrices. `peeked` may be a reader of the first.
+// A reader of the corpus if it is text. Otherwise `peeked` may be left a reader of the first
+// matrix.
+struct OpenedCorpus {
+  std::optional<data::RecordReader> text;
+  std::optional<data::LineReader> peeked;
+};
+
+// Throws an OptionError for a matrix that is to be filtered as text.
+OpenedCorpus OpenCorpus(const TrainFiles& files, data::Context& context);
+
+// Reads the corpus's files as matrices.
 NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader> peeked,
                          const TrainOptions& options, const formats::TopicModel* base,
                          data::Context& context, parallel::Ranks& ranks);
 
 // The options have their number of topics. Whatever a matrix's header shows to be wrong is reported
-// before its entries are read. Training goes on from any `base`, and the corpus may then be text.
+// before its entries are read. Training goes on from any `base`.
 // Text, or a matrix with a dictionary, may add words to the base. Every rank gets the model.
 formats::TopicModel Train(const TrainFiles& files, const TrainOptions& options,
                           const formats::TopicModel* base, data::Context& context,

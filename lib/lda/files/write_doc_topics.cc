@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "formats/json_record.h"
 #include "formats/lda/matrix_market.h"
+#include "formats/remedy.h"
 #include "formats/table.h"
 #include "formats/text.h"
 #include "formats/tsv.h"
@@ -88,7 +88,7 @@ void WriteMatrix(uint32_t topics, BagReader& documents, io::Output& output,
   data::SpoolQueue entries(temp_dir, kSpoolMemory);
   std::string text;
   documents.ForEachInferred([&](const Bag& bag) {
-    if (++header.rows == 0) throw std::runtime_error("too many documents for one matrix");
+    if (++header.rows == 0) throw formats::JobError("too many documents for one matrix");
     formats::AppendTsvField(text = "%id ", bag.id);
     comments.Push(text += '\n');
     if (bag.terms.empty()) return;

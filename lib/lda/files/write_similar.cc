@@ -71,7 +71,7 @@ void WriteSimilar(const formats::TopicModel& model, const BagInputs& inputs,
     all.openings.push_back(OpeningOf(bag.text));
   });
   const size_t documents = all.ids.size();
-  if (documents == 0) throw formats::JobError("no document has any of the model's words");
+  if (documents == 0) throw formats::NoData("no document has any of the model's words");
 
   std::vector<size_t> queries(options.ids.empty() && bags.empty() ? documents : 0);
   std::iota(queries.begin(), queries.end(), 0);
@@ -87,6 +87,7 @@ void WriteSimilar(const formats::TopicModel& model, const BagInputs& inputs,
   struct Job {
     std::span<const size_t> queries;
     std::string rows;
+    uint64_t neighbours = 0;
   };
   std::span<const size_t> unread = queries;
   const auto read = [&](Job& job) {
@@ -96,15 +97,19 @@ void WriteSimilar(const formats::TopicModel& model, const BagInputs& inputs,
   };
   const auto search = [&](Job& job, int /*worker*/) {
     job.rows.clear();
+    job.neighbours = 0;
     for (const size_t query : job.queries) {
-      for (const auto [distance, index] : all.mixtures.Nearest(query, documents, options.top))
+      for (const auto [distance, index] : all.mixtures.Nearest(query, documents, options.top)) {
+        ++job.neighbours;
         job.rows += TableRow(options.format, {all.ids[query], all.ids[index], ScoreCell(distance),
                                               all.openings[index]});
+      }
     }
   };
   uint64_t done = 0;
   const auto write = [&](Job& job) {
     sink(job.rows);
+    context.totals.written += job.neighbours;
     done += job.queries.size();
     context.observer().Advance({.phase = "searching",
                                 .done = done,

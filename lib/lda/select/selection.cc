@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <stdexcept>
 
+#include "formats/remedy.h"
 #include "lib/lda/evaluate/coherence.h"
 #include "lib/lda/evaluate/perplexity.h"
 #include "lib/lda/evaluate/stability.h"
@@ -70,14 +70,14 @@ Candidate Summarize(uint32_t topics, std::span<const Trial> trials) {
 
 void RequireFit(const Corpus& corpus) {
   if (corpus.documents() < kFolds) {
-    throw std::runtime_error(
+    throw formats::JobError(
         fmt::format("holding out a tenth needs {} documents that have words, and there are {}",
                     kFolds, corpus.documents()));
   }
   corpus.ForEach([](const Document& document) {
     for (const TermWeight& entry : document.terms) {
       if (entry.weight == std::floor(entry.weight)) continue;
-      throw std::runtime_error(
+      throw formats::JobError(
           fmt::format("document {} has the weight {}; perplexity needs whole counts",
                       document.row + 1, entry.weight));
     }

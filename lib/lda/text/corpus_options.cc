@@ -58,6 +58,19 @@ formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicM
   return model;
 }
 
+CorpusOptions LikeThoseOf(const formats::TopicModel& model, CorpusOptions options) {
+  if (options.rules == formats::TokenRules() && !options.tokenized) {
+    options.rules = model.token_rules.value_or(options.rules);
+    options.rules.tfidf = false;
+  }
+  if (options.stop_words.empty() &&
+      (!model.token_rules || options.rules.language == model.token_rules->language))
+    options.stop_words = model.stop_words;
+  if (options.min_df == 0) options.min_df = model.waiting.min_df;
+  options.phrases = options.phrases || !model.phrases.empty();
+  return options;
+}
+
 std::vector<std::string> ListStopWords(const CorpusOptions& options,
                                        const formats::TopicModel* base) {
   const formats::TopicModel model = RulesFor(options, base);

@@ -31,6 +31,10 @@ struct CorpusOptions {
 // Throws an OptionError for options that are out of range or do not go together.
 formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicModel* base);
 
+// The options, with the rules, stop words and min_df of a model wherever they are at their
+// defaults.
+CorpusOptions LikeThoseOf(const formats::TopicModel& model, CorpusOptions options);
+
 // That stop list, sorted, with any built-in list spelt out.
 std::vector<std::string> ListStopWords(const CorpusOptions& options,
                                        const formats::TopicModel* base);

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numeric>
 #include <set>
-#include <stdexcept>
 #include <utility>
 
 #include "formats/lda/word_ids.h"
@@ -14,7 +13,6 @@
 #include "lib/lda/text/conflation.h"
 #include "lib/lda/text/phrases.h"
 #include "lib/parallel/pipeline.h"
-#include "lib/simd/rounding.h"
 
 namespace latent::lda {
 namespace {
@@ -35,11 +33,9 @@ void Sort(std::vector<Item>& items, const Less& less, parallel::ThreadPool& pool
   }
 }
 
-// A word needs five documents of a large corpus, of which an update is only a part.
-uint64_t DefaultMinDf(uint64_t documents, uint64_t earlier_documents) {
+uint64_t DefaultMinDf(uint64_t documents) {
   constexpr uint64_t kSmallCorpus = 1000;
-  if (documents < kSmallCorpus) return 2;
-  return std::max<uint64_t>(2, simd::DivideUp(5 * documents, documents + earlier_documents));
+  return documents < kSmallCorpus ? 2 : 5;
 }
 
 }  // namespace
@@ -57,7 +53,8 @@ TextCorpus::TextCorpus(const CorpusOptions& options, const formats::TopicModel* 
     throw formats::JobError("no stop words", "for none, say --stop-words none");
   header_ = {.token_rules = rules_.token_rules,
              .stop_words = {stop_words.begin(), stop_words.end()},
-             .phrases = rules_.phrases};
+             .phrases = rules_.phrases,
+             .waiting = {static_cast<uint32_t>(std::min<uint64_t>(options.min_df, UINT32_MAX))}};
 }
 
 void TextCorpus::AddTexts(const TextBlocks& texts) {
@@ -103,16 +100,16 @@ void TextCorpus::AddMatrix(const NamedCorpus& matrix) {
 }
 
 DroppedWords TextCorpus::ChooseTerms() {
-  if (counts_.words.size() == 0) throw std::runtime_error("no document has any words");
+  if (counts_.words.size() == 0) throw formats::NoData("no document has any words");
   if (lexicon_.rules().stem) counts_ = Conflate(counts_, lexicon_, context_);
   header_.rows = counts_.documents;
   term_of_.assign(counts_.words.limit(), kAbsent);
-  is_rare_.resize(counts_.words.limit());
   for (const std::string& word : rules_.words) {
     if (!word.empty()) AddTerm(word, counts_.words.Find(word));
   }
   DroppedWords dropped{.min_df = options_.min_df, .max_df = options_.max_df};
-  if (dropped.min_df == 0) dropped.min_df = DefaultMinDf(counts_.documents, rules_.documents);
+  if (dropped.min_df == 0) dropped.min_df = rules_.waiting.min_df;
+  if (dropped.min_df == 0) dropped.min_df = DefaultMinDf(counts_.documents + rules_.documents);
   if (dropped.max_df == 0) {
     dropped.max_df =
         words_.empty() && header_.stop_words == std::vector<std::string>{kNoStopWords} ? 0.5 : 1;
@@ -138,10 +135,15 @@ void TextCorpus::AddTerm(std::string_view word, uint32_t counted) {
 }
 
 // Sorts the words of one shard by the first filter that drops them.
-TextCorpus::Sifted TextCorpus::Sift(uint32_t shard, const DroppedWords& limits) {
+TextCorpus::Sifted TextCorpus::Sift(uint32_t shard, const DroppedWords& limits,
+                                    const WaitingList& waiting) {
   constexpr double kRounding = 1e-6;  // 0.29 * 100 is less than 29.
   const double most = limits.max_df * (limits.max_df <= 1 ? counts_.documents : 1) + kRounding;
   formats::WordSplitter folder = lexicon_.stop_list().MakeFolder();
+  WordKeys keys(rules_.token_rules);
+  const auto earlier = [&](std::string_view word) {
+    return waiting.empty() ? 0 : waiting.DocumentsOf(keys.Of(word));
+  };
   Sifted sifted;
   counts_.words.ForEachInShard(shard, [&](uint32_t word) {
     if (term_of_[word] != kAbsent) return;
@@ -151,7 +153,7 @@ TextCorpus::Sifted TextCorpus::Sift(uint32_t shard, const DroppedWords& limits) 
       ++sifted.dropped.too_short;
     } else if (lexicon_.stop_list().HasWord(spelling, folder)) {
       ++sifted.dropped.stopped;
-    } else if (frequency < limits.min_df) {
+    } else if (frequency + earlier(spelling) < limits.min_df) {
       sifted.rare.push_back(word);
       sifted.rare_entries += frequency;
     } else if (frequency > most) {
@@ -166,9 +168,10 @@ TextCorpus::Sifted TextCorpus::Sift(uint32_t shard, const DroppedWords& limits) 
 
 // The new words that pass every filter, in the order of their bytes.
 std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
+  const WaitingList waiting(rules_.waiting);
   std::vector<Sifted> shards(WordTable::kShards);
   context_.pool().For(shards.size(),
-                      [&](size_t i, int /*worker*/) { shards[i] = Sift(i, dropped); });
+                      [&](size_t i, int /*worker*/) { shards[i] = Sift(i, dropped, waiting); });
   std::vector<Candidate> kept;
   std::vector<std::string> common;
   for (const Sifted& shard : shards) {
@@ -176,9 +179,7 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
     dropped.stopped += shard.dropped.stopped;
     dropped.rare += shard.rare.size();
     rare_entries_ += shard.rare_entries;
-    if (rare_entries_ <= kMaxRareEntries) {
-      for (const uint32_t word : shard.rare) is_rare_[word] = true;
-    }
+    rare_.insert(rare_.end(), shard.rare.begin(), shard.rare.end());
     kept.insert(kept.end(), shard.kept.begin(), shard.kept.end());
     common.insert(common.end(), shard.common.begin(), shard.common.end());
   }
@@ -189,6 +190,8 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
   std::ranges::nth_element(kept, kept.end() - dropped.surplus, [&](const auto& a, const auto& b) {
     return a.frequency != b.frequency ? a.frequency > b.frequency : by_spelling(a, b);
   });
+  for (const Candidate& surplus : std::span(kept).last(dropped.surplus))
+    rare_.push_back(surplus.word);
   kept.resize(kept.size() - dropped.surplus);
   Sort(kept, by_spelling, context_.pool());
 
@@ -201,17 +204,31 @@ std::vector<uint32_t> TextCorpus::FilterWords(DroppedWords& dropped) {
   return words;
 }
 
+formats::MatrixHeader TextCorpus::HeaderWithWaitingWords() const {
+  std::vector<formats::WaitingWord> words;
+  words.reserve(rare_.size());
+  WordKeys keys(rules_.token_rules);
+  for (const uint32_t word : rare_)
+    words.push_back(
+        {keys.Of(counts_.words[word]), static_cast<uint32_t>(counts_.words.Frequency(word))});
+  formats::MatrixHeader header = header_;
+  header.waiting.words = Shortlist(std::move(words));
+  return header;
+}
+
 // The matrix may be for an update, whose model knows words that are rare here. Their entries are
 // listed unless the user chose to drop them, or there are more than a batch of new documents has.
 formats::MatrixHeader TextCorpus::HeaderWithRareEntries() const {
   formats::MatrixHeader header = header_;
   if (rare_entries_ == 0 || rare_entries_ > kMaxRareEntries) return header;
+  std::vector<bool> is_rare(counts_.words.limit());
+  for (const uint32_t word : rare_) is_rare[word] = true;
   std::vector<WordCount> counts;
   for (size_t block = 0; block < counts_.spool.blocks(); ++block) {
     counts_.ReadBlock(block, counts);
     for (const auto [document, word, count] : counts) {
       if (term_of_[word] != kAbsent) header.tokens += count;
-      if (is_rare_[word])
+      if (is_rare[word])
         formats::AppendRareEntry({document, count, counts_.words[word]}, header.rare_entries);
     }
   }
@@ -226,7 +243,8 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
     uint64_t with_words = 0;
     uint64_t with_terms = 0;
   };
-  matrix(formats::FormatCoordinateHeader(HeaderWithRareEntries()));
+  matrix(formats::FormatCoordinateHeader(rules_.words.empty() ? HeaderWithRareEntries()
+                                                              : HeaderWithWaitingWords()));
   size_t next_block = 0;
   uint64_t with_words = 0;
   uint64_t with_terms = 0;
@@ -284,6 +302,7 @@ NamedCorpus TextCorpus::Partition(const parallel::Ranks& ranks) const {
   std::vector<WordCount> counts;
   std::vector<TermWeight> terms;
   uint64_t with_words = 0;
+  uint64_t with_terms = 0;
   for (size_t block = 0; block < counts_.spool.blocks(); ++block) {
     with_words += counts_.ReadBlock(block, term_of_, counts);
     for (size_t i = 0; i < counts.size(); ++i) {
@@ -292,10 +311,11 @@ NamedCorpus TextCorpus::Partition(const parallel::Ranks& ranks) const {
       if (i + 1 < counts.size() && counts[i + 1].document == document) continue;
       if (document >= begin && document < end) corpus.Append({document, terms});
       terms.clear();
+      ++with_terms;
     }
   }
-  if (rules_.words.empty()) RequireFewEmptied(with_words, corpus.documents());
-  return {std::move(corpus), words_, header_, options_.tokenized};
+  if (rules_.words.empty()) RequireFewEmptied(with_words, with_terms);
+  return {std::move(corpus), words_, HeaderWithWaitingWords(), options_.tokenized};
 }
 
 void TextCorpus::RequireFewEmptied(uint64_t with_words, uint64_t with_terms) const {

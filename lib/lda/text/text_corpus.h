@@ -15,6 +15,7 @@
 #include "lib/lda/term_map.h"
 #include "lib/lda/text/corpus_options.h"
 #include "lib/lda/text/text_blocks.h"
+#include "lib/lda/text/waiting_list.h"
 #include "lib/lda/text/word_counts.h"
 #include "lib/parallel/ranks.h"
 
@@ -35,8 +36,9 @@ struct DroppedWords {
 class TextCorpus {
  public:
   // With a `base` to update, its rules and stop list hold, and all its words are the first terms:
-  // the options then only choose among new words. Throws an OptionError for bad options, and a
-  // FormatError if text cannot give the words of the base.
+  // the options then only choose among new words, whose documents add to those in its waiting list.
+  // Throws an OptionError for bad options, and a FormatError if text cannot give the words of the
+  // base.
   TextCorpus(const CorpusOptions& options, const formats::TopicModel* base, data::Context& context);
 
   const Lexicon& lexicon() const { return lexicon_; }
@@ -68,9 +70,10 @@ class TextCorpus {
     std::vector<std::string> common;
   };
 
-  Sifted Sift(uint32_t shard, const DroppedWords& limits);
+  Sifted Sift(uint32_t shard, const DroppedWords& limits, const WaitingList& waiting);
   std::vector<uint32_t> FilterWords(DroppedWords& dropped);
   void AddTerm(std::string_view word, uint32_t counted);
+  formats::MatrixHeader HeaderWithWaitingWords() const;
   formats::MatrixHeader HeaderWithRareEntries() const;
   void AppendWeighted(std::span<const WordCount> counts, std::string& text) const;
   void RequireFewEmptied(uint64_t with_words, uint64_t with_terms) const;
@@ -84,7 +87,7 @@ class TextCorpus {
   std::vector<std::string> words_;
   std::vector<uint64_t> frequencies_;
   std::vector<uint32_t> term_of_;  // For each counted word.
-  std::vector<bool> is_rare_;      // For each counted word: whether min_df dropped it.
+  std::vector<uint32_t> rare_;     // The counted words that min_df or max_terms dropped.
   uint64_t rare_entries_ = 0;      // Of those words, if a header may list them.
 };
 

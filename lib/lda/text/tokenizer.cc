@@ -199,11 +199,16 @@ uint32_t Tokenizer::FindInAnyCase(std::string_view token) {
   return term != kAbsent ? term : lexicon_.folded_.Find(folder_.Normalize(token));
 }
 
-std::span<const uint32_t> Tokenizer::FindTerms(std::string_view text) {
+std::span<const uint32_t> Tokenizer::FindTerms(std::string_view text,
+                                               std::vector<std::string>* unknown) {
   terms_.clear();
   text = Segment(text);
   for (std::string_view word; !(word = TakeWord(text)).empty();) {
-    if (const uint32_t term = FindTerm(word); term != kAbsent) terms_.push_back(term);
+    if (const uint32_t term = FindTerm(word); term != kAbsent) {
+      terms_.push_back(term);
+    } else if (unknown != nullptr && IsContentWord(word)) {
+      unknown->emplace_back(word);
+    }
   }
   return terms_;
 }

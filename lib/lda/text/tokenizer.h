@@ -98,8 +98,10 @@ class Tokenizer {
                : term;
   }
 
-  // The known words' terms, in the order of the text. They live until the next call.
-  std::span<const uint32_t> FindTerms(std::string_view text);
+  // The known words' terms, in the order of the text. They live until the next call. The other
+  // content words are added to any list of the `unknown`.
+  std::span<const uint32_t> FindTerms(std::string_view text,
+                                      std::vector<std::string>* unknown = nullptr);
 
   // Those terms, distinct and in rising order. Their sequence is lost.
   std::vector<TermWeight> CountFound();

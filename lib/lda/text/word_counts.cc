@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <stdexcept>
 #include <utility>
 
 #include "formats/bytes.h"
+#include "formats/remedy.h"
 
 namespace latent::lda {
 namespace {
@@ -106,7 +106,7 @@ void WordTable::Add(WordBlock& block) {
     for (const Word& word : of_shards[index]) shard.words.Prefetch(word.key);
     for (const auto& [key, in_block] : of_shards[index]) {
       const uint32_t in_shard = shard.words.Add(key);
-      if (in_shard >= kAbsent / kShards) throw std::runtime_error("too many distinct words");
+      if (in_shard >= kAbsent / kShards) throw formats::JobError("too many distinct words");
       shard.frequencies.resize(shard.words.size());
       shard.frequencies[in_shard] += block.frequencies[in_block];
       numbers[in_block] = in_shard * kShards + index;
@@ -135,7 +135,7 @@ uint32_t WordTable::Find(std::string_view word) const {
 
 void WordCounts::Append(const WordBlock& block) {
   if (block.documents > UINT32_MAX - documents) {
-    throw std::runtime_error(fmt::format("more documents than the limit of {}", UINT32_MAX));
+    throw formats::JobError(fmt::format("more documents than the limit of {}", UINT32_MAX));
   }
   documents_before.push_back(std::exchange(documents, documents + block.documents));
   spool.StartBlock();

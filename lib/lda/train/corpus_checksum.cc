@@ -7,7 +7,6 @@
 #include <unordered_set>
 #include <vector>
 
-#include "formats/remedy.h"
 #include "lib/simd/random.h"
 
 namespace latent::lda {
@@ -39,12 +38,13 @@ class RunningSums {
 
   // Whether all the documents, or several consecutive ones, add up to the checksum. A single one
   // may well come twice in the news.
-  bool Holds(uint64_t checksum, parallel::Ranks& ranks) const {
+  Overlap With(uint64_t checksum, parallel::Ranks& ranks) const {
     const auto ends_run = [&](uint64_t before, uint64_t sum) {
       return sum != before && sum - before != checksum && reached_.contains(sum - checksum);
     };
     const bool has_run = std::ranges::adjacent_find(sums_, ends_run) != sums_.end();
-    return SumOverRanks(sums_.back(), ranks) == checksum || ranks.SumOf(has_run ? 1 : 0) > 0;
+    if (SumOverRanks(sums_.back(), ranks) == checksum) return Overlap::kAll;
+    return ranks.SumOf(has_run ? 1 : 0) > 0 ? Overlap::kSome : Overlap::kNone;
   }
 
  private:
@@ -63,19 +63,16 @@ formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::ThreadPool
   return {partition.terms(), SumOverRanks(sum, ranks)};
 }
 
-void RefuseRepeats(std::span<const formats::CorpusChecksum> seen, const Corpus& partition,
-                   parallel::Ranks& ranks) {
+Overlap FindOverlap(std::span<const formats::CorpusChecksum> seen, const Corpus& partition,
+                    parallel::Ranks& ranks) {
+  Overlap most = Overlap::kNone;
   for (size_t run = 0; run < seen.size();) {
     const uint64_t terms = seen[run].terms;
     const RunningSums sums(partition, terms);
-    for (; run < seen.size() && seen[run].terms == terms; ++run) {
-      if (!sums.Holds(seen[run].sum, ranks)) continue;
-      throw formats::JobError(
-          "the model has already been trained on these documents, or on some, and would count them "
-          "twice",
-          "give only the new ones");
-    }
+    for (; run < seen.size() && seen[run].terms == terms; ++run)
+      most = std::max(most, sums.With(seen[run].sum, ranks));
   }
+  return most;
 }
 
 }  // namespace latent::lda

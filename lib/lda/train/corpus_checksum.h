@@ -13,9 +13,11 @@ namespace latent::lda {
 formats::CorpusChecksum ChecksumOf(const Corpus& partition, parallel::ThreadPool& pool,
                                    parallel::Ranks& ranks);
 
-// Throws if the corpus is or holds one of those seen: in any order, and whatever words the model
+enum class Overlap { kNone, kSome, kAll };
+
+// Whether the corpus is one of those seen, or holds one: in any order, and whatever words the model
 // has gained since. The corpus is read once for each size that the model has had.
-void RefuseRepeats(std::span<const formats::CorpusChecksum> seen, const Corpus& partition,
-                   parallel::Ranks& ranks);
+Overlap FindOverlap(std::span<const formats::CorpusChecksum> seen, const Corpus& partition,
+                    parallel::Ranks& ranks);
 
 }  // namespace latent::lda

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -12,9 +13,14 @@
 #include "lib/lda/gibbs/cpu_sampler.h"
 #include "lib/lda/gibbs/gpu/gpu_sampler.h"
 #include "lib/lda/gibbs/trainer.h"
+#include "lib/lda/reshape.h"
 #include "lib/lda/start/spectral_start.h"
+#include "lib/lda/text/tokenizer.h"
+#include "lib/lda/text/waiting_list.h"
 #include "lib/lda/topics.h"
+#include "lib/lda/train/added_topics.h"
 #include "lib/lda/train/corpus_checksum.h"
+#include "lib/lda/train/history.h"
 #include "lib/lda/train/seed_prior.h"
 #include "lib/lda/variational/online_trainer.h"
 
@@ -77,7 +83,6 @@ NamedCorpus InTermsOf(const formats::TopicModel* base, NamedCorpus named, data::
     for (size_t term = 0; term < totals.size(); ++term) {
       if (totals[term] > 0 && !known.Has(named.words[term])) words.push_back(named.words[term]);
     }
-    context.observer().Note(fmt::format("{} new words", words.size() - base->terms));
     named.corpus =
         Renumber(named.corpus, named.words, TermIndex(words), words.size(), context.temp_dir);
   }
@@ -85,18 +90,78 @@ NamedCorpus InTermsOf(const formats::TopicModel* base, NamedCorpus named, data::
   named.header = {.token_rules = base->token_rules,
                   .words_checksum = base->words_checksum,
                   .stop_words = base->stop_words,
-                  .phrases = base->phrases};
+                  .phrases = base->phrases,
+                  .waiting = std::move(named.header.waiting)};
   if (base->words_checksum && !words.empty())
     named.header.words_checksum = formats::WordsChecksum(words);
   named.words = std::move(words);
   return named;
 }
 
+// The initial model's term for each of the corpus.
+std::vector<uint32_t> MatchTerms(const formats::TopicModel& init, const NamedCorpus& named) {
+  if (init.words.empty() || named.words.empty()) {
+    if (init.terms == named.corpus.terms()) return FirstTerms(init.terms);
+    throw formats::JobError(fmt::format(
+        "the model has {} terms and the corpus {}, and one has no words to match them by",
+        init.terms, named.corpus.terms()));
+  }
+  std::vector<std::string> words = named.words;
+  const Lexicon lexicon(init);
+  lexicon.Respell(words);
+  std::vector<uint32_t> terms(words.size());
+  std::ranges::transform(words, terms.begin(),
+                         [&](const std::string& word) { return lexicon.index().Find(word); });
+  if (std::ranges::count(terms, kAbsent) == std::ssize(terms))
+    throw formats::JobError("the corpus has none of the words of the model to start from");
+  return terms;
+}
+
+std::optional<formats::TopicModel> Earlier(const formats::TopicModel* base,
+                                           const NamedCorpus& named, const TrainOptions& options) {
+  if (options.init != nullptr)
+    return Reshaped(*options.init, MatchTerms(*options.init, named), options.topics);
+  if (base == nullptr) return std::nullopt;
+  if (options.forget == 1 && options.topics == base->topics) return *base;
+  return Reshaped(*base, FirstTerms(base->terms), options.topics,
+                  static_cast<float>(options.forget));
+}
+
+// A word that has waited gains a token for each of its earlier documents, in the topics that it has
+// now. It would otherwise seem rarer than it is.
+void CreditWaitedTokens(const formats::TopicModel& base, formats::TopicModel& model) {
+  const WaitingList waiting(base.waiting);
+  if (waiting.empty() || model.words.size() == base.words.size()) return;
+  const auto counts =
+      std::make_shared<std::vector<float>>(model.counts.begin(), model.counts.end());
+  WordKeys keys(base.token_rules);
+  for (size_t term = base.terms; term < model.terms; ++term) {
+    const double factor =
+        1 + waiting.DocumentsOf(keys.Of(model.words[term])) / TermTotal(model, term);
+    for (float& count : std::span(*counts).subspan(term * model.topics, model.topics))
+      count = static_cast<float>(count * factor);
+  }
+  model.counts = *counts;
+  model.storage = counts;
+}
+
+FirstTopics TopicsOf(const formats::TopicModel& model) {
+  FirstTopics first{model.topics};
+  for (uint32_t term = 0; term < model.terms; ++term) {
+    if (TermTotal(model, term) == 0) continue;
+    first.terms.push_back(term);
+    first.shares.insert(first.shares.end(), model.CountsOf(term).begin(),
+                        model.CountsOf(term).end());
+  }
+  first.ScaleRowsToOne();
+  return first;
+}
+
 }  // namespace
 
-formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpoints) {
-  FindFirstTopics start;
-  if (job.start_share > 0) {
+formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpoints,
+                                FindFirstTopics start) {
+  if (!start && job.start_share > 0) {
     start = [&] {
       job.observer.Note(
           fmt::format("a spectral start, on {:.0f}% of the documents", 100 * job.start_share));
@@ -115,15 +180,20 @@ formats::TopicModel TrainTopics(const TrainingJob& job, CheckpointStore& checkpo
 
 Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Context& context,
                    const formats::TopicModel* base, parallel::Ranks& ranks)
-    : named_(InTermsOf(base, std::move(corpus), context, ranks)),
-      job_(named_.corpus, Checked(options, base, ranks.size()), context, base, ranks) {
+    : base_(base),
+      parent_(base != nullptr ? base : options.init),
+      named_(InTermsOf(base, std::move(corpus), context, ranks)),
+      earlier_(Earlier(base, named_, Checked(options, base, ranks.size()))),
+      job_(named_.corpus, Checked(options, base, ranks.size()), context,
+           base != nullptr ? &*earlier_ : nullptr, ranks) {
   std::optional<formats::TokenRules>& rules = named_.header.token_rules;
   if (named_.tokenized && !rules) rules = formats::kTokenized;
   if (named_.tokenized && rules->splitting != formats::Splitting::kSpaces) {
     throw formats::OptionError("lda-corpus did not cut this corpus at spaces",
                                "leave out --tokenized");
   }
-  blank_ = {.words = std::move(named_.words),
+  blank_ = {.topics = job_.options.topics,
+            .words = std::move(named_.words),
             .token_rules = rules,
             .stop_words = named_.header.stop_words,
             .phrases = named_.header.phrases,
@@ -132,12 +202,50 @@ Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Contex
     blank_.documents = base->documents;
     blank_.updates = base->updates;
     blank_.corpora = base->corpora;
-    blank_.names = base->names;
-    blank_.seeds = base->seeds;
+    blank_.history = base->history;
+    is_repeat_ = !options.allow_repeats && FindRepeat();
+    if (is_repeat_) return;
+    job_.observer.Note(fmt::format("{} new words", blank_.words.size() - base->words.size()));
   }
-  if (!options.allow_repeats) RefuseRepeats(blank_.corpora, named_.corpus, ranks);
+  const size_t known = base != nullptr ? base->words.size() : 0;
+  blank_.waiting = StillWaiting(named_.header, base, std::span(blank_.words).subspan(known));
   blank_.corpora.push_back(ChecksumOf(named_.corpus, job_.pool, ranks));
+  if (parent_ != nullptr) {
+    blank_.names = parent_->names;
+    if (!blank_.names.empty()) blank_.names.resize(blank_.topics);
+    blank_.seeds = parent_->seeds;
+  }
   Seed(options);
+  SeedAdded();
+  blank_.history.push_back(RecordRun(options, blank_, job_.documents, parent_));
+  if (options.init != nullptr) job_.fingerprint += " init=" + blank_.history.back().parent;
+}
+
+// The checksums see only the words that the base had at the time. In a true repeat, any others are
+// among those that it keeps waiting.
+bool Training::FindRepeat() const {
+  const Overlap overlap = FindOverlap(base_->corpora, named_.corpus, job_.ranks);
+  if (overlap == Overlap::kNone) return false;
+  const WaitingList waiting(base_->waiting);
+  WordKeys keys(base_->token_rules);
+  const auto is_waiting = [&](const std::string& word) {
+    return waiting.DocumentsOf(keys.Of(word)) > 0;
+  };
+  if (overlap == Overlap::kSome ||
+      !std::ranges::all_of(std::span(blank_.words).subspan(base_->words.size()), is_waiting)) {
+    throw formats::JobError(
+        "the model has already been trained on some of these documents, and would count them twice",
+        "give only the new ones");
+  }
+  if (blank_.topics == base_->topics) return true;
+  throw formats::JobError("the model has already been trained on these documents",
+                          "add topics with new documents, or retrain with --init");
+}
+
+void Training::SeedAdded() {
+  if (!earlier_ || blank_.topics == parent_->topics) return;
+  const std::vector<LentTokens> lent = SeedAddedTopics(*earlier_, parent_->topics, job_);
+  job_.seed_prior.insert(job_.seed_prior.end(), lent.begin(), lent.end());
 }
 
 void Training::Seed(const TrainOptions& options) {
@@ -161,9 +269,11 @@ void Training::Seed(const TrainOptions& options) {
 }
 
 formats::TopicModel Training::Run(CheckpointStore&& checkpoints) const {
-  formats::TopicModel trained = TrainTopics(job_, checkpoints);
+  if (is_repeat_) return *base_;
+  FindFirstTopics start;
+  if (earlier_ && base_ == nullptr) start = [this] { return TopicsOf(*earlier_); };
+  formats::TopicModel trained = TrainTopics(job_, checkpoints, start);
   formats::TopicModel model = blank_;
-  model.topics = trained.topics;
   model.terms = trained.terms;
   model.documents += trained.documents;
   model.updates += trained.updates;
@@ -171,6 +281,7 @@ formats::TopicModel Training::Run(CheckpointStore&& checkpoints) const {
   model.alpha = std::move(trained.alpha);
   model.counts = trained.counts;
   model.storage = std::move(trained.storage);
+  if (base_ != nullptr) CreditWaitedTokens(*base_, model);
   return model;
 }
 

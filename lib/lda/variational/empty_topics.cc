@@ -17,7 +17,9 @@ std::vector<uint32_t> OwnEmptyTopics(const TrainingJob& job) {
   std::vector<uint32_t> own;
   int turn = 0;
   for (uint32_t k = job.seeded_topics; k < sizes.size(); ++k) {
-    if (sizes[k] >= kMaxDocuments * tokens / job.documents) continue;
+    if (sizes[k] >= kMaxDocuments * tokens / job.documents ||
+        std::ranges::binary_search(job.seed_prior, k, {}, &LentTokens::topic))
+      continue;
     if (turn++ % job.ranks.size() == job.ranks.rank()) own.push_back(k);
   }
   return own;

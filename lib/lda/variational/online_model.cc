@@ -52,7 +52,7 @@ double OnlineModel::NextWeight() const {
 // The documents stand in for the whole corpus, with a weight that falls as training goes on.
 TopicCounts::Blend OnlineModel::NextBlend(uint64_t documents) const {
   constexpr double kMinKept = 1e-6;
-  // A spectral start counts for the documents that it has seen, and is not to be washed out. But
+  // A start from topics counts for the documents that it has seen, and is not to be washed out. But
   // a learnt prior is right only if the topics can follow it.
   const double updates_to_forget = options_.learn_alpha || options_.learn_eta ? 4 : 48;
   const bool is_damped = job_.start_share > 0 && options_.schedule != Schedule::kBatch;

@@ -125,6 +125,7 @@ void ForEachRow(const data::LineBlock& lines, const SequenceOptions& options, Se
     } catch (const formats::FormatError& error) {
       // A fault without a line is one of the whole file.
       block.errors.SkipOrFail(lines.ErrorAt(index, error.what(), error.remedy()),
+                              data::SkipCause::kContent,
                               error.line() == 0 ? data::OnError::kFail : options.errors.on_error);
     }
   }

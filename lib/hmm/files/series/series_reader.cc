@@ -123,6 +123,8 @@ void SeriesReader::ReadBlock(size_t rows) {
     bytes_done_ += list_.files[next_file_ - 1].bytes;
     return;
   }
+  context_.totals.Add({.by_cause = block_.errors.counts().by_cause});
+  for (const auto& run : block_.runs) context_.totals.good += run.rows;
   errors_.Merge(std::exchange(block_.errors, {}));
   Settle();
   if (!block_.carried.empty()) request_.carried(block_.carried);

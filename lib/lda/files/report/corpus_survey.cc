@@ -68,7 +68,7 @@ CorpusSurvey SurveyCorpus(const formats::TopicModel& model, const SurveyOptions&
                             "widen them with --every");
   });
   if (options.over.empty()) return survey;
-  if (groups.empty()) throw formats::JobError("no document has any of the model's words");
+  if (groups.empty()) throw formats::NoData("no document has any of the model's words");
   if (wordless > 0) {
     context.observer().Warn(
         fmt::format("documents that have none of the model's words are in no group: {}", wordless));

@@ -9,13 +9,14 @@
 #include <vector>
 
 #include "formats/html_page.h"
-#include "formats/json_record.h"
-#include "lib/lda/files/report/json_pieces.h"
+#include "formats/json_writer.h"
 #include "lib/lda/topics.h"
 
 namespace latent::lda {
 namespace {
 
+using formats::JsonArray;
+using formats::JsonNumber;
 using formats::JsonString;
 
 constexpr std::string_view kPage =

@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
-#include <stdexcept>
 #include <vector>
 
-#include "formats/json_record.h"
+#include "formats/json_writer.h"
 #include "formats/lda/matrix_market.h"
+#include "formats/remedy.h"
 #include "formats/table.h"
 #include "formats/text.h"
 #include "formats/tsv.h"
-#include "lib/lda/files/report/json_pieces.h"
 #include "lib/lda/files/report/topics_page.h"
 #include "lib/lda/files/table_row.h"
 #include "lib/lda/files/topic_model_file.h"
@@ -22,6 +21,8 @@
 namespace latent::lda {
 namespace {
 
+using formats::JsonArray;
+using formats::JsonNumber;
 using formats::JsonString;
 
 std::string ExampleAsJson(const CorpusSurvey::Example& example) {
@@ -72,7 +73,7 @@ void WritePyLdaVis(const formats::TopicModel& model, BagReader documents,
     lengths.push_back(TokensOf(bag.terms));
     for (const TermWeight& entry : bag.terms) frequencies[entry.term] += entry.weight;
   });
-  if (lengths.empty()) throw std::runtime_error("no document has any of the model's words");
+  if (lengths.empty()) throw formats::NoData("no document has any of the model's words");
 
   const std::vector<double> sizes = TopicSizes(model);
   for (size_t k = 0; k < model.topics; ++k) {

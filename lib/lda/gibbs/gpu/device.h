@@ -32,7 +32,9 @@ class Device {
 // There is no card to run on, as opposed to one on which our code fails.
 class NoGpu : public formats::JobError {
  public:
-  explicit NoGpu(const std::string& reason) : JobError(reason, "use --device cpu") {}
+  explicit NoGpu(const std::string& reason) : JobError(reason, "use --device cpu") {
+    failure = formats::Failure::kNoGpu;
+  }
 };
 
 // The first card that CUDA_VISIBLE_DEVICES allows.
