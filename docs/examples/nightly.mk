@@ -11,30 +11,28 @@ MODEL ?= news.lda
 OUT ?= out
 CONFIG ?= nightly.conf
 
-flags = --config $(CONFIG) --stats $(OUT)/$(@F).stats.json
-
-$(OUT)/topics.csv: $(MODEL) $(OUT)/english.jsonl.zst
-	lda-infer $^ $(flags) -o $@
+flags = --config $(CONFIG) --stats $(OUT)/$(1).stats.json
 
 # The first night trains the model. A later one must first pass the gate on drift.
-$(MODEL): $(OUT)/english.jsonl.zst | $(if $(wildcard $(MODEL)),$(OUT)/drift.json)
-	lda-train $< $(if $(wildcard $@),--update $@ --forget 0.9) $(flags) -o $@
+$(OUT)/topics.csv: $(OUT)/english.jsonl.zst | $(if $(wildcard $(MODEL)),$(OUT)/drift.json)
+	lda-train $< $(if $(wildcard $(MODEL)),--update $(MODEL) --forget 0.9) $(call flags,update) -o $(MODEL)
+	lda-infer $(MODEL) $< $(call flags,tag) -o $@
 
 $(OUT)/drift.json: $(OUT)/english.jsonl.zst
-	lda-eval $(MODEL) --test $< $(flags) -o $@
+	lda-eval $(MODEL) --test $< $(call flags,drift) -o $@
 
-$(OUT)/english.jsonl.zst: $(OUT)/languages.ftz $(CRAWL) | $(OUT)/languages.ftz.gate.json
-	ft-predict $^ $(flags) -o $@
+$(OUT)/english.jsonl.zst: $(OUT)/languages.ftz $(CRAWL) | $(OUT)/gate-ftz.json
+	ft-predict $^ $(call flags,filter) -o $@
 
-$(OUT)/languages.ftz: $(OUT)/languages.bin | $(OUT)/languages.bin.gate.json
-	ft-quantize $< $(flags) -o $@
+$(OUT)/languages.ftz: $(OUT)/languages.bin | $(OUT)/gate-bin.json
+	ft-quantize $< $(call flags,quantise) -o $@
 
 # A gate that fails writes no target, so a second make fails too.
-$(OUT)/%.gate.json: $(OUT)/% $(TEST)
-	ft-eval $^ $(flags) -o $@
+$(OUT)/gate-%.json: $(OUT)/languages.% $(TEST)
+	ft-eval $^ $(call flags,gate-$*) -o $@
 
 $(OUT)/languages.bin: $(LABELLED) | $(OUT)
-	ft-train -input $< $(flags) -output $(basename $@)
+	ft-train -input $< $(call flags,train) -output $@
 
 $(OUT):
 	mkdir -p $@

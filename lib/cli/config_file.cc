@@ -72,6 +72,8 @@ std::vector<std::string> ArgumentsFor(const Flag& flag, const std::vector<std::s
     if (joined == "false") return {};
     throw UsageError(fmt::format("{} is true or false, not {}", flag.name(), Quote(joined)));
   }
+  // CLI11 gives this value to a name that has none.
+  if (joined == "true") throw UsageError(flag.name() + " needs a value");
   if (flag.arity == Flag::Arity::kOne) return {flag.name() + '=' + joined};
   std::vector<std::string> arguments;
   arguments.reserve(values.size());

@@ -2,6 +2,7 @@
 
 import bz2
 import csv
+import json
 import re
 import sys
 import xml.etree.ElementTree as ElementTree
@@ -76,8 +77,8 @@ def select(bench: Bench) -> Iterator[Row]:
     topics = [line.split("\t")[2].split() for line in lines]
     words = Dictionary(texts.documents)
     expected = CoherenceModel(topics=topics, texts=texts.documents, dictionary=words, topn=TOP)
-    scores = capture(["lda-eval", model, "--corpus", tokens, "--plain"]).stdout.split()
-    ours, theirs = float(scores[-1]), expected.get_coherence()
+    scores = capture(["lda-eval", model, "--corpus", tokens, "--plain", "--json"]).stdout
+    ours, theirs = json.loads(scores)["models"][0]["c_v"], expected.get_coherence()
     with our_table.open() as table:
         our_last = list(csv.DictReader(table, delimiter="\t"))[-1]
     their_last = [float(cell) for cell in their_table.read_text().splitlines()[-1].split()]

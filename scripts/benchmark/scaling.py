@@ -67,7 +67,8 @@ def emptied(bench: Bench, name: str) -> Path:
 
 
 def digest_of(folder: Path) -> str:
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    """Without the report of the run, which has its seconds."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != "stats")
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 

@@ -4,7 +4,9 @@ option(LATENT_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS *.cc)
 add_executable(latent-fuzz EXCLUDE_FROM_ALL ${fuzz_sources})
-target_link_libraries(latent-fuzz PRIVATE ${engine_libraries})
+target_sources(latent-fuzz PRIVATE ../../lib/cli/config_file.cc ../../lib/cli/flag.cc)
+target_compile_definitions(latent-fuzz PRIVATE "LATENT_TOOLS=\" ft-train lda-train \"")
+target_link_libraries(latent-fuzz PRIVATE ${engine_libraries} CLI11::CLI11)
 
 if(LATENT_FUZZ)
   target_link_libraries(latent-fuzz PRIVATE latent-engines)

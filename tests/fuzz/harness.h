@@ -31,6 +31,7 @@ void SequenceText(std::string_view bytes);
 void Series(std::string_view bytes);
 void Shards(std::string_view bytes);
 void Streams(std::string_view bytes);
+void ConfigFile(std::string_view bytes);
 void Thresholds(std::string_view bytes);
 void TopicModel(std::string_view bytes);
 void WordLists(std::string_view bytes);

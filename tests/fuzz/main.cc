@@ -17,12 +17,22 @@ using Target = void (*)(std::string_view);
 Target target = nullptr;
 
 Target FindTarget(std::span<char*> arguments) {
-  const std::map<std::string, Target> targets = {
-      {"bzip2", Bzip2},           {"chunk_file", ChunkFile},   {"fasttext_model", FastTextModel},
-      {"hmm_model", HmmModel},    {"json_lines", JsonLines},   {"matrix", Matrix},
-      {"receipt", Receipt},       {"records", Records},        {"sequence_text", SequenceText},
-      {"series", Series},         {"shards", Shards},          {"streams", Streams},
-      {"thresholds", Thresholds}, {"topic_model", TopicModel}, {"word_lists", WordLists}};
+  const std::map<std::string, Target> targets = {{"bzip2", Bzip2},
+                                                 {"chunk_file", ChunkFile},
+                                                 {"fasttext_model", FastTextModel},
+                                                 {"hmm_model", HmmModel},
+                                                 {"json_lines", JsonLines},
+                                                 {"matrix", Matrix},
+                                                 {"receipt", Receipt},
+                                                 {"records", Records},
+                                                 {"sequence_text", SequenceText},
+                                                 {"series", Series},
+                                                 {"shards", Shards},
+                                                 {"streams", Streams},
+                                                 {"config_file", ConfigFile},
+                                                 {"thresholds", Thresholds},
+                                                 {"topic_model", TopicModel},
+                                                 {"word_lists", WordLists}};
   for (const auto& [name, function] : targets) {
     for (const char* argument : arguments) {
       if (argument == "--target=" + name) return function;

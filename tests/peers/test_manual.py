@@ -160,6 +160,7 @@ def test_commands_in_the_text_have_real_flags(page: Path) -> None:
         "filtering",
         "topics",
         "study",
+        "nightly",
         "sequences",
         "conventions",
         "formats",
@@ -188,21 +189,3 @@ def test_links_lead_somewhere(page: Path) -> None:
 def test_the_readme_lists_every_page() -> None:
     listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", PAGES[0].read_text(), re.MULTILINE)
     assert sorted(listed) == sorted(page.name for page in (ROOT / "docs").glob("*.md"))
-
-
-def test_a_second_make_cannot_pass_the_nightly_gate(tmp_path: Path) -> None:
-    shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
-    train = ["ft-train", "-input", "languages.txt", "-output", "model", "-thread", "1"]
-    subprocess.run(train, cwd=tmp_path, check=True)
-    (tmp_path / "failing.txt").write_text("__label__de The train leaves the station.\n")
-
-    def make(test: str) -> int:
-        settings = ["CRAWL=posts.jsonl", "LANGUAGES=model.bin", "SHARDS=2", f"TEST={test}"]
-        command = ["make", "-f", "nightly.mk", *settings, "out/english.jsonl"]
-        return subprocess.run(command, cwd=tmp_path).returncode
-
-    assert make("failing.txt") != 0
-    assert make("failing.txt") != 0
-    assert not list((tmp_path / "out/parts").iterdir())
-    assert make("languages.txt") == 0
-    assert (tmp_path / "out/english.jsonl").read_text()

@@ -53,29 +53,5 @@ TEST_F(ClusterRecipes, TheTasksOfTheSlurmArrayMakeTheSingleRun) {
             diff -r kept tasks/kept && diff -r gone tasks/gone && ls kept | wc -l | grep -qx 20)");
 }
 
-TEST_F(ClusterRecipes, TheNightlyJobSurvivesBeingKilledAtAnyMoment) {
-  if (!HasProgram("make")) GTEST_SKIP() << "make is not installed";
-  Write("nightly", fmt::format("exec make -s -f '{}' LANGUAGES=languages.bin TOPICS=3 \"$@\"",
-                               test::SourcePath("docs/examples/nightly.mk")));
-  Output(R"(unset MAKEFLAGS
-    sed -i 's/__label__l[0-4]\b/__label__en/g' train.txt
-    ft-train -input train.txt -output languages -thread 1 -dim 12 -lr 1
-    awk '{ print "{\"id\":" NR ",\"text\":\"" $0 "\"}" }' lines.txt >crawl.jsonl
-    bash nightly OUT=plain SHARDS=1
-    test $(wc -l <plain/topics.tsv) -gt 300
-
-    # timeout kills the whole process group, and each try gets a little longer.
-    signals=(KILL TERM INT)
-    for ((try = 1; ; ++try)); do
-      timeout -s ${signals[try % 3]} $((try * try))e-3 bash nightly -j 4 SHARDS=$((try < 5 ? 3 : 5)) && break
-      for file in english.jsonl model.lda topics.tsv; do
-        test ! -e out/$file || cmp out/$file plain/$file || exit
-      done
-      test $try -lt 80 || exit
-    done 2>log
-    test $try -gt 2; cmp out/topics.tsv plain/topics.tsv
-    bash nightly -q SHARDS=5)");
-}
-
 }  // namespace
 }  // namespace latent

@@ -38,8 +38,7 @@ std::vector<Job> JobsWithSeveralFiles() {
        "ft-predict model.bin text$n --keep l0 -o out/in.zst --rejects out/rest.gz"},
       {"FtPredictSplit", "ft-predict model.bin text$n --split-by-label out --overwrite"},
       {"FtFilter",
-       "ft-filter text$n --plain --model a=model.bin --keep a=l0 -o out/in.gz --rejects out/rest "
-       "--stats out/stats"},
+       "ft-filter text$n --plain --model a=model.bin --keep a=l0 -o out/in.gz --rejects out/rest"},
       {"LdaCorpus", "lda-corpus text$n -o out/c"},
       {"LdaSelect",
        "lda-select <(head -200 text$n) --topics 2,3 --seeds 2 -q -o out/m --table out/t --plot "
@@ -69,6 +68,8 @@ const std::vector<Job>& Jobs() {
          {"LdaTrain", kTopics + "--passes 1 --chunksize 200" + kCheckpoints},
          {"LdaTrainAsync", kTopics + "--passes 3 --chunksize 50 --async", kBeatsOneTopic},
          {"LdaTrainGibbs", kTopics + "--algorithm gibbs --sweeps 3" + kCheckpoints},
+         {"LdaTrainUpdate",
+          "lda-train text2 --update model.lda --topics 8 --forget 0.5 --passes 1 -o out/m"},
          {"LdaTopics", "lda-topics model.lda --html --corpus text2 -o out/page"},
          {"LdaInfer", "lda-infer model.lda text2 --format mm -o out/shares.gz"},
          {"LdaEval", "lda-eval model.lda --test text2 -o out/report"},

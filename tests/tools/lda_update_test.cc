@@ -77,13 +77,49 @@ TEST_F(LdaUpdateTest, RefusesAMatrixThatMayHaveLostKnownWords) {
   EXPECT_EQ(TokensOf("new"), TokensOf("old") + 8);
 }
 
-TEST_F(LdaUpdateTest, RefusesDocumentsThatTheModelHasSeen) {
+TEST_F(LdaUpdateTest, AWordEntersOnceItsDocumentsOfAllNightsAreEnough) {
+  Output(R"(set -e; echo 'A quokka and a star' | cat text - | lda-train - --topics 5 --min-df 3 -o m
+            echo 'quokka flour' | lda-train - --update m -o m)");
+  EXPECT_THAT(Read("m"), testing::Not(testing::HasSubstr("quokka")));
+  const int tokens = TokensOf("m");
+  Output("echo 'quokka chord' | lda-corpus --vocab m -o t; lda-train t.mm --update m -o m");
+  EXPECT_EQ(WordsOf("m", "quokka"), "quokka\n");
+  EXPECT_EQ(TokensOf("m"), tokens + 4);
+}
+
+TEST_F(LdaUpdateTest, TheFormsOfAStemWaitTogether) {
+  Output(R"(set -e; lda-train text --topics 5 --language en --stem --min-df 3 -o m
+            for word in juggled juggles juggling; do echo flour $word $word >night; echo $((++n)) >>night
+              yes butter | head -$n >>night; lda-train night --update m -o m; done)");
+  EXPECT_EQ(WordsOf("m", "juggl[a-z]*"), "juggling\n");
+}
+
+TEST_F(LdaUpdateTest, OneCommandDoesWhatTwoDo) {
+  Output("lda-train text --topics 5 -o direct");
+  EXPECT_EQ(Read("direct"), Read("old"));
+  Output(R"(set -e; flags='--language en --stem --phrases --max-df 0.15 --min-length 4'
+            lda-corpus text $flags -o s; lda-train s.mm --topics 5 -o two
+            lda-train - $flags --topics 5 -o one <text; cmp one two)");
+}
+
+TEST_F(LdaUpdateTest, AnUpdateInPlaceLosesNoOtherRunsNight) {
+  Output("mkfifo slow");
+  EXPECT_TRUE(Fails(R"(lda-train slow --update old -o old & exec 3>slow
+                       lda-train today --update old -o old; echo flour oven >&3; exec 3>&-; wait $!)",
+                    "another run has replaced it"));
+}
+
+TEST_F(LdaUpdateTest, TheSameDocumentsChangeNothingAndSomeOfThemAreRefused) {
   Output("lda-train today --update old -o new; lda-corpus today --vocab old -o t");
   for (const std::string corpus :
-       {"today", "<(tac today) --min-df 1", "text", "t.mm --vocab t_wordids.txt"}) {
-    EXPECT_TRUE(Fails("lda-train --update new -o newer " + corpus, "count them twice")) << corpus;
+       {"today --forget 0.5", "<(tac today) --min-df 1", "text", "t.mm"}) {
+    Output("cp new again; lda-train --update again -o again " + corpus);
+    EXPECT_EQ(Read("again"), Read("new")) << corpus;
   }
-  EXPECT_TRUE(Fails("lda-train c.mm --update old -o newer", "count them twice"));
+  Output("lda-train c.mm --update old -o again; cmp old again");
+  EXPECT_TRUE(Fails("lda-train today --update new --topics 6 -o newer", "retrain with --init"));
+  Write("foreign", "ganz neue worte\nganz neue worte\n");
+  EXPECT_TRUE(Fails("lda-train today foreign --update new -o newer", "count them twice"));
   Write("more", "flour piano oven\n");
   for (const std::string corpora : {"more today", "today more", "more text today"}) {
     EXPECT_TRUE(Fails("lda-train --update new -o newer " + corpora, "count them twice")) << corpora;
@@ -94,9 +130,8 @@ TEST_F(LdaUpdateTest, RefusesDocumentsThatTheModelHasSeen) {
 
 TEST_F(LdaUpdateTest, AStoredModelStillRecognisesItsDocuments) {
   Write("seen", "CO2 in New_York\nnew_york co2\n");
-  EXPECT_TRUE(
-      Fails("lda-train seen -o out --update " + test::SourcePath("tests/formats/lda/version2.lda"),
-            "count them twice"));
+  Output("cp " + test::SourcePath("tests/formats/lda/version2.lda") + " stored");
+  Output("lda-train seen --update stored -o out; cmp stored out");
 }
 
 TEST_F(LdaUpdateTest, WordsThatTrainingDroppedAsCommonAreNotNew) {
@@ -120,7 +155,8 @@ TEST_F(LdaUpdateTest, AddsNoSecondSpellingOfAWord) {
 }
 
 TEST_F(LdaUpdateTest, RefusesFlagsThatWouldDoNothing) {
-  EXPECT_TRUE(Fails("lda-train today --field text --topics 2 -o out", "needs --update", 2));
+  EXPECT_TRUE(
+      Fails("lda-train today --update old --keep-case -o out", "cannot change the rules", 2));
   EXPECT_TRUE(Fails("lda-train in.mm --min-df 2 --update old -o out", "are for text", 2));
   EXPECT_TRUE(Fails("lda-train today --tokenized --update old -o out", "not cut at spaces", 2));
   EXPECT_TRUE(

@@ -1,0 +1,59 @@
+// docs/examples/nightly.mk, with no environment but the PATH, as under cron.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "tests/support/sandbox.h"
+
+namespace latent {
+namespace {
+
+class NightlyJob : public test::Sandbox {
+ protected:
+  void SetUp() override {
+    if (!HasProgram("make")) GTEST_SKIP() << "make is not installed";
+    std::filesystem::copy(test::SourcePath("docs/examples"), Path(""));
+    Write("night", R"(exec env -i PATH="$PATH" make -s -f nightly.mk "$@")");
+    Output(R"(tail -15 hobbies.txt | awk '{ print "{\"id\":" NR ",\"text\":\"" $0 "\"}" }' >2.jsonl
+              cp crawl.jsonl 1.jsonl)");
+  }
+};
+
+TEST_F(NightlyJob, SurvivesBeingKilledAtAnyMoment) {
+  Output(R"(signals=(KILL TERM KILL INT)
+    for n in 1 2; do
+      bash night CRAWL=$n.jsonl OUT=plain$n MODEL=plain.lda || exit
+      # timeout kills the whole process group, and each try gets a little longer.
+      for ((try = 1; ; ++try)); do
+        timeout -s ${signals[try % 4]} $((try * try))e-3 bash night -j 4 CRAWL=$n.jsonl OUT=out$n && break
+        for file in languages.ftz english.jsonl.zst topics.csv; do
+          test ! -e out$n/$file || cmp out$n/$file plain$n/$file || exit
+        done
+        test $try -lt 120 || exit
+      done 2>log
+      test $try -gt 2 && cmp news.lda plain.lda && cmp {out,plain}$n/topics.csv || exit
+      # As if it had died just after the update.
+      rm out$n/topics.csv; bash night CRAWL=$n.jsonl OUT=out$n && cmp news.lda plain.lda || exit
+      bash night -q CRAWL=$n.jsonl OUT=out$n || exit
+    done)");
+  EXPECT_EQ(Output("latent-info news.lda | grep -c ^run"), "2\n");
+  EXPECT_EQ(Output("wc -l <out1/topics.csv"), "21\n");
+}
+
+TEST_F(NightlyJob, ASecondMakeCannotPassAGate) {
+  Write("failing.txt", "__label__de The train leaves the station.\n");
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_NE(Shell("bash night TEST=failing.txt").status, 0);
+    EXPECT_THAT(Read("out/gate-bin.stats.json"), testing::HasSubstr("gate-failed"));
+    EXPECT_FALSE(std::filesystem::exists(Path("out/languages.ftz")));
+  }
+  Output("bash night; cp news.lda before.lda");
+  Output(R"(yes '{"id": 1, "text": "The cheap pills are in the shop with the flour."}' |
+            head -500 >spam.jsonl; :)");
+  for (int run = 0; run < 2; ++run)
+    EXPECT_THAT(Shell("bash night CRAWL=spam.jsonl OUT=spam").err, testing::HasSubstr("drift is"));
+  EXPECT_EQ(Read("news.lda"), Read("before.lda"));
+}
+
+}  // namespace
+}  // namespace latent
