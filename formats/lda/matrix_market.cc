@@ -25,6 +25,7 @@ constexpr std::string_view kChecksumComment = "%latent-words-crc32 ";
 constexpr std::string_view kRareWordsComment = "%latent-rare-words ";
 constexpr std::string_view kRareEntryComment = "%latent-rare ";
 constexpr std::string_view kTokensComment = "%latent-tokens ";
+constexpr std::string_view kFlagsComment = "%latent-flags ";
 constexpr std::string_view kMinDfComment = "%latent-min-df ";
 constexpr std::string_view kWaitingComment = "%latent-waiting ";
 constexpr std::string_view kStopWordComment = "%latent-stop-word ";
@@ -53,6 +54,8 @@ void ParseComment(std::string_view line, MatrixHeader& header) {
     header.rare_entries.append(line) += '\n';
   } else if (line.starts_with(kWaitingComment)) {
     header.waiting.words.push_back(ParseWaitingWord(line.substr(kWaitingComment.size())));
+  } else if (line.starts_with(kFlagsComment)) {
+    header.flags = line.substr(kFlagsComment.size());
   } else if (line.starts_with(kMinDfComment)) {
     header.waiting.min_df = ParseNumber<uint32_t>(line.substr(kMinDfComment.size())).value_or(0);
   } else if (line.starts_with(kTokensComment)) {
@@ -332,6 +335,7 @@ std::string FormatCoordinateHeader(const MatrixHeader& header) {
   }
   for (const std::string& phrase : header.phrases)
     text += fmt::format("{}{}\n", kPhraseComment, phrase);
+  if (!header.flags.empty()) text += fmt::format("{}{}\n", kFlagsComment, header.flags);
   if (header.waiting.min_df > 0)
     text += fmt::format("{}{}\n", kMinDfComment, header.waiting.min_df);
   for (const auto [key, documents] : header.waiting.words)

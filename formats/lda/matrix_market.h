@@ -32,7 +32,8 @@ struct MatrixHeader {
   // by which an edited matrix is noticed.
   std::string rare_entries;
   uint64_t tokens = 0;
-  WaitingWords waiting;  // A file lists the words only if it was counted for an update.
+  std::string flags;     // Those that chose the words, if any did.
+  WaitingWords waiting;  // A file lists these in place of the entries, or neither.
 };
 
 struct MatrixEntry {

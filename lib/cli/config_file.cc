@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "formats/fields.h"
 #include "formats/text.h"
 
 namespace latent::cli {
@@ -28,21 +29,25 @@ bool IsCalled(const Flag& flag, std::string_view name) {
 }
 
 // CLI11 would misread these lines without a word: it takes any # for a comment, and lets a quote
-// or a list run on.
-void RequireWholeValues(std::string_view text) {
+// or a list run on. It also knows no section that has a comment after it.
+std::string WithoutComments(std::string_view text) {
+  std::string lines;
   while (!text.empty()) {
     const std::string_view line = formats::Trimmed(formats::TakeLine(text));
     if (line.empty() || line[0] == '#' || line[0] == ';') continue;
     const std::string_view kept = line.substr(0, line.find('#'));
+    const std::string_view setting = formats::Trimmed(kept);
     const std::string_view value = formats::Trimmed(kept.substr(kept.find('=') + 1));
     const bool is_open = std::ranges::count(kept, '"') % 2 == 1 ||
                          (value.starts_with('\'') && !value.ends_with('\''));
     if (kept.size() < line.size() && (is_open || !formats::IsWhitespace(kept.back())))
       throw UsageError(Quote(line) + " has a # in its value, so give it on the command line");
-    if (is_open || line.size() < 3 || value.empty() ||
+    if (is_open || setting.size() < 3 || value.empty() ||
         (value.starts_with('[') && !value.ends_with(']')))
       throw UsageError(Quote(line) + " is not a whole line such as 'seed = 1'");
+    lines.append(setting) += '\n';
   }
+  return lines;
 }
 
 bool IsForTool(const CLI::ConfigItem& item, const std::string& tool) {
@@ -54,7 +59,8 @@ bool IsForTool(const CLI::ConfigItem& item, const std::string& tool) {
 }
 
 const Flag& FlagOf(const CLI::ConfigItem& item, const Usage& usage) {
-  const std::string_view name = WithoutDashes(item.name);
+  std::string name(WithoutDashes(item.name));
+  std::ranges::replace(name, '_', '-');
   const auto flag =
       std::ranges::find_if(usage.flags, [&](const Flag& each) { return IsCalled(each, name); });
   if (name == "config") throw UsageError("one file of flags cannot name another");
@@ -68,8 +74,8 @@ const Flag& FlagOf(const CLI::ConfigItem& item, const Usage& usage) {
 std::vector<std::string> ArgumentsFor(const Flag& flag, const std::vector<std::string>& values) {
   const std::string joined = fmt::to_string(fmt::join(values, ","));
   if (flag.arity == Flag::Arity::kSwitch) {
-    if (joined == "true") return {flag.name()};
-    if (joined == "false") return {};
+    if (formats::LowerCase(joined) == "true") return {flag.name()};
+    if (formats::LowerCase(joined) == "false") return {};
     throw UsageError(fmt::format("{} is true or false, not {}", flag.name(), Quote(joined)));
   }
   // CLI11 gives this value to a name that has none.
@@ -100,8 +106,7 @@ std::string PeekValue(const std::vector<std::string>& arguments, std::string_vie
 std::vector<std::string> ApplyConfig(const std::string& text, std::string_view file,
                                      const Usage& usage,
                                      const std::vector<std::string>& arguments) try {
-  RequireWholeValues(text);
-  std::istringstream stream(text);
+  std::istringstream stream(WithoutComments(text));
   std::vector<CLI::ConfigItem> items = CLI::ConfigTOML().from_config(stream);
   std::erase_if(items, [&](const auto& item) { return !IsForTool(item, usage.manual.tool()); });
 

@@ -74,6 +74,9 @@ void RunReport::Begin(const std::string& path, FileClaims& claims) {
   data::RequireTruthfulName(path, data::FileFormat::kJson);
   claims.AddOutput(path);
   path_ = path;
+  if (!path.ends_with(".json") && !IsExpendable())
+    throw UsageError(path +
+                     ": exists, and is not the report of a run; does --stats lack its value?");
   if (!allows_new_folder_ || fs::exists(fs::absolute(path).parent_path())) Open();
 }
 

@@ -75,7 +75,7 @@ TrainOptions Checked(TrainOptions options, const formats::TopicModel* base, int 
           fmt::format("{} topics are seeded, of only {}", options.seeded.size(), options.topics),
           "raise --topics");
   Require(earlier == nullptr || options.seeded.empty(),
-          "the topics keep the seed words of their model", "leave out --seed-words");
+          "training keeps the seed words of the model", "leave out --seed-words");
   Require(options.seed_weight == 0 || IsPrior(options.seed_weight), "seed_weight is out of range");
   Require(ranks == 1 || options.schedule != Schedule::kAsync, "ranks update in step",
           "leave out --async");

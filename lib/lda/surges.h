@@ -36,7 +36,9 @@ struct Drift {
   std::vector<uint32_t> terms;  // The best attested first.
 };
 
-// Counts only the surges that chance does not explain.
-Drift MeasureDrift(std::span<const double> past, const TermUsage& now);
+// Counts the surges that chance does not explain. The other unknown terms surge together if they
+// have over twice the share of the past's `rare_tokens`, which no term stands for. Without any of
+// those, nothing says how many unknown terms to expect.
+Drift MeasureDrift(std::span<const double> past, double rare_tokens, const TermUsage& now);
 
 }  // namespace latent::lda

@@ -365,6 +365,7 @@ def test_the_stats_agree_with_the_outputs():
     kept, gone = (json_lines(output(f"cat {folder}/*")) for folder in ("kept", "gone"))
     assert stats["records"] == {
         "read": 2703,
+        "written": len(kept),
         "kept": len(kept),
         "rejected": len(gone),
         "skipped": 0,

@@ -102,9 +102,10 @@ TEST(Layout, AnEngineOpensNoFile) {
   for (const SourceFile& file : Sources()) {
     for (const std::string& included : file.includes) {
       if (!IsEngine(file.path) || !Matches(included, "^lib/(data|io)/")) continue;
-      EXPECT_TRUE(Matches(included,
-                          "/(context|observer|data_error|digest|error_counter|module|(block_)?"
-                          "spool|spool_queue)\\.h"))
+      EXPECT_TRUE(
+          Matches(included,
+                  "/(context|observer|data_error|digest|error_counter|totals|module|(block_)?"
+                  "spool|spool_queue)\\.h"))
           << file.path << ": " << included;
     }
   }

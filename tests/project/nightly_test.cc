@@ -47,12 +47,11 @@ TEST_F(NightlyJob, ASecondMakeCannotPassAGate) {
     EXPECT_THAT(Read("out/gate-bin.stats.json"), testing::HasSubstr("gate-failed"));
     EXPECT_FALSE(std::filesystem::exists(Path("out/languages.ftz")));
   }
-  Output("bash night; cp news.lda before.lda");
-  Output(R"(yes '{"id": 1, "text": "The cheap pills are in the shop with the flour."}' |
-            head -500 >spam.jsonl; :)");
+  Output(R"(for i in {1..20}; do cat 1.jsonl; done >crawl.jsonl; bash night; cp news.lda before.lda
+            seq -f '{"id": %g, "text": "The cheap pills are in the shop with the flour."}' 500 >spam.jsonl)");
   for (int run = 0; run < 2; ++run)
     EXPECT_THAT(Shell("bash night CRAWL=spam.jsonl OUT=spam").err, testing::HasSubstr("drift is"));
-  EXPECT_EQ(Read("news.lda"), Read("before.lda"));
+  EXPECT_TRUE(Read("news.lda") == Read("before.lda"));
 }
 
 }  // namespace

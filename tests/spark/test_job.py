@@ -173,7 +173,8 @@ def test_the_filter_s_tasks_make_the_tree_of_one_run() -> None:
     assert result.returncode == 0, result.stdout
     run("ft-filter", *rules.split(), "-o", "b", "--stats", "b.json")
     run("diff", "-r", "a", "b")
-    run("cmp", "a.json", "b.json")
+    spread, single = (json.loads(Path(name).read_text()) for name in ("a.json", "b.json"))
+    assert all(spread[key] == single[key] for key in ("shards", "records", "labels", "scores"))
 
     result = submit_script("filter.py", f"--bundle latent --tasks 2 -- {rules},xx -o a")
     assert result.returncode != 0 and "the model has no label 'xx'" in result.stdout

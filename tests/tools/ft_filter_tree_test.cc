@@ -32,7 +32,12 @@ class FtFilterTree : public test::FilterSandbox {
     Output("rm -rf kept2 gone2; " +
            Filter("crawl -o kept2 --rejects gone2 --stats stats2.json -q" + rules));
     EXPECT_EQ(Tree("kept gone"), Tree("kept2 gone2"));
-    EXPECT_EQ(Read("stats.json"), Read("stats2.json"));
+    EXPECT_EQ(Totals("stats.json"), Totals("stats2.json"));
+  }
+
+  // The report, without what differs from run to run.
+  std::string Totals(const std::string& file) const {
+    return Output("grep -vE '^  .(warnings|seconds|cpu_seconds|peak_memory_bytes)' " + file);
   }
 };
 
@@ -46,8 +51,9 @@ TEST_F(FtFilterTree, OutputsMirrorNamesAndCompression) {
                   folder)),
               Read(file) + "4\n");
   }
-  EXPECT_THAT(Read("stats.json"),
-              HasSubstr(R"({"read": 48, "kept": 24, "rejected": 24, "skipped": 0})"));
+  EXPECT_THAT(
+      Read("stats.json"),
+      HasSubstr(R"({"read": 48, "written": 24, "skipped": 0, "kept": 24, "rejected": 24})"));
   EXPECT_EQ(
       Output(Filter(
           "crawl/2024/ crawl/2025 all.jsonl -o several; find several/* -type f | sort | xargs")),
@@ -183,7 +189,10 @@ TEST_F(FtFilterTree, APatternChoosesTheShards) {
   EXPECT_EQ(Written(kJob + "--include '2025/*,*.gz'"), 0);
   EXPECT_THAT(Read("stats.json"), HasSubstr(R"("finished": 3)"));
   EXPECT_TRUE(Fails(Filter(kJob + "--include '*.parquet'"), "no file matches", 2));
+  EXPECT_TRUE(Fails(Filter("crawl -o kept --stats kept/2024/a.jsonl"), "is not the report", 2));
+  Output("rm kept/2024/a.jsonl");
   EXPECT_TRUE(Fails(Filter("crawl -o kept --stats kept/2024/a.jsonl"), "named for two outputs", 2));
+  Output("test ! -e kept/2024/a.jsonl");
 }
 
 TEST_F(FtFilterTree, OutputsMayBeTakenAwayAsTheyAppear) {
@@ -244,7 +253,7 @@ class FtFilterKilling : public FtFilterTree {
       Output(job);
       const std::chrono::duration<double> run_time = std::chrono::steady_clock::now() - start;
       const std::string whole = Tree("kept gone");
-      const std::string stats = Read("stats.json");
+      const std::string stats = Totals("stats.json");
       const std::string either = whole + Tree("old/kept old/gone");
       for (int trial = 0; trial < times / 2 && !HasFailure(); ++trial) {
         Output(random() % 2 == 0 ? "rm -r kept gone stats.json" : "rm -r kept gone; cp -r old/* .");
@@ -259,7 +268,7 @@ class FtFilterKilling : public FtFilterTree {
         ExpectWholeShards(either);
         Output(job);
         EXPECT_EQ(Tree("kept gone"), whole) << killer;
-        EXPECT_EQ(Read("stats.json"), stats) << killer;
+        EXPECT_EQ(Totals("stats.json"), stats) << killer;
       }
     }
   }

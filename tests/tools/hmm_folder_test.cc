@@ -17,20 +17,21 @@ TEST_F(HmmFolderTest, GivesBackAFolderOfSequences) {
 
 TEST_F(HmmFolderTest, NoNameLeadsOutOfTheFolder) {
   Write("names.csv", "id,text\n../up,a\n" + Path("root") + ",b\n..,c\n.hidden,d\n-f,e\n%2E.,f\n");
-  Output("hmm-chunk names.csv --field text --id-field id | hmm-chunk -u -o out/");
+  Output("hmm-chunk names.csv --field text --id-field id --per line | hmm-chunk -u -o out/");
   EXPECT_THAT(Files(), testing::ElementsAre("names.csv", "out"));
   EXPECT_EQ(Output("cat out/* | sort | tr -d '\\n'"), "abcdef");
   EXPECT_EQ(Read("out/%2E.%2Fup"), "a\n");
 
   Output("echo mine >outside; ln -sf ../outside out/%2Df");
   EXPECT_TRUE(
-      Fails("hmm-chunk names.csv --field text --id-field id | hmm-chunk -u -o out", "is a link"));
+      Fails("hmm-chunk names.csv --field text --id-field id --per line | hmm-chunk -u -o out",
+            "is a link"));
   EXPECT_EQ(Read("outside"), "mine\n");
 }
 
 TEST_F(HmmFolderTest, WritesNothingIfTwoSequencesShareAName) {
   Write("twice.csv", "id,text\nx,a\ny,b\nx,c\n");
-  Output("hmm-chunk twice.csv --field text --id-field id -o chunks");
+  Output("hmm-chunk twice.csv --field text --id-field id --per line -o chunks");
   EXPECT_TRUE(Fails("hmm-chunk -u chunks -o out/", "two sequences are called 'x'"));
 }
 

@@ -79,6 +79,7 @@ constexpr Command kCommands[] = {
   {kProse,             "lda-train $1 --topics 3 -j 1 -o out"},
   {kTopicModel,        "lda-train prose --init $1 -j 1 -o out"},
   {kTopicModel,        "lda-diff $1 m.lda -o out"},
+  {kTopicModel,        "latent-info $1 -o out", "tail -n +2"},
   {kTopicModel,        "lda-name $1 0=first -o out"},
   {kProse,             "lda-similar m.lda $1 --top 2 -o out", "cut -f 1-3"},
   {kProse,             "lda-select $1 --topics 2 --seeds 1 --phrases -j 1 -o out --table out.tsv"},

@@ -136,8 +136,8 @@ constexpr Variant kVariants[] = {
   {"ambiguity codes",           {kFasta, "", "hmm-chunk"}, "sed 's/NN/RY/' | saved"},
   {"wrapped",                   {kFasta}, "fold -w 7 | saved"},
   {"descriptions and comments", {kFasta}, "sed 's/>.*/& a gene/; 1i ;old style' | saved"},
-  {"rows rounded by hand",      {kHmm}, "sed 's/0.5, 0.4, 0.1/0.333, 0.333, 0.333/' | saved | cut -f 1 | grep -o '[a-z]*'",
-                                        "sed 's/0.5, 0.4, 0.1/0.3333333, 0.3333333, 0.3333333/' | saved | cut -f 1 | grep -o '[a-z]*'"},
+  {"rows rounded by hand",      {kHmm}, "sed 's/0.5, 0.4, 0.1/0.333, 0.333, 0.333/' | saved | grep -v provenance | cut -f 1 | grep -o '[a-z]*'",
+                                        "sed 's/0.5, 0.4, 0.1/0.3333333, 0.3333333, 0.3333333/' | saved | grep -v provenance | cut -f 1 | grep -o '[a-z]*'"},
 
   {"stray spaces in columns",   {kSentences}, R"(sed '1~2s/\t/\xC2\xA0 \t\t /; /./s/$/\xC2\xA0/' | saved)"},
   {"more columns",              {kSentences}, R"(sed '/./s/$/\tB-NP\tx y/' | saved)"},

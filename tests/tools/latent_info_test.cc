@@ -67,7 +67,8 @@ TEST_F(LatentInfoTest, AModelNamesItsParent) {
 TEST_F(LatentInfoTest, TheRecordedFlagsMakeTheModelAgain) {
   for (const auto& [train, flags] : std::vector<std::pair<std::string, std::string>>{
            {"lda-train hobbies.txt",
-            "-topics 3 --alpha auto --eta 0.3 --batch --passes 4 --seed 2"},
+            "-topics 3 --alpha auto --eta 0.3 --batch --passes 4 --seed 2 --max-terms 20 "
+            "--language en --stem"},
            {"lda-train hobbies.txt", "--algorithm gibbs --topics 2 --alpha 0.1,0.3 --sweeps 9"},
            {"hmm-train weather.txt", "--states 1-3 --fixed start --pseudocount 2 --restarts 2"},
            {"hmm-train quakes.csv --columns quakes",

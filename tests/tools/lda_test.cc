@@ -130,11 +130,11 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
     printf '%s\n' "$banner" '2 4000000000 1' '1 1 1' >wider.mm)");
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"lda-train --topics 5 absent.mm", "absent.mm"},
-      {"lda-train --topics 5 folder", "is a directory"},
+      {"lda-train --topics 5 folder", "the folder has no files"},
       {"lda-train --topics 5 short.mm", "short.mm: truncated"},
       {"lda-train --topics 5 short.bz2", "short.bz2"},
       {"lda-train --topics 5 tiny.lda", "this is a topic model"},
-      {"lda-train --topics 5 ids", "not a Matrix Market file"},
+      {"lda-train --topics 5 ids --vocab ids", "not a Matrix Market file"},
       {"lda-train --topics 5 in.mm --vocab pickle", "this is a Python pickle"},
       {"lda-train --topics 5 in.mm --vocab short.mm", "not a dictionary"},
       {"lda-train --topics 5 in.mm --vocab few", "dictionary of another corpus"},
@@ -153,8 +153,9 @@ TEST_F(LdaToolsTest, AccidentsGiveOneLineAndNoOutput) {
   Write("zeros.mm", "%%MatrixMarket matrix coordinate real general\n2 2 0\n");
   EXPECT_TRUE(Fails("lda-train zeros.mm --topics 2 -o out", "zeros.mm: no document has any words"));
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o /dev/full", "/dev/full"));
-  for (const char* flags : {"--alpha 1,2", "--alpha often", "--eta 0", "--batch --async",
-                            "--async --checkpoint state", "--checkpoint -", "--update tiny.lda"}) {
+  for (const char* flags :
+       {"--alpha 1,2", "--alpha often", "--eta 0", "--batch --async", "--async --checkpoint state",
+        "--checkpoint -", "--update tiny.lda --topics 1"}) {
     EXPECT_TRUE(Fails("lda-train in.mm --topics 5 -o out " + std::string(flags), "--", 2));
   }
   EXPECT_TRUE(Fails("lda-train in.mm --topics 5 --checkpoint ./out -o out", "two outputs", 2));

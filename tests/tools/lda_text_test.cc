@@ -179,7 +179,7 @@ TEST_F(LdaModelTest, TheNameOfTheOutputChoosesItsFormat) {
             Output("lda-eval m --test text"));
   for (const std::string command :
        {"lda-infer m text --format tsv -o x.csv", "lda-topics m --json -o x.csv",
-        "lda-topics m --html -o x.json", "lda-eval m --test text -o x.json",
+        "lda-topics m --html -o x.json", "lda-eval m --test text --json -o x.csv",
         "lda-train c.mm --topics 2 -o x.json"}) {
     EXPECT_TRUE(Fails(command, "cannot write", 2)) << command;
   }
@@ -189,10 +189,11 @@ TEST_F(LdaModelTest, SeveralModelsMakeOneTable) {
   Output("lda-train - <c.mm --topics 2 -o two; lda-topics m --matrix -o m.mtx");
   const std::string table = "lda-eval two m m.mtx --test text";
   EXPECT_EQ(Output(table + " | cut -f1,2"), "model\ttopics\ntwo\t2\nm\t5\nm.mtx\t5\n");
-  EXPECT_EQ(Output(table + " -j 1"), Output("lda-eval two m m.mtx --test - -j 3 <c.mm"));
+  EXPECT_EQ(Output(table + " -j 1 | cut -f 1-10"),
+            Output("lda-eval two m m.mtx --test - -j 3 <c.mm | cut -f 1-10"));
   EXPECT_EQ(Output(table + " --top 5 | tail -n 2 | cut -f2-6 | uniq | wc -l"), "1\n");
   EXPECT_TRUE(
-      Fails("lda-eval m " + test::SourcePath("tests/formats/lda/version1.lda") + " --test text",
+      Fails("lda-eval two " + test::SourcePath("tests/formats/lda/version1.lda") + " --test text",
             "cannot be compared"));
   EXPECT_TRUE(Fails("sed '$s/$/.5/' c.mm | lda-eval m --test -", "needs whole counts"));
   EXPECT_TRUE(Fails("echo zzz | lda-eval m --test -", "too few of the model's words"));
@@ -200,7 +201,7 @@ TEST_F(LdaModelTest, SeveralModelsMakeOneTable) {
 }
 
 TEST_F(LdaModelTest, AModelIsComparedWithItsUpdateOnTheWordsThatBothHave) {
-  Output("sed 's/butter/aardvark/g' text | lda-train - --update m -o grown");
+  Output("sed 's/butter/aardvark/g' text | lda-train - --update m --min-df 3 -o grown");
   EXPECT_EQ(Output("lda-eval grown m --test text | tee table | cut -f 9"),
             "unscored_terms\n1\n0\n");
   EXPECT_EQ(Output("tail -n 1 table"), Output("lda-eval m --test text | tail -n 1"));

@@ -89,8 +89,9 @@ TEST_F(LdaUpdateTest, AWordEntersOnceItsDocumentsOfAllNightsAreEnough) {
 
 TEST_F(LdaUpdateTest, TheFormsOfAStemWaitTogether) {
   Output(R"(set -e; lda-train text --topics 5 --language en --stem --min-df 3 -o m
-            for word in juggled juggles juggling; do echo flour $word $word >night; echo $((++n)) >>night
-              yes butter | head -$n >>night; lda-train night --update m -o m; done)");
+            for night in 'flour juggled' 'oven juggles' 'chord juggling'; do
+              echo $night | lda-train - --update m -o m
+            done)");
   EXPECT_EQ(WordsOf("m", "juggl[a-z]*"), "juggling\n");
 }
 

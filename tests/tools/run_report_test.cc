@@ -106,8 +106,8 @@ TEST_F(RunReportTest, NamesTheKindOfFailure) {
 }
 
 TEST_F(RunReportTest, AKilledRunLeavesNoEarlierSuccess) {
-  Output(R"(lda-topics m.lda --stats run.json >/dev/null; mkfifo waits
-            lda-infer m.lda waits --stats run.json & exec 3>waits; kill -9 $!; wait 2>/dev/null; :)");
+  Output(R"(lda-topics m.lda --stats run.json >/dev/null; mkfifo waits; exec 2>log
+            lda-infer m.lda waits --stats run.json & exec 3>waits; kill -9 $!; wait)");
   EXPECT_EQ(Reported("outcome"), "\"unfinished\"");
 }
 
@@ -118,6 +118,7 @@ TEST_F(RunReportTest, TheReportDestroysNoOtherFile) {
   EXPECT_TRUE(Fails("hmm-train --states 2 weather.txt -o health.json --stats health.json",
                     "two outputs", 2));
   EXPECT_EQ(Read("health.json"), model);
+  EXPECT_TRUE(Fails("lda-infer m.lda --stats hobbies.txt hobbies-test.txt", "lack its value", 2));
   EXPECT_TRUE(Fails("hmm-show health.json -o new --stats ./new", "two outputs", 2));
   EXPECT_TRUE(Fails("hmm-show health.json -o new --stats absent/run.json", "cannot create"));
 }
@@ -125,8 +126,8 @@ TEST_F(RunReportTest, TheReportDestroysNoOtherFile) {
 TEST_F(RunReportTest, AFileOfFlagsIsTheCommandLine) {
   Output("lda-train hobbies.txt --topics 2 --alpha 0.1,0.2 --batch --seed 3 -o typed");
   Write("flags",
-        "\xEF\xBB\xBF# Settings\r\nseed = 1\r\n[ft-train]\r\nlr = 1\r\n\r\n[lda-train]\r\n"
-        "--topics=9 # Too many.\r\nalpha = 0.1, 0.2\r\nbatch = true\r\nasync = false\r\n"
+        "\xEF\xBB\xBF# Settings\r\nseed = 1\r\n[ft-train]\r\nlr = 1\r\n\r\n[lda-train]  # Ours.\r\n"
+        "--topics=9 # Too many.\r\nalpha = 0.1, 0.2\r\nbatch = True\r\nasync = false\r\n"
         "seed = 3\r\no = \"from a file\"\r\n");
   Output("lda-train hobbies.txt -topics 2 --config flags");
   EXPECT_EQ(Read("from a file"), Read("typed"));

@@ -64,7 +64,7 @@ void DeclareWordFlags(Command& command, lda::CorpusOptions& options) {
               "Drop words that are in more than this share of the documents; above 1, this number")
       .ShowDefault("1, or 0.5 with --stop-words none");
   command.Number("--max-terms", options.max_terms, {1, formats::kMaxTerms},
-                 "Keep at most this many words, the most widespread");
+                 "Keep at most this many words, or add so many to a model, the most widespread");
   command
       .Number("--min-length", options.rules.min_length, {1, formats::WordSplitter::kMaxWordLength},
               "Drop words with fewer characters")

@@ -77,9 +77,9 @@ struct TestScores {
   std::vector<std::string> surging;
 };
 
-// `whole` is the model over all the joint terms, and `shared` over those of every model.
+// `whole` is the `own` model over all the joint terms, and `shared` over those of every model.
 TestScores ScoreOn(const TestDocuments& test, const formats::TopicModel& whole,
-                   const formats::TopicModel& shared, bool has_counts, Split split,
+                   const formats::TopicModel& shared, const formats::TopicModel& own, Split split,
                    data::Context& context) {
   TestScores scores{CompletionPerplexity(shared, test.shared, split, context.pool())};
   if (!shared.alpha.empty())
@@ -89,8 +89,11 @@ TestScores ScoreOn(const TestDocuments& test, const formats::TopicModel& whole,
   double known = 0;
   for (size_t term = 0; term < past.size(); ++term) known += past[term] > 0 ? tokens[term] : 0;
   if (test.has_words) scores.unknown = 1 - known / std::reduce(tokens.begin(), tokens.end());
-  if (!has_counts) return scores;
-  const Drift drift = MeasureDrift(past, test.usage);
+  // Another trainer's matrix has probabilities, and not counts.
+  if (own.alpha.empty() || (own.token_rules && own.token_rules->tfidf)) return scores;
+  double rare_tokens = 0;
+  for (const formats::WaitingWord& word : own.waiting.words) rare_tokens += word.documents;
+  const Drift drift = MeasureDrift(past, rare_tokens, test.usage);
   scores.drift = drift.share;
   for (const uint32_t term :
        std::span(drift.terms).first(std::min(drift.terms.size(), kShownWords))) {
@@ -154,11 +157,6 @@ std::vector<std::string> Columns(bool per_topic) {
           "missing_words", "unscored_terms", "c_v",        "unknown", "drift", "surging"};
 }
 
-// Another trainer's matrix has probabilities.
-bool HasCounts(const formats::TopicModel& model) {
-  return !model.alpha.empty() && !(model.token_rules && model.token_rules->tfidf);
-}
-
 }  // namespace
 
 ScoreTable Evaluate(const std::vector<std::string>& model_paths, const BagInputs& reading,
@@ -190,10 +188,9 @@ ScoreTable Evaluate(const std::vector<std::string>& model_paths, const BagInputs
     if (options.per_topic) {
       AddTopicRows(names[i], whole, top_terms, coherence, table);
     } else {
-      const TestScores scores = options.test.empty()
-                                    ? TestScores()
-                                    : ScoreOn(test, whole, terms.Over(i, shared),
-                                              HasCounts(models[i]), options.split, context);
+      const TestScores scores = options.test.empty() ? TestScores()
+                                                     : ScoreOn(test, whole, terms.Over(i, shared),
+                                                               models[i], options.split, context);
       table.rows.push_back(
           ModelRow(names[i], whole.topics, models[i].terms - shared, coherence, scores));
     }

@@ -112,10 +112,9 @@ TextCorpus CountText(data::RecordReader& reader, const TextInputs& inputs,
       corpus.counts().words.size(), corpus.counts().documents, dropped.rare, dropped.min_df,
       dropped.common, dropped.max_df, dropped.stopped, dropped.too_short, dropped.surplus);
   if (corpus.words().empty()) {
-    throw formats::JobError(
-        "no terms are left",
-        formats::Restatement{"no terms are left: " + totals +
-                             "; lower --min-df, or for an update give --vocab MODEL"});
+    throw formats::JobError("no terms are left",
+                            formats::Restatement{"no terms are left: " + totals +
+                                                 "; lower --min-df, or update a model"});
   }
   context.observer().Note(totals);
   return corpus;

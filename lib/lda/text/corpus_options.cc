@@ -1,5 +1,7 @@
 #include "lib/lda/text/corpus_options.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -69,6 +71,27 @@ CorpusOptions LikeThoseOf(const formats::TopicModel& model, CorpusOptions option
   if (options.min_df == 0) options.min_df = model.waiting.min_df;
   options.phrases = options.phrases || !model.phrases.empty();
   return options;
+}
+
+std::string FlagsOf(const CorpusOptions& options) {
+  const CorpusOptions usual;
+  const formats::TokenRules& rules = options.rules;
+  std::string flags;
+  const auto add = [&](bool is_given, const std::string& flag) {
+    if (is_given) flags += (flags.empty() ? "--" : " --") + flag;
+  };
+  add(options.tokenized, "tokenized");
+  add(!rules.language.empty(), fmt::format("language {}", rules.language));
+  add(rules.stem, "stem");
+  add(rules.keep_case, "keep-case");
+  add(rules.keep_digits, "keep-digits");
+  add(rules.min_length > 0, fmt::format("min-length {}", rules.min_length));
+  add(options.phrases, "phrases");
+  add(options.min_npmi != usual.min_npmi, fmt::format("min-npmi {}", options.min_npmi));
+  add(options.min_df > 0, fmt::format("min-df {}", options.min_df));
+  add(options.max_df > 0, fmt::format("max-df {}", options.max_df));
+  add(options.max_terms != usual.max_terms, fmt::format("max-terms {}", options.max_terms));
+  return flags;
 }
 
 std::vector<std::string> ListStopWords(const CorpusOptions& options,

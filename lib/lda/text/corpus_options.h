@@ -35,6 +35,9 @@ formats::TopicModel RulesFor(const CorpusOptions& options, const formats::TopicM
 // defaults.
 CorpusOptions LikeThoseOf(const formats::TopicModel& model, CorpusOptions options);
 
+// The flags of lda-corpus that give these options, but for the stop words.
+std::string FlagsOf(const CorpusOptions& options);
+
 // That stop list, sorted, with any built-in list spelt out.
 std::vector<std::string> ListStopWords(const CorpusOptions& options,
                                        const formats::TopicModel* base);

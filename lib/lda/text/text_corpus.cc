@@ -54,6 +54,7 @@ TextCorpus::TextCorpus(const CorpusOptions& options, const formats::TopicModel* 
   header_ = {.token_rules = rules_.token_rules,
              .stop_words = {stop_words.begin(), stop_words.end()},
              .phrases = rules_.phrases,
+             .flags = FlagsOf(options),
              .waiting = {static_cast<uint32_t>(std::min<uint64_t>(options.min_df, UINT32_MAX))}};
 }
 
@@ -220,7 +221,6 @@ formats::MatrixHeader TextCorpus::HeaderWithWaitingWords() const {
 // listed unless the user chose to drop them, or there are more than a batch of new documents has.
 formats::MatrixHeader TextCorpus::HeaderWithRareEntries() const {
   formats::MatrixHeader header = header_;
-  if (rare_entries_ == 0 || rare_entries_ > kMaxRareEntries) return header;
   std::vector<bool> is_rare(counts_.words.limit());
   for (const uint32_t word : rare_) is_rare[word] = true;
   std::vector<WordCount> counts;
@@ -243,8 +243,13 @@ void TextCorpus::Write(const formats::ByteSink& matrix, const formats::ByteSink&
     uint64_t with_words = 0;
     uint64_t with_terms = 0;
   };
-  matrix(formats::FormatCoordinateHeader(rules_.words.empty() ? HeaderWithRareEntries()
-                                                              : HeaderWithWaitingWords()));
+  // Without a base, a long list of waiting words is not worth its time and room.
+  const bool lists_entries = rare_entries_ > 0 && rare_entries_ <= kMaxRareEntries;
+  const bool lists_words =
+      !rules_.words.empty() || (rare_.size() <= kMaxRareEntries && !lexicon_.rules().tfidf);
+  matrix(formats::FormatCoordinateHeader(lists_entries ? HeaderWithRareEntries()
+                                         : lists_words ? HeaderWithWaitingWords()
+                                                       : header_));
   size_t next_block = 0;
   uint64_t with_words = 0;
   uint64_t with_terms = 0;

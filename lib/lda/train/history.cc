@@ -48,13 +48,16 @@ std::string FlagsOf(const TrainOptions& options, uint32_t topics) {
 
 }  // namespace
 
-formats::Provenance RecordRun(const TrainOptions& given, const formats::TopicModel& model,
-                              uint64_t documents, const formats::TopicModel* parent) {
+formats::Provenance RecordRun(const TrainOptions& given, std::string_view text_flags,
+                              const formats::TopicModel& model, uint64_t documents,
+                              const formats::TopicModel* parent) {
   formats::Provenance run{
       .flags = FlagsOf(given, model.topics),
       .records = documents,
       .inputs = {{"documents", fmt::format("{:016x}", model.corpora.back().sum)}},
       .parent = parent != nullptr ? formats::FileChecksum(*parent) : ""};
+  if (!text_flags.empty()) run.flags += fmt::format(" {}", text_flags);
+  if (given.init != nullptr) run.flags += " --init " + run.parent;
   if (!model.words.empty())
     run.inputs["words"] = fmt::format("{:08x}", formats::WordsChecksum(model.words));
   if (!model.stop_words.empty())

@@ -91,6 +91,7 @@ NamedCorpus InTermsOf(const formats::TopicModel* base, NamedCorpus named, data::
                   .words_checksum = base->words_checksum,
                   .stop_words = base->stop_words,
                   .phrases = base->phrases,
+                  .flags = std::move(named.header.flags),
                   .waiting = std::move(named.header.waiting)};
   if (base->words_checksum && !words.empty())
     named.header.words_checksum = formats::WordsChecksum(words);
@@ -217,7 +218,8 @@ Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Contex
   }
   Seed(options);
   SeedAdded();
-  blank_.history.push_back(RecordRun(options, blank_, job_.documents, parent_));
+  blank_.history.push_back(
+      RecordRun(options, named_.header.flags, blank_, job_.documents, parent_));
   if (options.init != nullptr) job_.fingerprint += " init=" + blank_.history.back().parent;
 }
 

@@ -65,6 +65,12 @@ class HmmInterface : public test::HmmSandbox {
     batch_ = Split(Read("in"));
   }
 
+  // Only the tool records its flags.
+  std::string TrainedBy(const std::string& command) const {
+    const std::string json = Output(command);
+    return json.substr(0, json.find(",\n  \"provenance\"")) + "\n}\n";
+  }
+
   std::string PathsOfTheTool() const {
     return Output("hmm-viterbi numbered.json in --scores | cut -f 1,2");
   }
@@ -144,8 +150,9 @@ TEST_F(HmmInterface, DrawingEveryPartTrainsAsFromScratch) {
        .drawn = {true, true, true},
        .on_kept = [&](const std::vector<double>& kept, bool /*converged*/) { history = kept; }},
       alone_);
-  EXPECT_EQ(trained.ToBytes(), Output(fmt::format("hmm-train few --states {} --seed 3 --report r",
-                                                  numbered_.States().size())));
+  EXPECT_EQ(trained.ToBytes(),
+            TrainedBy(fmt::format("hmm-train few --states {} --seed 3 --report r",
+                                  numbered_.States().size())));
   EXPECT_TRUE(report == Read("r"));
   EXPECT_NEAR(history.back(), trained.LogLikelihood(few, alone_), 1e-6);
 }
@@ -210,7 +217,7 @@ TEST_F(HmmInterface, TrainsTheModelsOfHmmTrain) {
   Write("in", "2 10 NA 2 1.0\n10 10 1 2 2 2 1\n");
   const Hmm trained = Hmm::Train(Split(Read("in")), {.states = 2}, alone_);
   EXPECT_THAT(trained.Symbols(), ElementsAre("1", "2", "10"));
-  EXPECT_EQ(trained.ToBytes(), Output("hmm-train --states 2 in"));
+  EXPECT_EQ(trained.ToBytes(), TrainedBy("hmm-train --states 2 in"));
 
   Write("in", "0 0 1 2 2 2 0\n2 1\n");
   Hmm::Train(Split(Read("in")),
@@ -219,12 +226,12 @@ TEST_F(HmmInterface, TrainsTheModelsOfHmmTrain) {
       .Save(Path("m.json.gz"));
   EXPECT_EQ(
       Hmm(Path("m.json.gz")).ToBytes(),
-      Output(
+      TrainedBy(
           "hmm-train --init numbered.json in --restarts 3 --iterations 4 --tolerance 0 --seed 5"));
 
   const Hmm tagger = Hmm::TrainTagger(Split("the dog\nit ran\n"), Split("D N\nN V\n"));
   EXPECT_EQ(tagger.ToBytes(),
-            Output(R"(printf 'the D\ndog N\n\nit N\nran V\n' | hmm-train --tagged -)"));
+            TrainedBy(R"(printf 'the D\ndog N\n\nit N\nran V\n' | hmm-train --tagged -)"));
   EXPECT_THAT(Hmm::FromBytes(tagger.ToBytes()).Decode({"the", "cat", "ran"}).states,
               ElementsAre(0, 1, 2));
 }
@@ -273,7 +280,7 @@ TEST_F(HmmInterface, JobsRunAtOnceEachWithinItsOwnLimit) {
   const std::string expected = PathsOfTheTool();
   EXPECT_TRUE(tight.get() == expected);
   EXPECT_TRUE(ample.get() == expected);
-  EXPECT_EQ(trained.ToBytes(), Output("sed -n 5p in | hmm-train --states 2 --iterations 3"));
+  EXPECT_EQ(trained.ToBytes(), TrainedBy("sed -n 5p in | hmm-train --states 2 --iterations 3"));
 }
 
 TEST_F(HmmInterface, AModelLoadedBeforeForkWorksAfterIt) {

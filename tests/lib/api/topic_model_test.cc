@@ -87,7 +87,9 @@ TEST_F(TopicModelApiTest, TrainsAndUpdatesToTheBytesOfTheTools) {
   Write("today", "piano quasar\nquasar flour\n");
   model.Update(Lines(Read("today")), {}, {}, threads).Save(Path("saved"));
   Output("lda-train today --update m -o - | cmp - saved");
-  EXPECT_THAT([&] { model.Update(Lines(text), {}, {}, threads); }, ThrowsWith("count them twice"));
+  EXPECT_TRUE(model.Update(Lines(text), {}, {}, threads).ToBytes() == Read("m"));
+  EXPECT_THAT([&] { model.Update(Lines(text + Read("today")), {}, {}, threads); },
+              ThrowsWith("count them twice"));
 
   TopicModel::Train(
       Lines(text), {.keep_case = true, .min_df = 3, .stop_words = std::vector<std::string>()},
@@ -165,7 +167,7 @@ TEST_F(TopicModelApiTest, AnUpdateAddsItsTokensAndMayRepeatThem) {
   const std::vector<TopicModel::Bag> bags = {{{1, 2}, {0, 4}}, {}, {{2, 6}}};
   const TopicModel first =
       TopicModel::Train(CorpusOf(bags), {"fig", "", "oak", "elm"}, {.topics = 2}, threads);
-  EXPECT_THAT([&] { first.Update(CorpusOf(bags), {}, threads); }, ThrowsWith("count them twice"));
+  EXPECT_TRUE(first.Update(CorpusOf(bags), {}, threads).ToBytes() == first.ToBytes());
   EXPECT_THROW(first.Update(CorpusOf({{{4, 1}}}), {}, threads), std::invalid_argument);
 
   const TopicModel second = first.Update(CorpusOf(bags), {.allow_repeats = true}, threads)

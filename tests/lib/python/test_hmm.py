@@ -94,8 +94,9 @@ def test_trains_the_file_of_hmm_train(tmp_path, capsys, arguments, flags):
     model = hmm.CategoricalHMM(3, random_state=4, verbose=True, **arguments).fit(X, LENGTHS)
     model.save(tmp_path / "m.json")
     flags += f" --states 3 --seed 4 --report {tmp_path}/report"
-    expected = tool("hmm-train", write_sequences(tmp_path / "x"), *flags.split())
-    assert (tmp_path / "m.json").read_bytes() == expected
+    expected = json.loads(tool("hmm-train", write_sequences(tmp_path / "x"), *flags.split()))
+    del expected["provenance"]
+    assert json.loads((tmp_path / "m.json").read_text()) == expected
     assert capsys.readouterr().err == (tmp_path / "report").read_text()
 
 

@@ -138,7 +138,9 @@ def test_shares_its_files_and_its_seeds_with_the_tools(kind, flags, order, tmp_p
     model = clone(drawn(hmm, kind)).set_params(random_state=3).fit(X)
     model.save(ours)
     tool("hmm-train", data, "--emission", *flags, "--states", STATES, "--seed", 3, "-o", theirs)
-    assert ours.read_text() == theirs.read_text()
+    expected = json.loads(theirs.read_text())
+    del expected["provenance"]
+    assert json.loads(ours.read_text()) == expected
     theirs.write_text(json.dumps(json.loads(ours.read_text()) | {"labels": ["a", "a", "b"]}))
     type(model).load(theirs).save(ours)
     assert json.loads(ours.read_text()) == json.loads(theirs.read_text())

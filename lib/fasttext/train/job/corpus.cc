@@ -39,7 +39,7 @@ void RequireSomethingToLearn(const Corpus& corpus, const TrainOptions& options) 
   const auto& labels = corpus.vocabulary->labels();
   const formats::FastTextSettings settings = options.Settings();
   const bool supervised = options.is_supervised();
-  refuse(corpus.size.tokens == 0, "is empty");
+  if (corpus.size.tokens == 0) throw data::NoDataIn(corpus.name, "is empty");
   refuse(supervised && labels.empty() && options.min_count_label > 1,
          fmt::format("no label occurs {} times", options.min_count_label), "lower -minCountLabel");
   refuse(supervised && labels.empty(),
