@@ -95,7 +95,8 @@ class TopicModel {
     bool asymmetric_alpha = false;  // --alpha asymmetric
     bool batch = false;
 
-    // These two have no flag. By default an update refuses documents that the model already has.
+    // These two have no flag. By default an update with documents that the model has changes
+    // nothing.
     bool allow_repeats = false;
     // It says whether to go on. Training still makes the few steps without which it has no model.
     std::function<bool(const Step&)> after_step;

@@ -29,7 +29,9 @@ def cut(articles: Sequence[str], parts: int) -> list[list[str]]:
 
 
 def write(path: Path, articles: Sequence[str]) -> Path:
-    texts = ([word for word in each.split() if not word.startswith("__label__")] for each in articles)
+    texts = (
+        [word for word in each.split() if not word.startswith("__label__")] for each in articles
+    )
     path.write_text("".join(" ".join(words) + "\n" for words in texts))
     return path
 
@@ -41,7 +43,7 @@ def train(text: Path, model: Path, seed: int, *flags: str | int | Path) -> float
 def follow(
     bench: Bench, nights: Sequence[Sequence[str]], seed: int, added: int
 ) -> tuple[Path, float, list[float]]:
-    """The last model, the seconds of the last update, and each night's drift. Night four adds topics."""
+    """The last model, its update's seconds, and each night's drift. Night four adds topics."""
     model, text = bench.work / "nightly.lda", bench.work / "night.txt"
     seconds, drifts = train(write(text, nights[0]), model, seed, "--topics", TOPICS), []
     for night, articles in enumerate(nights[1:], 1):

@@ -1,4 +1,5 @@
 // latent-info, and what models record of how they were made.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -73,7 +74,7 @@ TEST_F(LatentInfoTest, TheRecordedFlagsMakeTheModelAgain) {
            {"hmm-train weather.txt", "--states 1-3 --fixed start --pseudocount 2 --restarts 2"},
            {"hmm-train quakes.csv --columns quakes",
             "--emission gaussian --covariance tied --states 2"}}) {
-    Output(train + " -o first -j 1 " + flags);
+    Output(fmt::format("{} -o first -j 1 {}", train, flags));
     Output(train + " -o second -j 3 " + Info("first", "provenance.flags"));
     EXPECT_EQ(Read("first"), Read("second")) << flags;
   }
@@ -84,8 +85,9 @@ TEST_F(LatentInfoTest, TheChecksumsFollowTheDataAndNotItsForm) {
        std::vector<std::array<std::string, 3>>{{"lda-train --topics 2", "hobbies.txt", "documents"},
                                                {"hmm-train --states 2", "weather.txt", "sequences"},
                                                {"hmm-train --tagged", "tagged.tsv", "sentences"}}) {
-    Output(train + " $PWD/" + input + " -o named; sed 's/$/\\r/' " + input + " | gzip | " + train +
-           " - -o piped; tail -n +2 " + input + " | " + train + " - -o less");
+    Output(fmt::format(R"({0} $PWD/{1} -o named; sed 's/$/\r/' {1} | gzip | {0} - -o piped
+                          tail -n +2 {1} | {0} - -o less)",
+                       train, input));
     EXPECT_EQ(Read("named"), Read("piped"));
     EXPECT_NE(Info("named", "provenance.inputs." + role),
               Info("less", "provenance.inputs." + role));

@@ -147,6 +147,16 @@ TEST_F(MpiTest, RanksThatSeeDifferentFilesUnderOneNameAreRefused) {
   EXPECT_TRUE(Fails("bash on 2 in.mm --vocab ids --topics 2 -o out", "--vocab: the ranks see"));
 }
 
+TEST_F(MpiTest, ReadsTextAddsATopicAndReportsOnce) {
+  Output(R"(set -e; for i in {1..20}; do echo flour oven; echo chord piano; done >past
+            for i in {1..20}; do echo coffee brazil; echo oven flour; done >news
+            bash on 3 past --topics 2 -o m
+            bash on 3 news --update m --topics 3 -o m --stats run.json
+            cp m before; bash on 2 news --update m -o m; cmp m before)");
+  EXPECT_THAT(Output("lda-topics m --top 2 | tail -1"), HasSubstr("coffee"));
+  EXPECT_THAT(Read("run.json"), HasSubstr(R"("read": 40,)"));
+}
+
 TEST_F(MpiTest, ALaterRankRefusesAShardWithOtherTermsThanTheModel) {
   Output(R"(sed -i '/^% /d' in.mm; lda-train in.mm --topics 2 --passes 1 -q -o old
             awk 'NR == 2 { $2 -= 1; $3 = 1 } NR <= 3' in.mm >narrow.mm)");

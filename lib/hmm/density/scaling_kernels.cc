@@ -5,6 +5,8 @@
 
 #include "lib/hmm/scores.h"
 
+#include "lib/simd/transpose.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/hmm/density/scaling_kernels.cc"
 #include <hwy/foreach_target.h>  // Must precede highway.h.
@@ -85,8 +87,11 @@ void WriteRows(const Tile& tile, size_t states, size_t stride, double* HWY_RESTR
     }
     return;
   }
+  const size_t in_blocks = kLanes >= 4 ? states / 4 * 4 : 0;
+  simd::Transpose(reinterpret_cast<const char*>(cells), Tile::kFrames, in_blocks, frames, rows,
+                  stride);
   for (size_t first = 0; first < frames; first += Tile::kLanes) {
-    for (State state = 0; state < states; ++state) {
+    for (State state = in_blocks; state < states; ++state) {
 #pragma GCC unroll 8
       for (size_t i = 0; i < Tile::kLanes; ++i)
         rows[(first + i) * stride + state] = cells[state * Tile::kFrames + first + i];

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "lib/hmm/density/log_density_kernels.h"
+#include "lib/simd/transpose.h"
 
 namespace latent::hmm {
 
@@ -14,16 +15,14 @@ void Tile::Load(const DensityTables& tables, Frames frames) {
   scratch_.Reserve(tables.columns * kFrames);
   cells_.Reserve(tables.states * kFrames);
   const size_t count = frames_ = std::min(frames.size(), kFrames);
-  for (size_t column = 0; column < tables.columns; ++column) {
-    double* values = &values_[column * kFrames];
-    if (tables.columns == 1) {
-      std::memcpy(values, frames.words().data(), count * sizeof(double));
-    } else {
-#pragma GCC unroll 4
-      for (size_t frame = 0; frame < count; ++frame) values[frame] = frames.Value(frame, column);
-    }
-    std::fill(values + count, values + padded_frames(), NAN);
+  if (tables.columns == 1) {
+    std::memcpy(values_.data(), frames.words().data(), count * sizeof(double));
+  } else {
+    simd::Transpose(frames.bytes().data(), tables.columns, count, tables.columns, values_.data(),
+                    kFrames);
   }
+  for (size_t column = 0; column < tables.columns; ++column)
+    std::fill_n(values_.data() + column * kFrames + count, padded_frames() - count, NAN);
 }
 
 void Tile::Evaluate(const DensityTables& tables) {

@@ -41,7 +41,6 @@ class Training {
   const formats::TopicModel* base_;
   const formats::TopicModel* parent_;  // The base or the initial model, if there is either.
   NamedCorpus named_;
-  // The parent's counts as training finds them: aged, with the corpus's terms and all the topics.
   std::optional<formats::TopicModel> earlier_;
   formats::TopicModel blank_;  // The model, without what training gives it.
   TrainingJob job_;
