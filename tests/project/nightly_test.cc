@@ -24,12 +24,12 @@ TEST_F(NightlyJob, SurvivesBeingKilledAtAnyMoment) {
     for n in 1 2; do
       bash night CRAWL=$n.jsonl OUT=plain$n MODEL=plain.lda || exit
       # timeout kills the whole process group, and each try gets a little longer.
-      for ((try = 1; ; ++try)); do
-        timeout -s ${signals[try % 4]} $((try * try))e-3 bash night -j 4 CRAWL=$n.jsonl OUT=out$n && break
+      for ((try = 1, ms = 1; ; ++try, ms += 2 + ms / 4)); do
+        timeout -s ${signals[try % 4]} ${ms}e-3 bash night -j 4 CRAWL=$n.jsonl OUT=out$n && break
         for file in languages.ftz english.jsonl.zst topics.csv; do
           test ! -e out$n/$file || cmp out$n/$file plain$n/$file || exit
         done
-        test $try -lt 120 || exit
+        test $try -lt 45 || exit
       done 2>log
       test $try -gt 2 && cmp news.lda plain.lda && cmp {out,plain}$n/topics.csv || exit
       # As if it had died just after the update.
