@@ -189,3 +189,9 @@ def test_links_lead_somewhere(page: Path) -> None:
 def test_the_readme_lists_every_page() -> None:
     listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", PAGES[0].read_text(), re.MULTILINE)
     assert sorted(listed) == sorted(page.name for page in (ROOT / "docs").glob("*.md"))
+
+
+def test_the_manual_stays_short() -> None:
+    pages = [PAGES[0], *(ROOT / "docs").glob("*.md")]
+    words = sum(len(page.read_text().split()) for page in pages if page.name != "benchmarks.md")
+    assert words <= 25_000
