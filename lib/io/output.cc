@@ -12,7 +12,6 @@ namespace latent::io {
 namespace {
 
 constexpr size_t kBufferSize = 256 << 10;
-constexpr size_t kWorthItsOwnWrite = 32 << 10;  // Copying more costs more than a system call.
 
 // The descriptor that a name such as /dev/stdout stands for.
 std::optional<int> DescriptorNamed(std::string_view path) {
@@ -62,14 +61,17 @@ Output::Output(const std::string& path, Context& context, std::optional<Compress
       file_(std::make_unique<PendingFile>(path, draft)),
       compression_(compression) {}
 
+// Bytes leave in whole multiples of the buffer. Linux caches such aligned writes in large folios,
+// in less than half the time.
 void Output::Write(std::string_view bytes) {
-  if (bytes.size() < kWorthItsOwnWrite && buffer_.size() + bytes.size() < kBufferSize) {
-    buffer_ += bytes;
-    return;
-  }
+  const std::string_view head = bytes.substr(0, kBufferSize - buffer_.size());
+  buffer_ += head;
+  if (buffer_.size() < kBufferSize) return;
   Emit(buffer_, false);
-  buffer_.clear();
-  Emit(bytes, false);
+  bytes.remove_prefix(head.size());
+  const size_t whole = bytes.size() / kBufferSize * kBufferSize;
+  Emit(bytes.substr(0, whole), false);
+  buffer_ = bytes.substr(whole);
 }
 
 void Output::Flush() {

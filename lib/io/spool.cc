@@ -51,7 +51,7 @@ void Spool::Append(std::string_view bytes) {
   const std::string_view kept = bytes.substr(0, memory_limit_ - memory_.size());
   // Doubling to the end would overshoot the limit, and a small job should not take the address
   // space.
-  if (memory_.size() + kept.size() > memory_limit_ / 8 && memory_.capacity() < memory_limit_) {
+  if (memory_.size() + kept.size() > memory_limit_ / 32 && memory_.capacity() < memory_limit_) {
     memory_.reserve(memory_limit_);
     AdviseHugePages(memory_);
   }

@@ -57,6 +57,23 @@ TEST_P(Drafts, LinksAndPermissionsSurvive) {
 
 using Writing = test::Sandbox;
 
+TEST_F(Writing, PiecesOfAnySizeArriveInOrder) {
+  constexpr size_t kBlock = 256 << 10;
+  std::string text;
+  for (int i = 0; text.size() < 12 * kBlock; ++i) text += std::to_string(i) + ' ';
+  io::Output output(Path("out"), context);
+  std::string_view rest = text;
+  for (const size_t size : {kBlock, kBlock - 1, size_t{0}, size_t{1}, size_t{7}, 2 * kBlock - 7,
+                            kBlock + 1, 3 * kBlock, size_t{5}}) {
+    output.Write(rest.substr(0, size));
+    rest.remove_prefix(size);
+    EXPECT_EQ(output.stored_bytes(), (text.size() - rest.size()) / kBlock * kBlock);
+  }
+  output.Write(rest);
+  output.Commit();
+  EXPECT_TRUE(Read("out") == text);
+}
+
 TEST_F(Writing, TheNameChoosesTheCompression) {
   std::string text;
   for (int i = 0; i < 200000; ++i) text += std::to_string(i * 7919) + "\n";
