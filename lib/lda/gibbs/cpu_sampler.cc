@@ -94,19 +94,30 @@ class GridSampler : public Sampler {
 
   std::span<const Topic> Topics() override { return topics_; }
   std::vector<int64_t> Totals() override { return totals_; }
-  void VisitTerms(const RowVisitor& visit) override { counts_.VisitTerms(visit); }
+  void VisitTerms(const RowVisitor& visit) override { counts_.VisitTerms(visit, {}); }
 
   CountHistograms Histograms() override {
-    CountHistograms all(totals_.size());
-    const auto of_document = [&](std::span<const Cell> cells) {
-      for (const Cell& cell : cells) all.in_documents[cell.topic].Add(cell.count);
-    };
-    const auto of_term = [&](std::span<const Cell> cells) {
-      for (const Cell& cell : cells) all.in_terms.Add(cell.count);
-    };
-    pool_.For(2, [&](size_t half, int /*worker*/) {
-      half == 0 ? counts_.VisitDocuments(of_document) : counts_.VisitTerms(of_term);
+    const size_t slices = pool_.size();
+    std::vector<CountHistograms> parts(slices, CountHistograms(totals_.size()));
+    pool_.For(slices, [&](size_t slice, int /*worker*/) {
+      CountHistograms part = std::move(parts[slice]);  // In place, it would share a cache line.
+      const auto of_document = [&](std::span<const Cell> cells) {
+        for (const Cell& cell : cells) part.in_documents[cell.topic].Add(cell.count);
+      };
+      const auto of_term = [&](std::span<const Cell> cells) {
+        for (const Cell& cell : cells) part.in_terms.Add(cell.count);
+      };
+      const RowSlice rows{slice, slices};
+      counts_.VisitDocuments(of_document, rows);
+      counts_.VisitTerms(of_term, rows);
+      parts[slice] = std::move(part);
     });
+    CountHistograms all(totals_.size());
+    pool_.ForRanges(totals_.size(), 8, [&](size_t topic) {
+      for (const CountHistograms& part : parts)
+        all.in_documents[topic].Merge(part.in_documents[topic]);
+    });
+    for (const CountHistograms& part : parts) all.in_terms.Merge(part.in_terms);
     for (const uint32_t length : grid_.lengths) all.lengths.Add(length);
     return all;
   }

@@ -45,11 +45,11 @@ class DenseCounts {
     const TermCount* counts = Term(term);
     for (size_t k = 0, topics = topics_; k < topics; ++k) sums[k] += static_cast<float>(counts[k]);
   }
-  void VisitDocuments(const RowVisitor& visit) const {
-    VisitDenseRows<Count>(documents_, Stride(topics_), topics_, visit);
+  void VisitDocuments(const RowVisitor& visit, RowSlice rows) const {
+    VisitDenseRows<Count>(documents_, Stride(topics_), topics_, visit, rows);
   }
-  void VisitTerms(const RowVisitor& visit) const {
-    VisitDenseRows<TermCount>(terms_, Stride(topics_), topics_, visit, term_places_);
+  void VisitTerms(const RowVisitor& visit, RowSlice rows) const {
+    VisitDenseRows<TermCount>(terms_, Stride(topics_), topics_, visit, rows, term_places_);
   }
 
  private:

@@ -13,6 +13,11 @@ void Histogram::Add(int64_t value, int64_t times) {
   small_[value] += times;
 }
 
+void Histogram::Merge(const Histogram& other) {
+  for (size_t value = 0; value < other.small_.size(); ++value) Add(value, other.small_[value]);
+  for (const auto& [value, times] : other.large_) Add(value, times);
+}
+
 double Histogram::SumOfRises(double (*function)(double), double prior) const {
   const double at_prior = function(prior);
   double sum = 0;

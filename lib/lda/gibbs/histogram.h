@@ -11,6 +11,7 @@ namespace latent::lda::gibbs {
 class Histogram {
  public:
   void Add(int64_t value, int64_t times = 1);
+  void Merge(const Histogram& other);
 
   // The sum of function(value + prior) - function(prior), over all that were added.
   double SumOfRises(double (*function)(double), double prior) const;

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "formats/lda/lda_checkpoint.h"
@@ -42,6 +43,16 @@ struct Cell {
 
 // A visitor is called with the cells of one row that are not zero.
 using RowVisitor = std::function<void(std::span<const Cell>)>;
+
+// One of `count` even parts of a table's rows.
+struct RowSlice {
+  size_t index = 0;
+  size_t count = 1;
+
+  std::pair<size_t, size_t> Of(size_t rows) const {
+    return {rows * index / count, rows * (index + 1) / count};
+  }
+};
 
 // The sweeps from one checkpoint, or one look at the priors, to the next.
 inline constexpr uint32_t kSweepsPerStage = 10;
@@ -83,9 +94,11 @@ class Sampler {
 // unless `places` says where each is.
 template <class Count>
 void VisitDenseRows(std::span<const Count> table, size_t stride, uint32_t topics,
-                    const RowVisitor& visit, std::span<const uint32_t> places = {}) {
+                    const RowVisitor& visit, RowSlice rows = {},
+                    std::span<const uint32_t> places = {}) {
   std::vector<Cell> cells(topics);
-  for (uint32_t row = 0; row < table.size() / stride; ++row) {
+  const auto [first, end] = rows.Of(table.size() / stride);
+  for (uint32_t row = first; row < end; ++row) {
     const Count* counts = &table[(places.empty() ? row : places[row]) * stride];
     size_t size = 0;
     for (uint32_t topic = 0; topic < topics; ++topic) {

@@ -55,9 +55,10 @@ void SparseRows<Entry>::Sort(parallel::ThreadPool& pool) {
 }
 
 template <class Entry>
-void SparseRows<Entry>::Visit(const RowVisitor& visit) const {
+void SparseRows<Entry>::Visit(const RowVisitor& visit, RowSlice rows) const {
   std::vector<Cell> cells;
-  for (uint32_t row = 0; row < starts_.size(); ++row) {
+  const auto [first, end] = rows.Of(starts_.size());
+  for (uint32_t row = first; row < end; ++row) {
     cells.clear();
     const Entry* list = entries_.data() + starts_[row];
     for (const Entry entry : std::span(list, list[-1])) {

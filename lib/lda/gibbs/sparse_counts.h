@@ -38,7 +38,7 @@ class SparseRows {
 
   void Add(const Cell& change);
   void Sort(parallel::ThreadPool& pool);
-  void Visit(const RowVisitor& visit) const;
+  void Visit(const RowVisitor& visit, RowSlice rows) const;
 
  private:
   int shift_;
@@ -86,8 +86,10 @@ class SparseCounts {
     for (const int64_t entry : std::span(terms[term], terms[term][-1]))
       sums[entry & ((1 << terms.shift()) - 1)] += static_cast<float>(entry >> terms.shift());
   }
-  void VisitDocuments(const RowVisitor& visit) const { documents.Visit(visit); }
-  void VisitTerms(const RowVisitor& visit) const { terms.Visit(visit); }
+  void VisitDocuments(const RowVisitor& visit, RowSlice rows) const {
+    documents.Visit(visit, rows);
+  }
+  void VisitTerms(const RowVisitor& visit, RowSlice rows) const { terms.Visit(visit, rows); }
 
   SparseRows<int32_t> documents;
   SparseRows<int64_t> terms;
