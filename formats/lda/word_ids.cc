@@ -84,9 +84,18 @@ class DictionaryParser {
     return IsId(Trimmed(cell)) || cell.starts_with("sep=");
   }
 
+  static std::string_view SecondField(std::string_view line, char separator) {
+    line.remove_prefix(line.find(separator) + 1);
+    return line.substr(0, line.find(separator));
+  }
+
   // gensim quotes nothing, so between tabs a word is left as it is spelt, for TidyWords.
   void ReadRows(std::string_view text, char separator) {
+    constexpr int kLinesAhead = 8;
+    std::string_view ahead = text;
+    for (int line = 0; line < kLinesAhead; ++line) TakeLine(ahead);
     for (uint64_t number = 1; !text.empty(); ++number) {
+      words_.Prefetch(HashedString(SecondField(TakeLine(ahead), separator)));
       const std::string_view line = TakeLine(text);
       const Cells cells = Unpadded(splitter_.Split(line, separator));
       if (cells.empty() || (entries_.empty() && cells.size() == 1 && IsPreamble(cells[0])))
@@ -97,10 +106,9 @@ class DictionaryParser {
             fmt::format("expected a dictionary's 'ID<tab>WORD<tab>FREQUENCY', not {}", Quote(line)),
             number);
       }
-      const std::string_view rest = line.substr(line.find(separator) + 1);
       const std::string_view cell = cells.size() > 1 ? cells[1] : "";
-      Add(*ParseNumber<uint32_t>(cells[0]),
-          separator == '\t' ? rest.substr(0, rest.find('\t')) : cell, number);
+      Add(*ParseNumber<uint32_t>(cells[0]), separator == '\t' ? SecondField(line, '\t') : cell,
+          number);
     }
   }
 

@@ -4,8 +4,11 @@
 
 namespace latent::lda {
 
-TermIndex::TermIndex(std::span<const std::string> words) {
+TermIndex::TermIndex(std::span<const std::string> words) : table_(words.size()) {
+  constexpr size_t kAhead = 8;
+  terms_.reserve(words.size());
   for (uint32_t term = 0; term < words.size(); ++term) {
+    if (term + kAhead < words.size()) table_.Prefetch(formats::HashedString(words[term + kAhead]));
     if (!words[term].empty() && table_.Add(words[term]) == terms_.size()) terms_.push_back(term);
   }
 }

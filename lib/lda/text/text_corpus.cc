@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -105,9 +106,9 @@ DroppedWords TextCorpus::ChooseTerms() {
   if (lexicon_.rules().stem) counts_ = Conflate(counts_, lexicon_, context_);
   header_.rows = counts_.documents;
   term_of_.assign(counts_.words.limit(), kAbsent);
-  for (const std::string& word : rules_.words) {
-    if (!word.empty()) AddTerm(word, counts_.words.Find(word));
-  }
+  std::ranges::copy_if(rules_.words, std::back_inserter(words_),
+                       [](const std::string& word) { return !word.empty(); });
+  AddTerms(words_.size(), [&](size_t term) { return counts_.words.Find(words_[term]); });
   DroppedWords dropped{.min_df = options_.min_df, .max_df = options_.max_df};
   if (dropped.min_df == 0) dropped.min_df = rules_.waiting.min_df;
   if (dropped.min_df == 0) dropped.min_df = DefaultMinDf(counts_.documents + rules_.documents);
@@ -116,8 +117,16 @@ DroppedWords TextCorpus::ChooseTerms() {
         words_.empty() && header_.stop_words == std::vector<std::string>{kNoStopWords} ? 0.5 : 1;
   }
   const std::vector<uint32_t> kept = FilterWords(dropped);
-  words_.reserve(words_.size() + kept.size());
-  for (const uint32_t word : kept) AddTerm(counts_.words[word], word);
+  const size_t known = words_.size();
+  AddTerms(kept.size(), [&](size_t term) {
+    words_[term] = counts_.words[kept[term - known]];
+    return kept[term - known];
+  });
+  header_.columns = words_.size();
+  for (const uint64_t frequency : frequencies_) {
+    // A term that is in every document has a tf-idf of 0.
+    if (!lexicon_.rules().tfidf || frequency < counts_.documents) header_.entries += frequency;
+  }
   header_.words_checksum = formats::WordsChecksum(words_);
   header_.rare_words = dropped.rare + dropped.surplus;
   if (options_.min_df > 0 || dropped.surplus > 0 || !rules_.words.empty() || lexicon_.rules().tfidf)
@@ -125,14 +134,19 @@ DroppedWords TextCorpus::ChooseTerms() {
   return dropped;
 }
 
-void TextCorpus::AddTerm(std::string_view word, uint32_t counted) {
-  if (counted != kAbsent) term_of_[counted] = header_.columns;
-  ++header_.columns;
-  words_.emplace_back(word);
-  frequencies_.push_back(counted == kAbsent ? 0 : counts_.words.Frequency(counted));
-  // A term that is in every document has a tf-idf of 0.
-  if (!lexicon_.rules().tfidf || frequencies_.back() < counts_.documents)
-    header_.entries += frequencies_.back();
+// `word_of` gives a term's number among the counted words, or kAbsent. Threads call it at once.
+void TextCorpus::AddTerms(size_t count, const std::function<uint32_t(size_t term)>& word_of) {
+  const size_t first = frequencies_.size();
+  words_.resize(first + count);
+  frequencies_.resize(first + count);
+  std::vector<uint32_t> counted(count);
+  context_.pool().ForRanges(count, 2048, [&](size_t i) {
+    counted[i] = word_of(first + i);
+    if (counted[i] != kAbsent) frequencies_[first + i] = counts_.words.Frequency(counted[i]);
+  });
+  for (size_t i = 0; i < count; ++i) {
+    if (counted[i] != kAbsent) term_of_[counted[i]] = first + i;
+  }
 }
 
 // Sorts the words of one shard by the first filter that drops them.

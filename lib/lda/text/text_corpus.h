@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -72,7 +73,7 @@ class TextCorpus {
 
   Sifted Sift(uint32_t shard, const DroppedWords& limits, const WaitingList& waiting);
   std::vector<uint32_t> FilterWords(DroppedWords& dropped);
-  void AddTerm(std::string_view word, uint32_t counted);
+  void AddTerms(size_t count, const std::function<uint32_t(size_t term)>& word_of);
   formats::MatrixHeader HeaderWithWaitingWords() const;
   formats::MatrixHeader HeaderWithRareEntries() const;
   void AppendWeighted(std::span<const WordCount> counts, std::string& text) const;

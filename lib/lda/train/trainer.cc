@@ -96,9 +96,9 @@ Training::Training(NamedCorpus corpus, const TrainOptions& options, data::Contex
     : base_(base),
       parent_(base != nullptr ? base : options.init),
       named_(InTermsOf(base, std::move(corpus), context, ranks)),
-      earlier_(Earlier(base, named_, Checked(options, base, ranks.size()))),
-      job_(named_.corpus, Checked(options, base, ranks.size()), context,
-           base != nullptr ? &*earlier_ : nullptr, ranks) {
+      checked_(Checked(options, base, ranks.size())),
+      earlier_(Earlier(base, named_, checked_)),
+      job_(named_.corpus, checked_, context, base != nullptr ? &*earlier_ : nullptr, ranks) {
   std::optional<formats::TokenRules>& rules = named_.header.token_rules;
   if (named_.tokenized && !rules) rules = formats::kTokenized;
   if (named_.tokenized && rules->splitting != formats::Splitting::kSpaces) {

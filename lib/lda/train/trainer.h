@@ -1,13 +1,13 @@
 // Trains topics on a corpus in memory, by the algorithm that the options name.
 #pragma once
 
+#include <optional>
+
 #include "formats/lda/topic_model.h"
 #include "lib/lda/checkpoint_store.h"
 #include "lib/lda/first_topics.h"
 #include "lib/lda/term_map.h"
 #include "lib/lda/training_job.h"
-
-#include <optional>
 
 namespace latent::lda {
 
@@ -41,6 +41,7 @@ class Training {
   const formats::TopicModel* base_;
   const formats::TopicModel* parent_;  // The base or the initial model, if there is either.
   NamedCorpus named_;
+  TrainOptions checked_;
   std::optional<formats::TopicModel> earlier_;
   formats::TopicModel blank_;  // The model, without what training gives it.
   TrainingJob job_;
