@@ -69,6 +69,8 @@ NpyLayout::NpyLayout(std::string_view header) {
   std::ranges::replace(text, '"', '\'');
 
   type = ValueOf(text, "'descr':'", "'");
+  if (type.starts_with('>'))
+    throw FormatError("the array is big-endian", 0, "save it with astype('<f8')");
   if (std::ranges::count(kTypes, type, &ValueType::name) == 0) {
     throw FormatError(
         fmt::format("the array holds {}, not float32 or float64, or whole numbers", Quote(type)));

@@ -151,6 +151,20 @@ TEST_F(HmmMeasurements, BedHasTheCoordinatesOfItsInput) {
       "c\t5\t100000\tlow\nd\t0\t1\thigh\n");
 }
 
+TEST_F(HmmMeasurements, ASkippedRowNeverShiftsThePositions) {
+  const std::string skip = "counts.json -q --on-error skip --max-skipped 1 ";
+  const std::string table = "c,from,to,n\nc,0,5,1\nc,5,10,x\nc,10,15,20\n";
+  EXPECT_TRUE(Fails(Command("a.csv", table, skip + "--format bed"), "shift all later positions"));
+  EXPECT_TRUE(Fails(Command("a.txt", "1\nx\n20\n", skip + "--no-header --format csv"), "a.txt:2"));
+  EXPECT_EQ(Output(Command("a.csv", table, skip + "--format csv")),
+            "c,from,to,n,state\nc,0,5,1,low\nc,10,15,20,high\n");
+  EXPECT_EQ(
+      Output(Command("a.csv", table, skip + "--format bed --id-field c --coordinates from,to")),
+      "c\t0\t5\tlow\nc\t10\t15\thigh\n");
+  EXPECT_EQ(Output(Command("a.bedgraph", "c 0 5 1\nc 5 10 x\nc 10 15 20\n", skip + "--format bed")),
+            "c\t0\t5\tlow\nc\t10\t15\thigh\n");
+}
+
 TEST_F(HmmMeasurements, ChromHmmsModelDecodesItsFiles) {
   std::string model = "2\t2\tE\t-1.5\t9\nprobinit\t1\t0.5\nprobinit\t2\t0.5\n";
   for (const int from : {1, 2}) {

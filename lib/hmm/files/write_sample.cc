@@ -51,9 +51,12 @@ void WriteMeasurements(const formats::HmmParameters& model, const SampleOptions&
                        FileFormat format, const formats::ByteSink& sink,
                        const formats::ByteSink& states_sink, data::Context& context) {
   const bool is_table = format == FileFormat::kCsv || format == FileFormat::kTsv;
-  if (!is_table &&
-      ((format != FileFormat::kText && format != FileFormat::kNumPy) || options.count != 1))
-    throw formats::OptionError("this format cannot hold these measurements", "try --format csv");
+  if (!is_table && format != FileFormat::kText && format != FileFormat::kNumPy)
+    throw formats::OptionError("this format cannot hold measurements", "try --format csv");
+  if (!is_table && options.count != 1) {
+    throw formats::OptionError("this format holds only one sequence of measurements",
+                               "try --format csv");
+  }
   const char separator = format == FileFormat::kCsv ? ',' : format == FileFormat::kTsv ? '\t' : ' ';
   const formats::Alphabet& columns = model.density.value().columns;
   const bool names_sequences = options.count != 1;

@@ -21,7 +21,9 @@ class BedGraphFile final : public SeriesFile {
   explicit BedGraphFile(const SeriesOpening& opening)
       : opening_(opening),
         reader_(opening.Lines()),
-        width_(opening.options.series.bin_width.value_or(0)) {}
+        width_(opening.options.series.bin_width.value_or(0)) {
+    has_intervals = true;
+  }
 
   bool Next(SeriesBlock& block, size_t rows) override {
     block.Clear();

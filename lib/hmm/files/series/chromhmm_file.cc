@@ -23,6 +23,7 @@ class ChromHmmFile final : public SeriesFile {
       : opening_(opening), reader_(opening.Lines()) {
     constexpr uint64_t kUsualWidth = 200;
     width_ = std::max<uint64_t>(opening.options.series.bin_width.value_or(kUsualWidth), 1);
+    has_intervals = true;
   }
 
   bool Next(SeriesBlock& block, size_t /*rows*/) override {

@@ -71,6 +71,7 @@ class SeriesFile {
   std::string header;         // The names of the cells that are carried, if any are.
   char separator = 0;         // Between them, if it is not the request's.
   std::string cell_type;      // ChromHMM's.
+  bool has_intervals = false;
 };
 
 // The references outlive the file.

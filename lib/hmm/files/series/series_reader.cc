@@ -123,11 +123,23 @@ void SeriesReader::ReadBlock(size_t rows) {
     bytes_done_ += list_.files[next_file_ - 1].bytes;
     return;
   }
+  RequireTruePositions();
   context_.totals.Add({.by_cause = block_.errors.counts().by_cause});
   for (const auto& run : block_.runs) context_.totals.good += run.rows;
   errors_.Merge(std::exchange(block_.errors, {}));
   Settle();
   if (!block_.carried.empty()) request_.carried(block_.carried);
+}
+
+// Where rows are known only by their positions, none can be left out.
+void SeriesReader::RequireTruePositions() const {
+  const bool writes_positions = request_.carry == Carry::kInterval
+                                    ? !file_->has_intervals
+                                    : request_.carry == Carry::kCells && file_->header.empty();
+  if (const auto& skipped = block_.errors.first(); skipped && writes_positions) {
+    throw data::DataError(formats::JobError(
+        skipped->what(), "skipping this row would shift all later positions, so write NA in it"));
+  }
 }
 
 void SeriesReader::Settle() {

@@ -45,6 +45,7 @@ class SeriesReader final : public BatchSource {
  private:
   void OpenNextFile();
   void ReadBlock(size_t rows);
+  void RequireTruePositions() const;
   void Settle();
   void BeginSequence(const std::string& name);
   void CarryPositions(size_t rows);

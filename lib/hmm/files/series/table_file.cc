@@ -62,6 +62,7 @@ class TableFile final : public SeriesFile {
                  .errors = opening.options.errors},
                 opening.context, RequestOf(opening)) {
     columns = opening.request.columns;
+    has_intervals = !opening.options.series.coordinates.empty();
     if (opening.request.symbols != nullptr) coder_ = SymbolCoder::Fixed(*opening.request.symbols);
   }
 
