@@ -11,11 +11,13 @@ import textwrap
 from pathlib import Path
 
 from benchmark import chart, full_size, lda_curves, report, results
-from benchmark.catalogue import HEADLINE, SECTIONS, WORKLOADS
+from benchmark.catalogue import QUICK, SECTIONS, WORKLOADS
 from benchmark.harness import ROOT, Bench, Skipped
 
-PAGE = ROOT / "docs/benchmarks.md"
-RATIOS = "ratios.svg"
+DOCS = ROOT / "docs"
+PUBLISHED = DOCS / "benchmarks.json"
+PAGES = DOCS / "benchmarks.md", ROOT / "README.md"
+SAVED, RATIOS = "results.json", "ratios.svg"
 PASSED, FAILED, SKIPPED = 0, 1, 77
 
 
@@ -26,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__,
         epilog="\n".join(
             textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False)
-            for text in (f"headline: {' '.join(HEADLINE)}", *lists)
+            for text in (f"headline: {' '.join(QUICK)}", *lists)
         ),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -55,31 +57,30 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"--data: {arguments.data} is not a folder")
     if arguments.publish and arguments.names:
         parser.error("--publish takes no workloads; run them first")
-    if arguments.publish and not results.load(arguments.work):
+    if arguments.publish and not results.load(arguments.work / SAVED):
         parser.error(f"{arguments.work} has no results to publish")
     return arguments
 
 
-def write_page(page: str, work: Path, path: Path) -> None:
-    """Writes `page` with the saved results in it, and its chart beside it."""
-    page = report.updated(page, SECTIONS, results.load(work))
-    path.write_text(page)
-    chart.plot_ratios(report.read_lines(page, SECTIONS), path.with_name(RATIOS))
-    print(f"bench: wrote {path} and {RATIOS}", file=sys.stderr)
-
-
 def publish(work: Path) -> None:
-    write_page(PAGE.read_text(), work, PAGE)
-    if lda_curves.NAME in results.load(work):
-        shutil.copy(work / lda_curves.CHART, PAGE.parent)
+    """The saved results replace the published ones of the same workloads."""
+    saved = results.load(work / SAVED)
+    known = results.load(PUBLISHED) | saved
+    results.save({name: known[name] for name in WORKLOADS if name in known}, PUBLISHED)
+    published = results.load(PUBLISHED)
+    for page in PAGES:
+        page.write_text(report.updated(page.read_text(), published))
+    chart.plot_ratios(published, SECTIONS, DOCS / RATIOS)
+    if lda_curves.NAME in saved:
+        shutil.copy(work / lda_curves.CHART, DOCS)
 
 
 def measure(bench: Bench, name: str, commit: str) -> int:
     """Prints the rows as they come, and saves them if the workload finishes."""
-    rows = []
+    saved, rows = results.load(bench.work / SAVED), []
     try:
         for row in WORKLOADS[name](bench):
-            print(report.table_row(report.line_of(name, row)[:-1]), flush=True)
+            print(report.table_row(report.cells(name, row)), flush=True)
             rows.append(row)
     except Skipped as reason:
         print(f"bench: skipped {name}: {reason}", file=sys.stderr)
@@ -87,9 +88,11 @@ def measure(bench: Bench, name: str, commit: str) -> int:
     except subprocess.CalledProcessError as error:
         said = (error.stderr or b"").decode(errors="replace")
         print(f"{said}bench: {name} failed: {error}", file=sys.stderr)
-        results.save(bench.work, name, None)
+        saved.pop(name, None)
+        results.save(saved, bench.work / SAVED)
         return FAILED
-    results.save(bench.work, name, results.Result(results.current_setup(bench, commit), rows))
+    saved[name] = results.Result(results.current_setup(bench, commit), rows)
+    results.save(saved, bench.work / SAVED)
     return PASSED if all(row.agrees and row.meets_target for row in rows) else FAILED
 
 
@@ -103,11 +106,13 @@ def main() -> int:
     bench = Bench(arguments.work, arguments.data, arguments.runs, arguments.patience)
     commit = results.describe_commit()
     allowed = [name for name in WORKLOADS if arguments.full_size or name not in full_size.WORKLOADS]
-    chosen = (HEADLINE if name == "headline" else [name] for name in arguments.names or allowed)
-    print(report.table(report.COLUMNS[:-1], []), flush=True)
+    chosen = (QUICK if name == "headline" else [name] for name in arguments.names or allowed)
+    print(report.table(report.COLUMNS, []), flush=True)
     outcomes = {measure(bench, name, commit) for name in dict.fromkeys(sum(chosen, []))}
-    if results.load(bench.work):
-        write_page(report.blank_page(SECTIONS), bench.work, bench.work / "results.md")
+    if saved := results.load(bench.work / SAVED):
+        (bench.work / "results.md").write_text(report.all_rows(saved) + "\n")
+        chart.plot_ratios(saved, SECTIONS, bench.work / RATIOS)
+        print(f"bench: wrote results.md and {RATIOS} in {bench.work}", file=sys.stderr)
     return FAILED if FAILED in outcomes else max(outcomes)
 
 

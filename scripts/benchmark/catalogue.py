@@ -1,4 +1,4 @@
-"""Every workload, under the heading that it has in docs/benchmarks.md."""
+"""Every workload, under the heading that it has in the chart and in --help."""
 
 from benchmark import (
     ft_filter,
@@ -48,7 +48,7 @@ SECTIONS: dict[str, dict[str, Workload]] = {
 }
 WORKLOADS = {name: workload for section in SECTIONS.values() for name, workload in section.items()}
 
-HEADLINE = [
+QUICK = [
     *("manuals", "quality", "manuals-lid176"),
     *("train-hs", "train-news"),
     *("reuters", "wiki-shaped-bz2"),

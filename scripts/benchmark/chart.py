@@ -1,6 +1,6 @@
 """The charts: every workload's ratio beside its target, and perplexity against time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from matplotlib import rc_context
@@ -8,7 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from benchmark.report import Line, times
+from benchmark import harness
+from benchmark.harness import Row
+from benchmark.results import Results
 
 GOOD, BAD, FAINT = "#1f6fb2", "#d1242f", "#59636e"
 BAR = 0.36
@@ -21,38 +23,38 @@ def save(figure: Figure, path: Path) -> None:
         figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def charted(lines: Sequence[Line]) -> list[list[Line]]:
-    """The first case of each workload that has an outside peer, and any case that falls short."""
-    cases: dict[tuple[str, str], list[Line]] = {}
-    for line in lines:
-        cases.setdefault((line.title, line.peer), []).append(line)
-    firsts = {line.workload: line for line in reversed(lines) if not line.is_against_ourselves}
-    return [
-        case
-        for case in cases.values()
-        if case[0] in firsts.values() or any(line.falls_short for line in case)
-    ]
+def charted(results: Results, workloads: Iterable[str]) -> list[tuple[str, list[Row]]]:
+    """Each workload's first case against a peer, and any other such case that falls short."""
+    shown = []
+    for name in (name for name in workloads if name in results):
+        cases: dict[tuple[str, str], list[Row]] = {}
+        for row in (row for row in results[name].rows if row.is_against_peer):
+            cases.setdefault((row.case, row.peer), []).append(row)
+        for (case, _), rows in cases.items():
+            is_first = case == next(iter(cases))[0]
+            if is_first or any(row.falls_short for row in rows):
+                shown.append((f"{name}, {case}".replace("`", "") if case else name, rows))
+    return shown
 
 
-def draw_case(axes: Axes, middle: float, case: Sequence[Line]) -> None:
+def draw_case(axes: Axes, middle: float, case: Sequence[Row]) -> None:
     """Bars grow from 1x: to the right for a win, and to the left for a loss."""
-    for index, line in enumerate(case):
+    for index, row in enumerate(case):
         height = middle + (index - (len(case) - 1) / 2) * BAR
-        ratio, colour = times(line.ratio), BAD if line.falls_short else GOOD
-        opacity = 1 if line.threads == "1" else 0.55
-        axes.barh(height, ratio - 1, BAR * 0.9, left=1, color=colour, alpha=opacity)
-        if line.target:
-            axes.vlines(times(line.target), height - BAR / 2, height + BAR / 2, "black", lw=1.5)
-    text = ", ".join(line.ratio for line in case)
-    text += ", target missed" if any(line.is_missed for line in case) else ""
-    text += ", wrong answer" if any(line.is_failed for line in case) else ""
-    end = max(1, *(times(cell) for line in case for cell in (line.ratio, line.target) if cell))
-    colour = BAD if any(line.falls_short for line in case) else "black"
+        colour, opacity = BAD if row.falls_short else GOOD, 1 if row.threads == 1 else 0.55
+        axes.barh(height, row.ratio - 1, BAR * 0.9, left=1, color=colour, alpha=opacity)
+        if row.target:
+            axes.vlines(row.target, height - BAR / 2, height + BAR / 2, "black", lw=1.5)
+    text = ", ".join(f"{harness.figure(row.ratio)}x" for row in case)
+    text += "" if all(row.meets_target for row in case) else ", target missed"
+    text += "" if all(row.agrees for row in case) else ", wrong answer"
+    end = max(max(row.ratio, row.target or 1) for row in case)
+    colour = BAD if any(row.falls_short for row in case) else "black"
     axes.text(end * 1.08, middle, text, color=colour, size=8, va="center")
 
 
-def plot_ratios(sections: Mapping[str, Sequence[Line]], path: Path) -> None:
-    shown = {name: cases for name, lines in sections.items() if (cases := charted(lines))}
+def plot_ratios(results: Results, sections: Mapping[str, Iterable[str]], path: Path) -> None:
+    shown = {job: cases for job, names in sections.items() if (cases := charted(results, names))}
     slots = sum(1 + len(cases) for cases in shown.values())
     figure = Figure(figsize=(9, 1.2 + 0.19 * slots), layout="constrained")
     axes = figure.subplots()
@@ -62,14 +64,14 @@ def plot_ratios(sections: Mapping[str, Sequence[Line]], path: Path) -> None:
         axes.axhline(len(titles) - 0.4, color=FAINT, lw=0.5)
         titles.append(name)
         peers.append("")
-        for case in cases:
+        for title, case in cases:
             draw_case(axes, len(titles), case)
-            titles.append(case[0].title.replace("`", ""))
+            titles.append(title)
             peers.append(case[0].peer)
 
-    ratios = [times(line.ratio) for cases in shown.values() for case in cases for line in case]
+    ratios = [row.ratio for cases in shown.values() for _, case in cases for row in case]
     axes.set(xscale="log", xlim=(min([1, *ratios]) / 1.5, max([10, *ratios]) * 5))
-    axes.set(ylim=(slots, -0.4), xlabel="Times as fast as the peer, on a log scale")
+    axes.set(ylim=(max(slots, 1), -0.4), xlabel="Times as fast as the peer, on a log scale")
     axes.xaxis.set_major_formatter("{x:,g}x")
     axes.xaxis.set_minor_formatter("")
     axes.tick_params(labeltop=True, left=False)

@@ -1,4 +1,9 @@
-"""ft-filter on folders of shards: beside datatrove, on Parquet, and on very many small ones."""
+"""ft-filter on folders of shards: beside datatrove, on Parquet, and on very many small ones.
+
+The peer is datatrove's two filters under its local executor, and both times include loading the
+models. `filter-shards` has two documents a shard, so it mostly times the syncing of files. Its
+20,000 shards repeat the 2,000, so that no new words fill the cache.
+"""
 
 import gzip
 import io

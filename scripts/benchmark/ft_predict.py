@@ -1,4 +1,10 @@
-"""Prediction beside fastText-turbo, with Debian's fastText as the judge of the answers."""
+"""Prediction beside fastText-turbo, with Debian's fastText as the judge of the answers.
+
+turbo labels the whole text in one call from Python, and only that call is timed, except in
+`first-line`. Each model is first read from disk, so that a recent Linux keeps it in huge pages.
+Most of the time of `manuals` goes to fetching rows of 1 KB at random, so its ratio depends on the
+processor's memory more than the others do.
+"""
 
 import os
 import re

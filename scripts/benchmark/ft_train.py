@@ -1,4 +1,8 @@
-"""Training and quantizing beside Debian's fastText, and beside fastText-turbo."""
+"""Training and quantizing beside Debian's fastText, and beside fastText-turbo.
+
+Our time includes syncing the model to disk, and the peers' does not. Where the two cores share no
+cache, fastText slows down most when every step writes all the output rows, as on `train-manuals`.
+"""
 
 import re
 import shutil

@@ -1,4 +1,10 @@
-"""Gibbs sampling beside tomotopy for speed, and beside MALLET for the quality of its topics."""
+"""Gibbs sampling beside tomotopy for speed, and beside MALLET for the quality of its topics.
+
+Ours is the whole process, and tomotopy is timed on its sweeps alone. It weighs every topic for
+every token, so its rate hardly changes, and with 1,000 topics its time is scaled up from the first
+sweeps. Our time follows the topics that a document has, and so grows with alpha; the `-default`
+workloads have our default alpha. MALLET's model is its last sweep, and ours the mean of ten.
+"""
 
 import warnings
 from collections.abc import Iterator

@@ -1,18 +1,22 @@
 """Every tool at its usual input and at ten times that, in each direction in which an input grows.
 
-These rows count CPU time on one thread. Ten times the input may take fifteen times as long, since
-less of it fits in the processor's caches; work that is quadratic takes a hundred times as long.
+These rows count CPU time on one thread. Two smaller runs forecast the largest: as ten times the
+usual one, or by the straight line through both if that is less, since a fixed cost such as loading
+a model would otherwise hide quadratic work. The largest may take half as long again, because less
+of it fits in the processor's caches. `growth-known` tries the check on loops of known cost.
 """
 
 import resource
 import shutil
+import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from benchmark.growth_inputs import HEALTH, Inputs
-from benchmark.harness import Bench, Command, Row, Skipped, Weighed, Workload, growth
+from benchmark.harness import Bench, Command, Row, Skipped, Weighed, Workload
 
-FACTOR = 10
+SCALES = 1, 4, 10
 TARGET = 0.67
 # Left to themselves, the trainers make more passes over less data.
 SCHEDULE: list[str | int] = ["-epoch", 5, "-lr", "0.1"]
@@ -150,21 +154,42 @@ class OnCpu(Weighed):
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def forecast(usual: float, middle: float) -> float:
+    """The seconds at the last scale, if they grow linearly."""
+    slope = max(middle - usual, 0) / (SCALES[1] - SCALES[0])
+    return min(usual * SCALES[2] / SCALES[0], middle + slope * (SCALES[2] - SCALES[1]))
+
+
+def judge(bench: Bench, name: str, commands: list[Command], most_megabytes: float) -> Row:
+    runs = [OnCpu(command) for command in commands]
+    usual, middle, largest = bench.race(*runs)
+    return Row(
+        case=name,
+        peer="our linear forecast",
+        threads=1,
+        our_seconds=largest,
+        peer_seconds=forecast(usual, middle),
+        target=TARGET,
+        answer=f"under {most_megabytes:.0f} MB",
+        agrees=runs[-1].megabytes < most_megabytes,
+        notes=f"{runs[-1].megabytes:.0f} MB, and {runs[0].megabytes:.0f} MB on a tenth",
+    )
+
+
 def measure(bench: Bench, case: Case) -> Row:
     name, most_megabytes, build = case
     flags: Command = ["-j", 1, "-q", "--output", bench.work / "growth-output"]
-    shorter, longer = ([*build(Inputs(bench, scale)), *flags] for scale in (1, FACTOR))
-    return growth(
-        bench,
-        f"{shorter[0]}, {name}",
-        shorter,
-        longer,
-        factor=FACTOR,
-        threads=1,
-        most_megabytes=most_megabytes,
-        target=TARGET,
-        meter=OnCpu,
-    )
+    commands: list[Command] = [[*build(Inputs(bench, scale)), *flags] for scale in SCALES]
+    return judge(bench, f"{commands[0][0]}, {name}", commands, most_megabytes)
+
+
+def known_growth(bench: Bench) -> Iterator[Row]:
+    """Both loops follow a fixed cost, which is a tenth of their largest run."""
+    for name, power in ("linear", 1), ("quadratic", 2):
+        steps = (int(1e7 + 1e8 * (scale / SCALES[-1]) ** power) for scale in SCALES)
+        row = judge(bench, name, [[sys.executable, "-c", f"sum(range({n}))"] for n in steps], 100)
+        answer = "passes the check" if row.meets_target else "fails the check"
+        yield replace(row, target=None, answer=answer, agrees=row.meets_target == (power == 1))
 
 
 def workload(cases: list[Case], tool: str) -> Workload:
@@ -177,6 +202,7 @@ def workload(cases: list[Case], tool: str) -> Workload:
 
 
 WORKLOADS: dict[str, Workload] = {
+    "growth-known": known_growth,
     "growth-labels": workload(LABELS, "ft-train"),
     "growth-topics": workload(TOPICS, "lda-train"),
     "growth-mpi": workload(MPI, "lda-train-mpi"),

@@ -1,7 +1,7 @@
 """What every workload is built from: its surroundings, a stopwatch and a row of results.
 
 A module of workloads has a dictionary WORKLOADS, from names to functions that take a Bench and
-yield Rows; catalogue.py gives it a section of the page. Our tools are on the PATH.
+yield Rows; catalogue.py lists it under its job. Our tools are on the PATH.
 """
 
 import contextlib
@@ -51,6 +51,15 @@ class Row:
     @property
     def meets_target(self) -> bool:
         return self.target is None or self.ratio >= self.target
+
+    @property
+    def is_against_peer(self) -> bool:
+        return not self.peer.startswith("our ")
+
+    @property
+    def falls_short(self) -> bool:
+        is_loss = self.is_against_peer and self.ratio < 1
+        return is_loss or not (self.meets_target and self.agrees)
 
 
 @dataclass(frozen=True)
@@ -160,10 +169,9 @@ def growth(
     threads: int,
     most_megabytes: float,
     target: float | None = 1,
-    meter: type[Weighed] = Weighed,
 ) -> Row:
     """An input `factor` times as long takes at most `factor` times as long, in bounded memory."""
-    small, large = meter(shorter), meter(longer)
+    small, large = Weighed(shorter), Weighed(longer)
     small_seconds, large_seconds = bench.race(small, large)
     return Row(
         case=case,

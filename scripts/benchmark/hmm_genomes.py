@@ -1,4 +1,7 @@
-"""ChromHMM's sample beside ChromHMM, and the segments of phage lambda."""
+"""ChromHMM's sample beside ChromHMM, and the segments of phage lambda.
+
+ChromHMM's iteration is the difference between two runs, and ours a share of one whole process.
+"""
 
 import json
 import shutil

@@ -1,4 +1,9 @@
-"""Training 100 topics beside gensim's LdaMulticore; both as whole processes."""
+"""Training 100 topics beside gensim's LdaMulticore; both as whole processes.
+
+"Alike" means gensim's --chunksize 2000 and --iterations 50, with its threshold. Perplexity is by
+document completion on held-out documents. On the real corpora, ours is held against the better of
+gensim's with eta 1/K and 0.1, and its time is that of 1/K.
+"""
 
 import sys
 import tempfile

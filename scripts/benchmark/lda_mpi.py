@@ -1,4 +1,9 @@
-"""What MPI costs: ranks of one thread, beside one process of two threads."""
+"""What MPI costs: ranks of one thread, beside one process of two threads.
+
+Open MPI's start counts, but not its search for networks. With vb, both ranks make the whole update,
+and their two copies of the model share one cache. With gibbs, each rank applies all the other's
+changes after a sweep.
+"""
 
 import re
 

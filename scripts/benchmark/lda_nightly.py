@@ -1,4 +1,8 @@
-"""Nightly updates of a topic model, beside training once, and whether a new subject is noticed."""
+"""Nightly updates of a topic model, beside training once, and whether a new subject is noticed.
+
+The Reuters articles are cut into a base and five nights, and the last update is timed. In
+`planted`, the articles on coffee, cocoa and sugar come only on nights four and five.
+"""
 
 import json
 import statistics

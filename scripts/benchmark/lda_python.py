@@ -1,4 +1,7 @@
-"""Topic models from Python, as whole processes: gensim's tutorial, and a loop of partial_fit."""
+"""Topic models from Python, as whole processes: gensim's tutorial, and a loop of partial_fit.
+
+Both times of the tutorial include importing gensim and loading its dictionary.
+"""
 
 import sys
 from collections.abc import Iterator

@@ -1,4 +1,10 @@
-"""The topics of lda-train with no flag but --topics: coherent, stable, and still quick."""
+"""The topics of lda-train with no flag but --topics: coherent, stable, and still quick.
+
+The peers have their defaults, with 1,000 sweeps for tomotopy, and all get the terms that lda-corpus
+keeps. Figures are means of three seeds. Coherence is gensim's, on the top 10 words and the training
+text, and must reach the best peer's. Two seeds' topics are matched one to one. The constants of the
+spectral start were chosen on these corpora.
+"""
 
 import itertools
 import statistics

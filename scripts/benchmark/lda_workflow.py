@@ -1,4 +1,8 @@
-"""The steps around training, beside gensim: choosing the number of topics, and reading a wiki."""
+"""The steps around training, beside gensim: choosing the number of topics, and reading a wiki.
+
+gensim's loop is given the words ready split, and reuses the counts of c_v for NPMI. Its
+make_wikicorpus writes both counts and tf-idf, so lda-corpus runs twice.
+"""
 
 import bz2
 import csv

@@ -1,4 +1,7 @@
-"""Prediction from Python: beside fastText-turbo, beside ft-predict, and as a step of datatrove."""
+"""Prediction from Python: beside fastText-turbo, beside ft-predict, and as a step of datatrove.
+
+Our times include loading the model, but neither Python's start nor its reading of the file.
+"""
 
 import json
 import sys

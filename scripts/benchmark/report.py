@@ -1,83 +1,20 @@
-"""Writes results into the tables of a Markdown page, and keeps the rows that were not run again.
+"""Turns results into Markdown tables.
 
-The page is the only record of a published figure, so its summary and its chart are made from its
-own rows. What stands between `<!-- bench: NAME -->` and `<!-- end -->` is written here; NAME is a
-section's heading, `summary` or `setups`.
+In a page, the table NAME stands between `<!-- bench: NAME -->` and `<!-- end -->`.
 """
 
-import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from benchmark import full_size, scaling
+from benchmark.catalogue import WORKLOADS
 from benchmark.harness import Row, figure
-from benchmark.results import Result, Setup
-
-Sections = Mapping[str, Iterable[str]]
-"""The names of the workloads under each heading."""
+from benchmark.headlines import HEADLINES
+from benchmark.results import Results, Setup
 
 COLUMNS = ["Workload", "Threads", "Peer", "Peer, s", "Latent, s", "Ratio", "Target"]
-COLUMNS += ["Answer", "Notes", "Setup"]
-SETUP_COLUMNS = ["Setup", "Date", "Commit", "Machine", "Corpora", "Runs of each side"]
-MISSED, FAILED = "**missed**", "**failed**"
-
-
-class Line(NamedTuple):
-    """A row as the page shows it."""
-
-    title: str
-    threads: str
-    peer: str
-    peer_seconds: str
-    our_seconds: str
-    ratio: str
-    target: str
-    answer: str
-    notes: str
-    setup: str
-
-    @property
-    def workload(self) -> str:
-        return self.title.split("`")[1]
-
-    @property
-    def is_missed(self) -> bool:
-        return MISSED in self.target
-
-    @property
-    def is_failed(self) -> bool:
-        return FAILED in self.answer
-
-    @property
-    def is_against_ourselves(self) -> bool:
-        return self.peer.startswith("our ")
-
-    @property
-    def falls_short(self) -> bool:
-        is_loss = not self.is_against_ourselves and times(self.ratio) < 1
-        return self.is_missed or self.is_failed or is_loss
-
-
-def times(cell: str) -> float:
-    """The number in a cell such as "1,200x" or "1.7x, **missed**"."""
-    return float(cell.partition("x")[0].replace(",", ""))
-
-
-def line_of(workload: str, row: Row, setup: str = "") -> Line:
-    target = "" if row.target is None else f"{figure(row.target)}x"
-    return Line(
-        title=f"`{workload}`, {row.case}" if row.case else f"`{workload}`",
-        threads=str(row.threads),
-        peer=row.peer,
-        peer_seconds=figure(row.peer_seconds),
-        our_seconds=figure(row.our_seconds),
-        ratio=f"{figure(row.ratio)}x",
-        target=target if row.meets_target else f"{target}, {MISSED}",
-        answer=row.answer if row.agrees else f"{FAILED}: {row.answer}",
-        notes=row.notes,
-        setup=setup,
-    )
+COLUMNS += ["Answer", "Notes"]
 
 
 def table_row(cells: Iterable[str]) -> str:
@@ -88,88 +25,140 @@ def table(columns: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
     return "\n".join([table_row(columns), "|---" * len(columns) + "|", *map(table_row, rows)])
 
 
-def block(name: str, text: str = "") -> str:
-    return f"<!-- bench: {name} -->\n\n{text}\n\n<!-- end -->"
+def listed(items: Iterable[object], separator: str = ", ") -> str:
+    return separator.join(dict.fromkeys(map(str, items)))
 
 
-def find_block(page: str, name: str) -> str:
-    found = re.search(rf"(?s)<!-- bench: {re.escape(name)} -->.*?<!-- end -->", page)
-    if found is None:
-        raise ValueError(f"the page has no <!-- bench: {name} --> followed by <!-- end -->")
-    return found[0]
+def spread(values: Iterable[float]) -> str:
+    ordered = sorted(values)
+    return listed(map(figure, ordered[:1] + ordered[-1:]), " to ")
 
 
-def read_table(page: str, name: str) -> list[list[str]]:
-    rows = re.findall(r"(?m)^\|(.*)\|$", find_block(page, name))
-    return [[cell.strip() for cell in row.split("|")] for row in rows[2:]]
+def title(workload: str, case: str) -> str:
+    return f"`{workload}`, {case}" if case else f"`{workload}`"
 
 
-def read_lines(page: str, sections: Sections) -> dict[str, list[Line]]:
-    return {name: [Line(*cells) for cells in read_table(page, name)] for name in sections}
+def marked(row: Row, value: float | None = None) -> str:
+    """The ratio, or the value that stands for it, with any fault of the row."""
+    text = figure(row.ratio if value is None else value)
+    if not row.agrees:
+        return f"**{text}, wrong answer**"
+    return text if row.meets_target else f"**{text}, missed**"
 
 
-def blank_page(sections: Sections) -> str:
-    parts = [f"## {name}\n\n{block(name)}" for name in sections]
-    return "\n\n".join(["# Results", block("summary"), block("setups"), *parts]) + "\n"
+def cells(workload: str, row: Row) -> list[str]:
+    seconds = map(figure, (row.peer_seconds, row.our_seconds))
+    target = figure(row.target) if row.target else ""
+    name = title(workload, row.case)
+    return [name, str(row.threads), row.peer, *seconds, marked(row), target, row.answer, row.notes]
 
 
-def summary(sections: Mapping[str, list[Line]]) -> str:
-    """The least and the greatest ratio against each peer, and every row that fell short."""
+def rows_of(results: Results, workloads: Iterable[str]) -> Iterator[tuple[str, Row]]:
+    return ((name, row) for name in workloads if name in results for row in results[name].rows)
 
-    def spread(lines: Iterable[Line]) -> str:
-        ratios = sorted((line.ratio for line in lines), key=times)
-        return " to ".join(dict.fromkeys(ratios[:1] + ratios[-1:]))
 
-    def link(section: str) -> str:
-        return f"[{section}](#{section.lower().replace(' ', '-')})"
+def all_rows(results: Results) -> str:
+    return table(COLUMNS, (cells(name, row) for name, row in rows_of(results, results)))
 
-    ratios, shortfalls = [], []
-    for section, lines in sections.items():
-        sound = [line for line in lines if not (line.is_against_ourselves or line.is_failed)]
-        for peer in dict.fromkeys(line.peer for line in sound):
-            by_threads = ([x for x in sound if (x.peer, x.threads) == (peer, n)] for n in "12")
-            ratios.append([link(section), peer, *map(spread, by_threads)])
-        shortfalls += [
-            [x.title, x.threads, x.peer, FAILED if x.is_failed else x.ratio, x.target]
-            for x in lines
-            if x.falls_short
+
+def headlines(results: Results) -> str:
+    lines = [
+        [
+            headline.job,
+            listed(headline.threads),
+            listed(row.peer for row in rows),
+            spread(row.ratio for row in rows),
+            headline.answer if all(row.agrees for row in rows) else "**Wrong**",
         ]
-    text = table(["Job", "Peer", "Times as fast, 1 thread", "2 threads"], ratios)
-    if not shortfalls:
-        return f"{text}\n\nNo row misses its target, fails its check or is slower than a peer."
-    columns = ["Misses, failures and losses", "Threads", "Against", "Ratio", "Target"]
-    return f"{text}\n\n{table(columns, shortfalls)}"
+        for headline in HEADLINES
+        if (rows := headline.rows(results))
+    ]
+    return table(["Job", "Threads", "Peer", "Times as fast", "The answer"], lines)
 
 
-def section_text(lines: list[Line], workloads: Iterable[str]) -> str:
-    absent = [f"`{name}`" for name in workloads if all(line.workload != name for line in lines)]
-    parts = [table(COLUMNS, lines)] if lines else []
-    return "\n\n".join(parts + ([f"Not measured: {', '.join(absent)}."] if absent else []))
+def shortfalls(results: Results) -> str:
+    """A line for each workload, except those that have a table of their own."""
+    others = (name for name in results if name not in scaling.WORKLOADS | full_size.WORKLOADS)
+    faults: dict[str, list[Row]] = defaultdict(list)
+    for name, row in rows_of(results, others):
+        if row.falls_short:
+            faults[name].append(row)
+
+    def failed_checks(rows: list[Row]) -> str:
+        texts = (text for row in rows if not row.agrees for text in (row.answer, row.notes))
+        return listed(filter(None, texts), "; ")
+
+    lines = [
+        [
+            title(name, listed((row.case for row in rows), "; ")),
+            listed(row.threads for row in rows),
+            listed(row.peer for row in rows),
+            spread(row.ratio for row in rows),
+            spread(row.target for row in rows if row.target),
+            failed_checks(rows),
+        ]
+        for name, rows in faults.items()
+    ]
+    return table(["Workload", "Threads", "Against", "Ratio", "Target", "Failed check"], lines)
 
 
-def updated(page: str, sections: Sections, results: Mapping[str, Result]) -> str:
-    """The page, with each result in place of its workload's earlier rows."""
-    numbers = {Setup(*cells[1:]): cells[0] for cells in read_table(page, "setups")}
-    unused = (str(n) for n in itertools.count(1) if str(n) not in numbers.values())
-    for result in results.values():
-        if result.setup not in numbers:
-            numbers[result.setup] = next(unused)
+def many_cores(results: Results) -> str:
+    jobs: dict[str, list[Row]] = defaultdict(list)
+    for name, row in rows_of(results, scaling.JOBS):
+        jobs[title(name, row.case)].append(row)
+    lines = [
+        [
+            job,
+            marked(span),
+            figure(span.target or 0),
+            marked(work, 1 / work.ratio),
+            marked(two),
+            span.notes,
+        ]
+        for job, (span, work, two) in jobs.items()
+    ]
+    columns = ["Job", "Work over span", "Target", "Work at 32 threads over 1"]
+    return table([*columns, "2 threads over 2 processes", "Traffic and memory"], lines)
 
-    lines = read_lines(page, sections)
-    for section, workloads in sections.items():
-        earlier, lines[section] = lines[section], []
-        for name in workloads:
-            if name in results:
-                setup = numbers[results[name].setup]
-                lines[section] += [line_of(name, row, setup) for row in results[name].rows]
-            else:
-                lines[section] += [line for line in earlier if line.workload == name]
 
-    used = {line.setup for line in itertools.chain(*lines.values())}
-    setups = [[number, *astuple(setup)] for setup, number in numbers.items() if number in used]
-    setups.sort(key=lambda cells: int(cells[0]))
-    texts = {name: section_text(lines[name], workloads) for name, workloads in sections.items()}
-    texts |= {"summary": summary(lines), "setups": table(SETUP_COLUMNS, setups)}
-    for name, text in texts.items():
-        page = page.replace(find_block(page, name), block(name, text))
-    return page
+def at_full_size(results: Results) -> str:
+    lines = [
+        [title(name, row.case), figure(row.our_seconds), row.notes, row.peer, marked(row)]
+        for name, row in rows_of(results, full_size.WORKLOADS)
+    ]
+    return table(["Job", "Seconds", "Peak", "Against", "Ratio"], lines)
+
+
+def setups(results: Results) -> str:
+    machines: dict[tuple[str, str], list[Setup]] = defaultdict(list)
+    for setup in sorted((result.setup for result in results.values()), key=lambda x: x.date):
+        machines[setup.machine, setup.corpora].append(setup)
+    lines = [
+        [
+            *machine_and_corpora,
+            str(len(runs)),
+            listed((runs[0].date, runs[-1].date), " to "),
+            listed(run.commit for run in runs),
+        ]
+        for machine_and_corpora, runs in machines.items()
+    ]
+    text = table(["Machine", "Corpora", "Workloads", "Dates", "Commits"], lines)
+    absent = listed(f"`{name}`" for name in WORKLOADS if name not in results)
+    return f"{text}\n\nNot measured: {absent}." if absent else text
+
+
+TABLES: dict[str, Callable[[Results], str]] = {
+    "headlines": headlines,
+    "shortfalls": shortfalls,
+    "many cores": many_cores,
+    "full size": at_full_size,
+    "setups": setups,
+}
+
+
+def updated(page: str, results: Results) -> str:
+    return re.sub(
+        r"(?s)<!-- bench: ([a-z ]+) -->.*?<!-- end -->",
+        lambda block: f"<!-- bench: {block[1]} -->\n{TABLES[block[1]](results)}\n<!-- end -->",
+        page,
+    )

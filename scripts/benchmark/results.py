@@ -1,4 +1,4 @@
-"""The results file: each workload's latest rows, with where and how they were measured."""
+"""A file of results: each workload's latest rows, with where and how they were measured."""
 
 import datetime
 import json
@@ -11,8 +11,6 @@ from pathlib import Path
 
 from benchmark import corpora
 from benchmark.harness import ROOT, Bench, Row, capture
-
-FILE_NAME = "results.json"
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,10 @@ class Setup:
 class Result:
     setup: Setup
     rows: list[Row]
+
+
+Results = dict[str, Result]
+"""By the name of the workload."""
 
 
 def describe_machine() -> str:
@@ -57,8 +59,7 @@ def current_setup(bench: Bench, commit: str) -> Setup:
     )
 
 
-def load(work: Path) -> dict[str, Result]:
-    path = work / FILE_NAME
+def load(path: Path) -> Results:
     saved = json.loads(path.read_text()) if path.exists() else {}
     return {
         name: Result(Setup(**result["setup"]), [Row(**row) for row in result["rows"]])
@@ -66,11 +67,20 @@ def load(work: Path) -> dict[str, Result]:
     }
 
 
-def save(work: Path, name: str, result: Result | None) -> None:
-    """Replaces one workload's result, or forgets it, and keeps the others."""
-    results = load(work) | {name: result}
-    kept = {name: asdict(result) for name, result in results.items() if result}
-    draft = work / f"draft-{FILE_NAME}"
-    # A comparison in NumPy gives a bool of its own, which JSON does not know.
-    draft.write_text(json.dumps(kept, indent=1, default=lambda scalar: scalar.item()) + "\n")
-    draft.rename(work / FILE_NAME)
+def save(results: Results, path: Path) -> None:
+    """Each row gets a line of its own, so that grep finds it and a diff shows it."""
+
+    def line(record: Setup | Row) -> str:
+        fields = {k: float(f"{v:.4g}") if "seconds" in k else v for k, v in asdict(record).items()}
+        # A comparison in NumPy gives a bool of its own, which JSON does not know.
+        return json.dumps(fields, ensure_ascii=False, default=lambda scalar: scalar.item())
+
+    workloads = (
+        f'"{name}": {{"setup": {line(result.setup)}, "rows": [\n  '
+        + ",\n  ".join(map(line, result.rows))
+        + "]}"
+        for name, result in results.items()
+    )
+    draft = path.with_name(f"draft-{path.name}")
+    draft.write_text("{\n" + ",\n".join(workloads) + "\n}\n")
+    draft.rename(path)

@@ -209,8 +209,7 @@ def workload(jobs: Callable[[Bench], Iterator[Job]]) -> Workload:
     return lambda bench: (row for job in jobs(bench) for row in measure(bench, job))
 
 
-WORKLOADS: dict[str, Workload] = {
-    "span-known": known_span,
+JOBS: dict[str, Workload] = {
     "span-filter": workload(filtering),
     "span-predict": workload(labelling),
     "span-ft-train": workload(classifier_training),
@@ -218,3 +217,4 @@ WORKLOADS: dict[str, Workload] = {
     "span-documents": workload(documents),
     "span-sequences": workload(sequences),
 }
+WORKLOADS = {"span-known": known_span} | JOBS

@@ -1,7 +1,7 @@
 """Part-of-speech tagging: the accuracy of a counted model, and hmmlearn decoding the same model.
 
 hmmlearn is timed on `decode` alone, with the model and the symbols in memory; hmm-viterbi as a
-whole process, which reads both.
+whole process, which reads both. The smoothing was tuned on a held-out fifth of the training text.
 """
 
 import json

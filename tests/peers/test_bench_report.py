@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 from benchmark import __main__ as command
-from benchmark import chart, report, results
-from benchmark.catalogue import SECTIONS, WORKLOADS
+from benchmark import chart, growth, report, results
+from benchmark.catalogue import WORKLOADS
 from benchmark.harness import Bench, Row, Skipped, run
+from benchmark.headlines import HEADLINES
 
 WIN = Row("", "peer 1.0", 1, 0.01, 12.34, 3, "same", True)
 MISS = replace(WIN, case="hard", our_seconds=6.17)
 LOSS = replace(WIN, case="harder", our_seconds=24.68, target=None)
 WRONG = replace(WIN, case="odd", our_seconds=0.001, agrees=False)
-TOYS = {"Toys": ["first", "second", "third"]}
 
 
 def result(date: str, *rows: Row) -> results.Result:
@@ -28,39 +28,59 @@ def test_a_race_takes_turns_and_medians_and_spares_a_slow_side(tmp_path: Path) -
         assert Bench(tmp_path, patience=patience).race(clock, clock) == medians
 
 
-def test_rows_that_are_not_run_again_keep_their_figures_and_setup() -> None:
-    old = {"first": result("May", WIN, MISS), "second": result("June", WIN)}
-    page = report.updated("Prose.\n" + report.blank_page(TOYS), TOYS, old)
-    page = report.updated(page, TOYS, {"first": result("July", replace(WIN, our_seconds=1))})
-    dates = {cells[0]: cells[1] for cells in report.read_table(page, "setups")}
-    lines = report.read_lines(page, TOYS)["Toys"]
-    assert [(line.workload, line.ratio, dates[line.setup]) for line in lines] == [
-        ("first", "12.3x", "July"),
-        ("second", "1,230x", "June"),
-    ]
-    assert page.startswith("Prose.") and "Not measured: `third`." in page
-    assert "May" not in page and report.MISSED not in page
+def test_publishing_replaces_only_the_workloads_that_were_run(tmp_path, monkeypatch) -> None:
+    page, published = tmp_path / "page.md", tmp_path / "published.json"
+    for name, value in ("DOCS", tmp_path), ("PUBLISHED", published), ("PAGES", [page]):
+        monkeypatch.setattr(command, name, value)
+    page.write_text("Prose.\n<!-- bench: headlines -->\nStale.\n<!-- end -->\n")
+    old = {"filter": result("May", WIN, MISS), "select": result("June", WIN)}
+    results.save(old | {"retired": result("April", WIN)}, published)
+    new = {"filter": result("July", replace(WIN, threads=2, our_seconds=1))}
+    results.save(new, tmp_path / command.SAVED)
+    command.publish(tmp_path)
+    assert results.load(published) == old | new
+    assert page.read_text().startswith("Prose.") and "Stale" not in page.read_text()
+    assert "| 2 | peer 1.0 | 12.3 |" in page.read_text()
 
 
-def test_misses_losses_and_wrong_answers_lead_the_page_and_the_chart(tmp_path: Path) -> None:
-    rows = WIN, replace(WIN, case="easy"), MISS, LOSS, WRONG
-    page = report.updated(report.blank_page(TOYS), TOYS, {"first": result("May", *rows)})
-    summary = report.find_block(page, "summary")
-    assert "| 0.5x to 1,230x |" in summary
-    assert "hard | 1 | peer 1.0 | 2x | 3x, **missed** |" in summary
-    assert "harder | 1 | peer 1.0 | 0.5x |" in summary
-    assert "odd | 1 | peer 1.0 | **failed** |" in summary
+def test_a_headline_is_against_the_fastest_peer_of_each_workload() -> None:
+    quick, own = replace(WIN, peer="quick", peer_seconds=1), replace(MISS, case="", peer="our twin")
+    rows = {"viterbi-2": result("May", WIN, quick, own, LOSS), "viterbi-8": result("May", WIN)}
+    assert "| 1 | quick, peer 1.0 | 100 to 1,230 | An optimal path |" in report.headlines(rows)
+    rows["viterbi-16"] = result("May", replace(WIN, agrees=False))
+    assert "| **Wrong** |" in report.headlines(rows)
 
-    chart.plot_ratios(report.read_lines(page, TOYS), tmp_path / "chart.svg")
+
+def test_misses_losses_and_wrong_answers_are_on_the_page_and_the_chart(tmp_path: Path) -> None:
+    rows = {"toy": result("May", WIN, replace(WIN, case="easy"), MISS, LOSS, WRONG)}
+    line = "| `toy`, hard; harder; odd | 1 | peer 1.0 | 0.5 to 12,300 | 3 | same |"
+    assert report.shortfalls(rows).endswith(line)
+
+    chart.plot_ratios(rows, {"Toys": ["toy", "other"]}, tmp_path / "chart.svg")
     drawn = (tmp_path / "chart.svg").read_text()
     for text in ">1,230x<", ">2x, target missed<", ">0.5x<", "wrong answer<":
         assert text in drawn
     assert "easy" not in drawn
 
 
-def test_the_published_summary_follows_from_the_published_rows() -> None:
-    page = command.PAGE.read_text()
-    assert report.updated(page, SECTIONS, {}) == page
+def test_the_published_tables_follow_from_the_published_results() -> None:
+    published = results.load(command.PUBLISHED)
+    for page in command.PAGES:
+        assert report.headlines(published) in page.read_text()
+        assert report.updated(page.read_text(), published) == page.read_text()
+    assert len(command.PAGES[0].read_text().splitlines()) <= 180
+    for headline in HEADLINES:
+        assert set(headline.workloads) <= set(WORKLOADS) and headline.rows(published)
+
+
+@pytest.mark.parametrize("fixed", [0, 10, 50])
+def test_a_fixed_cost_does_not_hide_quadratic_growth(fixed) -> None:
+    def passes(cost) -> bool:
+        usual, middle, largest = (fixed + cost(scale) for scale in growth.SCALES)
+        return growth.forecast(usual, middle) / largest >= growth.TARGET
+
+    assert passes(lambda n: 10 * n) and passes(lambda n: 10 * n**1.15)
+    assert not passes(lambda n: n * n)
 
 
 @pytest.mark.parametrize(
@@ -78,9 +98,9 @@ def test_runs_add_up_and_only_a_pass_exits_with_zero(
             raise Skipped("it needs something")
         yield ending
 
-    results.save(tmp_path, "lid176", result("May", WIN))
+    results.save({"lid176": result("May", WIN)}, tmp_path / command.SAVED)
     monkeypatch.setitem(WORKLOADS, "tagging", workload)
     monkeypatch.setattr(sys, "argv", ["bench", "--work", str(tmp_path), "tagging"])
     assert command.main() == status
-    assert list(results.load(tmp_path)) == ["lid176", "tagging"][: 1 + is_saved]
+    assert list(results.load(tmp_path / command.SAVED)) == ["lid176", "tagging"][: 1 + is_saved]
     assert ("| `tagging` |" in (tmp_path / "results.md").read_text()) == is_saved

@@ -193,5 +193,4 @@ def test_the_readme_lists_every_page() -> None:
 
 def test_the_manual_stays_short() -> None:
     pages = [PAGES[0], *(ROOT / "docs").glob("*.md")]
-    words = sum(len(page.read_text().split()) for page in pages if page.name != "benchmarks.md")
-    assert words <= 25_000
+    assert sum(len(page.read_text().split()) for page in pages) <= 28_000

@@ -1,0 +1,89 @@
+"""The jobs that the README quotes, and the rows that stand for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from benchmark.harness import Row
+from benchmark.results import Results
+
+
+@dataclass(frozen=True)
+class Headline:
+    job: str
+    answer: str
+    workloads: Sequence[str]
+    threads: Sequence[int]
+    cases: Sequence[str] = ("",)
+
+    def rows(self, results: Results) -> list[Row]:
+        """For each case, the row against the fastest peer that was timed."""
+        fastest: dict[tuple[str, str, int], Row] = {}
+        for name in (name for name in self.workloads if name in results):
+            for row in results[name].rows:
+                if row.is_against_peer and row.case in self.cases and row.threads in self.threads:
+                    key = name, row.case, row.threads
+                    fastest[key] = min(row, fastest.get(key, row), key=lambda each: each.ratio)
+        return list(fastest.values())
+
+
+HEADLINES = [
+    Headline(
+        "`ft-predict --prob` on 99 MB of documents",
+        "fastText's labels",
+        ["manuals", "quality", "manuals-lid176"],
+        threads=[1],
+        cases=["`--prob`"],
+    ),
+    Headline(
+        "`ft-filter` on 32 shards, by language and quality",
+        "The same documents",
+        ["filter"],
+        threads=[2],
+    ),
+    Headline(
+        "`ft-train` for a classifier",
+        "As precise, and the same model on any number of threads",
+        [f"train-{name}" for name in ("glot", "manuals", "quality", "news", "ova", "hs")],
+        threads=[2],
+    ),
+    Headline(
+        "`lda-train` at gensim's settings",
+        "Lower perplexity",
+        ["reuters", "gcide", "wiki-shaped", "wiki-shaped-bz2"],
+        threads=[2],
+        cases=["alike"],
+    ),
+    Headline(
+        "`lda-train` with no flag but `--topics`",
+        "More coherent topics, and nearly the same for every seed",
+        ["topics-reuters", "topics-headlines", "topics-addresses"],
+        threads=[1],
+    ),
+    Headline(
+        "`lda-train --algorithm gibbs`, 100 and 1,000 topics",
+        "MALLET's perplexity",
+        [f"gibbs-{corpus}-{topics}" for corpus in ("reuters", "gcide") for topics in (100, 1000)],
+        threads=[1, 2],
+    ),
+    Headline("`lda-select`, 13 models and their scores", "gensim's c_v", ["select"], threads=[2]),
+    Headline("`lda-corpus` on a Wikipedia dump", "99% of its words", ["make-wiki"], threads=[2]),
+    Headline(
+        "`hmm-viterbi`, 2 to 256 states",
+        "An optimal path",
+        [f"viterbi-{states}" for states in (2, 8, 16, 64, 256)],
+        threads=[1],
+    ),
+    Headline(
+        "`hmm-train`, 2 to 256 states",
+        "The same fit",
+        [f"baum-welch-{states}" for states in (2, 8, 16, 64, 256)],
+        threads=[1],
+    ),
+    Headline(
+        "Both, on Gaussian or Poisson measurements",
+        "The same path and fit",
+        ["gaussian-3", "gaussian-8", "gaussian-8-full", "gaussian-32", "poisson-4"],
+        threads=[1],
+        cases=["decoding", "iteration"],
+    ),
+]
