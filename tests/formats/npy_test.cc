@@ -27,6 +27,8 @@ TEST(NpyTest, ReadsTheHeaderAsPythonDoes) {
   }
   const std::string bytes = Array("{'descr': '<f4', 'fortran_order': 1, 'shape': (2, 3)}");
   EXPECT_THAT([&] { NpyMatrix(bytes).rows(); }, test::ThrowsWith("not True or False"));
+  const std::string swapped = Array("{'descr': '>f4', 'fortran_order': True, 'shape': (2, 3)}");
+  EXPECT_THAT([&] { NpyMatrix(swapped).rows(); }, test::ThrowsWith("big-endian"));
 }
 
 }  // namespace
