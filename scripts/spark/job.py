@@ -6,7 +6,6 @@ spark-submit scripts/spark/job.py --bundle latent --input posts.parquet --key id
 
 import argparse
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import bundle
 import tool_pipe
@@ -81,7 +80,7 @@ def answer_all(
 
     def answer_partition(rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
         tool = bundle.find(shipped, job.tool)
-        arguments = [SparkFiles.get(Path(job.model).name), "-j", threads, *job.flags]
+        arguments = [SparkFiles.get(bundle.shipped_name(job.model)), "-j", threads, *job.flags]
         for key, answer in tool_pipe.answers(tool, arguments, ((r[:-1], r[-1]) for r in rows)):
             yield *key, answer
 

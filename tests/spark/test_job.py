@@ -8,6 +8,8 @@ import random
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pyarrow as pa
@@ -116,7 +118,16 @@ def test_ft_predict_on_json_with_long_keys() -> None:
     assert found == dict(zip(keys, locally(texts, *command), strict=True))
 
 
-def test_lda_infer_on_csv_from_a_tarball() -> None:
+@pytest.fixture
+def served():
+    """The URL of the current folder."""
+    with ThreadingHTTPServer((LOOPBACK, 0), SimpleHTTPRequestHandler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://{LOOPBACK}:{server.server_port}"
+        server.shutdown()
+
+
+def test_lda_infer_on_csv_with_a_tarball_and_a_model_from_urls(served) -> None:
     corpus = EXAMPLES / "hobbies.mm", "--vocab", EXAMPLES / "hobbies_wordids.txt"
     run("lda-train", *corpus, "--topics", "5", "-o", "m.lda")
     run("tar", "czf", "latent.tar.gz", "latent")
@@ -124,8 +135,9 @@ def test_lda_infer_on_csv_from_a_tarball() -> None:
     keys = [f"{number:05}" for number in range(len(texts))]
     with open("in.csv", "w", newline="") as file:
         csv.writer(file).writerows([("name", "body"), *zip(keys, texts, strict=True)])
-    flags = "--bundle latent.tar.gz --input in.csv --input-format csv --key name --column body"
-    found = answers(f"{flags} --partitions 4", "lda-infer", "m.lda", key="name")
+    flags = "--input in.csv --input-format csv --key name --column body --partitions 4"
+    model = f"{served}/m.lda?download=true"
+    found = answers(f"--bundle {served}/latent.tar.gz {flags}", "lda-infer", model, key="name")
     expected = [line.partition("\t")[2] for line in locally(texts, "lda-infer", "m.lda")]
     assert found == dict(zip(keys, expected, strict=True))
 
