@@ -121,7 +121,7 @@ void RunReport::RefuseClash() {
 
 RunReport::Cost RunReport::MeasureCost() const {
   return {std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(),
-          1.0 * std::clock() / CLOCKS_PER_SEC, parallel::MeasureResidentBytes().peak};
+          1.0 * std::clock() / CLOCKS_PER_SEC, parallel::PeakResidentBytes()};
 }
 
 // Whether nothing is lost by writing to the path.

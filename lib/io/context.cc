@@ -9,7 +9,7 @@ namespace {
 std::optional<double> Shortfall(const Context& context, double bytes) {
   constexpr double kBuffers = 16 << 20;
   if (!context.owns_process || !context.memory.max_bytes) return std::nullopt;
-  const double needed = parallel::MeasureResidentBytes().now + bytes + kBuffers;
+  const double needed = parallel::ResidentBytes() + bytes + kBuffers;
   return needed > *context.memory.max_bytes ? std::optional(needed) : std::nullopt;
 }
 

@@ -134,16 +134,18 @@ void RequireMemory(double bytes, std::string_view purpose) {
                                 DescribeBytes(bytes), DescribeBytes(available)));
 }
 
-ResidentBytes MeasureResidentBytes() {
 #ifdef LATENT_SANITIZED_HEAP
-  return {};
+size_t ResidentBytes() { return 0; }
+size_t PeakResidentBytes() { return 0; }
 #else
+size_t ResidentBytes() {
   malloc_trim(0);
-  const auto read = [](std::string_view name) {
-    return static_cast<size_t>(ReadProcSize("/proc/self/status", name).value_or(0));
-  };
-  return {read("VmRSS:"), read("VmHWM:")};
-#endif
+  return static_cast<size_t>(ReadProcSize("/proc/self/status", "VmRSS:").value_or(0));
 }
+
+size_t PeakResidentBytes() {
+  return static_cast<size_t>(ReadProcSize("/proc/self/status", "VmHWM:").value_or(0));
+}
+#endif
 
 }  // namespace latent::parallel

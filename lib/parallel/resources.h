@@ -37,14 +37,10 @@ class OutOfMemory : public std::runtime_error {
 // products of untrusted sizes cannot overflow.
 void RequireMemory(double bytes, std::string_view purpose);
 
-struct ResidentBytes {
-  size_t now = 0;
-  size_t peak = 0;
-};
-
-// Of this process, once the heap has handed back what is free. Zeros if they cannot be known, as
-// under a sanitizer, whose own memory would dwarf them.
-ResidentBytes MeasureResidentBytes();
+// Of this process. They are 0 if they cannot be known, as under a sanitizer, whose own memory would
+// dwarf them. The first has the heap hand back what is free, which can take long.
+size_t ResidentBytes();
+size_t PeakResidentBytes();
 
 struct CgroupLimits {
   std::optional<double> cpus;

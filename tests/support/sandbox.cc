@@ -107,7 +107,7 @@ double Sandbox::PeakMegabytes(std::string_view feed, std::string_view command) c
 }
 
 bool Sandbox::CanMeasureMemory() const {
-  return parallel::MeasureResidentBytes().peak > 0 && Shell("type -P time").status == 0;
+  return parallel::PeakResidentBytes() > 0 && Shell("type -P time").status == 0;
 }
 
 }  // namespace latent::test

@@ -87,6 +87,7 @@ class TreeJob {
     context_.pool().For(jobs_.size(), [&](size_t slot, int /*worker*/) {
       const Labelling::Job freed = std::move(jobs_[slot]);
     });
+    labelling_.ReleaseWorkers();
     Conclude();
     return std::move(totals_);
   }

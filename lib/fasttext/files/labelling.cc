@@ -194,6 +194,10 @@ void Labelling::Run(LabelledStream& stream) {
   stream.errors.Conclude(options_.inputs.errors, context_.observer(), unit);
 }
 
+void Labelling::ReleaseWorkers() {
+  context_.pool().For(workers_.size(), [&](size_t i, int /*worker*/) { workers_[i].reset(); });
+}
+
 uint64_t Labelling::rescored() const {
   uint64_t texts = 0;
   for (const auto& worker : workers_) texts += worker ? worker->cascade().rescored() : 0;

@@ -97,6 +97,9 @@ class Labelling {
 
   uint64_t rescored() const;
 
+  // Frees the workers' buffers side by side. It ends the use of `rescored`.
+  void ReleaseWorkers();
+
  private:
   class Worker;
 

@@ -28,9 +28,8 @@ class MemoryBudget {
     constexpr size_t kStreamBytes = 16 << 20;     // The fixed buffers of readers and writers.
     constexpr size_t kUnpackingBytes = 14 << 20;  // For each thread that may decompress input.
     if (!context.owns_process || !context.memory.max_bytes) return;
-    const parallel::ResidentBytes resident = parallel::MeasureResidentBytes();
-    peak_ = resident.peak;
-    set_aside_ = resident.now + kStreamBytes;
+    set_aside_ = parallel::ResidentBytes() + kStreamBytes;
+    peak_ = parallel::PeakResidentBytes();
     for_readers_ = std::min<uint64_t>(context.threads * kUnpackingBytes, limit_ / 6);
     if (for_readers_ <= kUnpackingBytes) for_readers_ = 0;
   }

@@ -182,7 +182,7 @@ void Decode(const Model& model, BatchSource& source, formats::SequenceWriter& wr
 
   if (!context.owns_process || !context.memory.max_bytes) return;
   // The plan rests on estimates, so the peak may pass the limit.
-  const size_t peak = parallel::MeasureResidentBytes().peak;
+  const size_t peak = parallel::PeakResidentBytes();
   context.observer().Note(
       fmt::format("took {} MB{}", (peak >> 20) + 1,
                   peak > *context.memory.max_bytes ? ", more than --max-memory" : ""));

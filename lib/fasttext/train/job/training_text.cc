@@ -76,10 +76,14 @@ void TrainingText::Read(size_t block, std::string& text) const {
 }
 
 void TrainingText::StoreShuffledRun(std::string_view run, size_t blocks) {
+  constexpr size_t kAhead = 8;
   const std::vector<std::string_view> lines = ShuffledLines(run, *options_.shuffle_seed + runs_++);
   for (size_t block = 0, line = 0; block < blocks; ++block) {
     spool_.StartBlock();
-    while (line < (block + 1) * lines.size() / blocks) spool_.Append(lines[line++]);
+    for (; line < (block + 1) * lines.size() / blocks; ++line) {
+      __builtin_prefetch(lines[std::min(line + kAhead, lines.size() - 1)].data());
+      spool_.Append(lines[line]);
+    }
   }
 }
 
