@@ -99,10 +99,11 @@ def measure(bench: Bench, job: Job) -> Iterator[Row]:
         lambda: side_by_side(bench, job, 1, 2),
     )
     of_two = digest_of(bench.work / "scaling-0")
-    one = account(bench, job, 1)
-    many = [account(bench, job, MANY) for _ in range(bench.runs if alone < bench.patience else 1)]
+    laps = range(bench.runs if alone < bench.patience else 1)
+    accounts = [account(bench, job, threads) for _ in laps for threads in (1, MANY)]
+    one, many = min(accounts[::2], key=lambda each: each.work), accounts[1::2]
     work, span = min(each.work for each in many), min(each.span for each in many)
-    same = {one.digest, of_two, *(each.digest for each in many)}
+    same = {of_two, *(each.digest for each in accounts)}
     of_thread = (many[0].megabytes - one.megabytes) / (MANY - 1)
     notes = f"{job.bytes_moved / 1e9 / work:.1f} GB a second of work; {of_thread:.1f} MB a thread"
     yield Row(
