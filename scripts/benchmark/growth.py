@@ -6,6 +6,7 @@ a model would otherwise hide quadratic work. The largest may take half as long a
 of it fits in the processor's caches. `growth-known` tries the check on loops of known cost.
 """
 
+import math
 import resource
 import shutil
 import sys
@@ -147,11 +148,17 @@ SEQUENCES: list[Case] = [
 
 
 class OnCpu(Weighed):
+    """A forecast magnifies noise, which only ever adds time, so the quickest run counts."""
+
+    least = math.inf
+
     def __call__(self) -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         super().__call__()
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        self.least = min(self.least, seconds)
+        return seconds
 
 
 def forecast(usual: float, middle: float) -> float:
@@ -162,7 +169,8 @@ def forecast(usual: float, middle: float) -> float:
 
 def judge(bench: Bench, name: str, commands: list[Command], most_megabytes: float) -> Row:
     runs = [OnCpu(command) for command in commands]
-    usual, middle, largest = bench.race(*runs)
+    bench.race(*runs)
+    usual, middle, largest = (run.least for run in runs)
     return Row(
         case=name,
         peer="our linear forecast",

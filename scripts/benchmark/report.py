@@ -42,7 +42,7 @@ def marked(row: Row, value: float | None = None) -> str:
     """The ratio, or the value that stands for it, with any fault of the row."""
     text = figure(row.ratio if value is None else value)
     if not row.agrees:
-        return f"**{text}, wrong answer**"
+        return f"**{text}, failed**"
     return text if row.meets_target else f"**{text}, missed**"
 
 
