@@ -78,7 +78,7 @@ def headlines(results: Results) -> str:
 
 def shortfalls(results: Results) -> str:
     """A line for each workload, except those that have a table of their own."""
-    others = (name for name in results if name not in scaling.WORKLOADS | full_size.WORKLOADS)
+    others = (name for name in results if name not in scaling.JOBS | full_size.WORKLOADS)
     faults: dict[str, list[Row]] = defaultdict(list)
     for name, row in rows_of(results, others):
         if row.falls_short:

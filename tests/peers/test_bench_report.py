@@ -55,6 +55,7 @@ def test_misses_losses_and_wrong_answers_are_on_the_page_and_the_chart(tmp_path:
     rows = {"toy": result("May", WIN, replace(WIN, case="easy"), MISS, LOSS, WRONG)}
     line = "| `toy`, hard; harder; odd | 1 | peer 1.0 | 0.5 to 12,300 | 3 | same |"
     assert report.shortfalls(rows).endswith(line)
+    assert "span-known" in report.shortfalls({"span-known": result("May", WRONG)})
 
     chart.plot_ratios(rows, {"Toys": ["toy", "other"]}, tmp_path / "chart.svg")
     drawn = (tmp_path / "chart.svg").read_text()
