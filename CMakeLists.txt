@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(latent VERSION 0.1.0 LANGUAGES CXX)
+project(latent VERSION 0.2.0 LANGUAGES CXX)
 
 option(LATENT_BUILD_TESTS "Build the tests, which need GoogleTest" ON)
 option(LATENT_CUDA "Build the GPU sampler, if nvcc is found" ON)

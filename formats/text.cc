@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -84,6 +86,15 @@ std::string Quote(std::string_view text) {
   while (length < text.size() && length > kMaxBytes - 3 && (text[length] & 0xC0) == 0x80) --length;
   return fmt::format("'{}{}'", Printable(text.substr(0, length)),
                      length < text.size() ? "..." : "");
+}
+
+std::string Composed(std::string_view text) {
+  std::string copy(text);
+  if (std::ranges::none_of(text, [](uint8_t byte) { return byte >= 0xCC; })) return copy;
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(copy.c_str())), std::free);
+  return composed && text.find('\0') == text.npos ? reinterpret_cast<const char*>(composed.get())
+                                                  : copy;
 }
 
 }  // namespace latent::formats

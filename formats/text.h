@@ -53,6 +53,9 @@ inline void AppendGeneral(std::string& text, double value, int digits) {
 
 bool IsUtf8(std::string_view text);
 
+// In NFC, where an accent has one spelling. Anything but UTF-8 text stays as it is.
+std::string Composed(std::string_view text);
+
 // The candidate with the fewest edits from `word`, ignoring case, if it needs at most `most_edits`.
 std::optional<std::string> NearestSpelling(std::string_view word,
                                            const std::vector<std::string>& candidates,

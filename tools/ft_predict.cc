@@ -1,5 +1,7 @@
 // ft-predict: labels or filters text with a fastText classifier.
+#include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "formats/fasttext/thresholds.h"
@@ -19,6 +21,8 @@ struct Flags {
   double threshold = 0;
   bool verify = false;
   bool filter = false;
+  bool keep_all = false;
+  double min_kept = 0;
   std::string label_prefix;
   std::vector<std::string> labels;
   std::vector<std::string> keep;
@@ -63,13 +67,23 @@ void Declare(cli::Command& command, Flags& flags) {
   command.List("--keep", "LABEL", flags.keep, "Pass on the documents with one of these top labels");
   command.Input("--thresholds", flags.thresholds,
                 "Pass on those that reach their label's threshold");
+  command
+      .Switch("--keep-all", flags.keep_all,
+              "Answer every document, with the labels that reach their thresholds")
+      .Needs("--thresholds")
+      .Excludes("--filter")
+      .Excludes("--keep")
+      .Excludes("--rejects")
+      .Excludes("--split-by-label");
+  command.Share("--min-kept", flags.min_kept,
+                "If a filter passes on a smaller share, write no file and exit with 3");
 }
 
 // Whether documents are passed on or held back, and not only labelled. Refuses what does not fit.
 bool IsFilter(const cli::Command& command, const Flags& flags) {
   const fasttext::PredictOptions& options = flags.options;
-  bool filters = flags.filter || command.Given("--keep") || command.Given("--thresholds") ||
-                 command.Given("--split-by-label");
+  bool filters = flags.filter || command.Given("--keep") || command.Given("--split-by-label") ||
+                 (command.Given("--thresholds") && !flags.keep_all);
   if (!filters && command.Given("--rejects")) {
     // --rejects then serves either --threshold or --on-error skip.
     const bool skips = options.inputs.errors.skips();
@@ -87,7 +101,16 @@ bool IsFilter(const cli::Command& command, const Flags& flags) {
     throw cli::UsageError(
         "a filter passes plain lines on unchanged, so -k, --prob and --explain need --field");
   }
+  if (!filters) command.Refuse({"--min-kept"}, "needs a filter, such as --keep or --filter");
   return filters;
+}
+
+void RequireEnoughKept(const data::Totals& totals, double min_kept) {
+  const uint64_t all = totals.good + totals.skipped();
+  const uint64_t kept = totals.good - totals.rejected.value_or(0);
+  if (1.0 * kept / std::max<uint64_t>(all, 1) >= min_kept) return;
+  throw cli::GateFailure(
+      fmt::format("{} of {} documents were kept, under {:g}%", kept, all, 100 * min_kept));
 }
 
 }  // namespace
@@ -118,8 +141,10 @@ int main(int argc, char** argv) {
     fasttext::Stage& stage = options.stage;
     stage.classifier = &classifier;
     if (filters) stage.selection.emplace(names, flags.keep, flags.threshold);
+    if (flags.keep_all) stage.floors.assign(names.size(), std::exchange(flags.threshold, 0));
     if (!flags.thresholds.empty()) {
-      fasttext::LoadThresholds(flags.thresholds, names, stage.selection->thresholds(),
+      fasttext::LoadThresholds(flags.thresholds, names,
+                               filters ? stage.selection->thresholds() : stage.floors,
                                command.context());
     }
     if (!flags.labels.empty()) stage.query.labels = fasttext::LabelIndex(names).Mask(flags.labels);
@@ -129,6 +154,7 @@ int main(int argc, char** argv) {
 
     fasttext::PredictStream(options, outputs.Open(names, !options.inputs.fields.empty()),
                             command.context());
+    RequireEnoughKept(command.context().totals, flags.min_kept);
     outputs.Commit();
   });
 }

@@ -1,4 +1,5 @@
 // ft-train: trains a fastText classifier or word vectors, with fastText's own flags.
+#include <algorithm>
 #include <filesystem>
 
 #include "formats/text.h"
@@ -65,6 +66,12 @@ void DeclareValidation(cli::Command& command, fasttext::Validation& validation,
       .ShowDefault("standard output");
 }
 
+void RequireTwoClasses(const fasttext::ExampleInputs& input) {
+  const auto is_first = [&](const auto& each) { return each.label == input.classes[0].label; };
+  if (input.records.paths.empty() && std::ranges::all_of(input.classes, is_first))
+    throw cli::UsageError("one label leaves nothing to tell apart; add a --class for the others");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -111,6 +118,7 @@ int main(int argc, char** argv) {
     if (!options.is_supervised())
       command.Refuse({"--class", "--folds", "--holdout", "--rehearse"},
                      "is for classifiers, not word vectors");
+    if (base.empty()) RequireTwoClasses(files.input);
     if (files.checkpoint == io::kStandardStream) throw cli::UsageError("--checkpoint needs a file");
     // A bad path is found now, and not when the first checkpoint is due.
     if (!files.checkpoint.empty()) command.OpenOutput(files.checkpoint, data::FileFormat::kBinary);

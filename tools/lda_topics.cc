@@ -111,6 +111,10 @@ int main(int argc, char** argv) {
           "Join the groups: numbers into ranges this wide, or dates by year, month or day")
       .Needs("--over")
       .Suggest({"year", "month", "day"});
+  command
+      .Text("--unit", "NAME", survey.unit,
+            "Count documents that agree in this key or column as one, such as a speech's passages")
+      .Needs("--over");
   using enum formats::Grouping::DateOrder;
   command
       .Choice("--date-order", survey.grouping.date_order,

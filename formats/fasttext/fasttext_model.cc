@@ -194,8 +194,8 @@ float QuantizedMatrix::Norm(size_t row) const {
 void RefuseLookalikes(std::string_view head) {
   if (OpensAsWordVectors(head)) {
     throw FormatError(
-        "these are word vectors in word2vec's format, not a fastText model; use the .bin that was "
-        "saved with them");
+        "these are word vectors in word2vec's format, not a fastText model; use the .bin that "
+        "fastText saved with them, or for ft-vectors their text form");
   }
   if (IdentifyKind(head) || head.size() < sizeof(FastTextSettings)) return;
   const auto old = ByteReader(head).Field<FastTextSettings>("its header");

@@ -33,6 +33,8 @@ std::optional<std::string> WholeNumber(std::string_view symbol) {
 
 std::optional<double> NumberValue(std::string_view symbol) {
   std::string text(symbol);
+  constexpr std::string_view kMinusSign = "−";
+  if (text.starts_with(kMinusSign)) text.replace(0, kMinusSign.size(), "-");
   std::ranges::replace(text, ',', '.');
   const std::optional<double> value = ParseNumber<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;

@@ -24,8 +24,8 @@ std::optional<double> FiniteNumber(std::string_view text) {
 
 // As R, pandas, Excel and databases write it.
 bool IsMissing(std::string_view value) {
-  constexpr auto kMarks =
-      std::to_array<std::string_view>({"", "NA", "N/A", "#N/A", "NaN", "nan", "NaT", "NULL"});
+  constexpr auto kMarks = std::to_array<std::string_view>(
+      {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "NULL"});
   return std::ranges::count(kMarks, value) > 0;
 }
 
@@ -93,7 +93,7 @@ std::string NameOfPeriod(std::string_view value, const std::optional<Date>& date
 
 }  // namespace
 
-std::string GroupOf(std::string_view value, const Grouping& grouping) {
+std::string GroupOf(std::string_view value, const Grouping& grouping, char separator) {
   using enum Grouping::Kind;
   value = Stripped(value);
   const std::optional<double> number = FiniteNumber(value);
@@ -101,10 +101,19 @@ std::string GroupOf(std::string_view value, const Grouping& grouping) {
   if (number && value.ends_with(".0")) value.remove_suffix(2);
   const std::optional<Date> date = ParseDate(value, grouping.date_order);
   if (grouping.kind == kValue)
-    return date && date->ends_in_year ? NameOfPeriod(value, date, 3) : std::string(value);
+    return date && date->ends_in_year ? NameOfPeriod(value, date, 3) : Composed(value);
   if (IsMissing(value)) return "";
   if (grouping.kind != kWidth)
     return NameOfPeriod(value, date, grouping.kind == kYear ? 1 : grouping.kind == kMonth ? 2 : 3);
+  if (separator == ';' && number && MayMarkThousands(value, '.')) {
+    throw FormatError("the point in " + Quote(value) + " may mark thousands or a fraction", 1,
+                      "save the numbers without grouping, or with commas between the cells");
+  }
+  if (separator == ';' && !number && value.find(',') != value.npos) {
+    std::string with_point(value);
+    std::ranges::replace(with_point, ',', '.');
+    if (FiniteNumber(with_point)) return GroupOf(with_point, grouping);
+  }
   if (!number && !date)
     throw FormatError(fmt::format("{} is neither a number nor a date", Quote(value)), 1);
   constexpr double kRounding = 1e-9;  // 0.3 / 0.1 is less than 3.

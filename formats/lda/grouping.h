@@ -19,8 +19,9 @@ struct Grouping {
 
 // The name of the value's group: the value itself, the start of its range, or a date or a period as
 // in "2021-03". Missing values are a group of their own. A value that does not suit the grouping is
-// a FormatError, as is 3/4/2021 where its two meanings matter.
-std::string GroupOf(std::string_view value, const Grouping& grouping);
+// a FormatError, as is 3/4/2021 where its two meanings matter. In a table whose `separator` is a
+// semicolon, numbers have decimal commas.
+std::string GroupOf(std::string_view value, const Grouping& grouping, char separator = ',');
 
 // Where a group lies on an axis.
 struct GroupPlace {

@@ -360,6 +360,16 @@ TopicModel::Mixture TopicModel::Infer(std::string_view text) const {
   return impl_->Infer(lda::Tokenizer(impl_->lexicon).CountTerms(Utf8(text)), fitter);
 }
 
+bool TopicModel::HasTextRules() const { return impl_->model.token_rules.has_value(); }
+
+TopicModel::Bag TopicModel::Count(std::string_view text) const {
+  impl_->RequireWords();
+  Bag bag;
+  for (const auto [term, weight] : lda::Tokenizer(impl_->lexicon).CountTerms(Utf8(text)))
+    bag.push_back({term, weight});
+  return bag;
+}
+
 std::vector<TopicModel::Mixture> TopicModel::InferBatch(const std::vector<std::string_view>& texts,
                                                         Context& context) const {
   impl_->RequireWords();

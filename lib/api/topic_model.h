@@ -165,6 +165,11 @@ class TopicModel {
   // or has words with spaces and was not trained with --tokenized.
   Mixture Infer(std::string_view text) const;
 
+  // Whether the model knows how its words were cut from text, as one trained on bags does not.
+  bool HasTextRules() const;
+  // The bag that Infer makes of the text, with the same exceptions.
+  Bag Count(std::string_view text) const;
+
   // The answer for each document, on the context's threads. A bag's terms are the model's.
   std::vector<Mixture> InferBatch(const std::vector<std::string_view>& texts,
                                   Context& context) const;

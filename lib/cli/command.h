@@ -91,6 +91,7 @@ class Command {
   Flag& Threads(const std::string& other_names = "");  // -j, for the context.
   Flag& Seed(uint64_t& seed);
   Flag& LabelCount(const std::string& name, int64_t& k);  // -1, which is SIZE_MAX, means all.
+  Flag& Share(const std::string& name, double& share, const std::string& help);  // 0.01 or 1%
   // --on-error and --max-skipped.
   Flag& OnError(data::ErrorPolicy& policy,
                 const std::string& faulty = "a record or file that cannot be read");

@@ -34,17 +34,21 @@ Flag& Command::LabelCount(const std::string& name, int64_t& k) {
   return Custom(name, "N", assign, "Labels for each document; -1 for all").ShowDefault("1");
 }
 
+Flag& Command::Share(const std::string& name, double& share, const std::string& help) {
+  const auto assign = [&share](std::string_view text) {
+    share = text.ends_with('%')
+                ? ParseInRange<double>(text.substr(0, text.size() - 1), {0, 100}) / 100
+                : ParseInRange<double>(text, {0, 1});
+  };
+  return Custom(name, "SHARE", assign, help);
+}
+
 Flag& Command::OnError(data::ErrorPolicy& policy, const std::string& faulty) {
   Flag& flag = Choice("--on-error", policy.on_error,
                       {{"fail", data::OnError::kFail}, {"skip", data::OnError::kSkip}},
                       "What to do with " + faulty);
-  const auto assign = [&policy](std::string_view text) {
-    policy.max_skipped = text.ends_with('%')
-                             ? ParseInRange<double>(text.substr(0, text.size() - 1), {0, 100}) / 100
-                             : ParseInRange<double>(text, {0, 1});
-  };
-  Custom("--max-skipped", "SHARE", assign,
-         "Fail if more than this share is skipped, such as 0.01 or 1%")
+  Share("--max-skipped", policy.max_skipped,
+        "Fail if more than this share is skipped, such as 0.01 or 1%")
       .ShowDefault(fmt::format("{:g}%", 100 * policy.max_skipped))
       .Needs("--on-error");
   return flag;

@@ -5,6 +5,14 @@
 #include "lib/fasttext/token.h"
 
 namespace latent::fasttext {
+namespace {
+
+// As pandas and Excel write it. NA and nan are left alone, being a region and a language.
+bool IsMissingLabel(std::string_view name) {
+  return name == "NaN" || name == "#N/A" || name == "<NA>";
+}
+
+}  // namespace
 
 void ExampleBlock::Append(std::span<const std::string_view> labels, std::string_view text,
                           const ExampleRules& rules) {
@@ -13,7 +21,7 @@ void ExampleBlock::Append(std::span<const std::string_view> labels, std::string_
   for (std::string_view name : labels) {
     name = formats::Stripped(name);
     if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-    if (name.empty()) continue;
+    if (name.empty() || (rules.checked && IsMissingLabel(name))) continue;
     spellings.emplace(name);
     lines.append(prefix).append(LabelToken(name)).push_back(' ');
   }

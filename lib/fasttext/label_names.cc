@@ -1,11 +1,8 @@
 #include "lib/fasttext/label_names.h"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <stdexcept>
 #include <utility>
 
@@ -42,10 +39,7 @@ std::string_view WithoutZeroFraction(std::string_view name) {
 }
 
 std::string LabelKey(std::string_view name) {
-  const std::string token(WithoutZeroFraction(LabelToken(name)));
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> composed(
-      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(token.c_str())), std::free);
-  return composed ? reinterpret_cast<const char*>(composed.get()) : token;
+  return formats::Composed(WithoutZeroFraction(LabelToken(name)));
 }
 
 LabelIndex::LabelIndex(const LabelNames& names) : names_(names) {

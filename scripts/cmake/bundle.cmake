@@ -8,7 +8,7 @@ set(not_bundled "^ld-linux|^lib(c|m|dl|rt|pthread|cuda)[.]so")
 foreach(tool IN LISTS tools)
   install_tool(${tool} ${in_bundle})
 endforeach()
-install_overview(${in_bundle})
+install_documents(${in_bundle})
 install_parquet(${CMAKE_INSTALL_LIBDIR} ${in_bundle})
 install(TARGETS latent-cli RUNTIME_DEPENDENCY_SET bundled_libraries LIBRARY ${in_bundle} NAMELINK_SKIP)
 install(TARGETS latent-icu RUNTIME_DEPENDENCY_SET bundled_libraries

@@ -37,6 +37,12 @@ set_target_properties(latent-cuda PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
 
 find_package(CUDAToolkit REQUIRED)
+# NVIDIA's installer, its Debian packages and its Python wheels each have their own place for the licence.
+file(GLOB cuda_licence_dirs ${CUDAToolkit_BIN_DIR}/.. /usr/share/doc/cuda-cudart-*
+  /usr/share/doc/nvidia-cuda-dev ${CUDAToolkit_BIN_DIR}/../dist-info/nvidia_cuda_runtime*/licenses)
+find_file(LATENT_CUDA_LICENCE NAMES EULA.txt License.txt LICENSE copyright
+  PATHS ${cuda_licence_dirs} NO_DEFAULT_PATH DOC "The licence of the CUDA runtime")
+
 foreach(library latent latent-cli)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:latent-cuda>)
   target_link_libraries(${library} PRIVATE $<LINK_ONLY:CUDA::cudart_static>)

@@ -1,20 +1,19 @@
-# The target `package`: the Debian packages latent and latent-mpi, and a tarball of the bundle, all
-# in packages/ of the build folder. It needs Debian's tools.
+# The target `package`: the Debian packages latent and latent-mpi, in packages/ of the build folder.
+# It needs Debian's tools.
 
 set(LATENT_PACKAGE_CONTACT "Unspecified <root@localhost>" CACHE STRING
   "The Maintainer of the Debian packages")
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
-set(CPACK_PACKAGE_FILE_NAME latent-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT ${LATENT_PACKAGE_CONTACT})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
-set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/package_contents.cmake)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/package_documents.cmake)
 
 set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL main)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
@@ -36,6 +35,7 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_CONTROL_EXTRA
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 if(MPI_FOUND)
+  list(APPEND CPACK_COMPONENTS_ALL mpi)
   set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS latent-mpi)
   set(CPACK_DEBIAN_MPI_PACKAGE_NAME latent-mpi)
   set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "latent (= ${PROJECT_VERSION}), openmpi-bin")
@@ -44,17 +44,6 @@ machines.")
 endif()
 
 # For package_documents.cmake.
-set(CPACK_LATENT_LIBRARY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblatent-cli.so
-  ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/latent-icu/module.so)
-set(CPACK_LATENT_NOT_BUNDLED ${not_bundled})
 set(CPACK_LATENT_COMPILED_IN ${CLI11_CONFIG} ${Eigen3_CONFIG})
-if(TARGET latent-cuda)
-  # NVIDIA's installer, its Debian packages and its Python wheels each have their own place for it.
-  file(GLOB cuda_licence_dirs ${CUDAToolkit_BIN_DIR}/.. /usr/share/doc/cuda-cudart-*
-    /usr/share/doc/nvidia-cuda-dev ${CUDAToolkit_BIN_DIR}/../dist-info/nvidia_cuda_runtime*/licenses)
-  find_file(LATENT_CUDA_LICENCE NAMES EULA.txt License.txt LICENSE copyright
-    PATHS ${cuda_licence_dirs} NO_DEFAULT_PATH DOC "The licence of the CUDA runtime")
-  set(CPACK_LATENT_CUDA_LICENCE ${LATENT_CUDA_LICENCE})
-endif()
 
 include(CPack)

@@ -1,10 +1,12 @@
-// fastText's .bin and .ftz and our compact form: a model that opens is written back unchanged, and
-// labels text.
+// fastText's .bin and .ftz, our compact form and checkpoints: a model that opens is written back
+// unchanged, and labels text.
 #include "formats/fasttext/fasttext_model.h"
 
 #include <array>
 #include <vector>
 
+#include "formats/container.h"
+#include "formats/fasttext/fasttext_checkpoint.h"
 #include "lib/fasttext/predict/predictor.h"
 #include "tests/fuzz/harness.h"
 
@@ -31,10 +33,27 @@ void Predict(const fasttext::Model& model, Dice& dice) {
                     });
 }
 
+// As the run would whose checkpoint it is.
+void ParseCheckpoint(std::string_view bytes) {
+  const formats::Container file(bytes, formats::kFastTextCheckpoint, 1);
+  const std::vector<float> input(file.Require("INPT").size() / sizeof(float));
+  const std::vector<float> output(file.Require("OUTP").size() / sizeof(float));
+  formats::FastTextCheckpoint like = formats::ParseFastTextCheckpointHead(bytes);
+  like.input = input;
+  like.output = output;
+  std::string written;
+  formats::WriteFastTextCheckpoint(formats::ParseFastTextCheckpoint(bytes, like), Into(written));
+  Expect(formats::ParseFastTextCheckpoint(written, like).head.steps == like.head.steps);
+}
+
 }  // namespace
 
 void FastTextModel(std::string_view bytes) {
   const std::string sealed = SealedContainer(bytes);
+  if (bytes.starts_with(formats::kFastTextCheckpoint.magic)) {
+    Accepts([&] { ParseCheckpoint(sealed); });
+    return;
+  }
   const std::vector<char> exact(sealed.begin(), sealed.end());  // A string has slack at its end.
   const auto model = Outcome([&] {
     return fasttext::Model("fuzzed", {exact.data(), exact.size()});

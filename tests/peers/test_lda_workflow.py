@@ -111,6 +111,22 @@ def test_prevalence_has_students_intervals():
             assert (low, high) == pytest.approx(np.clip(bounds, 0, 1), abs=1e-4)
 
 
+def test_the_passages_of_a_unit_count_as_one_document():
+    texts = planted(4, 200)
+    train(4)
+    rows = "".join(f"{i // 100},{i // 4},{' '.join(text)}\n" for i, text in enumerate(texts))
+    Path("t.csv").write_text("year,speech,text\n" + rows)
+    flags = "--field text --over year --unit speech --prevalence"
+    found = table(f"lda-topics m --corpus t.csv {flags}", ",")
+    means = shares().reshape(2, 25, 4, 4).mean(axis=2)
+    assert len(found) == 8
+    for row in found:
+        values = means[int(row["year"]), :, int(row["topic"])]
+        bounds = scipy.stats.t.interval(0.95, 24, values.mean(), scipy.stats.sem(values))
+        assert int(row["documents"]) == 25
+        assert (float(row["low"]), float(row["high"])) == pytest.approx(bounds, abs=1e-4)
+
+
 def test_the_interval_of_a_lone_document_holds_the_trend():
     """A topic's share climbs over the years, and each year's one document scatters around that."""
     rng = np.random.default_rng(0)

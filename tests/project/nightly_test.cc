@@ -13,7 +13,7 @@ class NightlyJob : public test::Sandbox {
   void SetUp() override {
     if (!HasProgram("make")) GTEST_SKIP() << "make is not installed";
     std::filesystem::copy(test::SourcePath("docs/examples"), Path(""));
-    Write("night", R"(exec env -i PATH="$PATH" make -s -f nightly.mk "$@")");
+    Write("night", R"(exec env -i PATH="$PATH" make -s -f nightly.mk FIRST=yes "$@")");
     Output(R"(tail -15 hobbies.txt | awk '{ print "{\"id\":" NR ",\"text\":\"" $0 "\"}" }' >2.jsonl
               cp crawl.jsonl 1.jsonl)");
   }
@@ -52,6 +52,13 @@ TEST_F(NightlyJob, ASecondMakeCannotPassAGate) {
   for (int run = 0; run < 2; ++run)
     EXPECT_THAT(Shell("bash night CRAWL=spam.jsonl OUT=spam").err, testing::HasSubstr("drift is"));
   EXPECT_TRUE(Read("news.lda") == Read("before.lda"));
+}
+
+TEST_F(NightlyJob, NeitherALostModelNorLostTextPasses) {
+  EXPECT_THAT(Shell("bash night FIRST=").err, testing::HasSubstr("news.lda: No such file"));
+  Output(R"({ head -1 1.jsonl; seq -f '{"id": %g, "text": null}' 50; } >nulls.jsonl)");
+  EXPECT_THAT(Shell("bash night CRAWL=nulls.jsonl OUT=nulls").err, testing::HasSubstr("were kept"));
+  EXPECT_FALSE(std::filesystem::exists(Path("news.lda")));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <hwy/highway.h>
+#include <cstdlib>
 
 #include "lib/simd/target.h"
 
@@ -26,6 +27,7 @@ void ForEachTarget(const std::function<void()>& check) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
     check();
+    if (std::getenv("LATENT_SIMD") != nullptr) break;
   }
 }
 

@@ -1,4 +1,4 @@
-// Runs a check on every SIMD target that this build has and this CPU can run.
+// Runs a check on every SIMD target that this build has and this CPU can run, or on $LATENT_SIMD.
 #pragma once
 
 #include <functional>

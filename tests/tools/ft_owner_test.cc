@@ -174,5 +174,40 @@ TEST_F(FtOwner, ExplanationsAddUpToTheLogOdds) {
           R"("label":"down".*"why":\[\{"feature":"not\+good","weight":[0-9.]+\}\]\}.*"why":null)"));
 }
 
+TEST_F(FtOwner, OneClassIsRefusedExceptInAnUpdate) {
+  Output("echo good one >a; echo bad two >b; ft-train --class x=a --class y=b -o m");
+  EXPECT_TRUE(Fails("ft-train --class x=a --class x=b -o out", "nothing to tell apart", 2));
+  Output("ft-train --class x=a --update m.bin -o more");
+}
+
+TEST_F(FtOwner, KeepingAllGivesTheLabelsThatFtEvalCounts) {
+  Output(R"(echo good one >a; echo bad two >b; echo so so >c
+      ft-train --class x=a --class y=b --class z=c -o m
+      printf 'x 1.001\ny 0.000001\nz 1.001\n' >limits; echo __label__y good one >t)");
+  EXPECT_THAT(Output("ft-eval m.bin t -k -1 --thresholds limits"), HasSubstr("R@-1\t1.0000"));
+  EXPECT_EQ(Output("ft-predict m.bin a -k -1 --thresholds limits --keep-all"), "__label__y\n");
+  EXPECT_EQ(Output("cat a b | ft-predict m.bin --thresholds limits --keep-all"), "\n__label__y\n");
+  EXPECT_THAT(Shell("ft-eval m.bin t --save-thresholds s.yml").err,
+              HasSubstr("2 of the 3 labels have no test example"));
+}
+
+TEST_F(FtOwner, AFilterThatKeepsTooLittleFailsItsGate) {
+  Output("echo good one >a; echo bad two >b; ft-train --class x=a --class y=b -o m; cat a b >both");
+  EXPECT_EQ(Output("ft-predict m.bin both --keep x --min-kept 50%"), "good one\n");
+  EXPECT_TRUE(Fails("ft-predict m.bin both --keep x --min-kept 0.51 -o out", "1 of 2", 3));
+  EXPECT_TRUE(Fails("ft-predict m.bin --keep x --min-kept 1% -o out </dev/null", "0 of 0", 3));
+  EXPECT_TRUE(Fails("ft-predict m.bin both --min-kept 1%", "needs a filter", 2));
+}
+
+TEST_F(FtOwner, TheMarksOfAMissingValueAreNoLabels) {
+  const std::string train = "ft-train -input t.csv --field text --label-field label -o ";
+  for (const std::string mark : {"NaN", "#N/A", "<NA>"}) {
+    Write("t.csv", "text,label\nbread,1\ngoal,NA\ncake," + mark + "\n");
+    EXPECT_TRUE(Fails(train + "out", "has no labels"));
+    Output(train + "m --on-error skip --max-skipped 50% -q");
+    EXPECT_EQ(Output("echo cake | ft-predict m.bin -k -1 | wc -w"), "2\n");
+  }
+}
+
 }  // namespace
 }  // namespace latent

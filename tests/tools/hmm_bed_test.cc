@@ -49,5 +49,16 @@ TEST_F(HmmBed, KeepsAnNThatTheModelHas) {
   EXPECT_EQ(Output(R"(printf '>x\nANNT\n' | hmm-viterbi model.json --format bed)"), "x\t0\t4\t0\n");
 }
 
+TEST_F(HmmBed, SegmentsAreReadAsTheyAreSaved) {
+  Write("plain.bed", "chr1\t0\t10\t\u00eele\n");
+  Write("r.bed", "\"chr1\"\t0\t10\t\"i\u0302le\"\n");
+  EXPECT_EQ(Output("hmm-eval --segments plain.bed r.bed"),
+            Output("hmm-eval --segments plain.bed plain.bed"));
+  Write("grouped.bed", "chr1\t1.000\t2.000\tsea\n");
+  EXPECT_TRUE(Fails("hmm-eval --segments plain.bed grouped.bed", "may mark thousands"));
+  Write("commas.bed", "chr1,0,10,sea\n");
+  EXPECT_TRUE(Fails("hmm-eval --segments plain.bed commas.bed", "with tabs between them"));
+}
+
 }  // namespace
 }  // namespace latent

@@ -369,5 +369,23 @@ TEST_F(HmmReading, TheEmptyRowsOfATableAreNoSequences) {
             "healthy healthy fever\nfever fever fever\n");
 }
 
+TEST_F(HmmReading, BothFormsOfAnAccentAreOneSymbol) {
+  Write("composed", "\u00fcbel cold\n");
+  Write("decomposed", "u\u0308bel cold\n");
+  Output("hmm-train --states 1 composed -o c.json; hmm-train --states 1 decomposed -o d.json");
+  EXPECT_EQ(Output("hmm-viterbi c.json decomposed; hmm-viterbi d.json composed"), "0 0\n0 0\n");
+  EXPECT_TRUE(Fails("hmm-train --states 1 composed decomposed -o out", "both forms of an accent"));
+}
+
+TEST_F(HmmReading, WhatSpreadsheetsAddIsRefused) {
+  Write("a.csv", "id,t1,t2\n\"first\nsecond\",normal,cold\n");
+  EXPECT_TRUE(Fails("hmm-viterbi health.json a.csv --header --id-column -o out", "runs on"));
+  Write("b.csv", "id,x\na,0.25\na,\u22123.5\n");
+  const std::string train =
+      "hmm-train b.csv --columns x --id-field id --emission gaussian --states 1";
+  EXPECT_THAT(Output(train + " -o m.json; cat m.json"), HasSubstr("-1.625"));
+  EXPECT_TRUE(Fails("echo Total,3.75 >>b.csv; " + train + " -o out", "row of totals"));
+}
+
 }  // namespace
 }  // namespace latent

@@ -98,5 +98,15 @@ TEST_F(LdaColumnsTest, FindsTheDocumentsOnTheSameSubject) {
   EXPECT_TRUE(Fails("lda-similar m text --text zzz", "knows no word"));
 }
 
+TEST_F(LdaColumnsTest, GroupsAreReadAsTheyAreTyped) {
+  EXPECT_EQ(Groups({"caf\u00e9", "cafe\u0301"}), "caf\u00e9:2 ");
+  const std::string command =
+      "lda-topics m --corpus t.csv --field text --over n --every 1 --prevalence";
+  Write("t.csv", "n;text\n1,5;flour\n1;flour\n");
+  EXPECT_THAT(Output(command), HasSubstr("\n1,0,"));
+  Write("t.csv", "n;text\n1.250;flour\n990;flour\n");
+  EXPECT_TRUE(Fails(command + " -o out", "may mark thousands"));
+}
+
 }  // namespace
 }  // namespace latent

@@ -164,5 +164,16 @@ TEST_F(LdaUpdateTest, RefusesFlagsThatWouldDoNothing) {
       Fails("lda-corpus today --vocab old --keep-case -o out", "cannot change the rules", 2));
 }
 
+TEST_F(LdaUpdateTest, AnotherProgramsWeightsCannotJoinCounts) {
+  Output("lda-corpus today --min-df 1 --tfidf -o t; grep -v '^%[^%]' t.mm >foreign.mm");
+  EXPECT_TRUE(Fails("lda-train foreign.mm --vocab t_wordids.txt --update old -o out", "weights"));
+}
+
+TEST_F(LdaUpdateTest, AGateThatCannotFailIsRefusedAndForeignTextIsPointedOut) {
+  EXPECT_TRUE(Fails("lda-eval old --test today --metric drift --fail-over 5", "is a share", 2));
+  EXPECT_THAT(Shell("seq -f wort%g 12 | lda-infer old").err,
+              testing::HasSubstr("12 of the 12 documents have none of the model's words"));
+}
+
 }  // namespace
 }  // namespace latent

@@ -10,16 +10,6 @@
 #include "formats/text.h"
 
 namespace latent::formats {
-namespace {
-
-bool MayMarkThousands(std::string_view number, char sign) {
-  const size_t place = number.find(sign);
-  const size_t first = number.find_first_not_of("+-");
-  return place != std::string_view::npos && place + 4 == number.size() && place - first - 1 < 3 &&
-         number[first] != '0';
-}
-
-}  // namespace
 
 double ParseMeasurement(std::string_view text, Density::Type type, char separator) {
   if (text.size() == 1 && text[0] >= '0' && text[0] <= '9') return text[0] - '0';

@@ -7,6 +7,8 @@
 #include "lib/fasttext/files/score_report.h"
 #include "lib/io/input.h"
 
+#include <algorithm>
+
 namespace latent::cli {
 namespace {
 
@@ -101,6 +103,13 @@ void EvaluationCommand::Write(fasttext::Evaluation& evaluation, const std::strin
   if (mistakes_)
     fasttext::WriteMistakes(evaluation, FormatOfRows(mistakes_path_), mistakes_->sink());
   if (!calibrated_) return;
+  const auto unseen = std::ranges::count(std::span(card.by_label()).first(names.size()), 0U,
+                                         &fasttext::Counts::gold);
+  if (unseen > 0) {
+    command_.console().Warn(fmt::format(
+        "{} of the {} labels have no test example, and get a threshold that nothing passes", unseen,
+        names.size()));
+  }
   std::vector<formats::LabelThreshold> thresholds(names.size());
   for (size_t label = 0; label < names.size(); ++label)
     thresholds[label] = {std::string(names.Short(label)), report.calibrated[label].threshold};

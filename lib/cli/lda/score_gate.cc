@@ -39,6 +39,8 @@ void ScoreGate::Settle(const lda::EvalOptions& options) {
         fmt::format("{} is better when it is {}", metric_,
                     is_ceiling_ ? "higher, so use --fail-under" : "lower, so use --fail-over"));
   }
+  if (is_ceiling_ && metric_ != "perplexity" && limit_ >= 1)
+    throw UsageError(metric_ + " is a share, so --fail-over must be under 1");
   if (is_ceiling_ && options.test.empty()) throw UsageError(metric_ + " needs --test");
   if (options.per_topic && (is_ceiling_ || metric_ == "diversity"))
     throw UsageError("--per-topic has no " + metric_);

@@ -10,7 +10,7 @@ void PredictStream(PredictOptions options, data::RecordOutputs& outputs, data::C
   const auto start = std::chrono::steady_clock::now();
   Stage& stage = options.stage;
   const AnswerWriter writer(stage, options.inputs, options.answers);
-  stage.query.needs_probabilities = writer.needs_probabilities();
+  stage.query.needs_probabilities = writer.needs_probabilities() || !stage.floors.empty();
   if (stage.selection) {
     stage.selection->Check(stage.query, stage.classifier->sums_to_one(),
                            "to filter by one label's own score, name that label with --labels");
@@ -21,7 +21,7 @@ void PredictStream(PredictOptions options, data::RecordOutputs& outputs, data::C
   Labelling labelling({.stages = {&stage, 1},
                        .inputs = options.inputs,
                        .block_bytes = BlockBytes(*stage.classifier, context.pool().size()),
-                       .exact = options.exact},
+                       .exact = options.exact || !stage.floors.empty()},
                       writer, context);
   LabelledStream stream{{options.inputs, context, labelling.request()}, outputs};
   labelling.Run(stream);

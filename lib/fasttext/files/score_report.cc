@@ -100,7 +100,8 @@ std::string ScoreReport::Json() const {
     judged = fmt::format(R"("metric":{},"value":{:.6f},)", JsonString(gate->metric), value);
     if (threshold) judged += fmt::format(R"("threshold":{},)", *threshold);
     if (gate->floor)
-      judged += fmt::format(R"("fail_under":{},"passed":{},)", *gate->floor, gate->Passes(card));
+      judged += fmt::format(R"("fail_under":{},"passed":{},"gated_value":{:.6f},)", *gate->floor,
+                            gate->Passes(card), gate->GatedValue(card));
   }
   return fmt::format(
       R"({{{}"examples":{},"skipped":{},"unlabelled":{},"unknown_labels":{},"k":{},{},)"

@@ -121,6 +121,13 @@ Finding Cascade::OfPiece(const Stage& stage, size_t piece) {
   const size_t named = stage.selection ? stage.selection->named().size() : 0;
   const auto* answers = &answers_[piece * (1 + named + (stage.list_above ? 1 : 0))];
   Finding finding{.has_text = !formats::Stripped(pieces_[piece]).empty(), .ranked = answers[0]};
+  if (!stage.floors.empty()) {
+    std::vector<Prediction> reached(finding.ranked.begin(), finding.ranked.end());
+    std::erase_if(reached, [&](const Prediction& each) {
+      return PrintedProbability(each) < stage.floors[each.label];
+    });
+    finding.ranked = Store(reached);
+  }
   if (stage.list_above) finding.listed = answers[1 + named];
   if (named == 0 || finding.ranked.empty()) return finding;
   std::vector<Prediction> own(named);

@@ -26,6 +26,7 @@ struct Stage {
   const Classifier* classifier;
   Cleaning cleaning;
   Query query;
+  std::vector<double> floors;  // If there are any, each label is left out under its own.
   std::optional<Selection> selection;
   bool keeps_unlabelled = true;     // Documents that have no text, or none that the model knows.
   std::optional<float> list_above;  // Asks for all the labels that are at least so probable.

@@ -10,6 +10,7 @@
 #include "formats/hmm/sequences/bed_line.h"
 #include "formats/hmm/symbol_kinds.h"
 #include "formats/queue_reader.h"
+#include "formats/text.h"
 #include "formats/utf8_check.h"
 #include "lib/data/spool_queue.h"
 #include "lib/hmm/files/input/symbol_coder.h"
@@ -125,7 +126,8 @@ struct Segmentation {
     const std::string_view name =
         has_tabs ? line->rest.substr(0, line->rest.find('\t')) : formats::TakeField(line->rest);
     of_chromosome[std::string(line->chromosome)].push_back(
-        {line->interval, labels.Add(name.empty() ? "segment" : name)});
+        {line->interval,
+         labels.Add(name.empty() ? "segment" : formats::Composed(formats::WithoutQuotes(name)))});
   }
 
   std::map<std::string, std::vector<Segment>> of_chromosome;

@@ -49,10 +49,20 @@ void RefuseMeasurements(const std::vector<std::string>& names, const std::string
       "give --emission gaussian, or name the --separator to say that they are symbols");
 }
 
+void RefuseTwoFormsOfAnAccent(const std::vector<std::string>& names, const std::string& input) {
+  std::set<std::string> composed;
+  for (const std::string& name : names) {
+    if (composed.insert(formats::Composed(name)).second) continue;
+    throw data::DataError(input, formats::Quote(name) + " is spelt with both forms of an accent",
+                          "normalise the text, as with uconv -x nfc");
+  }
+}
+
 // Sorts the names, numbers first. A whole number gets its plain spelling, unless it is padded, as
 // 007 is. The numbers from 0 up need no names.
 Alphabet Arrange(const std::vector<std::string>& names, bool are_symbols,
                  const std::string& input) {
+  RefuseTwoFormsOfAnAccent(names, input);
   std::set<std::tuple<double, std::string, std::string>> sorted;
   for (const std::string& name : names) {
     const std::string plain = formats::WholeNumber(name).value_or(name);

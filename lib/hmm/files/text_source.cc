@@ -36,6 +36,8 @@ bool TextSource::NextSequence(formats::SequenceName& name) {
   std::string_view line = *window_.PeekLine();
   try {
     Settle(line);
+    if (line.starts_with('"') && std::ranges::count(line, '"') % 2 == 1)
+      throw formats::FormatError("a quoted name runs on to the next line", 1, "remove the break");
     std::string_view id;
     if (NewScanner().Next(line, id) == Token::kCell && !cells_.IsEmpty(id))
       name = {std::string(cells_.Symbol(id))};

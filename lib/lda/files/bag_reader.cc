@@ -150,6 +150,11 @@ void BagReader::Run(const std::function<void(Bag&, Fitter&, std::string& text)>&
   skipped.Conclude(records_.inputs().errors, context_.observer());
   context_.observer().Note(
       fmt::format("{} documents, {} without a known word", documents, wordless));
+  constexpr uint64_t kEnoughToJudge = 10;
+  if (documents >= kEnoughToJudge && wordless > documents * 3 / 4) {
+    context_.observer().Warn(
+        fmt::format("{} of the {} documents have none of the model's words", wordless, documents));
+  }
 }
 
 void BagReader::ForEachInferred(const std::function<void(const Bag&)>& visit) {
@@ -195,7 +200,8 @@ data::ErrorCounter BagReader::Parse(const data::RecordBlock& block, std::vector<
     if (request_.text) bag.text = record.text;
     for (const data::Field& field : record.values) bag.values.push_back(ValueOf(field));
     if (request_.grouping)
-      bag.values[0].text = formats::GroupOf(bag.values[0].text, *request_.grouping);
+      bag.values[0].text =
+          formats::GroupOf(bag.values[0].text, *request_.grouping, block.layout->header.separator);
     std::vector<std::string> unknown;
     const std::span<const uint32_t> terms =
         tokenizer.FindTerms(record.text, request_.unknown_words ? &unknown : nullptr);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <numeric>
@@ -52,6 +53,8 @@ void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_to
   if (header.token_rules && header.phrases != base.phrases)
     refuse("its phrases are not the model's");
   if (!header.token_rules && base.token_rules) {
+    if (std::ranges::any_of(term_totals, [](double total) { return total != std::floor(total); }))
+      refuse("it holds weights, but the model holds counts of words");
     const TermIndex known(base.words);
     for (size_t term = 0; term < matrix.words.size(); ++term) {
       const std::string& word = matrix.words[term];

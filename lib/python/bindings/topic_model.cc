@@ -184,6 +184,13 @@ void BindTopicModel(nb::module_& module) {
                   })
       .def_prop_ro("words", &TopicModel::Words)
       .def("with_words", &TopicModel::WithWords)
+      .def_prop_ro("has_text_rules", &TopicModel::HasTextRules)
+      .def("count",
+           [](const TopicModel& model, const std::string& text) {
+             std::vector<std::pair<uint32_t, uint64_t>> bag;
+             for (const auto [term, weight] : model.Count(text)) bag.emplace_back(term, weight);
+             return bag;
+           })
       .def_prop_ro("terms", &TopicModel::Terms)
       .def_prop_ro("updates", &TopicModel::Updates)
       .def_prop_ro("alpha", &TopicModel::Alpha)

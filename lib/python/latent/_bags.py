@@ -78,21 +78,33 @@ def storable_words(id2word: Mapping[int, Any]) -> list[str]:
 class Words(dict[int, str]):
     """The words of a model's file, with the parts of gensim's Dictionary that read a model."""
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, words: Iterable[str], model: _core.TopicModel | None = None) -> None:
+        """`model` cuts text into these words, with its stems and phrases."""
         super().__init__(enumerate(words))
         self.token2id = {word: term for term, word in self.items()}
+        self._model = model
 
     @classmethod
     def of(cls, model: _core.TopicModel) -> "Words":
         if words := model.words:
-            return cls(word or f"#{term + 1}" for term, word in enumerate(words))
+            named = (word or f"#{term + 1}" for term, word in enumerate(words))
+            return cls(named, model if model.has_text_rules else None)
         return cls(map(str, range(model.terms)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_model": self._model and self._model.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._model = state["_model"] and _core.TopicModel.from_bytes(state["_model"])
 
     @property
     def id2token(self) -> dict[int, str]:
         return self
 
     def doc2bow(self, document: Iterable[str]) -> list[tuple[int, int]]:
+        if self._model is not None:
+            return self._model.count(document if isinstance(document, str) else " ".join(document))
         if isinstance(document, str):
             raise TypeError("doc2bow takes a list of words, not one string")
         known = (self.token2id[word] for word in document if word in self.token2id)

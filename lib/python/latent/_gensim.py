@@ -149,10 +149,13 @@ class LdaMulticore:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        model = state["_state"] and _core.TopicModel.from_bytes(state["_state"])
         if "_words" in state:
-            self.id2word = _bags.Words(vars(self).pop("_words"))
-        if state["_state"]:
-            self._adopt(_core.TopicModel.from_bytes(state["_state"]))
+            words = vars(self).pop("_words")
+            is_own = model and words == model.words
+            self.id2word = _bags.Words.of(model) if is_own else _bags.Words(words)
+        if model:
+            self._adopt(model)
 
     def _adopt(self, model: _core.TopicModel) -> None:
         self._state = State(model, self.dtype)

@@ -123,6 +123,18 @@ def test_loads_the_file_of_lda_train_and_answers_as_lda_infer(files):
     np.testing.assert_allclose(shares, np.loadtxt(rows)[:, -4:], rtol=1e-4)
 
 
+def test_a_loaded_models_dictionary_knows_its_stems_and_phrases(tmp_path):
+    lines = [f"social security, {word}, w{i}" for i in range(20) for word in ("taxes", "tax")]
+    (tmp_path / "text").write_text("\n".join(lines))
+    flags = ["--language", "en", "--stem", "--phrases", "--topics", "2"]
+    tool("lda-train", tmp_path / "text", *flags, "-o", tmp_path / "m.lda")
+    model = LdaMulticore.load(tmp_path / "m.lda")
+    copies = pickle.loads(pickle.dumps(model)).id2word, pickle.loads(pickle.dumps(model.id2word))
+    for words in model.id2word, *copies:
+        for document in ["social", "security", "taxed"], "Social Security is taxed.":
+            assert {words[term] for term, _ in words.doc2bow(document)} == {"social_security", "tax"}
+
+
 def test_an_update_is_that_of_lda_train_and_may_repeat_documents(files):
     model = LdaMulticore(num_topics=TOPICS, id2word=WORDS, random_state=0)
     with pytest.raises(ValueError, match="no documents yet"):

@@ -54,9 +54,9 @@ SymbolCoder SymbolCoder::Fixed(const Alphabet& alphabet) {
         coder.inner_separators_ += c;
     }
     coder.is_numbers_ = coder.is_numbers_ && formats::NumberValue(name);
-    const std::optional<std::string> plain = formats::WholeNumber(name);
-    if (coder.is_tagger_ || !plain || plain == name) continue;
-    const auto [entry, is_new] = coder.other_spellings_.emplace(*plain, value);
+    const std::string plain = coder.PlainSpelling(name);
+    if (plain == name) continue;
+    const auto [entry, is_new] = coder.other_spellings_.emplace(plain, value);
     if (!is_new) entry->second = Alphabet::kAbsent;
   }
   coder.is_letters_ = !has_words && std::ranges::any_of(letters, IsLetter);
@@ -74,18 +74,22 @@ SymbolCoder SymbolCoder::Growing(Alphabet& alphabet) {
   return coder;
 }
 
+std::string SymbolCoder::PlainSpelling(std::string_view symbol) const {
+  const std::optional<std::string> number =
+      is_tagger_ ? std::nullopt : formats::WholeNumber(symbol);
+  return number ? *number : formats::Composed(symbol);
+}
+
 uint32_t SymbolCoder::FindKnown(std::string_view symbol) const {
   const uint32_t value = alphabet_->Find(symbol);
   if (value != Alphabet::kAbsent || grows()) return value;
   if (has_bases_ && (symbol == "N" || symbol == "n"))
     return alphabet_->size() + (options_.take_gaps ? 2 : 0);
   if (is_bases_ && formats::IsAmbiguityCode(symbol)) return alphabet_->size();
-  if (is_tagger_) return value;
   if (is_numbers_ && formats::IsMissingMark(symbol)) return alphabet_->size();
-  const std::optional<std::string> plain = formats::WholeNumber(symbol);
-  if (!plain) return value;
-  const uint32_t same = alphabet_->Find(*plain);
-  const auto other = other_spellings_.find(*plain);
+  const std::string plain = PlainSpelling(symbol);
+  const uint32_t same = alphabet_->Find(plain);
+  const auto other = other_spellings_.find(plain);
   return same != Alphabet::kAbsent || other == other_spellings_.end() ? same : other->second;
 }
 

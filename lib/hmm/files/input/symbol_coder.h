@@ -76,6 +76,9 @@ class SymbolCoder {
  private:
   explicit SymbolCoder(const formats::Alphabet& alphabet) : alphabet_(&alphabet) {}
 
+  // What all spellings of a symbol share, such as 1.0 and 1, or the two forms of an accent.
+  std::string PlainSpelling(std::string_view symbol) const;
+
   BadSymbol Explain(std::string_view symbol, std::string remedy) const;
 
   const formats::Alphabet* alphabet_;

@@ -49,7 +49,8 @@ void RefuseTotals(std::string_view row, char separator) {
       formats::LowerCase(row.substr(0, std::min(row.find(separator), kLongest.size() + 1)));
   std::erase(cell, '"');
   if (cell == "total" || cell == "totals" || cell == "grand total")
-    throw formats::FormatError("a row of totals is no step of a series", 1, "remove it");
+    throw formats::FormatError("a row of totals is no step of a series", 1,
+                               "remove it, or rename a sequence that is so called");
 }
 
 class TableFile final : public SeriesFile {
@@ -128,7 +129,7 @@ class TableFile final : public SeriesFile {
     formats::PointWatch points;
     block.errors = reader_.MakeParser().Parse(job.records, [&](const data::Record& record) {
       const std::string_view name = TextOf(record.id);
-      if (!coder_ && name.empty()) RefuseTotals(record.raw, layout.header.separator);
+      if (!coder_) RefuseTotals(record.raw, layout.header.separator);
       if (name.empty() && !opening_.options.id_field.empty())
         throw formats::FormatError("the row does not name its sequence", 1);
       const std::span<const data::Field> others = record.values.subspan(columns.size());

@@ -17,6 +17,7 @@ struct SurveyOptions {
   size_t top_documents = 5;
   std::string over;  // The field that groups the documents. Empty for none.
   formats::Grouping grouping;
+  std::string unit;  // Documents of a group that agree in this field count as one, their mean.
 };
 
 // Documents without a known word have no part in it.
