@@ -5,11 +5,14 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <initializer_list>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "formats/fields.h"
 #include "formats/file_kind.h"
@@ -176,24 +179,53 @@ MatrixEntry ParseEntry(std::string_view line, const MatrixHeader& header) {
   return entry;
 }
 
-// Nearly every line of a corpus is three short whole numbers with single spaces between them.
-// Takes such a line if it is valid, and leaves anything else to ParseEntry.
-std::optional<MatrixEntry> TakePlainEntry(std::string_view& text, const MatrixHeader& header) {
-  constexpr size_t kMaxDigits = 9;
-  std::array<uint32_t, 3> numbers{};
-  size_t at = 0;
-  for (size_t i = 0; i < numbers.size(); ++i) {
-    const size_t start = at;
-    const size_t limit = std::min(text.size(), start + kMaxDigits);
-    for (; at < limit && text[at] >= '0' && text[at] <= '9'; ++at) {
-      numbers[i] = numbers[i] * 10 + (text[at] - '0');
+// Takes one to eight digits, and the `end` after them, without a branch on their number. Nine bytes
+// must be readable. Returns 0 for anything else.
+uint32_t TakeDigits(const char*& text, char end) {
+  constexpr uint64_t kBytes = 0x0101010101010101;
+  uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  word ^= '0' * kBytes;
+  const int digits = std::countr_zero(((word + 0x76 * kBytes) | word) & 0x80 * kBytes) / 8;
+  if (digits == 0 || text[digits] != end) return 0;
+  text += digits + 1;
+  word <<= 64 - 8 * digits;
+  word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+  word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+  return word * 10000 + (word >> 32);
+}
+
+// Nearly every line of a corpus is three short whole numbers with single spaces between them, and
+// has the row of the line before. Takes such lines while they are valid, and leaves anything else,
+// and the last few, to ParseEntry.
+void TakePlainEntries(std::string_view& text, const MatrixHeader& header,
+                      std::vector<MatrixEntry>& entries) {
+  constexpr ptrdiff_t kLongestLine = 27;
+  const char* const end = text.data() + text.size();
+  const char* line = text.data();
+  uint32_t row = 0;
+  uint64_t spelling = 1;  // Of that row and its space, in the bytes of `mask`.
+  uint64_t mask = 0;
+  size_t width = 0;
+  for (const char* at = line; end - line >= kLongestLine; line = at) {
+    uint64_t head = 0;
+    std::memcpy(&head, at, sizeof head);
+    if ((head & mask) == spelling) {
+      at += width;
+    } else {
+      row = TakeDigits(at, ' ') - 1;
+      if (row >= header.rows) break;
+      width = at - line;
+      mask = width > sizeof head ? 0 : ~uint64_t{0} >> (64 - 8 * width);
+      spelling = mask == 0 ? 1 : head & mask;
     }
-    if (at == start || at == text.size() || text[at++] != "  \n"[i]) return std::nullopt;
+    const uint32_t column = TakeDigits(at, ' ') - 1;
+    const bool is_digit = at[1] == '\n' && at[0] >= '1' && at[0] <= '9';
+    const uint32_t weight = is_digit ? *std::exchange(at, at + 2) - '0' : TakeDigits(at, '\n');
+    if (column >= header.columns || weight == 0) break;
+    entries.push_back({row, column, static_cast<float>(weight)});
   }
-  const MatrixEntry entry{numbers[0] - 1, numbers[1] - 1, static_cast<float>(numbers[2])};
-  if (entry.row >= header.rows || entry.column >= header.columns) return std::nullopt;
-  text.remove_prefix(at);
-  return entry;
+  text = {line, end};
 }
 
 }  // namespace
@@ -276,17 +308,20 @@ void ParseMatrixEntries(std::string_view text, const MatrixHeader& header,
                         std::vector<MatrixEntry>& entries) {
   entries.clear();
   const bool may_be_plain = !header.is_array && !header.is_pattern && !header.is_symmetric;
-  uint64_t number = 1;
+  uint64_t other_lines = 0;  // Those that are blank or comments.
   try {
-    for (; !text.empty(); ++number) {
-      if (const auto entry = may_be_plain ? TakePlainEntry(text, header) : std::nullopt) {
-        entries.push_back(*entry);
-      } else if (const std::string_view line = TakeLine(text); !IsBlankOrComment(line)) {
+    while (!text.empty()) {
+      if (may_be_plain) TakePlainEntries(text, header, entries);
+      if (text.empty()) break;
+      const std::string_view line = TakeLine(text);
+      if (IsBlankOrComment(line)) {
+        ++other_lines;
+      } else {
         entries.push_back(ParseEntry(line, header));
       }
     }
   } catch (const FormatError& error) {
-    throw FormatError(error.what(), number);
+    throw FormatError(error.what(), entries.size() + other_lines + 1);
   }
 }
 

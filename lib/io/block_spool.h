@@ -25,13 +25,18 @@ class BlockSpool {
   // Adds to the last block.
   void Append(std::string_view bytes) { spool_.Append(bytes); }
 
-  // Adds a block's contents to the end of a string or a vector. Threads may read at once.
+  // Puts a block's contents in a string or a vector, after its first `kept` values. Threads may
+  // read at once.
   template <class Values>
-  void ReadOnto(size_t block, Values& values) const {
+  void Read(size_t block, Values& values, size_t kept = 0) const {
     const uint64_t end = block + 1 < blocks() ? starts_[block + 1] : spool_.size();
     const size_t count = (end - starts_[block]) / sizeof(typename Values::value_type);
-    values.resize(values.size() + count);
+    values.resize(kept + count);
     spool_.ReadArrayAt(starts_[block], std::span(values).last(count));
+  }
+  template <class Values>
+  void ReadOnto(size_t block, Values& values) const {
+    Read(block, values, values.size());
   }
 
  private:

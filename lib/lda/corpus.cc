@@ -47,7 +47,12 @@ void Corpus::Append(const Document& document) {
     spool_.Append(formats::AsBytes(document.terms));
   }
   entries_ += document.terms.size();
-  for (const TermWeight& entry : document.terms) term_totals_[entry.term] += entry.weight;
+  bool has_fractions = false;
+  for (const auto [term, weight] : document.terms) {
+    term_totals_[term] += weight;
+    has_fractions |= IsFraction(weight);
+  }
+  has_fractions_ |= has_fractions;
 }
 
 void Corpus::ReadFromOwner(Rows rows, std::vector<TermWeight>& records) const {
@@ -61,12 +66,12 @@ void Corpus::ReadFromOwner(Rows rows, std::vector<TermWeight>& records) const {
 }
 
 std::span<const Document> Corpus::ReadBlock(size_t index, Block& block) const {
-  block.records.clear();
   block.documents.clear();
   if (owner_) {
+    block.records.clear();
     ReadFromOwner(block_rows_[index], block.records);
   } else {
-    spool_.ReadOnto(index, block.records);
+    spool_.Read(index, block.records);
   }
   for (std::span<const TermWeight> rest = block.records; !rest.empty();) {
     const auto heading = std::bit_cast<Heading>(rest.front());

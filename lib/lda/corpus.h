@@ -27,6 +27,11 @@ void SortAndSum(std::vector<TermWeight>& terms);
 
 double TokensOf(std::span<const TermWeight> terms);
 
+// A float from 2^23 up is always whole.
+inline bool IsFraction(float weight) {
+  return weight < 0x1p23F && weight != static_cast<float>(static_cast<int32_t>(weight));
+}
+
 struct Document {
   uint32_t row;                       // The row in the input, from 0.
   std::span<const TermWeight> terms;  // Distinct, in rising order, and at least one.
@@ -61,6 +66,7 @@ class Corpus {
   uint32_t terms() const { return term_totals_.size(); }
   uint64_t documents() const { return documents_; }
   uint64_t entries() const { return entries_; }
+  bool has_fractions() const { return has_fractions_; }
   // The weight of each term in all documents together.
   std::span<const double> term_totals() const { return term_totals_; }
 
@@ -90,6 +96,7 @@ class Corpus {
   std::vector<double> term_totals_;
   uint64_t documents_ = 0;
   uint64_t entries_ = 0;
+  bool has_fractions_ = false;
 };
 
 }  // namespace latent::lda

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <map>
 #include <numeric>
@@ -53,7 +52,7 @@ void RequireSameWords(const NamedCorpus& matrix, std::span<const double> term_to
   if (header.token_rules && header.phrases != base.phrases)
     refuse("its phrases are not the model's");
   if (!header.token_rules && base.token_rules) {
-    if (std::ranges::any_of(term_totals, [](double total) { return total != std::floor(total); }))
+    if (matrix.corpus.has_fractions())
       refuse("it holds weights, but the model holds counts of words");
     const TermIndex known(base.words);
     for (size_t term = 0; term < matrix.words.size(); ++term) {
@@ -158,8 +157,7 @@ NamedCorpus ReadMatrices(const TrainFiles& files, std::optional<data::LineReader
     Corpus corpus = ReadCorpus(matrix);
     // The sampler would find the same faults, but could not name the file.
     if (options.algorithm == Algorithm::kGibbs)
-      data::InFile(matrix.name(),
-                   [&] { return gibbs::CorpusStats(corpus, matrix.context().pool()); });
+      data::InFile(matrix.name(), [&] { gibbs::RequireCounts(corpus, matrix.context().pool()); });
     return corpus;
   };
   NamedCorpus named = ReadPartition({paths, !files.vocab.empty(), open, read}, ranks);

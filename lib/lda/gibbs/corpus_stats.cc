@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "formats/format_error.h"
 
 namespace latent::lda::gibbs {
 namespace {
-
-constexpr float kTooMany = 0x1p32F;
 
 uint32_t AsCount(double tokens, const char* owner, size_t index) {
   constexpr int32_t kMax = std::numeric_limits<int32_t>::max();
@@ -21,25 +20,30 @@ uint32_t AsCount(double tokens, const char* owner, size_t index) {
       0, "use --algorithm vb");
 }
 
+void RefuseFractions(const Document& document) {
+  for (const auto [term, weight] : document.terms) {
+    if (!IsFraction(weight)) continue;
+    throw formats::FormatError(
+        fmt::format(
+            "term {} has the weight {} in document {}, but Gibbs sampling needs whole counts",
+            term + 1, weight, document.row + 1),
+        0, "give it the raw counts, or use --algorithm vb");
+  }
+}
+
 }  // namespace
+
+void RequireCounts(const Corpus& corpus, parallel::ThreadPool& pool) {
+  const double tokens = std::reduce(corpus.term_totals().begin(), corpus.term_totals().end());
+  if (corpus.has_fractions() || tokens > INT32_MAX) const CorpusStats checked(corpus, pool);
+}
 
 CorpusStats::CorpusStats(const Corpus& corpus, parallel::ThreadPool& pool)
     : lengths(corpus.documents()), term_totals(corpus.terms()) {
   corpus.ForEachInSlices(
       4 * pool.size(), pool, [&](size_t, uint64_t index, const Document& document) {
-        uint64_t length = 0;
-        for (const auto [term, weight] : document.terms) {
-          const auto whole = static_cast<int64_t>(std::min(weight, kTooMany));
-          length += whole;
-          if (static_cast<float>(whole) == weight || weight > kTooMany) continue;
-          throw formats::FormatError(
-              fmt::format(
-                  "term {} has the weight {} in document {}, but Gibbs sampling needs whole counts",
-                  term + 1, weight, document.row + 1),
-              0, "give it the raw counts, or use --algorithm vb");
-        }
-        lengths[index] = AsCount(length < kTooMany ? length : TokensOf(document.terms), "document",
-                                 document.row);
+        if (corpus.has_fractions()) RefuseFractions(document);
+        lengths[index] = AsCount(TokensOf(document.terms), "document", document.row);
       });
   for (const uint32_t length : lengths) {
     longest = std::max(longest, length);

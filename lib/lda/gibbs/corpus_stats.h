@@ -23,4 +23,7 @@ struct CorpusStats {
   std::vector<uint32_t> term_totals;  // Each term's own tokens, and those added.
 };
 
+// Throws what making the stats would, and costs nothing if that is nothing.
+void RequireCounts(const Corpus& corpus, parallel::ThreadPool& pool);
+
 }  // namespace latent::lda::gibbs

@@ -64,7 +64,7 @@ class Trainer {
     if (!sampler_) {
       FirstTopics first = find_start ? find_start() : FirstTopics();
       sampler_ = make_sampler(job, stats, nullptr);
-      topics = DrawTopics(std::move(first));
+      topics = DrawTopics(std::move(first), stats.tokens);
     }
     sampler_->Start(std::move(topics));
     if (job.base != nullptr) AddBase(*job.base);
@@ -103,7 +103,7 @@ class Trainer {
     return simd::Random(options_.seed).Fork(use).Fork(job_.ranks.rank());
   }
 
-  std::vector<Topic> DrawTopics(FirstTopics first) const {
+  std::vector<Topic> DrawTopics(FirstTopics first, size_t size) const {
     constexpr size_t kTokensAtOnce = 4 << 20;
     const size_t last = options_.topics - 1;
     std::vector<const float*> running_sums(job_.corpus.terms());
@@ -111,16 +111,16 @@ class Trainer {
       float* row = &first.shares[i * options_.topics];
       running_sums[first.terms[i]] = std::partial_sum(row, row + last, row) - last;
     }
-    const std::span<const Token> tokens = sampler_->tokens();
+    const auto tokens = first.terms.empty() ? std::span<const Token>() : sampler_->tokens();
     const simd::Random random = StreamOf(kFirstCountsStream);
-    std::vector<Topic> topics(tokens.size());
+    std::vector<Topic> topics(size);
     const auto draw = [&](size_t i) -> Topic {
       const float* sums = first.terms.empty() ? nullptr : running_sums[tokens[i].term];
       if (sums == nullptr) return (random.At(i) >> 32) * options_.topics >> 32;
       return std::upper_bound(sums, sums + last, random.Fork(i).Uniform()) - sums;
     };
-    for (size_t done = 0; done < tokens.size(); done += kTokensAtOnce) {
-      job_.pool.ForRanges(std::min(kTokensAtOnce, tokens.size() - done), 32 << 10,
+    for (size_t done = 0; done < size; done += kTokensAtOnce) {
+      job_.pool.ForRanges(std::min(kTokensAtOnce, size - done), 32 << 10,
                           [&](size_t i) { topics[done + i] = draw(done + i); });
       sampler_->ReleaseTokens();
     }

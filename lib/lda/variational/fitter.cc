@@ -6,13 +6,9 @@
 namespace latent::lda {
 
 void TopicView::Prefetch(size_t term) const {
-  constexpr size_t kFloatsPerLine = 16;
-  constexpr size_t kMaxFloats = 128;  // The hardware follows a longer row by itself.
   const size_t size = RowSize(scale.topics);
-  for (size_t k = 0; k < std::min(size, kMaxFloats); k += kFloatsPerLine) {
-    __builtin_prefetch(rows + term * size + k);
-    if (added != nullptr) __builtin_prefetch(added + added_row_of_term[term] * size + k);
-  }
+  PrefetchRow(rows + term * size, size);
+  if (added != nullptr) PrefetchRow(added + added_row_of_term[term] * size, size);
 }
 
 std::span<const DocTermEntry> Fitter::Fit(const TopicView& view, FitLimits limits,
@@ -20,7 +16,8 @@ std::span<const DocTermEntry> Fitter::Fit(const TopicView& view, FitLimits limit
   const std::span<DocTermEntry> entries = Entries(terms.size());
   const size_t stride = view.added != nullptr ? RowSize(view.scale.topics) : 0;
   float* spare = Spare(stride, terms.size());
-  for (const TermWeight& entry : terms) view.Prefetch(entry.term);
+  const size_t needed = view.added != nullptr ? terms.size() : std::min(terms.size(), kRowsAhead);
+  for (const TermWeight& entry : terms.first(needed)) view.Prefetch(entry.term);
   for (size_t i = 0; i < terms.size(); ++i)
     entries[i] = {.word = view.Row(terms[i].term, spare + i * stride), .weight = terms[i].weight};
   FitDocument(view.scale, view.alpha, limits, entries, gamma,

@@ -31,7 +31,6 @@ struct TopicView {
     return spare;
   }
 
-  // Asks for a row that is about to be used, which is seldom in this core's cache.
   void Prefetch(size_t term) const;
 };
 

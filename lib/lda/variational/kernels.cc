@@ -122,6 +122,10 @@ HWY_INLINE const float* Sweep(const TopicScale model, std::span<DocTermEntry> en
   for (size_t k = 0; k < model.topics; k += hn::Lanes(d)) hn::Store(hn::Zero(d), d, scratch + k);
   size_t i = 0;
   for (; i + kAtOnce <= entries.size(); i += kAtOnce) {
+    if constexpr (kKind == SweepKind::kFreshRatios) {
+      const size_t end = std::min(i + kRowsAhead + kAtOnce, entries.size());
+      for (size_t j = i + kRowsAhead; j < end; ++j) PrefetchRow(entries[j].word, model.topics);
+    }
     Assign<kKind>(model, &entries[i], rows + i * stride, scratch,
                   std::make_index_sequence<kAtOnce>());
   }

@@ -15,6 +15,7 @@
 // r is within 4e-4 of itself in the E-step, and exact but for rounding in the M-step.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -25,6 +26,17 @@ namespace latent::lda {
 // Every `float*` here is a row with a value for each topic: aligned as an AlignedArray is, this
 // long, and padded with zeros.
 constexpr size_t RowSize(size_t topics) { return simd::RoundUp(topics, simd::kMaxFloatLanes); }
+
+// Asks for a row that is about to be used, which is seldom in this core's cache.
+inline void PrefetchRow(const float* row, size_t topics) {
+  constexpr size_t kFloatsPerLine = 16;
+  constexpr size_t kMaxFloats = 128;  // The hardware follows a longer row by itself.
+  for (size_t k = 0; k < std::min(topics, kMaxFloats); k += kFloatsPerLine)
+    __builtin_prefetch(row + k);
+}
+
+// FitDocument asks for the words' rows this far ahead, and leaves the first ones to its caller.
+inline constexpr size_t kRowsAhead = 12;
 
 // Turns a word's row into probabilities: b[k] = (scale * row[k] + eta) / totals[k].
 struct TopicScale {

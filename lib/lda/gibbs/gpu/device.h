@@ -23,7 +23,7 @@ class Device {
 
   virtual std::shared_ptr<void> Allocate(size_t bytes) = 0;
   virtual void Zero(void* memory, size_t bytes) = 0;
-  // Either pointer may be in the device's memory.
+  // Either pointer may be in the device's memory. Threads may copy at once.
   virtual void Copy(const void* from, size_t bytes, void* to) = 0;
   virtual void Sweep(const SweepArguments& sweep, uint32_t warps_per_block) = 0;
   virtual void Run(const Pass& pass) = 0;

@@ -22,8 +22,8 @@ class DeviceArray {
   T* data() const { return static_cast<T*>(memory_.get()); }
 
   void Zero() { device_.Zero(data(), size_ * sizeof(T)); }
-  void Upload(std::span<const T> values) {
-    device_.Copy(values.data(), values.size_bytes(), data());
+  void Upload(std::span<const T> values, size_t first = 0) {
+    device_.Copy(values.data(), values.size_bytes(), data() + first);
   }
   // As many of the first values as fit.
   void DownloadTo(std::span<T> values) const {

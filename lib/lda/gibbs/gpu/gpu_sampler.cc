@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -15,17 +16,36 @@
 namespace latent::lda::gibbs {
 namespace {
 
-simd::AlignedArray<Token> ListTokens(const Corpus& corpus, std::span<const GpuDocument> documents,
-                                     uint64_t size, parallel::ThreadPool& pool) {
-  simd::AlignedArray<Token> tokens(size);
-  corpus.ForEachInSlices(4 * pool.size(), pool, [&](size_t, uint64_t index, const Document& each) {
-    Token* next = &tokens[documents[index].first];
-    for (const auto [term, weight] : each.terms) {
-      *next++ = {static_cast<uint32_t>(index), term};
-      if (weight > 1) next = std::fill_n(next, static_cast<size_t>(weight) - 1, Token(next[-1]));
+// Lists the tokens in the order of the documents. Threads call `take` with a run of them, and the
+// place of its first.
+void ListTokens(const Corpus& corpus, std::span<const GpuDocument> documents,
+                parallel::ThreadPool& pool,
+                const std::function<void(size_t, std::span<const Token>)>& take) {
+  constexpr size_t kTokensAtOnce = 64 << 10;
+  const size_t slices = std::min<size_t>(4 * pool.size(), corpus.blocks());
+  pool.For(slices, [&](size_t slice, int /*worker*/) {
+    const size_t end = corpus.blocks() * (slice + 1) / slices;
+    Corpus::Block block;
+    std::vector<Token> run(kTokensAtOnce);
+    size_t size = 0;
+    for (size_t i = corpus.blocks() * slice / slices; i < end; ++i) {
+      auto index = static_cast<uint32_t>(i * Corpus::kBlockDocuments);
+      for (const Document& document : corpus.ReadBlock(i, block)) {
+        run.resize(std::max(run.size(), size + documents[index].length));
+        Token* next = &run[size];
+        for (const auto [term, weight] : document.terms) {
+          *next++ = {index, term};
+          if (weight > 1)
+            next = std::fill_n(next, static_cast<size_t>(weight) - 1, Token(next[-1]));
+        }
+        size += documents[index++].length;
+      }
+      if (size < kTokensAtOnce && i + 1 < end) continue;
+      const GpuDocument& last = documents[index - 1];
+      take(last.first + last.length - size, {run.data(), size});
+      size = 0;
     }
   });
-  return tokens;
 }
 
 bool HasRow(uint32_t length, uint32_t topics, GpuPlan plan) {
@@ -98,14 +118,15 @@ class GpuSampler : public Sampler {
  public:
   GpuSampler(const Corpus& corpus, const CorpusStats& stats, uint32_t topics, GpuPlan plan,
              std::unique_ptr<Device> device, parallel::ThreadPool& pool)
-      : device_(std::move(device)),
+      : corpus_(corpus),
+        pool_(pool),
+        device_(std::move(device)),
         warps_per_block_(WarpsPerBlock(topics, *device_)),
         dense_(plan.dense),
         topics_(topics),
         stride_(GpuStride(topics)),
         terms_(corpus.terms()),
         documents_(ListDocuments(stats, topics, plan)),
-        tokens_(ListTokens(corpus, documents_, stats.tokens, pool)),
         warp_starts_(*device_, SplitAmongWarps(stats.tokens, documents_, plan)),
         device_tokens_(*device_, stats.tokens),
         device_documents_(*device_, documents_),
@@ -122,14 +143,22 @@ class GpuSampler : public Sampler {
     OrderTokens(stats, plan.order_by_term);
   }
 
-  std::span<const Token> tokens() const override { return tokens_; }
+  // A run on one card from a random start never asks for them.
+  std::span<const Token> tokens() const override {
+    if (tokens_.size() == assignments_.size()) return tokens_;
+    tokens_ = simd::AlignedArray<Token>(assignments_.size());
+    ListTokens(corpus_, documents_, pool_, [this](size_t first, std::span<const Token> run) {
+      std::ranges::copy(run, &tokens_[first]);
+    });
+    return tokens_;
+  }
 
   void Start(std::vector<Topic> topics) override {
     assignments_.Upload(host_topics_ = std::move(topics));
     document_counts_.Zero();
     term_counts_.Zero();
     totals_.Zero();
-    device_->Run({.kind = Pass::Kind::kCountTokens, .size = tokens_.size(), .state = State()});
+    device_->Run({.kind = Pass::Kind::kCountTokens, .size = assignments_.size(), .state = State()});
   }
 
   // The table stays here until it is next needed, since changes come in many calls.
@@ -172,7 +201,7 @@ class GpuSampler : public Sampler {
   CountHistograms Histograms() override {
     UploadEdits();
     bins_.Zero();
-    for (const auto& [kind, size] : {std::pair(Pass::Kind::kTallyTokens, tokens_.size()),
+    for (const auto& [kind, size] : {std::pair(Pass::Kind::kTallyTokens, assignments_.size()),
                                      {Pass::Kind::kTallyDocuments, document_counts_.size()},
                                      {Pass::Kind::kTallyTerms, term_counts_.size()}}) {
       device_->Run({.kind = kind,
@@ -236,9 +265,11 @@ class GpuSampler : public Sampler {
     std::exclusive_scan(stats.own_tokens.begin(), stats.own_tokens.end(), firsts.begin(),
                         int64_t{0});
     const DeviceArray<int64_t> next_of_term(*device_, firsts);
-    const DeviceArray<Token> unordered(*device_, tokens());
+    DeviceArray<Token> unordered(*device_, stats.tokens);
+    ListTokens(corpus_, documents_, pool_,
+               [&](size_t first, std::span<const Token> run) { unordered.Upload(run, first); });
     device_->Run({.kind = Pass::Kind::kOrderTokens,
-                  .size = tokens_.size(),
+                  .size = assignments_.size(),
                   .unordered = unordered.data(),
                   .next_of_term = by_term ? next_of_term.data() : nullptr,
                   .ordered = device_tokens_.data()});
@@ -250,6 +281,8 @@ class GpuSampler : public Sampler {
     totals_.Upload(std::exchange(edited_totals_, {}));
   }
 
+  const Corpus& corpus_;
+  parallel::ThreadPool& pool_;
   std::unique_ptr<Device> device_;
   uint32_t warps_per_block_;
   bool dense_;
@@ -257,7 +290,7 @@ class GpuSampler : public Sampler {
   size_t stride_;
   uint32_t terms_;
   std::vector<GpuDocument> documents_;
-  simd::AlignedArray<Token> tokens_;
+  mutable simd::AlignedArray<Token> tokens_;
   std::vector<Topic> host_topics_;
   Histogram lengths_;
   std::vector<int32_t> edited_terms_;
