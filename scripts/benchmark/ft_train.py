@@ -52,7 +52,8 @@ def weighed(ours: Trainer, theirs: Trainer, answer: str, agrees: bool) -> tuple[
 
 
 def training(name: str, target: float | None, gain: float | None = None) -> Workload:
-    """Each side trains with three seeds on two threads, and then ours with the last on one."""
+    """fastText and Latent train with three seeds on two threads, and turbo with one. Ours then
+    trains with the last on one thread."""
     kind = "skipgram" if name == "skipgram" else "supervised"
     own: Command = ["ft-train", "--model", kind]
 
@@ -68,6 +69,11 @@ def training(name: str, target: float | None, gain: float | None = None) -> Work
         answer = f"P@1 {score:.4f} against {their_score:.4f}" if test else "see `train-vectors`"
         verdict = weighed(ours, theirs, answer, score >= their_score - PRECISION_ALLOWANCE)
         yield Row("", peer.name, 2, seconds, their_seconds, target, *verdict)
+        turbo = peers.turbo(bench)
+        other = Trainer(bench, "turbo", [*turbo.command, kind], name, 2)
+        taken = other()
+        answer = f"P@1 {score:.4f} against {precision(other.model, test):.4f}" if test else answer
+        yield Row("", turbo.name, 2, seconds, taken, None, answer, verdict[1])
         if gain is not None:
             alone = Trainer(bench, "alone", [*own, "-seed", SEEDS[-1]], name, 1)
             one, two = bench.race(alone, ours)

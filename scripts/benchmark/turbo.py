@@ -1,7 +1,7 @@
 """A command line for fastText-turbo, whose package has none. It runs in turbo's own environment.
 
 turbo.py predict MODEL TEXT [K THRESHOLD]  prints each line's labels, and the time of `predict`
-turbo.py supervised FLAGS...               trains with fastText's flags, and saves the model
+turbo.py supervised|skipgram FLAGS...      trains with fastText's flags, and saves the model
 turbo.py version
 """
 
@@ -30,10 +30,14 @@ def typed(value: str) -> int | float | str:
     return value
 
 
-def supervised(*words: str) -> None:
+def train(kind: str, *words: str) -> None:
     flags = {name[1:]: typed(value) for name, value in zip(words[::2], words[1::2], strict=True)}
     prefix = flags.pop("output")
-    fasttext.train_supervised(**flags).save_model(f"{prefix}.bin")
+    if kind == "supervised":
+        model = fasttext.train_supervised(**flags)
+    else:
+        model = fasttext.train_unsupervised(model=kind, **flags)
+    model.save_model(f"{prefix}.bin")
 
 
 if __name__ == "__main__":
@@ -42,4 +46,4 @@ if __name__ == "__main__":
     elif sys.argv[1] == "version":
         print(importlib.metadata.version("fasttext-turbo"))
     else:
-        supervised(*sys.argv[2:])
+        train(*sys.argv[1:])

@@ -34,7 +34,7 @@ TEST_F(FtOwner, SeveralInputsAndClassesGiveTheModelOfOneLabelledFile) {
 
   EXPECT_TRUE(Fails("ft-train -o m --class a=good --class b=/dev/null",
                     "is empty, and so teaches nothing of 'b'"));
-  EXPECT_TRUE(Fails("ft-train -o m --class a=good.csv", "--field"));
+  EXPECT_TRUE(Fails("ft-train -o m --class a=good.csv --class b=good", "--field"));
   EXPECT_TRUE(Fails("ft-train -o m --class good", "expected LABEL=FILE", 2));
   EXPECT_TRUE(Fails("ft-train -o m", "--input or --class is required", 2));
   EXPECT_TRUE(Fails("ft-train -o m --class a=good --model cbow", "is for classifiers", 2));

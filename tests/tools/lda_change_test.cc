@@ -118,7 +118,7 @@ TEST_F(LdaChangeTest, JunkIsDriftAlthoughNoWordOfItRecurs) {
   Output(R"(seq -f 'once%g' 300 | cat past - | lda-train - --topics 4 -o m
             seq -f 'other%g' 100 | cat quiet - >usual; seq -f 'junk%g' 6000 | cat quiet - >junk)");
   EXPECT_EQ(Output("lda-eval m --test usual | tail -1 | cut -f 12"), "0.0000\n");
-  EXPECT_NEAR(std::stod(Output("lda-eval m --test junk | tail -1 | cut -f 12")),
+  EXPECT_NEAR(std::stod(Output("lda-eval -q m --test junk | tail -1 | cut -f 12")),
               0.5 - 2 * 300.0 / 12300, 1e-4);
 }
 

@@ -144,7 +144,7 @@ TEST_F(LdaModelTest, KeepsIdsAndMarksDocumentsWithoutAKnownWord) {
   EXPECT_THAT(
       Output(infer + "mm"),
       MatchesRegex("%%Matrix.*\n%id 624430012345678901\n%id a.tb\n2 5 5\n(2 [1-5] 0[.0-9]+\n){5}"));
-  EXPECT_EQ(Output("seq 20 | lda-infer m | cut -f 2- | uniq"), "0\t0.2\t0.2\t0.2\t0.2\t0.2\n");
+  EXPECT_EQ(Output("seq 20 | lda-infer -q m | cut -f 2- | uniq"), "0\t0.2\t0.2\t0.2\t0.2\t0.2\n");
 }
 
 TEST_F(LdaModelTest, AMatrixIsKnownAtAnyPaceAndProseIsNone) {
