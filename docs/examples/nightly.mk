@@ -13,7 +13,7 @@ OUT ?= out
 CONFIG ?= nightly.conf
 
 flags = --config $(CONFIG) --stats $(OUT)/$(1).stats.json
-is_new = $(if $(wildcard $(MODEL)),,$(FIRST))
+is_new = $(if $(wildcard $(MODEL)),,$(filter yes,$(FIRST)))
 
 # The first night trains the model. A later one must first pass the gate on drift.
 $(OUT)/topics.csv: $(OUT)/english.jsonl.zst | $(if $(is_new),,$(OUT)/drift.json)

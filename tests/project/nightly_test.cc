@@ -55,7 +55,7 @@ TEST_F(NightlyJob, ASecondMakeCannotPassAGate) {
 }
 
 TEST_F(NightlyJob, NeitherALostModelNorLostTextPasses) {
-  EXPECT_THAT(Shell("bash night FIRST=").err, testing::HasSubstr("news.lda: cannot open"));
+  EXPECT_THAT(Shell("bash night FIRST=no").err, testing::HasSubstr("news.lda: cannot open"));
   Output(R"({ head -1 1.jsonl; seq -f '{"id": %g, "text": null}' 50; } >nulls.jsonl)");
   EXPECT_THAT(Shell("bash night CRAWL=nulls.jsonl OUT=nulls").err, testing::HasSubstr("were kept"));
   EXPECT_FALSE(std::filesystem::exists(Path("news.lda")));

@@ -98,6 +98,13 @@ TEST_F(LdaColumnsTest, FindsTheDocumentsOnTheSameSubject) {
   EXPECT_TRUE(Fails("lda-similar m text --text zzz", "knows no word"));
 }
 
+TEST_F(LdaColumnsTest, DocumentsWithoutAUnitStayApart) {
+  Write("t.csv", "year,speech,text\n1,NA,flour\n1,NA,goal\n1,a,flour\n1,a,goal\n");
+  EXPECT_EQ(Output("lda-topics m --corpus t.csv --field text --over year --unit speech --prevalence"
+                   " | tail -1 | cut -d , -f 4"),
+            "3\n");
+}
+
 TEST_F(LdaColumnsTest, GroupsAreReadAsTheyAreTyped) {
   EXPECT_EQ(Groups({"caf\u00e9", "cafe\u0301"}), "caf\u00e9:2 ");
   const std::string command =

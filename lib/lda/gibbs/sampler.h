@@ -61,7 +61,8 @@ class Sampler {
  public:
   virtual ~Sampler() = default;
 
-  // The sampler chooses the order of the tokens, and the numbers of the documents.
+  // The sampler chooses the order of the tokens, and the numbers of the documents. The first call
+  // may use the pool.
   virtual std::span<const Token> tokens() const = 0;
   virtual TokenOrder order() const { return {}; }
   // Frees the memory that reading the tokens has taken, if they lie in a file.

@@ -129,7 +129,7 @@ class TableFile final : public SeriesFile {
     formats::PointWatch points;
     block.errors = reader_.MakeParser().Parse(job.records, [&](const data::Record& record) {
       const std::string_view name = TextOf(record.id);
-      if (!coder_) RefuseTotals(record.raw, layout.header.separator);
+      if (!coder_) RefuseTotals(name.empty() ? record.raw : name, layout.header.separator);
       if (name.empty() && !opening_.options.id_field.empty())
         throw formats::FormatError("the row does not name its sequence", 1);
       const std::span<const data::Field> others = record.values.subspan(columns.size());

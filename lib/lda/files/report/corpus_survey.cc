@@ -86,7 +86,8 @@ CorpusSurvey SurveyCorpus(const formats::TopicModel& model, const SurveyOptions&
     KeepIfAmongBest(bag, options.top_documents, survey.examples);
     if (options.over.empty()) return;
     Prevalence& group = groups[bag.values[0].text];
-    if (options.unit.empty() || bag.values[1].text.empty()) {
+    if (options.unit.empty() ||
+        formats::PlaceOf(bag.values[1].text).kind == formats::GroupPlace::Kind::kMissing) {
       group.Add(bag.theta, TokensOf(bag.terms) + alpha_sum);
     } else {
       units[{bag.values[0].text, bag.values[1].text}].Add(bag);
