@@ -33,7 +33,7 @@ constexpr Command kCommands[] = {
   {kVectors,           "ft-train -input labelled -pretrainedVectors $1 -dim 4 -thread 1 -output out"},
   {kLabelled,          "noting 'trials: .*' ft-train -input labelled -autotune-validation $1 -autotune-duration 2 "
                        "-epoch 2 -lr 1 -dim 2 -wordNgrams 1 -minn 0 -maxn 0 -bucket 0 -thread 1 -output out"},
-  {kProse,             "ft-train --class new=$1 --class old=<(echo old) --lowercase -dim 2 -thread 1 -output out"},
+  {kProse,             "ft-train --class new=$1 --update m.bin --lowercase -thread 1 -output out"},
   {kClassifier,        "ft-train -input labelled --update $1 -epoch 1 -thread 1 -output out"},
   {kClassifier,        "ft-quantize $1 --rows int8 -o out"},
   {kLabelled,          "ft-quantize m.bin -cutoff 256 -retrain -input $1 -dsub 4 -thread 1 -o out"},
