@@ -38,7 +38,8 @@ make_wheel() {
   rm -rf "$draft"
   "$python/bin/pip" wheel --quiet --no-deps --wheel-dir "$draft" "$root/lib/python" \
     -C "build-dir=$portable/$1" -C cmake.define.LATENT_CUDA=OFF \
-    -C cmake.define.CMAKE_MODULE_LINKER_FLAGS=-static-libstdc++ >&2
+    -C cmake.define.CMAKE_MODULE_LINKER_FLAGS=-static-libstdc++ \
+    -C cmake.define.CMAKE_CXX_STANDARD_LIBRARIES=-lgcc >&2 # An old libgcc_s lacks half floats.
 
   wheel unpack --dest "$draft" "$draft"/*.whl >/dev/null
   rm "$draft"/*.whl
