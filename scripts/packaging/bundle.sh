@@ -11,7 +11,7 @@ make_bundle() (
   cmake --install "$build" --component bundle --prefix "$draft/$name" >/dev/null
   binaries_in "$draft" | grep -vE '/lib(arrow|parquet)' | xargs strip
   forget_toolchain "$draft"
-  check_versions "$newer_glibc" "$draft"
+  check_glibc "$draft"
   add_licences "$draft/$name/share/doc/latent/licences"
   gzip -9nr "$draft/$name/share/man"
   tar --create --gzip --owner 0 --group 0 --file "$packages/$name.tar.gz" --directory "$draft" "$name"

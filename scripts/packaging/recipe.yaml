@@ -13,7 +13,7 @@ build:
     - cp /usr/share/doc/libstemmer-dev/copyright stemmer
     - unset PIP_NO_BUILD_ISOLATION PIP_NO_DEPENDENCIES PIP_NO_INDEX
     - >-
-      $PYTHON -m pip install --no-deps ./lib/python -C cmake.define.LATENT_CUDA=OFF
+      CMAKE_GENERATOR=Ninja $PYTHON -m pip install --no-deps ./lib/python -C cmake.define.LATENT_CUDA=OFF
       -C cmake.define.latent_stemmer=$PWD/stemmer/libstemmer.a
       -C cmake.define.latent_stemmer_headers=$PWD/stemmer
 

@@ -57,8 +57,6 @@ add_licences() {
   cp /usr/share/doc/libstemmer-dev/copyright "$1/libstemmer"
 }
 
-newer_glibc='GLIBC_(2\.(29|[3-9][0-9])|ABI)'
-
 # check_versions PATTERN PATH...: the pattern matches no version that they need of the system.
 check_versions() {
   if binaries_in "${@:2}" | xargs objdump -p |
@@ -67,3 +65,5 @@ check_versions() {
     exit 1
   fi
 }
+
+check_glibc() { check_versions 'GLIBC_(2\.(29|[3-9][0-9])|ABI)' "$1"; }

@@ -50,7 +50,7 @@ make_wheel() {
   forget_toolchain "$files"
   add_licences "$licences"
   cp -r "$prefix"/lib/python3.12/site-packages/nanobind-*.dist-info/licenses "$licences/nanobind"
-  check_versions "$newer_glibc" "$files"
+  check_glibc "$files"
   check_versions 'GLIBCXX_3\.4\.(2[5-9]|[3-9][0-9])|CXXABI_1\.3\.1[2-9]|GCC_([89]|1[0-9])' \
     "$files"/latent{,.libs}
   sed -i "s/-linux_$architecture\$/-manylinux_2_28_$architecture/" "$files"/*.dist-info/WHEEL

@@ -132,7 +132,10 @@ def test_a_loaded_models_dictionary_knows_its_stems_and_phrases(tmp_path):
     copies = pickle.loads(pickle.dumps(model)).id2word, pickle.loads(pickle.dumps(model.id2word))
     for words in model.id2word, *copies:
         for document in ["social", "security", "taxed"], "Social Security is taxed.":
-            assert {words[term] for term, _ in words.doc2bow(document)} == {"social_security", "tax"}
+            assert {words[term] for term, _ in words.doc2bow(document)} == {
+                "social_security",
+                "tax",
+            }
 
 
 def test_an_update_is_that_of_lda_train_and_may_repeat_documents(files):
