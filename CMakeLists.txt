@@ -32,8 +32,8 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS formats/*.cc lib/*.cc)
 list(FILTER engine_sources EXCLUDE REGEX "/lib/(api|cli|python|data/parquet/arrow|lda/text/icu)/|/mpi_[a-z]+.cc$")
 add_library(latent-engines OBJECT ${engine_sources})
 set_target_properties(latent-engines PROPERTIES POSITION_INDEPENDENT_CODE ON)
-set(engine_libraries BZip2::BZip2 fmt::fmt hwy::hwy simdjson::simdjson Threads::Threads ZLIB::ZLIB
-                     zstd::libzstd_shared PkgConfig::latent_libraries latent::stemmer ${CMAKE_DL_LIBS})
+set(engine_libraries BZip2::BZip2 fmt::fmt hwy::hwy Iconv::Iconv simdjson::simdjson Threads::Threads
+                     ZLIB::ZLIB zstd::libzstd_shared PkgConfig::latent_libraries latent::stemmer ${CMAKE_DL_LIBS})
 target_link_libraries(latent-engines PRIVATE ${engine_libraries} Eigen3::Eigen)
 include_directories(${PROJECT_SOURCE_DIR})
 

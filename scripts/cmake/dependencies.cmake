@@ -17,6 +17,7 @@ function(latent_require_found)
 endfunction()
 
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 latent_find(libbz2-dev BZip2)
 latent_find(libfmt-dev fmt)
 latent_find(libhwy-dev hwy)

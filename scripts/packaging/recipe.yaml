@@ -32,6 +32,7 @@ requirements:
     - libarrow >=25
     - libdeflate
     - libhwy
+    - libiconv
     - libparquet >=25
     - libutf8proc
     - simdjson
