@@ -47,11 +47,4 @@ std::string_view WithoutQuotes(std::string_view field) {
   return is_quoted ? field.substr(1, field.size() - 2) : field;
 }
 
-bool MayMarkThousands(std::string_view number, char sign) {
-  const size_t place = number.find(sign);
-  const size_t first = number.find_first_not_of("+-");
-  return place != std::string_view::npos && place + 4 == number.size() && place - first - 1 < 3 &&
-         number[first] != '0';
-}
-
 }  // namespace latent::formats

@@ -47,7 +47,4 @@ std::string LowerCase(std::string_view text);
 // R puts double quotes around every name.
 std::string_view WithoutQuotes(std::string_view field);
 
-// Whether `sign` stands where it could group digits, as in 1.250.
-bool MayMarkThousands(std::string_view number, char sign);
-
 }  // namespace latent::formats

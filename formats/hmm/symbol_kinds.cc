@@ -31,15 +31,6 @@ std::optional<std::string> WholeNumber(std::string_view symbol) {
   return std::to_string(static_cast<int64_t>(value));
 }
 
-std::optional<double> NumberValue(std::string_view symbol) {
-  std::string text(symbol);
-  constexpr std::string_view kMinusSign = "−";
-  if (text.starts_with(kMinusSign)) text.replace(0, kMinusSign.size(), "-");
-  std::ranges::replace(text, ',', '.');
-  const std::optional<double> value = ParseNumber<double>(text);
-  return value && std::isfinite(*value) ? value : std::nullopt;
-}
-
 bool IsMissingMark(std::string_view symbol) {
   constexpr auto kMarks =
       std::to_array<std::string_view>({"na", "nan", "n/a", "#n/a", "<na>", "null"});

@@ -10,9 +10,6 @@ namespace latent::formats {
 // The plainest spelling of a whole number, of any size: "1" for 01, +1, 1.0 and 1e0.
 std::optional<std::string> WholeNumber(std::string_view symbol);
 
-// The value of a finite number, which may have a decimal comma.
-std::optional<double> NumberValue(std::string_view symbol);
-
 // What an empty cell is stored as.
 inline constexpr std::string_view kMissingMark = "NA";
 

@@ -12,6 +12,7 @@
 
 #include "formats/fields.h"
 #include "formats/format_error.h"
+#include "formats/local_number.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -22,10 +23,10 @@ std::optional<double> FiniteNumber(std::string_view text) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
-// As R, pandas, Excel and databases write it.
+// As R, pandas, Excel and databases write it. Case counts, since Nan and Nat are people's names.
 bool IsMissing(std::string_view value) {
   constexpr auto kMarks = std::to_array<std::string_view>(
-      {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "NULL"});
+      {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null"});
   return std::ranges::count(kMarks, value) > 0;
 }
 
@@ -96,7 +97,7 @@ std::string NameOfPeriod(std::string_view value, const std::optional<Date>& date
 std::string GroupOf(std::string_view value, const Grouping& grouping, char separator) {
   using enum Grouping::Kind;
   value = Stripped(value);
-  const std::optional<double> number = FiniteNumber(value);
+  std::optional<double> number = FiniteNumber(value);
   // pandas writes a column of whole numbers as 1990.0 if any is missing.
   if (number && value.ends_with(".0")) value.remove_suffix(2);
   const std::optional<Date> date = ParseDate(value, grouping.date_order);
@@ -105,15 +106,9 @@ std::string GroupOf(std::string_view value, const Grouping& grouping, char separ
   if (IsMissing(value)) return "";
   if (grouping.kind != kWidth)
     return NameOfPeriod(value, date, grouping.kind == kYear ? 1 : grouping.kind == kMonth ? 2 : 3);
-  if (separator == ';' && number && MayMarkThousands(value, '.')) {
-    throw FormatError("the point in " + Quote(value) + " may mark thousands or a fraction", 1,
-                      "save the numbers without grouping, or with commas between the cells");
-  }
-  if (separator == ';' && !number && value.find(',') != value.npos) {
-    std::string with_point(value);
-    std::ranges::replace(with_point, ',', '.');
-    if (FiniteNumber(with_point)) return GroupOf(with_point, grouping);
-  }
+  if (separator == ';' && number && MayMarkThousands(value, '.'))
+    throw AmbiguousNumber(value, '.', 1);
+  if (separator == ';') number = NumberValue(value);
   if (!number && !date)
     throw FormatError(fmt::format("{} is neither a number nor a date", Quote(value)), 1);
   constexpr double kRounding = 1e-9;  // 0.3 / 0.1 is less than 3.

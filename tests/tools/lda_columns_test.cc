@@ -34,7 +34,7 @@ TEST_F(LdaColumnsTest, GroupsAreInTheOrderOfTheirValues) {
   EXPECT_EQ(Groups(dates, "--every year"), "2020:1 2021:2 ");
   EXPECT_EQ(Groups(dates, "--every month"), "2020-12:1 2021-03:2 ");
   EXPECT_EQ(Groups(dates, "--every day"), "2020-12-31:1 2021-03-04:1 2021-03-05:1 ");
-  EXPECT_EQ(Groups({"NA", "1991", "#N/A", ""}, "--every 10"), "1990:1 :3 ");
+  EXPECT_EQ(Groups({"NA", "1991", "#N/A", "", "<NA>", "null"}, "--every 10"), "1990:1 :5 ");
   EXPECT_EQ(Groups({"NA", "SA", "EU"}), "EU:1 SA:1 NA:1 ");
   EXPECT_EQ(Groups({"1609459200001", "1609459200002"}, "--every 1"),
             "1609459200001:1 1609459200002:1 ");

@@ -5,6 +5,7 @@
 #include "formats/fields.h"
 #include "formats/format_error.h"
 #include "formats/hmm/symbol_kinds.h"
+#include "formats/local_number.h"
 #include "formats/text.h"
 
 namespace latent::formats {

@@ -7,6 +7,7 @@
 #include "formats/fields.h"
 #include "formats/format_error.h"
 #include "formats/hmm/symbol_kinds.h"
+#include "formats/local_number.h"
 #include "formats/text.h"
 
 namespace latent::formats {
@@ -22,10 +23,7 @@ double ParseMeasurement(std::string_view text, Density::Type type, char separato
   }
   const std::optional<double> value = NumberValue(text);
   if (!value) throw FormatError(Quote(text) + " is not a number", 1);
-  if (separator != ';' && MayMarkThousands(text, ',')) {
-    throw FormatError("the comma in " + Quote(text) + " may mark thousands or a fraction", 1,
-                      "save the numbers with a point, and without grouping");
-  }
+  if (separator != ';' && MayMarkThousands(text, ',')) throw AmbiguousNumber(text, ',', 1);
   return *value;
 }
 
@@ -36,9 +34,7 @@ void PointWatch::See(std::string_view number) {
 }
 
 void PointWatch::Conclude() const {
-  if (doubtful_.empty() || is_decimal_) return;
-  throw FormatError("the point in " + Quote(doubtful_) + " may mark thousands or a fraction", 0,
-                    "save the numbers without grouping, or with commas between the cells");
+  if (!doubtful_.empty() && !is_decimal_) throw AmbiguousNumber(doubtful_, '.', 0);
 }
 
 }  // namespace latent::formats

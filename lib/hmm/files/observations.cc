@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "formats/hmm/symbol_kinds.h"
+#include "formats/local_number.h"
 #include "formats/text.h"
 #include "lib/data/data_error.h"
 #include "lib/hmm/files/sequence_reader.h"

@@ -13,6 +13,7 @@
 #include "formats/file_kind.h"
 #include "formats/hmm/sequences/fasta.h"
 #include "formats/hmm/symbol_kinds.h"
+#include "formats/local_number.h"
 #include "formats/text.h"
 
 namespace latent::hmm {

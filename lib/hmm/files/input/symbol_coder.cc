@@ -10,6 +10,7 @@
 #include "formats/hmm/symbol_kinds.h"
 #include "formats/hmm/word_class.h"
 #include "formats/limits.h"
+#include "formats/local_number.h"
 #include "formats/text.h"
 #include "formats/utf8_check.h"
 #include "lib/io/encoding.h"
