@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_header.h"
 #include "formats/string_table.h"
 #include "lib/lda/corpus.h"
 

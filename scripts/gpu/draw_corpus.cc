@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_entries.h"
 #include "lib/lda/corpus.h"
 #include "lib/simd/random.h"
 

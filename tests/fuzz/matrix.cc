@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_entries.h"
 #include "formats/limits.h"
 #include "lib/lda/files/read_corpus.h"
 #include "tests/fuzz/harness.h"

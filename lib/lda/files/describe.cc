@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "formats/lda/lda_checkpoint.h"
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_header.h"
 #include "formats/lda/topic_model.h"
 #include "formats/lda/word_ids.h"
 #include "formats/limits.h"

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_entries.h"
 #include "lib/data/context.h"
 #include "lib/data/line_reader.h"
 #include "lib/data/record.h"

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/lda/matrix_entries.h"
 #include "formats/text.h"
 #include "lib/data/line_reader.h"
 #include "lib/data/open.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_entries.h"
 #include "lib/data/shard.h"
 #include "lib/io/context.h"
 

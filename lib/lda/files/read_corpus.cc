@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/lda/matrix_entries.h"
 #include "lib/parallel/pipeline.h"
 
 namespace latent::lda {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/file_kind.h"
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_entries.h"
 #include "formats/limits.h"
 #include "formats/npy.h"
 #include "lib/data/data_error.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "formats/json_record.h"
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_entries.h"
 #include "formats/remedy.h"
 #include "formats/table.h"
 #include "formats/text.h"

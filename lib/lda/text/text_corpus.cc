@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "formats/lda/matrix_entries.h"
 #include "formats/lda/word_ids.h"
 #include "formats/remedy.h"
 #include "lib/lda/text/conflation.h"

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "formats/bytes.h"
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_header.h"
 #include "formats/lda/topic_model.h"
 #include "lib/data/context.h"
 #include "lib/lda/term_map.h"

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "formats/lda/matrix_market.h"
+#include "formats/lda/matrix_header.h"
 #include "formats/lda/topic_model.h"
 #include "lib/lda/text/stemmer.h"
 

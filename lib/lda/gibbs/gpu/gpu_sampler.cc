@@ -32,7 +32,7 @@ void ListTokens(const Corpus& corpus, std::span<const GpuDocument> documents,
       auto index = static_cast<uint32_t>(i * Corpus::kBlockDocuments);
       for (const Document& document : corpus.ReadBlock(i, block)) {
         run.resize(std::max(run.size(), size + documents[index].length));
-        Token* next = &run[size];
+        Token* next = run.data() + size;
         for (const auto [term, weight] : document.terms) {
           *next++ = {index, term};
           if (weight > 1)

@@ -1,10 +1,9 @@
-// Matrix Market text whose values are weights, in every form that gensim, SciPy and R write.
+// The header of a Matrix Market file of weights, in every form that gensim, SciPy and R write.
 // UCI bag of words is read too: it differs only in having three lines of sizes for a header.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,14 +35,6 @@ struct MatrixHeader {
   WaitingWords waiting;  // A file lists these in place of the entries, or neither.
 };
 
-struct MatrixEntry {
-  uint32_t row;  // From 0, although the file counts from 1.
-  uint32_t column;
-  float weight;
-
-  bool operator==(const MatrixEntry&) const = default;
-};
-
 // An entry that lda-corpus left out, but that an update needs, since the model may know its word.
 struct RareEntry {
   uint32_t row;
@@ -54,6 +45,8 @@ struct RareEntry {
 void AppendRareEntry(const RareEntry& entry, std::string& lines);
 // Removes the first of a header's rare entries.
 RareEntry TakeRareEntry(std::string_view& lines);
+
+bool IsBlankOrComment(std::string_view line);
 
 // Whether the line is a Matrix Market banner.
 bool IsBanner(std::string_view line);
@@ -83,42 +76,9 @@ class MatrixHeaderParser {
   bool has_size_ = false;
 };
 
-// Replaces `entries` with those that any run of whole lines after the header lists, so that blocks
-// can be parsed in parallel. They then go through a MatrixAssembler.
-void ParseMatrixEntries(std::string_view text, const MatrixHeader& header,
-                        std::vector<MatrixEntry>& entries);
-
-// The part of reading that needs the blocks in order.
-class MatrixAssembler {
- public:
-  explicit MatrixAssembler(const MatrixHeader& header) : header_(header) {}
-
-  // Throws once there are too many entries.
-  void Count(size_t entries);
-
-  // After Count: gives the next entries of an array their rows and columns.
-  void Position(std::span<MatrixEntry> entries);
-
-  // Drops zeros, and mirrors a symmetric matrix's triangle.
-  void Complete(std::vector<MatrixEntry>& entries) const;
-
-  // Throws if entries are missing.
-  void Finish() const;
-
- private:
-  MatrixHeader header_;
-  uint64_t listed_ = 0;
-  uint32_t next_row_ = 0;
-  uint32_t next_column_ = 0;
-};
-
-// A sparse matrix is its header, and then its entries. Weights have seven digits.
+// What comes before the entries of a sparse matrix, and before the values of a dense one.
 std::string FormatCoordinateHeader(const MatrixHeader& header);
-void AppendEntry(const MatrixEntry& entry, std::string& text);
-
-// A dense matrix is its header, and then its values column by column, to eight digits.
 std::string FormatArrayHeader(uint32_t rows, uint32_t columns,
                               std::optional<uint32_t> words_checksum = std::nullopt);
-void AppendArrayValues(std::span<const double> values, std::string& text);
 
 }  // namespace latent::formats
