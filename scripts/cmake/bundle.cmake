@@ -2,6 +2,10 @@
 #   cmake --install build --component bundle --prefix DIR
 # MPI and the GPU's driver must be the node's own, so they are left out too.
 
+if(POLICY CMP0207)
+  cmake_policy(SET CMP0207 NEW) # It is about backslashes, and warns unless it is set.
+endif()
+
 set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
 set(not_bundled "^ld-linux|^lib(c|m|dl|rt|pthread|cuda)[.]so")
 

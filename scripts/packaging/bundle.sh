@@ -12,7 +12,7 @@ make_bundle() (
   binaries_in "$draft" | grep -vE '/lib(arrow|parquet)' | xargs strip
   forget_toolchain "$draft"
   check_glibc "$draft"
-  add_licences "$draft/$name/share/doc/latent/licences"
+  add_licences "$draft" "$draft/$name/share/doc/latent/licences"
   gzip -9nr "$draft/$name/share/man"
   tar --create --gzip --owner 0 --group 0 --file "$packages/$name.tar.gz" --directory "$draft" "$name"
   echo "$packages/$name.tar.gz"

@@ -44,17 +44,35 @@ forget_toolchain() {
   done
 }
 
-# add_licences FOLDER
+# The package of conda-forge that a carried library came from. One from elsewhere keeps its name.
+package_of() {
+  local name=${1##*/} record
+  name=${name#latent-}
+  record=$(grep -lF "\"lib/$name\"" "$prefix"/conda-meta/*.json) || record=${name%%.*}
+  record=${record##*/}
+  echo "${record%-*-*}"
+}
+
+# add_licences PACKAGE FOLDER fills the folder, and refuses a library that is left without one.
 add_licences() {
-  local package unpacked
-  mkdir -p "$1"
+  local package unpacked library
+  mkdir -p "$2"
   for package in "${carried[@]}"; do
     unpacked=$(sed -n 's/.*"extracted_package_dir": "\(.*\)",/\1/p' "$prefix/conda-meta/$package"-[0-9]*)
-    cp -r "$unpacked/info/licenses" "$1/$package"
+    cp -r "$unpacked/info/licenses" "$2/$package"
   done
-  cp -r "$prefix/share/licenses/gcc" "$1"
-  cp /usr/share/common-licenses/GPL-3 "$1/gcc"
-  cp /usr/share/doc/libstemmer-dev/copyright "$1/libstemmer"
+  cp -r "$prefix/share/licenses/gcc" "$2"
+  cp /usr/share/common-licenses/GPL-3 "$2/gcc"
+  cp /usr/share/doc/libstemmer-dev/copyright "$2/libstemmer"
+
+  # Arrow's licences are beside its libraries.
+  for library in $(find "$1" -name '*lib*.so*' | grep -vE '/liblatent|/latent-parquet/'); do
+    package=$(package_of "$library")
+    [[ $package != lib@(gcc|stdcxx) ]] || package=gcc
+    [[ -e $2/$package ]] && continue
+    say "${library##*/} would be carried without a licence; list $package in 'carried'"
+    exit 1
+  done
 }
 
 # check_versions PATTERN PATH...: the pattern matches no version that they need of the system.

@@ -48,7 +48,7 @@ make_wheel() {
   licences=$(echo "$files"/*.dist-info)/licenses
   add_libraries "$files"
   forget_toolchain "$files"
-  add_licences "$licences"
+  add_licences "$files" "$licences"
   cp -r "$prefix"/lib/python3.12/site-packages/nanobind-*.dist-info/licenses "$licences/nanobind"
   check_glibc "$files"
   check_versions 'GLIBCXX_3\.4\.(2[5-9]|[3-9][0-9])|CXXABI_1\.3\.1[2-9]|GCC_([89]|1[0-9])' \
