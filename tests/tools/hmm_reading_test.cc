@@ -377,6 +377,19 @@ TEST_F(HmmReading, BothFormsOfAnAccentAreOneSymbol) {
   EXPECT_TRUE(Fails("hmm-train --states 1 composed decomposed -o out", "both forms of an accent"));
 }
 
+TEST_F(HmmReading, ATaggerAndItsScoreAreTheSameForBothFormsOfAnAccent) {
+  const auto tagged = [](const std::string& e) {
+    return "caf" + e + "\tnomm" + e + "\nest\tverbe\n\nth" + e + "\tnomm" + e + "\nva\tverbe\n\n";
+  };
+  Write("composed", tagged("\u00e9") + tagged("\u00e9"));
+  Write("mixed", tagged("e\u0301") + tagged("\u00e9"));
+  Output("hmm-train --tagged composed -o c.json; hmm-train --tagged mixed -o m.json");
+  EXPECT_EQ(Output("hmm-show m.json"), Output("hmm-show c.json"));
+  EXPECT_EQ(Output("hmm-eval c.json mixed --json"), Output("hmm-eval c.json composed --json"));
+  EXPECT_EQ(Output("echo 'bl\u00e9 va' | hmm-viterbi c.json --posterior"),
+            Output("echo 'ble\u0301 va' | hmm-viterbi c.json --posterior"));
+}
+
 TEST_F(HmmReading, WhatSpreadsheetsAddIsRefused) {
   Write("a.csv", "id,t1,t2\n\"first\nsecond\",normal,cold\n");
   EXPECT_TRUE(Fails("hmm-viterbi health.json a.csv --header --id-column -o out", "runs on"));

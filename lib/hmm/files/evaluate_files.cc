@@ -36,19 +36,20 @@ AgreementReport Conclude(const Agreement& agreement, const EvaluationJob& job) {
 class Scorer final : public formats::SequenceWriter {
  public:
   Scorer(const formats::Alphabet& labels, formats::ByteQueue& golds)
-      : labels_(labels), golds_(golds) {}
+      : labels_(labels), golds_(golds) {
+    for (const std::string& label : labels.Names()) of_composed_[formats::Composed(label)] = label;
+  }
 
   void Append(std::span<const uint32_t> values, std::span<const float> /*confidences*/) override {
     for (const uint32_t value : values) {
       const std::string_view gold = formats::StrippedToken(golds_.TakeSized());
-      const bool is_known = labels_.Find(gold) != formats::Alphabet::kAbsent;
+      const std::string name = AsInModel(gold);
+      const bool is_known = labels_.Find(name) != formats::Alphabet::kAbsent;
       if (gold.empty() || (!is_known && formats::IsMissingMark(gold))) {
         ++unscored;
         agreement.Break();
         continue;
       }
-      // A table may spell the state 1 as 1.0.
-      const std::string_view name = is_known ? labels_[labels_.Find(gold)] : gold;
       agreement.Add(name, labels_[value]);
       if (position_ < is_unseen.size() && is_unseen[position_++]) unseen.Add(name, labels_[value]);
     }
@@ -61,7 +62,17 @@ class Scorer final : public formats::SequenceWriter {
   uint64_t unscored = 0;
 
  private:
+  // A table may spell the state 1 as 1.0, and an accent in either form.
+  std::string AsInModel(std::string_view gold) const {
+    if (const uint32_t id = labels_.Find(gold); id != formats::Alphabet::kAbsent)
+      return std::string(labels_[id]);
+    const std::string composed = formats::Composed(gold);
+    const auto label = of_composed_.find(composed);
+    return label == of_composed_.end() ? composed : label->second;
+  }
+
   const formats::Alphabet& labels_;
+  std::map<std::string, std::string> of_composed_;
   formats::QueueReader golds_;
   size_t position_ = 0;
 };
@@ -81,7 +92,8 @@ std::vector<std::vector<Symbol>> ReadTagged(const formats::Alphabet& symbols,
     } catch (const BadSymbol& error) {
       throw formats::FormatError(error.what(), 1, error.remedy());
     }
-    is_unseen.push_back(symbols.Find(line.word) == formats::Alphabet::kAbsent);
+    is_unseen.push_back(symbols.Find(line.word) == formats::Alphabet::kAbsent &&
+                        symbols.Find(formats::Composed(line.word)) == formats::Alphabet::kAbsent);
     std::string tag;
     formats::AppendSized(tag, line.tag);
     golds.Push(tag);

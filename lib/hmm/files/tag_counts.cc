@@ -97,7 +97,7 @@ TagCounts CountTags(const std::vector<std::string>& paths, const SequenceOptions
       if (line.kind == TaggedLine::Kind::kSentenceEnd) counts.EndSentence();
       if (line.kind != TaggedLine::Kind::kWord) return;
       if (std::exchange(may_be_header, false)) {
-        openings.push_back({file, std::string(line.word), std::string(line.tag)});
+        openings.push_back({file, formats::Composed(line.word), formats::Composed(line.tag)});
       }
       numbers.See(line.word, !counts.previous);
       counts.Add(line.word, line.tag);

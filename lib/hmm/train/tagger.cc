@@ -9,6 +9,7 @@
 #include "formats/format_error.h"
 #include "formats/hmm/word_class.h"
 #include "formats/limits.h"
+#include "formats/text.h"
 
 namespace latent::hmm {
 namespace {
@@ -135,10 +136,15 @@ Distribution SmoothSuccessors(std::span<const uint64_t> counts, const Distributi
   return Distribution(weights).Normalised();
 }
 
+uint32_t AddComposed(formats::Alphabet& names, std::string_view name) {
+  const uint32_t id = names.Find(name);
+  return id != formats::Alphabet::kAbsent ? id : names.Add(formats::Composed(name));
+}
+
 }  // namespace
 
 void TagCounts::Add(std::string_view word, std::string_view tag) {
-  const uint32_t id = tags.Add(tag);
+  const uint32_t id = AddComposed(tags, tag);
   if (id == formats::kMaxTags) {
     throw formats::FormatError(
         fmt::format("more than {} tags; the first column must be the word, and the second its tag",
@@ -151,7 +157,7 @@ void TagCounts::Add(std::string_view word, std::string_view tag) {
     follows.emplace_back();
     for (std::vector<uint64_t>& row : follows) row.resize(id + 1);
   }
-  const uint32_t word_id = words.Add(word);
+  const uint32_t word_id = AddComposed(words, word);
   uses.resize(words.size());
   const auto use = std::ranges::find(uses[word_id], id, &Use::tag);
   ++(use == uses[word_id].end() ? uses[word_id].emplace_back(Use{id, 0}) : *use).count;

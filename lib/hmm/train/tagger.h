@@ -11,7 +11,7 @@
 
 namespace latent::hmm {
 
-// Words and tags are numbered in the order of their first appearance.
+// Words and tags are numbered in the order of their first appearance, and kept in NFC.
 struct TagCounts {
   struct Use {
     uint32_t tag;

@@ -105,7 +105,7 @@ uint32_t SymbolCoder::Find(std::string_view symbol) const {
     formats::RequireWithinLimit(growing_->size() + 1, "distinct symbols", formats::kMaxSymbols);
     return growing_->Add(symbol);
   }
-  if (is_tagger_) return formats::FindWordClass(*alphabet_, symbol);
+  if (is_tagger_) return formats::FindWordClass(*alphabet_, formats::Composed(symbol));
   if (!options_.unknown_is_missing) return Alphabet::kAbsent;
   has_met_unknown_ = true;
   return alphabet_->size();
