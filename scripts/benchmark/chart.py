@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from benchmark import harness
 from benchmark.harness import Row
+from benchmark.headlines import against_fastest
 from benchmark.results import Results
 
 GOOD, BAD, FAINT = "#1f6fb2", "#d1242f", "#59636e"
@@ -24,16 +25,16 @@ def save(figure: Figure, path: Path) -> None:
 
 
 def charted(results: Results, workloads: Iterable[str]) -> list[tuple[str, list[Row]]]:
-    """Each workload's first case against a peer, and any other such case that falls short."""
+    """Each workload's first case against its fastest peer, and any other that falls short."""
     shown = []
     for name in (name for name in workloads if name in results):
+        quoted = against_fastest(results[name].rows)
         cases: dict[tuple[str, str], list[Row]] = {}
         for row in (row for row in results[name].rows if row.is_against_peer):
-            cases.setdefault((row.case, row.peer), []).append(row)
+            if row.falls_short or (row in quoted and row.case == quoted[0].case):
+                cases.setdefault((row.case, row.peer), []).append(row)
         for (case, _), rows in cases.items():
-            is_first = case == next(iter(cases))[0]
-            if is_first or any(row.falls_short for row in rows):
-                shown.append((f"{name}, {case}".replace("`", "") if case else name, rows))
+            shown.append((f"{name}, {case}".replace("`", "") if case else name, rows))
     return shown
 
 

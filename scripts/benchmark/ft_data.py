@@ -5,7 +5,7 @@ import random
 import re
 from pathlib import Path
 
-from benchmark import corpora, manuals
+from benchmark import corpora, manuals, recipes
 from benchmark.harness import Bench, Command, capture, run
 
 PARAGRAPHS = 200_000
@@ -80,6 +80,26 @@ def paragraphs(bench: Bench) -> bytes:
 
 def mixed(bench: Bench) -> bytes:
     return sentences(bench) + unlabelled(bench, "reuters-train", "reuters-test")
+
+
+def dictionary_text(bench: Bench) -> Path:
+    def write(to: Path) -> None:
+        entries = recipes.dictionary_entries(corpora.gcide())
+        to.write_text("".join(" ".join(re.findall("[a-z]+", e.lower())) + "\n" for e in entries))
+
+    return bench.prepared("gcide-text.txt", write)
+
+
+def backwards(bench: Bench) -> bytes:
+    """Written backwards, the manuals are as many other languages."""
+    lines = corpora.find(bench, "manuals.txt").read_bytes().decode().split("\n")
+    return "\n".join(line[::-1] for line in lines).encode()
+
+
+def longer(bench: Bench) -> bytes:
+    """For models that label the manuals in under a second. Copies would flatter the word cache."""
+    texts = corpora.find(bench, "manuals.txt"), dictionary_text(bench)
+    return b"".join(text.read_bytes() for text in texts) + backwards(bench)
 
 
 def first_line(bench: Bench) -> bytes:

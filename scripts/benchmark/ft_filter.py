@@ -1,8 +1,8 @@
 """ft-filter on folders of shards: beside datatrove, on Parquet, and on very many small ones.
 
-The peer is datatrove's two filters under its local executor, and both times include loading the
-models. `filter-shards` has two documents a shard, so it mostly times the syncing of files. Its
-20,000 shards repeat the 2,000, so that no new words fill the cache.
+The peer is datatrove's two filters under its local executor, with the models already loaded.
+`filter-shards` has two documents a shard, so it mostly times the syncing of files. Its 20,000
+shards repeat the first ones, so that no new words fill the cache.
 """
 
 import gzip
@@ -19,8 +19,8 @@ import pyarrow.parquet as pq
 import zstandard
 
 from benchmark import corpora, peers
-from benchmark.ft_predict import Labeller, model_for
-from benchmark.harness import Bench, Command, Row, Weighed, Workload
+from benchmark.ft_predict import model_for
+from benchmark.harness import Bench, Command, Row, SelfTimed, Weighed, Workload
 from benchmark.python_jobs import LANGUAGES, LEAST_LANGUAGE, LEAST_QUALITY, WORKERS
 
 SHARDS = 32
@@ -119,7 +119,7 @@ def beside_datatrove(bench: Bench) -> Iterator[Row]:
         folder,
         their_out,
     ]
-    theirs = Labeller(["env", with_turbo, sys.executable, *job], spared_loading=True)
+    theirs = SelfTimed(["env", with_turbo, sys.executable, *job])
     seconds, peer_seconds = bench.race(ours, theirs)
     kept = kept_ids(out)
     yield Row(

@@ -22,7 +22,17 @@ from scipy.special import softmax
 from benchmark import corpora, ft_data, peers
 from benchmark.ft_data import corpus, trained
 from benchmark.ft_limits import describe_limits
-from benchmark.harness import Bench, Call, Command, Row, Workload, capture, process, run
+from benchmark.harness import (
+    Bench,
+    Call,
+    Command,
+    Row,
+    Workload,
+    capture,
+    process,
+    reported_seconds,
+    run,
+)
 
 FASTTEXT_ROUNDING = 1e-4
 """How far fastText's probabilities may stray from exact arithmetic, and so from ours."""
@@ -39,7 +49,7 @@ class Labeller:
     def __call__(self) -> float:
         seconds = self.call()
         self.answer, log = self.call.answer.stdout, self.call.answer.stderr
-        return float(re.findall(rb"([0-9.]+) s\b", log)[-1]) if self.spared_loading else seconds
+        return reported_seconds(log) if self.spared_loading else seconds
 
 
 def labels_of(answer: bytes) -> bytes:
@@ -108,6 +118,8 @@ def text_for(bench: Bench, name: str) -> Path:
         "paragraphs": ft_data.paragraphs,
         "sentences": ft_data.sentences,
         "mixed": ft_data.mixed,
+        "backwards": ft_data.backwards,
+        "longer": ft_data.longer,
         "first-line": ft_data.first_line,
     }[name]
     return bench.prepared(f"unlabelled-{name}.txt", lambda to: to.write_bytes(make(bench)))
@@ -149,7 +161,9 @@ class Job:
             lambda to: run([*peers.fasttext().command, *arguments], to),
         ).read_bytes()
 
-    def row(self, case: str, answer: bytes, seconds: float, theirs: float, target: float) -> Row:
+    def row(
+        self, case: str, answer: bytes, seconds: float, theirs: float, target: float | None
+    ) -> Row:
         reference = self.reference()
         agrees, checked = labels_of(answer) == labels_of(reference), "fastText's labels"
         if answer != labels_of(answer):
@@ -160,7 +174,7 @@ class Job:
         return Row(case, peer, 1, seconds, theirs, target, checked, agrees, notes)
 
 
-def prediction(model: str, text: str, target: float) -> Workload:
+def prediction(model: str, text: str, target: float | None = None) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
         job = Job(bench, model_for(bench, model), text_for(bench, text))
         scored = job.ours("-j 1 --prob")
@@ -212,14 +226,8 @@ def manuals(bench: Bench) -> Iterator[Row]:
 
 
 def language_change(bench: Bench) -> Iterator[Row]:
-    """Written backwards, the manuals are as many other languages, whose words fill the cache."""
-    text = text_for(bench, "manuals")
-
-    def reverse(to: Path) -> None:
-        lines = text.read_bytes().decode().split("\n")
-        to.write_bytes("\n".join(line[::-1] for line in lines).encode())
-
-    halves = [bench.prepared("manuals-backwards.txt", reverse), text]
+    """The first half fills the cache with words that the second does not have."""
+    halves = [text_for(bench, "backwards"), text_for(bench, "manuals")]
     model = model_for(bench, "manuals")
     first, second, both = (
         Labeller(["ft-predict", model, *texts, "--plain", "--prob", "-j", 1])
@@ -270,6 +278,8 @@ WORKLOADS: dict[str, Workload] = {
     "paragraphs": prediction("manuals", "paragraphs", target=7),
     "quality": prediction("quality", "manuals", target=15),
     "manuals-lid176": prediction("lid176", "manuals", target=10),
+    "quality-longer": prediction("quality", "longer"),
+    "lid176-longer": prediction("lid176", "longer"),
     "sentences": sentences,
     "lid176": prediction("lid176", "mixed", target=4),
     "language-change": language_change,

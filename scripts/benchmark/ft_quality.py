@@ -1,7 +1,6 @@
 """What training is good for: word vectors, finding wrong labels, and updates that do not forget."""
 
 import random
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,8 +9,8 @@ from statistics import mean
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 
-from benchmark import corpora, peers, recipes
-from benchmark.ft_data import corpus, precision
+from benchmark import peers
+from benchmark.ft_data import corpus, dictionary_text, precision
 from benchmark.harness import Bench, Command, Row, Workload, run
 
 VECTOR_ALLOWANCE = 0.01
@@ -19,14 +18,6 @@ FLIPS = 150
 FLIPS_TO_FIND = 125
 NEW_LABELS = "__label__trade ", "__label__coffee "
 FORGETTING_ALLOWANCE = 0.02
-
-
-def dictionary_text(bench: Bench) -> Path:
-    def write(to: Path) -> None:
-        entries = recipes.dictionary_entries(corpora.gcide())
-        to.write_text("".join(" ".join(re.findall("[a-z]+", e.lower())) + "\n" for e in entries))
-
-    return bench.prepared("gcide-text.txt", write)
 
 
 def vector_scores(path: Path) -> list[float]:
@@ -39,16 +30,8 @@ def vector_scores(path: Path) -> list[float]:
 
 def word_vectors(bench: Bench) -> Iterator[Row]:
     peer, prefix = peers.fasttext(), bench.work / "vectors"
-    flags: Command = [
-        "-input",
-        dictionary_text(bench),
-        "-output",
-        prefix,
-        "-thread",
-        2,
-        "-verbose",
-        0,
-    ]
+    text = dictionary_text(bench)
+    flags: Command = ["-input", text, "-output", prefix, "-thread", 2, "-verbose", 0]
     for kind in "skipgram", "cbow":
         their_seconds = run([*peer.command, kind, *flags])
         theirs = vector_scores(prefix.with_suffix(".vec"))

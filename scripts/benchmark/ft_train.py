@@ -12,7 +12,7 @@ from statistics import mean, median
 
 from benchmark import peers
 from benchmark.ft_data import TRAININGS, corpus, precision, trained, training_flags
-from benchmark.harness import Bench, Command, Row, Weighed, Workload, figure, process, same_bytes
+from benchmark.harness import Bench, Command, Row, SelfTimed, Weighed, Workload, process, same_bytes
 
 MEMORY_ALLOWANCE_MB = 256
 PRECISION_ALLOWANCE = 0.003
@@ -92,22 +92,24 @@ def exact_training(bench: Bench) -> Iterator[Row]:
         seconds, their_seconds, taken = bench.race(ours, theirs, other)
         same = same_bytes(ours.model, theirs.model)
         answer, agrees, memory = weighed(ours, theirs, "identical bytes", same)
-        notes = f"{figure(taken / seconds)}x {turbo.name}, which takes {figure(taken)} s; {memory}"
-        yield Row(name, peer.name, 1, seconds, their_seconds, 5, answer, agrees, notes)
+        yield Row(name, peer.name, 1, seconds, their_seconds, 5, answer, agrees, memory)
+        yield Row(name, turbo.name, 1, seconds, taken, None, "", True)
 
 
 def quantizing(bench: Bench) -> Iterator[Row]:
-    model, peer = trained(bench, "ova"), peers.fasttext()
+    model, peer, turbo = trained(bench, "ova"), peers.fasttext(), peers.turbo(bench)
     prefix = bench.work / "quantized-by-fasttext"
     shutil.copy(model, prefix.with_suffix(".bin"))
     outputs = {threads: bench.work / f"quantized-by-latent-{threads}.ftz" for threads in (1, 2)}
-    theirs, *ours = bench.race(
+    taken, theirs, *ours = bench.race(
+        SelfTimed([*turbo.command, "quantize", model]),
         process([*peer.command, "quantize", "-input", "unused", "-output", prefix, "-verbose", 0]),
         *(process(["ft-quantize", model, "-j", n, "-o", path]) for n, path in outputs.items()),
     )
     for (threads, output), seconds in zip(outputs.items(), ours, strict=True):
         same = same_bytes(output, prefix.with_suffix(".ftz"))
         yield Row("", peer.name, threads, seconds, theirs, 5, "identical bytes", same)
+        yield Row("", turbo.name, threads, seconds, taken, None, "", True)
 
 
 def altered_tests(bench: Bench) -> dict[str, Path]:

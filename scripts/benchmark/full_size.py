@@ -109,7 +109,7 @@ def variational(bench: Bench) -> Iterator[Row]:
     row, ours = training(bench, ["--passes", 1])
     yield row
     corpus, topics = wikipedia(bench, DOCUMENTS // PART), bench.work / "gensim.npy"
-    seconds = run(corpus.gensim(topics))
+    seconds = corpus.gensim(topics)()
     theirs = corpus.score_file(topics)
     yield replace(
         row,

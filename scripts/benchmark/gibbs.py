@@ -1,4 +1,4 @@
-"""Gibbs sampling beside tomotopy for speed, and beside MALLET for the quality of its topics.
+"""Gibbs sampling beside tomotopy, and beside the sparse samplers of MALLET and topica.
 
 Ours is the whole process, and tomotopy is timed on its sweeps alone. It weighs every topic for
 every token, so its rate hardly changes, and with 1,000 topics its time is scaled up from the first
@@ -77,20 +77,20 @@ class Tomotopy:
 class Mallet:
     """Timed on train-topics, with the corpus imported beforehand."""
 
-    def __init__(self, bench: Bench, corpus: Corpus, sweeps: int) -> None:
+    def __init__(self, bench: Bench, corpus: Corpus, sweeps: int, topics: int = TOPICS) -> None:
         program = peers.mallet(bench)
         self.name = program.name
-        self.terms = scipy.io.mminfo(corpus.matrix)[1]
+        self.shape = topics, scipy.io.mminfo(corpus.matrix)[1]
         self.counts = bench.work / "mallet-counts.txt"
-        flags = f"""--num-topics {TOPICS} --num-iterations {sweeps} --num-threads {THREADS}
-            --alpha {ALPHA * TOPICS} --beta {ETA} --random-seed 1 --show-topics-interval 0"""
+        flags = f"""--num-topics {topics} --num-iterations {sweeps} --num-threads {THREADS}
+            --alpha {ALPHA * topics} --beta {ETA} --random-seed 1 --show-topics-interval 0"""
         imported = peers.mallet_corpus(bench, corpus.name, documents_of(corpus))
         files: Command = ["--input", imported, "--word-topic-counts-file", self.counts]
         command = [*program.command, "train-topics", *flags.split(), *files]
         self.train = process(command, stderr=bench.work / "log")
 
     def topics(self) -> Floats:
-        topics = np.full((TOPICS, self.terms), ETA)
+        topics = np.full(self.shape, ETA)
         for line in self.counts.read_text().splitlines():
             _, term, *cells = line.split()
             for topic, count in (cell.split(":") for cell in cells):
@@ -98,11 +98,30 @@ class Mallet:
         return topics
 
 
+class Topica:
+    """Timed on its fit alone, with its default sampler and the priors fixed."""
+
+    def __init__(self, corpus: Corpus, topics: int) -> None:
+        self.name = peers.from_pypi("topica")
+        import topica
+
+        self.shape = topics, scipy.io.mminfo(corpus.matrix)[1]
+        self.documents = topica.Corpus.from_documents(list(documents_of(corpus)))
+        self.model = topica.LDA(
+            topics, alpha_sum=ALPHA * topics, beta=ETA, optimize_interval=0, num_threads=THREADS
+        )
+        fit = partial(self.model.fit, num_samples=1, sample_interval=1, keep_theta_draws=False)
+        self.train = Call(lambda: fit(self.documents, iters=SWEEPS))
+
+    def topics(self) -> Floats:
+        topics = np.zeros(self.shape)
+        topics[:, [int(word) for word in self.model.vocabulary]] = self.model.topic_word
+        return topics
+
+
 def speed(
     name: str, topics: int, target: float, peer_sweeps: int, alpha: float = ALPHA
 ) -> Workload:
-    """tomotopy weighs every topic for every token, so all its sweeps take about the same time."""
-
     def workload(bench: Bench) -> Iterator[Row]:
         corpus = wiki(bench, 35_000) if name == "wiki" else real_corpus(bench, name)
         peer = peers.from_pypi("tomotopy")
@@ -127,40 +146,16 @@ def speed(
                 f"{figure(millions / mine)} million tokens/s against {figure(millions / theirs)}"
             )
             yield Row("", peer, threads, mine, theirs, target, *same, rates)
+        if name == "wiki" or alpha != ALPHA:
+            return
+        perplexity = corpus.score_file(models[THREADS])
+        for sparse in Mallet(bench, corpus, SWEEPS, topics), Topica(corpus, topics):
+            (taken,) = bench.race(sparse.train)
+            other = corpus.score(sparse.topics())
+            verdict = describe_perplexities(perplexity, other), perplexity < MOST_PERPLEXITY * other
+            yield Row("", sparse.name, THREADS, seconds[THREADS][0], taken, None, *verdict)
 
     return workload
-
-
-def quality(bench: Bench) -> Iterator[Row]:
-    model = bench.work / "gibbs.lda"
-    for corpus in (real_corpus(bench, "reuters"), real_corpus(bench, "gcide")):
-        mallet = Mallet(bench, corpus, SWEEPS)
-        train = process(ours(corpus.matrix, model, TOPICS, THREADS))
-        seconds, peer_seconds = bench.race(train, mallet.train)
-        mine, theirs = corpus.score_file(model), corpus.score(mallet.topics())
-        verdict = describe_perplexities(mine, theirs), mine < MOST_PERPLEXITY * theirs
-        yield Row(corpus.name, mallet.name, THREADS, seconds, peer_seconds, None, *verdict)
-
-
-def beside_topica(bench: Bench) -> Iterator[Row]:
-    """topica is timed on its fit alone, with its default sampler and the priors fixed."""
-    peer, corpus = peers.from_pypi("topica"), real_corpus(bench, "reuters")
-    import topica
-
-    documents = topica.Corpus.from_documents(list(documents_of(corpus)))
-    model = bench.work / "gibbs.lda"
-    theirs = topica.LDA(
-        TOPICS, alpha_sum=ALPHA * TOPICS, beta=ETA, optimize_interval=0, num_threads=THREADS
-    )
-    seconds, peer_seconds = bench.race(
-        process(ours(corpus.matrix, model, TOPICS, THREADS)),
-        Call(lambda: theirs.fit(documents, iters=SWEEPS, num_samples=1, sample_interval=1)),
-    )
-    topics = np.zeros((TOPICS, scipy.io.mminfo(corpus.matrix)[1]))
-    topics[:, [int(word) for word in theirs.vocabulary]] = theirs.topic_word
-    mine, other = corpus.score_file(model), corpus.score(topics)
-    verdict = describe_perplexities(mine, other), mine < MOST_PERPLEXITY * other
-    yield Row("", peer, THREADS, seconds, peer_seconds, None, *verdict)
 
 
 WORKLOADS: dict[str, Workload] = {
@@ -171,6 +166,4 @@ WORKLOADS: dict[str, Workload] = {
     "gibbs-reuters-1000-default": speed("reuters", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
     "gibbs-gcide-1000-default": speed("gcide", 1000, target=12, peer_sweeps=20, alpha=5 / 1000),
     "gibbs-wiki-1000": speed("wiki", 1000, target=6, peer_sweeps=5),
-    "gibbs-quality": quality,
-    "gibbs-topica": beside_topica,
 }

@@ -5,6 +5,9 @@ yield Rows; catalogue.py lists it under its job. Our tools are on the PATH.
 """
 
 import contextlib
+import math
+import re
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -21,6 +24,9 @@ Command = Sequence[str | int | float | Path]
 Contestant = Callable[[], float]
 """Does the job once and returns the seconds that count."""
 Answer = TypeVar("Answer")
+
+LEAST_SECONDS = 1
+"""A shorter run of ours measures starting and loading, and fits every cache."""
 
 
 class Skipped(Exception):
@@ -55,6 +61,11 @@ class Row:
     @property
     def is_against_peer(self) -> bool:
         return not self.peer.startswith("our ")
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether the input is too small for the ratio to be quoted."""
+        return self.is_against_peer and self.our_seconds < LEAST_SECONDS
 
     @property
     def falls_short(self) -> bool:
@@ -100,6 +111,16 @@ class Bench:
 Workload = Callable[[Bench], Iterator[Row]]
 
 
+def in_scratch(measure: Callable[[Bench, Path], Iterator[Row]]) -> Workload:
+    """Gives `measure` a folder for inputs that are quick to make and too large to keep."""
+
+    def workload(bench: Bench) -> Iterator[Row]:
+        with tempfile.TemporaryDirectory(dir=bench.work) as folder:
+            yield from measure(bench, Path(folder))
+
+    return workload
+
+
 class Call(Generic[Answer]):
     """A contestant that is timed on one call in Python, and keeps what it returned."""
 
@@ -110,6 +131,16 @@ class Call(Generic[Answer]):
         start = time.perf_counter()
         self.answer = self.job()
         return time.perf_counter() - start
+
+
+class UserCall(Call[Answer]):
+    """A call on one thread that is timed on its user CPU time. It is for peers that take gigabytes,
+    since a virtual machine can spend longer on supplying those pages than the peer on its work."""
+
+    def __call__(self) -> float:
+        start = resource.getrusage(resource.RUSAGE_SELF).ru_utime
+        self.answer = self.job()
+        return resource.getrusage(resource.RUSAGE_SELF).ru_utime - start
 
 
 def run(command: Command, stdout: Path | None = None, stderr: Path | None = None) -> float:
@@ -135,6 +166,35 @@ def run_measured(command: Command) -> tuple[float, float]:
 def process(command: Command, stdout: Path | None = None, stderr: Path | None = None) -> Contestant:
     """A contestant that is timed as a whole process."""
     return lambda: run(command, stdout, stderr)
+
+
+def reported_seconds(log: bytes) -> float:
+    """The last figure of the form "1.23 s"."""
+    return float(re.findall(rb"([0-9.]+) s\b", log)[-1])
+
+
+class SelfTimed:
+    """A process that is spared its loading: it reports the seconds that count on standard error."""
+
+    def __init__(self, command: Command) -> None:
+        self.command = command
+
+    def __call__(self) -> float:
+        finished = capture(self.command)
+        self.answer = finished.stdout
+        return reported_seconds(finished.stderr)
+
+
+def lengthen(draw: Callable[[int], object], quickest: Contestant) -> int:
+    """Has `draw` write an input so many times the usual length that `quickest` is not brief on it,
+    with a margin for the machine's swings. Returns that number."""
+    times = 1
+    while True:
+        draw(times)
+        seconds = min(quickest(), quickest())
+        if seconds > 1.3 * LEAST_SECONDS:
+            return times
+        times = math.ceil(times * 1.6 * LEAST_SECONDS / seconds)
 
 
 class Weighed:

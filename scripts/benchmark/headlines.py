@@ -1,10 +1,19 @@
 """The jobs that the README quotes, and the rows that stand for each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from benchmark.harness import Row
 from benchmark.results import Results
+
+
+def against_fastest(rows: Iterable[Row]) -> list[Row]:
+    """For each case and number of threads, the row against the fastest peer, unless it is brief."""
+    fastest: dict[tuple[str, int], Row] = {}
+    for row in (row for row in rows if row.is_against_peer):
+        key = row.case, row.threads
+        fastest[key] = min(row, fastest.get(key, row), key=lambda each: each.ratio)
+    return [row for row in fastest.values() if not row.is_brief]
 
 
 @dataclass(frozen=True)
@@ -16,21 +25,20 @@ class Headline:
     cases: Sequence[str] = ("",)
 
     def rows(self, results: Results) -> list[Row]:
-        """For each case, the row against the fastest peer that was timed."""
-        fastest: dict[tuple[str, str, int], Row] = {}
-        for name in (name for name in self.workloads if name in results):
-            for row in results[name].rows:
-                if row.is_against_peer and row.case in self.cases and row.threads in self.threads:
-                    key = name, row.case, row.threads
-                    fastest[key] = min(row, fastest.get(key, row), key=lambda each: each.ratio)
-        return list(fastest.values())
+        return [
+            row
+            for name in self.workloads
+            if name in results
+            for row in against_fastest(results[name].rows)
+            if row.case in self.cases and row.threads in self.threads
+        ]
 
 
 HEADLINES = [
     Headline(
-        "`ft-predict --prob` on 99 MB of documents",
+        "`ft-predict --prob` on documents, with three kinds of model",
         "fastText's labels",
-        ["manuals", "quality", "manuals-lid176"],
+        ["manuals", "quality-longer", "lid176-longer"],
         threads=[1],
         cases=["`--prob`"],
     ),
@@ -62,8 +70,8 @@ HEADLINES = [
     Headline(
         "`lda-train --algorithm gibbs`, 100 and 1,000 topics",
         "MALLET's perplexity",
-        [f"gibbs-{corpus}-{topics}" for corpus in ("reuters", "gcide") for topics in (100, 1000)],
-        threads=[1, 2],
+        [f"gibbs-{name}-{topics}" for name in ("reuters", "gcide") for topics in (100, 1000)],
+        threads=[2],
     ),
     Headline("`lda-select`, 13 models and their scores", "gensim's c_v", ["select"], threads=[2]),
     Headline("`lda-corpus` on a Wikipedia dump", "99% of its words", ["make-wiki"], threads=[2]),
@@ -84,6 +92,6 @@ HEADLINES = [
         "The same path and fit",
         ["gaussian-3", "gaussian-8", "gaussian-8-full", "gaussian-32", "poisson-4"],
         threads=[1],
-        cases=["decoding", "iteration"],
+        cases=["decoding", "training"],
     ),
 ]

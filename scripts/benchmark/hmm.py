@@ -1,15 +1,21 @@
-"""Hidden Markov models, sequences drawn from them, and the same models in hmmlearn."""
+"""Hidden Markov models, their data, and the same models in the peers.
+
+The peers hold a value for each state at each step, so most inputs that take us a second are more
+than their memory or anyone's patience allows. Their time is linear in the length, so they get a
+shorter input from the same model, on which the answers are compared, and their time is scaled up.
+"""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 from numpy.typing import NDArray
 
-from benchmark.harness import Call
+from benchmark import peers
+from benchmark.harness import Bench, Command, SelfTimed, UserCall, run
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -29,22 +35,6 @@ class Model:
         moves *= ((1 - stay) / moves.sum(axis=1))[:, None]
         emission = rng.dirichlet(np.ones(symbols), states)
         return Model(rng.dirichlet(np.ones(states)), moves + np.diag(stay), emission)
-
-    def sample(self, length: int, rng: np.random.Generator) -> Ints:
-        """Draws the states a visit at a time, which is quick enough in Python."""
-        stay = self.transition.diagonal()
-        moves = (self.transition - np.diag(stay)) / (1 - stay)[:, None]
-        visits = int(1.5 * length * (1 - stay.min())) + 100
-        successors = [draw_for_ever(row, rng) for row in moves]
-        state = int(rng.choice(len(stay), p=self.start))
-        visited = np.array([state] + [state := next(successors[state]) for _ in range(visits)])
-        path = np.repeat(visited, rng.geometric(1 - stay[visited]))[:length]
-
-        symbols = np.empty(length, dtype=np.int64)
-        for state, row in enumerate(self.emission):
-            here = path == state
-            symbols[here] = rng.choice(len(row), size=int(here.sum()), p=row)
-        return symbols
 
     def score(self, symbols: Ints, path: Ints, lengths: Ints | None = None) -> float:
         """The log probability of paths, summed from counts so that little rounding builds up."""
@@ -79,24 +69,37 @@ class Model:
         peer.emissionprob_ = self.emission.copy()
         return peer
 
-    def hmmlearn_decoding(self, symbols: Ints, lengths: Ints | None) -> Call[Ints]:
+    def hmmlearn_decoding(self, symbols: Ints, lengths: Ints | None) -> UserCall[Ints]:
         """A contestant that is timed on `decode` alone, and whose answer is the path."""
         peer, column = self.in_hmmlearn(), symbols.reshape(-1, 1)
-        return Call(lambda: peer.decode(column, lengths)[1])
+        return UserCall(lambda: peer.decode(column, lengths)[1])
 
 
-def draw_for_ever(probabilities: Floats, rng: np.random.Generator) -> Iterator[int]:
-    while True:
-        yield from rng.choice(len(probabilities), size=1024, p=probabilities).tolist()
+class Libhmm:
+    """pylibhmm's contestants, on a model's file and rows in memory."""
+
+    def __init__(
+        self, bench: Bench, model: Path, rows: NDArray[Any], lengths: Ints | None = None
+    ) -> None:
+        program, data = peers.libhmm(bench), bench.work / "rows-for-libhmm.npz"
+        rows = rows.reshape(len(rows), -1)
+        np.savez(data, rows=rows, lengths=[len(rows)] if lengths is None else lengths)
+        self.name, self.saved = program.name, bench.work / "path-of-libhmm.npy"
+        self.decode = SelfTimed([*program.command, model, data, self.saved])
+        self.iterate = SelfTimed([*program.command, model, data])
+
+    def path(self) -> Ints:
+        return np.asarray(np.load(self.saved), np.int64)
 
 
-def write_text(symbols: Ints, path: Path, lengths: Ints | None = None) -> None:
-    """One line, or one of each length."""
-    count = symbols.max() + 1
-    words = np.array([f"{symbol}{end}".encode() for end in " \n" for symbol in range(count)])
-    codes = symbols.copy()
-    codes[-1 if lengths is None else np.cumsum(lengths) - 1] += count
-    path.write_bytes(words[codes].tobytes().replace(b"\0", b""))
+def sample(model: Path, length: int, to: Path, *flags: str | int) -> None:
+    """The format follows the name, unless the flags give one."""
+    command: Command = ["hmm-sample", model, "--length", length, *flags]
+    run([*command, "-o", to])
+
+
+def describe_scaling(times: int) -> str:
+    return f"the peer is scaled from 1/{times:,}" if times > 1 else ""
 
 
 def read_text(path: Path) -> Ints:

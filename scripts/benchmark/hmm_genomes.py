@@ -1,11 +1,12 @@
 """ChromHMM's sample beside ChromHMM, and the segments of phage lambda.
 
-ChromHMM's iteration is the difference between two runs, and ours a share of one whole process.
+ChromHMM's training time comes from the difference between two runs, and ours is a whole process.
 """
 
 import json
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,8 @@ from benchmark.harness import Bench, Call, Command, Row, Workload, capture, proc
 SAMPLE = Path("/usr/share/doc/chromhmm/examples/SAMPLEDATA_HG18")
 LAMBDA = Path("/usr/share/doc/bowtie2/examples/reference/lambda_virus.fa.gz")
 STATES = 10
-FEW, MANY, OURS = 1, 11, 30
-"""ChromHMM's iteration is the difference of two runs. Ours includes a share of the reading."""
+FEW, MANY, OURS = 1, 11, 40
+"""Iterations."""
 
 
 def chromatin(bench: Bench) -> Iterator[Row]:
@@ -33,7 +34,7 @@ def chromatin(bench: Bench) -> Iterator[Row]:
     flags: Command = ["--iterations", OURS, "--tolerance", 0, "-j", 1]
     ours: Command = ["hmm-train", SAMPLE, "--init", model, *flags, "-o", folder / "fitted.json"]
     few, many, seconds = bench.race(process(learning(FEW)), process(learning(MANY)), process(ours))
-    yield Row("iteration", peer.name, 1, seconds / OURS, (many - few) / (MANY - FEW), 10, "", True)
+    yield Row("training", peer.name, 1, seconds, (many - few) * OURS / (MANY - FEW), 10, "", True)
 
     cells = [path.name.partition("_")[0] for path in sorted(SAMPLE.iterdir())]
 
@@ -71,8 +72,8 @@ def phage(bench: Bench) -> Iterator[Row]:
     model = bench.work / "lambda.json"
     bases = "".join(capture(["zcat", LAMBDA]).stdout.decode().splitlines()[1:])
     symbols = np.array(["ACGT".index(base) for base in bases]).reshape(-1, 1)
-    peer = CategoricalHMM(2, n_iter=500, random_state=0, implementation="scaling")
-    theirs = Call(lambda: peer.fit(symbols).score(symbols))
+    peer = partial(CategoricalHMM, 2, n_iter=500, random_state=0, implementation="scaling")
+    theirs = Call(lambda: peer().fit(symbols).score(symbols))
     seconds, peer_seconds = bench.race(
         process(["hmm-train", "--states", 2, LAMBDA, "-j", 1, "-o", model]), theirs
     )

@@ -1,7 +1,7 @@
 """Gaussian and Poisson models beside hmmlearn and pylibhmm, and given scores beside librosa.
 
 The peers are timed on one call with the rows in memory, and our tools as whole processes that read
-.npy. Each side has one thread.
+.npy. Each side has one thread. Training is ten iterations, or for pylibhmm ten times one.
 """
 
 import importlib
@@ -16,8 +16,19 @@ from hmmlearn.hmm import GaussianHMM, PoissonHMM
 from threadpoolctl import threadpool_limits
 
 from benchmark import peers
-from benchmark.harness import Bench, Call, Command, Row, Workload, capture, process, run
-from benchmark.hmm import Ints, read_text
+from benchmark.harness import (
+    Bench,
+    Command,
+    Contestant,
+    Row,
+    UserCall,
+    Workload,
+    in_scratch,
+    lengthen,
+    process,
+    run,
+)
+from benchmark.hmm import Ints, Libhmm, describe_scaling, read_text, sample
 
 STAY = 0.98
 ITERATIONS = 10
@@ -83,103 +94,70 @@ def tables_of(model: dict[str, Any]) -> dict[str, Any]:
     return {names[key]: table for key, table in (model | model["emission"]).items() if key in names}
 
 
-def decoding(bench: Bench, *arguments: str | float | Path) -> Command:
-    return [
-        "hmm-viterbi",
-        *arguments,
-        "-j",
-        1,
-        "--format",
-        "chunks",
-        "-o",
-        bench.work / "path.chunks",
-    ]
+def decoding(data: Path, *model: str | float | Path) -> Command:
+    output = data.with_name("path.chunks")
+    return ["hmm-viterbi", *model, data, "-j", 1, "--format", "chunks", "-o", output]
 
 
-def our_path(bench: Bench) -> Ints:
-    run(["hmm-chunk", "--unchunk", bench.work / "path.chunks"], bench.work / "path.txt")
-    return read_text(bench.work / "path.txt")
+def our_path(data: Path, *model: str | float | Path) -> Ints:
+    run(["hmm-viterbi", *model, data, "--format", "text"], data.with_name("path.txt"))
+    return read_text(data.with_name("path.txt"))
 
 
-def measured(name: str, shape: Shape) -> Workload:
-    def workload(bench: Bench) -> Iterator[Row]:
-        model = bench.prepared(f"{name}.json", lambda to: to.write_text(json.dumps(shape.model())))
-        sample: Command = ["hmm-sample", model, "-l", shape.length, "--format", "npy"]
-        data = bench.prepared(f"{name}.npy", lambda to: run(sample, to))
-        rows = np.load(data).astype(np.int64 if shape.kind == "poisson" else np.float64)
-        fitted = bench.work / f"{name}-fitted.json"
-        flags: Command = ["--iterations", ITERATIONS, "--tolerance", 0, "-j", 1, "-o", fitted]
-        peer_decoding = Call(lambda: shape.in_hmmlearn().decode(rows)[1])
-        peer_training = Call(lambda: shape.in_hmmlearn().fit(rows))
-        with threadpool_limits(1):
-            decoded, peer_decoded = bench.race(process(decoding(bench, model, data)), peer_decoding)
-            totals = bench.race(
-                process(["hmm-train", data, "--init", model, *flags]), peer_training
-            )
-        iterated, peer_iterated = (seconds / ITERATIONS for seconds in totals)
+def measured(shape: Shape) -> Workload:
+    def measure(bench: Bench, folder: Path) -> Iterator[Row]:
+        model, part, whole = folder / "model.json", folder / "part.npy", folder / "whole.npy"
+        model.write_text(json.dumps(shape.model()))
+        sample(model, shape.length, part)
+        rows = np.load(part).astype(np.int64 if shape.kind == "poisson" else np.float64)
+        hmmlearn, libhmm = peers.library("hmmlearn"), Libhmm(bench, model, rows)
+        target = 5 if shape.states <= 4 else 10
 
-        hmmlearn, target, path = (
-            peers.library("hmmlearn"),
-            5 if shape.states <= 4 else 10,
-            our_path(bench),
-        )
-        is_same = np.array_equal(path, peer_decoding.answer)
-        yield Row("decoding", hmmlearn, 1, decoded, peer_decoded, target, "same path", is_same)
-        ours = tables_of(json.loads(fitted.read_text()))
-        is_near = all(
-            np.allclose(ours[key], getattr(peer_training.answer, key), 0, 1e-8) for key in ours
-        )
-        yield Row(
-            "iteration",
-            hmmlearn,
-            1,
-            iterated,
-            peer_iterated,
-            target,
-            "parameters within 1e-8",
-            is_near,
-        )
+        def race(ours: Contestant, *theirs: Contestant) -> tuple[float, list[float], str]:
+            times = lengthen(lambda times: sample(model, times * shape.length, whole), ours)
+            with threadpool_limits(1):
+                mine, *others = bench.race(ours, *theirs)
+            return mine, [times * seconds for seconds in others], describe_scaling(times)
 
-        rival, saved = peers.libhmm(bench), bench.work / "path-of-libhmm.npy"
-        laps = [capture([*rival.command, model, data, 1, saved]).stdout.split() for _ in range(2)]
-        rival_decoded, rival_iterated = np.array(laps, np.float64).min(axis=0).tolist()
-        yield Row(
-            "decoding",
-            rival.name,
-            1,
-            decoded,
-            rival_decoded,
-            1,
-            "same path",
-            np.array_equal(path, np.load(saved)),
-        )
-        yield Row("iteration", rival.name, 1, iterated, rival_iterated, 1, "", True)
+        decoder = UserCall(lambda: shape.in_hmmlearn().decode(rows)[1])
+        mine, (first, second), notes = race(process(decoding(whole, model)), decoder, libhmm.decode)
+        path = our_path(part, model)
+        is_same = np.array_equal(path, decoder.answer)
+        yield Row("decoding", hmmlearn, 1, mine, first, target, "same path", is_same, notes)
+        is_same = np.array_equal(path, libhmm.path())
+        yield Row("decoding", libhmm.name, 1, mine, second, 1, "same path", is_same, notes)
 
-    return workload
+        fitted = folder / "fitted.json"
+        flags: Command = ["--init", model, "--iterations", ITERATIONS, "--tolerance", 0, "-j", 1]
+        trainer = UserCall(lambda: shape.in_hmmlearn().fit(rows))
+        training = process(["hmm-train", whole, *flags, "-o", fitted])
+        mine, (first, second), notes = race(training, trainer, libhmm.iterate)
+        run(["hmm-train", part, *flags, "-o", fitted])
+        tables = tables_of(json.loads(fitted.read_text())).items()
+        is_near = all(np.allclose(x, getattr(trainer.answer, key), 0, 1e-8) for key, x in tables)
+        verdict = "parameters within 1e-8", is_near
+        yield Row("training", hmmlearn, 1, mine, first, target, *verdict, notes)
+        yield Row("training", libhmm.name, 1, mine, ITERATIONS * second, 1, "", True, notes)
+
+    return in_scratch(measure)
 
 
-def given(name: str, states: int, length: int) -> Workload:
-    def workload(bench: Bench) -> Iterator[Row]:
+def given(states: int, length: int) -> Workload:
+    def measure(bench: Bench, folder: Path) -> Iterator[Row]:
         peer = peers.from_pypi("librosa")
         sequence = importlib.import_module("librosa.sequence")
-        rng = np.random.default_rng(states)
-        data = bench.prepared(f"{name}.npy", lambda to: np.save(to, rng.random((length, states))))
-        scores, moves = np.ascontiguousarray(np.load(data).T), sequence.transition_loop(states, 0.9)
+        rng, part, whole = np.random.default_rng(states), folder / "part.npy", folder / "whole.npy"
+        np.save(part, rng.random((length, states)))
+        scores, moves = np.ascontiguousarray(np.load(part).T), sequence.transition_loop(states, 0.9)
         sequence.viterbi(np.ascontiguousarray(scores[:, :10]), moves)  # It compiles itself.
-        theirs = Call(lambda: sequence.viterbi(scores, moves))
-        seconds, peer_seconds = bench.race(process(decoding(bench, "--stay", 0.9, data)), theirs)
-        yield Row(
-            "",
-            peer,
-            1,
-            seconds,
-            peer_seconds,
-            10,
-            "same path",
-            np.array_equal(our_path(bench), theirs.answer),
-        )
+        ours = process(decoding(whole, "--stay", 0.9))
+        times = lengthen(lambda times: np.save(whole, rng.random((times * length, states))), ours)
+        theirs = UserCall(lambda: sequence.viterbi(scores, moves))
+        seconds, peer_seconds = bench.race(ours, theirs)
+        verdict = "same path", np.array_equal(our_path(part, "--stay", 0.9), theirs.answer)
+        yield Row("", peer, 1, seconds, times * peer_seconds, 10, *verdict, describe_scaling(times))
 
-    return workload
+    return in_scratch(measure)
 
 
 SHAPES = {
@@ -190,7 +168,5 @@ SHAPES = {
     "poisson-4": Shape("poisson", 4, 1, 4_000_000),
 }
 FRAMES = {8: 4_000_000, 64: 200_000, 360: 10_000}
-WORKLOADS: dict[str, Workload] = {name: measured(name, shape) for name, shape in SHAPES.items()} | {
-    f"scores-{states}": given(f"scores-{states}", states, length)
-    for states, length in FRAMES.items()
-}
+WORKLOADS: dict[str, Workload] = {name: measured(shape) for name, shape in SHAPES.items()}
+WORKLOADS |= {f"scores-{states}": given(states, length) for states, length in FRAMES.items()}

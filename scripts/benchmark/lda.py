@@ -1,4 +1,4 @@
-"""Training 100 topics beside gensim's LdaMulticore; both as whole processes.
+"""Training 100 topics beside gensim's LdaMulticore, which has the corpus in memory.
 
 "Alike" means gensim's --chunksize 2000 and --iterations 50, with its threshold. Perplexity is by
 document completion on held-out documents. On the real corpora, ours is held against the better of
@@ -19,7 +19,9 @@ from benchmark.harness import (
     ROOT,
     Bench,
     Command,
+    Contestant,
     Row,
+    SelfTimed,
     Workload,
     capture,
     growth,
@@ -33,18 +35,20 @@ Floats = NDArray[np.float64]
 
 TOPICS = 100
 THREADS = 2
-PASSES = {"reuters": 10, "gcide": 5}
+PASSES = {"reuters": 30, "gcide": 10}
 LIKE_GENSIM = "--chunksize 2000 --iterations 50"
 
 GENSIM = """
-import sys
+import sys, time
 import numpy
 from gensim.corpora import Dictionary, MmCorpus
 from gensim.models import LdaMulticore
 corpus, words, topics, passes, workers, eta, output = sys.argv[1:]
-model = LdaMulticore(MmCorpus(corpus), int(topics), Dictionary.load_from_text(words),
-                     workers=int(workers), passes=int(passes), eta=float(eta), eval_every=None,
-                     random_state=0)
+corpus, words = list(MmCorpus(corpus)), Dictionary.load_from_text(words)
+start = time.perf_counter()
+model = LdaMulticore(corpus, int(topics), words, workers=int(workers), passes=int(passes),
+                     eta=float(eta), eval_every=None, random_state=0)
+print(f"{time.perf_counter() - start:.3f} s", file=sys.stderr)
 numpy.save(output, model.get_topics())
 """
 
@@ -78,9 +82,9 @@ class Corpus:
         flags += f" --topics {TOPICS} --passes {self.passes} -j {threads} -q"
         return ["lda-train", self.matrix, "--vocab", self.words, *flags.split(), "-o", model]
 
-    def gensim(self, topics: Path, eta: float = 1 / TOPICS) -> Command:
+    def gensim(self, topics: Path, eta: float = 1 / TOPICS) -> Contestant:
         settings: Command = [TOPICS, self.passes, THREADS, eta]
-        return [sys.executable, "-c", GENSIM, self.matrix, self.words, *settings, topics]
+        return SelfTimed([sys.executable, "-c", GENSIM, self.matrix, self.words, *settings, topics])
 
 
 def beside_gensim(
@@ -92,7 +96,7 @@ def beside_gensim(
     outputs = {eta: bench.work / f"gensim-{eta}.npy" for eta in (1 / TOPICS, *etas)}
     seconds = bench.race(
         *(process(corpus.ours(*pair)) for pair in zip(models, settings, strict=True)),
-        *(process(corpus.gensim(path, eta)) for eta, path in outputs.items()),
+        *(corpus.gensim(path, eta) for eta, path in outputs.items()),
     )
     theirs = min(map(corpus.score_file, outputs.values()))
     for i, flags in enumerate(settings):

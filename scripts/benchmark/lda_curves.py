@@ -26,7 +26,7 @@ def measure(bench: Bench, corpus: Corpus) -> dict[str, list[Point]]:
         return [(run(command(n)), corpus.score_file(model)) for n in lengths]
 
     def gensim(passes: int) -> Point:
-        seconds = run(replace(corpus, passes=passes).gensim(topics, eta=0.1))
+        seconds = replace(corpus, passes=passes).gensim(topics, eta=0.1)()
         return seconds, corpus.score_file(topics)
 
     def mallet(sweeps: int) -> Point:

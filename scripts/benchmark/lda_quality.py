@@ -75,8 +75,7 @@ def coherence(texts: Texts, trainers: Sequence[list[Outcome]], measure: str) -> 
     return list(np.reshape(model.get_coherence_per_topic(), (len(trainers), -1)).mean(axis=1))
 
 
-def beside_rivals(bench: Bench, texts: Texts, mine: Runs) -> Row:
-    timed = tomotopy(bench, texts, SEEDS[0])
+def beside_rivals(bench: Bench, texts: Texts, mine: Runs) -> Iterator[Row]:
     rivals = [[remembered(rival, bench, texts, seed) for seed in SEEDS] for rival in RIVALS]
     verdicts, agrees = [], True
     for name, measure in ("c_v", "c_v"), ("NPMI", "c_npmi"):
@@ -84,7 +83,10 @@ def beside_rivals(bench: Bench, texts: Texts, mine: Runs) -> Row:
         best = int(np.argmax(others))
         verdicts.append(f"{name} {own:.3f} against {others[best]:.3f} ({rivals[best][0].trainer})")
         agrees &= own >= others[best]
-    return Row("", timed.trainer, 1, mine.seconds, timed.seconds, 10, "; ".join(verdicts), agrees)
+    for rival in RIVALS:
+        timed, target = rival(bench, texts, SEEDS[0]), 10 if rival is tomotopy else None
+        answer = "; ".join(verdicts)
+        yield Row("", timed.trainer, 1, mine.seconds, timed.seconds, target, answer, agrees)
 
 
 def beside_random_start(bench: Bench, texts: Texts, mine: Runs) -> Row:
@@ -107,7 +109,7 @@ def quality(name: str) -> Workload:
         texts = lda_texts.load(bench, name)
         mine = ours(bench, texts)
         if name in ("reuters", "headlines", "addresses"):
-            yield beside_rivals(bench, texts, mine)
+            yield from beside_rivals(bench, texts, mine)
         if texts.has_test:
             yield beside_random_start(bench, texts, mine)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy.io
+from threadpoolctl import threadpool_limits
 
 from benchmark import peers
 from benchmark.gibbs import documents_of
@@ -53,7 +54,8 @@ def scikit_learn(_: Bench, texts: Texts, seed: int) -> Outcome:
 
     model = LatentDirichletAllocation(texts.topics, random_state=seed)
     counts = scipy.io.mmread(texts.corpus.matrix).tocsr()
-    seconds = Call(lambda: model.fit(counts))()
+    with threadpool_limits(1):
+        seconds = Call(lambda: model.fit(counts))()
     tops = np.argsort(-model.components_, axis=1)[:, :TOP]
     words = [[texts.words[term] for term in top] for top in tops]
     return Outcome(peers.library("scikit-learn"), seconds, words)

@@ -12,6 +12,7 @@ import sys
 import xml.etree.ElementTree as ElementTree
 from collections.abc import Iterator
 from pathlib import Path
+from string import ascii_lowercase
 from xml.sax.saxutils import escape
 
 from gensim.corpora import Dictionary
@@ -19,7 +20,7 @@ from gensim.models import CoherenceModel
 from gensim.test.utils import datapath
 
 from benchmark import lda_texts, peers
-from benchmark.harness import Bench, Command, Row, Workload, capture, process
+from benchmark.harness import Bench, Command, Row, SelfTimed, Workload, capture, process
 
 THREADS = 2
 TOPICS = "10,20,30,50"
@@ -27,7 +28,7 @@ SEEDS = 3
 TOP = 20
 
 GENSIM_LOOP = """
-import itertools, sys
+import itertools, sys, time
 import numpy
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel, LdaMulticore
@@ -45,7 +46,7 @@ def shared(a, b):
     gains = numpy.array([[len({*x[:10]} & {*y[:10]}) for y in b] for x in a])
     return gains[linear_sum_assignment(-gains)].mean() / 10
 
-bounds = {}
+start, bounds = time.perf_counter(), {}
 for topics in map(int, counts.split(",")):
     rows, tops = [], []
     for seed in range(int(seeds)):
@@ -60,6 +61,15 @@ for topics in map(int, counts.split(",")):
     bounds[topics] = numpy.mean(rows, axis=0)[0]
     print(topics, *numpy.mean(rows, axis=0), stability)
 train(bags, max(bounds, key=bounds.get), 0).save(output)
+print(f"{time.perf_counter() - start:.3f} s", file=sys.stderr)
+"""
+
+GENSIM_RECIPE = """
+import runpy, sys, time
+import gensim
+start = time.perf_counter()
+runpy.run_module("gensim.scripts.make_wikicorpus", run_name="__main__")
+print(f"{time.perf_counter() - start:.3f} s", file=sys.stderr)
 """
 
 
@@ -68,13 +78,13 @@ def select(bench: Bench) -> Iterator[Row]:
     texts = lda_texts.load(bench, "reuters")
     tokens, model = bench.work / "select-tokens.txt", bench.work / "select.lda"
     tokens.write_text("".join(" ".join(words) + "\n" for words in texts.documents))
-    our_table, their_table = bench.work / "select.tsv", bench.work / "select-gensim.txt"
+    our_table = bench.work / "select.tsv"
     source = texts.corpus.matrix.with_name("train.txt")
     flags: Command = ["--plain", "--topics", TOPICS, "--seeds", SEEDS, "-j", THREADS, "-q"]
     settings: Command = [TOPICS, SEEDS, TOP, THREADS, bench.work / "select.gensim"]
+    loop = SelfTimed([sys.executable, "-c", GENSIM_LOOP, tokens, *settings])
     seconds, peer_seconds = bench.race(
-        process(["lda-select", source, *flags, "-o", model], our_table),
-        process([sys.executable, "-c", GENSIM_LOOP, tokens, *settings], their_table),
+        process(["lda-select", source, *flags, "-o", model], our_table), loop
     )
 
     lines = capture(["lda-topics", model, "--top", TOP]).stdout.decode().splitlines()
@@ -85,7 +95,7 @@ def select(bench: Bench) -> Iterator[Row]:
     ours, theirs = json.loads(scores)["models"][0]["c_v"], expected.get_coherence()
     with our_table.open() as table:
         our_last = list(csv.DictReader(table, delimiter="\t"))[-1]
-    their_last = [float(cell) for cell in their_table.read_text().splitlines()[-1].split()]
+    their_last = [float(cell) for cell in loop.answer.splitlines()[-1].split()]
     yield Row(
         "",
         peers.library("gensim"),
@@ -102,21 +112,28 @@ def select(bench: Bench) -> Iterator[Row]:
 
 
 DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-COPIES = 8
+DIALECTS = 8
 NAMESPACE = "http://www.mediawiki.org/xml/export-0.10/"
+
+
+def in_dialect(text: str, shift: int) -> str:
+    """Its long words get other letters, and its markup stays."""
+    table = str.maketrans(ascii_lowercase, ascii_lowercase[shift:] + ascii_lowercase[:shift])
+    return re.sub(r" [a-z]{7,}", lambda word: word[0].translate(table), text)
 
 
 def write_dump(path: Path) -> None:
     """Each section of the articles in gensim's tests is a page, since 106 pages are too few for
-    the recipe's filters."""
+    the recipe's filters. They come in dialects, so that the vocabulary grows with the dump."""
     with bz2.open(datapath(DUMP)) as source:
         articles = [
             text.text or "" for text in ElementTree.parse(source).iter(f"{{{NAMESPACE}}}text")
         ]
     sections = [part for text in articles for part in re.split(r"(?m)^(?===+[^=])", text)]
+    pages = (in_dialect(section, shift) for shift in range(DIALECTS) for section in sections)
     with bz2.open(path, "wt") as dump:
         dump.write(f'<mediawiki xmlns="{NAMESPACE}">\n')
-        for number, section in enumerate(sections * COPIES):
+        for number, section in enumerate(pages):
             dump.write(
                 f"<page><title>Page {number}</title><ns>0</ns><id>{number}</id>"
                 f"<revision><text>{escape(section)}</text></revision></page>\n"
@@ -126,15 +143,13 @@ def write_dump(path: Path) -> None:
 
 def wiki(bench: Bench) -> Iterator[Row]:
     """gensim writes both the counts and the weights, so we run twice."""
-    dump = bench.prepared("wiki.xml.bz2", write_dump)
+    dump = bench.prepared("wiki-dialects.xml.bz2", write_dump)
     ours, theirs = bench.work / "dump", bench.work / "dump-gensim"
     filters: Command = ["--min-df", 20, "--max-df", 0.1, "--stop-words", "none", "-j", THREADS]
     counting = process(["lda-corpus", dump, *filters, "-o", ours])
     weighting = process(["lda-corpus", dump, *filters, "--tfidf", "-o", ours])
-    recipe: Command = [sys.executable, "-m", "gensim.scripts.make_wikicorpus", dump, theirs]
-    seconds, peer_seconds = bench.race(
-        lambda: counting() + weighting(), process(recipe, stderr=bench.work / "wiki.log")
-    )
+    recipe = SelfTimed([sys.executable, "-c", GENSIM_RECIPE, dump, theirs])
+    seconds, peer_seconds = bench.race(lambda: counting() + weighting(), recipe)
     our_words, their_words = (
         set(Dictionary.load_from_text(name).token2id)
         for name in (f"{ours}_wordids.txt", f"{theirs}_wordids.txt.bz2")

@@ -1,12 +1,13 @@
-"""Times pylibhmm, in the Python that has it: libhmm.py MODEL.json DATA.npy ITERATIONS PATH.npy
+"""Times pylibhmm, in the Python that has it. It prints its user CPU seconds on standard error.
 
-Prints the seconds of one decoding and of one iteration, and saves the path.
+libhmm.py MODEL.json DATA.npz PATH.npy  decodes the arrays `rows` and `lengths`, and saves the path
+libhmm.py MODEL.json DATA.npz           trains for one iteration
 """
 
 import importlib
 import json
+import resource
 import sys
-import time
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,16 @@ import numpy as np
 peer = importlib.import_module("pylibhmm")
 
 
-def distribution(emission: dict[str, Any], state: int) -> Any:
+def user_seconds() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_utime
+
+
+def distribution(emission: Any, state: int) -> Any:
+    if isinstance(emission, list):
+        discrete = peer.Discrete(len(emission[state]))
+        for symbol, probability in enumerate(emission[state]):
+            discrete.set_probability(symbol, probability)
+        return discrete
     if emission["type"] == "poisson":
         return peer.Poisson(emission["rates"][state][0])
     means = np.array(emission["means"][state])
@@ -29,28 +39,43 @@ def distribution(emission: dict[str, Any], state: int) -> Any:
     return gaussian
 
 
-def main(model_path: str, data_path: str, iterations: str, output: str) -> None:
-    model = json.loads(Path(model_path).read_text())
-    rows = np.load(data_path).astype(np.float64)
-    is_wide = rows.shape[1] > 1
-    rows = rows if is_wide else rows.ravel()
-    chain = (peer.HmmMV if is_wide else peer.Hmm)(len(model["start"]))
+def chain_of(model: dict[str, Any], is_wide: bool) -> Any:
+    states = range(len(model["start"]))
+    chain = (peer.HmmMV if is_wide else peer.Hmm)(len(states))
     chain.set_pi(model["start"])
-    chain.set_trans(model["transition"])
-    for state in range(len(model["start"])):
+    chain.set_trans(
+        [
+            row if isinstance(row, list) else [row.get(str(to), 0) for to in states]
+            for row in model["transition"]
+        ]
+    )
+    for state in states:
         chain.set_distribution(state, distribution(model["emission"], state))
+    return chain
 
-    start = time.perf_counter()
-    decoder = (peer.MVViterbiCalculator if is_wide else peer.ViterbiCalculator)(chain, rows)
-    # Making the decoder decodes. The wide one can only hand its path over by decoding again.
-    decoding = time.perf_counter() - start
-    np.save(output, decoder.decode())
-    trainer = (peer.MVBaumWelchTrainer if is_wide else peer.BaumWelchTrainer)(chain, [rows])
-    start = time.perf_counter()
-    for _ in range(int(iterations)):
+
+def main(model_path: str, data_path: str, output: str | None = None) -> float:
+    data = np.load(data_path)
+    rows = data["rows"].astype(np.float64)
+    is_wide = rows.shape[1] > 1
+    sequences = np.split(rows if is_wide else rows.ravel(), np.cumsum(data["lengths"])[:-1])
+    chain = chain_of(json.loads(Path(model_path).read_text()), is_wide)
+    if output is None:
+        trainer = (peer.MVBaumWelchTrainer if is_wide else peer.BaumWelchTrainer)(chain, sequences)
+        start = user_seconds()
         trainer.train()
-    print(decoding, (time.perf_counter() - start) / int(iterations))
+        return user_seconds() - start
+
+    seconds, paths = 0.0, []
+    for sequence in sequences:
+        start = user_seconds()
+        decoder = (peer.MVViterbiCalculator if is_wide else peer.ViterbiCalculator)(chain, sequence)
+        # Making the decoder decodes. The wide one can only hand its path over by decoding again.
+        seconds += user_seconds() - start
+        paths.append(decoder.decode())
+    np.save(output, np.concatenate(paths))
+    return seconds
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    print(f"{main(*sys.argv[1:]):.4f} s", file=sys.stderr)

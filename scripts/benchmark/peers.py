@@ -14,7 +14,14 @@ from benchmark.harness import ROOT, Bench, Command, Skipped, capture, run
 ON_DEMAND = {"tomotopy": "0.14.0", "topica": "0.62.0", "librosa": "0.11.0"}
 LIBHMM_VERSION = "0.12.1"
 MALLET_VERSION = "2.0.8"
-PIP: Command = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+PIP = [
+    "-m",
+    "pip",
+    "install",
+    "--quiet",
+    "--disable-pip-version-check",
+    "--root-user-action=ignore",
+]
 
 
 @dataclass(frozen=True)

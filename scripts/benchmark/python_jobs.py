@@ -8,6 +8,7 @@ A PACKAGE is latent or fasttext. Our seconds include loading the model. Those of
 `predict` do not.
 """
 
+import functools
 import importlib
 import shutil
 import sys
@@ -35,21 +36,35 @@ def predict(how: str, package: str, model_path: str, text_path: str) -> float:
     return seconds
 
 
-class LoadedLater:
-    """Stands in for the model that datatrove would download. fastText's cannot be pickled."""
+@functools.cache
+def loaded(path: str) -> Any:
+    return importlib.import_module("fasttext").load_model(path)
+
+
+class Preloaded:
+    """Stands in for the model that datatrove would download. fastText's cannot be pickled, so the
+    workers get it by being forked."""
 
     def __init__(self, path: str) -> None:
         self.path = path
+        loaded(path)
 
     def predict(self, text: str, k: int) -> Any:
-        model = importlib.import_module("fasttext").load_model(self.path)
-        vars(self)["predict"] = model.predict
-        return model.predict(text, k)
+        return sys.modules[__name__].loaded(self.path).predict(text, k)
+
+
+def execute(steps: list[Any], out: str) -> float:
+    from datatrove.executor import LocalPipelineExecutor
+
+    start = time.perf_counter()
+    LocalPipelineExecutor(
+        steps, WORKERS, logging_dir=f"{out}/logs", skip_completed=False, start_method="fork"
+    ).run()
+    return time.perf_counter() - start
 
 
 def filter_languages(package: str, model_path: str, folder: str, out: str) -> float:
     """With FineWeb2's floor on the scores that are kept in the metadata."""
-    from datatrove.executor import LocalPipelineExecutor
     from datatrove.pipeline import filters, readers, writers
 
     if package == "latent":
@@ -58,15 +73,12 @@ def filter_languages(package: str, model_path: str, folder: str, out: str) -> fl
         step = LanguageFilter(keep_top_pairs_threshold=0.01, model=model_path)
     else:
         step = filters.LanguageFilter(keep_top_pairs_threshold=0.01)
-        step.model._model = LoadedLater(model_path)
+        step.model._model = Preloaded(model_path)
     steps = [readers.JsonlReader(folder), step, writers.JsonlWriter(out, compression=None)]
-    start = time.perf_counter()
-    LocalPipelineExecutor(steps, WORKERS, logging_dir=f"{out}/logs", skip_completed=False).run()
-    return time.perf_counter() - start
+    return execute(steps, out)
 
 
 def curate(language_model: str, quality_model: str, folder: str, out: str) -> float:
-    from datatrove.executor import LocalPipelineExecutor
     from datatrove.pipeline import filters, readers, writers
 
     def writer(name: str) -> Any:
@@ -74,18 +86,16 @@ def curate(language_model: str, quality_model: str, folder: str, out: str) -> fl
 
     shutil.rmtree(out, ignore_errors=True)
     language = filters.LanguageFilter(LANGUAGES, LEAST_LANGUAGE, writer("gone/language"))
-    language.model._model = LoadedLater(language_model)
+    language.model._model = Preloaded(language_model)
     quality = filters.FastTextClassifierFilter(
         quality_model,
         keep_labels=("hq", LEAST_QUALITY),
         exclusion_writer=writer("gone/quality"),
         newline_replacement=" ",
     )
-    quality._model = LoadedLater(quality_model)
+    quality._model = Preloaded(quality_model)
     steps = [readers.JsonlReader(folder), language, quality, writer("kept")]
-    start = time.perf_counter()
-    LocalPipelineExecutor(steps, WORKERS, logging_dir=f"{out}/logs").run()
-    return time.perf_counter() - start
+    return execute(steps, out)
 
 
 if __name__ == "__main__":

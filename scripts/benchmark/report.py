@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from benchmark import full_size, scaling
 from benchmark.catalogue import WORKLOADS
 from benchmark.harness import Row, figure
-from benchmark.headlines import HEADLINES
+from benchmark.headlines import HEADLINES, against_fastest
 from benchmark.results import Results, Setup
 
 COLUMNS = ["Workload", "Threads", "Peer", "Peer, s", "Latent, s", "Ratio", "Target"]
@@ -129,6 +129,10 @@ def at_full_size(results: Results) -> str:
     return table(["Job", "Seconds", "Peak", "Against", "Ratio"], lines)
 
 
+def has_only_brief(rows: list[Row]) -> bool:
+    return any(row.is_brief for row in rows) and not against_fastest(rows)
+
+
 def setups(results: Results) -> str:
     machines: dict[tuple[str, str], list[Setup]] = defaultdict(list)
     for setup in sorted((result.setup for result in results.values()), key=lambda x: x.date):
@@ -143,8 +147,12 @@ def setups(results: Results) -> str:
         for machine_and_corpora, runs in machines.items()
     ]
     text = table(["Machine", "Corpora", "Workloads", "Dates", "Commits"], lines)
-    absent = listed(f"`{name}`" for name in WORKLOADS if name not in results)
-    return f"{text}\n\nNot measured: {absent}." if absent else text
+    brief = (name for name, result in results.items() if has_only_brief(result.rows))
+    absent = (name for name in WORKLOADS if name not in results)
+    for remark, names in ("Under a second, and so not quoted", brief), ("Not measured", absent):
+        if quoted := listed(f"`{name}`" for name in names):
+            text += f"\n\n{remark}: {quoted}."
+    return text
 
 
 TABLES: dict[str, Callable[[Results], str]] = {

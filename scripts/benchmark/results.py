@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from benchmark import corpora
-from benchmark.harness import ROOT, Bench, Row, capture
+from benchmark.harness import ROOT, Bench, Command, Row, capture
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,12 @@ def describe_machine() -> str:
 
 
 def describe_commit() -> str:
+    """The last commit that changed the code which is measured."""
+    git: Command = ["git", "-C", ROOT]
+    code = ["--", "CMakeLists.txt", "scripts/cmake", "formats", "lib", "tools"]
     try:
-        return capture(["git", "-C", ROOT, "rev-parse", "--short", "HEAD"]).stdout.decode().strip()
+        commit = capture([*git, "log", "-1", "--format=%h", *code]).stdout.decode().strip()
+        return commit + (", edited" if capture([*git, "status", "-s", *code]).stdout else "")
     except (OSError, subprocess.CalledProcessError):
         return "unknown"
 

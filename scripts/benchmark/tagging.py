@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from benchmark import corpora, peers
-from benchmark.harness import Bench, Call, Row, Workload, process, run
+from benchmark.harness import Bench, Row, UserCall, Workload, process, run
 from benchmark.hmm import Floats, Ints, Model
 
 LEAST_ACCURACY = 0.965
@@ -36,7 +36,7 @@ def word_classes(word: str) -> list[str]:
     return ["<unknown>", f"<unknown:{shape}>", *(f"<unknown:{shape}:{end}>" for end in suffixes)]
 
 
-def hmmlearn_tagging(model: dict[str, Any], sentences: list[Sentence]) -> Call[Ints]:
+def hmmlearn_tagging(model: dict[str, Any], sentences: list[Sentence]) -> UserCall[Ints]:
     ids = {name: number for number, name in enumerate(model["symbols"])}
 
     def dense(row: list[float] | dict[str, float], names: list[str]) -> Floats:

@@ -2,6 +2,7 @@
 
 turbo.py predict MODEL TEXT [K THRESHOLD]  prints each line's labels, and the time of `predict`
 turbo.py supervised|skipgram FLAGS...      trains with fastText's flags, and saves the model
+turbo.py quantize MODEL                    prints the time of `quantize`
 turbo.py version
 """
 
@@ -21,6 +22,13 @@ def predict(model_path: str, text_path: str, k: str = "1", threshold: str = "0")
     labels, _ = model.predict(lines, int(k), float(threshold))
     print(f"{time.perf_counter() - start:.3f} s", file=sys.stderr)
     sys.stdout.writelines(" ".join(best) + "\n" for best in labels)
+
+
+def quantize(model_path: str) -> None:
+    model = fasttext.load_model(model_path)
+    start = time.perf_counter()
+    model.quantize()
+    print(f"{time.perf_counter() - start:.3f} s", file=sys.stderr)
 
 
 def typed(value: str) -> int | float | str:
@@ -43,6 +51,8 @@ def train(kind: str, *words: str) -> None:
 if __name__ == "__main__":
     if sys.argv[1] == "predict":
         predict(*sys.argv[2:])
+    elif sys.argv[1] == "quantize":
+        quantize(sys.argv[2])
     elif sys.argv[1] == "version":
         print(importlib.metadata.version("fasttext-turbo"))
     else:

@@ -1,6 +1,7 @@
-"""Viterbi decoding beside hmmlearn.
+"""Viterbi decoding beside hmmlearn and pylibhmm.
 
-hmmlearn is timed on `decode` alone, with the symbols in memory; hmm-viterbi as a whole process.
+They are timed on decoding alone, with the symbols in memory. hmm-viterbi is timed as a whole
+process, from a chunk file to a chunk file.
 """
 
 import math
@@ -11,8 +12,18 @@ from pathlib import Path
 import numpy as np
 
 from benchmark import peers
-from benchmark.harness import Bench, Contestant, Row, Workload, figure, process, run, same_bytes
-from benchmark.hmm import Ints, Model, read_text, write_text
+from benchmark.harness import (
+    Bench,
+    Row,
+    Workload,
+    figure,
+    in_scratch,
+    lengthen,
+    process,
+    run,
+    same_bytes,
+)
+from benchmark.hmm import Ints, Libhmm, Model, describe_scaling, read_text, sample
 
 Random = np.random.Generator
 MakeModel = Callable[[Random], Model]
@@ -54,108 +65,105 @@ def never_merging(states: int, stay: float) -> MakeModel:
     return lambda rng: replace(Model.random(states, 4, rng), transition=transition)
 
 
-def write_fasta(symbols: Ints, path: Path) -> None:
-    text = np.frombuffer(BASES.encode(), dtype=np.uint8)[symbols].tobytes()
+def write_fasta(text: Path, path: Path) -> None:
+    bases = text.read_bytes().translate(bytes.maketrans(b"0123", BASES.encode()), b" \n")
     path.write_bytes(
-        b"\n".join([b">one", *(text[i : i + 60] for i in range(0, len(text), 60)), b""])
+        b"\n".join([b">one", *(bases[i : i + 60] for i in range(0, len(bases), 60)), b""])
     )
+
+
+def write_short_sequences(source: Path, count: int, path: Path) -> Ints:
+    """Cuts one long sequence into lines, and returns their lengths."""
+    lengths = 1 + np.random.default_rng(1).poisson(SHORT_LENGTH - 1, count)
+    sample(source, int(lengths.sum()), path)
+    text = np.fromfile(path, np.uint8)
+    text[np.flatnonzero(text == ord(" "))[np.cumsum(lengths)[:-1] - 1]] = ord("\n")
+    text.tofile(path)
+    return lengths
 
 
 @dataclass(frozen=True)
 class Decoding:
-    """A workload. Its length takes hmmlearn about five seconds or more."""
+    """A workload."""
 
-    name: str
     make_model: MakeModel
     length: int
+    """Of the peers' input, which takes hmmlearn about five seconds or more."""
     targets: tuple[float | None, float | None] = (None, None)
-    """From a chunk file to a chunk file, on one thread and on two."""
+    """Against hmmlearn, on one thread and on two."""
     is_short: bool = False
     """Whether `length` counts short sequences, instead of the symbols of one long one."""
     make_source: MakeModel | None = None
     """The model that the symbols are drawn from, if it is another."""
 
     def __call__(self, bench: Bench) -> Iterator[Row]:
+        return in_scratch(self.measure)(bench)
+
+    def measure(self, bench: Bench, folder: Path) -> Iterator[Row]:
         rng = np.random.default_rng(1)
         model = self.make_model(rng)
-        lengths = 1 + rng.poisson(SHORT_LENGTH - 1, self.length) if self.is_short else None
-        inputs = self.prepare(bench, model, lengths, rng)
-        symbols = read_text(inputs["text"][1])
+        model_file, source = folder / "model.json", folder / "source.json"
+        model.write(model_file)
+        (self.make_source(rng) if self.make_source else model).write(source)
+        text, chunks, decoded = folder / "part.txt", folder / "whole.chunks", folder / "path.txt"
+        lengths = None
+        if self.is_short:
+            lengths = write_short_sequences(source, self.length, text)
+        else:
+            sample(source, self.length, text)
 
-        def output(form: str, threads: int) -> Path:
-            return bench.work / f"{self.name}-decoded-{threads}-{form}"
+        def draw(times: int) -> None:
+            if not self.is_short:
+                return sample(source, times * self.length, chunks, "--format", "chunks")
+            write_short_sequences(source, times * self.length, folder / "whole.txt")
+            run(["hmm-chunk", folder / "whole.txt", "-o", chunks])
 
-        def ours(form: str, threads: int) -> Contestant:
-            flags = ["--format", "chunks" if form == "chunks" else "text", "-j", str(threads)]
-            return process(["hmm-viterbi", *inputs[form], *flags, "-o", output(form, threads)])
+        outputs = [folder / f"path-{threads}.chunks" for threads in (1, 2)]
+        ours = [
+            process(["hmm-viterbi", model_file, chunks, "--format", "chunks", "-j", j, "-o", path])
+            for j, path in enumerate(outputs, 1)
+        ]
+        times, symbols = lengthen(draw, ours[1]), read_text(text)
+        hmmlearn = model.hmmlearn_decoding(symbols, lengths)
+        libhmm = Libhmm(bench, model_file, symbols.astype(np.uint16), lengths)
+        one, two, *theirs = bench.race(*ours, hmmlearn, libhmm.decode)
 
-        def as_text(form: str, threads: int) -> Path:
-            if form != "chunks":
-                return output(form, threads)
-            unchunked = bench.work / f"{self.name}-unchunked.text"
-            run(["hmm-chunk", "--unchunk", output(form, threads), "-o", unchunked])
-            return unchunked
-
-        peer = model.hmmlearn_decoding(symbols, lengths)
-        entries = [(form, threads) for form in inputs for threads in (1, 2)]
-        theirs, *all_ours = bench.race(peer, *(ours(*entry) for entry in entries))
-        seconds = dict(zip(entries, all_ours, strict=True))
-
-        decoded = output("text", 2)
-        mine, best = (model.score(symbols, p, lengths) for p in (read_text(decoded), peer.answer))
-        for threads, target in enumerate(self.targets, 1):
-            same_path = all(same_bytes(as_text(form, threads), decoded) for form in inputs)
-            yield Row(
-                case="",
-                peer=peers.library("hmmlearn"),
-                threads=threads,
-                our_seconds=seconds["chunks", threads],
-                peer_seconds=theirs,
-                target=target,
-                answer="score within 1e-9",
-                agrees=same_path and math.isclose(mine, best, rel_tol=1e-9),
-                notes=", ".join(
-                    f"{figure(theirs / seconds[form, threads])}x from {form}"
-                    for form in inputs
-                    if form != "chunks"
-                ),
-            )
-
-    def prepare(
-        self, bench: Bench, model: Model, lengths: Ints | None, rng: Random
-    ) -> dict[str, tuple[Path, Path]]:
-        """The model and the input for each form of input."""
-
-        def draw(to: Path) -> None:
-            source = self.make_source(rng) if self.make_source else model
-            total = self.length if lengths is None else int(lengths.sum())
-            write_text(source.sample(total, rng), to, lengths)
-
-        def file(suffix: str, make: Callable[[Path], object]) -> Path:
-            return bench.prepared(f"{self.name}-input.{suffix}", make)
-
-        numbered = file("json", model.write)
-        text = file("txt", draw)
-        chunks = file("chunks", lambda to: run(["hmm-chunk", text, "-o", to]))
-        inputs = {"chunks": (numbered, chunks), "text": (numbered, text)}
-        if model.emission.shape[1] == len(BASES) and lengths is None:
-            lettered = file("bases.json", lambda to: model.write(to, BASES))
-            inputs["FASTA"] = (lettered, file("fa", lambda to: write_fasta(read_text(text), to)))
-        return inputs
+        seconds = run(["hmm-viterbi", model_file, text, "-o", decoded])
+        notes = f"{describe_scaling(times)}; as text, its input takes us {figure(seconds)} s"
+        is_same = same_bytes(*outputs)
+        if model.emission.shape[1] == len(BASES) and not self.is_short:
+            is_same &= is_same_from_fasta(model, text, decoded)
+        score = model.score(symbols, read_text(decoded), lengths)
+        rivals = [
+            (peers.library("hmmlearn"), hmmlearn.answer, self.targets),
+            (libhmm.name, libhmm.path(), (None, None)),
+        ]
+        for (peer, path, targets), taken in zip(rivals, theirs, strict=True):
+            is_best = math.isclose(score, model.score(symbols, path, lengths), rel_tol=1e-9)
+            verdict = "score within 1e-9", is_same and is_best, notes.removeprefix("; ")
+            for threads, mine, target in zip((1, 2), (one, two), targets, strict=True):
+                yield Row("", peer, threads, mine, times * taken, target, *verdict)
 
 
-DECODINGS = [
-    Decoding("viterbi-2", dense(2, 4), 100_000_000, (6, 10)),
-    Decoding("viterbi-8", dense(8, 4), 30_000_000, (6, 10)),
-    Decoding("viterbi-16", dense(16, 32), 12_000_000, (6, 10)),
-    Decoding("viterbi-64", dense(64, 64), 2_000_000, (6, 10)),
-    Decoding("viterbi-256", dense(256, 256), 60_000, (6, 10)),
-    Decoding("viterbi-sticky", sticky, 100_000_000),
-    Decoding("viterbi-short", dense(8, 4), 1_000_000, (10, 10), is_short=True),
-    Decoding("viterbi-words", dense(44, 20_000), 200_000, is_short=True),
-    Decoding("viterbi-ring", three_edges(is_ring=True), 3000, (100, 100)),
-    Decoding("viterbi-scattered", three_edges(is_ring=False), 3000, (100, 100)),
-    Decoding("viterbi-identity", never_merging(2, 1), 100_000_000, make_source=dense(2, 4)),
-    Decoding("viterbi-chain", never_merging(8, 0.999), 30_000_000, make_source=dense(8, 4)),
-]
-WORKLOADS: dict[str, Workload] = {decoding.name: decoding for decoding in DECODINGS}
+def is_same_from_fasta(model: Model, text: Path, decoded: Path) -> bool:
+    lettered, fasta, other = (text.with_name(name) for name in ("bases.json", "part.fa", "fa.txt"))
+    model.write(lettered, BASES)
+    write_fasta(text, fasta)
+    run(["hmm-viterbi", lettered, fasta, "--format", "text", "-o", other])
+    return same_bytes(decoded, other)
+
+
+WORKLOADS: dict[str, Workload] = {
+    "viterbi-2": Decoding(dense(2, 4), 100_000_000, (6, 10)),
+    "viterbi-8": Decoding(dense(8, 4), 30_000_000, (6, 10)),
+    "viterbi-16": Decoding(dense(16, 32), 12_000_000, (6, 10)),
+    "viterbi-64": Decoding(dense(64, 64), 2_000_000, (6, 10)),
+    "viterbi-256": Decoding(dense(256, 256), 60_000, (6, 10)),
+    "viterbi-sticky": Decoding(sticky, 100_000_000),
+    "viterbi-short": Decoding(dense(8, 4), 1_000_000, (10, 10), is_short=True),
+    "viterbi-words": Decoding(dense(44, 20_000), 200_000, is_short=True),
+    "viterbi-ring": Decoding(three_edges(is_ring=True), 3000, (100, 100)),
+    "viterbi-scattered": Decoding(three_edges(is_ring=False), 3000, (100, 100)),
+    "viterbi-identity": Decoding(never_merging(2, 1), 100_000_000, make_source=dense(2, 4)),
+    "viterbi-chain": Decoding(never_merging(8, 0.999), 30_000_000, make_source=dense(8, 4)),
+}

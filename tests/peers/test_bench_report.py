@@ -9,13 +9,14 @@ import pytest
 from benchmark import __main__ as command
 from benchmark import chart, growth, report, results
 from benchmark.catalogue import WORKLOADS
-from benchmark.harness import Bench, Row, Skipped, run
+from benchmark.harness import Bench, Row, Skipped, lengthen, run
 from benchmark.headlines import HEADLINES
 
-WIN = Row("", "peer 1.0", 1, 0.01, 12.34, 3, "same", True)
-MISS = replace(WIN, case="hard", our_seconds=6.17)
-LOSS = replace(WIN, case="harder", our_seconds=24.68, target=None)
-WRONG = replace(WIN, case="odd", our_seconds=0.001, agrees=False)
+WIN = Row("", "peer 1.0", 1, 1, 1234, 3, "same", True)
+MISS = replace(WIN, case="hard", our_seconds=617)
+LOSS = replace(WIN, case="harder", our_seconds=2468, target=None)
+BRIEF = replace(WIN, our_seconds=0.9)
+WRONG = replace(WIN, case="odd", our_seconds=0.1, agrees=False)
 
 
 def result(date: str, *rows: Row) -> results.Result:
@@ -35,7 +36,7 @@ def test_publishing_replaces_only_the_workloads_that_were_run(tmp_path, monkeypa
     page.write_text("Prose.\n<!-- bench: headlines -->\nStale.\n<!-- end -->\n")
     old = {"filter": result("May", WIN, MISS), "select": result("June", WIN)}
     results.save(old | {"retired": result("April", WIN)}, published)
-    new = {"filter": result("July", replace(WIN, threads=2, our_seconds=1))}
+    new = {"filter": result("July", replace(WIN, threads=2, our_seconds=100))}
     results.save(new, tmp_path / command.SAVED)
     command.publish(tmp_path)
     assert results.load(published) == old | new
@@ -44,11 +45,28 @@ def test_publishing_replaces_only_the_workloads_that_were_run(tmp_path, monkeypa
 
 
 def test_a_headline_is_against_the_fastest_peer_of_each_workload() -> None:
-    quick, own = replace(WIN, peer="quick", peer_seconds=1), replace(MISS, case="", peer="our twin")
+    quick, own = (
+        replace(WIN, peer="quick", peer_seconds=100),
+        replace(MISS, case="", peer="our twin"),
+    )
     rows = {"viterbi-2": result("May", WIN, quick, own, LOSS), "viterbi-8": result("May", WIN)}
     assert "| 1 | quick, peer 1.0 | 100 to 1,230 | An optimal path |" in report.headlines(rows)
     rows["viterbi-16"] = result("May", replace(WIN, agrees=False))
     assert "| **Wrong** |" in report.headlines(rows)
+
+
+def test_a_run_of_under_a_second_is_named_but_not_quoted() -> None:
+    rows = {"viterbi-2": result("May", WIN), "viterbi-8": result("May", BRIEF)}
+    assert "| peer 1.0 | 1,230 |" in report.headlines(rows)
+    assert "not quoted: `viterbi-8`." in report.setups(rows)
+    assert [title for title, _ in chart.charted(rows, rows)] == ["viterbi-2"]
+
+
+@pytest.mark.parametrize("each", [1e-5, 0.2, 5])
+def test_an_input_is_lengthened_until_it_takes_a_second_and_no_further(each) -> None:
+    drawn = []
+    times = lengthen(drawn.append, lambda: 0.02 + each * drawn[-1])
+    assert times == drawn[-1] and 1 < each * times < max(2, 2 * each)
 
 
 def test_misses_losses_and_wrong_answers_are_on_the_page_and_the_chart(tmp_path: Path) -> None:
