@@ -20,13 +20,22 @@ size_t PackedSize(size_t count, size_t bits) {
   return (count * bits + kWordBits - 1) / kWordBits * sizeof(uint32_t);
 }
 
+// SSE2 cannot shift each lane by its own distance, but it can mask each with its own bit.
+constexpr auto kSingleBits = [] {
+  std::array<uint32_t, kWordBits> bits{};
+  for (size_t i = 0; i < kWordBits; ++i) bits[i] = 1U << i;
+  return bits;
+}();
+
 template <size_t kBits>
 void Pack(std::span<const uint32_t> values, char* bytes) {
   constexpr size_t kPerWord = kWordBits / kBits;
   constexpr uint32_t kMask = UINT32_MAX >> (kWordBits - kBits);
   const auto pack_word = [&](size_t count) {
     uint32_t word = 0;
-    for (size_t i = 0; i < count; ++i) word |= (values[i] & kMask) << (i * kBits);
+    for (size_t i = 0; i < count; ++i) {
+      word |= kBits == 1 ? -values[i] & kSingleBits[i] : (values[i] & kMask) << (i * kBits);
+    }
     std::memcpy(bytes, &word, sizeof(word));
     bytes += sizeof(word);
     values = values.subspan(count);
