@@ -16,7 +16,6 @@ from benchmark.harness import Bench, Command, Row, Workload, run
 VECTOR_ALLOWANCE = 0.01
 FLIPS = 150
 FLIPS_TO_FIND = 125
-NEW_LABELS = "__label__trade ", "__label__coffee "
 FORGETTING_ALLOWANCE = 0.02
 
 
@@ -42,14 +41,14 @@ def word_vectors(bench: Bench) -> Iterator[Row]:
         yield Row(kind, peer.name, 2, seconds, their_seconds, None, answer, holds)
 
 
-def twelve_topics(bench: Bench, part: str) -> list[str]:
-    """The articles with one label, if that is among the twelve commonest in training."""
+def common_topics(bench: Bench, part: str, count: int) -> list[str]:
+    """The articles with one label, if that is among the `count` commonest in training."""
 
     def singles(name: str) -> list[str]:
         lines = corpus(bench, f"reuters-{name}").read_text().splitlines(keepends=True)
         return [line for line in lines if line.count("__label__") == 1]
 
-    common = dict(Counter(line.split()[0] for line in singles("train")).most_common(12))
+    common = dict(Counter(line.split()[0] for line in singles("train")).most_common(count))
     return [line for line in singles(part) if line.split()[0] in common]
 
 
@@ -59,7 +58,7 @@ def written(bench: Bench, name: str, lines: list[str]) -> Path:
 
 
 def flipped_labels(bench: Bench) -> Iterator[Row]:
-    clean = twelve_topics(bench, "train")
+    clean = common_topics(bench, "train", 12)
     labels, mistakes = sorted({line.split()[0] for line in clean}), bench.work / "mistakes.tsv"
     found = []
     for seed in 1, 2, 3:
@@ -77,19 +76,22 @@ def flipped_labels(bench: Bench) -> Iterator[Row]:
     yield Row("", "our folds alone", 2, seconds, alone, None, answer, min(found) >= FLIPS_TO_FIND)
 
 
-def updating(bench: Bench) -> Iterator[Row]:
-    def split(part: str) -> tuple[Path, Path]:
-        lines = twelve_topics(bench, part)
-        old = [line for line in lines if not line.startswith(NEW_LABELS)]
-        new = [line for line in lines if line.startswith(NEW_LABELS)]
+def update(bench: Bench, loss: str, topics: list[str], sizes: tuple[int, int] | None) -> Row:
+    """The `topics` are new. `sizes` limits the old and the new examples, and halves the topics."""
+    labels = tuple(f"__label__{topic} " for topic in topics)
+
+    def split(part: str, most: tuple[int | None, int | None]) -> tuple[Path, Path]:
+        lines = common_topics(bench, part, 6 if sizes else 12)
+        old = [line for line in lines if not line.startswith(labels)][: most[0]]
+        new = [line for line in lines if line.startswith(labels)][: most[1]]
         return written(bench, f"old-{part}.txt", old), written(bench, f"new-{part}.txt", new)
 
-    (old, new), tests = split("train"), split("test")
+    (old, new), tests = split("train", sizes or (None, None)), split("test", (None, None))
     base, model = bench.work / "update-base.bin", bench.work / "updated.bin"
-    run(["ft-train", "-input", old, "-o", base])
+    run(["ft-train", "-input", old, "-loss", loss, "-o", base])
 
     def train(*flags: str | int | Path) -> tuple[float, float, float]:
-        seconds = run(["ft-train", "-input", new, "-o", model, "-j", 2, *flags])
+        seconds = run(["ft-train", "-input", new, "-loss", loss, "-o", model, "-j", 2, *flags])
         return seconds, precision(model, tests[0]), precision(model, tests[1])
 
     afresh, updated = train("-input", old), train("--update", base)
@@ -99,7 +101,14 @@ def updating(bench: Bench) -> Iterator[Row]:
     )
     holds = updated[1] >= afresh[1] - FORGETTING_ALLOWANCE
     notes = f"{forgetful[1]:.3f} old with `--rehearse 0`"
-    yield Row("", "our training afresh", 2, updated[0], afresh[0], None, answer, holds, notes)
+    case = f"{loss}, {sizes[0]:,} old examples" if sizes else loss
+    return Row(case, "our training afresh", 2, updated[0], afresh[0], None, answer, holds, notes)
+
+
+def updating(bench: Bench) -> Iterator[Row]:
+    for loss in "softmax", "ova", "ns":
+        yield update(bench, loss, ["trade", "coffee"], None)
+        yield update(bench, loss, ["crude"], (2000, 100))
 
 
 WORKLOADS: dict[str, Workload] = {

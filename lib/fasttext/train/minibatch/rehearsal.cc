@@ -123,11 +123,12 @@ std::vector<Ranking> Rehearsal::Rank(std::span<const Bag> bags, size_t k, float 
   return rankings;
 }
 
-// Common rows, of which some point to the label.
+// Common rows, of which any share may point to the label. A rare label wins only in bags with many.
+// Negative sampling would learn its top answer for the purest bags as a fact, so it is spared them.
 Rehearsal::Bag Rehearsal::Draw(uint32_t label, size_t size, simd::Random& random) const {
-  constexpr float kMostTelling = 0.3F;
+  const float most = loss_ == formats::Loss::kNegativeSampling ? 0.6F : 1;
   const Bag& telling = telling_rows_[label];
-  const float share = telling.empty() ? 0 : kMostTelling * random.Uniform();
+  const float share = telling.empty() ? 0 : most * random.Uniform();
   Bag bag(size);
   for (uint32_t& row : bag) row = AnyOf(random.Uniform() < share ? telling : common_rows_, random);
   return bag;
