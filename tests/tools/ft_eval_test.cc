@@ -68,6 +68,8 @@ TEST_F(FtEval, ReportsAnyMetricAndTheThresholdThatGivesIt) {
     EXPECT_TRUE(Fails(fmt::format("ft-eval m.bin test.txt --fail-under 1 --metric {}", metric),
                       fmt::format("{} is {}", metric, value), 3));
   }
+  for (const std::string fraction : {"recallAtPrecision:0.99", "precisionAtRecall:1:b"})
+    EXPECT_TRUE(Fails("ft-eval m.bin test.txt --metric " + fraction, "takes a percentage", 2));
   const std::string threshold = Output(
       "ft-eval m.bin test.txt --metric recallAtPrecision:100:b | grep -A 1 ':b.0.3333' | awk "
       "'/^threshold/ { print $2 }'");

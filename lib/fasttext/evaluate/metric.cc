@@ -34,6 +34,10 @@ Metric::Metric(std::string_view text) : text_(text) {
                     "precisionAtRecall:30 or recallAtPrecision:90",
                     formats::Quote(text_)));
   }
+  if (floor_ > 0 && floor_ <= 0.01) {
+    throw std::invalid_argument(
+        fmt::format("{} takes a percentage above 1, such as 90 for 0.9", *name));
+  }
 }
 
 std::optional<uint32_t> Metric::Label(const LabelNames& names) const {
