@@ -2,10 +2,31 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <random>
+
 #include "tests/support/fasttext_sandbox.h"
 
 namespace latent {
 namespace {
+
+// A tenth of each line's words are its label's own, and a quarter are those of its group, which is
+// the label's first letter. The rest are anyone's.
+std::string GroupedText(size_t lines, const std::vector<std::string>& labels, uint32_t seed) {
+  std::mt19937 random(seed);
+  std::string text;
+  for (size_t line = 0; line < lines; ++line) {
+    const std::string& label = labels[random() % labels.size()];
+    text += "__label__" + label;
+    for (int word = 0; word < 60; ++word) {
+      const std::string stem = word < 6 ? label : word < 21 ? label.substr(0, 1) : "";
+      const int rank = std::pow(stem.empty() ? 3000 : 200, random() / 0x1p32);
+      text += fmt::format(" {}_{}", stem, rank);
+    }
+    text += '\n';
+  }
+  return text;
+}
 
 class FtUpdate : public test::FastTextSandbox {
  protected:
@@ -32,6 +53,20 @@ TEST_F(FtUpdate, LearnsNewLabelsFromTheirExamplesAloneAndKeepsTheOld) {
   }
   Output("ft-train -input new-train --update old.bin -o forgetful --rehearse 0");
   EXPECT_LT(Precision("forgetful", "old-test"), Precision("new", "old-test") - 0.03);
+}
+
+TEST_F(FtUpdate, RareLabelsKeepTheWordsThatTheyShareWithANewOne) {
+  Write("old-train", GroupedText(900, {"a1", "a1", "a2"}, 1) + GroupedText(100, {"b1", "b2"}, 2));
+  Write("new-train", GroupedText(50, {"b3"}, 3));
+  Write("old-test", GroupedText(400, {"b1", "b2"}, 4));
+  Write("new-test", GroupedText(200, {"b3"}, 5));
+  for (const std::string loss : {"softmax", "ova", "ns"}) {
+    SCOPED_TRACE(loss);
+    Output("ft-train -input old-train -o old -dim 20 -loss " + loss +
+           "; ft-train -input new-train --update old.bin -o new");
+    EXPECT_GT(Precision("new", "old-test"), 0.55);
+    EXPECT_GT(Precision("new", "new-test"), 0.55);
+  }
 }
 
 TEST_F(FtUpdate, OneExampleOfANewLabelTakesOnlyItsOwnWords) {

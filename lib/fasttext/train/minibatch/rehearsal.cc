@@ -56,7 +56,7 @@ Rehearsal::Rehearsal(const Model& base, const formats::FastTextModel& model,
       InProportion(frequencies_, std::clamp<size_t>(common_labels_.size(), 200'000, 1'000'000));
   const OutputRows output(base.parts().output);
   output_ = MakeOutputLayer(base.parts(), output);
-  SortByLabel(kDecisiveScore / output.largest_norm(), pool);
+  SortByLabel(base.parts(), kDecisiveScore / output.largest_norm(), pool);
 }
 
 // A model keeps the counts of its words, but not of its buckets. Their rows grow with use, though.
@@ -86,7 +86,8 @@ void Rehearsal::EstimateFrequencies(const formats::FastTextModel& base,
   ScaleToTotal(buckets, 1 - of_words);
 }
 
-void Rehearsal::SortByLabel(float row_length, parallel::ThreadPool& pool) {
+void Rehearsal::SortByLabel(const formats::FastTextModel& base, float row_length,
+                            parallel::ThreadPool& pool) {
   constexpr size_t kRowsPerTask = 256;
   std::vector<Bag> distinct;
   for (const uint32_t row : common_rows_) {
@@ -95,14 +96,34 @@ void Rehearsal::SortByLabel(float row_length, parallel::ThreadPool& pool) {
   std::vector<std::vector<Ranking>> rankings(simd::DivideUp(distinct.size(), kRowsPerTask));
   pool.For(rankings.size(), [&](size_t task, int /*worker*/) {
     const auto rest = std::span(distinct).subspan(task * kRowsPerTask);
-    rankings[task] = Rank(rest.first(std::min(kRowsPerTask, rest.size())), 1, row_length);
+    rankings[task] = Rank(rest.first(std::min(kRowsPerTask, rest.size())), kGuesses, row_length);
   });
+  std::vector<float> priors(base.labels.size());
+  std::ranges::transform(base.labels, priors.begin(), &formats::CountedToken::count);
+  ScaleToTotal(priors, 1);
+  lifts_.resize(input_.rows());
   size_t i = 0;
   for (const uint32_t row : common_rows_) {
     i += distinct[i].front() != row ? 1 : 0;
-    for (const Prediction& top : rankings[i / kRowsPerTask][i % kRowsPerTask].predictions)
-      telling_rows_[top.label].push_back(row);
+    const std::vector<Prediction>& guesses =
+        rankings[i / kRowsPerTask][i % kRowsPerTask].predictions;
+    if (guesses.empty()) continue;
+    telling_rows_[guesses.front().label].push_back(row);
+    float total = 0;
+    for (const Prediction& guess : guesses) total += guess.probability();
+    std::ranges::transform(guesses, lifts_[row].begin(), [&](const Prediction& guess) {
+      return Lift{guess.label, guess.probability() / total / priors[guess.label]};
+    });
   }
+}
+
+// A row's share in the base's examples of a label, by Bayes' rule.
+float Rehearsal::Frequency(uint32_t row, uint32_t label) const {
+  float factor = 1;
+  for (const Lift& lift : lifts_[row]) {
+    if (lift.label == label) factor = std::max(factor, lift.factor);
+  }
+  return factor * frequencies_[row];
 }
 
 // The base's answers. With a `length`, the hidden vectors are stretched to that.
@@ -135,12 +156,10 @@ Rehearsal::Bag Rehearsal::Draw(uint32_t label, size_t size, simd::Random& random
 }
 
 // Half are of any label. The others are near misses of a real example: they have a label that the
-// base takes it for, and those of its rows that are hardly commoner now than they were before. So a
-// new label comes to rest on what is new.
+// base takes it for, and its rows, as often as that label had them. So a new label comes to rest on
+// what is new, and not on what it shares with an old one.
 std::vector<Rehearsal::Bag> Rehearsal::MakeUp(std::span<const Bag> real, size_t count,
                                               simd::Random& random) const {
-  constexpr size_t kGuesses = 3;
-  constexpr float kHardlyCommoner = 3;
   const std::vector<Ranking> guesses = Rank(real, kGuesses);
   std::unordered_map<uint32_t, float> uses;
   float all_uses = 0;
@@ -154,12 +173,11 @@ std::vector<Rehearsal::Bag> Rehearsal::MakeUp(std::span<const Bag> real, size_t 
     const size_t i = random.Below(real.size());
     const std::vector<Prediction>& guessed = guesses[i].predictions;
     const bool is_near = !guessed.empty() && random.Uniform() < 0.5F;
-    bag = Draw(is_near ? AnyOf(guessed, random).label : AnyOf(common_labels_, random),
-               std::max<size_t>(real[i].size(), 1), random);
+    const uint32_t label = is_near ? AnyOf(guessed, random).label : AnyOf(common_labels_, random);
+    bag = Draw(label, std::max<size_t>(real[i].size(), 1), random);
     for (size_t j = 0; is_near && j < real[i].size(); ++j) {
       const uint32_t row = real[i][j];
-      if (random.Uniform() * uses[row] < kHardlyCommoner * frequencies_[row] * all_uses)
-        bag[j] = row;
+      if (random.Uniform() * uses[row] < Frequency(row, label) * all_uses) bag[j] = row;
     }
   }
   return bags;
