@@ -11,8 +11,9 @@ import textwrap
 from pathlib import Path
 
 from benchmark import chart, full_size, lda_curves, report, results
-from benchmark.catalogue import QUICK, SECTIONS, WORKLOADS
+from benchmark.catalogue import SECTIONS, WORKLOADS
 from benchmark.harness import ROOT, Bench, Skipped
+from benchmark.headlines import QUOTED
 
 DOCS = ROOT / "docs"
 PUBLISHED = DOCS / "benchmarks.json"
@@ -28,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__,
         epilog="\n".join(
             textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False)
-            for text in (f"headline: {' '.join(QUICK)}", *lists)
+            for text in (f"headline: {' '.join(QUOTED)}", *lists)
         ),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -106,7 +107,7 @@ def main() -> int:
     bench = Bench(arguments.work, arguments.data, arguments.runs, arguments.patience)
     commit = results.describe_commit()
     allowed = [name for name in WORKLOADS if arguments.full_size or name not in full_size.WORKLOADS]
-    chosen = (QUICK if name == "headline" else [name] for name in arguments.names or allowed)
+    chosen = (QUOTED if name == "headline" else [name] for name in arguments.names or allowed)
     print(report.table(report.COLUMNS, []), flush=True)
     outcomes = {measure(bench, name, commit) for name in dict.fromkeys(sum(chosen, []))}
     if saved := results.load(bench.work / SAVED):

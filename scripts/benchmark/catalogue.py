@@ -47,13 +47,3 @@ SECTIONS: dict[str, dict[str, Workload]] = {
     "Growth": growth.WORKLOADS,
 }
 WORKLOADS = {name: workload for section in SECTIONS.values() for name, workload in section.items()}
-
-QUICK = [
-    *("manuals", "quality", "manuals-lid176"),
-    *("train-hs", "train-news"),
-    *("reuters", "wiki-shaped-bz2"),
-    *("gibbs-reuters-100", "gibbs-reuters-1000"),
-    *("viterbi-2", "viterbi-256"),
-    *("baum-welch-8", "baum-welch-16"),
-]
-"""A few minutes of each job whose ratio the README quotes."""

@@ -20,6 +20,7 @@ TRAININGS = {
     "news": ("reuters", "-epoch 25 -lr 0.5"),
     "ova": ("reuters", "-epoch 25 -lr 0.5 -wordNgrams 2 -bucket 200000 -loss ova"),
     "manuals": ("manuals", f"{GLOT_FLAGS} -bucket 1000000 -epoch 2"),
+    "manuals-hs": ("manuals", "-dim 16 -minn 2 -maxn 4 -loss hs -epoch 5 -lr 1"),
     "quality": ("quality", "-wordNgrams 2 -epoch 5 -lr 0.5"),
     "accurate": ("lid", "-dim 64 -bucket 400000 -minn 2 -maxn 5 -minCount 1000 -lr 2 -epoch 30"),
 }

@@ -6,7 +6,8 @@ cache, fastText slows down most when every step writes all the output rows, as o
 
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean, median
 
@@ -33,16 +34,16 @@ class Trainer(Weighed):
         return super().__call__()
 
 
-def over_seeds(
-    trainer: Callable[[Command], Trainer], test: Path | None
-) -> tuple[float, float, Trainer]:
-    """The median time, the mean P@1 and the last trainer."""
-    times, scores = [], []
-    for seed in SEEDS:
-        last = trainer(["-seed", seed])
-        times.append(last())
-        scores.append(precision(last.model, test) if test else 0)
-    return median(times), mean(scores), last
+@dataclass
+class Laps:
+    """What one side did with each seed."""
+
+    seconds: list[float] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+
+    def add(self, trainer: Trainer, test: Path | None) -> None:
+        self.seconds.append(trainer())
+        self.scores.append(precision(trainer.model, test) if test else 0)
 
 
 def weighed(ours: Trainer, theirs: Trainer, answer: str, agrees: bool) -> tuple[str, bool, str]:
@@ -52,28 +53,30 @@ def weighed(ours: Trainer, theirs: Trainer, answer: str, agrees: bool) -> tuple[
 
 
 def training(name: str, target: float | None, gain: float | None = None) -> Workload:
-    """fastText and Latent train with three seeds on two threads, and turbo with one. Ours then
-    trains with the last on one thread."""
+    """fastText and Latent train in turn with three seeds, on two threads. With the last seed, ours
+    then races turbo, and itself on one thread."""
     kind = "skipgram" if name == "skipgram" else "supervised"
     own: Command = ["ft-train", "--model", kind]
 
     def workload(bench: Bench) -> Iterator[Row]:
-        peer = peers.fasttext()
+        peer, turbo = peers.fasttext(), peers.turbo(bench)
         test = None if name == "skipgram" else corpus(bench, f"{TRAININGS[name][0]}-test")
-        their_seconds, their_score, theirs = over_seeds(
-            lambda seed: Trainer(bench, "fasttext", [*peer.command, kind, *seed], name, 2), test
-        )
-        seconds, score, ours = over_seeds(
-            lambda seed: Trainer(bench, "latent", [*own, *seed], name, 2), test
-        )
+        our_laps, their_laps = Laps(), Laps()
+        for seed in SEEDS:
+            theirs = Trainer(bench, "fasttext", [*peer.command, kind, "-seed", seed], name, 2)
+            ours = Trainer(bench, "latent", [*own, "-seed", seed], name, 2)
+            their_laps.add(theirs, test)
+            our_laps.add(ours, test)
+
+        score, their_score = mean(our_laps.scores), mean(their_laps.scores)
         answer = f"P@1 {score:.4f} against {their_score:.4f}" if test else "see `train-vectors`"
         verdict = weighed(ours, theirs, answer, score >= their_score - PRECISION_ALLOWANCE)
+        seconds, their_seconds = median(our_laps.seconds), median(their_laps.seconds)
         yield Row("", peer.name, 2, seconds, their_seconds, target, *verdict)
-        turbo = peers.turbo(bench)
         other = Trainer(bench, "turbo", [*turbo.command, kind], name, 2)
-        taken = other()
-        answer = f"P@1 {score:.4f} against {precision(other.model, test):.4f}" if test else answer
-        yield Row("", turbo.name, 2, seconds, taken, None, answer, verdict[1])
+        seconds, taken = bench.race(ours, other)
+        notes = f"its P@1 is {precision(other.model, test):.4f}" if test else ""
+        yield Row("", turbo.name, 2, seconds, taken, None, "", True, notes)
         if gain is not None:
             alone = Trainer(bench, "alone", [*own, "-seed", SEEDS[-1]], name, 1)
             one, two = bench.race(alone, ours)
@@ -144,6 +147,7 @@ def augmentation(bench: Bench) -> Iterator[Row]:
 WORKLOADS: dict[str, Workload] = {
     "train-glot": training("glot", 20),
     "train-manuals": training("manuals", 15),
+    "train-manuals-hs": training("manuals-hs", None, gain=1.5),
     "train-quality": training("quality", 15),
     **{f"train-{name}": training(name, None, gain=1.5) for name in ("news", "ova", "hs")},
     "train-skipgram": training("skipgram", 8),

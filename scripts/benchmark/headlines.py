@@ -33,6 +33,11 @@ class Headline:
             if row.case in self.cases and row.threads in self.threads
         ]
 
+    def holds(self, results: Results) -> bool:
+        """Any row may carry a check that the answer rests on, whether it is quoted or not."""
+        measured = (results[name] for name in self.workloads if name in results)
+        return all(row.agrees for result in measured for row in result.rows)
+
 
 HEADLINES = [
     Headline(
@@ -49,9 +54,9 @@ HEADLINES = [
         threads=[2],
     ),
     Headline(
-        "`ft-train` for a classifier",
-        "As precise, and the same model on any number of threads",
-        [f"train-{name}" for name in ("glot", "manuals", "quality", "news", "ova", "hs")],
+        "`ft-train` for 2,100 languages, with `softmax` and `hs`",
+        "fastText's P@1, within 0.003, and one model on any number of threads",
+        ["train-glot", "train-manuals", "train-manuals-hs"],
         threads=[2],
     ),
     Headline(
@@ -76,7 +81,7 @@ HEADLINES = [
     Headline("`lda-select`, 13 models and their scores", "gensim's c_v", ["select"], threads=[2]),
     Headline("`lda-corpus` on a Wikipedia dump", "99% of its words", ["make-wiki"], threads=[2]),
     Headline(
-        "`hmm-viterbi`, 2 to 256 states",
+        "`hmm-viterbi` on chunk files, 2 to 256 states",
         "An optimal path",
         [f"viterbi-{states}" for states in (2, 8, 16, 64, 256)],
         threads=[1],
@@ -95,3 +100,4 @@ HEADLINES = [
         cases=["decoding", "training"],
     ),
 ]
+QUOTED = [name for headline in HEADLINES for name in headline.workloads]

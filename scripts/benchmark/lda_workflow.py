@@ -163,7 +163,7 @@ def wiki(bench: Bench) -> Iterator[Row]:
         peer_seconds,
         15,
         f"{common / len(their_words):.1%} of its words, and {common / len(our_words):.1%} of ours",
-        common >= 0.9 * max(len(our_words), len(their_words)),
+        common >= 0.99 * len(their_words) and common >= 0.9 * len(our_words),
     )
 
 

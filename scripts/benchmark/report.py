@@ -68,7 +68,7 @@ def headlines(results: Results) -> str:
             listed(headline.threads),
             listed(row.peer for row in rows),
             spread(row.ratio for row in rows),
-            headline.answer if all(row.agrees for row in rows) else "**Wrong**",
+            headline.answer if headline.holds(results) else "**A check failed**",
         ]
         for headline in HEADLINES
         if (rows := headline.rows(results))

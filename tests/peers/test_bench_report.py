@@ -51,8 +51,8 @@ def test_a_headline_is_against_the_fastest_peer_of_each_workload() -> None:
     )
     rows = {"viterbi-2": result("May", WIN, quick, own, LOSS), "viterbi-8": result("May", WIN)}
     assert "| 1 | quick, peer 1.0 | 100 to 1,230 | An optimal path |" in report.headlines(rows)
-    rows["viterbi-16"] = result("May", replace(WIN, agrees=False))
-    assert "| **Wrong** |" in report.headlines(rows)
+    rows["viterbi-16"] = result("May", quick, replace(WIN, agrees=False))
+    assert "| **A check failed** |" in report.headlines(rows)
 
 
 def test_a_run_of_under_a_second_is_named_but_not_quoted() -> None:
