@@ -108,7 +108,7 @@ def quality(name: str) -> Workload:
     def workload(bench: Bench) -> Iterator[Row]:
         texts = lda_texts.load(bench, name)
         mine = ours(bench, texts)
-        if name in ("reuters", "headlines", "addresses"):
+        if name in ("reuters", "reuters-100", "headlines", "addresses"):
             yield from beside_rivals(bench, texts, mine)
         if texts.has_test:
             yield beside_random_start(bench, texts, mine)

@@ -61,6 +61,7 @@ def passages(bench: Bench) -> Split:
 
 SOURCES: dict[str, tuple[Callable[[Bench], Split], int]] = {
     "reuters": (reuters, 50),
+    "reuters-100": (reuters, 100),
     "headlines": (headlines, 50),
     "addresses": (addresses, 30),
     "addresses-split": (some_addresses, 30),

@@ -112,7 +112,7 @@ def select(bench: Bench) -> Iterator[Row]:
 
 
 DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-DIALECTS = 8
+DIALECTS = 24
 NAMESPACE = "http://www.mediawiki.org/xml/export-0.10/"
 
 
@@ -143,7 +143,7 @@ def write_dump(path: Path) -> None:
 
 def wiki(bench: Bench) -> Iterator[Row]:
     """gensim writes both the counts and the weights, so we run twice."""
-    dump = bench.prepared("wiki-dialects.xml.bz2", write_dump)
+    dump = bench.prepared(f"wiki-{DIALECTS}-dialects.xml.bz2", write_dump)
     ours, theirs = bench.work / "dump", bench.work / "dump-gensim"
     filters: Command = ["--min-df", 20, "--max-df", 0.1, "--stop-words", "none", "-j", THREADS]
     counting = process(["lda-corpus", dump, *filters, "-o", ours])

@@ -149,7 +149,7 @@ def setups(results: Results) -> str:
     text = table(["Machine", "Corpora", "Workloads", "Dates", "Commits"], lines)
     brief = (name for name, result in results.items() if has_only_brief(result.rows))
     absent = (name for name in WORKLOADS if name not in results)
-    for remark, names in ("Under a second, and so not quoted", brief), ("Not measured", absent):
+    for remark, names in ("Under a second, so not in the summary", brief), ("Not measured", absent):
         if quoted := listed(f"`{name}`" for name in names):
             text += f"\n\n{remark}: {quoted}."
     return text

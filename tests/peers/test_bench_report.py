@@ -58,7 +58,7 @@ def test_a_headline_is_against_the_fastest_peer_of_each_workload() -> None:
 def test_a_run_of_under_a_second_is_named_but_not_quoted() -> None:
     rows = {"viterbi-2": result("May", WIN), "viterbi-8": result("May", BRIEF)}
     assert "| peer 1.0 | 1,230 |" in report.headlines(rows)
-    assert "not quoted: `viterbi-8`." in report.setups(rows)
+    assert "not in the summary: `viterbi-8`." in report.setups(rows)
     assert [title for title, _ in chart.charted(rows, rows)] == ["viterbi-2"]
 
 
