@@ -112,7 +112,9 @@ def select(bench: Bench) -> Iterator[Row]:
 
 
 DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-DIALECTS = 24
+MIN_DF = 20
+DIALECTS = MIN_DF - 1
+"""The dialects share their short words, so with more, a word of one page would pass the filter."""
 NAMESPACE = "http://www.mediawiki.org/xml/export-0.10/"
 
 
@@ -145,7 +147,7 @@ def wiki(bench: Bench) -> Iterator[Row]:
     """gensim writes both the counts and the weights, so we run twice."""
     dump = bench.prepared(f"wiki-{DIALECTS}-dialects.xml.bz2", write_dump)
     ours, theirs = bench.work / "dump", bench.work / "dump-gensim"
-    filters: Command = ["--min-df", 20, "--max-df", 0.1, "--stop-words", "none", "-j", THREADS]
+    filters: Command = ["--min-df", MIN_DF, "--max-df", 0.1, "--stop-words", "none", "-j", THREADS]
     counting = process(["lda-corpus", dump, *filters, "-o", ours])
     weighting = process(["lda-corpus", dump, *filters, "--tfidf", "-o", ours])
     recipe = SelfTimed([sys.executable, "-c", GENSIM_RECIPE, dump, theirs])
